@@ -1,0 +1,101 @@
+package status
+
+import "time"
+
+// State is what a session's light shows. The names are part of the command line's contract.
+type State string
+
+// The states of a session.
+const (
+	Starting        State = "starting"
+	Idle            State = "idle"
+	Working         State = "working"
+	ToolRunning     State = "tool_running"
+	NeedsPermission State = "needs_permission"
+	NeedsInput      State = "needs_input"
+	Finished        State = "finished"
+	Error           State = "error"
+	Exited          State = "exited"
+	Asleep          State = "asleep"
+)
+
+// States lists every state.
+func States() []State {
+	return []State{Starting, Idle, Working, ToolRunning, NeedsPermission, NeedsInput, Finished, Error, Exited, Asleep}
+}
+
+// Busy reports whether the session is in a turn that goes on by itself.
+func (s State) Busy() bool { return s == Working || s == ToolRunning }
+
+// Waiting reports whether the session cannot go on without the user.
+func (s State) Waiting() bool { return s == NeedsPermission || s == NeedsInput }
+
+// AtRest reports whether the session sits at its prompt after no turn or a good one.
+func (s State) AtRest() bool { return s == Idle || s == Finished }
+
+// Snapshot is all that is known of a session at one moment. It is small, and
+// never modified once made. Keepers of older versions send it too, so fields
+// are only ever added.
+type Snapshot struct {
+	State State `json:"state"`
+	// Since is when the light last changed colour: a turn keeps it across its tools.
+	Since time.Time `json:"since"`
+	// Tail is one printable line: the running tool, the request, the last message or the error.
+	Tail string `json:"tail,omitempty"`
+	// Call numbers the present reason to alert the user, and is zero when there is none.
+	Call int `json:"call,omitempty"`
+	// Ended says that the process is gone, which tells a crash from a failed turn.
+	Ended bool `json:"ended,omitempty"`
+	// Dialog says that a dialog which the user opened is up.
+	Dialog bool `json:"dialog,omitempty"`
+
+	// Title is Claude's own name for the conversation, once it has one.
+	Title        string `json:"title,omitempty"`
+	Conversation string `json:"conversation,omitempty"`
+	// Resumable says that Conversation has had a prompt, without which Claude cannot resume it.
+	Resumable bool `json:"resumable,omitempty"`
+
+	Requests []Request `json:"requests,omitempty"`
+	Activity []Item    `json:"activity,omitempty"`
+}
+
+// Request is a decision that Claude waits for.
+type Request struct {
+	ID      string `json:"id"`
+	Tool    string `json:"tool"`
+	Summary string `json:"summary"`
+}
+
+// Item is a piece of work beside the main thread. It never changes the state.
+type Item struct {
+	Kind  Kind      `json:"kind"`
+	ID    string    `json:"id"`
+	Title string    `json:"title"`
+	Since time.Time `json:"since"`
+	// Done marks a completed Task. Items of other kinds go when they end.
+	Done bool `json:"done,omitempty"`
+}
+
+// Kind says what an Item is.
+type Kind string
+
+// The kinds of Item.
+const (
+	Subagent Kind = "subagent"
+	Teammate Kind = "teammate"
+	Shell    Kind = "shell"
+	Task     Kind = "task"
+	Workflow Kind = "workflow"
+	Schedule Kind = "schedule"
+)
+
+// Count returns the number of items of one kind.
+func (s Snapshot) Count(kind Kind) int {
+	n := 0
+	for _, item := range s.Activity {
+		if item.Kind == kind {
+			n++
+		}
+	}
+	return n
+}
