@@ -1,0 +1,45 @@
+package notify
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/esiqveland/notify"
+)
+
+func TestOnlyWaitingNotificationsNeverExpire(t *testing.T) {
+	for kind, want := range map[Kind]bool{Waiting: true, Failed: false, Finished: false} {
+		if got := notification(Note{Kind: kind}, true).ExpireTimeout == notify.ExpireTimeoutNever; got != want {
+			t.Errorf("kind %d never expires: %t, want %t", kind, got, want)
+		}
+	}
+}
+
+func TestFinishedIsQuieter(t *testing.T) {
+	for kind, want := range map[Kind]notify.Urgency{Waiting: notify.UrgencyNormal, Failed: notify.UrgencyNormal, Finished: notify.UrgencyLow} {
+		if got := notification(Note{Kind: kind}, true).Hints["urgency"].Value(); got != byte(want) {
+			t.Errorf("kind %d has urgency %v, want %d", kind, got, want)
+		}
+	}
+}
+
+func TestBodyIsEscapedOnlyForDaemonsThatReadMarkup(t *testing.T) {
+	const command = "sort <in && echo '<b>' > out"
+	for markup, want := range map[bool]string{false: command, true: "sort &lt;in &amp;&amp; echo '&lt;b&gt;' &gt; out"} {
+		if got := notification(Note{Body: command}, markup).Body; got != want {
+			t.Errorf("with markup %t the body is %q, want %q", markup, got, want)
+		}
+	}
+}
+
+func TestMissingBusIsAnErrorOnlyWhenShowing(t *testing.T) {
+	t.Setenv("DBUS_SESSION_BUS_ADDRESS", "unix:path="+filepath.Join(t.TempDir(), "none"))
+	desk := NewDesk()
+	defer desk.Close()
+	if err := desk.Show(Note{ID: "a"}); err == nil {
+		t.Error("Show succeeded with no bus")
+	}
+	if err := desk.Withdraw("a"); err != nil {
+		t.Errorf("Withdraw: %v", err)
+	}
+}

@@ -1,0 +1,16 @@
+package notify
+
+const appName = "Perch"
+
+// Desk is where notifications appear. Show and Withdraw are called from one
+// goroutine and may block for any length of time.
+type Desk interface {
+	// Show puts up a note, in place of any with the same ID.
+	Show(Note) error
+	// Withdraw takes down the note with that ID, if it is still up.
+	Withdraw(id string) error
+	// Clicks delivers the ID of each note that the user clicks.
+	Clicks() <-chan string
+	// Close releases the desk without waiting for a call in progress.
+	Close()
+}

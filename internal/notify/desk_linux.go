@@ -1,0 +1,43 @@
+package notify
+
+import "context"
+
+// busDesk talks to the freedesktop notification daemon. It connects on first
+// use, and again after the daemon or the bus has gone away.
+type busDesk struct {
+	open   context.Context // ended by Close, and the connection with it
+	close  context.CancelFunc
+	clicks chan string
+	daemon *daemon
+}
+
+// NewDesk returns the session's notification daemon. It connects to nothing yet.
+func NewDesk() Desk {
+	open, cancel := context.WithCancel(context.Background())
+	return &busDesk{open: open, close: cancel, clicks: make(chan string)}
+}
+
+func (d *busDesk) Show(note Note) error {
+	if !d.connected() {
+		daemon, err := dialDaemon(d.open, d.clicks)
+		if err != nil {
+			return err
+		}
+		d.daemon = daemon
+	}
+	return d.daemon.show(note)
+}
+
+func (d *busDesk) Withdraw(id string) error {
+	if !d.connected() {
+		return nil // its notifications went with it
+	}
+	return d.daemon.withdraw(id)
+}
+
+func (d *busDesk) Clicks() <-chan string { return d.clicks }
+func (d *busDesk) Close()                { d.close() }
+
+func (d *busDesk) connected() bool {
+	return d.daemon != nil && d.daemon.conn.Connected()
+}
