@@ -1,0 +1,129 @@
+// Package glyph draws Perch's icons from their geometry, so that they are sharp
+// at every scale and in every colour.
+package glyph
+
+import (
+	"image"
+	"image/color"
+	"math"
+)
+
+// Shape names an icon.
+type Shape int
+
+// The shapes.
+const (
+	None Shape = iota
+	Diamond
+	Dot
+	Tick
+	Cross
+	Ring
+	Dash
+	Plus
+	More
+	Close
+	Left
+	Right
+	Up
+	Folder
+	Clock
+	Bird
+)
+
+// grid is the side of the square on which shapes are laid out.
+const grid = 16
+
+// Draw returns the shape in one colour, centred in an image of the given size.
+func Draw(s Shape, ink color.Color, width, height int) *image.RGBA {
+	img := image.NewRGBA(image.Rect(0, 0, width, height))
+	pixel := grid / float64(min(width, height))
+	r, g, b, a := ink.RGBA()
+	for y := range height {
+		for x := range width {
+			p := point{
+				grid/2 + (float64(x)+0.5-float64(width)/2)*pixel,
+				grid/2 + (float64(y)+0.5-float64(height)/2)*pixel,
+			}
+			cover := min(max(0.5-s.distance(p)/pixel, 0), 1)
+			part := func(channel uint32) uint8 { return uint8(float64(channel>>8) * cover) }
+			img.SetRGBA(x, y, color.RGBA{part(r), part(g), part(b), part(a)})
+		}
+	}
+	return img
+}
+
+// distance is how far p lies outside the shape. It is negative inside.
+func (s Shape) distance(p point) float64 {
+	const thin, thick = 1.5, 2.1
+	switch s {
+	case Diamond:
+		return (math.Abs(p.x-8) + math.Abs(p.y-8) - 6.6) / math.Sqrt2
+	case Dot:
+		return p.disc(8, 8, 4.6)
+	case Tick:
+		return p.stroke(thick, 3.4, 8.4, 6.6, 11.6, 12.6, 4.6)
+	case Cross:
+		return min(p.stroke(thick, 4.2, 4.2, 11.8, 11.8), p.stroke(thick, 4.2, 11.8, 11.8, 4.2))
+	case Ring:
+		return math.Abs(p.disc(8, 8, 4)) - thin/2
+	case Dash:
+		return p.stroke(2, 4.5, 8, 11.5, 8)
+	case Plus:
+		return min(p.stroke(2, 8, 3, 8, 13), p.stroke(2, 3, 8, 13, 8))
+	case More:
+		return min(p.disc(3, 8, 1.3), p.disc(8, 8, 1.3), p.disc(13, 8, 1.3))
+	case Close:
+		return min(p.stroke(thin, 4, 4, 12, 12), p.stroke(thin, 4, 12, 12, 4))
+	case Left:
+		return p.stroke(thin, 10, 3.5, 5.5, 8, 10, 12.5)
+	case Right:
+		return p.stroke(thin, 6, 3.5, 10.5, 8, 6, 12.5)
+	case Up:
+		return min(p.stroke(thin, 4, 7, 8, 3, 12, 7), p.stroke(thin, 8, 3, 8, 13))
+	case Folder:
+		return p.stroke(1.2, 1.5, 3.5, 6, 3.5, 7.5, 5.5, 14.5, 5.5, 14.5, 12.5, 1.5, 12.5, 1.5, 3.5)
+	case Clock:
+		return min(math.Abs(p.disc(8, 8, 5.8))-0.6, p.stroke(1.2, 8, 4.8, 8, 8.2, 10.2, 9.6))
+	case Bird:
+		return p.bird()
+	}
+	return math.Inf(1)
+}
+
+type point struct{ x, y float64 }
+
+func (p point) disc(x, y, radius float64) float64 { return math.Hypot(p.x-x, p.y-y) - radius }
+
+// stroke is the distance to a line with round ends through the given x, y pairs.
+func (p point) stroke(width float64, path ...float64) float64 {
+	nearest := math.Inf(1)
+	for ; len(path) >= 4; path = path[2:] {
+		x, y, dx, dy := path[0], path[1], path[2]-path[0], path[3]-path[1]
+		along := min(max(((p.x-x)*dx+(p.y-y)*dy)/(dx*dx+dy*dy), 0), 1)
+		nearest = min(nearest, p.disc(x+along*dx, y+along*dy, width/2))
+	}
+	return nearest
+}
+
+// triangle is the distance to a triangle whose corners run clockwise.
+func (p point) triangle(a, b, c point) float64 {
+	beyond := func(from, to point) float64 {
+		dx, dy := to.x-from.x, to.y-from.y
+		return ((p.x-from.x)*dy - (p.y-from.y)*dx) / math.Hypot(dx, dy)
+	}
+	return max(beyond(a, b), beyond(b, c), beyond(c, a))
+}
+
+// bird is the app's emblem: a small bird on a bar.
+func (p point) bird() float64 {
+	body := min(
+		p.disc(10, 4.6, 2.7),
+		p.disc(8.5, 7.3, 3.9),
+		p.triangle(point{1, 11.2}, point{8, 2.8}, point{8.5, 11.2}),
+		p.triangle(point{12, 3.5}, point{15, 4.8}, point{12, 5.9}),
+	)
+	eye := p.disc(10.7, 4.2, 0.62)
+	legs := min(p.stroke(0.8, 7.5, 11, 7.5, 13.6), p.stroke(0.8, 9.5, 10.5, 9.5, 13.6))
+	return min(max(body, -eye), legs, p.stroke(1.3, 2.5, 14, 13.5, 14))
+}

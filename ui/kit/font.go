@@ -1,0 +1,83 @@
+package kit
+
+import (
+	"math"
+	"strings"
+	"unicode/utf8"
+
+	"fyne.io/fyne/v2"
+)
+
+const ellipsis = "…"
+
+// Font is a size and weight of text.
+type Font struct {
+	Size float32
+	Bold bool
+}
+
+func (f Font) style() fyne.TextStyle { return fyne.TextStyle{Bold: f.Bold} }
+
+// LineHeight is the distance between two lines.
+func (f Font) LineHeight() float32 { return float32(math.Ceil(float64(f.Size) * 1.38)) }
+
+// Width is the room that text needs, in whole units.
+func (f Font) Width(text string) float32 {
+	var width float32
+	for _, r := range text {
+		width += f.advance(r)
+	}
+	return float32(math.Ceil(float64(width)))
+}
+
+// advance measures a rune alone. Fyne caches that, whereas it would shape each
+// new string afresh; and kerning and joining only make a line shorter.
+func (f Font) advance(r rune) float32 { return fyne.MeasureText(string(r), f.Size, f.style()).Width }
+
+// fit returns the length in bytes of the longest start of text that fits in width.
+func (f Font) fit(text string, width float32) int {
+	for i, r := range text {
+		if width -= f.advance(r); width < -0.01 {
+			return i
+		}
+	}
+	return len(text)
+}
+
+// Shorten returns text whole if it fits in width, and else its start and an ellipsis.
+func (f Font) Shorten(text string, width float32) string {
+	if f.fit(text, width) == len(text) {
+		return text
+	}
+	if width -= f.Width(ellipsis); width < 0 {
+		return ""
+	}
+	return strings.TrimRight(text[:f.fit(text, width)], " ") + ellipsis
+}
+
+// Wrap breaks text into lines that fit in width: at a space if it can, else after a slash, else anywhere.
+func (f Font) Wrap(text string, width float32) []string {
+	var lines []string
+	for rest := range strings.Lines(text) {
+		for rest = strings.TrimSpace(rest); rest != ""; {
+			n := f.lineEnd(rest, width)
+			lines = append(lines, strings.TrimRight(rest[:n], " "))
+			rest = strings.TrimLeft(rest[n:], " ")
+		}
+	}
+	return lines
+}
+
+func (f Font) lineEnd(text string, width float32) int {
+	n := f.fit(text, width)
+	if n == len(text) || text[n] == ' ' {
+		return n
+	}
+	for _, after := range []string{" ", `/\`} {
+		if i := strings.LastIndexAny(text[:n], after); i > n/3 {
+			return i + 1
+		}
+	}
+	_, first := utf8.DecodeRuneInString(text)
+	return max(n, first)
+}

@@ -1,0 +1,66 @@
+// Package kit holds the theme, the widgets that Perch's windows share, and the
+// way onto the UI thread. Except for Do and Follow, it is for that thread only.
+package kit
+
+import (
+	"context"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"perch/internal/latest"
+)
+
+// Do queues f for the UI thread and returns at once.
+func Do(f func()) { fyne.Do(f) }
+
+// DoAndWait runs f on the UI thread, and returns when it has run or ctx has ended.
+func DoAndWait(ctx context.Context, f func()) {
+	done := make(chan struct{})
+	Do(func() {
+		defer close(done)
+		if ctx.Err() == nil {
+			f()
+		}
+	})
+	select {
+	case <-done:
+	case <-ctx.Done():
+	}
+}
+
+// Follow calls draw on the UI thread with the source's value, now and after
+// every change, and returns when ctx ends. At most one call is ever queued, so
+// a busy UI thread skips values and does not fall behind.
+func Follow[T any](ctx context.Context, source latest.Reader[T], draw func(T)) {
+	for value := range source.Watch(ctx) {
+		DoAndWait(ctx, func() { draw(value) })
+	}
+}
+
+// Timer runs one function later on the UI thread. The zero Timer is ready to use.
+type Timer struct{ pending *time.Timer }
+
+// Start runs f after d, in place of whatever was pending.
+func (t *Timer) Start(d time.Duration, f func()) {
+	t.Stop()
+	started := make(chan *time.Timer, 1)
+	t.pending = time.AfterFunc(d, func() {
+		this := <-started
+		Do(func() {
+			if t.pending == this { // else it was stopped while queued
+				t.pending = nil
+				f()
+			}
+		})
+	})
+	started <- t.pending
+}
+
+// Stop cancels what is pending.
+func (t *Timer) Stop() {
+	if t.pending != nil {
+		t.pending.Stop()
+		t.pending = nil
+	}
+}

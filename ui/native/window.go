@@ -1,0 +1,56 @@
+//go:build !ci
+
+package native
+
+import (
+	"reflect"
+
+	"fyne.io/fyne/v2"
+	"github.com/go-gl/glfw/v3.3/glfw"
+)
+
+// Raise shows an ordinary window, restores it if it is minimised, and gives it
+// the keyboard. Use it in place of Show, the first time too.
+func Raise(w fyne.Window) {
+	fresh := create(w)
+	if v := viewport(w); v != nil && fresh {
+		reportLeaving(v, func(bool) {})
+	}
+	w.RequestFocus()
+}
+
+// create shows w under Perch's window class, and reports whether that made its native window.
+func create(w fyne.Window) (fresh bool) {
+	if fresh = viewportField(w).IsValid() && viewport(w) == nil; fresh {
+		glfw.WindowHintString(glfw.X11ClassName, Class)
+		glfw.WindowHintString(glfw.X11InstanceName, Class)
+	}
+	w.Show()
+	return fresh
+}
+
+func viewportField(w fyne.Window) reflect.Value {
+	return reflect.ValueOf(w).Elem().FieldByName("viewport")
+}
+
+// viewport returns Fyne's own glfw window, which is nil until w is first shown.
+func viewport(w fyne.Window) *glfw.Window {
+	field := viewportField(w)
+	if !field.IsValid() {
+		return nil
+	}
+	return (*glfw.Window)(field.UnsafePointer())
+}
+
+// reportLeaving ends a hover when the pointer leaves the window, which Fyne
+// does not listen for, and tells crossed of each entry and exit.
+func reportLeaving(v *glfw.Window, crossed func(inside bool)) {
+	moved := v.SetCursorPosCallback(nil)
+	v.SetCursorPosCallback(moved)
+	v.SetCursorEnterCallback(func(_ *glfw.Window, inside bool) {
+		if !inside && v.GetMouseButton(glfw.MouseButtonLeft) == glfw.Release {
+			moved(v, -100, -100)
+		}
+		crossed(inside)
+	})
+}

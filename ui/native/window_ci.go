@@ -1,0 +1,11 @@
+//go:build ci
+
+package native
+
+import "fyne.io/fyne/v2"
+
+// Raise shows an ordinary window and gives it the keyboard.
+func Raise(w fyne.Window) {
+	w.Show()
+	w.RequestFocus()
+}
