@@ -1,0 +1,73 @@
+VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
+TESTFLAGS ?=
+
+PERCH := .build/perch
+LINT  := $(or $(shell command -v golangci-lint),.tools/lint/bin/golangci-lint)
+XTERM := .tools/xterm/node_modules/@xterm/headless/package.json
+CLAUDE_VERSIONS := $(shell sed -n 's/.* Claude = "\([0-9.]*\)".*/\1/p' internal/e2e/rig/claude.go)
+CLAUDES := $(CLAUDE_VERSIONS:%=.tools/claude-%/node_modules/.bin/claude)
+
+NPM_INSTALL := npm install --no-save --no-package-lock --no-audit --no-fund --prefix
+E2E_TEST    := PERCH_E2E_BINARY=$(CURDIR)/$(PERCH) go test -tags e2e -count=1 -timeout 15m
+
+# Fyne needs cgo on macOS, so what imports it cannot be checked from elsewhere.
+WITHOUT_FYNE = $(shell go list -tags ci -f '{{.ImportPath}} {{.Deps}}' ./... | grep -v 'fyne.io/\|^perch/ui' | cut -d' ' -f1)
+
+.PHONY: run build test race lint e2e bench sandbox clean help rig desktop-packages build-packages
+.NOTPARALLEL:
+
+run: build ## Set up, build and start the app
+	$(PERCH)
+
+# No -trimpath: it would compile GLFW again, apart from the copy that vet and the tests use.
+build: build-packages ## Build .build/perch
+	go build -ldflags '-s -w -X main.version=$(VERSION)' -o $(PERCH) .
+
+test: ## Run the tests that need no display, C compiler or Claude Code
+	CGO_ENABLED=0 go test -tags ci $(TESTFLAGS) ./...
+
+race: build-packages ## Run those outside the UI under the race detector
+	go test -race -tags ci $(TESTFLAGS) $(WITHOUT_FYNE)
+
+lint: build-packages $(LINT) ## Check all code, under each build tag and for each system
+	go vet -tags e2e ./...
+	$(LINT) run
+	$(LINT) run --build-tags e2e
+	CGO_ENABLED=0 $(LINT) run --build-tags ci
+	GOOS=windows CGO_ENABLED=0 go vet -tags ci ./...
+	GOOS=darwin CGO_ENABLED=0 go vet -tags ci $(WITHOUT_FYNE)
+
+e2e: rig $(XTERM) ## Test against the real Claude Code and a real X desktop (Linux)
+	$(E2E_TEST) $(TESTFLAGS) ./internal/e2e/... ./internal/vt/...
+
+bench: rig $(XTERM) ## Measure the emulator, the packages and the whole app (Linux)
+	go run ./internal/vt/bench
+	CGO_ENABLED=0 go test -tags ci -run '^$$' -bench . -benchtime 300ms ./...
+	$(E2E_TEST) -run '^$$' -bench . -benchtime 20x ./internal/e2e
+
+sandbox: rig ## Open a shell in the end-to-end rig, or run ARGS there
+	PERCH_E2E_BINARY=$(CURDIR)/$(PERCH) go run -tags e2e ./internal/e2e/sandbox $(ARGS)
+
+clean: ## Remove what was built and downloaded
+	rm -rf .build .tools
+
+help: ## List the targets
+	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / { printf "%-8s %s\n", $$1, $$2 }' Makefile
+
+rig: desktop-packages build $(CLAUDES)
+
+build-packages:
+	@.ci/packages build
+
+desktop-packages:
+	@.ci/packages desktop
+
+.tools/claude-%/node_modules/.bin/claude: | desktop-packages
+	$(NPM_INSTALL) .tools/claude-$* @anthropic-ai/claude-code@$*
+
+$(XTERM): | desktop-packages
+	$(NPM_INSTALL) .tools/xterm @xterm/headless@6.0.0 @xterm/addon-unicode11@0.9.0
+
+.tools/lint/bin/golangci-lint:
+	@command -v micromamba >/dev/null || { echo 'Install golangci-lint 2, or micromamba to fetch it.' >&2; exit 1; }
+	micromamba create --yes --quiet --prefix $(CURDIR)/.tools/lint --channel conda-forge golangci-lint=2.12.2

@@ -1,0 +1,98 @@
+package mockapi
+
+import (
+	"encoding/json"
+	"slices"
+)
+
+// Reply is one scripted answer of the model.
+type Reply struct {
+	blocks  []block
+	failure *failure
+	release <-chan struct{}
+}
+
+// Say answers with text.
+func Say(text string) Reply {
+	return Reply{blocks: []block{{Type: "text", Text: &text}}}
+}
+
+// Use calls a tool. It panics if input cannot be written as JSON.
+func Use[Input any](tool string, input Input) Reply {
+	data, err := json.Marshal(input)
+	if err != nil {
+		panic(err)
+	}
+	return Reply{blocks: []block{{Type: "tool_use", Name: tool, Input: data}}}
+}
+
+// Fail answers with an API error, and asks the client not to try again.
+func Fail(status int, kind, message string) Reply {
+	return Reply{failure: &failure{status: status, Type: kind, Message: message}}
+}
+
+// And returns a reply with the blocks of both, as for tools called in parallel.
+func (r Reply) And(more Reply) Reply {
+	r.blocks = slices.Concat(r.blocks, more.blocks)
+	return r
+}
+
+// Until streams the reply but leaves its last block unfinished until release is
+// closed or the client hangs up, so that a test can act in the middle of a turn.
+func (r Reply) Until(release <-chan struct{}) Reply {
+	r.release = release
+	return r
+}
+
+type bashInput struct {
+	Command     string `json:"command"`
+	Description string `json:"description"`
+	Background  bool   `json:"run_in_background,omitempty"`
+}
+
+// Bash runs a shell command.
+func Bash(command string) Reply {
+	return Use("Bash", bashInput{Command: command, Description: "Run a command"})
+}
+
+// BackgroundBash starts a shell command and goes on without it.
+func BackgroundBash(command string) Reply {
+	return Use("Bash", bashInput{Command: command, Description: "Start a command", Background: true})
+}
+
+// Subagent starts a subagent in the background. Its prompt can pick a script of its own.
+func Subagent(prompt string) Reply {
+	return Use("Agent", struct {
+		Description string `json:"description"`
+		Prompt      string `json:"prompt"`
+		Type        string `json:"subagent_type"`
+	}{"Help out", prompt, "general-purpose"})
+}
+
+// Ask puts a question to the user, with two to four options.
+func Ask(text string, labels ...string) Reply {
+	type option struct {
+		Label       string `json:"label"`
+		Description string `json:"description"`
+	}
+	type question struct {
+		Question    string   `json:"question"`
+		Header      string   `json:"header"`
+		Options     []option `json:"options"`
+		MultiSelect bool     `json:"multiSelect"`
+	}
+	q := question{Question: text, Header: "Choice"}
+	for _, label := range labels {
+		q.Options = append(q.Options, option{label, "Choose " + label})
+	}
+	return Use("AskUserQuestion", struct {
+		Questions []question `json:"questions"`
+	}{[]question{q}})
+}
+
+// ProposePlan asks to leave plan mode.
+func ProposePlan(plan string) Reply {
+	return Use("ExitPlanMode", struct {
+		Plan string `json:"plan"`
+	}{plan})
+}

@@ -1,0 +1,50 @@
+package mockapi
+
+import (
+	"encoding/json"
+	"slices"
+)
+
+// Request is the part of a Messages request that scripts and tests look at.
+type Request struct {
+	Model        string            `json:"model"`
+	Stream       bool              `json:"stream"`
+	Messages     []Message         `json:"messages"`
+	Tools        []json.RawMessage `json:"tools"`
+	OutputConfig json.RawMessage   `json:"output_config"`
+}
+
+// Prompted reports whether the conversation has a user's text block that is exactly text.
+func (r Request) Prompted(text string) bool {
+	return slices.ContainsFunc(r.Messages, func(m Message) bool {
+		return m.Role == "user" && slices.Contains(m.Content, text)
+	})
+}
+
+// Message is one entry of a conversation.
+type Message struct {
+	Role    string `json:"role"`
+	Content Texts  `json:"content"`
+}
+
+// Texts holds a message's text blocks. Tool calls and their results are left out.
+type Texts []string
+
+// UnmarshalJSON accepts both forms of content: a string, and a list of blocks.
+func (t *Texts) UnmarshalJSON(data []byte) error {
+	var text string
+	if json.Unmarshal(data, &text) == nil {
+		*t = Texts{text}
+		return nil
+	}
+	var blocks []struct{ Type, Text string }
+	if err := json.Unmarshal(data, &blocks); err != nil {
+		return err
+	}
+	for _, b := range blocks {
+		if b.Type == "text" {
+			*t = append(*t, b.Text)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,96 @@
+//go:build e2e
+
+// Package procs looks at processes through /proc, independently of how Perch does.
+package procs
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// tick is the unit of the times in /proc, which is fixed whatever the kernel's own.
+const tick = 10 * time.Millisecond
+
+// PID is a process. One that has ended has no arguments, environment or cost.
+type PID int
+
+// WithEnv returns the live processes that were started with a NAME=value entry.
+func WithEnv(entry string) []PID {
+	var found []PID
+	entries, _ := os.ReadDir("/proc")
+	for _, e := range entries {
+		if n, err := strconv.Atoi(e.Name()); err == nil && slices.Contains(PID(n).Env(), entry) {
+			found = append(found, PID(n))
+		}
+	}
+	return found
+}
+
+func (p PID) String() string { return fmt.Sprintf("%d %.200q", int(p), p.Args()) }
+
+// Args returns the command line.
+func (p PID) Args() []string { return p.list("cmdline") }
+
+// Env returns the environment that the process started with.
+func (p PID) Env() []string { return p.list("environ") }
+
+// Alive reports whether the process exists and is no zombie.
+func (p PID) Alive() bool {
+	stat := p.stat()
+	return len(stat) > 0 && stat[0] != "Z"
+}
+
+// Parent returns the parent process.
+func (p PID) Parent() PID { return PID(p.statField(4)) }
+
+// CPU returns the processor time used so far, by the process itself.
+func (p PID) CPU() time.Duration {
+	return time.Duration(p.statField(14)+p.statField(15)) * tick
+}
+
+// PSS returns the proportional set size, in megabytes.
+func (p PID) PSS() float64 {
+	_, rest, _ := strings.Cut(p.read("smaps_rollup"), "\nPss:")
+	number, _, _ := strings.Cut(rest, "kB")
+	kilobytes, _ := strconv.Atoi(strings.TrimSpace(number))
+	return float64(kilobytes) / 1024
+}
+
+// Signal sends sig to the process.
+func (p PID) Signal(sig syscall.Signal) error {
+	if p <= 0 {
+		return fmt.Errorf("%d is not one process", int(p))
+	}
+	return syscall.Kill(int(p), sig)
+}
+
+func (p PID) read(file string) string {
+	data, _ := os.ReadFile(fmt.Sprintf("/proc/%d/%s", int(p), file))
+	return string(data)
+}
+
+func (p PID) list(file string) []string {
+	return strings.FieldsFunc(p.read(file), func(r rune) bool { return r == 0 })
+}
+
+// stat returns the fields after the command's name, which may hold spaces.
+func (p PID) stat() []string {
+	stat := p.read("stat")
+	return strings.Fields(stat[strings.LastIndexByte(stat, ')')+1:])
+}
+
+// statField counts as proc_pid_stat(5) does.
+func (p PID) statField(number int) int {
+	const first = 3
+	stat := p.stat()
+	if number-first >= len(stat) {
+		return 0
+	}
+	n, _ := strconv.Atoi(stat[number-first])
+	return n
+}
