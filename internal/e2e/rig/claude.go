@@ -54,6 +54,7 @@ func (r *Rig) installClaude(claude Claude, apiURL string) {
 	const keyEnd = 20 // how much of a key Claude Code remembers
 	r.WriteFile(".claude.json", `{
 		"hasCompletedOnboarding": true,
+		"hasSeenAutoDefaultNudge": true,
 		"customApiKeyResponses": {"approved": ["`+apiKey[len(apiKey)-keyEnd:]+`"]},
 		"projects": {`+string(trusted)+`: {"hasTrustDialogAccepted": true}}
 	}`)

@@ -66,7 +66,7 @@ func New(t await.T, options Options) *Rig {
 	path := filepath.Dir(Binary()) + ":/usr/bin:/bin"
 	r.Env = []string{
 		"HOME=" + r.Home, "PERCH_HOME=" + r.PerchHome(), "TMPDIR=" + dir, "XDG_RUNTIME_DIR=" + dir,
-		"PATH=" + path, "SHELL=/bin/bash", "USER=pat", "LANG=en_US.UTF-8",
+		"PATH=" + path, "SHELL=/bin/bash", "USER=pat", "LANG=en_US.UTF-8", "FYNE_THEME=dark",
 		"DBUS_SESSION_BUS_ADDRESS=unix:path=" + filepath.Join(dir, "no-bus"),
 	}
 	// The system's profile adds folders that may hold the developer's own claude.
