@@ -2,7 +2,8 @@ package notify
 
 import (
 	"strings"
-	"unicode"
+
+	"perch/internal/plain"
 )
 
 // Lengths in characters, beyond which no desktop shows the text anyway.
@@ -21,7 +22,7 @@ type Note struct {
 }
 
 func noteFor(s Subject) Note {
-	title := oneLine(s.Name, maxName)
+	title := plain.Line(s.Name, maxName)
 	switch s.Kind {
 	case Waiting:
 		title += " needs you"
@@ -30,17 +31,7 @@ func noteFor(s Subject) Note {
 	case Finished:
 		title += " finished"
 	}
-	return Note{ID: s.ID, Kind: s.Kind, Title: title, Body: oneLine(s.Text, maxBody)}
-}
-
-// oneLine also repairs the encoding, as D-Bus refuses invalid UTF-8 and NUL.
-func oneLine(text string, limit int) string {
-	words := strings.FieldsFunc(text, func(r rune) bool { return unicode.IsSpace(r) || unicode.IsControl(r) })
-	line := []rune(strings.Join(words, " "))
-	if len(line) > limit {
-		line = append(line[:limit-1], '…')
-	}
-	return string(line)
+	return Note{ID: s.ID, Kind: s.Kind, Title: title, Body: plain.Line(s.Text, maxBody)}
 }
 
 // toastSafe swaps for look-alikes the characters that would be interpreted on

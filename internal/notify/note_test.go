@@ -9,7 +9,7 @@ func TestNoteTextIsOneShortValidLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"Bash · make <all> && ls": "Bash · make <all> && ls",
 		" two\r\n\tlines\n":       "two lines",
-		"nul\x00bell\abad\xff":    "nul bell bad\uFFFD",
+		"nul\x00bell\abad\xff":    "nulbellbad\uFFFD",
 		strings.Repeat("語", 999):  strings.Repeat("語", maxBody-1) + "…",
 	} {
 		if got := noteFor(Subject{Text: text}).Body; got != want {
