@@ -5,9 +5,79 @@
 package e2e
 
 import (
+	"strings"
 	"testing"
+	"time"
 
+	"perch/internal/e2e/desktop"
+	"perch/internal/e2e/mockapi"
 	"perch/internal/e2e/rig"
 )
 
 func TestMain(m *testing.M) { rig.Main(m.Run) }
+
+// lull is how long a test watches for what must not happen. It outlasts the lag
+// of Claude's reports and the time that an alert takes to settle.
+const lull = 1500 * time.Millisecond
+
+// The prompt and the reply of a scripted turn, and the wording of Claude's
+// permission dialog. The tests may read the screen; Perch may not.
+const (
+	harvest   = "harvest the apples"
+	harvested = "The apples are in."
+	proceed   = "Do you want to proceed?"
+)
+
+// onBothVersions runs test on a started rig for each pinned Claude Code.
+func onBothVersions(t *testing.T, options rig.Options, test func(*testing.T, *rig.Rig)) {
+	t.Parallel()
+	for _, claude := range []rig.Claude{rig.Current, rig.Older} {
+		t.Run(string(claude), func(t *testing.T) {
+			t.Parallel()
+			options := options
+			options.Claude = claude
+			test(t, rig.Start(t, options))
+		})
+	}
+}
+
+func headless(env ...string) rig.Options { return rig.Options{Env: env} }
+
+func fullDesktop() rig.Options { return rig.Options{Desktop: &desktop.Options{}} }
+
+// finishTurn takes a session that is at its prompt through a turn without tools.
+func finishTurn(r *rig.Rig, s rig.Session) rig.Info {
+	r.API.On(harvest, mockapi.Say(harvested))
+	s.Submit(harvest)
+	s.AwaitText(harvested)
+	return s.Await(rig.Finished)
+}
+
+// startStreaming leaves a session in the middle of a reply, until finish is called.
+func startStreaming(r *rig.Rig, s rig.Session) (finish func()) {
+	const prompt, opening = "tell of the orchard", "It was planted in spring."
+	release := make(chan struct{})
+	r.API.On(prompt, mockapi.Say(opening+"\n").Until(release))
+	s.Submit(prompt)
+	s.AwaitText(opening)
+	s.Await(rig.Working)
+	return func() { close(release) }
+}
+
+// askPermission leaves a session waiting for permission to run the gate it returns.
+func askPermission(r *rig.Rig, s rig.Session) rig.Gate {
+	gate := s.Gate("press-cider")
+	r.API.On(harvest, mockapi.Bash(gate.Command), mockapi.Say(harvested))
+	s.Submit(harvest)
+	s.Await(rig.NeedsPermission)
+	return gate
+}
+
+func awaitTail(s rig.Session, state rig.State, text string) rig.Info {
+	return s.AwaitInfo(string(state)+" with "+text, func(info rig.Info) bool {
+		return info.State == state && strings.Contains(info.Tail, text)
+	})
+}
+
+// mayRunAnything holds the arguments of perch new for a session that is never asked about Bash.
+func mayRunAnything() []string { return []string{"--", "--allowedTools", "Bash"} }

@@ -45,9 +45,12 @@ type Info struct {
 
 	State    State
 	PID      procs.PID
-	Requests []struct{ Tool, Summary string }
+	Requests []Request
 	Activity struct{ Subagents, Shells int }
 }
+
+// Request is a decision that Claude waits for.
+type Request struct{ Tool, Summary string }
 
 // List returns the sessions.
 func (r *Rig) List() []Info {

@@ -1,0 +1,51 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"slices"
+	"testing"
+
+	"perch/internal/e2e/await"
+	"perch/internal/e2e/mockapi"
+	"perch/internal/e2e/procs"
+	"perch/internal/e2e/rig"
+)
+
+// keeperLimit is the PSS, in megabytes, that a fresh keeper must stay under.
+const keeperLimit = 6
+
+func TestClosingLeavesNoDescendant(t *testing.T) {
+	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+		s := r.Claude("orchard", mayRunAnything()...)
+		nohup, setsid, background := s.Gate("under-nohup"), s.Gate("under-setsid"), s.Gate("in-background")
+		r.API.On(harvest,
+			mockapi.Bash(fmt.Sprintf("sh -c 'nohup %s & setsid %s &' >/dev/null 2>&1", nohup.Command, setsid.Command)),
+			mockapi.BackgroundBash(background.Command))
+		s.Submit(harvest)
+		for _, gate := range []rig.Gate{nohup, setsid, background} {
+			gate.AwaitReached()
+			if !slices.ContainsFunc(s.Processes(), func(p procs.PID) bool { return slices.Contains(p.Args(), gate.Command) }) {
+				t.Fatalf("%s is not among %v", gate.Command, s.Processes())
+			}
+		}
+
+		r.Perch("close", s.ID)
+		await.Value(t, "only the app to be left", func() ([]procs.PID, bool) {
+			left := r.Processes()
+			return left, slices.Equal(left, []procs.PID{r.App()})
+		})
+	})
+}
+
+// It is not parallel: other tests' processes would share the binary's pages and flatter the figure.
+func TestFreshKeeperIsSmall(t *testing.T) {
+	r := puppetRig(t, fullDesktop())
+	r.Desktop.Window(sidebarTitle)
+	if size := keeperOf(startPuppet(t, r, "orchard").Session).PSS(); size <= 0 || size >= keeperLimit {
+		t.Errorf("a fresh keeper has a PSS of %.2f MB, want under %d", size, keeperLimit)
+	}
+}
+
+func keeperOf(s rig.Session) procs.PID { return s.Info().PID.Parent() }
