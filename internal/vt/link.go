@@ -1,0 +1,77 @@
+package vt
+
+import (
+	"strings"
+	"unicode"
+)
+
+// LinkAt returns the link at p and the cells it covers: the one set by OSC 8,
+// or else an http or https URL in the text. It returns "" if there is none.
+// An OSC 8 link may have any scheme, so check it before opening it.
+func (t *Terminal) LinkAt(p Pos) (url string, r Range) {
+	chars, at := t.passageAt(p)
+	if at < 0 {
+		return "", Range{}
+	}
+	if url = chars[at].Link; url != "" {
+		from, to := chars.around(at, func(c Cell) bool { return c.Link == url })
+		return url, chars[from:to].extent()
+	}
+	from, to := chars.around(at, inURL)
+	for from <= at && chars[from:to].schemeLength() == 0 {
+		from++
+	}
+	found := chars[from:to].trimURL()
+	if from > at || at >= from+len(found) || !inURL(chars[at].Cell) || len(found) <= found.schemeLength() {
+		return "", Range{}
+	}
+	return found.text(), found.extent()
+}
+
+func inURL(c Cell) bool {
+	r := c.firstRune()
+	if r > unicode.MaxASCII {
+		return unicode.IsLetter(r) || unicode.IsNumber(r)
+	}
+	return !strings.ContainsRune(" \"<>`{}|\\^", r)
+}
+
+func (ps passage) text() string {
+	var b strings.Builder
+	for i := range ps {
+		b.WriteString(ps[i].shown())
+	}
+	return b.String()
+}
+
+// schemeLength returns the length of the "http://" or "https://" at the start, or 0.
+func (ps passage) schemeLength() int {
+	for _, scheme := range [...]string{"http://", "https://"} {
+		if len(ps) >= len(scheme) && strings.EqualFold(ps[:len(scheme)].text(), scheme) {
+			return len(scheme)
+		}
+	}
+	return 0
+}
+
+// trimURL cuts off what belongs to the surrounding sentence: a bracket that
+// the URL did not open, and final punctuation.
+func (ps passage) trimURL() passage {
+	depth := 0
+	for i := range ps {
+		switch ps[i].Text {
+		case "(", "[":
+			depth++
+		case ")", "]":
+			depth--
+		}
+		if depth < 0 {
+			ps = ps[:i]
+			break
+		}
+	}
+	for len(ps) > 0 && strings.Contains(".,;:!?'*", ps[len(ps)-1].Text) {
+		ps = ps[:len(ps)-1]
+	}
+	return ps
+}
