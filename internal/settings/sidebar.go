@@ -1,11 +1,35 @@
 package settings
 
+import "fmt"
+
+// Dock is the edge of the screen that the sidebar takes, if any.
+type Dock string
+
+// The places for the sidebar.
+const (
+	DockLeft  Dock = "left"
+	DockRight Dock = "right"
+	Floating  Dock = "none"
+)
+
 // Sidebar is where the sidebar sits and how much it shows.
 type Sidebar struct {
+	Dock Dock `json:"dock"`
+	// X and Y are the top left corner in pixels while floating. Docked, they choose the monitor.
+	X int `json:"x"`
+	Y int `json:"y"`
+
 	Compact bool `json:"compact"`
 	Folded  bool `json:"folded"`
+	// Hidden applies only while a tray offers the way back.
+	Hidden bool `json:"hidden"`
 }
 
-func defaultSidebar() Sidebar { return Sidebar{} }
+func defaultSidebar() Sidebar { return Sidebar{Dock: DockLeft} }
 
-func (Sidebar) check() error { return nil }
+func (s Sidebar) check() error {
+	if s.Dock != DockLeft && s.Dock != DockRight && s.Dock != Floating {
+		return fmt.Errorf("sidebar.dock is %q; it must be %q, %q or %q", s.Dock, DockLeft, DockRight, Floating)
+	}
+	return nil
+}

@@ -29,6 +29,7 @@ const (
 	Folder
 	Clock
 	Bird
+	Plate
 )
 
 // grid is the side of the square on which shapes are laid out.
@@ -85,6 +86,8 @@ func (s Shape) distance(p point) float64 {
 		return p.stroke(1.2, 1.5, 3.5, 6, 3.5, 7.5, 5.5, 14.5, 5.5, 14.5, 12.5, 1.5, 12.5, 1.5, 3.5)
 	case Clock:
 		return min(math.Abs(p.disc(8, 8, 5.8))-0.6, p.stroke(1.2, 8, 4.8, 8, 8.2, 10.2, 9.6))
+	case Plate:
+		return math.Hypot(max(math.Abs(p.x-8)-3.8, 0), max(math.Abs(p.y-8)-3.8, 0)) - 3.7
 	case Bird:
 		return p.bird()
 	}

@@ -3,6 +3,7 @@ package kit
 import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
 )
 
 // Parts is the renderer of a widget that is made of other widgets and places them itself.
@@ -83,4 +84,11 @@ func (l *leaf) Destroy()                     {}
 func (l *leaf) Refresh() {
 	l.paint()
 	l.objects[0].Refresh()
+}
+
+// ScrollTo scrolls by as little as it takes to bring a band of the content into view.
+func ScrollTo(s *container.Scroll, top, height float32) {
+	if offset := max(min(max(s.Offset.Y, top+height-s.Size().Height), top), 0); offset != s.Offset.Y {
+		s.ScrollToOffset(fyne.NewPos(0, offset))
+	}
 }

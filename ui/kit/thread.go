@@ -38,29 +38,44 @@ func Follow[T any](ctx context.Context, source latest.Reader[T], draw func(T)) {
 	}
 }
 
-// Timer runs one function later on the UI thread. The zero Timer is ready to use.
-type Timer struct{ pending *time.Timer }
+// After is a clock: it runs f on the UI thread when d has passed, unless it is cancelled.
+type After func(d time.Duration, f func()) (cancel func())
 
-// Start runs f after d, in place of whatever was pending.
-func (t *Timer) Start(d time.Duration, f func()) {
-	t.Stop()
-	started := make(chan *time.Timer, 1)
-	t.pending = time.AfterFunc(d, func() {
-		this := <-started
+func afterOnWallClock(d time.Duration, f func()) (cancel func()) {
+	cancelled := false // the timer may have fired, and f be queued already
+	timer := time.AfterFunc(d, func() {
 		Do(func() {
-			if t.pending == this { // else it was stopped while queued
-				t.pending = nil
+			if !cancelled {
 				f()
 			}
 		})
 	})
-	started <- t.pending
+	return func() {
+		cancelled = true
+		timer.Stop()
+	}
+}
+
+// Timer runs one function later on the UI thread. The zero Timer is ready to use.
+type Timer struct {
+	// After is the wall clock unless it is set.
+	After  After
+	cancel func()
+}
+
+// Start runs f after d, in place of whatever was pending.
+func (t *Timer) Start(d time.Duration, f func()) {
+	t.Stop()
+	if t.After == nil {
+		t.After = afterOnWallClock
+	}
+	t.cancel = t.After(d, f)
 }
 
 // Stop cancels what is pending.
 func (t *Timer) Stop() {
-	if t.pending != nil {
-		t.pending.Stop()
-		t.pending = nil
+	if t.cancel != nil {
+		t.cancel()
+		t.cancel = nil
 	}
 }

@@ -1,7 +1,72 @@
 // Package native does for windows what Fyne has no call for: staying on top,
 // placement, and taking or refusing the keyboard. It alone reaches under Fyne.
-// Everything here is for the UI thread, and does nothing to Fyne's test windows.
+// Unless it says otherwise, everything here is for the UI thread.
 package native
+
+import (
+	"image"
+
+	"fyne.io/fyne/v2"
+)
 
 // Class is the name by which desktops group Perch's windows.
 const Class = "perch"
+
+// Role says how the desktop should treat an overlay.
+type Role int
+
+// The roles.
+const (
+	// Panel takes clicks, and the keyboard when it asks.
+	Panel Role = iota
+	// Tooltip is only looked at.
+	Tooltip
+)
+
+// Edge is a side of the screen.
+type Edge int
+
+// The edges that an overlay can keep other windows away from.
+const (
+	NoEdge Edge = iota
+	LeftEdge
+	RightEdge
+)
+
+// Events are what an overlay reports beyond Fyne's own. Any may be nil.
+type Events struct {
+	Pointer  func(inside bool)
+	Keyboard func(has bool)
+}
+
+// Overlay is a borderless window above the others, on every workspace, that
+// never takes the keyboard unasked. Positions are in the screen's pixels.
+type Overlay interface {
+	Window() fyne.Window
+	Listen(Events)
+	// Show shows the overlay in a frame, or moves it there. The frame is asked
+	// for once the window exists, as its scale is not known before.
+	Show(frame func() image.Rectangle)
+	Hide()
+	// Frame is where the overlay was last shown. It is empty if no window could be made.
+	Frame() image.Rectangle
+	// Reserve keeps other windows out of the frame, which lies along an edge, where the desktop allows it.
+	Reserve(Edge)
+	// WorkArea is the room that other programs' panels leave on the monitor nearest a point.
+	WorkArea(near image.Point) image.Rectangle
+	Pointer() image.Point
+	TakeKeyboard()
+	// ReturnKeyboard gives the keyboard to the window that had it before any overlay.
+	ReturnKeyboard()
+}
+
+// Pixels converts a length on an overlay's canvas to the screen's pixels.
+func Pixels(o Overlay, length float32) int { return int(length*o.Window().Canvas().Scale() + 0.5) }
+
+// Within moves r by as little as it takes to lie in area. If it is too large, its top left corner does.
+func Within(r, area image.Rectangle) image.Rectangle {
+	return r.Add(image.Pt(
+		max(min(0, area.Max.X-r.Max.X), area.Min.X-r.Min.X),
+		max(min(0, area.Max.Y-r.Max.Y), area.Min.Y-r.Min.Y),
+	))
+}

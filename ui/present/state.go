@@ -62,7 +62,10 @@ func Label(s status.State) string {
 	return string(s)
 }
 
-const day = 24 * time.Hour
+const (
+	day     = 24 * time.Hour
+	justNow = "now"
+)
 
 // Age says how long ago since was, as "40s", "4m", "3h" or "2d", and when that
 // text will change. Seconds go in tens, as each change repaints a whole window.
@@ -74,7 +77,7 @@ func Age(since, now time.Time) (text string, changes time.Time) {
 	step, unit, suffix := day, day, "d"
 	switch {
 	case age < 10*time.Second:
-		return "now", since.Add(10 * time.Second)
+		return justNow, since.Add(10 * time.Second)
 	case age < time.Minute:
 		step, unit, suffix = 10*time.Second, time.Second, "s"
 	case age < time.Hour:

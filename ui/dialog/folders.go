@@ -1,0 +1,133 @@
+package dialog
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"perch/internal/plain"
+	"perch/ui/present"
+)
+
+const separator = string(filepath.Separator)
+
+type choiceKind int
+
+const (
+	recentFolder choiceKind = iota
+	childFolder
+	parentFolder
+)
+
+// choice is a folder on offer.
+type choice struct {
+	kind        choiceKind
+	dir         string
+	name, place string
+}
+
+// listing is what the picker offers for the text in its field.
+type listing struct {
+	choices []choice
+	// typed is the folder that the text names exactly, if there is one.
+	typed string
+	// trouble says why there is nothing to choose.
+	trouble string
+}
+
+// folders finds what to offer. Its methods read the disk, which may be slow.
+type folders struct {
+	home   string
+	recent []string
+}
+
+// list takes text as a path, from the home folder unless it is absolute, and as a search of the recent folders.
+func (f folders) list(text string) listing {
+	var l listing
+	path := f.resolve(text)
+	if isFolder(path) {
+		l.typed = filepath.Clean(path)
+	}
+	if !filepath.IsAbs(text) && !strings.HasPrefix(text, "~") {
+		l.choices = f.recentMatching(text)
+	}
+	parent, start := filepath.Split(path)
+	parent = filepath.Clean(parent)
+	if up := filepath.Dir(parent); start == "" && l.typed != "" && up != parent && text != "" {
+		l.choices = append(l.choices, choice{parentFolder, up, "Up to " + present.Folder(up, f.home), ""})
+	}
+	children, err := f.children(parent, start)
+	l.choices = append(l.choices, children...)
+	switch {
+	case errors.Is(err, fs.ErrPermission):
+		l.trouble = "You may not read " + present.Folder(parent, f.home) + "."
+	case l.typed == "" && len(l.choices) == 0:
+		l.trouble = "There is no folder " + present.Folder(filepath.Clean(path), f.home) + "."
+	}
+	return l
+}
+
+// resolve makes text absolute, and keeps a separator at its end.
+func (f folders) resolve(text string) string {
+	if text == "~" || strings.HasPrefix(text, "~/") || strings.HasPrefix(text, "~"+separator) {
+		text = strings.TrimLeft(text[1:], "/"+separator)
+	}
+	if filepath.IsAbs(text) {
+		return text
+	}
+	return strings.TrimSuffix(f.home, separator) + separator + text
+}
+
+// opened is the text that lists the inside of dir.
+func (f folders) opened(dir string) string {
+	text := present.Folder(dir, f.home)
+	if filepath.Clean(f.resolve(text)) != dir { // its name is not printable as it is
+		text = dir
+	}
+	return strings.TrimSuffix(text, separator) + separator
+}
+
+func (f folders) recentMatching(text string) (choices []choice) {
+	for _, dir := range f.recent {
+		if holds(present.Folder(dir, f.home), text) && isFolder(dir) {
+			choices = append(choices, f.choice(recentFolder, dir))
+		}
+	}
+	return choices
+}
+
+// children lists the folders in parent whose names hold start, those that begin with it first.
+func (f folders) children(parent, start string) ([]choice, error) {
+	entries, err := os.ReadDir(parent)
+	var first, rest []choice
+	for _, entry := range entries {
+		name, dir := entry.Name(), filepath.Join(parent, entry.Name())
+		hidden := strings.HasPrefix(name, ".") && !strings.HasPrefix(start, ".")
+		if hidden || !holds(name, start) || !entry.IsDir() && (entry.Type().IsRegular() || !isFolder(dir)) {
+			continue
+		}
+		if strings.HasPrefix(strings.ToLower(name), strings.ToLower(start)) {
+			first = append(first, f.choice(childFolder, dir))
+		} else {
+			rest = append(rest, f.choice(childFolder, dir))
+		}
+	}
+	slices.SortStableFunc(first, func(a, b choice) int { return strings.Compare(strings.ToLower(a.name), strings.ToLower(b.name)) })
+	return append(first, rest...), err
+}
+
+func (f folders) choice(kind choiceKind, dir string) choice {
+	return choice{kind, dir, plain.Line(filepath.Base(dir), 255), present.Folder(filepath.Dir(dir), f.home)}
+}
+
+func holds(text, part string) bool {
+	return strings.Contains(strings.ToLower(text), strings.ToLower(part))
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

@@ -1,0 +1,66 @@
+package kit
+
+import (
+	"runtime"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+)
+
+// Field is a one-line entry whose owner sees each key first.
+type Field struct {
+	widget.Entry
+	// OnKey reports whether it has dealt with the key.
+	OnKey func(fyne.KeyName) bool
+	// OnBlur, if set, is told when the field loses the keyboard.
+	OnBlur func()
+}
+
+// NewField returns an empty field.
+func NewField(placeholder string) *Field {
+	f := &Field{}
+	f.PlaceHolder, f.Wrapping = placeholder, fyne.TextWrap(fyne.TextTruncateClip)
+	f.ExtendBaseWidget(f)
+	return f
+}
+
+// Replace sets the text and puts the cursor at its end.
+func (f *Field) Replace(text string) {
+	f.SetText(text)
+	f.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyEnd})
+}
+
+// AcceptsTab implements fyne.Tabbable.
+func (*Field) AcceptsTab() bool { return true }
+
+// TypedKey implements fyne.Focusable.
+func (f *Field) TypedKey(e *fyne.KeyEvent) {
+	if !f.OnKey(e.Name) && e.Name != fyne.KeyTab {
+		f.Entry.TypedKey(e)
+	}
+}
+
+// FocusLost implements fyne.Focusable.
+func (f *Field) FocusLost() {
+	f.Entry.FocusLost()
+	if f.OnBlur != nil {
+		f.OnBlur()
+	}
+}
+
+// Chord is Perch's shortcut on a key: Ctrl+Shift, or Cmd on macOS, so that plain Ctrl keys stay Claude's.
+func Chord(key fyne.KeyName) *desktop.CustomShortcut {
+	if runtime.GOOS == "darwin" {
+		return &desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierSuper}
+	}
+	return &desktop.CustomShortcut{KeyName: key, Modifier: fyne.KeyModifierControl | fyne.KeyModifierShift}
+}
+
+// ChordLabel writes Chord for a menu.
+func ChordLabel(key fyne.KeyName) string {
+	if Chord(key).Modifier == fyne.KeyModifierSuper {
+		return "Cmd+" + string(key)
+	}
+	return "Ctrl+Shift+" + string(key)
+}

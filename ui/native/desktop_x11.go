@@ -1,0 +1,199 @@
+//go:build !ci && !darwin && !windows
+
+package native
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"io"
+	"os"
+
+	"fyne.io/fyne/v2/driver"
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/xproto"
+)
+
+const (
+	allWorkspaces = 0xFFFFFFFF
+	fromPager     = 2 // marks a request as the user's own, which window managers do not second-guess
+	addState      = 1
+)
+
+// Desktop is a connection of our own to the X server, beside Fyne's. Requests
+// are not checked: one that fails leaves an overlay a more ordinary window.
+type Desktop struct {
+	conn     *xgb.Conn
+	root     xproto.Window
+	atoms    map[string]xproto.Atom
+	workArea xproto.Atom
+	overlays map[xproto.Window]bool
+	// lender is the window that had the keyboard before an overlay took it.
+	lender xproto.Window
+}
+
+// Connect reaches the X server. Fyne panics without one, so call this first.
+func Connect() (*Desktop, error) {
+	if os.Getenv("DISPLAY") == "" {
+		return nil, errors.New("DISPLAY is not set")
+	}
+	xgb.Logger.SetOutput(io.Discard) // it remarks on a missing .Xauthority even when none is needed
+	conn, err := xgb.NewConn()
+	if err != nil {
+		return nil, fmt.Errorf("display %s does not answer: %w", os.Getenv("DISPLAY"), err)
+	}
+	d := &Desktop{
+		conn:     conn,
+		root:     xproto.Setup(conn).DefaultScreen(conn).Root,
+		atoms:    map[string]xproto.Atom{},
+		overlays: map[xproto.Window]bool{},
+	}
+	d.workArea = d.atom("_NET_WORKAREA")
+	xproto.ChangeWindowAttributes(conn, d.root, xproto.CwEventMask, []uint32{xproto.EventMaskPropertyChange})
+	return d, nil
+}
+
+// Watch calls changed whenever panels or monitors alter the work area, until
+// Close. It is for a goroutine of its own.
+func (d *Desktop) Watch(changed func()) {
+	for {
+		event, err := d.conn.WaitForEvent()
+		if event == nil && err == nil {
+			return
+		}
+		if property, ok := event.(xproto.PropertyNotifyEvent); ok && property.Atom == d.workArea {
+			changed()
+		}
+	}
+}
+
+// Close ends the connection.
+func (d *Desktop) Close() { d.conn.Close() }
+
+func (d *Desktop) prepare(o *overlay) {
+	w := windowID(o)
+	d.overlays[w] = true
+	kind := "_NET_WM_WINDOW_TYPE_DOCK" // the one type that may lie in a reserved strip
+	if o.role == Tooltip {
+		kind = "_NET_WM_WINDOW_TYPE_TOOLTIP"
+		xproto.ChangeWindowAttributes(d.conn, w, xproto.CwOverrideRedirect, []uint32{1})
+	}
+	d.set(w, "_NET_WM_WINDOW_TYPE", xproto.AtomAtom, uint32(d.atom(kind)))
+	d.set(w, "_NET_WM_STATE", xproto.AtomAtom, d.overlayStates()...)
+	d.set(w, "_NET_WM_DESKTOP", xproto.AtomCardinal, allWorkspaces)
+	d.set(w, "_NET_WM_USER_TIME", xproto.AtomCardinal, 0) // zero asks not to be focused on appearing
+	d.acceptKeyboard(w, false)
+	d.conn.Sync() // Fyne maps the window over its own connection
+}
+
+// keepOnTop asks again once the window is up, since the window manager may
+// have been late in clearing the properties from the time before.
+func (d *Desktop) keepOnTop(o *overlay) {
+	w := windowID(o)
+	xproto.ConfigureWindow(d.conn, w, xproto.ConfigWindowStackMode, []uint32{xproto.StackModeAbove})
+	if o.role == Tooltip {
+		return
+	}
+	for _, state := range d.overlayStates() {
+		d.ask(w, "_NET_WM_STATE", addState, state, 0, fromPager)
+	}
+	d.ask(w, "_NET_WM_DESKTOP", allWorkspaces, fromPager)
+}
+
+func (d *Desktop) overlayStates() (states []uint32) {
+	for _, name := range []string{"ABOVE", "STICKY", "SKIP_TASKBAR", "SKIP_PAGER"} {
+		states = append(states, uint32(d.atom("_NET_WM_STATE_"+name)))
+	}
+	return states
+}
+
+// reserve reports whether it set the strut. Struts count from the edge of the
+// whole screen, so one between two monitors would swallow a monitor.
+func (d *Desktop) reserve(o *overlay, c claim) bool {
+	screen, err := xproto.GetGeometry(d.conn, xproto.Drawable(d.root)).Reply()
+	if err != nil {
+		return false
+	}
+	var strut [12]uint32
+	top, bottom := uint32(c.strip.Min.Y), uint32(c.strip.Max.Y-1)
+	switch {
+	case c.edge == LeftEdge && c.monitor.Min.X == 0:
+		strut[0], strut[4], strut[5] = uint32(c.strip.Max.X), top, bottom
+	case c.edge == RightEdge && c.monitor.Max.X == int(screen.Width):
+		strut[1], strut[6], strut[7] = uint32(int(screen.Width)-c.strip.Min.X), top, bottom
+	}
+	d.set(windowID(o), "_NET_WM_STRUT_PARTIAL", xproto.AtomCardinal, strut[:]...)
+	return true
+}
+
+func (d *Desktop) pointer(o *overlay) image.Point {
+	reply, err := xproto.QueryPointer(d.conn, d.root).Reply()
+	if err != nil {
+		return o.frame.Min
+	}
+	return image.Pt(int(reply.RootX), int(reply.RootY))
+}
+
+func (d *Desktop) takeKeyboard(o *overlay) {
+	reply, err := xproto.GetProperty(d.conn, false, d.root, d.atom("_NET_ACTIVE_WINDOW"), xproto.AtomWindow, 0, 1).Reply()
+	if err == nil && len(reply.Value) == 4 {
+		if active := xproto.Window(xgb.Get32(reply.Value)); active != 0 && !d.overlays[active] {
+			d.lender = active
+		}
+	}
+	d.acceptKeyboard(windowID(o), true)
+	d.ask(windowID(o), "_NET_ACTIVE_WINDOW", fromPager)
+}
+
+func (d *Desktop) lostKeyboard(o *overlay) { d.acceptKeyboard(windowID(o), false) }
+
+func (d *Desktop) returnKeyboard() {
+	if lender, err := xproto.GetWindowAttributes(d.conn, d.lender).Reply(); err == nil && lender.MapState == xproto.MapStateViewable {
+		d.ask(d.lender, "_NET_ACTIVE_WINDOW", fromPager)
+		return
+	}
+	// Focus on no window makes the window manager choose one.
+	xproto.SetInputFocus(d.conn, xproto.InputFocusPointerRoot, xproto.InputFocusNone, xproto.TimeCurrentTime)
+}
+
+// acceptKeyboard says whether a click may give w the keyboard.
+func (d *Desktop) acceptKeyboard(w xproto.Window, accept bool) {
+	const inputHint = 1
+	hints := [9]uint32{inputHint}
+	if accept {
+		hints[1] = 1
+	}
+	d.set(w, "WM_HINTS", xproto.AtomWmHints, hints[:]...)
+}
+
+func (d *Desktop) set(w xproto.Window, property string, kind xproto.Atom, values ...uint32) {
+	data := make([]byte, 4*len(values))
+	for i, value := range values {
+		xgb.Put32(data[4*i:], value)
+	}
+	xproto.ChangeProperty(d.conn, xproto.PropModeReplace, w, d.atom(property), kind, 32, uint32(len(values)), data)
+}
+
+// ask sends the window manager a request about w.
+func (d *Desktop) ask(w xproto.Window, request string, args ...uint32) {
+	var data [5]uint32
+	copy(data[:], args)
+	event := xproto.ClientMessageEvent{Format: 32, Window: w, Type: d.atom(request), Data: xproto.ClientMessageDataUnionData32New(data[:])}
+	xproto.SendEvent(d.conn, false, d.root, xproto.EventMaskSubstructureRedirect|xproto.EventMaskSubstructureNotify, string(event.Bytes()))
+}
+
+func (d *Desktop) atom(name string) xproto.Atom {
+	if _, known := d.atoms[name]; !known {
+		if reply, err := xproto.InternAtom(d.conn, false, uint16(len(name)), name).Reply(); err == nil {
+			d.atoms[name] = reply.Atom
+		}
+	}
+	return d.atoms[name]
+}
+
+func windowID(o *overlay) (id xproto.Window) {
+	o.window.(driver.NativeWindow).RunNative(func(context any) {
+		id = xproto.Window(context.(driver.X11WindowContext).WindowHandle)
+	})
+	return id
+}

@@ -1,0 +1,184 @@
+//go:build !ci
+
+package native
+
+import (
+	"image"
+	"math"
+
+	"fyne.io/fyne/v2"
+	"github.com/go-gl/glfw/v3.3/glfw"
+)
+
+// NewOverlay makes an overlay of a window that has not been shown yet.
+func (d *Desktop) NewOverlay(w fyne.Window, role Role) Overlay {
+	w.SetPadded(false)
+	return &overlay{desktop: d, window: w, role: role}
+}
+
+type overlay struct {
+	desktop *Desktop
+	window  fyne.Window
+	role    Role
+	events  Events
+	shown   bool
+	frame   image.Rectangle
+	held    claim
+}
+
+// claim is a strip of a monitor that an overlay has reserved.
+type claim struct {
+	edge           Edge
+	strip, monitor image.Rectangle
+}
+
+func (o *overlay) Window() fyne.Window    { return o.window }
+func (o *overlay) Listen(events Events)   { o.events = events }
+func (o *overlay) Frame() image.Rectangle { return o.frame }
+
+func (o *overlay) Show(frame func() image.Rectangle) {
+	if o.shown {
+		if to := frame(); to != o.frame {
+			o.place(to)
+		}
+		return
+	}
+	// Window managers forget an overlay's properties each time it is hidden.
+	prepare := func() {
+		o.desktop.prepare(o)
+		o.place(frame())
+	}
+	if viewport(o.window) != nil {
+		prepare()
+	} else {
+		o.window.SetIcon(&beforeMap{Resource: fyne.CurrentApp().Icon(), run: func() {
+			o.adopt(viewport(o.window))
+			prepare()
+		}})
+	}
+	create(o.window)
+	if o.shown = viewport(o.window) != nil; o.shown {
+		o.desktop.keepOnTop(o)
+	}
+}
+
+// beforeMap is an icon that runs a function when it is first read, which Fyne
+// does after making the native window and before showing it.
+type beforeMap struct {
+	fyne.Resource
+	run func()
+}
+
+func (b *beforeMap) Content() []byte {
+	if run := b.run; run != nil {
+		b.run = nil
+		run()
+	}
+	return b.Resource.Content()
+}
+
+func (o *overlay) adopt(v *glfw.Window) {
+	v.SetAttrib(glfw.Decorated, glfw.False)
+	v.SetAttrib(glfw.FocusOnShow, glfw.False)
+	reportLeaving(v, func(inside bool) {
+		if o.events.Pointer != nil {
+			o.events.Pointer(inside)
+		}
+	})
+	focused := v.SetFocusCallback(nil)
+	v.SetFocusCallback(func(_ *glfw.Window, has bool) {
+		focused(v, has)
+		if !has {
+			o.desktop.lostKeyboard(o)
+		}
+		if o.events.Keyboard != nil {
+			o.events.Keyboard(has)
+		}
+	})
+}
+
+func (o *overlay) place(to image.Rectangle) {
+	v, resized := viewport(o.window), to.Size() != o.frame.Size()
+	o.frame = to
+	v.SetPos(to.Min.X, to.Min.Y)
+	if !o.shown {
+		// Fyne shows a window where it last heard that it was.
+		moved := v.SetPosCallback(nil)
+		v.SetPosCallback(moved)
+		moved(v, to.Min.X, to.Min.Y)
+	}
+	if resized {
+		const slack = 0.001 // Fyne rounds sizes up
+		scale := o.window.Canvas().Scale()
+		o.window.Resize(fyne.NewSize(float32(to.Dx())/scale-slack, float32(to.Dy())/scale-slack))
+	}
+}
+
+func (o *overlay) Hide() {
+	if o.shown {
+		o.shown = false
+		o.window.Hide()
+		viewport(o.window).GetPos() // a round trip, so that what follows cannot overtake the hiding
+	}
+}
+
+func (o *overlay) Reserve(edge Edge) {
+	var want claim
+	_, monitor := nearestMonitor(o.frame.Min)
+	if edge != NoEdge {
+		want = claim{edge, o.frame, monitor}
+	}
+	if o.shown && want != o.held && o.desktop.reserve(o, want) {
+		o.held = want
+	}
+}
+
+func (o *overlay) WorkArea(near image.Point) image.Rectangle {
+	m, monitor := nearestMonitor(near)
+	if m == nil {
+		return o.frame
+	}
+	x, y, width, height := m.GetWorkarea()
+	area := image.Rect(x, y, x+width, y+height)
+
+	// The desktop's answer leaves out our own strip. If the monitor has changed since, its edge is the best guess.
+	strip := o.held.strip
+	if o.held.monitor != monitor {
+		strip = monitor
+	}
+	switch o.held.edge {
+	case LeftEdge:
+		area.Min.X = strip.Min.X
+	case RightEdge:
+		area.Max.X = strip.Max.X
+	}
+	return area
+}
+
+func (o *overlay) Pointer() image.Point { return o.desktop.pointer(o) }
+
+func (o *overlay) TakeKeyboard() {
+	if o.shown {
+		o.desktop.takeKeyboard(o)
+	}
+}
+
+func (o *overlay) ReturnKeyboard() { o.desktop.returnKeyboard() }
+
+// nearestMonitor returns a monitor and its bounds, or nil while none is connected.
+func nearestMonitor(p image.Point) (nearest *glfw.Monitor, bounds image.Rectangle) {
+	least := math.MaxInt
+	for _, m := range glfw.GetMonitors() {
+		mode := m.GetVideoMode()
+		if mode == nil {
+			continue
+		}
+		x, y := m.GetPos()
+		r := image.Rect(x, y, x+mode.Width, y+mode.Height)
+		distance := max(r.Min.X-p.X, p.X-r.Max.X+1, 0) + max(r.Min.Y-p.Y, p.Y-r.Max.Y+1, 0)
+		if distance < least {
+			least, nearest, bounds = distance, m, r
+		}
+	}
+	return nearest, bounds
+}

@@ -1,0 +1,165 @@
+package popup
+
+import (
+	"image"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"perch/ui/glyph"
+	"perch/ui/kit"
+	"perch/ui/native"
+)
+
+const (
+	menuWidth   = 236
+	menuPadding = 5
+	itemHeight  = 28
+	ruleHeight  = 9
+)
+
+// Item is a command in a menu.
+type Item struct {
+	Label string
+	// Keys is the shortcut that does the same.
+	Keys    string
+	Checked bool
+	// Apart draws a rule above the item.
+	Apart bool
+	Run   func()
+}
+
+// Menu offers commands. It has the keyboard while it is open, and closes on losing it.
+type Menu struct {
+	overlay native.Overlay
+	lines   []*menuLine // none while closed
+	current int
+	closed  func()
+}
+
+// NewMenu returns a menu that appears in a panel overlay.
+func NewMenu(overlay native.Overlay) *Menu {
+	m := &Menu{overlay: overlay}
+	overlay.Window().Canvas().SetOnTypedKey(m.typedKey)
+	overlay.Window().SetCloseIntercept(m.Close)
+	overlay.Listen(native.Events{Keyboard: func(has bool) {
+		if !has {
+			m.hide()
+		}
+	}})
+	return m
+}
+
+// Open shows items at a point of the screen. If the menu then ends with the
+// keyboard still its own, it calls closed, which should pass the keyboard on.
+func (m *Menu) Open(items []Item, at image.Point, closed func()) {
+	m.lines, m.current, m.closed = nil, -1, closed
+	var objects []fyne.CanvasObject
+	y := float32(menuPadding)
+	for i, item := range items {
+		if item.Apart {
+			rule := kit.NewBox(kit.Line, 0)
+			kit.Put(rule, 1, y+ruleHeight/2, menuWidth-2, 1)
+			objects = append(objects, rule)
+			y += ruleHeight
+		}
+		line := newMenuLine(item, func() { m.choose(i) })
+		line.OnHover = func(inside bool) {
+			if inside {
+				m.highlight(i)
+			}
+		}
+		kit.Put(line, menuPadding, y, menuWidth-2*menuPadding, itemHeight)
+		m.lines, objects = append(m.lines, line), append(objects, line)
+		y += itemHeight
+	}
+	fill(m.overlay, objects)
+	m.overlay.Show(func() image.Rectangle {
+		return frame(m.overlay, fyne.NewSize(menuWidth, y+menuPadding), image.Rectangle{Min: at, Max: at})
+	})
+	m.overlay.TakeKeyboard()
+}
+
+// IsOpen reports whether the menu is showing.
+func (m *Menu) IsOpen() bool { return m.lines != nil }
+
+// Close dismisses the menu.
+func (m *Menu) Close() {
+	if m.IsOpen() {
+		m.hide()
+		m.closed()
+	}
+}
+
+func (m *Menu) hide() {
+	m.lines = nil
+	m.overlay.Hide()
+}
+
+func (m *Menu) choose(i int) {
+	if i >= 0 && i < len(m.lines) {
+		run := m.lines[i].item.Run
+		m.Close()
+		run()
+	}
+}
+
+func (m *Menu) highlight(current int) {
+	m.current = current
+	for i, line := range m.lines {
+		fill := kit.Clear
+		if i == current {
+			fill = kit.Selected
+		}
+		line.back.SetFill(fill)
+	}
+}
+
+func (m *Menu) typedKey(e *fyne.KeyEvent) {
+	n := len(m.lines)
+	if n == 0 {
+		return
+	}
+	switch e.Name {
+	case fyne.KeyDown:
+		m.highlight((m.current + 1) % n)
+	case fyne.KeyUp:
+		m.highlight((max(m.current, 0) + n - 1) % n)
+	case fyne.KeyReturn, fyne.KeyEnter, fyne.KeySpace:
+		m.choose(m.current)
+	case fyne.KeyEscape:
+		m.Close()
+	}
+}
+
+type menuLine struct {
+	widget.BaseWidget
+	kit.Hover
+	item Item
+	back *kit.Box
+	tap  func()
+}
+
+func newMenuLine(item Item, tap func()) *menuLine {
+	l := &menuLine{item: item, back: kit.NewBox(kit.Clear, 5), tap: tap}
+	l.ExtendBaseWidget(l)
+	return l
+}
+
+func (l *menuLine) Tapped(*fyne.PointEvent) { l.tap() }
+
+func (l *menuLine) CreateRenderer() fyne.WidgetRenderer {
+	check := kit.NewIcon(glyph.None, kit.Ink)
+	if l.item.Checked {
+		check.Set(glyph.Tick, kit.Ink)
+	}
+	label := kit.NewText(l.item.Label, kit.Font{Size: kit.NameSize}, kit.Ink)
+	keys := kit.NewText(l.item.Keys, kit.Font{Size: kit.ChipSize}, kit.Muted)
+	return &kit.Parts{Of: []fyne.CanvasObject{l.back, check, label, keys}, Place: func(size fyne.Size) {
+		l.back.Resize(size)
+		keysX := size.Width - 8 - keys.Width()
+		kit.Put(check, 6, (size.Height-12)/2, 12, 12)
+		kit.Put(label, 24, 0, keysX-28, size.Height)
+		kit.Put(keys, keysX, 0, keys.Width(), size.Height)
+	}}
+}

@@ -1,0 +1,108 @@
+package present
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"perch/internal/plain"
+	"perch/sessions"
+	"perch/sessions/status"
+)
+
+const longestFolder = 400
+
+// Row is what a tile shows of a session.
+type Row struct {
+	ID     sessions.ID
+	Name   string
+	Folder string
+	// Tail is what the session is doing or last said, or else its folder.
+	Tail string
+	Tone Tone
+	// State is the state in words, and Time the short form with its age.
+	State, Time string
+	// Ended says that the process is gone, so that the session can be restarted.
+	Ended bool
+	// Gone marks the place of a closed session, which is kept while rows must not move.
+	Gone bool
+}
+
+// Problem is something that keeps Perch from working, and what to do about it.
+type Problem struct{ Cause, Fix string }
+
+// Rows returns a row for each session, and the first moment at which one will
+// read differently, which is zero if none will. Folders under home start with ~.
+func Rows(list []sessions.Session, home string, now time.Time) (rows []Row, changes time.Time) {
+	rows = make([]Row, len(list))
+	for i, s := range list {
+		text, next := Time(s.Status, now)
+		if changes.IsZero() || !next.IsZero() && next.Before(changes) {
+			changes = next
+		}
+		row := Row{
+			ID: s.ID, Name: s.Name, Folder: Folder(s.Dir, home), Tail: s.Status.Tail,
+			Tone: ToneOf(s.Status.State), State: Label(s.Status.State), Time: text, Ended: s.Status.Ended,
+		}
+		if row.Tail == "" {
+			row.Tail = row.Folder
+		}
+		rows[i] = row
+	}
+	return rows, changes
+}
+
+// Time is a session's time in its state, as "waiting 4m" or "12m", and when that text will change.
+func Time(s status.Snapshot, now time.Time) (text string, changes time.Time) {
+	if s.State == status.Starting {
+		return Label(s.State), time.Time{}
+	}
+	age, changes := Age(s.Since, now)
+	word := Label(s.State)
+	switch tone := ToneOf(s.State); tone {
+	case Working, Idle:
+		return age, changes
+	case Waiting:
+		word = tone.String()
+	}
+	if age == justNow || age == "" {
+		return word, changes
+	}
+	return word + " " + age, changes
+}
+
+// Folder writes a path as one printable line, with ~ for the home folder.
+func Folder(dir, home string) string {
+	if rest, ok := strings.CutPrefix(dir, home); ok && home != "" && (rest == "" || rest[0] == filepath.Separator) {
+		dir = "~" + rest
+	}
+	return plain.Line(dir, longestFolder)
+}
+
+// Hold returns the fresh rows in the places of those shown, so that none moves:
+// a closed session leaves a Gone row, and new ones join at the end.
+func Hold(shown, fresh []Row) []Row {
+	held := slices.Clone(shown)
+	for i, row := range held {
+		held[i] = Row{ID: row.ID, Name: row.Name, Tone: Dim, State: "closed", Time: "closed", Gone: true}
+	}
+	for _, row := range fresh {
+		if i := Index(shown, row.ID); i >= 0 {
+			held[i] = row
+		} else {
+			held = append(held, row)
+		}
+	}
+	return held
+}
+
+// Index returns the place of a session's row, or -1.
+func Index(rows []Row, id sessions.ID) int {
+	for i := range rows {
+		if rows[i].ID == id {
+			return i
+		}
+	}
+	return -1
+}

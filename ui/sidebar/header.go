@@ -1,0 +1,175 @@
+package sidebar
+
+import (
+	"strconv"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"perch/internal/settings"
+	"perch/ui/glyph"
+	"perch/ui/kit"
+	"perch/ui/popup"
+	"perch/ui/present"
+)
+
+const (
+	headerHeight       = 48
+	foldedHeaderHeight = 40
+	headerMargin       = 12
+	buttonTop          = 6
+)
+
+// backdrop is the sidebar's bare ground, which offers the sidebar's menu.
+type backdrop struct {
+	widget.BaseWidget
+	sidebar *Sidebar
+}
+
+func newBackdrop(s *Sidebar) *backdrop {
+	b := &backdrop{sidebar: s}
+	b.ExtendBaseWidget(b)
+	return b
+}
+
+func (b *backdrop) Tapped(*fyne.PointEvent) { b.sidebar.menu.Close() }
+
+func (b *backdrop) TappedSecondary(*fyne.PointEvent) {
+	b.sidebar.openMenu(b.sidebar.sidebarItems(), b.sidebar.overlay.Pointer())
+}
+
+func (b *backdrop) CreateRenderer() fyne.WidgetRenderer { return &kit.Parts{Place: func(fyne.Size) {}} }
+
+// header counts the sessions by state, holds the buttons, and is the handle that moves the window.
+type header struct {
+	backdrop
+	kit.Hover
+	counts present.Counts
+	folded bool
+
+	title           *kit.Text
+	tallies         [present.Tones]tally
+	fold, add, more *kit.IconButton
+}
+
+// tally is one tone's mark, number and share of the meter.
+type tally struct {
+	mark   *kit.Icon
+	number *kit.Text
+	share  *kit.Box
+}
+
+func newHeader(s *Sidebar) *header {
+	h := &header{title: kit.NewText("Perch", kit.Font{Size: kit.NameSize, Bold: true}, kit.Ink)}
+	h.sidebar = s
+	for tone := range present.Tones {
+		font := kit.Font{Size: kit.NameSize, Bold: tone == present.Waiting}
+		h.tallies[tone] = tally{kit.NewMark(tone), kit.NewText("", font, kit.Ink), kit.NewBox(kit.ToneColor(tone), 1.5)}
+	}
+	button := func(shape glyph.Shape, do func(), note func() popup.Note) *kit.IconButton {
+		b := kit.NewIconButton(shape, s.click(do))
+		b.OnHint = s.hintFor(b, note)
+		return b
+	}
+	h.fold = button(glyph.Left, s.toggleFolded, func() popup.Note {
+		if h.folded {
+			return popup.Note{Title: "Unfold", Footnote: h.counts.String()}
+		}
+		return popup.Note{Title: "Fold to a strip"}
+	})
+	h.add = button(glyph.Plus, s.commands.NewSession, func() popup.Note {
+		return popup.Note{Title: "New session", Footnote: kit.ChordLabel("N")}
+	})
+	h.more = button(glyph.More, s.openSidebarMenu, func() popup.Note { return popup.Note{Title: "Menu", Footnote: "F10"} })
+	h.OnHover = s.hintFor(h, func() popup.Note {
+		return popup.Note{Title: h.counts.String(), Footnote: "Drag to move. Drop at an edge of the screen to dock."}
+	})
+	h.ExtendBaseWidget(h)
+	return h
+}
+
+func (h *header) height() float32 {
+	if h.folded {
+		return foldedHeaderHeight
+	}
+	return headerHeight
+}
+
+func (h *header) set(counts present.Counts, layout settings.Sidebar) {
+	if layout.Folded == (layout.Dock == settings.DockRight) {
+		h.fold.SetShape(glyph.Left)
+	} else {
+		h.fold.SetShape(glyph.Right)
+	}
+	if counts != h.counts || layout.Folded != h.folded {
+		h.counts, h.folded = counts, layout.Folded
+		h.place(h.Size())
+	}
+}
+
+func (h *header) place(size fyne.Size) {
+	const side = kit.ButtonHeight
+	kit.Reveal(h, h.add, !h.folded)
+	kit.Reveal(h, h.more, !h.folded)
+	kit.Reveal(h, h.title, !h.folded && h.counts == present.Counts{})
+	buttons := size.Width - 6 - 3*side
+	if h.folded {
+		buttons = (size.Width - side) / 2
+	}
+	for i, button := range []*kit.IconButton{h.fold, h.add, h.more} {
+		kit.Put(button, buttons+float32(i)*side, buttonTop, side, side)
+	}
+	kit.Put(h.title, headerMargin+2, buttonTop, h.title.Width(), side)
+	h.placeNumbers(buttons)
+	h.placeMeter(size.Width - 2*headerMargin)
+}
+
+// placeNumbers shows as many counts as fit before limit, most urgent first.
+func (h *header) placeNumbers(limit float32) {
+	x := float32(headerMargin - 2)
+	for tone, t := range h.tallies {
+		t.number.Set(strconv.Itoa(h.counts[tone]), kit.Ink)
+		width := kit.IconSize + 2 + t.number.Width()
+		shown := h.counts[tone] > 0 && x+width <= limit
+		kit.Reveal(h, t.mark, shown)
+		kit.Reveal(h, t.number, shown)
+		if shown {
+			kit.Put(t.mark, x, buttonTop+(kit.ButtonHeight-kit.IconSize)/2, kit.IconSize, kit.IconSize)
+			kit.Put(t.number, x+kit.IconSize+2, buttonTop, t.number.Width(), kit.ButtonHeight)
+		}
+		if h.counts[tone] > 0 {
+			x += width + 9
+		}
+	}
+}
+
+func (h *header) placeMeter(width float32) {
+	const gap = 2
+	total := 0
+	for _, n := range h.counts {
+		total += n
+	}
+	edge := func(sessions int) float32 { return float32(int((width + gap) * float32(sessions) / float32(total))) }
+	before := 0
+	for tone, t := range h.tallies {
+		n := h.counts[tone]
+		if kit.Reveal(h, t.share, n > 0 && !h.folded); n > 0 {
+			kit.Put(t.share, headerMargin+edge(before), 38, edge(before+n)-edge(before)-gap, 3)
+		}
+		before += n
+	}
+}
+
+func (h *header) MouseDown(e *desktop.MouseEvent) { h.sidebar.grab(e.AbsolutePosition) }
+func (h *header) Dragged(e *fyne.DragEvent)       { h.sidebar.drag(e.AbsolutePosition.Subtract(e.Dragged)) }
+func (h *header) MouseUp(*desktop.MouseEvent)     { h.sidebar.drop() }
+func (h *header) DragEnd()                        { h.sidebar.drop() }
+
+func (h *header) CreateRenderer() fyne.WidgetRenderer {
+	parts := []fyne.CanvasObject{h.title, h.fold, h.add, h.more}
+	for _, t := range h.tallies {
+		parts = append(parts, t.mark, t.number, t.share)
+	}
+	return &kit.Parts{Of: parts, Place: h.place}
+}

@@ -1,0 +1,83 @@
+package sidebar
+
+import (
+	"image"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	"perch/ui/kit"
+	"perch/ui/native"
+	"perch/ui/present"
+)
+
+func (s *Sidebar) bindKeys(c fyne.Canvas) {
+	c.SetOnTypedKey(s.typedKey)
+	bind := func(key fyne.KeyName, do func()) { c.AddShortcut(kit.Chord(key), func(fyne.Shortcut) { do() }) }
+	bind(fyne.KeyN, s.commands.NewSession)
+	bind(fyne.KeyQ, s.commands.Quit)
+	bind(fyne.KeyUp, func() { s.nudge(s.cursor, -1) })
+	bind(fyne.KeyDown, func() { s.nudge(s.cursor, 1) })
+}
+
+func (s *Sidebar) keyboardChanged(has bool) {
+	s.hasKeyboard = has
+	if !has {
+		s.hideHint()
+	}
+	s.draw()
+}
+
+func (s *Sidebar) typedKey(e *fyne.KeyEvent) {
+	at := present.Index(s.rows, s.cursor)
+	switch e.Name {
+	case fyne.KeyEscape:
+		s.overlay.ReturnKeyboard()
+	case fyne.KeyF10:
+		s.openSidebarMenu()
+	case fyne.KeyUp:
+		s.point(at - 1)
+	case fyne.KeyDown:
+		s.point(at + 1)
+	case fyne.KeyHome:
+		s.point(0)
+	case fyne.KeyEnd:
+		s.point(len(s.rows) - 1)
+	default:
+		if at >= 0 {
+			s.typedOnTile(e.Name, s.rows[at])
+		} else if e.Name == fyne.KeyReturn || e.Name == fyne.KeyEnter {
+			s.commands.NewSession()
+		}
+	}
+}
+
+func (s *Sidebar) typedOnTile(key fyne.KeyName, row present.Row) {
+	if row.Gone {
+		return
+	}
+	switch key {
+	case fyne.KeyReturn, fyne.KeyEnter, fyne.KeySpace:
+		s.open(row)
+	case fyne.KeyF2:
+		s.beginRename(row, true)
+	case fyne.KeyDelete:
+		s.close(row.ID)
+	case desktop.KeyMenu:
+		if t := s.list.reveal(row.ID); t != nil {
+			band := s.onScreen(t)
+			s.openTileMenu(row, image.Pt(band.Min.X+native.Pixels(s.overlay, nameLeft), band.Max.Y))
+		}
+	}
+}
+
+// point moves the cursor to a row, if there is one at that index.
+func (s *Sidebar) point(index int) {
+	if index < 0 || index >= len(s.rows) {
+		return
+	}
+	s.cursor = s.rows[index].ID
+	if t := s.list.reveal(s.cursor); t != nil {
+		s.showHint(t, t.note)
+	}
+}

@@ -1,0 +1,84 @@
+package sidebar
+
+import (
+	"image"
+
+	"perch/internal/settings"
+	"perch/sessions"
+	"perch/ui/kit"
+	"perch/ui/popup"
+	"perch/ui/present"
+)
+
+func (s *Sidebar) openMenu(items []popup.Item, at image.Point) {
+	s.hideHint()
+	closed := s.overlay.ReturnKeyboard
+	if s.hasKeyboard {
+		closed = s.overlay.TakeKeyboard
+	}
+	s.menu.Open(items, at, closed)
+}
+
+func (s *Sidebar) openSidebarMenu() {
+	band := s.onScreen(s.header.fold)
+	s.openMenu(s.sidebarItems(), band.Max.Sub(image.Pt(band.Dy(), 0)))
+}
+
+func (s *Sidebar) sidebarItems() []popup.Item {
+	dock := func(label string, at settings.Dock) popup.Item {
+		return popup.Item{Label: label, Checked: s.layout.Dock == at, Apart: at == settings.DockLeft, Run: func() {
+			s.change(func(l *settings.Sidebar) { l.Dock = at })
+		}}
+	}
+	items := []popup.Item{
+		{Label: "New session…", Keys: kit.ChordLabel("N"), Run: s.commands.NewSession},
+		{Label: "Compact tiles", Checked: s.layout.Compact, Apart: true, Run: func() {
+			s.change(func(l *settings.Sidebar) { l.Compact = !l.Compact })
+		}},
+		{Label: "Fold to a strip", Checked: s.layout.Folded, Run: s.toggleFolded},
+		dock("Dock left", settings.DockLeft),
+		dock("Dock right", settings.DockRight),
+		dock("Float", settings.Floating),
+	}
+	if s.hasTray {
+		items = append(items, popup.Item{Label: "Hide sidebar", Apart: true, Run: s.hide})
+	}
+	return append(items, popup.Item{Label: "Quit Perch", Keys: kit.ChordLabel("Q"), Apart: !s.hasTray, Run: s.commands.Quit})
+}
+
+func (s *Sidebar) openTileMenu(row present.Row, at image.Point) {
+	if row.Gone {
+		return
+	}
+	s.cursor = row.ID
+	byKeyboard := s.hasKeyboard
+	items := []popup.Item{
+		{Label: "Open terminal", Keys: "Enter", Run: func() { s.open(row) }},
+		{Label: "Rename", Keys: "F2", Run: func() { s.beginRename(row, byKeyboard) }},
+	}
+	if row.Ended {
+		items = append(items, popup.Item{Label: "Restart", Run: func() { s.commands.Restart(row.ID) }})
+	}
+	s.openMenu(append(items,
+		popup.Item{Label: "Move up", Keys: kit.ChordLabel("Up"), Apart: true, Run: func() { s.nudge(row.ID, -1) }},
+		popup.Item{Label: "Move down", Keys: kit.ChordLabel("Down"), Run: func() { s.nudge(row.ID, 1) }},
+		popup.Item{Label: "Close session", Keys: "Delete", Apart: true, Run: func() { s.close(row.ID) }},
+	), at)
+}
+
+func (s *Sidebar) toggleFolded() { s.change(func(l *settings.Sidebar) { l.Folded = !l.Folded }) }
+
+func (s *Sidebar) open(row present.Row) {
+	if !row.Gone {
+		s.cursor = row.ID
+		s.commands.Open(row.ID)
+	}
+}
+
+// nudge moves a tile up or down by one.
+func (s *Sidebar) nudge(id sessions.ID, by int) {
+	s.hideHint()
+	s.shift(id, present.Index(s.rows, id)+by)
+	s.list.reveal(id)
+	s.settle(id)
+}

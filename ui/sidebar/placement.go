@@ -1,0 +1,125 @@
+package sidebar
+
+import (
+	"image"
+
+	"fyne.io/fyne/v2"
+
+	"perch/internal/settings"
+	"perch/ui/native"
+)
+
+const (
+	fullWidth   = 300
+	foldedWidth = 30
+	// dockReach is how near to an edge the sidebar must be dropped to dock there.
+	dockReach = 24
+	// dragSlack is how far the pointer may slip during a click before it drags.
+	dragSlack = 6
+)
+
+// grip is the pointer's hold on the header.
+type grip struct {
+	offset image.Point // from the window's corner
+	moved  bool
+}
+
+// Place puts the window where its settings say. Call it when the screens change.
+func (s *Sidebar) Place() {
+	if !s.visible() {
+		s.menu.Close()
+		s.overlay.Hide()
+		s.hasPointer = false
+		return
+	}
+	if s.grip != nil && s.grip.moved {
+		return
+	}
+	s.overlay.Show(s.frame)
+	edge := native.NoEdge
+	switch s.layout.Dock {
+	case settings.DockLeft:
+		edge = native.LeftEdge
+	case settings.DockRight:
+		edge = native.RightEdge
+	}
+	s.overlay.Reserve(edge)
+}
+
+func (s *Sidebar) frame() image.Rectangle {
+	corner := image.Pt(s.layout.X, s.layout.Y)
+	area, size := s.overlay.WorkArea(corner), s.floatingSize()
+	switch s.layout.Dock {
+	case settings.DockLeft:
+		area.Max.X = area.Min.X + size.X
+		return area
+	case settings.DockRight:
+		area.Min.X = area.Max.X - size.X
+		return area
+	}
+	// A growing list scrolls rather than push the top of the window up.
+	size.Y = min(size.Y, max(area.Max.Y-corner.Y, native.Pixels(s.overlay, welcomeHeight)), area.Dy())
+	return native.Within(image.Rectangle{Min: corner, Max: corner.Add(size)}, area)
+}
+
+func (s *Sidebar) floatingSize() image.Point {
+	width := float32(fullWidth)
+	if s.layout.Folded {
+		width = foldedWidth
+	}
+	return image.Pt(native.Pixels(s.overlay, width), native.Pixels(s.overlay, s.contentHeight()))
+}
+
+// grab notes where the header was pressed. The pointer itself may have moved on by now.
+func (s *Sidebar) grab(at fyne.Position) {
+	s.grip = &grip{offset: image.Pt(native.Pixels(s.overlay, at.X), native.Pixels(s.overlay, at.Y))}
+}
+
+func (s *Sidebar) drag(at fyne.Position) {
+	if s.grip == nil {
+		s.grab(at)
+	}
+	pointer := s.overlay.Pointer()
+	corner := pointer.Sub(s.grip.offset)
+	size := s.overlay.Frame().Size()
+	if !s.grip.moved {
+		slip, slack := corner.Sub(s.overlay.Frame().Min), native.Pixels(s.overlay, dragSlack)
+		if slip.In(image.Rect(-slack, -slack, slack, slack)) {
+			return
+		}
+		s.grip.moved = true
+		s.hideHint()
+		s.menu.Close()
+		size.Y = min(size.Y, s.floatingSize().Y)
+	}
+	s.overlay.Show(func() image.Rectangle { return image.Rectangle{Min: corner, Max: corner.Add(size)} })
+}
+
+func (s *Sidebar) drop() {
+	grip := s.grip
+	if s.grip = nil; grip == nil || !grip.moved {
+		return
+	}
+	frame := s.overlay.Frame()
+	area := s.overlay.WorkArea(frame.Min.Add(grip.offset))
+	reach := native.Pixels(s.overlay, dockReach)
+	dock := settings.Floating
+	switch {
+	case frame.Min.X < area.Min.X+reach:
+		dock = settings.DockLeft
+	case frame.Max.X > area.Max.X-reach:
+		dock = settings.DockRight
+	}
+	frame.Max.Y = frame.Min.Y + native.Pixels(s.overlay, s.header.height())
+	corner := native.Within(frame, area).Min
+	s.change(func(l *settings.Sidebar) { l.Dock, l.X, l.Y = dock, corner.X, corner.Y })
+	s.Place() // also when it was dropped where it came from
+}
+
+// onScreen is the band of the screen that an object lies in, across the whole sidebar.
+func (s *Sidebar) onScreen(o fyne.CanvasObject) image.Rectangle {
+	band := s.overlay.Frame()
+	band.Min.Y += native.Pixels(s.overlay, fyne.CurrentApp().Driver().AbsolutePositionForObject(o).Y)
+	band.Max.Y = band.Min.Y + native.Pixels(s.overlay, o.Size().Height)
+	return band
+}

@@ -1,0 +1,297 @@
+// Package sidebar is the always-on-top list of sessions. It is told what to
+// show and passes on what the user asks for. It is for the UI thread only.
+package sidebar
+
+import (
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"perch/internal/settings"
+	"perch/sessions"
+	"perch/ui/kit"
+	"perch/ui/native"
+	"perch/ui/popup"
+	"perch/ui/present"
+)
+
+// leaveGrace outlasts the moment for which a window manager takes the pointer on a click.
+const leaveGrace = 200 * time.Millisecond
+
+// Commands are what the sidebar can ask for. Each returns at once.
+type Commands interface {
+	Open(sessions.ID)
+	Rename(id sessions.ID, name string)
+	Move(id sessions.ID, index int)
+	Restart(sessions.ID)
+	Close(sessions.ID)
+	NewSession()
+	SaveSidebar(settings.Sidebar)
+	Quit()
+}
+
+// Config is what a sidebar is made from.
+type Config struct {
+	Commands Commands
+	// Window and Menu are panels, and Card is a tooltip.
+	Window, Menu, Card native.Overlay
+	// Home is the folder that is written as ~.
+	Home string
+	// After and Now are the clock. After may be nil, for the real one.
+	After kit.After
+	Now   func() time.Time
+}
+
+// Sidebar is the window and all that is in it.
+type Sidebar struct {
+	commands Commands
+	overlay  native.Overlay
+	home     string
+	now      func() time.Time
+
+	// What it has been told.
+	sessions []sessions.Session
+	loaded   bool
+	problems []present.Problem
+	saved    settings.Sidebar
+	selected sessions.ID
+	hasTray  bool
+
+	// layout runs ahead of saved, so that the user never waits for the disk.
+	layout settings.Sidebar
+	rows   []present.Row
+	// cursor is the tile that keys act on, and dismissed the one that the user last asked to close.
+	cursor, dismissed          sessions.ID
+	hasPointer, hasKeyboard    bool
+	grip                       *grip
+	tick, leaving, hintPending kit.Timer
+	hinted                     hint
+
+	content *fyne.Container
+	back    *kit.Box
+	header  *header
+	list    *list
+	welcome *welcome
+	footer  *footer
+	editor  editor
+	menu    *popup.Menu
+	card    *popup.Card
+}
+
+// New returns a sidebar, which appears when it is given its settings.
+func New(c Config) *Sidebar {
+	s := &Sidebar{
+		commands: c.Commands, overlay: c.Window, home: c.Home, now: c.Now,
+		tick: kit.Timer{After: c.After}, leaving: kit.Timer{After: c.After}, hintPending: kit.Timer{After: c.After},
+		back: kit.NewBox(kit.Ground, 0), footer: newFooter(),
+		menu: popup.NewMenu(c.Menu), card: popup.NewCard(c.Card),
+	}
+	s.header, s.editor = newHeader(s), s.newEditor()
+	s.list, s.welcome = newList(s), newWelcome(s.click(s.commands.NewSession))
+	s.content = kit.Panel(s.arrange, s.back, newBackdrop(s), s.header, s.list.scroll, s.welcome.panel, s.footer.panel)
+
+	window := s.overlay.Window()
+	window.SetContent(s.content)
+	window.SetCloseIntercept(s.hide)
+	s.overlay.Listen(native.Events{Pointer: s.pointerCrossed, Keyboard: s.keyboardChanged})
+	s.bindKeys(window.Canvas())
+	return s
+}
+
+// SetSessions shows a new list of sessions.
+func (s *Sidebar) SetSessions(list []sessions.Session) {
+	s.sessions, s.loaded = list, true
+	s.draw()
+}
+
+// SetProblems shows what keeps Perch from working.
+func (s *Sidebar) SetProblems(problems []present.Problem) {
+	s.problems = problems
+	s.draw()
+}
+
+// SetSelected marks the session whose terminal has the keyboard.
+func (s *Sidebar) SetSelected(id sessions.ID) {
+	s.selected = id
+	s.draw()
+}
+
+// SetSettings applies the saved settings, if they have changed.
+func (s *Sidebar) SetSettings(saved settings.Sidebar) {
+	if saved != s.saved {
+		s.saved, s.layout = saved, saved
+		s.redraw()
+	}
+}
+
+// SetTray says whether there is a tray icon, without which the sidebar cannot be hidden.
+func (s *Sidebar) SetTray(has bool) {
+	s.hasTray = has
+	s.redraw()
+}
+
+// Show brings back a hidden sidebar, and leaves the keyboard where it is.
+func (s *Sidebar) Show() { s.change(func(l *settings.Sidebar) { l.Hidden = false }) }
+
+// Summon shows the sidebar and gives it the keyboard.
+func (s *Sidebar) Summon() {
+	s.Show()
+	s.overlay.TakeKeyboard()
+}
+
+// Toggle hides the sidebar if it shows, and else shows it.
+func (s *Sidebar) Toggle() {
+	if s.visible() {
+		s.hide()
+	} else {
+		s.Show()
+	}
+}
+
+func (s *Sidebar) hide() {
+	if s.hasTray {
+		s.change(func(l *settings.Sidebar) { l.Hidden = true })
+	}
+}
+
+func (s *Sidebar) visible() bool { return s.layout.Dock != "" && (!s.layout.Hidden || !s.hasTray) }
+
+func (s *Sidebar) change(edit func(*settings.Sidebar)) {
+	before := s.layout
+	if edit(&s.layout); s.layout != before {
+		s.redraw()
+		s.commands.SaveSidebar(s.layout)
+	}
+}
+
+func (s *Sidebar) density() density {
+	switch {
+	case s.layout.Folded:
+		return folded()
+	case s.layout.Compact:
+		return compact()
+	}
+	return roomy()
+}
+
+// redraw follows a change in the sidebar's own shape or place.
+func (s *Sidebar) redraw() {
+	s.hideHint()
+	s.draw()
+	s.Place()
+	s.content.Layout.Layout(nil, s.content.Size())
+}
+
+// draw brings the content up to date, touching only what differs.
+func (s *Sidebar) draw() {
+	if !s.visible() {
+		s.tick.Stop()
+		return
+	}
+	now, height := s.now(), s.contentHeight()
+	rows, changes := present.Rows(s.sessions, s.home, now)
+	if s.tick.Stop(); !changes.IsZero() && !s.layout.Folded {
+		s.tick.Start(changes.Sub(now), s.draw)
+	}
+
+	held := s.hasPointer || s.list.dragged != nil || s.editor.id != ""
+	if held {
+		rows = slices.DeleteFunc(present.Hold(s.rows, rows), func(r present.Row) bool { return r.Gone && r.ID == s.dismissed })
+	}
+	if i := present.Index(s.rows, s.cursor); present.Index(rows, s.cursor) < 0 && len(rows) > 0 {
+		s.cursor = rows[min(max(i, 0), len(rows)-1)].ID
+	}
+	s.rows = rows
+
+	problems := s.problems
+	if held {
+		problems = s.footer.problems
+	}
+	footerChanged := s.footer.set(problems, s.layout.Folded)
+	s.header.set(present.Count(s.sessions), s.layout)
+	s.list.set(rows, s.density())
+	s.welcome.set(s.loaded)
+	kit.Reveal(s.content, s.welcome.panel, len(rows) == 0 && !s.layout.Folded)
+	kit.Reveal(s.content, s.list.scroll, len(rows) > 0)
+	outline := kit.Line
+	if s.hasKeyboard {
+		outline = kit.Idle
+	}
+	s.back.SetOutline(outline)
+	s.refreshHint()
+
+	if s.layout.Dock == settings.Floating && s.contentHeight() != height {
+		s.Place()
+	}
+	if footerChanged {
+		s.arrange(s.content.Size())
+	}
+}
+
+// contentHeight is the height that shows everything.
+func (s *Sidebar) contentHeight() float32 {
+	body := s.list.height
+	if s.welcome.panel.Visible() {
+		body = welcomeHeight
+	}
+	return s.header.height() + body + s.footer.height
+}
+
+func (s *Sidebar) arrange(size fyne.Size) {
+	top := s.header.height()
+	body := size.Height - top - s.footer.height
+	for _, whole := range s.content.Objects[:2] {
+		whole.Resize(size)
+	}
+	kit.Put(s.header, 0, 0, size.Width, top)
+	kit.Put(s.list.scroll, 0, top, size.Width, body)
+	kit.Put(s.welcome.panel, 0, top, size.Width, body)
+	kit.Put(s.footer.panel, 0, top+body, size.Width, s.footer.height)
+	s.list.place()
+}
+
+func (s *Sidebar) pointerCrossed(inside bool) {
+	if s.leaving.Stop(); inside {
+		s.hasPointer = true
+		return
+	}
+	s.leaving.Start(leaveGrace, func() {
+		s.hasPointer = false
+		s.draw()
+	})
+}
+
+// click wraps what a click does. A click that closes a menu does nothing else.
+func (s *Sidebar) click(do func()) func() {
+	return func() {
+		s.hideHint()
+		if s.menu.IsOpen() {
+			s.menu.Close()
+		} else {
+			do()
+		}
+	}
+}
+
+func (s *Sidebar) close(id sessions.ID) {
+	s.dismissed = id
+	s.commands.Close(id)
+}
+
+// shift moves a row on the screen only.
+func (s *Sidebar) shift(id sessions.ID, to int) {
+	if from := present.Index(s.rows, id); from >= 0 && to >= 0 && to < len(s.rows) && to != from {
+		row := s.rows[from]
+		s.rows = slices.Insert(slices.Delete(s.rows, from, from+1), to, row)
+		s.list.set(s.rows, s.density())
+	}
+}
+
+// settle saves the place that a row has been shifted to.
+func (s *Sidebar) settle(id sessions.ID) {
+	live := slices.DeleteFunc(slices.Clone(s.rows), func(r present.Row) bool { return r.Gone })
+	if i := present.Index(live, id); i >= 0 {
+		s.commands.Move(id, i)
+	}
+}
