@@ -32,11 +32,14 @@ import (
 type Sources struct {
 	// Mono and Emoji are the font files that ship with the program. Emoji may be nil.
 	Mono, Emoji []byte
-	// Installed lists the machine's fonts. It may be slow, and nil means there are none.
-	Installed func() ([]fontscan.Footprint, error)
+	// Installed may be nil, for none.
+	Installed Lister
 }
 
-// SystemFonts is the Installed of a real machine.
+// A Lister lists installed fonts. It may be slow.
+type Lister func() ([]fontscan.Footprint, error)
+
+// SystemFonts is the Lister of a real machine.
 func SystemFonts() ([]fontscan.Footprint, error) {
 	return fontscan.SystemFonts(log.New(io.Discard, "", 0), "")
 }

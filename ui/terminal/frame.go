@@ -1,0 +1,190 @@
+package terminal
+
+import (
+	"image/color"
+	"slices"
+	"unicode/utf8"
+
+	"perch/internal/vt"
+	"perch/ui/terminal/raster"
+)
+
+// A frame is the part of a screen that is on view, copied so that it can be drawn outside the lock.
+type frame struct {
+	numbering numbering
+	top       int
+	lines     []vt.Line
+	revisions []uint64
+	cursor    vt.Cursor
+	reverse   bool
+	cols      int
+	rows      [][]raster.Cell
+}
+
+// take copies the lines that differ from those the frame has in their places.
+func (f *frame) take(s screen, view viewport) {
+	if f.numbering != s.numbering() || len(f.lines) != view.rows {
+		*f = frame{
+			numbering: s.numbering(),
+			lines:     make([]vt.Line, view.rows), revisions: make([]uint64, view.rows), rows: make([][]raster.Cell, view.rows),
+		}
+	}
+	f.top, f.cursor, f.reverse = view.top, s.Cursor(), s.Modes().ReverseVideo
+	f.cols, _ = s.Size()
+	for y := range f.lines {
+		if revision := s.Revision(f.top + y); revision != f.revisions[y] {
+			f.lines[y], f.revisions[y] = s.Line(f.top+y, f.lines[y].Cells), revision
+		}
+	}
+}
+
+// colour fills the rows from the lines, cropped to a width.
+func (f *frame) colour(width int) {
+	width = min(width, f.cols)
+	blank := f.look(vt.Style{})
+	for y, line := range f.lines {
+		row := slices.Grow(f.rows[y][:0], width)[:width]
+		style, look := vt.Style{}, blank
+		for x := range row {
+			if x >= len(line.Cells) {
+				row[x] = blank
+				continue
+			}
+			c := &line.Cells[x]
+			if c.Style != style {
+				style, look = c.Style, f.look(c.Style)
+			}
+			row[x] = look
+			if c.Text != "" && c.Text != " " && style.Attr&vt.Hidden == 0 {
+				row[x].Text = textOf(c)
+			}
+		}
+		f.rows[y] = row
+	}
+}
+
+func textOf(c *vt.Cell) raster.Text {
+	r, size := utf8.DecodeRuneInString(c.Text)
+	text := raster.Text{Rune: r, Wide: c.Width == 2}
+	if size < len(c.Text) {
+		text.Cluster = c.Text
+	}
+	return text
+}
+
+// look returns an empty cell in a style.
+func (f *frame) look(s vt.Style) (c raster.Cell) {
+	if f.reverse {
+		ink, paper := s.FG.Or(vt.Background()), s.BG.Or(vt.Foreground())
+		s.FG, s.BG = vt.RGB(ink.R, ink.G, ink.B), vt.RGB(paper.R, paper.G, paper.B)
+	}
+	c.Ink, c.Paper = s.Colors()
+	c.LineInk = s.UnderlineColor.Or(c.Ink)
+	if s.Attr&vt.Bold != 0 {
+		c.Style |= raster.Bold
+	}
+	if s.Attr&vt.Italic != 0 {
+		c.Style |= raster.Italic
+	}
+	c.Lines = [...]raster.Lines{
+		vt.SingleUnderline: raster.Underline, vt.DoubleUnderline: raster.DoubleUnderline, vt.CurlyUnderline: raster.CurlyUnderline,
+		vt.DottedUnderline: raster.DottedUnderline, vt.DashedUnderline: raster.DashedUnderline,
+	}[s.Underline]
+	if s.Attr&vt.Strike != 0 {
+		c.Lines |= raster.Strike
+	}
+	if s.Attr&vt.Overline != 0 {
+		c.Lines |= raster.Overline
+	}
+	return c
+}
+
+// mark restyles the cells of r that are on view, and never half of a wide character.
+func (f *frame) mark(r vt.Range, restyle func(*raster.Cell)) {
+	if !r.Start.Before(r.End) {
+		return
+	}
+	for n := max(r.Start.Line, f.top); n <= min(r.End.Line, f.top+len(f.rows)-1); n++ {
+		row := f.rows[n-f.top]
+		from, to := 0, len(row)
+		if n == r.Start.Line {
+			from = min(r.Start.Col, to)
+		}
+		if n == r.End.Line {
+			to = min(r.End.Col, to)
+		}
+		if from > 0 && row[from-1].Wide {
+			from--
+		}
+		if to > 0 && to < len(row) && row[to-1].Wide {
+			to++
+		}
+		for x := from; x < to; x++ {
+			restyle(&row[x])
+		}
+	}
+}
+
+// markMatches marks those of a sorted list that are on view.
+func (f *frame) markMatches(matches []vt.Range) {
+	first, _ := slices.BinarySearchFunc(matches, f.top, func(m vt.Range, line int) int { return m.End.Line - line })
+	for _, m := range matches[first:] {
+		if m.Start.Line >= f.top+len(f.rows) {
+			break
+		}
+		f.mark(m, asMatch)
+	}
+}
+
+// markCursor never blinks, as that would repaint the window for ever.
+func (f *frame) markCursor(focused bool) {
+	if !f.cursor.Visible {
+		return
+	}
+	at, first := f.cursor.Pos, true
+	f.mark(vt.Range{Start: at, End: vt.Pos{Line: at.Line, Col: at.Col + 1}}, func(c *raster.Cell) {
+		c.LineInk = f.look(vt.Style{}).Ink
+		switch {
+		case !focused && first:
+			c.Lines |= raster.HollowCursor
+		case !focused:
+		case f.cursor.Shape == vt.BlockCursor:
+			c.Ink, c.Paper = f.look(vt.Style{}).Paper, c.LineInk
+		case f.cursor.Shape == vt.UnderlineCursor:
+			c.Lines |= raster.UnderlineCursor
+		case first:
+			c.Lines |= raster.BarCursor
+		}
+		first = false
+	})
+}
+
+// trim drops the blank end of each row, but for one cell that the last glyph may lean into.
+func (f *frame) trim() {
+	ground := vt.Background()
+	for y, row := range f.rows {
+		n := len(row)
+		for n > 0 && row[n-1].Rune == 0 && row[n-1].Lines == 0 && row[n-1].Paper == ground {
+			n--
+		}
+		if n > 0 {
+			n = min(n+1, len(row))
+		}
+		f.rows[y] = row[:n]
+	}
+}
+
+func asSelected(c *raster.Cell) {
+	c.Ink = raster.Blend(c.Ink, vt.Foreground(), 0x70)
+	c.Paper = raster.Blend(c.Paper, color.RGBA{R: 0x3A, G: 0x4C, B: 0x68}, 0xE0)
+}
+
+func asMatch(c *raster.Cell) {
+	c.Ink, c.Paper = vt.Foreground(), color.RGBA{R: 0x5C, G: 0x52, B: 0x24, A: 0xFF}
+}
+
+func asCurrentMatch(c *raster.Cell) {
+	c.Ink, c.Paper = vt.Background(), color.RGBA{R: 0xF2, G: 0xDC, B: 0x6B, A: 0xFF}
+}
+
+func asLink(c *raster.Cell) { c.Lines |= raster.Underline }

@@ -1,0 +1,197 @@
+package terminal
+
+import (
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"perch/internal/settings"
+	"perch/internal/vt"
+	"perch/sessions/keeper"
+	"perch/ui/kit"
+)
+
+// gridOwner takes what a grid does not decide for itself.
+type gridOwner interface {
+	// shortcut reports whether a chord is the owner's, and not the program's.
+	shortcut(chord *desktop.CustomShortcut) bool
+	showMenu(at fyne.Position)
+	pastePrimary()
+	openLink(url string)
+	// hoverLink is given "" when the pointer leaves a link.
+	hoverLink(url string)
+	outputDrawn()
+}
+
+// A grid is the widget that shows a terminal's cells and takes its keys and mouse.
+type grid struct {
+	widget.BaseWidget
+	host   *host
+	owner  gridOwner
+	canvas fyne.Canvas
+	mirror *mirror
+	viewer Viewer        // nil while no program listens
+	sent   chan struct{} // holds a token after input, to hurry its echo
+
+	font     settings.Terminal
+	geometry geometry
+	cells    keeper.Size // that fit in the widget
+	view     viewport
+	frame    frame
+	focused  bool
+
+	keyboard  keyboard
+	pointer   pointer
+	selection selection
+	search    search
+
+	ground    *canvas.Rectangle
+	strips    strips
+	scrollbar *scrollbar
+	parts     kit.Parts
+}
+
+func newGrid(h *host, owner gridOwner, c fyne.Canvas) *grid {
+	g := &grid{
+		host: h, owner: owner, canvas: c, mirror: newMirror(), sent: make(chan struct{}, 1),
+		font: h.Settings().Get().Terminal, ground: canvas.NewRectangle(vt.Background()), strips: strips{canvas: c},
+	}
+	g.scrollbar = newScrollbar(g.scrollBy)
+	g.parts = kit.Parts{Of: []fyne.CanvasObject{g.ground, g.scrollbar}, Place: g.layout}
+	g.measure()
+	g.ExtendBaseWidget(g)
+	return g
+}
+
+// connect gives the grid a program to type to, or none.
+func (g *grid) connect(viewer Viewer) {
+	g.viewer = viewer
+	g.claimSize()
+	g.draw()
+}
+
+// claimSize asks for the session's screen to be the size of this grid.
+func (g *grid) claimSize() {
+	if g.viewer != nil {
+		g.viewer.Resize(g.cells)
+	}
+}
+
+func (g *grid) send(data []byte) {
+	if g.viewer != nil && len(data) > 0 {
+		g.viewer.Input(data)
+		signal(g.sent)
+	}
+}
+
+// enter sends what the user typed or pasted, and returns to where it will show.
+func (g *grid) enter(data []byte) {
+	g.send(data)
+	if len(data) > 0 && (g.view.reading || g.selection.any()) {
+		g.view.reading, g.selection = false, selection{}
+		g.draw()
+	}
+}
+
+func (g *grid) paste(text string) {
+	if text != "" {
+		g.enter(vt.Paste(text, g.mirror.modes()))
+	}
+}
+
+func (g *grid) clearScrollback() {
+	if g.viewer != nil {
+		g.viewer.ClearScrollback()
+	}
+}
+
+func (g *grid) scrollBy(lines int) {
+	g.view.scrollBy(lines)
+	g.draw()
+}
+
+func (g *grid) setFont(font settings.Terminal) {
+	if g.font != font {
+		g.font = font
+		g.Refresh()
+	}
+}
+
+// measure brings the geometry up to date with the font and the window's scale.
+func (g *grid) measure() {
+	scale := pixelScale(g.canvas)
+	g.geometry = geometry{
+		glyphs: g.host.fonts.Set(g.font.Font, g.font.FontSize*float64(scale)),
+		scale:  scale,
+		origin: snappedOrigin(fyne.CurrentApp().Driver().AbsolutePositionForObject(g), scale),
+	}
+}
+
+func (g *grid) layout(size fyne.Size) {
+	g.measure()
+	g.ground.Resize(size)
+	kit.Put(g.scrollbar, size.Width-marginX, marginY/2, marginX, size.Height-marginY)
+	if cells := g.geometry.fit(size); cells != g.cells {
+		g.cells, g.view.rows = cells, cells.Rows
+		g.claimSize()
+	}
+	g.draw()
+}
+
+// draw shows the mirror as it is now. It costs no frame if nothing looks different.
+func (g *grid) draw() {
+	if !read(g.mirror, g.takeFrame) {
+		return
+	}
+	f := &g.frame
+	f.colour(g.cells.Cols)
+	f.markMatches(g.search.matches)
+	f.mark(g.search.current, asCurrentMatch)
+	f.mark(g.selection.Range, asSelected)
+	f.mark(g.pointer.link, asLink)
+	if g.viewer != nil {
+		f.markCursor(g.focused)
+	}
+	f.trim()
+
+	known := len(g.strips.all)
+	g.strips.show(f.rows, g.geometry)
+	for _, st := range g.strips.all[known:] {
+		g.parts.Of = append(g.parts.Of, st.Raster)
+	}
+	g.scrollbar.set(g.view.extent())
+}
+
+func (g *grid) takeFrame(s screen) bool {
+	if s.held() {
+		return false
+	}
+	renumbered := s.numbering() != g.frame.numbering
+	if renumbered {
+		g.selection, g.pointer.link = selection{}, vt.Range{}
+		g.search.forget()
+	}
+	g.view.update(s.Extent(), s.Cursor().Line, renumbered)
+	g.frame.take(s, g.view)
+	return true
+}
+
+// Refresh is called when a font has arrived, and by Fyne when the window's scale changes.
+func (g *grid) Refresh() {
+	g.layout(g.Size())
+	g.strips.repaint()
+}
+
+func (g *grid) CreateRenderer() fyne.WidgetRenderer { return &g.parts }
+
+func (g *grid) FocusGained() { g.setFocused(true) }
+func (g *grid) FocusLost()   { g.setFocused(false) }
+
+func (g *grid) setFocused(focused bool) {
+	if g.focused != focused {
+		g.focused = focused
+		g.send(g.mirror.modes().Focus(focused))
+		g.draw()
+	}
+}

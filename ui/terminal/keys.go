@@ -1,0 +1,137 @@
+package terminal
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+
+	"perch/internal/vt"
+)
+
+// keyboard remembers what Fyne's events leave out.
+type keyboard struct {
+	last     fyne.KeyName // the key last pressed
+	rightAlt bool
+}
+
+// AcceptsTab keeps Tab from moving the focus.
+func (*grid) AcceptsTab() bool { return true }
+
+func (g *grid) KeyDown(e *fyne.KeyEvent) {
+	g.keyboard.last = e.Name
+	g.keyboard.rightAlt = g.keyboard.rightAlt || e.Name == desktop.KeyAltRight
+}
+
+func (g *grid) KeyUp(e *fyne.KeyEvent) {
+	g.keyboard.rightAlt = g.keyboard.rightAlt && e.Name != desktop.KeyAltRight
+}
+
+// TypedRune is the only source of text, so dead keys and input methods send only what they commit.
+func (g *grid) TypedRune(r rune) { g.enter(g.mirror.modes().Rune(r, 0)) }
+
+// TypedKey gets keys with no modifier but Shift. Those that print arrive again in TypedRune.
+func (g *grid) TypedKey(e *fyne.KeyEvent) {
+	if namedKey(e.Name) != 0 {
+		g.press(&desktop.CustomShortcut{KeyName: e.Name, Modifier: g.host.modifiers() & fyne.KeyModifierShift})
+	}
+}
+
+// TypedShortcut gets all other chords. Fyne names some for what they do in an editor, and so hides their keys.
+func (g *grid) TypedShortcut(s fyne.Shortcut) {
+	named, ok := s.(fyne.KeyboardShortcut)
+	if !ok {
+		return
+	}
+	chord := &desktop.CustomShortcut{KeyName: named.Key(), Modifier: named.Mod()}
+	if _, custom := s.(*desktop.CustomShortcut); !custom && (g.keyboard.last == fyne.KeyInsert || g.keyboard.last == fyne.KeyDelete) {
+		chord = &desktop.CustomShortcut{KeyName: g.keyboard.last, Modifier: g.host.modifiers()}
+	}
+	g.press(chord)
+}
+
+func (g *grid) press(chord *desktop.CustomShortcut) {
+	modes := g.mirror.modes()
+	if g.owner.shortcut(chord) || !modes.AltScreen && g.scrollKey(*chord) || chord.Modifier&fyne.KeyModifierSuper != 0 {
+		return
+	}
+	mods := modsOf(chord.Modifier)
+	if key := namedKey(chord.KeyName); key != 0 {
+		g.enter(modes.Key(key, mods))
+	} else if r, ok := runeOf(chord.KeyName, mods); ok && !g.makesText(mods) {
+		g.enter(modes.Rune(r, mods))
+	}
+}
+
+// makesText reports whether the system turns a chord into a character of its own:
+// macOS does so with Option, and Windows reports AltGr as Ctrl and Alt.
+func (g *grid) makesText(mods vt.Mod) bool {
+	mods &^= vt.Shift
+	return g.host.goos == "darwin" && mods == vt.Alt ||
+		g.host.goos == "windows" && mods == vt.Ctrl|vt.Alt && g.keyboard.rightAlt
+}
+
+func (g *grid) scrollKey(chord desktop.CustomShortcut) bool {
+	const shift, ctrlShift = fyne.KeyModifierShift, fyne.KeyModifierControl | fyne.KeyModifierShift
+	page, all := max(g.view.rows-1, 1), g.view.last-g.view.first
+	switch chord {
+	case desktop.CustomShortcut{KeyName: fyne.KeyPageUp, Modifier: shift}:
+		g.scrollBy(-page)
+	case desktop.CustomShortcut{KeyName: fyne.KeyPageDown, Modifier: shift}:
+		g.scrollBy(page)
+	case desktop.CustomShortcut{KeyName: fyne.KeyHome, Modifier: ctrlShift}:
+		g.scrollBy(-all)
+	case desktop.CustomShortcut{KeyName: fyne.KeyEnd, Modifier: ctrlShift}:
+		g.scrollBy(all)
+	default:
+		return false
+	}
+	return true
+}
+
+func modsOf(m fyne.KeyModifier) (mods vt.Mod) {
+	if m&fyne.KeyModifierShift != 0 {
+		mods |= vt.Shift
+	}
+	if m&fyne.KeyModifierAlt != 0 {
+		mods |= vt.Alt
+	}
+	if m&fyne.KeyModifierControl != 0 {
+		mods |= vt.Ctrl
+	}
+	return mods
+}
+
+// runeOf returns the character on a key. Fyne does not say what Shift makes of a
+// sign in a chord, so that is taken from the US layout.
+func runeOf(name fyne.KeyName, mods vt.Mod) (rune, bool) {
+	const plain, shifted = "`1234567890-=[]\\;',./", `~!@#$%^&*()_+{}|:"<>?`
+	switch {
+	case name == fyne.KeySpace:
+		return ' ', true
+	case len(name) != 1:
+		return 0, false
+	case mods&vt.Shift == 0:
+		return unicode.ToLower(rune(name[0])), true
+	}
+	if i := strings.IndexByte(plain, name[0]); i >= 0 {
+		return rune(shifted[i]), true
+	}
+	return rune(name[0]), true
+}
+
+// namedKey returns zero for keys that print and for modifiers.
+func namedKey(name fyne.KeyName) vt.Key {
+	names := [...]fyne.KeyName{
+		vt.KeyUp: fyne.KeyUp, vt.KeyDown: fyne.KeyDown, vt.KeyRight: fyne.KeyRight, vt.KeyLeft: fyne.KeyLeft,
+		vt.KeyHome: fyne.KeyHome, vt.KeyEnd: fyne.KeyEnd, vt.KeyPageUp: fyne.KeyPageUp, vt.KeyPageDown: fyne.KeyPageDown,
+		vt.KeyInsert: fyne.KeyInsert, vt.KeyDelete: fyne.KeyDelete, vt.KeyBackspace: fyne.KeyBackspace,
+		vt.KeyEnter: fyne.KeyReturn, vt.KeypadEnter: fyne.KeyEnter, vt.KeyTab: fyne.KeyTab, vt.KeyEscape: fyne.KeyEscape,
+		vt.KeyF1: fyne.KeyF1, vt.KeyF2: fyne.KeyF2, vt.KeyF3: fyne.KeyF3, vt.KeyF4: fyne.KeyF4,
+		vt.KeyF5: fyne.KeyF5, vt.KeyF6: fyne.KeyF6, vt.KeyF7: fyne.KeyF7, vt.KeyF8: fyne.KeyF8,
+		vt.KeyF9: fyne.KeyF9, vt.KeyF10: fyne.KeyF10, vt.KeyF11: fyne.KeyF11, vt.KeyF12: fyne.KeyF12,
+	}
+	return vt.Key(max(slices.Index(names[:], name), 0))
+}

@@ -1,0 +1,53 @@
+package terminal
+
+import (
+	"context"
+	"time"
+
+	"perch/ui/kit"
+	"perch/ui/native"
+)
+
+// The rests between frames. Fyne repaints a whole window for any change, so
+// the number of frames is nearly all that output costs.
+const (
+	restAfterInput = 6 * time.Millisecond
+	restFocused    = 28 * time.Millisecond
+	restUnfocused  = 66 * time.Millisecond
+)
+
+// pace draws output as it arrives, until ctx ends. Output after a pause is drawn at
+// once, and so is that after input; a steady stream is drawn at a limited rate.
+func (g *grid) pace(ctx context.Context) {
+	for {
+		select {
+		case <-g.mirror.changed:
+		case <-ctx.Done():
+			return
+		}
+		rest := make(chan time.Duration, 1)
+		kit.DoAndWait(ctx, func() { rest <- g.drawOutput() })
+		if ctx.Err() != nil {
+			return
+		}
+		time.Sleep(restAfterInput)
+		select {
+		case <-time.After(<-rest - restAfterInput):
+		case <-g.sent:
+		case <-ctx.Done():
+		}
+	}
+}
+
+func (g *grid) drawOutput() (rest time.Duration) {
+	if text := g.mirror.takeCopied(); text != "" {
+		g.host.clipboard.SetContent(text)
+	}
+	g.draw()
+	g.owner.outputDrawn()
+	if !g.focused {
+		return restUnfocused
+	}
+	native.PaintNow()
+	return restFocused
+}

@@ -1,0 +1,197 @@
+package terminal
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"perch/internal/plain"
+	"perch/sessions"
+	"perch/sessions/keeper"
+	"perch/sessions/status"
+	"perch/ui/kit"
+	"perch/ui/present"
+)
+
+const (
+	complaintTime = 8 * time.Second
+	maxDetail     = 300 // characters, which is more than a header has room for
+)
+
+// A pane is one session's terminal with all that surrounds it.
+type pane struct {
+	widget.BaseWidget
+	host    *host
+	session sessions.Session
+	dismiss func() // takes the pane away, and leaves the session running
+
+	life   context.Context // ends with the pane
+	end    context.CancelFunc
+	detach context.CancelFunc
+	broken error // why the stream stopped before the program did
+
+	hovered, complaint string
+	complaintOver      kit.Timer
+
+	header      *header
+	grid        *grid
+	ended, lost *banner
+}
+
+func newPane(ctx context.Context, h *host, c fyne.Canvas, dismiss func()) *pane {
+	p := &pane{host: h, dismiss: dismiss, detach: func() {}}
+	p.life, p.end = context.WithCancel(ctx)
+	p.grid = newGrid(h, p, c)
+	p.header = newHeader(newFindBar(p.grid, func() { p.setFinding(false) }), p.showMenu)
+	p.ended = newBanner(kit.NewButton("Restart", p.restart), kit.NewButton("Close session", p.closeSession))
+	p.lost = newBanner(kit.NewButton("Reconnect", p.attach))
+	p.ExtendBaseWidget(p)
+	return p
+}
+
+// start follows the session's output until stop. The pane should have its size by now.
+func (p *pane) start() {
+	go p.grid.pace(p.life)
+	p.attach()
+}
+
+func (p *pane) stop() {
+	p.end()
+	p.complaintOver.Stop()
+	p.header.find.recount.Stop()
+	p.grid.pointer.edge.Stop()
+}
+
+// update shows the session as it is now, and follows it into a new process.
+func (p *pane) update(s sessions.Session) {
+	restarted := p.session.ID != "" && s.PID != 0 && s.PID != p.session.PID
+	p.session = s
+	if restarted {
+		p.attach()
+	}
+	p.header.show(s)
+	p.showDetail()
+	p.showBanner()
+}
+
+func (p *pane) attach() {
+	p.detach()
+	ctx, detach := context.WithCancel(p.life)
+	p.detach, p.broken = detach, nil
+	p.grid.connect(nil)
+	p.showBanner()
+
+	id, scrollback := p.session.ID, p.grid.font.Scrollback
+	go func() {
+		defer detach()
+		viewer, err := p.host.attach(ctx, id)
+		if err == nil {
+			context.AfterFunc(ctx, func() { viewer.Close() })
+			kit.DoAndWait(ctx, func() { p.grid.connect(viewer) })
+			err = p.grid.mirror.follow(ctx, viewer, scrollback)
+		}
+		kit.DoAndWait(ctx, func() {
+			if !errors.Is(err, io.EOF) {
+				p.broken = err
+			}
+			p.grid.connect(nil)
+			p.showBanner()
+		})
+	}()
+}
+
+func (p *pane) hasEnded() bool {
+	return p.session.Status.Ended || p.session.Status.State == status.Asleep
+}
+
+func (p *pane) showBanner() {
+	// A session that is still starting has nothing to attach to yet, which is no fault.
+	lost := p.broken != nil && !p.hasEnded() && p.session.PID != 0
+	switch s := p.session.Status; {
+	case lost:
+		p.lost.say("Lost the connection to this session", kit.Failed, plain.Line(p.broken.Error(), maxDetail))
+	case !p.hasEnded():
+	case s.State == status.Error:
+		p.ended.say("This session has failed", kit.Failed, s.Tail)
+	case s.State == status.Asleep:
+		p.ended.say("This session is asleep", kit.Ink, s.Tail)
+	default:
+		p.ended.say("This session has ended", kit.Ink, s.Tail)
+	}
+	kit.Reveal(p, p.lost.Container, lost)
+	kit.Reveal(p, p.ended.Container, p.hasEnded())
+	p.place(p.Size())
+}
+
+func (p *pane) showDetail() {
+	if p.complaint != "" {
+		p.header.setDetail(p.complaint, kit.Failed)
+		return
+	}
+	home, _ := os.UserHomeDir() // without one, the folder is shown in full
+	p.header.setDetail(cmp.Or(p.hovered, present.Folder(p.session.Dir, home)), kit.Muted)
+}
+
+// attempt runs an action off the UI thread, and shows for a while why it failed.
+// Closing the pane does not cancel it.
+func (p *pane) attempt(what string, action func(context.Context, sessions.ID) error) {
+	id := p.session.ID
+	go func() {
+		if err := action(context.WithoutCancel(p.life), id); err != nil {
+			kit.DoAndWait(p.life, func() { p.complain("Could not " + what + ": " + plain.Line(err.Error(), maxDetail)) })
+		}
+	}()
+}
+
+func (p *pane) complain(text string) {
+	p.complaint = text
+	p.showDetail()
+	if text != "" {
+		p.complaintOver.Start(complaintTime, func() { p.complain("") })
+	}
+}
+
+func (p *pane) setFinding(finding bool) {
+	p.header.setFinding(finding)
+	p.header.find.search()
+	if !finding {
+		p.grid.canvas.Focus(p.grid)
+		return
+	}
+	p.grid.canvas.Focus(p.header.find.field)
+	p.header.find.field.TypedShortcut(&fyne.ShortcutSelectAll{})
+}
+
+func (p *pane) outputDrawn() { p.header.find.searchSoon() }
+
+// room returns the size at which the pane shows so many cells.
+func (p *pane) room(cells keeper.Size) fyne.Size {
+	p.grid.measure()
+	return p.grid.geometry.room(cells).AddWidthHeight(0, headerHeight)
+}
+
+func (p *pane) place(size fyne.Size) {
+	bottom := size.Height
+	for _, b := range []*banner{p.ended, p.lost} {
+		if b.Visible() {
+			bottom -= bannerHeight
+			kit.Put(b.Container, 0, bottom, size.Width, bannerHeight)
+		}
+	}
+	kit.Put(p.header.Container, 0, 0, size.Width, headerHeight)
+	kit.Put(p.grid, 0, headerHeight, size.Width, bottom-headerHeight)
+}
+
+func (p *pane) CreateRenderer() fyne.WidgetRenderer {
+	return &kit.Parts{
+		Of:    []fyne.CanvasObject{p.grid, p.header.Container, p.ended.Container, p.lost.Container},
+		Place: p.place,
+		Min:   fyne.NewSize(420, 200),
+	}
+}

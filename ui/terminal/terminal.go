@@ -1,0 +1,58 @@
+// Package terminal shows sessions' terminals, each in a window of its own.
+//
+// A window holds a pane: a header over a grid. A pane needs only a canvas, so several
+// can share a window. Its mirror parses the session's output on a goroutine, and the
+// grid copies the lines on view out of it to draw them. All else runs on the UI thread.
+// Nothing runs while a session is quiet, and a closed window keeps nothing.
+package terminal
+
+import (
+	"context"
+
+	"fyne.io/fyne/v2"
+
+	"perch/internal/latest"
+	"perch/internal/settings"
+	"perch/sessions"
+	"perch/sessions/keeper"
+	"perch/ui/terminal/raster"
+)
+
+// Actions is what a terminal asks of the app. The methods that return an error
+// may do I/O, and are never called on the UI thread.
+type Actions interface {
+	Sessions() latest.Reader[[]sessions.Session]
+	Settings() latest.Reader[settings.Settings]
+	UpdateSettings(change func(*settings.Settings)) error
+	Looking(id sessions.ID)
+	OpenLink(id sessions.ID, url string) error
+	SavePastedImage(id sessions.ID, png []byte) (path string, err error)
+	Restart(ctx context.Context, id sessions.ID) error
+	Close(ctx context.Context, id sessions.ID) error
+}
+
+// Attacher adds the way into a session, which returns a concrete kind of Viewer.
+type Attacher[V Viewer] interface {
+	Actions
+	Attach(ctx context.Context, id sessions.ID) (V, error)
+}
+
+// Viewer is a connection to one session's terminal. Only Read and Close may block.
+type Viewer interface {
+	Read() (keeper.Output, error)
+	Input(data []byte)
+	Resize(size keeper.Size)
+	ClearScrollback()
+	Close() error
+}
+
+// host is the world outside a pane, shared by all of them.
+type host struct {
+	Actions
+	attach    func(context.Context, sessions.ID) (Viewer, error)
+	fonts     *raster.Library
+	clipboard fyne.Clipboard
+	image     func(context.Context) (png []byte, err error) // from the clipboard
+	modifiers func() fyne.KeyModifier                       // those held now
+	goos      string
+}

@@ -1,0 +1,164 @@
+package terminal
+
+import (
+	"context"
+	"log/slog"
+	"runtime"
+	"slices"
+	"sync"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/theme"
+
+	"perch/internal/latest"
+	"perch/internal/settings"
+	"perch/sessions"
+	"perch/sessions/keeper"
+	"perch/ui/kit"
+	"perch/ui/native"
+	"perch/ui/terminal/raster"
+)
+
+// The size of a new window in cells, where the screen has room for it.
+const openCols, openRows = 120, 40
+
+// Windows keeps a window for each session whose terminal the user has asked for.
+type Windows struct {
+	app     fyne.App
+	host    *host
+	life    context.Context // ends with Run
+	end     context.CancelFunc
+	open    map[sessions.ID]*window
+	focused latest.Value[sessions.ID]
+}
+
+type window struct {
+	fyne.Window
+	pane *pane
+}
+
+// NewWindows returns a Windows with none open.
+func NewWindows[V Viewer](app fyne.App, actions Attacher[V]) *Windows {
+	w := &Windows{app: app, open: map[sessions.ID]*window{}}
+	w.life, w.end = context.WithCancel(context.Background())
+	w.host = &host{
+		Actions: actions, clipboard: app.Clipboard(), image: native.ClipboardImage, goos: runtime.GOOS,
+		attach:    func(ctx context.Context, id sessions.ID) (Viewer, error) { return actions.Attach(ctx, id) },
+		modifiers: func() fyne.KeyModifier { return 0 },
+		fonts:     raster.NewLibrary(bundledFonts(raster.SystemFonts)),
+	}
+	if driver, ok := app.Driver().(desktop.Driver); ok {
+		w.host.modifiers = driver.CurrentKeyModifiers
+	}
+	return w
+}
+
+func bundledFonts(installed raster.Lister) raster.Sources {
+	sources := raster.Sources{Mono: theme.DefaultTextMonospaceFont().Content(), Installed: installed}
+	if emoji := theme.DefaultEmojiFont(); emoji != nil {
+		sources.Emoji = emoji.Content()
+	}
+	return sources
+}
+
+// Run keeps the windows in step with the sessions and the settings until ctx ends,
+// and then lets go of every session. It is for a goroutine of its own.
+func (w *Windows) Run(ctx context.Context) {
+	defer w.end()
+	var group sync.WaitGroup
+	group.Go(func() { kit.Follow(ctx, w.host.Sessions(), func([]sessions.Session) { w.update() }) })
+	group.Go(func() {
+		kit.Follow(ctx, w.host.Settings(), func(s settings.Settings) {
+			w.eachGrid(func(g *grid) { g.setFont(s.Terminal) })
+		})
+	})
+	group.Go(func() { kit.Follow(ctx, w.host.fonts.Arrivals(), func(struct{}) { w.eachGrid((*grid).Refresh) }) })
+	if err := native.ReadInputPromptly(ctx, kit.DoAndWait); err != nil {
+		slog.Warn("keys will wait for the next frame", "error", err)
+	}
+	group.Wait()
+}
+
+// Focused is the session whose window has the keyboard, or "".
+func (w *Windows) Focused() latest.Reader[sessions.ID] { return &w.focused }
+
+// Show brings a session's window to the front, making it first if need be. It is for the UI thread.
+func (w *Windows) Show(id sessions.ID) {
+	if win := w.open[id]; win != nil {
+		native.Raise(win.Window)
+		win.pane.grid.claimSize()
+	} else if s, ok := w.session(id); ok {
+		w.create(s)
+	}
+}
+
+func (w *Windows) create(s sessions.Session) {
+	win := &window{Window: w.app.NewWindow("")}
+	win.pane = newPane(w.life, w.host, win.Canvas(), win.Close)
+	win.update(s)
+	w.open[s.ID] = win
+	win.SetPadded(false)
+	win.SetContent(win.pane)
+	win.SetOnDropped(func(_ fyne.Position, files []fyne.URI) { win.pane.drop(files) })
+	win.SetOnClosed(func() {
+		delete(w.open, s.ID)
+		win.pane.stop()
+		w.setFocus(s.ID, false)
+	})
+
+	cells := keeper.Size{Cols: openCols, Rows: openRows}
+	win.Resize(win.pane.room(cells))
+	native.Raise(win.Window)
+	native.Fit(win.Window, win.pane.room(cells)) // only now are the scale and the monitor known
+	win.pane.start()
+	native.WatchFocus(win.Window, func(focused bool) {
+		if focused && win.Canvas().Focused() == nil {
+			win.Canvas().Focus(win.pane.grid)
+		}
+		w.setFocus(s.ID, focused && w.open[s.ID] == win)
+	})
+}
+
+func (w *Windows) setFocus(id sessions.ID, focused bool) {
+	if focused == (w.focused.Get() == id) {
+		return
+	}
+	if !focused {
+		id = ""
+	}
+	w.focused.Set(id)
+	w.host.Looking(id)
+}
+
+// update reads the list afresh: the one that was queued may be older than a window.
+func (w *Windows) update() {
+	for id, win := range w.open {
+		if s, ok := w.session(id); ok {
+			win.update(s)
+		} else {
+			win.Close()
+		}
+	}
+}
+
+func (w *Windows) session(id sessions.ID) (sessions.Session, bool) {
+	list := w.host.Sessions().Get()
+	if i := slices.IndexFunc(list, func(s sessions.Session) bool { return s.ID == id }); i >= 0 {
+		return list[i], true
+	}
+	return sessions.Session{}, false
+}
+
+func (w *Windows) eachGrid(do func(*grid)) {
+	for _, win := range w.open {
+		do(win.pane.grid)
+	}
+}
+
+func (w *window) update(s sessions.Session) {
+	if title := s.Name + " - Perch"; title != w.Title() {
+		w.SetTitle(title)
+	}
+	w.pane.update(s)
+}
