@@ -27,6 +27,11 @@
 // [Terminal.WordAt], [Terminal.LineAt], [Terminal.TextIn], [Terminal.Find] and
 // [Terminal.LinkAt] serve selection, search and links, across soft wraps.
 //
+// # Other terminals
+//
+// To show a session on a real terminal, clear it, send it the attach stream and
+// then live output through a [Relay], and finish with [Terminal.AppendLeave].
+//
 // # Input
 //
 // [Modes.Key], [Modes.Rune], [Modes.Mouse], [Modes.Focus] and [Paste] return

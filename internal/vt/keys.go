@@ -117,7 +117,7 @@ func (m Modes) controlKey(k Key, mods Mod) []byte {
 	case k == KeyTab && mods&^Alt == Shift:
 		return withAlt(mods, "\x1b[Z")
 	case k == KeyBackspace:
-		return withAlt(mods, pick(m.backspaceSends != (mods&Ctrl != 0), "\b", "\x7f"))
+		return withAlt(mods, pick(m.sendsBS != (mods&Ctrl != 0), "\b", "\x7f"))
 	case k == KeyTab:
 		char = '\t'
 	case k == KeyEscape:
@@ -143,6 +143,9 @@ func (m Modes) controlKey(k Key, mods Mod) []byte {
 func (m Modes) Rune(r rune, mods Mod) []byte {
 	if !utf8.ValidRune(r) {
 		return nil
+	}
+	if mods&(Ctrl|Shift) == Ctrl {
+		r = unicode.ToLower(r)
 	}
 	control, ok := controlFor(r)
 	switch {

@@ -70,7 +70,7 @@ func (ps passage) trimURL() passage {
 			break
 		}
 	}
-	for len(ps) > 0 && strings.Contains(".,;:!?'*", ps[len(ps)-1].Text) {
+	for len(ps) > 0 && strings.ContainsAny(ps[len(ps)-1].Text, ".,;:!?'*") {
 		ps = ps[:len(ps)-1]
 	}
 	return ps

@@ -14,18 +14,18 @@ type Modes struct {
 	Tracking       Tracking
 	SGRMouse       bool
 
-	altScrollOff   bool
-	columnSwitch   bool // DECCOLM is allowed
-	cursorBlink    bool
-	cursorHidden   bool
-	cursorStyle    uint8 // as given to DECSCUSR
-	insert         bool
-	newline        bool // LNM
-	noWrap         bool
-	otherKeys      uint8 // xterm's modifyOtherKeys level
-	reverseWrap    bool
-	schemeReports  bool // the palette never changes, so none is ever due
-	backspaceSends bool // DECBKM: BS rather than DEL
+	altScrollOff  bool
+	columnSwitch  bool // DECCOLM is allowed
+	cursorBlink   bool
+	cursorHidden  bool
+	cursorStyle   uint8 // as given to DECSCUSR
+	insert        bool
+	newline       bool // LNM
+	noWrap        bool
+	otherKeys     uint8 // xterm's modifyOtherKeys level
+	reverseWrap   bool
+	schemeReports bool // the palette never changes, so none is ever due
+	sendsBS       bool // DECBKM: Backspace does not send DEL
 }
 
 // Tracking says which mouse events a program wants.
@@ -66,11 +66,12 @@ func (s *sequence) mode(i int) mode {
 	return mode(-s.param(i))
 }
 
-func (m mode) String() string {
-	if m < 0 {
-		return fmt.Sprint(int(-m))
+// String returns the mode as sequences spell it.
+func (n mode) String() string {
+	if n < 0 {
+		return fmt.Sprint(int(-n))
 	}
-	return fmt.Sprint("?", int(m))
+	return fmt.Sprint("?", int(n))
 }
 
 // flag returns the field behind a mode that is only a flag, or nil. An
@@ -98,7 +99,7 @@ func (m *Modes) flag(n mode) (field *bool, inverted bool) {
 	case 66:
 		field = &m.AppKeypad
 	case 67:
-		field = &m.backspaceSends
+		field = &m.sendsBS
 	case 1004:
 		field = &m.FocusEvents
 	case 1006:
@@ -223,11 +224,4 @@ func (m Modes) appendChange(dst []byte, want Modes) []byte {
 
 func appendMode(dst []byte, n mode, on bool) []byte {
 	return fmt.Appendf(dst, "\x1b[%v%c", n, pick(on, 'h', 'l'))
-}
-
-func pick[T any](first bool, a, b T) T {
-	if first {
-		return a
-	}
-	return b
 }

@@ -23,6 +23,10 @@ type packed []byte
 const (
 	packHeader = 2
 	wrappedBit = 0x80 // of the first byte
+
+	// maxLinkedRow is the size past which the rest of a row loses its links.
+	// They are all that could make a packed row huge.
+	maxLinkedRow = 8 * maxLink
 )
 
 func (p packed) wrapped() bool { return p[0]&wrappedBit != 0 }
@@ -30,7 +34,7 @@ func (p packed) width() int    { return int(p[0]&^wrappedBit)<<8 | int(p[1]) }
 
 // appendPacked appends r in packed form.
 func (tb *tables) appendPacked(dst []byte, r *row) []byte {
-	cells := r.trimmed()
+	cells, start := r.trimmed(), len(dst)
 	dst = append(dst, byte(len(cells)>>8)|pick[byte](r.wrapped, wrappedBit, 0), byte(len(cells)))
 	var current pen
 	for len(cells) > 0 {
@@ -40,6 +44,9 @@ func (tb *tables) appendPacked(dst []byte, r *row) []byte {
 		}
 		if c.extra != current.extra {
 			e := tb.extras.value(c.extra)
+			if len(dst)-start > maxLinkedRow {
+				e.link = ""
+			}
 			dst = binary.LittleEndian.AppendUint32(append(dst, packExtra), uint32(e.underline))
 			dst = append(binary.LittleEndian.AppendUint16(dst, uint16(len(e.link))), e.link...)
 		}

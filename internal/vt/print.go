@@ -230,11 +230,11 @@ func (t *Terminal) join(r rune, always bool) bool {
 	return true
 }
 
-// repeat is REP.
+// repeat is REP, up to a screenful: more would only cost time.
 func (t *Terminal) repeat(n int) {
 	if x, ok := t.previous(); ok && t.last != lastNone {
 		c := t.row().cells[x]
-		for range n {
+		for range min(n, t.cols*t.rows) {
 			t.put(c)
 		}
 	}

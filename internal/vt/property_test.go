@@ -1,13 +1,25 @@
 package vt
 
 import (
+	"errors"
+	"flag"
 	"fmt"
+	"log"
 	"slices"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 )
+
+// TestMain makes the property tests repeatable. To explore, pass -rapid.seed=0
+// and a larger -rapid.checks.
+func TestMain(m *testing.M) {
+	if err := errors.Join(flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "1000")); err != nil {
+		log.Fatal(err)
+	}
+	m.Run()
+}
 
 var texts = []string{
 	"a", "bc", "hello world", " ", "q#", "é", "─", "世", "界世界", "😀", "\u0301", "\u200b", "\u200d", "\ufe0f", "⚠",

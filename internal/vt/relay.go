@@ -57,7 +57,10 @@ func (r *Relay) appendToken(dst []byte, tok token) []byte {
 }
 
 func relaysEscape(s *sequence) bool {
-	return s.inter != 0 || s.final != 'Z' && s.final != '\\'
+	if s.inter != 0 {
+		return s.inter >= '(' && s.inter <= '+' || s.inter == '#' && s.final == '8'
+	}
+	return s.final != 'Z' && s.final != '\\'
 }
 
 // relaysCSI reports whether s may pass, and takes out the modes that may not.

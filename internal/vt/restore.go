@@ -13,7 +13,7 @@ func (t *Terminal) AppendRestore(dst []byte) []byte {
 	p.paintScreen(&t.main, t.history.first)
 	p.restoreSaved(&t.main, t.modes.AltScreen)
 	if t.modes.AltScreen {
-		p.write("\x1b[H")
+		p.write("\x1b[H\x1b[2J") // some terminals filled it with the saved pen's background
 		p.paintScreen(&t.alt, t.history.end)
 		p.restoreSaved(&t.alt, false)
 	}

@@ -134,7 +134,7 @@ func (t *Terminal) WordAt(p Pos) Range {
 	from, to := at, at+1
 	if c := chars[at].Cell; inWord(c) {
 		from, to = chars.around(at, inWord)
-		for to-1 > at && strings.Contains(".:?", chars[to-1].Text) {
+		for to-1 > at && strings.ContainsAny(chars[to-1].Text, ".:?") {
 			to-- // the sentence's, not the word's
 		}
 	} else if isSpace(c) {

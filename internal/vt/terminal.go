@@ -2,9 +2,11 @@ package vt
 
 // Sizes outside these limits are clamped.
 const (
-	MinCols, MaxCols = 2, 1000
-	MinRows, MaxRows = 2, 500
-	MaxScrollback    = 1_000_000
+	MinCols       = 2
+	MaxCols       = 1000
+	MinRows       = 2
+	MaxRows       = 500
+	MaxScrollback = 1_000_000
 )
 
 // Options configure a Terminal. Any callback may be nil. Callbacks run inside
@@ -145,7 +147,8 @@ func (t *Terminal) softReset() {
 	t.screen.saved = cursor{}
 	t.top, t.bottom = 0, t.rows-1
 	m := &t.modes
-	m.AppCursor, m.AppKeypad, m.cursorHidden, m.insert, m.noWrap, m.reverseWrap = false, false, false, false, false, false
+	m.AppCursor, m.AppKeypad = false, false
+	m.cursorHidden, m.insert, m.noWrap, m.reverseWrap = false, false, false, false
 }
 
 func clampSize(cols, rows int) (int, int) {
@@ -153,3 +156,11 @@ func clampSize(cols, rows int) (int, int) {
 }
 
 func clamp(v, lo, hi int) int { return max(lo, min(v, hi)) }
+
+// pick returns a if first is true, and b otherwise.
+func pick[T any](first bool, a, b T) T {
+	if first {
+		return a
+	}
+	return b
+}
