@@ -57,7 +57,7 @@ func (f folders) list(text string) listing {
 	parent, start := filepath.Split(path)
 	parent = filepath.Clean(parent)
 	if up := filepath.Dir(parent); start == "" && l.typed != "" && up != parent && text != "" {
-		l.choices = append(l.choices, choice{parentFolder, up, "Up to " + present.Folder(up, f.home), ""})
+		l.choices = append(l.choices, choice{parentFolder, up, "Parent folder", ""})
 	}
 	children, err := f.children(parent, start)
 	l.choices = append(l.choices, children...)

@@ -22,6 +22,8 @@ type Question struct {
 	Title, Heading, Detail string
 	Agree                  string
 	Agreed                 func()
+	// Answered, if set, is called either way as the window closes.
+	Answered func()
 }
 
 // Asker puts questions, each in a window of its own.
@@ -40,7 +42,12 @@ func (a *Asker) Ask(q Question) {
 	}
 	w := a.app.NewWindow(q.Title)
 	a.open[q.Heading] = w
-	w.SetOnClosed(func() { delete(a.open, q.Heading) })
+	w.SetOnClosed(func() {
+		delete(a.open, q.Heading)
+		if q.Answered != nil {
+			q.Answered()
+		}
+	})
 
 	presses := []func(){w.Close}
 	buttons := []*kit.Button{kit.NewButton("OK", w.Close)}

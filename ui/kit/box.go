@@ -10,12 +10,15 @@ import (
 type Box struct {
 	widget.BaseWidget
 	fill, outline Token
-	radius        float32
+	left, right   float32 // the radii of the corners
 }
 
 // NewBox returns a box whose corners have the given radius.
-func NewBox(fill Token, radius float32) *Box {
-	b := &Box{fill: fill, outline: Clear, radius: radius}
+func NewBox(fill Token, radius float32) *Box { return NewEndBox(fill, radius, radius) }
+
+// NewEndBox returns a box whose two ends are rounded differently, to butt against another.
+func NewEndBox(fill Token, left, right float32) *Box {
+	b := &Box{fill: fill, outline: Clear, left: left, right: right}
 	b.ExtendBaseWidget(b)
 	return b
 }
@@ -38,7 +41,10 @@ func (b *Box) SetOutline(outline Token) {
 
 // CreateRenderer implements fyne.Widget.
 func (b *Box) CreateRenderer() fyne.WidgetRenderer {
-	rect := &canvas.Rectangle{CornerRadius: b.radius}
+	rect := &canvas.Rectangle{
+		TopLeftCornerRadius: b.left, BottomLeftCornerRadius: b.left,
+		TopRightCornerRadius: b.right, BottomRightCornerRadius: b.right,
+	}
 	return newLeaf(rect, func() {
 		rect.FillColor, rect.StrokeColor, rect.StrokeWidth = Color(b.fill), Color(b.outline), 1
 		if b.outline == Clear {

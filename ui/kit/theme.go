@@ -21,12 +21,13 @@ const (
 	Hovered     Token = "perch.hovered"
 	Selected    Token = "perch.selected"
 	Line        Token = "perch.line"
+	Border      Token = "perch.border"
 	Terminal    Token = "perch.terminal"
 	WaitingTile Token = "perch.waitingTile"
 	WaitingLit  Token = "perch.waitingLit"
 )
 
-// The inks. Hue means state and nothing else. Idle is for marks, and too faint for text.
+// The inks. Hue means state and nothing else.
 const (
 	Ink      Token = "perch.ink"
 	Muted    Token = "perch.muted"
@@ -34,7 +35,12 @@ const (
 	Working  Token = "perch.working"
 	Finished Token = "perch.finished"
 	Failed   Token = "perch.failed"
-	Idle     Token = "perch.idle"
+)
+
+// The colours for marks and bars, too faint for text.
+const (
+	Amber Token = "perch.amber"
+	Idle  Token = "perch.idle"
 )
 
 // The sizes of text.
@@ -51,15 +57,12 @@ func Color(t Token) color.Color {
 
 // ToneColor returns the token for a tone's bar and mark.
 func ToneColor(t present.Tone) Token {
-	return [present.Tones]Token{Waiting, Working, Finished, Failed, Idle, Idle}[t]
+	return [present.Tones]Token{Amber, Working, Finished, Failed, Idle, Idle}[t]
 }
 
 // ToneInk returns the token for text in a tone.
 func ToneInk(t present.Tone) Token {
-	if ink := ToneColor(t); ink != Idle {
-		return ink
-	}
-	return Muted
+	return [present.Tones]Token{Waiting, Working, Finished, Failed, Muted, Muted}[t]
 }
 
 // ToneShape returns a tone's mark, so that no state depends on colour alone.
@@ -98,7 +101,7 @@ func (Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Co
 		return pick(0x272116, 0xFFF3D9)
 	case WaitingLit:
 		return pick(0x352C1A, 0xFCE7B8)
-	case theme.ColorNameSelection, theme.ColorNameFocus:
+	case Border, theme.ColorNameSelection, theme.ColorNameFocus:
 		return pick(0x3C4654, 0xC5CEDA)
 	case Ink, theme.ColorNameForeground:
 		return pick(0xE8EAED, 0x191D23)
@@ -106,6 +109,8 @@ func (Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Co
 		return pick(0x9AA3AF, 0x535C68)
 	case Waiting:
 		return pick(0xF5B03E, 0x935600)
+	case Amber:
+		return pick(0xF5B03E, 0xB96F00)
 	case Working:
 		return pick(0x46C88A, 0x0F7244)
 	case Finished:

@@ -14,8 +14,23 @@ import (
 // Do queues f for the UI thread and returns at once.
 func Do(f func()) { fyne.Do(f) }
 
+// Retire makes Do drop its work from now on. Call it when the app stops: Fyne
+// would go on to run that work on the calling goroutine, with no window left.
+func Retire(app fyne.App) { fyne.SetCurrentApp(retiredApp{app}) }
+
+type (
+	retiredApp    struct{ fyne.App }
+	retiredDriver struct{ fyne.Driver }
+)
+
+func (a retiredApp) Driver() fyne.Driver           { return retiredDriver{a.App.Driver()} }
+func (retiredDriver) DoFromGoroutine(func(), bool) {}
+
 // DoAndWait runs f on the UI thread, and returns when it has run or ctx has ended.
 func DoAndWait(ctx context.Context, f func()) {
+	if ctx.Err() != nil {
+		return
+	}
 	done := make(chan struct{})
 	Do(func() {
 		defer close(done)

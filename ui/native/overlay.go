@@ -118,7 +118,6 @@ func (o *overlay) Hide() {
 	if o.shown {
 		o.shown = false
 		o.window.Hide()
-		viewport(o.window).GetPos() // a round trip, so that what follows cannot overtake the hiding
 	}
 }
 

@@ -70,7 +70,7 @@ func (c *Card) Hide() { c.overlay.Hide() }
 // fill gives a popup its ground and border, with objects that are already in place.
 func fill(o native.Overlay, objects []fyne.CanvasObject) {
 	back := kit.NewBox(kit.Tile, 0)
-	back.SetOutline(kit.Line)
+	back.SetOutline(kit.Border)
 	o.Window().SetContent(kit.Panel(back.Resize, append([]fyne.CanvasObject{back}, objects...)...))
 }
 

@@ -2,6 +2,7 @@ package popup
 
 import (
 	"image"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
@@ -16,6 +17,8 @@ const (
 	menuPadding = 5
 	itemHeight  = 28
 	ruleHeight  = 9
+
+	longestHandover = 150 * time.Millisecond
 )
 
 // Item is a command in a menu.
@@ -31,15 +34,16 @@ type Item struct {
 
 // Menu offers commands. It has the keyboard while it is open, and closes on losing it.
 type Menu struct {
-	overlay native.Overlay
-	lines   []*menuLine // none while closed
-	current int
-	closed  func()
+	overlay  native.Overlay
+	lines    []*menuLine // none while closed
+	current  int
+	closed   func()
+	handover kit.Timer
 }
 
 // NewMenu returns a menu that appears in a panel overlay.
-func NewMenu(overlay native.Overlay) *Menu {
-	m := &Menu{overlay: overlay}
+func NewMenu(overlay native.Overlay, after kit.After) *Menu {
+	m := &Menu{overlay: overlay, handover: kit.Timer{After: after}}
 	overlay.Window().Canvas().SetOnTypedKey(m.typedKey)
 	overlay.Window().SetCloseIntercept(m.Close)
 	overlay.Listen(native.Events{Keyboard: func(has bool) {
@@ -53,6 +57,7 @@ func NewMenu(overlay native.Overlay) *Menu {
 // Open shows items at a point of the screen. If the menu then ends with the
 // keyboard still its own, it calls closed, which should pass the keyboard on.
 func (m *Menu) Open(items []Item, at image.Point, closed func()) {
+	m.handover.Stop()
 	m.lines, m.current, m.closed = nil, -1, closed
 	var objects []fyne.CanvasObject
 	y := float32(menuPadding)
@@ -83,16 +88,19 @@ func (m *Menu) Open(items []Item, at image.Point, closed func()) {
 // IsOpen reports whether the menu is showing.
 func (m *Menu) IsOpen() bool { return m.lines != nil }
 
-// Close dismisses the menu.
+// Close dismisses the menu. The window goes once the keyboard has moved on:
+// if it went first, the window manager would pick a successor of its own.
 func (m *Menu) Close() {
 	if m.IsOpen() {
-		m.hide()
+		m.lines = nil
+		m.handover.Start(longestHandover, m.hide)
 		m.closed()
 	}
 }
 
 func (m *Menu) hide() {
 	m.lines = nil
+	m.handover.Stop()
 	m.overlay.Hide()
 }
 

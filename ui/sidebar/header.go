@@ -65,7 +65,7 @@ func newHeader(s *Sidebar) *header {
 	h.sidebar = s
 	for tone := range present.Tones {
 		font := kit.Font{Size: kit.NameSize, Bold: tone == present.Waiting}
-		h.tallies[tone] = tally{kit.NewMark(tone), kit.NewText("", font, kit.Ink), kit.NewBox(kit.ToneColor(tone), 1.5)}
+		h.tallies[tone] = tally{kit.NewMark(tone), kit.NewText("", font, kit.Ink), kit.NewBox(barColor(tone), 1.5)}
 	}
 	button := func(shape glyph.Shape, do func(), note func() popup.Note) *kit.IconButton {
 		b := kit.NewIconButton(shape, s.click(do))

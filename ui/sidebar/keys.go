@@ -62,7 +62,7 @@ func (s *Sidebar) typedOnTile(key fyne.KeyName, row present.Row) {
 	case fyne.KeyF2:
 		s.beginRename(row, true)
 	case fyne.KeyDelete:
-		s.close(row.ID)
+		s.close(row.ID, true)
 	case desktop.KeyMenu:
 		if t := s.list.reveal(row.ID); t != nil {
 			band := s.onScreen(t)

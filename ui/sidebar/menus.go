@@ -62,7 +62,7 @@ func (s *Sidebar) openTileMenu(row present.Row, at image.Point) {
 	s.openMenu(append(items,
 		popup.Item{Label: "Move up", Keys: kit.ChordLabel("Up"), Apart: true, Run: func() { s.nudge(row.ID, -1) }},
 		popup.Item{Label: "Move down", Keys: kit.ChordLabel("Down"), Run: func() { s.nudge(row.ID, 1) }},
-		popup.Item{Label: "Close session", Keys: "Delete", Apart: true, Run: func() { s.close(row.ID) }},
+		popup.Item{Label: "Close session", Keys: "Delete", Apart: true, Run: func() { s.close(row.ID, byKeyboard) }},
 	), at)
 }
 

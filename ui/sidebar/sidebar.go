@@ -25,7 +25,8 @@ type Commands interface {
 	Rename(id sessions.ID, name string)
 	Move(id sessions.ID, index int)
 	Restart(sessions.ID)
-	Close(sessions.ID)
+	// Close may ask first, in a window that takes the keyboard. It then calls answered, unless that is nil.
+	Close(id sessions.ID, answered func())
 	NewSession()
 	SaveSidebar(settings.Sidebar)
 	Quit()
@@ -85,7 +86,7 @@ func New(c Config) *Sidebar {
 		commands: c.Commands, overlay: c.Window, home: c.Home, now: c.Now,
 		tick: kit.Timer{After: c.After}, leaving: kit.Timer{After: c.After}, hintPending: kit.Timer{After: c.After},
 		back: kit.NewBox(kit.Ground, 0), footer: newFooter(),
-		menu: popup.NewMenu(c.Menu), card: popup.NewCard(c.Card),
+		menu: popup.NewMenu(c.Menu, c.After), card: popup.NewCard(c.Card),
 	}
 	s.header, s.editor = newHeader(s), s.newEditor()
 	s.list, s.welcome = newList(s), newWelcome(s.click(s.commands.NewSession))
@@ -274,9 +275,13 @@ func (s *Sidebar) click(do func()) func() {
 	}
 }
 
-func (s *Sidebar) close(id sessions.ID) {
+func (s *Sidebar) close(id sessions.ID, keepKeyboard bool) {
+	var answered func()
+	if keepKeyboard {
+		answered = s.overlay.TakeKeyboard
+	}
 	s.dismissed = id
-	s.commands.Close(id)
+	s.commands.Close(id, answered)
 }
 
 // shift moves a row on the screen only.

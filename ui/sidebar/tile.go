@@ -45,17 +45,17 @@ type tile struct {
 	look
 	hovered bool
 
-	// The bar is the left end of a rounded box, whose rest the cover hides.
-	back, bar, cover, ring *kit.Box
-	mark                   *kit.Icon
-	name, time, tail       *kit.Text
+	back, bar, ring  *kit.Box
+	mark             *kit.Icon
+	name, time, tail *kit.Text
 }
 
 func newTile(l *list) *tile {
 	t := &tile{
 		list: l,
-		back: kit.NewBox(kit.Tile, tileRadius), bar: kit.NewBox(kit.Idle, tileRadius),
-		cover: kit.NewBox(kit.Tile, 0), ring: kit.NewBox(kit.Clear, tileRadius),
+		bar:  kit.NewEndBox(kit.Idle, barWidth, 0),
+		back: kit.NewEndBox(kit.Tile, 0, tileRadius),
+		ring: kit.NewEndBox(kit.Clear, barWidth, tileRadius),
 		mark: kit.NewMark(present.Idle),
 		name: kit.NewText("", kit.Font{Size: kit.NameSize, Bold: true}, kit.Ink),
 		time: kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted),
@@ -92,18 +92,16 @@ func (t *tile) paint() {
 	case t.hovered:
 		fill = kit.Hovered
 	}
-	bar := kit.ToneColor(t.Tone)
 	switch t.Tone {
 	case present.Waiting:
 		timeInk, tailInk = kit.Waiting, kit.Ink
 	case present.Failed:
 		timeInk = kit.Failed
 	case present.Dim:
-		nameInk, bar = kit.Muted, kit.Line
+		nameInk = kit.Muted
 	}
 	t.back.SetFill(fill)
-	t.cover.SetFill(fill)
-	t.bar.SetFill(bar)
+	t.bar.SetFill(barColor(t.Tone))
 	t.mark.SetTone(t.Tone)
 	t.name.Set(t.Name, nameInk)
 	t.time.Set(t.Time, timeInk)
@@ -114,12 +112,18 @@ func (t *tile) paint() {
 	kit.Reveal(t, t.tail, t.density.tail)
 }
 
+func barColor(tone present.Tone) kit.Token {
+	if tone == present.Dim {
+		return kit.Border
+	}
+	return kit.ToneColor(tone)
+}
+
 func (t *tile) place(size fyne.Size) {
 	line := t.density.firstLine
-	t.back.Resize(size)
 	t.ring.Resize(size)
-	kit.Put(t.bar, 0, 0, 2*tileRadius, size.Height)
-	kit.Put(t.cover, barWidth, 0, 2*tileRadius-barWidth+1, size.Height)
+	kit.Put(t.bar, 0, 0, barWidth, size.Height)
+	kit.Put(t.back, barWidth, 0, size.Width-barWidth, size.Height)
 
 	markLeft := float32(11)
 	if !t.density.words {
@@ -159,5 +163,5 @@ func (t *tile) Dragged(e *fyne.DragEvent) { t.list.drag(t, e) }
 func (t *tile) DragEnd()                  { t.list.drop(t) }
 
 func (t *tile) CreateRenderer() fyne.WidgetRenderer {
-	return &kit.Parts{Of: []fyne.CanvasObject{t.back, t.bar, t.cover, t.mark, t.name, t.time, t.tail, t.ring}, Place: t.place}
+	return &kit.Parts{Of: []fyne.CanvasObject{t.back, t.bar, t.mark, t.name, t.time, t.tail, t.ring}, Place: t.place}
 }

@@ -11,8 +11,8 @@ import (
 )
 
 // literal doubles the character that would otherwise mark a menu's access key and vanish.
-func literal(label string) string {
-	switch runtime.GOOS {
+func literal(system, label string) string {
+	switch system {
 	case "darwin":
 		return label
 	case "windows":

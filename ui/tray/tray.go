@@ -4,6 +4,7 @@ package tray
 import (
 	"context"
 	"log/slog"
+	"runtime"
 	"slices"
 
 	"fyne.io/systray"
@@ -104,7 +105,7 @@ func (t *Tray) showEntries(entries []present.Entry) {
 	}
 	for i, entry := range entries {
 		if entry.Label != before[i].Label {
-			t.slots[i].SetTitle(literal(entry.Label))
+			t.slots[i].SetTitle(literal(runtime.GOOS, entry.Label))
 		}
 	}
 }
@@ -113,7 +114,7 @@ func (t *Tray) rebuild(entries []present.Entry) {
 	systray.ResetMenu()
 	t.slots = nil
 	for i, entry := range entries {
-		t.slots = append(t.slots, addItem(literal(entry.Label), func() {
+		t.slots = append(t.slots, addItem(literal(runtime.GOOS, entry.Label), func() {
 			if now := t.entries.Get(); i < len(now) {
 				t.commands.Open(now[i].ID)
 			}

@@ -1,0 +1,119 @@
+package present
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"perch/sessions"
+	"perch/sessions/status"
+)
+
+func noon() time.Time { return time.Date(2027, 1, 2, 12, 0, 0, 0, time.UTC) }
+
+func session(name string, state status.State, age time.Duration) sessions.Session {
+	return sessions.Session{ID: sessions.ID(name), Name: name, Status: status.Snapshot{State: state, Since: noon().Add(-age)}}
+}
+
+func TestTimeReadsAsTheStateAndItsAge(t *testing.T) {
+	for _, c := range []struct {
+		state status.State
+		age   time.Duration
+		want  string
+	}{
+		{status.Starting, time.Hour, "starting"},
+		{status.Working, -time.Hour, "now"},
+		{status.ToolRunning, 12 * time.Minute, "12m"},
+		{status.Idle, 50 * time.Hour, "2d"},
+		{status.NeedsInput, time.Second, "waiting"},
+		{status.NeedsPermission, 47 * time.Second, "waiting 40s"},
+		{status.Finished, 2 * time.Minute, "done 2m"},
+		{status.Error, 3 * time.Hour, "error 3h"},
+		{status.Exited, time.Minute, "exited 1m"},
+	} {
+		if got, _ := Time(session("", c.state, c.age).Status, noon()); got != c.want {
+			t.Errorf("%s for %v reads %q, want %q", c.state, c.age, got, c.want)
+		}
+	}
+}
+
+func TestAgeChangesExactlyWhenItSays(t *testing.T) {
+	for now := noon(); now.Before(noon().Add(4 * day)); {
+		text, changes := Age(noon(), now)
+		before, _ := Age(noon(), changes.Add(-1))
+		after, _ := Age(noon(), changes)
+		if before != text || after == text {
+			t.Fatalf("%q is %q just before its change and %q at it", text, before, after)
+		}
+		now = changes
+	}
+}
+
+func TestRowsChangeWithTheSoonestOne(t *testing.T) {
+	_, changes := Rows([]sessions.Session{
+		session("a", status.Idle, time.Hour), session("b", status.Working, 95*time.Second), session("c", status.Starting, 0),
+	}, "", noon())
+	if got := changes.Sub(noon()); got != 25*time.Second {
+		t.Errorf("next change in %v, want 25s", got)
+	}
+}
+
+func TestOnlyTheHomeFolderBecomesATilde(t *testing.T) {
+	for dir, want := range map[string]string{"/home/pat": "~", "/home/pat/a\x1b": "~/a", "/home/patty": "/home/patty"} {
+		if got := Folder(filepath.FromSlash(dir), filepath.FromSlash("/home/pat")); got != filepath.FromSlash(want) {
+			t.Errorf("%q reads %q, want %q", dir, got, want)
+		}
+	}
+}
+
+func TestBadgeCountsWaitingElseShowsWorkingElseError(t *testing.T) {
+	var list []sessions.Session
+	for _, step := range []struct {
+		add  status.State
+		want Badge
+	}{
+		{status.Finished, Badge{Idle, 0}},
+		{status.Error, Badge{Failed, 0}},
+		{status.ToolRunning, Badge{Working, 0}},
+		{status.NeedsInput, Badge{Waiting, 1}},
+		{status.NeedsPermission, Badge{Waiting, 2}},
+	} {
+		list = append(list, session("", step.add, 0))
+		if got := Count(list).Badge(); got != step.want {
+			t.Errorf("with %s, the badge is %v, want %v", Count(list), got, step.want)
+		}
+	}
+}
+
+func TestMenuStartsWithTheLongestWait(t *testing.T) {
+	list := []sessions.Session{
+		session("a\xff", status.Working, time.Hour), session("b", status.NeedsInput, time.Second),
+		session("c", status.Idle, day), session("d", status.NeedsPermission, time.Minute),
+	}
+	var order []string
+	for _, entry := range Entries(list) {
+		order = append(order, string(entry.ID[0]))
+		if strings.ToValidUTF8(entry.Label, "") != entry.Label {
+			t.Errorf("label %q is not UTF-8", entry.Label)
+		}
+	}
+	if !slices.Equal(order, []string{"d", "b", "a", "c"}) || list[1].ID != "b" {
+		t.Errorf("order is %v, from %v", order, list)
+	}
+}
+
+func TestWarningNamesAFewAndCountsTheRest(t *testing.T) {
+	list := []sessions.Session{session("resting", status.Finished, 0)}
+	if got := Interrupted(list); got != "" {
+		t.Errorf("warned %q of a session at rest", got)
+	}
+	for i := range 9 {
+		list = append(list, session(fmt.Sprint("s", i), status.Working, 0))
+	}
+	if got := Interrupted(list); !strings.HasPrefix(got, "“s0” is working.\n") || !strings.HasSuffix(got, "“s4” is working.\n4 more are working or waiting.") {
+		t.Errorf("warned %q", got)
+	}
+}

@@ -1,0 +1,209 @@
+package sidebar
+
+import (
+	"fmt"
+	"image"
+	"slices"
+	"testing"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+
+	"perch/internal/settings"
+	"perch/sessions"
+	"perch/sessions/status"
+	"perch/ui/kit"
+	"perch/ui/native"
+)
+
+// screen is a 900 px desktop with a panel along the top.
+func screen() image.Rectangle { return image.Rect(0, 33, 1600, 900) }
+
+type fakeOverlay struct {
+	rig    *rig
+	window fyne.Window
+	events native.Events
+	shown  bool
+	frame  image.Rectangle
+	edge   native.Edge
+}
+
+func (o *fakeOverlay) Window() fyne.Window                  { return o.window }
+func (o *fakeOverlay) Listen(events native.Events)          { o.events = events }
+func (o *fakeOverlay) Hide()                                { o.shown = false }
+func (o *fakeOverlay) Frame() image.Rectangle               { return o.frame }
+func (o *fakeOverlay) Reserve(edge native.Edge)             { o.edge = edge }
+func (o *fakeOverlay) WorkArea(image.Point) image.Rectangle { return screen() }
+func (o *fakeOverlay) Pointer() image.Point                 { return o.rig.pointer }
+func (o *fakeOverlay) TakeKeyboard()                        { o.rig.giveKeyboard(o) }
+func (o *fakeOverlay) ReturnKeyboard()                      { o.rig.giveKeyboard(nil) }
+
+func (o *fakeOverlay) Show(frame func() image.Rectangle) {
+	o.shown, o.frame = true, frame()
+	o.window.Resize(fyne.NewSize(float32(o.frame.Dx()), float32(o.frame.Dy())))
+}
+
+// texts lists the lines that the overlay shows, from the top down.
+func (o *fakeOverlay) texts() (lines []string) {
+	for _, text := range visible[*kit.Text](o.window.Content()) {
+		lines = append(lines, text.String())
+	}
+	return lines
+}
+
+func visible[T fyne.CanvasObject](o fyne.CanvasObject) (found []T) {
+	if !o.Visible() {
+		return nil
+	}
+	var children []fyne.CanvasObject
+	switch o := o.(type) {
+	case T:
+		return []T{o}
+	case *fyne.Container:
+		children = o.Objects
+	case fyne.Widget:
+		children = test.WidgetRenderer(o).Objects()
+	}
+	for _, child := range children {
+		found = append(found, visible[T](child)...)
+	}
+	return found
+}
+
+type alarm struct {
+	at  time.Time
+	run func()
+}
+
+// rig is a sidebar on a made-up desktop, with a clock that moves only when told.
+type rig struct {
+	*Sidebar
+	t                        testing.TB
+	main, menuPane, cardPane *fakeOverlay
+	keyboard                 *fakeOverlay // nil while the user's editor has it
+	pointer                  image.Point
+	clock                    time.Time
+	alarms                   []*alarm
+	asked                    recorder
+}
+
+func newRig(t testing.TB, layout settings.Sidebar, list ...sessions.Session) *rig {
+	app := test.NewTempApp(t)
+	app.Settings().SetTheme(kit.Theme{})
+	r := &rig{t: t, clock: noon()}
+	overlay := func() *fakeOverlay {
+		o := &fakeOverlay{rig: r, window: app.NewWindow("")}
+		o.window.SetPadded(false)
+		return o
+	}
+	r.main, r.menuPane, r.cardPane = overlay(), overlay(), overlay()
+	r.Sidebar = New(Config{
+		Commands: &r.asked, Window: r.main, Menu: r.menuPane, Card: r.cardPane,
+		After: r.after, Now: func() time.Time { return r.clock },
+	})
+	r.SetSettings(layout)
+	if list != nil {
+		r.SetSessions(list)
+	}
+	return r
+}
+
+func noon() time.Time { return time.Date(2027, 1, 2, 12, 0, 0, 0, time.UTC) }
+
+func docked() settings.Sidebar { return settings.Default().Sidebar }
+
+// some returns sessions named s0, s1 and so on.
+func some(n int, state status.State) []sessions.Session {
+	list := make([]sessions.Session, n)
+	for i := range list {
+		name := fmt.Sprint("s", i)
+		list[i] = sessions.Session{ID: sessions.ID(name), Name: name, Dir: "/orchard", Status: status.Snapshot{State: state, Since: noon()}}
+	}
+	return list
+}
+
+func (r *rig) after(d time.Duration, f func()) func() {
+	a := &alarm{r.clock.Add(d), f}
+	r.alarms = append(r.alarms, a)
+	return func() { r.alarms = slices.DeleteFunc(r.alarms, func(b *alarm) bool { return a == b }) }
+}
+
+// pass moves the clock on, and returns how many timers fired.
+func (r *rig) pass(d time.Duration) (fired int) {
+	end := r.clock.Add(d)
+	for ; ; fired++ {
+		slices.SortFunc(r.alarms, func(a, b *alarm) int { return a.at.Compare(b.at) })
+		if len(r.alarms) == 0 || r.alarms[0].at.After(end) {
+			r.clock = end
+			return fired
+		}
+		next := r.alarms[0]
+		r.alarms, r.clock = r.alarms[1:], next.at
+		next.run()
+	}
+}
+
+func (r *rig) giveKeyboard(to *fakeOverlay) {
+	from := r.keyboard
+	if r.keyboard = to; from != nil && from != to {
+		from.events.Keyboard(false)
+	}
+	if to != nil {
+		to.events.Keyboard(true)
+	}
+}
+
+func (r *rig) press(keys ...fyne.KeyName) {
+	r.t.Helper()
+	for _, key := range keys {
+		if r.keyboard == nil {
+			r.t.Fatalf("%s went to the user's editor", key)
+		}
+		c := r.keyboard.window.Canvas()
+		if focused := c.Focused(); focused != nil {
+			focused.TypedKey(&fyne.KeyEvent{Name: key})
+		} else {
+			c.OnTypedKey()(&fyne.KeyEvent{Name: key})
+		}
+	}
+}
+
+func (r *rig) tapAt(x, y float32) { test.TapCanvas(r.main.window.Canvas(), fyne.NewPos(x, y)) }
+
+// inView names the tiles that can be seen whole, from the top down.
+func (r *rig) inView() (names []string) {
+	tiles := visible[*tile](r.content)
+	slices.SortFunc(tiles, func(a, b *tile) int { return int(a.Position().Y - b.Position().Y) })
+	for _, t := range tiles {
+		if top := t.Position().Y - r.list.scroll.Offset.Y; top >= 0 && top+t.Size().Height <= r.list.scroll.Size().Height {
+			names = append(names, t.name.String())
+		}
+	}
+	return names
+}
+
+func (r *rig) want(what string, got []string, want ...string) {
+	r.t.Helper()
+	if !slices.Equal(got, want) {
+		r.t.Errorf("%s: got %q, want %q", what, got, want)
+	}
+}
+
+// recorder notes the commands given.
+type recorder struct {
+	log   []string
+	saved settings.Sidebar
+}
+
+func (c *recorder) note(format string, args ...any) {
+	c.log = append(c.log, fmt.Sprintf(format, args...))
+}
+func (c *recorder) Open(id sessions.ID)                 { c.note("open %s", id) }
+func (c *recorder) Rename(id sessions.ID, name string)  { c.note("rename %s %s", id, name) }
+func (c *recorder) Move(id sessions.ID, index int)      { c.note("move %s %d", id, index) }
+func (c *recorder) Restart(id sessions.ID)              { c.note("restart %s", id) }
+func (c *recorder) Close(id sessions.ID, _ func())      { c.note("close %s", id) }
+func (c *recorder) NewSession()                         { c.note("new") }
+func (c *recorder) Quit()                               { c.note("quit") }
+func (c *recorder) SaveSidebar(layout settings.Sidebar) { c.saved = layout }
