@@ -2,23 +2,17 @@ package terminal
 
 import (
 	"context"
-	"path/filepath"
 	"slices"
-	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
-	"fyne.io/fyne/v2/widget"
 
 	"perch/internal/plain"
 	"perch/internal/settings"
 	"perch/sessions"
 	"perch/ui/kit"
-	"perch/ui/native"
+	"perch/ui/popup"
 )
-
-// clipboardTimeout is how long another program gets to hand over what it copied.
-const clipboardTimeout = 5 * time.Second
 
 // A command is an entry of the menu. Its first chord is the one shown there.
 type command struct {
@@ -50,7 +44,7 @@ func (p *pane) commands() [][]command {
 		{"Normal text", func() { p.zoom(0) }, on(with(usual, fyne.Key0), kit.Chord(fyne.Key0)), false},
 	}, {
 		{"Restart session", p.restart, on(kit.Chord(fyne.KeyR)), !p.hasEnded()},
-		{"Close window", p.dismiss, on(kit.Chord(fyne.KeyW)), false},
+		{"Close window", p.holder.Close, on(kit.Chord(fyne.KeyW)), false},
 	}}
 }
 
@@ -67,23 +61,29 @@ func (p *pane) shortcut(chord *desktop.CustomShortcut) bool {
 	return false
 }
 
-func (p *pane) showMenu(at fyne.Position) {
-	var items []*fyne.MenuItem
+func (p *pane) showMenu() {
+	var items []popup.Item
 	if url := p.grid.pointer.url; url != "" {
-		items = append(items,
-			fyne.NewMenuItem("Open link", func() { p.openLink(url) }),
-			fyne.NewMenuItem("Copy link", func() { p.host.clipboard.SetContent(url) }),
-		)
+		items = []popup.Item{
+			{Label: "Open link", Run: func() { p.openLink(url) }},
+			{Label: "Copy link", Run: func() { p.host.clipboard.SetContent(url) }},
+		}
 	}
 	for _, group := range p.commands() {
-		if len(items) > 0 {
-			items = append(items, fyne.NewMenuItemSeparator())
-		}
-		for _, c := range group {
-			items = append(items, &fyne.MenuItem{Label: c.label, Action: c.run, Shortcut: c.chords[0], Disabled: c.off})
+		for i, c := range slices.DeleteFunc(group, func(c command) bool { return c.off }) {
+			items = append(items, popup.Item{Label: c.label, Keys: chordLabel(c.chords[0]), Run: c.run, Apart: i == 0 && len(items) > 0})
 		}
 	}
-	widget.ShowPopUpMenuAtPosition(fyne.NewMenu("", items...), p.grid.canvas, at)
+	if err := p.host.menu(items, p.holder.raise); err != nil {
+		p.complain("show the menu", err)
+	}
+}
+
+func chordLabel(chord *desktop.CustomShortcut) string {
+	if chord.Modifier == fyne.KeyModifierControl {
+		return "Ctrl+" + string(chord.KeyName)
+	}
+	return kit.ChordLabel(chord.KeyName)
 }
 
 func (p *pane) restart()      { p.attempt("restart", p.host.Restart) }
@@ -115,45 +115,4 @@ func (p *pane) zoom(step float64) {
 			}
 		})
 	})
-}
-
-// pasteClipboard pastes an image as the path of a file, which Claude Code attaches without any clipboard tool.
-func (p *pane) pasteClipboard() {
-	if text := p.host.clipboard.Content(); text != "" {
-		p.grid.paste(text)
-		return
-	}
-	p.pasteFrom(func(ctx context.Context, id sessions.ID) (string, error) {
-		png, err := p.host.image(ctx)
-		if err != nil || len(png) == 0 {
-			return "", err
-		}
-		path, err := p.host.SavePastedImage(id, png)
-		return quotePaths([]string{path}, p.host.goos), err
-	})
-}
-
-func (p *pane) pastePrimary() {
-	p.pasteFrom(func(ctx context.Context, _ sessions.ID) (string, error) { return native.Primary(ctx) })
-}
-
-// pasteFrom pastes text that takes a while to fetch.
-func (p *pane) pasteFrom(fetch func(context.Context, sessions.ID) (string, error)) {
-	p.attempt("paste", func(ctx context.Context, id sessions.ID) error {
-		ctx, cancel := context.WithTimeout(ctx, clipboardTimeout)
-		defer cancel()
-		text, err := fetch(ctx, id)
-		if err == nil {
-			kit.DoAndWait(p.life, func() { p.grid.paste(text) })
-		}
-		return err
-	})
-}
-
-func (p *pane) drop(files []fyne.URI) {
-	paths := make([]string, len(files))
-	for i, file := range files {
-		paths[i] = filepath.FromSlash(file.Path())
-	}
-	p.grid.paste(quotePaths(paths, p.host.goos))
 }

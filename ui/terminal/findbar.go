@@ -53,9 +53,10 @@ func newFindBar(g *grid, dismiss func()) *findBar {
 		kit.NewIconButton(glyph.Close, dismiss),
 	}
 	b.Container = kit.Panel(func(size fyne.Size) {
-		const side, countWidth = kit.ButtonHeight, 92
+		const side, countWidth = kit.ButtonHeight, 80
 		x, y := size.Width-float32(len(buttons))*side, (size.Height-side)/2
-		kit.Put(b.field, 0, y, x-countWidth-gap, side)
+		height := b.field.MinSize().Height
+		kit.Put(b.field, 0, (size.Height-height)/2, x-countWidth-gap, height)
 		kit.Put(b.count, x-countWidth, 0, countWidth, size.Height)
 		for i, button := range buttons {
 			kit.Put(button, x+float32(i)*side, y, side, side)

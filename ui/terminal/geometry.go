@@ -30,7 +30,8 @@ func pixelScale(c fyne.Canvas) float32 {
 	return float32(x) / far
 }
 
-// snappedOrigin returns the origin for a grid whose corner is at a place in its window.
+// snappedOrigin returns the origin for a grid whose corner is at a place in its pane, which
+// should itself start on a pixel.
 func snappedOrigin(corner fyne.Position, scale float32) fyne.Position {
 	snap := func(v float32) float32 { return float32(math.Floor(float64(v*scale))) / scale }
 	return fyne.NewPos(snap(corner.X+marginX), snap(corner.Y+marginY)).Subtract(corner)

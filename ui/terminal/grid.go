@@ -16,7 +16,7 @@ import (
 type gridOwner interface {
 	// shortcut reports whether a chord is the owner's, and not the program's.
 	shortcut(chord *desktop.CustomShortcut) bool
-	showMenu(at fyne.Position)
+	showMenu()
 	pastePrimary()
 	openLink(url string)
 	// hoverLink is given "" when the pointer leaves a link.
@@ -109,6 +109,7 @@ func (g *grid) clearScrollback() {
 func (g *grid) scrollBy(lines int) {
 	g.view.scrollBy(lines)
 	g.draw()
+	g.recheckLink()
 }
 
 func (g *grid) setFont(font settings.Terminal) {
@@ -124,7 +125,7 @@ func (g *grid) measure() {
 	g.geometry = geometry{
 		glyphs: g.host.fonts.Set(g.font.Font, g.font.FontSize*float64(scale)),
 		scale:  scale,
-		origin: snappedOrigin(fyne.CurrentApp().Driver().AbsolutePositionForObject(g), scale),
+		origin: snappedOrigin(g.Position(), scale),
 	}
 }
 

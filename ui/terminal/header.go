@@ -25,16 +25,14 @@ type header struct {
 	ground              *kit.Box
 }
 
-func newHeader(find *findBar, showMenu func(at fyne.Position)) *header {
+func newHeader(find *findBar, showMenu func()) *header {
 	h := &header{
 		ground: kit.NewBox(kit.Tile, 0), bar: kit.NewBox(kit.Idle, 0), mark: kit.NewMark(present.Idle), find: find,
 		name:   kit.NewText("", kit.Font{Size: kit.NameSize, Bold: true}, kit.Ink),
 		detail: kit.NewText("", kit.Font{Size: kit.ChipSize}, kit.Muted),
 		state:  kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted),
 	}
-	h.more = kit.NewIconButton(glyph.More, func() {
-		showMenu(fyne.CurrentApp().Driver().AbsolutePositionForObject(h.more).AddXY(0, kit.ButtonHeight))
-	})
+	h.more = kit.NewIconButton(glyph.More, showMenu)
 	h.Container = kit.Panel(h.place, h.ground, h.bar, h.mark, h.name, h.detail, h.state, find.Container, h.more)
 	return h
 }

@@ -74,12 +74,12 @@ func (g *grid) makesText(mods vt.Mod) bool {
 }
 
 func (g *grid) scrollKey(chord desktop.CustomShortcut) bool {
-	const shift, ctrlShift = fyne.KeyModifierShift, fyne.KeyModifierControl | fyne.KeyModifierShift
+	const ctrlShift = fyne.KeyModifierControl | fyne.KeyModifierShift
 	page, all := max(g.view.rows-1, 1), g.view.last-g.view.first
 	switch chord {
-	case desktop.CustomShortcut{KeyName: fyne.KeyPageUp, Modifier: shift}:
+	case desktop.CustomShortcut{KeyName: fyne.KeyPageUp, Modifier: fyne.KeyModifierShift}:
 		g.scrollBy(-page)
-	case desktop.CustomShortcut{KeyName: fyne.KeyPageDown, Modifier: shift}:
+	case desktop.CustomShortcut{KeyName: fyne.KeyPageDown, Modifier: fyne.KeyModifierShift}:
 		g.scrollBy(page)
 	case desktop.CustomShortcut{KeyName: fyne.KeyHome, Modifier: ctrlShift}:
 		g.scrollBy(-all)

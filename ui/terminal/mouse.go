@@ -76,7 +76,7 @@ func (g *grid) MouseDown(e *desktop.MouseEvent) {
 	case button == vt.MiddleButton:
 		g.owner.pastePrimary()
 	default:
-		g.owner.showMenu(e.AbsolutePosition)
+		g.owner.showMenu()
 	}
 	g.draw()
 }
@@ -129,6 +129,13 @@ func (g *grid) findLink() {
 		return url
 	})
 	g.setLink(url, cells)
+}
+
+// recheckLink is for when the text under the pointer may have changed.
+func (g *grid) recheckLink() {
+	if g.pointer.url != "" {
+		g.findLink()
+	}
 }
 
 func (g *grid) setLink(url string, cells vt.Range) {

@@ -44,6 +44,7 @@ func (g *grid) drawOutput() (rest time.Duration) {
 		g.host.clipboard.SetContent(text)
 	}
 	g.draw()
+	g.recheckLink()
 	g.owner.outputDrawn()
 	if !g.focused {
 		return restUnfocused

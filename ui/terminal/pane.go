@@ -24,12 +24,20 @@ const (
 	maxDetail     = 300 // characters, which is more than a header has room for
 )
 
+// A holder is the place that a pane is shown in.
+type holder interface {
+	Canvas() fyne.Canvas
+	// Close takes the pane away, and leaves the session running.
+	Close()
+	raise()
+}
+
 // A pane is one session's terminal with all that surrounds it.
 type pane struct {
 	widget.BaseWidget
 	host    *host
 	session sessions.Session
-	dismiss func() // takes the pane away, and leaves the session running
+	holder  holder
 
 	life   context.Context // ends with the pane
 	end    context.CancelFunc
@@ -44,10 +52,10 @@ type pane struct {
 	ended, lost *banner
 }
 
-func newPane(ctx context.Context, h *host, c fyne.Canvas, dismiss func()) *pane {
-	p := &pane{host: h, dismiss: dismiss, detach: func() {}}
+func newPane(ctx context.Context, h *host, in holder) *pane {
+	p := &pane{host: h, holder: in, detach: func() {}}
 	p.life, p.end = context.WithCancel(ctx)
-	p.grid = newGrid(h, p, c)
+	p.grid = newGrid(h, p, in.Canvas())
 	p.header = newHeader(newFindBar(p.grid, func() { p.setFinding(false) }), p.showMenu)
 	p.ended = newBanner(kit.NewButton("Restart", p.restart), kit.NewButton("Close session", p.closeSession))
 	p.lost = newBanner(kit.NewButton("Reconnect", p.attach))
@@ -144,17 +152,18 @@ func (p *pane) attempt(what string, action func(context.Context, sessions.ID) er
 	id := p.session.ID
 	go func() {
 		if err := action(context.WithoutCancel(p.life), id); err != nil {
-			kit.DoAndWait(p.life, func() { p.complain("Could not " + what + ": " + plain.Line(err.Error(), maxDetail)) })
+			kit.DoAndWait(p.life, func() { p.complain(what, err) })
 		}
 	}()
 }
 
-func (p *pane) complain(text string) {
-	p.complaint = text
+func (p *pane) complain(what string, err error) {
+	p.complaint = "Could not " + what + ": " + plain.Line(err.Error(), maxDetail)
 	p.showDetail()
-	if text != "" {
-		p.complaintOver.Start(complaintTime, func() { p.complain("") })
-	}
+	p.complaintOver.Start(complaintTime, func() {
+		p.complaint = ""
+		p.showDetail()
+	})
 }
 
 func (p *pane) setFinding(finding bool) {
@@ -187,6 +196,13 @@ func (p *pane) place(size fyne.Size) {
 	kit.Put(p.header.Container, 0, 0, size.Width, headerHeight)
 	kit.Put(p.grid, 0, headerHeight, size.Width, bottom-headerHeight)
 }
+
+// FocusGained passes the keyboard on. A pane is focusable only because Fyne would
+// otherwise take the keyboard from the grid at a click on the header or a button.
+func (p *pane) FocusGained()          { p.grid.canvas.Focus(p.grid) }
+func (*pane) FocusLost()              {}
+func (*pane) TypedRune(rune)          {}
+func (*pane) TypedKey(*fyne.KeyEvent) {}
 
 func (p *pane) CreateRenderer() fyne.WidgetRenderer {
 	return &kit.Parts{

@@ -15,6 +15,7 @@ import (
 	"perch/internal/settings"
 	"perch/sessions"
 	"perch/sessions/keeper"
+	"perch/ui/popup"
 	"perch/ui/terminal/raster"
 )
 
@@ -54,5 +55,6 @@ type host struct {
 	clipboard fyne.Clipboard
 	image     func(context.Context) (png []byte, err error) // from the clipboard
 	modifiers func() fyne.KeyModifier                       // those held now
+	menu      func(items []popup.Item, closed func()) error
 	goos      string
 }

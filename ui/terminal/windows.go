@@ -46,6 +46,7 @@ func NewWindows[V Viewer](app fyne.App, actions Attacher[V]) *Windows {
 		Actions: actions, clipboard: app.Clipboard(), image: native.ClipboardImage, goos: runtime.GOOS,
 		attach:    func(ctx context.Context, id sessions.ID) (Viewer, error) { return actions.Attach(ctx, id) },
 		modifiers: func() fyne.KeyModifier { return 0 },
+		menu:      (&contextMenu{app: app, life: w.life}).open,
 		fonts:     raster.NewLibrary(bundledFonts(raster.SystemFonts)),
 	}
 	if driver, ok := app.Driver().(desktop.Driver); ok {
@@ -86,7 +87,7 @@ func (w *Windows) Focused() latest.Reader[sessions.ID] { return &w.focused }
 // Show brings a session's window to the front, making it first if need be. It is for the UI thread.
 func (w *Windows) Show(id sessions.ID) {
 	if win := w.open[id]; win != nil {
-		native.Raise(win.Window)
+		win.raise()
 		win.pane.grid.claimSize()
 	} else if s, ok := w.session(id); ok {
 		w.create(s)
@@ -95,7 +96,7 @@ func (w *Windows) Show(id sessions.ID) {
 
 func (w *Windows) create(s sessions.Session) {
 	win := &window{Window: w.app.NewWindow("")}
-	win.pane = newPane(w.life, w.host, win.Canvas(), win.Close)
+	win.pane = newPane(w.life, w.host, win)
 	win.update(s)
 	w.open[s.ID] = win
 	win.SetPadded(false)
@@ -109,7 +110,7 @@ func (w *Windows) create(s sessions.Session) {
 
 	cells := keeper.Size{Cols: openCols, Rows: openRows}
 	win.Resize(win.pane.room(cells))
-	native.Raise(win.Window)
+	win.raise()
 	native.Fit(win.Window, win.pane.room(cells)) // only now are the scale and the monitor known
 	win.pane.start()
 	native.WatchFocus(win.Window, func(focused bool) {
@@ -155,6 +156,8 @@ func (w *Windows) eachGrid(do func(*grid)) {
 		do(win.pane.grid)
 	}
 }
+
+func (w *window) raise() { native.Raise(w.Window) }
 
 func (w *window) update(s sessions.Session) {
 	if title := s.Name + " - Perch"; title != w.Title() {

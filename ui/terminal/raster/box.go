@@ -1,6 +1,7 @@
 package raster
 
 import (
+	"cmp"
 	"image"
 	"math"
 )
@@ -89,8 +90,8 @@ func (p pen) lines(a arms) {
 		t := p.thickness(w)
 		x0, x1 := centred(p.Width, t)
 		y0, y1 := centred(p.Height, t)
-		jointX0, jointX1 := centred(p.Width, max(acrossX, p.Stroke))
-		jointY0, jointY1 := centred(p.Height, max(acrossY, p.Stroke))
+		jointX0, jointX1 := centred(p.Width, cmp.Or(acrossX, t))
+		jointY0, jointY1 := centred(p.Height, cmp.Or(acrossY, t))
 		rects[i] = [...]image.Rectangle{
 			image.Rect(0, y0, jointX1, y1), image.Rect(jointX0, y0, p.Width, y1),
 			image.Rect(x0, 0, x1, jointY1), image.Rect(x0, jointY0, x1, p.Height),

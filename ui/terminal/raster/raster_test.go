@@ -104,6 +104,18 @@ func TestEveryBoxCharacterMeetsItsNeighboursAtEverySize(t *testing.T) {
 	}
 }
 
+func TestStraightLinesAreTheSameAllAlong(t *testing.T) {
+	s := NewLibrary(bundled()).Set("", 19.5)
+	for _, r := range "─━═" {
+		img := paintRune(s, r)
+		for x := range s.Width {
+			if !bytes.Equal(levels(img, image.Rect(x, 0, x+1, s.Height)), levels(img, image.Rect(0, 0, 1, s.Height))) {
+				t.Errorf("%c has a flaw in column %d", r, x)
+			}
+		}
+	}
+}
+
 func TestOppositeBlocksFillACellExactly(t *testing.T) {
 	library := NewLibrary(bundled())
 	for _, size := range []float64{11, 13, 19.5} {
