@@ -85,14 +85,18 @@ func (t *Terminal) restoreCursor() {
 	t.cursor.wrapNext = saved.wrapNext && t.row().at(t.cursor.x).glyph != 0
 }
 
-// tabStops covers the widest screen, so that resizing leaves it alone.
 type tabStops [MaxCols]bool
 
 func defaultTabStops() (tabs tabStops) {
-	for x := 8; x < len(tabs); x += 8 {
-		tabs[x] = true
-	}
+	tabs.resetFrom(1)
 	return tabs
+}
+
+// resetFrom puts a stop at every eighth column, from column x on.
+func (tabs *tabStops) resetFrom(x int) {
+	for ; x < len(tabs); x++ {
+		tabs[x] = x%8 == 0
+	}
 }
 
 // tab moves over n tab stops, in the direction of step.

@@ -93,12 +93,13 @@ func TestAttachStreamRebuildsTheTerminalWhereverItIsCut(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		term := New(drawOptions(t))
 		for _, piece := range drawPieces(t, stream().Draw(t, "input")) {
-			if rapid.IntRange(0, 9).Draw(t, "resize") == 9 {
-				term.Resize(drawSize(t))
-			}
 			twin := term.rebuilt()
 			if d := difference(twin.state(), term.state()); d != "" {
 				t.Fatalf("after %q: %s", term.AppendRestore(nil), d)
+			}
+			if rapid.IntRange(0, 9).Draw(t, "resize") == 9 {
+				term.Resize(drawSize(t))
+				twin.Resize(term.Size())
 			}
 			term.feed(piece)
 			twin.feed(piece)

@@ -16,6 +16,7 @@ func (t *Terminal) Resize(cols, rows int) {
 	} else {
 		t.resizeScreen(&t.main, &t.cursor, &t.history, cols, rows)
 	}
+	t.tabs.resetFrom(min(t.cols, cols))
 	t.cols, t.rows = cols, rows
 	t.top, t.bottom = 0, rows-1
 	t.last = lastNone

@@ -149,6 +149,7 @@ func TestResize(t *testing.T) {
 		{"taller leaves a cleared screen clear", "1\r\n2\r\n3\r\n4\x1b[H\x1b[2J", 6, 5, "X", "1|X", 1},
 		{"the alternate screen is cropped", "\x1b[?1049habcde", 3, 3, "", "abc", 0},
 		{"the main screen reflows behind it", "abcde\x1b[?1049h", 3, 3, "\x1b[?1049lX", `abc\deX`, 0},
+		{"new columns have tab stops", "\x1b[3g", 12, 3, "\tX", "        X", 0},
 		{"in the middle of a sequence", "ab\x1b[1;", 9, 3, "9HX", "ab      X", 0},
 	} {
 		t.Run(c.name, func(t *testing.T) {
