@@ -72,13 +72,14 @@ func (f folders) list(text string) listing {
 
 // resolve makes text absolute, and keeps a separator at its end.
 func (f folders) resolve(text string) string {
-	if text == "~" || strings.HasPrefix(text, "~/") || strings.HasPrefix(text, "~"+separator) {
-		text = strings.TrimLeft(text[1:], "/"+separator)
-	}
-	if filepath.IsAbs(text) {
+	text = filepath.FromSlash(text)
+	switch {
+	case filepath.IsAbs(text):
 		return text
+	case text == "~":
+		text = ""
 	}
-	return strings.TrimSuffix(f.home, separator) + separator + text
+	return strings.TrimSuffix(f.home, separator) + separator + strings.TrimPrefix(text, "~"+separator)
 }
 
 // opened is the text that lists the inside of dir.

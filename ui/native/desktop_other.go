@@ -26,7 +26,7 @@ func (*Desktop) keepOnTop(*overlay)           {}
 func (*Desktop) reserve(*overlay, claim) bool { return false }
 func (*Desktop) takeKeyboard(o *overlay)      { o.window.RequestFocus() }
 func (*Desktop) lostKeyboard(*overlay)        {}
-func (*Desktop) returnKeyboard()              {}
+func (*Desktop) returnKeyboard() bool         { return false }
 
 func (*Desktop) pointer(o *overlay) image.Point {
 	v := viewport(o.window)

@@ -28,8 +28,9 @@ type Desktop struct {
 	atoms    map[string]xproto.Atom
 	workArea xproto.Atom
 	overlays map[xproto.Window]bool
-	// lender is the window that had the keyboard before an overlay took it.
-	lender xproto.Window
+	// lenders are the last two windows that an overlay took the keyboard from,
+	// newest first. The newest may be a dialog that has closed since.
+	lenders [2]xproto.Window
 }
 
 // Connect reaches the X server. Fyne panics without one, so call this first.
@@ -135,11 +136,14 @@ func (d *Desktop) pointer(o *overlay) image.Point {
 }
 
 func (d *Desktop) takeKeyboard(o *overlay) {
-	reply, err := xproto.GetProperty(d.conn, false, d.root, d.atom("_NET_ACTIVE_WINDOW"), xproto.AtomWindow, 0, 1).Reply()
-	if err == nil && len(reply.Value) == 4 {
-		if active := xproto.Window(xgb.Get32(reply.Value)); active != 0 && !d.overlays[active] {
-			d.lender = active
+	switch active := d.activeWindow(); {
+	case active == 0: // nothing, or a Wayland window, which X cannot name
+		clear(d.lenders[:])
+	case !d.overlays[active] && active != d.lenders[0]:
+		if d.viewable(d.lenders[0]) {
+			d.lenders[1] = d.lenders[0]
 		}
+		d.lenders[0] = active
 	}
 	d.acceptKeyboard(windowID(o), true)
 	d.ask(windowID(o), "_NET_ACTIVE_WINDOW", fromPager)
@@ -147,13 +151,28 @@ func (d *Desktop) takeKeyboard(o *overlay) {
 
 func (d *Desktop) lostKeyboard(o *overlay) { d.acceptKeyboard(windowID(o), false) }
 
-func (d *Desktop) returnKeyboard() {
-	if lender, err := xproto.GetWindowAttributes(d.conn, d.lender).Reply(); err == nil && lender.MapState == xproto.MapStateViewable {
-		d.ask(d.lender, "_NET_ACTIVE_WINDOW", fromPager)
-		return
+// returnKeyboard reports whether it knew of a window to give the keyboard to.
+func (d *Desktop) returnKeyboard() bool {
+	for _, lender := range d.lenders {
+		if d.viewable(lender) {
+			d.ask(lender, "_NET_ACTIVE_WINDOW", fromPager)
+			return true
+		}
 	}
-	// Focus on no window makes the window manager choose one.
-	xproto.SetInputFocus(d.conn, xproto.InputFocusPointerRoot, xproto.InputFocusNone, xproto.TimeCurrentTime)
+	return false
+}
+
+func (d *Desktop) activeWindow() xproto.Window {
+	reply, err := xproto.GetProperty(d.conn, false, d.root, d.atom("_NET_ACTIVE_WINDOW"), xproto.AtomWindow, 0, 1).Reply()
+	if err != nil || len(reply.Value) != 4 {
+		return 0
+	}
+	return xproto.Window(xgb.Get32(reply.Value))
+}
+
+func (d *Desktop) viewable(w xproto.Window) bool {
+	reply, err := xproto.GetWindowAttributes(d.conn, w).Reply()
+	return err == nil && reply.MapState == xproto.MapStateViewable
 }
 
 // acceptKeyboard says whether a click may give w the keyboard.

@@ -85,6 +85,7 @@ func (o *overlay) adopt(v *glfw.Window) {
 			o.events.Pointer(inside)
 		}
 	})
+	repaintAfterResizing(v)
 	focused := v.SetFocusCallback(nil)
 	v.SetFocusCallback(func(_ *glfw.Window, has bool) {
 		focused(v, has)
@@ -162,7 +163,14 @@ func (o *overlay) TakeKeyboard() {
 	}
 }
 
-func (o *overlay) ReturnKeyboard() { o.desktop.returnKeyboard() }
+func (o *overlay) ReturnKeyboard() {
+	if !o.shown || o.desktop.returnKeyboard() || viewport(o.window).GetAttrib(glfw.Focused) == glfw.False {
+		return
+	}
+	// Vanishing for a moment makes the desktop pass the keyboard on by itself.
+	o.Hide()
+	o.Show(o.Frame)
+}
 
 // nearestMonitor returns a monitor and its bounds, or nil while none is connected.
 func nearestMonitor(p image.Point) (nearest *glfw.Monitor, bounds image.Rectangle) {

@@ -7,6 +7,8 @@ import (
 
 	"fyne.io/fyne/v2"
 	"github.com/go-gl/glfw/v3.3/glfw"
+
+	"perch/ui/kit"
 )
 
 // Raise shows an ordinary window, restores it if it is minimised, and gives it
@@ -15,6 +17,7 @@ func Raise(w fyne.Window) {
 	fresh := create(w)
 	if v := viewport(w); v != nil && fresh {
 		reportLeaving(v, func(bool) {})
+		repaintAfterResizing(v)
 	}
 	w.RequestFocus()
 }
@@ -52,5 +55,16 @@ func reportLeaving(v *glfw.Window, crossed func(inside bool)) {
 			moved(v, -100, -100)
 		}
 		crossed(inside)
+	})
+}
+
+// repaintAfterResizing adds a second frame to each resize, because software
+// OpenGL draws the first into a buffer of the old size.
+func repaintAfterResizing(v *glfw.Window) {
+	resized, repaint := v.SetSizeCallback(nil), v.SetRefreshCallback(nil)
+	v.SetRefreshCallback(repaint)
+	v.SetSizeCallback(func(_ *glfw.Window, width, height int) {
+		resized(v, width, height)
+		kit.Do(func() { repaint(v) })
 	})
 }

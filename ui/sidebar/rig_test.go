@@ -56,10 +56,11 @@ func visible[T fyne.CanvasObject](o fyne.CanvasObject) (found []T) {
 	if !o.Visible() {
 		return nil
 	}
+	if match, ok := o.(T); ok {
+		return []T{match}
+	}
 	var children []fyne.CanvasObject
 	switch o := o.(type) {
-	case T:
-		return []T{o}
 	case *fyne.Container:
 		children = o.Objects
 	case fyne.Widget:

@@ -1,0 +1,120 @@
+package ui
+
+import (
+	"context"
+	"slices"
+
+	"perch/internal/latest"
+	"perch/internal/settings"
+	"perch/sessions"
+	"perch/ui/dialog"
+	"perch/ui/present"
+)
+
+// backend is the part of the actions that the sidebar and the tray lead to. Its methods may block.
+type backend interface {
+	Sessions() latest.Reader[[]sessions.Session]
+	Settings() latest.Reader[settings.Settings]
+	UpdateSettings(change func(*settings.Settings)) error
+	NewSession(context.Context, sessions.Spec) (sessions.ID, error)
+	Focus(sessions.ID) error
+	Rename(id sessions.ID, name string) error
+	Move(id sessions.ID, index int) error
+	Restart(context.Context, sessions.ID) error
+	Close(context.Context, sessions.ID) error
+	Quit()
+}
+
+// commands stands between the UI thread and the actions. It asks the user
+// first where work could be lost, runs the action elsewhere, and shows its error.
+type commands struct {
+	ctx     context.Context
+	backend backend
+	ask     func(dialog.Question)
+	pick    func(recent []string, picked func(dir string))
+	// onUI brings a result back to the UI thread.
+	onUI func(func())
+	// previous closes when the last action that was queued in order has ended.
+	previous chan struct{}
+}
+
+func (c *commands) Open(id sessions.ID) {
+	c.run("The terminal could not be opened", func() error { return c.backend.Focus(id) })
+}
+
+func (c *commands) Rename(id sessions.ID, name string) {
+	c.runInOrder("The session could not be renamed", func() error { return c.backend.Rename(id, name) })
+}
+
+func (c *commands) Move(id sessions.ID, index int) {
+	c.runInOrder("The session could not be moved", func() error { return c.backend.Move(id, index) })
+}
+
+func (c *commands) SaveSidebar(layout settings.Sidebar) {
+	c.runInOrder("The sidebar’s layout could not be saved", func() error {
+		return c.backend.UpdateSettings(func(s *settings.Settings) { s.Sidebar = layout })
+	})
+}
+
+func (c *commands) Restart(id sessions.ID) {
+	c.run("The session could not be restarted", func() error { return c.backend.Restart(c.ctx, id) })
+}
+
+func (c *commands) NewSession() {
+	c.pick(c.backend.Settings().Get().RecentFolders, func(dir string) {
+		c.run("The session could not be started", func() error {
+			id, err := c.backend.NewSession(c.ctx, sessions.Spec{Dir: dir})
+			if err != nil {
+				return err
+			}
+			return c.backend.Focus(id)
+		})
+	})
+}
+
+func (c *commands) Close(id sessions.ID, answered func()) {
+	others := func(s sessions.Session) bool { return s.ID != id }
+	c.confirm(slices.DeleteFunc(slices.Clone(c.backend.Sessions().Get()), others), dialog.Question{
+		Title: "Close session", Heading: "Close this session and stop its work?", Agree: "Close session", Answered: answered,
+		Agreed: func() {
+			c.run("The session could not be closed", func() error { return c.backend.Close(c.ctx, id) })
+		},
+	})
+}
+
+func (c *commands) Quit() {
+	c.confirm(c.backend.Sessions().Get(), dialog.Question{
+		Title: "Quit Perch", Heading: "Quit Perch and stop every session?", Agree: "Quit",
+		Agreed: func() { go c.backend.Quit() },
+	})
+}
+
+// confirm asks only if one of the sessions about to end is in the middle of something.
+func (c *commands) confirm(ending []sessions.Session, q dialog.Question) {
+	if q.Detail = present.Interrupted(ending); q.Detail == "" {
+		q.Agreed()
+		return
+	}
+	c.ask(q)
+}
+
+func (c *commands) run(failure string, action func() error) {
+	go func() {
+		if err := action(); err != nil && c.ctx.Err() == nil {
+			c.onUI(func() { c.ask(dialog.Question{Title: "Perch", Heading: failure, Detail: err.Error()}) })
+		}
+	}()
+}
+
+// runInOrder is for edits, of which the last must win.
+func (c *commands) runInOrder(failure string, action func() error) {
+	previous, done := c.previous, make(chan struct{})
+	c.previous = done
+	c.run(failure, func() error {
+		defer close(done)
+		if previous != nil {
+			<-previous
+		}
+		return action()
+	})
+}

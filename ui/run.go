@@ -1,0 +1,123 @@
+// Package ui puts Perch's windows and its tray icon on the desktop, and wires them to the actions.
+package ui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/app"
+
+	"perch/assets"
+	"perch/internal/actions"
+	"perch/internal/settings"
+	"perch/sessions"
+	"perch/ui/dialog"
+	"perch/ui/kit"
+	"perch/ui/native"
+	"perch/ui/present"
+	"perch/ui/sidebar"
+	"perch/ui/terminal"
+	"perch/ui/tray"
+)
+
+// Run shows the windows until ctx ends or the process is told to stop. It must be called on the main goroutine.
+func Run(ctx context.Context, a *actions.Actions, version string) error {
+	desktop, err := native.Connect()
+	if err != nil {
+		return noWindows(err)
+	}
+	defer desktop.Close()
+	// Fyne stops on these signals by itself, and nothing may be drawn once it has.
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
+	defer stop()
+
+	home, _ := os.UserHomeDir() // without one, paths are written in full
+	fyneApp := newApp(version)
+	do := &commands{
+		ctx: ctx, backend: a, onUI: kit.Do,
+		ask: dialog.NewAsker(fyneApp).Ask, pick: dialog.NewPicker(fyneApp, home).Pick,
+	}
+	window := desktop.NewOverlay(fyneApp.NewWindow("Perch sidebar"), native.Panel)
+	bar := sidebar.New(sidebar.Config{
+		Commands: do, Home: home, Now: time.Now, Window: window,
+		Menu: desktop.NewOverlay(fyneApp.NewWindow("Perch menu"), native.Panel),
+		Card: desktop.NewOverlay(fyneApp.NewWindow("Perch card"), native.Tooltip),
+	})
+
+	// A hidden sidebar stays hidden until it is known that there is no tray.
+	layout := a.Settings().Get().Sidebar
+	bar.SetTray(layout.Hidden)
+	bar.SetSettings(layout)
+	if !layout.Hidden && window.Frame().Empty() {
+		return noWindows(errors.New("the display offers no OpenGL"))
+	}
+
+	icon := tray.New(do, bar)
+	defer icon.Close()
+	terminals := terminal.NewWindows(fyneApp, a)
+	fyneApp.Lifecycle().SetOnStarted(func() {
+		// Fyne follows the system between dark and light only if it starts with no theme set.
+		fyneApp.Settings().SetTheme(kit.Theme{})
+		go kit.Follow(ctx, a.Sessions(), bar.SetSessions)
+		go kit.Follow(ctx, a.Settings(), func(s settings.Settings) { bar.SetSettings(s.Sidebar) })
+		go kit.Follow(ctx, a.Problems(), func(p []actions.Problem) { bar.SetProblems(shown(p)) })
+		go kit.Follow(ctx, terminals.Focused(), bar.SetSelected)
+		go terminals.Run(ctx)
+		go icon.Run(ctx, a.Sessions())
+		go desktop.Watch(func() { kit.DoAndWait(ctx, bar.Place) })
+		go func() {
+			serveRaises(ctx, a.Raises(), bar.Summon, terminals.Show)
+			kit.Do(fyneApp.Quit)
+		}()
+	})
+	fyneApp.Lifecycle().SetOnStopped(func() { kit.Retire(fyneApp) })
+	fyneApp.Run()
+	return nil
+}
+
+func noWindows(cause error) error {
+	return fmt.Errorf("cannot open windows: %w; run `perch --headless` to work without them", cause)
+}
+
+func newApp(version string) fyne.App {
+	// FyneApp.toml is read only when packaging, so a plain build needs the same here.
+	// The ID is left out: given one, Fyne keeps preferences outside Perch's home.
+	app.SetMetadata(fyne.AppMetadata{
+		Name: "Perch", Version: version,
+		Icon:       fyne.NewStaticResource("icon.png", assets.Icon()),
+		Migrations: map[string]bool{"fyneDo": true},
+	})
+	return app.New()
+}
+
+// serveRaises brings up what the actions ask for, until ctx ends.
+func serveRaises(ctx context.Context, raises <-chan sessions.ID, showSidebar func(), showTerminal func(sessions.ID)) {
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case id := <-raises:
+			kit.DoAndWait(ctx, func() {
+				if id == "" {
+					showSidebar()
+				} else {
+					showTerminal(id)
+				}
+			})
+		}
+	}
+}
+
+func shown(problems []actions.Problem) []present.Problem {
+	list := make([]present.Problem, len(problems))
+	for i, p := range problems {
+		list[i] = present.Problem{Cause: p.Cause, Fix: p.Fix}
+	}
+	return list
+}
