@@ -52,12 +52,13 @@ type Snapshot struct {
 	// Title is Claude's own name for the conversation, once it has one.
 	Title        string `json:"title,omitempty"`
 	Conversation string `json:"conversation,omitempty"`
-	// Resumable says that Conversation has had a prompt, without which Claude cannot resume it.
-	Resumable bool `json:"resumable,omitempty"`
 
 	Requests []Request `json:"requests,omitempty"`
 	Activity []Item    `json:"activity,omitempty"`
 }
+
+// CallOfLoss is the Call of a failure that no Machine saw: a launch, or the keeper itself.
+const CallOfLoss = -1
 
 // Request is a decision that Claude waits for.
 type Request struct {

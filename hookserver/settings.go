@@ -1,0 +1,73 @@
+package hookserver
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+)
+
+// hookTimeout, in seconds, bounds what a stopped keeper can cost a turn.
+const hookTimeout = 5
+
+type hook struct {
+	Type    string   `json:"type"`
+	URL     string   `json:"url,omitempty"`
+	Headers *headers `json:"headers,omitempty"`
+	Command string   `json:"command,omitempty"`
+	Args    []string `json:"args,omitempty"`
+	Timeout int      `json:"timeout"`
+}
+
+type headers struct {
+	Authorization string
+}
+
+type matcher struct {
+	Hooks []hook `json:"hooks"`
+}
+
+// Settings returns the content of a file for Claude's --settings flag: the user's
+// own, which may be empty, with hooks added that report to e. The forward command
+// must call e.Forward and always exit 0.
+func (e Endpoint) Settings(users []byte, forward []string) ([]byte, error) {
+	settings := map[string]json.RawMessage{}
+	hooks := map[Name][]json.RawMessage{}
+	if len(users) > 0 {
+		if err := json.Unmarshal(users, &settings); err != nil {
+			return nil, fmt.Errorf("the --settings value is not a JSON object: %w", err)
+		}
+		if settings == nil {
+			return nil, errors.New("the --settings value is null, not a JSON object")
+		}
+	}
+	if own := settings["hooks"]; own != nil && string(own) != "null" {
+		if err := json.Unmarshal(own, &hooks); err != nil {
+			return nil, fmt.Errorf(`"hooks" in the --settings value is not an object of lists: %w`, err)
+		}
+	}
+	for name, h := range e.hooks(forward) {
+		entry, err := json.Marshal(matcher{Hooks: []hook{h}})
+		if err != nil {
+			return nil, err
+		}
+		hooks[name] = append(hooks[name], entry)
+	}
+	var err error
+	if settings["hooks"], err = json.Marshal(hooks); err != nil {
+		return nil, err
+	}
+	return json.Marshal(settings)
+}
+
+func (e Endpoint) hooks(forward []string) map[Name]hook {
+	hooks := map[Name]hook{
+		SessionStart: {Type: "command", Command: forward[0], Args: forward[1:], Timeout: hookTimeout},
+	}
+	for _, name := range []Name{
+		UserPromptSubmit, PreToolUse, PermissionRequest, PostToolUse, PostToolUseFailure, PostToolBatch,
+		Notification, MessageDisplay, SubagentStart, SubagentStop, Stop, StopFailure, Elicitation, ElicitationResult,
+	} {
+		hooks[name] = hook{Type: "http", URL: e.URL, Headers: &headers{e.authorization()}, Timeout: hookTimeout}
+	}
+	return hooks
+}

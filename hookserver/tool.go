@@ -1,0 +1,78 @@
+package hookserver
+
+import "cmp"
+
+// ToolInput holds the arguments of Claude's built-in tools that Perch shows or follows.
+type ToolInput struct {
+	Command     string `json:"command"`
+	File        string `json:"file_path"`
+	Notebook    string `json:"notebook_path"`
+	Pattern     string `json:"pattern"`
+	URL         string `json:"url"`
+	Query       string `json:"query"`
+	Skill       string `json:"skill"`
+	Description string `json:"description"`
+	Prompt      string `json:"prompt"`
+	Plan        string `json:"plan"`
+
+	Questions []Question `json:"questions"`
+
+	ID      string `json:"id"`
+	TaskID  string `json:"taskId"`
+	Subject string `json:"subject"`
+	Status  string `json:"status"`
+	Todos   []Todo `json:"todos"`
+}
+
+// Question is one of AskUserQuestion's.
+type Question struct {
+	Text        string   `json:"question"`
+	Options     []Option `json:"options"`
+	MultiSelect bool     `json:"multiSelect"`
+}
+
+// Option is an answer on offer.
+type Option struct {
+	Label       string `json:"label"`
+	Description string `json:"description"`
+}
+
+// Todo is an entry in TodoWrite's list.
+type Todo struct {
+	Content string `json:"content"`
+	Status  string `json:"status"`
+}
+
+// ToolResponse holds the parts of a tool's result that name work it started.
+type ToolResponse struct {
+	ID      string `json:"id"`
+	AgentID string `json:"agentId"`
+	TaskID  string `json:"taskId"`
+	ShellID string `json:"backgroundTaskId"`
+	Summary string `json:"summary"`
+	Status  string `json:"status"`
+	Task    struct {
+		ID string `json:"id"`
+	} `json:"task"`
+}
+
+// The tools whose dialog asks for an opinion rather than for permission.
+const (
+	AskUserQuestion = "AskUserQuestion"
+	ExitPlanMode    = "ExitPlanMode"
+)
+
+// Arguments decodes Input. Arguments of other tools are left out.
+func (e Event) Arguments() ToolInput {
+	var in ToolInput
+	_ = unmarshalKnown(e.Input, &in) // Decode has checked the syntax; no input leaves in empty
+	return in
+}
+
+// Target is what the call acts on: a command, a file, an address or a question.
+func (in ToolInput) Target() string {
+	if len(in.Questions) > 0 {
+		return in.Questions[0].Text
+	}
+	return cmp.Or(in.Command, in.File, in.Notebook, in.Pattern, in.URL, in.Query, in.Skill, in.Subject, in.Description, in.Plan)
+}

@@ -1,0 +1,54 @@
+// Package actions holds each thing that a user can do, written once. Windows and
+// the command line both call it, and decide nothing themselves.
+//
+// Its methods may do I/O unless they say otherwise, so none belongs on the UI thread.
+package actions
+
+import (
+	"perch/internal/latest"
+	"perch/internal/settings"
+	"perch/persist"
+	"perch/sessions"
+	"perch/sessions/launch"
+)
+
+// Config is what the actions act on.
+type Config struct {
+	Home     persist.Home
+	Sessions *sessions.Manager
+	Settings *settings.Store
+	// Env returns the user's environment. It may wait for the login shell.
+	Env func() launch.Env
+	// Headless says that there are no windows to raise.
+	Headless bool
+	// Stop ends the app.
+	Stop func()
+}
+
+// Actions is safe for concurrent use.
+type Actions struct {
+	config   Config
+	sessions *sessions.Manager
+	problems problems
+	raises   chan sessions.ID
+	looking  latest.Value[sessions.ID]
+}
+
+// New returns the actions over config.
+func New(config Config) *Actions {
+	return &Actions{config: config, sessions: config.Sessions, raises: make(chan sessions.ID, 16)}
+}
+
+// Settings is the settings in force.
+func (a *Actions) Settings() latest.Reader[settings.Settings] { return a.config.Settings.Current() }
+
+// UpdateSettings changes and saves the settings. A file that cannot be saved shows among the Problems.
+func (a *Actions) UpdateSettings(change func(*settings.Settings)) error {
+	return a.config.Settings.Update(change)
+}
+
+// Quit ends every session's processes and then the app. The next launch restores the sessions.
+func (a *Actions) Quit() {
+	a.sessions.Quit()
+	a.config.Stop()
+}

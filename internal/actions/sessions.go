@@ -1,0 +1,70 @@
+package actions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"perch/internal/latest"
+	"perch/internal/settings"
+	"perch/sessions"
+	"perch/sessions/status"
+)
+
+const maxRecentFolders = 12
+
+// Sessions is the sessions, in the user's order.
+func (a *Actions) Sessions() latest.Reader[[]sessions.Session] { return a.sessions.List() }
+
+// Find returns the session that an id, the start of one, or a name stands for.
+func (a *Actions) Find(ref string) (sessions.Session, error) {
+	return sessions.Find(a.Sessions().Get(), ref)
+}
+
+// NewSession starts a session. If its launch fails, its tile has the cause.
+func (a *Actions) NewSession(_ context.Context, spec sessions.Spec) (sessions.ID, error) {
+	id, err := a.sessions.Start(spec)
+	if err != nil {
+		return "", err
+	}
+	dir := filepath.Clean(spec.Dir)
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return id, nil //nolint:nilerr // the tile says so, and it is no folder to offer again
+	}
+	return id, a.UpdateSettings(func(s *settings.Settings) {
+		others := slices.DeleteFunc(s.RecentFolders, func(recent string) bool { return recent == dir })
+		s.RecentFolders = slices.Insert(others[:min(len(others), maxRecentFolders-1)], 0, dir)
+	})
+}
+
+// Rename names a session. An empty name brings back the automatic one.
+func (a *Actions) Rename(id sessions.ID, name string) error { return a.sessions.Rename(id, name) }
+
+// Move puts a session's tile at index.
+func (a *Actions) Move(id sessions.ID, index int) error { return a.sessions.Move(id, index) }
+
+// Restart starts a session again with its conversation.
+func (a *Actions) Restart(_ context.Context, id sessions.ID) error { return a.sessions.Restart(id) }
+
+// Close removes a session's tile at once, and returns when all its processes are gone.
+func (a *Actions) Close(_ context.Context, id sessions.ID) error {
+	return errors.Join(a.sessions.Close(id), os.RemoveAll(a.imageDir(id)))
+}
+
+// Wait returns the session once it is in one of the states.
+func (a *Actions) Wait(ctx context.Context, id sessions.ID, states []status.State) (sessions.Session, error) {
+	var last sessions.Session
+	for list := range a.Sessions().Watch(ctx) {
+		i := slices.IndexFunc(list, func(s sessions.Session) bool { return s.ID == id })
+		if i < 0 {
+			return last, fmt.Errorf("session %s was closed", id)
+		}
+		if last = list[i]; slices.Contains(states, last.Status.State) {
+			return last, nil
+		}
+	}
+	return last, ctx.Err()
+}

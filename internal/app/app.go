@@ -1,0 +1,146 @@
+// Package app wires Perch's parts together, starts and stops them in order, and
+// holds the reactions between features that know nothing of each other.
+package app
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"sync"
+
+	"gopkg.in/natefinch/lumberjack.v2"
+
+	"perch/internal/actions"
+	"perch/internal/control"
+	"perch/internal/settings"
+	"perch/persist"
+	"perch/sessions"
+	"perch/sessions/launch"
+)
+
+// Windows runs the user interface on the main goroutine until ctx ends.
+type Windows func(ctx context.Context, a *actions.Actions, version string) error
+
+// ErrRunning says that the home already has an app.
+var ErrRunning = errors.New("the app is already running")
+
+// LogPath is where a home's log is.
+func LogPath(home persist.Home) string { return filepath.Join(home.State, "perch.log") }
+
+func lockPath(home persist.Home) string { return filepath.Join(home.State, "app.lock") }
+
+// Run is the app, headless if windows is nil. When ctx ends the sessions keep
+// running, for the next app to rejoin; only Quit ends them.
+func Run(ctx context.Context, home persist.Home, version string, windows Windows) error {
+	if err := home.Make(); err != nil {
+		return err
+	}
+	release, err := persist.Lock(lockPath(home))
+	if errors.Is(err, persist.ErrLocked) {
+		return ErrRunning
+	}
+	if err != nil {
+		return err
+	}
+	defer release()
+
+	logFile := &lumberjack.Logger{Filename: LogPath(home), MaxSize: 2, MaxBackups: 2}
+	defer logFile.Close()
+	log := slog.New(slog.NewTextHandler(logFile, nil))
+	slog.SetDefault(log) // libraries log there too
+	log.Info("app started", "version", version, "pid", os.Getpid())
+	defer log.Info("app ended")
+
+	var background sync.WaitGroup
+	defer background.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+
+	p, err := assemble(ctx, home, version, log)
+	if err != nil {
+		return err
+	}
+	listener, err := control.Listen(home)
+	if err != nil {
+		return fmt.Errorf("listen for commands: %w", err)
+	}
+	a := actions.New(actions.Config{
+		Home: home, Sessions: p.sessions, Settings: p.settings, Env: p.env, Headless: windows == nil, Stop: stop,
+	})
+	a.Report("saved sessions", p.sessions.Open(), "Check that no session is missing.")
+	defer p.sessions.Detach()
+
+	background.Go(func() {
+		control.Serve(ctx, listener, a, control.App{Version: version, PID: os.Getpid(), Headless: windows == nil})
+	})
+	background.Go(func() { p.sessions.Restore(ctx) })
+	p.watchForProblems(ctx, &background, a)
+	if windows == nil {
+		<-ctx.Done()
+		return nil
+	}
+	background.Go(func() { runAlerts(ctx, a, log) })
+	return windows(ctx, a, version)
+}
+
+// parts are the owners of state.
+type parts struct {
+	settings *settings.Store
+	sessions *sessions.Manager
+	login    func() (launch.Env, error)
+	log      *slog.Logger
+}
+
+func (p parts) env() launch.Env {
+	env, _ := p.login() // without the login shell's, it is the app's own
+	return env
+}
+
+func assemble(ctx context.Context, home persist.Home, version string, log *slog.Logger) (parts, error) {
+	executable, launcher, err := installLauncher(home)
+	if err != nil {
+		return parts{}, err
+	}
+	p := parts{settings: settings.NewStore(home), log: log}
+	_ = p.settings.Read() // its Fault is watched
+	p.login = sync.OnceValues(func() (launch.Env, error) { return LoginEnv(ctx, home) })
+	p.sessions = sessions.NewManager(sessions.Config{
+		Home: home, Executable: executable, Launcher: launcher, Version: version, Env: p.env, Log: log,
+		Scrollback: func() int { return p.settings.Current().Get().Terminal.Scrollback },
+	})
+	return p, nil
+}
+
+// LoginEnv returns the environment that sessions start from.
+func LoginEnv(ctx context.Context, home persist.Home) (launch.Env, error) {
+	own := launch.Env(os.Environ())
+	env, err := launch.Login(ctx, own)
+	if claude := own.Get("PERCH_CLAUDE"); claude != "" {
+		env = env.With("PERCH_CLAUDE=" + claude)
+	}
+	if own.Get("PERCH_HOME") != "" {
+		env = env.With("PERCH_HOME=" + home.State) // absolute, as a session has a folder of its own
+	}
+	return env, err
+}
+
+// Running reports whether the home has an app, even one that is starting or ending.
+func Running(home persist.Home) bool { return persist.Locked(lockPath(home)) }
+
+// EndSessions does what Quit would for the sessions that outlived their app.
+func EndSessions(home persist.Home) error {
+	if err := home.Make(); err != nil {
+		return err
+	}
+	release, err := persist.Lock(lockPath(home))
+	if err != nil {
+		return err
+	}
+	defer release()
+	manager := sessions.NewManager(sessions.Config{Home: home, Log: slog.New(slog.DiscardHandler)})
+	defer manager.Quit()
+	return manager.Open()
+}

@@ -1,0 +1,135 @@
+package cli
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"perch/internal/app"
+	"perch/internal/control"
+	"perch/sessions/pty"
+)
+
+const (
+	// appWait is how long an app may take to start or to end.
+	appWait  = 20 * time.Second
+	pollStep = 5 * time.Millisecond
+)
+
+// awaitApp waits for the app to answer. It returns ErrNotRunning once gone says that it never will.
+func (c *commands) awaitApp(ctx context.Context, gone func() bool) (control.App, error) {
+	ctx, cancel := context.WithTimeout(ctx, appWait)
+	defer cancel()
+	for ; ctx.Err() == nil; time.Sleep(pollStep) {
+		if about, err := control.About.Call(ctx, c.home, control.None{}); err == nil {
+			return about, nil
+		}
+		if gone() {
+			return control.App{}, control.ErrNotRunning
+		}
+	}
+	return control.App{}, fmt.Errorf("the app does not answer; see %s", app.LogPath(c.home))
+}
+
+func hasDisplay() bool { return runtime.GOOS != "linux" || os.Getenv("DISPLAY") != "" }
+
+// ensureApp starts the app in the background unless it is running.
+func (c *commands) ensureApp(ctx context.Context) error {
+	if _, err := c.awaitApp(ctx, func() bool { return !app.Running(c.home) }); !errors.Is(err, control.ErrNotRunning) {
+		return err
+	}
+	if os.Getenv("PERCH_SESSION") != "" { // it would end with this session
+		return errors.New("the app is not running, and cannot be started from inside a session; start it with perch")
+	}
+	executable, err := os.Executable()
+	if err != nil {
+		return err
+	}
+	if err := c.home.Make(); err != nil {
+		return err
+	}
+	outputPath := filepath.Join(c.home.State, "stderr.log")
+	output, err := os.OpenFile(outputPath, os.O_CREATE|os.O_WRONLY|os.O_TRUNC|os.O_APPEND, 0o600)
+	if err != nil {
+		return err
+	}
+	defer output.Close()
+	cmd := exec.Command(executable)
+	if !hasDisplay() {
+		cmd.Args = append(cmd.Args, "--headless")
+	}
+	cmd.Stderr = output
+	pty.Detach(cmd)
+	if err := cmd.Start(); err != nil {
+		return fmt.Errorf("start the app: %w", err)
+	}
+	running, exited := context.WithCancel(ctx)
+	go func() { _ = cmd.Wait(); exited() }() // it also exits if another command's app won the race
+	_, err = c.awaitApp(ctx, func() bool { return running.Err() != nil && !app.Running(c.home) })
+	if errors.Is(err, control.ErrNotRunning) {
+		said, _ := os.ReadFile(outputPath)
+		return fmt.Errorf("the app did not start: %s", strings.TrimPrefix(strings.TrimSpace(string(said)), "perch: "))
+	}
+	return err
+}
+
+func (c *commands) quit() *cobra.Command {
+	var yes bool
+	cmd := &cobra.Command{
+		Use: "quit", Short: "End the app and its sessions; the next launch restores them", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			ctx := cmd.Context()
+			_, err := c.awaitApp(ctx, func() bool { return !app.Running(c.home) })
+			if errors.Is(err, control.ErrNotRunning) {
+				return app.EndSessions(c.home)
+			}
+			if err == nil && !yes {
+				err = c.confirmQuit(ctx)
+			}
+			if err == nil {
+				_, err = control.Quit.Call(ctx, c.home, control.None{})
+			}
+			for end := time.Now().Add(appWait); err == nil && app.Running(c.home); time.Sleep(pollStep) {
+				if time.Now().After(end) {
+					return errors.New("the sessions have ended, but the app has not")
+				}
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask, even if sessions are in a turn")
+	return cmd
+}
+
+// confirmQuit asks a person before cutting turns short. A script is not asked.
+func (c *commands) confirmQuit(ctx context.Context) error {
+	if !term.IsTerminal(int(c.In.Fd())) {
+		return nil
+	}
+	list, err := control.List.Call(ctx, c.home, control.None{})
+	var busy []string
+	for _, s := range list {
+		if s.Occupied() {
+			busy = append(busy, s.Name)
+		}
+	}
+	if len(busy) == 0 {
+		return err
+	}
+	fmt.Fprintf(c.Err, "Still at work: %s.\nQuit all the same? [y/N] ", strings.Join(busy, ", "))
+	answer, _ := bufio.NewReader(c.In).ReadString('\n') // no answer is a no
+	if !strings.HasPrefix(strings.ToLower(strings.TrimSpace(answer)), "y") {
+		return errors.New("not quitting")
+	}
+	return nil
+}

@@ -1,0 +1,139 @@
+// Package cli is the command line: flags in, text or JSON out.
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"github.com/spf13/cobra"
+
+	"perch/internal/actions"
+	"perch/internal/app"
+	"perch/internal/control"
+	"perch/persist"
+	"perch/sessions/keeper"
+)
+
+// Program is the perch binary in all its roles.
+type Program struct {
+	Version string
+	Windows app.Windows
+	In      *os.File
+	Out     io.Writer
+	Err     io.Writer
+}
+
+// The exit statuses other than zero.
+const (
+	exitFailure = 1
+	exitUsage   = 2
+)
+
+// Main runs the role that args name, and returns the exit status.
+func (p Program) Main(args []string) int {
+	// These two start often and must stay small, so they come before any parsing.
+	switch {
+	case len(args) > 0 && args[0] == keeper.RoleKeeper:
+		return p.report(keeper.Main(p.In, p.Out))
+	case len(args) == 2 && args[0] == keeper.RoleHook:
+		keeper.Hook(args[1], p.In, p.Out)
+		return 0
+	}
+
+	home, err := persist.FindHome()
+	if err != nil {
+		return p.report(err)
+	}
+	c := &commands{Program: p, home: home}
+	root := c.root()
+	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
+	root.SetOut(p.Out)
+	root.SetErr(p.Err)
+	cmd, err := root.ExecuteContextC(context.Background())
+	if _, misused := errors.AsType[usageError](err); misused || err != nil && !c.parsed {
+		fmt.Fprintf(p.Err, "perch: %v\nUsage: %s\nSee %s --help.\n", err, cmd.UseLine(), cmd.CommandPath())
+		return exitUsage
+	}
+	return p.report(err)
+}
+
+func (p Program) report(err error) int {
+	if err == nil {
+		return 0
+	}
+	fmt.Fprintln(p.Err, "perch:", err)
+	return exitFailure
+}
+
+// usageError is a mistake in the command line that flag parsing cannot see.
+type usageError struct{ error }
+
+func misuse(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+
+// commands is what every command has to hand.
+type commands struct {
+	Program
+	home   persist.Home
+	parsed bool // the command line was well formed, so errors from here on are failures
+}
+
+func (c *commands) root() *cobra.Command {
+	var headless bool
+	root := &cobra.Command{
+		Use:   "perch",
+		Short: "Run many Claude Code sessions, and see at a glance which one needs you",
+		Long: "Perch runs many Claude Code sessions, and shows at a glance which one needs you.\n\n" +
+			"With no command it runs the tray app, or raises the one that is running.\n" +
+			"SESSION is a session's id, the start of it, or its name.",
+		Version:          c.Version,
+		SilenceErrors:    true,
+		SilenceUsage:     true,
+		PersistentPreRun: func(*cobra.Command, []string) { c.parsed = true },
+		RunE:             func(cmd *cobra.Command, _ []string) error { return c.runApp(cmd.Context(), headless) },
+	}
+	root.Flags().BoolVar(&headless, "headless", false, "run with no windows, for servers and tests")
+	root.SetVersionTemplate("perch " + c.Version + "\n")
+	root.AddCommand(
+		c.newSession(), c.list(), c.wait(), c.focus(), c.rename(), c.restart(), c.closeSession(),
+		c.screen(), c.typeInput(), c.attach(), c.quit(), c.doctor(),
+		&cobra.Command{
+			Use: "version", Short: "Print the version", Args: cobra.NoArgs,
+			Run: func(*cobra.Command, []string) { fmt.Fprintln(c.Out, "perch", c.Version) },
+		},
+	)
+	return root
+}
+
+func (c *commands) runApp(ctx context.Context, headless bool) error {
+	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	defer stop()
+	windows := c.Windows
+	if headless {
+		windows = nil
+	}
+	for {
+		if err := app.Run(ctx, c.home, c.Version, windows); !errors.Is(err, app.ErrRunning) {
+			return err
+		}
+		running, err := c.awaitApp(ctx, func() bool { return !app.Running(c.home) })
+		switch {
+		case errors.Is(err, control.ErrNotRunning): // it was on its way out
+		case err != nil:
+			return err
+		case headless:
+			fmt.Fprintf(c.Err, "perch: the app is already running (pid %d)\n", running.PID)
+			return nil
+		case running.Headless:
+			fmt.Fprintln(c.Err, "perch:", actions.ErrHeadless)
+			return nil
+		default:
+			_, err := control.Raise.Call(ctx, c.home, control.None{})
+			return err
+		}
+	}
+}

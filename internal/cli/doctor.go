@@ -1,0 +1,30 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"perch/internal/doctor"
+)
+
+func (c *commands) doctor() *cobra.Command {
+	return &cobra.Command{
+		Use: "doctor", Short: "Check what Perch needs, and say how to mend what is wrong", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			table := tabwriter.NewWriter(c.Out, 0, 0, 2, ' ', 0)
+			for _, f := range doctor.Examine(cmd.Context(), c.home) {
+				fmt.Fprintf(table, "%s\t%s\t%s\n", f.Grade, f.Topic, f.Text)
+				if f.Fix != "" {
+					fmt.Fprintf(table, "\t\t%s\n", f.Fix)
+				}
+				if f.Grade == doctor.Broken {
+					err = errors.New("something above needs mending")
+				}
+			}
+			return errors.Join(table.Flush(), err)
+		},
+	}
+}

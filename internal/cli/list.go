@@ -1,0 +1,108 @@
+package cli
+
+import (
+	"encoding/json"
+	"fmt"
+	"text/tabwriter"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"perch/internal/control"
+	"perch/internal/plain"
+	"perch/sessions"
+	"perch/sessions/status"
+)
+
+// listed is a session in `perch ls --json`. Scripts depend on these names.
+type listed struct {
+	ID           sessions.ID     `json:"id"`
+	Name         string          `json:"name"`
+	Dir          string          `json:"dir"`
+	Workspace    string          `json:"workspace"`
+	State        status.State    `json:"state"`
+	Since        time.Time       `json:"since"`
+	Tail         string          `json:"tail"`
+	PID          int             `json:"pid"`
+	KeeperPID    int             `json:"keeper_pid"`
+	Conversation string          `json:"conversation"`
+	Requests     []listedRequest `json:"requests"`
+	Activity     listedActivity  `json:"activity"`
+	Tabs         []struct{}      `json:"tabs"`
+	PullRequests []string        `json:"pull_requests"`
+}
+
+type listedRequest struct {
+	ID      string `json:"id"`
+	Tool    string `json:"tool"`
+	Summary string `json:"summary"`
+}
+
+type listedActivity struct {
+	Subagents int `json:"subagents"`
+	Teammates int `json:"teammates"`
+	Shells    int `json:"shells"`
+	Tasks     int `json:"tasks"`
+	Workflows int `json:"workflows"`
+	Schedules int `json:"schedules"`
+}
+
+func asListed(session sessions.Session) listed {
+	s := session.Status
+	l := listed{
+		ID: session.ID, Name: session.Name, Dir: session.Dir, PID: session.PID, KeeperPID: session.Keeper,
+		State: s.State, Since: s.Since.UTC().Truncate(time.Second), Tail: s.Tail, Conversation: s.Conversation,
+		Requests: []listedRequest{}, Tabs: []struct{}{}, PullRequests: []string{},
+		Activity: listedActivity{
+			Subagents: s.Count(status.Subagent), Teammates: s.Count(status.Teammate), Shells: s.Count(status.Shell),
+			Tasks: s.Count(status.Task), Workflows: s.Count(status.Workflow), Schedules: s.Count(status.Schedule),
+		},
+	}
+	for _, r := range s.Requests {
+		l.Requests = append(l.Requests, listedRequest{ID: r.ID, Tool: r.Tool, Summary: r.Summary})
+	}
+	return l
+}
+
+func (c *commands) list() *cobra.Command {
+	var asJSON bool
+	cmd := &cobra.Command{
+		Use: "ls", Aliases: []string{"list"}, Short: "List the sessions", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			list, err := control.List.Call(cmd.Context(), c.home, control.None{})
+			switch {
+			case err != nil:
+				return err
+			case asJSON:
+				return c.printJSON(list)
+			case len(list) == 0:
+				fmt.Fprintln(c.Err, "No sessions. Start one with perch new.")
+				return nil
+			}
+			return c.printTable(list)
+		},
+	}
+	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON array")
+	return cmd
+}
+
+func (c *commands) printJSON(list []sessions.Session) error {
+	rows := make([]listed, len(list))
+	for i, s := range list {
+		rows[i] = asListed(s)
+	}
+	encoder := json.NewEncoder(c.Out)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(false)
+	return encoder.Encode(rows)
+}
+
+func (c *commands) printTable(list []sessions.Session) error {
+	table := tabwriter.NewWriter(c.Out, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "ID\tSTATE\tFOR\tNAME\tFOLDER\tTAIL")
+	for _, s := range list {
+		fmt.Fprintf(table, "%s\t%s\t%v\t%s\t%s\t%s\n", s.ID, s.Status.State, time.Since(s.Status.Since).Truncate(time.Second),
+			plain.Line(s.Name, 40), plain.Line(s.Dir, 200), plain.Line(s.Status.Tail, 100))
+	}
+	return table.Flush()
+}

@@ -1,0 +1,169 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"perch/internal/control"
+	"perch/sessions"
+	"perch/sessions/status"
+)
+
+func (c *commands) newSession() *cobra.Command {
+	var spec sessions.Spec
+	cmd := &cobra.Command{
+		Use:   "new [DIR] [-- CLAUDE_ARGS...]",
+		Short: "Start a session and print its id",
+		Example: "  perch new ~/orchard --prompt 'Paginate the harvest report' -- --model sonnet\n" +
+			"  perch new --name server --exec -- npm run dev",
+		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+			return nil, cobra.ShellCompDirectiveFilterDirs
+		},
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if dash := cmd.ArgsLenAtDash(); dash >= 0 {
+				args, spec.Args = args[:dash], args[dash:]
+			}
+			if len(args) > 1 {
+				return misuse("only one folder goes before --, not %q as well", args[1])
+			}
+			if spec.Dir, err = filepath.Abs(strings.Join(args, "")); err != nil {
+				return err
+			}
+			if err := spec.Check(); err != nil {
+				return usageError{err}
+			}
+			if err := c.ensureApp(cmd.Context()); err != nil {
+				return err
+			}
+			s, err := control.New.Call(cmd.Context(), c.home, spec)
+			if err != nil {
+				return err
+			}
+			fmt.Fprintln(c.Out, s.ID)
+			return launchFailure(s)
+		},
+	}
+	cmd.Flags().StringVar(&spec.Name, "name", "", "the session's name")
+	cmd.Flags().StringVar(&spec.Prompt, "prompt", "", "the first prompt")
+	cmd.Flags().BoolVar(&spec.Exec, "exec", false, "run the command after -- in place of Claude Code")
+	return cmd
+}
+
+// launchFailure is an error only if the program never ran, so the exit status does not depend on how soon it ends.
+func launchFailure(s sessions.Session) error {
+	if s.Status.Call == status.CallOfLoss {
+		return errors.New(s.Status.Tail)
+	}
+	return nil
+}
+
+// onSession completes cmd as one whose first argument is a session.
+func (c *commands) onSession(cmd *cobra.Command, run func(cmd *cobra.Command, session control.Ref, rest []string) error) *cobra.Command {
+	if cmd.Args == nil {
+		cmd.Args = cobra.ExactArgs(1)
+	}
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 {
+			return run(cmd, "", nil)
+		}
+		return run(cmd, control.Ref(args[0]), args[1:])
+	}
+	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, _ string) (ids []string, _ cobra.ShellCompDirective) {
+		if len(args) == 0 {
+			list, _ := control.List.Call(cmd.Context(), c.home, control.None{}) // no app, no offers
+			for _, s := range list {
+				ids = append(ids, cobra.CompletionWithDesc(string(s.ID), s.Name))
+			}
+		}
+		return ids, cobra.ShellCompDirectiveNoFileComp
+	}
+	return cmd
+}
+
+func (c *commands) wait() *cobra.Command {
+	var names []string
+	var timeout time.Duration
+	cmd := c.onSession(&cobra.Command{Use: "wait SESSION --state A,B", Short: "Return once a session is in one of the states"},
+		func(cmd *cobra.Command, session control.Ref, _ []string) error {
+			states, err := parseStates(names)
+			if err != nil {
+				return err
+			}
+			if timeout < 0 {
+				return misuse("--timeout cannot be negative")
+			}
+			s, err := control.Wait.Call(cmd.Context(), c.home, control.Waiting{Session: session, States: states, Timeout: timeout})
+			if err == nil {
+				fmt.Fprintln(c.Out, s.Status.State)
+			}
+			return err
+		})
+	cmd.Flags().StringSliceVar(&names, "state", nil, "any of "+strings.Join(stateNames(), ", "))
+	cmd.Flags().DurationVar(&timeout, "timeout", 30*time.Second, "how long to wait; 0 for no limit")
+	_ = cmd.RegisterFlagCompletionFunc("state", cobra.FixedCompletions(stateNames(), cobra.ShellCompDirectiveNoFileComp))
+	return cmd
+}
+
+func stateNames() (names []string) {
+	for _, state := range status.States() {
+		names = append(names, string(state))
+	}
+	return names
+}
+
+func parseStates(names []string) (states []status.State, err error) {
+	if len(names) == 0 {
+		return nil, misuse("--state is required")
+	}
+	for _, name := range names {
+		state := status.State(strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "-", "_"))
+		if !slices.Contains(status.States(), state) {
+			return nil, misuse("there is no state %q; the states are %s", name, strings.Join(stateNames(), ", "))
+		}
+		states = append(states, state)
+	}
+	return states, nil
+}
+
+func (c *commands) focus() *cobra.Command {
+	return c.onSession(&cobra.Command{
+		Use: "focus [SESSION]", Short: "Raise a session's terminal; by default, the one that has waited longest", Args: cobra.MaximumNArgs(1),
+	}, func(cmd *cobra.Command, session control.Ref, _ []string) error {
+		_, err := control.Focus.Call(cmd.Context(), c.home, session)
+		return err
+	})
+}
+
+func (c *commands) rename() *cobra.Command {
+	return c.onSession(&cobra.Command{
+		Use: "rename SESSION NAME", Short: "Name a session; an empty name brings back the automatic one", Args: cobra.ExactArgs(2),
+	}, func(cmd *cobra.Command, session control.Ref, rest []string) error {
+		_, err := control.Rename.Call(cmd.Context(), c.home, control.Renaming{Session: session, Name: rest[0]})
+		return err
+	})
+}
+
+func (c *commands) restart() *cobra.Command {
+	return c.onSession(&cobra.Command{Use: "restart SESSION", Short: "Start a session again, with its conversation"},
+		func(cmd *cobra.Command, session control.Ref, _ []string) error {
+			s, err := control.Restart.Call(cmd.Context(), c.home, session)
+			if err != nil {
+				return err
+			}
+			return launchFailure(s)
+		})
+}
+
+func (c *commands) closeSession() *cobra.Command {
+	return c.onSession(&cobra.Command{Use: "close SESSION", Short: "End a session with all its processes, and remove its tile"},
+		func(cmd *cobra.Command, session control.Ref, _ []string) error {
+			_, err := control.Close.Call(cmd.Context(), c.home, session)
+			return err
+		})
+}

@@ -1,0 +1,60 @@
+// Package control carries actions from the command line to the app, as JSON over
+// HTTP on a socket that only the user can reach.
+package control
+
+import (
+	"path/filepath"
+	"time"
+
+	"perch/internal/actions"
+	"perch/persist"
+	"perch/sessions"
+	"perch/sessions/status"
+)
+
+// Method names a call, and ties its request's type to its result's for both ends.
+type Method[Request, Result any] string
+
+// None is the request or result of a call that has none.
+type None struct{}
+
+// The calls. A session is named as the user named it, and found by the app.
+const (
+	About   Method[None, App]                       = "about"
+	Raise   Method[None, None]                      = "raise"
+	Quit    Method[None, None]                      = "quit"
+	List    Method[None, []sessions.Session]        = "list"
+	New     Method[sessions.Spec, sessions.Session] = "new"
+	Find    Method[Ref, sessions.Session]           = "find"
+	Focus   Method[Ref, None]                       = "focus"
+	Close   Method[Ref, None]                       = "close"
+	Restart Method[Ref, sessions.Session]           = "restart"
+	Rename  Method[Renaming, None]                  = "rename"
+	Wait    Method[Waiting, sessions.Session]       = "wait"
+)
+
+// App describes the running app.
+type App struct {
+	Version  string            `json:"version"`
+	PID      int               `json:"pid"`
+	Headless bool              `json:"headless"`
+	Problems []actions.Problem `json:"problems"`
+}
+
+// Ref is a session's id, the start of it, or its name.
+type Ref string
+
+// Renaming is the request of Rename.
+type Renaming struct {
+	Session Ref    `json:"session"`
+	Name    string `json:"name"`
+}
+
+// Waiting is the request of Wait.
+type Waiting struct {
+	Session Ref            `json:"session"`
+	States  []status.State `json:"states"`
+	Timeout time.Duration  `json:"timeout"` // zero for none
+}
+
+func socket(home persist.Home) string { return filepath.Join(home.Run, "app.sock") }

@@ -1,0 +1,132 @@
+package control
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"net/http"
+	"os"
+	"time"
+
+	"perch/internal/actions"
+	"perch/persist"
+	"perch/sessions"
+)
+
+const maxRequest = 16 << 20
+
+// Listen binds the home's socket. The caller holds the home's lock, so any socket already there is dead.
+func Listen(home persist.Home) (net.Listener, error) {
+	if err := os.Remove(socket(home)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	return net.Listen("unix", socket(home))
+}
+
+// Serve answers calls until ctx ends.
+func Serve(ctx context.Context, listener net.Listener, a *actions.Actions, app App) {
+	server := http.Server{
+		Handler:           routes(a, app),
+		ReadHeaderTimeout: 10 * time.Second,
+		BaseContext:       func(net.Listener) context.Context { return ctx },
+	}
+	go func() { _ = server.Serve(listener) }() // only Shutdown ends it
+	<-ctx.Done()
+	lastReplies, cancel := context.WithTimeout(context.Background(), time.Second)
+	defer cancel()
+	_ = server.Shutdown(lastReplies)
+}
+
+func routes(a *actions.Actions, app App) http.Handler {
+	mux := http.NewServeMux()
+	mux.HandleFunc("/", func(w http.ResponseWriter, _ *http.Request) {
+		http.Error(w, "the running app is version "+app.Version+", which cannot do that; start it again", http.StatusNotFound)
+	})
+	handle(mux, About, func(context.Context, None) (App, error) {
+		about := app
+		about.Problems = a.Problems().Get()
+		return about, nil
+	})
+	handle(mux, Raise, func(context.Context, None) (None, error) { return None{}, a.ShowSidebar() })
+	handle(mux, Quit, func(context.Context, None) (None, error) { a.Quit(); return None{}, nil })
+	handle(mux, List, func(context.Context, None) ([]sessions.Session, error) { return a.Sessions().Get(), nil })
+	handle(mux, Find, func(_ context.Context, ref Ref) (sessions.Session, error) { return a.Find(string(ref)) })
+	handle(mux, New, func(ctx context.Context, spec sessions.Spec) (sessions.Session, error) {
+		id, err := a.NewSession(ctx, spec)
+		if err != nil {
+			return sessions.Session{}, err
+		}
+		return a.Find(string(id))
+	})
+	handle(mux, Focus, func(_ context.Context, ref Ref) (None, error) {
+		if ref == "" {
+			return None{}, a.Focus("")
+		}
+		return on(a, ref, a.Focus)
+	})
+	handle(mux, Close, func(ctx context.Context, ref Ref) (None, error) {
+		return on(a, ref, func(id sessions.ID) error { return a.Close(ctx, id) })
+	})
+	handle(mux, Rename, func(_ context.Context, r Renaming) (None, error) {
+		return on(a, r.Session, func(id sessions.ID) error { return a.Rename(id, r.Name) })
+	})
+	handle(mux, Restart, func(ctx context.Context, ref Ref) (sessions.Session, error) {
+		s, err := a.Find(string(ref))
+		if err == nil {
+			err = a.Restart(ctx, s.ID)
+		}
+		if err != nil {
+			return s, err
+		}
+		return a.Find(string(s.ID))
+	})
+	handle(mux, Wait, func(ctx context.Context, w Waiting) (sessions.Session, error) { return wait(ctx, a, w) })
+	return mux
+}
+
+func on(a *actions.Actions, ref Ref, do func(sessions.ID) error) (None, error) {
+	s, err := a.Find(string(ref))
+	if err != nil {
+		return None{}, err
+	}
+	return None{}, do(s.ID)
+}
+
+func wait(ctx context.Context, a *actions.Actions, w Waiting) (sessions.Session, error) {
+	s, err := a.Find(string(w.Session))
+	if err != nil {
+		return s, err
+	}
+	if w.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, w.Timeout)
+		defer cancel()
+	}
+	s, err = a.Wait(ctx, s.ID, w.States)
+	switch {
+	case errors.Is(err, context.DeadlineExceeded):
+		return s, fmt.Errorf("timed out after %v: the session is still %s", w.Timeout, s.Status.State)
+	case errors.Is(err, context.Canceled):
+		return s, errors.New("the app ended during the wait")
+	}
+	return s, err
+}
+
+func handle[Request, Result any](mux *http.ServeMux, method Method[Request, Result], do func(context.Context, Request) (Result, error)) {
+	mux.HandleFunc("POST /"+string(method), func(w http.ResponseWriter, r *http.Request) {
+		var request Request
+		if err := json.NewDecoder(http.MaxBytesReader(w, r.Body, maxRequest)).Decode(&request); err != nil {
+			http.Error(w, "bad request: "+err.Error(), http.StatusBadRequest)
+			return
+		}
+		result, err := do(r.Context(), request)
+		if err != nil {
+			http.Error(w, err.Error(), http.StatusConflict)
+			return
+		}
+		_ = json.NewEncoder(w).Encode(result) // the caller may have gone
+	})
+}

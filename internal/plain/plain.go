@@ -1,0 +1,42 @@
+// Package plain makes text from users, models and programs safe to show:
+// whatever it held, it can no longer move a cursor or reorder its neighbours.
+package plain
+
+import (
+	"strings"
+	"unicode"
+)
+
+// Line returns text as one line of at most limit characters, with runs of white
+// space folded, control and direction characters dropped, and an ellipsis where it was cut.
+func Line(text string, limit int) string {
+	var line []rune
+	gap := false
+	for _, r := range text {
+		switch {
+		case unicode.IsSpace(r):
+			gap = len(line) > 0
+			continue
+		case unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r):
+			continue
+		case gap:
+			line, gap = append(line, ' '), false
+		}
+		if line = append(line, r); len(line) > limit {
+			return string(line[:limit-1]) + "…"
+		}
+	}
+	return string(line)
+}
+
+// FirstLine returns the first line of text that is not blank.
+func FirstLine(text string) string {
+	line, _, _ := strings.Cut(strings.TrimSpace(text), "\n")
+	return line
+}
+
+// LastLine returns the last line of text that is not blank.
+func LastLine(text string) string {
+	text = strings.TrimSpace(text)
+	return text[strings.LastIndexByte(text, '\n')+1:]
+}

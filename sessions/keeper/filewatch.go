@@ -1,0 +1,103 @@
+package keeper
+
+import (
+	"context"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/fsnotify/fsnotify"
+
+	"perch/sessions/pty"
+	"perch/sessions/status"
+)
+
+// pollEvery applies only while the folder cannot be watched: Claude has yet to
+// make it, or the user's other programs have used up the system's watches.
+const pollEvery = 200 * time.Millisecond
+
+// fileWatch follows the session file of the Claude that a keeper started.
+type fileWatch struct {
+	dir        string
+	child      int
+	launchedAt time.Time
+	path       string // once found
+	last       status.SessionFile
+}
+
+func newFileWatch(dir string, child int, launchedAt time.Time) *fileWatch {
+	return &fileWatch{dir: dir, child: child, launchedAt: launchedAt}
+}
+
+func (w *fileWatch) run(ctx context.Context, changed func(status.SessionFile)) {
+	for ctx.Err() == nil {
+		w.follow(ctx, changed)
+		w.read(changed)
+		select {
+		case <-ctx.Done():
+		case <-time.After(pollEvery):
+		}
+	}
+}
+
+// follow returns when the folder cannot be watched any more.
+func (w *fileWatch) follow(ctx context.Context, changed func(status.SessionFile)) {
+	watcher, err := fsnotify.NewWatcher()
+	if err != nil {
+		return
+	}
+	defer watcher.Close()
+	if watcher.Add(w.dir) != nil {
+		return
+	}
+	w.read(changed)
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-watcher.Errors:
+			return
+		case event := <-watcher.Events:
+			if event.Name == w.dir {
+				return
+			}
+			if w.path == "" || event.Name == w.path {
+				w.read(changed)
+			}
+		}
+	}
+}
+
+func (w *fileWatch) read(changed func(status.SessionFile)) {
+	if w.path == "" {
+		w.path = w.find()
+	}
+	var file status.SessionFile
+	data, err := os.ReadFile(w.path)
+	// A file that is half written is read again on the write that completes it.
+	if err == nil && json.Unmarshal(data, &file) == nil && file != w.last {
+		w.last = file
+		changed(file)
+	}
+}
+
+// find looks below the child too, as `claude` may be a wrapper script. Files
+// from before the launch were left by killed processes whose ids have come round again.
+func (w *fileWatch) find() string {
+	const clockSlack = 20 * time.Millisecond // file times come from a coarser clock
+	entries, _ := os.ReadDir(w.dir)          // it may not exist yet
+	for _, entry := range entries {
+		name, isJSON := strings.CutSuffix(entry.Name(), ".json")
+		pid, err := strconv.Atoi(name)
+		if !isJSON || err != nil {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && info.ModTime().After(w.launchedAt.Add(-clockSlack)) && pty.Descends(pid, w.child) {
+			return filepath.Join(w.dir, entry.Name())
+		}
+	}
+	return ""
+}

@@ -1,0 +1,70 @@
+package keeper
+
+import (
+	"bytes"
+	"errors"
+	"slices"
+	"time"
+
+	"perch/sessions/pty"
+)
+
+// input writes to the program, in order and in whole pieces. It has a goroutine
+// to itself because a program that does not read would block the writer.
+type input struct {
+	process *pty.Process
+	tracker *tracker
+	claude  bool
+	queue   chan []byte
+}
+
+func newInput(process *pty.Process, tracker *tracker, claude bool) *input {
+	return &input{process: process, tracker: tracker, claude: claude, queue: make(chan []byte, 256)}
+}
+
+func (in *input) pump() {
+	for data := range in.queue {
+		_, _ = in.process.Write(data) // it fails only once the program has gone
+	}
+}
+
+// reply queues the emulator's answer to a query. It is dropped rather than let a
+// program that asks without listening stall its own output.
+func (in *input) reply(data []byte) {
+	select {
+	case in.queue <- slices.Clone(data):
+	default:
+	}
+}
+
+// ErrEnded says that the session's program no longer runs.
+var ErrEnded = errors.New("the session has ended")
+
+// typed queues the user's input, waiting while the program is far behind.
+func (in *input) typed(data []byte) error {
+	in.tracker.typed(data)
+	select {
+	case in.queue <- slices.Clone(data):
+	case <-in.process.Done():
+		return ErrEnded
+	}
+	const ctrlZ = 0x1a
+	if in.claude && bytes.IndexByte(data, ctrlZ) >= 0 {
+		go in.undoSuspend()
+	}
+	return nil
+}
+
+// undoSuspend stands in for the shell's fg. On Ctrl-Z Claude gives up the terminal
+// and waits for a SIGCONT that nobody else would send.
+func (in *input) undoSuspend() {
+	const every, limit = 50 * time.Millisecond, 10 * time.Second
+	suspended := false
+	for end := time.Now().Add(limit); time.Now().Before(end); time.Sleep(every) {
+		if in.process.ResumeIfSuspended() {
+			suspended = true
+		} else if suspended {
+			return
+		}
+	}
+}

@@ -1,0 +1,198 @@
+package keeper
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"syscall"
+	"time"
+
+	"perch/hookserver"
+	"perch/internal/plain"
+	"perch/persist"
+	"perch/sessions/pty"
+	"perch/sessions/status"
+)
+
+// Grace is how long a session's processes have between SIGTERM and SIGKILL.
+const Grace = 5 * time.Second
+
+// farewell is how long an ending keeper waits for output to drain and clients to hear of it.
+const farewell = time.Second
+
+type keeper struct {
+	spec     Spec
+	listener net.Listener
+	hooks    *hookserver.Server // nil unless the program is Claude
+	process  *pty.Process
+	screen   *screen
+	input    *input
+	tracker  *tracker
+
+	stop    context.CancelFunc // asks run to end the session
+	ended   chan struct{}      // closed when the tree is gone and the exit record written
+	clients sync.WaitGroup
+}
+
+// Main is the keeper process. It reads a Spec, says on out whether the session
+// started, and returns when the session has ended.
+func Main(in io.Reader, out io.Writer) error {
+	// Catching these also gives the program their default handling, had they come ignored.
+	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM, syscall.SIGHUP, os.Interrupt)
+	defer stop()
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE) // the app may die before it reads "ready"
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+
+	k := &keeper{stop: cancel, ended: make(chan struct{})}
+	release, err := k.open(in)
+	if err != nil {
+		fmt.Fprintln(out, plain.Line(err.Error(), 1000))
+		return err
+	}
+	defer release()
+	fmt.Fprint(out, ready)
+	return k.run(ctx)
+}
+
+func (k *keeper) open(in io.Reader) (release func(), err error) {
+	if err := json.NewDecoder(in).Decode(&k.spec); err != nil {
+		return nil, fmt.Errorf("read the launch spec: %w", err)
+	}
+	address := k.spec.Address
+	release, err = persist.Lock(address.lock())
+	if errors.Is(err, persist.ErrLocked) {
+		return nil, ErrAlive
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := k.launch(); err != nil {
+		defer release()
+		return nil, errors.Join(err, address.removeRunFiles())
+	}
+	return release, nil
+}
+
+func (k *keeper) launch() (err error) {
+	spec, address := k.spec, k.spec.Address
+	if err := errors.Join(address.Home.Make(), address.removeRunFiles(), remove(address.exitRecord())); err != nil {
+		return err
+	}
+	if k.listener, err = net.Listen("unix", address.socket()); err != nil {
+		return err
+	}
+	launch := status.Launch{Dir: spec.Dir}
+	if spec.Claude != nil {
+		launch.Claude, launch.Prompted = true, spec.Claude.Prompted
+		if err := k.injectHooks(); err != nil {
+			return err
+		}
+		spec.Args = slices.Insert(spec.Args, 1, "--settings", address.settings())
+	}
+	size := DefaultSize()
+	launchedAt := time.Now()
+	command := pty.Command{Path: spec.Path, Args: spec.Args, Env: spec.Env, Dir: spec.Dir, Cols: size.Cols, Rows: size.Rows}
+	if k.process, err = pty.Start(command, address.Marker()); err != nil {
+		return fmt.Errorf("start %s: %w", filepath.Base(spec.Path), err)
+	}
+	k.tracker = newTracker(State{Version: spec.Version, Keeper: os.Getpid(), PID: k.process.PID}, launch, launchedAt)
+	k.input = newInput(k.process, k.tracker, launch.Claude)
+	k.screen = newScreen(spec, k.process, k.input.reply, k.tracker.report)
+	return nil
+}
+
+func (k *keeper) injectHooks() (err error) {
+	if k.hooks, err = hookserver.Listen(); err != nil {
+		return err
+	}
+	address, claude := k.spec.Address, k.spec.Claude
+	settings, err := k.hooks.Endpoint.Settings(claude.Settings, []string{claude.Launcher, RoleHook, address.endpoint()})
+	if err != nil {
+		return err
+	}
+	endpoint, err := json.Marshal(k.hooks.Endpoint)
+	if err != nil {
+		return err
+	}
+	return errors.Join(os.WriteFile(address.settings(), settings, 0o600), os.WriteFile(address.endpoint(), endpoint, 0o600))
+}
+
+func (k *keeper) run(ctx context.Context) error {
+	drained := make(chan struct{})
+	go func() { defer close(drained); k.screen.pump() }()
+	go k.input.pump()
+	accepting := make(chan struct{})
+	go func() { defer close(accepting); k.accept() }()
+	if k.hooks != nil {
+		defer k.hooks.Close()
+		go k.hooks.Serve(k.tracker.hook)
+		go newFileWatch(k.spec.Claude.SessionFiles, k.process.PID, k.tracker.launchedAt).run(ctx, k.tracker.file)
+	}
+
+	select {
+	case <-k.process.Done():
+	case <-ctx.Done():
+	}
+	stopped := ctx.Err() != nil
+	k.process.End(Grace)
+	within(farewell, k.process.Done())
+	within(farewell, drained)
+
+	size, restore, text := k.screen.last()
+	exit := k.process.Exit()
+	exit.Asked = exit.Asked || stopped
+	err := k.tracker.end(exit.Asked, failure(filepath.Base(k.spec.Args[0]), exit, text), func(final State) error {
+		return k.spec.Address.writeExit(exitRecord{State: final, Size: size, Screen: restore})
+	})
+	_ = k.listener.Close()
+	<-accepting
+	err = errors.Join(err, k.spec.Address.removeRunFiles())
+	close(k.ended)
+
+	told := make(chan struct{})
+	go func() { defer close(told); k.clients.Wait() }()
+	within(farewell, told)
+	return err
+}
+
+func within(limit time.Duration, done <-chan struct{}) {
+	select {
+	case <-done:
+	case <-time.After(limit):
+	}
+}
+
+// failure says why the program's end is an error, or nothing if it is not. A program
+// that fails tends to say why last, so this is the one use of the screen's text.
+func failure(program string, exit pty.Exit, screen string) string {
+	switch {
+	case exit.Asked, exit.Code == 0:
+		return ""
+	case exit.Signal != "":
+		return program + " was killed by " + exit.Signal
+	}
+	return strings.TrimSuffix(fmt.Sprintf("%s exited with status %d: %s", program, exit.Code, plain.LastLine(screen)), ": ")
+}
+
+// Hook is the command that Claude runs for SessionStart. It reports nothing,
+// because Claude would print every failure into the user's terminal.
+func Hook(endpointFile string, in io.Reader, out io.Writer) {
+	var endpoint hookserver.Endpoint
+	data, err := os.ReadFile(endpointFile)
+	if err != nil || json.Unmarshal(data, &endpoint) != nil {
+		return
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
+	defer cancel()
+	_ = endpoint.Forward(ctx, in, out)
+}

@@ -1,0 +1,200 @@
+package keeper
+
+import (
+	"slices"
+	"sync"
+	"time"
+
+	"perch/internal/vt"
+)
+
+const (
+	// maxBacklog is how far a viewer may fall behind before it is sent a fresh start.
+	maxBacklog = 1 << 20
+	// resizeEvery spaces out resizes, as each makes the program redraw.
+	resizeEvery = 50 * time.Millisecond
+	// Below this size Claude's dialogs lose their options.
+	minCols, minRows = 20, 5
+)
+
+// DefaultSize is a session's size until a viewer resizes it.
+func DefaultSize() Size { return Size{Cols: 120, Rows: 40} }
+
+// program is the far side of the screen.
+type program interface {
+	Read(p []byte) (int, error)
+	Resize(cols, rows int) error
+}
+
+// screen runs the program's output through the emulator and on to the viewers.
+type screen struct {
+	program program
+	report  func(body string)
+
+	mu       sync.Mutex // guards the fields below, and those of each feed
+	terminal *vt.Terminal
+	reports  []string
+	feeds    []*feed // the owner of the size is last
+	resized  time.Time
+	resizing bool
+}
+
+// feed is the frames that one viewer has yet to be sent.
+type feed struct {
+	wake    chan struct{}
+	backlog []byte
+	stale   bool // it needs a fresh start
+	wants   Size
+}
+
+func newScreen(spec Spec, p program, reply func([]byte), report func(string)) *screen {
+	s, size := &screen{program: p, report: report}, DefaultSize()
+	s.terminal = vt.New(vt.Options{
+		Cols: size.Cols, Rows: size.Rows, Scrollback: spec.Scrollback, Version: spec.Version,
+		Reply:  reply,
+		Report: func(body string) { s.reports = append(s.reports, body) },
+	})
+	return s
+}
+
+// pump returns when nothing holds the terminal open any more.
+func (s *screen) pump() {
+	buffer := make([]byte, 32<<10)
+	for {
+		n, err := s.program.Read(buffer)
+		for _, body := range s.write(buffer[:n]) {
+			s.report(body)
+		}
+		if err != nil {
+			return
+		}
+	}
+}
+
+func (s *screen) write(output []byte) (reports []string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	_, _ = s.terminal.Write(output) // the emulator takes anything
+	s.broadcast(func(backlog []byte) []byte { return appendData(backlog, output) })
+	reports, s.reports = s.reports, nil
+	return reports
+}
+
+func (s *screen) broadcast(add func(backlog []byte) []byte) {
+	for _, f := range s.feeds {
+		if f.stale = f.stale || len(f.backlog) > maxBacklog; f.stale {
+			f.backlog = nil
+		} else {
+			f.backlog = add(f.backlog)
+		}
+		nudge(f.wake)
+	}
+}
+
+// nudge wakes the reader of a channel with room for one, without waiting for it.
+func nudge(wake chan<- struct{}) {
+	select {
+	case wake <- struct{}{}:
+	default:
+	}
+}
+
+func (s *screen) attach() *feed {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	f := &feed{wake: make(chan struct{}, 1), stale: true}
+	s.feeds = slices.Insert(s.feeds, 0, f)
+	return f
+}
+
+func (s *screen) detach(f *feed) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.feeds = slices.DeleteFunc(s.feeds, func(other *feed) bool { return other == f })
+	s.resizeSoon()
+}
+
+// take returns f's backlog, and reuses spare for the next.
+func (s *screen) take(f *feed, spare []byte) []byte {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if f.stale {
+		f.stale, f.backlog = false, nil
+		return appendFresh(nil, s.size(), s.terminal.AppendRestore(nil))
+	}
+	if cap(spare) > 4*dataChunk {
+		spare = nil
+	}
+	frames := f.backlog
+	f.backlog = spare[:0]
+	return frames
+}
+
+func appendFresh(dst []byte, size Size, restore []byte) []byte {
+	return appendData(appendJSON(dst, frameFresh, size), restore)
+}
+
+// own gives f the session's size. A zero size keeps the one it last asked for.
+func (s *screen) own(f *feed, size Size) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if size != (Size{}) {
+		f.wants = Size{Cols: min(max(size.Cols, minCols), vt.MaxCols), Rows: min(max(size.Rows, minRows), vt.MaxRows)}
+	}
+	if i := slices.Index(s.feeds, f); i >= 0 && f.wants != (Size{}) {
+		s.feeds = append(slices.Delete(s.feeds, i, i+1), f)
+		s.resizeSoon()
+	}
+}
+
+func (s *screen) size() Size {
+	cols, rows := s.terminal.Size()
+	return Size{Cols: cols, Rows: rows}
+}
+
+func (s *screen) resizeSoon() {
+	if s.resizing || len(s.feeds) == 0 {
+		return
+	}
+	size := s.feeds[len(s.feeds)-1].wants
+	if size == (Size{}) || size == s.size() {
+		return
+	}
+	if wait := resizeEvery - time.Since(s.resized); wait > 0 {
+		s.resizing = true
+		time.AfterFunc(wait, func() {
+			s.mu.Lock()
+			defer s.mu.Unlock()
+			s.resizing = false
+			s.resizeSoon()
+		})
+		return
+	}
+	s.terminal.Resize(size.Cols, size.Rows)
+	// Under the lock, so that no output drawn for the new size is parsed at the old one.
+	_ = s.program.Resize(size.Cols, size.Rows)
+	s.resized = time.Now()
+	s.broadcast(func(backlog []byte) []byte { return appendJSON(backlog, frameSize, size) })
+}
+
+func (s *screen) clearScrollback() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.terminal.ClearScrollback()
+	for _, f := range s.feeds {
+		f.stale = true
+		nudge(f.wake)
+	}
+}
+
+func (s *screen) text(scrollback bool) string {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.terminal.Text(scrollback)
+}
+
+func (s *screen) last() (size Size, restore []byte, text string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return s.size(), s.terminal.AppendRestore(nil), s.terminal.Text(false)
+}

@@ -1,0 +1,139 @@
+package keeper
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net"
+	"time"
+)
+
+func (k *keeper) accept() {
+	for {
+		conn, err := k.listener.Accept()
+		if errors.Is(err, net.ErrClosed) {
+			return
+		}
+		if err != nil { // out of descriptors, for now
+			time.Sleep(100 * time.Millisecond)
+			continue
+		}
+		k.clients.Go(func() {
+			defer conn.Close()
+			k.serve(newLink(conn))
+		})
+	}
+}
+
+// serve has nobody to tell of a failed read or write: it means that the client has gone.
+func (k *keeper) serve(l *link) {
+	req, err := receive[request](l, frameRequest)
+	if err != nil {
+		return
+	}
+	stream, err := k.do(req)
+	var answer reply
+	if err != nil {
+		answer.Error = err.Error()
+	}
+	if send(l, frameReply, answer) == nil && stream != nil {
+		stream(l)
+	}
+}
+
+// do carries out a request, and returns what follows the reply, if anything does.
+func (k *keeper) do(req request) (stream func(*link), err error) {
+	switch req.Op {
+	case opWatch:
+		return k.serveWatcher, nil
+	case opAttach:
+		return func(l *link) { k.serveViewer(l, req.Size) }, nil
+	case opScreen:
+		return func(l *link) { _, _ = l.Write(appendData(nil, []byte(k.screen.text(req.Scrollback)))) }, nil
+	case opType:
+		return nil, k.input.typed(req.Input)
+	case opSeen:
+		k.tracker.seen()
+		return nil, nil
+	case opClose:
+		k.stop()
+		<-k.ended
+		return nil, nil
+	}
+	return nil, fmt.Errorf("this session was started by Perch %s, which cannot %s; restart the session", k.spec.Version, req.Op)
+}
+
+func (k *keeper) serveWatcher(l *link) {
+	ctx, gone := context.WithCancel(context.Background())
+	go func() {
+		defer gone()
+		counted := 0
+		defer func() { k.tracker.look(-counted) }()
+		for {
+			looking, err := receive[bool](l, frameLooking)
+			if err != nil {
+				return
+			}
+			before := counted
+			if counted = 0; looking {
+				counted = 1
+			}
+			k.tracker.look(counted - before)
+		}
+	}()
+	for state := range k.tracker.state.Watch(ctx) {
+		if send(l, frameState, state) != nil || state.Status.Ended {
+			return
+		}
+	}
+}
+
+func (k *keeper) serveViewer(l *link, size Size) {
+	f := k.screen.attach()
+	defer k.screen.detach(f)
+	k.screen.own(f, size)
+	k.tracker.seen()
+	gone := make(chan struct{})
+	go func() {
+		defer close(gone)
+		k.readViewer(l, f)
+	}()
+	var frames []byte
+	for last := false; ; {
+		frames = k.screen.take(f, frames)
+		if _, err := l.Write(frames); err != nil || last {
+			return
+		}
+		select {
+		case <-f.wake:
+		case <-k.ended:
+			last = true
+		case <-gone:
+			return
+		}
+	}
+}
+
+func (k *keeper) readViewer(l *link, f *feed) {
+	for {
+		kind, payload, err := l.read()
+		if err != nil {
+			return
+		}
+		switch kind {
+		case frameData:
+			k.screen.own(f, Size{})
+			k.tracker.seen()
+			_ = k.input.typed(payload) // the stream is about to end, which tells the viewer
+		case frameSize:
+			var size Size
+			if json.Unmarshal(payload, &size) == nil {
+				k.screen.own(f, size)
+				k.tracker.seen()
+			}
+		case frameClear:
+			k.screen.clearScrollback()
+		}
+	}
+}

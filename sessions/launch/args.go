@@ -1,0 +1,153 @@
+package launch
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"perch/persist"
+)
+
+// MaxPromptArgument is safely under the 128 kB that Linux allows one argument.
+const MaxPromptArgument = 100_000
+
+// option is a flag with its values, or with no flag, an operand: a prompt.
+type option struct {
+	flag  string
+	words []string // as given
+}
+
+// Args are the user's arguments for Claude Code.
+type Args struct{ options []option }
+
+// valuesOf returns how many values a flag of Claude's can take. A flag that is not listed takes one.
+func valuesOf(flag string) int {
+	switch flag {
+	case "-c", "--continue", "-p", "--print", "--allow-account-switch", "--allow-dangerously-skip-permissions",
+		"--ax-screen-reader", "--bare", "--brief", "--chrome", "--no-chrome", "--dangerously-skip-permissions",
+		"--disable-slash-commands", "--exclude-dynamic-system-prompt-sections", "--fork-session", "--ide",
+		"--no-session-persistence", "--restricted", "--safe-mode", "--strict-mcp-config", "--tmux", "--verbose":
+		return 0
+	case "--add-dir", "--allowedTools", "--allowed-tools", "--disallowedTools", "--disallowed-tools",
+		"--betas", "--file", "--mcp-config", "--tools":
+		return 1 << 20
+	}
+	return 1
+}
+
+// ParseArgs groups words into flags with their values, and operands.
+func ParseArgs(words []string) Args {
+	var a Args
+	room := 0
+	for i, word := range words {
+		// A value may begin with a dash, as a list in a system prompt does, but no flag has a space.
+		flag, _, inline := strings.Cut(word, "=")
+		switch {
+		case word == "--":
+			a.options = append(a.options, option{words: words[i:]})
+			return a
+		case strings.HasPrefix(word, "-") && !strings.ContainsAny(flag, " \n"):
+			a.options = append(a.options, option{flag: flag, words: []string{word}})
+			if room = valuesOf(flag); inline {
+				room = 0
+			}
+		case room > 0:
+			last := &a.options[len(a.options)-1]
+			last.words, room = append(last.words, word), room-1
+		default:
+			a.options = append(a.options, option{words: []string{word}})
+		}
+	}
+	return a
+}
+
+// Words returns the arguments as a command line has them.
+func (a Args) Words() []string {
+	var words []string
+	for _, o := range a.options {
+		words = append(words, o.words...)
+	}
+	return words
+}
+
+const operand = ""
+
+func (a Args) has(flag string) bool {
+	return slices.ContainsFunc(a.options, func(o option) bool { return o.flag == flag })
+}
+
+func (a Args) without(flags ...string) Args {
+	return Args{slices.DeleteFunc(slices.Clone(a.options), func(o option) bool { return slices.Contains(flags, o.flag) })}
+}
+
+func (a Args) with(flag string, words ...string) Args {
+	return Args{append(slices.Clip(a.options), option{flag: flag, words: words})}
+}
+
+// WithPrompt adds the first prompt, so that Claude takes it as text whatever it looks like.
+func (a Args) WithPrompt(prompt string) (Args, error) {
+	switch {
+	case prompt == "":
+		return a, nil
+	case a.has(operand):
+		return a, errors.New("there is a prompt among Claude's arguments as well as --prompt; give only one")
+	case len(prompt) > MaxPromptArgument:
+		return a, fmt.Errorf("the prompt is over the limit of %d bytes", MaxPromptArgument)
+	case strings.ContainsRune(prompt, 0):
+		return a, errors.New("the prompt has a NUL character in it")
+	case regexp.MustCompile(`^[a-z][a-z-]*$`).MatchString(prompt):
+		prompt += " " // even after "--", a subcommand's name would run that subcommand
+	}
+	return a.with(operand, "--", prompt), nil
+}
+
+func (a Args) withoutConversation() Args {
+	return a.without(operand, "-c", "--continue", "-r", "--resume", "--session-id", "--fork-session", "--from-pr", "--teleport")
+}
+
+// Resuming returns the arguments that carry on with a conversation. It has its name and worktree already.
+func (a Args) Resuming(conversation string) Args {
+	return a.withoutConversation().without("-n", "--name", "-w", "--worktree").with("--resume", "--resume", conversation)
+}
+
+// Afresh returns the arguments that start again after a conversation which never had a prompt.
+func (a Args) Afresh() Args {
+	if a.has("--fork-session") { // all it holds is the conversation that it copies
+		return a.without(operand)
+	}
+	return a.withoutConversation()
+}
+
+// TakeSettings removes the user's --settings and returns its content, because Claude
+// reads only the last such flag and Perch needs one. A file is looked for from dir.
+func (a Args) TakeSettings(dir string) (rest Args, settings []byte, err error) {
+	const flag = "--settings"
+	value := ""
+	for _, o := range a.options {
+		if o.flag == flag {
+			value = strings.TrimPrefix(strings.TrimPrefix(strings.Join(o.words, "="), flag), "=")
+		}
+	}
+	switch {
+	case !a.has(flag):
+		return a, nil, nil
+	case value == "":
+		return a, nil, errors.New("--settings needs a file or JSON after it")
+	case strings.HasPrefix(strings.TrimSpace(value), "{"):
+		return a.without(flag), []byte(value), nil
+	case !filepath.IsAbs(value):
+		value = filepath.Join(dir, value)
+	}
+	data, err := os.ReadFile(value)
+	if err == nil {
+		data, err = persist.Text(data)
+	}
+	if err != nil {
+		return a, nil, fmt.Errorf("read --settings: %w", err)
+	}
+	return a.without(flag), data, nil
+}

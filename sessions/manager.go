@@ -1,0 +1,200 @@
+// Package sessions is the list of sessions: it launches them, follows their keepers,
+// saves what is needed to bring them back, and closes them.
+//
+// Only Close removes a session. Whatever else goes wrong with one, it stays in the
+// list with the cause, and no other is touched.
+package sessions
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"slices"
+	"strings"
+	"sync"
+
+	"perch/internal/latest"
+	"perch/internal/plain"
+	"perch/persist"
+	"perch/sessions/keeper"
+	"perch/sessions/launch"
+)
+
+const (
+	maxName = 120
+	// MaxSessions is far above what one machine has memory for, and stops a runaway script.
+	MaxSessions = 500
+	maxClosed   = 10
+)
+
+// Config is what a Manager needs.
+type Config struct {
+	Home persist.Home
+	// Executable is the perch binary that runs keepers, and Launcher a path to it that outlasts updates.
+	Executable, Launcher string
+	Version              string
+	// Env returns the user's environment. It may wait for the login shell.
+	Env func() launch.Env
+	// Scrollback returns the number of lines that a new session keeps.
+	Scrollback func() int
+	Log        *slog.Logger
+}
+
+// Manager owns the sessions of one home. It is safe for concurrent use.
+type Manager struct {
+	config    Config
+	list      latest.Value[[]Session]
+	saveError latest.Value[error]
+
+	saving sync.Mutex // keeps saves in order; taken before mu
+
+	mu       sync.Mutex // guards the fields below, and each entry's record and state
+	entries  []*entry
+	closed   []record
+	quitting bool
+
+	work sync.WaitGroup // closes in progress
+}
+
+// entry is one session.
+type entry struct {
+	address keeper.Address
+	looking latest.Value[bool]
+
+	record record
+	state  keeper.State
+	prompt string // until a turn has taken it
+
+	lifecycle sync.Mutex // one start or stop at a time; taken before Manager.mu
+	unwatch   func()     // guarded by lifecycle
+	due       bool       // to be restored; guarded by lifecycle
+}
+
+// NewManager returns a Manager with no sessions. Open loads them.
+func NewManager(config Config) *Manager { return &Manager{config: config} }
+
+// List is the sessions, in the user's order.
+func (m *Manager) List() latest.Reader[[]Session] { return &m.list }
+
+// SaveError is why the list could not be saved last time, or nil.
+func (m *Manager) SaveError() latest.Reader[error] { return &m.saveError }
+
+// Address returns the way to a session's keeper.
+func (m *Manager) Address(id ID) keeper.Address {
+	return keeper.Address{Home: m.config.Home, ID: string(id)}
+}
+
+// change runs edit under the lock and publishes the result.
+func (m *Manager) change(edit func()) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	edit()
+	list := make([]Session, len(m.entries))
+	for i, e := range m.entries {
+		list[i] = Session{
+			ID: e.record.ID, Name: e.record.name(), Dir: e.record.Dir, Exec: e.record.Exec,
+			PID: e.state.PID, Keeper: e.state.Keeper, Status: e.state.Status,
+		}
+	}
+	m.list.Set(list)
+}
+
+// save writes the list. A failure is published rather than returned: the
+// sessions go on all the same, and the next save tries again.
+func (m *Manager) save() {
+	m.saving.Lock()
+	defer m.saving.Unlock()
+	m.mu.Lock()
+	content := saved{Sessions: make([]record, len(m.entries)), Closed: slices.Clone(m.closed)}
+	for i, e := range m.entries {
+		content.Sessions[i] = e.record
+	}
+	m.mu.Unlock()
+
+	err := savedFile(m.config.Home).Save(content)
+	if _, damaged := errors.AsType[*persist.DamagedError](err); damaged {
+		_, report := savedFile(m.config.Home).Load() // sets it aside
+		m.config.Log.Warn("session list was damaged", "error", report)
+		err = savedFile(m.config.Home).Save(content)
+	}
+	if err != nil {
+		m.config.Log.Error("session list not saved", "error", err)
+	}
+	m.saveError.Set(err)
+}
+
+func (m *Manager) entry(id ID) (*entry, error) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if i := slices.IndexFunc(m.entries, func(e *entry) bool { return e.record.ID == id }); i >= 0 {
+		return m.entries[i], nil
+	}
+	return nil, notFound(string(id))
+}
+
+func notFound(ref string) error {
+	return fmt.Errorf("there is no session %q; perch ls lists them", ref)
+}
+
+// Find returns the session that ref names: by its id, else its name, else the start of its id.
+func Find(list []Session, ref string) (Session, error) {
+	for _, matches := range []func(Session) bool{
+		func(s Session) bool { return string(s.ID) == ref },
+		func(s Session) bool { return s.Name == ref },
+		func(s Session) bool { return strings.EqualFold(s.Name, ref) },
+		func(s Session) bool { return ref != "" && strings.HasPrefix(string(s.ID), ref) },
+	} {
+		var ids []string
+		var found Session
+		for _, s := range list {
+			if matches(s) {
+				found, ids = s, append(ids, string(s.ID))
+			}
+		}
+		if len(ids) > 1 {
+			return Session{}, fmt.Errorf("%q could be any of %s; give one of those ids", ref, strings.Join(ids, ", "))
+		}
+		if len(ids) == 1 {
+			return found, nil
+		}
+	}
+	return Session{}, notFound(ref)
+}
+
+func cleanName(name string) string { return plain.Line(name, maxName) }
+
+// Rename sets the user's name for a session. An empty one brings the automatic name back.
+func (m *Manager) Rename(id ID, name string) error {
+	return m.edit(id, func(e *entry) { e.record.Name = cleanName(name) })
+}
+
+// Move puts a session at index in the list.
+func (m *Manager) Move(id ID, index int) error {
+	return m.edit(id, func(e *entry) {
+		if from := slices.Index(m.entries, e); from >= 0 {
+			m.entries = slices.Delete(m.entries, from, from+1)
+			m.entries = slices.Insert(m.entries, min(max(index, 0), len(m.entries)), e)
+		}
+	})
+}
+
+func (m *Manager) edit(id ID, edit func(*entry)) error {
+	e, err := m.entry(id)
+	if err != nil {
+		return err
+	}
+	m.change(func() { edit(e) })
+	m.save()
+	return nil
+}
+
+// Look says whose terminal the user is looking at, if anyone's. It never blocks.
+func (m *Manager) Look(id ID) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, e := range m.entries {
+		if looking := e.record.ID == id; looking != e.looking.Get() {
+			e.looking.Set(looking)
+		}
+	}
+}

@@ -1,0 +1,110 @@
+// Package pty runs a program on a pseudo-terminal, and ends it with all that it started.
+package pty
+
+import (
+	"os"
+	"slices"
+	"time"
+
+	"github.com/shirou/gopsutil/v4/process"
+)
+
+// Command is what Start runs.
+type Command struct {
+	Path       string
+	Args       []string // with the program's name first
+	Env        []string
+	Dir        string
+	Cols, Rows int
+}
+
+// Exit is how a program ended.
+type Exit struct {
+	Code int
+	// Signal names the signal that killed it, if one did.
+	Signal string
+	// Asked says that it was told to end, by a hang-up or a termination signal.
+	Asked bool
+}
+
+const sweepEvery = 25 * time.Millisecond
+
+// Descends reports whether pid is ancestor or below it.
+func Descends(pid, ancestor int) bool { return slices.Contains(Ancestry(pid), ancestor) }
+
+// Ancestry returns pid, its parent, and so on up.
+func Ancestry(pid int) []int {
+	var chain []int
+	for pid > 1 && !slices.Contains(chain, pid) {
+		chain = append(chain, pid)
+		pid = parent(pid)
+	}
+	return chain
+}
+
+// Kill ends one process without asking. It does nothing for the zero pid.
+func Kill(pid int) {
+	if p, err := os.FindProcess(pid); err == nil && pid > 0 {
+		_ = p.Kill() // it may have gone by itself
+		_ = p.Release()
+	}
+}
+
+// EndMarked ends the processes whose environment has marker ("NAME=value"). It is
+// for when their keeper is gone, and misses those that have cleared their environment.
+func EndMarked(marker string, grace time.Duration) {
+	endAll(func() []int { return marked(marker) }, time.Now().Add(grace), nil)
+}
+
+func marked(marker string) []int {
+	pids, _ := process.Pids() // with no process table there is nothing to find
+	var found []int
+	for _, pid := range pids {
+		env, _ := (&process.Process{Pid: pid}).Environ() // other users' are unreadable, and not ours to end
+		if slices.Contains(env, marker) && int(pid) != os.Getpid() {
+			found = append(found, int(pid))
+		}
+	}
+	return found
+}
+
+// descendants returns every process below this one.
+func descendants() []int {
+	pids, _ := process.Pids()
+	children := map[int][]int{}
+	for _, pid := range pids {
+		above := parent(int(pid))
+		children[above] = append(children[above], int(pid))
+	}
+	below := children[os.Getpid()]
+	for i := 0; i < len(below); i++ {
+		below = append(below, children[below[i]]...)
+		delete(children, below[i])
+	}
+	return below
+}
+
+// endAll asks each process that list returns to end, once, and kills what is left
+// at the deadline. Those in asked have been asked already.
+func endAll(list func() []int, deadline time.Time, asked []int) {
+	const killRounds = 40 // a process of another user, or stuck in the kernel, never goes
+	for round, pause := 0, sweepEvery/5; round < killRounds; pause = min(2*pause, 4*sweepEvery) {
+		pids := list()
+		if len(pids) == 0 {
+			return
+		}
+		late := time.Now().After(deadline)
+		for _, pid := range pids {
+			if late {
+				Kill(pid)
+			} else if !slices.Contains(asked, pid) {
+				terminate(pid)
+				asked = append(asked, pid)
+			}
+		}
+		if late {
+			round, pause = round+1, sweepEvery
+		}
+		time.Sleep(pause)
+	}
+}

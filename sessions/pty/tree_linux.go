@@ -1,0 +1,33 @@
+package pty
+
+import (
+	"bytes"
+	"fmt"
+	"os"
+	"strconv"
+
+	"golang.org/x/sys/unix"
+)
+
+const getTermios = unix.TCGETS
+
+// adoptOrphans keeps nohup and setsid children below this process when their parents end.
+func adoptOrphans() error {
+	if err := unix.Prctl(unix.PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0); err != nil {
+		return fmt.Errorf("become a subreaper: %w", err)
+	}
+	return nil
+}
+
+func (*Process) tree() []int { return descendants() }
+
+// parent reads one small file, where gopsutil reads several: closing many sessions at once feels it.
+func parent(pid int) int {
+	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat") // a process that has gone has no parent
+	afterName := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
+	if len(afterName) < 2 {
+		return 0
+	}
+	ppid, _ := strconv.Atoi(string(afterName[1]))
+	return ppid
+}

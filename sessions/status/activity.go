@@ -1,0 +1,177 @@
+package status
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"perch/hookserver"
+	"perch/internal/plain"
+)
+
+// activity is the work beside the main thread. Starts and stops do not pair up,
+// so Stop's full list and Claude's reports of rest have the last word.
+type activity struct {
+	items []Item
+}
+
+func kindOf(taskType string) Kind {
+	switch taskType {
+	case "shell", "monitor":
+		return Shell
+	case "workflow":
+		return Workflow
+	case "teammate":
+		return Teammate
+	}
+	return Subagent
+}
+
+func (a *activity) list() []Item {
+	if len(a.items) == 0 {
+		return nil
+	}
+	return slices.Clone(a.items)
+}
+
+func (a *activity) count(kind Kind) int { return Snapshot{Activity: a.items}.Count(kind) }
+
+func (a *activity) behind() background {
+	return background{agents: a.count(Subagent)+a.count(Workflow)+a.count(Teammate) > 0, shells: a.count(Shell) > 0}
+}
+
+func (a *activity) find(kind Kind, id string) *Item {
+	if i := slices.IndexFunc(a.items, func(item Item) bool { return item.Kind == kind && item.ID == id }); i >= 0 {
+		return &a.items[i]
+	}
+	return nil
+}
+
+// put adds an item, or retitles the one that is there.
+func (a *activity) put(kind Kind, id, title string, now time.Time) {
+	id, title = plain.Line(id, maxTail), plain.Line(title, maxTail)
+	if item := a.find(kind, id); item != nil {
+		item.Title = cmp.Or(title, item.Title)
+	} else if id != "" {
+		a.items = appendBounded(a.items, Item{Kind: kind, ID: id, Title: title, Since: now})
+	}
+}
+
+func (a *activity) drop(ended func(Item) bool) { a.items = slices.DeleteFunc(a.items, ended) }
+
+func (a *activity) dropKinds(kinds ...Kind) {
+	a.drop(func(item Item) bool { return slices.Contains(kinds, item.Kind) })
+}
+
+func (a *activity) hook(e hookserver.Event, now time.Time) {
+	switch e.Name {
+	case hookserver.SessionStart:
+		if e.Source != "compact" {
+			a.dropKinds(Task)
+		}
+	case hookserver.UserPromptSubmit:
+		a.prompt(e.Prompt)
+	case hookserver.SubagentStart:
+		a.put(Subagent, e.Agent, "", now)
+		if item := a.find(Subagent, e.Agent); item != nil && item.Title == "" {
+			item.Title = plain.Line(e.AgentType, maxTail)
+		}
+	case hookserver.SubagentStop:
+		a.drop(func(item Item) bool { return item.Kind == Subagent && item.ID == e.Agent })
+	case hookserver.PostToolUse:
+		a.toolEnded(e, now)
+	case hookserver.Stop:
+		if e.Agent == "" {
+			a.replace(e, now)
+		}
+	}
+}
+
+// prompt clears a finished task list, and the item whose end the prompt announces.
+func (a *activity) prompt(text string) {
+	if !slices.ContainsFunc(a.items, func(item Item) bool { return item.Kind == Task && !item.Done }) {
+		a.dropKinds(Task)
+	}
+	if strings.HasPrefix(text, "<task-notification>") && strings.Contains(text, "<status>") {
+		a.drop(func(item Item) bool { return item.Kind != Task && strings.Contains(text, "<task-id>"+item.ID+"<") })
+	}
+}
+
+func (a *activity) toolEnded(e hookserver.Event, now time.Time) {
+	in, out := e.Arguments(), e.Response
+	switch e.Tool {
+	case "Agent":
+		if a.find(Subagent, out.AgentID) != nil || out.Status == "async_launched" {
+			a.put(Subagent, out.AgentID, in.Description, now)
+		}
+	case "Bash", "PowerShell":
+		a.put(Shell, out.ShellID, in.Command, now)
+	case "Monitor":
+		a.put(Shell, out.TaskID, in.Description, now)
+	case "Workflow":
+		a.put(Workflow, out.TaskID, out.Summary, now)
+	case "CronCreate":
+		a.put(Schedule, out.ID, in.Prompt, now)
+	case "CronDelete":
+		a.drop(func(item Item) bool { return item.Kind == Schedule && item.ID == in.ID })
+	case "TaskCreate":
+		a.put(Task, out.Task.ID, in.Subject, now)
+	case "TaskUpdate":
+		a.updateTask(in.TaskID, in.Subject, in.Status, now)
+	case "TodoWrite":
+		if e.Agent == "" {
+			a.dropKinds(Task)
+			for i, todo := range in.Todos {
+				a.updateTask(strconv.Itoa(i+1), todo.Content, todo.Status, now)
+			}
+		}
+	}
+}
+
+func (a *activity) updateTask(id, title, status string, now time.Time) {
+	if status == "deleted" {
+		a.drop(func(item Item) bool { return item.Kind == Task && item.ID == id })
+		return
+	}
+	a.put(Task, id, title, now)
+	if item := a.find(Task, id); item != nil && status != "" {
+		item.Done = status == "completed"
+	}
+}
+
+// replace takes Stop's lists, which are complete.
+func (a *activity) replace(e hookserver.Event, now time.Time) {
+	a.drop(func(item Item) bool {
+		return item.Kind != Task &&
+			!slices.ContainsFunc(e.Background, func(t hookserver.BackgroundTask) bool { return t.ID == item.ID }) &&
+			!slices.ContainsFunc(e.Crons, func(c hookserver.Cron) bool { return c.ID == item.ID })
+	})
+	for _, task := range e.Background {
+		a.put(kindOf(task.Type), task.ID, cmp.Or(task.Command, task.Description), now)
+	}
+	for _, cron := range e.Crons {
+		a.put(Schedule, cron.ID, cron.Prompt, now)
+	}
+}
+
+// report takes an OSC 7501 record about one item. A teammate's ends whenever it pauses.
+func (a *activity) report(r oscReport, now time.Time) {
+	if r.state == oscWorking || r.state == oscBlocked {
+		if a.find(Subagent, r.id) != nil {
+			a.put(Subagent, r.id, r.title, now)
+		}
+		return
+	}
+	a.drop(func(item Item) bool { return item.ID == r.id && item.Kind != Teammate && item.Kind != Task })
+}
+
+// atRest takes a report of rest, which Claude gives only with no agent at work.
+func (a *activity) atRest() { a.dropKinds(Subagent, Workflow) }
+
+func (a *activity) file(status string) {
+	if status == fileIdle {
+		a.dropKinds(Shell)
+	}
+}

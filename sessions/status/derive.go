@@ -1,0 +1,130 @@
+package status
+
+import (
+	"cmp"
+	"time"
+)
+
+// derive reads the state and its tail off what is known.
+func (m *Machine) derive(now time.Time) (State, string) {
+	if m.ended {
+		return m.outcome.state, m.outcome.text
+	}
+	if state, tail, ok := m.waiting(now); ok {
+		return state, tail
+	}
+	switch {
+	case m.upAt.IsZero() && now.Sub(m.launchedAt) >= startupGrace:
+		return NeedsInput, "Claude is asking something before it starts"
+	case m.upAt.IsZero():
+		return Starting, ""
+	case m.outcome.state == Error:
+		return Error, m.outcome.text
+	case m.busy():
+		if call, ok := m.thread.running(); ok {
+			return ToolRunning, call.label()
+		}
+		return Working, cmp.Or(m.thread.line, m.reports.osc.message)
+	case m.outcome.state == Finished:
+		return Finished, m.outcome.text
+	case m.launch.Prompted && now.Sub(m.upAt) < startupGrace:
+		return Starting, ""
+	}
+	return Idle, cmp.Or(m.outcome.text, m.thread.line)
+}
+
+func (m *Machine) waiting(now time.Time) (state State, tail string, ok bool) {
+	reported := m.blocked()
+	if reported == "" && !m.waits.unconfirmed(now, m.reports.live()) {
+		return "", "", false
+	}
+	if w, ok := m.waits.first(); ok {
+		return w.state, w.tail, true
+	}
+	if m.current.State.Waiting() && m.waits.settledByHook {
+		return m.current.State, m.current.Tail, true // the report is about to follow
+	}
+	return reported, cmp.Or(m.reports.osc.message, "Waiting for you in the terminal"), true
+}
+
+// blocked returns the waiting state that Claude reports, if any.
+func (m *Machine) blocked() State {
+	osc, file := m.reports.osc, m.reports.file
+	switch {
+	case osc.state == oscBlocked && osc.kind == "permission" && !m.upAt.IsZero():
+		return NeedsPermission
+	case osc.state == oscBlocked && osc.kind != oscAuth:
+		return NeedsInput
+	case file.dialog() && m.reports.dialogBlocks:
+		return NeedsInput
+	case osc.state != "" || file.Status != fileWaiting || file.dialog():
+		return ""
+	case file.WaitingFor == "permission prompt":
+		return NeedsPermission
+	}
+	return NeedsInput
+}
+
+// claim is what the reports say of the main thread.
+type claim int
+
+const (
+	claimsNothing claim = iota
+	claimsRest
+	claimsBusy
+	// claimsEither is "busy" while background work would explain it just as well.
+	claimsEither
+)
+
+func (m *Machine) claim() claim {
+	osc, file, behind := m.reports.osc, m.reports.file.Status, m.thread.behind
+	switch {
+	case osc.atRest(), file == fileShell, osc.state == "" && file == fileIdle:
+		return claimsRest
+	case osc.state != oscWorking && (osc.state != "" || file != fileBusy):
+		return claimsNothing
+	case behind.agents, behind.shells && file != fileBusy:
+		return claimsEither
+	}
+	return claimsBusy
+}
+
+func (m *Machine) busy() bool { return m.thread.inTurn || m.claim() == claimsBusy }
+
+// cancelled notes a sign that the user stopped the turn. It counts only while
+// background work keeps the reports at "busy", as they show it themselves otherwise.
+func (m *Machine) cancelled(now time.Time) {
+	if m.reports.file.dialog() || m.waits.firstIsSubagents() {
+		return // Esc closes that dialog and the turn goes on
+	}
+	m.thread.cancelledAt = now
+}
+
+// reconcile ends a turn that the hooks left open.
+func (m *Machine) reconcile(now time.Time) {
+	t := &m.thread
+	if !t.inTurn || now.Sub(t.heardAt) < reportLag {
+		return
+	}
+	behind := m.activity.behind()
+	masked := behind.agents || behind.shells && m.reports.file.Status == "" || !m.reports.live()
+	cancelled := t.cancelledAt.After(t.heardAt) && now.Sub(t.cancelledAt) >= reportLag && m.blocked() == ""
+	switch {
+	case m.claim() == claimsRest:
+		m.endTurn()
+	case cancelled && masked:
+		m.endTurn()
+		t.behind = behind
+	}
+}
+
+func (m *Machine) endTurn() {
+	m.thread.inTurn = false
+	m.forget("")
+}
+
+// forget drops the calls and requests of one agent, or of the main thread.
+func (m *Machine) forget(agent string) {
+	m.thread.dropCalls(func(c call) bool { return c.agent == agent })
+	m.waits.drop(func(w wait) bool { return w.agent == agent })
+}

@@ -1,0 +1,171 @@
+package status
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"perch/hookserver"
+	"perch/internal/plain"
+)
+
+// Hook takes one of Claude's hook events. Unknown events change nothing.
+func (m *Machine) Hook(e hookserver.Event, now time.Time) {
+	m.apply(now, func() {
+		if !m.hook(e, now) {
+			return
+		}
+		m.markUp(now)
+		m.thread.hooked = m.thread.hooked || e.Name != hookserver.SessionStart
+		if e.Agent == "" && e.Name != hookserver.Notification {
+			m.conversation = cmp.Or(e.Conversation, m.conversation)
+		}
+		m.activity.hook(e, now)
+	})
+}
+
+func (m *Machine) hook(e hookserver.Event, now time.Time) (known bool) {
+	switch e.Name {
+	case hookserver.SessionStart:
+		m.sessionStart(e)
+	case hookserver.UserPromptSubmit:
+		m.prompt(e, now)
+	case hookserver.MessageDisplay:
+		m.message(e, now)
+	case hookserver.PreToolUse:
+		m.thread.calls = appendBounded(m.thread.calls, newCall(e, m.launch.Dir))
+		m.goesOn(e, now)
+	case hookserver.PermissionRequest:
+		m.permissionRequest(e, now)
+	case hookserver.PostToolUse, hookserver.PostToolUseFailure:
+		m.thread.dropCalls(func(c call) bool { return c.id == e.CallID })
+		m.waits.drop(func(w wait) bool { return w.callID == e.CallID })
+	case hookserver.PostToolBatch:
+		m.forget(e.Agent)
+	case hookserver.SubagentStart:
+	case hookserver.SubagentStop:
+		if e.Agent != "" {
+			m.forget(e.Agent)
+		}
+	case hookserver.Elicitation:
+		m.waits.add(wait{state: NeedsInput, tail: e.Server + " · " + e.Message, agent: e.Agent, form: e.Server}, m.blocked() != "", now)
+	case hookserver.ElicitationResult:
+		m.waits.drop(func(w wait) bool { return w.form == e.Server })
+	case hookserver.Notification:
+		m.notification(e, now)
+	case hookserver.Stop, hookserver.StopFailure:
+		m.stop(e, now)
+	default:
+		return false
+	}
+	return true
+}
+
+func (m *Machine) sessionStart(e hookserver.Event) {
+	m.thread.started = true
+	// Compaction keeps the conversation, also in mid-turn, and at start-up this
+	// hook can trail the reports of a first turn.
+	if e.Source == "compact" || e.Source == "startup" {
+		return
+	}
+	m.endTurn()
+	m.conclude("", "")
+	m.thread.line = ""
+}
+
+func (m *Machine) prompt(e hookserver.Event, now time.Time) {
+	if !m.thread.inTurn || !m.reports.live() { // else it is queued behind a turn that goes on
+		m.forget(e.Agent)
+		m.thread.line = ""
+	}
+	m.goesOn(e, now)
+}
+
+// goesOn notes that the main thread is in a turn, if e is the main thread's.
+func (m *Machine) goesOn(e hookserver.Event, now time.Time) {
+	if e.Agent != "" {
+		return
+	}
+	m.thread.inTurn, m.thread.heardAt = true, now
+	m.conclude("", "")
+}
+
+func (m *Machine) message(e hookserver.Event, now time.Time) {
+	text := strings.TrimSpace(e.Delta)
+	// The last lines of a turn can arrive after its end. Other text shows a turn that began
+	// with no prompt hook: a queued prompt, a teammate's message or a refused Stop.
+	late := !m.thread.inTurn && (strings.Contains(m.thread.lastMessage, text) || m.claim() == claimsRest)
+	if late || text == "" {
+		return
+	}
+	m.thread.line = plain.LastLine(text)
+	if !m.thread.inTurn || m.claim() != claimsRest {
+		m.goesOn(e, now)
+	}
+}
+
+func (m *Machine) permissionRequest(e hookserver.Event, now time.Time) {
+	asked := newCall(e, m.launch.Dir)
+	w := wait{
+		request: Request{Tool: plain.Line(e.Tool, maxTail), Summary: asked.target},
+		state:   NeedsPermission, tail: asked.label(), agent: e.Agent, callID: m.callAskedAbout(asked),
+	}
+	switch e.Tool {
+	case hookserver.AskUserQuestion:
+		w.state, w.tail = NeedsInput, asked.target
+	case hookserver.ExitPlanMode:
+		w.state, w.tail = NeedsInput, "Plan · "+strings.TrimLeft(asked.target, "# ")
+	}
+	m.waits.add(w, m.blocked() != "", now)
+	m.goesOn(e, now)
+}
+
+// callAskedAbout finds the id that a PermissionRequest leaves out. The input
+// differs from PreToolUse's when another hook has rewritten it.
+func (m *Machine) callAskedAbout(asked call) string {
+	candidates := slices.DeleteFunc(slices.Clone(m.thread.calls), func(c call) bool {
+		return c.agent != asked.agent || c.tool != asked.tool || m.waits.hasCall(c.id)
+	})
+	if i := slices.IndexFunc(candidates, func(c call) bool { return c.input == asked.input }); i >= 0 {
+		return candidates[i].id
+	}
+	if len(candidates) == 1 {
+		return candidates[0].id
+	}
+	return unknownCall
+}
+
+// notification catches dialogs that have no hook of their own. It comes seconds
+// after they appear, so it matters only where the reports leave doubt.
+func (m *Machine) notification(e hookserver.Event, now time.Time) {
+	if e.NotificationType != "agent_needs_input" {
+		return
+	}
+	m.reports.dialogBlocks = m.reports.file.dialog()
+	if !m.reports.live() {
+		m.waits.add(wait{state: NeedsInput, tail: e.Message, agent: e.Agent}, false, now)
+	}
+}
+
+func (m *Machine) stop(e hookserver.Event, now time.Time) {
+	if e.Agent != "" {
+		m.forget(e.Agent)
+		return
+	}
+	m.endTurn()
+	m.thread.lastMessage, m.thread.heardAt = e.LastMessage, now
+	if e.Name == hookserver.StopFailure {
+		m.conclude(Error, cmp.Or(e.LastMessage, e.Error, "The turn failed"))
+		m.thread.behind = m.activity.behind()
+		return
+	}
+	m.conclude(Finished, plain.FirstLine(e.LastMessage))
+	m.thread.behind = background{}
+	for _, task := range e.Background {
+		kind := kindOf(task.Type)
+		m.thread.behind.shells = m.thread.behind.shells || kind == Shell
+		m.thread.behind.agents = m.thread.behind.agents || kind != Shell
+	}
+	m.outcome.partial = m.thread.behind.agents
+}

@@ -1,0 +1,231 @@
+// Package status works out what a session is doing. It is pure: events and the
+// time go in, a Snapshot comes out, and the screen's text is never among the events.
+//
+// Hooks carry the detail but miss transitions, such as approval in the terminal and
+// Esc. Claude's own reports (OSC 7501 and its session file) see every transition but
+// trail the hooks by a moment. So a hook is believed at once, and a report that still
+// contradicts it after reportLag overrules it. Any one source is enough for a coarser answer.
+package status
+
+import (
+	"slices"
+	"time"
+
+	"perch/internal/plain"
+)
+
+const (
+	// reportLag is how far a report may trail the hook for the same transition.
+	reportLag = 600 * time.Millisecond
+	// startupGrace is how long a silent Claude may be loading rather than at a dialog.
+	startupGrace = 4 * time.Second
+	maxTail      = 200
+)
+
+// Launch describes how the session's program was started.
+type Launch struct {
+	// Claude is false for any other program, which is up as soon as it runs.
+	Claude bool
+	// Prompted says that Claude will begin with a turn, so it is not idle once up.
+	Prompted bool
+	// Dir shortens the paths in tails.
+	Dir string
+}
+
+// Machine holds what is known of one session. It is not safe for concurrent use.
+type Machine struct {
+	launch     Launch
+	launchedAt time.Time
+	upAt       time.Time // zero until Claude shows a sign of life
+
+	thread   thread
+	reports  reports
+	waits    waits
+	activity activity
+
+	outcome outcome
+	watched bool
+	typedAt time.Time
+	ended   bool
+
+	conversation, title string
+
+	occasion occasion
+	calls    int
+	current  Snapshot
+}
+
+// outcome is how the last turn, or the process, ended.
+type outcome struct {
+	state State // Finished, Error, Exited, or empty when there is nothing to tell
+	text  string
+	// partial says that subagents or workflows are still out, so the job is not done.
+	partial bool
+	// serial tells one outcome from the next.
+	serial int
+}
+
+// New returns the machine of a program started at now.
+func New(launch Launch, now time.Time) *Machine {
+	m := &Machine{launch: launch, launchedAt: now}
+	if !launch.Claude {
+		m.upAt = now
+	}
+	m.Tick(now)
+	return m
+}
+
+// Snapshot returns the status as of the last event.
+func (m *Machine) Snapshot() Snapshot { return m.current }
+
+// Tick lets time pass. Call it at Deadline.
+func (m *Machine) Tick(now time.Time) { m.apply(now, func() {}) }
+
+// Deadline returns the next time after now at which the status may change by itself.
+func (m *Machine) Deadline(now time.Time) (at time.Time, ok bool) {
+	times := []time.Time{
+		m.launchedAt.Add(startupGrace), m.upAt.Add(startupGrace),
+		m.thread.heardAt.Add(reportLag), m.thread.cancelledAt.Add(reportLag), m.waits.newest().Add(reportLag),
+	}
+	times = slices.DeleteFunc(times, func(t time.Time) bool { return !t.After(now) })
+	if m.ended || len(times) == 0 {
+		return time.Time{}, false
+	}
+	return slices.MinFunc(times, time.Time.Compare), true
+}
+
+// Exit records the end of the process. Later events change nothing, since a
+// slow hook can arrive after its process is gone.
+func (m *Machine) Exit(failed bool, cause string, now time.Time) {
+	m.apply(now, func() {
+		m.ended, m.activity = true, activity{}
+		if failed {
+			m.conclude(Error, cause)
+		} else {
+			m.conclude(Exited, cause)
+		}
+	})
+}
+
+// Watch says whether the user is looking at the terminal, which makes a finished turn old news.
+func (m *Machine) Watch(watched bool, now time.Time) {
+	m.apply(now, func() { m.watched = watched })
+}
+
+// Seen says that the user looked at the terminal just now.
+func (m *Machine) Seen(now time.Time) { m.apply(now, m.see) }
+
+func (m *Machine) see() {
+	if m.outcome.state == Finished && m.current.State == Finished {
+		m.outcome.state = ""
+	}
+}
+
+// Typed takes what the user typed. It tells the user's doing from Claude's
+// where the reports cannot.
+func (m *Machine) Typed(input []byte, now time.Time) {
+	m.apply(now, func() {
+		const esc, ctrlC = "\x1b", "\x03"
+		switch {
+		case slices.Contains(input, '\r'):
+			m.typedAt = now
+			m.see()
+		case string(input) == esc || string(input) == ctrlC:
+			m.cancelled(now)
+		}
+	})
+}
+
+func (m *Machine) conclude(state State, text string) {
+	m.outcome = outcome{state: state, text: text, serial: m.outcome.serial + 1}
+}
+
+func (m *Machine) markUp(now time.Time) {
+	if m.upAt.IsZero() {
+		m.upAt = now
+	}
+}
+
+// apply runs one event between two reconciliations: the first makes the result
+// the same whether or not Tick was called on time.
+func (m *Machine) apply(now time.Time, event func()) {
+	if m.ended {
+		return
+	}
+	m.reconcile(now)
+	event()
+	m.reconcile(now)
+	m.publish(now)
+	if m.watched && m.current.State == Finished {
+		m.see()
+		m.publish(now)
+	}
+}
+
+// occasion identifies one reason to alert the user.
+type occasion struct {
+	state   State
+	request string
+	serial  int
+}
+
+func (m *Machine) publish(now time.Time) {
+	state, tail := m.derive(now)
+	if state.Busy() {
+		m.launch.Prompted = false
+	}
+	next := Snapshot{
+		State:        state,
+		Since:        m.current.Since,
+		Tail:         plain.Line(tail, maxTail),
+		Ended:        m.ended,
+		Dialog:       !m.ended && !state.Waiting() && m.reports.file.dialog(),
+		Title:        m.title,
+		Conversation: m.conversation,
+		Activity:     m.activity.list(),
+	}
+	if state.Waiting() {
+		next.Requests = m.waits.requests()
+	}
+	if colour(state) != colour(m.current.State) {
+		next.Since = now
+	}
+	next.Call = m.call(next)
+	m.current = next
+}
+
+// colour names the light that s shows as.
+func colour(s State) State {
+	switch {
+	case s.Busy():
+		return Working
+	case s.Waiting():
+		return NeedsInput
+	}
+	return s
+}
+
+func (m *Machine) call(next Snapshot) int {
+	o := occasion{state: colour(next.State), serial: m.outcome.serial}
+	switch {
+	case next.State.Waiting():
+		stillWaiting := m.current.State.Waiting()
+		o.serial = 0
+		if len(next.Requests) > 0 {
+			o.request = next.Requests[0].ID
+		} else if stillWaiting {
+			o = m.occasion
+		}
+		if !stillWaiting {
+			m.occasion = occasion{}
+		}
+	case next.State == Error, next.State == Finished && !m.outcome.partial:
+	default:
+		return 0
+	}
+	if o != m.occasion {
+		m.occasion = o
+		m.calls++
+	}
+	return m.calls
+}

@@ -1,0 +1,214 @@
+package status
+
+import (
+	"bytes"
+	"encoding/json"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"perch/hookserver"
+)
+
+type traceLine struct {
+	MS     int             `json:"ms"`
+	Launch bool            `json:"launch"`
+	Exit   bool            `json:"exit"`
+	Typed  string          `json:"typed"`
+	Hook   json.RawMessage `json:"hook"`
+	OSC    string          `json:"osc"`
+	File   *SessionFile    `json:"file"`
+	Truth  string          `json:"truth"`
+}
+
+type trace struct {
+	name  string
+	lines []traceLine
+}
+
+func loadTraces(t *testing.T) []trace {
+	t.Helper()
+	paths, _ := filepath.Glob("testdata/*.jsonl")
+	if len(paths) == 0 {
+		t.Fatal("no traces")
+	}
+	var traces []trace
+	for _, path := range paths {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		tr := trace{name: strings.TrimSuffix(filepath.Base(path), ".jsonl")}
+		for text := range bytes.Lines(data) {
+			var line traceLine
+			if err := json.Unmarshal(text, &line); err != nil {
+				t.Fatalf("%s: %v", path, err)
+			}
+			tr.lines = append(tr.lines, line)
+		}
+		traces = append(traces, tr)
+	}
+	return traces
+}
+
+// sources are the channels that a replay lets through.
+type sources struct{ hooks, osc, file, keys bool }
+
+func (tr trace) hasOSC() bool { return !strings.HasPrefix(tr.name, "older_cli") }
+
+// replay calls each after every line.
+func (tr trace) replay(t *testing.T, from sources, each func(traceLine, Snapshot)) {
+	t.Helper()
+	var m *Machine
+	for _, line := range tr.lines {
+		now := epoch.Add(time.Duration(line.MS) * time.Millisecond)
+		switch {
+		case line.Launch:
+			m = New(Launch{Claude: true, Dir: "/home/dev/project"}, now)
+		case line.Exit:
+			m.Exit(false, "", now)
+		case line.Typed != "" && from.keys:
+			m.Typed([]byte(line.Typed), now)
+		case line.Hook != nil && from.hooks:
+			e, err := hookserver.Decode(bytes.NewReader(line.Hook))
+			if err != nil {
+				t.Fatal(err)
+			}
+			m.Hook(e, now)
+		case line.OSC != "" && from.osc:
+			m.Report(line.OSC, now)
+		case line.File != nil && from.file:
+			m.File(*line.File, now)
+		default:
+			m.Tick(now)
+		}
+		each(line, m.Snapshot())
+	}
+}
+
+func stateOf(truth string) State {
+	return map[string]State{
+		"Idle": Idle, "DialogOpen": Idle, "Working": Working, "ToolRunning": ToolRunning, "Error": Error,
+		"NeedsPermission": NeedsPermission, "NeedsInput": NeedsInput, "TurnFinished": Finished, "Done": Exited,
+	}[truth]
+}
+
+func TestEveryCheckpointHasItsExactState(t *testing.T) {
+	for name, from := range map[string]sources{
+		"both reports":          {hooks: true, osc: true, file: true, keys: true},
+		"both reports, no keys": {hooks: true, osc: true, file: true},
+		"OSC 7501 alone":        {hooks: true, osc: true},
+		"session file alone":    {hooks: true, file: true},
+		"session file and keys": {hooks: true, file: true, keys: true},
+	} {
+		t.Run(name, func(t *testing.T) {
+			checkpoints := 0
+			for _, tr := range loadTraces(t) {
+				if !from.file && !tr.hasOSC() {
+					continue
+				}
+				tr.replay(t, from, func(line traceLine, got Snapshot) {
+					if line.Truth == "" {
+						return
+					}
+					checkpoints++
+					want := []State{stateOf(line.Truth)}
+					if line.Truth == "DialogOpen" && (!from.keys || !from.file) {
+						want = append(want, Finished, Error) // nothing shows that the user has moved on from the last turn
+					}
+					if !slices.Contains(want, got.State) {
+						t.Errorf("%s at %d ms: %s, want %s", tr.name, line.MS, got.State, line.Truth)
+					}
+					if from.file && got.Dialog != (line.Truth == "DialogOpen") {
+						t.Errorf("%s at %d ms: Dialog is %t at %s", tr.name, line.MS, got.Dialog, line.Truth)
+					}
+				})
+			}
+			t.Logf("%d checkpoints", checkpoints)
+		})
+	}
+}
+
+func TestWithHooksOffEveryWaitIsStillSeen(t *testing.T) {
+	for _, tr := range loadTraces(t) {
+		tr.replay(t, sources{osc: true, file: true, keys: true}, func(line traceLine, got Snapshot) {
+			want := stateOf(line.Truth)
+			delegated := want == Finished && got.State.Busy() && strings.Contains("subagent_background_permission teammate workflow", tr.name)
+			switch {
+			case line.Truth == "" || delegated: // without Stop, an agent at work looks like the main thread
+			case want.Waiting() != got.State.Waiting(), want.Busy() != got.State.Busy(), (want == Error) != (got.State == Error):
+				t.Errorf("%s at %d ms: %s, want %s", tr.name, line.MS, got.State, line.Truth)
+			}
+		})
+	}
+}
+
+// The checkpoints are far apart. Between them, the light must not flicker to
+// "finished" or "idle" in the middle of a job either.
+func TestAlertsComeOncePerJob(t *testing.T) {
+	want := map[string][]State{
+		"plain_turn":                     {Finished},
+		"permission_approve":             {NeedsPermission, Finished},
+		"permission_esc":                 {NeedsPermission},
+		"interrupt_streaming":            nil,
+		"api_errors":                     {Error, Error, Error, Error, Error},
+		"subagent_background":            {Finished},
+		"subagent_background_permission": {NeedsPermission, Finished, NeedsPermission, Finished},
+		"workflow":                       {NeedsPermission, Finished},
+		"stop_block_and_context":         {Finished, Finished},
+		"queued_prompt":                  {Finished, Finished, Finished},
+		"parallel_tools":                 {NeedsPermission, NeedsPermission, Finished, NeedsPermission, NeedsPermission, Finished},
+	}
+	for _, tr := range loadTraces(t) {
+		expected, listed := want[tr.name]
+		if !listed {
+			continue
+		}
+		for _, from := range []sources{{hooks: true, osc: true, file: true, keys: true}, {hooks: true, file: true, keys: true}} {
+			var alerts []State
+			last := 0
+			tr.replay(t, from, func(_ traceLine, got Snapshot) {
+				if got.Call > last {
+					alerts, last = append(alerts, got.State), got.Call
+				}
+			})
+			if !slices.Equal(alerts, expected) {
+				t.Errorf("%s with %+v: alerts %v, want %v", tr.name, from, alerts, expected)
+			}
+		}
+	}
+}
+
+func TestActivityAppearsAndNeverSticks(t *testing.T) {
+	peaks := map[string]struct {
+		kind       Kind
+		peak, left int
+	}{
+		"bash_background":                {Shell, 1, 0},
+		"monitor":                        {Shell, 1, 0},
+		"subagent_background":            {Subagent, 1, 0},
+		"subagent_foreground_permission": {Subagent, 1, 0},
+		"workflow":                       {Workflow, 1, 0},
+		"teammate":                       {Teammate, 1, 1},
+		"cron":                           {Schedule, 2, 1},
+		"tasks":                          {Task, 1, 0},
+		"slash_commands":                 {Subagent, 0, 0},
+	}
+	for _, tr := range loadTraces(t) {
+		want, listed := peaks[tr.name]
+		if !listed {
+			continue
+		}
+		var peak int
+		var last Snapshot
+		tr.replay(t, sources{hooks: true, osc: true, file: true}, func(_ traceLine, got Snapshot) {
+			peak, last = max(peak, got.Count(want.kind)), got
+		})
+		if peak != want.peak || len(last.Activity) != want.left {
+			t.Errorf("%s: at most %d of %s and %v left, want %d and %d", tr.name, peak, want.kind, last.Activity, want.peak, want.left)
+		}
+	}
+}

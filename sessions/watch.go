@@ -1,0 +1,53 @@
+package sessions
+
+import (
+	"context"
+	"reflect"
+	"sync"
+
+	"perch/sessions/keeper"
+	"perch/sessions/status"
+)
+
+// watch follows e's keeper until it ends, and returns a channel that closes at
+// its first word. The caller holds e.lifecycle.
+func (m *Manager) watch(e *entry) (heard <-chan struct{}) {
+	ctx, cancel := context.WithCancel(context.Background())
+	first, done := make(chan struct{}), make(chan struct{})
+	hear := sync.OnceFunc(func() { close(first) })
+	e.unwatch = func() { cancel(); <-done }
+	go func() {
+		defer close(done)
+		defer hear()
+		_ = e.address.Watch(ctx, &e.looking, func(state keeper.State) { // it fails only by unwatch
+			m.observe(e, state)
+			hear()
+		})
+	}()
+	return first
+}
+
+// observe takes a keeper's news, and saves the part that a restore needs.
+func (m *Manager) observe(e *entry, state keeper.State) {
+	var before, after record
+	s := state.Status
+	m.change(func() {
+		before, e.state = e.record, state
+		r := &e.record
+		r.follow(s)
+		if s.State.Busy() {
+			e.prompt = ""
+		}
+		// Claude comes back after a crash. Another program's end, however it went, is its own business.
+		if s.Ended && !state.Stopped && s.Call != status.CallOfLoss && (r.Exec || s.State == status.Exited) {
+			r.Intent = intentExited
+		}
+		after = e.record
+	})
+	if s.Ended {
+		m.config.Log.Info("session ended", "session", after.ID, "state", s.State)
+	}
+	if !reflect.DeepEqual(before, after) {
+		m.save()
+	}
+}
