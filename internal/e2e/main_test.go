@@ -73,8 +73,8 @@ func askPermission(r *rig.Rig, s rig.Session) rig.Gate {
 	return gate
 }
 
-func awaitTail(s rig.Session, state rig.State, text string) rig.Info {
-	return s.AwaitInfo(string(state)+" with "+text, func(info rig.Info) bool {
+func awaitTail(s rig.Session, state rig.State, text string) {
+	s.AwaitInfo(string(state)+" with "+text, func(info rig.Info) bool {
 		return info.State == state && strings.Contains(info.Tail, text)
 	})
 }

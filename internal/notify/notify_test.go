@@ -149,6 +149,7 @@ func TestThawedDaemonSkipsWhatItMissed(t *testing.T) {
 		thaw := s.desk.freeze()
 		s.hold(time.Minute, waiting("a", 1, "stuck"))
 		s.hold(time.Minute, quiet("a"), waiting("b", 1, "missed"))
+		s.hold(time.Minute, quiet("a"), quiet("b"))
 		present := []Subject{quiet("a"), waiting("b", 2, "present")}
 		s.hold(time.Minute, present...)
 		thaw()

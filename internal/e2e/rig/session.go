@@ -5,6 +5,7 @@ package rig
 import (
 	"encoding/json"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -177,10 +178,14 @@ func (s Session) Type(keys string) {
 	await.Must(s.r.t, err)
 }
 
-// Submit pastes a prompt or a slash command, and presses Enter.
-func (s Session) Submit(text string) {
+// Submit pastes a short prompt or a slash command, and presses Enter once it is
+// in the input box: older versions drop an Enter that comes with the paste.
+func (s Session) Submit(line string) {
 	s.r.t.Helper()
-	s.Type("\x1b[200~" + text + "\x1b[201~" + Enter)
+	s.Type("\x1b[200~" + line + "\x1b[201~")
+	inputBox := regexp.MustCompile("─\n❯." + regexp.QuoteMeta(line))
+	await.Until(s.r.t, line+" to be in the input box", func() bool { return inputBox.MatchString(s.Screen()) })
+	s.Type(Enter)
 }
 
 // Answer types keys at the dialog that shows text, and waits for it to go.
