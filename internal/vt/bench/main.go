@@ -47,9 +47,12 @@ func run() (err error) {
 	return printHeaps(xterm, workloads)
 }
 
-// jobFor repeats a short recording, so that starting a pass costs next to nothing.
+// jobFor repeats a short recording, so that it too can fill the scrollback.
 func jobFor(w workload.Workload) peer.Job {
-	data := bytes.Repeat(w.Data, max(1, workloadSize/2/len(w.Data)))
+	data := w.Data
+	if len(data) < megabyte {
+		data = bytes.Repeat(data, workloadSize/len(data))
+	}
 	return peer.Job{Cols: workload.Cols, Rows: workload.Rows, Scrollback: scrollback, Data: data}
 }
 
