@@ -30,7 +30,7 @@ func (p *pane) commands() [][]command {
 	}
 	// Zoom needs no Shift, because Ctrl+Shift+minus is Ctrl+_, which is undo in Claude Code and in shells.
 	const usual = fyne.KeyModifierShortcutDefault
-	g, deaf := p.grid, p.grid.viewer == nil
+	g, deaf := p.grid, p.grid.program == nil
 	return [][]command{{
 		{"Copy", g.copySelection, on(kit.Chord(fyne.KeyC), with(fyne.KeyModifierControl, fyne.KeyInsert)), !g.selection.any()},
 		{"Paste", p.pasteClipboard, on(kit.Chord(fyne.KeyV), with(fyne.KeyModifierShift, fyne.KeyInsert)), deaf},

@@ -27,12 +27,12 @@ type gridOwner interface {
 // A grid is the widget that shows a terminal's cells and takes its keys and mouse.
 type grid struct {
 	widget.BaseWidget
-	host   *host
-	owner  gridOwner
-	canvas fyne.Canvas
-	mirror *mirror
-	viewer Viewer        // nil while no program listens
-	sent   chan struct{} // holds a token after input, to hurry its echo
+	host    *host
+	owner   gridOwner
+	canvas  fyne.Canvas
+	mirror  *mirror
+	program program       // nil while none listens
+	sent    chan struct{} // holds a token after input, to hurry its echo
 
 	font     settings.Terminal
 	geometry geometry
@@ -65,22 +65,22 @@ func newGrid(h *host, owner gridOwner, c fyne.Canvas) *grid {
 }
 
 // connect gives the grid a program to type to, or none.
-func (g *grid) connect(viewer Viewer) {
-	g.viewer = viewer
+func (g *grid) connect(p program) {
+	g.program = p
 	g.claimSize()
 	g.draw()
 }
 
 // claimSize asks for the session's screen to be the size of this grid.
 func (g *grid) claimSize() {
-	if g.viewer != nil {
-		g.viewer.Resize(g.cells)
+	if g.program != nil {
+		g.program.Resize(g.cells)
 	}
 }
 
 func (g *grid) send(data []byte) {
-	if g.viewer != nil && len(data) > 0 {
-		g.viewer.Input(data)
+	if g.program != nil && len(data) > 0 {
+		g.program.Input(data)
 		signal(g.sent)
 	}
 }
@@ -101,8 +101,8 @@ func (g *grid) paste(text string) {
 }
 
 func (g *grid) clearScrollback() {
-	if g.viewer != nil {
-		g.viewer.ClearScrollback()
+	if g.program != nil {
+		g.program.ClearScrollback()
 	}
 }
 
@@ -151,7 +151,7 @@ func (g *grid) draw() {
 	f.mark(g.search.current, asCurrentMatch)
 	f.mark(g.selection.Range, asSelected)
 	f.mark(g.pointer.link, asLink)
-	if g.viewer != nil {
+	if g.program != nil {
 		f.markCursor(g.focused)
 	}
 	f.trim()

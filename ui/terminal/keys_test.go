@@ -80,6 +80,16 @@ func TestChordsThatMakeACharacterSendOnlyTheCharacter(t *testing.T) {
 	}
 }
 
+func TestKeysTypedAsAWindowOpensAreNotLost(t *testing.T) {
+	withWindow(t, func(f *fixture) {
+		f.window().Close()
+		f.windows.Show("one")
+		f.typeText("yes")
+		f.settle()
+		f.wantSent("yes")
+	})
+}
+
 func TestCopyWithNothingSelectedDoesNotInterrupt(t *testing.T) {
 	withWindow(t, func(f *fixture) {
 		f.windows.host.clipboard.SetContent("kept")
@@ -124,6 +134,7 @@ func TestAnImageIsPastedAsThePathOfAFile(t *testing.T) {
 	withWindow(t, func(f *fixture) {
 		f.print("\x1b[?2004h")
 		f.windows.host.image = func(context.Context) ([]byte, error) { return []byte("PNG"), nil }
+		f.windows.host.clipboard.SetContent("\x89PNG")
 		f.chord(fyne.KeyV)
 		f.wantCall("save PNG")
 		f.wantSent("\x1b[200~/pasted\\ images/1.png \x1b[201~")

@@ -43,7 +43,7 @@ func (g *grid) posAt(p fyne.Position) vt.Pos {
 
 // tracked reports whether the program is to have the mouse. Shift takes it back.
 func (g *grid) tracked(held fyne.KeyModifier) bool {
-	return g.viewer != nil && !g.view.reading && held&fyne.KeyModifierShift == 0 && g.mirror.modes().Tracking != vt.TrackNothing
+	return g.program != nil && !g.view.reading && held&fyne.KeyModifierShift == 0 && g.mirror.modes().Tracking != vt.TrackNothing
 }
 
 // encode returns what the program is sent for something done at the pointer.

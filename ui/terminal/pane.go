@@ -92,7 +92,8 @@ func (p *pane) attach() {
 	p.detach()
 	ctx, detach := context.WithCancel(p.life)
 	p.detach, p.broken = detach, nil
-	p.grid.connect(nil)
+	early := &typeahead{}
+	p.grid.connect(early)
 	p.showBanner()
 
 	id, scrollback := p.session.ID, p.grid.font.Scrollback
@@ -101,7 +102,10 @@ func (p *pane) attach() {
 		viewer, err := p.host.attach(ctx, id)
 		if err == nil {
 			context.AfterFunc(ctx, func() { viewer.Close() })
-			kit.DoAndWait(ctx, func() { p.grid.connect(viewer) })
+			kit.DoAndWait(ctx, func() {
+				p.grid.connect(viewer)
+				p.grid.send(early.keys)
+			})
 			err = p.grid.mirror.follow(ctx, viewer, scrollback)
 		}
 		kit.DoAndWait(ctx, func() {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 	"unicode"
+	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 
@@ -19,7 +20,8 @@ const clipboardTimeout = 5 * time.Second
 
 // pasteClipboard pastes an image as the path of a file, which Claude Code attaches without any clipboard tool.
 func (p *pane) pasteClipboard() {
-	if text := p.host.clipboard.Content(); text != "" {
+	// xclip answers a request for text with whatever it holds, a PNG included.
+	if text := p.host.clipboard.Content(); text != "" && utf8.ValidString(text) {
 		p.grid.paste(text)
 		return
 	}

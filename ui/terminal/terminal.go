@@ -38,14 +38,26 @@ type Attacher[V Viewer] interface {
 	Attach(ctx context.Context, id sessions.ID) (V, error)
 }
 
-// Viewer is a connection to one session's terminal. Only Read and Close may block.
+// Viewer is a connection to one session's terminal.
 type Viewer interface {
+	program
 	Read() (keeper.Output, error)
+	Close() error
+}
+
+// program is the side of a Viewer that never blocks, and so is for the UI thread.
+type program interface {
 	Input(data []byte)
 	Resize(size keeper.Size)
 	ClearScrollback()
-	Close() error
 }
+
+// typeahead stands in for a program that is being connected to, so that no key is lost.
+type typeahead struct{ keys []byte }
+
+func (t *typeahead) Input(data []byte) { t.keys = append(t.keys, data...) }
+func (*typeahead) Resize(keeper.Size)  {}
+func (*typeahead) ClearScrollback()    {}
 
 // host is the world outside a pane, shared by all of them.
 type host struct {
