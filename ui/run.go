@@ -71,12 +71,9 @@ func Run(ctx context.Context, a *actions.Actions, version string) error {
 		go terminals.Run(ctx)
 		go icon.Run(ctx, a.Sessions())
 		go desktop.Watch(func() { kit.DoAndWait(ctx, bar.Place) })
-		go func() {
-			serveRaises(ctx, a.Raises(), bar.Summon, terminals.Show)
-			kit.Do(fyneApp.Quit)
-		}()
+		go serveRaises(ctx, a.Raises(), bar.Summon, terminals.Show)
+		context.AfterFunc(ctx, func() { kit.Stop(fyneApp) })
 	})
-	fyneApp.Lifecycle().SetOnStopped(func() { kit.Retire(fyneApp) })
 	fyneApp.Run()
 	return nil
 }

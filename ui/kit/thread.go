@@ -1,5 +1,5 @@
 // Package kit holds the theme, the widgets that Perch's windows share, and the
-// way onto the UI thread. Except for Do and Follow, it is for that thread only.
+// way onto the UI thread. Except for Do, DoAndWait, Follow and Stop, it is for that thread only.
 package kit
 
 import (
@@ -14,9 +14,13 @@ import (
 // Do queues f for the UI thread and returns at once.
 func Do(f func()) { fyne.Do(f) }
 
-// Retire makes Do drop its work from now on. Call it when the app stops: Fyne
-// would go on to run that work on the calling goroutine, with no window left.
-func Retire(app fyne.App) { fyne.SetCurrentApp(retiredApp{app}) }
+// Stop ends the app's loop, even if it is ending already, and makes Do drop its
+// work. Fyne would run that work on the calling goroutine, with no window left.
+func Stop(app fyne.App) {
+	fyne.SetCurrentApp(retiredApp{app})
+	driver := app.Driver()
+	driver.DoFromGoroutine(driver.Quit, false) // App.Quit closes windows, which panics once the loop is over
+}
 
 type (
 	retiredApp    struct{ fyne.App }

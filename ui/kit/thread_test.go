@@ -36,6 +36,6 @@ func TestFollowSkipsToTheNewestValue(t *testing.T) {
 }
 
 func TestNothingRunsOnceTheAppHasStopped(t *testing.T) {
-	Retire(test.NewTempApp(t))
+	Stop(test.NewTempApp(t))
 	Do(func() { t.Error("work ran with no UI thread") })
 }
