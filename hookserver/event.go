@@ -82,7 +82,7 @@ type Cron struct {
 // Decode reads one payload.
 func Decode(body io.Reader) (Event, error) {
 	var c clipper
-	if _, err := io.Copy(&c, body); err != nil {
+	if _, err := io.CopyBuffer(&c, body, make([]byte, 4<<10)); err != nil {
 		return Event{}, err
 	}
 	e := Event{Clipped: c.clippedInput}

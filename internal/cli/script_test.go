@@ -1,0 +1,165 @@
+//go:build unix
+
+package cli
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/shirou/gopsutil/v4/process"
+	"golang.org/x/sys/unix"
+
+	"perch/persist"
+)
+
+// TestMain lets the test binary be perch, with real keepers and terminals, and a stand-in for Claude Code.
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){
+		"perch": func() {
+			os.Exit(Program{Version: "test", In: os.Stdin, Out: os.Stdout, Err: os.Stderr}.Main(os.Args[1:]))
+		},
+		"fake-claude": fakeClaude,
+	})
+}
+
+func TestScripts(t *testing.T) {
+	testscript.Run(t, testscript.Params{
+		Dir: "testdata",
+		Setup: func(env *testscript.Env) error {
+			home := filepath.Join(env.WorkDir, "home")
+			env.Setenv("HOME", home)
+			env.Setenv("PERCH_HOME", filepath.Join(env.WorkDir, "perch"))
+			env.Setenv("PERCH_CLAUDE", "fake-claude")
+			env.Setenv("SHELL", filepath.Join(home, "shell"))
+			env.Setenv("GORACE", "atexit_sleep_ms=0 halt_on_error=1")
+			env.Defer(func() { endEverything(env) })
+			if err := os.MkdirAll(home, 0o700); err != nil {
+				return err
+			}
+			// The machine's own profile stays out of it.
+			shell := "#!/bin/sh\n[ -f \"$HOME/profile\" ] && . \"$HOME/profile\"\nshift $(($# - 1))\neval \"$1\"\n"
+			return os.WriteFile(filepath.Join(home, "shell"), []byte(shell), 0o700)
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"capture": capture, "field": field, "until": until, "keys": keys, "signal": signalProcess, "gone": gone,
+			"status": exitStatus, "nowhere": nowhere,
+		},
+	})
+}
+
+// endEverything kills what a script left running, which is whatever has its HOME.
+func endEverything(env *testscript.Env) {
+	all, _ := process.Processes()
+	for _, p := range all {
+		if vars, _ := p.Environ(); slices.Contains(vars, "HOME="+filepath.Join(env.WorkDir, "home")) {
+			_ = p.Kill()
+		}
+	}
+	_ = os.RemoveAll(persist.HomeAt(filepath.Join(env.WorkDir, "perch")).Run)
+}
+
+func eventually(ts *testscript.TestScript, what func() string, holds func() bool) {
+	for end := time.Now().Add(30 * time.Second); !holds(); time.Sleep(10 * time.Millisecond) {
+		if time.Now().After(end) {
+			ts.Fatalf("gave up waiting for %s", what())
+		}
+	}
+}
+
+// capture NAME sets a variable to the last command's output.
+func capture(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Setenv(args[0], strings.TrimSpace(ts.ReadFile("stdout")))
+}
+
+// field NAME SESSION KEY sets a variable to a field of perch ls --json.
+func field(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(ts.Exec("perch", "ls", "--json"))
+	var list []map[string]json.RawMessage
+	ts.Check(json.Unmarshal([]byte(ts.ReadFile("stdout")), &list))
+	for _, s := range list {
+		if want := strconv.Quote(args[1]); string(s["id"]) == want || string(s["name"]) == want {
+			ts.Setenv(args[0], strings.Trim(string(s[args[2]]), `"`))
+			return
+		}
+	}
+	ts.Fatalf("no session %s", args[1])
+}
+
+// until PATTERN COMMAND... repeats a command until its output matches, or with ! no longer does.
+func until(ts *testscript.TestScript, negated bool, args []string) {
+	pattern := regexp.MustCompile("(?m)" + args[0])
+	eventually(ts, func() string { return args[0] }, func() bool {
+		return ts.Exec(args[1], args[2:]...) == nil && pattern.MatchString(ts.ReadFile("stdout")) != negated
+	})
+}
+
+// keys SESSION TEXT types text, in which Go's escapes work.
+func keys(ts *testscript.TestScript, _ bool, args []string) {
+	text, err := strconv.Unquote(`"` + strings.ReplaceAll(args[1], `"`, `\"`) + `"`)
+	ts.Check(err)
+	ts.Check(os.WriteFile(ts.MkAbs("keys"), []byte(text), 0o600))
+	ts.Check(ts.Exec("sh", "-c", `perch type "$0" <"$WORK/keys"`, args[0]))
+}
+
+func pidIn(ts *testscript.TestScript, arg string) int {
+	if _, err := strconv.Atoi(arg); err != nil {
+		arg = strings.TrimSpace(ts.ReadFile(arg))
+	}
+	pid, err := strconv.Atoi(arg)
+	if err != nil || pid < 2 {
+		ts.Fatalf("%q is no process id", arg)
+	}
+	return pid
+}
+
+// signal NAME PID sends a signal. A file that holds an id may stand for it.
+func signalProcess(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(syscall.Kill(pidIn(ts, args[1]), unix.SignalNum("SIG"+args[0])))
+}
+
+// gone PID... waits for processes to end. With ! they must be running.
+func gone(ts *testscript.TestScript, negated bool, args []string) {
+	for _, arg := range args {
+		p := process.Process{Pid: int32(pidIn(ts, arg))}
+		ended := func() bool {
+			state, err := p.Status()
+			return err != nil || state[0] == process.Zombie
+		}
+		if !negated {
+			eventually(ts, func() string { return "the end of " + arg }, ended)
+		} else if ended() {
+			ts.Fatalf("%s has ended", arg)
+		}
+	}
+}
+
+// status CODE COMMAND... runs a command that must exit with that status.
+func exitStatus(ts *testscript.TestScript, _ bool, args []string) {
+	err := ts.Exec(args[1], args[2:]...)
+	if exit, ok := errors.AsType[*exec.ExitError](err); !ok || strconv.Itoa(exit.ExitCode()) != args[0] {
+		ts.Fatalf("want exit status %s, got %v", args[0], err)
+	}
+}
+
+// nowhere TEXT PATH checks that no file at or under path holds text.
+func nowhere(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(filepath.WalkDir(ts.MkAbs(args[1]), func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Type().IsRegular() && strings.Contains(ts.ReadFile(path), args[0]) {
+			return fmt.Errorf("%s holds %q", path, args[0])
+		}
+		return err
+	}))
+}

@@ -1,0 +1,41 @@
+package settings
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"perch/persist"
+)
+
+func edited(t *testing.T, s *Store, text string) {
+	t.Helper()
+	if err := os.WriteFile(s.Path(), []byte(text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+}
+
+func TestAnUpdateKeepsAnEditByHand(t *testing.T) {
+	s := NewStore(persist.HomeAt(t.TempDir()))
+	edited(t, s, `{"terminal": {"scrollback": 50}}`)
+	if err := s.Update(func(s *Settings) { s.Sidebar.Compact = true }); err != nil {
+		t.Fatal(err)
+	}
+	got, err := s.file.Read()
+	if err != nil || got.Terminal.Scrollback != 50 || !got.Sidebar.Compact || got.Terminal.FontSize != Default().Terminal.FontSize {
+		t.Fatalf("got %+v, %v", got, err)
+	}
+}
+
+func TestAFileWithAMistakeIsReportedAndLeftAlone(t *testing.T) {
+	s := NewStore(persist.HomeAt(t.TempDir()))
+	const mistake = `{"terminal": {"scrollback": -1}}`
+	edited(t, s, mistake)
+	if err := s.Update(func(s *Settings) { s.Sidebar.Compact = true }); err != nil || !s.Current().Get().Sidebar.Compact {
+		t.Fatalf("the change did not take effect: %v", err)
+	}
+	kept, _ := os.ReadFile(s.Path())
+	if fault := s.Fault().Get(); fault == nil || !strings.Contains(fault.Error(), "terminal.scrollback is -1") || string(kept) != mistake {
+		t.Fatalf("fault %v, file %s", fault, kept)
+	}
+}

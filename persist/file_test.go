@@ -1,0 +1,100 @@
+package persist
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+)
+
+type note struct {
+	Text string `json:"text"`
+	Size int    `json:"size"`
+}
+
+func noteFile(t *testing.T) File[note] {
+	return File[note]{Path: filepath.Join(t.TempDir(), "note.json"), Version: 2, Default: func() note { return note{Size: 13} }}
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func content(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	check(t, err)
+	return string(data)
+}
+
+func TestWhatIsSavedIsPrivateVersionedAndLoadsAgain(t *testing.T) {
+	f := noteFile(t)
+	if got, err := f.Load(); err != nil || got.Size != 13 {
+		t.Fatalf("a missing file gave %v, %v", got, err)
+	}
+	check(t, f.Save(note{Text: "hi"}))
+	if got, err := f.Load(); err != nil || got != (note{Text: "hi"}) || !strings.Contains(content(t, f.Path), `"version": 2`) {
+		t.Fatalf("got %v, %v from %s", got, err, content(t, f.Path))
+	}
+	if info, _ := os.Stat(f.Path); runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
+		t.Fatalf("mode %v", info.Mode())
+	}
+}
+
+func TestAFileAsEditorsSaveItReadsTheSame(t *testing.T) {
+	utf16 := "\xff\xfe" + strings.Join(strings.Split(`{"text":"hi"}`, ""), "\x00") + "\x00"
+	for _, text := range []string{`{"text":"hi"}`, "\ufeff{\r\n\r\n\"Text\": \"hi\"\r\n}\r\n", utf16} {
+		f := noteFile(t)
+		check(t, os.WriteFile(f.Path, []byte(text), 0o600))
+		if got, err := f.Read(); err != nil || got != (note{Text: "hi", Size: 13}) {
+			t.Errorf("%q gave %v, %v", text, got, err)
+		}
+	}
+}
+
+func TestADamagedFileIsSetAsideAndThePreviousCopyUsed(t *testing.T) {
+	f := noteFile(t)
+	check(t, f.Save(note{Text: "first"}))
+	check(t, f.Save(note{Text: "second"}))
+	const damage = "{\n\"text\": \"sec"
+	check(t, os.WriteFile(f.Path, []byte(damage), 0o600))
+	if err := f.Save(note{Text: "third"}); err == nil || content(t, f.Path) != damage {
+		t.Fatalf("saving over damage: %v", err)
+	}
+
+	got, err := f.Load()
+	report, ok := errors.AsType[*DamagedError](err)
+	if !ok || got.Text != "first" || !report.Recovered || content(t, report.Aside) != damage || !strings.Contains(err.Error(), "line 2") {
+		t.Fatalf("got %v, %v", got, err)
+	}
+	if got, err := f.Load(); err != nil || got.Text != "first" {
+		t.Fatalf("the next load gave %v, %v", got, err)
+	}
+}
+
+func TestAFileFromANewerVersionIsNeverRewritten(t *testing.T) {
+	f := noteFile(t)
+	const newer = `{"version":3,"text":["now a list"]}`
+	check(t, os.WriteFile(f.Path, []byte(newer), 0o600))
+	_, loadErr := f.Load()
+	if saveErr := f.Save(note{}); !errors.Is(loadErr, ErrNewer) || !errors.Is(saveErr, ErrNewer) || content(t, f.Path) != newer {
+		t.Fatalf("load: %v, save: %v", loadErr, saveErr)
+	}
+}
+
+func TestALockHasOneHolder(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "lock")
+	release, err := Lock(path)
+	check(t, err)
+	if _, err := Lock(path); !errors.Is(err, ErrLocked) || !Locked(path) {
+		t.Fatalf("a second holder got %v", err)
+	}
+	if release(); Locked(path) {
+		t.Fatal("still locked")
+	}
+}

@@ -1,0 +1,121 @@
+//go:build unix
+
+package launch
+
+import (
+	"errors"
+	"flag"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func words(line string) []string {
+	return strings.FieldsFunc(line, func(r rune) bool { return r == '|' })
+}
+
+func TestResumingKeepsTheUsersFlagsAndDropsWhatChoseOrBeganTheConversation(t *testing.T) {
+	for given, want := range map[string]string{
+		"--model|opus|-c": "--model|opus",
+		"--resume|old|--fork-session|--verbose|fix it":     "--verbose",
+		"--session-id=abc|-n|Mine|-w|--add-dir|a|b":        "--add-dir|a|b",
+		"--permission-mode|plan|fix it|--effort=high":      "--permission-mode|plan|--effort=high",
+		"--append-system-prompt|- be brief|--|-x|--resume": "--append-system-prompt|- be brief",
+	} {
+		if got := ParseArgs(words(given)).Resuming("new").Words(); !slices.Equal(got, words(want+"|--resume|new")) {
+			t.Errorf("%s resumes as %q", given, got)
+		}
+	}
+}
+
+func TestAnUnpromptedSessionStartsAfreshUnlessItIsAFork(t *testing.T) {
+	for given, want := range map[string]string{"-c|-n|Mine": "-n|Mine", "-r|old|--fork-session": "-r|old|--fork-session"} {
+		if got := ParseArgs(words(given)).Afresh().Words(); !slices.Equal(got, words(want)) {
+			t.Errorf("%s starts again as %q", given, got)
+		}
+	}
+}
+
+func TestAPromptIsNeverAFlagOrASubcommand(t *testing.T) {
+	for prompt, want := range map[string]string{"--help": "--help", "doctor": "doctor ", "setup-token": "setup-token ", "/init": "/init"} {
+		args, err := ParseArgs(words("--add-dir|a")).WithPrompt(prompt)
+		if got := args.Words(); err != nil || !slices.Equal(got, []string{"--add-dir", "a", "--", want}) {
+			t.Errorf("%q gives %q, %v", prompt, got, err)
+		}
+	}
+	if _, err := ParseArgs(words("one prompt")).WithPrompt("another"); err == nil {
+		t.Error("two prompts were accepted")
+	}
+}
+
+func TestParsingLosesNoArgument(t *testing.T) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		t.Fatal(err)
+	}
+	word := rapid.SampledFrom([]string{"", "-", "--", "-c", "--add-dir", "--model", "--model=a", "a", "- b", "="})
+	rapid.Check(t, func(t *rapid.T) {
+		given := rapid.SliceOf(word).Draw(t, "words")
+		if got := ParseArgs(given).Words(); !slices.Equal(got, given) {
+			t.Fatalf("got %q", got)
+		}
+	})
+}
+
+func TestTheLastSettingsFlagIsTakenAsClaudeWould(t *testing.T) {
+	dir := t.TempDir()
+	program(t, filepath.Join(dir, "mine.json"), "\ufeff{}\r\n")
+	for given, want := range map[string]string{
+		`--settings|absent|-c|--settings={"a":"b=c"}`: `{"a":"b=c"}`,
+		`-c|--settings|mine.json`:                     "{}\r\n",
+	} {
+		rest, settings, err := ParseArgs(words(given)).TakeSettings(dir)
+		if err != nil || string(settings) != want || !slices.Equal(rest.Words(), []string{"-c"}) {
+			t.Errorf("%s gives %q and %q, %v", given, rest.Words(), settings, err)
+		}
+	}
+}
+
+func program(t *testing.T, path, content string) string {
+	t.Helper()
+	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o700)); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestClaudeIsFoundWhereItsInstallerPutsItThoughThePathLacksIt(t *testing.T) {
+	home := t.TempDir()
+	env := Env{"HOME=" + home, "PATH=" + t.TempDir() + ":."}
+	t.Chdir(filepath.Dir(program(t, filepath.Join(home, "project", "claude"), "")))
+	if path, err := env.Claude(); !errors.Is(err, ErrNoClaude) {
+		t.Fatalf("found %q, %v", path, err)
+	}
+	want := program(t, filepath.Join(home, ".local", "bin", "claude"), "")
+	if got, err := env.Claude(); got != want {
+		t.Fatalf("found %q, %v", got, err)
+	}
+}
+
+func TestTheLoginShellExtendsTheEnvironment(t *testing.T) {
+	shell := program(t, filepath.Join(t.TempDir(), "shell"), `#!/bin/sh
+[ "$2" = -i ] && exit 1 # as an rc file that wants a terminal does
+echo noise; export PATH=/login:/usr/bin LINES_OF='one
+two'
+eval "$3"`)
+	env, err := Login(t.Context(), Env{"SHELL=" + shell, "PATH=/venv:/usr/bin", "TMUX=outer", "KEPT=yes"})
+	env = env.ForTerminal("/work", "1")
+	if err != nil || env.Get("PATH") != "/venv:/login:/usr/bin" || env.Get("LINES_OF") != "one\ntwo" || env.Get("KEPT") != "yes" || env.Get("TMUX") != "" {
+		t.Fatalf("got %q, %v", env, err)
+	}
+}
+
+func TestABrokenLoginShellLeavesTheAppsOwnEnvironment(t *testing.T) {
+	own := Env{"SHELL=" + filepath.Join(t.TempDir(), "absent"), "KEPT=yes"}
+	if env, err := Login(t.Context(), own); err == nil || !slices.Equal(env, own) {
+		t.Fatalf("got %q, %v", env, err)
+	}
+}
