@@ -12,6 +12,13 @@ import (
 	"perch/internal/e2e/rig"
 )
 
+// countNoticesFromNow follows a launch, which a loaded machine can slow until it
+// looks like a start-up dialog and raises an alert of its own.
+func countNoticesFromNow(r *rig.Rig) {
+	r.Desktop.AwaitDisplayed(0)
+	r.Desktop.ForgetNotices()
+}
+
 // expectNoMoreNotices watches that the notifications asked for so far stay at count.
 func expectNoMoreNotices(t *testing.T, r *rig.Rig, count int) {
 	t.Helper()
@@ -23,6 +30,7 @@ func expectNoMoreNotices(t *testing.T, r *rig.Rig, count int) {
 func TestEscMidStreamIsIdleAndRaisesNoAlert(t *testing.T) {
 	onBothVersions(t, fullDesktop(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
+		countNoticesFromNow(r)
 		startStreaming(r, s)
 		s.Type(rig.Esc)
 		s.Await(rig.Idle)
@@ -33,6 +41,7 @@ func TestEscMidStreamIsIdleAndRaisesNoAlert(t *testing.T) {
 func TestEscAtTheDialogIsIdleAndWithdrawsTheAlert(t *testing.T) {
 	onBothVersions(t, fullDesktop(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
+		countNoticesFromNow(r)
 		r.Desktop.AwaitNotice(askPermission(r, s).Command)
 		r.Desktop.AwaitDisplayed(1)
 		s.Answer(proceed, rig.Esc)
@@ -73,6 +82,7 @@ func TestTerminalInFocusRaisesNoAlert(t *testing.T) {
 	s := r.Claude("orchard")
 	r.Perch("focus", s.ID)
 	r.Desktop.AwaitFocus(s.WindowTitle())
+	countNoticesFromNow(r)
 	gate := askPermission(r, s)
 	expectNoMoreNotices(t, r, 0)
 
@@ -98,6 +108,7 @@ func TestFrozenDaemonBlocksNothingAndKeepsNothingStale(t *testing.T) {
 	t.Parallel()
 	r := puppetRig(t, fullDesktop())
 	first, second := startPuppet(t, r, "orchard"), startPuppet(t, r, "meadow")
+	countNoticesFromNow(r)
 	first.ask("make cider")
 	r.Desktop.AwaitDisplayed(1)
 
@@ -124,6 +135,7 @@ func TestAlertsOutliveARestartOfTheDaemon(t *testing.T) {
 	t.Parallel()
 	r := puppetRig(t, fullDesktop())
 	first, second := startPuppet(t, r, "orchard"), startPuppet(t, r, "meadow")
+	countNoticesFromNow(r)
 	first.ask("make cider")
 	r.Desktop.AwaitDisplayed(1)
 

@@ -63,6 +63,7 @@ func TestSubagentsGiveOneAlertWhenAllAreDone(t *testing.T) {
 		}
 		r.API.On(harvest, delegation, mockapi.Say("The pickers are out."))
 		s := r.Claude("orchard")
+		countNoticesFromNow(r)
 		s.Submit(harvest)
 
 		for done, release := range releases {

@@ -20,14 +20,17 @@ import (
 // would include setting each sample up.
 type timings []time.Duration
 
-// measure times from calling start until done, looking far more often than a test does.
+// measure times from calling start until done. It looks often enough to be
+// right within 2% or half a millisecond, and no more, as looking takes a core.
 func (ts *timings) measure(b *testing.B, start func(), done func() bool) {
 	b.Helper()
 	began := time.Now()
-	for start(); !done(); time.Sleep(500 * time.Microsecond) {
-		if time.Since(began) > await.Patience {
+	for start(); !done(); {
+		waited := time.Since(began)
+		if waited > await.Patience {
 			b.Fatal("gave up waiting")
 		}
+		time.Sleep(max(waited/50, 500*time.Microsecond))
 	}
 	*ts = append(*ts, time.Since(began))
 }
@@ -89,6 +92,7 @@ func BenchmarkFreshKeeper(b *testing.B) {
 			r := puppetRig(b, fullDesktop())
 			r.Desktop.Window(sidebarTitle)
 			keeper := keeperOf(startPuppets(b, r, count)[count-1].Session)
+			time.Sleep(keeperSettles)
 			var size float64
 			for b.Loop() {
 				size = max(size, keeper.PSS())

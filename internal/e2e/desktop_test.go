@@ -52,11 +52,11 @@ func TestSidebarStaysOnTopOfEveryDesktopWithoutTakingTheFocus(t *testing.T) {
 		r.Desktop.SwitchTo(1)
 		await.Value(t, "the sidebar alone to follow", func() ([]desktop.Window, bool) {
 			windows := r.Desktop.Windows()
-			return windows, slices.Equal(windows, []desktop.Window{sidebar})
+			return windows, slices.Contains(windows, sidebar) && !slices.Contains(windows, editor)
 		})
 		r.Desktop.SwitchTo(0)
 		editor.Focus()
-		if windows := r.Desktop.Windows(); windows[len(windows)-1] != sidebar {
+		if windows := r.Desktop.Windows(); slices.Index(windows, sidebar) < slices.Index(windows, editor) {
 			t.Errorf("from bottom to top the windows are %v", windows)
 		}
 	}

@@ -85,7 +85,7 @@ func TestLeftArrowForksNoDaemon(t *testing.T) {
 		before := finishTurn(r, s)
 		s.Type(rig.LeftArrow)
 		s.Stays(lull, rig.Finished, rig.Idle)
-		s.Type(rig.LeftArrow) // some versions ask for it twice
+		s.Type(rig.LeftArrow) // in case the first only asked to confirm
 
 		startStreaming(r, s)
 		if after := s.Info(); after.Conversation != before.Conversation {

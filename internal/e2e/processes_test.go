@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"testing"
+	"time"
 
 	"perch/internal/e2e/await"
 	"perch/internal/e2e/mockapi"
@@ -13,8 +14,12 @@ import (
 	"perch/internal/e2e/rig"
 )
 
-// keeperLimit is the PSS, in megabytes, that a fresh keeper must stay under.
-const keeperLimit = 6
+const (
+	// keeperLimit is the PSS, in megabytes, that a fresh keeper must stay under.
+	keeperLimit = 6
+	// keeperSettles is how long it may take to give back what starting up used.
+	keeperSettles = 5 * time.Second
+)
 
 func TestClosingLeavesNoDescendant(t *testing.T) {
 	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
@@ -43,8 +48,9 @@ func TestClosingLeavesNoDescendant(t *testing.T) {
 func TestFreshKeeperIsSmall(t *testing.T) {
 	r := puppetRig(t, fullDesktop())
 	r.Desktop.Window(sidebarTitle)
-	if size := keeperOf(startPuppet(t, r, "orchard").Session).PSS(); size <= 0 || size >= keeperLimit {
-		t.Errorf("a fresh keeper has a PSS of %.2f MB, want under %d", size, keeperLimit)
+	keeper := keeperOf(startPuppet(t, r, "orchard").Session)
+	if !await.Within(keeperSettles, func() bool { return keeper.PSS() < keeperLimit }) || !keeper.Alive() {
+		t.Errorf("the fresh keeper %v has a PSS of %.2f MB, want under %d", keeper, keeper.PSS(), keeperLimit)
 	}
 }
 

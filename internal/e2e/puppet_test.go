@@ -85,11 +85,11 @@ func (p puppet) send(event hookEvent) {
 	}
 }
 
-// work ends whatever turn there is, and starts another.
+// work starts a turn, or carries on with one that was waiting.
 func (p puppet) work() {
 	p.t.Helper()
-	p.send(hookEvent{Name: "Stop"})
 	p.send(hookEvent{Name: "UserPromptSubmit"})
+	p.send(hookEvent{Name: "PostToolBatch"})
 	p.Await(rig.Working)
 }
 

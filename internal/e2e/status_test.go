@@ -83,9 +83,10 @@ func TestQuestionNeedsInput(t *testing.T) {
 
 func TestPlanNeedsInput(t *testing.T) {
 	onBothVersions(t, headless(), func(_ *testing.T, r *rig.Rig) {
-		r.API.On(harvest, mockapi.ProposePlan("1. Fetch the ladder"), mockapi.Say(harvested))
+		r.API.On(harvest, mockapi.WritePlan("Fetch the ladder."), mockapi.ProposePlan())
 		s := r.Claude("orchard", "--", "--permission-mode", "plan")
 		s.Submit(harvest)
+		s.AwaitText("Fetch the ladder.")
 		s.Await(rig.NeedsInput)
 		s.Stays(lull, rig.NeedsInput)
 		s.Answer("1. Yes", rig.Esc)

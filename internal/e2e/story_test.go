@@ -19,6 +19,7 @@ func TestWaitingSessionIsNoticedReachedAndApproved(t *testing.T) {
 			s.AwaitPrompt()
 		}
 		orchard, editor := sessions[1], openEditor(r)
+		countNoticesFromNow(r)
 
 		gate := askPermission(r, orchard)
 		awaitBadge(t, r, amber, "1 waiting")

@@ -71,6 +71,13 @@ func (d *Desktop) Notices() []Notice {
 	return slices.Clone(d.notices.notices)
 }
 
+// ForgetNotices starts the record afresh.
+func (d *Desktop) ForgetNotices() {
+	d.notices.mu.Lock()
+	defer d.notices.mu.Unlock()
+	d.notices.notices = nil
+}
+
 // AwaitNotice waits for a notification whose title or body holds text.
 func (d *Desktop) AwaitNotice(text string) Notice {
 	d.t.Helper()

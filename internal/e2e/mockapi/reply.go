@@ -2,6 +2,7 @@ package mockapi
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 )
 
@@ -10,6 +11,7 @@ type Reply struct {
 	blocks  []block
 	failure *failure
 	release <-chan struct{}
+	compute func(Request) Reply
 }
 
 // Say answers with text.
@@ -90,9 +92,16 @@ func Ask(text string, labels ...string) Reply {
 	}{[]question{q}})
 }
 
-// ProposePlan asks to leave plan mode.
-func ProposePlan(plan string) Reply {
-	return Use("ExitPlanMode", struct {
-		Plan string `json:"plan"`
-	}{plan})
+// WritePlan writes the file that Claude Code names in plan mode, and shows for ProposePlan.
+func WritePlan(plan string) Reply {
+	return Reply{compute: func(req Request) Reply {
+		path := req.find(regexp.MustCompile(`/\S+/plans/\S+\.md`))
+		return Use("Write", struct {
+			Path    string `json:"file_path"`
+			Content string `json:"content"`
+		}{path, plan})
+	}}
 }
+
+// ProposePlan asks to leave plan mode.
+func ProposePlan() Reply { return Use("ExitPlanMode", struct{}{}) }

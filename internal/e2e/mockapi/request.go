@@ -2,7 +2,9 @@ package mockapi
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
+	"strings"
 )
 
 // Request is the part of a Messages request that scripts and tests look at.
@@ -21,6 +23,16 @@ func (r Request) Prompted(text string) bool {
 	})
 }
 
+// find returns the first match in any message.
+func (r Request) find(pattern *regexp.Regexp) string {
+	for _, m := range r.Messages {
+		if match := pattern.FindString(m.Content.String()); match != "" {
+			return match
+		}
+	}
+	return ""
+}
+
 // Message is one entry of a conversation.
 type Message struct {
 	Role    string `json:"role"`
@@ -29,6 +41,8 @@ type Message struct {
 
 // Texts holds a message's text blocks. Tool calls and their results are left out.
 type Texts []string
+
+func (t Texts) String() string { return strings.Join(t, "\n") }
 
 // UnmarshalJSON accepts both forms of content: a string, and a list of blocks.
 func (t *Texts) UnmarshalJSON(data []byte) error {

@@ -37,7 +37,8 @@ type script struct {
 	replies []Reply
 }
 
-// On scripts the replies to a message that holds phrase, one for each step of the turn.
+// On scripts the replies to a message that holds phrase, one for each step of the
+// turn. It takes the place of an earlier script for the same phrase.
 func (s *Server) On(phrase string, replies ...Reply) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
@@ -60,7 +61,11 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			Fail(http.StatusBadRequest, "invalid_request_error", err.Error()).failure.write(w)
 			return
 		}
-		s.answer(r.Context(), w, req, s.pick(req))
+		reply := s.pick(req)
+		if reply.compute != nil {
+			reply = reply.compute(req)
+		}
+		s.answer(r.Context(), w, req, reply)
 	case "POST /v1/messages/count_tokens":
 		writeJSON(w, http.StatusOK, usage{InputTokens: inputTokens})
 	default:
@@ -99,9 +104,9 @@ func (s *Server) lastNamedIn(m Message) (replies []Reply, ok bool) {
 	if m.Role != "user" {
 		return nil, false
 	}
-	text, last := strings.Join(m.Content, "\n"), -1
+	text, last := m.Content.String(), -1
 	for _, script := range s.scripts {
-		if at := strings.LastIndex(text, script.phrase); at > last {
+		if at := strings.LastIndex(text, script.phrase); at >= max(last, 0) {
 			last, replies = at, script.replies
 		}
 	}

@@ -26,6 +26,7 @@ func post(s *Server, w *httptest.ResponseRecorder, messages ...string) string {
 func TestConversationAlonePicksTheReply(t *testing.T) {
 	var s Server
 	s.On("plant", Bash("dig"), Say("planted"))
+	s.On("prune", Say("superseded"))
 	s.On("prune", Say("pruned"))
 	for want, messages := range map[string][]string{
 		`"stop_reason":"tool_use"`: {user("prune"), assistant, user("plant it")},
