@@ -104,13 +104,20 @@ func TestLookingAtAFinishedSessionSettlesIt(t *testing.T) {
 	r.Desktop.AwaitDisplayed(0)
 }
 
-func TestFrozenDaemonBlocksNothingAndKeepsNothingStale(t *testing.T) {
-	t.Parallel()
-	r := puppetRig(t, fullDesktop())
-	first, second := startPuppet(t, r, "orchard"), startPuppet(t, r, "meadow")
+// firstOfTwoAlerted starts two sessions, with a notification on screen for the first.
+func firstOfTwoAlerted(t *testing.T) (r *rig.Rig, first, second puppet) {
+	t.Helper()
+	r = puppetRig(t, fullDesktop())
+	first, second = startPuppet(t, r, "orchard"), startPuppet(t, r, "meadow")
 	countNoticesFromNow(r)
 	first.ask("make cider")
 	r.Desktop.AwaitDisplayed(1)
+	return r, first, second
+}
+
+func TestFrozenDaemonBlocksNothingAndKeepsNothingStale(t *testing.T) {
+	t.Parallel()
+	r, first, second := firstOfTwoAlerted(t)
 
 	thaw := r.Desktop.FreezeNotifications()
 	second.ask("make hay")
@@ -133,11 +140,7 @@ func TestFrozenDaemonBlocksNothingAndKeepsNothingStale(t *testing.T) {
 
 func TestAlertsOutliveARestartOfTheDaemon(t *testing.T) {
 	t.Parallel()
-	r := puppetRig(t, fullDesktop())
-	first, second := startPuppet(t, r, "orchard"), startPuppet(t, r, "meadow")
-	countNoticesFromNow(r)
-	first.ask("make cider")
-	r.Desktop.AwaitDisplayed(1)
+	r, first, second := firstOfTwoAlerted(t)
 
 	// The new daemon numbers from the start, so the second gets the number that the first had.
 	r.Desktop.StartNotifications()
