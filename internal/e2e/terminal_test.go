@@ -93,6 +93,10 @@ func TestTerminalSendsWhatALayoutComposes(t *testing.T) {
 	r.Desktop.Key("dead_acute", "e", "ISO_Level3_Shift+q", "odiaeresis")
 	terminal.expect("é@ö")
 
+	// Dead keys go through an input method, which keeps the key that calls one off.
+	r.Desktop.Key("dead_acute", "BackSpace", "dead_acute", "Return", "x", "Return")
+	terminal.expect("x\r")
+
 	r.Desktop.Run("setxkbmap", "ru")
 	r.Desktop.Key("Cyrillic_es", "ctrl+Cyrillic_es")
 	terminal.expect("с\x03")

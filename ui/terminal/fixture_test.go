@@ -76,7 +76,7 @@ func (a *fakeActions) Attach(context.Context, sessions.ID) (*fakeViewer, error) 
 	if a.refusal != nil {
 		return nil, a.refusal
 	}
-	v := &fakeViewer{output: make(chan keeper.Output, 1), closed: make(chan struct{}), end: io.EOF}
+	v := &fakeViewer{output: make(chan keeper.Output, 1), closed: make(chan struct{})}
 	v.output <- keeper.Output{Fresh: true, Size: keeper.Size{Cols: openCols, Rows: openRows}}
 	a.viewers = append(a.viewers, v)
 	return v, nil
@@ -85,7 +85,6 @@ func (a *fakeActions) Attach(context.Context, sessions.ID) (*fakeViewer, error) 
 type fakeViewer struct {
 	output  chan keeper.Output
 	closed  chan struct{}
-	end     error // of the stream, once output is closed
 	inputs  []string
 	sizes   []keeper.Size
 	cleared int
@@ -95,7 +94,7 @@ func (v *fakeViewer) Read() (keeper.Output, error) {
 	select {
 	case out, more := <-v.output:
 		if !more {
-			return out, v.end
+			return out, io.EOF
 		}
 		return out, nil
 	case <-v.closed:

@@ -2,7 +2,6 @@ package terminal
 
 import (
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
@@ -46,7 +45,7 @@ type grid struct {
 	selection selection
 	search    search
 
-	ground    *canvas.Rectangle
+	ground    ground
 	strips    strips
 	scrollbar *scrollbar
 	parts     kit.Parts
@@ -55,10 +54,10 @@ type grid struct {
 func newGrid(h *host, owner gridOwner, c fyne.Canvas) *grid {
 	g := &grid{
 		host: h, owner: owner, canvas: c, mirror: newMirror(), sent: make(chan struct{}, 1),
-		font: h.Settings().Get().Terminal, ground: canvas.NewRectangle(vt.Background()), strips: strips{canvas: c},
+		font: h.Settings().Get().Terminal, strips: strips{canvas: c},
 	}
 	g.scrollbar = newScrollbar(g.scrollBy)
-	g.parts = kit.Parts{Of: []fyne.CanvasObject{g.ground, g.scrollbar}, Place: g.layout}
+	g.parts = kit.Parts{Of: []fyne.CanvasObject{&g.ground.Container, g.scrollbar}, Place: g.layout}
 	g.measure()
 	g.ExtendBaseWidget(g)
 	return g
@@ -132,6 +131,7 @@ func (g *grid) measure() {
 func (g *grid) layout(size fyne.Size) {
 	g.measure()
 	g.ground.Resize(size)
+	g.ground.surround(g.frame.rows, g.geometry, size) // even if the frame is held
 	kit.Put(g.scrollbar, size.Width-marginX, marginY/2, marginX, size.Height-marginY)
 	if cells := g.geometry.fit(size); cells != g.cells {
 		g.cells, g.view.rows = cells, cells.Rows
@@ -156,6 +156,7 @@ func (g *grid) draw() {
 	}
 	f.trim()
 
+	g.ground.surround(f.rows, g.geometry, g.Size())
 	known := len(g.strips.all)
 	g.strips.show(f.rows, g.geometry)
 	for _, st := range g.strips.all[known:] {

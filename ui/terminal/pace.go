@@ -13,7 +13,7 @@ import (
 const (
 	restAfterInput = 6 * time.Millisecond
 	restFocused    = 28 * time.Millisecond
-	restUnfocused  = 66 * time.Millisecond
+	restUnfocused  = 100 * time.Millisecond
 )
 
 // pace draws output as it arrives, until ctx ends. Output after a pause is drawn at

@@ -21,6 +21,7 @@ import (
 
 const (
 	complaintTime = 8 * time.Second
+	exitNewsTime  = 2 * time.Second
 	maxDetail     = 300 // characters, which is more than a header has room for
 )
 
@@ -39,10 +40,11 @@ type pane struct {
 	session sessions.Session
 	holder  holder
 
-	life   context.Context // ends with the pane
-	end    context.CancelFunc
-	detach context.CancelFunc
-	broken error // why the stream stopped before the program did
+	life     context.Context // ends with the pane
+	end      context.CancelFunc
+	detach   context.CancelFunc
+	broken   error // why the stream stopped before the program did
+	exitNews kit.Timer
 
 	hovered, complaint string
 	complaintOver      kit.Timer
@@ -71,6 +73,7 @@ func (p *pane) start() {
 
 func (p *pane) stop() {
 	p.end()
+	p.exitNews.Stop()
 	p.complaintOver.Stop()
 	p.header.find.recount.Stop()
 	p.grid.pointer.edge.Stop()
@@ -90,6 +93,7 @@ func (p *pane) update(s sessions.Session) {
 
 func (p *pane) attach() {
 	p.detach()
+	p.exitNews.Stop()
 	ctx, detach := context.WithCancel(p.life)
 	p.detach, p.broken = detach, nil
 	early := &typeahead{}
@@ -109,13 +113,20 @@ func (p *pane) attach() {
 			err = p.grid.mirror.follow(ctx, viewer, scrollback)
 		}
 		kit.DoAndWait(ctx, func() {
-			if !errors.Is(err, io.EOF) {
-				p.broken = err
-			}
 			p.grid.connect(nil)
-			p.showBanner()
+			p.streamEnded(err)
 		})
 	}()
+}
+
+// streamEnded gives the news of an ordinary exit time to arrive, so that it does not look like a fault.
+func (p *pane) streamEnded(err error) {
+	if errors.Is(err, io.EOF) {
+		p.exitNews.Start(exitNewsTime, func() { p.streamEnded(errors.New("its output stopped coming")) })
+		return
+	}
+	p.broken = err
+	p.showBanner()
 }
 
 func (p *pane) hasEnded() bool {

@@ -74,6 +74,7 @@ func TestAnEndedSessionKeepsItsScreenAndOffersARestart(t *testing.T) {
 		f.change(func(s *sessions.Session) {
 			s.PID, s.Status = 0, status.Snapshot{State: status.Error, Ended: true, Tail: "exit status 3"}
 		})
+		f.pass(exitNewsTime)
 		banner := f.pane().ended
 		equal(f, "the cause", banner.cause.String(), "exit status 3")
 		equal(f, "which banners show", [2]bool{banner.Visible(), f.pane().lost.Visible()}, [2]bool{true, false})
@@ -102,10 +103,11 @@ func TestARunningSessionIsNotRestartedByAKey(t *testing.T) {
 func TestALostConnectionSaysWhyAndCanBeMadeAgain(t *testing.T) {
 	withWindow(t, func(f *fixture) {
 		banner := f.pane().lost
-		f.viewer().end = errors.New("connection reset")
 		close(f.viewer().output)
 		f.settle()
-		equal(f, "the cause", banner.cause.String(), "connection reset")
+		equal(f, "whether the banner shows before an exit could be known", banner.Visible(), false)
+		f.pass(exitNewsTime)
+		equal(f, "whether the banner shows", banner.Visible(), true)
 
 		f.refusal = errors.New("connection refused")
 		banner.buttons[0].Tapped(nil)
