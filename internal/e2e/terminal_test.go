@@ -124,6 +124,20 @@ func TestTerminalCopiesAndPastesThroughTheDesktop(t *testing.T) {
 	terminal.expect("\x1b[200~" + strings.ReplaceAll(megabyte, "\n", "\r") + "\x1b[201~")
 }
 
+func TestTerminalMenuPastesAndGivesTheKeyboardBack(t *testing.T) {
+	t.Parallel()
+	r := rig.Start(t, fullDesktop())
+	terminal := startRecorder(t, r, "")
+	r.Desktop.SetClipboard("plum")
+	r.Desktop.ClickButton(desktop.Right, desktop.Centre(terminal.Bounds()))
+	r.Desktop.AwaitFocus("Perch terminal menu")
+	r.Desktop.Key("Down", "Return")
+	terminal.expect("plum")
+	r.Desktop.AwaitFocus(terminal.Title())
+	r.Desktop.Key("s")
+	terminal.expect("s")
+}
+
 func TestTerminalOpensAt120By40AndResizesItsProgram(t *testing.T) {
 	t.Parallel()
 	r := rig.Start(t, fullDesktop())

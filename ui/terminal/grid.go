@@ -74,6 +74,8 @@ func (g *grid) connect(p program) {
 func (g *grid) claimSize() {
 	if g.program != nil {
 		g.program.Resize(g.cells)
+	} else {
+		g.mirror.rewrap(g.cells)
 	}
 }
 

@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -49,7 +50,7 @@ func (s screen) held() bool { return time.Now().Before(s.heldUntil) }
 func newMirror() *mirror {
 	m := &mirror{changed: make(chan struct{}, 1)}
 	m.screen.Terminal = vt.New(vt.Options{})
-	m.screen.Write([]byte("\x1b[?25l")) // no cursor until there is a session behind it
+	_, _ = m.screen.Write([]byte("\x1b[?25l")) // no cursor until there is a session behind it
 	return m
 }
 
@@ -72,9 +73,9 @@ func (m *mirror) takeCopied() (text string) {
 
 // follow applies a viewer's stream until it or ctx ends.
 func (m *mirror) follow(ctx context.Context, viewer Viewer, scrollback int) error {
-	for ctx.Err() == nil {
+	for {
 		out, err := viewer.Read()
-		if err != nil {
+		if err = cmp.Or(ctx.Err(), err); err != nil {
 			return err
 		}
 		switch {
@@ -84,10 +85,9 @@ func (m *mirror) follow(ctx context.Context, viewer Viewer, scrollback int) erro
 			m.change(func(t *vt.Terminal) { t.Resize(out.Size.Cols, out.Size.Rows) })
 		}
 		for piece := range slices.Chunk(out.Data, parseLimit) {
-			m.change(func(t *vt.Terminal) { t.Write(piece) })
+			m.change(func(t *vt.Terminal) { _, _ = t.Write(piece) }) // it takes anything
 		}
 	}
-	return ctx.Err()
 }
 
 func (m *mirror) restart(size keeper.Size, scrollback int) {
@@ -98,6 +98,16 @@ func (m *mirror) restart(size keeper.Size, scrollback int) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.screen = screen{Terminal: t, starts: m.screen.starts + 1}
+}
+
+// rewrap resizes a screen that no stream feeds any more. The alternate screen is
+// left alone, as it would lose text that nobody will draw again.
+func (m *mirror) rewrap(size keeper.Size) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if !m.screen.Modes().AltScreen {
+		m.screen.Resize(size.Cols, size.Rows)
+	}
 }
 
 func (m *mirror) change(apply func(*vt.Terminal)) {

@@ -34,8 +34,8 @@ func TestClicksSelectByCharacterWordAndLine(t *testing.T) {
 		f.wantCopy("src/pear.go now\nsecond")
 		f.click(left, 0, 0)
 		f.held = shift
-		f.click(left, 4, 0)
-		f.wantCopy("edit")
+		f.click(left, 3, 1)
+		f.wantCopy("edit src/pear.go now\nsec")
 	})
 }
 

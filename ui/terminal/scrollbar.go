@@ -66,7 +66,10 @@ func (s *scrollbar) place() {
 	kit.Put(s.thumb, (s.Size().Width-thumbWidth)/2, float32(int(top)), thumbWidth, float32(int(height)))
 
 	fill := color.NRGBA{R: 0x79, G: 0x82, B: 0x8E, A: 0x50}
-	if s.hovered || s.extent.below > 0 {
+	switch {
+	case height == 0:
+		fill.A = 0 // Fyne would still draw its soft edge
+	case s.hovered || s.extent.below > 0:
 		fill.A = 0xE0
 	}
 	if s.thumb.FillColor != fill {

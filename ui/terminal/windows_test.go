@@ -3,11 +3,13 @@ package terminal
 import (
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 
 	"fyne.io/fyne/v2"
 
 	"perch/sessions"
+	"perch/sessions/keeper"
 	"perch/sessions/status"
 )
 
@@ -90,6 +92,16 @@ func TestAnEndedSessionKeepsItsScreenAndOffersARestart(t *testing.T) {
 		equal(f, "whether the banner shows", banner.Visible(), false)
 		equal(f, "the rows asked for", f.viewer().sizes[0].Rows, openRows)
 		equal(f, "whether the old viewer is closed", old.isClosed(), true)
+	})
+}
+
+func TestTheLastScreenIsWrappedToFitItsWindow(t *testing.T) {
+	withWindow(t, func(f *fixture) {
+		f.print(strings.Repeat("x", 60) + "the cause\r\n")
+		close(f.viewer().output)
+		f.settle()
+		f.window().Resize(f.pane().room(keeper.Size{Cols: 60, Rows: 20}))
+		f.wantRow(1, "the cause")
 	})
 }
 

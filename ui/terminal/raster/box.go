@@ -102,7 +102,11 @@ func (p pen) lines(a arms) {
 		if w == double {
 			// Reaching past the cell's edge keeps the end of the arm open.
 			out := [...]image.Point{{X: -1}, {X: 1}, {Y: -1}, {Y: 1}}[i].Mul(p.Stroke)
-			p.tint(rects[i].Union(rects[i].Add(out)).Inset(p.Stroke), 0)
+			arm := rects[i].Union(rects[i].Add(out))
+			if weights[i^1] == double {
+				arm = arm.Union(rects[i^1])
+			}
+			p.tint(arm.Inset(p.Stroke), 0)
 		}
 	}
 	for i, w := range weights {
