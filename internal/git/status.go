@@ -1,0 +1,163 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"iter"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"perch/internal/plain"
+)
+
+const (
+	maxBranch = 200
+	shortHash = 7
+	// Beyond these, untracked files are build output that nobody has ignored yet.
+	maxUntracked     = 500
+	maxUntrackedSize = 1 << 20
+)
+
+// Status is how a checkout stands.
+type Status struct {
+	// Branch is one printable line: the branch's name, or the short hash of a detached HEAD.
+	Branch string
+	// Dirty says that something is not committed.
+	Dirty bool
+	// Added and Removed count lines from where HEAD left the default branch to the
+	// working tree, untracked files included.
+	Added, Removed int
+}
+
+// Status reads a checkout. If only the lines cannot be counted, the rest comes with the error.
+func (p Program) Status(ctx context.Context, c Checkout) (Status, error) {
+	r, err := p.in(ctx, c)
+	if err != nil {
+		return Status{}, err
+	}
+	// Looking inside a submodule would run git under that one's configuration.
+	const skipSubmodules = "--ignore-submodules=dirty"
+	out, err := r.run(ctx, "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all", skipSubmodules)
+	if err != nil {
+		return Status{}, err
+	}
+	tree := parseTree(out)
+	status := Status{Branch: tree.label(), Dirty: tree.dirty}
+	base, err := r.base(ctx, tree)
+	if err != nil {
+		return status, err
+	}
+	// Not git diff, which rewrites the index even under --no-optional-locks.
+	out, err = r.run(ctx, "diff-index", "--numstat", "--find-renames", "--no-ext-diff", "--no-textconv", skipSubmodules, base, "--")
+	if err != nil {
+		return status, err
+	}
+	status.Added, status.Removed = sumNumstat(out)
+	for _, name := range tree.untracked {
+		status.Added += countLines(readSmall(filepath.Join(c.Root, name), maxUntrackedSize))
+	}
+	return status, nil
+}
+
+// tree is what git status says.
+type tree struct {
+	commit, branch string
+	dirty          bool
+	untracked      []string
+}
+
+func parseTree(out string) (t tree) {
+	for record := range records(out) {
+		if commit, ok := strings.CutPrefix(record, "# branch.oid "); ok {
+			t.commit = commit
+		} else if branch, ok := strings.CutPrefix(record, "# branch.head "); ok {
+			t.branch = branch
+		} else if name, ok := strings.CutPrefix(record, "? "); ok && len(t.untracked) < maxUntracked {
+			t.untracked = append(t.untracked, name)
+		}
+		t.dirty = t.dirty || record[0] != '#'
+	}
+	return t
+}
+
+func (t tree) label() string {
+	if t.branch == "(detached)" {
+		return t.commit[:min(len(t.commit), shortHash)]
+	}
+	return plain.Line(t.branch, maxBranch)
+}
+
+// base returns what to count lines from.
+func (r runner) base(ctx context.Context, t tree) (string, error) {
+	if t.commit == "(initial)" {
+		return r.run(ctx, "hash-object", "-t", "tree", "--stdin") // the empty tree, whatever the hash function
+	}
+	tips, err := r.defaultBranch(ctx)
+	if err != nil {
+		return "", err
+	}
+	// On the default branch itself, the work is what has not been pushed.
+	tips = slices.DeleteFunc(tips, func(ref string) bool { return ref == local+t.branch })
+	if len(tips) == 0 {
+		return t.commit, nil
+	}
+	base, err := r.run(ctx, append([]string{"merge-base", t.commit}, tips...)...)
+	if foundNothing(err) {
+		return t.commit, nil
+	}
+	return base, err
+}
+
+const (
+	local  = "refs/heads/"
+	origin = "refs/remotes/origin/"
+)
+
+// defaultBranch returns both its local and its remote ref, as either may be behind.
+func (r runner) defaultBranch(ctx context.Context) ([]string, error) {
+	out, err := r.run(ctx, "for-each-ref", "--format=%(refname) %(symref)", local, origin+"HEAD", origin+"main", origin+"master")
+	if err != nil {
+		return nil, err
+	}
+	names, exists := []string{"main", "master", "trunk"}, map[string]bool{}
+	for line := range strings.SplitSeq(out, "\n") {
+		ref, target, _ := strings.Cut(line, " ")
+		exists[ref] = true
+		if name, ok := strings.CutPrefix(target, origin); ok && ref == origin+"HEAD" {
+			names, exists[target] = []string{name}, true
+		}
+	}
+	for _, name := range names {
+		if tips := slices.DeleteFunc([]string{local + name, origin + name}, func(ref string) bool { return !exists[ref] }); len(tips) > 0 {
+			return tips, nil
+		}
+	}
+	return nil, nil
+}
+
+func sumNumstat(out string) (added, removed int) {
+	for line := range strings.Lines(out) {
+		if fields := strings.SplitN(line, "\t", 3); len(fields) == 3 {
+			plus, _ := strconv.Atoi(fields[0]) // a binary file has dashes
+			minus, _ := strconv.Atoi(fields[1])
+			added, removed = added+plus, removed+minus
+		}
+	}
+	return added, removed
+}
+
+// countLines counts as git would once the file was added.
+func countLines(content []byte) int {
+	const sniff = 8000 // how far git looks for a sign of binary content
+	if len(content) == 0 || bytes.IndexByte(content[:min(len(content), sniff)], 0) >= 0 {
+		return 0
+	}
+	return bytes.Count(content[:len(content)-1], []byte("\n")) + 1
+}
+
+// records yields the parts of NUL-terminated output.
+func records(out string) iter.Seq[string] {
+	return strings.FieldsFuncSeq(out, func(r rune) bool { return r == 0 })
+}
