@@ -43,13 +43,20 @@ type Event struct {
 	Agent     string `json:"agent_id"`
 	AgentType string `json:"agent_type"`
 
+	Cwd     string `json:"cwd"`
+	Context struct {
+		Size int `json:"context_window_size"`
+	} `json:"context_window"`
+
 	Source string `json:"source"`
 	Prompt string `json:"prompt"`
 
-	Tool     string          `json:"tool_name"`
-	CallID   string          `json:"tool_use_id"`
-	Input    json.RawMessage `json:"tool_input"`
-	Response ToolResponse    `json:"tool_response"`
+	Tool   string          `json:"tool_name"`
+	CallID string          `json:"tool_use_id"`
+	Input  json.RawMessage `json:"tool_input"`
+	// Suggestions are the changes to permissions that "always allow" would make.
+	Suggestions json.RawMessage `json:"permission_suggestions"`
+	Response    ToolResponse    `json:"tool_response"`
 
 	Delta            string `json:"delta"`
 	Message          string `json:"message"`

@@ -4,6 +4,7 @@ import (
 	"context"
 	"crypto/rand"
 	"crypto/subtle"
+	"encoding/json"
 	"fmt"
 	"io"
 	"log"
@@ -22,8 +23,9 @@ type Endpoint struct {
 
 func (e Endpoint) authorization() string { return "Bearer " + e.Secret }
 
-// Handler takes an event. Claude waits for it, so it must return at once.
-type Handler func(ctx context.Context, e Event)
+// Handler takes an event. Claude waits for it, so it must return nil at once, except
+// that it may hold a PermissionRequest until it has a Decision or ctx says that Claude hung up.
+type Handler func(ctx context.Context, e Event) *Decision
 
 // Server is one session's listener.
 type Server struct {
@@ -61,7 +63,10 @@ func (s *Server) Serve(handle Handler) {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
 		}
-		handle(r.Context(), event)
+		if decision := handle(r.Context(), event); decision != nil {
+			w.Header().Set("Content-Type", "application/json")
+			_ = json.NewEncoder(w).Encode(reply{replyOutput{Event: event.Name, Decision: decision}}) // Claude may have hung up
+		}
 	})
 	_ = s.http.Serve(s.listener) // it retries temporary errors, so only Close ends it
 }

@@ -6,8 +6,13 @@ import (
 	"fmt"
 )
 
-// hookTimeout, in seconds, bounds what a stopped keeper can cost a turn.
-const hookTimeout = 5
+// Timeouts are in seconds.
+const (
+	// hookTimeout bounds what a stopped keeper can cost a turn.
+	hookTimeout = 5
+	// holdTimeout lets a request wait over a holiday. Claude's own dialog is up meanwhile.
+	holdTimeout = 14 * 24 * 60 * 60
+)
 
 type hook struct {
 	Type    string   `json:"type"`
@@ -69,5 +74,8 @@ func (e Endpoint) hooks(forward []string) map[Name]hook {
 	} {
 		hooks[name] = hook{Type: "http", URL: e.URL, Headers: &headers{e.authorization()}, Timeout: hookTimeout}
 	}
+	request := hooks[PermissionRequest]
+	request.Timeout = holdTimeout
+	hooks[PermissionRequest] = request
 	return hooks
 }

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"reflect"
 	"slices"
 	"strings"
 	"sync"
@@ -42,9 +43,11 @@ type Config struct {
 
 // Manager owns the sessions of one home. It is safe for concurrent use.
 type Manager struct {
-	config    Config
-	list      latest.Value[[]Session]
-	saveError latest.Value[error]
+	config     Config
+	list       latest.Value[[]Session]
+	closedList latest.Value[[]Session]
+	receipt    latest.Value[Receipt]
+	saveError  latest.Value[error]
 
 	saving sync.Mutex // keeps saves in order; taken before mu
 
@@ -53,7 +56,7 @@ type Manager struct {
 	closed   []record
 	quitting bool
 
-	work sync.WaitGroup // closes in progress
+	closing sync.RWMutex // read-locked by each close in progress, so Lock waits for them
 }
 
 // entry is one session.
@@ -61,9 +64,12 @@ type entry struct {
 	address keeper.Address
 	looking latest.Value[bool]
 
-	record record
-	state  keeper.State
-	prompt string // until a turn has taken it
+	record    record
+	state     keeper.State
+	prompt    string // until a turn has taken it
+	restoring restoring
+	// holding says that it has, or is about to have, a Claude in its conversation.
+	holding bool
 
 	lifecycle sync.Mutex // one start or stop at a time; taken before Manager.mu
 	unwatch   func()     // guarded by lifecycle
@@ -93,10 +99,13 @@ func (m *Manager) change(edit func()) {
 	for i, e := range m.entries {
 		list[i] = Session{
 			ID: e.record.ID, Name: e.record.name(), Dir: e.record.Dir, Exec: e.record.Exec,
-			PID: e.state.PID, Keeper: e.state.Keeper, Status: e.state.Status,
+			PID: e.state.PID, Keeper: e.state.Keeper, Status: e.state.Status, Queue: e.state.Queue,
 		}
 	}
 	m.list.Set(list)
+	if receipt := m.tally(); !reflect.DeepEqual(receipt, m.receipt.Get()) {
+		m.receipt.Set(receipt)
+	}
 }
 
 // save writes the list. A failure is published rather than returned: the

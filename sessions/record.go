@@ -16,6 +16,7 @@ type intent string
 
 const (
 	intentRunning intent = "running"
+	intentAsleep  intent = "asleep"
 	intentExited  intent = "exited"
 )
 
@@ -30,6 +31,8 @@ type record struct {
 
 	Title        string `json:"title,omitempty"` // Claude's
 	Conversation string `json:"conversation,omitempty"`
+	// InTurn tells what was cut off when the power went, which leaves no exit record.
+	InTurn bool `json:"in_turn,omitempty"`
 }
 
 func (r record) name() string { return cmp.Or(r.Name, r.Title, cleanName(filepath.Base(r.Dir))) }

@@ -23,10 +23,13 @@ func (m *Manager) Open() error {
 	for _, r := range content.Sessions {
 		entries = append(entries, m.newEntry(r))
 	}
-	m.change(func() { m.entries, m.closed = entries, content.Closed })
+	m.change(func() { m.entries = entries; m.setClosed(content.Closed) })
 
 	var rejoining []<-chan struct{}
 	for _, e := range entries {
+		if e.address.Alive() && e.record.Intent == intentAsleep { // the app died putting it to sleep
+			m.stop(e)
+		}
 		if e.address.Alive() {
 			rejoining = append(rejoining, m.watch(e))
 		} else {
@@ -44,7 +47,11 @@ func (m *Manager) Open() error {
 
 	for _, r := range content.Closed { // the app may have died in the middle of closing one
 		if e := m.newEntry(r); e.address.Alive() {
-			m.work.Go(func() { _ = m.discard(e) }) // leftover files do no harm
+			m.closing.RLock()
+			go func() {
+				defer m.closing.RUnlock()
+				_ = m.discard(e) // leftover files do no harm
+			}()
 		}
 	}
 	return loadErr
@@ -61,6 +68,9 @@ func (m *Manager) recall(e *entry) {
 		switch {
 		case e.record.Intent == intentRunning:
 			e.state, e.due = starting(), true
+			e.restoring = restoring{stage: pending, cutOff: last.CutOff || !recorded && e.record.InTurn}
+		case e.record.Intent == intentAsleep:
+			e.state = keeper.State{Status: asleep(last.Unseen)}
 		case !recorded:
 			e.state = keeper.State{Status: status.Snapshot{State: status.Exited, Since: time.Now(), Ended: true}}
 		}
@@ -70,8 +80,15 @@ func (m *Manager) recall(e *entry) {
 // Restore starts, one after another, the sessions that Open found not running.
 func (m *Manager) Restore(ctx context.Context) {
 	for _, s := range m.list.Get() {
-		e, err := m.entry(s.ID)
-		if err != nil || !m.restore(e) || s.Exec {
+		launched := false
+		_ = m.alone(s.ID, func(e *entry) error { // it may have been closed meanwhile
+			if launched = e.due; launched {
+				m.stop(e) // a keeper that was killed has left its processes behind
+				m.launch(e)
+			}
+			return nil
+		})
+		if !launched || s.Exec {
 			continue
 		}
 		select {
@@ -80,15 +97,4 @@ func (m *Manager) Restore(ctx context.Context) {
 		case <-time.After(stagger):
 		}
 	}
-}
-
-func (m *Manager) restore(e *entry) (launched bool) {
-	e.lifecycle.Lock()
-	defer e.lifecycle.Unlock()
-	if !e.due || m.usable(e) != nil {
-		return false
-	}
-	m.stop(e) // a keeper that was killed has left its processes behind
-	m.launch(e)
-	return true
 }

@@ -1,6 +1,9 @@
 package sessions
 
-import "perch/sessions/status"
+import (
+	"perch/sessions/keeper"
+	"perch/sessions/status"
+)
 
 // ID names a session for as long as its tile exists.
 type ID string
@@ -17,9 +20,14 @@ type Session struct {
 	// PID and Keeper are the process ids of the program in the terminal and of its keeper, or zero when none runs.
 	PID, Keeper int
 	Status      status.Snapshot
+	// Queue is the prompts that wait to be submitted.
+	Queue []keeper.Queued
 }
 
-// Occupied reports whether ending the session would cut something short: a turn, a request or an agent's work.
-func (s Session) Occupied() bool {
-	return s.Status.State.Busy() || s.Status.State.Waiting() || s.Status.Count(status.Subagent)+s.Status.Count(status.Workflow) > 0
+// Occupied reports whether ending the session would cut something short.
+func (s Session) Occupied() bool { return s.Status.Occupied() }
+
+// CanSleep reports whether the session could give up its process and lose nothing.
+func (s Session) CanSleep() bool {
+	return !s.Exec && s.Status.Dispensable() && len(s.Queue) == 0
 }

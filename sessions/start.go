@@ -4,14 +4,11 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"perch/internal/plain"
 	"perch/sessions/keeper"
 	"perch/sessions/launch"
 	"perch/sessions/status"
@@ -22,6 +19,8 @@ type Spec struct {
 	Dir    string `json:"dir"`
 	Name   string `json:"name,omitempty"`
 	Prompt string `json:"prompt,omitempty"`
+	// Conversation is a past one to pick up.
+	Conversation string `json:"conversation,omitempty"`
 	// Args are for Claude Code or, with Exec, the whole command of another program.
 	Args []string `json:"args,omitempty"`
 	Exec bool     `json:"exec,omitempty"`
@@ -35,8 +34,14 @@ func (m *Manager) Start(spec Spec) (ID, error) {
 	if err := spec.Check(); err != nil {
 		return "", err
 	}
+	if spec.Conversation != "" {
+		if _, ok := m.config.Env().Transcript(spec.Conversation); !ok {
+			return "", fmt.Errorf("there is no conversation %q to pick up", spec.Conversation)
+		}
+	}
 	e := m.newEntry(record{
 		ID: newID(), Intent: intentRunning, Name: cleanName(spec.Name), Dir: filepath.Clean(spec.Dir), Args: spec.Args, Exec: spec.Exec,
+		Conversation: spec.Conversation,
 	})
 	id := e.record.ID
 	e.prompt = spec.Prompt
@@ -50,8 +55,8 @@ func (spec Spec) Check() error {
 		return fmt.Errorf("the folder %q is not an absolute path", spec.Dir)
 	case spec.Exec && len(spec.Args) == 0:
 		return errors.New("--exec needs a command after --")
-	case spec.Exec && spec.Prompt != "":
-		return errors.New("--prompt is for Claude Code, and cannot go with --exec")
+	case spec.Exec && spec.Prompt+spec.Conversation != "":
+		return errors.New("--prompt and --conversation are for Claude Code, and cannot go with --exec")
 	}
 	_, err := launch.ParseArgs(spec.Args).WithPrompt(spec.Prompt)
 	return err
@@ -83,8 +88,11 @@ func (m *Manager) add(e *entry) (err error) {
 			err = errQuitting
 		case len(m.entries) >= MaxSessions:
 			err = fmt.Errorf("there are %d sessions, which is the limit; close one first", MaxSessions)
+		case slices.ContainsFunc(m.entries, func(other *entry) bool { return other.record.ID == e.record.ID }):
+			err = fmt.Errorf("session %s is open already", e.record.ID)
 		default:
 			m.entries = append(m.entries, e)
+			m.setClosed(slices.DeleteFunc(m.closed, func(r record) bool { return r.ID == e.record.ID }))
 		}
 	})
 	if err != nil {
@@ -97,6 +105,28 @@ func (m *Manager) add(e *entry) (err error) {
 
 // Restart ends a session's processes if it has any, and starts it again with its conversation.
 func (m *Manager) Restart(id ID) error {
+	return m.alone(id, func(e *entry) error { m.relaunch(e); return nil })
+}
+
+// Wake is Restart for a session that is asleep, and does nothing to any other.
+func (m *Manager) Wake(id ID) error {
+	return m.alone(id, func(e *entry) error {
+		if r, _ := m.read(e); r.Intent == intentAsleep {
+			m.relaunch(e)
+		}
+		return nil
+	})
+}
+
+func (m *Manager) relaunch(e *entry) {
+	m.stop(e)
+	m.change(func() { e.record.Intent, e.state = intentRunning, starting() })
+	m.save()
+	m.launch(e)
+}
+
+// alone runs do while nothing else can start or stop the session.
+func (m *Manager) alone(id ID, do func(*entry) error) error {
 	e, err := m.entry(id)
 	if err != nil {
 		return err
@@ -106,11 +136,13 @@ func (m *Manager) Restart(id ID) error {
 	if err := m.usable(e); err != nil {
 		return err
 	}
-	m.stop(e)
-	m.change(func() { e.record.Intent, e.state = intentRunning, starting() })
-	m.save()
-	m.launch(e)
-	return nil
+	return do(e)
+}
+
+func (m *Manager) read(e *entry) (record, keeper.State) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return e.record, e.state
 }
 
 // usable fails if e was closed, or a quit began, while the caller waited for e.lifecycle.
@@ -124,67 +156,4 @@ func (m *Manager) usable(e *entry) error {
 		return notFound(string(e.record.ID))
 	}
 	return nil
-}
-
-// launch starts e's keeper, or shows why not. The caller holds e.lifecycle.
-func (m *Manager) launch(e *entry) {
-	e.due = false
-	m.mu.Lock()
-	r, prompt := e.record, e.prompt
-	m.mu.Unlock()
-
-	spec, err := m.keeperSpec(r, prompt)
-	if err == nil {
-		err = keeper.Start(m.config.Executable, spec)
-	}
-	if err != nil && !errors.Is(err, keeper.ErrAlive) {
-		m.config.Log.Warn("session not started", "session", r.ID) // the cause may quote the user's arguments
-		m.observe(e, keeper.State{Status: status.Snapshot{
-			State: status.Error, Since: time.Now(), Tail: plain.Line(err.Error(), 500), Ended: true, Call: status.CallOfLoss,
-		}})
-		return
-	}
-	m.config.Log.Info("session started", "session", r.ID)
-	<-m.watch(e)
-}
-
-func (m *Manager) keeperSpec(r record, prompt string) (spec keeper.Spec, err error) {
-	switch info, err := os.Stat(r.Dir); {
-	case errors.Is(err, fs.ErrNotExist):
-		return spec, fmt.Errorf("the folder %s does not exist", r.Dir)
-	case err != nil:
-		return spec, err
-	case !info.IsDir():
-		return spec, fmt.Errorf("%s is not a folder", r.Dir)
-	}
-	c, address := m.config, m.Address(r.ID)
-	env := c.Env().ForTerminal(r.Dir, c.Version).WithPath(filepath.Dir(c.Launcher)).With(address.Marker())
-	spec = keeper.Spec{Address: address, Version: c.Version, Args: r.Args, Env: env, Dir: r.Dir, Scrollback: c.Scrollback()}
-	if r.Exec {
-		spec.Path, err = env.Find(r.Args[0], r.Dir)
-		return spec, err
-	}
-
-	if spec.Path, err = env.Claude(); err != nil {
-		return spec, fmt.Errorf("%w. %s", err, launch.InstallAdvice)
-	}
-	args, settings, err := launch.ParseArgs(r.Args).TakeSettings(r.Dir)
-	if err != nil {
-		return spec, err
-	}
-	if _, resumable := env.Transcript(r.Conversation); resumable {
-		args, prompt = args.Resuming(r.Conversation), ""
-	} else if r.Conversation != "" {
-		args = args.Afresh()
-	}
-	if args, err = args.WithPrompt(prompt); err != nil {
-		return spec, err
-	}
-	spec.Args = append([]string{spec.Path}, args.Words()...)
-	// The left arrow would otherwise move the session into a daemon, out of the keeper's sight.
-	spec.Env = env.With("CLAUDE_CODE_DISABLE_AGENT_VIEW=1")
-	spec.Claude = &keeper.Claude{
-		Settings: settings, Launcher: c.Launcher, SessionFiles: filepath.Join(env.ClaudeHome(), "sessions"), Prompted: prompt != "",
-	}
-	return spec, nil
 }

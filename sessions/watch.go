@@ -32,16 +32,18 @@ func (m *Manager) observe(e *entry, state keeper.State) {
 	var before, after record
 	s := state.Status
 	m.change(func() {
-		before, e.state = e.record, state
+		before, e.state, e.holding = e.record, state, !s.Ended
 		r := &e.record
 		r.follow(s)
-		if s.State.Busy() {
+		r.InTurn = s.Occupied() && s.Conversation != ""
+		if s.State.Busy() || s.State == status.Finished {
 			e.prompt = ""
 		}
 		// Claude comes back after a crash. Another program's end, however it went, is its own business.
-		if s.Ended && !state.Stopped && s.Call != status.CallOfLoss && (r.Exec || s.State == status.Exited) {
+		if s.Ended && r.Intent == intentRunning && !state.Stopped && s.Call != status.CallOfLoss && (r.Exec || s.State == status.Exited) {
 			r.Intent = intentExited
 		}
+		e.restoring.follow(s)
 		after = e.record
 	})
 	if s.Ended {

@@ -49,6 +49,28 @@ func (a *Actions) Move(id sessions.ID, index int) error { return a.sessions.Move
 // Restart starts a session again with its conversation.
 func (a *Actions) Restart(_ context.Context, id sessions.ID) error { return a.sessions.Restart(id) }
 
+// Sleep gives back the memory of a session at rest. Focus and Send wake it.
+func (a *Actions) Sleep(_ context.Context, id sessions.ID) error { return a.sessions.Sleep(id) }
+
+func (a *Actions) wake(id sessions.ID) error {
+	if s, err := a.Find(string(id)); err != nil || s.Status.State != status.Asleep {
+		return err
+	}
+	return a.sessions.Wake(id)
+}
+
+// Closed is the last sessions that were closed, newest first.
+func (a *Actions) Closed() latest.Reader[[]sessions.Session] { return a.sessions.Closed() }
+
+// Reopen brings back one of those, with its conversation.
+func (a *Actions) Reopen(_ context.Context, id sessions.ID) error { return a.sessions.Reopen(id) }
+
+// Receipt is how the restore at this launch has gone.
+func (a *Actions) Receipt() latest.Reader[sessions.Receipt] { return a.sessions.Receipt() }
+
+// DismissReceipt empties the receipt. It never blocks.
+func (a *Actions) DismissReceipt() { a.sessions.DismissReceipt() }
+
 // Close removes a session's tile at once, and returns when all its processes are gone.
 func (a *Actions) Close(_ context.Context, id sessions.ID) error {
 	return errors.Join(a.sessions.Close(id), os.RemoveAll(a.imageDir(id)))

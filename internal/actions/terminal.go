@@ -50,6 +50,9 @@ func (a *Actions) Focus(id sessions.ID) error {
 		}
 		id = slices.MinFunc(waiting, func(a, b sessions.Session) int { return a.Status.Since.Compare(b.Status.Since) }).ID
 	}
+	if err := a.wake(id); err != nil {
+		return err
+	}
 	if !a.config.Headless {
 		return a.raise(id)
 	}

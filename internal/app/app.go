@@ -74,10 +74,11 @@ func Run(ctx context.Context, home persist.Home, version string, windows Windows
 	defer p.sessions.Detach()
 
 	background.Go(func() {
-		control.Serve(ctx, listener, a, control.App{Version: version, PID: os.Getpid(), Headless: windows == nil})
+		control.Serve(ctx, listener, home, a, control.App{Version: version, PID: os.Getpid(), Headless: windows == nil})
 	})
 	background.Go(func() { p.sessions.Restore(ctx) })
 	p.watchForProblems(ctx, &background, a)
+	background.Go(func() { p.gatherFacts(ctx, home, a) })
 	if windows == nil {
 		<-ctx.Done()
 		return nil

@@ -90,16 +90,17 @@ func (c *commands) root() *cobra.Command {
 		Long: "Perch runs many Claude Code sessions, and shows at a glance which one needs you.\n\n" +
 			"With no command it runs the tray app, or raises the one that is running.\n" +
 			"SESSION is a session's id, the start of it, or its name.",
-		Version:          c.Version,
-		SilenceErrors:    true,
-		SilenceUsage:     true,
-		PersistentPreRun: func(*cobra.Command, []string) { c.parsed = true },
-		RunE:             func(cmd *cobra.Command, _ []string) error { return c.runApp(cmd.Context(), headless) },
+		Version:           c.Version,
+		SilenceErrors:     true,
+		SilenceUsage:      true,
+		PersistentPreRunE: c.admit,
+		RunE:              func(cmd *cobra.Command, _ []string) error { return c.runApp(cmd.Context(), headless) },
 	}
 	root.Flags().BoolVar(&headless, "headless", false, "run with no windows, for servers and tests")
 	root.SetVersionTemplate("perch " + c.Version + "\n")
 	root.AddCommand(
 		c.newSession(), c.list(), c.wait(), c.focus(), c.rename(), c.restart(), c.closeSession(),
+		c.show(), c.allow(), c.deny(), c.answer(), c.send(), c.queue(), c.sleep(), c.reopen(), c.receipt(),
 		c.screen(), c.typeInput(), c.attach(), c.quit(), c.doctor(),
 		&cobra.Command{
 			Use: "version", Short: "Print the version", Args: cobra.NoArgs,
@@ -107,6 +108,17 @@ func (c *commands) root() *cobra.Command {
 		},
 	)
 	return root
+}
+
+// admit refuses a caller that Claude started. The app and the keepers check too,
+// but some commands need neither of them to do harm.
+func (c *commands) admit(cmd *cobra.Command, _ []string) error {
+	c.parsed = true
+	switch cmd.Name() {
+	case "ls", "version", "help":
+		return nil
+	}
+	return keeper.GuardSelf(c.home)
 }
 
 func (c *commands) runApp(ctx context.Context, headless bool) error {

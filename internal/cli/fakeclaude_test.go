@@ -5,6 +5,7 @@ package cli
 import (
 	"bufio"
 	"bytes"
+	"context"
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
@@ -16,6 +17,10 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"perch/internal/control"
+	"perch/persist"
+	"perch/sessions/keeper"
 )
 
 type injectedHook struct {
@@ -68,6 +73,9 @@ func fakeClaude() {
 			c.hook("UserPromptSubmit", `"prompt":`+strconv.Quote(rest))
 		case "file":
 			c.write(filepath.Join("sessions", strconv.Itoa(os.Getpid())+".json"), `{"sessionId":"`+c.conversation+`",`+rest+`}`)
+		case "run":
+			output, _ := exec.Command("sh", "-c", rest).CombinedOutput()
+			fmt.Printf("%sran\n", output)
 		case "exit":
 			fmt.Println("last words")
 			os.Exit(must(strconv.Atoi(rest)))
@@ -109,4 +117,14 @@ func (c standIn) hook(event, fields string) {
 		reply = must(io.ReadAll(response.Body))
 	}
 	fmt.Printf("%s replied [%s]\n", event, bytes.TrimSpace(reply))
+}
+
+// bypassCLI does what the command line would refuse to, straight on the app's and a keeper's sockets.
+func bypassCLI() {
+	ctx, home := context.Background(), must(persist.FindHome())
+	list, err := control.List.Call(ctx, home, control.None{})
+	fmt.Println("list:", len(list), err)
+	_, err = control.Close.Call(ctx, home, control.Ref(list[0].ID))
+	fmt.Println("app:", err)
+	fmt.Println("keeper:", keeper.Address{Home: home, ID: string(list[0].ID)}.Type(ctx, []byte("1")))
 }

@@ -10,6 +10,7 @@ import (
 
 	"perch/internal/control"
 	"perch/internal/plain"
+	"perch/internal/transcript"
 	"perch/sessions"
 	"perch/sessions/status"
 )
@@ -30,12 +31,24 @@ type listed struct {
 	Activity     listedActivity  `json:"activity"`
 	Tabs         []struct{}      `json:"tabs"`
 	PullRequests []string        `json:"pull_requests"`
+
+	Branch         string       `json:"branch"`
+	Dirty          bool         `json:"dirty"`
+	LinesAdded     int          `json:"lines_added"`
+	LinesRemoved   int          `json:"lines_removed"`
+	ContextPercent int          `json:"context_percent"`
+	Tokens         listedTokens `json:"tokens"`
 }
 
 type listedRequest struct {
 	ID      string `json:"id"`
 	Tool    string `json:"tool"`
 	Summary string `json:"summary"`
+}
+
+type listedTokens struct {
+	transcript.Tokens
+	Total int64 `json:"total"`
 }
 
 type listedActivity struct {
@@ -47,12 +60,14 @@ type listedActivity struct {
 	Schedules int `json:"schedules"`
 }
 
-func asListed(session sessions.Session) listed {
-	s := session.Status
+func asListed(session control.Listed) listed {
+	s, facts := session.Status, session.Facts
 	l := listed{
 		ID: session.ID, Name: session.Name, Dir: session.Dir, PID: session.PID, KeeperPID: session.Keeper,
 		State: s.State, Since: s.Since.UTC().Truncate(time.Second), Tail: s.Tail, Conversation: s.Conversation,
 		Requests: []listedRequest{}, Tabs: []struct{}{}, PullRequests: []string{},
+		Branch: facts.Branch, Dirty: facts.Dirty, LinesAdded: facts.Added, LinesRemoved: facts.Removed,
+		ContextPercent: facts.ContextPercent, Tokens: listedTokens{facts.Tokens, facts.Tokens.Total()},
 		Activity: listedActivity{
 			Subagents: s.Count(status.Subagent), Teammates: s.Count(status.Teammate), Shells: s.Count(status.Shell),
 			Tasks: s.Count(status.Task), Workflows: s.Count(status.Workflow), Schedules: s.Count(status.Schedule),
@@ -86,7 +101,7 @@ func (c *commands) list() *cobra.Command {
 	return cmd
 }
 
-func (c *commands) printJSON(list []sessions.Session) error {
+func (c *commands) printJSON(list []control.Listed) error {
 	rows := make([]listed, len(list))
 	for i, s := range list {
 		rows[i] = asListed(s)
@@ -97,7 +112,7 @@ func (c *commands) printJSON(list []sessions.Session) error {
 	return encoder.Encode(rows)
 }
 
-func (c *commands) printTable(list []sessions.Session) error {
+func (c *commands) printTable(list []control.Listed) error {
 	table := tabwriter.NewWriter(c.Out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "ID\tSTATE\tFOR\tNAME\tFOLDER\tTAIL")
 	for _, s := range list {

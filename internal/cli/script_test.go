@@ -32,26 +32,18 @@ func TestMain(m *testing.M) {
 			os.Exit(Program{Version: "test", In: os.Stdin, Out: os.Stdout, Err: os.Stderr}.Main(os.Args[1:]))
 		},
 		"fake-claude": fakeClaude,
+		"bypass-cli":  bypassCLI,
 	})
 }
 
 func TestScripts(t *testing.T) {
+	t.Parallel()
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
 		Setup: func(env *testscript.Env) error {
-			home := filepath.Join(env.WorkDir, "home")
-			env.Setenv("HOME", home)
-			env.Setenv("PERCH_HOME", filepath.Join(env.WorkDir, "perch"))
-			env.Setenv("PERCH_CLAUDE", "fake-claude")
-			env.Setenv("SHELL", filepath.Join(home, "shell"))
-			env.Setenv("GORACE", "atexit_sleep_ms=0 halt_on_error=1")
-			env.Defer(func() { endEverything(env) })
-			if err := os.MkdirAll(home, 0o700); err != nil {
-				return err
-			}
-			// The machine's own profile stays out of it.
-			shell := "#!/bin/sh\n[ -f \"$HOME/profile\" ] && . \"$HOME/profile\"\nshift $(($# - 1))\neval \"$1\"\n"
-			return os.WriteFile(filepath.Join(home, "shell"), []byte(shell), 0o700)
+			env.Vars = append(env.Vars, scratchEnv(t, env.WorkDir)...)
+			env.Defer(func() { endEverything(env.WorkDir) })
+			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"capture": capture, "field": field, "until": until, "keys": keys, "signal": signalProcess, "gone": gone,
@@ -60,15 +52,37 @@ func TestScripts(t *testing.T) {
 	})
 }
 
-// endEverything kills what a script left running, which is whatever has its HOME.
-func endEverything(env *testscript.Env) {
-	all, _ := process.Processes()
-	for _, p := range all {
-		if vars, _ := p.Environ(); slices.Contains(vars, "HOME="+filepath.Join(env.WorkDir, "home")) {
-			_ = p.Kill()
+// scratchEnv makes a home under dir, with a login shell that leaves the machine's own profile out.
+func scratchEnv(t *testing.T, dir string) []string {
+	home := filepath.Join(dir, "home")
+	const shell = "#!/bin/sh\n[ -f \"$HOME/profile\" ] && . \"$HOME/profile\"\nshift $(($# - 1))\neval \"$1\"\n"
+	if _, err := os.Stat(filepath.Join(home, "shell")); err != nil {
+		if err := errors.Join(os.MkdirAll(home, 0o700), os.WriteFile(filepath.Join(home, "shell"), []byte(shell), 0o700)); err != nil {
+			t.Error(err)
 		}
 	}
-	_ = os.RemoveAll(persist.HomeAt(filepath.Join(env.WorkDir, "perch")).Run)
+	return []string{
+		"HOME=" + home, "SHELL=" + filepath.Join(home, "shell"), "PATH=" + os.Getenv("PATH"),
+		"PERCH_HOME=" + filepath.Join(dir, "perch"), "PERCH_CLAUDE=fake-claude", "GORACE=atexit_sleep_ms=0 halt_on_error=1",
+	}
+}
+
+// running returns the processes that have the scratch home under dir.
+func running(dir string) (found []*process.Process) {
+	all, _ := process.Processes()
+	for _, p := range all {
+		if vars, _ := p.Environ(); slices.Contains(vars, "HOME="+filepath.Join(dir, "home")) {
+			found = append(found, p)
+		}
+	}
+	return found
+}
+
+func endEverything(dir string) {
+	for _, p := range running(dir) {
+		_ = p.Kill()
+	}
+	_ = os.RemoveAll(persist.HomeAt(filepath.Join(dir, "perch")).Run)
 }
 
 func eventually(ts *testscript.TestScript, what func() string, holds func() bool) {

@@ -51,6 +51,7 @@ func (c *commands) newSession() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&spec.Name, "name", "", "the session's name")
 	cmd.Flags().StringVar(&spec.Prompt, "prompt", "", "the first prompt")
+	cmd.Flags().StringVar(&spec.Conversation, "conversation", "", "the `id` of a past conversation to pick up")
 	cmd.Flags().BoolVar(&spec.Exec, "exec", false, "run the command after -- in place of Claude Code")
 	return cmd
 }

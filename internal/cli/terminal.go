@@ -22,13 +22,11 @@ func (c *commands) screen() *cobra.Command {
 	var scrollback bool
 	cmd := c.onSession(&cobra.Command{Use: "screen SESSION", Short: "Print a session's screen as text"},
 		func(cmd *cobra.Command, session control.Ref, _ []string) error {
-			ctx, cancel := context.WithTimeout(cmd.Context(), appWait)
-			defer cancel()
-			address, err := c.keeperOf(ctx, session)
+			address, err := c.keeperOf(cmd.Context(), session)
 			if err != nil {
 				return err
 			}
-			text, err := address.Screen(ctx, scrollback)
+			text, err := address.Screen(cmd.Context(), scrollback)
 			if err == nil {
 				_, err = fmt.Fprintln(c.Out, text)
 			}

@@ -23,7 +23,7 @@ const (
 	About   Method[None, App]                       = "about"
 	Raise   Method[None, None]                      = "raise"
 	Quit    Method[None, None]                      = "quit"
-	List    Method[None, []sessions.Session]        = "list"
+	List    Method[None, []Listed]                  = "list"
 	New     Method[sessions.Spec, sessions.Session] = "new"
 	Find    Method[Ref, sessions.Session]           = "find"
 	Focus   Method[Ref, None]                       = "focus"
@@ -31,6 +31,10 @@ const (
 	Restart Method[Ref, sessions.Session]           = "restart"
 	Rename  Method[Renaming, None]                  = "rename"
 	Wait    Method[Waiting, sessions.Session]       = "wait"
+	Sleep   Method[Ref, None]                       = "sleep"
+	Closed  Method[None, []sessions.Session]        = "closed"
+	Reopen  Method[sessions.ID, sessions.Session]   = "reopen"
+	Receipt Method[None, sessions.Receipt]          = "receipt"
 )
 
 // App describes the running app.
@@ -39,6 +43,12 @@ type App struct {
 	PID      int               `json:"pid"`
 	Headless bool              `json:"headless"`
 	Problems []actions.Problem `json:"problems"`
+}
+
+// Listed is a session in the result of List.
+type Listed struct {
+	sessions.Session
+	Facts actions.Facts
 }
 
 // Ref is a session's id, the start of it, or its name.

@@ -14,6 +14,7 @@ import (
 	"perch/internal/actions"
 	"perch/persist"
 	"perch/sessions"
+	"perch/sessions/keeper"
 )
 
 const maxRequest = 16 << 20
@@ -27,9 +28,12 @@ func Listen(home persist.Home) (net.Listener, error) {
 }
 
 // Serve answers calls until ctx ends.
-func Serve(ctx context.Context, listener net.Listener, a *actions.Actions, app App) {
+func Serve(ctx context.Context, listener net.Listener, home persist.Home, a *actions.Actions, app App) {
 	server := http.Server{
-		Handler:           routes(a, app),
+		Handler: guarded(routes(a, app)),
+		ConnContext: func(ctx context.Context, conn net.Conn) context.Context {
+			return context.WithValue(ctx, refusalKey{}, keeper.Guard(home, conn))
+		},
 		ReadHeaderTimeout: 10 * time.Second,
 		BaseContext:       func(net.Listener) context.Context { return ctx },
 	}
@@ -38,6 +42,19 @@ func Serve(ctx context.Context, listener net.Listener, a *actions.Actions, app A
 	lastReplies, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
 	_ = server.Shutdown(lastReplies)
+}
+
+type refusalKey struct{}
+
+// guarded lets a caller that Claude started do nothing but list the sessions.
+func guarded(next http.Handler) http.Handler {
+	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		if refusal, refused := r.Context().Value(refusalKey{}).(error); refused && r.URL.Path != "/"+string(List) {
+			http.Error(w, refusal.Error(), http.StatusForbidden)
+			return
+		}
+		next.ServeHTTP(w, r)
+	})
 }
 
 func routes(a *actions.Actions, app App) http.Handler {
@@ -52,7 +69,7 @@ func routes(a *actions.Actions, app App) http.Handler {
 	})
 	handle(mux, Raise, func(context.Context, None) (None, error) { return None{}, a.ShowSidebar() })
 	handle(mux, Quit, func(context.Context, None) (None, error) { a.Quit(); return None{}, nil })
-	handle(mux, List, func(context.Context, None) ([]sessions.Session, error) { return a.Sessions().Get(), nil })
+	handle(mux, List, func(context.Context, None) ([]Listed, error) { return list(a), nil })
 	handle(mux, Find, func(_ context.Context, ref Ref) (sessions.Session, error) { return a.Find(string(ref)) })
 	handle(mux, New, func(ctx context.Context, spec sessions.Spec) (sessions.Session, error) {
 		id, err := a.NewSession(ctx, spec)
@@ -83,8 +100,28 @@ func routes(a *actions.Actions, app App) http.Handler {
 		}
 		return a.Find(string(s.ID))
 	})
+	handle(mux, Sleep, func(ctx context.Context, ref Ref) (None, error) {
+		return on(a, ref, func(id sessions.ID) error { return a.Sleep(ctx, id) })
+	})
+	handle(mux, Closed, func(context.Context, None) ([]sessions.Session, error) { return a.Closed().Get(), nil })
+	handle(mux, Reopen, func(ctx context.Context, id sessions.ID) (sessions.Session, error) {
+		if err := a.Reopen(ctx, id); err != nil {
+			return sessions.Session{}, err
+		}
+		return a.Find(string(id))
+	})
+	handle(mux, Receipt, func(context.Context, None) (sessions.Receipt, error) { return a.Receipt().Get(), nil })
+	routeDecisions(mux, a)
 	handle(mux, Wait, func(ctx context.Context, w Waiting) (sessions.Session, error) { return wait(ctx, a, w) })
 	return mux
+}
+
+func list(a *actions.Actions) (listed []Listed) {
+	facts := a.Facts().Get()
+	for _, s := range a.Sessions().Get() {
+		listed = append(listed, Listed{Session: s, Facts: facts[s.ID]})
+	}
+	return listed
 }
 
 func on(a *actions.Actions, ref Ref, do func(sessions.ID) error) (None, error) {

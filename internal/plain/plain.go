@@ -3,6 +3,7 @@
 package plain
 
 import (
+	"fmt"
 	"strings"
 	"unicode"
 )
@@ -39,4 +40,19 @@ func FirstLine(text string) string {
 func LastLine(text string) string {
 	text = strings.TrimSpace(text)
 	return text[strings.LastIndexByte(text, '\n')+1:]
+}
+
+// Visible returns one line of text with every character that would not show, or
+// would disguise others, spelled out as ‹U+XXXX›. Tabs stay. Nothing is dropped.
+func Visible(line string) string {
+	var visible strings.Builder
+	for _, r := range line {
+		hidden := !unicode.IsPrint(r) || unicode.In(r, unicode.Other_Default_Ignorable_Code_Point, unicode.Variation_Selector)
+		if hidden && r != '\t' {
+			fmt.Fprintf(&visible, "‹%U›", r)
+		} else {
+			visible.WriteRune(r)
+		}
+	}
+	return visible.String()
 }

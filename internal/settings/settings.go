@@ -4,12 +4,17 @@ package settings
 // Settings is the content of settings.json.
 type Settings struct {
 	Sidebar  Sidebar  `json:"sidebar"`
+	Pill     Pill     `json:"pill"`
+	Hotkey   Hotkey   `json:"hotkey"`
 	Terminal Terminal `json:"terminal"`
+	// DoNotDisturb mutes notifications, but not the badge.
+	DoNotDisturb    bool `json:"do_not_disturb"`
+	CheckForUpdates bool `json:"check_for_updates"`
 	// RecentFolders are those of the last sessions started, newest first.
 	RecentFolders []string `json:"recent_folders"`
 }
 
 // Default returns the settings of a first run.
 func Default() Settings {
-	return Settings{Sidebar: defaultSidebar(), Terminal: defaultTerminal()}
+	return Settings{Sidebar: defaultSidebar(), Pill: defaultPill(), Hotkey: defaultHotkey(), Terminal: defaultTerminal(), CheckForUpdates: true}
 }

@@ -1,70 +1,57 @@
 package keeper
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"net"
-	"strings"
 	"time"
 
 	"perch/internal/latest"
-	"perch/internal/vt"
 	"perch/persist"
 	"perch/sessions/pty"
 	"perch/sessions/status"
 )
 
-// open connects and makes one request. Ending ctx closes the link, until release is called.
-func (a Address) open(ctx context.Context, req request) (l *link, release func() bool, err error) {
-	var dialer net.Dialer
-	conn, err := dialer.DialContext(ctx, "unix", a.socket())
+// patience is longer than the slowest thing that a working keeper does, which is to give up on a prompt.
+const patience = 20 * time.Second
+
+// open connects and makes one request. Ending ctx gives up on the reply.
+func (a Address) open(ctx context.Context, req request) (*link, reply, error) {
+	ctx, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	conn, err := new(net.Dialer).DialContext(ctx, "unix", a.socket())
 	if err != nil {
-		return nil, nil, errors.Join(ctx.Err(), ErrEnded)
+		return nil, reply{}, cmp.Or(ctx.Err(), ErrEnded)
 	}
-	release = context.AfterFunc(ctx, func() { _ = conn.Close() })
-	l = newLink(conn)
+	spare := context.AfterFunc(ctx, func() { _ = conn.Close() })
+	l := newLink(conn)
 	var answer reply
 	if err = send(l, frameRequest, req); err == nil {
 		answer, err = receive[reply](l, frameReply)
 	}
 	switch {
-	case ctx.Err() != nil:
+	case !spare():
 		err = fmt.Errorf("the session's keeper does not answer: %w", ctx.Err())
 	case err != nil:
 		err = ErrEnded
 	case answer.Error != "":
 		err = errors.New(answer.Error)
 	default:
-		return l, release, nil
+		return l, answer, nil
 	}
-	release()
 	_ = conn.Close()
-	return nil, nil, err
+	return nil, reply{}, err
 }
 
-// call makes one request and returns the data that follows its reply.
-func (a Address) call(ctx context.Context, req request) (string, error) {
-	l, release, err := a.open(ctx, req)
-	if err != nil {
-		return "", err
+// call makes a request that has only a reply.
+func (a Address) call(ctx context.Context, req request) (reply, error) {
+	l, answer, err := a.open(ctx, req)
+	if err == nil {
+		_ = l.Close()
 	}
-	defer release()
-	defer l.Close()
-	var text strings.Builder
-	for {
-		kind, payload, err := l.read()
-		if errors.Is(err, io.EOF) {
-			return text.String(), nil
-		}
-		if err != nil {
-			return "", err
-		}
-		if kind == frameData {
-			text.Write(payload)
-		}
-	}
+	return answer, err
 }
 
 // Alive reports whether the session has a keeper, even one that is not listening yet.
@@ -97,6 +84,7 @@ func (a Address) watch(ctx context.Context, looking latest.Reader[bool], changed
 	if err != nil {
 		return
 	}
+	context.AfterFunc(ctx, func() { _ = l.Close() })
 	go func() {
 		for look := range looking.Watch(ctx) {
 			_ = send(l, frameLooking, look) // the reader below notices a broken link
@@ -134,42 +122,6 @@ func (a Address) Sweep() {
 func (a Address) LastState() (State, bool) {
 	record, err := a.readExit()
 	return record.State, err == nil
-}
-
-// Screen returns the screen as text. For a session that has ended it is the last one.
-func (a Address) Screen(ctx context.Context, scrollback bool) (string, error) {
-	text, err := a.call(ctx, request{Op: opScreen, Scrollback: scrollback})
-	if !errors.Is(err, ErrEnded) {
-		return text, err
-	}
-	record := a.lastScreen()
-	terminal := vt.New(vt.Options{Cols: record.Size.Cols, Rows: record.Size.Rows, Scrollback: vt.MaxScrollback})
-	_, _ = terminal.Write(record.Screen)
-	return terminal.Text(scrollback), nil
-}
-
-// lastScreen is blank for a session that never started, or whose keeper died.
-func (a Address) lastScreen() exitRecord {
-	record, err := a.readExit()
-	if err != nil {
-		return exitRecord{Size: DefaultSize()}
-	}
-	return record
-}
-
-// Type writes input to the terminal as it is.
-func (a Address) Type(ctx context.Context, input []byte) error {
-	if len(input) > MaxInput {
-		return fmt.Errorf("the input is over the limit of %d MB", MaxInput>>20)
-	}
-	_, err := a.call(ctx, request{Op: opType, Input: input})
-	return err
-}
-
-// Seen tells the keeper that the user has looked at the session.
-func (a Address) Seen(ctx context.Context) error {
-	_, err := a.call(ctx, request{Op: opSeen})
-	return err
 }
 
 // Close ends the session's processes, and returns when they and the keeper, whose

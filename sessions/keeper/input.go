@@ -40,13 +40,21 @@ func (in *input) reply(data []byte) {
 // ErrEnded says that the session's program no longer runs.
 var ErrEnded = errors.New("the session has ended")
 
-// typed queues the user's input, waiting while the program is far behind.
-func (in *input) typed(data []byte) error {
-	in.tracker.typed(data)
+// write takes over data and queues it, waiting while the program is far behind.
+func (in *input) write(data []byte) error {
 	select {
-	case in.queue <- slices.Clone(data):
+	case in.queue <- data:
+		return nil
 	case <-in.process.Done():
 		return ErrEnded
+	}
+}
+
+// typed writes the user's own input.
+func (in *input) typed(data []byte) error {
+	in.tracker.typed(data)
+	if err := in.write(slices.Clone(data)); err != nil {
+		return err
 	}
 	const ctrlZ = 0x1a
 	if in.claude && bytes.IndexByte(data, ctrlZ) >= 0 {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"net"
 	"os"
 	"os/signal"
@@ -37,10 +38,12 @@ type keeper struct {
 	screen   *screen
 	input    *input
 	tracker  *tracker
+	outbox   *outbox
 
 	stop    context.CancelFunc // asks run to end the session
 	ended   chan struct{}      // closed when the tree is gone and the exit record written
 	clients sync.WaitGroup
+	company company
 }
 
 // Main is the keeper process. It reads a Spec, says on out whether the session
@@ -76,7 +79,15 @@ func (k *keeper) open(in io.Reader) (release func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := k.launch(); err != nil {
+	unmark := func() {}
+	if err = address.Home.Make(); err == nil && k.spec.Claude != nil {
+		unmark, err = markAsClaudes(address.Home)
+	}
+	if err == nil {
+		err = k.launch()
+	}
+	unlock := release
+	if release = func() { unmark(); unlock() }; err != nil {
 		defer release()
 		return nil, errors.Join(err, address.removeRunFiles())
 	}
@@ -85,15 +96,15 @@ func (k *keeper) open(in io.Reader) (release func(), err error) {
 
 func (k *keeper) launch() (err error) {
 	spec, address := k.spec, k.spec.Address
-	if err := errors.Join(address.Home.Make(), address.removeRunFiles(), remove(address.exitRecord())); err != nil {
+	if err := errors.Join(address.removeRunFiles(), remove(address.exitRecord())); err != nil {
 		return err
 	}
 	if k.listener, err = net.Listen("unix", address.socket()); err != nil {
 		return err
 	}
-	launch := status.Launch{Dir: spec.Dir}
+	launch := status.Launch{Dir: spec.Dir, Serial: rand.N(90_000)}
 	if spec.Claude != nil {
-		launch.Claude, launch.Prompted = true, spec.Claude.Prompted
+		launch.Claude, launch.Prompted, launch.Unseen = true, spec.Claude.Prompted, spec.Claude.Unseen
 		if err := k.injectHooks(); err != nil {
 			return err
 		}
@@ -108,6 +119,11 @@ func (k *keeper) launch() (err error) {
 	k.tracker = newTracker(State{Version: spec.Version, Keeper: os.Getpid(), PID: k.process.PID}, launch, launchedAt)
 	k.input = newInput(k.process, k.tracker, launch.Claude)
 	k.screen = newScreen(spec, k.process, k.input.reply, k.tracker.report)
+	k.outbox = &outbox{
+		tracker: k.tracker, wake: make(chan struct{}, 1),
+		paste: func(text string) error { return k.input.write(k.screen.paste(text)) },
+		enter: func() error { return k.input.write([]byte{'\r'}) },
+	}
 	return nil
 }
 
@@ -129,13 +145,15 @@ func (k *keeper) injectHooks() (err error) {
 
 func (k *keeper) run(ctx context.Context) error {
 	drained := make(chan struct{})
-	go func() { defer close(drained); k.screen.pump() }()
+	go func() { defer close(drained); k.screen.pump(newTidier().worked) }()
 	go k.input.pump()
+	go k.outbox.run(ctx)
 	accepting := make(chan struct{})
-	go func() { defer close(accepting); k.accept() }()
+	go func() { defer close(accepting); k.accept(ctx) }()
 	if k.hooks != nil {
 		defer k.hooks.Close()
 		go k.hooks.Serve(k.tracker.hook)
+		go endWhenAbandoned(ctx, &k.tracker.state, &k.company.count, k.stop)
 		go newFileWatch(k.spec.Claude.SessionFiles, k.process.PID, k.tracker.launchedAt).run(ctx, k.tracker.file)
 	}
 
@@ -144,6 +162,9 @@ func (k *keeper) run(ctx context.Context) error {
 	case <-ctx.Done():
 	}
 	stopped := ctx.Err() != nil
+	if k.stop(); stopped {
+		k.tracker.freeze()
+	}
 	k.process.End(Grace)
 	within(farewell, k.process.Done())
 	within(farewell, drained)

@@ -17,6 +17,7 @@ import (
 	"net"
 	"slices"
 
+	"perch/sessions/decision"
 	"perch/sessions/status"
 )
 
@@ -46,6 +47,11 @@ const (
 	opType   op = "type"
 	opSeen   op = "seen"
 	opClose  op = "close"
+	opAsked  op = "show a request"
+	opAnswer op = "answer"
+	opSend   op = "send"
+	opAnyway op = "send anyway"
+	opCancel op = "cancel a prompt"
 )
 
 type request struct {
@@ -53,10 +59,15 @@ type request struct {
 	Scrollback bool   `json:"scrollback,omitempty"`
 	Input      []byte `json:"input,omitempty"`
 	Size       Size   `json:"size,omitzero"`
+	// ID names a request of Claude's, or a queued prompt.
+	ID     string          `json:"id,omitempty"`
+	Answer decision.Answer `json:"answer,omitzero"`
 }
 
 type reply struct {
-	Error string `json:"error,omitempty"`
+	Error    string         `json:"error,omitempty"`
+	Asked    decision.Asked `json:"asked,omitzero"`
+	Delivery Delivery       `json:"delivery,omitzero"`
 }
 
 // State is what a keeper tells its watchers.
@@ -67,8 +78,13 @@ type State struct {
 	Keeper int             `json:"keeper,omitempty"`
 	PID    int             `json:"pid,omitempty"`
 	Status status.Snapshot `json:"status"`
+	Queue  []Queued        `json:"queue,omitempty"`
 	// Stopped says that the program was told to end, by Perch or by a signal.
 	Stopped bool `json:"stopped,omitempty"`
+	// CutOff says that it ended in the middle of something.
+	CutOff bool `json:"cut_off,omitempty"`
+	// Unseen is the tail of a finished turn that nobody had looked at by then.
+	Unseen string `json:"unseen,omitempty"`
 }
 
 // link frames messages on a connection. One goroutine may read while another writes.

@@ -58,10 +58,11 @@ func newScreen(spec Spec, p program, reply func([]byte), report func(string)) *s
 }
 
 // pump returns when nothing holds the terminal open any more.
-func (s *screen) pump() {
+func (s *screen) pump(worked func()) {
 	buffer := make([]byte, 32<<10)
 	for {
 		n, err := s.program.Read(buffer)
+		worked()
 		for _, body := range s.write(buffer[:n]) {
 			s.report(body)
 		}
@@ -185,6 +186,12 @@ func (s *screen) clearScrollback() {
 		f.stale = true
 		nudge(f.wake)
 	}
+}
+
+func (s *screen) paste(text string) []byte {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return vt.Paste(text, s.terminal.Modes())
 }
 
 func (s *screen) text(scrollback bool) string {

@@ -9,7 +9,7 @@ import (
 	"time"
 )
 
-func (k *keeper) accept() {
+func (k *keeper) accept(ctx context.Context) {
 	for {
 		conn, err := k.listener.Accept()
 		if errors.Is(err, net.ErrClosed) {
@@ -21,47 +21,62 @@ func (k *keeper) accept() {
 		}
 		k.clients.Go(func() {
 			defer conn.Close()
-			k.serve(newLink(conn))
+			k.serve(ctx, newLink(conn))
 		})
 	}
 }
 
 // serve has nobody to tell of a failed read or write: it means that the client has gone.
-func (k *keeper) serve(l *link) {
+func (k *keeper) serve(ctx context.Context, l *link) {
 	req, err := receive[request](l, frameRequest)
 	if err != nil {
 		return
 	}
-	stream, err := k.do(req)
 	var answer reply
+	var stream func(*link)
+	if err = Guard(k.spec.Address.Home, l.Conn); err == nil {
+		answer, stream, err = k.do(ctx, req)
+	}
 	if err != nil {
 		answer.Error = err.Error()
 	}
 	if send(l, frameReply, answer) == nil && stream != nil {
+		k.company.add(1)
+		defer k.company.add(-1)
 		stream(l)
 	}
 }
 
 // do carries out a request, and returns what follows the reply, if anything does.
-func (k *keeper) do(req request) (stream func(*link), err error) {
+func (k *keeper) do(ctx context.Context, req request) (answer reply, stream func(*link), err error) {
 	switch req.Op {
 	case opWatch:
-		return k.serveWatcher, nil
+		stream = k.serveWatcher
 	case opAttach:
-		return func(l *link) { k.serveViewer(l, req.Size) }, nil
+		stream = func(l *link) { k.serveViewer(l, req.Size) }
 	case opScreen:
-		return func(l *link) { _, _ = l.Write(appendData(nil, []byte(k.screen.text(req.Scrollback)))) }, nil
+		stream = func(l *link) { _, _ = l.Write(appendData(nil, []byte(k.screen.text(req.Scrollback)))) }
 	case opType:
-		return nil, k.input.typed(req.Input)
+		err = k.input.typed(req.Input)
 	case opSeen:
 		k.tracker.seen()
-		return nil, nil
+	case opAsked:
+		answer.Asked, err = k.tracker.asked(req.ID)
+	case opAnswer:
+		err = k.tracker.answer(req.ID, req.Answer)
+	case opSend:
+		answer.Delivery, err = k.outbox.send(ctx, string(req.Input))
+	case opAnyway:
+		err = k.outbox.sendAnyway(req.ID)
+	case opCancel:
+		err = k.outbox.remove(req.ID)
 	case opClose:
 		k.stop()
 		<-k.ended
-		return nil, nil
+	default:
+		err = fmt.Errorf("this session was started by Perch %s, which cannot %s; restart the session", k.spec.Version, req.Op)
 	}
-	return nil, fmt.Errorf("this session was started by Perch %s, which cannot %s; restart the session", k.spec.Version, req.Op)
+	return answer, stream, err
 }
 
 func (k *keeper) serveWatcher(l *link) {
@@ -89,6 +104,9 @@ func (k *keeper) serveWatcher(l *link) {
 	}
 }
 
+// A write this large is no echo of a key, so the one after it can wait a moment.
+const floodSize, floodPause = 2 << 10, time.Millisecond
+
 func (k *keeper) serveViewer(l *link, size Size) {
 	f := k.screen.attach()
 	defer k.screen.detach(f)
@@ -104,6 +122,9 @@ func (k *keeper) serveViewer(l *link, size Size) {
 		frames = k.screen.take(f, frames)
 		if _, err := l.Write(frames); err != nil || last {
 			return
+		}
+		if len(frames) > floodSize { // let the next write grow, since each one wakes two processes
+			time.Sleep(floodPause)
 		}
 		select {
 		case <-f.wake:

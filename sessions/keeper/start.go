@@ -44,6 +44,8 @@ type Claude struct {
 	// SessionFiles is the folder where Claude keeps <pid>.json.
 	SessionFiles string `json:"session_files"`
 	Prompted     bool   `json:"prompted,omitempty"`
+	// Unseen carries over State.Unseen from the keeper before.
+	Unseen string `json:"unseen,omitempty"`
 }
 
 // ready is the line a keeper prints once it listens. Any other line is why it does not.
@@ -69,10 +71,10 @@ func Start(executable string, spec Spec) error {
 
 	cmd := exec.Command(executable, RoleKeeper, spec.Address.ID)
 	cmd.Stdin, cmd.Stderr, cmd.Dir = bytes.NewReader(input), crashLog, spec.Address.Home.State
-	// Go's defaults trade memory for speed on every core; a keeper is one of dozens, and mostly idle.
+	// Go keeps threads and caches for every core; a keeper is one of dozens, and mostly idle.
 	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		return strings.HasPrefix(entry, "PERCH_SESSION=")
-	}), "GOGC=25", "GOMAXPROCS=2")
+	}), "GOMAXPROCS=2")
 	pty.Detach(cmd)
 	output, err := cmd.StdoutPipe()
 	if err != nil {

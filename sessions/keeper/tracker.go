@@ -1,12 +1,11 @@
 package keeper
 
 import (
-	"context"
+	"cmp"
 	"reflect"
 	"sync"
 	"time"
 
-	"perch/hookserver"
 	"perch/internal/latest"
 	"perch/sessions/status"
 )
@@ -14,17 +13,19 @@ import (
 // tracker gives the status machine a clock and a lock, and publishes what it says.
 type tracker struct {
 	launchedAt time.Time
+	dir        string
 	state      latest.Value[State]
 
 	mu      sync.Mutex // guards the fields below
 	machine *status.Machine
 	timer   *time.Timer
+	held    map[string]held
 	lookers int
 	ending  bool
 }
 
 func newTracker(first State, launch status.Launch, now time.Time) *tracker {
-	t := &tracker{launchedAt: now, machine: status.New(launch, now)}
+	t := &tracker{launchedAt: now, dir: launch.Dir, machine: status.New(launch, now), held: map[string]held{}}
 	t.state.Set(first)
 	t.timer = time.AfterFunc(time.Hour, t.tick)
 	t.tick()
@@ -39,6 +40,7 @@ func (t *tracker) update(event func(m *status.Machine, now time.Time)) {
 	}
 	now := time.Now()
 	event(t.machine, now)
+	t.release()
 	if at, ok := t.machine.Deadline(now); ok {
 		t.timer.Reset(at.Sub(now))
 	} else {
@@ -53,10 +55,6 @@ func (t *tracker) update(event func(m *status.Machine, now time.Time)) {
 func (t *tracker) tick() { t.update((*status.Machine).Tick) }
 func (t *tracker) seen() { t.update((*status.Machine).Seen) }
 
-func (t *tracker) hook(_ context.Context, e hookserver.Event) {
-	t.update(func(m *status.Machine, now time.Time) { m.Hook(e, now) })
-}
-
 func (t *tracker) report(body string) {
 	t.update(func(m *status.Machine, now time.Time) { m.Report(body, now) })
 }
@@ -69,6 +67,29 @@ func (t *tracker) typed(input []byte) {
 	t.update(func(m *status.Machine, now time.Time) { m.Typed(input, now) })
 }
 
+func (t *tracker) setQueue(queue []Queued) {
+	t.update(func(*status.Machine, time.Time) {
+		state := t.state.Get()
+		state.Queue = queue
+		t.state.Set(state)
+	})
+}
+
+// readiness is what the outbox needs to know, as of one moment.
+type readiness struct {
+	obstacle        status.Obstacle
+	settled, hooked bool
+	prompts         int
+}
+
+func (t *tracker) readiness() (r readiness) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	r.obstacle, r.settled = t.machine.Snapshot().Obstacle(), t.machine.Settled(time.Now())
+	r.prompts, r.hooked = t.machine.Prompts()
+	return r
+}
+
 // look counts a watcher's user in or out.
 func (t *tracker) look(change int) {
 	t.update(func(m *status.Machine, now time.Time) {
@@ -77,12 +98,25 @@ func (t *tracker) look(change int) {
 	})
 }
 
+// freeze ignores events from now on: what a program reports while it is being ended is no news.
+func (t *tracker) freeze() {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	t.ending = true
+}
+
 // end publishes the last state, but only after record has it: whoever hears of the end finds the record.
 func (t *tracker) end(stopped bool, failure string, record func(State) error) error {
 	t.mu.Lock()
 	t.ending = true
+	before := t.machine.Snapshot()
 	t.machine.Exit(failure != "", failure, time.Now())
+	t.release()
 	final := State{Version: t.state.Get().Version, Status: t.machine.Snapshot(), Stopped: stopped}
+	final.CutOff = before.Occupied() && before.Conversation != "" && (stopped || failure != "")
+	if before.State == status.Finished {
+		final.Unseen = cmp.Or(before.Tail, "Finished")
+	}
 	t.mu.Unlock()
 
 	defer t.state.Set(final)

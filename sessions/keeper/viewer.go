@@ -29,7 +29,7 @@ type Viewer struct {
 // For a session that has ended it yields the last screen.
 func (a Address) Attach(ctx context.Context, size Size) (*Viewer, error) {
 	v := &Viewer{wake: make(chan struct{}, 1), closed: make(chan struct{})}
-	l, release, err := a.open(ctx, request{Op: opAttach, Size: size})
+	l, _, err := a.open(ctx, request{Op: opAttach, Size: size})
 	if errors.Is(err, ErrEnded) {
 		record := a.lastScreen()
 		v.link = &link{in: bufio.NewReader(bytes.NewReader(appendFresh(nil, record.Size, record.Screen)))}
@@ -38,7 +38,6 @@ func (a Address) Attach(ctx context.Context, size Size) (*Viewer, error) {
 	if err != nil {
 		return nil, err
 	}
-	release()
 	v.link = l
 	v.delivering.Go(v.deliver)
 	return v, nil

@@ -42,6 +42,12 @@ func Ancestry(pid int) []int {
 	return chain
 }
 
+// Exists reports whether there is a process with that id.
+func Exists(pid int) bool {
+	exists, err := process.PidExists(int32(pid))
+	return exists && err == nil
+}
+
 // Kill ends one process without asking. It does nothing for the zero pid.
 func Kill(pid int) {
 	if p, err := os.FindProcess(pid); err == nil && pid > 0 {

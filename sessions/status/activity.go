@@ -94,7 +94,7 @@ func (a *activity) prompt(text string) {
 	if !slices.ContainsFunc(a.items, func(item Item) bool { return item.Kind == Task && !item.Done }) {
 		a.dropKinds(Task)
 	}
-	if strings.HasPrefix(text, "<task-notification>") && strings.Contains(text, "<status>") {
+	if strings.HasPrefix(text, taskNotification) && strings.Contains(text, "<status>") {
 		a.drop(func(item Item) bool { return item.Kind != Task && strings.Contains(text, "<task-id>"+item.ID+"<") })
 	}
 }

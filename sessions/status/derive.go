@@ -100,8 +100,11 @@ func (m *Machine) cancelled(now time.Time) {
 	m.thread.cancelledAt = now
 }
 
-// reconcile ends a turn that the hooks left open.
+// reconcile ends what the hooks left open.
 func (m *Machine) reconcile(now time.Time) {
+	if m.reports.live() {
+		m.waits.releaseUnseen(now)
+	}
 	t := &m.thread
 	if !t.inTurn || now.Sub(t.heardAt) < reportLag {
 		return
@@ -109,12 +112,13 @@ func (m *Machine) reconcile(now time.Time) {
 	behind := m.activity.behind()
 	masked := behind.agents || behind.shells && m.reports.file.Status == "" || !m.reports.live()
 	cancelled := t.cancelledAt.After(t.heardAt) && now.Sub(t.cancelledAt) >= reportLag && m.blocked() == ""
-	switch {
-	case m.claim() == claimsRest:
+	if atRest := m.claim() == claimsRest; atRest || cancelled && masked {
 		m.endTurn()
-	case cancelled && masked:
-		m.endTurn()
-		t.behind = behind
+		m.steps++
+		m.box.draft = m.box.draft || t.unanswered // Claude hands such a prompt back
+		if !atRest {
+			t.behind = behind
+		}
 	}
 }
 

@@ -10,8 +10,14 @@ import (
 	"perch/internal/plain"
 )
 
-// Hook takes one of Claude's hook events. Unknown events change nothing.
-func (m *Machine) Hook(e hookserver.Event, now time.Time) {
+// taskNotification begins the prompt by which Claude tells itself that background work has ended.
+const taskNotification = "<task-notification>"
+
+// Hook takes one of Claude's hook events. Unknown events change nothing. If the
+// event is a request that Perch can answer, Hook returns its id, and the caller
+// should put off its reply for as long as Holds says.
+func (m *Machine) Hook(e hookserver.Event, now time.Time) (held string) {
+	before := m.waits.serial
 	m.apply(now, func() {
 		if !m.hook(e, now) {
 			return
@@ -20,21 +26,30 @@ func (m *Machine) Hook(e hookserver.Event, now time.Time) {
 		m.thread.hooked = m.thread.hooked || e.Name != hookserver.SessionStart
 		if e.Agent == "" && e.Name != hookserver.Notification {
 			m.conversation = cmp.Or(e.Conversation, m.conversation)
+			m.cwd, m.contextWindow = cmp.Or(e.Cwd, m.cwd), cmp.Or(e.Context.Size, m.contextWindow)
+		}
+		switch e.Name {
+		case hookserver.SessionStart, hookserver.PostToolBatch, hookserver.SubagentStop, hookserver.Stop, hookserver.StopFailure:
+			m.steps++
 		}
 		m.activity.hook(e, now)
 	})
+	if id := m.waits.lastID(); m.waits.serial != before && m.Holds(id) {
+		return id
+	}
+	return ""
 }
 
 func (m *Machine) hook(e hookserver.Event, now time.Time) (known bool) {
 	switch e.Name {
 	case hookserver.SessionStart:
-		m.sessionStart(e)
+		m.sessionStart(e, now)
 	case hookserver.UserPromptSubmit:
 		m.prompt(e, now)
 	case hookserver.MessageDisplay:
 		m.message(e, now)
 	case hookserver.PreToolUse:
-		m.thread.calls = appendBounded(m.thread.calls, newCall(e, m.launch.Dir))
+		m.thread.calls = appendBounded(m.thread.calls, newCall(e, m.launch.Dir, now))
 		m.goesOn(e, now)
 	case hookserver.PermissionRequest:
 		m.permissionRequest(e, now)
@@ -62,16 +77,18 @@ func (m *Machine) hook(e hookserver.Event, now time.Time) (known bool) {
 	return true
 }
 
-func (m *Machine) sessionStart(e hookserver.Event) {
+func (m *Machine) sessionStart(e hookserver.Event, now time.Time) {
+	launching := !m.thread.started && e.Source != "clear"
 	m.thread.started = true
-	// Compaction keeps the conversation, also in mid-turn, and at start-up this
+	// Compaction keeps the conversation, also in mid-turn, and at a launch this
 	// hook can trail the reports of a first turn.
-	if e.Source == "compact" || e.Source == "startup" {
+	if e.Source == "compact" || launching {
 		return
 	}
 	m.endTurn()
 	m.conclude("", "")
 	m.thread.line = ""
+	m.box.taken(now)
 }
 
 func (m *Machine) prompt(e hookserver.Event, now time.Time) {
@@ -80,6 +97,11 @@ func (m *Machine) prompt(e hookserver.Event, now time.Time) {
 		m.thread.line = ""
 	}
 	m.goesOn(e, now)
+	if e.Agent == "" && !strings.HasPrefix(e.Prompt, taskNotification) {
+		m.thread.unanswered = true
+		m.box.prompts++
+		m.box.taken(now)
+	}
 }
 
 // goesOn notes that the main thread is in a turn, if e is the main thread's.
@@ -87,7 +109,7 @@ func (m *Machine) goesOn(e hookserver.Event, now time.Time) {
 	if e.Agent != "" {
 		return
 	}
-	m.thread.inTurn, m.thread.heardAt = true, now
+	m.thread.inTurn, m.thread.heardAt, m.thread.unanswered = true, now, false
 	m.conclude("", "")
 }
 
@@ -106,9 +128,10 @@ func (m *Machine) message(e hookserver.Event, now time.Time) {
 }
 
 func (m *Machine) permissionRequest(e hookserver.Event, now time.Time) {
-	asked := newCall(e, m.launch.Dir)
+	asked := newCall(e, m.launch.Dir, now)
 	w := wait{
-		request: Request{Tool: plain.Line(e.Tool, maxTail), Summary: asked.target},
+		// Holding a background subagent's request would keep its dialog off the screen.
+		request: Request{Tool: plain.Line(e.Tool, maxTail), Summary: asked.target, Held: e.Agent == "" && !e.Clipped},
 		state:   NeedsPermission, tail: asked.label(), agent: e.Agent, callID: m.callAskedAbout(asked),
 	}
 	switch e.Tool {

@@ -28,8 +28,13 @@ type Launch struct {
 	Claude bool
 	// Prompted says that Claude will begin with a turn, so it is not idle once up.
 	Prompted bool
+	// Unseen is the tail of a turn that finished before this launch, and that the user has yet to look at.
+	Unseen string
 	// Dir shortens the paths in tails.
 	Dir string
+	// Serial is where request ids start. Launches differ in it, so that an answer
+	// meant for a request from before a restart cannot fit one from after.
+	Serial int
 }
 
 // Machine holds what is known of one session. It is not safe for concurrent use.
@@ -42,13 +47,16 @@ type Machine struct {
 	reports  reports
 	waits    waits
 	activity activity
+	box      inputBox
 
 	outcome outcome
 	watched bool
-	typedAt time.Time
-	ended   bool
+	// restingSince is when the last turn or dialog ended, or the input box appeared.
+	restingSince time.Time
+	ended        bool
 
-	conversation, title string
+	conversation, title, cwd string
+	contextWindow, steps     int
 
 	occasion occasion
 	calls    int
@@ -61,15 +69,20 @@ type outcome struct {
 	text  string
 	// partial says that subagents or workflows are still out, so the job is not done.
 	partial bool
+	// inherited says that it dates from before this launch, so it was announced then.
+	inherited bool
 	// serial tells one outcome from the next.
 	serial int
 }
 
 // New returns the machine of a program started at now.
 func New(launch Launch, now time.Time) *Machine {
-	m := &Machine{launch: launch, launchedAt: now}
+	m := &Machine{launch: launch, launchedAt: now, waits: waits{serial: launch.Serial}}
 	if !launch.Claude {
 		m.upAt = now
+	}
+	if launch.Unseen != "" {
+		m.outcome = outcome{state: Finished, text: launch.Unseen, inherited: true}
 	}
 	m.Tick(now)
 	return m
@@ -87,6 +100,9 @@ func (m *Machine) Deadline(now time.Time) (at time.Time, ok bool) {
 		m.launchedAt.Add(startupGrace), m.upAt.Add(startupGrace),
 		m.thread.heardAt.Add(reportLag), m.thread.cancelledAt.Add(reportLag), m.waits.newest().Add(reportLag),
 	}
+	for _, w := range m.waits.list {
+		times = append(times, w.at.Add(holdUnseen))
+	}
 	times = slices.DeleteFunc(times, func(t time.Time) bool { return !t.After(now) })
 	if m.ended || len(times) == 0 {
 		return time.Time{}, false
@@ -98,7 +114,7 @@ func (m *Machine) Deadline(now time.Time) (at time.Time, ok bool) {
 // slow hook can arrive after its process is gone.
 func (m *Machine) Exit(failed bool, cause string, now time.Time) {
 	m.apply(now, func() {
-		m.ended, m.activity = true, activity{}
+		m.ended, m.activity, m.waits = true, activity{}, waits{}
 		if failed {
 			m.conclude(Error, cause)
 		} else {
@@ -119,21 +135,6 @@ func (m *Machine) see() {
 	if m.outcome.state == Finished && m.current.State == Finished {
 		m.outcome.state = ""
 	}
-}
-
-// Typed takes what the user typed. It tells the user's doing from Claude's
-// where the reports cannot.
-func (m *Machine) Typed(input []byte, now time.Time) {
-	m.apply(now, func() {
-		const esc, ctrlC = "\x1b", "\x03"
-		switch {
-		case slices.Contains(input, '\r'):
-			m.typedAt = now
-			m.see()
-		case string(input) == esc || string(input) == ctrlC:
-			m.cancelled(now)
-		}
-	})
 }
 
 func (m *Machine) conclude(state State, text string) {
@@ -175,20 +176,27 @@ func (m *Machine) publish(now time.Time) {
 		m.launch.Prompted = false
 	}
 	next := Snapshot{
-		State:        state,
-		Since:        m.current.Since,
-		Tail:         plain.Line(tail, maxTail),
-		Ended:        m.ended,
-		Dialog:       !m.ended && !state.Waiting() && m.reports.file.dialog(),
-		Title:        m.title,
-		Conversation: m.conversation,
-		Activity:     m.activity.list(),
+		State:         state,
+		Since:         m.current.Since,
+		Tail:          plain.Line(tail, maxTail),
+		Ended:         m.ended,
+		Dialog:        !m.ended && !state.Waiting() && m.reports.file.dialog(),
+		Title:         m.title,
+		Conversation:  m.conversation,
+		Cwd:           m.cwd,
+		ContextWindow: m.contextWindow,
+		Steps:         m.steps,
+		Draft:         m.box.draft,
+		Activity:      m.activity.list(),
 	}
 	if state.Waiting() {
 		next.Requests = m.waits.requests()
 	}
 	if colour(state) != colour(m.current.State) {
 		next.Since = now
+	}
+	if o := m.current.Obstacle(); o != "" && o != Draft {
+		m.restingSince = now
 	}
 	next.Call = m.call(next)
 	m.current = next
@@ -219,7 +227,7 @@ func (m *Machine) call(next Snapshot) int {
 		if !stillWaiting {
 			m.occasion = occasion{}
 		}
-	case next.State == Error, next.State == Finished && !m.outcome.partial:
+	case next.State == Error, next.State == Finished && !m.outcome.partial && !m.outcome.inherited:
 	default:
 		return 0
 	}

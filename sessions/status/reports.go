@@ -91,6 +91,9 @@ func (m *Machine) Report(body string, now time.Time) {
 		}
 		previous := m.reports.osc
 		m.changeReports(now, func() { m.reports.osc = r })
+		if r.state == oscBlocked && r.message != previous.message {
+			m.waits.shown(r.message)
+		}
 		switch {
 		case r.failed() && m.outcome.state != Error:
 			m.markUp(now)
@@ -98,7 +101,7 @@ func (m *Machine) Report(body string, now time.Time) {
 			m.conclude(Error, cmp.Or(r.message, "The turn failed"))
 		case r.state == oscDone && previous.state != oscDone && !m.launch.Claude:
 			m.conclude(Finished, r.message)
-		case r.state == oscIdle && previous.state != oscIdle:
+		case r.state == oscIdle && previous.state != oscIdle && !m.outcome.inherited:
 			m.conclude("", m.outcome.text) // interrupted, perhaps after a Stop that another hook refused
 		}
 	})
@@ -147,9 +150,10 @@ func (m *Machine) File(f SessionFile, now time.Time) {
 }
 
 func (m *Machine) dialogChanged(now time.Time) {
-	open, byUser := m.reports.file.dialog(), now.Sub(m.typedAt) < typingWindow
+	open, byUser := m.reports.file.dialog(), now.Sub(m.box.enteredAt) < typingWindow
 	m.reports.dialogBlocks = open && !byUser && m.thread.inTurn && m.reports.osc.state == ""
-	if open && byUser && m.outcome.state == Error && m.typedAt.After(m.current.Since) {
+	m.box.dialog(open, now)
+	if open && byUser && m.outcome.state == Error && m.box.enteredAt.After(m.current.Since) {
 		m.conclude("", "") // the user is on it, with /login or /model
 	}
 }
@@ -157,6 +161,9 @@ func (m *Machine) dialogChanged(now time.Time) {
 // changeReports draws the conclusions that follow from change, whichever report it touches.
 func (m *Machine) changeReports(now time.Time, change func()) {
 	wasBlocked, before := m.blocked() != "", m.claim()
+	if !m.reports.live() {
+		m.restingSince = now
+	}
 	change()
 	if blocked := m.blocked() != ""; blocked != wasBlocked {
 		m.waits.reported(blocked, now)
@@ -167,6 +174,7 @@ func (m *Machine) changeReports(now time.Time, change func()) {
 		// Work that no hook announced. A report nearer to a hook may be of a turn already over.
 		m.conclude("", m.outcome.text)
 		m.thread.line = ""
+		m.box.taken(now)
 	case after == claimsRest:
 		m.cameToRest(now)
 	}

@@ -53,6 +53,14 @@ type Snapshot struct {
 	Title        string `json:"title,omitempty"`
 	Conversation string `json:"conversation,omitempty"`
 
+	// Cwd follows Claude's cd and worktrees. It and ContextWindow, in tokens, are empty until a hook tells.
+	Cwd           string `json:"cwd,omitempty"`
+	ContextWindow int    `json:"context_window,omitempty"`
+	// Steps rises whenever the model has ended a step, so files and transcripts may have changed.
+	Steps int `json:"steps,omitempty"`
+	// Draft says that there may be text in the input box.
+	Draft bool `json:"draft,omitempty"`
+
 	Requests []Request `json:"requests,omitempty"`
 	Activity []Item    `json:"activity,omitempty"`
 }
@@ -62,9 +70,12 @@ const CallOfLoss = -1
 
 // Request is a decision that Claude waits for.
 type Request struct {
-	ID      string `json:"id"`
-	Tool    string `json:"tool"`
+	ID   string `json:"id"`
+	Tool string `json:"tool"`
+	// Summary is shortened and folded onto one line, so it is no ground for approving.
 	Summary string `json:"summary"`
+	// Held says that the request can be answered from Perch, and not only in the terminal.
+	Held bool `json:"held,omitempty"`
 }
 
 // Item is a piece of work beside the main thread. It never changes the state.
@@ -89,6 +100,16 @@ const (
 	Workflow Kind = "workflow"
 	Schedule Kind = "schedule"
 )
+
+// Occupied reports whether ending the session would cut something short: a turn, a request or an agent's work.
+func (s Snapshot) Occupied() bool {
+	return s.State.Busy() || s.State.Waiting() || s.Count(Subagent)+s.Count(Workflow) > 0
+}
+
+// Dispensable reports whether the process holds nothing that resuming its conversation would lose.
+func (s Snapshot) Dispensable() bool {
+	return (s.State.AtRest() || s.State == Error) && !s.Ended && !s.Dialog && len(s.Activity) == s.Count(Task)
+}
 
 // Count returns the number of items of one kind.
 func (s Snapshot) Count(kind Kind) int {

@@ -23,8 +23,9 @@ type thread struct {
 	inTurn      bool
 	heardAt     time.Time // of the last hook that showed the turn going on or ending
 	cancelledAt time.Time
+	unanswered  bool   // nothing has come of the last prompt yet
 	calls       []call // running tools, subagents' included
-	line        string // what Claude is writing, or was asked
+	line        string // what Claude is writing
 	lastMessage string
 	behind      background // what the last turn left running
 }
@@ -39,15 +40,16 @@ type background struct {
 type call struct {
 	id, agent, tool, target string
 	input                   [sha256.Size]byte
+	at                      time.Time
 }
 
-func newCall(e hookserver.Event, dir string) call {
+func newCall(e hookserver.Event, dir string, now time.Time) call {
 	in := e.Arguments()
 	target := in.Target()
 	if target == in.File && dir != "" {
 		target = strings.TrimPrefix(target, dir+string(filepath.Separator))
 	}
-	return call{id: e.CallID, agent: e.Agent, tool: e.Tool, target: plain.Line(target, maxTail), input: sha256.Sum256(e.Input)}
+	return call{id: e.CallID, agent: e.Agent, tool: e.Tool, target: plain.Line(target, maxTail), input: sha256.Sum256(e.Input), at: now}
 }
 
 func (c call) label() string {

@@ -6,6 +6,10 @@ import (
 	"time"
 )
 
+// holdUnseen is how long a request is held with no report of its dialog. Where none
+// is coming, as with --print, holding it would stall the turn.
+const holdUnseen = 5 * time.Second
+
 // unknownCall stands for a call that no PostToolUse will name.
 const unknownCall = "?"
 
@@ -21,6 +25,8 @@ type wait struct {
 	at time.Time
 	// confirmed says that a report has shown this dialog, so the next report without one ends it.
 	confirmed bool
+	// shownAs is the report's text while this dialog is the one on the screen.
+	shownAs string
 }
 
 // waits are the announced dialogs, oldest first.
@@ -33,7 +39,7 @@ type waits struct {
 
 func (ws *waits) add(w wait, blocked bool, now time.Time) {
 	ws.serial++
-	w.request.ID, w.at = "r"+strconv.Itoa(ws.serial), now
+	w.request.ID, w.at = ws.lastID(), now
 	if w.callID == "" {
 		w.callID = unknownCall
 	}
@@ -41,6 +47,8 @@ func (ws *waits) add(w wait, blocked bool, now time.Time) {
 	w.confirmed = blocked && !ws.settledByHook
 	ws.list, ws.settledByHook = appendBounded(ws.list, w), false
 }
+
+func (ws *waits) lastID() string { return "r" + strconv.Itoa(ws.serial) }
 
 func (ws *waits) drop(ended func(wait) bool) {
 	before := len(ws.list)
@@ -59,6 +67,48 @@ func (ws *waits) reported(blocked bool, now time.Time) {
 		ws.drop(func(w wait) bool { return w.confirmed || now.Sub(w.at) >= reportLag })
 	}
 	ws.settledByHook = false
+}
+
+// shown takes a new text in a report of a dialog. Dialogs queue in the order of
+// their hooks, so one giving way to the next is how its answer shows.
+func (ws *waits) shown(text string) {
+	if len(ws.list) > 1 && ws.list[0].shownAs != "" {
+		ws.list = slices.Delete(ws.list, 0, 1)
+	}
+	if len(ws.list) > 0 {
+		ws.list[0].shownAs = text
+	}
+}
+
+func (ws *waits) releaseUnseen(now time.Time) {
+	for i, w := range ws.list {
+		if !w.confirmed && now.Sub(w.at) >= holdUnseen {
+			ws.list[i].request.Held = false
+		}
+	}
+}
+
+// Holds reports whether a request still waits for an answer that Perch can give.
+func (m *Machine) Holds(request string) bool {
+	return slices.ContainsFunc(m.waits.list, func(w wait) bool { return w.request.ID == request && w.request.Held })
+}
+
+// Answered says that Perch has answered a request.
+func (m *Machine) Answered(request string, now time.Time) {
+	m.apply(now, func() { m.waits.drop(func(w wait) bool { return w.request.ID == request }) })
+}
+
+// Abandoned says that Claude hung up on a held request, as it does when the user
+// says no in the terminal. If the dialog is still up, only the terminal can settle it.
+func (m *Machine) Abandoned(request string, now time.Time) {
+	m.apply(now, func() {
+		for i, w := range m.waits.list {
+			if w.request.ID == request {
+				m.waits.list[i].request.Held = false
+				m.cancelled(now)
+			}
+		}
+	})
 }
 
 // unconfirmed reports whether a dialog should be believed on its hook's word. One

@@ -1,0 +1,41 @@
+package actions
+
+import (
+	"context"
+
+	"perch/sessions"
+	"perch/sessions/decision"
+	"perch/sessions/keeper"
+)
+
+// Request returns what there is to see of one of a session's held requests.
+func (a *Actions) Request(ctx context.Context, id sessions.ID, request string) (decision.Request, error) {
+	asked, err := a.sessions.Address(id).Asked(ctx, request)
+	if err != nil {
+		return decision.Request{}, err
+	}
+	return asked.Describe(), nil
+}
+
+// Answer settles one request. It fails if that one has been settled, whatever has taken its place.
+func (a *Actions) Answer(ctx context.Context, id sessions.ID, request string, answer decision.Answer) error {
+	return a.sessions.Address(id).Answer(ctx, request, answer)
+}
+
+// Send submits a prompt if that is safe now, and otherwise queues it.
+func (a *Actions) Send(ctx context.Context, id sessions.ID, text string) (keeper.Delivery, error) {
+	if err := a.wake(id); err != nil {
+		return keeper.Delivery{}, err
+	}
+	return a.sessions.Address(id).Send(ctx, text)
+}
+
+// SendAnyway lets a queued prompt go although there may be a draft in the terminal.
+func (a *Actions) SendAnyway(ctx context.Context, id sessions.ID, queued string) error {
+	return a.sessions.Address(id).SendAnyway(ctx, queued)
+}
+
+// CancelSend takes a prompt out of the queue.
+func (a *Actions) CancelSend(ctx context.Context, id sessions.ID, queued string) error {
+	return a.sessions.Address(id).CancelSend(ctx, queued)
+}

@@ -1,0 +1,80 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"text/tabwriter"
+
+	"github.com/spf13/cobra"
+
+	"perch/internal/control"
+	"perch/internal/plain"
+	"perch/sessions"
+)
+
+func (c *commands) sleep() *cobra.Command {
+	return c.onSession(&cobra.Command{Use: "sleep SESSION", Short: "Give back a resting session's memory; focus, send and restart wake it"},
+		func(cmd *cobra.Command, session control.Ref, _ []string) error {
+			_, err := control.Sleep.Call(cmd.Context(), c.home, session)
+			return err
+		})
+}
+
+func (c *commands) reopen() *cobra.Command {
+	var list bool
+	cmd := &cobra.Command{
+		Use: "reopen [SESSION]", Short: "Bring back a closed session; by default, the last one", Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			closed, err := control.Closed.Call(cmd.Context(), c.home, control.None{})
+			switch {
+			case err != nil:
+				return err
+			case list:
+				table := tabwriter.NewWriter(c.Out, 0, 0, 2, ' ', 0)
+				for _, s := range closed {
+					fmt.Fprintf(table, "%s\t%s\t%s\n", s.ID, s.Name, plain.Line(s.Dir, 200))
+				}
+				return table.Flush()
+			case len(closed) == 0:
+				return errors.New("no session has been closed")
+			}
+			s := closed[0]
+			if len(args) > 0 {
+				if s, err = sessions.Find(closed, args[0]); err != nil {
+					return fmt.Errorf("%q is not one closed session; perch reopen --list shows them", args[0])
+				}
+			}
+			if s, err = control.Reopen.Call(cmd.Context(), c.home, s.ID); err != nil {
+				return err
+			}
+			fmt.Fprintln(c.Out, s.ID)
+			return launchFailure(s)
+		},
+	}
+	cmd.Flags().BoolVar(&list, "list", false, "list the last sessions closed")
+	return cmd
+}
+
+func (c *commands) receipt() *cobra.Command {
+	return &cobra.Command{
+		Use: "receipt", Short: "Say what was restored when the app started", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			r, err := control.Receipt.Call(cmd.Context(), c.home, control.None{})
+			if err != nil {
+				return err
+			}
+			list, err := control.List.Call(cmd.Context(), c.home, control.None{})
+			fmt.Fprintf(c.Out, "%d restored, %d on the way, %d failed\n", r.Restored, r.Pending, len(r.Failed))
+			for _, s := range list {
+				if slices.Contains(r.CutOff, s.ID) {
+					fmt.Fprintf(c.Out, "%s was cut off in a turn, which does not go on by itself\n", s.Name)
+				}
+				if slices.Contains(r.Failed, s.ID) {
+					fmt.Fprintf(c.Out, "%s failed: %s; retry with perch restart %s\n", s.Name, s.Status.Tail, s.ID)
+				}
+			}
+			return err
+		},
+	}
+}

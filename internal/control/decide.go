@@ -1,0 +1,48 @@
+package control
+
+import (
+	"context"
+	"net/http"
+
+	"perch/internal/actions"
+	"perch/sessions"
+	"perch/sessions/decision"
+	"perch/sessions/keeper"
+)
+
+// The calls about requests and prompts.
+const (
+	Show       Method[Item, decision.Request]   = "show"
+	Answer     Method[Answering, None]          = "answer"
+	Send       Method[Sending, keeper.Delivery] = "send"
+	SendAnyway Method[Item, None]               = "send-anyway"
+	CancelSend Method[Item, None]               = "cancel-send"
+)
+
+// Item is one of a session's requests or queued prompts.
+type Item struct {
+	Session sessions.ID `json:"session"`
+	ID      string      `json:"id"`
+}
+
+// Answering is the request of Answer.
+type Answering struct {
+	Request Item            `json:"request"`
+	Answer  decision.Answer `json:"answer"`
+}
+
+// Sending is the request of Send.
+type Sending struct {
+	Session sessions.ID `json:"session"`
+	Text    string      `json:"text"`
+}
+
+func routeDecisions(mux *http.ServeMux, a *actions.Actions) {
+	handle(mux, Show, func(ctx context.Context, r Item) (decision.Request, error) { return a.Request(ctx, r.Session, r.ID) })
+	handle(mux, Answer, func(ctx context.Context, r Answering) (None, error) {
+		return None{}, a.Answer(ctx, r.Request.Session, r.Request.ID, r.Answer)
+	})
+	handle(mux, Send, func(ctx context.Context, s Sending) (keeper.Delivery, error) { return a.Send(ctx, s.Session, s.Text) })
+	handle(mux, SendAnyway, func(ctx context.Context, q Item) (None, error) { return None{}, a.SendAnyway(ctx, q.Session, q.ID) })
+	handle(mux, CancelSend, func(ctx context.Context, q Item) (None, error) { return None{}, a.CancelSend(ctx, q.Session, q.ID) })
+}

@@ -1,0 +1,53 @@
+package keeper
+
+import (
+	"context"
+	"sync"
+	"time"
+
+	"perch/internal/latest"
+)
+
+// abandonedAfter is how long a keeper waits for an app before it stops holding Claude's memory for nobody.
+const abandonedAfter = 30 * time.Minute
+
+// company counts the watchers and viewers.
+type company struct {
+	mu    sync.Mutex // makes add one step
+	count latest.Value[int]
+}
+
+func (c *company) add(n int) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.count.Set(c.count.Get() + n)
+}
+
+// endWhenAbandoned calls end once the keeper has long had no company and its session
+// holds nothing that a restore would lose.
+func endWhenAbandoned(ctx context.Context, states latest.Reader[State], company latest.Reader[int], end func()) {
+	// A moment of rest can be the gap between a subagent's end and the turn that follows it.
+	const restFor = 10 * time.Second
+	var aloneSince time.Time
+	for ctx.Err() == nil {
+		state, stateChanged := states.Next()
+		count, companyChanged := company.Next()
+		if count > 0 {
+			aloneSince, stateChanged = time.Time{}, nil
+		} else if aloneSince.IsZero() {
+			aloneSince = time.Now()
+		}
+		var due <-chan time.Time
+		if count == 0 && state.Status.Dispensable() && !state.Status.Draft && len(state.Queue) == 0 {
+			due = time.After(max(restFor, abandonedAfter-time.Since(aloneSince)))
+		}
+		select {
+		case <-due:
+			end()
+			return
+		case <-stateChanged:
+		case <-companyChanged:
+		case <-ctx.Done():
+		}
+	}
+}

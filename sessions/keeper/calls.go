@@ -1,0 +1,103 @@
+package keeper
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"perch/internal/vt"
+	"perch/sessions/decision"
+)
+
+// Screen returns the screen as text. For a session that has ended it is the last one.
+func (a Address) Screen(ctx context.Context, scrollback bool) (string, error) {
+	l, _, err := a.open(ctx, request{Op: opScreen, Scrollback: scrollback})
+	if errors.Is(err, ErrEnded) {
+		record := a.lastScreen()
+		terminal := vt.New(vt.Options{Cols: record.Size.Cols, Rows: record.Size.Rows, Scrollback: vt.MaxScrollback})
+		_, _ = terminal.Write(record.Screen)
+		return terminal.Text(scrollback), nil
+	}
+	if err != nil {
+		return "", err
+	}
+	defer l.Close()
+	var text strings.Builder
+	for {
+		switch kind, payload, err := l.read(); {
+		case errors.Is(err, io.EOF):
+			return text.String(), nil
+		case err != nil:
+			return "", err
+		case kind == frameData:
+			text.Write(payload)
+		}
+	}
+}
+
+// lastScreen is blank for a session that never started, or whose keeper died.
+func (a Address) lastScreen() exitRecord {
+	record, err := a.readExit()
+	if err != nil {
+		return exitRecord{Size: DefaultSize()}
+	}
+	return record
+}
+
+// Type writes input to the terminal as it is.
+func (a Address) Type(ctx context.Context, input []byte) error {
+	if len(input) > MaxInput {
+		return fmt.Errorf("the input is over the limit of %d MB", MaxInput>>20)
+	}
+	_, err := a.call(ctx, request{Op: opType, Input: input})
+	return err
+}
+
+// Seen tells the keeper that the user has looked at the session.
+func (a Address) Seen(ctx context.Context) error {
+	_, err := a.call(ctx, request{Op: opSeen})
+	return err
+}
+
+// Asked returns a held request, whole.
+func (a Address) Asked(ctx context.Context, id string) (decision.Asked, error) {
+	answer, err := a.call(ctx, request{Op: opAsked, ID: id})
+	return answer.Asked, err
+}
+
+// Answer settles the held request with that id, and no other.
+func (a Address) Answer(ctx context.Context, id string, answer decision.Answer) error {
+	_, err := a.call(ctx, request{Op: opAnswer, ID: id, Answer: answer})
+	return err
+}
+
+// CheckPrompt says why text cannot be sent, if it cannot.
+func CheckPrompt(text string) error {
+	if len(text) > MaxPrompt {
+		return fmt.Errorf("the prompt is over the limit of %d MB", MaxPrompt>>20)
+	}
+	return nil
+}
+
+// Send submits a prompt, or queues it if that is not safe now.
+func (a Address) Send(ctx context.Context, text string) (Delivery, error) {
+	if err := CheckPrompt(text); err != nil {
+		return Delivery{}, err
+	}
+	answer, err := a.call(ctx, request{Op: opSend, Input: []byte(text)})
+	return answer.Delivery, err
+}
+
+// SendAnyway lets a queued prompt past a possible draft.
+func (a Address) SendAnyway(ctx context.Context, id string) error {
+	_, err := a.call(ctx, request{Op: opAnyway, ID: id})
+	return err
+}
+
+// CancelSend takes a prompt out of the queue.
+func (a Address) CancelSend(ctx context.Context, id string) error {
+	_, err := a.call(ctx, request{Op: opCancel, ID: id})
+	return err
+}

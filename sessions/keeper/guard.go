@@ -1,0 +1,64 @@
+package keeper
+
+import (
+	"errors"
+	"net"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+
+	"perch/internal/peer"
+	"perch/persist"
+	"perch/sessions/pty"
+)
+
+// ErrAgent refuses a caller that Claude started, which could otherwise approve its own
+// requests or its neighbours'. This is a guard and not a sandbox: such a caller is the
+// same user, and can leave its keeper's tree through cron or a service manager.
+var ErrAgent = errors.New("from inside a Claude session, only perch ls and perch version are allowed")
+
+// claudeLock is held by the keeper with that process id, if it keeps Claude.
+func claudeLock(home persist.Home, pid int) string {
+	return filepath.Join(home.Run, "claude-"+strconv.Itoa(pid)+".lock")
+}
+
+func markAsClaudes(home persist.Home) (unmark func(), err error) {
+	path := claudeLock(home, os.Getpid())
+	release, err := persist.Lock(path)
+	if err != nil {
+		return func() {}, err
+	}
+	return func() { release(); _ = os.Remove(path) }, nil // without its lock the file means nothing
+}
+
+func underClaude(home persist.Home, ancestry []int) bool {
+	return slices.ContainsFunc(ancestry, func(pid int) bool { return persist.Locked(claudeLock(home, pid)) })
+}
+
+// Guard returns ErrAgent if the process at the other end of conn descends from one of home's Claude keepers.
+func Guard(home persist.Home, conn net.Conn) error {
+	pid, err := peer.PID(conn)
+	if err != nil || pid == 0 { // the system does not tell, which leaves GuardSelf
+		return nil //nolint:nilerr // see above
+	}
+	// A caller that has already gone may have left its connection to a child.
+	if ancestry := pty.Ancestry(pid); underClaude(home, ancestry) || !pty.Exists(pid) {
+		return ErrAgent
+	}
+	return nil
+}
+
+// GuardSelf is Guard for this process. It also believes the environment, which
+// outlasts a killed keeper.
+func GuardSelf(home persist.Home) error {
+	if id := os.Getenv("PERCH_SESSION"); id != "" {
+		if _, err := os.Stat(Address{Home: home, ID: id}.endpoint()); err == nil {
+			return ErrAgent
+		}
+	}
+	if underClaude(home, pty.Ancestry(os.Getpid())) {
+		return ErrAgent
+	}
+	return nil
+}

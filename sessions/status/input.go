@@ -1,0 +1,198 @@
+package status
+
+import (
+	"bytes"
+	"slices"
+	"time"
+)
+
+// settleTime is how long Claude must have been at rest, with no Enter pressed,
+// before a prompt is safe: a dialog or another turn may be on its way unreported.
+const settleTime = 400 * time.Millisecond
+
+// inputBox is what can be told of Claude's input box. No channel reveals its
+// content, so anything that may have put text there counts as having done so.
+type inputBox struct {
+	draft     bool
+	enteredAt time.Time // of the last Enter
+	editedAt  time.Time
+	// chosen says that Enter was pressed in the user's open dialog. Some, like /rewind, then fill the box.
+	chosen  bool
+	prompts int
+}
+
+// taken notes a sign that Claude has acted on an Enter, which empties the box.
+func (b *inputBox) taken(now time.Time) {
+	if now.Sub(b.enteredAt) < typingWindow && !b.editedAt.After(b.enteredAt) {
+		b.draft = false
+	}
+}
+
+func (b *inputBox) dialog(open bool, now time.Time) {
+	if open {
+		b.taken(now)
+	} else if b.chosen {
+		b.draft, b.editedAt = true, now
+	}
+	b.chosen = false
+}
+
+// Typed takes what the user typed. It tells the user's doing from Claude's
+// where the reports cannot, and whether there may be a draft.
+func (m *Machine) Typed(input []byte, now time.Time) {
+	const esc, ctrlC = "\x1b", "\x03"
+	m.apply(now, func() {
+		if string(input) == esc || string(input) == ctrlC {
+			m.cancelled(now)
+		}
+		k := classify(input)
+		if k.enter {
+			m.see()
+		}
+		if m.current.State.Waiting() { // those keys are the dialog's
+			return
+		}
+		if k.enter {
+			m.box.enteredAt = now
+		}
+		if m.current.Dialog {
+			m.box.chosen = m.box.chosen || k.enter
+			return
+		}
+		if k.text {
+			m.box.draft, m.box.editedAt = true, now
+		}
+		if k.enter && k.textLast {
+			m.box.editedAt = now.Add(1)
+		}
+		if k.enter && !k.textLast && !m.launch.Claude {
+			m.box.draft = false
+		}
+	})
+}
+
+// keys is what a piece of input amounts to.
+type keys struct {
+	enter, text bool
+	textLast    bool // text follows the last Enter
+}
+
+func classify(input []byte) (k keys) {
+	const pasteStart, pasteEnd = "\x1b[200~", "\x1b[201~"
+	for len(input) > 0 {
+		key := input[:keyLength(input)]
+		input = input[len(key):]
+		switch {
+		case string(key) == "\r":
+			k.enter, k.textLast = true, false
+		case string(key) == pasteStart:
+			_, input, _ = bytes.Cut(input, []byte(pasteEnd))
+			k.text, k.textLast = true, true
+		case !inert(key):
+			k.text, k.textLast = true, true
+		}
+	}
+	return k
+}
+
+func keyLength(input []byte) int {
+	switch {
+	case input[0] != 0x1b || len(input) == 1 || input[1] == 0x1b:
+		return 1
+	case input[1] == 'O':
+		return min(3, len(input))
+	case input[1] != '[':
+		return 2
+	}
+	if final := slices.IndexFunc(input[2:], func(b byte) bool { return b >= '@' }); final >= 0 {
+		return final + 3
+	}
+	return len(input)
+}
+
+// inert reports whether a key cannot put text in an empty box. Up and Ctrl+R recall
+// history, and Tab and Right accept a suggestion, so they are not among these.
+func inert(key []byte) bool {
+	switch string(key) {
+	case "\x1b", "\x03", "\x7f", "\b", "\x15", "\x0c", "\x0f", "\x14", "\x1a", // Esc, Backspace, and Ctrl with C, U, L, O, T, Z
+		"\x1b[I", "\x1b[O", "\x1b[Z", "\x1b[B", "\x1bOB", "\x1b[D", "\x1bOD", "\x1b[5~", "\x1b[6~": // focus, Shift+Tab, Down, Left, paging
+		return true
+	}
+	return bytes.HasPrefix(key, []byte("\x1b[<")) // the mouse
+}
+
+// Obstacle is why a prompt cannot be submitted just now.
+type Obstacle string
+
+// The obstacles. Unconfirmed is for a prompt that was submitted, with no sign that Claude took it.
+const (
+	NotUp       Obstacle = "starting"
+	InTurn      Obstacle = "busy"
+	DialogUp    Obstacle = "dialog"
+	Draft       Obstacle = "draft"
+	Behind      Obstacle = "behind"
+	Unconfirmed Obstacle = "unconfirmed"
+)
+
+// String words the obstacle for the user.
+func (o Obstacle) String() string {
+	switch o {
+	case NotUp:
+		return "waits for Claude to start"
+	case InTurn:
+		return "waits for the turn to end"
+	case DialogUp:
+		return "waits for a dialog to close"
+	case Draft:
+		return "waits, as there may be a draft in the terminal"
+	case Behind:
+		return "waits for the prompt before it"
+	case Unconfirmed:
+		return "was typed, but Claude did not take it"
+	}
+	return "is being sent"
+}
+
+// Obstacle returns what stands in the way of a prompt, if anything does.
+func (s Snapshot) Obstacle() Obstacle {
+	switch {
+	case s.State == Starting || s.Ended:
+		return NotUp
+	case s.State.Waiting() || s.Dialog:
+		return DialogUp
+	case s.State.Busy():
+		return InTurn
+	case s.Draft:
+		return Draft
+	}
+	return ""
+}
+
+// Settled reports whether a session with no Obstacle has had time to show one.
+// It becomes true by itself, within seconds.
+func (m *Machine) Settled(now time.Time) bool {
+	if !m.launch.Claude {
+		return true
+	}
+	mayAsk := slices.ContainsFunc(m.thread.calls, func(c call) bool { return now.Sub(c.at) < reportLag })
+	drawn := m.reports.live() || now.Sub(m.upAt) >= startupGrace // SessionStart comes before the input box
+	return drawn && !mayAsk && now.Sub(m.restingSince) >= settleTime && now.Sub(m.box.enteredAt) >= settleTime
+}
+
+// Prompts counts the prompts that Claude has announced. Hooked says whether it announces them at all.
+func (m *Machine) Prompts() (count int, hooked bool) {
+	return m.box.prompts, m.thread.started || m.thread.hooked
+}
+
+// Submitted says that Perch pressed Enter on a prompt of its own.
+func (m *Machine) Submitted(now time.Time) {
+	m.apply(now, func() {
+		m.box.enteredAt, m.box.draft = now, false
+		m.see()
+	})
+}
+
+// LeftInBox says that a prompt of Perch's was pasted but not taken.
+func (m *Machine) LeftInBox(now time.Time) {
+	m.apply(now, func() { m.box.draft, m.box.editedAt = true, now })
+}
