@@ -4,15 +4,27 @@ package main
 import (
 	"os"
 
+	"github.com/spf13/cobra"
+
 	"perch/internal/cli"
+	"perch/internal/update"
 	"perch/ui"
 	_ "perch/ui/hush"
 )
 
-// version is set by the Makefile.
-var version = "dev"
+// These are set by the Makefile. A build without the last two does not update itself.
+var (
+	version    = "dev"
+	api        = "https://api.github.com"
+	repository string
+	publicKey  string
+)
 
 func main() {
-	program := cli.Program{Version: version, Windows: ui.Run, In: os.Stdin, Out: os.Stdout, Err: os.Stderr}
+	cobra.MousetrapHelpText = "" // or on Windows it refuses to start from Explorer, and so at login
+	program := cli.Program{
+		Version: version, Origin: update.Origin{API: api, Repository: repository, PublicKey: publicKey},
+		Windows: ui.Run, In: os.Stdin, Out: os.Stdout, Err: os.Stderr,
+	}
 	os.Exit(program.Main(os.Args[1:]))
 }

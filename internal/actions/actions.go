@@ -5,6 +5,7 @@
 package actions
 
 import (
+	"perch/internal/autostart"
 	"perch/internal/latest"
 	"perch/internal/settings"
 	"perch/persist"
@@ -23,6 +24,9 @@ type Config struct {
 	Headless bool
 	// Stop ends the app.
 	Stop func()
+
+	Updates   Updates
+	Autostart autostart.Entry
 }
 
 // Actions is safe for concurrent use.
@@ -32,6 +36,7 @@ type Actions struct {
 	problems problems
 	raises   chan sessions.ID
 	looking  latest.Value[sessions.ID]
+	facts    latest.Value[map[sessions.ID]Facts]
 }
 
 // New returns the actions over config.

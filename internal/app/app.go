@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"log/slog"
 	"os"
 	"path/filepath"
@@ -14,8 +15,10 @@ import (
 	"gopkg.in/natefinch/lumberjack.v2"
 
 	"perch/internal/actions"
+	"perch/internal/autostart"
 	"perch/internal/control"
 	"perch/internal/settings"
+	"perch/internal/update"
 	"perch/persist"
 	"perch/sessions"
 	"perch/sessions/launch"
@@ -32,12 +35,36 @@ func LogPath(home persist.Home) string { return filepath.Join(home.State, "perch
 
 func lockPath(home persist.Home) string { return filepath.Join(home.State, "app.lock") }
 
-// Run is the app, headless if windows is nil. When ctx ends the sessions keep
-// running, for the next app to rejoin; only Quit ends them.
-func Run(ctx context.Context, home persist.Home, version string, windows Windows) error {
+// Start is what an app starts with.
+type Start struct {
+	Version string
+	Origin  update.Origin
+	// Windows is nil for a headless app.
+	Windows Windows
+	// Trial is set when an older version has started this one, and watches it.
+	Trial *update.Trial
+	Err   io.Writer
+}
+
+// Run is the app. When ctx ends the sessions keep running, for the next app to
+// rejoin, as they do through an update; only Quit ends them.
+func Run(ctx context.Context, home persist.Home, start Start) error {
 	if err := home.Make(); err != nil {
 		return err
 	}
+	if start.Trial == nil && persist.Locked(handoverPath(home)) {
+		return ErrRunning
+	}
+	succession, err := newSuccession(home, start)
+	if err != nil {
+		return err
+	}
+	err = serve(ctx, home, succession)
+	return errors.Join(err, succession.finish(ctx))
+}
+
+func serve(ctx context.Context, home persist.Home, succession *succession) error {
+	version, windows := succession.start.Version, succession.start.Windows
 	release, err := persist.Lock(lockPath(home))
 	if errors.Is(err, persist.ErrLocked) {
 		return ErrRunning
@@ -59,7 +86,7 @@ func Run(ctx context.Context, home persist.Home, version string, windows Windows
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 
-	p, err := assemble(ctx, home, version, log)
+	p, err := assemble(ctx, home, succession.executable, version, log)
 	if err != nil {
 		return err
 	}
@@ -69,14 +96,20 @@ func Run(ctx context.Context, home persist.Home, version string, windows Windows
 	}
 	a := actions.New(actions.Config{
 		Home: home, Sessions: p.sessions, Settings: p.settings, Env: p.env, Headless: windows == nil, Stop: stop,
+		Updates: succession.actions(stop), Autostart: loginItem(home, succession.executable),
 	})
 	a.Report("saved sessions", p.sessions.Open(), "Check that no session is missing.")
 	defer p.sessions.Detach()
 
 	background.Go(func() {
+		if !succession.admitted(ctx) {
+			stop()
+			return
+		}
+		background.Go(func() { p.sessions.Restore(ctx) })
+		background.Go(func() { succession.watchReleases(ctx, a, log) })
 		control.Serve(ctx, listener, home, a, control.App{Version: version, PID: os.Getpid(), Headless: windows == nil})
 	})
-	background.Go(func() { p.sessions.Restore(ctx) })
 	p.watchForProblems(ctx, &background, a)
 	background.Go(func() { p.gatherFacts(ctx, home, a) })
 	if windows == nil {
@@ -100,8 +133,8 @@ func (p parts) env() launch.Env {
 	return env
 }
 
-func assemble(ctx context.Context, home persist.Home, version string, log *slog.Logger) (parts, error) {
-	executable, launcher, err := installLauncher(home)
+func assemble(ctx context.Context, home persist.Home, executable, version string, log *slog.Logger) (parts, error) {
+	launcher, err := installLauncher(home, executable)
 	if err != nil {
 		return parts{}, err
 	}
@@ -113,6 +146,13 @@ func assemble(ctx context.Context, home persist.Home, version string, log *slog.
 		Scrollback: func() int { return p.settings.Current().Get().Terminal.Scrollback },
 	})
 	return p, nil
+}
+
+func loginItem(home persist.Home, executable string) autostart.Entry {
+	if os.Getenv("PERCH_HOME") == "" {
+		return autostart.Entry{Executable: executable}
+	}
+	return autostart.Entry{Executable: executable, Home: home.State}
 }
 
 // LoginEnv returns the environment that sessions start from.
@@ -129,7 +169,9 @@ func LoginEnv(ctx context.Context, home persist.Home) (launch.Env, error) {
 }
 
 // Running reports whether the home has an app, even one that is starting or ending.
-func Running(home persist.Home) bool { return persist.Locked(lockPath(home)) }
+func Running(home persist.Home) bool {
+	return persist.Locked(lockPath(home)) || persist.Locked(handoverPath(home))
+}
 
 // EndSessions does what Quit would for the sessions that outlived their app.
 func EndSessions(home persist.Home) error {

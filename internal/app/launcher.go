@@ -3,27 +3,35 @@ package app
 import (
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"runtime"
+	"strings"
 
 	"perch/persist"
+	"perch/sessions/pty"
 )
 
-// installLauncher points the home's bin/perch at this binary. Sessions' hooks and PATH
-// go through it, so they keep working when the binary is moved, rebuilt or updated.
-func installLauncher(home persist.Home) (executable, launcher string, err error) {
-	if executable, err = os.Executable(); err == nil {
+func findExecutable() (string, error) {
+	executable, err := os.Executable()
+	if err == nil {
 		executable, err = filepath.EvalSymlinks(executable) // it may have been started through the launcher
 	}
 	if err != nil {
-		return "", "", fmt.Errorf("find the perch binary: %w", err)
+		return "", fmt.Errorf("find the perch binary: %w", err)
 	}
+	return executable, nil
+}
+
+// installLauncher points the home's bin/perch at executable. Sessions' hooks and PATH
+// go through it, so they keep working when the binary is moved, rebuilt or updated.
+func installLauncher(home persist.Home, executable string) (launcher string, err error) {
 	launcher, link := filepath.Join(home.State, "bin", "perch"), os.Symlink
 	if runtime.GOOS == "windows" { // where symbolic links take a privilege
 		launcher, link = launcher+".exe", copyFile
 	}
 	if executable == launcher {
-		return executable, launcher, nil
+		return launcher, nil
 	}
 	fresh := launcher + ".new"
 	_ = os.Remove(fresh) // left by a crash, if anything
@@ -34,9 +42,9 @@ func installLauncher(home persist.Home) (executable, launcher string, err error)
 		err = os.Rename(fresh, launcher)
 	}
 	if _, missing := os.Stat(launcher); err != nil && missing != nil { // the one from before will do
-		return "", "", fmt.Errorf("install %s: %w", launcher, err)
+		return "", fmt.Errorf("install %s: %w", launcher, err)
 	}
-	return executable, launcher, nil
+	return launcher, nil
 }
 
 func copyFile(from, to string) error {
@@ -45,4 +53,32 @@ func copyFile(from, to string) error {
 		return err
 	}
 	return os.WriteFile(to, data, 0o700)
+}
+
+// Command runs executable as an app.
+func Command(executable string, headless bool) *exec.Cmd {
+	if headless {
+		return exec.Command(executable, "--headless")
+	}
+	return exec.Command(executable)
+}
+
+func stderrPath(home persist.Home) string { return filepath.Join(home.State, "stderr.log") }
+
+// StartDetached starts an app that outlives this process and its terminal.
+func StartDetached(home persist.Home, cmd *exec.Cmd) error {
+	output, err := os.OpenFile(stderrPath(home), os.O_CREATE|os.O_WRONLY|os.O_TRUNC|os.O_APPEND, 0o600)
+	if err != nil {
+		return err
+	}
+	defer output.Close()
+	cmd.Stderr = output
+	pty.Detach(cmd)
+	return cmd.Start()
+}
+
+// LastWords returns what the app that was last started detached wrote to standard error.
+func LastWords(home persist.Home) string {
+	said, _ := os.ReadFile(stderrPath(home)) // it may not have got that far
+	return strings.TrimPrefix(strings.TrimSpace(string(said)), "perch: ")
 }

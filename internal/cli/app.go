@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"runtime"
 	"strings"
 	"time"
@@ -17,7 +15,6 @@ import (
 
 	"perch/internal/app"
 	"perch/internal/control"
-	"perch/sessions/pty"
 )
 
 const (
@@ -58,27 +55,15 @@ func (c *commands) ensureApp(ctx context.Context) error {
 	if err := c.home.Make(); err != nil {
 		return err
 	}
-	outputPath := filepath.Join(c.home.State, "stderr.log")
-	output, err := os.OpenFile(outputPath, os.O_CREATE|os.O_WRONLY|os.O_TRUNC|os.O_APPEND, 0o600)
-	if err != nil {
-		return err
-	}
-	defer output.Close()
-	cmd := exec.Command(executable)
-	if !hasDisplay() {
-		cmd.Args = append(cmd.Args, "--headless")
-	}
-	cmd.Stderr = output
-	pty.Detach(cmd)
-	if err := cmd.Start(); err != nil {
+	cmd := app.Command(executable, !hasDisplay())
+	if err := app.StartDetached(c.home, cmd); err != nil {
 		return fmt.Errorf("start the app: %w", err)
 	}
 	running, exited := context.WithCancel(ctx)
 	go func() { _ = cmd.Wait(); exited() }() // it also exits if another command's app won the race
 	_, err = c.awaitApp(ctx, func() bool { return running.Err() != nil && !app.Running(c.home) })
 	if errors.Is(err, control.ErrNotRunning) {
-		said, _ := os.ReadFile(outputPath)
-		return fmt.Errorf("the app did not start: %s", strings.TrimPrefix(strings.TrimSpace(string(said)), "perch: "))
+		return fmt.Errorf("the app did not start: %s", app.LastWords(c.home))
 	}
 	return err
 }

@@ -15,6 +15,7 @@ import (
 	"perch/internal/actions"
 	"perch/internal/app"
 	"perch/internal/control"
+	"perch/internal/update"
 	"perch/persist"
 	"perch/sessions/keeper"
 )
@@ -22,6 +23,7 @@ import (
 // Program is the perch binary in all its roles.
 type Program struct {
 	Version string
+	Origin  update.Origin
 	Windows app.Windows
 	In      *os.File
 	Out     io.Writer
@@ -83,7 +85,7 @@ type commands struct {
 }
 
 func (c *commands) root() *cobra.Command {
-	var headless bool
+	var headless, onTrial bool
 	root := &cobra.Command{
 		Use:   "perch",
 		Short: "Run many Claude Code sessions, and see at a glance which one needs you",
@@ -94,14 +96,16 @@ func (c *commands) root() *cobra.Command {
 		SilenceErrors:     true,
 		SilenceUsage:      true,
 		PersistentPreRunE: c.admit,
-		RunE:              func(cmd *cobra.Command, _ []string) error { return c.runApp(cmd.Context(), headless) },
+		RunE:              func(cmd *cobra.Command, _ []string) error { return c.runApp(cmd.Context(), headless, onTrial) },
 	}
 	root.Flags().BoolVar(&headless, "headless", false, "run with no windows, for servers and tests")
+	root.Flags().BoolVar(&onTrial, update.TrialFlag, false, "report to the version that is being replaced")
+	root.Flags().Lookup(update.TrialFlag).Hidden = true
 	root.SetVersionTemplate("perch " + c.Version + "\n")
 	root.AddCommand(
 		c.newSession(), c.list(), c.wait(), c.focus(), c.rename(), c.restart(), c.closeSession(),
 		c.show(), c.allow(), c.deny(), c.answer(), c.send(), c.queue(), c.sleep(), c.reopen(), c.receipt(),
-		c.screen(), c.typeInput(), c.attach(), c.quit(), c.doctor(),
+		c.screen(), c.typeInput(), c.attach(), c.quit(), c.doctor(), c.update(),
 		&cobra.Command{
 			Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 			Run: func(*cobra.Command, []string) { fmt.Fprintln(c.Out, "perch", c.Version) },
@@ -121,15 +125,23 @@ func (c *commands) admit(cmd *cobra.Command, _ []string) error {
 	return keeper.GuardSelf(c.home)
 }
 
-func (c *commands) runApp(ctx context.Context, headless bool) error {
+func (c *commands) start() app.Start {
+	return app.Start{Version: c.Version, Origin: c.Origin, Windows: c.Windows, Err: c.Err}
+}
+
+func (c *commands) runApp(ctx context.Context, headless, onTrial bool) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	windows := c.Windows
+	start := c.start()
 	if headless {
-		windows = nil
+		start.Windows = nil
+	}
+	if onTrial {
+		start.Trial = &update.Trial{In: c.In, Out: c.Out}
+		return app.Run(ctx, c.home, start)
 	}
 	for {
-		if err := app.Run(ctx, c.home, c.Version, windows); !errors.Is(err, app.ErrRunning) {
+		if err := app.Run(ctx, c.home, start); !errors.Is(err, app.ErrRunning) {
 			return err
 		}
 		running, err := c.awaitApp(ctx, func() bool { return !app.Running(c.home) })

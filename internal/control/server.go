@@ -113,6 +113,7 @@ func routes(a *actions.Actions, app App) http.Handler {
 	handle(mux, Receipt, func(context.Context, None) (sessions.Receipt, error) { return a.Receipt().Get(), nil })
 	routeDecisions(mux, a)
 	handle(mux, Wait, func(ctx context.Context, w Waiting) (sessions.Session, error) { return wait(ctx, a, w) })
+	routeUpdates(mux, a)
 	return mux
 }
 

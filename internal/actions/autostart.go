@@ -1,0 +1,7 @@
+package actions
+
+// StartsAtLogin reports whether the system starts Perch when the user logs in.
+func (a *Actions) StartsAtLogin() bool { return a.config.Autostart.Enabled() }
+
+// SetStartAtLogin adds Perch to the system's login items, or removes it.
+func (a *Actions) SetStartAtLogin(on bool) error { return a.config.Autostart.Set(on) }

@@ -1,0 +1,11 @@
+package update
+
+import "os"
+
+const syncAccess = os.O_WRONLY
+
+// writable tries it, as nothing short of that takes in the folder's whole access list.
+func writable(dir string) bool {
+	probe, err := os.MkdirTemp(dir, ".perch-")
+	return err == nil && os.Remove(probe) == nil
+}
