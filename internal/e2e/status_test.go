@@ -41,7 +41,7 @@ func TestApprovalInTheTerminalClearsWhileTheCommandStillRuns(t *testing.T) {
 		s := r.Claude("orchard")
 		gate := askPermission(r, s)
 		s.AwaitInfo("the request to be listed", func(info rig.Info) bool {
-			return len(info.Requests) == 1 && info.Requests[0] == rig.Request{Tool: "Bash", Summary: gate.Command}
+			return len(info.Requests) == 1 && info.Requests[0].Tool == "Bash" && info.Requests[0].Summary == gate.Command
 		})
 		s.Stays(lull, rig.NeedsPermission)
 

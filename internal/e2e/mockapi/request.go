@@ -33,10 +33,30 @@ func (r Request) find(pattern *regexp.Regexp) string {
 	return ""
 }
 
+// Heard reports whether the result of a tool in the conversation contains text.
+func (r Request) Heard(text string) bool {
+	return slices.ContainsFunc(r.Messages, func(m Message) bool {
+		return slices.ContainsFunc(m.Results, func(result string) bool { return strings.Contains(result, text) })
+	})
+}
+
 // Message is one entry of a conversation.
 type Message struct {
 	Role    string `json:"role"`
 	Content Texts  `json:"content"`
+	Results Texts  `json:"-"` // of tools
+}
+
+// UnmarshalJSON parts the results of tools from the rest of the content.
+func (m *Message) UnmarshalJSON(data []byte) error {
+	var blocks struct{ Content []struct{ Content Texts } }
+	if json.Unmarshal(data, &blocks) == nil { // else the content is a string
+		for _, b := range blocks.Content {
+			m.Results = append(m.Results, b.Content...)
+		}
+	}
+	type fields Message
+	return json.Unmarshal(data, (*fields)(m))
 }
 
 // Texts holds a message's text blocks. Tool calls and their results are left out.

@@ -53,6 +53,9 @@ func (p PID) CPU() time.Duration {
 	return time.Duration(p.statField(14)+p.statField(15)) * tick
 }
 
+// Started returns when the process began, counted from the machine's start.
+func (p PID) Started() time.Duration { return time.Duration(p.statField(22)) * tick }
+
 // PSS returns the proportional set size, in megabytes.
 func (p PID) PSS() float64 {
 	_, rest, _ := strings.Cut(p.read("smaps_rollup"), "\nPss:")

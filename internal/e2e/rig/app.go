@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"time"
 
 	"perch/internal/e2e/await"
@@ -89,6 +90,13 @@ func (r *Rig) Quit() {
 	r.t.Helper()
 	r.Perch("quit")
 	r.AwaitExit()
+}
+
+// Kill ends the app as a crash would, and leaves its sessions running.
+func (r *Rig) Kill() {
+	r.t.Helper()
+	await.Must(r.t, r.app.pid.Signal(syscall.SIGKILL))
+	<-r.app.ended
 }
 
 // AwaitExit waits for the app to end cleanly, and every session's processes with it.

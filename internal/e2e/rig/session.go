@@ -29,6 +29,7 @@ const (
 	Finished        State = "finished"
 	Error           State = "error"
 	Exited          State = "exited"
+	Asleep          State = "asleep"
 )
 
 // Keys for Type.
@@ -46,12 +47,13 @@ type Info struct {
 
 	State    State
 	PID      procs.PID
+	Keeper   procs.PID `json:"keeper_pid"`
 	Requests []Request
 	Activity struct{ Subagents, Shells int }
 }
 
 // Request is a decision that Claude waits for.
-type Request struct{ Tool, Summary string }
+type Request struct{ ID, Tool, Summary string }
 
 // List returns the sessions.
 func (r *Rig) List() []Info {

@@ -1,0 +1,216 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"perch/internal/e2e/await"
+	"perch/internal/e2e/rig"
+)
+
+func names(r *rig.Rig) (names []string) {
+	for _, info := range r.List() {
+		names = append(names, info.Name)
+	}
+	return names
+}
+
+func awaitReceipt(t *testing.T, r *rig.Rig, text string) {
+	t.Helper()
+	await.Until(t, "the receipt to say "+text, func() bool { return strings.Contains(r.Perch("receipt"), text) })
+}
+
+func TestSessionsAndRequestsSurviveTheAppBeingKilled(t *testing.T) {
+	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+		asking, talking := r.Claude("orchard"), r.Claude("meadow")
+		gate := askPermission(r, asking)
+		finish := startStreaming(r, talking)
+		before := asking.Info()
+
+		r.Kill()
+		finish()
+		r.Launch()
+		talking.Await(rig.Finished)
+		talking.AwaitText("planted in spring")
+		if after := asking.Info(); after.PID != before.PID || after.State != rig.NeedsPermission || !slices.Equal(after.Requests, before.Requests) {
+			t.Fatalf("%+v came back as %+v", before, after)
+		}
+		r.Perch("allow", asking.ID)
+		gate.AwaitReached()
+	})
+}
+
+func TestAShutdownThatEndsSessionsBeforeTheAppLosesNone(t *testing.T) {
+	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+		done, cut := r.Claude("orchard"), r.Claude("meadow")
+		conversation := finishTurn(r, done).Conversation
+		startStreaming(r, cut)
+		await.Must(t, done.Info().PID.Signal(syscall.SIGTERM))
+		await.Must(t, cut.Info().Keeper.Signal(syscall.SIGTERM))
+		done.Await(rig.Exited)
+		cut.Await(rig.Exited)
+
+		r.Kill()
+		r.Launch()
+		done.AwaitText(harvested)
+		if got := done.Await(rig.Finished).Conversation; got != conversation { // nobody has looked at it yet
+			t.Errorf("resumed %s, want %s", got, conversation)
+		}
+		cut.Await(rig.Idle)
+		awaitReceipt(t, r, "2 restored, 0 on the way, 0 failed\nmeadow was cut off")
+	})
+}
+
+func TestSessionsInOneFolderEachGetTheirOwnConversationOnce(t *testing.T) {
+	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+		dir := r.Project("orchard")
+		first, second, silent := r.NewIn(dir, "first"), r.NewIn(dir, "second"), r.NewIn(dir, "silent")
+		first.AwaitPrompt()
+		second.AwaitPrompt()
+		silent.AwaitPrompt()
+		conversations := []string{finishTurn(r, first).Conversation, finishTurn(r, second).Conversation}
+		refused(t, r, `is open in "first"`, "new", dir, "--name", "twin", "--conversation", conversations[0])
+		r.Perch("close", "twin")
+
+		r.Quit()
+		r.Launch()
+		for i, s := range []rig.Session{first, second} {
+			if got := s.Await(rig.Finished).Conversation; got != conversations[i] {
+				t.Errorf("%s resumed %s, want %s", s.Name, got, conversations[i])
+			}
+		}
+		silent.AwaitPrompt()
+	})
+}
+
+func TestAFailedRestoreKeepsItsTileAndCanBeRetried(t *testing.T) {
+	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+		lost, kept := r.Claude("orchard"), r.Claude("meadow")
+		conversation := finishTurn(r, lost).Conversation
+		r.Quit()
+		await.Must(t, os.Rename(lost.Dir, lost.Dir+".away"))
+		for range 2 { // the failure does not shrink the saved list either
+			r.Launch()
+			kept.AwaitPrompt()
+			awaitReceipt(t, r, "1 restored, 0 on the way, 1 failed\norchard failed: the folder")
+			r.Quit()
+		}
+		r.Launch()
+		awaitTail(lost, rig.Error, "does not exist")
+		await.Must(t, os.Rename(lost.Dir+".away", lost.Dir))
+		r.Perch("restart", lost.ID)
+		if lost.AwaitText(harvested); lost.Info().Conversation != conversation {
+			t.Error("the retry lost the conversation")
+		}
+		awaitReceipt(t, r, "0 failed")
+	})
+}
+
+func TestTheConversationAfterABranchIsTheOneResumed(t *testing.T) {
+	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+		s := r.Claude("orchard")
+		trunk := finishTurn(r, s).Conversation
+		r.Perch("send", s.ID, "/branch")
+		branch := s.AwaitInfo("another conversation", func(info rig.Info) bool { return info.Conversation != trunk }).Conversation
+		r.Perch("restart", s.ID)
+		if s.AwaitText(harvested); s.Await(rig.Idle).Conversation != branch {
+			t.Error("the branch was not resumed")
+		}
+	})
+}
+
+func TestAClearedConversationRestartsEmpty(t *testing.T) {
+	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+		s := r.Claude("orchard")
+		first := finishTurn(r, s).Conversation
+		r.Perch("send", s.ID, "/clear")
+		s.AwaitInfo("another conversation", func(info rig.Info) bool { return info.Conversation != first })
+		r.Perch("restart", s.ID)
+		s.AwaitPrompt()
+		if s.Stays(lull, rig.Idle); s.Shows(harvested) {
+			t.Error("the old conversation came back")
+		}
+	})
+}
+
+func TestExitedSleepingAndClosedSessionsComeBackWithTheirConversation(t *testing.T) {
+	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+		s := r.Claude("orchard")
+		conversation := finishTurn(r, s).Conversation
+		isBack := func() {
+			t.Helper()
+			if got := s.Await(rig.Idle, rig.Finished).Conversation; got != conversation {
+				t.Fatalf("resumed %s, want %s", got, conversation)
+			}
+			s.AwaitText(harvested)
+		}
+		staysDownOverAQuit := func(state rig.State) {
+			t.Helper()
+			s.Await(state)
+			r.Quit()
+			r.Launch()
+			if s.Stays(lull, state); len(s.Processes()) > 0 {
+				t.Fatalf("%s, with processes", state)
+			}
+		}
+
+		r.Perch("send", s.ID, "/exit")
+		staysDownOverAQuit(rig.Exited)
+		r.Perch("restart", s.ID)
+		isBack()
+
+		r.Perch("sleep", s.ID)
+		staysDownOverAQuit(rig.Asleep)
+		r.Perch("focus", s.ID)
+		isBack()
+
+		r.Perch("close", s.ID)
+		r.Perch("reopen")
+		isBack()
+
+		startStreaming(r, s)
+		refused(t, r, "only at rest", "sleep", s.ID)
+	})
+}
+
+func TestAConversationOpenOutsidePerchIsNotResumedAgain(t *testing.T) {
+	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+		s := r.Claude("orchard")
+		conversation := finishTurn(r, s).Conversation
+		r.Perch("sleep", s.ID)
+		outside := r.Exec("meadow", "sh", "-c", `exec "$PERCH_CLAUDE" --resume "$0"`, conversation)
+		outside.AwaitText(harvested)
+		await.Until(t, "the refusal", func() bool {
+			_, err := r.Try("", "restart", s.ID)
+			return err != nil && strings.Contains(err.Error(), "open in another Claude Code")
+		})
+	})
+}
+
+func TestTwentySessionsComeBackInOrderAndStaggered(t *testing.T) {
+	r := rig.Start(t, headless()) // not in parallel: twenty Claudes take the machine
+	for _, letter := range "tsrqponmlkjihgfedcba" {
+		r.New("row-" + string(letter)).Await(rig.Idle)
+	}
+	before := names(r)
+	r.Quit()
+	r.Launch()
+	awaitReceipt(t, r, "20 restored")
+	if after := names(r); !slices.Equal(after, before) {
+		t.Fatalf("%v came back as %v", before, after)
+	}
+	var previous time.Duration
+	for _, info := range r.List() {
+		started := info.PID.Started()
+		if gap := started - previous; gap < 200*time.Millisecond {
+			t.Errorf("%s started %v after the one before", info.Name, gap)
+		}
+		previous = started
+	}
+}
