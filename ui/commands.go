@@ -7,11 +7,13 @@ import (
 	"perch/internal/latest"
 	"perch/internal/settings"
 	"perch/sessions"
+	"perch/sessions/decision"
+	"perch/sessions/keeper"
 	"perch/ui/dialog"
 	"perch/ui/present"
 )
 
-// backend is the part of the actions that the sidebar and the tray lead to. Its methods may block.
+// backend is the part of the actions that the sidebar, the pill and the tray lead to. Its methods may block.
 type backend interface {
 	Sessions() latest.Reader[[]sessions.Session]
 	Settings() latest.Reader[settings.Settings]
@@ -22,6 +24,11 @@ type backend interface {
 	Move(id sessions.ID, index int) error
 	Restart(context.Context, sessions.ID) error
 	Close(context.Context, sessions.ID) error
+	Request(ctx context.Context, id sessions.ID, request string) (decision.Request, error)
+	Answer(ctx context.Context, id sessions.ID, request string, answer decision.Answer) error
+	Send(ctx context.Context, id sessions.ID, text string) (keeper.Delivery, error)
+	SendAnyway(ctx context.Context, id sessions.ID, queued string) error
+	CancelSend(ctx context.Context, id sessions.ID, queued string) error
 	Quit()
 }
 
@@ -51,9 +58,53 @@ func (c *commands) Move(id sessions.ID, index int) {
 }
 
 func (c *commands) SaveSidebar(layout settings.Sidebar) {
-	c.runInOrder("The sidebar’s layout could not be saved", func() error {
-		return c.backend.UpdateSettings(func(s *settings.Settings) { s.Sidebar = layout })
+	c.save(func(s *settings.Settings) { s.Sidebar = layout })
+}
+
+func (c *commands) SavePill(layout settings.Pill) {
+	c.save(func(s *settings.Settings) { s.Pill = layout })
+}
+func (c *commands) ShowPill(on bool) { c.save(func(s *settings.Settings) { s.Pill.Hidden = !on }) }
+func (c *commands) SetDoNotDisturb(on bool) {
+	c.save(func(s *settings.Settings) { s.DoNotDisturb = on })
+}
+
+func (c *commands) save(change func(*settings.Settings)) {
+	c.runInOrder("The setting could not be saved", func() error { return c.backend.UpdateSettings(change) })
+}
+
+func (c *commands) Request(id sessions.ID, request string, got func(decision.Request, error)) {
+	go func() {
+		r, err := c.backend.Request(c.ctx, id, request)
+		c.onUI(func() { got(r, err) })
+	}()
+}
+
+func (c *commands) Answer(id sessions.ID, request string, answer decision.Answer, failed func()) {
+	c.run("Your answer was not taken", func() error { return c.tell(failed, c.backend.Answer(c.ctx, id, request, answer)) })
+}
+
+func (c *commands) Send(id sessions.ID, text string, failed func()) {
+	c.run("Your reply could not be sent", func() error {
+		_, err := c.backend.Send(c.ctx, id, text)
+		return c.tell(failed, err)
 	})
+}
+
+// tell calls failed on the UI thread if there is an error, which it passes on.
+func (c *commands) tell(failed func(), err error) error {
+	if err != nil {
+		c.onUI(failed)
+	}
+	return err
+}
+
+func (c *commands) SendAnyway(id sessions.ID, queued string) {
+	c.run("The prompt could not be sent", func() error { return c.backend.SendAnyway(c.ctx, id, queued) })
+}
+
+func (c *commands) CancelSend(id sessions.ID, queued string) {
+	c.run("The prompt could not be cancelled", func() error { return c.backend.CancelSend(c.ctx, id, queued) })
 }
 
 func (c *commands) Restart(id sessions.ID) {

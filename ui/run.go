@@ -15,11 +15,13 @@ import (
 
 	"perch/assets"
 	"perch/internal/actions"
+	"perch/internal/latest"
 	"perch/internal/settings"
 	"perch/sessions"
 	"perch/ui/dialog"
 	"perch/ui/kit"
 	"perch/ui/native"
+	"perch/ui/pill"
 	"perch/ui/present"
 	"perch/ui/sidebar"
 	"perch/ui/terminal"
@@ -43,12 +45,14 @@ func Run(ctx context.Context, a *actions.Actions, version string) error {
 		ctx: ctx, backend: a, onUI: kit.Do,
 		ask: dialog.NewAsker(fyneApp).Ask, pick: dialog.NewPicker(fyneApp, home).Pick,
 	}
-	window := desktop.NewOverlay(fyneApp.NewWindow("Perch sidebar"), native.Panel)
+	panel := func(title string) native.Overlay { return desktop.NewOverlay(fyneApp.NewWindow(title), native.Panel) }
+	window := panel("Perch sidebar")
 	bar := sidebar.New(sidebar.Config{
 		Commands: do, Home: home, Now: time.Now, Window: window,
-		Menu: desktop.NewOverlay(fyneApp.NewWindow("Perch menu"), native.Panel),
+		Menu: panel("Perch menu"), Review: panel("Perch review"),
 		Card: desktop.NewOverlay(fyneApp.NewWindow("Perch card"), native.Tooltip),
 	})
+	counter := pill.New(pill.Config{Commands: do, Window: panel("Perch pill"), Now: time.Now})
 
 	// A hidden sidebar stays hidden until it is known that there is no tray.
 	layout := a.Settings().Get().Sidebar
@@ -58,21 +62,40 @@ func Run(ctx context.Context, a *actions.Actions, version string) error {
 		return noWindows(errors.New("the display offers no OpenGL"))
 	}
 
+	shortcut := hotkey{grab: native.GrabHotkey, report: a.Report, pressed: func() {
+		if a.Focus("") != nil { // none is waiting
+			kit.Do(bar.Summon)
+		}
+	}}
+	var state latest.Value[present.App]
 	icon := tray.New(do, bar)
 	defer icon.Close()
 	terminals := terminal.NewWindows(fyneApp, a)
 	fyneApp.Lifecycle().SetOnStarted(func() {
 		// Fyne follows the system between dark and light only if it starts with no theme set.
 		fyneApp.Settings().SetTheme(kit.Theme{})
+		counter.SetSettings(a.Settings().Get().Pill)
+		go gatherApp(ctx, a, &state)
+		go kit.Follow(ctx, &state, bar.SetApp)
 		go kit.Follow(ctx, a.Sessions(), bar.SetSessions)
-		go kit.Follow(ctx, a.Settings(), func(s settings.Settings) { bar.SetSettings(s.Sidebar) })
+		go kit.Follow(ctx, a.Sessions(), counter.SetSessions)
+		go kit.Follow(ctx, a.Facts(), bar.SetFacts)
+		go kit.Follow(ctx, a.Settings(), func(s settings.Settings) {
+			bar.SetSettings(s.Sidebar)
+			counter.SetSettings(s.Pill)
+		})
 		go kit.Follow(ctx, a.Problems(), func(p []actions.Problem) { bar.SetProblems(shown(p)) })
 		go kit.Follow(ctx, terminals.Focused(), bar.SetSelected)
 		go terminals.Run(ctx)
-		go icon.Run(ctx, a.Sessions())
-		go desktop.Watch(func() { kit.DoAndWait(ctx, bar.Place) })
+		go icon.Run(ctx, a.Sessions(), &state)
+		go shortcut.run(ctx, a.Settings())
+		go desktop.Watch(func() {
+			kit.DoAndWait(ctx, bar.Place)
+			kit.DoAndWait(ctx, counter.Place)
+		})
 		go serveRaises(ctx, a.Raises(), bar.Summon, terminals.Show)
 		context.AfterFunc(ctx, func() { kit.Stop(fyneApp) })
+		a.WindowsUp()
 	})
 	fyneApp.Run()
 	return nil

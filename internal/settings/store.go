@@ -33,7 +33,9 @@ func NewStore(home persist.Home) *Store {
 	return s
 }
 
-func (s Settings) check() error { return errors.Join(s.Sidebar.check(), s.Terminal.check()) }
+func (s Settings) check() error {
+	return errors.Join(s.Sidebar.check(), s.Hotkey.check(), s.Terminal.check())
+}
 
 // Path is where the file is.
 func (s *Store) Path() string { return s.file.Path }

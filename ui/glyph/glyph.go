@@ -30,6 +30,19 @@ const (
 	Clock
 	Bird
 	Plate
+	Branch
+	Person
+	People
+	Prompt
+	Check
+	Flow
+	Gauge
+	Speech
+	Moon
+	Square
+	CheckedSquare
+	Circle
+	CheckedCircle
 )
 
 // grid is the side of the square on which shapes are laid out.
@@ -90,6 +103,46 @@ func (s Shape) distance(p point) float64 {
 		return math.Hypot(max(math.Abs(p.x-8)-3.8, 0), max(math.Abs(p.y-8)-3.8, 0)) - 3.7
 	case Bird:
 		return p.bird()
+	}
+	return s.outline(p)
+}
+
+// outline is distance for the shapes that are drawn small, in a fine line.
+func (s Shape) outline(p point) float64 {
+	const fine = 1.4
+	ring := func(x, y, radius float64) float64 { return math.Abs(p.disc(x, y, radius)) - fine/2 }
+	figure := func(x, size float64) float64 {
+		return min(ring(x, 14-9*size, 2.6*size), max(ring(x, 15.4, 5.2*size), p.y-14.2))
+	}
+	square := math.Hypot(max(math.Abs(p.x-8)-4, 0), max(math.Abs(p.y-8)-4, 0)) - 3
+	switch s {
+	case Branch:
+		return min(p.stroke(fine, 4.5, 3, 4.5, 13), p.stroke(fine, 11.5, 4.5, 11.2, 7, 9.5, 8.6, 4.5, 10),
+			p.disc(4.5, 3, 1.7), p.disc(4.5, 13, 1.7), p.disc(11.5, 4.5, 1.7))
+	case Person:
+		return figure(8, 1)
+	case People:
+		return min(figure(5.6, 0.95), max(figure(10.4, 0.95), 11.2-p.x))
+	case Prompt:
+		return min(p.stroke(fine, 2.5, 4.5, 6.5, 8, 2.5, 11.5), p.stroke(fine, 8.5, 12, 14, 12))
+	case Check:
+		return p.stroke(fine, 2.8, 8.4, 6.4, 12, 13.2, 4.2)
+	case Flow:
+		return min(p.stroke(fine, 12.5, 3.5, 3.5, 8, 12.5, 12.5), p.disc(3.5, 8, 2.3), p.disc(12.5, 3.5, 2.3), p.disc(12.5, 12.5, 2.3))
+	case Gauge:
+		return min(max(ring(8, 9.5, 6.2), p.y-13), p.stroke(fine, 8, 10, 10.6, 6.8), p.disc(8, 10, 1.4))
+	case Speech:
+		return p.stroke(fine, 2.5, 3.5, 13.5, 3.5, 13.5, 10.5, 8, 10.5, 5, 13.5, 5, 10.5, 2.5, 10.5, 2.5, 3.5)
+	case Moon:
+		return max(p.disc(8, 8, 6), -p.disc(11.6, 4.8, 5))
+	case Square:
+		return math.Abs(square+fine/2) - fine/2
+	case CheckedSquare:
+		return max(square, -p.stroke(1.8, 4.6, 8.2, 7, 10.6, 11.4, 5.6))
+	case Circle:
+		return ring(8, 8, 6.2)
+	case CheckedCircle:
+		return min(ring(8, 8, 6.2), p.disc(8, 8, 3.6))
 	}
 	return math.Inf(1)
 }

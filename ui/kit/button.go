@@ -11,6 +11,9 @@ import (
 // ButtonHeight is the height of a Button and the side of an IconButton.
 const ButtonHeight float32 = 28
 
+// DragSlack is how far the pointer may slip during a click before it drags.
+const DragSlack = 6
+
 // Hover makes the widget that embeds it follow the pointer.
 type Hover struct {
 	// OnHover is told when the pointer comes and goes.
@@ -26,22 +29,43 @@ func (*Hover) MouseMoved(*desktop.MouseEvent) {}
 // MouseOut implements desktop.Hoverable.
 func (h *Hover) MouseOut() { h.OnHover(false) }
 
+// Click makes the widget that embeds it take clicks, unsteady ones too: Fyne
+// calls a slip of two pixels a drag, and would hand it to what lies beneath.
+type Click struct {
+	OnClick func()
+	slip    fyne.Position
+}
+
+// Tapped implements fyne.Tappable.
+func (c *Click) Tapped(*fyne.PointEvent) { c.OnClick() }
+
+// Dragged implements fyne.Draggable.
+func (c *Click) Dragged(e *fyne.DragEvent) { c.slip = c.slip.Add(e.Dragged) }
+
+// DragEnd implements fyne.Draggable.
+func (c *Click) DragEnd() {
+	slip := c.slip
+	if c.slip = (fyne.Position{}); max(slip.X, -slip.X, slip.Y, -slip.Y) < DragSlack {
+		c.OnClick()
+	}
+}
+
 // IconButton is a glyph that lights up under the pointer.
 type IconButton struct {
 	widget.BaseWidget
 	Hover
+	Click
 	// OnHint, if set, is told when to show and to hide what the button does.
 	OnHint func(show bool)
 
 	back *Box
 	icon *Icon
-	tap  func()
 }
 
 // NewIconButton returns a button that calls tap.
 func NewIconButton(shape glyph.Shape, tap func()) *IconButton {
-	b := &IconButton{back: NewBox(Clear, 6), icon: NewIcon(shape, Muted), tap: tap}
-	b.OnHover = b.light
+	b := &IconButton{back: NewBox(Clear, 6), icon: NewIcon(shape, Muted)}
+	b.OnClick, b.OnHover = tap, b.light
 	b.ExtendBaseWidget(b)
 	return b
 }
@@ -61,9 +85,6 @@ func (b *IconButton) light(on bool) {
 	}
 }
 
-// Tapped implements fyne.Tappable.
-func (b *IconButton) Tapped(*fyne.PointEvent) { b.tap() }
-
 // CreateRenderer implements fyne.Widget.
 func (b *IconButton) CreateRenderer() fyne.WidgetRenderer {
 	return &Parts{Of: []fyne.CanvasObject{b.back, b.icon}, Min: fyne.NewSquareSize(ButtonHeight), Place: func(size fyne.Size) {
@@ -76,28 +97,47 @@ func (b *IconButton) CreateRenderer() fyne.WidgetRenderer {
 type Button struct {
 	widget.BaseWidget
 	Hover
-	back             *Box
+	Click
+	// OnHint, if set, is told when to show and to hide what the button does.
+	OnHint func(show bool)
+
+	back, ring       *Box
 	label            *Text
-	tap              func()
+	icon             *Icon
 	primary, hovered bool
 }
 
 // NewButton returns a button that calls tap.
 func NewButton(label string, tap func()) *Button {
-	b := &Button{back: NewBox(Line, 6), label: NewText(label, Font{Size: TailSize, Bold: true}, Ink), tap: tap}
+	b := &Button{
+		back: NewBox(Line, 6), ring: NewBox(Clear, 8),
+		label: NewText(label, Font{Size: TailSize, Bold: true}, Ink),
+	}
+	b.OnClick = tap
 	b.OnHover = func(inside bool) {
 		b.hovered = inside
-		b.paint()
+		if b.paint(); b.OnHint != nil {
+			b.OnHint(inside)
+		}
 	}
 	b.ExtendBaseWidget(b)
 	return b
 }
 
-// SetPrimary marks the button as the one that Enter presses.
+// Abbreviate shows a glyph in place of the label. Call it before the button is measured.
+func (b *Button) Abbreviate(shape glyph.Shape) { b.icon = NewIcon(shape, Ink) }
+
+// String returns the label.
+func (b *Button) String() string { return b.label.text }
+
+// SetPrimary makes the button stand out as the usual choice.
 func (b *Button) SetPrimary(primary bool) {
 	b.primary = primary
 	b.paint()
 }
+
+// SetMarked implements Control.
+func (b *Button) SetMarked(marked bool) { b.ring.SetOutline(InkIf(marked)) }
 
 func (b *Button) paint() {
 	fill, ink, outline := Line, Ink, Clear
@@ -112,14 +152,16 @@ func (b *Button) paint() {
 	b.label.Set(b.label.text, ink)
 }
 
-// Tapped implements fyne.Tappable.
-func (b *Button) Tapped(*fyne.PointEvent) { b.tap() }
-
 // CreateRenderer implements fyne.Widget.
 func (b *Button) CreateRenderer() fyne.WidgetRenderer {
-	width := b.label.Width()
-	return &Parts{Of: []fyne.CanvasObject{b.back, b.label}, Min: fyne.NewSize(width+28, ButtonHeight), Place: func(size fyne.Size) {
+	var face fyne.CanvasObject = b.label
+	width, padding := b.label.Width(), float32(12)
+	if b.icon != nil {
+		face, width, padding = b.icon, IconSize, 7
+	}
+	return &Parts{Of: []fyne.CanvasObject{b.ring, b.back, face}, Min: fyne.NewSize(width+2*padding, ButtonHeight), Place: func(size fyne.Size) {
 		b.back.Resize(size)
-		Put(b.label, float32(int(size.Width-width)/2), 0, width, size.Height)
+		Put(b.ring, -3, -3, size.Width+6, size.Height+6)
+		Put(face, float32(int(size.Width-width)/2), 0, width, size.Height)
 	}}
 }

@@ -15,6 +15,8 @@ type Field struct {
 	OnKey func(fyne.KeyName) bool
 	// OnBlur, if set, is told when the field loses the keyboard.
 	OnBlur func()
+	// OnPress, if set, is told of a click, for a window that must ask for the keyboard.
+	OnPress func()
 }
 
 // NewField returns an empty field.
@@ -39,6 +41,14 @@ func (f *Field) TypedKey(e *fyne.KeyEvent) {
 	if !f.OnKey(e.Name) && e.Name != fyne.KeyTab {
 		f.Entry.TypedKey(e)
 	}
+}
+
+// MouseDown implements desktop.Mouseable.
+func (f *Field) MouseDown(e *desktop.MouseEvent) {
+	if f.OnPress != nil {
+		f.OnPress()
+	}
+	f.Entry.MouseDown(e)
 }
 
 // FocusLost implements fyne.Focusable.

@@ -1,6 +1,7 @@
 package kit
 
 import (
+	"iter"
 	"math"
 	"strings"
 	"unicode/utf8"
@@ -14,9 +15,11 @@ const ellipsis = "…"
 type Font struct {
 	Size float32
 	Bold bool
+	// Mono gives every letter the same width.
+	Mono bool
 }
 
-func (f Font) style() fyne.TextStyle { return fyne.TextStyle{Bold: f.Bold} }
+func (f Font) style() fyne.TextStyle { return fyne.TextStyle{Bold: f.Bold, Monospace: f.Mono} }
 
 // LineHeight is the distance between two lines.
 func (f Font) LineHeight() float32 { return float32(math.Ceil(float64(f.Size) * 1.38)) }
@@ -36,8 +39,13 @@ func (f Font) advance(r rune) float32 { return fyne.MeasureText(string(r), f.Siz
 
 // fit returns the length in bytes of the longest start of text that fits in width.
 func (f Font) fit(text string, width float32) int {
+	var advance float32
 	for i, r := range text {
-		if width -= f.advance(r); width < -0.01 {
+		// One measurement does for a run of monospaced ASCII, of which there may be megabytes.
+		if i == 0 || !f.Mono || r >= utf8.RuneSelf || text[i-1] >= utf8.RuneSelf {
+			advance = f.advance(r)
+		}
+		if width -= advance; width < -0.01 {
 			return i
 		}
 	}
@@ -68,9 +76,22 @@ func (f Font) Wrap(text string, width float32) []string {
 	return lines
 }
 
+// Break cuts one line into pieces that fit in width. Unlike Wrap, it drops no space.
+func (f Font) Break(line string, width float32) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for rest := line; ; {
+			n := f.lineEnd(rest, width)
+			if !yield(rest[:n]) || n == len(rest) {
+				return
+			}
+			rest = rest[n:]
+		}
+	}
+}
+
 func (f Font) lineEnd(text string, width float32) int {
 	n := f.fit(text, width)
-	if n == len(text) || text[n] == ' ' {
+	if n == len(text) || n > 0 && text[n] == ' ' {
 		return n
 	}
 	for _, after := range []string{" ", `/\`} {

@@ -56,24 +56,3 @@ func (t *Text) CreateRenderer() fyne.WidgetRenderer {
 	line := &canvas.Text{TextSize: t.font.Size, TextStyle: t.font.style()}
 	return newLeaf(line, func() { line.Text, line.Color = t.shown(), Color(t.ink) })
 }
-
-// Column stacks wrapped paragraphs from the top down.
-type Column struct {
-	// X and Width bound the lines; Y is where the next one goes.
-	X, Y, Width float32
-	Objects     []fyne.CanvasObject
-}
-
-// Add appends a paragraph, wrapped whole, followed by a gap. Empty text adds nothing.
-func (c *Column) Add(text string, font Font, ink Token, gap float32) {
-	lines := font.Wrap(text, c.Width)
-	for _, text := range lines {
-		line := NewText(text, font, ink)
-		Put(line, c.X, c.Y, c.Width, font.LineHeight())
-		c.Objects = append(c.Objects, line)
-		c.Y += font.LineHeight()
-	}
-	if len(lines) > 0 {
-		c.Y += gap
-	}
-}

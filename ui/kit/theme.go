@@ -25,6 +25,9 @@ const (
 	Terminal    Token = "perch.terminal"
 	WaitingTile Token = "perch.waitingTile"
 	WaitingLit  Token = "perch.waitingLit"
+	Added       Token = "perch.added"
+	Removed     Token = "perch.removed"
+	Pill        Token = "perch.pill"
 )
 
 // The inks. Hue means state and nothing else.
@@ -35,6 +38,7 @@ const (
 	Working  Token = "perch.working"
 	Finished Token = "perch.finished"
 	Failed   Token = "perch.failed"
+	PillInk  Token = "perch.pillInk"
 )
 
 // The colours for marks and bars, too faint for text.
@@ -101,6 +105,14 @@ func (Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Co
 		return pick(0x272116, 0xFFF3D9)
 	case WaitingLit:
 		return pick(0x352C1A, 0xFCE7B8)
+	case Added:
+		return pick(0x14301F, 0xDAF5E3)
+	case Removed:
+		return pick(0x3A1B1E, 0xFDE2E1)
+	case Pill:
+		return pick(0xF5B03E, 0xF5B03E)
+	case PillInk:
+		return pick(0x111418, 0x111418)
 	case Border, theme.ColorNameSelection, theme.ColorNameFocus:
 		return pick(0x3C4654, 0xC5CEDA)
 	case Ink, theme.ColorNameForeground:

@@ -47,6 +47,11 @@ func TestTextAndMarksAreReadableOnEverySurface(t *testing.T) {
 func TestButtonsAndFieldsAreReadable(t *testing.T) {
 	checkContrast(t, Ink, Line, 4.5)
 	checkContrast(t, Ground, Ink, 4.5)
+	checkContrast(t, PillInk, Pill, 4.5)
+	for _, change := range []Token{Added, Removed} {
+		checkContrast(t, Ink, change, 4.5)
+		checkContrast(t, Muted, change, 4.5)
+	}
 	checkContrast(t, theme.ColorNameForeground, theme.ColorNameSelection, 4.5)
 	checkContrast(t, theme.ColorNamePlaceHolder, theme.ColorNameInputBackground, 4.5)
 }

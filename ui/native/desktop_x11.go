@@ -11,6 +11,7 @@ import (
 
 	"fyne.io/fyne/v2/driver"
 	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/shape"
 	"github.com/jezek/xgb/xproto"
 )
 
@@ -27,6 +28,7 @@ type Desktop struct {
 	root     xproto.Window
 	atoms    map[string]xproto.Atom
 	workArea xproto.Atom
+	shapes   bool // whether windows can be other than rectangles
 	overlays map[xproto.Window]bool
 	// lenders are the last two windows that an overlay took the keyboard from,
 	// newest first. The newest may be a dialog that has closed since.
@@ -49,7 +51,7 @@ func Connect() (*Desktop, error) {
 		atoms:    map[string]xproto.Atom{},
 		overlays: map[xproto.Window]bool{},
 	}
-	d.workArea = d.atom("_NET_WORKAREA")
+	d.workArea, d.shapes = d.atom("_NET_WORKAREA"), shape.Init(conn) == nil
 	xproto.ChangeWindowAttributes(conn, d.root, xproto.CwEventMask, []uint32{xproto.EventMaskPropertyChange})
 	return d, nil
 }

@@ -48,6 +48,8 @@ type Overlay interface {
 	// for once the window exists, as its scale is not known before.
 	Show(frame func() image.Rectangle)
 	Hide()
+	// Round rounds the corners from the next Show on, where the desktop allows it.
+	Round(radius float32)
 	// Frame is where the overlay was last shown. It is empty if no window could be made.
 	Frame() image.Rectangle
 	// Reserve keeps other windows out of the frame, which lies along an edge, where the desktop allows it.

@@ -23,6 +23,7 @@ type overlay struct {
 	events  Events
 	shown   bool
 	frame   image.Rectangle
+	radius  float32
 	held    claim
 }
 
@@ -34,6 +35,7 @@ type claim struct {
 
 func (o *overlay) Window() fyne.Window    { return o.window }
 func (o *overlay) Listen(events Events)   { o.events = events }
+func (o *overlay) Round(radius float32)   { o.radius = radius }
 func (o *overlay) Frame() image.Rectangle { return o.frame }
 
 func (o *overlay) Show(frame func() image.Rectangle) {
@@ -112,6 +114,9 @@ func (o *overlay) place(to image.Rectangle) {
 		const slack = 0.001 // Fyne rounds sizes up
 		scale := o.window.Canvas().Scale()
 		o.window.Resize(fyne.NewSize(float32(to.Dx())/scale-slack, float32(to.Dy())/scale-slack))
+		if o.radius > 0 {
+			o.cutCorners()
+		}
 	}
 }
 

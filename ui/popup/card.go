@@ -1,31 +1,42 @@
 // Package popup has the small windows that reach beyond another's edge, where
-// Fyne's own would be cut off: hover cards and menus. Each keeps one window.
+// Fyne's own would be cut off: hover cards, menus and panes. Each keeps one window.
 package popup
 
 import (
 	"image"
+	"reflect"
+	"strings"
 
 	"fyne.io/fyne/v2"
 
 	"perch/ui/kit"
 	"perch/ui/native"
+	"perch/ui/present"
 )
 
 const (
 	cardWidth   = 360
 	cardPadding = 10
 	cardGap     = 6
+	cardRadius  = 8
+	listWidth   = 240
+	entryHeight = 21
+	entryIndent = 20
 )
 
-// Note is the content of a card. Only the title is required.
+// Note is the content of a card. Any part may be left out.
 type Note struct {
 	Title string
 	// Status goes under the title, in its own ink.
 	Status    string
 	StatusInk kit.Token
 	Body      string
+	Lists     []present.List
 	Footnote  string
 }
+
+// Equal reports whether two notes read the same.
+func (n Note) Equal(other Note) bool { return reflect.DeepEqual(n, other) }
 
 // Card shows text whole, beside the thing that it explains.
 type Card struct {
@@ -37,31 +48,53 @@ func NewCard(overlay native.Overlay) *Card { return &Card{overlay} }
 
 // Show puts the note beside a rectangle of the screen, on the side that has room.
 func (c *Card) Show(note Note, beside image.Rectangle) {
-	paragraphs := []struct {
-		text string
-		font kit.Font
-		ink  kit.Token
-	}{
-		{note.Title, kit.Font{Size: kit.NameSize, Bold: true}, kit.Ink},
-		{note.Status, kit.Font{Size: kit.TailSize}, note.StatusInk},
-		{note.Body, kit.Font{Size: kit.TailSize}, kit.Ink},
-		{note.Footnote, kit.Font{Size: kit.ChipSize}, kit.Muted},
+	title, body, small := kit.Font{Size: kit.NameSize, Bold: true}, kit.Font{Size: kit.TailSize}, kit.Font{Size: kit.ChipSize}
+	width := max(title.Width(note.Title), body.Width(note.Status), body.Width(note.Body))
+	for line := range strings.SplitSeq(note.Footnote, "\n") {
+		width = max(width, small.Width(line))
 	}
+	for _, list := range note.Lists {
+		for _, item := range list.Items {
+			width = max(width, listWidth, entryIndent+body.Width(item.Text)+40)
+		}
+	}
+
 	const gap = 3
-	column := kit.Column{X: cardPadding, Y: cardPadding - gap}
-	for _, p := range paragraphs {
-		column.Width = min(max(column.Width, p.font.Width(p.text)), cardWidth)
+	column := kit.Column{X: cardPadding, Y: cardPadding - gap, Width: min(width, cardWidth)}
+	column.Add(note.Title, title, kit.Ink, gap)
+	column.Add(note.Status, body, note.StatusInk, gap)
+	column.Add(note.Body, body, kit.Ink, gap)
+	for _, list := range note.Lists {
+		if len(column.Objects) > 0 {
+			column.Y += gap
+		}
+		addList(&column, list)
+		column.Y += 2 * gap
 	}
-	for _, p := range paragraphs {
-		column.Add(p.text, p.font, p.ink, gap)
-	}
-	size := fyne.NewSize(column.Width+2*cardPadding, column.Y+cardPadding-2*gap)
+	column.Add(note.Footnote, small, kit.Muted, gap)
+	size := fyne.NewSize(column.Width+2*cardPadding, column.Y+cardPadding-gap)
 
 	fill(c.overlay, column.Objects)
-	c.overlay.Show(func() image.Rectangle {
-		gap := native.Pixels(c.overlay, cardGap)
-		return frame(c.overlay, size, image.Rect(beside.Min.X-gap, beside.Min.Y, beside.Max.X+gap, beside.Max.Y))
-	})
+	c.overlay.Show(func() image.Rectangle { return frame(c.overlay, size, Clear(c.overlay, beside)) })
+}
+
+func addList(c *kit.Column, list present.List) {
+	font := kit.Font{Size: kit.TailSize}
+	c.Add(list.Title, kit.Font{Size: kit.TailSize, Bold: true}, kit.Ink, 2)
+	for _, item := range list.Items {
+		mark, text, age := kit.NewMark(item.Tone), kit.NewText(item.Text, font, kit.Ink), kit.NewText(item.Age, font, kit.Muted)
+		kit.Put(mark, c.X-1, c.Y+3, kit.IconSize, kit.IconSize)
+		kit.Put(text, c.X+entryIndent, c.Y, c.Width-entryIndent-age.Width()-8, entryHeight)
+		kit.Put(age, c.X+c.Width-age.Width(), c.Y, age.Width(), entryHeight)
+		c.Objects, c.Y = append(c.Objects, mark, text, age), c.Y+entryHeight
+	}
+	c.Add(list.More, font, kit.Muted, 0)
+}
+
+// Clear widens a rectangle, so that a popup beside it does not touch it.
+func Clear(o native.Overlay, r image.Rectangle) image.Rectangle {
+	gap := native.Pixels(o, cardGap)
+	return image.Rect(r.Min.X-gap, r.Min.Y, r.Max.X+gap, r.Max.Y)
 }
 
 // Hide takes the card away.
@@ -69,8 +102,9 @@ func (c *Card) Hide() { c.overlay.Hide() }
 
 // fill gives a popup its ground and border, with objects that are already in place.
 func fill(o native.Overlay, objects []fyne.CanvasObject) {
-	back := kit.NewBox(kit.Tile, 0)
+	back := kit.NewBox(kit.Tile, cardRadius)
 	back.SetOutline(kit.Border)
+	o.Round(cardRadius)
 	o.Window().SetContent(kit.Panel(back.Resize, append([]fyne.CanvasObject{back}, objects...)...))
 }
 

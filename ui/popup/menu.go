@@ -2,7 +2,6 @@ package popup
 
 import (
 	"image"
-	"time"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
@@ -17,8 +16,6 @@ const (
 	menuPadding = 5
 	itemHeight  = 28
 	ruleHeight  = 9
-
-	longestHandover = 150 * time.Millisecond
 )
 
 // Item is a command in a menu.
@@ -34,31 +31,23 @@ type Item struct {
 
 // Menu offers commands. It has the keyboard while it is open, and closes on losing it.
 type Menu struct {
-	overlay  native.Overlay
-	lines    []*menuLine // none while closed
-	current  int
-	closed   func()
-	handover kit.Timer
+	pane    *Pane
+	lines   []*menuLine
+	current int
 }
 
 // NewMenu returns a menu that appears in a panel overlay.
 func NewMenu(overlay native.Overlay, after kit.After) *Menu {
-	m := &Menu{overlay: overlay, handover: kit.Timer{After: after}}
+	m := &Menu{pane: NewPane(overlay, after)}
+	m.pane.fleeting = true
 	overlay.Window().Canvas().SetOnTypedKey(m.typedKey)
-	overlay.Window().SetCloseIntercept(m.Close)
-	overlay.Listen(native.Events{Keyboard: func(has bool) {
-		if !has {
-			m.hide()
-		}
-	}})
 	return m
 }
 
 // Open shows items at a point of the screen. If the menu then ends with the
 // keyboard still its own, it calls closed, which should pass the keyboard on.
 func (m *Menu) Open(items []Item, at image.Point, closed func()) {
-	m.handover.Stop()
-	m.lines, m.current, m.closed = nil, -1, closed
+	m.lines, m.current = nil, -1
 	var objects []fyne.CanvasObject
 	y := float32(menuPadding)
 	for i, item := range items {
@@ -78,34 +67,18 @@ func (m *Menu) Open(items []Item, at image.Point, closed func()) {
 		m.lines, objects = append(m.lines, line), append(objects, line)
 		y += itemHeight
 	}
-	fill(m.overlay, objects)
-	m.overlay.Show(func() image.Rectangle {
-		return frame(m.overlay, fyne.NewSize(menuWidth, y+menuPadding), image.Rectangle{Min: at, Max: at})
-	})
-	m.overlay.TakeKeyboard()
+	m.pane.Show(objects, fyne.NewSize(menuWidth, y+menuPadding), image.Rectangle{Min: at, Max: at})
+	m.pane.Borrow(closed)
 }
 
 // IsOpen reports whether the menu is showing.
-func (m *Menu) IsOpen() bool { return m.lines != nil }
+func (m *Menu) IsOpen() bool { return m.pane.IsOpen() }
 
-// Close dismisses the menu. The window goes once the keyboard has moved on:
-// if it went first, the window manager would pick a successor of its own.
-func (m *Menu) Close() {
-	if m.IsOpen() {
-		m.lines = nil
-		m.handover.Start(longestHandover, m.hide)
-		m.closed()
-	}
-}
-
-func (m *Menu) hide() {
-	m.lines = nil
-	m.handover.Stop()
-	m.overlay.Hide()
-}
+// Close dismisses the menu.
+func (m *Menu) Close() { m.pane.Close() }
 
 func (m *Menu) choose(i int) {
-	if i >= 0 && i < len(m.lines) {
+	if m.IsOpen() && i >= 0 {
 		run := m.lines[i].item.Run
 		m.Close()
 		run()
@@ -125,7 +98,7 @@ func (m *Menu) highlight(current int) {
 
 func (m *Menu) typedKey(e *fyne.KeyEvent) {
 	n := len(m.lines)
-	if n == 0 {
+	if n == 0 || !m.IsOpen() {
 		return
 	}
 	switch e.Name {

@@ -55,7 +55,7 @@ func TestAgeChangesExactlyWhenItSays(t *testing.T) {
 func TestRowsChangeWithTheSoonestOne(t *testing.T) {
 	_, changes := Rows([]sessions.Session{
 		session("a", status.Idle, time.Hour), session("b", status.Working, 95*time.Second), session("c", status.Starting, 0),
-	}, "", noon())
+	}, nil, "", noon())
 	if got := changes.Sub(noon()); got != 25*time.Second {
 		t.Errorf("next change in %v, want 25s", got)
 	}
@@ -115,5 +115,32 @@ func TestWarningNamesAFewAndCountsTheRest(t *testing.T) {
 	}
 	if got := Interrupted(list); !strings.HasPrefix(got, "“s0” is working.\n") || !strings.HasSuffix(got, "“s4” is working.\n4 more are working or waiting.") {
 		t.Errorf("warned %q", got)
+	}
+}
+
+func TestWorkInTheBackgroundIsWorthAWarning(t *testing.T) {
+	s := session("ledger", status.Finished, 0)
+	s.Status.Activity = []status.Item{{Kind: status.Subagent}}
+	if got := Interrupted([]sessions.Session{s}); got != "“ledger” has work in the background." {
+		t.Errorf("warned %q", got)
+	}
+}
+
+func TestQuantitiesAreShortAndNeverOverstated(t *testing.T) {
+	for n, want := range map[int64]string{0: "0", 999: "999", 1000: "1k", 1290: "1.2k", 48_900: "48k", 999_999: "999k", 3_100_000: "3.1M", 2e12: "2000B"} {
+		if got := Quantity(n); got != want {
+			t.Errorf("%d reads %q, want %q", n, got, want)
+		}
+	}
+}
+
+func TestALongTaskListKeepsWhatIsLeftToDo(t *testing.T) {
+	var tasks []status.Item
+	for i := range 12 {
+		tasks = append(tasks, status.Item{Kind: status.Task, Title: fmt.Sprint("t", i), Done: i < 10})
+	}
+	list := Lists(tasks, noon())[0]
+	if last := list.Items[len(list.Items)-1]; list.Title != "10 of 12 tasks done" || list.More != "and 4 more" || last != (Item{Idle, "t11", ""}) {
+		t.Errorf("got %+v", list)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"perch/internal/actions"
 	"perch/internal/plain"
 	"perch/sessions"
 	"perch/sessions/status"
@@ -25,16 +26,41 @@ type Row struct {
 	State, Time string
 	// Ended says that the process is gone, so that the session can be restarted.
 	Ended bool
+	// CanReply says that there is a Claude Code to send a prompt to.
+	CanReply bool
+	Facts    actions.Facts
+	Activity []status.Item
+	Ask      Ask
+	Queue    []Queued
 	// Gone marks the place of a closed session, which is kept while rows must not move.
 	Gone bool
 }
+
+// Ask is the request that a tile offers. Its ID is empty if there is none.
+type Ask struct {
+	ID string
+	// Held says that it can be answered from the tile.
+	Held bool
+	// Behind counts the session's other requests.
+	Behind int
+}
+
+// Queued is a prompt that waits to be sent.
+type Queued struct {
+	ID, Text, Reason string
+	// MayForce says that the user may have it sent regardless.
+	MayForce bool
+}
+
+// HasChips reports whether anything is known that Chips would show.
+func (r Row) HasChips() bool { return r.Facts != actions.Facts{} || len(r.Activity) > 0 }
 
 // Problem is something that keeps Perch from working, and what to do about it.
 type Problem struct{ Cause, Fix string }
 
 // Rows returns a row for each session, and the first moment at which one will
 // read differently, which is zero if none will. Folders under home start with ~.
-func Rows(list []sessions.Session, home string, now time.Time) (rows []Row, changes time.Time) {
+func Rows(list []sessions.Session, facts map[sessions.ID]actions.Facts, home string, now time.Time) (rows []Row, changes time.Time) {
 	rows = make([]Row, len(list))
 	for i, s := range list {
 		text, next := Time(s.Status, now)
@@ -44,6 +70,8 @@ func Rows(list []sessions.Session, home string, now time.Time) (rows []Row, chan
 		row := Row{
 			ID: s.ID, Name: s.Name, Folder: Folder(s.Dir, home), Tail: s.Status.Tail,
 			Tone: ToneOf(s.Status.State), State: Label(s.Status.State), Time: text, Ended: s.Status.Ended,
+			CanReply: !s.Exec && s.PID != 0, Facts: facts[s.ID], Activity: s.Status.Activity,
+			Ask: askOf(s.Status.Requests), Queue: queueOf(s),
 		}
 		if row.Tail == "" {
 			row.Tail = row.Folder
@@ -51,6 +79,22 @@ func Rows(list []sessions.Session, home string, now time.Time) (rows []Row, chan
 		rows[i] = row
 	}
 	return rows, changes
+}
+
+// askOf picks the oldest request that a tile can answer, else the oldest.
+func askOf(requests []status.Request) Ask {
+	if len(requests) == 0 {
+		return Ask{}
+	}
+	first := requests[max(slices.IndexFunc(requests, func(r status.Request) bool { return r.Held }), 0)]
+	return Ask{first.ID, first.Held, len(requests) - 1}
+}
+
+func queueOf(s sessions.Session) (queue []Queued) {
+	for _, q := range s.Queue {
+		queue = append(queue, Queued{q.ID, plain.Line(q.Text, longestTitle), "This " + q.Obstacle.String(), q.Obstacle == status.Draft})
+	}
+	return queue
 }
 
 // Time is a session's time in its state, as "waiting 4m" or "12m", and when that text will change.

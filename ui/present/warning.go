@@ -11,13 +11,18 @@ import (
 const namesInWarning = 5
 
 // Interrupted says what ending these sessions would cut short, a line for
-// each that is busy or waiting. It is empty if there is no need to ask.
+// each that is occupied. It is empty if there is no need to ask.
 func Interrupted(list []sessions.Session) string {
 	var lines []string
 	for _, s := range list {
-		if tone := ToneOf(s.Status.State); tone == Working || tone == Waiting {
-			lines = append(lines, fmt.Sprintf("“%s” is %s.", ShortName(s), tone))
+		if !s.Occupied() {
+			continue
 		}
+		doing := "has work in the background"
+		if tone := ToneOf(s.Status.State); tone == Working || tone == Waiting {
+			doing = "is " + tone.String()
+		}
+		lines = append(lines, fmt.Sprintf("“%s” %s.", ShortName(s), doing))
 	}
 	if more := len(lines) - namesInWarning; more > 1 {
 		lines = append(lines[:namesInWarning], fmt.Sprintf("%d more are working or waiting.", more))

@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"perch/internal/settings"
+	"perch/internal/transcript"
 	"perch/ui/glyph"
 	"perch/ui/kit"
 	"perch/ui/popup"
@@ -45,12 +46,18 @@ func (b *backdrop) CreateRenderer() fyne.WidgetRenderer { return &kit.Parts{Plac
 type header struct {
 	backdrop
 	kit.Hover
-	counts present.Counts
-	folded bool
+	summary
 
-	title           *kit.Text
-	tallies         [present.Tones]tally
-	fold, add, more *kit.IconButton
+	title, spent          *kit.Text
+	tallies               [present.Tones]tally
+	fold, add, more, moon *kit.IconButton
+}
+
+// summary is what the header shows.
+type summary struct {
+	counts        present.Counts
+	tokens        transcript.Tokens
+	quiet, folded bool
 }
 
 // tally is one tone's mark, number and share of the meter.
@@ -62,7 +69,7 @@ type tally struct {
 
 func newHeader(s *Sidebar) *header {
 	h := &header{title: kit.NewText("Perch", kit.Font{Size: kit.NameSize, Bold: true}, kit.Ink)}
-	h.sidebar = s
+	h.sidebar, h.spent = s, kit.NewText("", chipFont(), kit.Muted)
 	for tone := range present.Tones {
 		font := kit.Font{Size: kit.NameSize, Bold: tone == present.Waiting}
 		h.tallies[tone] = tally{kit.NewMark(tone), kit.NewText("", font, kit.Ink), kit.NewBox(barColor(tone), 1.5)}
@@ -83,27 +90,36 @@ func newHeader(s *Sidebar) *header {
 	})
 	h.more = button(glyph.More, s.openSidebarMenu, func() popup.Note { return popup.Note{Title: "Menu", Footnote: "F10"} })
 	h.OnHover = s.hintFor(h, func() popup.Note {
-		return popup.Note{Title: h.counts.String(), Footnote: "Drag to move. Drop at an edge of the screen to dock."}
+		note := popup.Note{Title: h.counts.String(), Footnote: "Drag to move. Drop at an edge of the screen to dock."}
+		if h.tokens.Total() > 0 {
+			note.Body = "Tokens of all sessions:\n" + present.TokenKinds(h.tokens)
+		}
+		return note
+	})
+	h.moon = button(glyph.Moon, func() { s.commands.SetDoNotDisturb(false) }, func() popup.Note {
+		return popup.Note{Title: "Do not disturb is on", Footnote: "Notifications are muted. Click to turn them back on."}
 	})
 	h.ExtendBaseWidget(h)
 	return h
 }
 
 func (h *header) height() float32 {
-	if h.folded {
+	if h.folded && h.quiet {
+		return foldedHeaderHeight + kit.ButtonHeight
+	} else if h.folded {
 		return foldedHeaderHeight
 	}
 	return headerHeight
 }
 
-func (h *header) set(counts present.Counts, layout settings.Sidebar) {
-	if layout.Folded == (layout.Dock == settings.DockRight) {
+func (h *header) set(to summary, dock settings.Dock) {
+	if to.folded == (dock == settings.DockRight) {
 		h.fold.SetShape(glyph.Left)
 	} else {
 		h.fold.SetShape(glyph.Right)
 	}
-	if counts != h.counts || layout.Folded != h.folded {
-		h.counts, h.folded = counts, layout.Folded
+	if to != h.summary {
+		h.summary = to
 		h.place(h.Size())
 	}
 }
@@ -121,8 +137,26 @@ func (h *header) place(size fyne.Size) {
 		kit.Put(button, buttons+float32(i)*side, buttonTop, side, side)
 	}
 	kit.Put(h.title, headerMargin+2, buttonTop, h.title.Width(), side)
+	switch kit.Reveal(h, h.moon, h.quiet); {
+	case h.folded:
+		kit.Put(h.moon, buttons, buttonTop+side, side, side)
+	case h.quiet:
+		buttons -= side
+		kit.Put(h.moon, buttons, buttonTop, side, side)
+	}
 	h.placeNumbers(buttons)
-	h.placeMeter(size.Width - 2*headerMargin)
+	h.placeMeter(h.placeSpent(size.Width-headerMargin) - headerMargin)
+}
+
+// placeSpent ends the meter's line with the tokens of all sessions, and returns where the meter must stop.
+func (h *header) placeSpent(right float32) float32 {
+	total := h.tokens.Total()
+	if kit.Reveal(h, h.spent, total > 0 && !h.folded); total == 0 {
+		return right
+	}
+	h.spent.Set(present.Quantity(total)+" tokens", kit.Muted)
+	kit.Put(h.spent, right-h.spent.Width(), 31, h.spent.Width(), chipsHeight)
+	return right - h.spent.Width() - 8
 }
 
 // placeNumbers shows as many counts as fit before limit, most urgent first.
@@ -167,7 +201,7 @@ func (h *header) MouseUp(*desktop.MouseEvent)     { h.sidebar.drop() }
 func (h *header) DragEnd()                        { h.sidebar.drop() }
 
 func (h *header) CreateRenderer() fyne.WidgetRenderer {
-	parts := []fyne.CanvasObject{h.title, h.fold, h.add, h.more}
+	parts := []fyne.CanvasObject{h.title, h.spent, h.moon, h.fold, h.add, h.more}
 	for _, t := range h.tallies {
 		parts = append(parts, t.mark, t.number, t.share)
 	}

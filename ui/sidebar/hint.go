@@ -8,7 +8,11 @@ import (
 	"perch/ui/popup"
 )
 
-const hintDelay = 450 * time.Millisecond
+const (
+	hintDelay = 450 * time.Millisecond
+	// ageStep is how often the ages on a card are brought up to date.
+	ageStep = 10 * time.Second
+)
 
 // hint is the card for one part of the sidebar.
 type hint struct {
@@ -54,13 +58,16 @@ func (s *Sidebar) refreshHint() {
 		s.hideHint()
 		return
 	}
-	switch note := s.hinted.note(); note {
-	case s.hinted.shown:
-	case popup.Note{}:
-		s.hinted.shown = note
+	note := s.hinted.note()
+	if len(note.Lists) > 0 {
+		s.hintPending.Start(ageStep, s.refreshHint)
+	}
+	switch {
+	case note.Equal(s.hinted.shown):
+	case note.Equal(popup.Note{}):
 		s.card.Hide()
 	default:
-		s.hinted.shown = note
 		s.card.Show(note, s.onScreen(s.hinted.about))
 	}
+	s.hinted.shown = note
 }

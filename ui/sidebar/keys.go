@@ -16,6 +16,7 @@ func (s *Sidebar) bindKeys(c fyne.Canvas) {
 	bind := func(key fyne.KeyName, do func()) { c.AddShortcut(kit.Chord(key), func(fyne.Shortcut) { do() }) }
 	bind(fyne.KeyN, s.commands.NewSession)
 	bind(fyne.KeyQ, s.commands.Quit)
+	bind(fyne.KeyR, func() { s.beginReply(s.cursor, true) })
 	bind(fyne.KeyUp, func() { s.nudge(s.cursor, -1) })
 	bind(fyne.KeyDown, func() { s.nudge(s.cursor, 1) })
 }
@@ -23,6 +24,7 @@ func (s *Sidebar) bindKeys(c fyne.Canvas) {
 func (s *Sidebar) keyboardChanged(has bool) {
 	s.hasKeyboard = has
 	if !has {
+		s.unmark()
 		s.hideHint()
 	}
 	s.draw()
@@ -46,7 +48,7 @@ func (s *Sidebar) typedKey(e *fyne.KeyEvent) {
 	default:
 		if at >= 0 {
 			s.typedOnTile(e.Name, s.rows[at])
-		} else if e.Name == fyne.KeyReturn || e.Name == fyne.KeyEnter {
+		} else if kit.IsEnter(e.Name) {
 			s.commands.NewSession()
 		}
 	}
@@ -55,6 +57,12 @@ func (s *Sidebar) typedKey(e *fyne.KeyEvent) {
 func (s *Sidebar) typedOnTile(key fyne.KeyName, row present.Row) {
 	if row.Gone {
 		return
+	}
+	if t := s.list.tiles[row.ID]; t != nil && t.drawer.panel.Visible() && t.drawer.controls.TypedKey(key) {
+		s.list.revealDrawer(row.ID)
+		return
+	} else if t != nil && t.cramped() {
+		s.makeRoom(row.ID)
 	}
 	switch key {
 	case fyne.KeyReturn, fyne.KeyEnter, fyne.KeySpace:
@@ -71,12 +79,21 @@ func (s *Sidebar) typedOnTile(key fyne.KeyName, row present.Row) {
 	}
 }
 
+// unmark leaves no button for Enter to press.
+func (s *Sidebar) unmark() {
+	for _, t := range s.list.tiles {
+		t.drawer.controls.Unmark()
+	}
+}
+
 // point moves the cursor to a row, if there is one at that index.
 func (s *Sidebar) point(index int) {
 	if index < 0 || index >= len(s.rows) {
 		return
 	}
+	s.unmark()
 	s.cursor = s.rows[index].ID
+	s.makeRoom(s.cursor)
 	if t := s.list.reveal(s.cursor); t != nil {
 		s.showHint(t, t.note)
 	}

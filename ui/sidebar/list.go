@@ -1,6 +1,7 @@
 package sidebar
 
 import (
+	"image"
 	"maps"
 
 	"fyne.io/fyne/v2"
@@ -9,6 +10,7 @@ import (
 
 	"perch/sessions"
 	"perch/ui/kit"
+	"perch/ui/native"
 	"perch/ui/present"
 )
 
@@ -22,6 +24,9 @@ type list struct {
 	density density
 	height  float32
 	tiles   map[sessions.ID]*tile
+	heights map[sessions.ID]float32
+	// roomFor is a tile that may grow although that moves what is under the pointer.
+	roomFor sessions.ID
 
 	dragged *tile
 	// dragFrom is the pointer's place in the dragged tile, and dragTop where that puts the tile.
@@ -44,41 +49,61 @@ func (l *list) Layout([]fyne.CanvasObject, fyne.Size) { l.place() }
 func (l *list) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(0, l.height) }
 
 func (l *list) set(rows []present.Row, d density) {
+	if d != l.density {
+		l.heights = nil
+	}
 	l.rows, l.density = rows, d
 	count := len(l.tiles)
-	maps.DeleteFunc(l.tiles, func(id sessions.ID, _ *tile) bool { return present.Index(rows, id) < 0 })
+	maps.DeleteFunc(l.tiles, func(id sessions.ID, t *tile) bool {
+		gone := present.Index(rows, id) < 0
+		if gone {
+			t.drawer.set(present.Row{Gone: true})
+		}
+		return gone
+	})
 	if len(l.tiles) != count {
 		l.restack()
 	}
-	if height := l.top(len(rows)) + d.margin - d.gap; height != l.height {
+	for _, row := range rows {
+		// A drawer counts towards the height even out of view.
+		if l.tiles[row.ID] != nil || row.Ask.ID != "" || len(row.Queue) > 0 {
+			l.tile(row.ID).drawer.set(row)
+		}
+	}
+	if height := l.measure(); height != l.height {
 		l.height = height
 		l.scroll.Refresh()
 	}
 	l.place()
 }
 
-// top is where the tile at an index starts.
-func (l *list) top(index int) float32 { return float32(index) * (l.density.height + l.density.gap) }
+// tile returns a session's tile, which is made when it is first needed.
+func (l *list) tile(id sessions.ID) *tile {
+	if l.tiles[id] == nil {
+		l.tiles[id] = newTile(l, id)
+		l.restack()
+	}
+	return l.tiles[id]
+}
 
 func (l *list) place() {
 	s, d, view := l.sidebar, l.density, l.scroll.Size()
-	for i, row := range l.rows {
-		t, top := l.tiles[row.ID], l.top(i)
-		if t != nil && t == l.dragged {
+	var next float32
+	for _, row := range l.rows {
+		t, top, height := l.tiles[row.ID], next, l.heights[row.ID]
+		if next += height + d.gap; t != nil && t == l.dragged {
 			top = l.dragTop
 		}
-		inView := top+d.height > l.scroll.Offset.Y && top < l.scroll.Offset.Y+view.Height
-		if t == nil && inView {
-			t = newTile(l)
-			l.tiles[row.ID] = t
-			l.restack()
-		}
+		inView := top+height > l.scroll.Offset.Y && top < l.scroll.Offset.Y+view.Height
 		if inView {
-			t.set(look{row, d, row.ID == s.selected || t == l.dragged, s.hasKeyboard && row.ID == s.cursor && s.editor.id == ""})
-			kit.Put(t, d.margin, top, view.Width-2*d.margin, d.height)
+			t = l.tile(row.ID)
+			t.set(look{row, d, height, row.ID == s.selected || t == l.dragged, s.hasKeyboard && row.ID == s.cursor && s.editor.id == ""})
+			kit.Put(t, d.margin, top, view.Width-2*d.margin, height)
 		}
 		if t != nil {
 			kit.Reveal(l.column, t, inView)
+			y := l.scroll.Position().Y - l.scroll.Offset.Y + top + t.drawer.panel.Position().Y
+			t.drawer.guard.Note(s.overlay.Frame().Min.Add(image.Pt(0, native.Pixels(s.overlay, y))))
 		}
 		if row.ID == s.editor.id {
 			left, height := d.margin+nameLeft-6, s.editor.MinSize().Height
@@ -106,10 +131,28 @@ func (l *list) restack() {
 // reveal scrolls until a session's tile is in view, and returns it.
 func (l *list) reveal(id sessions.ID) *tile {
 	if i := present.Index(l.rows, id); i >= 0 {
-		kit.ScrollTo(l.scroll, l.top(i), l.density.height+l.density.margin)
+		kit.ScrollTo(l.scroll, l.top(i), l.heights[id]+l.density.margin)
 		l.place()
 	}
 	return l.tiles[id]
+}
+
+// revealDrawer is reveal, and reports whether the tile's drawer is open.
+func (l *list) revealDrawer(id sessions.ID) bool {
+	i, t := present.Index(l.rows, id), l.tiles[id]
+	if i < 0 || t == nil {
+		return false
+	}
+	kit.ScrollTo(l.scroll, l.top(i), l.heights[id])
+	l.place()
+	return t.drawer.panel.Visible()
+}
+
+// disturb says that every tile has just been uncovered.
+func (l *list) disturb() {
+	for _, t := range l.tiles {
+		t.drawer.guard.Disturb()
+	}
 }
 
 func (l *list) drag(t *tile, e *fyne.DragEvent) {
@@ -118,7 +161,7 @@ func (l *list) drag(t *tile, e *fyne.DragEvent) {
 		if l.dragFrom == 0 {
 			l.dragFrom = pointer - e.Dragged.DY - t.Position().Y
 		}
-		if slip := pointer - l.dragFrom - t.Position().Y; max(slip, -slip) < dragSlack {
+		if slip := pointer - l.dragFrom - t.Position().Y; max(slip, -slip) < kit.DragSlack {
 			return
 		}
 		l.dragged = t
@@ -126,9 +169,25 @@ func (l *list) drag(t *tile, e *fyne.DragEvent) {
 		l.sidebar.menu.Close()
 		l.restack()
 	}
-	l.dragTop = min(max(pointer-l.dragFrom, 0), l.top(len(l.rows)-1))
-	l.sidebar.shift(t.ID, int(l.dragTop/l.top(1)+0.5))
+	l.dragTop = min(max(pointer-l.dragFrom, 0), l.top(len(l.rows))-l.heights[t.ID]-l.density.gap)
+	l.sidebar.shift(t.ID, l.landing(t.ID))
 	l.reveal(t.ID)
+}
+
+// landing is the index nearest to where a tile is being dragged.
+func (l *list) landing(id sessions.ID) (index int) {
+	var top float32
+	for _, row := range l.rows {
+		if row.ID == id {
+			continue
+		}
+		step := l.heights[row.ID] + l.density.gap
+		if top+step/2 > l.dragTop {
+			break
+		}
+		top, index = top+step, index+1
+	}
+	return index
 }
 
 // drop ends a drag. One that went nowhere was an unsteady click.

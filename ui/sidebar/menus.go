@@ -4,7 +4,6 @@ import (
 	"image"
 
 	"perch/internal/settings"
-	"perch/sessions"
 	"perch/ui/kit"
 	"perch/ui/popup"
 	"perch/ui/present"
@@ -12,11 +11,19 @@ import (
 
 func (s *Sidebar) openMenu(items []popup.Item, at image.Point) {
 	s.hideHint()
-	closed := s.overlay.ReturnKeyboard
+	back := s.keyboardBack()
+	s.menu.Open(items, at, func() {
+		s.list.disturb() // the second half of a double click would land on what the menu covered
+		back()
+	})
+}
+
+// keyboardBack returns the function that gives the keyboard to whoever has it now.
+func (s *Sidebar) keyboardBack() func() {
 	if s.hasKeyboard {
-		closed = s.overlay.TakeKeyboard
+		return s.overlay.TakeKeyboard
 	}
-	s.menu.Open(items, at, closed)
+	return s.overlay.ReturnKeyboard
 }
 
 func (s *Sidebar) openSidebarMenu() {
@@ -30,8 +37,11 @@ func (s *Sidebar) sidebarItems() []popup.Item {
 			s.change(func(l *settings.Sidebar) { l.Dock = at })
 		}}
 	}
+	app := s.app
 	items := []popup.Item{
 		{Label: "New session…", Keys: kit.ChordLabel("N"), Run: s.commands.NewSession},
+		{Label: "Do not disturb", Checked: app.DoNotDisturb, Apart: true, Run: func() { s.commands.SetDoNotDisturb(!app.DoNotDisturb) }},
+		{Label: "Show the pill", Checked: app.Pill, Run: func() { s.commands.ShowPill(!app.Pill) }},
 		{Label: "Compact tiles", Checked: s.layout.Compact, Apart: true, Run: func() {
 			s.change(func(l *settings.Sidebar) { l.Compact = !l.Compact })
 		}},
@@ -56,6 +66,9 @@ func (s *Sidebar) openTileMenu(row present.Row, at image.Point) {
 		{Label: "Open terminal", Keys: "Enter", Run: func() { s.open(row) }},
 		{Label: "Rename", Keys: "F2", Run: func() { s.beginRename(row, byKeyboard) }},
 	}
+	if row.CanReply {
+		items = append(items, popup.Item{Label: "Reply…", Keys: kit.ChordLabel("R"), Run: func() { s.beginReply(row.ID, byKeyboard) }})
+	}
 	if row.Ended {
 		items = append(items, popup.Item{Label: "Restart", Run: func() { s.commands.Restart(row.ID) }})
 	}
@@ -73,12 +86,4 @@ func (s *Sidebar) open(row present.Row) {
 		s.cursor = row.ID
 		s.commands.Open(row.ID)
 	}
-}
-
-// nudge moves a tile up or down by one.
-func (s *Sidebar) nudge(id sessions.ID, by int) {
-	s.hideHint()
-	s.shift(id, present.Index(s.rows, id)+by)
-	s.list.reveal(id)
-	s.settle(id)
 }

@@ -14,25 +14,18 @@ const (
 	foldedWidth = 30
 	// dockReach is how near to an edge the sidebar must be dropped to dock there.
 	dockReach = 24
-	// dragSlack is how far the pointer may slip during a click before it drags.
-	dragSlack = 6
 )
-
-// grip is the pointer's hold on the header.
-type grip struct {
-	offset image.Point // from the window's corner
-	moved  bool
-}
 
 // Place puts the window where its settings say. Call it when the screens change.
 func (s *Sidebar) Place() {
 	if !s.visible() {
 		s.menu.Close()
+		s.review.Close()
 		s.overlay.Hide()
 		s.hasPointer = false
 		return
 	}
-	if s.grip != nil && s.grip.moved {
+	if s.grip != nil && s.grip.Moved {
 		return
 	}
 	s.overlay.Show(s.frame)
@@ -44,6 +37,7 @@ func (s *Sidebar) Place() {
 		edge = native.RightEdge
 	}
 	s.overlay.Reserve(edge)
+	s.list.place()
 }
 
 func (s *Sidebar) frame() image.Rectangle {
@@ -70,38 +64,27 @@ func (s *Sidebar) floatingSize() image.Point {
 	return image.Pt(native.Pixels(s.overlay, width), native.Pixels(s.overlay, s.contentHeight()))
 }
 
-// grab notes where the header was pressed. The pointer itself may have moved on by now.
-func (s *Sidebar) grab(at fyne.Position) {
-	s.grip = &grip{offset: image.Pt(native.Pixels(s.overlay, at.X), native.Pixels(s.overlay, at.Y))}
-}
+func (s *Sidebar) grab(at fyne.Position) { s.grip = native.NewGrip(s.overlay, at) }
 
 func (s *Sidebar) drag(at fyne.Position) {
 	if s.grip == nil {
 		s.grab(at)
 	}
-	pointer := s.overlay.Pointer()
-	corner := pointer.Sub(s.grip.offset)
 	size := s.overlay.Frame().Size()
-	if !s.grip.moved {
-		slip, slack := corner.Sub(s.overlay.Frame().Min), native.Pixels(s.overlay, dragSlack)
-		if slip.In(image.Rect(-slack, -slack, slack, slack)) {
-			return
-		}
-		s.grip.moved = true
+	if s.grip.Follow(image.Pt(size.X, min(size.Y, s.floatingSize().Y))); s.grip.Moved {
 		s.hideHint()
 		s.menu.Close()
-		size.Y = min(size.Y, s.floatingSize().Y)
+		s.list.disturb()
 	}
-	s.overlay.Show(func() image.Rectangle { return image.Rectangle{Min: corner, Max: corner.Add(size)} })
 }
 
 func (s *Sidebar) drop() {
 	grip := s.grip
-	if s.grip = nil; grip == nil || !grip.moved {
+	if s.grip = nil; grip == nil || !grip.Moved {
 		return
 	}
 	frame := s.overlay.Frame()
-	area := s.overlay.WorkArea(frame.Min.Add(grip.offset))
+	area := s.overlay.WorkArea(frame.Min.Add(grip.Offset))
 	reach := native.Pixels(s.overlay, dockReach)
 	dock := settings.Floating
 	switch {

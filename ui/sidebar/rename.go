@@ -23,7 +23,7 @@ func (s *Sidebar) newEditor() editor {
 	field := kit.NewField("Empty for the automatic name")
 	field.OnBlur = func() { s.endRename(true) }
 	field.OnKey = func(key fyne.KeyName) bool {
-		if key != fyne.KeyReturn && key != fyne.KeyEnter && key != fyne.KeyEscape {
+		if !kit.IsEnter(key) && key != fyne.KeyEscape {
 			return false
 		}
 		if s.endRename(key != fyne.KeyEscape); !s.editor.keepKeyboard {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"image"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 
 	"perch/internal/settings"
 	"perch/sessions"
+	"perch/sessions/decision"
 	"perch/sessions/status"
 	"perch/ui/kit"
 	"perch/ui/native"
@@ -32,6 +34,7 @@ type fakeOverlay struct {
 func (o *fakeOverlay) Window() fyne.Window                  { return o.window }
 func (o *fakeOverlay) Listen(events native.Events)          { o.events = events }
 func (o *fakeOverlay) Hide()                                { o.shown = false }
+func (o *fakeOverlay) Round(float32)                        {}
 func (o *fakeOverlay) Frame() image.Rectangle               { return o.frame }
 func (o *fakeOverlay) Reserve(edge native.Edge)             { o.edge = edge }
 func (o *fakeOverlay) WorkArea(image.Point) image.Rectangle { return screen() }
@@ -59,17 +62,36 @@ func visible[T fyne.CanvasObject](o fyne.CanvasObject) (found []T) {
 	if match, ok := o.(T); ok {
 		return []T{match}
 	}
-	var children []fyne.CanvasObject
-	switch o := o.(type) {
-	case *fyne.Container:
-		children = o.Objects
-	case fyne.Widget:
-		children = test.WidgetRenderer(o).Objects()
-	}
-	for _, child := range children {
+	for _, child := range children(o) {
 		found = append(found, visible[T](child)...)
 	}
 	return found
+}
+
+func children(o fyne.CanvasObject) []fyne.CanvasObject {
+	switch o := o.(type) {
+	case *fyne.Container:
+		return o.Objects
+	case fyne.Widget:
+		return test.WidgetRenderer(o).Objects()
+	}
+	return nil
+}
+
+// locate finds an object's place, which the test driver knows only in its newest window.
+func locate(root, o fyne.CanvasObject) (at fyne.Position, found bool) {
+	for _, child := range children(root) {
+		if at, found := locate(child, o); found {
+			return at.Add(root.Position()), true
+		}
+	}
+	return o.Position(), root == o
+}
+
+// bounds is where a tile is on the screen.
+func (r *rig) bounds(t *tile) image.Rectangle {
+	at, _ := locate(r.content, t)
+	return image.Rect(0, 0, int(t.Size().Width), int(t.Size().Height)).Add(image.Pt(int(at.X), int(at.Y))).Add(r.main.frame.Min)
 }
 
 type alarm struct {
@@ -80,27 +102,28 @@ type alarm struct {
 // rig is a sidebar on a made-up desktop, with a clock that moves only when told.
 type rig struct {
 	*Sidebar
-	t                        testing.TB
-	main, menuPane, cardPane *fakeOverlay
-	keyboard                 *fakeOverlay // nil while the user's editor has it
-	pointer                  image.Point
-	clock                    time.Time
-	alarms                   []*alarm
-	asked                    recorder
+	t                                    testing.TB
+	main, menuPane, cardPane, reviewPane *fakeOverlay
+	keyboard                             *fakeOverlay // nil while the user's editor has it
+	pointer                              image.Point
+	clock                                time.Time
+	alarms                               []*alarm
+	asked                                recorder
 }
 
 func newRig(t testing.TB, layout settings.Sidebar, list ...sessions.Session) *rig {
 	app := test.NewTempApp(t)
 	app.Settings().SetTheme(kit.Theme{})
 	r := &rig{t: t, clock: noon()}
+	r.asked.fetching = map[string]func(decision.Request, error){}
 	overlay := func() *fakeOverlay {
 		o := &fakeOverlay{rig: r, window: app.NewWindow("")}
 		o.window.SetPadded(false)
 		return o
 	}
-	r.main, r.menuPane, r.cardPane = overlay(), overlay(), overlay()
+	r.main, r.menuPane, r.cardPane, r.reviewPane = overlay(), overlay(), overlay(), overlay()
 	r.Sidebar = New(Config{
-		Commands: &r.asked, Window: r.main, Menu: r.menuPane, Card: r.cardPane,
+		Commands: &r.asked, Window: r.main, Menu: r.menuPane, Card: r.cardPane, Review: r.reviewPane,
 		After: r.after, Now: func() time.Time { return r.clock },
 	})
 	r.SetSettings(layout)
@@ -119,7 +142,7 @@ func some(n int, state status.State) []sessions.Session {
 	list := make([]sessions.Session, n)
 	for i := range list {
 		name := fmt.Sprint("s", i)
-		list[i] = sessions.Session{ID: sessions.ID(name), Name: name, Dir: "/orchard", Status: status.Snapshot{State: state, Since: noon()}}
+		list[i] = sessions.Session{ID: sessions.ID(name), Name: name, Dir: "/orchard", PID: 1, Status: status.Snapshot{State: state, Since: noon()}}
 	}
 	return list
 }
@@ -195,16 +218,41 @@ func (r *rig) want(what string, got []string, want ...string) {
 type recorder struct {
 	log   []string
 	saved settings.Sidebar
+	// fetching has the requests that were asked for, and fail reports the last answer or reply as lost.
+	fetching map[string]func(decision.Request, error)
+	fail     func()
 }
 
 func (c *recorder) note(format string, args ...any) {
 	c.log = append(c.log, fmt.Sprintf(format, args...))
 }
-func (c *recorder) Open(id sessions.ID)                 { c.note("open %s", id) }
-func (c *recorder) Rename(id sessions.ID, name string)  { c.note("rename %s %s", id, name) }
-func (c *recorder) Move(id sessions.ID, index int)      { c.note("move %s %d", id, index) }
-func (c *recorder) Restart(id sessions.ID)              { c.note("restart %s", id) }
-func (c *recorder) Close(id sessions.ID, _ func())      { c.note("close %s", id) }
-func (c *recorder) NewSession()                         { c.note("new") }
-func (c *recorder) Quit()                               { c.note("quit") }
-func (c *recorder) SaveSidebar(layout settings.Sidebar) { c.saved = layout }
+func (c *recorder) Open(id sessions.ID)                      { c.note("open %s", id) }
+func (c *recorder) Rename(id sessions.ID, name string)       { c.note("rename %s %s", id, name) }
+func (c *recorder) Move(id sessions.ID, index int)           { c.note("move %s %d", id, index) }
+func (c *recorder) Restart(id sessions.ID)                   { c.note("restart %s", id) }
+func (c *recorder) Close(id sessions.ID, _ func())           { c.note("close %s", id) }
+func (c *recorder) NewSession()                              { c.note("new") }
+func (c *recorder) Quit()                                    { c.note("quit") }
+func (c *recorder) SaveSidebar(layout settings.Sidebar)      { c.saved = layout }
+func (c *recorder) SetDoNotDisturb(on bool)                  { c.note("quiet %t", on) }
+func (c *recorder) ShowPill(on bool)                         { c.note("pill %t", on) }
+func (c *recorder) SendAnyway(id sessions.ID, queued string) { c.note("force %s %s", id, queued) }
+func (c *recorder) CancelSend(id sessions.ID, queued string) { c.note("cancel %s %s", id, queued) }
+
+func (c *recorder) Request(_ sessions.ID, request string, got func(decision.Request, error)) {
+	c.fetching[request] = got
+}
+
+func (c *recorder) Answer(id sessions.ID, request string, a decision.Answer, failed func()) {
+	c.fail = failed
+	if a.Verdict == decision.Choose {
+		c.note("%s %s %v", id, request, a.Choices)
+	} else {
+		c.note("%s", strings.TrimSpace(fmt.Sprint(id, " ", request, " ", a.Verdict, " ", a.Message)))
+	}
+}
+
+func (c *recorder) Send(id sessions.ID, text string, failed func()) {
+	c.fail = failed
+	c.note("send %s %s", id, text)
+}

@@ -8,8 +8,11 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"perch/internal/actions"
 	"perch/internal/settings"
 	"perch/sessions"
+	"perch/sessions/decision"
+	"perch/ui/decide"
 	"perch/ui/kit"
 	"perch/ui/native"
 	"perch/ui/popup"
@@ -27,7 +30,16 @@ type Commands interface {
 	Restart(sessions.ID)
 	// Close may ask first, in a window that takes the keyboard. It then calls answered, unless that is nil.
 	Close(id sessions.ID, answered func())
+	// Request fetches a request, and calls got later on the UI thread.
+	Request(id sessions.ID, request string, got func(decision.Request, error))
+	// Answer and Send call failed later on the UI thread, if they fail.
+	Answer(id sessions.ID, request string, answer decision.Answer, failed func())
+	Send(id sessions.ID, text string, failed func())
+	SendAnyway(id sessions.ID, queued string)
+	CancelSend(id sessions.ID, queued string)
 	NewSession()
+	SetDoNotDisturb(on bool)
+	ShowPill(on bool)
 	SaveSidebar(settings.Sidebar)
 	Quit()
 }
@@ -35,8 +47,8 @@ type Commands interface {
 // Config is what a sidebar is made from.
 type Config struct {
 	Commands Commands
-	// Window and Menu are panels, and Card is a tooltip.
-	Window, Menu, Card native.Overlay
+	// Card is a tooltip, and the others are panels.
+	Window, Menu, Review, Card native.Overlay
 	// Home is the folder that is written as ~.
 	Home string
 	// After and Now are the clock. After may be nil, for the real one.
@@ -53,6 +65,8 @@ type Sidebar struct {
 
 	// What it has been told.
 	sessions []sessions.Session
+	facts    map[sessions.ID]actions.Facts
+	app      present.App
 	loaded   bool
 	problems []present.Problem
 	saved    settings.Sidebar
@@ -63,9 +77,11 @@ type Sidebar struct {
 	layout settings.Sidebar
 	rows   []present.Row
 	// cursor is the tile that keys act on, and dismissed the one that the user last asked to close.
-	cursor, dismissed          sessions.ID
-	hasPointer, hasKeyboard    bool
-	grip                       *grip
+	cursor, dismissed       sessions.ID
+	hasPointer, hasKeyboard bool
+	// borrowed says that the keyboard was taken only for a field.
+	borrowed                   bool
+	grip                       *native.Grip
 	tick, leaving, hintPending kit.Timer
 	hinted                     hint
 
@@ -78,6 +94,7 @@ type Sidebar struct {
 	editor  editor
 	menu    *popup.Menu
 	card    *popup.Card
+	review  *decide.Review
 }
 
 // New returns a sidebar, which appears when it is given its settings.
@@ -88,6 +105,7 @@ func New(c Config) *Sidebar {
 		back: kit.NewBox(kit.Ground, 0), footer: newFooter(),
 		menu: popup.NewMenu(c.Menu, c.After), card: popup.NewCard(c.Card),
 	}
+	s.review = decide.NewReview(c.Review, c.After, c.Now, s.draw)
 	s.header, s.editor = newHeader(s), s.newEditor()
 	s.list, s.welcome = newList(s), newWelcome(s.click(s.commands.NewSession))
 	s.content = kit.Panel(s.arrange, s.back, newBackdrop(s), s.header, s.list.scroll, s.welcome.panel, s.footer.panel)
@@ -103,6 +121,18 @@ func New(c Config) *Sidebar {
 // SetSessions shows a new list of sessions.
 func (s *Sidebar) SetSessions(list []sessions.Session) {
 	s.sessions, s.loaded = list, true
+	s.draw()
+}
+
+// SetFacts shows what is known of the sessions' checkouts and transcripts.
+func (s *Sidebar) SetFacts(facts map[sessions.ID]actions.Facts) {
+	s.facts = facts
+	s.draw()
+}
+
+// SetApp shows the state of Perch itself.
+func (s *Sidebar) SetApp(app present.App) {
+	s.app = app
 	s.draw()
 }
 
@@ -135,10 +165,12 @@ func (s *Sidebar) SetTray(has bool) {
 // Show brings back a hidden sidebar, and leaves the keyboard where it is.
 func (s *Sidebar) Show() { s.change(func(l *settings.Sidebar) { l.Hidden = false }) }
 
-// Summon shows the sidebar and gives it the keyboard.
+// Summon shows the sidebar and gives it the keyboard, at the tile that has waited longest.
 func (s *Sidebar) Summon() {
 	s.Show()
+	s.borrowed = false
 	s.overlay.TakeKeyboard()
+	s.point(present.Index(s.rows, present.LongestWait(s.sessions).ID))
 }
 
 // Toggle hides the sidebar if it shows, and else shows it.
@@ -181,6 +213,7 @@ func (s *Sidebar) redraw() {
 	s.hideHint()
 	s.draw()
 	s.Place()
+	s.list.disturb()
 	s.content.Layout.Layout(nil, s.content.Size())
 }
 
@@ -191,7 +224,7 @@ func (s *Sidebar) draw() {
 		return
 	}
 	now, height := s.now(), s.contentHeight()
-	rows, changes := present.Rows(s.sessions, s.home, now)
+	rows, changes := present.Rows(s.sessions, s.facts, s.home, now)
 	if s.tick.Stop(); !changes.IsZero() && !s.layout.Folded {
 		s.tick.Start(changes.Sub(now), s.draw)
 	}
@@ -210,7 +243,8 @@ func (s *Sidebar) draw() {
 		problems = s.footer.problems
 	}
 	footerChanged := s.footer.set(problems, s.layout.Folded)
-	s.header.set(present.Count(s.sessions), s.layout)
+	top := s.header.height()
+	s.header.set(summary{present.Count(s.sessions), present.AllTokens(s.sessions, s.facts), s.app.DoNotDisturb, s.layout.Folded}, s.layout.Dock)
 	s.list.set(rows, s.density())
 	s.welcome.set(s.loaded)
 	kit.Reveal(s.content, s.welcome.panel, len(rows) == 0 && !s.layout.Folded)
@@ -225,7 +259,7 @@ func (s *Sidebar) draw() {
 	if s.layout.Dock == settings.Floating && s.contentHeight() != height {
 		s.Place()
 	}
-	if footerChanged {
+	if footerChanged || s.header.height() != top {
 		s.arrange(s.content.Size())
 	}
 }
@@ -282,21 +316,4 @@ func (s *Sidebar) close(id sessions.ID, keepKeyboard bool) {
 	}
 	s.dismissed = id
 	s.commands.Close(id, answered)
-}
-
-// shift moves a row on the screen only.
-func (s *Sidebar) shift(id sessions.ID, to int) {
-	if from := present.Index(s.rows, id); from >= 0 && to >= 0 && to < len(s.rows) && to != from {
-		row := s.rows[from]
-		s.rows = slices.Insert(slices.Delete(s.rows, from, from+1), to, row)
-		s.list.set(s.rows, s.density())
-	}
-}
-
-// settle saves the place that a row has been shifted to.
-func (s *Sidebar) settle(id sessions.ID) {
-	live := slices.DeleteFunc(slices.Clone(s.rows), func(r present.Row) bool { return r.Gone })
-	if i := present.Index(live, id); i >= 0 {
-		s.commands.Move(id, i)
-	}
 }

@@ -144,7 +144,7 @@ func TestRenamingInPlace(t *testing.T) {
 
 func TestOnlyAnEndedSessionOffersRestart(t *testing.T) {
 	list := some(2, status.Error)
-	list[1].Status.Ended = true
+	list[1].Status.Ended, list[1].PID = true, 0
 	r := newRig(t, docked(), list...)
 	for _, s := range list {
 		r.list.tiles[s.ID].TappedSecondary(nil)
@@ -210,7 +210,7 @@ func TestDraggingTheHeaderFloatsAndDocks(t *testing.T) {
 		edge  native.Edge
 		frame image.Rectangle
 	}{
-		{image.Pt(600, 220), settings.Floating, native.NoEdge, image.Rect(500, 200, 800, 366)},
+		{image.Pt(600, 220), settings.Floating, native.NoEdge, image.Rect(500, 200, 800, 357)},
 		{image.Pt(1590, 400), settings.DockRight, native.RightEdge, image.Rect(1300, 33, 1600, 900)},
 		{image.Pt(110, 0), settings.DockLeft, native.LeftEdge, image.Rect(0, 33, 300, 900)},
 	} {
@@ -256,7 +256,11 @@ func BenchmarkUpdate(b *testing.B) {
 	for _, changed := range []int{1, 50} {
 		b.Run(fmt.Sprint(changed, "of50"), func(b *testing.B) {
 			list := some(50, status.ToolRunning)
+			for i := range list {
+				list[i].Status.Activity = []status.Item{{Kind: status.Subagent}, {Kind: status.Task}}
+			}
 			r := newRig(b, docked(), list...)
+			r.SetFacts(factsOf(list, "report-pages"))
 			for round := 0; b.Loop(); round++ {
 				list = slices.Clone(list)
 				for i := range changed {

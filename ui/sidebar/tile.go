@@ -1,9 +1,12 @@
 package sidebar
 
 import (
+	"strings"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
+	"perch/sessions"
 	"perch/ui/kit"
 	"perch/ui/popup"
 	"perch/ui/present"
@@ -11,29 +14,57 @@ import (
 
 // density is how much room a tile gets.
 type density struct {
-	height, gap, margin float32
+	gap, margin float32
 	// firstLine is the height of the band that holds the mark, the name and the time.
 	firstLine   float32
 	words, tail bool
 }
 
 func roomy() density {
-	return density{height: 52, gap: 6, margin: 8, firstLine: 32, words: true, tail: true}
+	return density{gap: 5, margin: tileMargin, firstLine: 30, words: true, tail: true}
 }
-func compact() density { return density{height: 24, gap: 3, margin: 8, firstLine: 24, words: true} }
-func folded() density  { return density{height: 24, gap: 3, margin: 3, firstLine: 24} }
+func compact() density { return density{gap: 3, margin: tileMargin, firstLine: 24, words: true} }
+func folded() density  { return density{gap: 3, margin: 3, firstLine: 24} }
 
 const (
+	tileMargin = 8
 	tileRadius = 6
 	barWidth   = 4
 	nameLeft   = 32
+	textLeft   = 14
 	tileInset  = 10
+
+	tailTop, tailBottom   = 24, 48
+	chipsTop, chipsBottom = 41, 63
 )
+
+// lines is the height of what stands above a tile's drawer, which may be nil.
+// A request takes the place of the tail and the chips.
+func (d density) lines(row present.Row, open *drawer) float32 {
+	switch {
+	case !d.tail:
+		return d.firstLine
+	case open != nil && open.sheet != nil:
+		return tailTop + 2
+	case row.HasChips():
+		return chipsBottom
+	}
+	return tailBottom
+}
+
+// wants is the height that shows all of a tile.
+func (d density) wants(row present.Row, open *drawer) float32 {
+	if open == nil || !d.words {
+		return d.lines(row, nil)
+	}
+	return d.lines(row, open) + open.height
+}
 
 // look is everything that decides how a tile is drawn.
 type look struct {
 	present.Row
 	density          density
+	height           float32
 	selected, cursor bool
 }
 
@@ -48,11 +79,13 @@ type tile struct {
 	back, bar, ring  *kit.Box
 	mark             *kit.Icon
 	name, time, tail *kit.Text
+	chips            *chipRow
+	drawer           *drawer
 }
 
-func newTile(l *list) *tile {
+func newTile(l *list, id sessions.ID) *tile {
 	t := &tile{
-		list: l,
+		list: l, chips: newChipRow(), drawer: newDrawer(l.sidebar, id),
 		bar:  kit.NewEndBox(kit.Idle, barWidth, 0),
 		back: kit.NewEndBox(kit.Tile, 0, tileRadius),
 		ring: kit.NewEndBox(kit.Clear, barWidth, tileRadius),
@@ -65,7 +98,9 @@ func newTile(l *list) *tile {
 	hint := l.sidebar.hintFor(t, t.note)
 	t.OnHover = func(inside bool) {
 		t.hovered = inside
-		t.paint()
+		if t.paint(); inside && t.cramped() {
+			l.sidebar.makeRoom(id)
+		}
 		hint(inside)
 	}
 	t.ExtendBaseWidget(t)
@@ -73,12 +108,13 @@ func newTile(l *list) *tile {
 }
 
 func (t *tile) set(to look) {
-	if to != t.look {
-		t.look = to
-		t.paint()
-		t.place(t.Size())
-	}
+	t.look = to
+	t.paint()
+	t.place(t.Size())
 }
+
+// cramped reports whether the tile is held at a height that leaves something out.
+func (t *tile) cramped() bool { return t.height < t.density.wants(t.Row, t.drawer) }
 
 func (t *tile) paint() {
 	fill, nameInk, timeInk, tailInk := kit.Tile, kit.Ink, kit.Muted, kit.Muted
@@ -109,7 +145,19 @@ func (t *tile) paint() {
 	kit.Reveal(t, t.ring, t.cursor)
 	kit.Reveal(t, t.name, t.density.words)
 	kit.Reveal(t, t.time, t.density.words)
-	kit.Reveal(t, t.tail, t.density.tail)
+	t.chips.set(present.Chips(t.Facts, t.Activity))
+
+	open := t.density.words && t.drawer.height > 0 && !t.cramped()
+	if open && !t.drawer.panel.Visible() {
+		t.drawer.guard.Disturb()
+	}
+	lines := t.height
+	if open {
+		lines = t.density.lines(t.Row, t.drawer)
+	}
+	kit.Reveal(t, t.drawer.panel, open)
+	kit.Reveal(t, t.tail, t.density.tail && lines >= tailBottom)
+	kit.Reveal(t, t.chips.panel, t.density.tail && lines >= chipsBottom)
 }
 
 func barColor(tone present.Tone) kit.Token {
@@ -134,16 +182,25 @@ func (t *tile) place(size fyne.Size) {
 	kit.Put(t.mark, markLeft, (line-kit.IconSize)/2, kit.IconSize, kit.IconSize)
 	kit.Put(t.name, nameLeft, 0, timeLeft-8-nameLeft, line)
 	kit.Put(t.time, timeLeft, 0, timeWidth, line)
-	kit.Put(t.tail, 14, 27, size.Width-14-tileInset, 17)
+	kit.Put(t.tail, textLeft, tailTop, size.Width-textLeft-tileInset, chipsTop-tailTop)
+	kit.Put(t.chips.panel, textLeft, chipsTop, size.Width-textLeft-tileInset, chipsHeight)
+	kit.Put(t.drawer.panel, textLeft, t.density.lines(t.Row, t.drawer), drawerWidth, t.drawer.height)
 }
 
-// note is the tile's text in whole, or nothing if the tile shows it all.
+// note is what the tile cannot show whole or spell out, which may be nothing.
 func (t *tile) note() popup.Note {
-	if t.Gone || t.density.tail && !t.name.Cut() && !t.tail.Cut() {
-		return popup.Note{}
+	var note popup.Note
+	asking := t.drawer.sheet != nil && t.drawer.panel.Visible()
+	if t.Gone || asking && !t.name.Cut() {
+		return note
 	}
-	note := popup.Note{Title: t.Name, Status: t.State, StatusInk: kit.ToneInk(t.Tone), Footnote: t.Folder}
-	if t.Tail != t.Folder {
+	note.Lists, note.Footnote = present.Lists(t.Activity, t.list.sidebar.now()), present.Explain(t.Facts)
+	if t.density.tail && !t.name.Cut() && !t.tail.Cut() {
+		return note
+	}
+	note.Title, note.Status, note.StatusInk = t.Name, t.State, kit.ToneInk(t.Tone)
+	note.Footnote = strings.TrimSpace(t.Folder + "\n" + note.Footnote)
+	if t.Tail != t.Folder && !asking {
 		note.Body = t.Tail
 	}
 	return note
@@ -163,5 +220,5 @@ func (t *tile) Dragged(e *fyne.DragEvent) { t.list.drag(t, e) }
 func (t *tile) DragEnd()                  { t.list.drop(t) }
 
 func (t *tile) CreateRenderer() fyne.WidgetRenderer {
-	return &kit.Parts{Of: []fyne.CanvasObject{t.back, t.bar, t.mark, t.name, t.time, t.tail, t.ring}, Place: t.place}
+	return &kit.Parts{Of: []fyne.CanvasObject{t.back, t.bar, t.mark, t.name, t.time, t.tail, t.chips.panel, t.drawer.panel, t.ring}, Place: t.place}
 }

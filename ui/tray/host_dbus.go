@@ -38,8 +38,8 @@ func (t *Tray) start(ctx context.Context) (context.Context, error) {
 
 	// A panel reads these as soon as the icon is offered.
 	systray.SetTitle("Perch")
-	t.showCounts(present.Counts{})
-	t.showEntries(present.Entries(nil))
+	t.showCounts(present.Counts{}, false)
+	t.showLines(t.lines(nil, present.App{}))
 	start, _ := systray.RunWithExternalLoop(nil, nil)
 	start()
 	return conn.Context(), nil

@@ -4,8 +4,6 @@ package tray
 import (
 	"context"
 	"log/slog"
-	"runtime"
-	"slices"
 
 	"fyne.io/systray"
 
@@ -19,6 +17,7 @@ import (
 type Commands interface {
 	Open(sessions.ID)
 	NewSession()
+	SetDoNotDisturb(on bool)
 	Quit()
 }
 
@@ -39,8 +38,7 @@ type Tray struct {
 
 	badge   present.Badge
 	tooltip string
-	entries latest.Value[[]present.Entry]
-	slots   []*systray.MenuItem
+	slots   []*slot
 }
 
 // New returns a tray that shows nothing until Run.
@@ -50,7 +48,7 @@ func New(commands Commands, sidebar Sidebar) *Tray {
 
 // Run shows the icon until ctx ends or the tray is lost for good. It is for a
 // goroutine of its own, so that a frozen panel holds up no window.
-func (t *Tray) Run(ctx context.Context, list latest.Reader[[]sessions.Session]) {
+func (t *Tray) Run(ctx context.Context, list latest.Reader[[]sessions.Session], app latest.Reader[present.App]) {
 	defer func() {
 		// systray panics when it writes to a bus that has died.
 		if cause := recover(); cause != nil {
@@ -65,9 +63,16 @@ func (t *Tray) Run(ctx context.Context, list latest.Reader[[]sessions.Session]) 
 		t.report(false)
 		return
 	}
-	for list := range list.Watch(ctx) {
-		t.showCounts(present.Count(list))
-		t.showEntries(present.Entries(list))
+	for ctx.Err() == nil {
+		list, listChanged := list.Next()
+		app, appChanged := app.Next()
+		t.showCounts(present.Count(list), app.DoNotDisturb)
+		t.showLines(t.lines(present.Entries(list), app))
+		select {
+		case <-ctx.Done():
+		case <-listChanged:
+		case <-appChanged:
+		}
 	}
 }
 
@@ -76,7 +81,7 @@ func (t *Tray) Close() { t.remove() }
 
 func (t *Tray) report(hosted bool) { kit.Do(func() { t.sidebar.SetTray(hosted) }) }
 
-func (t *Tray) showCounts(counts present.Counts) {
+func (t *Tray) showCounts(counts present.Counts, quiet bool) {
 	if badge := counts.Badge(); badge != t.badge {
 		icon, err := iconFile(badge)
 		if err != nil {
@@ -86,57 +91,12 @@ func (t *Tray) showCounts(counts present.Counts) {
 		t.badge = badge
 		systray.SetIcon(icon)
 	}
-	if tooltip := "Perch: " + counts.String(); tooltip != t.tooltip {
+	tooltip := "Perch: " + counts.String()
+	if quiet {
+		tooltip += " (do not disturb)"
+	}
+	if tooltip != t.tooltip {
 		t.tooltip = tooltip
 		systray.SetTooltip(tooltip)
 	}
-}
-
-// showEntries relabels the menu where it can. Rebuilding it would void a click on an open menu.
-func (t *Tray) showEntries(entries []present.Entry) {
-	before := t.entries.Get()
-	if before != nil && slices.Equal(entries, before) {
-		return
-	}
-	t.entries.Set(entries)
-	if before == nil || len(entries) != len(before) {
-		t.rebuild(entries)
-		return
-	}
-	for i, entry := range entries {
-		if entry.Label != before[i].Label {
-			t.slots[i].SetTitle(literal(runtime.GOOS, entry.Label))
-		}
-	}
-}
-
-func (t *Tray) rebuild(entries []present.Entry) {
-	systray.ResetMenu()
-	t.slots = nil
-	for i, entry := range entries {
-		t.slots = append(t.slots, addItem(literal(runtime.GOOS, entry.Label), func() {
-			if now := t.entries.Get(); i < len(now) {
-				t.commands.Open(now[i].ID)
-			}
-		}))
-	}
-	if len(entries) == 0 {
-		systray.AddMenuItem("No sessions", "").Disable()
-	}
-	systray.AddSeparator()
-	addItem("New session", t.commands.NewSession)
-	addItem("Show sidebar", t.sidebar.Show)
-	systray.AddSeparator()
-	addItem("Quit", t.commands.Quit)
-}
-
-func addItem(label string, clicked func()) *systray.MenuItem {
-	item := systray.AddMenuItem(label, "")
-	clicks := item.ClickedCh // closed by ResetMenu
-	go func() {
-		for range clicks {
-			kit.Do(clicked)
-		}
-	}()
-	return item
 }

@@ -1,0 +1,175 @@
+// Package pill is the small window that counts the sessions blocked on a
+// decision. It is hidden while there are none, and is for the UI thread only.
+package pill
+
+import (
+	"image"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"perch/internal/settings"
+	"perch/sessions"
+	"perch/ui/kit"
+	"perch/ui/native"
+	"perch/ui/present"
+)
+
+const (
+	height    = 34
+	radius    = 8
+	padding   = 15
+	gap       = 8
+	topMargin = 14
+)
+
+// Commands are what the pill can ask for. Each returns at once.
+type Commands interface {
+	Open(sessions.ID)
+	SavePill(settings.Pill)
+}
+
+// Config is what a pill is made from.
+type Config struct {
+	Commands Commands
+	// Window is a panel.
+	Window native.Overlay
+	// After and Now are the clock. After may be nil, for the real one.
+	After kit.After
+	Now   func() time.Time
+}
+
+// Pill is the window and its content.
+type Pill struct {
+	widget.BaseWidget
+	commands Commands
+	overlay  native.Overlay
+	now      func() time.Time
+
+	sessions []sessions.Session
+	// layout runs ahead of saved, so that the user never waits for the disk.
+	saved, layout settings.Pill
+	text          present.Pill
+	grip          *native.Grip
+	tick          kit.Timer
+
+	count, wait *kit.Text
+}
+
+// New returns a pill, which appears when a session waits.
+func New(c Config) *Pill {
+	p := &Pill{
+		commands: c.Commands, overlay: c.Window, now: c.Now, tick: kit.Timer{After: c.After},
+		count: kit.NewText("", kit.Font{Size: kit.NameSize, Bold: true}, kit.PillInk),
+		wait:  kit.NewText("", kit.Font{Size: kit.TailSize}, kit.PillInk),
+	}
+	p.ExtendBaseWidget(p)
+	p.overlay.Round(radius)
+	p.overlay.Window().SetContent(p)
+	p.overlay.Window().SetCloseIntercept(func() {})
+	return p
+}
+
+// SetSessions counts a new list of sessions.
+func (p *Pill) SetSessions(list []sessions.Session) {
+	p.sessions = list
+	p.draw()
+}
+
+// SetSettings applies the saved settings, if they have changed.
+func (p *Pill) SetSettings(saved settings.Pill) {
+	if saved != p.saved {
+		p.saved, p.layout = saved, saved
+		p.Place()
+	}
+}
+
+func (p *Pill) draw() {
+	now := p.now()
+	text, changes := present.PillOf(p.sessions, now)
+	if p.tick.Stop(); !changes.IsZero() {
+		p.tick.Start(changes.Sub(now), p.draw)
+	}
+	if text != p.text {
+		p.text = text
+		p.count.Set(text.Count, kit.PillInk)
+		p.wait.Set(text.Wait, kit.PillInk)
+		p.arrange()
+		p.Place()
+	}
+}
+
+// Place puts the window where its settings say, or as near as the screens allow. Call it when they change.
+func (p *Pill) Place() {
+	switch {
+	case p.text == present.Pill{} || p.layout.Hidden:
+		p.grip = nil
+		p.overlay.Hide()
+	case p.grip == nil || !p.grip.Moved:
+		p.overlay.Show(p.frame)
+	}
+}
+
+func (p *Pill) frame() image.Rectangle {
+	width := p.count.Width() + 2*padding
+	if p.text.Wait != "" {
+		width += gap + p.wait.Width()
+	}
+	size := image.Pt(native.Pixels(p.overlay, width), native.Pixels(p.overlay, height))
+	corner := image.Pt(p.layout.X, p.layout.Y)
+	area := p.overlay.WorkArea(corner)
+	if !p.layout.Moved {
+		corner = area.Min.Add(image.Pt((area.Dx()-size.X)/2, native.Pixels(p.overlay, topMargin)))
+	}
+	return native.Within(image.Rectangle{Min: corner, Max: corner.Add(size)}, area)
+}
+
+func (p *Pill) arrange() {
+	kit.Put(p.count, padding, 0, p.count.Width(), height)
+	kit.Put(p.wait, padding+p.count.Width()+gap, 0, p.wait.Width(), height)
+}
+
+// Tapped implements fyne.Tappable.
+func (p *Pill) Tapped(*fyne.PointEvent) {
+	if first := present.LongestWait(p.sessions); first.ID != "" {
+		p.commands.Open(first.ID)
+	}
+}
+
+// MouseDown implements desktop.Mouseable.
+func (p *Pill) MouseDown(e *desktop.MouseEvent) {
+	p.grip = native.NewGrip(p.overlay, e.AbsolutePosition)
+}
+
+// MouseUp implements desktop.Mouseable.
+func (*Pill) MouseUp(*desktop.MouseEvent) {}
+
+// Dragged implements fyne.Draggable.
+func (p *Pill) Dragged(*fyne.DragEvent) {
+	if p.grip != nil {
+		p.grip.Follow(p.overlay.Frame().Size())
+	}
+}
+
+// DragEnd implements fyne.Draggable. A drag that went nowhere was an unsteady click.
+func (p *Pill) DragEnd() {
+	grip := p.grip
+	switch p.grip = nil; {
+	case grip == nil:
+	case grip.Moved:
+		corner := p.overlay.Frame().Min
+		p.layout.Moved, p.layout.X, p.layout.Y = true, corner.X, corner.Y
+		p.Place()
+		p.commands.SavePill(p.layout)
+	default:
+		p.Tapped(nil)
+	}
+}
+
+// CreateRenderer implements fyne.Widget.
+func (p *Pill) CreateRenderer() fyne.WidgetRenderer {
+	back := kit.NewBox(kit.Pill, 0)
+	return &kit.Parts{Of: []fyne.CanvasObject{back, p.count, p.wait}, Place: back.Resize}
+}

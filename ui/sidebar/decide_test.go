@@ -1,0 +1,313 @@
+package sidebar
+
+import (
+	"errors"
+	"fmt"
+	"image"
+	"slices"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+
+	"perch/internal/settings"
+	"perch/sessions"
+	"perch/sessions/decision"
+	"perch/sessions/status"
+	"perch/ui/decide"
+	"perch/ui/kit"
+)
+
+func command(lines ...string) decision.Request {
+	r := decision.Request{Heading: "Wants to run", Always: []string{"Allow Bash(make *)"}}
+	for _, text := range lines {
+		r.Lines = append(r.Lines, decision.Line{Kind: decision.Plain, Text: text})
+	}
+	return r
+}
+
+func question(text string, multi bool, labels ...string) decision.Question {
+	q := decision.Question{Text: text, Multi: multi}
+	for _, label := range labels {
+		q.Options = append(q.Options, decision.Option{Label: label, Description: "About " + label})
+	}
+	return q
+}
+
+// change edits one of the sessions.
+func (r *rig) change(index int, edit func(*sessions.Session)) {
+	list := slices.Clone(r.sessions)
+	edit(&list[index])
+	r.SetSessions(list)
+}
+
+// ask makes a session wait on a request, which arrives at once.
+func (r *rig) ask(index int, id string, request decision.Request) {
+	r.change(index, func(s *sessions.Session) {
+		s.Status.State, s.Status.Requests = status.NeedsPermission, []status.Request{{ID: id, Held: true}}
+	})
+	r.asked.fetching[id](request, nil)
+}
+
+func (r *rig) settled(index int) {
+	r.change(index, func(s *sessions.Session) { s.Status.State, s.Status.Requests = status.Working, nil })
+}
+
+// control finds what bears a label, or returns nil.
+func (o *fakeOverlay) control(label string) kit.Control {
+	for _, c := range visible[kit.Control](o.window.Content()) {
+		if b, ok := c.(*kit.Button); ok && b.String() == label ||
+			slices.ContainsFunc(visible[*kit.Text](c), func(t *kit.Text) bool { return t.String() == label }) {
+			return c
+		}
+	}
+	return nil
+}
+
+// tap clicks the middle of a control.
+func (o *fakeOverlay) tap(label string) {
+	o.rig.t.Helper()
+	c := o.control(label)
+	if c == nil {
+		o.rig.t.Fatalf("there is no %q in %q", label, o.texts())
+	}
+	at, _ := locate(o.window.Content(), c)
+	test.TapCanvas(o.window.Canvas(), at.AddXY(c.Size().Width/2, c.Size().Height/2))
+}
+
+// choose clicks controls in turn, each once it has stood still.
+func (o *fakeOverlay) choose(labels ...string) {
+	o.rig.t.Helper()
+	for _, label := range labels {
+		o.rig.pass(decide.Steady)
+		o.tap(label)
+	}
+}
+
+func (r *rig) write(text string) {
+	test.Type(r.keyboard.window.Canvas().Focused(), text)
+	r.pass(decide.Steady)
+}
+
+func (r *rig) wantText(o *fakeOverlay, text string) {
+	r.t.Helper()
+	if !slices.Contains(o.texts(), text) {
+		r.t.Errorf("%q is not among %q", text, o.texts())
+	}
+}
+
+func TestDecidingOnTheTile(t *testing.T) {
+	for want, clicks := range map[string][]string{
+		"s1 r1 allow":  {"Allow", "Allow"},
+		"s1 r1 deny":   {"Always…", "Back", "Deny"},
+		"s1 r1 always": {"Always…", "Always allow"},
+	} {
+		r := newRig(t, docked(), some(3, status.Idle)...)
+		r.ask(1, "r1", command("  make  cider"))
+		r.wantText(r.main, "  make  cider")
+		r.main.choose(clicks...)
+		r.want("commands", r.asked.log, want)
+		if r.keyboard != nil {
+			t.Error("a click took the keyboard")
+		}
+	}
+}
+
+func TestAlwaysShowsItsRules(t *testing.T) {
+	r := newRig(t, docked(), some(1, status.Idle)...)
+	r.ask(0, "r1", command("make"))
+	r.main.choose("Always…")
+	r.wantText(r.main, "Allow Bash(make *)")
+	if r.ask(0, "r2", decision.Request{Heading: "Wants to run"}); r.main.control("Always…") != nil {
+		t.Error("Always is offered with no rule to add")
+	}
+}
+
+func TestDenyingWithAMessageBorrowsTheKeyboard(t *testing.T) {
+	r := newRig(t, docked(), some(1, status.Idle)...)
+	r.ask(0, "r1", command("make"))
+	r.main.choose("Deny with a message…")
+	r.write("not on staging")
+	r.press(fyne.KeyReturn)
+	r.want("commands", r.asked.log, "s0 r1 deny not on staging")
+	if r.settled(0); r.keyboard != nil {
+		t.Error("the sidebar kept the keyboard")
+	}
+}
+
+func TestAnAnswerThatFailedCanBeGivenAgain(t *testing.T) {
+	r := newRig(t, docked(), some(1, status.Idle)...)
+	r.ask(0, "r1", command("make"))
+	r.main.choose("Allow")
+	r.asked.fail()
+	r.main.choose("Deny")
+	r.want("commands", r.asked.log, "s0 r1 allow", "s0 r1 deny")
+}
+
+func TestAPressTooSoonDoesNothing(t *testing.T) {
+	for name, disturb := range map[string]func(*rig){
+		"a new request in the same place": func(r *rig) { r.ask(1, "r2", command("make")) },
+		"a tile above growing":            func(r *rig) { r.ask(0, "r0", decision.Request{Questions: []decision.Question{{Text: "?"}}}) },
+		"scrolling":                       func(r *rig) { r.list.scroll.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.NewDelta(0, -9)}) },
+		"the window moving":               func(r *rig) { r.SetSettings(settings.Sidebar{Dock: settings.DockRight}) },
+		"the window returning":            func(r *rig) { r.SetTray(true); r.pass(decide.Steady); r.Toggle(); r.Toggle() },
+		"unfolding":                       func(r *rig) { r.toggleFolded(); r.pass(decide.Steady); r.toggleFolded() },
+		"a menu closing":                  func(r *rig) { r.openSidebarMenu(); r.pass(decide.Steady); r.menu.Close() },
+	} {
+		t.Run(name, func(t *testing.T) {
+			r := newRig(t, docked(), some(30, status.Idle)...)
+			r.ask(1, "r1", command("make"))
+			r.pass(decide.Steady)
+			disturb(r)
+			r.pass(decide.Steady - 1)
+			r.main.tap("Allow")
+			r.want("too soon", r.asked.log)
+			r.pass(1)
+			r.main.tap("Allow")
+			r.want("in time", r.asked.log, "s1 "+r.sessions[1].Status.Requests[0].ID+" allow")
+		})
+	}
+}
+
+func TestACommandScrolledOutOfSightIsBroughtBackNotAllowed(t *testing.T) {
+	r := newRig(t, docked(), some(30, status.Idle)...)
+	r.ask(0, "r1", command("rm -rf orchard", "ls"))
+	r.list.scroll.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.NewDelta(0, -70)})
+	r.main.choose("Allow")
+	r.want("commands", r.asked.log)
+	r.want("the first tile", r.inView()[:1], "s0")
+}
+
+func TestALateRequestIsNotShownForItsSuccessor(t *testing.T) {
+	r := newRig(t, docked(), some(1, status.Idle)...)
+	for _, id := range []string{"r1", "r2"} {
+		r.change(0, func(s *sessions.Session) { s.Status.Requests = []status.Request{{ID: id, Held: true}} })
+	}
+	if r.asked.fetching["r1"](command("ls"), nil); r.main.control("Allow") != nil {
+		t.Errorf("shows %q", r.main.texts())
+	}
+}
+
+func TestWhatCannotBeAnsweredHereOffersTheTerminal(t *testing.T) {
+	r := newRig(t, docked(), some(1, status.NeedsPermission)...)
+	r.change(0, func(s *sessions.Session) { s.Status.Requests = []status.Request{{ID: "agent's"}} })
+	r.main.choose("Open terminal")
+	r.change(0, func(s *sessions.Session) { s.Status.Requests = []status.Request{{ID: "lost", Held: true}} })
+	r.asked.fetching["lost"](decision.Request{}, errors.New("gone"))
+	r.main.choose("Open terminal")
+	if r.want("commands", r.asked.log, "open s0", "open s0"); len(r.asked.fetching) != 1 {
+		t.Error("a request that is not held was fetched")
+	}
+}
+
+func TestDecidingByKeyboard(t *testing.T) {
+	r := newRig(t, docked(), some(3, status.Idle)...)
+	r.ask(2, "r1", command("make"))
+	r.Summon()
+	r.press(fyne.KeyRight, fyne.KeyReturn)
+	r.want("too soon", r.asked.log)
+	r.pass(decide.Steady)
+	r.press(fyne.KeyReturn)
+
+	// Enter is still held down when the next request has stood still.
+	r.ask(2, "r2", command("make"))
+	r.pass(decide.Steady)
+	r.press(fyne.KeyReturn)
+	r.want("commands", r.asked.log, "s2 r1 allow", "open s2")
+}
+
+func TestSeveralQuestionsAreAnsweredInTurn(t *testing.T) {
+	r := newRig(t, docked(), some(1, status.Idle)...)
+	r.ask(0, "r1", decision.Request{Questions: []decision.Question{
+		question("Which fruit?", false, "Apples", "Pears"),
+		question("Which tools?", true, "Ladder", "Basket", "Press"),
+		question("When?", false, "Today", "Never"),
+	}})
+	r.main.choose("Apples", "Back", "Pears", "Next")
+	r.wantText(r.main, "Question 2 of 3")
+	r.main.choose("Press", "Basket", "Ladder", "Basket", "Other…")
+	r.write("Gloves")
+	r.main.choose("Next", "Other…")
+	r.write("At dawn")
+	r.press(fyne.KeyReturn)
+	r.want("commands", r.asked.log, "s0 r1 [[Pears] [Ladder Press Gloves] [At dawn]]")
+}
+
+func TestWhatDoesNotFitIsAllowedOnlyInTheReview(t *testing.T) {
+	many := make([]string, 50_000)
+	for i := range many {
+		many[i] = fmt.Sprint("echo ", i)
+	}
+	for last, request := range map[string]decision.Request{
+		"echo 49999": command(many...),
+		"rm":         command("ls" + strings.Repeat(" ", 900) + ";" + strings.Repeat("x", 200) + " rm"),
+	} {
+		r := newRig(t, docked(), some(2, status.Idle)...)
+		r.ask(0, "r1", request)
+		if r.main.control("Allow") != nil || r.main.control("Always…") != nil {
+			t.Fatalf("the tile shows %q", r.main.texts())
+		}
+		r.main.choose("Review…")
+		pane := r.reviewPane
+		pane.tap("Allow")
+		r.want("too soon", r.asked.log)
+		r.press(fyne.KeyEnd)
+		texts := pane.texts()
+		if !slices.ContainsFunc(texts, func(text string) bool { return strings.HasSuffix(text, last) }) || len(texts) > 100 {
+			t.Errorf("scrolled to the end, the review draws %d texts: %.60q", len(texts), texts[:min(len(texts), 100)])
+		}
+		if slices.ContainsFunc(visible[*kit.Text](pane.window.Content()), (*kit.Text).Cut) || !pane.frame.In(screen()) || pane.frame.Overlaps(r.main.frame) {
+			t.Errorf("the review at %v is cut or misplaced", pane.frame)
+		}
+		pane.choose("Allow")
+		r.want("commands", r.asked.log, "s0 r1 allow")
+		if r.ask(0, "r2", request); pane.shown || r.keyboard != nil {
+			t.Error("the review outlived its request")
+		}
+	}
+}
+
+func TestTilesChangeHeightOnlyWhereThePointerIsNotDisturbed(t *testing.T) {
+	r := newRig(t, docked(), some(4, status.Idle)...)
+	under := r.list.tiles["s1"]
+	r.pointer = r.bounds(under).Min.Add(image.Pt(100, 20))
+	r.main.events.Pointer(true)
+	at := r.bounds(under)
+	open := func() (ids []string) {
+		for _, s := range r.sessions {
+			if r.list.tiles[s.ID].drawer.panel.Visible() {
+				ids = append(ids, string(s.ID))
+			}
+		}
+		return ids
+	}
+	for i := range 3 {
+		r.ask(i, fmt.Sprint("r", i), command("make"))
+	}
+	r.want("open tiles", open(), "s1", "s2")
+	grown := r.bounds(under)
+	if r.settled(1); grown.Min != at.Min || r.bounds(under) != grown {
+		t.Errorf("the tile under the pointer went from %v to %v to %v", at, grown, r.bounds(under))
+	}
+
+	r.main.events.Pointer(false)
+	r.pass(leaveGrace)
+	if r.want("once it has left", open(), "s0", "s2"); r.bounds(under).Dy() != at.Dy() {
+		t.Error("the settled tile stayed tall")
+	}
+}
+
+func TestAPointerOnBareGroundHoldsOnlyWhatWouldReachIt(t *testing.T) {
+	for y, opens := range map[int]bool{150: false, 600: true} {
+		r := newRig(t, docked(), some(1, status.Idle)...)
+		r.pointer = image.Pt(100, y)
+		r.main.events.Pointer(true)
+		if r.ask(0, "r1", command("make")); (r.main.control("Allow") != nil) != opens {
+			t.Errorf("with the pointer at %d, the tile shows %q", y, r.main.texts())
+		}
+		if r.list.tiles["s0"].MouseIn(nil); r.main.control("Allow") == nil {
+			t.Error("the tile did not open for the pointer")
+		}
+	}
+}

@@ -1,0 +1,83 @@
+package sidebar
+
+import (
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"perch/internal/settings"
+	"perch/sessions"
+	"perch/ui/kit"
+	"perch/ui/present"
+)
+
+func (s *Sidebar) beginReply(id sessions.ID, keepKeyboard bool) {
+	if i := present.Index(s.rows, id); i < 0 || !s.rows[i].CanReply {
+		return
+	}
+	s.change(func(l *settings.Sidebar) { l.Folded = false })
+	if t := s.list.reveal(id); t != nil {
+		t.drawer.openReply("")
+		s.typeIn(id, t.drawer.reply, keepKeyboard)
+	}
+}
+
+// openReply shows the reply field with text in it, unless it is showing.
+func (d *drawer) openReply(text string) {
+	if d.reply == nil {
+		d.reply, d.stale = kit.NewField("Reply to Claude"), true
+		d.reply.Replace(text)
+		d.reply.OnKey, d.reply.OnPress = d.typedInReply, d.sidebar.borrowKeyboard
+	}
+	d.sidebar.makeRoom(d.id)
+}
+
+func (d *drawer) typedInReply(key fyne.KeyName) bool {
+	if !kit.IsEnter(key) && key != fyne.KeyEscape {
+		return false
+	}
+	if text := strings.TrimSpace(d.reply.Text); text != "" && kit.IsEnter(key) {
+		d.sidebar.commands.Send(d.id, text, func() { d.openReply(text) })
+	}
+	d.closeReply()
+	d.sidebar.draw()
+	return true
+}
+
+func (d *drawer) closeReply() {
+	if d.reply != nil {
+		d.sidebar.doneTyping(d.reply)
+		d.reply, d.stale = nil, true
+	}
+}
+
+// typeIn gives the keyboard to a field on a tile.
+func (s *Sidebar) typeIn(id sessions.ID, field *kit.Field, keepKeyboard bool) {
+	s.hideHint()
+	s.cursor, s.borrowed = id, !keepKeyboard
+	s.list.revealDrawer(id)
+	s.overlay.TakeKeyboard()
+	s.overlay.Window().Canvas().Focus(field)
+}
+
+// borrowKeyboard takes the keyboard for a field that was clicked.
+func (s *Sidebar) borrowKeyboard() {
+	if !s.hasKeyboard {
+		s.borrowed = true
+		s.overlay.TakeKeyboard()
+	}
+}
+
+// doneTyping is for a field that is going. A keyboard taken for its sake goes back.
+func (s *Sidebar) doneTyping(field *kit.Field) {
+	if !s.hasFocus(field) {
+		return
+	}
+	if s.overlay.Window().Canvas().Unfocus(); s.borrowed && s.hasKeyboard {
+		s.overlay.ReturnKeyboard()
+	}
+}
+
+func (s *Sidebar) hasFocus(field *kit.Field) bool {
+	return field != nil && s.overlay.Window().Canvas().Focused() == fyne.Focusable(field)
+}
