@@ -1,8 +1,13 @@
 VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 TESTFLAGS ?=
+PREFIX    ?= $(HOME)/.local
+# A build updates itself only if it has both: see docs/install.md.
+REPOSITORY ?=
+PUBLIC_KEY ?=
 
 PERCH := .build/perch
 LINT  := $(or $(shell command -v golangci-lint),.tools/lint/bin/golangci-lint)
+ACTIONLINT := $(or $(shell command -v actionlint),.tools/actionlint/bin/actionlint)
 XTERM := .tools/xterm/node_modules/@xterm/headless/package.json
 CLAUDE_VERSIONS := $(shell sed -n 's/.* Claude = "\([0-9.]*\)".*/\1/p' internal/e2e/rig/claude.go)
 CLAUDES := $(CLAUDE_VERSIONS:%=.tools/claude-%/node_modules/.bin/claude)
@@ -13,7 +18,7 @@ E2E_TEST    := PERCH_E2E_BINARY=$(CURDIR)/$(PERCH) go test -tags e2e -count=1 -t
 # Fyne needs cgo on macOS, so what imports it cannot be checked from elsewhere.
 WITHOUT_FYNE = $(shell go list -tags ci -f '{{.ImportPath}} {{.Deps}}' ./... | grep -v 'fyne.io/\|^perch/ui' | cut -d' ' -f1)
 
-.PHONY: run build test race lint e2e bench sandbox clean help rig desktop-packages build-packages
+.PHONY: run build install uninstall package test race lint e2e bench sandbox clean help rig desktop-packages build-packages
 .NOTPARALLEL:
 
 run: build ## Set up, build and start the app
@@ -21,7 +26,16 @@ run: build ## Set up, build and start the app
 
 # No -trimpath: it would compile GLFW again, apart from the copy that vet and the tests use.
 build: build-packages ## Build .build/perch
-	go build -ldflags '-s -w -X main.version=$(VERSION)' -o $(PERCH) .
+	go build -ldflags '-s -w -X main.version=$(VERSION) -X main.repository=$(REPOSITORY) -X main.publicKey=$(PUBLIC_KEY)' -o $(PERCH) .
+
+install: build ## Install the binary, a desktop entry and an icon under PREFIX (~/.local)
+	BINARY='$(PERCH)' ICON=assets/icon.png PREFIX='$(PREFIX)' DESTDIR='$(DESTDIR)' .ci/install
+
+uninstall: ## Remove what install put there
+	PREFIX='$(PREFIX)' DESTDIR='$(DESTDIR)' .ci/install --remove
+
+package: build ## Pack a release's archive, and on Linux a .deb, in .build/dist
+	sh .ci/package '$(PERCH)' '$(VERSION)' .build/dist
 
 test: ## Run the tests that need no display, C compiler or Claude Code
 	CGO_ENABLED=0 go test -tags ci $(TESTFLAGS) ./...
@@ -29,7 +43,8 @@ test: ## Run the tests that need no display, C compiler or Claude Code
 race: build-packages ## Run those outside the UI under the race detector
 	go test -race -tags ci $(TESTFLAGS) $(WITHOUT_FYNE)
 
-lint: build-packages $(LINT) ## Check all code, under each build tag and for each system
+lint: build-packages $(LINT) $(ACTIONLINT) ## Check all code, under each build tag and for each system
+	$(ACTIONLINT)
 	go vet -tags e2e ./...
 	$(LINT) run
 	$(LINT) run --build-tags e2e
@@ -52,7 +67,7 @@ clean: ## Remove what was built and downloaded
 	rm -rf .build .tools
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / { printf "%-8s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile
 
 rig: desktop-packages build $(CLAUDES)
 
@@ -67,6 +82,10 @@ desktop-packages:
 
 $(XTERM): | desktop-packages
 	$(NPM_INSTALL) .tools/xterm @xterm/headless@6.0.0 @xterm/addon-unicode11@0.9.0
+
+.tools/actionlint/bin/actionlint:
+	@command -v micromamba >/dev/null || { echo 'Install actionlint, or micromamba to fetch it.' >&2; exit 1; }
+	micromamba create --yes --quiet --prefix $(CURDIR)/.tools/actionlint --channel conda-forge actionlint=1.7.12
 
 .tools/lint/bin/golangci-lint:
 	@command -v micromamba >/dev/null || { echo 'Install golangci-lint 2, or micromamba to fetch it.' >&2; exit 1; }

@@ -40,6 +40,7 @@ func (c *commands) update() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			running = strings.TrimPrefix(running, "v")
 			found, err := u.check(ctx)
 			switch {
 			case err != nil:
@@ -143,7 +144,7 @@ func (u appUpdater) install(ctx context.Context) (string, error) {
 	defer cancel()
 	for ; ctx.Err() == nil; time.Sleep(progressStep) {
 		if now, err := control.About.Call(ctx, u.home, control.None{}); err == nil && now.Version != u.old.Version {
-			return now.Version, nil
+			return strings.TrimPrefix(now.Version, "v"), nil
 		}
 		if state := u.state(ctx); state.Phase == update.Failed {
 			return "", errors.New(state.Error)
