@@ -79,3 +79,15 @@ func (r repo) expect(want Status) {
 		r.t.Fatalf("got %+v, %v, want %+v", got, err, want)
 	}
 }
+
+// plant sets key to a command that only leaves a mark.
+func (r repo) plant(key string) (expectNoRun func()) {
+	mark := filepath.ToSlash(filepath.Join(r.t.TempDir(), "ran"))
+	r.git("config", key, "touch '"+mark+"'; false")
+	return func() {
+		r.t.Helper()
+		if _, err := os.Stat(mark); err == nil {
+			r.t.Errorf("the command in %s ran", key)
+		}
+	}
+}

@@ -111,16 +111,14 @@ func TestRepositorysOwnProgramsNeverRun(t *testing.T) {
 	for _, key := range []string{"core.fsmonitor", "diff.external", "diff.Own.command", "diff.Own.textconv", "filter.Own.clean", "filter.Own.process"} {
 		t.Run(key, func(t *testing.T) {
 			t.Parallel()
-			r, mark := newRepo(t), filepath.ToSlash(filepath.Join(t.TempDir(), "ran"))
+			r := newRepo(t)
 			r.commit("a", "1\n")
 			r.write(".git/info/attributes", "* diff=Own filter=Own\n")
-			r.git("config", key, "touch '"+mark+"'; false")
+			expectNoRun := r.plant(key)
 			r.git("config", "filter.Own.required", "true")
 			r.write("a", "2\n")
 			r.expect(Status{Branch: "main", Dirty: true, Added: 1, Removed: 1})
-			if _, err := os.Stat(mark); err == nil {
-				t.Error("it ran")
-			}
+			expectNoRun()
 		})
 	}
 }
@@ -131,4 +129,34 @@ func TestFilterThatCannotBeBlankedStopsTheReading(t *testing.T) {
 	if got, err := r.status(); err == nil {
 		t.Errorf("got %+v", got)
 	}
+}
+
+func TestSubmodulesProgramsNeverRun(t *testing.T) {
+	r := newRepo(t)
+	r.git("init", "inner")
+	inner := r.at(filepath.Join(r.dir, "inner"))
+	inner.commit("a", "1\n")
+	r.git("add", "inner")
+	r.git("commit", "-m", "inner")
+	inner.write(".git/info/attributes", "* filter=Own\n")
+	inner.write("a", "2\n")
+	expectNoRun := inner.plant("filter.Own.clean")
+	r.expect(Status{Branch: "main"})
+	expectNoRun()
+}
+
+func TestPartialCloneFetchesNothing(t *testing.T) {
+	upstream := newRepo(t)
+	upstream.commit("a", "1\n")
+	upstream.git("checkout", "-b", "graft")
+	upstream.commit("a", "2\n")
+	upstream.git("checkout", "main")
+	upstream.git("config", "uploadpack.allowFilter", "true")
+	r := upstream.at(t.TempDir())
+	r.git("clone", "--no-local", "--filter=blob:none", "--branch=graft", upstream.dir, ".")
+	expectNoRun := r.plant("remote.origin.uploadpack")
+	if got, err := r.status(); got != (Status{Branch: "graft"}) || err == nil {
+		t.Errorf("got %+v, %v, want the branch and an error for the lines", got, err)
+	}
+	expectNoRun()
 }

@@ -26,12 +26,12 @@ func TestTitleIsTheBestThereIs(t *testing.T) {
 		ai     = `{"type":"ai-title","aiTitle":"Claude's"}` + "\n"
 		last   = `{"type":"last-prompt","lastPrompt":"the last"}` + "\n" + `{"type":"last-prompt"}` + "\n"
 		huge   = prompt(strings.Repeat("x", 3*endSize))
-		clear  = prompt("<command-name>/clear</command-name>")
+		wiped  = prompt("<command-name>/clear</command-name>")
 	)
 	for want, lines := range map[string][]string{
 		"newer":         {custom("older"), prompt("first"), huge, custom("newer"), ai},
 		"Claude's":      {ai, prompt("first"), custom("taken back"), custom(""), huge, last},
-		"two lines[31m": {clear, prompt("/compact"), prompt("two\nlines\x1b[31m"), prompt("second"), last},
+		"two lines[31m": {wiped, prompt("/compact"), prompt("two\nlines\x1b[31m"), prompt("second"), last},
 		"the last":      {huge, last},
 		"Untitled":      {prompt("<pasted_content>"), input("m1", 1)},
 		strings.Repeat("語", maxTitle-1) + "…": {prompt(strings.Repeat("語", 999))},
