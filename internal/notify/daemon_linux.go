@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/esiqveland/notify"
 	"github.com/godbus/dbus/v5"
@@ -21,21 +22,31 @@ const daemonName = "org.freedesktop.Notifications"
 type daemon struct {
 	conn   *dbus.Conn
 	client notify.Notifier
-	clicks chan<- string
-	markup bool // it reads bodies as markup
+	clicks chan<- Click
+	can    abilities
 
-	mu      sync.Mutex        // guards numbers
-	numbers map[string]uint32 // the daemon's number for each note's ID
+	mu      sync.Mutex          // guards the fields below
+	shown   map[string]numbered // by the note's ID
+	changed time.Time           // when a note last came or went, which may move the others
+}
+
+// abilities are the parts of the protocol that a daemon may lack.
+type abilities struct{ markup, buttons bool }
+
+// numbered is a note with the daemon's number for it.
+type numbered struct {
+	Note
+	number uint32
 }
 
 // dialDaemon uses a private connection: on the shared one, a closed
 // notification's signal stops the tray from noticing that its host restarted.
-func dialDaemon(ctx context.Context, clicks chan<- string) (*daemon, error) {
+func dialDaemon(ctx context.Context, clicks chan<- Click) (*daemon, error) {
 	conn, err := dbus.SessionBusPrivateNoAutoStartup(dbus.WithContext(ctx))
 	if err != nil {
 		return nil, fmt.Errorf("connect to the session bus: %w", err)
 	}
-	d := &daemon{conn: conn, clicks: clicks, numbers: map[string]uint32{}}
+	d := &daemon{conn: conn, clicks: clicks, shown: map[string]numbered{}}
 	if err := d.greet(); err != nil {
 		return nil, fmt.Errorf("reach the notification daemon: %w", errors.Join(err, conn.Close()))
 	}
@@ -56,7 +67,7 @@ func (d *daemon) greet() error {
 	if err != nil {
 		return err
 	}
-	d.markup = slices.Contains(capabilities, "body-markup")
+	d.can = abilities{markup: slices.Contains(capabilities, "body-markup"), buttons: slices.Contains(capabilities, "actions")}
 	d.client, err = notify.New(d.conn, notify.WithOnAction(d.invoked), notify.WithLogger(log.New(io.Discard, "", 0)))
 	return err
 }
@@ -78,9 +89,9 @@ func (d *daemon) closeOnDeparture() error {
 }
 
 func (d *daemon) show(note Note) error {
-	n := notification(note, d.markup)
+	n := notification(note, d.can)
 	d.mu.Lock()
-	n.ReplacesID = d.numbers[note.ID]
+	n.ReplacesID, d.changed = d.shown[note.ID].number, time.Now()
 	d.mu.Unlock()
 
 	number, err := d.client.SendNotification(n)
@@ -89,44 +100,45 @@ func (d *daemon) show(note Note) error {
 	}
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	d.numbers[note.ID] = number
+	d.shown[note.ID], d.changed = numbered{note, number}, time.Now()
 	return nil
 }
 
 func (d *daemon) withdraw(id string) error {
 	d.mu.Lock()
-	number, ok := d.numbers[id]
-	delete(d.numbers, id)
+	old, ok := d.shown[id]
+	delete(d.shown, id)
+	d.changed = time.Now()
 	d.mu.Unlock()
 	if !ok {
 		return nil
 	}
-	_, err := d.client.CloseNotification(number)
+	_, err := d.client.CloseNotification(old.number)
 	return err
 }
 
 // invoked hears of clicks on every program's notifications.
 func (d *daemon) invoked(action *notify.ActionInvokedSignal) {
-	if id, ok := d.noteID(action.ID); ok {
+	if click, ok := d.click(action); ok {
 		select {
-		case d.clicks <- id:
+		case d.clicks <- click:
 		case <-d.conn.Context().Done():
 		}
 	}
 }
 
-func (d *daemon) noteID(number uint32) (string, bool) {
+func (d *daemon) click(action *notify.ActionInvokedSignal) (Click, bool) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	for id, n := range d.numbers {
-		if n == number {
-			return id, true
+	for _, n := range d.shown {
+		if n.number == action.ID {
+			return Click{Note: n.Note, Button: Button(action.ActionKey), Steady: time.Since(d.changed)}, true
 		}
 	}
-	return "", false
+	return Click{}, false
 }
 
-func notification(note Note, markup bool) notify.Notification {
+func notification(note Note, can abilities) notify.Notification {
 	n := notify.Notification{
 		AppName:       appName,
 		Summary:       note.Title,
@@ -134,7 +146,14 @@ func notification(note Note, markup bool) notify.Notification {
 		Actions:       []notify.Action{notify.NewDefaultAction("Open")},
 		ExpireTimeout: notify.ExpireTimeoutSetByNotificationServer,
 	}
-	if markup {
+	if buttons := note.buttons(); can.buttons && len(buttons) > 0 {
+		for _, b := range buttons {
+			n.Actions = append(n.Actions, notify.Action{Key: string(b), Label: string(b)})
+		}
+		// So that a click which comes too soon does not dismiss it.
+		n.AddHint(notify.Hint{ID: "resident", Variant: dbus.MakeVariant(true)})
+	}
+	if can.markup {
 		// Not html.EscapeString: some daemons print its numeric entities as they are.
 		n.Body = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(n.Body)
 	}

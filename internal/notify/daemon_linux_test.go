@@ -3,13 +3,15 @@ package notify
 import (
 	"path/filepath"
 	"testing"
+	"testing/synctest"
+	"time"
 
 	"github.com/esiqveland/notify"
 )
 
 func TestOnlyWaitingNotificationsNeverExpire(t *testing.T) {
 	for kind, want := range map[Kind]bool{Waiting: true, Failed: false, Finished: false} {
-		if got := notification(Note{Kind: kind}, true).ExpireTimeout == notify.ExpireTimeoutNever; got != want {
+		if got := notification(Note{Kind: kind}, abilities{}).ExpireTimeout == notify.ExpireTimeoutNever; got != want {
 			t.Errorf("kind %d never expires: %t, want %t", kind, got, want)
 		}
 	}
@@ -17,7 +19,7 @@ func TestOnlyWaitingNotificationsNeverExpire(t *testing.T) {
 
 func TestFinishedIsQuieter(t *testing.T) {
 	for kind, want := range map[Kind]notify.Urgency{Waiting: notify.UrgencyNormal, Failed: notify.UrgencyNormal, Finished: notify.UrgencyLow} {
-		if got := notification(Note{Kind: kind}, true).Hints["urgency"].Value(); got != byte(want) {
+		if got := notification(Note{Kind: kind}, abilities{}).Hints["urgency"].Value(); got != byte(want) {
 			t.Errorf("kind %d has urgency %v, want %d", kind, got, want)
 		}
 	}
@@ -26,7 +28,7 @@ func TestFinishedIsQuieter(t *testing.T) {
 func TestBodyIsEscapedOnlyForDaemonsThatReadMarkup(t *testing.T) {
 	const command = "sort <in && echo '<b>' > out"
 	for markup, want := range map[bool]string{false: command, true: "sort &lt;in &amp;&amp; echo '&lt;b&gt;' &gt; out"} {
-		if got := notification(Note{Body: command}, markup).Body; got != want {
+		if got := notification(Note{Body: command}, abilities{markup: markup}).Body; got != want {
 			t.Errorf("with markup %t the body is %q, want %q", markup, got, want)
 		}
 	}
@@ -42,4 +44,26 @@ func TestMissingBusIsAnErrorOnlyWhenShowing(t *testing.T) {
 	if err := desk.Withdraw("a"); err != nil {
 		t.Errorf("Withdraw: %v", err)
 	}
+}
+
+func TestButtonsNeedADaemonThatHasThem(t *testing.T) {
+	for buttons, want := range map[bool]int{false: 1, true: 3} {
+		if got := notification(Note{Request: "r1", Whole: true}, abilities{buttons: buttons}).Actions; len(got) != want {
+			t.Errorf("with buttons %t the actions are %v", buttons, got)
+		}
+	}
+}
+
+func TestClickCarriesTheNoteThatHadItsNumber(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		note := Note{ID: "a", Request: "r2"}
+		d := daemon{shown: map[string]numbered{"a": {note, 8}}, changed: time.Now()}
+		time.Sleep(time.Second)
+		if got, ok := d.click(&notify.ActionInvokedSignal{ID: 7, ActionKey: "Allow"}); ok {
+			t.Errorf("a click on a withdrawn note became %+v", got)
+		}
+		if got, _ := d.click(&notify.ActionInvokedSignal{ID: 8, ActionKey: "Deny"}); got != (Click{note, Deny, time.Second}) {
+			t.Errorf("got %+v", got)
+		}
+	})
 }

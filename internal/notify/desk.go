@@ -9,8 +9,8 @@ type Desk interface {
 	Show(Note) error
 	// Withdraw takes down the note with that ID, if it is still up.
 	Withdraw(id string) error
-	// Clicks delivers the ID of each note that the user clicks.
-	Clicks() <-chan string
+	// Clicks delivers what the user clicks.
+	Clicks() <-chan Click
 	// Close releases the desk without waiting for a call in progress.
 	Close()
 }

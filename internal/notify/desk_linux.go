@@ -7,14 +7,14 @@ import "context"
 type busDesk struct {
 	open   context.Context // ended by Close, and the connection with it
 	close  context.CancelFunc
-	clicks chan string
+	clicks chan Click
 	daemon *daemon
 }
 
 // NewDesk returns the session's notification daemon. It connects to nothing yet.
 func NewDesk() Desk {
 	open, cancel := context.WithCancel(context.Background())
-	return &busDesk{open: open, close: cancel, clicks: make(chan string)}
+	return &busDesk{open: open, close: cancel, clicks: make(chan Click)}
 }
 
 func (d *busDesk) Show(note Note) error {
@@ -35,8 +35,8 @@ func (d *busDesk) Withdraw(id string) error {
 	return d.daemon.withdraw(id)
 }
 
-func (d *busDesk) Clicks() <-chan string { return d.clicks }
-func (d *busDesk) Close()                { d.close() }
+func (d *busDesk) Clicks() <-chan Click { return d.clicks }
+func (d *busDesk) Close()               { d.close() }
 
 func (d *busDesk) connected() bool {
 	return d.daemon != nil && d.daemon.conn.Connected()

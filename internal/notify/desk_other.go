@@ -28,5 +28,5 @@ func (beeepDesk) Show(note Note) error {
 }
 
 func (beeepDesk) Withdraw(string) error { return nil }
-func (beeepDesk) Clicks() <-chan string { return nil }
+func (beeepDesk) Clicks() <-chan Click  { return nil }
 func (beeepDesk) Close()                {}

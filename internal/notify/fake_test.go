@@ -3,6 +3,7 @@ package notify
 import (
 	"context"
 	"errors"
+	"fmt"
 	"log/slog"
 	"slices"
 	"sync"
@@ -15,18 +16,25 @@ import (
 
 // fakeDesk records what it is asked, as "show ID BODY" and "withdraw ID".
 type fakeDesk struct {
-	clicks chan string
+	clicks chan Click
 	closed chan struct{}
 
 	mu      sync.Mutex // guards the fields below
 	calls   []string
+	last    Note
 	thawed  chan struct{} // nil unless frozen
 	missing bool
 }
 
-func (d *fakeDesk) Show(n Note) error        { return d.record("show " + n.ID + " " + n.Body) }
+func (d *fakeDesk) Show(n Note) error {
+	d.mu.Lock()
+	d.last = n
+	d.mu.Unlock()
+	return d.record("show " + n.ID + " " + n.Body)
+}
+
 func (d *fakeDesk) Withdraw(id string) error { return d.record("withdraw " + id) }
-func (d *fakeDesk) Clicks() <-chan string    { return d.clicks }
+func (d *fakeDesk) Clicks() <-chan Click     { return d.clicks }
 func (d *fakeDesk) Close()                   { close(d.closed) }
 
 func (d *fakeDesk) record(call string) error {
@@ -69,18 +77,40 @@ type scene struct {
 	desk     *fakeDesk
 	subjects latest.Value[[]Subject]
 	focused  chan string
+	answered chan string // as "ID REQUEST ALLOW"
+	whole    func(context.Context) (string, error)
 	stop     func() // returns once Run has
+}
+
+func (s *scene) Open(id string) error {
+	s.focused <- id
+	return nil
+}
+
+func (s *scene) Whole(ctx context.Context, _, _ string) (string, error) { return s.whole(ctx) }
+
+func (s *scene) Answer(_ context.Context, id, request string, allow bool) error {
+	s.answered <- fmt.Sprint(id, " ", request, " ", allow)
+	return nil
+}
+
+// lastShown returns the newest note.
+func (s *scene) lastShown() Note {
+	s.desk.mu.Lock()
+	defer s.desk.mu.Unlock()
+	return s.desk.last
 }
 
 func play(t *testing.T, test func(*scene)) {
 	synctest.Test(t, func(t *testing.T) {
 		s := &scene{
-			t:       t,
-			desk:    &fakeDesk{clicks: make(chan string), closed: make(chan struct{})},
-			focused: make(chan string, 1),
+			t:        t,
+			desk:     &fakeDesk{clicks: make(chan Click), closed: make(chan struct{})},
+			focused:  make(chan string, 1),
+			answered: make(chan string, 1),
 		}
 		ctx, cancel := context.WithCancel(t.Context())
-		notifier := New(s.desk, slog.New(slog.DiscardHandler), func(id string) { s.focused <- id })
+		notifier := New(s.desk, slog.New(slog.DiscardHandler), s)
 		var running sync.WaitGroup
 		running.Go(func() { notifier.Run(ctx, s.subjects.Watch(ctx)) })
 		s.stop = func() { cancel(); running.Wait() }

@@ -6,10 +6,14 @@ import "time"
 // that a rule or another hook settles is over well before that.
 const settleTime = 500 * time.Millisecond
 
+// remindAfter is how long a session waits before the user is told a second time.
+const remindAfter = 5 * time.Minute
+
 // alert is a note as raised for one call. Two calls may have the same words.
 type alert struct {
-	note   Note
-	raised time.Time
+	note     Note
+	raised   time.Time
+	reminder bool
 }
 
 // alerts holds at most one alert for each subject's ID.
@@ -23,11 +27,12 @@ type ledger struct {
 
 // entry follows the calls of one subject.
 type entry struct {
-	call  int       // the last call seen
-	since time.Time // the subject's Since during that call
-	ended bool      // the subject has since reported no call
-	due   time.Time // when to announce it; zero once announced or passed over
-	shown *alert
+	call   int       // the last call seen
+	since  time.Time // the subject's Since during that call
+	ended  bool      // the subject has since reported no call
+	due    time.Time // when to announce it; zero once announced or passed over
+	remind time.Time // likewise for its reminder
+	shown  *alert
 }
 
 func newLedger(now time.Time) *ledger {
@@ -45,8 +50,10 @@ func (l *ledger) update(subjects []Subject, now time.Time) (shown alerts, next t
 		if e.shown != nil {
 			shown[s.ID] = *e.shown
 		}
-		if !e.ended && !e.due.IsZero() && (next.IsZero() || e.due.Before(next)) {
-			next = e.due
+		for _, at := range []time.Time{e.due, e.remind} {
+			if !e.ended && !at.IsZero() && (next.IsZero() || at.Before(next)) {
+				next = at
+			}
 		}
 	}
 	l.entries = entries
@@ -64,16 +71,28 @@ func (l *ledger) advance(e entry, s Subject, now time.Time) entry {
 	if isNew || resumed {
 		e.due = now.Add(settleTime)
 	}
+	if isNew {
+		e.remind = now.Add(remindAfter)
+	}
+	if e.shown != nil && e.shown.note.Request != "" && e.shown.note.Request != s.Request {
+		e.due, e.shown = now.Add(settleTime), nil // its buttons have nothing left to answer
+	}
 	e.call, e.since, e.ended = s.Call, s.Since, false
 
+	reminder := hasCome(e.remind, now) && s.Kind == Waiting
+	if hasCome(e.remind, now) {
+		e.remind = time.Time{}
+	}
 	switch {
-	case s.Watched || l.isOldNews(s):
+	case s.Muted || l.isOldNews(s):
 		e.due, e.shown = time.Time{}, nil
-	case !e.due.IsZero() && !now.Before(e.due):
-		e.due, e.shown = time.Time{}, &alert{note: noteFor(s), raised: now}
+	case reminder || hasCome(e.due, now):
+		e.due, e.shown = time.Time{}, &alert{note: noteFor(s, reminder), raised: now, reminder: reminder}
 	}
 	return e
 }
+
+func hasCome(due, now time.Time) bool { return !due.IsZero() && !now.Before(due) }
 
 // isOldNews reports a turn that ended before the app started. Sessions outlive
 // the app, and each relaunch would otherwise announce them all again.

@@ -12,7 +12,7 @@ func TestNoteTextIsOneShortValidLine(t *testing.T) {
 		"nul\x00bell\abad\xff":    "nulbellbad\uFFFD",
 		strings.Repeat("語", 999):  strings.Repeat("語", maxBody-1) + "…",
 	} {
-		if got := noteFor(Subject{Text: text}).Body; got != want {
+		if got := noteFor(Subject{Text: text}, false).Body; got != want {
 			t.Errorf("%q became %q, want %q", text, got, want)
 		}
 	}
@@ -20,7 +20,7 @@ func TestNoteTextIsOneShortValidLine(t *testing.T) {
 
 func TestTitleNamesTheSessionAndTheReason(t *testing.T) {
 	for kind, want := range map[Kind]string{Waiting: "orchard needs you", Failed: "orchard failed", Finished: "orchard finished"} {
-		if got := noteFor(Subject{Name: "orchard\n", Kind: kind}).Title; got != want {
+		if got := noteFor(Subject{Name: "orchard\n", Kind: kind}, false).Title; got != want {
 			t.Errorf("title is %q, want %q", got, want)
 		}
 	}

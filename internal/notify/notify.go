@@ -2,8 +2,11 @@
 //
 // A session has at most one notification, which is replaced rather than stacked
 // and withdrawn once it is out of date. Each call for attention is announced at
-// most once, and never while the user is looking at that session. A desktop that
-// is slow, frozen or missing holds up nothing but the notifications themselves.
+// most once, with one reminder if the wait goes on, and never while it is muted.
+// A desktop that is slow, frozen or missing holds up nothing but the notifications.
+//
+// A button answers only the request that its notification showed, and Allow is
+// offered only beside the whole of that request.
 package notify
 
 import (
@@ -37,21 +40,33 @@ type Subject struct {
 	Call int
 	// Since is when the session entered its present state.
 	Since time.Time
-	// Watched is true while the session's terminal has the focus.
-	Watched bool
+	// Request names the request that Text tells of, if a button could answer it.
+	Request string
+	// Muted is true while the user looks at the session, or is not to be disturbed.
+	// What falls due meanwhile is dropped, not saved up.
+	Muted bool
+}
+
+// Sessions is what a notification can do to its subject. It must be safe for concurrent use.
+type Sessions interface {
+	// Open shows the session to the user.
+	Open(id string) error
+	// Whole returns all that allowing the request would approve, or nothing if one line cannot say it.
+	Whole(ctx context.Context, id, request string) (string, error)
+	// Answer allows or denies the request, and fails if it has been settled.
+	Answer(ctx context.Context, id, request string, allow bool) error
 }
 
 // Notifier keeps the desktop's notifications in step with the sessions.
 type Notifier struct {
-	desk    Desk
-	log     *slog.Logger
-	clicked func(id string)
+	desk     Desk
+	log      *slog.Logger
+	sessions Sessions
 }
 
-// New returns a Notifier that reports a click on a notification by calling
-// clicked with its subject's ID, on a goroutine kept for that purpose.
-func New(desk Desk, log *slog.Logger, clicked func(id string)) *Notifier {
-	return &Notifier{desk: desk, log: log, clicked: clicked}
+// New returns a Notifier that passes clicks on to sessions.
+func New(desk Desk, log *slog.Logger, sessions Sessions) *Notifier {
+	return &Notifier{desk: desk, log: log, sessions: sessions}
 }
 
 // Run follows subjects until ctx ends, which must end the sequence too. It then
@@ -70,7 +85,7 @@ func (n *Notifier) Run(ctx context.Context, subjects iter.Seq[[]Subject]) {
 	posted := make(chan struct{})
 	go func() {
 		defer close(posted)
-		newPoster(n.desk, n.log).run(ctx, &wanted)
+		newPoster(n.desk, n.log, n.sessions).run(ctx, &wanted)
 	}()
 
 	decide(ctx, &present, &wanted)
@@ -98,17 +113,6 @@ func decide(ctx context.Context, present *latest.Value[[]Subject], wanted *lates
 		case <-changed:
 		case <-due:
 		case <-ctx.Done():
-		}
-	}
-}
-
-func (n *Notifier) forwardClicks(ctx context.Context) {
-	for {
-		select {
-		case id := <-n.desk.Clicks():
-			n.clicked(id)
-		case <-ctx.Done():
-			return
 		}
 	}
 }

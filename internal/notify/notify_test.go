@@ -13,8 +13,8 @@ func waiting(id string, call int, text string) Subject {
 
 func quiet(id string) Subject { return Subject{ID: id} }
 
-func watched(s Subject) Subject {
-	s.Watched = true
+func muted(s Subject) Subject {
+	s.Muted = true
 	return s
 }
 
@@ -38,12 +38,12 @@ func TestRequestThatResolvesItselfRaisesNothing(t *testing.T) {
 
 func TestCallIsAnnouncedOnlyOnce(t *testing.T) {
 	play(t, func(s *scene) {
-		s.hold(time.Hour, waiting("a", 1, "make"))
+		s.hold(time.Minute, waiting("a", 1, "make"))
 		reworded := waiting("a", 1, "make all")
-		s.hold(time.Hour, reworded)
+		s.hold(time.Minute, reworded)
 		s.expect("show a make")
-		s.hold(time.Hour, quiet("a"))
-		s.hold(time.Hour, reworded)
+		s.hold(time.Minute, quiet("a"))
+		s.hold(time.Minute, reworded)
 		s.expect("withdraw a")
 	})
 }
@@ -92,7 +92,7 @@ func TestNotificationIsWithdrawnAtOnce(t *testing.T) {
 	for when, next := range map[string][]Subject{
 		"settled":          {quiet("a")},
 		"the session goes": nil,
-		"the user looks":   {watched(waiting("a", 1, "make"))},
+		"the user looks":   {muted(waiting("a", 1, "make"))},
 	} {
 		t.Run(when, func(t *testing.T) {
 			play(t, func(s *scene) {
@@ -107,8 +107,8 @@ func TestNotificationIsWithdrawnAtOnce(t *testing.T) {
 func TestCallSeenInItsTerminalIsNeverAnnounced(t *testing.T) {
 	play(t, func(s *scene) {
 		call := waiting("a", 1, "seen")
-		s.hold(moment, watched(call))
-		s.hold(time.Hour, call)
+		s.hold(moment, muted(call))
+		s.hold(time.Minute, call)
 		s.expect()
 		s.hold(time.Second, waiting("a", 2, "unseen"))
 		s.expect("show a unseen")
@@ -137,7 +137,7 @@ func TestRelaunchAnnouncesWaitingButNotOldTurns(t *testing.T) {
 
 func TestClickFocusesItsSession(t *testing.T) {
 	play(t, func(s *scene) {
-		s.desk.clicks <- "b"
+		s.desk.clicks <- Click{Note: Note{ID: "b"}}
 		if got := <-s.focused; got != "b" {
 			s.t.Errorf("focused %q, want b", got)
 		}

@@ -1,0 +1,35 @@
+package app
+
+import (
+	"encoding/json"
+	"testing"
+
+	"perch/sessions/decision"
+	"perch/sessions/status"
+)
+
+func TestOnlyARequestOfOnePlainLineIsSpelledOut(t *testing.T) {
+	for _, c := range []struct{ tool, input, want string }{
+		{"Bash", `{"command":"make","description":"Build"}`, "Wants to run: make"},
+		{"Bash", `{"command":"make\nmake clean"}`, ""},
+		{"Bash", `{"command":"make","dangerouslyDisableSandbox":true}`, ""},
+		{"Write", `{"file_path":"a","content":""}`, ""},
+		{"AskUserQuestion", `{"questions":[{"question":"Which?"}]}`, ""},
+	} {
+		if got := oneLine(decision.Asked{Tool: c.tool, Input: json.RawMessage(c.input)}.Describe()); got != c.want {
+			t.Errorf("%s %s is %q, want %q", c.tool, c.input, got, c.want)
+		}
+	}
+}
+
+func TestNotificationTellsOfTheRequestThatItsButtonsAnswer(t *testing.T) {
+	subagents := status.Request{ID: "r1", Tool: "Bash", Summary: "ls"}
+	s := status.Snapshot{Tail: "Bash · ls", Requests: []status.Request{subagents}}
+	if text, request := about(s); text != s.Tail || request != "" {
+		t.Errorf("a request that is not held gives %q for %q", text, request)
+	}
+	s.Requests = append(s.Requests, status.Request{ID: "r2", Tool: "Read", Summary: "notes", Held: true})
+	if text, request := about(s); text != "Read · notes" || request != "r2" {
+		t.Errorf("got %q for %q", text, request)
+	}
+}

@@ -1,0 +1,54 @@
+package notify
+
+import (
+	"context"
+	"slices"
+	"time"
+)
+
+// aimTime is how long a button must have been in place for a click to be meant for it.
+const aimTime = 400 * time.Millisecond
+
+// Button is the label of one that answers a request.
+type Button string
+
+// The buttons.
+const (
+	Allow Button = "Allow"
+	Deny  Button = "Deny"
+)
+
+// Click is a click on a note, as that note was shown.
+type Click struct {
+	Note Note
+	// Button is neither Allow nor Deny for a click on the note itself.
+	Button Button
+	// Steady is how long the desk's notes had been as they were.
+	Steady time.Duration
+}
+
+func (n *Notifier) forwardClicks(ctx context.Context) {
+	for {
+		select {
+		case click := <-n.desk.Clicks():
+			// A click that queued behind a slow one would seem better aimed than it was.
+			go func() {
+				if err := n.follow(ctx, click); err != nil {
+					n.log.Warn("notification click not followed", "session", click.Note.ID, "error", err)
+				}
+			}()
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
+func (n *Notifier) follow(ctx context.Context, c Click) error {
+	switch {
+	case c.Button != Allow && c.Button != Deny:
+		return n.sessions.Open(c.Note.ID)
+	case c.Steady < aimTime || !slices.Contains(c.Note.buttons(), c.Button):
+		return nil
+	}
+	return n.sessions.Answer(ctx, c.Note.ID, c.Note.Request, c.Button == Allow)
+}
