@@ -57,4 +57,3 @@ func (h Home) Make() error {
 
 // CheckRun fails unless Run is the user's alone, since its sockets lead to their terminals.
 func (h Home) CheckRun() error { return checkPrivate(h.Run) }
-

@@ -101,6 +101,7 @@ func (m *Manager) change(edit func()) {
 			ID: e.record.ID, Name: e.record.name(), Dir: e.record.Dir, Exec: e.record.Exec,
 			PID: e.state.PID, Keeper: e.state.Keeper, Status: e.state.Status, Queue: e.state.Queue,
 		}
+		list[i].Status.Conversation = e.record.Conversation // also while no keeper tells it
 	}
 	m.list.Set(list)
 	if receipt := m.tally(); !reflect.DeepEqual(receipt, m.receipt.Get()) {

@@ -43,7 +43,7 @@ func Run(ctx context.Context, a *actions.Actions, version string) error {
 	fyneApp := newApp(version)
 	do := &commands{
 		ctx: ctx, backend: a, onUI: kit.Do,
-		ask: dialog.NewAsker(fyneApp).Ask, pick: dialog.NewPicker(fyneApp, home).Pick,
+		ask: dialog.NewAsker(fyneApp).Ask, pick: dialog.NewPicker(fyneApp, home, a.PastConversations).Pick,
 	}
 	panel := func(title string) native.Overlay { return desktop.NewOverlay(fyneApp.NewWindow(title), native.Panel) }
 	window := panel("Perch sidebar")
@@ -70,12 +70,12 @@ func Run(ctx context.Context, a *actions.Actions, version string) error {
 	var state latest.Value[present.App]
 	icon := tray.New(do, bar)
 	defer icon.Close()
-	terminals := terminal.NewWindows(fyneApp, a)
+	terminals := terminal.NewWindows(fyneApp, desktop, a)
 	fyneApp.Lifecycle().SetOnStarted(func() {
 		// Fyne follows the system between dark and light only if it starts with no theme set.
 		fyneApp.Settings().SetTheme(kit.Theme{})
 		counter.SetSettings(a.Settings().Get().Pill)
-		go gatherApp(ctx, a, &state)
+		go do.gatherApp(&state)
 		go kit.Follow(ctx, &state, bar.SetApp)
 		go kit.Follow(ctx, a.Sessions(), bar.SetSessions)
 		go kit.Follow(ctx, a.Sessions(), counter.SetSessions)

@@ -7,6 +7,7 @@ package actions
 import (
 	"perch/internal/autostart"
 	"perch/internal/latest"
+	"perch/internal/placement"
 	"perch/internal/settings"
 	"perch/persist"
 	"perch/sessions"
@@ -15,9 +16,10 @@ import (
 
 // Config is what the actions act on.
 type Config struct {
-	Home     persist.Home
-	Sessions *sessions.Manager
-	Settings *settings.Store
+	Home       persist.Home
+	Sessions   *sessions.Manager
+	Settings   *settings.Store
+	Placements *placement.Store
 	// Env returns the user's environment. It may wait for the login shell.
 	Env func() launch.Env
 	// Headless says that there are no windows to raise.

@@ -17,6 +17,7 @@ import (
 	"perch/internal/actions"
 	"perch/internal/autostart"
 	"perch/internal/control"
+	"perch/internal/placement"
 	"perch/internal/settings"
 	"perch/internal/update"
 	"perch/persist"
@@ -95,7 +96,7 @@ func serve(ctx context.Context, home persist.Home, succession *succession) error
 		return fmt.Errorf("listen for commands: %w", err)
 	}
 	a := actions.New(actions.Config{
-		Home: home, Sessions: p.sessions, Settings: p.settings, Env: p.env, Headless: windows == nil, Stop: stop,
+		Home: home, Sessions: p.sessions, Settings: p.settings, Placements: p.placements, Env: p.env, Headless: windows == nil, Stop: stop,
 		Updates: succession.actions(stop), Autostart: loginItem(home, succession.executable),
 	})
 	a.Report("saved sessions", p.sessions.Open(), "Check that no session is missing.")
@@ -117,15 +118,19 @@ func serve(ctx context.Context, home persist.Home, succession *succession) error
 		return nil
 	}
 	background.Go(func() { runAlerts(ctx, a, log) })
+	reportPlacements := func(err error) { a.Report("windows", err, "Terminal windows may not come back where they were.") }
+	reportPlacements(p.placements.Load())
+	background.Go(func() { p.placements.Save(ctx, reportPlacements) })
 	return windows(ctx, a, version)
 }
 
 // parts are the owners of state.
 type parts struct {
-	settings *settings.Store
-	sessions *sessions.Manager
-	login    func() (launch.Env, error)
-	log      *slog.Logger
+	settings   *settings.Store
+	placements *placement.Store
+	sessions   *sessions.Manager
+	login      func() (launch.Env, error)
+	log        *slog.Logger
 }
 
 func (p parts) env() launch.Env {
@@ -138,7 +143,7 @@ func assemble(ctx context.Context, home persist.Home, executable, version string
 	if err != nil {
 		return parts{}, err
 	}
-	p := parts{settings: settings.NewStore(home), log: log}
+	p := parts{settings: settings.NewStore(home), placements: placement.NewStore(home), log: log}
 	_ = p.settings.Read() // its Fault is watched
 	p.login = sync.OnceValues(func() (launch.Env, error) { return LoginEnv(ctx, home) })
 	p.sessions = sessions.NewManager(sessions.Config{

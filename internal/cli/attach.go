@@ -54,7 +54,7 @@ func (c *commands) attach() *cobra.Command {
 
 func parseControlKey(name string) (byte, error) {
 	key, ok := strings.CutPrefix(strings.Replace(strings.ToUpper(name), "+", "-", 1), "CTRL-")
-	if !ok || len(key) != 1 || key[0] < '@' || key[0] > '_' || strings.Contains("[IJM", key) {
+	if !ok || len(key) != 1 || key[0] < '@' || key[0] > '_' || strings.ContainsAny(key, "[IJM") {
 		return 0, misuse(`%q cannot be the detach key; give ctrl- and one of \ ] ^ _, or a letter other than i, j and m`, name)
 	}
 	return key[0] - '@', nil

@@ -99,8 +99,9 @@ func hooks(env launch.Env) Finding {
 }
 
 func allowsLoopback(pattern string) bool {
+	const loopback = "http://127.0.0.1:"
 	prefix, _, wild := strings.Cut(pattern, "*")
-	return wild && strings.HasPrefix("http://127.0.0.1:", prefix)
+	return wild && len(prefix) <= len(loopback) && loopback[:len(prefix)] == prefix
 }
 
 func running(ctx context.Context, home persist.Home) []Finding {

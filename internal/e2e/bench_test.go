@@ -42,10 +42,10 @@ func (ts *timings) report(b *testing.B) {
 	b.ReportMetric(slices.Max(*ts).Seconds()*1000, "max-ms")
 }
 
-func startPuppets(b *testing.B, r *rig.Rig, count int) []puppet {
+func startPuppets(tb testing.TB, r *rig.Rig, count int) []puppet {
 	puppets := make([]puppet, count)
 	for i := range puppets {
-		puppets[i] = startPuppet(b, r, fmt.Sprintf("row-%d", i))
+		puppets[i] = startPuppet(tb, r, fmt.Sprintf("row-%d", i))
 	}
 	return puppets
 }
@@ -99,6 +99,7 @@ func BenchmarkFreshKeeper(b *testing.B) {
 			}
 			b.ReportMetric(0, "ns/op")
 			b.ReportMetric(size, "PSS-MB")
+			b.ReportMetric(keeper.Private(), "private-MB")
 		})
 	}
 }

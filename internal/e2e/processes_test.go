@@ -15,10 +15,10 @@ import (
 )
 
 const (
-	// keeperLimit is the PSS, in megabytes, that a fresh keeper must stay under.
-	keeperLimit = 6
+	// The limits of a fresh keeper, in megabytes: its PSS as one of twelve, and the memory that is its alone.
+	keeperPSS, keeperPrivate = 6, 4.5
 	// keeperSettles is how long it may take to give back what starting up used.
-	keeperSettles = 5 * time.Second
+	keeperSettles = 3 * time.Second
 )
 
 func TestClosingLeavesNoDescendant(t *testing.T) {
@@ -48,9 +48,10 @@ func TestClosingLeavesNoDescendant(t *testing.T) {
 func TestFreshKeeperIsSmall(t *testing.T) {
 	r := puppetRig(t, fullDesktop())
 	r.Desktop.Window(sidebarTitle)
-	keeper := keeperOf(startPuppet(t, r, "orchard").Session)
-	if !await.Within(keeperSettles, func() bool { return keeper.PSS() < keeperLimit }) || !keeper.Alive() {
-		t.Errorf("the fresh keeper %v has a PSS of %.2f MB, want under %d", keeper, keeper.PSS(), keeperLimit)
+	keeper := keeperOf(startPuppets(t, r, 12)[0].Session)
+	small := func() bool { return keeper.PSS() < keeperPSS && keeper.Private() < keeperPrivate }
+	if !await.Within(keeperSettles, small) || !keeper.Alive() {
+		t.Errorf("the fresh keeper %v has a PSS of %.2f MB, %.2f MB of it private", keeper, keeper.PSS(), keeper.Private())
 	}
 }
 

@@ -3,14 +3,19 @@
 package e2e
 
 import (
+	"fmt"
+	"image"
 	"os"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
 
 	"perch/internal/e2e/await"
+	"perch/internal/e2e/desktop"
 	"perch/internal/e2e/rig"
 )
 
@@ -213,4 +218,56 @@ func TestTwentySessionsComeBackInOrderAndStaggered(t *testing.T) {
 		}
 		previous = started
 	}
+}
+
+func TestWindowsComeBackWhereTheyWereAndTheSameOneHasTheFocus(t *testing.T) {
+	t.Parallel()
+	r := rig.Start(t, fullDesktop())
+	open := func(s rig.Session, to image.Point) image.Rectangle {
+		r.Perch("focus", s.ID)
+		w := r.Desktop.AwaitFocus(s.WindowTitle())
+		r.Desktop.Type("x") // which is taken only once the window has been given its first size
+		await.Until(t, "the key", func() bool { return regexp.MustCompile(`(?m)^(❯.)?x$`).MatchString(s.Screen()) })
+		s.Type("\x7f")
+		w.Resize(image.Pt(500, 300))
+		before := w.Bounds().Min
+		r.Desktop.Run("xdotool", "windowmove", w.ID(), strconv.Itoa(to.X), strconv.Itoa(to.Y))
+		await.Until(t, "the move", func() bool { return w.Bounds().Min != before && w.Bounds().Dx() == 500 })
+		return w.Bounds()
+	}
+	unseen, shut, chosen := r.Claude("orchard"), r.Exec("meadow", "cat"), r.Exec("lantern", "cat")
+	frames := map[rig.Session]image.Rectangle{unseen: open(unseen, image.Pt(340, 90))}
+	open(shut, image.Pt(400, 400))
+	r.Desktop.Window(shut.WindowTitle()).Close()
+	frames[chosen] = open(chosen, image.Pt(700, 420))
+	finishTurn(r, unseen)
+
+	r.Quit()
+	r.Launch()
+	r.Desktop.AwaitFocus(chosen.WindowTitle())
+	for s, frame := range frames {
+		await.Value(t, fmt.Sprintf("%s at %v", s.Name, frame), func() (image.Rectangle, bool) {
+			now := r.Desktop.Window(s.WindowTitle()).Bounds()
+			return now, now == frame
+		})
+	}
+	unseen.Await(rig.Finished)
+	unseen.Stays(lull, rig.Finished) // its window came back without being looked at
+	if _, found := r.Desktop.Find(shut.WindowTitle()); found {
+		t.Error("a window that the user had closed came back")
+	}
+}
+
+func TestAWindowWhoseMonitorIsGoneComesBackOnScreen(t *testing.T) {
+	t.Parallel()
+	r := rig.Start(t, fullDesktop())
+	s := r.Exec("orchard", "cat")
+	r.Quit()
+	r.WriteFile("perch/windows.json", `{"version": 1, "windows": [
+		{"session": "`+s.ID+`", "open": true, "frame": {"Min": {"X": 5000, "Y": 3000}, "Max": {"X": 5600, "Y": 3400}}}]}`)
+	r.Launch()
+	await.Value(t, "the window to be wholly on screen", func() (image.Rectangle, bool) {
+		frame := r.Desktop.Window(s.WindowTitle()).Bounds()
+		return frame, frame.Dx() == 600 && frame.In(image.Rect(0, 0, desktop.Width, desktop.Height))
+	})
 }

@@ -193,3 +193,18 @@ func TestBareModeStillHasAStatus(t *testing.T) {
 		s.Await(rig.Finished, rig.Idle)
 	})
 }
+
+func TestTheNameIsTheUsersElseClaudesElseTheFolders(t *testing.T) {
+	onBothVersions(t, headless(), func(_ *testing.T, r *rig.Rig) {
+		s := r.Claude("orchard")
+		named := func(name string) {
+			s.AwaitInfo("the name "+name, func(info rig.Info) bool { return info.Name == name })
+		}
+		r.Perch("rename", s.ID, "")
+		named("orchard")
+		finishTurn(r, s)
+		named(mockapi.Title)
+		r.Perch("rename", s.ID, "Mine")
+		named("Mine")
+	})
+}

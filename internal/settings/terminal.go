@@ -2,7 +2,8 @@ package settings
 
 import "fmt"
 
-const maxScrollback = 1_000_000
+// maxScrollback keeps a search of all of it quick.
+const maxScrollback = 100_000
 
 // The bounds of Terminal.FontSize.
 const (

@@ -3,6 +3,8 @@ package keeper
 import (
 	"context"
 	"encoding/json"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
@@ -15,8 +17,8 @@ import (
 	"perch/sessions/status"
 )
 
-// pollEvery applies only while the folder cannot be watched: Claude has yet to
-// make it, or the user's other programs have used up the system's watches.
+// pollEvery applies only while the folder cannot be watched, as when the user's
+// other programs have used up the system's watches.
 const pollEvery = 200 * time.Millisecond
 
 // fileWatch follows the session file of the Claude that a keeper started.
@@ -43,14 +45,19 @@ func (w *fileWatch) run(ctx context.Context, changed func(status.SessionFile)) {
 	}
 }
 
-// follow returns when the folder cannot be watched any more.
+// follow returns when the folder has come or gone, or cannot be watched.
 func (w *fileWatch) follow(ctx context.Context, changed func(status.SessionFile)) {
 	watcher, err := fsnotify.NewWatcher()
 	if err != nil {
 		return
 	}
 	defer watcher.Close()
-	if watcher.Add(w.dir) != nil {
+	// Until Claude has made the folder, the one above stands in to tell when it does.
+	watched, awaited := w.dir, w.dir
+	for err = watcher.Add(watched); errors.Is(err, fs.ErrNotExist) && watched != filepath.Dir(watched); err = watcher.Add(watched) {
+		watched, awaited = filepath.Dir(watched), watched
+	}
+	if _, missing := os.Stat(awaited); err != nil || watched != awaited && missing == nil {
 		return
 	}
 	w.read(changed)
@@ -61,7 +68,7 @@ func (w *fileWatch) follow(ctx context.Context, changed func(status.SessionFile)
 		case <-watcher.Errors:
 			return
 		case event := <-watcher.Events:
-			if event.Name == w.dir {
+			if event.Name == watched || event.Name == awaited {
 				return
 			}
 			if w.path == "" || event.Name == w.path {

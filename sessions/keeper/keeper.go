@@ -118,7 +118,7 @@ func (k *keeper) launch() (err error) {
 	}
 	k.tracker = newTracker(State{Version: spec.Version, Keeper: os.Getpid(), PID: k.process.PID}, launch, launchedAt)
 	k.input = newInput(k.process, k.tracker, launch.Claude)
-	k.screen = newScreen(spec, k.process, k.input.reply, k.tracker.report)
+	k.screen = newScreen(spec, k.process, k.input.reply)
 	k.outbox = &outbox{
 		tracker: k.tracker, wake: make(chan struct{}, 1),
 		paste: func(text string) error { return k.input.write(k.screen.paste(text)) },
@@ -145,7 +145,7 @@ func (k *keeper) injectHooks() (err error) {
 
 func (k *keeper) run(ctx context.Context) error {
 	drained := make(chan struct{})
-	go func() { defer close(drained); k.screen.pump(newTidier().worked) }()
+	go func() { defer close(drained); k.screen.pump(k.tracker, newTidier().worked) }()
 	go k.input.pump()
 	go k.outbox.run(ctx)
 	accepting := make(chan struct{})

@@ -29,7 +29,6 @@ type program interface {
 // screen runs the program's output through the emulator and on to the viewers.
 type screen struct {
 	program program
-	report  func(body string)
 
 	mu       sync.Mutex // guards the fields below, and those of each feed
 	terminal *vt.Terminal
@@ -47,8 +46,8 @@ type feed struct {
 	wants   Size
 }
 
-func newScreen(spec Spec, p program, reply func([]byte), report func(string)) *screen {
-	s, size := &screen{program: p, report: report}, DefaultSize()
+func newScreen(spec Spec, p program, reply func([]byte)) *screen {
+	s, size := &screen{program: p}, DefaultSize()
 	s.terminal = vt.New(vt.Options{
 		Cols: size.Cols, Rows: size.Rows, Scrollback: spec.Scrollback, Version: spec.Version,
 		Reply:  reply,
@@ -58,13 +57,18 @@ func newScreen(spec Spec, p program, reply func([]byte), report func(string)) *s
 }
 
 // pump returns when nothing holds the terminal open any more.
-func (s *screen) pump(worked func()) {
+func (s *screen) pump(t *tracker, worked func()) {
 	buffer := make([]byte, 32<<10)
-	for {
+	for lastTitle := ""; ; {
 		n, err := s.program.Read(buffer)
 		worked()
-		for _, body := range s.write(buffer[:n]) {
-			s.report(body)
+		reports, title := s.write(buffer[:n])
+		for _, body := range reports {
+			t.report(body)
+		}
+		if title != lastTitle {
+			lastTitle = title
+			t.windowTitle(title)
 		}
 		if err != nil {
 			return
@@ -72,13 +76,13 @@ func (s *screen) pump(worked func()) {
 	}
 }
 
-func (s *screen) write(output []byte) (reports []string) {
+func (s *screen) write(output []byte) (reports []string, title string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	_, _ = s.terminal.Write(output) // the emulator takes anything
 	s.broadcast(func(backlog []byte) []byte { return appendData(backlog, output) })
 	reports, s.reports = s.reports, nil
-	return reports
+	return reports, s.terminal.Title()
 }
 
 func (s *screen) broadcast(add func(backlog []byte) []byte) {

@@ -46,7 +46,7 @@ func (m *mirror) feed(frames []byte) {
 }
 
 func TestAViewerThatFallsBehindGetsAFreshStartAndHoldsNothingUp(t *testing.T) {
-	s := newScreen(Spec{Scrollback: 100}, new(sizes), nil, nil)
+	s := newScreen(Spec{Scrollback: 100}, new(sizes), nil)
 	prompt, slow := s.attach(), s.attach()
 	var quick, late mirror
 	late.feed(s.take(slow, nil))
@@ -70,7 +70,7 @@ func TestAViewerThatFallsBehindGetsAFreshStartAndHoldsNothingUp(t *testing.T) {
 func TestTheViewerLastUsedOwnsTheSize(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var got sizes
-		s := newScreen(Spec{}, &got, nil, nil)
+		s := newScreen(Spec{}, &got, nil)
 		window, remote := s.attach(), s.attach()
 		var view mirror
 		view.feed(s.take(window, nil))

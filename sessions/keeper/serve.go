@@ -111,11 +111,16 @@ func (k *keeper) serveViewer(l *link, size Size) {
 	f := k.screen.attach()
 	defer k.screen.detach(f)
 	k.screen.own(f, size)
-	k.tracker.seen()
+	// A window says when it is looked at. Of somebody's own terminal, which comes with a size, only its use tells.
+	used := func() {}
+	if size != (Size{}) {
+		used = k.tracker.seen
+	}
+	used()
 	gone := make(chan struct{})
 	go func() {
 		defer close(gone)
-		k.readViewer(l, f)
+		k.readViewer(l, f, used)
 	}()
 	var frames []byte
 	for last := false; ; {
@@ -136,7 +141,7 @@ func (k *keeper) serveViewer(l *link, size Size) {
 	}
 }
 
-func (k *keeper) readViewer(l *link, f *feed) {
+func (k *keeper) readViewer(l *link, f *feed, used func()) {
 	for {
 		kind, payload, err := l.read()
 		if err != nil {
@@ -145,13 +150,12 @@ func (k *keeper) readViewer(l *link, f *feed) {
 		switch kind {
 		case frameData:
 			k.screen.own(f, Size{})
-			k.tracker.seen()
+			used()
 			_ = k.input.typed(payload) // the stream is about to end, which tells the viewer
 		case frameSize:
 			var size Size
 			if json.Unmarshal(payload, &size) == nil {
 				k.screen.own(f, size)
-				k.tracker.seen()
 			}
 		case frameClear:
 			k.screen.clearScrollback()

@@ -59,6 +59,10 @@ func (t *tracker) report(body string) {
 	t.update(func(m *status.Machine, now time.Time) { m.Report(body, now) })
 }
 
+func (t *tracker) windowTitle(title string) {
+	t.update(func(m *status.Machine, now time.Time) { m.WindowTitle(title, now) })
+}
+
 func (t *tracker) file(f status.SessionFile) {
 	t.update(func(m *status.Machine, now time.Time) { m.File(f, now) })
 }

@@ -11,7 +11,7 @@ import (
 )
 
 // ErrNoClaude says that Claude Code is nowhere to be found.
-var ErrNoClaude = errors.New("Claude Code is not installed") //nolint:staticcheck // a proper name
+var ErrNoClaude = errors.New("Claude Code is not installed")
 
 // InstallAdvice is the fix for ErrNoClaude.
 const InstallAdvice = "Install it with: npm install -g @anthropic-ai/claude-code, or set PERCH_CLAUDE to its path."

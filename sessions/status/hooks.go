@@ -87,7 +87,7 @@ func (m *Machine) sessionStart(e hookserver.Event, now time.Time) {
 	}
 	m.endTurn()
 	m.conclude("", "")
-	m.thread.line = ""
+	m.thread.line, m.windowTitle = "", ""
 	m.box.taken(now)
 }
 

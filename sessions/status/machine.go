@@ -8,6 +8,7 @@
 package status
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -55,8 +56,9 @@ type Machine struct {
 	restingSince time.Time
 	ended        bool
 
-	conversation, title, cwd string
-	contextWindow, steps     int
+	conversation, cwd    string
+	title, windowTitle   string
+	contextWindow, steps int
 
 	occasion occasion
 	calls    int
@@ -181,7 +183,7 @@ func (m *Machine) publish(now time.Time) {
 		Tail:          plain.Line(tail, maxTail),
 		Ended:         m.ended,
 		Dialog:        !m.ended && !state.Waiting() && m.reports.file.dialog(),
-		Title:         m.title,
+		Title:         cmp.Or(m.title, m.windowTitle),
 		Conversation:  m.conversation,
 		Cwd:           m.cwd,
 		ContextWindow: m.contextWindow,

@@ -5,6 +5,8 @@ import (
 	"encoding/base64"
 	"strings"
 	"time"
+	"unicode"
+	"unicode/utf8"
 
 	"perch/internal/plain"
 )
@@ -145,6 +147,20 @@ func (m *Machine) File(f SessionFile, now time.Time) {
 		})
 		if f.Status != previous.Status {
 			m.activity.file(f.Status)
+		}
+	})
+}
+
+// WindowTitle takes the terminal's title. Older versions name the conversation only
+// there, after a symbol that tells whether they are busy.
+func (m *Machine) WindowTitle(title string, now time.Time) {
+	symbol, name, _ := strings.Cut(title, " ")
+	if r, size := utf8.DecodeRuneInString(symbol); !m.launch.Claude || size != len(symbol) || !unicode.IsSymbol(r) || r == utf8.RuneError {
+		return
+	}
+	m.apply(now, func() {
+		if m.windowTitle = plain.Line(name, maxTail); name == "Claude Code" {
+			m.windowTitle = ""
 		}
 	})
 }

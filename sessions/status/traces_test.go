@@ -132,11 +132,15 @@ func TestEveryCheckpointHasItsExactState(t *testing.T) {
 	}
 }
 
+func hasAgents(trace string) bool {
+	return strings.HasPrefix(trace, "subagent_background") || trace == "teammate" || trace == "workflow"
+}
+
 func TestWithHooksOffEveryWaitIsStillSeen(t *testing.T) {
 	for _, tr := range loadTraces(t) {
 		tr.replay(t, sources{osc: true, file: true, keys: true}, func(line traceLine, got Snapshot) {
 			want := stateOf(line.Truth)
-			delegated := want == Finished && got.State.Busy() && strings.Contains("subagent_background_permission teammate workflow", tr.name)
+			delegated := want == Finished && got.State.Busy() && hasAgents(tr.name)
 			switch {
 			case line.Truth == "" || delegated: // without Stop, an agent at work looks like the main thread
 			case want.Waiting() != got.State.Waiting(), want.Busy() != got.State.Busy(), (want == Error) != (got.State == Error):

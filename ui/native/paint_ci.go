@@ -2,7 +2,11 @@
 
 package native
 
-import "fyne.io/fyne/v2"
+import (
+	"image"
+
+	"fyne.io/fyne/v2"
+)
 
 // PaintNow has nothing to hurry: test windows are drawn when they are captured.
 func PaintNow() {}
@@ -12,3 +16,15 @@ func WatchFocus(_ fyne.Window, changed func(focused bool)) { changed(true) }
 
 // Fit resizes a test window, whose screen has no edges.
 func Fit(w fyne.Window, size fyne.Size) { w.Resize(size) }
+
+// WatchFrame reports a test window's size, as it has no place.
+func WatchFrame(w fyne.Window, changed func(image.Rectangle)) {
+	size := w.Canvas().Size()
+	changed(image.Rect(0, 0, int(size.Width), int(size.Height)))
+}
+
+// Reopen shows a test window at the size of frame.
+func (*Desktop) Reopen(w fyne.Window, frame image.Rectangle, _ bool) {
+	w.Resize(fyne.NewSize(float32(frame.Dx()), float32(frame.Dy())))
+	w.Show()
+}

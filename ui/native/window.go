@@ -14,12 +14,16 @@ import (
 // Raise shows an ordinary window, restores it if it is minimised, and gives it
 // the keyboard. Use it in place of Show, the first time too.
 func Raise(w fyne.Window) {
+	show(w)
+	w.RequestFocus()
+}
+
+func show(w fyne.Window) {
 	fresh := create(w)
 	if v := viewport(w); v != nil && fresh {
 		reportLeaving(v, func(bool) {})
 		repaintAfterResizing(v)
 	}
-	w.RequestFocus()
 }
 
 // create shows w under Perch's window class, and reports whether that made its native window.

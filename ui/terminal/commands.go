@@ -74,9 +74,7 @@ func (p *pane) showMenu() {
 			items = append(items, popup.Item{Label: c.label, Keys: chordLabel(c.chords[0]), Run: c.run, Apart: i == 0 && len(items) > 0})
 		}
 	}
-	if err := p.host.menu(items, p.holder.raise); err != nil {
-		p.complain("show the menu", err)
-	}
+	p.host.menu(items, p.holder.raise)
 }
 
 func chordLabel(chord *desktop.CustomShortcut) string {

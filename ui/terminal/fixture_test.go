@@ -17,6 +17,7 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"perch/internal/latest"
+	"perch/internal/placement"
 	"perch/internal/settings"
 	"perch/sessions"
 	"perch/sessions/keeper"
@@ -30,6 +31,7 @@ import (
 type fakeActions struct {
 	sessions latest.Value[[]sessions.Session]
 	settings latest.Value[settings.Settings]
+	places   placement.Store
 
 	mu      sync.Mutex
 	viewers []*fakeViewer
@@ -48,6 +50,9 @@ func (a *fakeActions) Sessions() latest.Reader[[]sessions.Session] { return &a.s
 func (a *fakeActions) Settings() latest.Reader[settings.Settings]  { return &a.settings }
 func (a *fakeActions) Looking(id sessions.ID)                      { _ = a.called("looking", string(id)) }
 func (a *fakeActions) OpenLink(_ sessions.ID, url string) error    { return a.called("open", url) }
+
+func (a *fakeActions) Placements() []placement.Window { return a.places.Windows() }
+func (a *fakeActions) Place(w placement.Window)       { a.places.Put(w) }
 
 func (a *fakeActions) Restart(_ context.Context, id sessions.ID) error {
 	return a.called("restart", string(id))
@@ -157,14 +162,11 @@ func withWindow(t *testing.T, body func(*fixture)) {
 			{ID: "one", Name: "Prune the orchard", PID: 100, Status: status.Snapshot{State: status.Working}},
 			{ID: "two", Name: "Light the lantern", PID: 200},
 		})
-		f.windows = NewWindows(app, f.fakeActions)
+		f.windows = NewWindows(app, nil, f.fakeActions)
 		h := f.windows.host
 		h.fonts, h.goos = raster.NewLibrary(bundledFonts(nil)), "linux"
 		h.modifiers = func() fyne.KeyModifier { return f.held }
-		h.menu = func(items []popup.Item, _ func()) error {
-			f.menu = items
-			return nil
-		}
+		h.menu = func(items []popup.Item, _ func()) { f.menu = items }
 		ctx, stop := context.WithCancel(t.Context())
 		go f.windows.Run(ctx)
 		defer f.settle()

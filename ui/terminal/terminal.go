@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"perch/internal/latest"
+	"perch/internal/placement"
 	"perch/internal/settings"
 	"perch/sessions"
 	"perch/sessions/keeper"
@@ -26,6 +27,8 @@ type Actions interface {
 	Settings() latest.Reader[settings.Settings]
 	UpdateSettings(change func(*settings.Settings)) error
 	Looking(id sessions.ID)
+	Placements() []placement.Window
+	Place(placement.Window)
 	OpenLink(id sessions.ID, url string) error
 	SavePastedImage(id sessions.ID, png []byte) (path string, err error)
 	Restart(ctx context.Context, id sessions.ID) error
@@ -67,6 +70,6 @@ type host struct {
 	clipboard fyne.Clipboard
 	image     func(context.Context) (png []byte, err error) // from the clipboard
 	modifiers func() fyne.KeyModifier                       // those held now
-	menu      func(items []popup.Item, closed func()) error
+	menu      func(items []popup.Item, closed func())
 	goos      string
 }

@@ -2,6 +2,7 @@ package terminal
 
 import (
 	"context"
+	"image"
 	"log/slog"
 	"runtime"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"perch/internal/latest"
+	"perch/internal/placement"
 	"perch/internal/settings"
 	"perch/sessions"
 	"perch/sessions/keeper"
@@ -26,6 +28,7 @@ const openCols, openRows = 120, 40
 // Windows keeps a window for each session whose terminal the user has asked for.
 type Windows struct {
 	app     fyne.App
+	desktop *native.Desktop
 	host    *host
 	life    context.Context // ends with Run
 	end     context.CancelFunc
@@ -35,18 +38,19 @@ type Windows struct {
 
 type window struct {
 	fyne.Window
-	pane *pane
+	pane  *pane
+	place placement.Window
 }
 
 // NewWindows returns a Windows with none open.
-func NewWindows[V Viewer](app fyne.App, actions Attacher[V]) *Windows {
-	w := &Windows{app: app, open: map[sessions.ID]*window{}}
+func NewWindows[V Viewer](app fyne.App, on *native.Desktop, actions Attacher[V]) *Windows {
+	w := &Windows{app: app, desktop: on, open: map[sessions.ID]*window{}}
 	w.life, w.end = context.WithCancel(context.Background())
 	w.host = &host{
 		Actions: actions, clipboard: app.Clipboard(), image: native.ClipboardImage, goos: runtime.GOOS,
 		attach:    func(ctx context.Context, id sessions.ID) (Viewer, error) { return actions.Attach(ctx, id) },
 		modifiers: func() fyne.KeyModifier { return 0 },
-		menu:      (&contextMenu{app: app, life: w.life}).open,
+		menu:      (&contextMenu{app: app, desktop: on}).open,
 		fonts:     raster.NewLibrary(bundledFonts(raster.SystemFonts)),
 	}
 	if driver, ok := app.Driver().(desktop.Driver); ok {
@@ -67,6 +71,11 @@ func bundledFonts(installed raster.Lister) raster.Sources {
 // and then lets go of every session. It is for a goroutine of its own.
 func (w *Windows) Run(ctx context.Context) {
 	defer w.end()
+	for _, was := range w.host.Placements() {
+		if was.Open { // one to a frame, so that the sidebar stays responsive
+			kit.DoAndWait(ctx, func() { w.create(sessions.ID(was.Session), was.Focused) })
+		}
+	}
 	var group sync.WaitGroup
 	group.Go(func() { kit.Follow(ctx, w.host.Sessions(), func([]sessions.Session) { w.update() }) })
 	group.Go(func() {
@@ -89,36 +98,62 @@ func (w *Windows) Show(id sessions.ID) {
 	if win := w.open[id]; win != nil {
 		win.raise()
 		win.pane.grid.claimSize()
-	} else if s, ok := w.session(id); ok {
-		w.create(s)
+	} else {
+		w.create(id, true)
 	}
 }
 
-func (w *Windows) create(s sessions.Session) {
-	win := &window{Window: w.app.NewWindow("")}
+func (w *Windows) create(id sessions.ID, focus bool) {
+	s, listed := w.session(id)
+	if !listed || w.open[id] != nil {
+		return
+	}
+	win := &window{Window: w.app.NewWindow(""), place: placement.Window{Session: string(id), Open: true}}
 	win.pane = newPane(w.life, w.host, win)
 	win.update(s)
 	w.open[s.ID] = win
 	win.SetPadded(false)
 	win.SetContent(win.pane)
 	win.SetOnDropped(func(_ fyne.Position, files []fyne.URI) { win.pane.drop(files) })
+	win.SetCloseIntercept(win.Close)
 	win.SetOnClosed(func() {
 		delete(w.open, s.ID)
 		win.pane.stop()
 		w.setFocus(s.ID, false)
 	})
 
-	cells := keeper.Size{Cols: openCols, Rows: openRows}
-	win.Resize(win.pane.room(cells))
-	win.raise()
-	native.Fit(win.Window, win.pane.room(cells)) // only now are the scale and the monitor known
+	if frame := w.lastFrame(id); frame.Empty() {
+		cells := keeper.Size{Cols: openCols, Rows: openRows}
+		win.Resize(win.pane.room(cells))
+		win.raise()
+		native.Fit(win.Window, win.pane.room(cells)) // only now are the scale and the monitor known
+	} else {
+		w.desktop.Reopen(win.Window, frame, focus)
+	}
 	win.pane.start()
+	native.WatchFrame(win.Window, func(frame image.Rectangle) {
+		win.place.Frame = frame
+		w.host.Place(win.place)
+	})
 	native.WatchFocus(win.Window, func(focused bool) {
 		if focused && win.Canvas().Focused() == nil {
 			win.Canvas().Focus(win.pane.grid)
 		}
 		w.setFocus(s.ID, focused && w.open[s.ID] == win)
+		if w.open[s.ID] == win {
+			win.place.Focused = focused
+			w.host.Place(win.place)
+		}
 	})
+}
+
+func (w *Windows) lastFrame(id sessions.ID) image.Rectangle {
+	for _, was := range w.host.Placements() {
+		if was.Session == string(id) {
+			return was.Frame
+		}
+	}
+	return image.Rectangle{}
 }
 
 func (w *Windows) setFocus(id sessions.ID, focused bool) {
@@ -155,6 +190,13 @@ func (w *Windows) eachGrid(do func(*grid)) {
 	for _, win := range w.open {
 		do(win.pane.grid)
 	}
+}
+
+// Close is a close on purpose. A window that goes with the app comes back with it.
+func (w *window) Close() {
+	w.place.Open, w.place.Focused = false, false
+	w.pane.host.Place(w.place)
+	w.Window.Close()
 }
 
 func (w *window) raise() { native.Raise(w.Window) }

@@ -57,8 +57,13 @@ func (p PID) CPU() time.Duration {
 func (p PID) Started() time.Duration { return time.Duration(p.statField(22)) * tick }
 
 // PSS returns the proportional set size, in megabytes.
-func (p PID) PSS() float64 {
-	_, rest, _ := strings.Cut(p.read("smaps_rollup"), "\nPss:")
+func (p PID) PSS() float64 { return p.memory("Pss") }
+
+// Private returns the part of the PSS that no file backs, and so no other process shares.
+func (p PID) Private() float64 { return p.memory("Pss_Anon") }
+
+func (p PID) memory(kind string) float64 {
+	_, rest, _ := strings.Cut(p.read("smaps_rollup"), "\n"+kind+":")
 	number, _, _ := strings.Cut(rest, "kB")
 	kilobytes, _ := strconv.Atoi(strings.TrimSpace(number))
 	return float64(kilobytes) / 1024

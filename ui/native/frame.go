@@ -1,0 +1,101 @@
+//go:build !ci
+
+package native
+
+import (
+	"image"
+
+	"fyne.io/fyne/v2"
+	"github.com/go-gl/glfw/v3.3/glfw"
+)
+
+// WatchFocus reports whether a shown window has the keyboard, now and on every change.
+// Fyne tells only the focused widget, and does so even if the desktop refused the focus.
+func WatchFocus(w fyne.Window, changed func(focused bool)) {
+	v := viewport(w)
+	if v == nil {
+		changed(true)
+		return
+	}
+	var fynes glfw.FocusCallback
+	fynes = v.SetFocusCallback(func(v *glfw.Window, focused bool) {
+		fynes(v, focused)
+		changed(focused)
+	})
+	changed(v.GetAttrib(glfw.Focused) == glfw.True)
+}
+
+// WatchFrame reports where a shown window is, in the screen's pixels, now and on every change.
+func WatchFrame(w fyne.Window, changed func(image.Rectangle)) {
+	v := viewport(w)
+	if v == nil {
+		return
+	}
+	report := func() {
+		if v.GetAttrib(glfw.Iconified) == glfw.False { // some desktops park those far off the screen
+			changed(image.Rectangle{Max: image.Pt(v.GetSize())}.Add(image.Pt(v.GetPos())))
+		}
+	}
+	moved, resized := v.SetPosCallback(nil), v.SetSizeCallback(nil)
+	v.SetPosCallback(func(v *glfw.Window, x, y int) { moved(v, x, y); report() })
+	v.SetSizeCallback(func(v *glfw.Window, width, height int) { resized(v, width, height); report() })
+	report()
+}
+
+// Reopen shows a new window where it was before, or on the nearest monitor if that place is gone.
+func (d *Desktop) Reopen(w fyne.Window, frame image.Rectangle, focus bool) {
+	if _, monitor := nearestMonitor(frame.Min); !monitor.Empty() {
+		frame = Within(frame, monitor)
+	}
+	var size fyne.Size
+	w.SetIcon(&beforeMap{Resource: fyne.CurrentApp().Icon(), run: func() {
+		v := viewport(w)
+		const slack = 0.001 // Fyne rounds sizes up
+		scale := w.Canvas().Scale()
+		size = fyne.NewSize(float32(frame.Dx())/scale-slack, float32(frame.Dy())/scale-slack)
+		w.Resize(size)
+		moveBeforeMap(v, frame.Min)
+		if !focus {
+			v.SetAttrib(glfw.FocusOnShow, glfw.False)
+			d.appearUnfocused(w)
+		}
+	}})
+	show(w)
+	Fit(w, size)
+	if focus {
+		w.RequestFocus()
+	}
+}
+
+// moveBeforeMap also tells Fyne, which shows a window where it last heard that it was.
+func moveBeforeMap(v *glfw.Window, to image.Point) {
+	v.SetPos(to.X, to.Y)
+	moved := v.SetPosCallback(nil)
+	v.SetPosCallback(moved)
+	moved(v, to.X, to.Y)
+}
+
+// Fit gives a shown window a size, or as much of it as its monitor has room for, and keeps it in view.
+func Fit(w fyne.Window, size fyne.Size) {
+	v := viewport(w)
+	if v == nil {
+		w.Resize(size)
+		return
+	}
+	at := image.Pt(v.GetPos())
+	monitor, _ := nearestMonitor(at)
+	if monitor == nil {
+		w.Resize(size)
+		return
+	}
+	x, y, width, height := monitor.GetWorkarea()
+	left, top, right, bottom := v.GetFrameSize()
+	area := image.Rect(x+left, y+top, x+width-right, y+height-bottom)
+	scale := w.Canvas().Scale()
+	size = size.Min(fyne.NewSize(float32(area.Dx())/scale, float32(area.Dy())/scale))
+	w.Resize(size)
+	frame := image.Rect(0, 0, int(size.Width*scale), int(size.Height*scale)).Add(at)
+	if to := Within(frame, area).Min; to != at {
+		v.SetPos(to.X, to.Y)
+	}
+}
