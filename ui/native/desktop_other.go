@@ -2,31 +2,36 @@
 
 package native
 
-import (
-	"image"
+import "image"
 
-	"github.com/go-gl/glfw/v3.3/glfw"
-)
+// changes carries news of the work area from the UI thread, which must not wait, to Watch.
+type changes struct{ news, closed chan struct{} }
 
-// Desktop is the window system. Here overlays get what glfw offers everywhere:
-// they stay on top and appear without focus, but reserve no edge.
-type Desktop struct{}
+func newChanges() changes { return changes{news: make(chan struct{}, 1), closed: make(chan struct{})} }
 
-// Connect reaches the window system.
-func Connect() (*Desktop, error) { return &Desktop{}, nil }
+func (c changes) announce() {
+	select {
+	case c.news <- struct{}{}:
+	default:
+	}
+}
 
-// Watch returns at once, as no change to the work area is reported here.
-func (*Desktop) Watch(func()) {}
+func (c changes) relay(changed func()) {
+	for {
+		select {
+		case <-c.news:
+			changed()
+		case <-c.closed:
+			return
+		}
+	}
+}
 
-// Close does nothing.
-func (*Desktop) Close() {}
+// Close ends Watch.
+func (d *Desktop) Close() { close(d.changes.closed) }
 
-func (*Desktop) prepare(o *overlay)           { viewport(o.window).SetAttrib(glfw.Floating, glfw.True) }
-func (*Desktop) keepOnTop(*overlay)           {}
-func (*Desktop) reserve(*overlay, claim) bool { return false }
-func (*Desktop) takeKeyboard(o *overlay)      { o.window.RequestFocus() }
-func (*Desktop) lostKeyboard(*overlay)        {}
-func (*Desktop) returnKeyboard() bool         { return false }
+// keepOnTop has nothing to repeat: these systems remember a hidden window's properties.
+func (*Desktop) keepOnTop(*overlay) {}
 
 func (*Desktop) pointer(o *overlay) image.Point {
 	v := viewport(o.window)

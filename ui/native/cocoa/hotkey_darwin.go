@@ -1,0 +1,63 @@
+package cocoa
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/ebitengine/purego"
+
+	"perch/internal/settings"
+)
+
+// carbon has the one call for a global shortcut that needs no Accessibility permission.
+type carbon struct {
+	target         func() uintptr
+	installHandler func(target, handler uintptr, count uint, kinds *eventKind, data uintptr, ref *uintptr) int32
+	removeHandler  func(ref uintptr) int32
+	// id is a structure of two 32-bit fields, which both processors pass in one register.
+	register   func(key, modifiers uint32, id uint64, target uintptr, options uint32, ref *uintptr) int32
+	unregister func(ref uintptr) int32
+}
+
+type eventKind struct{ class, kind uint32 }
+
+func loadCarbon() (c carbon, err error) {
+	library, err := purego.Dlopen("/System/Library/Frameworks/Carbon.framework/Carbon", purego.RTLD_LAZY)
+	if err != nil {
+		return c, err
+	}
+	purego.RegisterLibFunc(&c.target, library, "GetApplicationEventTarget")
+	purego.RegisterLibFunc(&c.installHandler, library, "InstallEventHandler")
+	purego.RegisterLibFunc(&c.removeHandler, library, "RemoveEventHandler")
+	purego.RegisterLibFunc(&c.register, library, "RegisterEventHotKey")
+	purego.RegisterLibFunc(&c.unregister, library, "UnregisterEventHotKey")
+	return c, nil
+}
+
+// RegisterHotkey calls pressed whenever the chord is typed, until release is called. There can be one at a time.
+func RegisterHotkey(chord settings.Chord, pressed func()) (release func(), err error) {
+	const (
+		keyboardEvents = 'k'<<24 | 'e'<<16 | 'y'<<8 | 'b'
+		hotkeyPressed  = 5
+		id             = 1<<32 | 'P'<<24 | 'r'<<16 | 'c'<<8 | 'h'
+		taken          = -9878
+	)
+	c, err := loadCarbon()
+	if err != nil {
+		return nil, err
+	}
+	var handler, hotkey uintptr
+	callback := purego.NewCallback(func(_, _, _ uintptr) uintptr { pressed(); return 0 })
+	if status := c.installHandler(c.target(), callback, 1, &eventKind{keyboardEvents, hotkeyPressed}, 0, &handler); status != 0 {
+		return nil, fmt.Errorf("macOS takes no handler for it (%d)", status)
+	}
+	status := c.register(keyCode(chord), modifiers(chord), id, c.target(), 0, &hotkey)
+	if status == 0 {
+		return func() { c.unregister(hotkey); c.removeHandler(handler) }, nil
+	}
+	c.removeHandler(handler)
+	if status == taken {
+		return nil, errors.New("another program has taken it")
+	}
+	return nil, fmt.Errorf("macOS refuses it (%d)", status)
+}

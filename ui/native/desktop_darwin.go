@@ -1,0 +1,49 @@
+//go:build !ci
+
+package native
+
+import (
+	"fyne.io/fyne/v2/driver"
+	"github.com/go-gl/glfw/v3.3/glfw"
+
+	"perch/ui/kit"
+	"perch/ui/native/cocoa"
+)
+
+// Desktop is the macOS window server.
+type Desktop struct {
+	changes changes
+	lender  cocoa.App // the one that an overlay last took the keyboard from
+}
+
+// Connect reaches the window system.
+func Connect() (*Desktop, error) { return &Desktop{changes: newChanges()}, nil }
+
+// Watch calls changed whenever the Dock or monitors alter the work area, until
+// Close. It is for a goroutine of its own, once the app has started.
+func (d *Desktop) Watch(changed func()) {
+	kit.Do(func() {
+		cocoa.LeaveDock() // here, as Connect comes before glfw has started
+		cocoa.OnScreensChanged(d.changes.announce)
+	})
+	d.changes.relay(changed)
+}
+
+func (*Desktop) prepare(o *overlay) {
+	viewport(o.window).SetAttrib(glfw.Floating, glfw.True)
+	o.window.(driver.NativeWindow).RunNative(func(context any) {
+		cocoa.MakeOverlay(context.(driver.MacWindowContext).NSWindow, o.role != Tooltip)
+	})
+}
+
+// reserve reports false: only the Dock can keep windows from an edge.
+func (*Desktop) reserve(*overlay, claim) bool { return false }
+
+func (d *Desktop) takeKeyboard(o *overlay) {
+	d.lender = cocoa.Frontmost()
+	o.window.RequestFocus()
+}
+
+func (*Desktop) lostKeyboard(*overlay) {}
+
+func (d *Desktop) returnKeyboard() bool { return d.lender.Activate() }
