@@ -1,6 +1,9 @@
 package hookserver
 
-import "cmp"
+import (
+	"cmp"
+	"slices"
+)
 
 // ToolInput holds the arguments of Claude's built-in tools that Perch shows or follows.
 type ToolInput struct {
@@ -43,7 +46,7 @@ type Todo struct {
 	Status  string `json:"status"`
 }
 
-// ToolResponse holds the parts of a tool's result that name work it started.
+// ToolResponse holds the parts of a tool's result that name what it started or made.
 type ToolResponse struct {
 	ID      string `json:"id"`
 	AgentID string `json:"agentId"`
@@ -54,6 +57,12 @@ type ToolResponse struct {
 	Task    struct {
 		ID string `json:"id"`
 	} `json:"task"`
+	Git struct {
+		PR struct {
+			URL    string `json:"url"`
+			Action string `json:"action"`
+		} `json:"pr"`
+	} `json:"gitOperation"`
 }
 
 // The tools whose dialog asks for an opinion rather than for permission.
@@ -75,4 +84,22 @@ func (in ToolInput) Target() string {
 		return in.Questions[0].Text
 	}
 	return cmp.Or(in.Command, in.File, in.Notebook, in.Pattern, in.URL, in.Query, in.Skill, in.Subject, in.Description, in.Plan)
+}
+
+// EditedFile returns the file that the event reports as changed, if any.
+func (e Event) EditedFile() string {
+	if e.Name != PostToolUse || !slices.Contains([]string{"Edit", "MultiEdit", "Write", "NotebookEdit"}, e.Tool) {
+		return ""
+	}
+	in := e.Arguments()
+	return cmp.Or(in.File, in.Notebook)
+}
+
+// PullRequestsMade returns the addresses of the pull requests that the event reports as created.
+func (e Event) PullRequestsMade() []string {
+	pr := e.Response.Git.PR
+	if e.Name != PostToolUse || pr.Action != "created" || pr.URL == "" {
+		return nil
+	}
+	return []string{pr.URL}
 }

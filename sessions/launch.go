@@ -50,6 +50,9 @@ func (m *Manager) keeperSpec(r record, prompt string) (spec keeper.Spec, err err
 	}
 	c, address := m.config, m.Address(r.ID)
 	env := c.Env().ForTerminal(r.Dir, c.Version).WithPath(filepath.Dir(c.Launcher)).With(address.Marker())
+	if c.Prepare != nil {
+		env = c.Prepare(r.ID, env)
+	}
 	spec = keeper.Spec{Address: address, Version: c.Version, Args: r.Args, Env: env, Dir: r.Dir, Scrollback: c.Scrollback()}
 	if r.Exec {
 		spec.Path, err = env.Find(r.Args[0], r.Dir)

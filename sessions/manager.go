@@ -36,6 +36,8 @@ type Config struct {
 	Version              string
 	// Env returns the user's environment. It may wait for the login shell.
 	Env func() launch.Env
+	// Prepare, if set, has the last word on a session's environment at each of its launches.
+	Prepare func(id ID, env launch.Env) launch.Env
 	// Scrollback returns the number of lines that a new session keeps.
 	Scrollback func() int
 	Log        *slog.Logger
@@ -99,7 +101,7 @@ func (m *Manager) change(edit func()) {
 	for i, e := range m.entries {
 		list[i] = Session{
 			ID: e.record.ID, Name: e.record.name(), Dir: e.record.Dir, Exec: e.record.Exec,
-			PID: e.state.PID, Keeper: e.state.Keeper, Status: e.state.Status, Queue: e.state.Queue,
+			PID: e.state.PID, Keeper: e.state.Keeper, Status: e.state.Status, Queue: e.state.Queue, Journaled: e.state.Facts,
 		}
 		list[i].Status.Conversation = e.record.Conversation // also while no keeper tells it
 	}

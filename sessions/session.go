@@ -20,6 +20,8 @@ type Session struct {
 	// PID and Keeper are the process ids of the program in the terminal and of its keeper, or zero when none runs.
 	PID, Keeper int
 	Status      status.Snapshot
+	// Journaled changes whenever the keeper's journal does.
+	Journaled int
 	// Queue is the prompts that wait to be submitted.
 	Queue []keeper.Queued
 }

@@ -1,6 +1,7 @@
 package sessions
 
 import (
+	"cmp"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -16,6 +17,8 @@ import (
 
 // Spec says what session to start.
 type Spec struct {
+	// ID, if set, comes from NewID. It lets a caller note things about a session before its launch.
+	ID     ID     `json:"-"`
 	Dir    string `json:"dir"`
 	Name   string `json:"name,omitempty"`
 	Prompt string `json:"prompt,omitempty"`
@@ -40,7 +43,7 @@ func (m *Manager) Start(spec Spec) (ID, error) {
 		}
 	}
 	e := m.newEntry(record{
-		ID: newID(), Intent: intentRunning, Name: cleanName(spec.Name), Dir: filepath.Clean(spec.Dir), Args: spec.Args, Exec: spec.Exec,
+		ID: cmp.Or(spec.ID, NewID()), Intent: intentRunning, Name: cleanName(spec.Name), Dir: filepath.Clean(spec.Dir), Args: spec.Args, Exec: spec.Exec,
 		Conversation: spec.Conversation,
 	})
 	id := e.record.ID
@@ -62,8 +65,8 @@ func (spec Spec) Check() error {
 	return err
 }
 
-// newID begins with a letter, so that an id never reads as a number.
-func newID() ID {
+// NewID returns an unused id. It begins with a letter, so that an id never reads as a number.
+func NewID() ID {
 	for {
 		if id := strings.ToLower(rand.Text()[:6]); id[0] >= 'a' {
 			return ID(id)

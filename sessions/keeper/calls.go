@@ -15,7 +15,7 @@ import (
 func (a Address) Screen(ctx context.Context, scrollback bool) (string, error) {
 	l, _, err := a.open(ctx, request{Op: opScreen, Scrollback: scrollback})
 	if errors.Is(err, ErrEnded) {
-		record := a.lastScreen()
+		record := a.remains()
 		terminal := vt.New(vt.Options{Cols: record.Size.Cols, Rows: record.Size.Rows, Scrollback: vt.MaxScrollback})
 		_, _ = terminal.Write(record.Screen)
 		return terminal.Text(scrollback), nil
@@ -37,8 +37,8 @@ func (a Address) Screen(ctx context.Context, scrollback bool) (string, error) {
 	}
 }
 
-// lastScreen is blank for a session that never started, or whose keeper died.
-func (a Address) lastScreen() exitRecord {
+// remains are blank for a session that never started, or whose keeper died.
+func (a Address) remains() exitRecord {
 	record, err := a.readExit()
 	if err != nil {
 		return exitRecord{Size: DefaultSize()}

@@ -23,6 +23,7 @@ func (t *tracker) hook(ctx context.Context, e hookserver.Event) *hookserver.Deci
 	var id string
 	reply := make(chan *hookserver.Decision, 1)
 	t.update(func(m *status.Machine, now time.Time) {
+		t.note(factsIn(e, now))
 		if id = m.Hook(e, now); id != "" {
 			t.held[id] = held{asked: decision.Asked{Tool: e.Tool, Input: e.Input, Suggestions: e.Suggestions, Dir: t.dir}, reply: reply}
 		}

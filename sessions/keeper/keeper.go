@@ -173,7 +173,7 @@ func (k *keeper) run(ctx context.Context) error {
 	exit := k.process.Exit()
 	exit.Asked = exit.Asked || stopped
 	err := k.tracker.end(exit.Asked, failure(filepath.Base(k.spec.Args[0]), exit, text), func(final State) error {
-		return k.spec.Address.writeExit(exitRecord{State: final, Size: size, Screen: restore})
+		return k.spec.Address.writeExit(exitRecord{State: final, Size: size, Screen: restore, Journal: k.tracker.facts()})
 	})
 	_ = k.listener.Close()
 	<-accepting

@@ -41,17 +41,18 @@ const (
 type op string
 
 const (
-	opWatch  op = "watch"
-	opAttach op = "attach"
-	opScreen op = "screen"
-	opType   op = "type"
-	opSeen   op = "seen"
-	opClose  op = "close"
-	opAsked  op = "show a request"
-	opAnswer op = "answer"
-	opSend   op = "send"
-	opAnyway op = "send anyway"
-	opCancel op = "cancel a prompt"
+	opWatch   op = "watch"
+	opAttach  op = "attach"
+	opScreen  op = "screen"
+	opType    op = "type"
+	opSeen    op = "seen"
+	opClose   op = "close"
+	opAsked   op = "show a request"
+	opJournal op = "read the journal"
+	opAnswer  op = "answer"
+	opSend    op = "send"
+	opAnyway  op = "send anyway"
+	opCancel  op = "cancel a prompt"
 )
 
 type request struct {
@@ -68,6 +69,7 @@ type reply struct {
 	Error    string         `json:"error,omitempty"`
 	Asked    decision.Asked `json:"asked,omitzero"`
 	Delivery Delivery       `json:"delivery,omitzero"`
+	Journal  []Fact         `json:"journal,omitempty"`
 }
 
 // State is what a keeper tells its watchers.
@@ -79,6 +81,8 @@ type State struct {
 	PID    int             `json:"pid,omitempty"`
 	Status status.Snapshot `json:"status"`
 	Queue  []Queued        `json:"queue,omitempty"`
+	// Facts rises whenever the journal gains one.
+	Facts int `json:"facts,omitempty"`
 	// Stopped says that the program was told to end, by Perch or by a signal.
 	Stopped bool `json:"stopped,omitempty"`
 	// CutOff says that it ended in the middle of something.

@@ -60,6 +60,8 @@ func (k *keeper) do(ctx context.Context, req request) (answer reply, stream func
 		err = k.input.typed(req.Input)
 	case opSeen:
 		k.tracker.seen()
+	case opJournal:
+		answer.Journal = k.tracker.facts()
 	case opAsked:
 		answer.Asked, err = k.tracker.asked(req.ID)
 	case opAnswer:

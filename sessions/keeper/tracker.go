@@ -20,6 +20,7 @@ type tracker struct {
 	machine *status.Machine
 	timer   *time.Timer
 	held    map[string]held
+	journal []Fact // never modified, only replaced
 	lookers int
 	ending  bool
 }
@@ -116,7 +117,7 @@ func (t *tracker) end(stopped bool, failure string, record func(State) error) er
 	before := t.machine.Snapshot()
 	t.machine.Exit(failure != "", failure, time.Now())
 	t.release()
-	final := State{Version: t.state.Get().Version, Status: t.machine.Snapshot(), Stopped: stopped}
+	final := State{Version: t.state.Get().Version, Status: t.machine.Snapshot(), Facts: t.state.Get().Facts, Stopped: stopped}
 	final.CutOff = before.Occupied() && before.Conversation != "" && (stopped || failure != "")
 	if before.State == status.Finished {
 		final.Unseen = cmp.Or(before.Tail, "Finished")

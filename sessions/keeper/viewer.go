@@ -31,7 +31,7 @@ func (a Address) Attach(ctx context.Context, size Size) (*Viewer, error) {
 	v := &Viewer{wake: make(chan struct{}, 1), closed: make(chan struct{})}
 	l, _, err := a.open(ctx, request{Op: opAttach, Size: size})
 	if errors.Is(err, ErrEnded) {
-		record := a.lastScreen()
+		record := a.remains()
 		v.link = &link{in: bufio.NewReader(bytes.NewReader(appendFresh(nil, record.Size, record.Screen)))}
 		return v, nil
 	}
