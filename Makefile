@@ -15,7 +15,8 @@ CLAUDES := $(CLAUDE_VERSIONS:%=.tools/claude-%/node_modules/.bin/claude)
 NPM_INSTALL := npm install --no-save --no-package-lock --no-audit --no-fund --prefix
 E2E_TEST    := PERCH_E2E_BINARY=$(CURDIR)/$(PERCH) go test -tags e2e -count=1 -timeout 15m
 
-# Fyne needs cgo on macOS, so what imports it cannot be checked from elsewhere.
+# On macOS, Fyne needs cgo even without a display driver.
+TEST_CGO     = $(if $(filter darwin,$(shell go env GOOS)),1,0)
 WITHOUT_FYNE = $(shell go list -tags ci -f '{{.ImportPath}} {{.Deps}}' ./... | grep -v 'fyne.io/\|^perch/ui' | cut -d' ' -f1)
 
 .PHONY: run build install uninstall package test race lint e2e bench sandbox clean help rig desktop-packages build-packages
@@ -38,7 +39,7 @@ package: build ## Pack a release's archive, and on Linux a .deb, in .build/dist
 	sh .ci/package '$(PERCH)' '$(VERSION)' .build/dist
 
 test: ## Run the tests that need no display, C compiler or Claude Code
-	CGO_ENABLED=0 go test -tags ci $(TESTFLAGS) ./...
+	CGO_ENABLED=$(TEST_CGO) go test -tags ci $(TESTFLAGS) ./...
 
 race: build-packages ## Run those outside the UI under the race detector
 	go test -race -tags ci $(TESTFLAGS) $(WITHOUT_FYNE)
@@ -50,7 +51,7 @@ lint: build-packages $(LINT) $(ACTIONLINT) ## Check all code, under each build t
 	$(LINT) run --build-tags e2e
 	CGO_ENABLED=0 $(LINT) run --build-tags ci
 	GOOS=windows CGO_ENABLED=0 go vet -tags ci ./...
-	GOOS=darwin CGO_ENABLED=0 go vet -tags ci $(WITHOUT_FYNE)
+	.ci/vet-darwin
 
 e2e: rig $(XTERM) ## Test against the real Claude Code and a real X desktop (Linux)
 	$(E2E_TEST) $(TESTFLAGS) ./internal/e2e/... ./internal/vt/...

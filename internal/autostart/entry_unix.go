@@ -8,6 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
+	"strings"
 
 	"perch/persist"
 )
@@ -30,6 +32,12 @@ func (e Entry) Enabled() bool {
 	}
 	content, err := os.ReadFile(path)
 	return err == nil && !switchedOff(string(content))
+}
+
+// switchedOff reports whether a desktop's settings have disabled a desktop entry, which they do in place.
+func switchedOff(entry string) bool {
+	lines := strings.Fields(entry)
+	return slices.Contains(lines, "Hidden=true") || slices.Contains(lines, "X-GNOME-Autostart-enabled=false")
 }
 
 func (e Entry) add() error {

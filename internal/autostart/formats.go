@@ -3,7 +3,6 @@ package autostart
 import (
 	"fmt"
 	"html"
-	"slices"
 	"strings"
 )
 
@@ -26,12 +25,6 @@ func (e Entry) desktopEntry() string {
 		args = append(args, `"`+escape.Replace(arg)+`"`)
 	}
 	return "[Desktop Entry]\nType=Application\nName=Perch\nIcon=app.perch.Perch\nExec=" + strings.Join(args, " ") + "\n"
-}
-
-// switchedOff reports whether a desktop's settings have disabled a desktop entry, which they do in place.
-func switchedOff(entry string) bool {
-	lines := strings.Fields(entry)
-	return slices.Contains(lines, "Hidden=true") || slices.Contains(lines, "X-GNOME-Autostart-enabled=false")
 }
 
 // launchAgent abandons its process group, or launchd would end the sessions with the app.

@@ -38,6 +38,20 @@ func TestInstalledBinaryRunsWithoutTheClone(t *testing.T) {
 	perch.expect(1, "make install", "update")
 }
 
+func TestStartAtLoginNamesTheInstalledBinary(t *testing.T) {
+	t.Parallel()
+	perch := install(t, rig.Binary(), fullDesktop())
+	perch.launch()
+	perch.Desktop.Tray().Choose("Start at login")
+	entries := await.Value(t, "a login item", func() ([]string, bool) {
+		entries, _ := filepath.Glob(filepath.Join(perch.Home, ".config", "autostart", "*.desktop"))
+		return entries, len(entries) == 1
+	})
+	if entry := string(readFile(t, entries[0])); !strings.Contains(entry, perch.path) || !strings.Contains(entry, perch.PerchHome()) {
+		t.Errorf("the entry is:\n%s", entry)
+	}
+}
+
 func TestEveryWayOfInstallingGivesTheSameFiles(t *testing.T) {
 	t.Parallel()
 	want := []string{

@@ -24,15 +24,13 @@ import (
 const module = "../.."
 
 // inClone runs one of the commands that a maintainer would, with more variables.
-func inClone(t *testing.T, env []string, program string, args ...string) string {
+func inClone(t *testing.T, env []string, program string, args ...string) {
 	t.Helper()
 	cmd := exec.Command(program, args...)
 	cmd.Dir, cmd.Env = module, append(os.Environ(), env...)
-	output, err := cmd.CombinedOutput()
-	if err != nil {
+	if output, err := cmd.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %v\n%s", cmd.Args, err, output)
 	}
-	return string(output)
 }
 
 // makeWith runs a make target on a binary that is built already.

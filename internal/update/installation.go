@@ -31,6 +31,17 @@ func locate(executable string) installation {
 
 func (i installation) executable() string { return filepath.Join(i.root, i.within) }
 
+// stamp tells one executable from another that has taken its place.
+type stamp struct{ size, modified int64 }
+
+func (i installation) stamp() stamp {
+	info, err := os.Stat(i.executable())
+	if err != nil {
+		return stamp{}
+	}
+	return stamp{info.Size(), info.ModTime().UnixNano()}
+}
+
 // member is root's name in a release's archive, whatever the user has renamed it to.
 func (i installation) member() string {
 	switch {
@@ -127,8 +138,7 @@ func replaceFile(path, incoming, outgoing string) error {
 	if err != nil {
 		return errors.Join(err, selfupdate.RollbackError(err))
 	}
-	// Apply leaves the new file in memory, where a power cut would empty it. Windows
-	// syncs only a file that is open for writing, which on Unix could not be run.
+	// Apply does not sync, so a power cut could leave the new file empty.
 	if installed, err := os.OpenFile(path, syncAccess, 0); err == nil {
 		_ = installed.Sync()
 		_ = installed.Close()

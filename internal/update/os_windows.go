@@ -2,6 +2,7 @@ package update
 
 import "os"
 
+// syncAccess writes, as only then can a file be synced.
 const syncAccess = os.O_WRONLY
 
 // writable tries it, as nothing short of that takes in the folder's whole access list.

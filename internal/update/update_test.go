@@ -176,6 +176,16 @@ func TestUnsoundReleasesChangeNothing(t *testing.T) {
 	}
 }
 
+func TestACopyThatWasReplacedMeanwhileIsLeftAlone(t *testing.T) {
+	m := newMachine(t, "perch")
+	m.write("perch", "version 2, installed by hand")
+	before := m.files()
+	if err := m.install(passes); err == nil {
+		t.Error("it was updated")
+	}
+	m.expectFiles(before)
+}
+
 func TestVersionsAreComparedAsNumbers(t *testing.T) {
 	m := newMachine(t, "perch")
 	m.github.Publish(m.release("1.10.0"))

@@ -31,6 +31,7 @@ type Updater struct {
 	source    source
 	released  bool // whether there is a source
 	installed installation
+	stamp     stamp
 	advice    string
 	state     latest.Value[State]
 
@@ -41,6 +42,7 @@ type Updater struct {
 // New returns the updater of the build at executable, a path without symbolic links.
 func New(origin Origin, version, executable string) *Updater {
 	u := &Updater{installed: locate(executable)}
+	u.stamp = u.installed.stamp()
 	u.source, u.released = origin.source(version)
 	if u.advice = u.installed.advice(); u.advice == "" && !u.released {
 		u.advice = unreleasedAdvice
@@ -92,7 +94,9 @@ func (u *Updater) checkQuietly(ctx context.Context) error {
 	switch shown := u.state.Get(); {
 	case shown.Phase == Restarting:
 	case errors.Is(err, ErrUpToDate):
-		u.publish(State{})
+		if shown.Version != "" { // it has been withdrawn
+			u.publish(State{})
+		}
 	case err != nil:
 		return err
 	case shown.Version != r.version.String():
@@ -181,6 +185,10 @@ func (u *Updater) stage(ctx context.Context, r release) (*Staged, error) {
 		return nil, err
 	}
 	s := &Staged{installed: u.installed, current: u.source.running, next: r.version, unlock: sync.OnceFunc(unlock)}
+	if u.installed.stamp() != u.stamp { // perhaps by something newer than r
+		s.Discard()
+		return nil, errors.New("the installed Perch has been replaced since this one started; start it again first")
+	}
 	if err := s.unpack(archive); err != nil {
 		s.Discard()
 		return nil, fmt.Errorf("cannot unpack the download: %w", err)

@@ -12,6 +12,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
 	"strings"
@@ -23,7 +24,7 @@ func main() {
 	var err error
 	switch args := os.Args[1:]; {
 	case len(args) == 2 && args[0] == "keygen":
-		err = keygen(args[1])
+		err = keygen(args[1], os.Stdout)
 	case len(args) == 1:
 		err = sign(args[0], os.Getenv("PERCH_SIGNING_KEY"), os.Getenv("PERCH_PUBLIC_KEY"))
 	default:
@@ -35,7 +36,7 @@ func main() {
 	}
 }
 
-func keygen(path string) error {
+func keygen(path string, out io.Writer) error {
 	public, private, err := ed25519.GenerateKey(nil)
 	if err != nil {
 		return err
@@ -46,7 +47,7 @@ func keygen(path string) error {
 	}
 	_, err = fmt.Fprintln(file, base64.StdEncoding.EncodeToString(private.Seed()))
 	if err = errors.Join(err, file.Close()); err == nil {
-		fmt.Println(base64.StdEncoding.EncodeToString(public))
+		fmt.Fprintln(out, base64.StdEncoding.EncodeToString(public))
 	}
 	return err
 }
