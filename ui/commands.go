@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"perch/internal/latest"
-	"perch/internal/settings"
 	"perch/sessions"
 	"perch/sessions/decision"
 	"perch/sessions/keeper"
@@ -15,15 +14,16 @@ import (
 
 // backend is the part of the actions that the sidebar, the pill and the tray lead to. Its methods may block.
 type backend interface {
+	appBackend
 	Sessions() latest.Reader[[]sessions.Session]
-	Settings() latest.Reader[settings.Settings]
-	UpdateSettings(change func(*settings.Settings)) error
 	NewSession(context.Context, sessions.Spec) (sessions.ID, error)
 	Focus(sessions.ID) error
 	Rename(id sessions.ID, name string) error
 	Move(id sessions.ID, index int) error
 	Restart(context.Context, sessions.ID) error
+	Sleep(context.Context, sessions.ID) error
 	Close(context.Context, sessions.ID) error
+	Reopen(context.Context, sessions.ID) error
 	Request(ctx context.Context, id sessions.ID, request string) (decision.Request, error)
 	Answer(ctx context.Context, id sessions.ID, request string, answer decision.Answer) error
 	Send(ctx context.Context, id sessions.ID, text string) (keeper.Delivery, error)
@@ -38,11 +38,12 @@ type commands struct {
 	ctx     context.Context
 	backend backend
 	ask     func(dialog.Question)
-	pick    func(recent []string, picked func(dir string))
+	pick    func(recent []string, picked func(sessions.Spec))
 	// onUI brings a result back to the UI thread.
 	onUI func(func())
 	// previous closes when the last action that was queued in order has ended.
 	previous chan struct{}
+	atLogin  latest.Value[bool]
 }
 
 func (c *commands) Open(id sessions.ID) {
@@ -55,22 +56,6 @@ func (c *commands) Rename(id sessions.ID, name string) {
 
 func (c *commands) Move(id sessions.ID, index int) {
 	c.runInOrder("The session could not be moved", func() error { return c.backend.Move(id, index) })
-}
-
-func (c *commands) SaveSidebar(layout settings.Sidebar) {
-	c.save(func(s *settings.Settings) { s.Sidebar = layout })
-}
-
-func (c *commands) SavePill(layout settings.Pill) {
-	c.save(func(s *settings.Settings) { s.Pill = layout })
-}
-func (c *commands) ShowPill(on bool) { c.save(func(s *settings.Settings) { s.Pill.Hidden = !on }) }
-func (c *commands) SetDoNotDisturb(on bool) {
-	c.save(func(s *settings.Settings) { s.DoNotDisturb = on })
-}
-
-func (c *commands) save(change func(*settings.Settings)) {
-	c.runInOrder("The setting could not be saved", func() error { return c.backend.UpdateSettings(change) })
 }
 
 func (c *commands) Request(id sessions.ID, request string, got func(decision.Request, error)) {
@@ -111,10 +96,18 @@ func (c *commands) Restart(id sessions.ID) {
 	c.run("The session could not be restarted", func() error { return c.backend.Restart(c.ctx, id) })
 }
 
+func (c *commands) Sleep(id sessions.ID) {
+	c.run("The session could not be put to sleep", func() error { return c.backend.Sleep(c.ctx, id) })
+}
+
+func (c *commands) Reopen(id sessions.ID) {
+	c.run("The session could not be reopened", func() error { return c.backend.Reopen(c.ctx, id) })
+}
+
 func (c *commands) NewSession() {
-	c.pick(c.backend.Settings().Get().RecentFolders, func(dir string) {
+	c.pick(c.backend.Settings().Get().RecentFolders, func(spec sessions.Spec) {
 		c.run("The session could not be started", func() error {
-			id, err := c.backend.NewSession(c.ctx, sessions.Spec{Dir: dir})
+			id, err := c.backend.NewSession(c.ctx, spec)
 			if err != nil {
 				return err
 			}

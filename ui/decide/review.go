@@ -29,7 +29,7 @@ type Review struct {
 	overlay native.Overlay
 	pane    *popup.Pane
 	guard   Guard
-	// changed is told when the pane opens and closes.
+	// changed is told when the pane opens, and when the user closes it.
 	changed func()
 
 	form     *Form
@@ -45,14 +45,19 @@ type Review struct {
 func NewReview(overlay native.Overlay, after kit.After, now func() time.Time, changed func()) *Review {
 	r := &Review{overlay: overlay, pane: popup.NewPane(overlay, after), guard: Guard{Now: now}, changed: changed}
 	overlay.Window().Canvas().SetOnTypedKey(r.typedKey)
-	overlay.Window().SetCloseIntercept(r.dismiss)
+	r.pane.OnClosed = func() {
+		if r.form != nil {
+			r.form = nil
+			changed()
+		}
+	}
 	return r
 }
 
 // Open shows a form beside a rectangle of the screen, and takes the keyboard. If the
 // pane then closes with the keyboard still its own, it calls closed, which should pass it on.
 func (r *Review) Open(form *Form, title string, beside image.Rectangle, closed func()) {
-	r.form, r.title, r.beside = form, title, popup.Clear(r.overlay, beside)
+	r.form, r.title, r.beside = form, title, beside
 	r.draw()
 	r.pane.Borrow(closed)
 	r.changed()
@@ -74,11 +79,6 @@ func (r *Review) Close() {
 	r.pane.Close()
 }
 
-func (r *Review) dismiss() {
-	r.Close()
-	r.changed()
-}
-
 func (r *Review) guarded(do func()) func() {
 	return func() {
 		if r.form != nil && r.guard.Ready() {
@@ -95,7 +95,7 @@ func (r *Review) draw() {
 	beside := max(area.Max.X-r.beside.Max.X, r.beside.Min.X-area.Min.X, area.Dx()/2)
 	width := min(reviewWidth, float32(beside)/scale)
 
-	p, surface := r.form.page(), Surface{Guarded: r.guarded, TakeKeyboard: r.overlay.TakeKeyboard}
+	p, surface := r.form.page(), Surface{Guarded: r.guarded}
 	slices.Reverse(p.blocks) // the rules of Always must not lie beneath a long request
 	body := &Sheet{Column: kit.Column{X: ringRoom, Width: width - 2*reviewMargin}, form: r.form, surface: surface}
 	foot := &Sheet{Column: kit.Column{X: reviewMargin, Width: body.Width}, form: r.form, surface: surface}
@@ -114,7 +114,7 @@ func (r *Review) draw() {
 	if n := len(r.form.request.Lines); viewHeight < body.Y && n > 1 {
 		heading += " · " + present.Several(n, "line")
 	}
-	title, dismiss := kit.NewText(heading, kit.Font{Size: kit.NameSize, Bold: true}, kit.Ink), kit.NewIconButton(glyph.Close, r.dismiss)
+	title, dismiss := kit.NewText(heading, kit.Font{Size: kit.NameSize, Bold: true}, kit.Ink), kit.NewIconButton(glyph.Close, r.pane.Close)
 	kit.Put(title, reviewMargin, 2, width-reviewMargin-titleHeight, titleHeight)
 	kit.Put(dismiss, width-kit.ButtonHeight-7, 7, kit.ButtonHeight, kit.ButtonHeight)
 	kit.Put(r.scroll, reviewMargin-ringRoom, titleHeight, width-reviewMargin, viewHeight)
@@ -122,7 +122,6 @@ func (r *Review) draw() {
 
 	r.pane.Show(append(foot.Objects, title, dismiss, r.scroll), fyne.NewSize(width, foot.Y+reviewMargin), r.beside)
 	if foot.Field != nil {
-		r.overlay.TakeKeyboard()
 		r.overlay.Window().Canvas().Focus(foot.Field)
 	}
 	r.guard.Disturb()
@@ -161,7 +160,7 @@ func (r *Review) typedKey(e *fyne.KeyEvent) {
 	if by, scrolls := steps[e.Name]; scrolls {
 		r.scrollTo(r.scroll.Offset.Y+by, view)
 	} else if e.Name == fyne.KeyEscape {
-		r.dismiss()
+		r.pane.Close()
 	}
 }
 

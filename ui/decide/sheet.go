@@ -22,7 +22,8 @@ type Surface struct {
 	// Guarded wraps what a press does, so that a hasty one does nothing.
 	Guarded func(do func()) func()
 	// Hint explains a button that has only a glyph. If it is nil, labels are written out.
-	Hint         func(about fyne.CanvasObject, label string) func(show bool)
+	Hint func(about fyne.CanvasObject, label string) func(show bool)
+	// TakeKeyboard, if set, is called when a field is clicked.
 	TakeKeyboard func()
 }
 

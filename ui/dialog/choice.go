@@ -8,18 +8,19 @@ import (
 	"perch/ui/kit"
 )
 
-// choiceLine is one folder in the picker's list.
+// choiceLine is one line of the picker's list.
 type choiceLine struct {
 	widget.BaseWidget
 	kit.Hover
 	choice          choice
 	back            *kit.Box
-	tap             func()
+	tap, past       func()
 	marked, hovered bool
 }
 
-func newChoiceLine(c choice, tap func()) *choiceLine {
-	l := &choiceLine{choice: c, back: kit.NewBox(kit.Clear, 5), tap: tap}
+// newChoiceLine returns a line that calls tap. A recent folder also has a button that calls past.
+func newChoiceLine(c choice, tap, past func()) *choiceLine {
+	l := &choiceLine{choice: c, back: kit.NewBox(kit.Clear, 5), tap: tap, past: past}
 	l.OnHover = func(inside bool) {
 		l.hovered = inside
 		l.setMarked(l.marked)
@@ -41,17 +42,25 @@ func (l *choiceLine) setMarked(marked bool) {
 func (l *choiceLine) Tapped(*fyne.PointEvent) { l.tap() }
 
 func (l *choiceLine) CreateRenderer() fyne.WidgetRenderer {
-	shapes := [...]glyph.Shape{recentFolder: glyph.Clock, childFolder: glyph.Folder, parentFolder: glyph.Up}
+	shapes := [...]glyph.Shape{recentFolder: glyph.Clock, childFolder: glyph.Folder, parentFolder: glyph.Up, pastConversation: glyph.Speech}
 	icon := kit.NewIcon(shapes[l.choice.kind], kit.Muted)
 	name := kit.NewText(l.choice.name, kit.Font{Size: kit.NameSize}, kit.Ink)
 	place := kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted)
-	if l.choice.kind == recentFolder {
+	if l.choice.kind == recentFolder || l.choice.kind == pastConversation {
 		place.Set(l.choice.place, kit.Muted)
 	}
-	return &kit.Parts{Of: []fyne.CanvasObject{l.back, icon, name, place}, Place: func(size fyne.Size) {
+	past := kit.NewIconButton(glyph.Speech, l.past)
+	past.Hidden = l.choice.kind != recentFolder
+	return &kit.Parts{Of: []fyne.CanvasObject{l.back, icon, name, place, past}, Place: func(size fyne.Size) {
 		const left = 34
+		if l.back.Resize(size); past.Visible() {
+			size.Width -= kit.ButtonHeight
+			kit.Put(past, size.Width-1, 1, kit.ButtonHeight, kit.ButtonHeight)
+		}
 		nameWidth := min(name.Width(), size.Width-left-10)
-		l.back.Resize(size)
+		if l.choice.kind == pastConversation {
+			nameWidth = size.Width - left - place.Width() - 20
+		}
 		kit.Put(icon, 10, (size.Height-kit.IconSize)/2, kit.IconSize, kit.IconSize)
 		kit.Put(name, left, 0, nameWidth, size.Height)
 		kit.Put(place, left+nameWidth+10, 0, size.Width-left-nameWidth-20, size.Height)

@@ -7,6 +7,9 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
+
+	"perch/internal/transcript"
+	"perch/sessions"
 )
 
 func TestOnlyAgreeingAgrees(t *testing.T) {
@@ -42,6 +45,12 @@ func TestPickingAFolder(t *testing.T) {
 		t.Fatal(err)
 	}
 	recent := []string{in("deleted"), in("code/orchard-old"), in("code/lantern")}
+	past := func(dir string) ([]transcript.Conversation, error) {
+		if dir != in("code/lantern") {
+			return nil, nil
+		}
+		return []transcript.Conversation{{ID: "#new", Title: "Trim the wick"}, {ID: "#old", Title: "Polish the glass"}}, nil
+	}
 
 	for name, c := range map[string]struct {
 		typed string
@@ -56,16 +65,18 @@ func TestPickingAFolder(t *testing.T) {
 		"home":                              {typed: "~", want: home},
 		"a hidden one":                      {typed: "~/.c", want: in(".config")},
 		"by browsing":                       {typed: "~/co", keys: []fyne.KeyName{fyne.KeyTab, fyne.KeyDown, fyne.KeyDown, fyne.KeyDown}, want: in("code/orchard")},
+		"a past conversation":               {typed: "lant", keys: []fyne.KeyName{resumeKey, fyne.KeyDown}, want: in("code/lantern") + "#old"},
+		"not one where there is none":       {keys: []fyne.KeyName{resumeKey}},
 		"not a file":                        {typed: "~/file"},
 		"not a missing one":                 {typed: "~/code/nothing/"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			// The disk answers only after every key has been typed.
 			var slow []func() func()
-			picker := NewPicker(test.NewTempApp(t), home)
+			picker := NewPicker(test.NewTempApp(t), home, past)
 			picker.background = func(work func() func()) { slow = append(slow, work) }
 			var got string
-			picker.Pick(recent, func(dir string) { got = dir })
+			picker.Pick(recent, func(spec sessions.Spec) { got = spec.Dir + spec.Conversation })
 			window := picker.open
 			test.Type(window.field, c.typed)
 			for _, key := range append(c.keys, fyne.KeyReturn) {

@@ -20,13 +20,15 @@ const (
 	recentFolder choiceKind = iota
 	childFolder
 	parentFolder
+	pastConversation
 )
 
-// choice is a folder on offer.
+// choice is a folder on offer, or one of its conversations.
 type choice struct {
-	kind        choiceKind
-	dir         string
-	name, place string
+	kind         choiceKind
+	dir          string
+	name, place  string
+	conversation string
 }
 
 // listing is what the picker offers for the text in its field.
@@ -57,7 +59,7 @@ func (f folders) list(text string) listing {
 	parent, start := filepath.Split(path)
 	parent = filepath.Clean(parent)
 	if up := filepath.Dir(parent); start == "" && l.typed != "" && up != parent && text != "" {
-		l.choices = append(l.choices, choice{parentFolder, up, "Parent folder", ""})
+		l.choices = append(l.choices, choice{kind: parentFolder, dir: up, name: "Parent folder"})
 	}
 	children, err := f.children(parent, start)
 	l.choices = append(l.choices, children...)
@@ -121,7 +123,7 @@ func (f folders) children(parent, start string) ([]choice, error) {
 }
 
 func (f folders) choice(kind choiceKind, dir string) choice {
-	return choice{kind, dir, plain.Line(filepath.Base(dir), 255), present.Folder(filepath.Dir(dir), f.home)}
+	return choice{kind: kind, dir: dir, name: plain.Line(filepath.Base(dir), 255), place: present.Folder(filepath.Dir(dir), f.home)}
 }
 
 func holds(text, part string) bool {

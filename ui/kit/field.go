@@ -17,6 +17,8 @@ type Field struct {
 	OnBlur func()
 	// OnPress, if set, is told of a click, for a window that must ask for the keyboard.
 	OnPress func()
+	// OnChord, if set, is told of Perch's own shortcuts, which a field otherwise keeps from its window.
+	OnChord func(fyne.KeyName)
 }
 
 // NewField returns an empty field.
@@ -41,6 +43,14 @@ func (f *Field) TypedKey(e *fyne.KeyEvent) {
 	if !f.OnKey(e.Name) && e.Name != fyne.KeyTab {
 		f.Entry.TypedKey(e)
 	}
+}
+
+// TypedShortcut implements fyne.Shortcutable.
+func (f *Field) TypedShortcut(s fyne.Shortcut) {
+	if typed, ok := s.(*desktop.CustomShortcut); ok && f.OnChord != nil && *typed == *Chord(typed.KeyName) {
+		f.OnChord(typed.KeyName)
+	}
+	f.Entry.TypedShortcut(s)
 }
 
 // MouseDown implements desktop.Mouseable.

@@ -46,6 +46,7 @@ func TestTextAndMarksAreReadableOnEverySurface(t *testing.T) {
 
 func TestButtonsAndFieldsAreReadable(t *testing.T) {
 	checkContrast(t, Ink, Line, 4.5)
+	checkContrast(t, Muted, Line, 4.5)
 	checkContrast(t, Ground, Ink, 4.5)
 	checkContrast(t, PillInk, Pill, 4.5)
 	for _, change := range []Token{Added, Removed} {

@@ -75,7 +75,10 @@ func (c *Card) Show(note Note, beside image.Rectangle) {
 	size := fyne.NewSize(column.Width+2*cardPadding, column.Y+cardPadding-gap)
 
 	fill(c.overlay, column.Objects)
-	c.overlay.Show(func() image.Rectangle { return frame(c.overlay, size, Clear(c.overlay, beside)) })
+	c.overlay.Show(func() image.Rectangle {
+		gap := native.Pixels(c.overlay, cardGap)
+		return frame(c.overlay, size, image.Rect(beside.Min.X-gap, beside.Min.Y, beside.Max.X+gap, beside.Max.Y))
+	})
 }
 
 func addList(c *kit.Column, list present.List) {
@@ -89,12 +92,6 @@ func addList(c *kit.Column, list present.List) {
 		c.Objects, c.Y = append(c.Objects, mark, text, age), c.Y+entryHeight
 	}
 	c.Add(list.More, font, kit.Muted, 0)
-}
-
-// Clear widens a rectangle, so that a popup beside it does not touch it.
-func Clear(o native.Overlay, r image.Rectangle) image.Rectangle {
-	gap := native.Pixels(o, cardGap)
-	return image.Rect(r.Min.X-gap, r.Min.Y, r.Max.X+gap, r.Max.Y)
 }
 
 // Hide takes the card away.

@@ -39,7 +39,6 @@ type Menu struct {
 // NewMenu returns a menu that appears in a panel overlay.
 func NewMenu(overlay native.Overlay, after kit.After) *Menu {
 	m := &Menu{pane: NewPane(overlay, after)}
-	m.pane.fleeting = true
 	overlay.Window().Canvas().SetOnTypedKey(m.typedKey)
 	return m
 }

@@ -12,14 +12,15 @@ import (
 
 const longestHandover = 150 * time.Millisecond
 
-// Pane is a popup that borrows the keyboard.
+// Pane is a popup that has the keyboard while it is open, and closes on losing it.
 type Pane struct {
-	overlay native.Overlay
-	// fleeting closes the pane when the keyboard goes elsewhere.
-	fleeting   bool
-	open, left bool
-	closed     func()
-	handover   kit.Timer
+	// OnClosed, if set, is told when the pane closes, for whatever reason.
+	OnClosed func()
+
+	overlay  native.Overlay
+	open     bool
+	passOn   func()
+	handover kit.Timer
 }
 
 // NewPane returns a pane that appears in a panel overlay.
@@ -27,7 +28,7 @@ func NewPane(overlay native.Overlay, after kit.After) *Pane {
 	p := &Pane{overlay: overlay, handover: kit.Timer{After: after}}
 	overlay.Window().SetCloseIntercept(p.Close)
 	overlay.Listen(native.Events{Keyboard: func(has bool) {
-		if p.left = !has; p.left && (p.fleeting || !p.open) {
+		if !has {
 			p.hide()
 		}
 	}})
@@ -42,10 +43,9 @@ func (p *Pane) Show(objects []fyne.CanvasObject, size fyne.Size, beside image.Re
 	p.overlay.Show(func() image.Rectangle { return frame(p.overlay, size, beside) })
 }
 
-// Borrow takes the keyboard. If the pane then closes with the keyboard still
-// its own, it calls closed, which should pass the keyboard on.
-func (p *Pane) Borrow(closed func()) {
-	p.closed, p.left = closed, false
+// Borrow takes the keyboard. If the pane then closes with the keyboard still its own, it calls passOn.
+func (p *Pane) Borrow(passOn func()) {
+	p.passOn = passOn
 	p.overlay.TakeKeyboard()
 }
 
@@ -55,19 +55,22 @@ func (p *Pane) IsOpen() bool { return p.open }
 // Close dismisses the pane. The window goes once the keyboard has moved on:
 // if it went first, the window manager would pick a successor of its own.
 func (p *Pane) Close() {
-	switch {
-	case !p.open:
-	case p.left:
-		p.hide()
-	default:
-		p.open = false
+	if p.open {
+		p.end()
 		p.handover.Start(longestHandover, p.hide)
-		p.closed()
+		p.passOn()
 	}
 }
 
 func (p *Pane) hide() {
-	p.open = false
 	p.handover.Stop()
 	p.overlay.Hide()
+	p.end()
+}
+
+func (p *Pane) end() {
+	wasOpen := p.open
+	if p.open = false; wasOpen && p.OnClosed != nil {
+		p.OnClosed()
+	}
 }

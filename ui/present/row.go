@@ -27,11 +27,12 @@ type Row struct {
 	// Ended says that the process is gone, so that the session can be restarted.
 	Ended bool
 	// CanReply says that there is a Claude Code to send a prompt to.
-	CanReply bool
-	Facts    actions.Facts
-	Activity []status.Item
-	Ask      Ask
-	Queue    []Queued
+	CanReply         bool
+	CanSleep, Asleep bool
+	Facts            actions.Facts
+	Activity         []status.Item
+	Ask              Ask
+	Queue            []Queued
 	// Gone marks the place of a closed session, which is kept while rows must not move.
 	Gone bool
 }
@@ -70,6 +71,7 @@ func Rows(list []sessions.Session, facts map[sessions.ID]actions.Facts, home str
 		row := Row{
 			ID: s.ID, Name: s.Name, Folder: Folder(s.Dir, home), Tail: s.Status.Tail,
 			Tone: ToneOf(s.Status.State), State: Label(s.Status.State), Time: text, Ended: s.Status.Ended,
+			CanSleep: s.CanSleep(), Asleep: s.Status.State == status.Asleep,
 			CanReply: !s.Exec && s.PID != 0, Facts: facts[s.ID], Activity: s.Status.Activity,
 			Ask: askOf(s.Status.Requests), Queue: queueOf(s),
 		}

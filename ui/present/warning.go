@@ -22,7 +22,7 @@ func Interrupted(list []sessions.Session) string {
 		if tone := ToneOf(s.Status.State); tone == Working || tone == Waiting {
 			doing = "is " + tone.String()
 		}
-		lines = append(lines, fmt.Sprintf("“%s” %s.", ShortName(s), doing))
+		lines = append(lines, quoted(s)+" "+doing+".")
 	}
 	if more := len(lines) - namesInWarning; more > 1 {
 		lines = append(lines[:namesInWarning], fmt.Sprintf("%d more are working or waiting.", more))

@@ -311,3 +311,12 @@ func TestAPointerOnBareGroundHoldsOnlyWhatWouldReachIt(t *testing.T) {
 		}
 	}
 }
+
+func TestTheReviewMakesWayWhenTheUserTurnsElsewhere(t *testing.T) {
+	r := newRig(t, docked(), some(1, status.Idle)...)
+	r.ask(0, "r1", command(make([]string, 20)...))
+	r.main.choose("Review…")
+	if r.giveKeyboard(nil); r.reviewPane.shown || r.main.control("Deny") == nil {
+		t.Errorf("the review stayed, or the tile shows %q", r.main.texts())
+	}
+}

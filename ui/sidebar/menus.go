@@ -37,23 +37,35 @@ func (s *Sidebar) sidebarItems() []popup.Item {
 			s.change(func(l *settings.Sidebar) { l.Dock = at })
 		}}
 	}
-	app := s.app
-	items := []popup.Item{
-		{Label: "New session…", Keys: kit.ChordLabel("N"), Run: s.commands.NewSession},
-		{Label: "Do not disturb", Checked: app.DoNotDisturb, Apart: true, Run: func() { s.commands.SetDoNotDisturb(!app.DoNotDisturb) }},
-		{Label: "Show the pill", Checked: app.Pill, Run: func() { s.commands.ShowPill(!app.Pill) }},
-		{Label: "Compact tiles", Checked: s.layout.Compact, Apart: true, Run: func() {
+	items := []popup.Item{{Label: "New session…", Keys: kit.ChordLabel("N"), Run: s.commands.NewSession}}
+	items = appendCommands(items, s.app.Reopenings(s.commands), false)
+	items = appendCommands(items, s.footer.commands(), true)
+	items = appendCommands(items, s.app.Commands(s.commands), true)
+	pill := s.app.Pill
+	items = append(items, []popup.Item{
+		{Label: "Show the pill", Checked: pill, Apart: true, Run: func() { s.commands.ShowPill(!pill) }},
+		{Label: "Compact tiles", Checked: s.layout.Compact, Run: func() {
 			s.change(func(l *settings.Sidebar) { l.Compact = !l.Compact })
 		}},
 		{Label: "Fold to a strip", Checked: s.layout.Folded, Run: s.toggleFolded},
 		dock("Dock left", settings.DockLeft),
 		dock("Dock right", settings.DockRight),
 		dock("Float", settings.Floating),
-	}
+	}...)
 	if s.hasTray {
 		items = append(items, popup.Item{Label: "Hide sidebar", Apart: true, Run: s.hide})
 	}
 	return append(items, popup.Item{Label: "Quit Perch", Keys: kit.ChordLabel("Q"), Apart: !s.hasTray, Run: s.commands.Quit})
+}
+
+// appendCommands adds those that can be run, under a rule if they stand apart.
+func appendCommands(items []popup.Item, commands []present.Command, apart bool) []popup.Item {
+	for _, c := range commands {
+		if c.Run != nil {
+			items, apart = append(items, popup.Item{Label: c.Label, Checked: c.On, Apart: apart, Run: c.Run}), false
+		}
+	}
+	return items
 }
 
 func (s *Sidebar) openTileMenu(row present.Row, at image.Point) {
@@ -69,7 +81,12 @@ func (s *Sidebar) openTileMenu(row present.Row, at image.Point) {
 	if row.CanReply {
 		items = append(items, popup.Item{Label: "Reply…", Keys: kit.ChordLabel("R"), Run: func() { s.beginReply(row.ID, byKeyboard) }})
 	}
-	if row.Ended {
+	if row.CanSleep {
+		items = append(items, popup.Item{Label: "Sleep", Run: func() { s.commands.Sleep(row.ID) }})
+	}
+	if row.Asleep {
+		items[0].Label = "Wake and open"
+	} else if row.Ended {
 		items = append(items, popup.Item{Label: "Restart", Run: func() { s.commands.Restart(row.ID) }})
 	}
 	s.openMenu(append(items,

@@ -256,3 +256,10 @@ func (c *recorder) Send(id sessions.ID, text string, failed func()) {
 	c.fail = failed
 	c.note("send %s %s", id, text)
 }
+
+func (c *recorder) Sleep(id sessions.ID)    { c.note("sleep %s", id) }
+func (c *recorder) Reopen(id sessions.ID)   { c.note("reopen %s", id) }
+func (c *recorder) DismissReceipt()         { c.note("dismiss") }
+func (c *recorder) SetStartAtLogin(on bool) { c.note("login %t", on) }
+func (c *recorder) CheckForUpdate()         { c.note("check") }
+func (c *recorder) InstallUpdate()          { c.note("install") }

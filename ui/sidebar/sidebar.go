@@ -24,10 +24,12 @@ const leaveGrace = 200 * time.Millisecond
 
 // Commands are what the sidebar can ask for. Each returns at once.
 type Commands interface {
+	present.AppCommands
 	Open(sessions.ID)
 	Rename(id sessions.ID, name string)
 	Move(id sessions.ID, index int)
 	Restart(sessions.ID)
+	Sleep(sessions.ID)
 	// Close may ask first, in a window that takes the keyboard. It then calls answered, unless that is nil.
 	Close(id sessions.ID, answered func())
 	// Request fetches a request, and calls got later on the UI thread.
@@ -38,7 +40,7 @@ type Commands interface {
 	SendAnyway(id sessions.ID, queued string)
 	CancelSend(id sessions.ID, queued string)
 	NewSession()
-	SetDoNotDisturb(on bool)
+	DismissReceipt()
 	ShowPill(on bool)
 	SaveSidebar(settings.Sidebar)
 	Quit()
@@ -102,11 +104,11 @@ func New(c Config) *Sidebar {
 	s := &Sidebar{
 		commands: c.Commands, overlay: c.Window, home: c.Home, now: c.Now,
 		tick: kit.Timer{After: c.After}, leaving: kit.Timer{After: c.After}, hintPending: kit.Timer{After: c.After},
-		back: kit.NewBox(kit.Ground, 0), footer: newFooter(),
+		back: kit.NewBox(kit.Ground, 0),
 		menu: popup.NewMenu(c.Menu, c.After), card: popup.NewCard(c.Card),
 	}
 	s.review = decide.NewReview(c.Review, c.After, c.Now, s.draw)
-	s.header, s.editor = newHeader(s), s.newEditor()
+	s.header, s.footer, s.editor = newHeader(s), newFooter(s), s.newEditor()
 	s.list, s.welcome = newList(s), newWelcome(s.click(s.commands.NewSession))
 	s.content = kit.Panel(s.arrange, s.back, newBackdrop(s), s.header, s.list.scroll, s.welcome.panel, s.footer.panel)
 
@@ -238,11 +240,7 @@ func (s *Sidebar) draw() {
 	}
 	s.rows = rows
 
-	problems := s.problems
-	if held {
-		problems = s.footer.problems
-	}
-	footerChanged := s.footer.set(problems, s.layout.Folded)
+	footerChanged := s.footer.draw(held, s.layout.Folded)
 	top := s.header.height()
 	s.header.set(summary{present.Count(s.sessions), present.AllTokens(s.sessions, s.facts), s.app.DoNotDisturb, s.layout.Folded}, s.layout.Dock)
 	s.list.set(rows, s.density())

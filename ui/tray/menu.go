@@ -11,91 +11,65 @@ import (
 	"perch/ui/present"
 )
 
-// line is an item of the menu.
-type line struct {
-	label    string
-	kind     lineKind
-	checked  bool
-	children []line
-	// run is nil for a line that can only be read.
-	run func()
-}
+// rule is the line that separates groups of commands.
+func rule() present.Command { return present.Command{} }
 
-type lineKind int
+func isRule(c present.Command) bool { return c.Label == "" }
 
-const (
-	command lineKind = iota
-	toggle
-	rule
-)
-
-func (t *Tray) lines(entries []present.Entry, app present.App) (lines []line) {
+func (t *Tray) lines(entries []present.Entry, app present.App) (lines []present.Command) {
 	do := t.commands
 	for _, entry := range entries {
-		lines = append(lines, line{label: entry.Label, run: func() { do.Open(entry.ID) }})
+		lines = append(lines, present.Command{Label: entry.Label, Run: func() { do.Open(entry.ID) }})
 	}
 	if len(entries) == 0 {
-		lines = append(lines, line{label: "No sessions"})
+		lines = append(lines, present.Command{Label: "No sessions"})
 	}
-	return append(lines,
-		line{kind: rule},
-		line{label: "New session", run: do.NewSession},
-		line{label: "Show sidebar", run: t.sidebar.Show},
-		line{kind: rule},
-		line{label: "Do not disturb", kind: toggle, checked: app.DoNotDisturb, run: func() { do.SetDoNotDisturb(!app.DoNotDisturb) }},
-		line{kind: rule},
-		line{label: "Quit", run: do.Quit},
+	return slices.Concat(lines,
+		[]present.Command{rule(), {Label: "New session", Run: do.NewSession}},
+		app.Reopenings(do),
+		[]present.Command{{Label: "Show sidebar", Run: t.sidebar.Show}, rule()},
+		app.Commands(do),
+		[]present.Command{rule(), {Label: "Quit", Run: do.Quit}},
 	)
 }
 
 // slot is an item that the tray has, with the line that it now stands for.
 type slot struct {
-	item     *systray.MenuItem
-	line     latest.Value[line]
-	children []*slot
+	item *systray.MenuItem
+	line latest.Value[present.Command]
 }
 
 // showLines relabels the menu where it can. Rebuilding it would void a click on an open menu.
-func (t *Tray) showLines(lines []line) {
-	if !fits(t.slots, lines) {
+func (t *Tray) showLines(lines []present.Command) {
+	if !slices.EqualFunc(t.slots, lines, (*slot).suits) {
 		systray.ResetMenu()
 		t.slots = nil
-		for _, l := range lines {
-			t.slots = append(t.slots, newSlot(nil, l))
+		for _, line := range lines {
+			t.slots = append(t.slots, newSlot(line))
 		}
 	}
-	for i, l := range lines {
-		t.slots[i].set(l)
+	for i, line := range lines {
+		if !isRule(line) {
+			t.slots[i].set(line)
+		}
 	}
 }
 
-func fits(slots []*slot, lines []line) bool {
-	return slices.EqualFunc(slots, lines, func(s *slot, l line) bool {
-		return s.line.Get().kind == l.kind && fits(s.children, l.children)
-	})
-}
-
-func newSlot(parent *systray.MenuItem, l line) *slot {
-	s, label := &slot{}, literal(runtime.GOOS, l.label)
-	s.line.Set(l)
-	switch {
-	case l.kind == rule:
+func newSlot(line present.Command) *slot {
+	s, label := &slot{}, literal(runtime.GOOS, line.Label)
+	switch s.line.Set(line); {
+	case isRule(line):
 		systray.AddSeparator()
 		return s
-	case l.kind == toggle:
-		s.item = systray.AddMenuItemCheckbox(label, "", l.checked)
-	case parent != nil:
-		s.item = parent.AddSubMenuItem(label, "")
+	case line.Switch:
+		s.item = systray.AddMenuItemCheckbox(label, "", line.On)
 	default:
 		s.item = systray.AddMenuItem(label, "")
-	}
-	for _, child := range l.children {
-		s.children = append(s.children, newSlot(s.item, child))
 	}
 	clicks := s.item.ClickedCh // closed by ResetMenu
 	go func() {
 		for range clicks {
-			if run := s.line.Get().run; run != nil {
+			if run := s.line.Get().Run; run != nil {
 				kit.Do(run)
 			}
 		}
@@ -103,27 +77,26 @@ func newSlot(parent *systray.MenuItem, l line) *slot {
 	return s
 }
 
-func (s *slot) set(to line) {
-	if to.kind == rule {
-		return
-	}
+func (s *slot) suits(line present.Command) bool {
+	now := s.line.Get()
+	return isRule(now) == isRule(line) && now.Switch == line.Switch
+}
+
+func (s *slot) set(to present.Command) {
 	before := s.line.Get()
-	if s.line.Set(to); to.label != before.label {
-		s.item.SetTitle(literal(runtime.GOOS, to.label))
+	if s.line.Set(to); to.Label != before.Label {
+		s.item.SetTitle(literal(runtime.GOOS, to.Label))
 	}
 	switch {
-	case to.checked && !before.checked:
+	case to.On && !before.On:
 		s.item.Check()
-	case !to.checked && before.checked:
+	case !to.On && before.On:
 		s.item.Uncheck()
 	}
-	switch idle := to.run == nil && to.children == nil; {
-	case idle && !s.item.Disabled():
+	switch {
+	case to.Run == nil && !s.item.Disabled():
 		s.item.Disable()
-	case !idle && s.item.Disabled():
+	case to.Run != nil && s.item.Disabled():
 		s.item.Enable()
-	}
-	for i, child := range to.children {
-		s.children[i].set(child)
 	}
 }

@@ -15,9 +15,9 @@ import (
 
 // Commands are what the tray can ask for. They are called on the UI thread.
 type Commands interface {
+	present.AppCommands
 	Open(sessions.ID)
 	NewSession()
-	SetDoNotDisturb(on bool)
 	Quit()
 }
 

@@ -1,0 +1,37 @@
+package dialog
+
+import (
+	"cmp"
+	"time"
+
+	"perch/internal/plain"
+	"perch/internal/transcript"
+	"perch/ui/present"
+)
+
+// conversations offers the past conversations of one folder.
+type conversations struct {
+	dir, place string
+	// read may be slow the first time.
+	read func() ([]transcript.Conversation, error)
+}
+
+// list takes text as a search of the titles.
+func (c *conversations) list(text string) (l listing) {
+	all, err := c.read()
+	for _, past := range all {
+		if title := cmp.Or(plain.Line(past.Title, 255), "Untitled"); holds(title, text) {
+			age, _ := present.Age(past.At, time.Now())
+			l.choices = append(l.choices, choice{kind: pastConversation, dir: c.dir, name: title, place: age, conversation: past.ID})
+		}
+	}
+	switch {
+	case err != nil:
+		l.trouble = "They cannot be read: " + err.Error()
+	case len(all) == 0:
+		l.trouble = c.place + " has none to pick up."
+	case len(l.choices) == 0:
+		l.trouble = "None has that in its title."
+	}
+	return l
+}

@@ -1,0 +1,146 @@
+package sidebar
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"perch/ui/glyph"
+	"perch/ui/kit"
+	"perch/ui/present"
+)
+
+const (
+	noticeLeft    = 32
+	noticePadding = 12
+)
+
+// footer spells out the notices below the list. Folded, it is only their marks.
+type footer struct {
+	sidebar *Sidebar
+	panel   *fyne.Container
+	notices []present.Notice
+	folded  bool
+	height  float32
+	// used says that the user has acted on a notice, and so expects the footer to change under the pointer.
+	used bool
+	// dismissed is the notice of an update that the user has seen enough of.
+	dismissed present.Notice
+}
+
+func newFooter(s *Sidebar) *footer { return &footer{sidebar: s, panel: kit.Panel(func(fyne.Size) {})} }
+
+func (f *footer) due() (notices []present.Notice) {
+	s := f.sidebar
+	for _, p := range s.problems {
+		notices = append(notices, p.Notice())
+	}
+	notices = append(notices, present.RestoreNotice(s.app.Receipt, s.sessions))
+	if update := present.UpdateNotice(s.app.Update); update != f.dismissed {
+		f.dismissed = present.Notice{} // the same failure is news again after another try
+		notices = append(notices, update)
+	}
+	return slices.DeleteFunc(notices, func(n present.Notice) bool { return n == present.Notice{} })
+}
+
+// draw reports whether the height has changed, which it does not while held.
+func (f *footer) draw(held, folded bool) bool {
+	notices := f.due()
+	if f.used = f.used && held; folded == f.folded && slices.Equal(notices, f.notices) {
+		return false
+	}
+	column := kit.Column{X: noticeLeft}
+	for _, n := range notices {
+		f.add(&column, n, folded)
+	}
+	resized := column.Y != f.height
+	if resized && held && !f.used && folded == f.folded {
+		return false
+	}
+	f.notices, f.folded, f.panel.Objects, f.height = notices, folded, column.Objects, column.Y
+	f.panel.Refresh()
+	return resized
+}
+
+func (f *footer) add(c *kit.Column, n present.Notice, folded bool) {
+	const width, right = fullWidth - noticeLeft - headerMargin, fullWidth - headerMargin
+	top := c.Y
+	put := func(o fyne.CanvasObject, x, y, width, height float32) {
+		kit.Put(o, x, top+y, width, height)
+		c.Objects = append(c.Objects, o)
+	}
+	mark := kit.NewMark(n.Tone)
+	if n.Topic == present.AboutUpdate && n.Tone != present.Failed {
+		mark.Set(glyph.Up, kit.Ink)
+	}
+	put(kit.NewBox(kit.Line, 0), 0, 0, fullWidth, 1)
+	if c.Y, c.Width = top+noticePadding, width; folded {
+		put(mark, (foldedWidth-kit.IconSize)/2, noticePadding, kit.IconSize, kit.IconSize)
+		c.Y += kit.IconSize + noticePadding
+		return
+	}
+	put(mark, 10, noticePadding+1, kit.IconSize, kit.IconSize)
+
+	var below []*kit.Button
+	if n.Button != "" {
+		below = append(below, kit.NewButton(n.Button, f.sidebar.click(f.action(n))))
+	}
+	if n.Dismissable {
+		put(kit.NewIconButton(glyph.Close, f.sidebar.click(f.dismissal(n))), right-kit.RowHeight+6, 7, kit.RowHeight, kit.RowHeight)
+		c.Width -= kit.RowHeight
+	} else if below != nil {
+		size := below[0].MinSize()
+		put(below[0], right-size.Width, 8, size.Width, kit.RowHeight)
+		c.Width, below = c.Width-size.Width-6, nil
+	}
+	if n.Progress {
+		put(kit.NewBox(kit.Line, 1.5), noticeLeft, 32, width, 3)
+		put(kit.NewBox(kit.Ink, 1.5), noticeLeft, 32, float32(width*n.Percent/100), 3)
+	}
+	c.Add(n.Title, kit.Font{Size: kit.TailSize, Bold: n.Detail != ""}, kit.Ink, 3)
+	c.Width = width
+	c.Add(n.Detail, kit.Font{Size: kit.TailSize}, kit.Muted, 3)
+	if below != nil {
+		c.Y += 4
+		c.AddButtons(2, below...)
+	}
+	c.Y += noticePadding - 3
+}
+
+// action is what a notice's button does.
+func (f *footer) action(n present.Notice) func() {
+	s := f.sidebar
+	return func() {
+		if f.used = true; n.Topic == present.AboutUpdate {
+			s.commands.InstallUpdate()
+			return
+		}
+		for _, id := range s.app.Receipt.Failed {
+			s.commands.Restart(id)
+		}
+	}
+}
+
+func (f *footer) dismissal(n present.Notice) func() {
+	return func() {
+		if f.used = true; n.Topic == present.AboutRestore {
+			f.sidebar.commands.DismissReceipt()
+			return
+		}
+		f.dismissed = n
+		f.sidebar.draw()
+	}
+}
+
+// commands lets a menu, and so the keyboard, do what the receipt's buttons do, and dismiss any notice.
+func (f *footer) commands() (commands []present.Command) {
+	for _, n := range f.notices {
+		if n.Topic == present.AboutRestore && n.Button != "" {
+			commands = append(commands, present.Command{Label: "Retry the failed sessions", Run: f.action(n)})
+		}
+		if n.Dismissable {
+			commands = append(commands, present.Command{Label: "Dismiss “" + n.Title + "”", Run: f.dismissal(n)})
+		}
+	}
+	return commands
+}
