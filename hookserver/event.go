@@ -102,6 +102,9 @@ func Decode(body io.Reader) (Event, error) {
 	return e, nil
 }
 
+// WholePrompt reports whether Prompt is too short to have been clipped.
+func (e Event) WholePrompt() bool { return len(e.Prompt) < maxString/2 }
+
 // unmarshalKnown passes over a field of an unexpected type, since tools and
 // events reuse one name for values of different shapes.
 func unmarshalKnown[T any](data []byte, into *T) error {

@@ -2,6 +2,18 @@ package hookserver
 
 import "encoding/json"
 
+// Reply is what a hook says to Claude, when it says anything.
+type Reply struct {
+	Verdict string   `json:"decision,omitempty"`
+	Reason  string   `json:"reason,omitempty"`
+	Output  *details `json:"hookSpecificOutput,omitempty"`
+}
+
+type details struct {
+	Event    Name     `json:"hookEventName"`
+	Decision Decision `json:"decision"`
+}
+
 // Decision settles a PermissionRequest. It has no way to interrupt the turn, because
 // an interrupt that arrives late kills the tool which the user has just approved.
 type Decision struct {
@@ -11,11 +23,10 @@ type Decision struct {
 	UpdatedPermissions json.RawMessage `json:"updatedPermissions,omitempty"`
 }
 
-type reply struct {
-	Output replyOutput `json:"hookSpecificOutput"`
+// Decided is the reply to a PermissionRequest.
+func Decided(d Decision) *Reply {
+	return &Reply{Output: &details{Event: PermissionRequest, Decision: d}}
 }
 
-type replyOutput struct {
-	Event    Name      `json:"hookEventName"`
-	Decision *Decision `json:"decision"`
-}
+// Blocked is the reply to a UserPromptSubmit that hands the prompt back to the user.
+func Blocked(reason string) *Reply { return &Reply{Verdict: "block", Reason: reason} }

@@ -23,9 +23,9 @@ type Endpoint struct {
 
 func (e Endpoint) authorization() string { return "Bearer " + e.Secret }
 
-// Handler takes an event. Claude waits for it, so it must return nil at once, except
-// that it may hold a PermissionRequest until it has a Decision or ctx says that Claude hung up.
-type Handler func(ctx context.Context, e Event) *Decision
+// Handler takes an event. Claude waits for it, so it must return at once, except that it may
+// hold a PermissionRequest until ctx says that Claude hung up. A nil Reply changes nothing.
+type Handler func(ctx context.Context, e Event) *Reply
 
 // Server is one session's listener.
 type Server struct {
@@ -63,9 +63,9 @@ func (s *Server) Serve(handle Handler) {
 			http.Error(w, err.Error(), http.StatusBadRequest)
 			return
 		}
-		if decision := handle(r.Context(), event); decision != nil {
+		if reply := handle(r.Context(), event); reply != nil {
 			w.Header().Set("Content-Type", "application/json")
-			_ = json.NewEncoder(w).Encode(reply{replyOutput{Event: event.Name, Decision: decision}}) // Claude may have hung up
+			_ = json.NewEncoder(w).Encode(reply) // Claude may have hung up
 		}
 	})
 	_ = s.http.Serve(s.listener) // it retries temporary errors, so only Close ends it

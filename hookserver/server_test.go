@@ -39,7 +39,7 @@ func serve(tb testing.TB, handle Handler) Endpoint {
 
 func TestOnlyAWellFormedEventWithTheSecretGetsThrough(t *testing.T) {
 	events := make(chan Event, 10)
-	e := serve(t, func(_ context.Context, e Event) *Decision { events <- e; return nil })
+	e := serve(t, func(_ context.Context, e Event) *Reply { events <- e; return nil })
 	if !strings.HasPrefix(e.URL, "http://127.0.0.1:") {
 		t.Fatalf("listening at %s", e.URL)
 	}
@@ -141,7 +141,7 @@ func TestSettingsThatCannotBeMergedNameTheCause(t *testing.T) {
 func BenchmarkRoundTrip(b *testing.B) {
 	for name, size := range map[string]int{"1kB": 1 << 10, "3MB": 3 << 20} {
 		b.Run(name, func(b *testing.B) {
-			e := serve(b, func(context.Context, Event) *Decision { return nil })
+			e := serve(b, func(context.Context, Event) *Reply { return nil })
 			payload := `{"hook_event_name":"PostToolUse","tool_response":{"file":"` + strings.Repeat("x", size) + `"}}`
 			var took []time.Duration
 			for b.Loop() {

@@ -2,6 +2,7 @@ package hookserver
 
 import (
 	"cmp"
+	"errors"
 	"slices"
 )
 
@@ -48,6 +49,8 @@ type Todo struct {
 
 // ToolResponse holds the parts of a tool's result that name what it started or made.
 type ToolResponse struct {
+	// Text is a command's output, or an MCP tool's.
+	Text    string `json:"stdout"`
 	ID      string `json:"id"`
 	AgentID string `json:"agentId"`
 	TaskID  string `json:"taskId"`
@@ -63,6 +66,17 @@ type ToolResponse struct {
 			Action string `json:"action"`
 		} `json:"pr"`
 	} `json:"gitOperation"`
+}
+
+// UnmarshalJSON also takes the shapes that MCP tools have: a string, or a list of blocks.
+func (r *ToolResponse) UnmarshalJSON(data []byte) error {
+	type fields ToolResponse
+	var blocks []struct{ Text string }
+	err := errors.Join(unmarshalKnown(data, (*fields)(r)), unmarshalKnown(data, &r.Text), unmarshalKnown(data, &blocks))
+	for _, block := range blocks {
+		r.Text += block.Text
+	}
+	return err
 }
 
 // The tools whose dialog asks for an opinion rather than for permission.
@@ -93,13 +107,4 @@ func (e Event) EditedFile() string {
 	}
 	in := e.Arguments()
 	return cmp.Or(in.File, in.Notebook)
-}
-
-// PullRequestsMade returns the addresses of the pull requests that the event reports as created.
-func (e Event) PullRequestsMade() []string {
-	pr := e.Response.Git.PR
-	if e.Name != PostToolUse || pr.Action != "created" || pr.URL == "" {
-		return nil
-	}
-	return []string{pr.URL}
 }

@@ -50,6 +50,7 @@ type Manager struct {
 	closedList latest.Value[[]Session]
 	receipt    latest.Value[Receipt]
 	saveError  latest.Value[error]
+	adviser    latest.Value[Adviser]
 
 	saving sync.Mutex // keeps saves in order; taken before mu
 

@@ -9,6 +9,13 @@ import (
 	"perch/sessions/status"
 )
 
+// Adviser is asked about each prompt that the user types in a session's terminal.
+// A reason holds the prompt back. Once ctx ends, the prompt has gone on without an answer.
+type Adviser func(ctx context.Context, id ID, prompt string) (reason string)
+
+// Consult sets the Adviser.
+func (m *Manager) Consult(adviser Adviser) { m.adviser.Set(adviser) }
+
 // watch follows e's keeper until it ends, and returns a channel that closes at
 // its first word. The caller holds e.lifecycle.
 func (m *Manager) watch(e *entry) (heard <-chan struct{}) {
@@ -19,9 +26,15 @@ func (m *Manager) watch(e *entry) (heard <-chan struct{}) {
 	go func() {
 		defer close(done)
 		defer hear()
-		_ = e.address.Watch(ctx, &e.looking, func(state keeper.State) { // it fails only by unwatch
-			m.observe(e, state)
-			hear()
+		_ = e.address.Watch(ctx, keeper.Watcher{ // it fails only by unwatch
+			Looking: &e.looking,
+			Changed: func(state keeper.State) { m.observe(e, state); hear() },
+			Advise: func(ctx context.Context, prompt string) string {
+				if advise := m.adviser.Get(); advise != nil {
+					return advise(ctx, ID(e.address.ID), prompt)
+				}
+				return ""
+			},
 		})
 	}()
 	return first

@@ -3,6 +3,7 @@ package keeper
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net"
@@ -57,12 +58,21 @@ func (a Address) call(ctx context.Context, req request) (reply, error) {
 // Alive reports whether the session has a keeper, even one that is not listening yet.
 func (a Address) Alive() bool { return persist.Locked(a.lock()) }
 
-// Watch calls changed with each new State, and tells the keeper whether the user is
-// looking. It returns ctx's error, or nil after a last State whose status has Ended.
-func (a Address) Watch(ctx context.Context, looking latest.Reader[bool], changed func(State)) error {
+// Watcher is the app's side of a keeper's watch.
+type Watcher struct {
+	// Looking is whether the user is looking at the terminal.
+	Looking latest.Reader[bool]
+	Changed func(State)
+	Advise  Adviser
+}
+
+// Watch follows a keeper. It returns ctx's error, or nil after a last State whose status has Ended.
+func (a Address) Watch(ctx context.Context, w Watcher) error {
 	var last State
+	changed := w.Changed
+	w.Changed = func(state State) { last = state; changed(state) }
 	for !last.Status.Ended {
-		a.watch(ctx, looking, func(state State) { last = state; changed(state) })
+		a.watch(ctx, w)
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
@@ -70,14 +80,13 @@ func (a Address) Watch(ctx context.Context, looking latest.Reader[bool], changed
 		case a.Alive(): // starting or ending
 			time.Sleep(10 * time.Millisecond)
 		default:
-			last = a.afterLoss(last)
-			changed(last)
+			w.Changed(a.afterLoss(last))
 		}
 	}
 	return nil
 }
 
-func (a Address) watch(ctx context.Context, looking latest.Reader[bool], changed func(State)) {
+func (a Address) watch(ctx context.Context, w Watcher) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	l, _, err := a.open(ctx, request{Op: opWatch})
@@ -86,16 +95,26 @@ func (a Address) watch(ctx context.Context, looking latest.Reader[bool], changed
 	}
 	context.AfterFunc(ctx, func() { _ = l.Close() })
 	go func() {
-		for look := range looking.Watch(ctx) {
+		for look := range w.Looking.Watch(ctx) {
 			_ = send(l, frameLooking, look) // the reader below notices a broken link
 		}
 	}()
 	for {
-		state, err := receive[State](l, frameState)
-		if err != nil {
+		kind, payload, err := l.read()
+		var state State
+		var question consultation
+		switch {
+		case err != nil:
 			return
+		case kind == frameState && json.Unmarshal(payload, &state) == nil:
+			w.Changed(state)
+		case kind == frameConsult && json.Unmarshal(payload, &question) == nil:
+			go func() {
+				inTime, cancel := context.WithTimeout(ctx, consultWithin*2/3)
+				defer cancel()
+				_ = send(l, frameConsult, consultation{Serial: question.Serial, Text: w.Advise(inTime, question.Text)})
+			}()
 		}
-		changed(state)
 	}
 }
 

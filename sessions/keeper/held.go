@@ -14,14 +14,14 @@ import (
 // its own dialog meanwhile, and the first answer wins.
 type held struct {
 	asked decision.Asked
-	reply chan *hookserver.Decision // takes one, or closes to leave it to the dialog
+	reply chan *hookserver.Reply // takes one, or closes to leave it to the dialog
 }
 
 var errNotHeld = errors.New("that request is settled already, or can be settled only in the terminal")
 
-func (t *tracker) hook(ctx context.Context, e hookserver.Event) *hookserver.Decision {
+func (t *tracker) hook(ctx context.Context, e hookserver.Event) *hookserver.Reply {
 	var id string
-	reply := make(chan *hookserver.Decision, 1)
+	reply := make(chan *hookserver.Reply, 1)
 	t.update(func(m *status.Machine, now time.Time) {
 		t.note(factsIn(e, now))
 		if id = m.Hook(e, now); id != "" {
@@ -69,7 +69,7 @@ func (t *tracker) answer(id string, answer decision.Answer) error {
 		}
 		var d hookserver.Decision
 		if d, err = h.asked.Decide(answer); err == nil {
-			h.reply <- &d
+			h.reply <- hookserver.Decided(d)
 			m.Answered(id, now)
 		}
 	})

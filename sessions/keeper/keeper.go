@@ -39,6 +39,7 @@ type keeper struct {
 	input    *input
 	tracker  *tracker
 	outbox   *outbox
+	counsel  *counsel
 
 	stop    context.CancelFunc // asks run to end the session
 	ended   chan struct{}      // closed when the tree is gone and the exit record written
@@ -56,7 +57,7 @@ func Main(in io.Reader, out io.Writer) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	k := &keeper{stop: cancel, ended: make(chan struct{})}
+	k := &keeper{counsel: newCounsel(), stop: cancel, ended: make(chan struct{})}
 	release, err := k.open(in)
 	if err != nil {
 		fmt.Fprintln(out, plain.Line(err.Error(), 1000))
@@ -152,7 +153,7 @@ func (k *keeper) run(ctx context.Context) error {
 	go func() { defer close(accepting); k.accept(ctx) }()
 	if k.hooks != nil {
 		defer k.hooks.Close()
-		go k.hooks.Serve(k.tracker.hook)
+		go k.hooks.Serve(k.hook)
 		go endWhenAbandoned(ctx, &k.tracker.state, &k.company.count, k.stop)
 		go newFileWatch(k.spec.Claude.SessionFiles, k.process.PID, k.tracker.launchedAt).run(ctx, k.tracker.file)
 	}

@@ -32,6 +32,7 @@ const (
 	frameReply   frameKind = 'A' // reply
 	frameState   frameKind = 'S' // State
 	frameLooking frameKind = 'L' // bool, from a watcher
+	frameConsult frameKind = 'K' // consultation, either way on a watcher's link
 	frameFresh   frameKind = 'F' // Size, to a viewer
 	frameData    frameKind = 'D' // bytes, either way
 	frameSize    frameKind = 'Z' // Size, either way
@@ -49,6 +50,7 @@ const (
 	opClose   op = "close"
 	opAsked   op = "show a request"
 	opJournal op = "read the journal"
+	opEmpty   op = "empty the input box"
 	opAnswer  op = "answer"
 	opSend    op = "send"
 	opAnyway  op = "send anyway"

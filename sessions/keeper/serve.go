@@ -68,6 +68,8 @@ func (k *keeper) do(ctx context.Context, req request) (answer reply, stream func
 		err = k.tracker.answer(req.ID, req.Answer)
 	case opSend:
 		answer.Delivery, err = k.outbox.send(ctx, string(req.Input))
+	case opEmpty:
+		err = k.emptyBox(ctx)
 	case opAnyway:
 		err = k.outbox.sendAnyway(req.ID)
 	case opCancel:
@@ -82,26 +84,44 @@ func (k *keeper) do(ctx context.Context, req request) (answer reply, stream func
 }
 
 func (k *keeper) serveWatcher(l *link) {
-	ctx, gone := context.WithCancel(context.Background())
+	gone := make(chan struct{})
 	go func() {
-		defer gone()
-		counted := 0
-		defer func() { k.tracker.look(-counted) }()
-		for {
-			looking, err := receive[bool](l, frameLooking)
-			if err != nil {
-				return
-			}
+		defer close(gone)
+		k.readWatcher(l)
+	}()
+	for {
+		state, changed := k.tracker.state.Next()
+		if send(l, frameState, state) != nil || state.Status.Ended {
+			return
+		}
+		select {
+		case <-changed:
+		case question := <-k.counsel.questions:
+			_ = send(l, frameConsult, question) // the state that follows fails too
+		case <-gone:
+			return
+		}
+	}
+}
+
+func (k *keeper) readWatcher(l *link) {
+	counted := 0
+	defer func() { k.tracker.look(-counted) }()
+	for {
+		kind, payload, err := l.read()
+		var looking bool
+		var answer consultation
+		switch {
+		case err != nil:
+			return
+		case kind == frameConsult && json.Unmarshal(payload, &answer) == nil:
+			k.counsel.answered(answer)
+		case kind == frameLooking && json.Unmarshal(payload, &looking) == nil:
 			before := counted
 			if counted = 0; looking {
 				counted = 1
 			}
 			k.tracker.look(counted - before)
-		}
-	}()
-	for state := range k.tracker.state.Watch(ctx) {
-		if send(l, frameState, state) != nil || state.Status.Ended {
-			return
 		}
 	}
 }

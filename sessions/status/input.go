@@ -3,6 +3,7 @@ package status
 import (
 	"bytes"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -13,9 +14,11 @@ const settleTime = 400 * time.Millisecond
 // inputBox is what can be told of Claude's input box. No channel reveals its
 // content, so anything that may have put text there counts as having done so.
 type inputBox struct {
-	draft     bool
-	enteredAt time.Time // of the last Enter
-	editedAt  time.Time
+	draft        bool
+	enteredAt    time.Time // of the last Enter
+	byUser       bool      // rather than by Perch
+	editedAt     time.Time
+	handedBackAt time.Time
 	// chosen says that Enter was pressed in the user's open dialog. Some, like /rewind, then fill the box.
 	chosen  bool
 	prompts int
@@ -53,7 +56,7 @@ func (m *Machine) Typed(input []byte, now time.Time) {
 			return
 		}
 		if k.enter {
-			m.box.enteredAt = now
+			m.box.enteredAt, m.box.byUser = now, true
 		}
 		if m.current.Dialog {
 			m.box.chosen = m.box.chosen || k.enter
@@ -184,10 +187,29 @@ func (m *Machine) Prompts() (count int, hooked bool) {
 	return m.box.prompts, m.thread.started || m.thread.hooked
 }
 
+// UsersOwn reports whether a prompt that Claude announces now is one that the user has just typed,
+// rather than one of Perch's, a scheduled one or a note of Claude's to itself.
+func (m *Machine) UsersOwn(prompt string, now time.Time) bool {
+	return m.box.byUser && now.Sub(m.box.enteredAt) < typingWindow && !strings.HasPrefix(prompt, taskNotification)
+}
+
+// HandedBack says that Perch blocked the user's prompt, which Claude returns to the box.
+func (m *Machine) HandedBack(now time.Time) {
+	m.apply(now, func() { m.box.draft, m.box.editedAt, m.box.handedBackAt = true, now, now })
+}
+
+// HoldsOnlyHandedBack reports whether the box has that prompt in it, untouched.
+func (m *Machine) HoldsOnlyHandedBack() bool {
+	return m.box.draft && m.box.editedAt.Equal(m.box.handedBackAt)
+}
+
+// Emptied says that Perch has emptied the box.
+func (m *Machine) Emptied(now time.Time) { m.apply(now, func() { m.box.draft = false }) }
+
 // Submitted says that Perch pressed Enter on a prompt of its own.
 func (m *Machine) Submitted(now time.Time) {
 	m.apply(now, func() {
-		m.box.enteredAt, m.box.draft = now, false
+		m.box.enteredAt, m.box.byUser, m.box.draft = now, false, false
 		m.see()
 	})
 }
