@@ -6,10 +6,8 @@ import (
 	"image"
 	"path/filepath"
 	"slices"
-	"sync"
 	"time"
 
-	"perch/internal/latest"
 	"perch/persist"
 )
 
@@ -35,32 +33,30 @@ type content struct {
 }
 
 // Store is safe for concurrent use.
-type Store struct {
-	file    persist.File[content]
-	editing sync.Mutex // makes Put one step
-	windows latest.Value[[]Window]
-}
+type Store struct{ table persist.Table[content] }
 
 // NewStore returns the store of a home, empty until Load.
 func NewStore(home persist.Home) *Store {
-	return &Store{file: persist.File[content]{Path: filepath.Join(home.State, "windows.json"), Version: 1}}
+	s := &Store{}
+	s.table.File = persist.File[content]{Path: filepath.Join(home.State, "windows.json"), Version: 1}
+	return s
 }
 
 // Load reads the file. The store works whatever the error.
-func (s *Store) Load() error {
-	saved, err := s.file.Load()
-	s.windows.Set(saved.Windows)
-	return err
-}
+func (s *Store) Load() error { return s.table.Load() }
+
+// Save writes each change, and passes on how that went, until ctx ends.
+func (s *Store) Save(ctx context.Context, saved func(error)) { s.table.Save(ctx, saveAfter, saved) }
 
 // Windows returns the windows, from the back to the front.
-func (s *Store) Windows() []Window { return s.windows.Get() }
+func (s *Store) Windows() []Window { return s.table.Current().Get().Windows }
 
 // Put notes how a window is now. It never blocks.
 func (s *Store) Put(w Window) {
-	s.editing.Lock()
-	defer s.editing.Unlock()
-	windows := slices.Clone(s.windows.Get())
+	s.table.Edit(func(before content) content { return content{put(slices.Clone(before.Windows), w)} })
+}
+
+func put(windows []Window, w Window) []Window {
 	i := slices.IndexFunc(windows, func(other Window) bool { return other.Session == w.Session })
 	switch {
 	case i < 0:
@@ -73,23 +69,5 @@ func (s *Store) Put(w Window) {
 	if oldest := slices.IndexFunc(windows, func(w Window) bool { return !w.Open }); oldest >= 0 && len(windows) > maxClosed {
 		windows = slices.Delete(windows, oldest, oldest+1)
 	}
-	s.windows.Set(windows)
-}
-
-// Save writes each change, and passes on how that went, until ctx ends.
-func (s *Store) Save(ctx context.Context, saved func(error)) {
-	for _, changed := s.windows.Next(); ; {
-		select {
-		case <-changed:
-		case <-ctx.Done():
-			return
-		}
-		select {
-		case <-time.After(saveAfter):
-		case <-ctx.Done():
-		}
-		var windows []Window
-		windows, changed = s.windows.Next()
-		saved(s.file.Save(content{windows}))
-	}
+	return windows
 }

@@ -1,0 +1,79 @@
+package pulls
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Prompt is one of the user's, on its way to a session.
+type Prompt struct {
+	Session, Text string
+	Typed         bool
+	// Open reports whether a session is in the list. A closed one cannot take the prompt.
+	Open func(session string) bool
+	// Repos returns the repositories of the session's folder. It is called only when a number alone must be placed.
+	Repos func() []Repo
+}
+
+// Guard holds a prompt that names another open session's pull request and none of
+// its own. The same prompt sent again goes through.
+func (s *Store) Guard(p Prompt) (Held, bool) {
+	book, text := s.Book().Get(), unwrapped(p.Text)
+	if before, ok := book.HeldIn(p.Session); ok && slices.Equal(strings.Fields(before.Prompt), strings.Fields(text)) {
+		s.Release(before)
+		return Held{}, false
+	}
+	pull, misdirected := book.misdirected(p)
+	if !misdirected {
+		if before, ok := book.HeldIn(p.Session); ok && before.Typed && p.Typed {
+			s.Release(before) // the user has had it in the box, and made this of it
+		}
+		return Held{}, false
+	}
+	held := Held{Session: p.Session, Prompt: text, Pull: pull.Ref, Owner: pull.Session, Typed: p.Typed}
+	s.edit(func(b *Book) {
+		b.Held = append(slices.DeleteFunc(b.Held, func(h Held) bool { return h.Session == p.Session }), held)
+	})
+	return held, true
+}
+
+// Release takes a held prompt off the book, and reports whether it was still there.
+func (s *Store) Release(held Held) (released bool) {
+	s.edit(func(b *Book) {
+		released = slices.Contains(b.Held, held)
+		b.Held = slices.DeleteFunc(b.Held, func(h Held) bool { return h == held })
+	})
+	return released
+}
+
+// Restore puts back a prompt that was released but could not be sent.
+func (s *Store) Restore(held Held) {
+	s.edit(func(b *Book) {
+		if _, taken := b.HeldIn(held.Session); !taken {
+			b.Held = append(b.Held, held)
+		}
+	})
+}
+
+func (b Book) misdirected(p Prompt) (pull Pull, found bool) {
+	repos := sync.OnceValue(p.Repos)
+	for _, mention := range Mentions(p.Text) {
+		for _, candidate := range b.Pulls {
+			switch {
+			case !mention.covers(candidate.Ref):
+			case candidate.Session == p.Session:
+				return Pull{}, false // a prompt about its own and another's is where it should be
+			case !found && p.Open(candidate.Session) && (mention.Repo.Name != "" || slices.ContainsFunc(repos(), candidate.Ref.Repo.is)):
+				pull, found = candidate, true
+			}
+		}
+	}
+	return pull, found
+}
+
+// unwrapped removes the tags that Claude puts round a long paste, and would put round it again.
+func unwrapped(prompt string) string {
+	return strings.TrimSpace(regexp.MustCompile(`</?pasted_content[^>]*>`).ReplaceAllString(prompt, ""))
+}
