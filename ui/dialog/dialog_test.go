@@ -46,10 +46,13 @@ func TestPickingAFolder(t *testing.T) {
 	}
 	recent := []string{in("deleted"), in("code/orchard-old"), in("code/lantern")}
 	past := func(dir string) ([]transcript.Conversation, error) {
-		if dir != in("code/lantern") {
-			return nil, nil
+		switch dir {
+		case in("code/lantern"):
+			return []transcript.Conversation{{ID: "#new", Title: "Trim the wick"}, {ID: "#old", Title: "Polish the glass"}}, nil
+		case in("notes"):
+			return nil, os.ErrPermission
 		}
-		return []transcript.Conversation{{ID: "#new", Title: "Trim the wick"}, {ID: "#old", Title: "Polish the glass"}}, nil
+		return nil, nil
 	}
 
 	for name, c := range map[string]struct {
@@ -67,6 +70,7 @@ func TestPickingAFolder(t *testing.T) {
 		"by browsing":                       {typed: "~/co", keys: []fyne.KeyName{fyne.KeyTab, fyne.KeyDown, fyne.KeyDown, fyne.KeyDown}, want: in("code/orchard")},
 		"a past conversation":               {typed: "lant", keys: []fyne.KeyName{resumeKey, fyne.KeyDown}, want: in("code/lantern") + "#old"},
 		"not one where there is none":       {keys: []fyne.KeyName{resumeKey}},
+		"not one that cannot be read":       {typed: "~/notes", keys: []fyne.KeyName{resumeKey}},
 		"not a file":                        {typed: "~/file"},
 		"not a missing one":                 {typed: "~/code/nothing/"},
 	} {

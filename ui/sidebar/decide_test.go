@@ -320,3 +320,12 @@ func TestTheReviewMakesWayWhenTheUserTurnsElsewhere(t *testing.T) {
 		t.Errorf("the review stayed, or the tile shows %q", r.main.texts())
 	}
 }
+
+// BenchmarkReview is the UI thread's work to open a request of a megabyte.
+func BenchmarkReview(b *testing.B) {
+	r := newRig(b, docked(), some(1, status.Idle)...)
+	r.ask(0, "r1", command(slices.Repeat([]string{strings.Repeat("word ", 10)}, 20_000)...))
+	for b.Loop() {
+		r.list.tiles["s0"].drawer.openReview()
+	}
+}
