@@ -110,7 +110,9 @@ func TestHoveringListsBackgroundWorkOutsideTheEdge(t *testing.T) {
 
 	tile := awaitTile(t, r, blue)
 	edge := r.Desktop.Window(sidebarTitle).Bounds().Max.X
-	listed := func() bool { return green.in(r.Desktop.Capture(image.Rect(edge, tile.Min.Y-10, edge+60, tile.Min.Y+200))) }
+	listed := func() bool {
+		return green.in(r.Desktop.Capture(image.Rect(edge, tile.Min.Y-10, edge+60, tile.Min.Y+200)))
+	}
 	r.Desktop.Move(desktop.Centre(tile).Add(image.Pt(100, 0)))
 	await.Until(t, "the card to list the shell", listed)
 	gate.Open()
