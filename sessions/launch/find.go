@@ -52,9 +52,18 @@ func (e Env) Claude() (string, error) {
 		known = known.WithPath(filepath.Join(e.home(), dir))
 	}
 	if path, err := known.WithPath(e.path()...).Find("claude", ""); err == nil {
-		return path, nil
+		return behindShim(path), nil
 	}
 	return "", ErrNoClaude
+}
+
+// behindShim returns the program that npm's claude.cmd runs on Windows, since a prompt cannot pass safely through cmd.exe.
+func behindShim(path string) string {
+	program := filepath.Join(filepath.Dir(path), "node_modules", "@anthropic-ai", "claude-code", "bin", "claude.exe")
+	if _, err := exec.LookPath(program); err == nil && strings.EqualFold(filepath.Ext(path), ".cmd") {
+		return program
+	}
+	return path
 }
 
 func (e Env) home() string { return cmp.Or(e.Get("HOME"), e.Get("USERPROFILE")) }

@@ -74,22 +74,6 @@ func marked(marker string) []int {
 	return found
 }
 
-// descendants returns every process below this one.
-func descendants() []int {
-	pids, _ := process.Pids()
-	children := map[int][]int{}
-	for _, pid := range pids {
-		above := parent(int(pid))
-		children[above] = append(children[above], int(pid))
-	}
-	below := children[os.Getpid()]
-	for i := 0; i < len(below); i++ {
-		below = append(below, children[below[i]]...)
-		delete(children, below[i])
-	}
-	return below
-}
-
 // endAll asks each process that list returns to end, once, and kills what is left
 // at the deadline. Those in asked have been asked already.
 func endAll(list func() []int, deadline time.Time, asked []int) {

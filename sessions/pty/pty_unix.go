@@ -13,6 +13,7 @@ import (
 	"time"
 
 	creack "github.com/creack/pty"
+	"github.com/shirou/gopsutil/v4/process"
 	"golang.org/x/sys/unix"
 )
 
@@ -118,6 +119,22 @@ func (p *Process) End(grace time.Duration) {
 	case <-time.After(grace):
 	}
 	endAll(p.tree, deadline, asked)
+}
+
+// descendants returns every process below this one.
+func descendants() []int {
+	pids, _ := process.Pids()
+	children := map[int][]int{}
+	for _, pid := range pids {
+		above := parent(int(pid))
+		children[above] = append(children[above], int(pid))
+	}
+	below := children[os.Getpid()]
+	for i := 0; i < len(below); i++ {
+		below = append(below, children[below[i]]...)
+		delete(children, below[i])
+	}
+	return below
 }
 
 func terminate(pid int) {

@@ -1,8 +1,12 @@
 package pty
 
 import (
+	"errors"
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
+	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -18,15 +22,21 @@ type Process struct {
 	*conpty.ConPty
 	PID int
 
-	marker  string
-	closing sync.Once
+	job     windows.Handle
+	closing sync.Mutex // guards closed, and the console against use while it closes
+	closed  bool
 	exit    Exit
 	done    chan struct{}
 }
 
-// Start runs c on a new pseudo-console. The marker is an entry of c.Env by which its descendants can be told.
-func Start(c Command, marker string) (*Process, error) {
-	if err := joinJob(); err != nil {
+// Start runs c on a new pseudo-console. It needs no marker, as the job knows every descendant.
+func Start(c Command, _ string) (*Process, error) {
+	extension := strings.ToLower(filepath.Ext(c.Path))
+	if (extension == ".cmd" || extension == ".bat") && strings.ContainsAny(strings.Join(c.Args[1:], ""), "\"&|<>^%!()\r\n") {
+		return nil, errors.New("it is a batch file, and cmd.exe would run part of its arguments as commands")
+	}
+	job, err := joinJob()
+	if err != nil {
 		return nil, fmt.Errorf("make a job object: %w", err)
 	}
 	console, err := conpty.New(c.Cols, c.Rows, 0)
@@ -38,24 +48,24 @@ func Start(c Command, marker string) (*Process, error) {
 		_ = console.Close()
 		return nil, err
 	}
-	p := &Process{ConPty: console, PID: pid, marker: marker, done: make(chan struct{})}
+	p := &Process{ConPty: console, PID: pid, job: job, done: make(chan struct{})}
 	go p.wait(windows.Handle(handle))
 	return p, nil
 }
 
 // joinJob leaves the job's handle open for good: the system closes it when this process ends.
-func joinJob() error {
+func joinJob() (windows.Handle, error) {
 	job, err := windows.CreateJobObject(nil, nil)
 	if err != nil {
-		return err
+		return 0, err
 	}
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
 	if _, err := windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
 		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
-		return err
+		return 0, err
 	}
-	return windows.AssignProcessToJobObject(job, windows.CurrentProcess())
+	return job, windows.AssignProcessToJobObject(job, windows.CurrentProcess())
 }
 
 func (p *Process) wait(handle windows.Handle) {
@@ -76,14 +86,48 @@ func (p *Process) Exit() Exit { return p.exit }
 // ResumeIfSuspended reports false: Windows has no job control.
 func (*Process) ResumeIfSuspended() bool { return false }
 
+// Resize sets the console's size.
+func (p *Process) Resize(cols, rows int) error {
+	p.closing.Lock()
+	defer p.closing.Unlock()
+	if p.closed {
+		return os.ErrClosed
+	}
+	return p.ConPty.Resize(cols, rows)
+}
+
 // End closes the console, which asks its programs to end, and kills what is left after grace.
 func (p *Process) End(grace time.Duration) {
-	go p.closing.Do(func() { _ = p.Close() }) // it waits for them
+	const lastFrame = 200 * time.Millisecond // the console draws on a timer, and gives no end of file
+	select {
+	case <-p.done:
+		time.Sleep(lastFrame)
+	default:
+	}
+	p.closing.Lock()
+	p.closed = true
+	p.closing.Unlock()
+	go func() { _ = p.Close() }() // it waits for them
 	select {
 	case <-p.done:
 	case <-time.After(grace):
 	}
-	endAll(func() []int { return append(descendants(), marked(p.marker)...) }, time.Time{}, nil)
+	endAll(p.tree, time.Time{}, nil)
+}
+
+// tree asks the job, since Windows reuses the id of a parent that has ended.
+func (p *Process) tree() (pids []int) {
+	var list struct {
+		assigned, listed uint32
+		ids              [1024]uintptr // if there are more, the next round has them
+	}
+	_ = windows.QueryInformationJobObject(p.job, windows.JobObjectBasicProcessIdList, uintptr(unsafe.Pointer(&list)), uint32(unsafe.Sizeof(list)), nil)
+	for _, id := range list.ids[:list.listed] {
+		if int(id) != os.Getpid() {
+			pids = append(pids, int(id))
+		}
+	}
+	return pids
 }
 
 // terminate kills, as a process without our console cannot be asked.
@@ -91,7 +135,7 @@ func terminate(pid int) { Kill(pid) }
 
 // Detach makes cmd outlive its parent's console, and its job where that is allowed.
 func Detach(cmd *exec.Cmd) {
-	flags := uint32(windows.DETACHED_PROCESS | windows.CREATE_NEW_PROCESS_GROUP)
+	flags := uint32(windows.CREATE_NO_WINDOW) // a hidden console of its own, which its children share
 	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
 	err := windows.QueryInformationJobObject(0, windows.JobObjectExtendedLimitInformation,
 		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits)), nil)
