@@ -5,6 +5,7 @@ package e2e
 import (
 	"bytes"
 	"encoding/json"
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -69,20 +70,36 @@ func startPuppet(t testing.TB, r *rig.Rig, name string) puppet {
 	return p
 }
 
+// send returns once the hook is answered, or for a request, which the keeper holds, once it is on its way.
 func (p puppet) send(event hookEvent) {
 	p.t.Helper()
+	if event.Name == "PermissionRequest" {
+		go func() { _ = p.post(event) }() // the state that follows shows whether it arrived
+		return
+	}
+	await.Must(p.t, p.post(event))
+}
+
+func (p puppet) post(event hookEvent) error {
 	event.Conversation = "conversation-of-" + p.ID
 	body, err := json.Marshal(event)
-	await.Must(p.t, err)
+	if err != nil {
+		return err
+	}
 	request, err := http.NewRequest(http.MethodPost, p.hook.URL, bytes.NewReader(body))
-	await.Must(p.t, err)
+	if err != nil {
+		return err
+	}
 	request.Header.Set("Authorization", p.hook.Headers.Authorization)
 	response, err := http.DefaultClient.Do(request)
-	await.Must(p.t, err)
+	if err != nil {
+		return err
+	}
 	defer response.Body.Close()
 	if response.StatusCode >= http.StatusMultipleChoices {
-		p.t.Fatalf("the %s hook was answered %s", event.Name, response.Status)
+		return fmt.Errorf("the %s hook was answered %s", event.Name, response.Status)
 	}
+	return nil
 }
 
 // work starts a turn, or carries on with one that was waiting.
