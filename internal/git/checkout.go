@@ -1,7 +1,8 @@
-// Package git tells how a checkout stands, by running the user's git.
+// Package git tells how a checkout stands, and adds and removes worktrees, by running the user's git.
 //
-// It only ever reads: it takes no lock, so it cannot make the user's or an agent's
-// git fail, and it runs no program that a repository's configuration names.
+// Reading takes no lock, so it cannot make the user's or an agent's git fail, and runs
+// no program that a repository's configuration names. Adding and removing are things
+// that the user asked for, and run hooks and filters as the user's own command would.
 package git
 
 import (
@@ -17,37 +18,83 @@ type Checkout struct {
 	gitDir string
 }
 
-// find returns the checkout that holds dir. It runs no program, so a folder outside
+// Find returns the checkout that holds dir. It runs no program, so a folder outside
 // any repository never sets off the offer to install git that macOS makes.
-func find(dir string) (Checkout, bool) {
+func Find(dir string) (Checkout, bool) {
 	dir, err := filepath.EvalSymlinks(dir)
-	if err != nil || !filepath.IsAbs(dir) {
+	if err != nil {
 		return Checkout{}, false
 	}
-	for {
+	return enclosing(dir)
+}
+
+func enclosing(dir string) (Checkout, bool) {
+	for filepath.IsAbs(dir) {
 		if gitDir, ok := gitDirOf(dir); ok {
 			return Checkout{Root: dir, gitDir: gitDir}, true
 		}
 		parent := filepath.Dir(dir)
 		if parent == dir {
-			return Checkout{}, false
+			break
 		}
 		dir = parent
 	}
+	return Checkout{}, false
+}
+
+// Repository returns the folder that all worktrees of c's repository share.
+func (c Checkout) Repository() string {
+	common, _ := pointer(c.gitDir, "commondir", "")
+	return common
+}
+
+// Main returns the checkout that c is a linked worktree of, or else c.
+func (c Checkout) Main() Checkout {
+	if common := c.Repository(); common != c.gitDir && filepath.Base(common) == ".git" {
+		return Checkout{Root: filepath.Dir(common), gitDir: common}
+	}
+	return c
+}
+
+// Resolve returns path as git would spell it, with links followed as far as it exists.
+func Resolve(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(Resolve(parent), filepath.Base(path))
+	}
+	return path
+}
+
+// Locate returns the checkout that holds path, and path's place in it. The path need not exist.
+func Locate(path string) (c Checkout, relative string, ok bool) {
+	path = Resolve(path)
+	c, ok = enclosing(path)
+	relative, _ = filepath.Rel(c.Root, path) // it is below the root
+	return c, relative, ok
 }
 
 // gitDirOf follows the file that stands for .git in a linked worktree or a submodule.
 func gitDirOf(root string) (string, bool) {
-	const maxPointer = 8 << 10
 	dotGit := filepath.Join(root, ".git")
 	if _, err := os.Lstat(filepath.Join(dotGit, "HEAD")); err == nil {
 		return dotGit, true
 	}
-	target, ok := strings.CutPrefix(string(readSmall(dotGit, maxPointer)), "gitdir: ")
-	if target = strings.TrimRight(target, "\r\n"); !filepath.IsAbs(target) {
-		target = filepath.Join(root, target)
+	return pointer(root, ".git", "gitdir: ")
+}
+
+// pointer returns the path that a file in dir gives after prefix, or else dir.
+func pointer(dir, file, prefix string) (string, bool) {
+	const maxPointer = 8 << 10
+	target, ok := strings.CutPrefix(string(readSmall(filepath.Join(dir, file), maxPointer)), prefix)
+	if target = strings.TrimRight(target, "\r\n"); !ok || target == "" {
+		return dir, false
 	}
-	return filepath.Clean(target), ok
+	if !filepath.IsAbs(target) {
+		target = filepath.Join(dir, target)
+	}
+	return filepath.Clean(target), true
 }
 
 // readSmall returns nothing for a link, a pipe or a file over the limit.

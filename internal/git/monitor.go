@@ -94,7 +94,7 @@ func (m *Monitor) refresh(affected func(Checkout) bool) {
 // Follow has the checkout that holds dir read again, and keeps its status fresh until release
 // is called. The status is zero before the first run, and where there is nothing that git can read.
 func (m *Monitor) Follow(dir string) (status latest.Reader[Status], release func()) {
-	c, ok := find(dir)
+	c, ok := Find(dir)
 	if !ok {
 		return new(latest.Value[Status]), func() {}
 	}

@@ -66,7 +66,7 @@ func (r repo) commit(name, content string) {
 
 func (r repo) status() (Status, error) {
 	r.t.Helper()
-	c, ok := find(r.dir)
+	c, ok := Find(r.dir)
 	if !ok {
 		r.t.Fatalf("%s is in no checkout", r.dir)
 	}

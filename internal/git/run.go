@@ -1,13 +1,17 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
-	"time"
+
+	"perch/internal/console"
+	"perch/internal/plain"
 )
 
 // Program is an installed git, and the user's environment for it.
@@ -22,14 +26,18 @@ type runner struct {
 	env, options []string
 }
 
+// at returns a runner that does as the user's git would in dir, but asks no questions.
+func (p Program) at(dir string) runner {
+	env := slices.DeleteFunc(slices.Clone(p.Env), redirects)
+	return runner{path: p.Path, dir: dir, env: append(env, "GIT_TERMINAL_PROMPT=0")}
+}
+
 // in returns a runner that the checkout's configuration cannot make start anything.
 func (p Program) in(ctx context.Context, c Checkout) (runner, error) {
-	r := runner{
-		path: p.Path, dir: c.Root,
-		// A partial clone would otherwise fetch what it lacks, through a program of its choice.
-		env:     append(slices.DeleteFunc(slices.Clone(p.Env), redirects), "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none"),
-		options: []string{"--no-optional-locks", "-c", "core.fsmonitor="},
-	}
+	r := p.at(c.Root)
+	// A partial clone would otherwise fetch what it lacks, through a program of its choice.
+	r.env = append(r.env, "GIT_NO_LAZY_FETCH=1", "GIT_ALLOW_PROTOCOL=none")
+	r.options = []string{"--no-optional-locks", "-c", "core.fsmonitor="}
 	keys, err := r.run(ctx, "config", "--null", "--name-only", "--get-regexp", `^filter\..*\.(clean|process|required)$`)
 	if err != nil && !foundNothing(err) {
 		return runner{}, err
@@ -55,14 +63,29 @@ func redirects(entry string) bool {
 }
 
 func (r runner) run(ctx context.Context, args ...string) (string, error) {
-	cmd := exec.CommandContext(ctx, r.path, slices.Concat(r.options, args)...)
-	cmd.Dir, cmd.Env, cmd.WaitDelay = r.dir, r.env, time.Second
-	hideConsole(cmd)
-	out, err := cmd.Output()
+	out, err := console.Command(ctx, r.path, r.env, r.dir, slices.Concat(r.options, args)...).Output()
 	if err != nil {
-		return "", fmt.Errorf("git %s: %w", args[0], errors.Join(err, ctx.Err()))
+		return "", fmt.Errorf("git %s: %w", args[0], cmp.Or(ctx.Err(), explained(err)))
 	}
 	return strings.TrimSuffix(string(out), "\n"), nil
+}
+
+// complaint is a failure in git's own words.
+type complaint struct {
+	*exec.ExitError
+	text string
+}
+
+func (c complaint) Error() string { return c.text }
+func (c complaint) Unwrap() error { return c.ExitError }
+
+func explained(err error) error {
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	if !ok || len(exit.Stderr) == 0 {
+		return err
+	}
+	text := regexp.MustCompile(`://[^/\s]*@`).ReplaceAllString(string(exit.Stderr), "://") // a URL may hold a token
+	return complaint{exit, plain.Line(strings.ReplaceAll(text, "fatal: ", ""), 300)}
 }
 
 // foundNothing recognises how config and merge-base say that there is no answer.

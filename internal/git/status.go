@@ -18,6 +18,8 @@ const (
 	// Beyond these, untracked files are build output that nobody has ignored yet.
 	maxUntracked     = 500
 	maxUntrackedSize = 1 << 20
+	// Looking inside a submodule would run git under that one's configuration.
+	skipSubmodules = "--ignore-submodules=dirty"
 )
 
 // Status is how a checkout stands.
@@ -37,8 +39,6 @@ func (p Program) Status(ctx context.Context, c Checkout) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	// Looking inside a submodule would run git under that one's configuration.
-	const skipSubmodules = "--ignore-submodules=dirty"
 	out, err := r.run(ctx, "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all", skipSubmodules)
 	if err != nil {
 		return Status{}, err

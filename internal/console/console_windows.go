@@ -1,4 +1,4 @@
-package git
+package console
 
 import (
 	"os/exec"
@@ -7,7 +7,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// hideConsole keeps a window from flashing up at each run.
-func hideConsole(cmd *exec.Cmd) {
+// hide keeps a window from flashing up at each run.
+func hide(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
 }

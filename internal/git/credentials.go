@@ -1,0 +1,27 @@
+package git
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// BypassesHelpers reports whether git in dir might sign in to host without asking
+// any credential helper: from a netrc file, or with a name written into a URL.
+func (p Program) BypassesHelpers(ctx context.Context, dir, home, host string) bool {
+	for _, name := range []string{".netrc", "_netrc"} {
+		netrc, _ := os.ReadFile(filepath.Join(home, name)) // curl can read no more than we can
+		if words := strings.Fields(strings.ToLower(string(netrc))); slices.Contains(words, "default") ||
+			slices.ContainsFunc(words, func(word string) bool { return strings.Trim(word, `"`) == strings.Split(host, ":")[0] }) {
+			return true
+		}
+	}
+	urls, err := p.at(dir).run(ctx, "config", "--get-regexp", `^(url|remote|submodule)\.`)
+	if err != nil {
+		return !foundNothing(err)
+	}
+	return regexp.MustCompile(`(?i)https://[^/\s]*@` + regexp.QuoteMeta(host)).MatchString(urls)
+}

@@ -1,0 +1,133 @@
+package worktree
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"perch/internal/git"
+)
+
+// maxSlug keeps a folder's name within 255 bytes in any script.
+const maxSlug = 40
+
+// Request asks for a worktree. The zero Request asks for none.
+type Request struct {
+	// Branch is the name of the branch to cut.
+	Branch string `json:"branch,omitempty"`
+	// For, if set, is the lasting id of a card or an issue. The worktree that was cut for
+	// it before is used again, whatever Branch its present title gives.
+	For string `json:"for,omitempty"`
+}
+
+// Cut is the answer to a Request.
+type Cut struct {
+	Worktree
+	// Start is the folder in it that matches the one that it was asked for from.
+	Start string
+	// Reused says that it was there already.
+	Reused bool
+	// Stale is why the default branch could not be fetched first, if it could not.
+	Stale error
+}
+
+// Cut makes a worktree beside the checkout that holds dir, on a new branch from the up-to-date
+// default one. That checkout is left as it is. If Cut fails, there is no new folder or branch.
+// No removal can take the worktree until leave is called.
+func (s *Store) Cut(ctx context.Context, program git.Program, dir string, request Request) (cut Cut, leave func(), err error) {
+	if !exists(dir) {
+		return cut, nil, fmt.Errorf("the folder %s does not exist", dir)
+	}
+	source, relative, ok := git.Locate(dir)
+	if !ok {
+		return cut, nil, fmt.Errorf("%s is not in a git repository, so it can have no worktree", dir)
+	}
+	select {
+	case s.turn <- struct{}{}:
+		defer func() { <-s.turn }()
+	case <-ctx.Done():
+		return cut, nil, ctx.Err()
+	}
+	if err := s.Refresh(); err != nil {
+		return cut, nil, err
+	}
+	list := s.list.Get()
+	if i := slices.IndexFunc(list, func(w Worktree) bool {
+		return request.For != "" && w.For == request.For && w.Source == source.Main().Root
+	}); i >= 0 {
+		cut = Cut{Worktree: list[i], Reused: true}
+		leave, err = s.Enter(cut.Dir)
+	} else {
+		cut, leave, err = s.make(ctx, program, source, request)
+	}
+	if cut.Start = filepath.Join(cut.Dir, relative); !exists(cut.Start) {
+		cut.Start = cut.Dir
+	}
+	return cut, leave, err
+}
+
+func (s *Store) make(ctx context.Context, program git.Program, source git.Checkout, request Request) (Cut, func(), error) {
+	if err := program.CheckNewBranch(ctx, source, request.Branch); err != nil {
+		return Cut{}, nil, err
+	}
+	base, err := program.FetchBase(ctx, source)
+	if err != nil {
+		return Cut{}, nil, err
+	}
+	w := Worktree{ID: ID(strings.ToLower(rand.Text()[:8])), Branch: request.Branch, Source: source.Main().Root, For: request.For}
+	if w.Dir, err = makeFolder(w.Source + "-" + slug(w.Branch)); err != nil {
+		return Cut{}, nil, fmt.Errorf("make a folder for the worktree: %w", err)
+	}
+	made, err := program.AddWorktree(ctx, source, w.Dir, w.Branch, base.Ref, string(w.ID))
+	if err != nil {
+		return Cut{}, nil, err
+	}
+	w.GitDir = made.GitDir
+	leave, err := s.Enter(w.Dir)
+	if err == nil {
+		if err = s.change(func(list []Worktree) []Worktree { return append(list, w) }); err != nil {
+			leave()
+		}
+	}
+	if err != nil {
+		return Cut{}, nil, errors.Join(err, s.erase(ctx, program, w, true))
+	}
+	return Cut{Worktree: w, Stale: base.Stale}, leave, nil
+}
+
+// Undo takes back a Cut whose session never started.
+func (s *Store) Undo(ctx context.Context, program git.Program, cut Cut) error {
+	if cut.Reused {
+		return nil
+	}
+	return s.erase(ctx, program, cut.Worktree, true)
+}
+
+// slug makes a branch's name fit for a folder on any system, and for a shell.
+func slug(branch string) string {
+	words := strings.FieldsFunc(branch, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) })
+	name := []rune(strings.Join(words, "-"))
+	return cmp.Or(string(name[:min(len(name), maxSlug)]), "worktree")
+}
+
+// makeFolder numbers the name if it is taken.
+func makeFolder(name string) (string, error) {
+	for dir, n := name, 2; ; dir, n = fmt.Sprintf("%s-%d", name, n), n+1 {
+		if err := os.Mkdir(dir, 0o777); !errors.Is(err, fs.ErrExist) {
+			return dir, err
+		}
+	}
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
