@@ -6,9 +6,12 @@ package actions
 
 import (
 	"perch/internal/autostart"
+	"perch/internal/browser"
 	"perch/internal/latest"
 	"perch/internal/placement"
 	"perch/internal/settings"
+	"perch/internal/workspace"
+	"perch/internal/worktree"
 	"perch/persist"
 	"perch/sessions"
 	"perch/sessions/launch"
@@ -27,8 +30,18 @@ type Config struct {
 	// Stop ends the app.
 	Stop func()
 
+	Browser *browser.Browser
+	// OpenElsewhere opens a file in the system's own choice of program.
+	OpenElsewhere func(path string) error
+
 	Updates   Updates
 	Autostart autostart.Entry
+
+	Workspaces *workspace.Store
+	Worktrees  *worktree.Store
+	Identities *Identities
+	// Dependents has a function for each other feature that keeps something by workspace.
+	Dependents []func(workspace.ID) []Dependent
 }
 
 // Actions is safe for concurrent use.
@@ -39,6 +52,8 @@ type Actions struct {
 	raises   chan sessions.ID
 	looking  latest.Value[sessions.ID]
 	facts    latest.Value[map[sessions.ID]Facts]
+	notes    notes
+	offers   offers
 }
 
 // New returns the actions over config.

@@ -3,20 +3,14 @@ package actions
 import (
 	"context"
 	"errors"
-	"fmt"
-	"net/url"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
-	"strings"
 	"time"
 
 	"perch/internal/latest"
 	"perch/sessions"
 	"perch/sessions/keeper"
-	"perch/sessions/pty"
 )
 
 // Raises delivers the sessions whose terminals are to be shown. The empty id stands for the sidebar.
@@ -76,61 +70,6 @@ func (a *Actions) LookedAt() latest.Reader[sessions.ID] { return &a.looking }
 // Attach opens a view of a session's terminal.
 func (a *Actions) Attach(ctx context.Context, id sessions.ID) (*keeper.Viewer, error) {
 	return a.sessions.Address(id).Attach(ctx, keeper.Size{})
-}
-
-// OpenLink opens a link that the user clicked in a session's terminal.
-func (a *Actions) OpenLink(_ sessions.ID, link string) error {
-	target, err := openable(link)
-	if err != nil {
-		return err
-	}
-	var cmd *exec.Cmd
-	switch runtime.GOOS {
-	case "darwin":
-		cmd = exec.Command("open", target)
-	case "windows":
-		cmd = exec.Command("rundll32", "url.dll,FileProtocolHandler", target)
-	default:
-		cmd = exec.Command("xdg-open", target)
-	}
-	cmd.Env = a.config.Env()
-	pty.Detach(cmd)
-	if err := cmd.Start(); err != nil {
-		return err
-	}
-	go func() { _ = cmd.Wait() }() // it may last as long as the browser
-	return nil
-}
-
-// openable lets through web links, and local files that opening would not run: a program chooses a link's text.
-func openable(link string) (string, error) {
-	u, err := url.Parse(link)
-	if err != nil {
-		return "", errors.New("that is not a well-formed link")
-	}
-	switch u.Scheme {
-	case "http", "https":
-		return u.String(), nil
-	case "file":
-	default:
-		return "", fmt.Errorf("only http, https and file links open, not %q", u.Scheme)
-	}
-	path := filepath.FromSlash(u.Path)
-	if runtime.GOOS == "windows" {
-		path = strings.TrimPrefix(path, `\`)
-	}
-	if path, err = filepath.EvalSymlinks(path); err != nil {
-		return "", err
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return "", err
-	}
-	launchers := strings.Fields(".app .bat .cmd .com .command .desktop .exe .hta .jar .js .lnk .msi .ps1 .scr .terminal .url .vbs")
-	if !filepath.IsAbs(path) || !info.IsDir() && info.Mode()&0o111 != 0 || slices.Contains(launchers, strings.ToLower(filepath.Ext(path))) {
-		return "", fmt.Errorf("opening %s could run it", path)
-	}
-	return path, nil
 }
 
 func (a *Actions) imageDir(id sessions.ID) string {

@@ -16,10 +16,13 @@ import (
 
 	"perch/internal/actions"
 	"perch/internal/autostart"
+	"perch/internal/browser"
 	"perch/internal/control"
 	"perch/internal/placement"
 	"perch/internal/settings"
 	"perch/internal/update"
+	"perch/internal/workspace"
+	"perch/internal/worktree"
 	"perch/persist"
 	"perch/sessions"
 	"perch/sessions/launch"
@@ -97,17 +100,21 @@ func serve(ctx context.Context, home persist.Home, succession *succession) error
 	}
 	a := actions.New(actions.Config{
 		Home: home, Sessions: p.sessions, Settings: p.settings, Placements: p.placements, Env: p.env, Headless: windows == nil, Stop: stop,
+		Browser: p.browser, OpenElsewhere: p.openElsewhere,
 		Updates: succession.actions(stop), Autostart: loginItem(home, succession.executable),
+		Workspaces: p.workspaces, Worktrees: p.worktrees, Identities: p.identities,
 	})
 	a.Report("saved sessions", p.sessions.Open(), "Check that no session is missing.")
 	defer p.sessions.Detach()
+	p.openWorkspaces(ctx, &background, a)
+	p.runBrowser(ctx, &background, a)
 
 	background.Go(func() {
 		if !succession.admitted(ctx) {
 			stop()
 			return
 		}
-		background.Go(func() { p.sessions.Restore(ctx) })
+		background.Go(func() { p.restore(ctx) })
 		background.Go(func() { succession.watchReleases(ctx, a, log) })
 		control.Serve(ctx, listener, home, a, control.App{Version: version, PID: os.Getpid(), Headless: windows == nil})
 	})
@@ -129,6 +136,10 @@ type parts struct {
 	settings   *settings.Store
 	placements *placement.Store
 	sessions   *sessions.Manager
+	workspaces *workspace.Store
+	worktrees  *worktree.Store
+	identities *actions.Identities
+	browser    *browser.Browser
 	login      func() (launch.Env, error)
 	log        *slog.Logger
 }
@@ -146,8 +157,14 @@ func assemble(ctx context.Context, home persist.Home, executable, version string
 	p := parts{settings: settings.NewStore(home), placements: placement.NewStore(home), log: log}
 	_ = p.settings.Read() // its Fault is watched
 	p.login = sync.OnceValues(func() (launch.Env, error) { return LoginEnv(ctx, home) })
+	p.browser = p.newBrowser(home)
+	p.workspaces, p.worktrees = workspace.NewStore(home), worktree.NewStore(home)
+	p.identities = actions.NewIdentities(home, p.workspaces, log)
 	p.sessions = sessions.NewManager(sessions.Config{
 		Home: home, Executable: executable, Launcher: launcher, Version: version, Env: p.env, Log: log,
+		Prepare: func(id sessions.ID, env launch.Env) launch.Env {
+			return p.identities.Prepare(id, withBrowser(env, launcher))
+		},
 		Scrollback: func() int { return p.settings.Current().Get().Terminal.Scrollback },
 	})
 	return p, nil
@@ -164,8 +181,10 @@ func loginItem(home persist.Home, executable string) autostart.Entry {
 func LoginEnv(ctx context.Context, home persist.Home) (launch.Env, error) {
 	own := launch.Env(os.Environ())
 	env, err := launch.Login(ctx, own)
-	if claude := own.Get("PERCH_CLAUDE"); claude != "" {
-		env = env.With("PERCH_CLAUDE=" + claude)
+	for _, name := range []string{"PERCH_CLAUDE", "PERCH_GH", "PERCH_BROWSER"} {
+		if program := own.Get(name); program != "" {
+			env = env.With(name + "=" + program)
+		}
 	}
 	if own.Get("PERCH_HOME") != "" {
 		env = env.With("PERCH_HOME=" + home.State) // absolute, as a session has a folder of its own

@@ -53,7 +53,7 @@ func (p Program) Main(args []string) int {
 	}
 	c := &commands{Program: p, home: home}
 	root := c.root()
-	root.SetArgs(append([]string{}, args...)) // nil would mean os.Args
+	root.SetArgs(append([]string{}, asBrowser(args)...)) // nil would mean os.Args
 	root.SetOut(p.Out)
 	root.SetErr(p.Err)
 	cmd, err := root.ExecuteContextC(context.Background())
@@ -105,7 +105,8 @@ func (c *commands) root() *cobra.Command {
 	root.AddCommand(
 		c.newSession(), c.list(), c.wait(), c.focus(), c.rename(), c.restart(), c.closeSession(),
 		c.show(), c.allow(), c.deny(), c.answer(), c.send(), c.queue(), c.sleep(), c.reopen(), c.receipt(),
-		c.screen(), c.typeInput(), c.attach(), c.quit(), c.doctor(), c.update(),
+		c.workspace(), c.worktree(),
+		c.screen(), c.typeInput(), c.attach(), c.quit(), c.doctor(), c.update(), c.open(), c.signIn(),
 		&cobra.Command{
 			Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 			Run: func(*cobra.Command, []string) { fmt.Fprintln(c.Out, "perch", c.Version) },
@@ -119,7 +120,7 @@ func (c *commands) root() *cobra.Command {
 func (c *commands) admit(cmd *cobra.Command, _ []string) error {
 	c.parsed = true
 	switch cmd.Name() {
-	case "ls", "version", "help":
+	case "ls", "open", "version", "help":
 		return nil
 	}
 	return keeper.GuardSelf(c.home)

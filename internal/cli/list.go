@@ -1,13 +1,17 @@
 package cli
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
+	"io"
 	"text/tabwriter"
 	"time"
 
 	"github.com/spf13/cobra"
 
+	"perch/internal/actions"
+	"perch/internal/browser"
 	"perch/internal/control"
 	"perch/internal/plain"
 	"perch/internal/transcript"
@@ -29,7 +33,7 @@ type listed struct {
 	Conversation string          `json:"conversation"`
 	Requests     []listedRequest `json:"requests"`
 	Activity     listedActivity  `json:"activity"`
-	Tabs         []struct{}      `json:"tabs"`
+	Tabs         []browser.Tab   `json:"tabs"`
 	PullRequests []string        `json:"pull_requests"`
 
 	Branch         string       `json:"branch"`
@@ -38,6 +42,9 @@ type listed struct {
 	LinesRemoved   int          `json:"lines_removed"`
 	ContextPercent int          `json:"context_percent"`
 	Tokens         listedTokens `json:"tokens"`
+
+	Account string         `json:"account"`
+	Notes   []actions.Note `json:"notes"`
 }
 
 type listedRequest struct {
@@ -65,7 +72,8 @@ func asListed(session control.Listed) listed {
 	l := listed{
 		ID: session.ID, Name: session.Name, Dir: session.Dir, PID: session.PID, KeeperPID: session.Keeper,
 		State: s.State, Since: s.Since.UTC().Truncate(time.Second), Tail: s.Tail, Conversation: s.Conversation,
-		Requests: []listedRequest{}, Tabs: []struct{}{}, PullRequests: []string{},
+		Requests: []listedRequest{}, Tabs: append([]browser.Tab{}, session.Tabs...), PullRequests: []string{},
+		Workspace: session.Workspace, Account: session.Account, Notes: orEmpty(session.Notes),
 		Branch: facts.Branch, Dirty: facts.Dirty, LinesAdded: facts.Added, LinesRemoved: facts.Removed,
 		ContextPercent: facts.ContextPercent, Tokens: listedTokens{facts.Tokens, facts.Tokens.Total()},
 		Activity: listedActivity{
@@ -106,7 +114,14 @@ func (c *commands) printJSON(list []control.Listed) error {
 	for i, s := range list {
 		rows[i] = asListed(s)
 	}
-	encoder := json.NewEncoder(c.Out)
+	return encode(c.Out, rows)
+}
+
+// orEmpty makes a missing list [] rather than null.
+func orEmpty[T any](list []T) []T { return append([]T{}, list...) }
+
+func encode[Row any](out io.Writer, rows []Row) error {
+	encoder := json.NewEncoder(out)
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(rows)
@@ -119,5 +134,25 @@ func (c *commands) printTable(list []control.Listed) error {
 		fmt.Fprintf(table, "%s\t%s\t%v\t%s\t%s\t%s\n", s.ID, s.Status.State, time.Since(s.Status.Since).Truncate(time.Second),
 			plain.Line(s.Name, 40), plain.Line(s.Dir, 200), plain.Line(s.Status.Tail, 100))
 	}
-	return table.Flush()
+	err := table.Flush()
+	for _, s := range list {
+		c.printNotes(s)
+	}
+	return err
+}
+
+func (c *commands) printNotes(s control.Listed) {
+	for _, note := range s.Notes {
+		fmt.Fprintf(c.Err, "%s: %s\n", s.ID, note.Text)
+	}
+}
+
+// warnOfNotes is for a session that was just launched.
+func (c *commands) warnOfNotes(ctx context.Context, id sessions.ID) {
+	list, _ := control.List.Call(ctx, c.home, control.None{}) // the launch stands either way
+	for _, s := range list {
+		if s.ID == id {
+			c.printNotes(s)
+		}
+	}
 }

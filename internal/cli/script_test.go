@@ -63,7 +63,7 @@ func scratchEnv(t *testing.T, dir string) []string {
 	}
 	return []string{
 		"HOME=" + home, "SHELL=" + filepath.Join(home, "shell"), "PATH=" + os.Getenv("PATH"),
-		"PERCH_HOME=" + filepath.Join(dir, "perch"), "PERCH_CLAUDE=fake-claude", "GORACE=atexit_sleep_ms=0 halt_on_error=1",
+		"PERCH_HOME=" + filepath.Join(dir, "perch"), "PERCH_CLAUDE=fake-claude", "PERCH_BROWSER=no-such-browser", "GORACE=atexit_sleep_ms=0 halt_on_error=1",
 	}
 }
 

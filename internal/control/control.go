@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"perch/internal/actions"
+	"perch/internal/browser"
 	"perch/persist"
 	"perch/sessions"
 	"perch/sessions/status"
@@ -24,7 +25,7 @@ const (
 	Raise   Method[None, None]                      = "raise"
 	Quit    Method[None, None]                      = "quit"
 	List    Method[None, []Listed]                  = "list"
-	New     Method[sessions.Spec, sessions.Session] = "new"
+	New     Method[actions.Start, sessions.Session] = "new"
 	Find    Method[Ref, sessions.Session]           = "find"
 	Focus   Method[Ref, None]                       = "focus"
 	Close   Method[Ref, None]                       = "close"
@@ -49,6 +50,10 @@ type App struct {
 type Listed struct {
 	sessions.Session
 	Facts actions.Facts
+	// Workspace is the name of the one that it is in, and Account who it was started as.
+	Workspace, Account string
+	Notes              []actions.Note
+	Tabs               []browser.Tab
 }
 
 // Ref is a session's id, the start of it, or its name.

@@ -32,6 +32,7 @@ func Serve(ctx context.Context, listener net.Listener, home persist.Home, a *act
 	server := http.Server{
 		Handler: guarded(routes(a, app)),
 		ConnContext: func(ctx context.Context, conn net.Conn) context.Context {
+			ctx = context.WithValue(ctx, connKey{}, conn)
 			return context.WithValue(ctx, refusalKey{}, keeper.Guard(home, conn))
 		},
 		ReadHeaderTimeout: 10 * time.Second,
@@ -46,10 +47,10 @@ func Serve(ctx context.Context, listener net.Listener, home persist.Home, a *act
 
 type refusalKey struct{}
 
-// guarded lets a caller that Claude started do nothing but list the sessions.
+// guarded lets a caller that Claude started do nothing but list the sessions, and open links, which Open narrows.
 func guarded(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		if refusal, refused := r.Context().Value(refusalKey{}).(error); refused && r.URL.Path != "/"+string(List) {
+		if refusal, refused := r.Context().Value(refusalKey{}).(error); refused && r.URL.Path != "/"+string(List) && r.URL.Path != "/"+string(Open) {
 			http.Error(w, refusal.Error(), http.StatusForbidden)
 			return
 		}
@@ -71,8 +72,8 @@ func routes(a *actions.Actions, app App) http.Handler {
 	handle(mux, Quit, func(context.Context, None) (None, error) { a.Quit(); return None{}, nil })
 	handle(mux, List, func(context.Context, None) ([]Listed, error) { return list(a), nil })
 	handle(mux, Find, func(_ context.Context, ref Ref) (sessions.Session, error) { return a.Find(string(ref)) })
-	handle(mux, New, func(ctx context.Context, spec sessions.Spec) (sessions.Session, error) {
-		id, err := a.NewSession(ctx, spec)
+	handle(mux, New, func(ctx context.Context, start actions.Start) (sessions.Session, error) {
+		id, err := a.StartSession(ctx, start)
 		if err != nil {
 			return sessions.Session{}, err
 		}
@@ -114,13 +115,21 @@ func routes(a *actions.Actions, app App) http.Handler {
 	routeDecisions(mux, a)
 	handle(mux, Wait, func(ctx context.Context, w Waiting) (sessions.Session, error) { return wait(ctx, a, w) })
 	routeUpdates(mux, a)
+	routeWorkspaces(mux, a)
+	routeBrowser(mux, a)
 	return mux
 }
 
 func list(a *actions.Actions) (listed []Listed) {
 	facts := a.Facts().Get()
-	for _, s := range a.Sessions().Get() {
-		listed = append(listed, Listed{Session: s, Facts: facts[s.ID]})
+	all := a.Sessions().Get()
+	table, notes := a.Membership().Get(), a.NotesOn(all)
+	for _, s := range all {
+		w, _ := table.Of(string(s.ID))
+		listed = append(listed, Listed{
+			Session: s, Facts: facts[s.ID], Tabs: a.Tabs().Get()[string(s.ID)],
+			Workspace: w.Name, Account: table.Launched(string(s.ID)).Account.String(), Notes: notes[s.ID],
+		})
 	}
 	return listed
 }

@@ -7,6 +7,7 @@ type Settings struct {
 	Pill     Pill     `json:"pill"`
 	Hotkey   Hotkey   `json:"hotkey"`
 	Terminal Terminal `json:"terminal"`
+	Browser  Browser  `json:"browser"`
 	// DoNotDisturb mutes notifications, but not the badge.
 	DoNotDisturb    bool `json:"do_not_disturb"`
 	CheckForUpdates bool `json:"check_for_updates"`
@@ -16,5 +17,5 @@ type Settings struct {
 
 // Default returns the settings of a first run.
 func Default() Settings {
-	return Settings{Sidebar: defaultSidebar(), Pill: defaultPill(), Hotkey: defaultHotkey(), Terminal: defaultTerminal(), CheckForUpdates: true}
+	return Settings{Sidebar: defaultSidebar(), Pill: defaultPill(), Hotkey: defaultHotkey(), Terminal: defaultTerminal(), Browser: defaultBrowser(), CheckForUpdates: true}
 }

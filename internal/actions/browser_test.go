@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+
+	"perch/internal/browser"
 )
 
 func TestALinkOpensOnlyIfThatRunsNothing(t *testing.T) {
@@ -20,12 +22,13 @@ func TestALinkOpensOnlyIfThatRunsNothing(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	a := New(Config{Browser: browser.New(browser.Config{}), OpenElsewhere: func(string) error { return nil }})
 	for link, opens := range map[string]bool{
 		"https://example.com/?q=a;b": true, "file://" + dir + "/a%20b.txt": true, "file://" + dir: true,
 		"file://" + dir + "/script": false, "file://" + dir + "/innocent.txt": false, "file://" + dir + "/absent": false,
 		"javascript:alert(1)": false, "ssh://example.com": false, "--help": false,
 	} {
-		if _, err := openable(link); (err == nil) != opens {
+		if err := a.OpenLink("s", link); (err == nil) != opens {
 			t.Errorf("%s: %v", link, err)
 		}
 	}

@@ -1,0 +1,99 @@
+package app
+
+import (
+	"context"
+	"image"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"sync"
+
+	"perch/internal/actions"
+	"perch/internal/browser"
+	"perch/persist"
+	"perch/sessions"
+	"perch/sessions/launch"
+	"perch/sessions/pty"
+)
+
+// withBrowser sends a session's links to the launcher. Programs disagree on how to quote in $BROWSER,
+// and some take it whole. So a path that would need quoting is left to the PATH, where it comes first.
+func withBrowser(env launch.Env, launcher string) launch.Env {
+	if strings.ContainsAny(launcher, " \t\n\"'\\:;%$&|<>()`*?[#") {
+		launcher = filepath.Base(launcher)
+	}
+	return env.With("BROWSER="+launcher, "GH_BROWSER="+launcher)
+}
+
+func (p parts) newBrowser(home persist.Home) *browser.Browser {
+	return browser.New(browser.Config{
+		Home: home, Log: p.log, Fallback: p.openElsewhere,
+		Find:     func() (browser.Program, error) { return browser.Find(p.env()) },
+		Arranges: func() bool { return p.settings.Current().Get().Browser.FollowSelection },
+		Terminal: func(session string) image.Rectangle {
+			for _, w := range p.placements.Windows() {
+				if w.Session == session {
+					return w.Frame
+				}
+			}
+			return image.Rectangle{}
+		},
+	})
+}
+
+// openElsewhere opens a link or a file in the system's own choice of program.
+func (p parts) openElsewhere(target string) error {
+	var cmd *exec.Cmd
+	switch runtime.GOOS {
+	case "darwin":
+		cmd = exec.Command("open", target)
+	case "windows":
+		cmd = exec.Command("rundll32", "url.dll,FileProtocolHandler", target)
+	default:
+		cmd = exec.Command("xdg-open", target)
+	}
+	env := p.env()
+	if strings.TrimSuffix(filepath.Base(env.Get("BROWSER")), ".exe") == "perch" { // the app was started from a session
+		env = env.With("BROWSER=")
+	}
+	cmd.Env = env
+	pty.Detach(cmd)
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	go func() { _ = cmd.Wait() }() // it may last as long as what it opened
+	return nil
+}
+
+// runBrowser loads the sessions' tabs, and keeps their windows in step with them until ctx ends.
+func (p parts) runBrowser(ctx context.Context, background *sync.WaitGroup, a *actions.Actions) {
+	reportSaving := func(err error) { a.Report("tabs", err, "Browser tabs may not come back after a restart.") }
+	reportSaving(p.browser.Load(append(ids(a.Sessions().Get()), ids(a.Closed().Get())...)))
+	background.Go(func() { p.browser.Save(ctx, reportSaving) })
+	background.Go(func() {
+		for err := range p.browser.Fault().Watch(ctx) {
+			a.Report("browser", err, "Links stay listed with their sessions.")
+		}
+	})
+	background.Go(func() {
+		for closed := range a.Closed().Watch(ctx) {
+			p.browser.Shelve(ids(closed))
+		}
+	})
+	background.Go(func() {
+		for id := range a.LookedAt().Watch(ctx) {
+			if id != "" {
+				p.browser.Select(string(id))
+			}
+		}
+	})
+}
+
+func ids(list []sessions.Session) []string {
+	ids := make([]string, len(list))
+	for i, s := range list {
+		ids[i] = string(s.ID)
+	}
+	return ids
+}

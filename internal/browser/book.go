@@ -1,0 +1,212 @@
+package browser
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+)
+
+// maxTabs is for each session, and stops a runaway script.
+const maxTabs = 100
+
+// ErrNoTab says that a tab has been closed since it was listed.
+var ErrNoTab = errors.New("that tab has been closed")
+
+// book says which tabs each session has, and where the browser has them. It does no I/O.
+type book struct {
+	lists  map[string]*list
+	lastID TabID
+	// unwanted are pages that no tab stands for any longer, until the browser has closed them.
+	unwanted []targetID
+}
+
+// list is one session's part of the book.
+type list struct {
+	tabs []*entry
+	// declined are the URLs of the pins that the user removed.
+	declined []string
+
+	// home is the window that its links go to, or zero.
+	home windowID
+	// shelved says that the session is closed, but could be reopened.
+	shelved bool
+}
+
+func (b *book) list(session string) *list {
+	if b.lists[session] == nil {
+		if b.lists == nil {
+			b.lists = map[string]*list{}
+		}
+		b.lists[session] = &list{}
+	}
+	return b.lists[session]
+}
+
+func (l *list) first(matches func(*entry) bool) *entry {
+	if i := slices.IndexFunc(l.tabs, matches); i >= 0 {
+		return l.tabs[i]
+	}
+	return nil
+}
+
+func (l *list) byID(id TabID) *entry { return l.first(func(e *entry) bool { return e.id == id }) }
+
+// byURL prefers a pin.
+func (l *list) byURL(url string) *entry {
+	if pin := l.first(func(e *entry) bool { return e.Pinned && e.URL == url }); pin != nil {
+		return pin
+	}
+	return l.first(func(e *entry) bool { return e.URL == url || e.asked == url })
+}
+
+func (l *list) remove(gone *entry) {
+	l.tabs = slices.DeleteFunc(l.tabs, func(e *entry) bool { return e == gone })
+}
+
+func (l *list) decline(url string) {
+	if !slices.Contains(l.declined, url) {
+		l.declined = append(l.declined, url)
+	}
+}
+
+func (b *book) add(l *list, url string) *entry {
+	b.lastID++
+	e := &entry{id: b.lastID, savedTab: savedTab{URL: url}}
+	l.tabs = append(l.tabs, e)
+	return e
+}
+
+// ensure returns the session's tab for url, adding one if need be.
+func (b *book) ensure(l *list, url string) (*entry, error) {
+	if e := l.byURL(url); e != nil {
+		return e, nil
+	}
+	if len(l.tabs) >= maxTabs {
+		return nil, fmt.Errorf("the session has %d tabs; close some first", len(l.tabs))
+	}
+	return b.add(l, url), nil
+}
+
+// release has a tab's page closed, and keeps the tab.
+func (b *book) release(e *entry) {
+	if e.open() {
+		b.unwanted = append(b.unwanted, e.target)
+	}
+	e.showing, e.lostAt = showing{}, time.Time{}
+}
+
+func (b *book) link(session string, link Link) (TabID, error) {
+	l := b.list(session)
+	e, err := b.ensure(l, link.URL)
+	if err != nil {
+		return 0, err
+	}
+	if link.Pin && !e.Pinned {
+		e.URL, e.Pinned = link.URL, true
+	}
+	if link.Pin && !link.Quiet && !e.app {
+		b.release(e)
+	}
+	if link.Quiet {
+		e.Wanted, e.lostAt = true, time.Time{}
+	} else {
+		l.want(e)
+	}
+	return e.id, nil
+}
+
+// want marks a tab to be loaded. A window that was closed comes back whole.
+func (l *list) want(asked *entry) {
+	whole := !asked.Pinned && l.anchor() == nil
+	for _, e := range l.tabs {
+		if e == asked || whole && !e.Pinned {
+			e.Wanted, e.lostAt = true, time.Time{}
+		}
+	}
+}
+
+// anchor returns a tab in the window that the session's links go to, if that is open.
+func (l *list) anchor() *entry {
+	return l.first(func(e *entry) bool { return e.open() && e.window == l.home })
+}
+
+// offerPin leaves a page that is open where it is.
+func (b *book) offerPin(session, url, title string) error {
+	l := b.list(session)
+	if slices.Contains(l.declined, url) {
+		return nil
+	}
+	e, err := b.ensure(l, url)
+	if err != nil {
+		return err
+	}
+	e.URL, e.Pinned = url, true
+	if e.Title == "" {
+		e.Title = title
+	}
+	return nil
+}
+
+// setPinned reports whether the tab was open, and has to be loaded into its new kind of window.
+func (b *book) setPinned(l *list, e *entry, pinned bool) (moves bool) {
+	if e.Pinned == pinned {
+		return false
+	}
+	if twin := l.byURL(e.URL); pinned && twin != nil && twin.Pinned {
+		e.Title = twin.Title
+		b.release(twin)
+		l.remove(twin)
+	}
+	if e.Pinned = pinned; !pinned {
+		l.decline(e.URL)
+	}
+	if moves = e.open() && e.app != pinned; moves {
+		b.release(e)
+		l.want(e)
+	}
+	return moves
+}
+
+func (b *book) close(l *list, e *entry) {
+	if e.Pinned {
+		l.decline(e.URL)
+	}
+	b.release(e)
+	l.remove(e)
+}
+
+func (b *book) closeAll(l *list) {
+	for _, e := range l.tabs {
+		b.release(e)
+		e.Wanted = false
+	}
+	l.tabs = slices.DeleteFunc(l.tabs, func(e *entry) bool { return !e.Pinned })
+}
+
+// shelve closes the windows of these sessions, and no others'. Their tabs stay wanted.
+func (b *book) shelve(closed []string) {
+	for session, l := range b.lists {
+		if l.shelved = slices.Contains(closed, session); l.shelved {
+			for _, e := range l.tabs {
+				e.Wanted = e.Wanted && e.lostAt.IsZero()
+				b.release(e)
+			}
+		}
+	}
+}
+
+// view returns what others may see of the book.
+func (b *book) view() map[string][]Tab {
+	view := map[string][]Tab{}
+	for session, l := range b.lists {
+		for _, pins := range []bool{true, false} {
+			for _, e := range l.tabs {
+				if e.Pinned == pins && e.URL != "" {
+					view[session] = append(view[session], Tab{ID: e.id, URL: e.URL, Title: e.Title, Pinned: e.Pinned, Open: e.open()})
+				}
+			}
+		}
+	}
+	return view
+}

@@ -1,0 +1,103 @@
+package browser
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+)
+
+// The reasons for having no browser to run.
+var (
+	ErrNotInstalled = errors.New("none of Chromium, Chrome, Edge and Brave is installed")
+	ErrNoDisplay    = errors.New("there is no display to show a browser on")
+)
+
+// Environment is the user's.
+type Environment interface {
+	Get(name string) string
+	// Find resolves a program as a shell in dir would.
+	Find(program, dir string) (string, error)
+}
+
+// Program is a browser, ready to run.
+type Program struct {
+	Path string
+	env  []string
+}
+
+// Find returns the browser that PERCH_BROWSER names, else the first that is installed.
+func Find[E interface {
+	~[]string
+	Environment
+}](env E) (Program, error) {
+	if runtime.GOOS == "linux" && env.Get("DISPLAY") == "" && env.Get("WAYLAND_DISPLAY") == "" {
+		return Program{}, ErrNoDisplay
+	}
+	path, err := locate(env)
+	return Program{Path: path, env: slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return !passedOn(entry) })}, err
+}
+
+func locate(env Environment) (string, error) {
+	if chosen := env.Get("PERCH_BROWSER"); chosen != "" {
+		cwd, _ := os.Getwd() // without one, only an absolute path is found
+		path, err := env.Find(chosen, cwd)
+		if err != nil {
+			return "", fmt.Errorf("PERCH_BROWSER: %w", err)
+		}
+		return path, nil
+	}
+	for _, candidate := range candidates(env) {
+		if path, err := env.Find(candidate, ""); err == nil {
+			return path, nil
+		}
+	}
+	return "", ErrNotInstalled
+}
+
+func candidates(env Environment) (paths []string) {
+	var roots, names []string
+	switch runtime.GOOS {
+	case "darwin":
+		roots = []string{"/Applications", filepath.Join(env.Get("HOME"), "Applications")}
+		for _, app := range []string{"Chromium", "Google Chrome", "Microsoft Edge", "Brave Browser"} {
+			names = append(names, app+".app/Contents/MacOS/"+app)
+		}
+	case "windows":
+		roots = []string{env.Get("LOCALAPPDATA"), env.Get("ProgramFiles"), env.Get("ProgramFiles(x86)")}
+		names = []string{
+			`Chromium\Application\chrome.exe`, `Google\Chrome\Application\chrome.exe`,
+			`Microsoft\Edge\Application\msedge.exe`, `BraveSoftware\Brave-Browser\Application\brave.exe`,
+		}
+	default:
+		return strings.Fields("chromium chromium-browser google-chrome-stable google-chrome microsoft-edge-stable microsoft-edge brave-browser brave")
+	}
+	for _, name := range names {
+		for _, root := range roots {
+			if filepath.IsAbs(root) {
+				paths = append(paths, filepath.Join(root, name))
+			}
+		}
+	}
+	return paths
+}
+
+// passedOn reports whether a variable is one that a desktop program needs. The
+// rest are left out, because a login shell's often hold tokens under any name.
+func passedOn(entry string) bool {
+	const (
+		names = `HOME USER LOGNAME PATH SHELL TMPDIR TZ TZDIR LANG LANGUAGE LOCALE_ARCHIVE LD_LIBRARY_PATH
+			DISPLAY WAYLAND_DISPLAY XAUTHORITY XMODIFIERS DESKTOP_SESSION DRI_PRIME SSL_CERT_FILE SSL_CERT_DIR
+			HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY AUTO_PROXY CHROMIUM_FLAGS CHROME_DEVEL_SANDBOX
+			SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT TEMP TMP USERNAME USERDOMAIN USERPROFILE HOMEDRIVE HOMEPATH
+			APPDATA LOCALAPPDATA ALLUSERSPROFILE PUBLIC COMPUTERNAME SESSIONNAME OS`
+		prefixes = `LC_ XDG_ DBUS_ GTK_ GDK_ GIO_ QT_ KDE_ GNOME_ XCURSOR_ FONTCONFIG_ IBUS_ PULSE_ PIPEWIRE_ KRB5
+			LIBGL_ LIBVA_ MESA_ VK_ __GL __NV_ __CF_ PROGRAM COMMONPROGRAM PROCESSOR_`
+	)
+	name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
+	return slices.Contains(strings.Fields(names), name) ||
+		slices.ContainsFunc(strings.Fields(prefixes), func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}

@@ -1,0 +1,54 @@
+package cli
+
+import (
+	"cmp"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"perch/internal/control"
+	"perch/sessions/keeper"
+)
+
+// asBrowser turns a lone link into perch open, because a session's $BROWSER is the bare launcher.
+func asBrowser(args []string) []string {
+	if len(args) == 1 && strings.Contains(args[0], "://") {
+		return []string{"open", "--", strings.Trim(args[0], `"`)} // some callers quote it, for Windows' sake
+	}
+	return args
+}
+
+func (c *commands) open() *cobra.Command {
+	var session string
+	var pin bool
+	cmd := &cobra.Command{
+		Use: "open URL", Short: "Open a web page in a session's browser window", Args: cobra.ExactArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			own, agent := os.Getenv("PERCH_SESSION"), keeper.GuardSelf(c.home) != nil
+			ref := control.Ref(cmp.Or(session, own))
+			switch {
+			case ref == "":
+				return misuse("outside a session, say whose window with --session")
+			case agent && string(ref) != own:
+				return control.ErrNotOwn
+			}
+			_, err := control.Open.Call(cmd.Context(), c.home, control.Opening{Session: ref, URL: args[0], Pin: pin, Agent: agent})
+			return err
+		},
+	}
+	cmd.Flags().StringVar(&session, "session", "", "the `SESSION` whose window it is (default: the calling one)")
+	cmd.Flags().BoolVar(&pin, "pin", false, "pin it, in a window of its own")
+	return cmd
+}
+
+func (c *commands) signIn() *cobra.Command {
+	return &cobra.Command{
+		Use: "sign-in [URL]", Short: "Start Perch's browser profile uncontrolled, for sites that refuse a controlled browser",
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			_, err := control.SignIn.Call(cmd.Context(), c.home, cmp.Or(args...))
+			return err
+		},
+	}
+}
