@@ -106,7 +106,7 @@ func TestTrayMenuListsTheWaitingFirstAndOpensThem(t *testing.T) {
 	orchard.ask("make cider")
 
 	icon := r.Desktop.Tray()
-	want := []string{"orchard", "meadow", "New session", "Show sidebar", "Quit"}
+	want := []string{"orchard", "meadow", "New session", "Show sidebar", "Do not disturb", "Start at login", "Check for updates", "Quit"}
 	await.Value(t, "the menu to be in order", func() ([]string, bool) {
 		menu := icon.Menu()
 		return menu, slices.EqualFunc(menu, want, strings.Contains)
