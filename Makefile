@@ -9,6 +9,7 @@ PERCH := .build/perch
 LINT  := $(or $(shell command -v golangci-lint),.tools/lint/bin/golangci-lint)
 ACTIONLINT := $(or $(shell command -v actionlint),.tools/actionlint/bin/actionlint)
 XTERM := .tools/xterm/node_modules/@xterm/headless/package.json
+GH    := .tools/gh/bin/gh
 CLAUDE_VERSIONS := $(shell sed -n 's/.* Claude = "\([0-9.]*\)".*/\1/p' internal/e2e/rig/claude.go)
 CLAUDES := $(CLAUDE_VERSIONS:%=.tools/claude-%/node_modules/.bin/claude)
 
@@ -70,7 +71,7 @@ clean: ## Remove what was built and downloaded
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile
 
-rig: desktop-packages build $(CLAUDES)
+rig: desktop-packages build $(CLAUDES) $(GH)
 
 build-packages:
 	@.ci/packages build
@@ -83,6 +84,16 @@ desktop-packages:
 
 $(XTERM): | desktop-packages
 	$(NPM_INSTALL) .tools/xterm @xterm/headless@6.0.0 @xterm/addon-unicode11@0.9.0
+
+# The tests need 2.40 or later, which knows several accounts; Debian 12's does not.
+$(GH):
+	if command -v micromamba >/dev/null; then \
+		micromamba create --yes --quiet --prefix $(CURDIR)/.tools/gh --channel conda-forge gh=2.102.0; \
+	elif gh auth token --help 2>/dev/null | grep -q -e --user; then \
+		mkdir -p $(@D) && ln -s "$$(command -v gh)" $@; \
+	else \
+		echo 'Install gh 2.40 or later, or micromamba to fetch it.' >&2; exit 1; \
+	fi
 
 .tools/actionlint/bin/actionlint:
 	@command -v micromamba >/dev/null || { echo 'Install actionlint, or micromamba to fetch it.' >&2; exit 1; }

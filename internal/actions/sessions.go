@@ -5,16 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"perch/internal/latest"
-	"perch/internal/settings"
 	"perch/sessions"
 	"perch/sessions/status"
 )
-
-const maxRecentFolders = 12
 
 // Sessions is the sessions, in the user's order.
 func (a *Actions) Sessions() latest.Reader[[]sessions.Session] { return a.sessions.List() }
@@ -22,22 +18,6 @@ func (a *Actions) Sessions() latest.Reader[[]sessions.Session] { return a.sessio
 // Find returns the session that an id, the start of one, or a name stands for.
 func (a *Actions) Find(ref string) (sessions.Session, error) {
 	return sessions.Find(a.Sessions().Get(), ref)
-}
-
-// NewSession starts a session. If its launch fails, its tile has the cause.
-func (a *Actions) NewSession(_ context.Context, spec sessions.Spec) (sessions.ID, error) {
-	id, err := a.sessions.Start(spec)
-	if err != nil {
-		return "", err
-	}
-	dir := filepath.Clean(spec.Dir)
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
-		return id, nil //nolint:nilerr // the tile says so, and it is no folder to offer again
-	}
-	return id, a.UpdateSettings(func(s *settings.Settings) {
-		others := slices.DeleteFunc(s.RecentFolders, func(recent string) bool { return recent == dir })
-		s.RecentFolders = slices.Insert(others[:min(len(others), maxRecentFolders-1)], 0, dir)
-	})
 }
 
 // Rename names a session. An empty name brings back the automatic one.
@@ -63,7 +43,10 @@ func (a *Actions) wake(id sessions.ID) error {
 func (a *Actions) Closed() latest.Reader[[]sessions.Session] { return a.sessions.Closed() }
 
 // Reopen brings back one of those, with its conversation.
-func (a *Actions) Reopen(_ context.Context, id sessions.ID) error { return a.sessions.Reopen(id) }
+func (a *Actions) Reopen(_ context.Context, id sessions.ID) error {
+	defer a.passing(id, a.Closed())()
+	return a.sessions.Reopen(id)
+}
 
 // Receipt is how the restore at this launch has gone.
 func (a *Actions) Receipt() latest.Reader[sessions.Receipt] { return a.sessions.Receipt() }
@@ -73,6 +56,7 @@ func (a *Actions) DismissReceipt() { a.sessions.DismissReceipt() }
 
 // Close removes a session's tile at once, and returns when all its processes are gone.
 func (a *Actions) Close(_ context.Context, id sessions.ID) error {
+	defer a.passing(id, a.Sessions())()
 	return errors.Join(a.sessions.Close(id), os.RemoveAll(a.imageDir(id)))
 }
 

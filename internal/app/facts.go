@@ -104,12 +104,11 @@ func (p parts) gatherFacts(ctx context.Context, home persist.Home, a *actions.Ac
 }
 
 func (p parts) readCheckout(ctx context.Context, c git.Checkout) (git.Status, error) {
-	env := p.env()
-	path, err := env.Find("git", "")
+	program, err := actions.FindGit(p.env())
 	if err != nil {
 		return git.Status{}, err
 	}
-	return git.Program{Path: path, Env: env}.Status(ctx, c)
+	return program.Status(ctx, c)
 }
 
 func (p parts) openHistory(home persist.Home) *transcript.History {

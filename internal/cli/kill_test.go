@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"perch/internal/actions"
 	"perch/internal/app"
 	"perch/internal/control"
 	"perch/persist"
@@ -56,7 +57,7 @@ func (p *promises) churn(ctx context.Context, home persist.Home, random *rand.Ra
 		switch choice := random.IntN(6); {
 		case len(list) < 3 || choice == 0 && len(list) < 6:
 			var s sessions.Session
-			if s, err = control.New.Call(ctx, home, sessions.Spec{Dir: home.State, Name: name, Exec: true, Args: []string{"cat"}}); err == nil {
+			if s, err = control.New.Call(ctx, home, actions.Start{Spec: sessions.Spec{Dir: home.State, Name: name, Exec: true, Args: []string{"cat"}}}); err == nil {
 				p.names[s.ID], p.pids[s.ID] = []string{name}, s.PID
 			}
 		case choice == 1:

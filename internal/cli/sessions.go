@@ -10,17 +10,20 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"perch/internal/actions"
 	"perch/internal/control"
 	"perch/sessions"
 	"perch/sessions/status"
 )
 
 func (c *commands) newSession() *cobra.Command {
-	var spec sessions.Spec
+	var start actions.Start
+	spec := &start.Spec
 	cmd := &cobra.Command{
 		Use:   "new [DIR] [-- CLAUDE_ARGS...]",
 		Short: "Start a session and print its id",
 		Example: "  perch new ~/orchard --prompt 'Paginate the harvest report' -- --model sonnet\n" +
+			"  perch new --workspace orchard --worktree paginate-report\n" +
 			"  perch new --name server --exec -- npm run dev",
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			return nil, cobra.ShellCompDirectiveFilterDirs
@@ -38,20 +41,30 @@ func (c *commands) newSession() *cobra.Command {
 			if err := spec.Check(); err != nil {
 				return usageError{err}
 			}
+			if cmd.Flags().Changed("worktree") && start.Worktree.Branch == "" || cmd.Flags().Changed("workspace") && start.Workspace == "" {
+				return misuse("--workspace and --worktree each need a name")
+			}
+			if len(args) == 0 && start.Workspace != "" {
+				spec.Dir = "" // the workspace's own
+			}
 			if err := c.ensureApp(cmd.Context()); err != nil {
 				return err
 			}
-			s, err := control.New.Call(cmd.Context(), c.home, spec)
+			s, err := control.New.Call(cmd.Context(), c.home, start)
 			if err != nil {
 				return err
 			}
 			fmt.Fprintln(c.Out, s.ID)
+			c.warnOfNotes(cmd.Context(), s.ID)
 			return launchFailure(s)
 		},
 	}
 	cmd.Flags().StringVar(&spec.Name, "name", "", "the session's name")
 	cmd.Flags().StringVar(&spec.Prompt, "prompt", "", "the first prompt")
 	cmd.Flags().StringVar(&spec.Conversation, "conversation", "", "the `id` of a past conversation to pick up")
+	cmd.Flags().StringVar(&start.Workspace, "workspace", "", "the `name` of the workspace to start in; by default the folder decides")
+	cmd.Flags().StringVar(&start.Worktree.Branch, "worktree", "", "cut this new `branch` from the default one, and start in a worktree of it")
+	_ = cmd.RegisterFlagCompletionFunc("workspace", c.completeWorkspace)
 	cmd.Flags().BoolVar(&spec.Exec, "exec", false, "run the command after -- in place of Claude Code")
 	return cmd
 }
@@ -134,7 +147,7 @@ func parseStates(names []string) (states []status.State, err error) {
 
 func (c *commands) focus() *cobra.Command {
 	return c.onSession(&cobra.Command{
-		Use: "focus [SESSION]", Short: "Raise a session's terminal; by default, the one that has waited longest", Args: cobra.MaximumNArgs(1),
+		Use: "focus [SESSION | PULL_REQUEST]", Short: "Raise a session's terminal; by default, the one that has waited longest", Args: cobra.MaximumNArgs(1),
 	}, func(cmd *cobra.Command, session control.Ref, _ []string) error {
 		_, err := control.Focus.Call(cmd.Context(), c.home, session)
 		return err
@@ -157,6 +170,7 @@ func (c *commands) restart() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			c.warnOfNotes(cmd.Context(), s.ID)
 			return launchFailure(s)
 		})
 }

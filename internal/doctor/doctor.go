@@ -54,7 +54,7 @@ func Examine(ctx context.Context, home persist.Home) []Finding {
 		graded("login shell", "its environment was read", loginErr, Limited, "Sessions get Perch's own environment instead."),
 		claude(ctx, env),
 		hooks(env),
-	}, running(ctx, home), desktop(ctx))
+	}, workspaces(ctx, home, env), running(ctx, home), desktop(ctx))
 }
 
 func claude(ctx context.Context, env launch.Env) Finding {

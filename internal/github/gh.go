@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -52,7 +53,7 @@ func (p Program) Token(ctx context.Context, a Account) (Token, error) {
 		return "", fmt.Errorf("gh gave no token within %v; is the keyring locked?", tokenLimit)
 	case err != nil && !ran:
 		return "", fmt.Errorf("gh cannot be run: %w", err)
-	case ran && bytes.Contains(exit.Stderr, []byte("unknown")):
+	case ran && regexp.MustCompile(`unknown (flag|command)`).Match(exit.Stderr):
 		return "", errors.New("gh is too old to choose an account; install 2.40 or later")
 	case listErr != nil:
 		return "", listErr

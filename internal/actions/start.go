@@ -1,0 +1,125 @@
+package actions
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"perch/internal/settings"
+	"perch/internal/workspace"
+	"perch/internal/worktree"
+	"perch/sessions"
+)
+
+const maxRecentFolders = 12
+
+// Start says what session to start, and where.
+type Start struct {
+	// Spec's Dir may be left empty for the workspace's folder.
+	sessions.Spec
+	// Workspace is a workspace's id or name. Without one, the folder decides.
+	Workspace string `json:"workspace,omitempty"`
+	// Worktree, unless zero, puts the session in a new worktree of the folder's repository.
+	Worktree worktree.Request `json:"worktree,omitzero"`
+}
+
+// NewSession is StartSession in the spec's folder.
+func (a *Actions) NewSession(ctx context.Context, spec sessions.Spec) (sessions.ID, error) {
+	return a.StartSession(ctx, Start{Spec: spec})
+}
+
+// StartSession starts a session with its workspace's arguments and account. If its launch fails, its tile has
+// the cause. If no session comes of it, nor does a worktree. Cutting one may wait for the network.
+func (a *Actions) StartSession(ctx context.Context, start Start) (sessions.ID, error) {
+	spec, w, err := a.complete(start)
+	if err != nil {
+		return "", err
+	}
+	var chosen workspace.ID
+	if start.Workspace != "" {
+		chosen = w.ID
+	}
+	if start.Worktree == (worktree.Request{}) {
+		err = a.startIn(spec, chosen)
+	} else {
+		err = a.startInWorktree(ctx, spec, w, start.Worktree)
+	}
+	if err != nil {
+		return "", err
+	}
+	return spec.ID, a.rememberFolder(filepath.Clean(spec.Dir))
+}
+
+func (a *Actions) complete(start Start) (spec sessions.Spec, w workspace.Workspace, err error) {
+	spec = start.Spec
+	if start.Workspace == "" {
+		w, _ = a.WorkspaceAt(spec.Dir)
+	} else if w, err = a.FindWorkspace(start.Workspace); err != nil {
+		return spec, w, err
+	}
+	spec.ID, spec.Dir = cmp.Or(spec.ID, sessions.NewID()), cmp.Or(spec.Dir, w.Dir)
+	if !spec.Exec {
+		spec.Args = withDefaults(w.Args, spec.Args)
+	}
+	if spec.Conversation != "" && start.Worktree.Branch != "" {
+		return spec, w, errors.New("a past conversation belongs to its own folder, and cannot go with a new worktree")
+	}
+	return spec, w, spec.Check()
+}
+
+// withDefaults lets the session's own flags come last, and so win. A prompt
+// ahead of them stays first, where no default flag can take it for a value.
+func withDefaults(defaults, own []string) []string {
+	if len(own) > 0 && !strings.HasPrefix(own[0], "-") {
+		return slices.Concat(own[:1], defaults, own[1:])
+	}
+	return slices.Concat(defaults, own)
+}
+
+func (a *Actions) startIn(spec sessions.Spec, chosen workspace.ID) error {
+	leave, err := a.config.Worktrees.Enter(spec.Dir)
+	if err != nil {
+		return err
+	}
+	defer leave()
+	err = a.config.Workspaces.Enrol(string(spec.ID), chosen, spec.Dir)
+	a.Report("workspace sessions", err, "After Perch starts again, new sessions will be grouped by their folders alone.")
+	_, err = a.sessions.Start(spec)
+	return err
+}
+
+func (a *Actions) startInWorktree(ctx context.Context, spec sessions.Spec, w workspace.Workspace, request worktree.Request) error {
+	// Without its account a public repository can still be fetched, and the tile will tell of both.
+	env, _ := a.config.Identities.actAs(ctx, a.config.Env(), spec.Dir, w.Account)
+	program, err := FindGit(env)
+	if err != nil {
+		return err
+	}
+	cut, leave, err := a.config.Worktrees.Cut(ctx, program, spec.Dir, request)
+	if err != nil {
+		return err
+	}
+	defer leave()
+	spec.Dir = cut.Start
+	if cut.Stale != nil {
+		a.notes.setStale(spec.ID, cut.Stale)
+	}
+	if err := a.startIn(spec, w.ID); err != nil {
+		return errors.Join(err, a.config.Worktrees.Undo(ctx, program, cut))
+	}
+	return nil
+}
+
+func (a *Actions) rememberFolder(dir string) error {
+	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+		return nil //nolint:nilerr // the tile says so, and it is no folder to offer again
+	}
+	return a.UpdateSettings(func(s *settings.Settings) {
+		others := slices.DeleteFunc(s.RecentFolders, func(recent string) bool { return recent == dir })
+		s.RecentFolders = slices.Insert(others[:min(len(others), maxRecentFolders-1)], 0, dir)
+	})
+}

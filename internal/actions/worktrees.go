@@ -1,0 +1,157 @@
+package actions
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"perch/internal/git"
+	"perch/internal/latest"
+	"perch/internal/worktree"
+	"perch/sessions"
+)
+
+// Offer is a worktree, with what its removal would lose.
+type Offer struct {
+	worktree.Worktree
+	Losses git.Losses `json:"losses"`
+	// Fault is why the losses could not be read, if they could not. It then cannot be removed.
+	Fault string `json:"fault,omitempty"`
+	// Sessions are those in it. Among the Offers there are never any.
+	Sessions []sessions.ID `json:"sessions"`
+}
+
+type offers struct {
+	list     latest.Value[[]Offer]
+	outdated latest.Value[struct{}]
+}
+
+// Offers is the worktrees whose sessions have all been closed, less those that the user chose to keep. It does no I/O.
+func (a *Actions) Offers() latest.Reader[[]Offer] { return &a.offers.list }
+
+// Worktrees reads afresh every worktree that Perch made.
+func (a *Actions) Worktrees(ctx context.Context) ([]Offer, error) {
+	err := a.config.Worktrees.Refresh()
+	list := []Offer{}
+	for _, w := range a.config.Worktrees.List().Get() {
+		list = append(list, a.inspect(ctx, w))
+	}
+	return list, err
+}
+
+// InspectWorktree reads afresh the worktree that an id, a folder or a branch stands for.
+func (a *Actions) InspectWorktree(ctx context.Context, ref string) (Offer, error) {
+	if err := a.config.Worktrees.Refresh(); err != nil {
+		return Offer{}, err
+	}
+	w, err := worktree.Find(a.config.Worktrees.List().Get(), ref)
+	if err != nil {
+		return Offer{}, err
+	}
+	return a.inspect(ctx, w), nil
+}
+
+func (a *Actions) inspect(ctx context.Context, w worktree.Worktree) Offer {
+	offer := Offer{Worktree: w, Sessions: []sessions.ID{}}
+	for _, s := range occupants(w, a.Sessions().Get(), git.Resolve) {
+		offer.Sessions = append(offer.Sessions, s.ID)
+	}
+	program, err := FindGit(a.config.Env())
+	if err == nil {
+		offer.Losses, err = w.Losses(ctx, program)
+	}
+	if err != nil {
+		offer.Fault = err.Error()
+	}
+	return offer
+}
+
+// occupants counts sessions that have exited or sleep, as they come back to their folder.
+func occupants(w worktree.Worktree, list []sessions.Session, resolve func(string) string) []sessions.Session {
+	return slices.DeleteFunc(slices.Clone(list), func(s sessions.Session) bool {
+		return !w.Holds(resolve(s.Dir)) && !w.Holds(resolve(s.Status.Cwd))
+	})
+}
+
+// RemoveWorktree deletes a worktree, and its branch unless that has unpushed commits. confirmed is the
+// Digest of the Losses that the user saw. If there is now anything else to lose, the error is
+// worktree.ErrUnconfirmed and the Offers are read again. One with a session in it is never removed.
+func (a *Actions) RemoveWorktree(ctx context.Context, id worktree.ID, confirmed string) error {
+	program, err := FindGit(a.config.Env())
+	if err != nil {
+		return err
+	}
+	err = a.config.Worktrees.Remove(ctx, program, id, confirmed, func(w worktree.Worktree) error {
+		if inside := occupants(w, a.Sessions().Get(), git.Resolve); len(inside) > 0 {
+			return fmt.Errorf("the session %q is in %s; close it first", inside[0].Name, w.Dir)
+		}
+		return nil
+	})
+	if errors.Is(err, worktree.ErrUnconfirmed) {
+		a.offers.outdated.Set(struct{}{})
+	}
+	return err
+}
+
+// KeepWorktree withdraws an offer, until another session has been in that worktree.
+func (a *Actions) KeepWorktree(id worktree.ID) error { return a.config.Worktrees.Keep(id, true) }
+
+// KeepOffers keeps Offers up to date until ctx ends. It runs git only when a worktree falls vacant.
+func (a *Actions) KeepOffers(ctx context.Context) {
+	store, resolved := a.config.Worktrees, map[string]string{}
+	resolve := func(dir string) string { // sessions change far more often than their folders
+		if _, known := resolved[dir]; !known {
+			resolved[dir] = git.Resolve(dir)
+		}
+		return resolved[dir]
+	}
+	report := func(err error) {
+		a.Report("worktrees", err, "Worktrees may be offered for removal when they need not be.")
+	}
+	var read []Offer
+	for _, outdated := a.offers.outdated.Next(); ctx.Err() == nil; {
+		trees, treesChanged := store.List().Next()
+		before, left := store.Visited() // on both sides of the list, to miss neither a start nor a close
+		list, listChanged := a.Sessions().Next()
+		after, _ := store.Visited()
+		var now []Offer
+		for _, w := range trees {
+			offered := slices.IndexFunc(read, func(o Offer) bool { return o.Worktree == w })
+			switch occupied := len(occupants(w, list, resolve)) > 0; {
+			case occupied && w.Kept:
+				report(store.Keep(w.ID, false))
+			case occupied || w.Kept || slices.ContainsFunc(slices.Concat(before, after), w.Holds):
+			case offered >= 0:
+				now = append(now, read[offered])
+			default:
+				report(store.Refresh()) // the session may have moved or removed it
+				if slices.Contains(store.List().Get(), w) {
+					now = append(now, a.inspect(ctx, w))
+				}
+			}
+		}
+		if read = now; !reflect.DeepEqual(now, a.Offers().Get()) {
+			a.offers.list.Set(now)
+		}
+		select {
+		case <-outdated:
+			read = nil
+			_, outdated = a.offers.outdated.Next()
+		case <-treesChanged:
+		case <-listChanged:
+		case <-left:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// passing keeps the worktrees that a session is in from removal, while it goes from one of the lists to the other.
+func (a *Actions) passing(id sessions.ID, from latest.Reader[[]sessions.Session]) (done func()) {
+	s, _ := sessions.Find(from.Get(), string(id)) // the caller finds out for itself
+	// Where a removal is under way there is nothing left to protect.
+	leaveDir, _ := a.config.Worktrees.Enter(s.Dir)
+	leaveCwd, _ := a.config.Worktrees.Enter(s.Status.Cwd)
+	return func() { leaveDir(); leaveCwd() }
+}

@@ -1,0 +1,182 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"perch/internal/control"
+	"perch/internal/github"
+	"perch/internal/workspace"
+	"perch/sessions"
+)
+
+func (c *commands) workspace() *cobra.Command {
+	return group("workspace", "Name folders, and give each its Claude arguments and GitHub account",
+		c.addWorkspace(), c.listWorkspaces(), c.setWorkspace(), c.removeWorkspace(), c.listAccounts())
+}
+
+// listedWorkspace is a workspace in `perch workspace ls --json`. Scripts depend on these names.
+type listedWorkspace struct {
+	ID          workspace.ID  `json:"id"`
+	Name        string        `json:"name"`
+	Dir         string        `json:"dir"`
+	Args        []string      `json:"args"`
+	Account     string        `json:"account"`
+	Host        string        `json:"host"`
+	CommitName  string        `json:"commit_name"`
+	CommitEmail string        `json:"commit_email"`
+	SSHKey      string        `json:"ssh_key"`
+	Sessions    []sessions.ID `json:"sessions"`
+}
+
+func (c *commands) listWorkspaces() *cobra.Command {
+	return listing[control.ListedWorkspace, listedWorkspace]{
+		call: control.Workspaces, none: "No workspaces. Add one with perch workspace add DIR.",
+		row: func(w control.ListedWorkspace) listedWorkspace {
+			return listedWorkspace{
+				ID: w.ID, Name: w.Name, Dir: w.Dir, Args: orEmpty(w.Args), Sessions: orEmpty(w.Sessions), Account: w.Account.Login,
+				Host: w.Account.Host, CommitName: w.Account.Name, CommitEmail: w.Account.Email, SSHKey: w.Account.SSHKey,
+			}
+		},
+		heading: "NAME\tSESSIONS\tACCOUNT\tFOLDER\tARGUMENTS",
+		cells: func(w control.ListedWorkspace) []string {
+			return []string{w.Name, fmt.Sprint(len(w.Sessions)), w.Account.String(), w.Dir, strings.Join(w.Args, " ")}
+		},
+	}.command(c, "ls", "List the workspaces")
+}
+
+func (c *commands) listAccounts() *cobra.Command {
+	return listing[github.Account, github.Account]{
+		call: control.Accounts, none: "No accounts. Log in with gh auth login.",
+		row:     func(a github.Account) github.Account { return a },
+		heading: "LOGIN\tHOST", cells: func(a github.Account) []string { return []string{a.Login, a.Host} },
+	}.command(c, "accounts", "List the accounts that gh is logged in to")
+}
+
+// describing completes cmd as one that takes a word, flags that describe a workspace, and Claude's arguments after --.
+// run gets the word, and a function that applies what was given.
+func (c *commands) describing(cmd *cobra.Command, run func(ctx context.Context, word string, apply func(*workspace.Workspace) error) error) *cobra.Command {
+	flags := cmd.Flags()
+	flags.String("name", "", "the workspace's name; by default the folder's")
+	flags.String("account", "", "the `login` of the gh account to act as; empty for none")
+	flags.String("host", "", "the account's host, if gh has that login on several")
+	flags.String("commit-name", "", "the name on commits; by default the login")
+	flags.String("commit-email", "", "the address on commits; by default the account's no-reply one")
+	flags.String("ssh-key", "", "the private key `file` for SSH remotes; without one they go over HTTPS")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		var defaults []string
+		dash := cmd.ArgsLenAtDash()
+		if dash >= 0 {
+			args, defaults = args[:dash], args[dash:]
+		}
+		if len(args) != 1 {
+			return misuse("one argument goes before --, not %d", len(args))
+		}
+		if err := c.ensureApp(cmd.Context()); err != nil {
+			return err
+		}
+		return run(cmd.Context(), args[0], func(w *workspace.Workspace) error {
+			if dash >= 0 {
+				w.Args = defaults
+			}
+			return applyFlags(cmd, w)
+		})
+	}
+	return cmd
+}
+
+func applyFlags(cmd *cobra.Command, w *workspace.Workspace) (err error) {
+	flags, account := cmd.Flags(), &w.Account
+	if flags.Changed("account") && !strings.EqualFold(flags.Lookup("account").Value.String(), account.Login) {
+		*account = github.Account{} // one person's name and key must not pass to the next
+	}
+	for name, field := range map[string]*string{
+		"name": &w.Name, "dir": &w.Dir, "account": &account.Login, "host": &account.Host,
+		"commit-name": &account.Name, "commit-email": &account.Email, "ssh-key": &account.SSHKey,
+	} {
+		if flags.Changed(name) {
+			*field = flags.Lookup(name).Value.String()
+		}
+	}
+	if login, host, ok := strings.Cut(account.Login, "@"); ok { // as it is printed
+		account.Login, account.Host = login, host
+	}
+	for _, path := range []*string{&w.Dir, &account.SSHKey} {
+		if *path != "" && err == nil {
+			*path, err = filepath.Abs(*path)
+		}
+	}
+	return err
+}
+
+func (c *commands) addWorkspace() *cobra.Command {
+	return c.describing(&cobra.Command{
+		Use: "add DIR [-- CLAUDE_ARGS...]", Short: "Add a workspace and print its name",
+		Example:           "  perch workspace add ~/orchard --account pat-at-work -- --model sonnet",
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+	}, func(ctx context.Context, dir string, apply func(*workspace.Workspace) error) error {
+		w := workspace.Workspace{Dir: dir}
+		err := apply(&w)
+		if err == nil {
+			w, err = control.AddWorkspace.Call(ctx, c.home, w)
+		}
+		if err == nil {
+			fmt.Fprintln(c.Out, w.Name)
+		}
+		return err
+	})
+}
+
+func (c *commands) setWorkspace() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "set WORKSPACE [-- CLAUDE_ARGS...]", Short: "Change what is given; a bare -- clears the arguments", ValidArgsFunction: c.completeWorkspace,
+	}
+	cmd.Flags().String("dir", "", "the workspace's `folder`")
+	return c.describing(cmd, func(ctx context.Context, ref string, apply func(*workspace.Workspace) error) error {
+		w, err := control.FindWorkspace.Call(ctx, c.home, ref)
+		if err == nil {
+			err = apply(&w)
+		}
+		if err == nil {
+			_, err = control.EditWorkspace.Call(ctx, c.home, w)
+		}
+		return err
+	})
+}
+
+func (c *commands) removeWorkspace() *cobra.Command {
+	var dryRun bool
+	cmd := &cobra.Command{
+		Use: "rm WORKSPACE", Short: "Forget a workspace, and name what depended on it; its files stay",
+		Args: cobra.ExactArgs(1), ValidArgsFunction: c.completeWorkspace,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			w, err := control.FindWorkspace.Call(cmd.Context(), c.home, args[0])
+			if err != nil {
+				return err
+			}
+			call := control.RemoveWorkspace
+			if dryRun {
+				call = control.Dependents
+			}
+			dependents, err := call.Call(cmd.Context(), c.home, w.ID)
+			for _, d := range dependents {
+				fmt.Fprintf(c.Out, "The %s %q %s.\n", d.Kind, d.Name, d.Effect)
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&dryRun, "dry-run", false, "only name what depends on it")
+	return cmd
+}
+
+func (c *commands) completeWorkspace(cmd *cobra.Command, _ []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+	list, _ := control.Workspaces.Call(cmd.Context(), c.home, control.None{}) // no app, no offers
+	for _, w := range list {
+		names = append(names, w.Name)
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}

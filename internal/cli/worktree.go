@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"perch/internal/actions"
+	"perch/internal/control"
+	"perch/internal/git"
+	"perch/internal/plain"
+	"perch/internal/worktree"
+	"perch/sessions"
+)
+
+func (c *commands) worktree() *cobra.Command {
+	return group("worktree", "List and remove the worktrees that perch new --worktree made",
+		c.listWorktrees(), c.removeWorktree(), c.keepWorktree())
+}
+
+// listedWorktree is a worktree in `perch worktree ls --json`. Scripts depend on these names.
+type listedWorktree struct {
+	ID       worktree.ID   `json:"id"`
+	Branch   string        `json:"branch"`
+	Dir      string        `json:"dir"`
+	Source   string        `json:"source"`
+	Sessions []sessions.ID `json:"sessions"`
+	Offered  bool          `json:"offered"`
+	Fault    string        `json:"fault"`
+	git.Losses
+}
+
+// loss is one kind of thing that a removal takes.
+type loss struct {
+	kind  string
+	names *[]string
+}
+
+func lossesByKind(l *git.Losses) []loss {
+	return []loss{{"uncommitted", &l.Uncommitted}, {"unpushed", &l.Unpushed}, {"ignored", &l.Ignored}, {"submodule", &l.Submodules}}
+}
+
+func (c *commands) listWorktrees() *cobra.Command {
+	return listing[control.ListedWorktree, listedWorktree]{
+		call: control.Worktrees, none: "No worktrees. Start a session in one with perch new --worktree BRANCH.",
+		row: func(w control.ListedWorktree) listedWorktree {
+			for _, l := range lossesByKind(&w.Losses) {
+				*l.names = orEmpty(*l.names)
+			}
+			return listedWorktree{
+				ID: w.ID, Branch: w.Branch, Dir: w.Dir, Source: w.Source, Sessions: w.Sessions, Offered: w.Offered, Fault: w.Fault, Losses: w.Losses,
+			}
+		},
+		heading: "ID\tBRANCH\tSESSIONS\tFOLDER\tONLY HERE",
+		cells: func(w control.ListedWorktree) []string {
+			var counts []string
+			for _, l := range lossesByKind(&w.Losses) {
+				if n := len(*l.names); n > 0 {
+					counts = append(counts, fmt.Sprint(n, " ", l.kind))
+				}
+			}
+			return []string{string(w.ID), w.Branch, fmt.Sprint(len(w.Sessions)), w.Dir, cmp.Or(w.Fault, strings.Join(counts, ", "), "nothing")}
+		},
+	}.command(c, "ls", "List the worktrees, and what exists only in each")
+}
+
+// onWorktree completes cmd as one whose argument is a worktree's id, branch or folder.
+func (c *commands) onWorktree(cmd *cobra.Command, run func(context.Context, actions.Offer) error) *cobra.Command {
+	cmd.Args = cobra.ExactArgs(1)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		offer, err := control.InspectWorktree.Call(cmd.Context(), c.home, args[0])
+		if _, missing := os.Stat(args[0]); err != nil && missing == nil {
+			dir, _ := filepath.Abs(args[0]) // it was just found
+			offer, err = control.InspectWorktree.Call(cmd.Context(), c.home, git.Resolve(dir))
+		}
+		if err != nil {
+			return err
+		}
+		return run(cmd.Context(), offer)
+	}
+	return cmd
+}
+
+func (c *commands) removeWorktree() *cobra.Command {
+	var confirmed string
+	cmd := c.onWorktree(&cobra.Command{Use: "rm WORKTREE", Short: "Remove a worktree, given its id, branch or folder"},
+		func(ctx context.Context, offer actions.Offer) error {
+			if l := offer.Losses; len(offer.Sessions) == 0 && !l.None() && l.Digest != confirmed {
+				return unconfirmed(offer)
+			}
+			_, err := control.RemoveWorktree.Call(ctx, c.home, control.Removal{Worktree: offer.ID, Confirmed: confirmed})
+			return err
+		})
+	cmd.Flags().StringVar(&confirmed, "confirm", "", "the `code` that came with the list of what would be lost")
+	return cmd
+}
+
+func unconfirmed(offer actions.Offer) error {
+	var names strings.Builder
+	for _, l := range lossesByKind(&offer.Losses) {
+		for _, name := range *l.names {
+			fmt.Fprintf(&names, "  %-11s  %s\n", l.kind, plain.Visible(name))
+		}
+	}
+	return fmt.Errorf("%s was not removed, as these exist only there:\n%sTo remove it all the same: perch worktree rm %s --confirm %s",
+		plain.Visible(offer.Dir), &names, offer.ID, offer.Losses.Digest)
+}
+
+func (c *commands) keepWorktree() *cobra.Command {
+	return c.onWorktree(&cobra.Command{Use: "keep WORKTREE", Short: "Decline the offer to remove a worktree"},
+		func(ctx context.Context, offer actions.Offer) error {
+			_, err := control.KeepWorktree.Call(ctx, c.home, offer.ID)
+			return err
+		})
+}
