@@ -53,6 +53,14 @@ func asleep(tail string) status.Snapshot {
 // Closed is the last sessions that the user closed, newest first.
 func (m *Manager) Closed() latest.Reader[[]Session] { return &m.closedList }
 
+// Knows reports whether a session is in the list or can be reopened, so that what is kept about it is still of use.
+func (m *Manager) Knows(id ID) bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.ContainsFunc(m.entries, func(e *entry) bool { return e.record.ID == id }) ||
+		slices.ContainsFunc(m.closed, func(r record) bool { return r.ID == id })
+}
+
 // setClosed is called under m.mu.
 func (m *Manager) setClosed(closed []record) {
 	m.closed = closed

@@ -9,6 +9,7 @@ import (
 	"perch/internal/browser"
 	"perch/internal/latest"
 	"perch/internal/placement"
+	"perch/internal/pulls"
 	"perch/internal/settings"
 	"perch/internal/workspace"
 	"perch/internal/worktree"
@@ -23,6 +24,7 @@ type Config struct {
 	Sessions   *sessions.Manager
 	Settings   *settings.Store
 	Placements *placement.Store
+	Pulls      *pulls.Store
 	// Env returns the user's environment. It may wait for the login shell.
 	Env func() launch.Env
 	// Headless says that there are no windows to raise.

@@ -2,6 +2,8 @@ package actions
 
 import (
 	"context"
+	"fmt"
+	"sync"
 
 	"perch/sessions"
 	"perch/sessions/decision"
@@ -22,8 +24,38 @@ func (a *Actions) Answer(ctx context.Context, id sessions.ID, request string, an
 	return a.sessions.Address(id).Answer(ctx, request, answer)
 }
 
-// Send submits a prompt if that is safe now, and otherwise queues it.
+// Send submits a prompt of the user's if that is safe now, and otherwise queues it.
+// One about another session's pull request gives ErrHeld the first time.
 func (a *Actions) Send(ctx context.Context, id sessions.ID, text string) (keeper.Delivery, error) {
+	if reason := a.guard(ctx, id, text, false); reason != "" {
+		return keeper.Delivery{}, fmt.Errorf("%w: %s. Send it again to keep it here, or see perch held", ErrHeld, reason)
+	}
+	return a.deliver(ctx, id, text)
+}
+
+// Broadcast is Send for a prompt that goes to several sessions on purpose, so it is never held.
+func (a *Actions) Broadcast(ctx context.Context, ids []sessions.ID, text string) []Sent {
+	results := make([]Sent, len(ids))
+	var sending sync.WaitGroup
+	for i, id := range ids {
+		sending.Go(func() {
+			var err error
+			if results[i].Delivery, err = a.deliver(ctx, id, text); err != nil {
+				results[i].Failure = err.Error()
+			}
+		})
+	}
+	sending.Wait()
+	return results
+}
+
+// Sent is what became of a broadcast in one session.
+type Sent struct {
+	keeper.Delivery
+	Failure string `json:"failure,omitempty"`
+}
+
+func (a *Actions) deliver(ctx context.Context, id sessions.ID, text string) (keeper.Delivery, error) {
 	if err := a.wake(id); err != nil {
 		return keeper.Delivery{}, err
 	}

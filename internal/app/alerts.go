@@ -2,11 +2,14 @@ package app
 
 import (
 	"context"
+	"fmt"
 	"log/slog"
 	"slices"
+	"strings"
 
 	"perch/internal/actions"
 	"perch/internal/notify"
+	"perch/internal/pulls"
 	"perch/sessions"
 	"perch/sessions/decision"
 	"perch/sessions/status"
@@ -15,18 +18,22 @@ import (
 // runAlerts turns sessions that want the user into notifications, until ctx ends.
 func runAlerts(ctx context.Context, a *actions.Actions, log *slog.Logger) {
 	notifier := notify.New(notify.NewDesk(), log, notified{a})
+	atStart := a.Pulls().Get()
 	notifier.Run(ctx, func(yield func([]notify.Subject) bool) {
 		for ctx.Err() == nil {
 			list, listChanged := a.Sessions().Next()
 			watched, lookChanged := a.LookedAt().Next()
 			settings, settingsChanged := a.Settings().Next()
-			if !yield(subjects(list, watched, settings.DoNotDisturb)) {
+			book, pullsChanged := a.Pulls().Next()
+			all := subjects(list, watched, settings.DoNotDisturb)
+			if !yield(append(all, failedChecks(all, book, atStart)...)) {
 				return
 			}
 			select {
 			case <-listChanged:
 			case <-lookChanged:
 			case <-settingsChanged:
+			case <-pullsChanged:
 			case <-ctx.Done():
 			}
 		}
@@ -43,6 +50,25 @@ func subjects(list []sessions.Session, watched sessions.ID, doNotDisturb bool) [
 		}
 	}
 	return subjects
+}
+
+// failedChecks has a subject for each pull request whose checks have failed on a commit since the
+// app started. Its ID is that of its session, a space, and more.
+func failedChecks(owners []notify.Subject, book, atStart pulls.Book) (failed []notify.Subject) {
+	for _, owner := range owners {
+		for _, p := range book.Of(owner.ID) {
+			old := func(was pulls.Pull) bool {
+				return was.Ref == p.Ref && was.Standing.Failed() && was.Standing.Head == p.Standing.Head
+			}
+			if p.Standing.Failed() && !slices.ContainsFunc(atStart.Pulls, old) {
+				failed = append(failed, notify.Subject{
+					ID: fmt.Sprint(owner.ID, " ", p.Ref, p.Standing.Head), Kind: notify.Failed, Call: 1, Muted: owner.Muted,
+					Name: fmt.Sprintf("Checks on #%d", p.Ref.Number), Text: owner.Name + " · " + p.Standing.Title,
+				})
+			}
+		}
+	}
+	return failed
 }
 
 // about returns what a notification says, and which request that is if Perch can answer it.
@@ -73,7 +99,10 @@ func kindOf(state status.State) notify.Kind {
 // notified is what a notification can do to its session.
 type notified struct{ a *actions.Actions }
 
-func (n notified) Open(id string) error { return n.a.Focus(sessions.ID(id)) }
+func (n notified) Open(subject string) error {
+	id, _, _ := strings.Cut(subject, " ")
+	return n.a.Focus(sessions.ID(id))
+}
 
 func (n notified) Whole(ctx context.Context, id, request string) (string, error) {
 	r, err := n.a.Request(ctx, sessions.ID(id), request)

@@ -19,6 +19,7 @@ import (
 	"perch/internal/browser"
 	"perch/internal/control"
 	"perch/internal/placement"
+	"perch/internal/pulls"
 	"perch/internal/settings"
 	"perch/internal/update"
 	"perch/internal/workspace"
@@ -100,7 +101,7 @@ func serve(ctx context.Context, home persist.Home, succession *succession) error
 	}
 	a := actions.New(actions.Config{
 		Home: home, Sessions: p.sessions, Settings: p.settings, Placements: p.placements, Env: p.env, Headless: windows == nil, Stop: stop,
-		Browser: p.browser, OpenElsewhere: p.openElsewhere,
+		Browser: p.browser, OpenElsewhere: p.openElsewhere, Pulls: p.pulls,
 		Updates: succession.actions(stop), Autostart: loginItem(home, succession.executable),
 		Workspaces: p.workspaces, Worktrees: p.worktrees, Identities: p.identities,
 	})
@@ -108,6 +109,7 @@ func serve(ctx context.Context, home persist.Home, succession *succession) error
 	defer p.sessions.Detach()
 	p.openWorkspaces(ctx, &background, a)
 	p.runBrowser(ctx, &background, a)
+	p.runPulls(ctx, &background, a)
 
 	background.Go(func() {
 		if !succession.admitted(ctx) {
@@ -135,6 +137,7 @@ func serve(ctx context.Context, home persist.Home, succession *succession) error
 type parts struct {
 	settings   *settings.Store
 	placements *placement.Store
+	pulls      *pulls.Store
 	sessions   *sessions.Manager
 	workspaces *workspace.Store
 	worktrees  *worktree.Store
@@ -154,7 +157,7 @@ func assemble(ctx context.Context, home persist.Home, executable, version string
 	if err != nil {
 		return parts{}, err
 	}
-	p := parts{settings: settings.NewStore(home), placements: placement.NewStore(home), log: log}
+	p := parts{settings: settings.NewStore(home), placements: placement.NewStore(home), pulls: pulls.NewStore(home), log: log}
 	_ = p.settings.Read() // its Fault is watched
 	p.login = sync.OnceValues(func() (launch.Env, error) { return LoginEnv(ctx, home) })
 	p.browser = p.newBrowser(home)

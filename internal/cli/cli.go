@@ -104,7 +104,7 @@ func (c *commands) root() *cobra.Command {
 	root.SetVersionTemplate("perch " + c.Version + "\n")
 	root.AddCommand(
 		c.newSession(), c.list(), c.wait(), c.focus(), c.rename(), c.restart(), c.closeSession(),
-		c.show(), c.allow(), c.deny(), c.answer(), c.send(), c.queue(), c.sleep(), c.reopen(), c.receipt(),
+		c.show(), c.allow(), c.deny(), c.answer(), c.send(), c.queue(), c.held(), c.sleep(), c.reopen(), c.receipt(),
 		c.workspace(), c.worktree(),
 		c.screen(), c.typeInput(), c.attach(), c.quit(), c.doctor(), c.update(), c.open(), c.signIn(),
 		&cobra.Command{

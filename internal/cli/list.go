@@ -14,6 +14,7 @@ import (
 	"perch/internal/browser"
 	"perch/internal/control"
 	"perch/internal/plain"
+	"perch/internal/pulls"
 	"perch/internal/transcript"
 	"perch/sessions"
 	"perch/sessions/status"
@@ -43,6 +44,9 @@ type listed struct {
 	ContextPercent int          `json:"context_percent"`
 	Tokens         listedTokens `json:"tokens"`
 
+	PullStandings []listedPull `json:"pull_request_states"`
+	HeldPrompt    *pulls.Held  `json:"held_prompt"`
+
 	Account string         `json:"account"`
 	Notes   []actions.Note `json:"notes"`
 }
@@ -51,6 +55,12 @@ type listedRequest struct {
 	ID      string `json:"id"`
 	Tool    string `json:"tool"`
 	Summary string `json:"summary"`
+}
+
+type listedPull struct {
+	URL    string `json:"url"`
+	Number int    `json:"number"`
+	pulls.Standing
 }
 
 type listedTokens struct {
@@ -73,6 +83,7 @@ func asListed(session control.Listed) listed {
 		ID: session.ID, Name: session.Name, Dir: session.Dir, PID: session.PID, KeeperPID: session.Keeper,
 		State: s.State, Since: s.Since.UTC().Truncate(time.Second), Tail: s.Tail, Conversation: s.Conversation,
 		Requests: []listedRequest{}, Tabs: append([]browser.Tab{}, session.Tabs...), PullRequests: []string{},
+		PullStandings: []listedPull{}, HeldPrompt: session.Held,
 		Workspace: session.Workspace, Account: session.Account, Notes: orEmpty(session.Notes),
 		Branch: facts.Branch, Dirty: facts.Dirty, LinesAdded: facts.Added, LinesRemoved: facts.Removed,
 		ContextPercent: facts.ContextPercent, Tokens: listedTokens{facts.Tokens, facts.Tokens.Total()},
@@ -80,6 +91,10 @@ func asListed(session control.Listed) listed {
 			Subagents: s.Count(status.Subagent), Teammates: s.Count(status.Teammate), Shells: s.Count(status.Shell),
 			Tasks: s.Count(status.Task), Workflows: s.Count(status.Workflow), Schedules: s.Count(status.Schedule),
 		},
+	}
+	for _, p := range session.Pulls {
+		l.PullRequests = append(l.PullRequests, p.URL)
+		l.PullStandings = append(l.PullStandings, listedPull{p.URL, p.Ref.Number, p.Standing})
 	}
 	for _, r := range s.Requests {
 		l.Requests = append(l.Requests, listedRequest{ID: r.ID, Tool: r.Tool, Summary: r.Summary})

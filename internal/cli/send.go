@@ -7,7 +7,6 @@ import (
 	"io"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/spf13/cobra"
 
@@ -60,25 +59,34 @@ func (c *commands) findAll(ctx context.Context, refs string) (found []sessions.S
 }
 
 func (c *commands) sendToAll(ctx context.Context, targets []sessions.Session, text string) error {
-	deliveries, errs := make([]keeper.Delivery, len(targets)), make([]error, len(targets))
-	var sending sync.WaitGroup
-	for i, s := range targets {
-		sending.Go(func() {
-			deliveries[i], errs[i] = control.Send.Call(ctx, c.home, control.Sending{Session: s.ID, Text: text})
-		})
+	if len(targets) == 1 {
+		delivery, err := control.Send.Call(ctx, c.home, control.Sending{Session: targets[0].ID, Text: text})
+		if err == nil {
+			c.printDelivery(targets[0].ID, delivery)
+		}
+		return err
 	}
-	sending.Wait()
-	for i, d := range deliveries {
-		switch id := targets[i].ID; {
-		case errs[i] != nil:
-			errs[i] = fmt.Errorf("%s: %w", targets[i].Name, errs[i])
-		case d.Outcome == keeper.Waiting:
-			fmt.Fprintf(c.Out, "%s queued as %s: it %s\n", id, d.ID, d.Obstacle)
-		default:
-			fmt.Fprintln(c.Out, id, d.Outcome)
+	request := control.Broadcasting{Text: text}
+	for _, s := range targets {
+		request.Sessions = append(request.Sessions, s.ID)
+	}
+	results, err := control.Broadcast.Call(ctx, c.home, request)
+	for i, sent := range results {
+		if sent.Failure != "" {
+			err = errors.Join(err, fmt.Errorf("%s: %s", targets[i].Name, sent.Failure))
+		} else {
+			c.printDelivery(targets[i].ID, sent.Delivery)
 		}
 	}
-	return errors.Join(errs...)
+	return err
+}
+
+func (c *commands) printDelivery(id sessions.ID, d keeper.Delivery) {
+	if d.Outcome == keeper.Waiting {
+		fmt.Fprintf(c.Out, "%s queued as %s: it %s\n", id, d.ID, d.Obstacle)
+	} else {
+		fmt.Fprintln(c.Out, id, d.Outcome)
+	}
 }
 
 func (c *commands) queue() *cobra.Command {

@@ -8,6 +8,7 @@ import (
 
 	"perch/internal/actions"
 	"perch/internal/browser"
+	"perch/internal/pulls"
 	"perch/persist"
 	"perch/sessions"
 	"perch/sessions/status"
@@ -54,6 +55,8 @@ type Listed struct {
 	Workspace, Account string
 	Notes              []actions.Note
 	Tabs               []browser.Tab
+	Pulls              []pulls.Pull
+	Held               *pulls.Held
 }
 
 // Ref is a session's id, the start of it, or its name.

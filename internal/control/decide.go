@@ -12,11 +12,12 @@ import (
 
 // The calls about requests and prompts.
 const (
-	Show       Method[Item, decision.Request]   = "show"
-	Answer     Method[Answering, None]          = "answer"
-	Send       Method[Sending, keeper.Delivery] = "send"
-	SendAnyway Method[Item, None]               = "send-anyway"
-	CancelSend Method[Item, None]               = "cancel-send"
+	Show       Method[Item, decision.Request]       = "show"
+	Answer     Method[Answering, None]              = "answer"
+	Send       Method[Sending, keeper.Delivery]     = "send"
+	Broadcast  Method[Broadcasting, []actions.Sent] = "broadcast"
+	SendAnyway Method[Item, None]                   = "send-anyway"
+	CancelSend Method[Item, None]                   = "cancel-send"
 )
 
 // Item is one of a session's requests or queued prompts.
@@ -37,12 +38,21 @@ type Sending struct {
 	Text    string      `json:"text"`
 }
 
+// Broadcasting is the request of Broadcast.
+type Broadcasting struct {
+	Sessions []sessions.ID `json:"sessions"`
+	Text     string        `json:"text"`
+}
+
 func routeDecisions(mux *http.ServeMux, a *actions.Actions) {
 	handle(mux, Show, func(ctx context.Context, r Item) (decision.Request, error) { return a.Request(ctx, r.Session, r.ID) })
 	handle(mux, Answer, func(ctx context.Context, r Answering) (None, error) {
 		return None{}, a.Answer(ctx, r.Request.Session, r.Request.ID, r.Answer)
 	})
 	handle(mux, Send, func(ctx context.Context, s Sending) (keeper.Delivery, error) { return a.Send(ctx, s.Session, s.Text) })
+	handle(mux, Broadcast, func(ctx context.Context, b Broadcasting) ([]actions.Sent, error) {
+		return a.Broadcast(ctx, b.Sessions, b.Text), nil
+	})
 	handle(mux, SendAnyway, func(ctx context.Context, q Item) (None, error) { return None{}, a.SendAnyway(ctx, q.Session, q.ID) })
 	handle(mux, CancelSend, func(ctx context.Context, q Item) (None, error) { return None{}, a.CancelSend(ctx, q.Session, q.ID) })
 }

@@ -83,7 +83,11 @@ func routes(a *actions.Actions, app App) http.Handler {
 		if ref == "" {
 			return None{}, a.Focus("")
 		}
-		return on(a, ref, a.Focus)
+		s, err := a.Locate(string(ref))
+		if err != nil {
+			return None{}, err
+		}
+		return None{}, a.Focus(s.ID)
 	})
 	handle(mux, Close, func(ctx context.Context, ref Ref) (None, error) {
 		return on(a, ref, func(id sessions.ID) error { return a.Close(ctx, id) })
@@ -113,6 +117,7 @@ func routes(a *actions.Actions, app App) http.Handler {
 	})
 	handle(mux, Receipt, func(context.Context, None) (sessions.Receipt, error) { return a.Receipt().Get(), nil })
 	routeDecisions(mux, a)
+	routeHeld(mux, a)
 	handle(mux, Wait, func(ctx context.Context, w Waiting) (sessions.Session, error) { return wait(ctx, a, w) })
 	routeUpdates(mux, a)
 	routeWorkspaces(mux, a)
@@ -121,7 +126,7 @@ func routes(a *actions.Actions, app App) http.Handler {
 }
 
 func list(a *actions.Actions) (listed []Listed) {
-	facts := a.Facts().Get()
+	facts, book := a.Facts().Get(), a.Pulls().Get()
 	all := a.Sessions().Get()
 	table, notes := a.Membership().Get(), a.NotesOn(all)
 	for _, s := range all {
@@ -129,7 +134,11 @@ func list(a *actions.Actions) (listed []Listed) {
 		listed = append(listed, Listed{
 			Session: s, Facts: facts[s.ID], Tabs: a.Tabs().Get()[string(s.ID)],
 			Workspace: w.Name, Account: table.Launched(string(s.ID)).Account.String(), Notes: notes[s.ID],
+			Pulls: book.Of(string(s.ID)),
 		})
+		if held, ok := book.HeldIn(string(s.ID)); ok {
+			listed[len(listed)-1].Held = &held
+		}
 	}
 	return listed
 }

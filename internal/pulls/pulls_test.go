@@ -62,7 +62,8 @@ func TestRemotesOfEveryFormLeadToTheirRepository(t *testing.T) {
 
 func TestEachPullRequestLeadsBackToTheSessionThatMadeIt(t *testing.T) {
 	var s Store
-	if !s.Bind("a", app+"1") || !s.Bind("a", app+"2") || !s.Bind("b", app+"3") || !s.Bind("a", app+"1") || s.Bind("b", app+"1") || s.Bind("b", "#4") {
+	bind := func(session, url string) bool { _, owned := s.Bind(session, url); return owned }
+	if !bind("a", app+"1") || !bind("a", app+"2") || !bind("b", app+"3") || !bind("a", app+"1") || bind("b", app+"1") || bind("b", "#4") {
 		t.Fatalf("%+v", s.Book().Get())
 	}
 	for text, want := range map[string]string{"1": "a", app + "2": "a", "PR 3": "b", "acme/app#3": "b", "acme/other#3": "", "4": ""} {

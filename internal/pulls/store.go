@@ -90,10 +90,10 @@ func (s *Store) edit(change func(*Book)) {
 
 // Bind notes that a session made the pull request at url, and reports whether it is that session's.
 // The first to claim one keeps it.
-func (s *Store) Bind(session, url string) (owned bool) {
+func (s *Store) Bind(session, url string) (ref Ref, owned bool) {
 	refs := Mentions(url)
-	if len(refs) != 1 || refs[0].Repo.Host == "" {
-		return false
+	if len(refs) != 1 || refs[0].Repo.Host == "" || !strings.HasPrefix(url, "http") {
+		return Ref{}, false
 	}
 	s.edit(func(b *Book) {
 		i := slices.IndexFunc(b.Pulls, func(p Pull) bool { return p.Ref == refs[0] })
@@ -101,7 +101,7 @@ func (s *Store) Bind(session, url string) (owned bool) {
 			b.Pulls = append(b.Pulls, Pull{Ref: refs[0], URL: url, Session: session})
 		}
 	})
-	return owned
+	return refs[0], owned
 }
 
 // Keep forgets the sessions for which known is false.

@@ -11,11 +11,16 @@ type Settings struct {
 	// DoNotDisturb mutes notifications, but not the badge.
 	DoNotDisturb    bool `json:"do_not_disturb"`
 	CheckForUpdates bool `json:"check_for_updates"`
+	// GuardPrompts holds, once, a prompt that names another session's pull request.
+	GuardPrompts bool `json:"guard_prompts"`
 	// RecentFolders are those of the last sessions started, newest first.
 	RecentFolders []string `json:"recent_folders"`
 }
 
 // Default returns the settings of a first run.
 func Default() Settings {
-	return Settings{Sidebar: defaultSidebar(), Pill: defaultPill(), Hotkey: defaultHotkey(), Terminal: defaultTerminal(), Browser: defaultBrowser(), CheckForUpdates: true}
+	return Settings{
+		Sidebar: defaultSidebar(), Pill: defaultPill(), Hotkey: defaultHotkey(), Terminal: defaultTerminal(), Browser: defaultBrowser(),
+		CheckForUpdates: true, GuardPrompts: true,
+	}
 }

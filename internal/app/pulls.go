@@ -1,0 +1,101 @@
+package app
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"slices"
+	"sync"
+	"time"
+
+	"perch/internal/actions"
+	"perch/internal/github"
+	"perch/internal/latest"
+	"perch/internal/pulls"
+	"perch/sessions"
+	"perch/sessions/keeper"
+)
+
+// runPulls binds pull requests to the sessions that make them, keeps their standing
+// fresh, and guards prompts against going to the wrong session, until ctx ends.
+func (p parts) runPulls(ctx context.Context, background *sync.WaitGroup, a *actions.Actions) {
+	report := func(err error) {
+		a.Report("pull requests", err, "Tiles may lack pull requests that their sessions made.")
+	}
+	report(p.pulls.Load())
+	p.sessions.Consult(a.GuardTyped)
+	var cues latest.Value[map[string]int]
+	background.Go(func() { p.pulls.Save(ctx, report) })
+	background.Go(func() { pulls.NewPoller(p.pulls, asSessions{a}).Run(ctx, &cues) })
+	background.Go(func() {
+		type mark struct{ keeper, journaled int }
+		read := map[sessions.ID]mark{}
+		for list := range a.Sessions().Watch(ctx) {
+			marks, steps := map[sessions.ID]mark{}, map[string]int{}
+			for _, s := range list {
+				marks[s.ID], steps[string(s.ID)] = mark{s.Keeper, s.Journaled}, cues.Get()[string(s.ID)]
+				if !s.Status.State.Busy() { // a turn's pushes are looked into once, when it is over
+					steps[string(s.ID)] = s.Status.Steps
+				}
+				if last, seen := read[s.ID]; !seen || last != marks[s.ID] {
+					p.bindPulls(ctx, a, s.ID)
+				}
+			}
+			if read = marks; !maps.Equal(steps, cues.Get()) {
+				cues.Set(steps)
+				p.pulls.Keep(func(id string) bool { return p.sessions.Knows(sessions.ID(id)) })
+			}
+		}
+	})
+}
+
+func (p parts) bindPulls(ctx context.Context, a *actions.Actions, id sessions.ID) {
+	journal, err := p.sessions.Address(id).Journal(ctx)
+	if err != nil && ctx.Err() == nil {
+		p.log.Warn("journal not read", "session", id, "error", err)
+	}
+	for _, fact := range journal {
+		if fact.Kind != keeper.PullRequestMade {
+			continue
+		}
+		if ref, owned := p.pulls.Bind(string(id), fact.Subject); owned {
+			_ = a.AddPin(id, fact.Subject, ref.String()) // Bind takes only web addresses, which is all that it checks
+		}
+	}
+}
+
+// asSessions reads GitHub with gh, as each session's workspace would.
+type asSessions struct{ a *actions.Actions }
+
+func (g asSessions) account(session string) github.Account {
+	return g.a.Membership().Get().Due(session).Account
+}
+
+func (g asSessions) Account(session string) string { return g.account(session).String() }
+
+func (g asSessions) Query(ctx context.Context, session, host, query string) ([]byte, error) {
+	// The host is a session's word, and gh would hand a token from the environment to any.
+	accounts := []github.Account{g.account(session)}
+	if accounts[0].IsZero() {
+		known, err := g.a.KnownAccounts(ctx)
+		if err != nil {
+			return nil, err
+		}
+		accounts = append(known, github.Account{Host: github.DefaultHost})
+	}
+	if !slices.ContainsFunc(accounts, func(account github.Account) bool { return account.Site() == host }) {
+		return nil, fmt.Errorf("the session has no account on %s", host)
+	}
+	body, err := json.Marshal(struct {
+		Query string `json:"query"`
+	}{query})
+	if err != nil {
+		return nil, err
+	}
+	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
+	defer cancel()
+	return g.a.RunGH(ctx, actions.GHCall{
+		Session: sessions.ID(session), Args: []string{"api", "graphql", "--hostname", host, "--input", "-"}, Stdin: body,
+	})
+}

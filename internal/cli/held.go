@@ -1,0 +1,57 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"perch/internal/control"
+	"perch/internal/plain"
+	"perch/sessions"
+)
+
+func (c *commands) held() *cobra.Command {
+	var there, here, dismiss bool
+	cmd := c.onSession(&cobra.Command{Use: "held SESSION", Short: "Show or send the prompt that was held because it names another session's pull request"},
+		func(cmd *cobra.Command, session control.Ref, _ []string) error {
+			ctx := cmd.Context()
+			s, err := control.Find.Call(ctx, c.home, session)
+			if err != nil {
+				return err
+			}
+			list, err := control.List.Call(ctx, c.home, control.None{})
+			if err != nil {
+				return err
+			}
+			i := slices.IndexFunc(list, func(l control.Listed) bool { return l.ID == s.ID && l.Held != nil })
+			if i < 0 {
+				return fmt.Errorf("%s has no held prompt", s.Name)
+			}
+			held, send, to := *list[i].Held, control.SendHere, s.ID
+			switch {
+			case dismiss:
+				_, err := control.DismissHeld.Call(ctx, c.home, held)
+				return err
+			case there:
+				send, to = control.SendThere, sessions.ID(held.Owner)
+			case !here:
+				fmt.Fprintf(c.Out, "%s belongs to session %s:\n", held.Pull, held.Owner)
+				for line := range strings.SplitSeq(held.Prompt, "\n") {
+					fmt.Fprintln(c.Out, plain.Visible(line))
+				}
+				return nil
+			}
+			delivery, err := send.Call(ctx, c.home, held)
+			if err == nil {
+				c.printDelivery(to, delivery)
+			}
+			return err
+		})
+	cmd.Flags().BoolVar(&there, "send-there", false, "send it to the session that made the pull request")
+	cmd.Flags().BoolVar(&here, "send-here", false, "send it to this session after all")
+	cmd.Flags().BoolVar(&dismiss, "dismiss", false, "take it off the tile")
+	cmd.MarkFlagsMutuallyExclusive("send-there", "send-here", "dismiss")
+	return cmd
+}
