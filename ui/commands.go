@@ -44,6 +44,7 @@ type commands struct {
 	// previous closes when the last action that was queued in order has ended.
 	previous chan struct{}
 	atLogin  latest.Value[bool]
+	views    views
 }
 
 func (c *commands) Open(id sessions.ID) {
