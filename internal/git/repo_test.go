@@ -17,12 +17,12 @@ func must(t testing.TB, err error) {
 
 // repo is a real repository, beyond the reach of the developer's configuration.
 type repo struct {
-	t       *testing.T
+	t       testing.TB
 	dir     string
 	program Program
 }
 
-func newRepo(t *testing.T) repo {
+func newRepo(t testing.TB) repo {
 	path, err := exec.LookPath("git")
 	must(t, err)
 	r := repo{t: t, dir: t.TempDir(), program: Program{Path: path, Env: []string{
