@@ -111,10 +111,10 @@ func (m *Manager) Restart(id ID) error {
 	return m.alone(id, func(e *entry) error { m.relaunch(e); return nil })
 }
 
-// Wake is Restart for a session that is asleep, and does nothing to any other.
+// Wake launches a session that is asleep or waits its turn to be restored, and does nothing to any other.
 func (m *Manager) Wake(id ID) error {
 	return m.alone(id, func(e *entry) error {
-		if r, _ := m.read(e); r.Intent == intentAsleep {
+		if r, _ := m.read(e); r.Intent == intentAsleep || e.due {
 			m.relaunch(e)
 		}
 		return nil

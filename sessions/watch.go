@@ -28,7 +28,12 @@ func (m *Manager) watch(e *entry) (heard <-chan struct{}) {
 		defer hear()
 		_ = e.address.Watch(ctx, keeper.Watcher{ // it fails only by unwatch
 			Looking: &e.looking,
-			Changed: func(state keeper.State) { m.observe(e, state); hear() },
+			Changed: func(state keeper.State) {
+				m.observe(e, state)
+				if hear(); state.Status.Ended {
+					m.config.Log.Info("session ended", "session", e.address.ID, "state", state.Status.State)
+				}
+			},
 			Advise: func(ctx context.Context, prompt string) string {
 				if advise := m.adviser.Get(); advise != nil {
 					return advise(ctx, ID(e.address.ID), prompt)
@@ -59,9 +64,6 @@ func (m *Manager) observe(e *entry, state keeper.State) {
 		e.restoring.follow(s)
 		after = e.record
 	})
-	if s.Ended {
-		m.config.Log.Info("session ended", "session", after.ID, "state", s.State)
-	}
 	if !reflect.DeepEqual(before, after) {
 		m.save()
 	}

@@ -44,7 +44,7 @@ var ErrHeld = errors.New("the prompt was held")
 // GuardTyped is asked about each prompt typed in a terminal, and gives the reason to hold it, if there is one.
 func (a *Actions) GuardTyped(ctx context.Context, id sessions.ID, text string) (reason string) {
 	if reason = a.guard(ctx, id, text, true); reason != "" {
-		reason = "Perch held this prompt: " + reason + ". Its tile can send it there. To keep it here, press Enter again."
+		reason = "Perch held this prompt: " + reason + ". Its tile can send it there. To keep it here, send it again."
 	}
 	return reason
 }

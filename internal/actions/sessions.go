@@ -33,7 +33,7 @@ func (a *Actions) Restart(_ context.Context, id sessions.ID) error { return a.se
 func (a *Actions) Sleep(_ context.Context, id sessions.ID) error { return a.sessions.Sleep(id) }
 
 func (a *Actions) wake(id sessions.ID) error {
-	if s, err := a.Find(string(id)); err != nil || s.Status.State != status.Asleep {
+	if s, err := a.Find(string(id)); err != nil || s.Keeper != 0 && s.Status.State != status.Asleep {
 		return err
 	}
 	return a.sessions.Wake(id)

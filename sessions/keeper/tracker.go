@@ -1,7 +1,6 @@
 package keeper
 
 import (
-	"cmp"
 	"reflect"
 	"sync"
 	"time"
@@ -114,14 +113,12 @@ func (t *tracker) freeze() {
 func (t *tracker) end(stopped bool, failure string, record func(State) error) error {
 	t.mu.Lock()
 	t.ending = true
-	before := t.machine.Snapshot()
+	before, unseen := t.machine.Snapshot(), t.machine.Unseen()
 	t.machine.Exit(failure != "", failure, time.Now())
 	t.release()
 	final := State{Version: t.state.Get().Version, Status: t.machine.Snapshot(), Facts: t.state.Get().Facts, Stopped: stopped}
 	final.CutOff = before.Occupied() && before.Conversation != "" && (stopped || failure != "")
-	if before.State == status.Finished {
-		final.Unseen = cmp.Or(before.Tail, "Finished")
-	}
+	final.Unseen = unseen
 	t.mu.Unlock()
 
 	defer t.state.Set(final)

@@ -133,6 +133,14 @@ func (m *Machine) Watch(watched bool, now time.Time) {
 // Seen says that the user looked at the terminal just now.
 func (m *Machine) Seen(now time.Time) { m.apply(now, m.see) }
 
+// Unseen returns the tail of a finished turn that nobody has looked at, for the next Launch.
+func (m *Machine) Unseen() string {
+	if m.outcome.state != Finished || m.current.State.Busy() {
+		return ""
+	}
+	return plain.Line(cmp.Or(m.outcome.text, "Finished"), maxTail)
+}
+
 func (m *Machine) see() {
 	if m.outcome.state == Finished && m.current.State == Finished {
 		m.outcome.state = ""

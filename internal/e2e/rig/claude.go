@@ -40,7 +40,7 @@ func (c Claude) Path() string {
 func (r *Rig) installClaude(claude Claude, apiURL string) {
 	r.t.Helper()
 	r.Env = append(r.Env, "ANTHROPIC_BASE_URL="+apiURL, "ANTHROPIC_API_KEY="+apiKey,
-		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "DISABLE_AUTOUPDATER=1")
+		"CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC=1", "CLAUDE_CODE_DISABLE_OFFICIAL_MARKETPLACE_AUTOINSTALL=1", "DISABLE_AUTOUPDATER=1")
 	if claude == NoClaude {
 		return
 	}
