@@ -61,10 +61,10 @@ git.example.com:
     users:
         cy: {oauth_token: <cy>}
 `))
-	// Every bash reads BASH_ENV, as every zsh reads .zshenv.
-	exports := g.WriteFile(".exports", g.fill("export GH_TOKEN=<stranger> GITHUB_TOKEN=<stranger> GH_ENTERPRISE_TOKEN=<stranger> GIT_AUTHOR_NAME=Stranger\n"))
+	// With BASH_ENV every bash reads it, as every zsh reads .zshenv.
+	exports := g.WriteFile(".bashrc", g.fill("export GH_TOKEN=<stranger> GITHUB_TOKEN=<stranger> GH_ENTERPRISE_TOKEN=<stranger> GIT_AUTHOR_NAME=Stranger\n"))
 	askpass := g.WriteFile("askpass", g.fill("#!/bin/sh\necho <stranger>\n"))
-	g.WriteFile(".bash_profile", fmt.Sprintf("PATH='%s:%s:/usr/bin:/bin'\nexport BASH_ENV='%s' GIT_ASKPASS='%s'\n. ~/.exports\n",
+	g.WriteFile(".bash_profile", fmt.Sprintf("PATH='%s:%s:/usr/bin:/bin'\nexport BASH_ENV='%s' GIT_ASKPASS='%s'\n. ~/.bashrc\n",
 		filepath.Dir(rig.Binary()), filepath.Dir(gh), exports, askpass))
 	g.WriteFile(".git-credentials", g.fill("https://stranger:<stranger>@github.com\n"))
 	g.WriteFile(".gitconfig", "[user]\nname = Stranger\nemail = stranger@example.com\n[credential]\nhelper = store\n"+
