@@ -90,6 +90,9 @@ func (a *Actions) SignIn(ctx context.Context, url string) error {
 	return a.awaitBrowser(ctx)
 }
 
+// Refocus gives the keyboard back to a session's terminal, and unlike Focus wakes nothing. It never blocks.
+func (a *Actions) Refocus(id sessions.ID) error { return a.raise(id) }
+
 func (a *Actions) awaitBrowser(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, browserWait)
 	defer cancel()

@@ -35,7 +35,7 @@ func (a *Actions) raise(id sessions.ID) error {
 }
 
 // Focus shows a session's terminal or, for the empty id, that of the one which has
-// waited longest. Without windows, all that is left of it is that the session counts as seen.
+// waited longest. Without windows, all that is left of it is that the session counts as seen and selected.
 func (a *Actions) Focus(id sessions.ID) error {
 	if id == "" {
 		waiting := slices.DeleteFunc(slices.Clone(a.Sessions().Get()), func(s sessions.Session) bool { return !s.Status.State.Waiting() })
@@ -50,6 +50,7 @@ func (a *Actions) Focus(id sessions.ID) error {
 	if !a.config.Headless {
 		return a.raise(id)
 	}
+	a.config.Browser.Select(string(id))
 	ctx, cancel := context.WithTimeout(context.Background(), time.Second)
 	defer cancel()
 	if err := a.sessions.Address(id).Seen(ctx); !errors.Is(err, keeper.ErrEnded) {

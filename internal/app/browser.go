@@ -8,14 +8,19 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"time"
 
 	"perch/internal/actions"
 	"perch/internal/browser"
+	"perch/internal/placement"
 	"perch/persist"
 	"perch/sessions"
 	"perch/sessions/launch"
 	"perch/sessions/pty"
 )
+
+// focusLag is how long a window may take to get the focus after it was brought forward.
+const focusLag = time.Second
 
 // withBrowser sends a session's links to the launcher. Programs disagree on how to quote in $BROWSER,
 // and some take it whole. So a path that would need quoting is left to the PATH, where it comes first.
@@ -31,15 +36,17 @@ func (p parts) newBrowser(home persist.Home) *browser.Browser {
 		Home: home, Log: p.log, Fallback: p.openElsewhere,
 		Find:     func() (browser.Program, error) { return browser.Find(p.env()) },
 		Arranges: func() bool { return p.settings.Current().Get().Browser.FollowSelection },
-		Terminal: func(session string) image.Rectangle {
-			for _, w := range p.placements.Windows() {
-				if w.Session == session {
-					return w.Frame
-				}
-			}
-			return image.Rectangle{}
-		},
+		Terminal: func(session string) image.Rectangle { return p.terminalOf(session).Frame },
 	})
+}
+
+func (p parts) terminalOf(session string) placement.Window {
+	for _, w := range p.placements.Windows() {
+		if w.Session == session {
+			return w
+		}
+	}
+	return placement.Window{}
 }
 
 // openElsewhere opens a link or a file in the system's own choice of program.
@@ -70,7 +77,12 @@ func (p parts) openElsewhere(target string) error {
 func (p parts) runBrowser(ctx context.Context, background *sync.WaitGroup, a *actions.Actions) {
 	reportSaving := func(err error) { a.Report("tabs", err, "Browser tabs may not come back after a restart.") }
 	reportSaving(p.browser.Load(append(ids(a.Sessions().Get()), ids(a.Closed().Get())...)))
-	background.Go(func() { p.browser.Save(ctx, reportSaving) })
+	saving, stopSaving := context.WithCancel(context.WithoutCancel(ctx))
+	background.Go(func() { p.browser.Save(saving, reportSaving) })
+	background.Go(func() {
+		defer stopSaving()
+		p.browser.Run(ctx, func(ctx context.Context, session string) { p.refocus(ctx, a, sessions.ID(session)) })
+	})
 	background.Go(func() {
 		for err := range p.browser.Fault().Watch(ctx) {
 			a.Report("browser", err, "Links stay listed with their sessions.")
@@ -88,6 +100,20 @@ func (p parts) runBrowser(ctx context.Context, background *sync.WaitGroup, a *ac
 			}
 		}
 	})
+}
+
+// refocus gives the keyboard back to a session's terminal if it is lost just now, and not to another terminal.
+func (p parts) refocus(ctx context.Context, a *actions.Actions, id sessions.ID) {
+	ctx, cancel := context.WithTimeout(ctx, focusLag)
+	defer cancel()
+	for lookedAt := range a.LookedAt().Watch(ctx) {
+		if lookedAt != id {
+			if lookedAt == "" && p.terminalOf(string(id)).Open {
+				_ = a.Refocus(id) // the user can still click on it
+			}
+			return
+		}
+	}
 }
 
 func ids(list []sessions.Session) []string {

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -77,13 +78,17 @@ func (b *book) add(l *list, url string) *entry {
 	return e
 }
 
-// ensure returns the session's tab for url, adding one if need be.
+// ensure returns the session's tab for url, adding one if need be. A full list drops a tab that is not open.
 func (b *book) ensure(l *list, url string) (*entry, error) {
 	if e := l.byURL(url); e != nil {
 		return e, nil
 	}
 	if len(l.tabs) >= maxTabs {
-		return nil, fmt.Errorf("the session has %d tabs; close some first", len(l.tabs))
+		oldest := l.first(func(e *entry) bool { return !e.open() && !e.Pinned })
+		if oldest == nil {
+			return nil, fmt.Errorf("the session has %d tabs; close some first", len(l.tabs))
+		}
+		l.remove(oldest)
 	}
 	return b.add(l, url), nil
 }
@@ -94,6 +99,15 @@ func (b *book) release(e *entry) {
 		b.unwanted = append(b.unwanted, e.target)
 	}
 	e.showing, e.lostAt = showing{}, time.Time{}
+}
+
+// releaseAll leaves the tabs wanted, but for those that the user had just closed.
+func (b *book) releaseAll(l *list) {
+	l.tabs = slices.DeleteFunc(l.tabs, func(e *entry) bool {
+		e.Wanted = e.Wanted && e.lostAt.IsZero()
+		b.release(e)
+		return e.URL == ""
+	})
 }
 
 func (b *book) link(session string, link Link) (TabID, error) {
@@ -126,9 +140,10 @@ func (l *list) want(asked *entry) {
 	}
 }
 
-// anchor returns a tab in the window that the session's links go to, if that is open.
+// anchor returns the tab that shows in the window that the session's links go to, if that is open.
 func (l *list) anchor() *entry {
-	return l.first(func(e *entry) bool { return e.open() && e.window == l.home })
+	atHome := func(e *entry) bool { return e.open() && e.window == l.home }
+	return cmp.Or(l.first(func(e *entry) bool { return atHome(e) && e.active }), l.first(atHome))
 }
 
 // offerPin leaves a page that is open where it is.
@@ -188,10 +203,7 @@ func (b *book) closeAll(l *list) {
 func (b *book) shelve(closed []string) {
 	for session, l := range b.lists {
 		if l.shelved = slices.Contains(closed, session); l.shelved {
-			for _, e := range l.tabs {
-				e.Wanted = e.Wanted && e.lostAt.IsZero()
-				b.release(e)
-			}
+			b.releaseAll(l)
 		}
 	}
 }

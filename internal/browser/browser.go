@@ -35,6 +35,7 @@ type Config struct {
 // Browser is safe for concurrent use.
 type Browser struct {
 	config Config
+	find   func() (launcher, error)
 	file   persist.File[saved]
 	tabs   latest.Value[map[string][]Tab]
 	toSave latest.Value[saved]
@@ -49,23 +50,6 @@ type Browser struct {
 	pending, last *outcome
 }
 
-// errand is something for the browser to do.
-type errand struct {
-	purpose purpose
-	session string
-	tab     TabID
-	url     string
-}
-
-type purpose int
-
-const (
-	raiseTab purpose = iota
-	loadQuietly
-	selectSession
-	signIn
-)
-
 // outcome is how a batch of errands went. Its err may be read once done is closed.
 type outcome struct {
 	done chan struct{}
@@ -76,6 +60,7 @@ type outcome struct {
 func New(config Config) *Browser {
 	return &Browser{
 		config:  config,
+		find:    func() (launcher, error) { return config.Find() },
 		file:    persist.File[saved]{Path: filepath.Join(config.Home.State, "tabs.json"), Version: 1},
 		unsaved: make(chan struct{}, 1), stirred: make(chan struct{}, 1),
 	}
@@ -164,9 +149,8 @@ func (b *Browser) SignIn(url string) (err error) {
 // Wait returns how the errands that were asked for last went. If ctx
 // ends first they are still in hand, which is no failure.
 func (b *Browser) Wait(ctx context.Context) error {
-	b.mu.Lock()
-	last := b.last
-	b.mu.Unlock()
+	var last *outcome
+	b.read(func(*book) { last = b.last })
 	if last == nil {
 		return nil
 	}
@@ -215,6 +199,12 @@ func (b *Browser) edit(change func(*book)) {
 	if len(b.errands) > 0 || len(b.book.unwanted) > unwanted {
 		nudge(b.stirred)
 	}
+}
+
+func (b *Browser) read(look func(*book)) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	look(&b.book)
 }
 
 // nudge leaves a wake-up call unless one is waiting.

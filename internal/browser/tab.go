@@ -47,9 +47,11 @@ type showing struct {
 	window windowID
 	// app says that the window is a pin's own.
 	app bool
-	// asked is the URL that was loaded at since, for as long as the page is where that led.
-	asked string
-	since time.Time
+	// active says that it is the tab that shows in its window.
+	active bool
+	// asked is the URL that was loaded at since, for as long as the page stays where that landed.
+	asked, landed string
+	since         time.Time
 }
 
 func (e *entry) open() bool { return e.target != "" }

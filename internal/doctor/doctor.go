@@ -54,6 +54,7 @@ func Examine(ctx context.Context, home persist.Home) []Finding {
 		graded("login shell", "its environment was read", loginErr, Limited, "Sessions get Perch's own environment instead."),
 		claude(ctx, env),
 		hooks(env),
+		findBrowser(env),
 	}, workspaces(ctx, home, env), running(ctx, home), desktop(ctx))
 }
 

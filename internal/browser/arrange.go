@@ -1,0 +1,117 @@
+package browser
+
+import (
+	"context"
+	"time"
+)
+
+const (
+	// A window that was activated a moment ago may not be the browser's choice yet.
+	maxAims  = 3
+	aimAgain = 100 * time.Millisecond
+)
+
+// nextFrame returns where a session's next window goes.
+func (d *driver) nextFrame(ctx context.Context, session string) (bounds, error) {
+	screens, err := d.chromium.screens(ctx)
+	return boundsOf(beside(d.config.Terminal(session), screens, len(d.copyOf(session).fronts()))), err
+}
+
+func (d *driver) newWindow(ctx context.Context, session, url string, quietly bool) (showing, error) {
+	frame, err := d.nextFrame(ctx, session)
+	if err != nil {
+		return showing{}, err
+	}
+	if quietly && d.elsewhere(session) && d.config.Arranges() {
+		frame.State = minimized
+	}
+	return d.chromium.create(ctx, creation{URL: url, NewWindow: true, Background: quietly, bounds: frame})
+}
+
+func (d *driver) newPinWindow(ctx context.Context, session, url string) (showing, error) {
+	frame, err := d.nextFrame(ctx, session)
+	if err != nil {
+		return showing{}, err
+	}
+	made, err := d.chromium.createApp(ctx, url)
+	if err != nil || frame.Width == 0 {
+		return made, err
+	}
+	return made, d.chromium.setBounds(ctx, made.window, frame)
+}
+
+// newTab returns nothing if the tab will not go into the anchor's window. The browser
+// takes no window for a new tab, but uses whichever was active last.
+func (d *driver) newTab(ctx context.Context, anchor *entry, url string) (showing, error) {
+	for aim := range time.Duration(maxAims) {
+		time.Sleep(aim * aimAgain)
+		if err := d.chromium.activate(ctx, anchor.target); err != nil {
+			return showing{}, err
+		}
+		if made, err := d.newTabIn(ctx, anchor.window, url); err != nil || made.target != "" {
+			return made, err
+		}
+	}
+	return showing{}, nil
+}
+
+// newTabQuietly returns nothing unless window is the one that was active last. A blank
+// tab finds that out, as a link that works only once must not be loaded in vain.
+func (d *driver) newTabQuietly(ctx context.Context, window windowID, url string) (showing, error) {
+	probe, err := d.newTabIn(ctx, window, "about:blank")
+	if err != nil || probe.target == "" {
+		return showing{}, err
+	}
+	d.discard(probe.target)
+	return d.newTabIn(ctx, window, url)
+}
+
+// newTabIn makes a tab behind the others, and returns nothing if it went to another window.
+func (d *driver) newTabIn(ctx context.Context, window windowID, url string) (showing, error) {
+	made, err := d.chromium.create(ctx, creation{URL: url, Background: true})
+	if err == nil && made.window != window {
+		d.discard(made.target)
+		return showing{}, nil
+	}
+	return made, err
+}
+
+func (d *driver) discard(target targetID) {
+	d.edit(func(book *book) { book.unwanted = append(book.unwanted, target) })
+}
+
+// bringForward reports whether the session has a window, which then has the keyboard.
+func (d *driver) bringForward(ctx context.Context, session string) (raised bool, err error) {
+	for _, front := range d.copyOf(session).fronts() {
+		window, err := d.chromium.windowOf(ctx, front.target)
+		if err == nil && window.Bounds.State == minimized {
+			err = d.chromium.setBounds(ctx, front.window, bounds{State: normal})
+		} else if err == nil {
+			err = d.chromium.activate(ctx, front.target)
+		}
+		if err != nil {
+			return raised, err
+		}
+		raised = true
+	}
+	return raised, nil
+}
+
+func (d *driver) putOthersAway(ctx context.Context, session string) error {
+	var others []windowID
+	d.read(func(book *book) {
+		for other, l := range book.lists {
+			for _, front := range l.fronts() {
+				if other != session {
+					others = append(others, front.window)
+				}
+			}
+		}
+	})
+	for _, window := range others {
+		if err := d.chromium.setBounds(ctx, window, bounds{State: minimized}); err != nil {
+			return err
+		}
+	}
+	return nil
+}

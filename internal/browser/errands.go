@@ -1,0 +1,175 @@
+package browser
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"time"
+)
+
+// errand is something for the browser to do.
+type errand struct {
+	purpose purpose
+	session string
+	tab     TabID
+	url     string
+}
+
+type purpose int
+
+const (
+	raiseTab purpose = iota
+	// rehome is raiseTab for a link that first landed in another session's window, and brought that forward.
+	rehome
+	loadQuietly
+	selectSession
+	signIn
+)
+
+func (d *driver) run(ctx context.Context, e errand) error {
+	switch e.purpose {
+	case signIn:
+		return d.signIn(ctx, e.url)
+	case selectSession:
+		return d.selectSession(ctx, e.session)
+	}
+	tabs := d.copyOf(e.session)
+	tab := tabs.byID(e.tab)
+	if tab == nil {
+		return nil
+	}
+	var err error
+	if e.purpose == loadQuietly {
+		err = d.loadQuietly(ctx, e.session, tabs, tab)
+	} else if err = d.raise(ctx, e.session, tab); err == nil && e.purpose == rehome && d.config.Arranges() {
+		err = d.putOthersAway(ctx, e.session)
+	}
+	switch {
+	case !errors.Is(err, ErrNotInstalled):
+		return err
+	case e.purpose == loadQuietly && d.elsewhere(e.session): // no other browser can be told to leave the keyboard alone
+		return nil
+	}
+	return d.config.Fallback(tab.URL)
+}
+
+// elsewhere reports whether the user is with another session.
+func (d *driver) elsewhere(session string) bool { return d.selected != "" && d.selected != session }
+
+// copyOf returns a session's list as it is now, which is empty once the session is closed.
+func (b *Browser) copyOf(session string) *list {
+	copied := &list{}
+	b.read(func(book *book) {
+		if l := book.lists[session]; l != nil && !l.shelved {
+			copied.home = l.home
+			for _, e := range l.tabs {
+				copied.tabs = append(copied.tabs, new(*e))
+			}
+		}
+	})
+	return copied
+}
+
+func (d *driver) raise(ctx context.Context, session string, tab *entry) error {
+	d.keepFocus()
+	d.arranged = d.arranged && session == d.selected
+	_, err := d.loadDue(ctx, session, func(e *entry) bool { return e.id == tab.id || !tab.Pinned && !e.Pinned })
+	if tab = d.copyOf(session).byID(tab.id); err != nil || tab == nil || !tab.open() {
+		return err
+	}
+	return d.chromium.activate(ctx, tab.target)
+}
+
+// loadQuietly leaves for the session's next selection whatever cannot be done without taking the keyboard.
+func (d *driver) loadQuietly(ctx context.Context, session string, tabs *list, tab *entry) error {
+	if !tab.due() {
+		return nil
+	}
+	// Jumping the queue would change the order.
+	if next := tabs.first(func(e *entry) bool { return e.due() && !e.Pinned }); tab != next {
+		_, err := d.find()
+		return err
+	}
+	return d.load(ctx, session, tab, true)
+}
+
+func (d *driver) selectSession(ctx context.Context, session string) error {
+	arranging := d.config.Arranges() && (session != d.selected || !d.arranged)
+	d.selected, d.arranged = session, true
+	var raised, loaded bool
+	var err error
+	if arranging {
+		if err = d.putOthersAway(ctx, session); err == nil {
+			raised, err = d.bringForward(ctx, session)
+		}
+	}
+	if err == nil && d.crashes < maxCrashes {
+		loaded, err = d.loadDue(ctx, session, func(*entry) bool { return true })
+	}
+	if raised || loaded {
+		d.keepFocus()
+		ctx, d.keepFocus = context.WithCancel(ctx)
+		go d.refocus(ctx, session)
+	}
+	if errors.Is(err, ErrNotInstalled) || errors.Is(err, ErrSigningIn) {
+		return nil
+	}
+	return err
+}
+
+// loadDue loads the chosen ones among the tabs that wait, and reports whether that took the keyboard.
+func (d *driver) loadDue(ctx context.Context, session string, chosen func(*entry) bool) (loaded bool, err error) {
+	for _, tab := range d.copyOf(session).tabs {
+		if tab.due() && chosen(tab) {
+			if err := d.load(ctx, session, tab, false); err != nil {
+				return loaded, err
+			}
+			loaded = true
+		}
+	}
+	return loaded, nil
+}
+
+func (d *driver) load(ctx context.Context, session string, tab *entry, quietly bool) (err error) {
+	if err := d.start(ctx); err != nil {
+		return err
+	}
+	var made showing
+	switch anchor := d.copyOf(session).anchor(); {
+	case tab.Pinned:
+		made, err = d.newPinWindow(ctx, session, tab.URL)
+	case anchor == nil:
+		made, err = d.newWindow(ctx, session, tab.URL, quietly)
+	case quietly:
+		made, err = d.newTabQuietly(ctx, anchor.window, tab.URL)
+	default:
+		if made, err = d.newTab(ctx, anchor, tab.URL); err == nil && made.target == "" {
+			made, err = d.newWindow(ctx, session, tab.URL, false)
+		}
+	}
+	if made.target != "" {
+		d.edit(func(book *book) { book.bind(session, tab.id, made, time.Now()) })
+	}
+	if err == nil && d.fault.Get() != nil {
+		d.fault.Set(nil)
+	}
+	return err
+}
+
+// fronts returns the tab that shows in each of the session's windows, with the home window's last.
+func (l *list) fronts() (fronts []*entry) {
+	for _, e := range l.tabs {
+		if !e.open() || e.window == l.home {
+			continue
+		}
+		if i := slices.IndexFunc(fronts, func(front *entry) bool { return front.window == e.window }); i < 0 {
+			fronts = append(fronts, e)
+		} else if e.active {
+			fronts[i] = e
+		}
+	}
+	if anchor := l.anchor(); anchor != nil {
+		fronts = append(fronts, anchor)
+	}
+	return fronts
+}

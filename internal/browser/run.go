@@ -1,0 +1,219 @@
+package browser
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"time"
+)
+
+const (
+	// pollEvery catches what the browser does not announce: titles, and the order of tabs.
+	pollEvery = time.Second
+	// A browser that dies maxCrashes times running, each within shortLife, is started again only when asked for.
+	maxCrashes = 3
+	shortLife  = time.Minute
+	// lastLook is for the order of the tabs as the app ends.
+	lastLook = 500 * time.Millisecond
+)
+
+// ErrSigningIn says that the profile is lent to the sign-in window.
+var ErrSigningIn = errors.New("the browser is open for signing in; quit it, and tabs load again")
+
+// driver is the state of Run.
+type driver struct {
+	*Browser
+	refocus func(ctx context.Context, session string)
+	// keepFocus calls off the last refocus.
+	keepFocus context.CancelFunc
+
+	chromium *chromium // nil unless it runs
+	// emptySince is when it was first seen to have no window.
+	emptySince time.Time
+	crashes    int
+	// signInEnded is nil unless the sign-in window is open.
+	signInEnded chan struct{}
+
+	// selected is the session that the user last turned to, and arranged says that its windows are still the ones in front.
+	selected string
+	arranged bool
+}
+
+// Run keeps the browser in step with the tabs until ctx ends, and returns when the browser has.
+// When a session's windows take the keyboard from its terminal by coming forward, Run starts
+// refocus, whose context ends if the user asks for a tab meanwhile.
+func (b *Browser) Run(ctx context.Context, refocus func(ctx context.Context, session string)) {
+	d := driver{Browser: b, refocus: refocus, keepFocus: func() {}}
+	for d.await(ctx) {
+		d.round(ctx)
+	}
+	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastLook)
+	defer cancel()
+	_ = d.look(last) // the last poll will do otherwise
+	d.stop()
+	if d.signInEnded != nil {
+		<-d.signInEnded
+	}
+}
+
+// await returns when there may be something to do, and false when ctx has ended.
+func (d *driver) await(ctx context.Context) bool {
+	var changed, ended <-chan struct{}
+	var poll <-chan time.Time
+	if d.chromium != nil {
+		changed, ended, poll = d.chromium.changed, d.chromium.pipe.ended, time.After(pollEvery)
+	}
+	select {
+	case <-d.stirred:
+	case <-changed:
+	case <-ended:
+	case <-poll:
+	case <-d.signInEnded:
+		d.signInEnded = nil
+		d.fault.Set(nil)
+		if d.selected != "" {
+			d.Select(d.selected)
+		}
+	case <-ctx.Done():
+	}
+	return ctx.Err() == nil
+}
+
+// round catches up with the browser, and then has the browser catch up with the book.
+func (d *driver) round(ctx context.Context) {
+	err := d.look(ctx)
+	if errors.Is(err, errEnded) {
+		d.crashed()
+		err = nil
+	}
+	if err == nil && errors.Is(d.fault.Get(), errFrozen) {
+		d.fault.Set(nil)
+	}
+	errands, outcome := d.takeErrands()
+	for _, e := range errands {
+		if !errors.Is(err, errFrozen) || e.purpose == signIn { // or each would wait as long again
+			err = cmp.Or(d.run(ctx, e), err)
+		}
+	}
+	if !errors.Is(err, errFrozen) {
+		err = cmp.Or(err, d.tidy(ctx))
+	}
+	if err != nil && ctx.Err() == nil && !errors.Is(err, ErrNoDisplay) && !errors.Is(err, errEnded) {
+		d.fault.Set(err)
+	}
+	if outcome != nil {
+		outcome.err = err
+		close(outcome.done)
+	}
+}
+
+func (b *Browser) takeErrands() (errands []errand, o *outcome) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	errands, o = b.errands, b.pending
+	b.errands, b.pending = nil, nil
+	return errands, o
+}
+
+func (d *driver) look(ctx context.Context) error {
+	if d.chromium == nil {
+		return nil
+	}
+	pages, err := d.chromium.pages(ctx)
+	if err != nil {
+		return err
+	}
+	if len(pages) > 0 {
+		d.emptySince = time.Time{}
+	} else if d.emptySince.IsZero() {
+		d.emptySince = time.Now()
+	}
+	d.edit(func(book *book) {
+		for _, e := range book.observe(pages, time.Now()) {
+			d.queue(e)
+		}
+	})
+	return nil
+}
+
+// tidy closes the pages that are no longer wanted, and the browser once it has none.
+func (d *driver) tidy(ctx context.Context) error {
+	if d.chromium == nil {
+		return nil
+	}
+	var unwanted []targetID
+	d.read(func(book *book) { unwanted = slices.Clone(book.unwanted) })
+	for _, target := range unwanted {
+		if err := d.chromium.close(ctx, target); err != nil {
+			return err
+		}
+	}
+	if !d.emptySince.IsZero() && time.Since(d.emptySince) >= settleAfter {
+		d.crashes = 0
+		d.stop()
+	}
+	return nil
+}
+
+func (d *driver) profile() string { return filepath.Join(d.config.Home.State, "browser") }
+
+// start has the browser running, for a page that is about to be made.
+func (d *driver) start(ctx context.Context) error {
+	d.emptySince = time.Time{}
+	if d.chromium != nil {
+		return nil
+	}
+	if d.signInEnded != nil {
+		return ErrSigningIn
+	}
+	launcher, err := d.find()
+	if err != nil {
+		return err
+	}
+	if d.chromium, err = startChromium(ctx, launcher, d.profile()); err != nil {
+		return err
+	}
+	d.config.Log.Info("browser started")
+	return nil
+}
+
+func (d *driver) stop() {
+	if d.chromium == nil {
+		return
+	}
+	d.edit((*book).browserEnded)
+	d.config.Log.Info("browser ended", "error", d.chromium.stop())
+	d.chromium, d.arranged = nil, false
+}
+
+func (d *driver) crashed() {
+	if d.crashes++; time.Since(d.chromium.started) > shortLife {
+		d.crashes = 0
+	}
+	d.stop()
+}
+
+func (d *driver) signIn(ctx context.Context, url string) error {
+	if d.signInEnded != nil {
+		return ErrSigningIn
+	}
+	launcher, err := d.find()
+	if err != nil {
+		return err
+	}
+	d.stop()
+	wait, err := launcher.start(ctx, d.profile(), cmp.Or(url, "--new-window"))
+	if err != nil {
+		return fmt.Errorf("start the browser: %w", err)
+	}
+	ended := make(chan struct{})
+	d.signInEnded = ended
+	go func() {
+		defer close(ended)
+		d.config.Log.Info("sign-in browser ended", "error", wait())
+	}()
+	return nil
+}
