@@ -7,6 +7,7 @@ import (
 	"image"
 	"math/rand/v2"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -141,4 +142,25 @@ func cpuMeter(processes ...procs.PID) func() float64 {
 	}
 	before, began := used(), time.Now()
 	return func() float64 { return 100 * float64(used()-before) / float64(time.Since(began)) }
+}
+
+// From starting the app to its listing twelve running sessions again, with the sidebar up.
+func BenchmarkReattachTwelveSessions(b *testing.B) {
+	r := puppetRig(b, fullDesktop())
+	for _, p := range startPuppets(b, r, 12) {
+		p.work()
+	}
+	var ts timings
+	for b.Loop() {
+		r.Kill()
+		await.Until(b, "the sidebar to go", func() bool { _, shown := r.Desktop.Find(sidebarTitle); return !shown })
+		ts.measure(b, r.Spawn, func() bool {
+			if _, shown := r.Desktop.Find(sidebarTitle); !shown {
+				return false
+			}
+			listing, _ := r.Try("", "ls") // it may not answer yet
+			return strings.Count(listing, string(rig.Working)) == 12
+		})
+	}
+	ts.report(b)
 }
