@@ -74,14 +74,16 @@ func (m *Manager) keeperSpec(r record, prompt string) (spec keeper.Spec, err err
 	} else if r.Conversation != "" {
 		args = args.Afresh()
 	}
-	if args, err = args.WithPrompt(prompt); err != nil {
+	args, paste, err := args.WithPrompt(prompt)
+	if err != nil {
 		return spec, err
 	}
 	spec.Args = append([]string{spec.Path}, args.Words()...)
 	// The left arrow would otherwise move the session into a daemon, out of the keeper's sight.
 	spec.Env = env.With("CLAUDE_CODE_DISABLE_AGENT_VIEW=1")
 	spec.Claude = &keeper.Claude{
-		Settings: settings, Launcher: c.Launcher, SessionFiles: env.SessionFiles(), Prompted: prompt != "",
+		Settings: settings, Launcher: c.Launcher, SessionFiles: env.SessionFiles(),
+		Prompted: prompt != paste, Paste: paste,
 	}
 	return spec, nil
 }

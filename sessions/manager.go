@@ -104,7 +104,8 @@ func (m *Manager) change(edit func()) {
 			ID: e.record.ID, Name: e.record.name(), Dir: e.record.Dir, Exec: e.record.Exec,
 			PID: e.state.PID, Keeper: e.state.Keeper, Status: e.state.Status, Queue: e.state.Queue, Journaled: e.state.Facts,
 		}
-		list[i].Status.Conversation = e.record.Conversation // also while no keeper tells it
+		// These outlast a keeper.
+		list[i].Status.Conversation, list[i].Status.Used = e.record.Conversation, e.record.Used
 	}
 	m.list.Set(list)
 	if receipt := m.tally(); !reflect.DeepEqual(receipt, m.receipt.Get()) {

@@ -25,23 +25,29 @@ type record struct {
 	ID     ID       `json:"id"`
 	Intent intent   `json:"intent"`
 	Name   string   `json:"name,omitempty"` // the user's
+	Label  string   `json:"label,omitempty"`
 	Dir    string   `json:"dir"`
 	Args   []string `json:"args,omitempty"`
 	Exec   bool     `json:"exec,omitempty"`
 
 	Title        string `json:"title,omitempty"` // Claude's
 	Conversation string `json:"conversation,omitempty"`
+	// Used says that the user has typed in it, or sent it a prompt, at any time.
+	Used bool `json:"used,omitempty"`
 	// InTurn tells what was cut off when the power went, which leaves no exit record.
 	InTurn bool `json:"in_turn,omitempty"`
 }
 
-func (r record) name() string { return cmp.Or(r.Name, r.Title, cleanName(filepath.Base(r.Dir))) }
+func (r record) name() string {
+	return cmp.Or(r.Name, r.Label, r.Title, cleanName(filepath.Base(r.Dir)))
+}
 
 // follow takes from a snapshot the conversation to resume.
 func (r *record) follow(s status.Snapshot) {
 	if s.Conversation != "" && s.Conversation != r.Conversation {
 		r.Conversation, r.Title = s.Conversation, ""
 	}
+	r.Used = r.Used || s.Used
 	r.Title = cmp.Or(cleanName(s.Title), r.Title)
 }
 

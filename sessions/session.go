@@ -12,7 +12,7 @@ type ID string
 // and are never modified once published.
 type Session struct {
 	ID ID
-	// Name is one printable line: the user's name for it, else Claude's title, else the folder's.
+	// Name is one printable line: the user's name for it, else its label, else Claude's title, else the folder's.
 	Name string
 	Dir  string
 	// Exec says that the program is not Claude Code.

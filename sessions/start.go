@@ -18,9 +18,11 @@ import (
 // Spec says what session to start.
 type Spec struct {
 	// ID, if set, comes from NewID. It lets a caller note things about a session before its launch.
-	ID     ID     `json:"-"`
-	Dir    string `json:"dir"`
-	Name   string `json:"name,omitempty"`
+	ID   ID     `json:"-"`
+	Dir  string `json:"dir"`
+	Name string `json:"name,omitempty"`
+	// Label is the name of what the session was started from. It stands until the user gives another.
+	Label  string `json:"label,omitempty"`
 	Prompt string `json:"prompt,omitempty"`
 	// Conversation is a past one to pick up.
 	Conversation string `json:"conversation,omitempty"`
@@ -44,7 +46,7 @@ func (m *Manager) Start(spec Spec) (ID, error) {
 	}
 	e := m.newEntry(record{
 		ID: cmp.Or(spec.ID, NewID()), Intent: intentRunning, Name: cleanName(spec.Name), Dir: filepath.Clean(spec.Dir), Args: spec.Args, Exec: spec.Exec,
-		Conversation: spec.Conversation,
+		Label: cleanName(spec.Label), Conversation: spec.Conversation,
 	})
 	id := e.record.ID
 	e.prompt = spec.Prompt
@@ -61,8 +63,8 @@ func (spec Spec) Check() error {
 	case spec.Exec && spec.Prompt+spec.Conversation != "":
 		return errors.New("--prompt and --conversation are for Claude Code, and cannot go with --exec")
 	}
-	_, err := launch.ParseArgs(spec.Args).WithPrompt(spec.Prompt)
-	return err
+	_, _, err := launch.ParseArgs(spec.Args).WithPrompt(spec.Prompt)
+	return errors.Join(err, keeper.CheckPrompt(spec.Prompt))
 }
 
 // NewID returns an unused id. It begins with a letter, so that an id never reads as a number.

@@ -154,6 +154,9 @@ func (k *keeper) run(ctx context.Context) error {
 	if k.hooks != nil {
 		defer k.hooks.Close()
 		go k.hooks.Serve(k.hook)
+		if first := k.spec.Claude.Paste; first != "" {
+			go func() { _, _ = k.outbox.send(ctx, first) }() // the queue shows what becomes of it
+		}
 		go endWhenAbandoned(ctx, &k.tracker.state, &k.company.count, k.stop)
 		go newFileWatch(k.spec.Claude.SessionFiles, k.process.PID, k.tracker.launchedAt).run(ctx, k.tracker.file)
 	}

@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"net"
 	"time"
+
+	"perch/sessions/status"
 )
 
 func (k *keeper) accept(ctx context.Context) {
@@ -67,6 +69,7 @@ func (k *keeper) do(ctx context.Context, req request) (answer reply, stream func
 	case opAnswer:
 		err = k.tracker.answer(req.ID, req.Answer)
 	case opSend:
+		k.tracker.update((*status.Machine).Sent)
 		answer.Delivery, err = k.outbox.send(ctx, string(req.Input))
 	case opEmpty:
 		err = k.emptyBox(ctx)

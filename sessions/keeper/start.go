@@ -44,6 +44,8 @@ type Claude struct {
 	// SessionFiles is the folder where Claude keeps <pid>.json.
 	SessionFiles string `json:"session_files"`
 	Prompted     bool   `json:"prompted,omitempty"`
+	// Paste is a first prompt that is too long to be among the arguments.
+	Paste string `json:"paste,omitempty"`
 	// Unseen carries over State.Unseen from the keeper before.
 	Unseen string `json:"unseen,omitempty"`
 }

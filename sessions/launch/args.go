@@ -6,14 +6,12 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"slices"
 	"strings"
 
 	"perch/persist"
 )
-
-// MaxPromptArgument is safely under the 128 kB that Linux allows one argument.
-const MaxPromptArgument = 100_000
 
 // option is a flag with its values, or with no flag, an operand: a prompt.
 type option struct {
@@ -89,20 +87,29 @@ func (a Args) with(flag string, words ...string) Args {
 }
 
 // WithPrompt adds the first prompt, so that Claude takes it as text whatever it looks like.
-func (a Args) WithPrompt(prompt string) (Args, error) {
+// One that is too long for an argument comes back instead, to be pasted.
+func (a Args) WithPrompt(prompt string) (with Args, paste string, err error) {
 	switch {
 	case prompt == "":
-		return a, nil
+		return a, "", nil
 	case a.has(operand):
-		return a, errors.New("there is a prompt among Claude's arguments as well as --prompt; give only one")
-	case len(prompt) > MaxPromptArgument:
-		return a, fmt.Errorf("the prompt is over the limit of %d bytes", MaxPromptArgument)
+		return a, "", errors.New("there is a prompt among Claude's arguments as well as --prompt; give only one")
 	case strings.ContainsRune(prompt, 0):
-		return a, errors.New("the prompt has a NUL character in it")
+		return a, "", errors.New("the prompt has a NUL character in it")
+	case len(prompt) > maxPromptArgument():
+		return a, prompt, nil
 	case regexp.MustCompile(`^[a-z][a-z-]*$`).MatchString(prompt):
 		prompt += " " // even after "--", a subcommand's name would run that subcommand
 	}
-	return a.with(operand, "--", prompt), nil
+	return a.with(operand, "--", prompt), "", nil
+}
+
+// maxPromptArgument is safely under the 128 kB that Linux allows one argument, and the 32 kB that Windows allows them all.
+func maxPromptArgument() int {
+	if runtime.GOOS == "windows" {
+		return 12_000
+	}
+	return 100_000
 }
 
 func (a Args) withoutConversation() Args {

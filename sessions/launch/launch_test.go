@@ -42,12 +42,12 @@ func TestAnUnpromptedSessionStartsAfreshUnlessItIsAFork(t *testing.T) {
 
 func TestAPromptIsNeverAFlagOrASubcommand(t *testing.T) {
 	for prompt, want := range map[string]string{"--help": "--help", "doctor": "doctor ", "setup-token": "setup-token ", "/init": "/init"} {
-		args, err := ParseArgs(words("--add-dir|a")).WithPrompt(prompt)
+		args, _, err := ParseArgs(words("--add-dir|a")).WithPrompt(prompt)
 		if got := args.Words(); err != nil || !slices.Equal(got, []string{"--add-dir", "a", "--", want}) {
 			t.Errorf("%q gives %q, %v", prompt, got, err)
 		}
 	}
-	if _, err := ParseArgs(words("one prompt")).WithPrompt("another"); err == nil {
+	if _, _, err := ParseArgs(words("one prompt")).WithPrompt("another"); err == nil {
 		t.Error("two prompts were accepted")
 	}
 }

@@ -15,6 +15,7 @@ const settleTime = 400 * time.Millisecond
 // content, so anything that may have put text there counts as having done so.
 type inputBox struct {
 	draft        bool
+	used         bool
 	enteredAt    time.Time // of the last Enter
 	byUser       bool      // rather than by Perch
 	editedAt     time.Time
@@ -63,7 +64,7 @@ func (m *Machine) Typed(input []byte, now time.Time) {
 			return
 		}
 		if k.text {
-			m.box.draft, m.box.editedAt = true, now
+			m.box.draft, m.box.used, m.box.editedAt = true, true, now
 		}
 		if k.enter && k.textLast {
 			m.box.editedAt = now.Add(1)
@@ -213,6 +214,9 @@ func (m *Machine) Submitted(now time.Time) {
 		m.see()
 	})
 }
+
+// Sent says that the user has sent the session a prompt from outside its terminal.
+func (m *Machine) Sent(now time.Time) { m.apply(now, func() { m.box.used = true }) }
 
 // LeftInBox says that a prompt of Perch's was pasted but not taken.
 func (m *Machine) LeftInBox(now time.Time) {

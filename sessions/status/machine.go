@@ -197,6 +197,7 @@ func (m *Machine) publish(now time.Time) {
 		ContextWindow: m.contextWindow,
 		Steps:         m.steps,
 		Draft:         m.box.draft,
+		Used:          m.box.used,
 		Activity:      m.activity.list(),
 	}
 	if state.Waiting() {

@@ -58,6 +58,8 @@ type Snapshot struct {
 	ContextWindow int    `json:"context_window,omitempty"`
 	// Steps rises whenever the model has ended a step, so files and transcripts may have changed.
 	Steps int `json:"steps,omitempty"`
+	// Used says that the user has typed text in the session, or sent it a prompt.
+	Used bool `json:"used,omitempty"`
 	// Draft says that there may be text in the input box.
 	Draft bool `json:"draft,omitempty"`
 
