@@ -54,7 +54,7 @@ linters:
         sessions-know-no-features:
           files: ["**/sessions/**"]
           list-mode: lax
-          allow: [perch/internal/vt, perch/internal/latest, perch/internal/plain, perch/internal/peer]
+          allow: [perch/internal/vt, perch/internal/latest, perch/internal/plain, perch/internal/peer, perch/internal/environ]
           deny:
             - pkg: perch/internal
               desc: sessions never learns of features

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"perch/internal/console"
+	"perch/internal/environ"
 	"perch/internal/plain"
 )
 
@@ -28,7 +29,8 @@ type runner struct {
 
 // at returns a runner that does as the user's git would in dir, but asks no questions.
 func (p Program) at(dir string) runner {
-	env := slices.DeleteFunc(slices.Clone(p.Env), redirects)
+	// These would point git at another repository's files.
+	env := environ.Without(p.Env, "GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_CONFIG")
 	return runner{path: p.Path, dir: dir, env: append(env, "GIT_TERMINAL_PROMPT=0")}
 }
 
@@ -50,16 +52,6 @@ func (p Program) in(ctx context.Context, c Checkout) (runner, error) {
 		r.options = append(r.options, "-c", key+"=")
 	}
 	return r, nil
-}
-
-// redirects reports whether a variable would point git at another repository's files.
-func redirects(entry string) bool {
-	name, _, _ := strings.Cut(entry, "=")
-	switch name {
-	case "GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_CONFIG":
-		return true
-	}
-	return false
 }
 
 func (r runner) run(ctx context.Context, args ...string) (string, error) {

@@ -7,10 +7,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"runtime"
-	"slices"
 	"strings"
 
+	"perch/internal/environ"
 	"perch/persist"
 )
 
@@ -74,19 +73,19 @@ func (x Access) Environ(env []string) []string {
 	for _, entry := range public {
 		script += " " + quote(entry)
 	}
-	if own := lookup(env, "CLAUDE_ENV_FILE"); own != "" && own != x.Files.script() {
+	if own := environ.Get(env, "CLAUDE_ENV_FILE"); own != "" && own != x.Files.script() {
 		script = fmt.Sprintf("if [ -r %[1]s ]; then . %[1]s; fi; %s", quote(own), script)
 	}
 
 	// Unlike GIT_CONFIG_COUNT, this works in every git, and is read last.
-	settings := strings.TrimSpace(lookup(env, "GIT_CONFIG_PARAMETERS"))
+	settings := strings.TrimSpace(environ.Get(env, "GIT_CONFIG_PARAMETERS"))
 	for _, setting := range x.gitSettings() {
 		settings = strings.TrimSpace(settings + " " + quote(setting))
 	}
-	return with(without(env, tokenVariables()...), append(public,
+	return environ.With(environ.Without(env, tokenVariables()...), append(public,
 		a.tokenVariable()+"="+token, ownVariable+"="+token, "GIT_CONFIG_PARAMETERS="+settings,
 		scriptVariable+"="+script, "CLAUDE_ENV_FILE="+x.Files.script(),
-	))
+	)...)
 }
 
 // tokenVariable follows gh help environment. Setting both would offer the token to other hosts.
@@ -130,7 +129,7 @@ func (x Access) sshCommand(env []string) string {
 		ours = "echo " + quote("perch: the account "+a.Login+" has no SSH key; give its workspace one, or use HTTPS") + " >&2; false"
 	}
 	theirs := `eval "$(git config core.sshCommand || echo '"${GIT_SSH:-ssh}"')" '"$@"'`
-	if command := lookup(env, "GIT_SSH_COMMAND"); command != "" {
+	if command := environ.Get(env, "GIT_SSH_COMMAND"); command != "" {
 		theirs = "eval " + quote(command) + ` '"$@"'`
 	}
 	return fmt.Sprintf(`perch_ssh() { case " $* " in *[@.\ ]%s\ *) %s;; *) %s;; esac; }; perch_ssh`, a.hostname(), ours, theirs)
@@ -138,29 +137,3 @@ func (x Access) sshCommand(env []string) string {
 
 // quote makes one word of text, for a shell and for git alike.
 func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }
-
-func named(entry, name string) bool {
-	key, _, _ := strings.Cut(entry, "=")
-	return key == name || runtime.GOOS == "windows" && strings.EqualFold(key, name)
-}
-
-func lookup(env []string, name string) string {
-	if i := slices.IndexFunc(env, func(entry string) bool { return named(entry, name) }); i >= 0 {
-		return strings.TrimPrefix(env[i][len(name):], "=")
-	}
-	return ""
-}
-
-func without(env []string, names ...string) []string {
-	return slices.DeleteFunc(slices.Clone(env), func(entry string) bool {
-		return slices.ContainsFunc(names, func(name string) bool { return named(entry, name) })
-	})
-}
-
-func with(env, entries []string) []string {
-	for _, entry := range entries {
-		name, _, _ := strings.Cut(entry, "=")
-		env = append(without(env, name), entry)
-	}
-	return env
-}

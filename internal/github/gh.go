@@ -14,6 +14,7 @@ import (
 	"unicode"
 
 	"perch/internal/console"
+	"perch/internal/environ"
 	"perch/internal/plain"
 )
 
@@ -36,7 +37,7 @@ type Program struct {
 func (p Program) Token(ctx context.Context, a Account) (Token, error) {
 	ctx, cancel := context.WithTimeout(ctx, tokenLimit)
 	defer cancel()
-	p.Env = without(p.Env, tokenVariables()...)
+	p.Env = environ.Without(p.Env, tokenVariables()...)
 	cmd := p.command(ctx, "", "auth", "token", "--hostname", a.Site(), "--user", a.Login)
 	cmd.WaitDelay = 100 * time.Millisecond // a keyring's prompt may hold the pipe
 	out, err := cmd.Output()
@@ -74,7 +75,7 @@ func (p Program) Run(ctx context.Context, dir string, stdin []byte, args ...stri
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(exit.Stderr) > 0 {
 		text := string(exit.Stderr)
 		for _, name := range tokenVariables() {
-			if token := lookup(p.Env, name); token != "" {
+			if token := environ.Get(p.Env, name); token != "" {
 				text = strings.ReplaceAll(text, token, Token(token).String())
 			}
 		}
@@ -87,6 +88,6 @@ func (p Program) Run(ctx context.Context, dir string, stdin []byte, args ...stri
 }
 
 func (p Program) command(ctx context.Context, dir string, args ...string) *exec.Cmd {
-	env := without(p.Env, "GH_DEBUG", "DEBUG", "GH_FORCE_TTY", "CLICOLOR_FORCE")
+	env := environ.Without(p.Env, "GH_DEBUG", "DEBUG", "GH_FORCE_TTY", "CLICOLOR_FORCE")
 	return console.Command(ctx, p.Path, append(env, "GH_PROMPT_DISABLED=1", "GH_NO_UPDATE_NOTIFIER=1"), dir, args...)
 }

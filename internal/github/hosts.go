@@ -11,6 +11,8 @@ import (
 	"slices"
 
 	"go.yaml.in/yaml/v3"
+
+	"perch/internal/environ"
 )
 
 // Accounts returns those that gh is logged in to, for a user with that environment. It reads
@@ -46,14 +48,14 @@ func Accounts(env []string) ([]Account, error) {
 
 // configDir follows gh help environment.
 func configDir(env []string) string {
-	if dir := lookup(env, "GH_CONFIG_DIR"); dir != "" {
+	if dir := environ.Get(env, "GH_CONFIG_DIR"); dir != "" {
 		return dir
 	}
-	if dir := lookup(env, "XDG_CONFIG_HOME"); dir != "" {
+	if dir := environ.Get(env, "XDG_CONFIG_HOME"); dir != "" {
 		return filepath.Join(dir, "gh")
 	}
-	if dir := lookup(env, "AppData"); dir != "" && runtime.GOOS == "windows" {
+	if dir := environ.Get(env, "AppData"); dir != "" && runtime.GOOS == "windows" {
 		return filepath.Join(dir, "GitHub CLI")
 	}
-	return filepath.Join(lookup(env, "HOME"), ".config", "gh")
+	return filepath.Join(environ.Get(env, "HOME"), ".config", "gh")
 }

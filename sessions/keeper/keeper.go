@@ -12,7 +12,6 @@ import (
 	"os/signal"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"syscall"
 	"time"
@@ -173,12 +172,7 @@ func (k *keeper) run(ctx context.Context) error {
 	within(farewell, k.process.Done())
 	within(farewell, drained)
 
-	size, restore, text := k.screen.last()
-	exit := k.process.Exit()
-	exit.Asked = exit.Asked || stopped
-	err := k.tracker.end(exit.Asked, failure(filepath.Base(k.spec.Args[0]), exit, text), func(final State) error {
-		return k.spec.Address.writeExit(exitRecord{State: final, Size: size, Screen: restore, Journal: k.tracker.facts()})
-	})
+	err := k.leaveRecord(stopped)
 	_ = k.listener.Close()
 	<-accepting
 	err = errors.Join(err, k.spec.Address.removeRunFiles())
@@ -195,29 +189,4 @@ func within(limit time.Duration, done <-chan struct{}) {
 	case <-done:
 	case <-time.After(limit):
 	}
-}
-
-// failure says why the program's end is an error, or nothing if it is not. A program
-// that fails tends to say why last, so this is the one use of the screen's text.
-func failure(program string, exit pty.Exit, screen string) string {
-	switch {
-	case exit.Asked, exit.Code == 0:
-		return ""
-	case exit.Signal != "":
-		return program + " was killed by " + exit.Signal
-	}
-	return strings.TrimSuffix(fmt.Sprintf("%s exited with status %d: %s", program, exit.Code, plain.LastLine(screen)), ": ")
-}
-
-// Hook is the command that Claude runs for SessionStart. It reports nothing,
-// because Claude would print every failure into the user's terminal.
-func Hook(endpointFile string, in io.Reader, out io.Writer) {
-	var endpoint hookserver.Endpoint
-	data, err := os.ReadFile(endpointFile)
-	if err != nil || json.Unmarshal(data, &endpoint) != nil {
-		return
-	}
-	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Second)
-	defer cancel()
-	_ = endpoint.Forward(ctx, in, out)
 }

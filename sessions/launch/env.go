@@ -5,42 +5,23 @@ package launch
 import (
 	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
+
+	"perch/internal/environ"
 )
 
 // Env is a list of NAME=value entries. Its methods return copies.
 type Env []string
 
-func sameName(a, b string) bool {
-	return a == b || runtime.GOOS == "windows" && strings.EqualFold(a, b)
-}
-
-func nameOf(entry string) string {
-	name, _, _ := strings.Cut(entry, "=")
-	return name
-}
-
 // Get returns a variable's value.
-func (e Env) Get(name string) string {
-	for _, entry := range e {
-		if key, value, _ := strings.Cut(entry, "="); sameName(key, name) {
-			return value
-		}
-	}
-	return ""
-}
+func (e Env) Get(name string) string { return environ.Get(e, name) }
 
 // With returns e with entries added, each replacing any of the same name.
-func (e Env) With(entries ...string) Env {
-	return append(e.without(func(name string) bool {
-		return slices.ContainsFunc(entries, func(entry string) bool { return sameName(nameOf(entry), name) })
-	}), entries...)
-}
+func (e Env) With(entries ...string) Env { return environ.With(e, entries...) }
 
 func (e Env) without(drop func(name string) bool) Env {
-	return slices.DeleteFunc(slices.Clone(e), func(entry string) bool { return drop(nameOf(entry)) })
+	return slices.DeleteFunc(slices.Clone(e), func(entry string) bool { return drop(environ.Name(entry)) })
 }
 
 func (e Env) path() []string { return filepath.SplitList(e.Get("PATH")) }
