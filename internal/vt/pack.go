@@ -80,6 +80,11 @@ func packRunes(dst []byte, cells []cell) (used, size int) {
 		if c.glyph&clusterGlyph != 0 {
 			break
 		}
+		if r := c.glyph; r < 0x800 { // two bytes, and narrow
+			binary.LittleEndian.PutUint16(dst[size:], uint16(0x80c0|r>>6|r&0x3f<<8))
+			used, size = used+1, size+2
+			continue
+		}
 		if r := c.glyph & glyphValue; r >= 0x800 && r <= 0xffff {
 			binary.LittleEndian.PutUint32(dst[size:], uint32(0x8080e0|r>>12|r>>6&0x3f<<8|r&0x3f<<16))
 			size += 3

@@ -58,6 +58,9 @@ func (t *Terminal) printRun(p []byte) int {
 		}
 		r, n := decodeThree(p[i:])
 		if n == 0 {
+			r, n = decodeTwo(p[i:])
+		}
+		if n == 0 {
 			if r, n = utf8.DecodeRune(p[i:]); n == 1 {
 				break
 			}
@@ -100,6 +103,14 @@ func decodeThree(p []byte) (rune, int) {
 		return 0, 0
 	}
 	return rune(p[0]&0x0f)<<12 | rune(p[1]&0x3f)<<6 | rune(p[2]&0x3f), 3
+}
+
+// decodeTwo does the same for accented Latin, Greek, Cyrillic and their neighbours.
+func decodeTwo(p []byte) (rune, int) {
+	if len(p) < 2 || p[0]-0xc2 > 0xdf-0xc2 || p[1]&0xc0 != 0x80 {
+		return 0, 0
+	}
+	return rune(p[0]&0x1f)<<6 | rune(p[1]&0x3f), 2
 }
 
 // finishRune continues the character that the last write cut short.

@@ -38,7 +38,7 @@ func All(size int) ([]Workload, error) {
 		{Name: "claude-inline"},
 		{Name: "claude-fullscreen"},
 		{Name: "short-lines", HeldOut: true, Data: generate(size, numberLine)},
-		{Name: "cyrillic", HeldOut: true, Data: generate(size, cyrillicParagraph)},
+		{Name: "cyrillic", Data: generate(size, cyrillicParagraph)},
 		{Name: "links", HeldOut: true, Data: generate(size/3, linkLine)}, // xterm.js takes seconds over each MB
 		{Name: "region", HeldOut: true, Data: generate(size, regionEdit)},
 		{Name: "vim", HeldOut: true},
