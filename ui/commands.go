@@ -2,8 +2,10 @@ package ui
 
 import (
 	"context"
+	"errors"
 	"slices"
 
+	"perch/internal/actions"
 	"perch/internal/latest"
 	"perch/sessions"
 	"perch/sessions/decision"
@@ -15,8 +17,9 @@ import (
 // backend is the part of the actions that the sidebar, the pill and the tray lead to. Its methods may block.
 type backend interface {
 	appBackend
+	workspaceBackend
+	linkBackend
 	Sessions() latest.Reader[[]sessions.Session]
-	NewSession(context.Context, sessions.Spec) (sessions.ID, error)
 	Focus(sessions.ID) error
 	Rename(id sessions.ID, name string) error
 	Move(id sessions.ID, index int) error
@@ -38,7 +41,8 @@ type commands struct {
 	ctx     context.Context
 	backend backend
 	ask     func(dialog.Question)
-	pick    func(recent []string, picked func(sessions.Spec))
+	pick    func(dialog.Places, dialog.Starter)
+	edit    func(dialog.WorkspaceForm)
 	// onUI brings a result back to the UI thread.
 	onUI func(func())
 	// previous closes when the last action that was queued in order has ended.
@@ -73,6 +77,9 @@ func (c *commands) Answer(id sessions.ID, request string, answer decision.Answer
 func (c *commands) Send(id sessions.ID, text string, failed func()) {
 	c.run("Your reply could not be sent", func() error {
 		_, err := c.backend.Send(c.ctx, id, text)
+		if errors.Is(err, actions.ErrHeld) { // the tile shows it
+			return nil
+		}
 		return c.tell(failed, err)
 	})
 }
@@ -103,18 +110,6 @@ func (c *commands) Sleep(id sessions.ID) {
 
 func (c *commands) Reopen(id sessions.ID) {
 	c.run("The session could not be reopened", func() error { return c.backend.Reopen(c.ctx, id) })
-}
-
-func (c *commands) NewSession() {
-	c.pick(c.backend.Settings().Get().RecentFolders, func(spec sessions.Spec) {
-		c.run("The session could not be started", func() error {
-			id, err := c.backend.NewSession(c.ctx, spec)
-			if err != nil {
-				return err
-			}
-			return c.backend.Focus(id)
-		})
-	})
 }
 
 func (c *commands) Close(id sessions.ID, answered func()) {

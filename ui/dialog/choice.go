@@ -18,7 +18,7 @@ type choiceLine struct {
 	marked, hovered bool
 }
 
-// newChoiceLine returns a line that calls tap. A recent folder also has a button that calls past.
+// newChoiceLine returns a line that calls tap. It also has a button that calls past, unless that is nil.
 func newChoiceLine(c choice, tap, past func()) *choiceLine {
 	l := &choiceLine{choice: c, back: kit.NewBox(kit.Clear, 5), tap: tap, past: past}
 	l.OnHover = func(inside bool) {
@@ -42,15 +42,17 @@ func (l *choiceLine) setMarked(marked bool) {
 func (l *choiceLine) Tapped(*fyne.PointEvent) { l.tap() }
 
 func (l *choiceLine) CreateRenderer() fyne.WidgetRenderer {
-	shapes := [...]glyph.Shape{recentFolder: glyph.Clock, childFolder: glyph.Folder, parentFolder: glyph.Up, pastConversation: glyph.Speech}
+	shapes := [...]glyph.Shape{
+		workspaceFolder: glyph.Folder, recentFolder: glyph.Clock, childFolder: glyph.Folder, parentFolder: glyph.Up, pastConversation: glyph.Speech,
+	}
 	icon := kit.NewIcon(shapes[l.choice.kind], kit.Muted)
 	name := kit.NewText(l.choice.name, kit.Font{Size: kit.NameSize}, kit.Ink)
 	place := kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted)
-	if l.choice.kind == recentFolder || l.choice.kind == pastConversation {
+	if l.choice.isReady() {
 		place.Set(l.choice.place, kit.Muted)
 	}
 	past := kit.NewIconButton(glyph.Speech, l.past)
-	past.Hidden = l.choice.kind != recentFolder
+	past.Hidden = l.past == nil
 	return &kit.Parts{Of: []fyne.CanvasObject{l.back, icon, name, place, past}, Place: func(size fyne.Size) {
 		const left = 34
 		if l.back.Resize(size); past.Visible() {

@@ -6,12 +6,14 @@ import (
 
 	"perch/internal/plain"
 	"perch/internal/transcript"
+	"perch/internal/workspace"
 	"perch/ui/present"
 )
 
 // conversations offers the past conversations of one folder.
 type conversations struct {
 	dir, place string
+	workspace  workspace.ID
 	// read may be slow the first time.
 	read func() ([]transcript.Conversation, error)
 }
@@ -22,7 +24,7 @@ func (c *conversations) list(text string) (l listing) {
 	for _, past := range all {
 		if title := cmp.Or(plain.Line(past.Title, 255), "Untitled"); holds(title, text) {
 			age, _ := present.Age(past.At, time.Now())
-			l.choices = append(l.choices, choice{kind: pastConversation, dir: c.dir, name: title, place: age, conversation: past.ID})
+			l.choices = append(l.choices, choice{kind: pastConversation, dir: c.dir, name: title, place: age, conversation: past.ID, workspace: c.workspace})
 		}
 	}
 	switch {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"perch/internal/plain"
+	"perch/internal/workspace"
 	"perch/ui/present"
 )
 
@@ -18,6 +19,7 @@ type choiceKind int
 
 const (
 	recentFolder choiceKind = iota
+	workspaceFolder
 	childFolder
 	parentFolder
 	pastConversation
@@ -29,7 +31,11 @@ type choice struct {
 	dir          string
 	name, place  string
 	conversation string
+	workspace    workspace.ID
 }
+
+// isReady reports whether a click takes the choice, rather than look inside it.
+func (c choice) isReady() bool { return c.kind != childFolder && c.kind != parentFolder }
 
 // listing is what the picker offers for the text in its field.
 type listing struct {
@@ -40,10 +46,19 @@ type listing struct {
 	trouble string
 }
 
+// Places are the folders to offer ahead of the rest.
+type Places struct {
+	// Recent has the newest first.
+	Recent     []string
+	Workspaces []workspace.Workspace
+	// Preferred, if set, is the workspace to mark at first.
+	Preferred workspace.ID
+}
+
 // folders finds what to offer. Its methods read the disk, which may be slow.
 type folders struct {
-	home   string
-	recent []string
+	Places
+	home string
 }
 
 // list takes text as a path, from the home folder unless it is absolute, and as a search of the recent folders.
@@ -54,7 +69,7 @@ func (f folders) list(text string) listing {
 		l.typed = filepath.Clean(path)
 	}
 	if !filepath.IsAbs(text) && !strings.HasPrefix(text, "~") {
-		l.choices = f.recentMatching(text)
+		l.choices = append(f.workspacesMatching(text), f.recentMatching(text)...)
 	}
 	parent, start := filepath.Split(path)
 	parent = filepath.Clean(parent)
@@ -84,18 +99,50 @@ func (f folders) resolve(text string) string {
 	return strings.TrimSuffix(f.home, separator) + separator + strings.TrimPrefix(text, "~"+separator)
 }
 
+// written is the text that resolves to a path.
+func (f folders) written(path string) string {
+	if text := present.Folder(path, f.home); filepath.Clean(f.resolve(text)) == path {
+		return text
+	}
+	return path // its name is not printable as it is
+}
+
 // opened is the text that lists the inside of dir.
 func (f folders) opened(dir string) string {
-	text := present.Folder(dir, f.home)
-	if filepath.Clean(f.resolve(text)) != dir { // its name is not printable as it is
-		text = dir
+	return strings.TrimSuffix(f.written(dir), separator) + separator
+}
+
+// first is the choice to mark in a fresh listing, or -1 for the typed folder.
+func (f folders) first(l listing) int {
+	preferred := slices.IndexFunc(l.choices, func(c choice) bool { return c.kind == workspaceFolder && c.workspace == f.Preferred })
+	newest := slices.IndexFunc(l.choices, func(c choice) bool { return len(f.Recent) > 0 && c.dir == f.Recent[0] })
+	switch {
+	case len(l.choices) == 0, l.typed != "" && !l.choices[0].isReady():
+		return -1
+	case preferred >= 0:
+		return preferred
+	case newest >= 0 && l.choices[newest].isReady():
+		return newest
 	}
-	return strings.TrimSuffix(text, separator) + separator
+	return 0
+}
+
+func (f folders) workspacesMatching(text string) (choices []choice) {
+	for _, w := range f.Workspaces {
+		if place := present.Folder(w.Dir, f.home); holds(w.Name, text) || holds(place, text) {
+			if !w.Account.IsZero() {
+				place += " · " + w.Account.String()
+			}
+			choices = append(choices, choice{kind: workspaceFolder, dir: w.Dir, name: w.Name, place: place, workspace: w.ID})
+		}
+	}
+	return choices
 }
 
 func (f folders) recentMatching(text string) (choices []choice) {
-	for _, dir := range f.recent {
-		if holds(present.Folder(dir, f.home), text) && isFolder(dir) {
+	for _, dir := range f.Recent {
+		listed := slices.ContainsFunc(f.Workspaces, func(w workspace.Workspace) bool { return w.Dir == dir })
+		if !listed && holds(present.Folder(dir, f.home), text) && isFolder(dir) {
 			choices = append(choices, f.choice(recentFolder, dir))
 		}
 	}

@@ -6,8 +6,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"perch/internal/actions"
 	"perch/internal/transcript"
-	"perch/sessions"
 	"perch/ui/kit"
 	"perch/ui/native"
 	"perch/ui/present"
@@ -33,29 +33,53 @@ type Picker struct {
 }
 
 // NewPicker returns a picker that browses from the user's home folder. It lets past block.
+// Without past, it can only Browse.
 func NewPicker(app fyne.App, home string, past func(dir string) ([]transcript.Conversation, error)) *Picker {
 	return &Picker{app: app, home: home, past: past, background: func(work func() func()) {
 		go func() { kit.Do(work()) }()
 	}}
 }
 
-// Pick shows the picker, or raises the one that is showing.
-func (p *Picker) Pick(recent []string, picked func(sessions.Spec)) {
+// Pick asks where to start a session, or raises the window that does.
+func (p *Picker) Pick(places Places, start Starter) { p.show("New session", places, start) }
+
+// Browse only asks for a folder.
+func (p *Picker) Browse(recent []string, chosen func(dir string)) {
+	p.show("Choose a folder", Places{Recent: recent}, func(start actions.Start, done func(error)) func() {
+		done(nil)
+		chosen(start.Dir)
+		return nil
+	})
+}
+
+func (p *Picker) show(title string, places Places, start Starter) {
 	if p.open != nil {
+		if places.Preferred != "" {
+			p.open.folders.Places, p.open.folderText = places, ""
+			p.open.turnTo(nil)
+		}
 		native.Raise(p.open.window)
 		return
 	}
-	p.open = newPickerWindow(p, folders{p.home, recent}, picked)
-	w := p.open.window
-	w.SetOnClosed(func() { p.open = nil })
-	show(w, p.open.content, fyne.NewSize(580, 440))
-	p.open.turnTo(nil)
+	w := newPickerWindow(p, title, folders{places, p.home}, start)
+	p.open = w
+	w.window.SetOnClosed(func() {
+		if p.open = nil; w.cancel != nil {
+			w.cancel()
+		}
+	})
+	show(w.window, w.content, fyne.NewSize(600, 500))
+	w.turnTo(nil)
 }
 
 type pickerWindow struct {
 	picker  *Picker
 	folders folders
-	picked  func(sessions.Spec)
+	starter Starter
+	// browsing says that only a folder is asked for.
+	browsing bool
+	// cancel is set while a session is being started.
+	cancel func()
 	// resuming is set while conversations are listed, and folderText is what the field held before.
 	resuming   *conversations
 	folderText string
@@ -67,59 +91,78 @@ type pickerWindow struct {
 	queued    []fyne.KeyName
 	searching bool
 
-	window                 fyne.Window
-	content, column        *fyne.Container
-	scroll                 *container.Scroll
-	field                  *kit.Field
-	lines                  []*choiceLine
-	captions               []fyne.CanvasObject
-	height                 float32
-	heading, verdict, keys *kit.Text
-	resume, back           *kit.Button
+	window                     fyne.Window
+	content, column            *fyne.Container
+	scroll                     *container.Scroll
+	field, branch              *kit.Field
+	verdict                    *message
+	lines                      []*choiceLine
+	captions                   []fyne.CanvasObject
+	height                     float32
+	heading, branchLabel, keys *kit.Text
+	resume, back               *kit.Button
 }
 
-func newPickerWindow(picker *Picker, f folders, picked func(sessions.Spec)) *pickerWindow {
+func newPickerWindow(picker *Picker, title string, f folders, start Starter) *pickerWindow {
 	p := &pickerWindow{
-		picker: picker, folders: f, picked: picked, current: -1,
-		window:  picker.app.NewWindow("New session"),
+		picker: picker, folders: f, starter: start, browsing: picker.past == nil, current: -1,
+		window:  picker.app.NewWindow(title),
 		field:   kit.NewField(""),
 		heading: kit.NewText("", kit.Font{Size: 15, Bold: true}, kit.Ink),
 		keys:    kit.NewText("", kit.Font{Size: kit.ChipSize}, kit.Muted),
-		verdict: kit.NewText("Looking for folders…", kit.Font{Size: kit.TailSize}, kit.Muted),
+		verdict: newMessage(),
+
+		branch:      kit.NewField("Name a branch, or leave empty to work in the folder (" + kit.ChordLabel(fyne.KeyB) + ")"),
+		branchLabel: kit.NewText("New worktree", kit.Font{Size: kit.NameSize}, kit.Muted),
 	}
+	p.verdict.set("Looking for folders…", kit.Muted)
 	p.field.OnChanged, p.field.OnKey = p.search, p.typedKey
-	p.field.OnChord = func(key fyne.KeyName) {
-		if key == fyne.KeyR {
-			p.typedKey(resumeKey)
-		}
-	}
+	p.field.OnChord = p.typedChord
 	p.column = &fyne.Container{Layout: p}
 	p.scroll = container.NewVScroll(p.column)
 	// A click on anything else takes the keyboard from the field.
 	p.window.Canvas().SetOnTypedKey(func(e *fyne.KeyEvent) { p.focused().TypedKey(e) })
 	p.window.Canvas().SetOnTypedRune(func(r rune) { p.focused().TypedRune(r) })
 
+	p.branch.OnChanged = func(string) { p.foretell() }
+	p.branch.OnKey, p.branch.OnChord = p.typedInBranch, p.typedChord
+	p.layOut()
+	return p
+}
+
+func (p *pickerWindow) layOut() {
 	p.resume = kit.NewButton("Past conversations…", func() { p.typedKey(resumeKey) })
 	p.back = kit.NewButton("Folders", func() { p.turnTo(nil) })
-	well := kit.NewBox(kit.Tile, 8)
+	well, label := kit.NewBox(kit.Tile, 8), "Start"
+	if p.browsing {
+		label = "Choose"
+	}
 	cancel := kit.NewButton("Cancel", p.window.Close)
-	start := kit.NewButton("Start", func() { p.typedKey(fyne.KeyReturn) })
+	start := kit.NewButton(label, func() { p.typedKey(fyne.KeyReturn) })
 	start.SetPrimary(true)
 	p.content = kit.Panel(func(size fyne.Size) {
 		const top = 92
-		width, bottom := size.Width-2*margin, size.Height-2*margin-kit.ButtonHeight
+		width, foot := size.Width-2*margin, size.Height-margin-kit.ButtonHeight
 		kit.Put(p.heading, margin, margin-2, width, 22)
 		side := p.resume.MinSize().Width
-		kit.Put(p.field, margin, 48, width-side-8, 32)
-		kit.Put(p.resume, margin+width-side, 48, side, 32)
-		kit.Put(p.back, margin+width-side, 48, side, 32)
+		if p.browsing {
+			side = -fieldGap
+		}
+		kit.Put(p.field, margin, 48, width-side-fieldGap, fieldHeight)
+		kit.Put(p.resume, margin+width-side, 48, side, fieldHeight)
+		kit.Put(p.back, margin+width-side, 48, side, fieldHeight)
+		bottom := p.verdict.placeAbove(foot-fieldGap, width) - 10
+		if p.branch.Visible() {
+			bottom -= fieldHeight
+			indent := p.branchLabel.Width() + 12
+			kit.Put(p.branchLabel, margin, bottom, indent, fieldHeight)
+			kit.Put(p.branch, margin+indent, bottom, width-indent, fieldHeight)
+			bottom -= 12
+		}
 		kit.Put(well, margin, top, width, bottom-top)
 		kit.Put(p.scroll, margin+4, top+4, width-8, bottom-top-8)
-		width = placeButtons(size, cancel, start) - margin - 12
-		kit.Put(p.verdict, margin, bottom+margin-4, width, 18)
-		kit.Put(p.keys, margin, bottom+margin+14, width, 16)
-	}, p.heading, p.field, p.resume, p.back, well, p.scroll, p.verdict, p.keys, cancel, start)
-	return p
+		kit.Put(p.keys, margin, foot, placeButtons(size, cancel, start)-margin-12, kit.ButtonHeight)
+	}, p.heading, p.field, p.resume, p.back, well, p.scroll, p.branchLabel, p.branch, p.verdict.panel, p.keys, cancel, start)
 }
 
 // turnTo lists a folder's conversations or, given nil, the folders again.
@@ -129,20 +172,24 @@ func (p *pickerWindow) turnTo(past *conversations) {
 	if p.resuming = past; past != nil {
 		heading, placeholder = "Which conversation should Claude pick up?", "Type part of its title"
 		keys, text, p.folderText = "Enter starts · arrows choose · Esc goes back", "", p.field.Text
+	} else if p.browsing {
+		heading, keys = "Which folder is the workspace?", "Enter chooses · Tab looks inside"
 	}
 	p.heading.Set(heading, kit.Ink)
 	p.keys.Set(keys, kit.Muted)
-	kit.Reveal(p.content, p.resume, past == nil)
+	for _, o := range []fyne.CanvasObject{p.resume, p.branchLabel, p.branch} {
+		kit.Reveal(p.content, o, past == nil && !p.browsing)
+	}
 	kit.Reveal(p.content, p.back, past != nil)
 	p.field.SetPlaceHolder(placeholder)
 	p.focused().Replace(text)
 	p.search(text)
 }
 
-func (p *pickerWindow) listConversations(dir string) {
-	if dir != "" && p.resuming == nil {
+func (p *pickerWindow) listConversations(c choice) {
+	if dir := c.dir; dir != "" && p.resuming == nil && !p.browsing {
 		read := sync.OnceValues(func() ([]transcript.Conversation, error) { return p.picker.past(dir) })
-		p.turnTo(&conversations{dir, present.Folder(dir, p.folders.home), read})
+		p.turnTo(&conversations{dir, present.Folder(dir, p.folders.home), c.workspace, read})
 	}
 }
 
@@ -176,6 +223,8 @@ func (p *pickerWindow) show(l listing) {
 		if c.kind != parentFolder && (i == 0 || c.kind != l.choices[i-1].kind) {
 			title := "RECENT"
 			switch c.kind {
+			case workspaceFolder:
+				title = "WORKSPACES"
 			case childFolder:
 				title = "FOLDERS IN " + c.place
 			case pastConversation:
@@ -185,7 +234,11 @@ func (p *pickerWindow) show(l listing) {
 			kit.Put(caption, 10, p.height, 0, captionHeight)
 			p.captions, p.height = append(p.captions, caption), p.height+captionHeight
 		}
-		line := newChoiceLine(c, func() { p.tapped(c) }, func() { p.listConversations(c.dir) })
+		var past func()
+		if c.isReady() && p.resuming == nil && !p.browsing {
+			past = func() { p.listConversations(c) }
+		}
+		line := newChoiceLine(c, func() { p.tapped(c) }, past)
 		kit.Put(line, 0, p.height, 0, choiceHeight)
 		p.lines, objects, p.height = append(p.lines, line), append(objects, line), p.height+choiceHeight
 	}
@@ -194,11 +247,7 @@ func (p *pickerWindow) show(l listing) {
 	p.scroll.Offset = fyne.Position{}
 	p.scroll.Refresh()
 
-	first := -1
-	if len(l.choices) > 0 && (l.typed == "" || l.choices[0].kind == recentFolder) {
-		first = 0
-	}
-	p.mark(first)
+	p.mark(p.folders.first(l))
 
 	queued := p.queued
 	p.queued = nil
@@ -224,13 +273,7 @@ func (p *pickerWindow) mark(current int) {
 	if current >= 0 {
 		kit.ScrollTo(p.scroll, p.lines[current].Position().Y-captionHeight, captionHeight+choiceHeight)
 	}
-	if target := p.target(); target.conversation != "" {
-		p.verdict.Set("Pick up “"+target.name+"”", kit.Ink)
-	} else if target.dir != "" {
-		p.verdict.Set("Start in "+present.Folder(target.dir, p.folders.home), kit.Ink)
-	} else {
-		p.verdict.Set(p.listing.trouble, kit.Failed)
-	}
+	p.foretell()
 }
 
 // target is what Enter would start.
@@ -239,56 +282,4 @@ func (p *pickerWindow) target() choice {
 		return p.listing.choices[p.current]
 	}
 	return choice{dir: p.listing.typed}
-}
-
-func (p *pickerWindow) typedKey(key fyne.KeyName) bool {
-	var do func()
-	switch key {
-	case fyne.KeyEscape:
-		if p.resuming != nil {
-			p.turnTo(nil)
-		} else {
-			p.window.Close()
-		}
-		return true
-	case resumeKey:
-		do = func() { p.listConversations(p.target().dir) }
-	case fyne.KeyDown:
-		do = func() { p.mark(min(p.current+1, len(p.lines)-1)) }
-	case fyne.KeyUp:
-		do = func() { p.mark(max(p.current-1, -1)) }
-	case fyne.KeyTab:
-		do = func() { p.enter(p.target().dir) }
-	case fyne.KeyReturn, fyne.KeyEnter:
-		do = func() { p.start(p.target()) }
-	default:
-		return false
-	}
-	if p.searching {
-		p.queued = append(p.queued, key)
-	} else {
-		do()
-	}
-	return true
-}
-
-func (p *pickerWindow) tapped(c choice) {
-	if c.kind == recentFolder || c.kind == pastConversation {
-		p.start(c)
-	} else {
-		p.enter(c.dir)
-	}
-}
-
-func (p *pickerWindow) enter(dir string) {
-	if dir != "" && p.resuming == nil {
-		p.focused().Replace(p.folders.opened(dir))
-	}
-}
-
-func (p *pickerWindow) start(c choice) {
-	if c.dir != "" && p.picker.open == p {
-		p.window.Close()
-		p.picked(sessions.Spec{Dir: c.dir, Conversation: c.conversation})
-	}
 }

@@ -22,6 +22,8 @@ type Question struct {
 	Title, Heading, Detail string
 	Agree                  string
 	Agreed                 func()
+	// Risky marks Cancel at first, so that a stray Enter loses nothing.
+	Risky bool
 	// Answered, if set, is called either way as the window closes.
 	Answered func()
 }
@@ -59,6 +61,9 @@ func (a *Asker) Ask(q Question) {
 		buttons = []*kit.Button{kit.NewButton("Cancel", w.Close), kit.NewButton(q.Agree, presses[1])}
 	}
 	marked := len(buttons) - 1
+	if q.Risky {
+		marked = 0
+	}
 	buttons[marked].SetPrimary(true)
 	w.Canvas().SetOnTypedKey(func(e *fyne.KeyEvent) {
 		switch e.Name {

@@ -19,6 +19,8 @@ type Field struct {
 	OnPress func()
 	// OnChord, if set, is told of Perch's own shortcuts, which a field otherwise keeps from its window.
 	OnChord func(fyne.KeyName)
+	// PassesTab lets Tab move to the next field, as in a form.
+	PassesTab bool
 }
 
 // NewField returns an empty field.
@@ -36,7 +38,7 @@ func (f *Field) Replace(text string) {
 }
 
 // AcceptsTab implements fyne.Tabbable.
-func (*Field) AcceptsTab() bool { return true }
+func (f *Field) AcceptsTab() bool { return !f.PassesTab }
 
 // TypedKey implements fyne.Focusable.
 func (f *Field) TypedKey(e *fyne.KeyEvent) {

@@ -7,6 +7,7 @@ import (
 
 	"perch/internal/plain"
 	"perch/internal/update"
+	"perch/internal/worktree"
 	"perch/sessions"
 )
 
@@ -23,6 +24,7 @@ const (
 	AboutProblem Topic = iota
 	AboutRestore
 	AboutUpdate
+	AboutWorktree
 )
 
 // Notice is a message at the foot of the sidebar. The zero Notice is not shown.
@@ -30,8 +32,10 @@ type Notice struct {
 	Topic         Topic
 	Tone          Tone
 	Title, Detail string
-	// Button, if set, labels the notice's one action.
-	Button      string
+	// Button, if set, labels the notice's action, and Decline the button that refuses it.
+	Button, Decline string
+	// Worktree is the one on offer.
+	Worktree    worktree.ID
 	Dismissable bool
 	// Progress says that Percent is to be drawn.
 	Progress bool
@@ -73,8 +77,13 @@ func few(list []sessions.Session, ids []sessions.ID, describe func(sessions.Sess
 			parts = append(parts, describe(s))
 		}
 	}
-	if more := len(parts) - namesInNotice; more > 1 {
-		parts = append(parts[:namesInNotice], fmt.Sprintf("and %d more", more))
+	return atMost(parts, namesInNotice)
+}
+
+// atMost keeps the first parts, and counts the rest if they are several.
+func atMost(parts []string, limit int) []string {
+	if more := len(parts) - limit; more > 1 {
+		return append(parts[:limit:limit], fmt.Sprintf("and %d more", more))
 	}
 	return parts
 }

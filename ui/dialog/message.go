@@ -1,0 +1,33 @@
+package dialog
+
+import (
+	"fyne.io/fyne/v2"
+
+	"perch/internal/plain"
+	"perch/ui/kit"
+)
+
+const longestMessage = 360
+
+// message is a paragraph on how things stand.
+type message struct {
+	panel *fyne.Container
+	text  string
+	ink   kit.Token
+}
+
+func newMessage() *message { return &message{panel: kit.Panel(func(fyne.Size) {})} }
+
+func (m *message) set(text string, ink kit.Token) {
+	m.text, m.ink = plain.Line(text, longestMessage), ink
+}
+
+// placeAbove wraps the message so that it ends at bottom, and returns where it begins.
+func (m *message) placeAbove(bottom, width float32) (top float32) {
+	font, column := kit.Font{Size: kit.TailSize}, kit.Column{Width: width}
+	column.Add(m.text, font, m.ink, 0)
+	height := max(column.Y, font.LineHeight())
+	m.panel.Objects = column.Objects
+	kit.Put(m.panel, margin, bottom-height, width, height)
+	return bottom - height
+}
