@@ -12,6 +12,7 @@ import (
 
 	"perch/internal/actions"
 	"perch/internal/browser"
+	"perch/internal/latest"
 	"perch/internal/placement"
 	"perch/persist"
 	"perch/sessions"
@@ -19,8 +20,12 @@ import (
 	"perch/sessions/pty"
 )
 
-// focusLag is how long a window may take to get the focus after it was brought forward.
-const focusLag = time.Second
+const (
+	// focusLag is how long a window may take to get the focus after it was brought forward.
+	focusLag = 1500 * time.Millisecond
+	// focusGap is how long no terminal has the focus while it passes from one to another.
+	focusGap = 40 * time.Millisecond
+)
 
 // withBrowser sends a session's links to the launcher. Programs disagree on how to quote in $BROWSER,
 // and some take it whole. So a path that would need quoting is left to the PATH, where it comes first.
@@ -76,12 +81,13 @@ func (p parts) openElsewhere(target string) error {
 // runBrowser loads the sessions' tabs, and keeps their windows in step with them until ctx ends.
 func (p parts) runBrowser(ctx context.Context, background *sync.WaitGroup, a *actions.Actions) {
 	reportSaving := func(err error) { a.Report("tabs", err, "Browser tabs may not come back after a restart.") }
-	reportSaving(p.browser.Load(append(ids(a.Sessions().Get()), ids(a.Closed().Get())...)))
+	a.Report("saved tabs", p.browser.Load(append(ids(a.Sessions().Get()), ids(a.Closed().Get())...)), "Check that no browser tab is missing.")
+	var selected latest.Value[sessions.ID]
 	saving, stopSaving := context.WithCancel(context.WithoutCancel(ctx))
 	background.Go(func() { p.browser.Save(saving, reportSaving) })
 	background.Go(func() {
 		defer stopSaving()
-		p.browser.Run(ctx, func(ctx context.Context, session string) { p.refocus(ctx, a, sessions.ID(session)) })
+		p.browser.Run(ctx, func(ctx context.Context) { p.refocus(ctx, a, &selected) })
 	})
 	background.Go(func() {
 		for err := range p.browser.Fault().Watch(ctx) {
@@ -96,19 +102,29 @@ func (p parts) runBrowser(ctx context.Context, background *sync.WaitGroup, a *ac
 	background.Go(func() {
 		for id := range a.LookedAt().Watch(ctx) {
 			if id != "" {
+				selected.Set(id)
 				p.browser.Select(string(id))
 			}
 		}
 	})
 }
 
-// refocus gives the keyboard back to a session's terminal if it is lost just now, and not to another terminal.
-func (p parts) refocus(ctx context.Context, a *actions.Actions, id sessions.ID) {
+// refocus gives the keyboard back to the terminal that had it last, if the terminals lose it just now.
+func (p parts) refocus(ctx context.Context, a *actions.Actions, selected latest.Reader[sessions.ID]) {
 	ctx, cancel := context.WithTimeout(ctx, focusLag)
 	defer cancel()
-	for lookedAt := range a.LookedAt().Watch(ctx) {
-		if lookedAt != id {
-			if lookedAt == "" && p.terminalOf(string(id)).Open {
+	for {
+		lookedAt, changed := a.LookedAt().Next()
+		var lost <-chan time.Time
+		if lookedAt == "" {
+			lost = time.After(focusGap)
+		}
+		select {
+		case <-changed:
+		case <-ctx.Done():
+			return
+		case <-lost:
+			if id := selected.Get(); p.terminalOf(string(id)).Open {
 				_ = a.Refocus(id) // the user can still click on it
 			}
 			return

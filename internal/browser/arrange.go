@@ -2,6 +2,7 @@ package browser
 
 import (
 	"context"
+	"slices"
 	"time"
 )
 
@@ -11,14 +12,14 @@ const (
 	aimAgain = 100 * time.Millisecond
 )
 
-// nextFrame returns where a session's next window goes.
-func (d *driver) nextFrame(ctx context.Context, session string) (bounds, error) {
+// frame returns where a session's nth window goes. Its home is the 0th.
+func (d *driver) frame(ctx context.Context, session string, nth int) (bounds, error) {
 	screens, err := d.chromium.screens(ctx)
-	return boundsOf(beside(d.config.Terminal(session), screens, len(d.copyOf(session).fronts()))), err
+	return boundsOf(beside(d.config.Terminal(session), screens, nth)), err
 }
 
 func (d *driver) newWindow(ctx context.Context, session, url string, quietly bool) (showing, error) {
-	frame, err := d.nextFrame(ctx, session)
+	frame, err := d.frame(ctx, session, 0)
 	if err != nil {
 		return showing{}, err
 	}
@@ -29,7 +30,8 @@ func (d *driver) newWindow(ctx context.Context, session, url string, quietly boo
 }
 
 func (d *driver) newPinWindow(ctx context.Context, session, url string) (showing, error) {
-	frame, err := d.nextFrame(ctx, session)
+	pins := slices.DeleteFunc(d.copyOf(session).fronts(), func(e *entry) bool { return !e.app })
+	frame, err := d.frame(ctx, session, 1+len(pins))
 	if err != nil {
 		return showing{}, err
 	}

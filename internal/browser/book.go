@@ -1,7 +1,6 @@
 package browser
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -22,18 +21,6 @@ type book struct {
 	unwanted []targetID
 }
 
-// list is one session's part of the book.
-type list struct {
-	tabs []*entry
-	// declined are the URLs of the pins that the user removed.
-	declined []string
-
-	// home is the window that its links go to, or zero.
-	home windowID
-	// shelved says that the session is closed, but could be reopened.
-	shelved bool
-}
-
 func (b *book) list(session string) *list {
 	if b.lists[session] == nil {
 		if b.lists == nil {
@@ -42,33 +29,6 @@ func (b *book) list(session string) *list {
 		b.lists[session] = &list{}
 	}
 	return b.lists[session]
-}
-
-func (l *list) first(matches func(*entry) bool) *entry {
-	if i := slices.IndexFunc(l.tabs, matches); i >= 0 {
-		return l.tabs[i]
-	}
-	return nil
-}
-
-func (l *list) byID(id TabID) *entry { return l.first(func(e *entry) bool { return e.id == id }) }
-
-// byURL prefers a pin.
-func (l *list) byURL(url string) *entry {
-	if pin := l.first(func(e *entry) bool { return e.Pinned && e.URL == url }); pin != nil {
-		return pin
-	}
-	return l.first(func(e *entry) bool { return e.URL == url || e.asked == url })
-}
-
-func (l *list) remove(gone *entry) {
-	l.tabs = slices.DeleteFunc(l.tabs, func(e *entry) bool { return e == gone })
-}
-
-func (l *list) decline(url string) {
-	if !slices.Contains(l.declined, url) {
-		l.declined = append(l.declined, url)
-	}
 }
 
 func (b *book) add(l *list, url string) *entry {
@@ -128,22 +88,6 @@ func (b *book) link(session string, link Link) (TabID, error) {
 		l.want(e)
 	}
 	return e.id, nil
-}
-
-// want marks a tab to be loaded. A window that was closed comes back whole.
-func (l *list) want(asked *entry) {
-	whole := !asked.Pinned && l.anchor() == nil
-	for _, e := range l.tabs {
-		if e == asked || whole && !e.Pinned {
-			e.Wanted, e.lostAt = true, time.Time{}
-		}
-	}
-}
-
-// anchor returns the tab that shows in the window that the session's links go to, if that is open.
-func (l *list) anchor() *entry {
-	atHome := func(e *entry) bool { return e.open() && e.window == l.home }
-	return cmp.Or(l.first(func(e *entry) bool { return atHome(e) && e.active }), l.first(atHome))
 }
 
 // offerPin leaves a page that is open where it is.
@@ -212,11 +156,9 @@ func (b *book) shelve(closed []string) {
 func (b *book) view() map[string][]Tab {
 	view := map[string][]Tab{}
 	for session, l := range b.lists {
-		for _, pins := range []bool{true, false} {
-			for _, e := range l.tabs {
-				if e.Pinned == pins && e.URL != "" {
-					view[session] = append(view[session], Tab{ID: e.id, URL: e.URL, Title: e.Title, Pinned: e.Pinned, Open: e.open()})
-				}
+		for _, e := range l.grouped(true) {
+			if e.URL != "" {
+				view[session] = append(view[session], Tab{ID: e.id, URL: e.URL, Title: e.Title, Pinned: e.Pinned, Open: e.open()})
 			}
 		}
 	}

@@ -3,7 +3,6 @@ package browser
 import (
 	"context"
 	"errors"
-	"slices"
 	"time"
 )
 
@@ -103,13 +102,13 @@ func (d *driver) selectSession(ctx context.Context, session string) error {
 			raised, err = d.bringForward(ctx, session)
 		}
 	}
-	if err == nil && d.crashes < maxCrashes {
+	if err == nil && (d.chromium != nil || d.crashes < maxCrashes) {
 		loaded, err = d.loadDue(ctx, session, func(*entry) bool { return true })
 	}
 	if raised || loaded {
 		d.keepFocus()
 		ctx, d.keepFocus = context.WithCancel(ctx)
-		go d.refocus(ctx, session)
+		go d.refocus(ctx)
 	}
 	if errors.Is(err, ErrNotInstalled) || errors.Is(err, ErrSigningIn) {
 		return nil
@@ -119,7 +118,7 @@ func (d *driver) selectSession(ctx context.Context, session string) error {
 
 // loadDue loads the chosen ones among the tabs that wait, and reports whether that took the keyboard.
 func (d *driver) loadDue(ctx context.Context, session string, chosen func(*entry) bool) (loaded bool, err error) {
-	for _, tab := range d.copyOf(session).tabs {
+	for _, tab := range d.copyOf(session).grouped(false) {
 		if tab.due() && chosen(tab) {
 			if err := d.load(ctx, session, tab, false); err != nil {
 				return loaded, err
@@ -154,22 +153,4 @@ func (d *driver) load(ctx context.Context, session string, tab *entry, quietly b
 		d.fault.Set(nil)
 	}
 	return err
-}
-
-// fronts returns the tab that shows in each of the session's windows, with the home window's last.
-func (l *list) fronts() (fronts []*entry) {
-	for _, e := range l.tabs {
-		if !e.open() || e.window == l.home {
-			continue
-		}
-		if i := slices.IndexFunc(fronts, func(front *entry) bool { return front.window == e.window }); i < 0 {
-			fronts = append(fronts, e)
-		} else if e.active {
-			fronts[i] = e
-		}
-	}
-	if anchor := l.anchor(); anchor != nil {
-		fronts = append(fronts, anchor)
-	}
-	return fronts
 }

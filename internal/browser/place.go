@@ -11,8 +11,8 @@ const (
 	maxWidth  = 1200
 	minHeight = 600
 	gap       = 8
-	// cascade sets each of a session's windows off from the one before.
-	cascade = 32
+	// cascade leaves the top of each of a session's windows showing above the next.
+	cascade = 64
 )
 
 // beside returns the frame of a session's nth window: on the side of its terminal that has more

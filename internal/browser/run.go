@@ -26,7 +26,7 @@ var ErrSigningIn = errors.New("the browser is open for signing in; quit it, and 
 // driver is the state of Run.
 type driver struct {
 	*Browser
-	refocus func(ctx context.Context, session string)
+	refocus func(context.Context)
 	// keepFocus calls off the last refocus.
 	keepFocus context.CancelFunc
 
@@ -45,7 +45,7 @@ type driver struct {
 // Run keeps the browser in step with the tabs until ctx ends, and returns when the browser has.
 // When a session's windows take the keyboard from its terminal by coming forward, Run starts
 // refocus, whose context ends if the user asks for a tab meanwhile.
-func (b *Browser) Run(ctx context.Context, refocus func(ctx context.Context, session string)) {
+func (b *Browser) Run(ctx context.Context, refocus func(context.Context)) {
 	d := driver{Browser: b, refocus: refocus, keepFocus: func() {}}
 	for d.await(ctx) {
 		d.round(ctx)
