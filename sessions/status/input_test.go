@@ -49,6 +49,10 @@ func TestAChoiceInTheUsersDialogMayLeaveADraft(t *testing.T) {
 	booted(t).typed("/rewind\r").dialog().typed("\r").file("idle").obstacle(Draft)
 }
 
+func TestADialogThatClaudeOpensAsItStartsNeedsInput(t *testing.T) {
+	booted(t).dialog().is(NeedsInput).after(time.Minute).is(NeedsInput).file("idle").is(Idle)
+}
+
 func TestAPromptWithNothingToShowForItIsHandedBack(t *testing.T) {
 	booted(t).prompt().osc("idle").after(time.Second).obstacle(Draft)
 	booted(t).prompt().bash(hookserver.PreToolUse, "make").osc("idle").after(time.Second).obstacle("")

@@ -14,6 +14,8 @@ import (
 const (
 	// typingWindow is how soon after Enter a dialog counts as opened by the user.
 	typingWindow = 2 * time.Second
+	// firstKeyAfter is sooner after Claude comes up than anyone opens a dialog of their own.
+	firstKeyAfter = 1200 * time.Millisecond
 	// commandBlip is longer than a local slash command keeps Claude "working".
 	commandBlip = 2 * time.Second
 )
@@ -167,7 +169,8 @@ func (m *Machine) WindowTitle(title string, now time.Time) {
 
 func (m *Machine) dialogChanged(now time.Time) {
 	open, byUser := m.reports.file.dialog(), now.Sub(m.box.enteredAt) < typingWindow
-	m.reports.dialogBlocks = open && !byUser && m.thread.inTurn && m.reports.osc.state == ""
+	atStart := m.launch.Prompted || now.Sub(m.upAt) < firstKeyAfter
+	m.reports.dialogBlocks = open && !byUser && (atStart || m.thread.inTurn && m.reports.osc.state == "")
 	m.box.dialog(open, now)
 	if open && byUser && m.outcome.state == Error && m.box.enteredAt.After(m.current.Since) {
 		m.conclude("", "") // the user is on it, with /login or /model
