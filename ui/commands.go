@@ -101,7 +101,12 @@ func (c *commands) CancelSend(id sessions.ID, queued string) {
 }
 
 func (c *commands) Restart(id sessions.ID) {
-	c.run("The session could not be restarted", func() error { return c.backend.Restart(c.ctx, id) })
+	c.confirm(c.only(id), dialog.Question{
+		Title: "Restart session", Heading: "Restart this session and stop its work?", Agree: "Restart",
+		Agreed: func() {
+			c.run("The session could not be restarted", func() error { return c.backend.Restart(c.ctx, id) })
+		},
+	})
 }
 
 func (c *commands) Sleep(id sessions.ID) {
@@ -113,13 +118,16 @@ func (c *commands) Reopen(id sessions.ID) {
 }
 
 func (c *commands) Close(id sessions.ID, answered func()) {
-	others := func(s sessions.Session) bool { return s.ID != id }
-	c.confirm(slices.DeleteFunc(slices.Clone(c.backend.Sessions().Get()), others), dialog.Question{
+	c.confirm(c.only(id), dialog.Question{
 		Title: "Close session", Heading: "Close this session and stop its work?", Agree: "Close session", Answered: answered,
 		Agreed: func() {
 			c.run("The session could not be closed", func() error { return c.backend.Close(c.ctx, id) })
 		},
 	})
+}
+
+func (c *commands) only(id sessions.ID) []sessions.Session {
+	return slices.DeleteFunc(slices.Clone(c.backend.Sessions().Get()), func(s sessions.Session) bool { return s.ID != id })
 }
 
 func (c *commands) Quit() {

@@ -9,8 +9,13 @@ import (
 	"testing/synctest"
 	"time"
 
+	"perch/internal/actions"
+	"perch/internal/git"
 	"perch/internal/latest"
+	"perch/internal/workspace"
+	"perch/internal/worktree"
 	"perch/sessions"
+	"perch/sessions/keeper"
 	"perch/sessions/status"
 	"perch/ui/dialog"
 )
@@ -28,6 +33,28 @@ func (b *fakeBackend) Rename(sessions.ID, string) error            { return erro
 
 func (b *fakeBackend) Close(_ context.Context, id sessions.ID) error {
 	b.done <- "close " + string(id)
+	return nil
+}
+
+func (b *fakeBackend) Send(context.Context, sessions.ID, string) (keeper.Delivery, error) {
+	return keeper.Delivery{}, fmt.Errorf("%w: it is about #41", actions.ErrHeld)
+}
+
+func (b *fakeBackend) RemoveWorktree(_ context.Context, id worktree.ID, confirmed string) error {
+	b.done <- fmt.Sprint("remove ", id, " ", confirmed)
+	return nil
+}
+
+func (b *fakeBackend) FindWorkspace(string) (workspace.Workspace, error) {
+	return workspace.Workspace{}, nil
+}
+
+func (b *fakeBackend) Dependents(workspace.ID) []actions.Dependent {
+	return []actions.Dependent{{Kind: "session", Name: "Ledger", Effect: "stays open"}}
+}
+
+func (b *fakeBackend) RemoveWorkspace(_ context.Context, id workspace.ID) error {
+	b.done <- "remove " + string(id)
 	return nil
 }
 
@@ -75,6 +102,18 @@ func TestCommands(t *testing.T) {
 		"closing a busy one asks":          {func(c *commands) { c.Close("busy", nil) }, []string{warning}, []string{"close busy"}},
 		"quitting asks if any is busy":     {(*commands).Quit, []string{warning}, []string{"quit"}},
 		"an error is shown":                {func(c *commands) { c.Rename("busy", "") }, []string{"the disk is full"}, nil},
+		"a held reply is no failure":       {func(c *commands) { c.Send("busy", "#41?", func() { t.Error("it failed") }) }, nil, nil},
+		"removing a workspace names what depends on it": {
+			func(c *commands) { c.RemoveWorkspace("w") },
+			[]string{"None of its files is touched.\nThe session “Ledger” stays open."}, []string{"remove w"},
+		},
+		"a clean worktree goes unasked": {func(c *commands) { c.RemoveWorktree(actions.Offer{}) }, nil, []string{"remove  "}},
+		"another names its losses": {
+			func(c *commands) {
+				c.RemoveWorktree(actions.Offer{Losses: git.Losses{Ignored: []string{".env"}, Digest: "seen"}})
+			},
+			[]string{"1 ignored path:\n• .env\nAll this is lost for good."}, []string{"remove  seen"},
+		},
 		"edits keep their order": {func(c *commands) {
 			c.Move("busy", 1)
 			c.Move("busy", 2)

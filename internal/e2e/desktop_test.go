@@ -27,6 +27,8 @@ func TestTileClickPopsItsTerminalWhichClosesAlone(t *testing.T) {
 
 	clickTile(t, r, green)
 	terminal := r.Desktop.AwaitFocus(orchard.WindowTitle())
+	// The window manager focuses a new window before Perch has asked it to, and that request would undo the editor's.
+	awaitSelected(t, r, green)
 	editor.Focus()
 	clickTile(t, r, green)
 	if again := r.Desktop.AwaitFocus(orchard.WindowTitle()); again != terminal {
@@ -106,7 +108,10 @@ func TestTrayMenuListsTheWaitingFirstAndOpensThem(t *testing.T) {
 	orchard.ask("make cider")
 
 	icon := r.Desktop.Tray()
-	want := []string{"orchard", "meadow", "New session", "Show sidebar", "Do not disturb", "Start at login", "Check for updates", "Quit"}
+	want := []string{
+		"orchard", "meadow", "New session", "Show sidebar", "Open the hub", "Search", "Settings",
+		"Do not disturb", "Start at login", "Check for updates", "Quit",
+	}
 	await.Value(t, "the menu to be in order", func() ([]string, bool) {
 		menu := icon.Menu()
 		return menu, slices.EqualFunc(menu, want, strings.Contains)

@@ -29,6 +29,15 @@ func awaitSetting(t *testing.T, r *rig.Rig, text string) {
 	})
 }
 
+// awaitSelected waits until Perch knows that the terminal of the tile in that colour has the focus.
+func awaitSelected(t *testing.T, r *rig.Rig, state shade) {
+	t.Helper()
+	const selected shade = 0x252B33
+	bar := awaitTile(t, r, state)
+	bare := image.Rect(0, 0, 1, 1).Add(desktop.Centre(bar)).Add(image.Pt(5, 0))
+	await.Until(t, "the tile to be selected", func() bool { return selected.in(r.Desktop.Capture(bare)) })
+}
+
 func TestPillShowsWhileASessionWaitsAndLeadsToIt(t *testing.T) {
 	t.Parallel()
 	r := rig.Start(t, fullDesktop())

@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	formWidth, formHeight = 560, 470
+	formWidth             = 560
 	labelWidth            = 128
 	fieldHeight, fieldGap = 32, 8
 )
@@ -53,7 +53,7 @@ func (e *WorkspaceEditor) Edit(form WorkspaceForm) {
 	e.open[id] = w
 	w.window.SetOnClosed(func() { delete(e.open, id) })
 	w.window.SetFixedSize(true)
-	show(w.window, w.content, fyne.NewSize(formWidth, formHeight))
+	show(w.window, w.content, w.size())
 	w.window.Canvas().Focus(w.dir)
 	form.Accounts(w.gotAccounts)
 }
@@ -62,6 +62,8 @@ type workspaceWindow struct {
 	editor *WorkspaceEditor
 	form   WorkspaceForm
 	saving bool
+	// fieldsEnd is where the room for the message begins.
+	fieldsEnd float32
 
 	window  fyne.Window
 	content *fyne.Container
@@ -127,6 +129,7 @@ func (w *workspaceWindow) layOut(title, agree string) {
 	row("Commit email", w.email)
 	row("SSH key", w.key)
 
+	w.fieldsEnd = column.Y
 	keys := kit.NewText("Enter saves · Tab moves on · "+kit.ChordLabel(fyne.KeyO)+" browses", kit.Font{Size: kit.ChipSize}, kit.Muted)
 	cancel, save := kit.NewButton("Cancel", w.window.Close), kit.NewButton(agree, w.save)
 	save.SetPrimary(true)
@@ -139,12 +142,19 @@ func (w *workspaceWindow) layOut(title, agree string) {
 
 func (w *workspaceWindow) say(text string, ink kit.Token) {
 	w.message.set(text, ink)
+	w.window.Resize(w.size())
 	w.content.Refresh()
+}
+
+// size leaves room for two lines of message, so that only a long one moves the buttons.
+func (w *workspaceWindow) size() fyne.Size {
+	message := max(w.message.wrap(formWidth-2*margin), 2*messageFont().LineHeight())
+	return fyne.NewSize(formWidth, w.fieldsEnd+message+10+kit.ButtonHeight+margin)
 }
 
 func (w *workspaceWindow) gotAccounts(known []github.Account, err error) {
 	switch w.account.offer(known); {
-	case w.message.ink == kit.Failed || w.saving: // there is more to say
+	case !w.isOpen(), w.message.ink == kit.Failed, w.saving:
 	case err != nil:
 		w.say("gh’s accounts cannot be read: "+err.Error(), kit.Failed)
 	case len(known) == 0:

@@ -43,6 +43,19 @@ const (
 	CheckedSquare
 	Circle
 	CheckedCircle
+	Grid
+	Tab
+	Pin
+	Pinned
+	Pull
+	Seal
+	Eye
+	Warning
+	Down
+	Search
+	Expand
+	Shrink
+	Sliders
 )
 
 // grid is the side of the square on which shapes are laid out.
@@ -141,10 +154,20 @@ func (s Shape) outline(p point) float64 {
 		return max(square, -p.stroke(1.8, 4.6, 8.2, 7, 10.6, 11.4, 5.6))
 	case Circle:
 		return ring(8, 8, 6.2)
+	case Down:
+		return p.stroke(fine, 4, 6.2, 8, 10.2, 12, 6.2)
+	case Search:
+		return min(ring(7, 7, 4.4), p.stroke(fine, 10.4, 10.4, 13.8, 13.8))
+	case Expand:
+		return min(p.stroke(fine, 9, 3.5, 12.5, 3.5, 12.5, 7), p.stroke(fine, 3.5, 9, 3.5, 12.5, 7, 12.5))
+	case Shrink:
+		return min(p.stroke(fine, 9.5, 3, 9.5, 6.5, 13, 6.5), p.stroke(fine, 3, 9.5, 6.5, 9.5, 6.5, 13))
+	case Sliders:
+		return min(p.stroke(fine, 2.5, 5, 13.5, 5), p.stroke(fine, 2.5, 11, 13.5, 11), p.disc(10.5, 5, 2.2), p.disc(5.5, 11, 2.2))
 	case CheckedCircle:
 		return min(ring(8, 8, 6.2), p.disc(8, 8, 3.6))
 	}
-	return math.Inf(1)
+	return s.link(p)
 }
 
 type point struct{ x, y float64 }

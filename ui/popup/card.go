@@ -9,6 +9,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"perch/ui/glyph"
 	"perch/ui/kit"
 	"perch/ui/native"
 	"perch/ui/present"
@@ -22,6 +23,7 @@ const (
 	listWidth   = 240
 	entryHeight = 21
 	entryIndent = 20
+	smallIcon   = 14
 )
 
 // Note is the content of a card. Any part may be left out.
@@ -31,6 +33,8 @@ type Note struct {
 	Status    string
 	StatusInk kit.Token
 	Body      string
+	Warnings  []string
+	Links     Links
 	Lists     []present.List
 	Footnote  string
 }
@@ -38,13 +42,33 @@ type Note struct {
 // Equal reports whether two notes read the same.
 func (n Note) Equal(other Note) bool { return reflect.DeepEqual(n, other) }
 
-// Card shows text whole, beside the thing that it explains.
-type Card struct {
-	overlay native.Overlay
+// IsEmpty reports whether there is nothing to show.
+func (n Note) IsEmpty() bool {
+	return n.Title+n.Status+n.Body+n.Footnote == "" && len(n.Warnings)+len(n.Lists) == 0 && !n.Links.Any()
 }
 
-// NewCard returns a card that appears in a tooltip overlay.
-func NewCard(overlay native.Overlay) *Card { return &Card{overlay} }
+// Card shows text whole, beside the thing that it explains.
+type Card struct {
+	// OnUsed is told before a click on a link is passed on.
+	OnUsed func()
+
+	overlay  native.Overlay
+	commands LinkCommands
+}
+
+// NewCard returns a card that appears in a panel overlay.
+func NewCard(overlay native.Overlay, commands LinkCommands) *Card {
+	return &Card{overlay: overlay, commands: commands, OnUsed: func() {}}
+}
+
+func (c *Card) used(do func()) func() {
+	return func() {
+		c.OnUsed()
+		do()
+	}
+}
+
+func headingFont() kit.Font { return kit.Font{Size: kit.TailSize, Bold: true} }
 
 // Show puts the note beside a rectangle of the screen, on the side that has room.
 func (c *Card) Show(note Note, beside image.Rectangle) {
@@ -58,18 +82,39 @@ func (c *Card) Show(note Note, beside image.Rectangle) {
 			width = max(width, listWidth, entryIndent+body.Width(item.Text)+40)
 		}
 	}
+	for _, warning := range note.Warnings {
+		width = max(width, entryIndent+body.Width(warning))
+	}
+	if note.Links.Any() {
+		width = max(width, linksWidth)
+		for _, p := range note.Links.Pulls {
+			width = max(width, entryIndent+body.Width(present.PullTitle(p)))
+		}
+	}
 
 	const gap = 3
 	column := kit.Column{X: cardPadding, Y: cardPadding - gap, Width: min(width, cardWidth)}
 	column.Add(note.Title, title, kit.Ink, gap)
 	column.Add(note.Status, body, note.StatusInk, gap)
 	column.Add(note.Body, body, kit.Ink, gap)
-	for _, list := range note.Lists {
+	section := func(add func()) {
 		if len(column.Objects) > 0 {
 			column.Y += gap
 		}
-		addList(&column, list)
+		add()
 		column.Y += 2 * gap
+	}
+	for _, warning := range note.Warnings {
+		section(func() { addWarning(&column, warning) })
+	}
+	if len(note.Links.Pulls) > 0 {
+		section(func() { c.addPulls(&column, note.Links) })
+	}
+	if len(note.Links.Tabs) > 0 {
+		section(func() { c.addTabs(&column, note.Links) })
+	}
+	for _, list := range note.Lists {
+		section(func() { addList(&column, list) })
 	}
 	column.Add(note.Footnote, small, kit.Muted, gap)
 	size := fyne.NewSize(column.Width+2*cardPadding, column.Y+cardPadding-gap)
@@ -81,9 +126,22 @@ func (c *Card) Show(note Note, beside image.Rectangle) {
 	})
 }
 
+func addWarning(c *kit.Column, text string) {
+	icon := kit.NewIcon(glyph.Warning, kit.Ink)
+	kit.Put(icon, c.X, c.Y+1, smallIcon, smallIcon)
+	c.Objects = append(c.Objects, icon)
+	addIndented(c, text, kit.Font{Size: kit.TailSize}, kit.Ink)
+}
+
+func addIndented(c *kit.Column, text string, font kit.Font, ink kit.Token) {
+	c.X, c.Width = c.X+entryIndent, c.Width-entryIndent
+	c.Add(text, font, ink, 0)
+	c.X, c.Width = c.X-entryIndent, c.Width+entryIndent
+}
+
 func addList(c *kit.Column, list present.List) {
 	font := kit.Font{Size: kit.TailSize}
-	c.Add(list.Title, kit.Font{Size: kit.TailSize, Bold: true}, kit.Ink, 2)
+	c.Add(list.Title, headingFont(), kit.Ink, 2)
 	for _, item := range list.Items {
 		mark, text, age := kit.NewMark(item.Tone), kit.NewText(item.Text, font, kit.Ink), kit.NewText(item.Age, font, kit.Muted)
 		kit.Put(mark, c.X-1, c.Y+3, kit.IconSize, kit.IconSize)

@@ -16,6 +16,8 @@ const (
 	menuPadding = 5
 	itemHeight  = 28
 	ruleHeight  = 9
+	// longestMenu keeps a menu on the screen. The rest go under More.
+	longestMenu = 24
 )
 
 // Item is a command in a menu.
@@ -27,6 +29,8 @@ type Item struct {
 	// Apart draws a rule above the item.
 	Apart bool
 	Run   func()
+	// Items, if any, take the menu's place when this one is chosen.
+	Items []Item
 }
 
 // Menu offers commands. It has the keyboard while it is open, and closes on losing it.
@@ -34,6 +38,9 @@ type Menu struct {
 	pane    *Pane
 	lines   []*menuLine
 	current int
+	at      image.Point
+	// path has the menu that was opened, and those that were entered from it.
+	path [][]Item
 }
 
 // NewMenu returns a menu that appears in a panel overlay.
@@ -46,11 +53,22 @@ func NewMenu(overlay native.Overlay, after kit.After) *Menu {
 // Open shows items at a point of the screen. If the menu then ends with the
 // keyboard still its own, it calls closed, which should pass the keyboard on.
 func (m *Menu) Open(items []Item, at image.Point, closed func()) {
-	m.lines, m.current = nil, -1
+	m.at = at
+	m.show([][]Item{items})
+	m.pane.Borrow(closed)
+}
+
+// show shows the last menu of a path.
+func (m *Menu) show(path [][]Item) {
+	m.path, m.lines, m.current = path, nil, -1
+	items := path[len(path)-1]
+	if len(items) > longestMenu {
+		items = append(items[:longestMenu-1:longestMenu-1], Item{Label: "More", Apart: true, Items: items[longestMenu-1:]})
+	}
 	var objects []fyne.CanvasObject
 	y := float32(menuPadding)
 	for i, item := range items {
-		if item.Apart {
+		if item.Apart && i > 0 {
 			rule := kit.NewBox(kit.Line, 0)
 			kit.Put(rule, 1, y+ruleHeight/2, menuWidth-2, 1)
 			objects = append(objects, rule)
@@ -66,8 +84,7 @@ func (m *Menu) Open(items []Item, at image.Point, closed func()) {
 		m.lines, objects = append(m.lines, line), append(objects, line)
 		y += itemHeight
 	}
-	m.pane.Show(objects, fyne.NewSize(menuWidth, y+menuPadding), image.Rectangle{Min: at, Max: at})
-	m.pane.Borrow(closed)
+	m.pane.Show(objects, fyne.NewSize(menuWidth, y+menuPadding), image.Rectangle{Min: m.at, Max: m.at})
 }
 
 // IsOpen reports whether the menu is showing.
@@ -77,11 +94,21 @@ func (m *Menu) IsOpen() bool { return m.pane.IsOpen() }
 func (m *Menu) Close() { m.pane.Close() }
 
 func (m *Menu) choose(i int) {
-	if m.IsOpen() && i >= 0 {
+	if m.IsOpen() && i >= 0 && !m.enter(i) {
 		run := m.lines[i].item.Run
 		m.Close()
 		run()
 	}
+}
+
+// enter reports whether a line leads to another menu, and shows that.
+func (m *Menu) enter(i int) bool {
+	if i < 0 || m.lines[i].item.Items == nil {
+		return false
+	}
+	m.show(append(m.path, m.lines[i].item.Items))
+	m.highlight(0)
+	return true
 }
 
 func (m *Menu) highlight(current int) {
@@ -107,6 +134,12 @@ func (m *Menu) typedKey(e *fyne.KeyEvent) {
 		m.highlight((max(m.current, 0) + n - 1) % n)
 	case fyne.KeyReturn, fyne.KeyEnter, fyne.KeySpace:
 		m.choose(m.current)
+	case fyne.KeyRight:
+		m.enter(m.current)
+	case fyne.KeyLeft:
+		if len(m.path) > 1 {
+			m.show(m.path[:len(m.path)-1])
+		}
 	case fyne.KeyEscape:
 		m.Close()
 	}
@@ -135,9 +168,15 @@ func (l *menuLine) CreateRenderer() fyne.WidgetRenderer {
 	}
 	label := kit.NewText(l.item.Label, kit.Font{Size: kit.NameSize}, kit.Ink)
 	keys := kit.NewText(l.item.Keys, kit.Font{Size: kit.ChipSize}, kit.Muted)
-	return &kit.Parts{Of: []fyne.CanvasObject{l.back, check, label, keys}, Place: func(size fyne.Size) {
+	arrow := kit.NewIcon(glyph.Right, kit.Muted)
+	arrow.Hidden = l.item.Items == nil
+	return &kit.Parts{Of: []fyne.CanvasObject{l.back, check, label, keys, arrow}, Place: func(size fyne.Size) {
 		l.back.Resize(size)
 		keysX := size.Width - 8 - keys.Width()
+		if arrow.Visible() {
+			keysX -= 12
+			kit.Put(arrow, keysX, (size.Height-12)/2, 12, 12)
+		}
 		kit.Put(check, 6, (size.Height-12)/2, 12, 12)
 		kit.Put(label, 24, 0, keysX-28, size.Height)
 		kit.Put(keys, keysX, 0, keys.Width(), size.Height)

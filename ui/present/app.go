@@ -26,6 +26,9 @@ type AppCommands interface {
 	// CheckForUpdate tells the user what it finds.
 	CheckForUpdate()
 	InstallUpdate()
+	ShowHub()
+	ShowPalette()
+	ShowSettings()
 }
 
 // Command is a line of a menu, or a button.

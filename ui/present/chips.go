@@ -17,7 +17,8 @@ type Sign int
 
 // The signs.
 const (
-	Branch Sign = iota
+	NoSign Sign = iota
+	Branch
 	DirtyBranch
 	Subagents
 	Teammates
@@ -28,37 +29,49 @@ const (
 	Lines
 	Context
 	Tokens
+	Tabs
+	Warning
+	Pull
+	NoChecks
+	ChecksPending
+	ChecksPassing
+	ChecksFailing
+	ReviewRequired
+	ChangesRequested
+	Approved
 )
 
 // Chip is one small fact on a tile.
 type Chip struct {
 	Sign Sign
 	Text string
+	// Marks follow the text.
+	Marks [3]Sign
 }
 
 // Chips returns what is known of a session, the most needed first.
 func Chips(facts actions.Facts, activity []status.Item) (chips []Chip) {
 	if facts.Branch != "" {
-		chips = append(chips, Chip{Branch, plain.Line(facts.Branch, longestTitle)})
+		chips = append(chips, Chip{Sign: Branch, Text: plain.Line(facts.Branch, longestTitle)})
 		if facts.Dirty {
 			chips[0].Sign = DirtyBranch
 		}
 	}
 	for _, k := range activityKinds() {
 		if done, all := k.count(activity); all > 0 && k.kind == status.Task {
-			chips = append(chips, Chip{k.sign, fmt.Sprintf("%d/%d", done, all)})
+			chips = append(chips, Chip{Sign: k.sign, Text: fmt.Sprintf("%d/%d", done, all)})
 		} else if all > 0 {
-			chips = append(chips, Chip{k.sign, strconv.Itoa(all)})
+			chips = append(chips, Chip{Sign: k.sign, Text: strconv.Itoa(all)})
 		}
 	}
 	if facts.Added+facts.Removed > 0 {
-		chips = append(chips, Chip{Lines, "+" + Quantity(int64(facts.Added)) + " −" + Quantity(int64(facts.Removed))})
+		chips = append(chips, Chip{Sign: Lines, Text: "+" + Quantity(int64(facts.Added)) + " −" + Quantity(int64(facts.Removed))})
 	}
 	if facts.ContextPercent > 0 {
-		chips = append(chips, Chip{Context, strconv.Itoa(facts.ContextPercent) + "%"})
+		chips = append(chips, Chip{Sign: Context, Text: strconv.Itoa(facts.ContextPercent) + "%"})
 	}
 	if total := facts.Tokens.Total(); total > 0 {
-		chips = append(chips, Chip{Tokens, Quantity(total) + " tok"})
+		chips = append(chips, Chip{Sign: Tokens, Text: Quantity(total) + " tok"})
 	}
 	return chips
 }

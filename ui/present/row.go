@@ -7,14 +7,17 @@ import (
 	"time"
 
 	"perch/internal/actions"
+	"perch/internal/browser"
 	"perch/internal/plain"
+	"perch/internal/pulls"
+	"perch/internal/workspace"
 	"perch/sessions"
 	"perch/sessions/status"
 )
 
 const longestFolder = 400
 
-// Row is what a tile shows of a session.
+// Row is what a tile shows of a session, or else the heading of a group of them.
 type Row struct {
 	ID     sessions.ID
 	Name   string
@@ -33,6 +36,15 @@ type Row struct {
 	Activity         []status.Item
 	Ask              Ask
 	Queue            []Queued
+	Notes            []actions.Note
+	Tabs             []browser.Tab
+	Pulls            []pulls.Pull
+	Held             Held
+	// Group is empty outside any workspace, and Heading nil for a session.
+	Group   workspace.ID
+	Heading *Heading
+	// Tucked says that its group is collapsed, and that it asks nothing of the user.
+	Tucked bool
 	// Gone marks the place of a closed session, which is kept while rows must not move.
 	Gone bool
 }
@@ -54,7 +66,12 @@ type Queued struct {
 }
 
 // HasChips reports whether anything is known that Chips would show.
-func (r Row) HasChips() bool { return r.Facts != actions.Facts{} || len(r.Activity) > 0 }
+func (r Row) HasChips() bool {
+	return r.Facts != actions.Facts{} || len(r.Activity)+len(r.Tabs)+len(r.Pulls) > 0
+}
+
+// IsSession reports whether the row stands for an open session.
+func (r Row) IsSession() bool { return r.Heading == nil && !r.Gone }
 
 // Problem is something that keeps Perch from working, and what to do about it.
 type Problem struct{ Cause, Fix string }
@@ -124,23 +141,6 @@ func Folder(dir, home string) string {
 		dir = "~" + rest
 	}
 	return plain.Line(dir, longestFolder)
-}
-
-// Hold returns the fresh rows in the places of those shown, so that none moves:
-// a closed session leaves a Gone row, and new ones join at the end.
-func Hold(shown, fresh []Row) []Row {
-	held := slices.Clone(shown)
-	for i, row := range held {
-		held[i] = Row{ID: row.ID, Name: row.Name, Tone: Dim, State: "closed", Time: "closed", Gone: true}
-	}
-	for _, row := range fresh {
-		if i := Index(shown, row.ID); i >= 0 {
-			held[i] = row
-		} else {
-			held = append(held, row)
-		}
-	}
-	return held
 }
 
 // Index returns the place of a session's row, or -1.

@@ -5,6 +5,8 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
 
 	"perch/ui/glyph"
 	"perch/ui/kit"
@@ -14,6 +16,7 @@ import (
 const (
 	chipsHeight = 16
 	chipIcon    = 12
+	iconStep    = chipIcon + 3
 	chipGap     = 9
 	// shortestBranch is what a branch's name may be cut to, to make room for the chips after it.
 	shortestBranch = 48
@@ -27,83 +30,154 @@ func signShape(sign present.Sign) glyph.Shape {
 		present.Subagents: glyph.Person, present.Teammates: glyph.People, present.Shells: glyph.Prompt,
 		present.Tasks: glyph.Check, present.Workflows: glyph.Flow, present.Schedules: glyph.Clock,
 		present.Lines: glyph.None, present.Context: glyph.Gauge, present.Tokens: glyph.None,
+		present.Tabs: glyph.Tab, present.Warning: glyph.Warning, present.Pull: glyph.Pull,
+		present.NoChecks: glyph.Dash, present.ChecksPending: glyph.Clock, present.ChecksPassing: glyph.Check, present.ChecksFailing: glyph.Cross,
+		present.ReviewRequired: glyph.Eye, present.ChangesRequested: glyph.Speech, present.Approved: glyph.Seal,
 	}[sign]
 }
 
 // chipRow is a tile's line of small facts. Those that do not fit are left to the card.
 type chipRow struct {
 	panel *fyne.Container
+	ink   kit.Token
 	chips []present.Chip
+	// icons and texts are made as they are needed, and then reused.
 	icons []*kit.Icon
 	texts []*kit.Text
+	// pull lies over the pull request's chip, if the row takes clicks.
+	pull *chipLink
 }
 
-func newChipRow() *chipRow {
-	r := &chipRow{}
+func newChipRow(ink kit.Token) *chipRow {
+	r := &chipRow{ink: ink}
 	r.panel = kit.Panel(r.place)
 	return r
 }
 
+// linkPull makes a click on the pull request's chip call open.
+func (r *chipRow) linkPull(open func(), beneath fyne.SecondaryTappable) {
+	r.pull = &chipLink{Click: kit.Click{OnClick: open}, SecondaryTappable: beneath}
+	r.pull.ExtendBaseWidget(r.pull)
+	r.panel.Objects = append(r.panel.Objects, r.pull)
+}
+
 func (r *chipRow) set(chips []present.Chip) {
-	if slices.Equal(chips, r.chips) {
-		return
+	if !slices.Equal(chips, r.chips) {
+		r.chips = chips
+		r.place(r.panel.Size())
 	}
-	for r.chips = chips; len(r.texts) < len(chips); {
-		icon, text := kit.NewIcon(glyph.None, kit.Muted), kit.NewText("", chipFont(), kit.Muted)
-		r.icons, r.texts, r.panel.Objects = append(r.icons, icon), append(r.texts, text), append(r.panel.Objects, icon, text)
-		canvas.Refresh(r.panel)
-	}
-	r.place(r.panel.Size())
 }
 
 func (r *chipRow) place(size fyne.Size) {
 	shown := fitChips(r.chips, size.Width)
-	var x float32
+	var x, pullLeft, pullRight float32
+	icons := 0
+	putIcon := func(sign present.Sign, ink kit.Token) {
+		if shape := signShape(sign); shape != glyph.None {
+			r.icon(icons).Set(shape, ink)
+			kit.Put(r.icons[icons], x, (chipsHeight-chipIcon)/2, chipIcon, chipIcon)
+			icons, x = icons+1, x+iconStep
+		}
+	}
+	for i, chip := range shown {
+		left, text := x, r.text(i)
+		putIcon(chip.Sign, r.ink)
+		text.Set(chip.Text, r.ink)
+		kit.Put(text, x, 0, text.Width(), chipsHeight)
+		x += text.Width() + iconStep - chipIcon
+		for _, mark := range chip.Marks {
+			putIcon(mark, markInk(mark))
+		}
+		if x -= iconStep - chipIcon; chip.Sign == present.Pull {
+			pullLeft, pullRight = left, x
+		}
+		x += chipGap
+	}
+	for i, icon := range r.icons {
+		kit.Reveal(r.panel, icon, i < icons)
+	}
 	for i, text := range r.texts {
 		kit.Reveal(r.panel, text, i < len(shown))
-		if kit.Reveal(r.panel, r.icons[i], i < len(shown) && indent(shown[i]) > 0); i >= len(shown) {
-			continue
+	}
+	if r.pull != nil {
+		kit.Put(r.pull, pullLeft, 0, pullRight-pullLeft, chipsHeight)
+	}
+}
+
+// markInk sets apart, without a hue, the marks that call for work.
+func markInk(mark present.Sign) kit.Token {
+	if mark == present.ChecksFailing || mark == present.ChangesRequested || mark == present.Warning {
+		return kit.Ink
+	}
+	return kit.Muted
+}
+
+func (r *chipRow) icon(i int) *kit.Icon {
+	if i == len(r.icons) {
+		r.icons = append(r.icons, kit.NewIcon(glyph.None, r.ink))
+		r.adopt(r.icons[i])
+	}
+	return r.icons[i]
+}
+
+func (r *chipRow) text(i int) *kit.Text {
+	if i == len(r.texts) {
+		r.texts = append(r.texts, kit.NewText("", chipFont(), r.ink))
+		r.adopt(r.texts[i])
+	}
+	return r.texts[i]
+}
+
+func (r *chipRow) adopt(o fyne.CanvasObject) {
+	r.panel.Objects = append(r.panel.Objects, o)
+	canvas.Refresh(r.panel)
+}
+
+// chipLink takes the clicks on a chip. It leaves hovering to the tile, whose card then stays.
+type chipLink struct {
+	widget.BaseWidget
+	kit.Click
+	fyne.SecondaryTappable
+}
+
+func (*chipLink) Cursor() desktop.Cursor { return desktop.PointerCursor }
+
+func (*chipLink) CreateRenderer() fyne.WidgetRenderer { return &kit.Parts{Place: func(fyne.Size) {}} }
+
+// iconsWidth is the room that a chip's icon and marks take.
+func iconsWidth(c present.Chip) (width float32) {
+	for _, sign := range append(c.Marks[:], c.Sign) {
+		if signShape(sign) != glyph.None {
+			width += iconStep
 		}
-		r.icons[i].Set(signShape(shown[i].Sign), kit.Muted)
-		text.Set(shown[i].Text, kit.Muted)
-		kit.Put(r.icons[i], x, (chipsHeight-chipIcon)/2, chipIcon, chipIcon)
-		kit.Put(text, x+indent(shown[i]), 0, text.Width(), chipsHeight)
-		x += indent(shown[i]) + text.Width() + chipGap
 	}
+	return width
 }
 
-// indent is the room that a chip's icon takes.
-func indent(c present.Chip) float32 {
-	if signShape(c.Sign) == glyph.None {
-		return 0
-	}
-	return chipIcon + 3
-}
-
-// fitChips returns the first chips, as many as fit, with a branch cut to the room that is left.
+// fitChips returns the first chips, as many as fit, with a branch or a warning cut to the room that is left.
 func fitChips(chips []present.Chip, width float32) []present.Chip {
 	font, shown := chipFont(), slices.Clone(chips)
-	hasBranch := len(chips) > 0 && (chips[0].Sign == present.Branch || chips[0].Sign == present.DirtyBranch)
-	var branchWidth float32
+	elastic := len(chips) > 0 && (chips[0].Sign == present.Branch || chips[0].Sign == present.DirtyBranch || chips[0].Sign == present.Warning)
+	var firstWidth float32
 	width += chipGap
 	for i, c := range chips {
 		text := font.Width(c.Text)
-		if i == 0 && hasBranch {
+		if i == 0 && elastic {
 			text = min(text+font.Width("*"), shortestBranch)
-			branchWidth = text
+			firstWidth = text
 		}
-		if indent(c)+text+chipGap > width {
+		if iconsWidth(c)+text+chipGap > width {
 			shown = shown[:i]
 			break
 		}
-		width -= indent(c) + text + chipGap
+		width -= iconsWidth(c) + text + chipGap
 	}
-	if hasBranch && len(shown) > 0 {
+	if elastic && len(shown) > 0 {
 		mark := ""
 		if shown[0].Sign == present.DirtyBranch {
 			mark = "*"
 		}
-		shown[0].Text = font.Shorten(shown[0].Text, branchWidth+width-font.Width(mark)) + mark
+		shown[0].Text = font.Shorten(shown[0].Text, firstWidth+width-font.Width(mark)) + mark
 	}
 	return shown
 }

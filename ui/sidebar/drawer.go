@@ -20,7 +20,7 @@ const (
 	queuedOnTile = 3
 )
 
-// drawer is the part of a tile that opens for a request, queued prompts and the reply field.
+// drawer is the part of a tile that opens for a request, held and queued prompts and the reply field.
 type drawer struct {
 	sidebar *Sidebar
 	id      sessions.ID
@@ -29,6 +29,7 @@ type drawer struct {
 
 	ask   present.Ask
 	queue []present.Queued
+	held  present.Held
 	// form is the request once it has been fetched, and trouble why it could not be.
 	form    *decide.Form
 	trouble string
@@ -63,8 +64,8 @@ func (d *drawer) set(row present.Row) {
 	if row.Gone {
 		d.closeReply()
 	}
-	d.stale = d.stale || row.Ask != d.ask || !slices.Equal(row.Queue, d.queue)
-	d.ask, d.queue = row.Ask, row.Queue
+	d.stale = d.stale || row.Ask != d.ask || row.Held != d.held || !slices.Equal(row.Queue, d.queue)
+	d.ask, d.queue, d.held = row.Ask, row.Queue, row.Held
 	if d.turn(); d.stale {
 		d.stack()
 	}
@@ -153,6 +154,7 @@ func (d *drawer) stack() {
 		column.Y -= 4
 		column.Add(present.Several(d.ask.Behind, "more request"), chipFont(), kit.Muted, 6)
 	}
+	d.addHeld(&column)
 	d.addQueue(&column)
 	if d.reply != nil {
 		column.Put(d.reply, d.reply.MinSize().Height, tileInset)
@@ -162,12 +164,30 @@ func (d *drawer) stack() {
 	canvas.Refresh(d.sidebar.back)
 }
 
+func (d *drawer) addHeld(column *kit.Column) {
+	if !d.held.Is() {
+		return
+	}
+	commands, held := d.sidebar.commands, d.held.Held
+	addPrompt(column, d.held.Quote(), d.held.Reason())
+	there := d.button("Send there", func() { commands.SendThere(held) })
+	there.SetPrimary(true)
+	column.AddButtons(tileInset, there,
+		d.button("Send here", func() { commands.SendHere(held) }), d.button("Dismiss", func() { commands.DismissHeld(held) }))
+}
+
+// addPrompt shows a prompt that has not been sent, and why.
+func addPrompt(column *kit.Column, quote, reason string) {
+	font := kit.Font{Size: kit.TailSize}
+	column.Put(kit.NewBox(kit.Border, 0), 1, 5)
+	column.Put(kit.NewText(quote, font, kit.Ink), font.LineHeight(), 0)
+	column.Add(reason, chipFont(), kit.Muted, 5)
+}
+
 func (d *drawer) addQueue(column *kit.Column) {
-	commands, font := d.sidebar.commands, kit.Font{Size: kit.TailSize}
+	commands := d.sidebar.commands
 	for _, q := range d.queue[:min(len(d.queue), queuedOnTile)] {
-		column.Put(kit.NewBox(kit.Border, 0), 1, 5)
-		column.Put(kit.NewText("“"+q.Text+"”", font, kit.Ink), font.LineHeight(), 0)
-		column.Add(q.Reason, chipFont(), kit.Muted, 5)
+		addPrompt(column, "“"+q.Text+"”", q.Reason)
 		buttons := []*kit.Button{d.button("Cancel", func() { commands.CancelSend(d.id, q.ID) })}
 		if q.MayForce {
 			buttons = append(buttons, d.button("Send anyway", func() { commands.SendAnyway(d.id, q.ID) }))

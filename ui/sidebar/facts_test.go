@@ -68,9 +68,9 @@ func TestTheCardListsActivityUntilItEnds(t *testing.T) {
 
 func TestDoNotDisturbShowsWhileOnAndAClickEndsIt(t *testing.T) {
 	r := newRig(t, docked(), some(1, status.Idle)...)
-	r.tapAt(196, 20)
+	r.tapAt(140, 20)
 	r.SetApp(present.App{DoNotDisturb: true})
-	r.tapAt(196, 20)
+	r.tapAt(140, 20)
 	r.toggleFolded()
 	r.tapAt(15, 48)
 	r.want("commands", r.asked.log, "quiet false", "quiet false")

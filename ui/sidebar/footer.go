@@ -2,9 +2,12 @@ package sidebar
 
 import (
 	"slices"
+	"time"
 
 	"fyne.io/fyne/v2"
 
+	"perch/internal/actions"
+	"perch/ui/decide"
 	"perch/ui/glyph"
 	"perch/ui/kit"
 	"perch/ui/present"
@@ -24,6 +27,8 @@ type footer struct {
 	height  float32
 	// used says that the user has acted on a notice, and so expects the footer to change under the pointer.
 	used bool
+	// changed is when the notices last did, so that half a double click cannot land on the next offer.
+	changed time.Time
 	// dismissed is the notice of an update that the user has seen enough of.
 	dismissed present.Notice
 }
@@ -40,6 +45,7 @@ func (f *footer) due() (notices []present.Notice) {
 		f.dismissed = present.Notice{} // the same failure is news again after another try
 		notices = append(notices, update)
 	}
+	notices = append(notices, present.OfferNotice(s.offers, s.home))
 	return slices.DeleteFunc(notices, func(n present.Notice) bool { return n == present.Notice{} })
 }
 
@@ -58,6 +64,7 @@ func (f *footer) draw(held, folded bool) bool {
 		return false
 	}
 	f.notices, f.folded, f.panel.Objects, f.height = notices, folded, column.Objects, column.Y
+	f.changed = f.sidebar.now()
 	f.panel.Refresh()
 	return resized
 }
@@ -72,6 +79,8 @@ func (f *footer) add(c *kit.Column, n present.Notice, folded bool) {
 	mark := kit.NewMark(n.Tone)
 	if n.Topic == present.AboutUpdate && n.Tone != present.Failed {
 		mark.Set(glyph.Up, kit.Ink)
+	} else if n.Topic == present.AboutWorktree {
+		mark.Set(glyph.Branch, kit.Ink)
 	}
 	put(kit.NewBox(kit.Line, 0), 0, 0, fullWidth, 1)
 	if c.Y, c.Width = top+noticePadding, width; folded {
@@ -85,7 +94,9 @@ func (f *footer) add(c *kit.Column, n present.Notice, folded bool) {
 	if n.Button != "" {
 		below = append(below, kit.NewButton(n.Button, f.sidebar.click(f.action(n))))
 	}
-	if n.Dismissable {
+	if n.Decline != "" {
+		below = append(below, kit.NewButton(n.Decline, f.sidebar.click(f.dismissal(n))))
+	} else if n.Dismissable {
 		put(kit.NewIconButton(glyph.Close, f.sidebar.click(f.dismissal(n))), right-kit.RowHeight+6, 7, kit.RowHeight, kit.RowHeight)
 		c.Width -= kit.RowHeight
 	} else if below != nil {
@@ -111,32 +122,50 @@ func (f *footer) add(c *kit.Column, n present.Notice, folded bool) {
 func (f *footer) action(n present.Notice) func() {
 	s := f.sidebar
 	return func() {
-		if f.used = true; n.Topic == present.AboutUpdate {
+		switch f.used = true; n.Topic {
+		case present.AboutUpdate:
 			s.commands.InstallUpdate()
-			return
-		}
-		for _, id := range s.app.Receipt.Failed {
-			s.commands.Restart(id)
+		case present.AboutWorktree:
+			if i := slices.IndexFunc(s.offers, func(o actions.Offer) bool { return o.ID == n.Worktree }); i >= 0 && f.steady() {
+				s.commands.RemoveWorktree(s.offers[i])
+			}
+		default:
+			for _, id := range s.app.Receipt.Failed {
+				s.commands.Restart(id)
+			}
 		}
 	}
 }
 
 func (f *footer) dismissal(n present.Notice) func() {
 	return func() {
-		if f.used = true; n.Topic == present.AboutRestore {
+		switch f.used = true; n.Topic {
+		case present.AboutRestore:
 			f.sidebar.commands.DismissReceipt()
-			return
+		case present.AboutWorktree:
+			if f.steady() {
+				f.sidebar.commands.KeepWorktree(n.Worktree)
+			}
+		default:
+			f.dismissed = n
+			f.sidebar.draw()
 		}
-		f.dismissed = n
-		f.sidebar.draw()
 	}
 }
 
-// commands lets a menu, and so the keyboard, do what the receipt's buttons do, and dismiss any notice.
+func (f *footer) steady() bool { return f.sidebar.now().Sub(f.changed) >= decide.Steady }
+
+// commands lets a menu, and so the keyboard, do what the notices' buttons do.
 func (f *footer) commands() (commands []present.Command) {
 	for _, n := range f.notices {
 		if n.Topic == present.AboutRestore && n.Button != "" {
 			commands = append(commands, present.Command{Label: "Retry the failed sessions", Run: f.action(n)})
+		}
+		if n.Topic == present.AboutWorktree && n.Button != "" {
+			commands = append(commands, present.Command{Label: "Remove the worktree", Run: f.action(n)})
+		}
+		if n.Topic == present.AboutWorktree {
+			commands = append(commands, present.Command{Label: "Keep the worktree", Run: f.dismissal(n)})
 		}
 		if n.Dismissable {
 			commands = append(commands, present.Command{Label: "Dismiss “" + n.Title + "”", Run: f.dismissal(n)})

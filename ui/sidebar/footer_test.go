@@ -90,10 +90,11 @@ func TestTheMenusReopenSleepAndSwitch(t *testing.T) {
 	list[1].Status.State = status.Working
 	r := newRig(t, docked(), list...)
 	r.SetApp(present.App{Pill: true, Closed: []sessions.Session{{ID: "old", Name: "Ledger"}}})
-	for _, label := range []string{"Reopen “Ledger”", "Do not disturb", "Start at login", "Check for updates", "Show the pill"} {
+	for _, label := range []string{"Reopen “Ledger”", "Do not disturb", "Start at login", "Check for updates", "View"} {
 		r.openSidebarMenu()
 		r.pick(label)
 	}
+	r.press(fyne.KeyReturn)
 	r.list.tiles["s0"].TappedSecondary(nil)
 	r.pick("Sleep")
 	r.want("commands", r.asked.log, "reopen old", "quiet true", "login true", "check", "pill false", "sleep s0")

@@ -1,8 +1,6 @@
 package sidebar
 
 import (
-	"strconv"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
@@ -49,7 +47,9 @@ type header struct {
 	summary
 
 	title, spent          *kit.Text
-	tallies               [present.Tones]tally
+	tallies               tallies
+	shares                [present.Tones]*kit.Box
+	search, hub           *kit.IconButton
 	fold, add, more, moon *kit.IconButton
 }
 
@@ -60,20 +60,13 @@ type summary struct {
 	quiet, folded bool
 }
 
-// tally is one tone's mark, number and share of the meter.
-type tally struct {
-	mark   *kit.Icon
-	number *kit.Text
-	share  *kit.Box
-}
-
 func newHeader(s *Sidebar) *header {
 	h := &header{title: kit.NewText("Perch", kit.Font{Size: kit.NameSize, Bold: true}, kit.Ink)}
 	h.sidebar, h.spent = s, kit.NewText("", chipFont(), kit.Muted)
 	for tone := range present.Tones {
-		font := kit.Font{Size: kit.NameSize, Bold: tone == present.Waiting}
-		h.tallies[tone] = tally{kit.NewMark(tone), kit.NewText("", font, kit.Ink), kit.NewBox(barColor(tone), 1.5)}
+		h.shares[tone] = kit.NewBox(barColor(tone), 1.5)
 	}
+	h.tallies = newTallies(kit.NameSize, kit.IconSize)
 	button := func(shape glyph.Shape, do func(), note func() popup.Note) *kit.IconButton {
 		b := kit.NewIconButton(shape, s.click(do))
 		b.OnHint = s.hintFor(b, note)
@@ -87,6 +80,12 @@ func newHeader(s *Sidebar) *header {
 	})
 	h.add = button(glyph.Plus, s.commands.NewSession, func() popup.Note {
 		return popup.Note{Title: "New session", Footnote: kit.ChordLabel("N")}
+	})
+	h.search = button(glyph.Search, s.commands.ShowPalette, func() popup.Note {
+		return popup.Note{Title: "Search sessions and commands", Footnote: kit.ChordLabel(paletteKey)}
+	})
+	h.hub = button(glyph.Grid, s.commands.ShowHub, func() popup.Note {
+		return popup.Note{Title: "Open the hub", Footnote: kit.ChordLabel(hubKey)}
 	})
 	h.more = button(glyph.More, s.openSidebarMenu, func() popup.Note { return popup.Note{Title: "Menu", Footnote: "F10"} })
 	h.OnHover = s.hintFor(h, func() popup.Note {
@@ -126,14 +125,13 @@ func (h *header) set(to summary, dock settings.Dock) {
 
 func (h *header) place(size fyne.Size) {
 	const side = kit.ButtonHeight
-	kit.Reveal(h, h.add, !h.folded)
-	kit.Reveal(h, h.more, !h.folded)
 	kit.Reveal(h, h.title, !h.folded && h.counts == present.Counts{})
-	buttons := size.Width - 6 - 3*side
+	buttons := size.Width - 6 - 5*side
 	if h.folded {
 		buttons = (size.Width - side) / 2
 	}
-	for i, button := range []*kit.IconButton{h.fold, h.add, h.more} {
+	for i, button := range []*kit.IconButton{h.fold, h.search, h.hub, h.add, h.more} {
+		kit.Reveal(h, button, button == h.fold || !h.folded)
 		kit.Put(button, buttons+float32(i)*side, buttonTop, side, side)
 	}
 	kit.Put(h.title, headerMargin+2, buttonTop, h.title.Width(), side)
@@ -144,7 +142,7 @@ func (h *header) place(size fyne.Size) {
 		buttons -= side
 		kit.Put(h.moon, buttons, buttonTop, side, side)
 	}
-	h.placeNumbers(buttons)
+	h.tallies.place(h, h.counts, headerMargin-2, buttonTop, buttons, side)
 	h.placeMeter(h.placeSpent(size.Width-headerMargin) - headerMargin)
 }
 
@@ -159,25 +157,6 @@ func (h *header) placeSpent(right float32) float32 {
 	return right - h.spent.Width() - 8
 }
 
-// placeNumbers shows as many counts as fit before limit, most urgent first.
-func (h *header) placeNumbers(limit float32) {
-	x := float32(headerMargin - 2)
-	for tone, t := range h.tallies {
-		t.number.Set(strconv.Itoa(h.counts[tone]), kit.Ink)
-		width := kit.IconSize + 2 + t.number.Width()
-		shown := h.counts[tone] > 0 && x+width <= limit
-		kit.Reveal(h, t.mark, shown)
-		kit.Reveal(h, t.number, shown)
-		if shown {
-			kit.Put(t.mark, x, buttonTop+(kit.ButtonHeight-kit.IconSize)/2, kit.IconSize, kit.IconSize)
-			kit.Put(t.number, x+kit.IconSize+2, buttonTop, t.number.Width(), kit.ButtonHeight)
-		}
-		if h.counts[tone] > 0 {
-			x += width + 9
-		}
-	}
-}
-
 func (h *header) placeMeter(width float32) {
 	const gap = 2
 	total := 0
@@ -186,10 +165,10 @@ func (h *header) placeMeter(width float32) {
 	}
 	edge := func(sessions int) float32 { return float32(int((width + gap) * float32(sessions) / float32(total))) }
 	before := 0
-	for tone, t := range h.tallies {
+	for tone, share := range h.shares {
 		n := h.counts[tone]
-		if kit.Reveal(h, t.share, n > 0 && !h.folded); n > 0 {
-			kit.Put(t.share, headerMargin+edge(before), 38, edge(before+n)-edge(before)-gap, 3)
+		if kit.Reveal(h, share, n > 0 && !h.folded); n > 0 {
+			kit.Put(share, headerMargin+edge(before), 38, edge(before+n)-edge(before)-gap, 3)
 		}
 		before += n
 	}
@@ -201,9 +180,9 @@ func (h *header) MouseUp(*desktop.MouseEvent)     { h.sidebar.drop() }
 func (h *header) DragEnd()                        { h.sidebar.drop() }
 
 func (h *header) CreateRenderer() fyne.WidgetRenderer {
-	parts := []fyne.CanvasObject{h.title, h.spent, h.moon, h.fold, h.add, h.more}
-	for _, t := range h.tallies {
-		parts = append(parts, t.mark, t.number, t.share)
+	parts := append([]fyne.CanvasObject{h.title, h.spent, h.moon, h.fold, h.search, h.hub, h.add, h.more}, h.tallies.parts()...)
+	for _, share := range h.shares {
+		parts = append(parts, share)
 	}
 	return &kit.Parts{Of: parts, Place: h.place}
 }

@@ -11,6 +11,10 @@ import (
 
 // measure gives each tile its height, and returns that of the column.
 func (l *list) measure() float32 {
+	if len(l.rows) == 0 {
+		l.heights = nil
+		return 0
+	}
 	wanted := make(map[sessions.ID]float32, len(l.rows))
 	for _, row := range l.rows {
 		var d *drawer
@@ -19,7 +23,7 @@ func (l *list) measure() float32 {
 		}
 		wanted[row.ID] = l.density.wants(row, d)
 	}
-	held := len(l.heights) > 0 && (l.sidebar.hasPointer || l.dragged != nil)
+	held := len(l.heights) > 0 && l.isPointedAt()
 	if held && !maps.Equal(wanted, l.heights) {
 		l.hold(wanted)
 	}
@@ -53,6 +57,29 @@ func (l *list) hold(wanted map[sessions.ID]float32) {
 			wanted[row.ID] = old
 		}
 	}
+}
+
+func (l *list) isPointedAt() bool {
+	return l.sidebar.hasPointer || l.sidebar.hinted.entered || l.dragged != nil
+}
+
+// fixedRows counts the rows down to the one that is under the pointer, or being renamed.
+func (l *list) fixedRows() int {
+	fixed := present.Index(l.rows, l.sidebar.editor.id) + 1
+	if !l.isPointedAt() {
+		return fixed
+	}
+	pointer := l.pointerY()
+	if math.IsInf(float64(pointer), 1) {
+		return len(l.rows)
+	}
+	var bottom float32
+	for i, row := range l.rows {
+		if bottom += l.heights[row.ID] + l.density.gap; pointer >= 0 && pointer < bottom {
+			return max(fixed, i+1)
+		}
+	}
+	return fixed
 }
 
 // pointerY is the pointer's place in the column. It is negative where no change

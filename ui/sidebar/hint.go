@@ -10,6 +10,8 @@ import (
 
 const (
 	hintDelay = 450 * time.Millisecond
+	// reachDelay is how long a card with links waits for the pointer to cross over to it.
+	reachDelay = 350 * time.Millisecond
 	// ageStep is how often the ages on a card are brought up to date.
 	ageStep = 10 * time.Second
 )
@@ -20,16 +22,47 @@ type hint struct {
 	note  func() popup.Note
 	due   bool
 	shown popup.Note
+	// entered says that the pointer is in the card, and used that it has clicked there.
+	entered, used bool
 }
 
 // hintFor returns the function that tells when the pointer comes to an object and leaves it.
 func (s *Sidebar) hintFor(about fyne.CanvasObject, note func() popup.Note) func(show bool) {
 	return func(show bool) {
-		if show {
+		reachable := s.hinted.shown.Links.Any()
+		switch {
+		case reachable && show && s.hinted.about == about:
+			s.hintLeaving.Stop()
+		case reachable && show: // it may only be on its way to the card
+			s.hintLeaving.Start(reachDelay, func() { s.showHint(about, note) })
+		case reachable && !s.hinted.entered:
+			s.hintLeaving.Start(reachDelay, s.hideHint)
+		case show:
 			s.showHint(about, note)
-		} else if s.hinted.about == about {
+		case !reachable && s.hinted.about == about:
 			s.hideHint()
 		}
+	}
+}
+
+// cardCrossed counts a card with links as part of the sidebar, so that its tile stays beside it.
+func (s *Sidebar) cardCrossed(inside bool) {
+	if !s.hinted.shown.Links.Any() {
+		return
+	}
+	if s.hintLeaving.Stop(); inside {
+		s.hinted.entered = true
+		return
+	}
+	s.leaveCard()
+	s.hintLeaving.Start(reachDelay, s.hideHint)
+}
+
+// leaveCard holds the tiles for a moment longer, as the pointer may be on its way back to them.
+func (s *Sidebar) leaveCard() {
+	if s.hinted.entered {
+		s.hinted.entered, s.hinted.used, s.hasPointer = false, false, true
+		s.pointerCrossed(false)
 	}
 }
 
@@ -44,6 +77,8 @@ func (s *Sidebar) showHint(about fyne.CanvasObject, note func() popup.Note) {
 
 func (s *Sidebar) hideHint() {
 	s.hintPending.Stop()
+	s.hintLeaving.Stop()
+	s.leaveCard()
 	s.hinted = hint{}
 	s.card.Hide()
 }
@@ -53,8 +88,7 @@ func (s *Sidebar) refreshHint() {
 	if !s.hinted.due {
 		return
 	}
-	t, isTile := s.hinted.about.(*tile)
-	if isTile && s.list.tiles[t.ID] != t || s.menu.IsOpen() || s.editor.id != "" || s.list.dragged != nil || s.grip != nil {
+	if s.list.hasDropped(s.hinted.about) || s.menu.IsOpen() || s.editor.id != "" || s.list.dragged != nil || s.grip != nil {
 		s.hideHint()
 		return
 	}
@@ -62,9 +96,17 @@ func (s *Sidebar) refreshHint() {
 	if len(note.Lists) > 0 {
 		s.hintPending.Start(ageStep, s.refreshHint)
 	}
+	if s.hinted.entered { // under the pointer, only what the user has clicked may change
+		links := note.Links
+		if note = s.hinted.shown; s.hinted.used {
+			note.Links = links
+		}
+	}
 	switch {
 	case note.Equal(s.hinted.shown):
-	case note.Equal(popup.Note{}):
+	case note.IsEmpty(), s.hinted.entered && !note.Links.Any():
+		note = popup.Note{}
+		s.leaveCard()
 		s.card.Hide()
 	default:
 		s.card.Show(note, s.onScreen(s.hinted.about))

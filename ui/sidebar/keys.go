@@ -2,6 +2,7 @@ package sidebar
 
 import (
 	"image"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -11,10 +12,15 @@ import (
 	"perch/ui/present"
 )
 
+const paletteKey, hubKey = fyne.KeyP, fyne.KeyO
+
 func (s *Sidebar) bindKeys(c fyne.Canvas) {
 	c.SetOnTypedKey(s.typedKey)
 	bind := func(key fyne.KeyName, do func()) { c.AddShortcut(kit.Chord(key), func(fyne.Shortcut) { do() }) }
-	bind(fyne.KeyN, s.commands.NewSession)
+	bind(fyne.KeyN, s.newSessionAtCursor)
+	bind(paletteKey, s.commands.ShowPalette)
+	bind(fyne.KeyComma, s.commands.ShowSettings)
+	bind(hubKey, s.commands.ShowHub)
 	bind(fyne.KeyQ, s.commands.Quit)
 	bind(fyne.KeyR, func() { s.beginReply(s.cursor, true) })
 	bind(fyne.KeyUp, func() { s.nudge(s.cursor, -1) })
@@ -46,7 +52,9 @@ func (s *Sidebar) typedKey(e *fyne.KeyEvent) {
 	case fyne.KeyEnd:
 		s.point(len(s.rows) - 1)
 	default:
-		if at >= 0 {
+		if at >= 0 && s.rows[at].Heading != nil {
+			s.typedOnHeading(e.Name, s.rows[at])
+		} else if at >= 0 {
 			s.typedOnTile(e.Name, s.rows[at])
 		} else if kit.IsEnter(e.Name) {
 			s.commands.NewSession()
@@ -73,10 +81,27 @@ func (s *Sidebar) typedOnTile(key fyne.KeyName, row present.Row) {
 		s.close(row.ID, true)
 	case desktop.KeyMenu:
 		if t := s.list.reveal(row.ID); t != nil {
-			band := s.onScreen(t)
-			s.openTileMenu(row, image.Pt(band.Min.X+native.Pixels(s.overlay, nameLeft), band.Max.Y))
+			s.openTileMenu(row, s.menuPlace(t))
 		}
 	}
+}
+
+// menuPlace is where the menu of a tile or a heading opens when a key calls for it.
+func (s *Sidebar) menuPlace(o fyne.CanvasObject) image.Point {
+	band := s.onScreen(o)
+	return image.Pt(band.Min.X+native.Pixels(s.overlay, nameLeft), band.Max.Y)
+}
+
+// keepCursorIn moves a cursor whose row is going to the one that takes its place. At first it is on the first tile.
+func (s *Sidebar) keepCursorIn(rows []present.Row) {
+	if !s.loaded || len(rows) == 0 || present.Index(rows, s.cursor) >= 0 {
+		return
+	}
+	at := present.Index(s.rows, s.cursor)
+	if at < 0 {
+		at = max(slices.IndexFunc(rows, present.Row.IsSession), 0)
+	}
+	s.cursor = rows[min(at, len(rows)-1)].ID
 }
 
 // unmark leaves no button for Enter to press.
@@ -96,5 +121,7 @@ func (s *Sidebar) point(index int) {
 	s.makeRoom(s.cursor)
 	if t := s.list.reveal(s.cursor); t != nil {
 		s.showHint(t, t.note)
+	} else if h := s.list.headings[s.cursor]; h != nil {
+		s.showHint(h, h.note)
 	}
 }

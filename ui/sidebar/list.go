@@ -20,11 +20,12 @@ type list struct {
 	scroll  *container.Scroll
 	column  *fyne.Container
 
-	rows    []present.Row
-	density density
-	height  float32
-	tiles   map[sessions.ID]*tile
-	heights map[sessions.ID]float32
+	rows     []present.Row
+	density  density
+	height   float32
+	tiles    map[sessions.ID]*tile
+	headings map[sessions.ID]*heading
+	heights  map[sessions.ID]float32
 	// roomFor is a tile that may grow although that moves what is under the pointer.
 	roomFor sessions.ID
 
@@ -34,7 +35,7 @@ type list struct {
 }
 
 func newList(s *Sidebar) *list {
-	l := &list{sidebar: s, tiles: map[sessions.ID]*tile{}}
+	l := &list{sidebar: s, tiles: map[sessions.ID]*tile{}, headings: map[sessions.ID]*heading{}}
 	l.column = &fyne.Container{Layout: l, Objects: []fyne.CanvasObject{s.editor.Field}}
 	l.scroll = container.NewVScroll(l.column)
 	l.scroll.OnScrolled = func(fyne.Position) {
@@ -53,7 +54,8 @@ func (l *list) set(rows []present.Row, d density) {
 		l.heights = nil
 	}
 	l.rows, l.density = rows, d
-	count := len(l.tiles)
+	count := len(l.tiles) + len(l.headings)
+	maps.DeleteFunc(l.headings, func(id sessions.ID, _ *heading) bool { return present.Index(rows, id) < 0 })
 	maps.DeleteFunc(l.tiles, func(id sessions.ID, t *tile) bool {
 		gone := present.Index(rows, id) < 0
 		if gone {
@@ -61,12 +63,12 @@ func (l *list) set(rows []present.Row, d density) {
 		}
 		return gone
 	})
-	if len(l.tiles) != count {
+	if len(l.tiles)+len(l.headings) != count {
 		l.restack()
 	}
 	for _, row := range rows {
 		// A drawer counts towards the height even out of view.
-		if l.tiles[row.ID] != nil || row.Ask.ID != "" || len(row.Queue) > 0 {
+		if l.tiles[row.ID] != nil || row.Ask.ID != "" || len(row.Queue) > 0 || row.Held.Is() {
 			l.tile(row.ID).drawer.set(row)
 		}
 	}
@@ -86,6 +88,25 @@ func (l *list) tile(id sessions.ID) *tile {
 	return l.tiles[id]
 }
 
+func (l *list) heading(id sessions.ID) *heading {
+	if l.headings[id] == nil {
+		l.headings[id] = newHeading(l.sidebar)
+		l.restack()
+	}
+	return l.headings[id]
+}
+
+// hasDropped reports whether an object is a tile or a heading that has left the list.
+func (l *list) hasDropped(o fyne.CanvasObject) bool {
+	switch o := o.(type) {
+	case *tile:
+		return l.tiles[o.ID] != o
+	case *heading:
+		return l.headings[o.ID] != o
+	}
+	return false
+}
+
 func (l *list) place() {
 	s, d, view := l.sidebar, l.density, l.scroll.Size()
 	var next float32
@@ -95,9 +116,14 @@ func (l *list) place() {
 			top = l.dragTop
 		}
 		inView := top+height > l.scroll.Offset.Y && top < l.scroll.Offset.Y+view.Height
-		if inView {
+		cursor := s.hasKeyboard && row.ID == s.cursor && s.editor.id == ""
+		if row.Heading != nil {
+			h := l.heading(row.ID)
+			h.set(look{row, d, height, false, cursor})
+			kit.Put(h, d.margin, top, view.Width-2*d.margin, height)
+		} else if inView {
 			t = l.tile(row.ID)
-			t.set(look{row, d, height, row.ID == s.selected || t == l.dragged, s.hasKeyboard && row.ID == s.cursor && s.editor.id == ""})
+			t.set(look{row, d, height, row.ID == s.selected || t == l.dragged, cursor})
 			kit.Put(t, d.margin, top, view.Width-2*d.margin, height)
 		}
 		if t != nil {
@@ -118,6 +144,8 @@ func (l *list) restack() {
 	for _, row := range l.rows {
 		if t := l.tiles[row.ID]; t != nil && t != l.dragged {
 			objects = append(objects, t)
+		} else if h := l.headings[row.ID]; h != nil {
+			objects = append(objects, h)
 		}
 	}
 	if l.dragged != nil {
@@ -153,51 +181,4 @@ func (l *list) disturb() {
 	for _, t := range l.tiles {
 		t.drawer.guard.Disturb()
 	}
-}
-
-func (l *list) drag(t *tile, e *fyne.DragEvent) {
-	pointer := e.AbsolutePosition.Y - l.scroll.Position().Y + l.scroll.Offset.Y
-	if l.dragged == nil {
-		if l.dragFrom == 0 {
-			l.dragFrom = pointer - e.Dragged.DY - t.Position().Y
-		}
-		if slip := pointer - l.dragFrom - t.Position().Y; max(slip, -slip) < kit.DragSlack {
-			return
-		}
-		l.dragged = t
-		l.sidebar.hideHint()
-		l.sidebar.menu.Close()
-		l.restack()
-	}
-	l.dragTop = min(max(pointer-l.dragFrom, 0), l.top(len(l.rows))-l.heights[t.ID]-l.density.gap)
-	l.sidebar.shift(t.ID, l.landing(t.ID))
-	l.reveal(t.ID)
-}
-
-// landing is the index nearest to where a tile is being dragged.
-func (l *list) landing(id sessions.ID) (index int) {
-	var top float32
-	for _, row := range l.rows {
-		if row.ID == id {
-			continue
-		}
-		step := l.heights[row.ID] + l.density.gap
-		if top+step/2 > l.dragTop {
-			break
-		}
-		top, index = top+step, index+1
-	}
-	return index
-}
-
-// drop ends a drag. One that went nowhere was an unsteady click.
-func (l *list) drop(t *tile) {
-	moved := l.dragged != nil
-	l.dragged, l.dragFrom = nil, 0
-	if !moved {
-		t.Tapped(nil)
-		return
-	}
-	l.place()
-	l.sidebar.settle(t.ID)
 }

@@ -3,6 +3,8 @@ package sidebar
 import (
 	"image"
 
+	"fyne.io/fyne/v2"
+
 	"perch/internal/settings"
 	"perch/ui/kit"
 	"perch/ui/popup"
@@ -39,11 +41,18 @@ func (s *Sidebar) sidebarItems() []popup.Item {
 	}
 	items := []popup.Item{{Label: "New session…", Keys: kit.ChordLabel("N"), Run: s.commands.NewSession}}
 	items = appendCommands(items, s.app.Reopenings(s.commands), false)
+	items = append(items, []popup.Item{
+		{Label: "Add workspace…", Run: s.commands.AddWorkspace},
+		{Label: "Search…", Keys: kit.ChordLabel(paletteKey), Apart: true, Run: s.commands.ShowPalette},
+		{Label: "Open the hub", Keys: kit.ChordLabel(hubKey), Run: s.commands.ShowHub},
+		{Label: "Sign in to a site…", Run: s.commands.SignIn},
+		{Label: "Settings…", Keys: kit.ChordLabel(fyne.KeyComma), Run: s.commands.ShowSettings},
+	}...)
 	items = appendCommands(items, s.footer.commands(), true)
 	items = appendCommands(items, s.app.Commands(s.commands), true)
 	pill := s.app.Pill
-	items = append(items, []popup.Item{
-		{Label: "Show the pill", Checked: pill, Apart: true, Run: func() { s.commands.ShowPill(!pill) }},
+	items = append(items, popup.Item{Label: "View", Apart: true, Items: []popup.Item{
+		{Label: "Show the pill", Checked: pill, Run: func() { s.commands.ShowPill(!pill) }},
 		{Label: "Compact tiles", Checked: s.layout.Compact, Run: func() {
 			s.change(func(l *settings.Sidebar) { l.Compact = !l.Compact })
 		}},
@@ -51,11 +60,11 @@ func (s *Sidebar) sidebarItems() []popup.Item {
 		dock("Dock left", settings.DockLeft),
 		dock("Dock right", settings.DockRight),
 		dock("Float", settings.Floating),
-	}...)
+	}})
 	if s.hasTray {
-		items = append(items, popup.Item{Label: "Hide sidebar", Apart: true, Run: s.hide})
+		items = append(items, popup.Item{Label: "Hide sidebar", Run: s.hide})
 	}
-	return append(items, popup.Item{Label: "Quit Perch", Keys: kit.ChordLabel("Q"), Apart: !s.hasTray, Run: s.commands.Quit})
+	return append(items, popup.Item{Label: "Quit Perch", Keys: kit.ChordLabel("Q"), Run: s.commands.Quit})
 }
 
 // appendCommands adds those that can be run, under a rule if they stand apart.
@@ -86,9 +95,10 @@ func (s *Sidebar) openTileMenu(row present.Row, at image.Point) {
 	}
 	if row.Asleep {
 		items[0].Label = "Wake and open"
-	} else if row.Ended {
+	} else if row.Ended || row.WantsRestart() {
 		items = append(items, popup.Item{Label: "Restart", Run: func() { s.commands.Restart(row.ID) }})
 	}
+	items = append(items, linksOf(row).Items(s.commands)...)
 	s.openMenu(append(items,
 		popup.Item{Label: "Move up", Keys: kit.ChordLabel("Up"), Apart: true, Run: func() { s.nudge(row.ID, -1) }},
 		popup.Item{Label: "Move down", Keys: kit.ChordLabel("Down"), Run: func() { s.nudge(row.ID, 1) }},

@@ -3,7 +3,6 @@
 package sidebar
 
 import (
-	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -11,7 +10,6 @@ import (
 	"perch/internal/actions"
 	"perch/internal/settings"
 	"perch/sessions"
-	"perch/sessions/decision"
 	"perch/ui/decide"
 	"perch/ui/kit"
 	"perch/ui/native"
@@ -22,34 +20,10 @@ import (
 // leaveGrace outlasts the moment for which a window manager takes the pointer on a click.
 const leaveGrace = 200 * time.Millisecond
 
-// Commands are what the sidebar can ask for. Each returns at once.
-type Commands interface {
-	present.AppCommands
-	Open(sessions.ID)
-	Rename(id sessions.ID, name string)
-	Move(id sessions.ID, index int)
-	Restart(sessions.ID)
-	Sleep(sessions.ID)
-	// Close may ask first, in a window that takes the keyboard. It then calls answered, unless that is nil.
-	Close(id sessions.ID, answered func())
-	// Request fetches a request, and calls got later on the UI thread.
-	Request(id sessions.ID, request string, got func(decision.Request, error))
-	// Answer and Send call failed later on the UI thread, if they fail.
-	Answer(id sessions.ID, request string, answer decision.Answer, failed func())
-	Send(id sessions.ID, text string, failed func())
-	SendAnyway(id sessions.ID, queued string)
-	CancelSend(id sessions.ID, queued string)
-	NewSession()
-	DismissReceipt()
-	ShowPill(on bool)
-	SaveSidebar(settings.Sidebar)
-	Quit()
-}
-
 // Config is what a sidebar is made from.
 type Config struct {
 	Commands Commands
-	// Card is a tooltip, and the others are panels.
+	// All four are panels.
 	Window, Menu, Review, Card native.Overlay
 	// Home is the folder that is written as ~.
 	Home string
@@ -66,26 +40,32 @@ type Sidebar struct {
 	now      func() time.Time
 
 	// What it has been told.
-	sessions []sessions.Session
-	facts    map[sessions.ID]actions.Facts
-	app      present.App
-	loaded   bool
-	problems []present.Problem
-	saved    settings.Sidebar
-	selected sessions.ID
-	hasTray  bool
+	sessions   []sessions.Session
+	facts      map[sessions.ID]actions.Facts
+	ties       present.Ties
+	workspaces present.Workspaces
+	offers     []actions.Offer
+	app        present.App
+	loaded     bool
+	problems   []present.Problem
+	saved      settings.Sidebar
+	selected   sessions.ID
+	hasTray    bool
 
 	// layout runs ahead of saved, so that the user never waits for the disk.
 	layout settings.Sidebar
 	rows   []present.Row
+	// crowded says that the headings need the tiles' padding.
+	crowded bool
 	// cursor is the tile that keys act on, and dismissed the one that the user last asked to close.
 	cursor, dismissed       sessions.ID
 	hasPointer, hasKeyboard bool
 	// borrowed says that the keyboard was taken only for a field.
-	borrowed                   bool
-	grip                       *native.Grip
-	tick, leaving, hintPending kit.Timer
-	hinted                     hint
+	borrowed                 bool
+	grip                     *native.Grip
+	tick, leaving            kit.Timer
+	hintPending, hintLeaving kit.Timer
+	hinted                   hint
 
 	content *fyne.Container
 	back    *kit.Box
@@ -103,10 +83,13 @@ type Sidebar struct {
 func New(c Config) *Sidebar {
 	s := &Sidebar{
 		commands: c.Commands, overlay: c.Window, home: c.Home, now: c.Now,
-		tick: kit.Timer{After: c.After}, leaving: kit.Timer{After: c.After}, hintPending: kit.Timer{After: c.After},
+		tick: kit.Timer{After: c.After}, leaving: kit.Timer{After: c.After},
+		hintPending: kit.Timer{After: c.After}, hintLeaving: kit.Timer{After: c.After},
 		back: kit.NewBox(kit.Ground, 0),
-		menu: popup.NewMenu(c.Menu, c.After), card: popup.NewCard(c.Card),
+		menu: popup.NewMenu(c.Menu, c.After), card: popup.NewCard(c.Card, c.Commands),
 	}
+	s.card.OnUsed = func() { s.hinted.used = true }
+	c.Card.Listen(native.Events{Pointer: s.cardCrossed})
 	s.review = decide.NewReview(c.Review, c.After, c.Now, s.draw)
 	s.header, s.footer, s.editor = newHeader(s), newFooter(s), s.newEditor()
 	s.list, s.welcome = newList(s), newWelcome(s.click(s.commands.NewSession))
@@ -129,6 +112,18 @@ func (s *Sidebar) SetSessions(list []sessions.Session) {
 // SetFacts shows what is known of the sessions' checkouts and transcripts.
 func (s *Sidebar) SetFacts(facts map[sessions.ID]actions.Facts) {
 	s.facts = facts
+	s.draw()
+}
+
+// SetTies shows the sessions' notes, tabs, pull requests and held prompts.
+func (s *Sidebar) SetTies(ties present.Ties) {
+	s.ties = ties
+	s.draw()
+}
+
+// SetOffers shows the worktrees that can be removed.
+func (s *Sidebar) SetOffers(offers []actions.Offer) {
+	s.offers = offers
 	s.draw()
 }
 
@@ -172,7 +167,12 @@ func (s *Sidebar) Summon() {
 	s.Show()
 	s.borrowed = false
 	s.overlay.TakeKeyboard()
-	s.point(present.Index(s.rows, present.LongestWait(s.sessions).ID))
+	waiting := present.LongestWait(s.sessions).ID
+	if waiting != "" && present.Index(s.rows, waiting) < 0 { // it was kept from moving the others
+		s.rows = nil
+		s.draw()
+	}
+	s.point(present.Index(s.rows, waiting))
 }
 
 // Toggle hides the sidebar if it shows, and else shows it.
@@ -200,16 +200,6 @@ func (s *Sidebar) change(edit func(*settings.Sidebar)) {
 	}
 }
 
-func (s *Sidebar) density() density {
-	switch {
-	case s.layout.Folded:
-		return folded()
-	case s.layout.Compact:
-		return compact()
-	}
-	return roomy()
-}
-
 // redraw follows a change in the sidebar's own shape or place.
 func (s *Sidebar) redraw() {
 	s.hideHint()
@@ -231,13 +221,10 @@ func (s *Sidebar) draw() {
 		s.tick.Start(changes.Sub(now), s.draw)
 	}
 
-	held := s.hasPointer || s.list.dragged != nil || s.editor.id != ""
-	if held {
-		rows = slices.DeleteFunc(present.Hold(s.rows, rows), func(r present.Row) bool { return r.Gone && r.ID == s.dismissed })
-	}
-	if i := present.Index(s.rows, s.cursor); present.Index(rows, s.cursor) < 0 && len(rows) > 0 {
-		s.cursor = rows[min(max(i, 0), len(rows)-1)].ID
-	}
+	held := s.list.isPointedAt() || s.editor.id != ""
+	s.ties.Attach(rows)
+	rows = s.arrangeRows(rows, held)
+	s.keepCursorIn(rows)
 	s.rows = rows
 
 	footerChanged := s.footer.draw(held, s.layout.Folded)
@@ -245,7 +232,8 @@ func (s *Sidebar) draw() {
 	s.header.set(summary{present.Count(s.sessions), present.AllTokens(s.sessions, s.facts), s.app.DoNotDisturb, s.layout.Folded}, s.layout.Dock)
 	s.list.set(rows, s.density())
 	s.welcome.set(s.loaded)
-	kit.Reveal(s.content, s.welcome.panel, len(rows) == 0 && !s.layout.Folded)
+	welcomed := s.welcome.panel.Visible()
+	kit.Reveal(s.content, s.welcome.panel, len(s.sessions) == 0 && len(s.list.tiles) == 0 && !s.layout.Folded)
 	kit.Reveal(s.content, s.list.scroll, len(rows) > 0)
 	outline := kit.Line
 	if s.hasKeyboard {
@@ -257,7 +245,7 @@ func (s *Sidebar) draw() {
 	if s.layout.Dock == settings.Floating && s.contentHeight() != height {
 		s.Place()
 	}
-	if footerChanged || s.header.height() != top {
+	if footerChanged || s.header.height() != top || welcomed || s.welcome.panel.Visible() {
 		s.arrange(s.content.Size())
 	}
 }
@@ -266,7 +254,7 @@ func (s *Sidebar) draw() {
 func (s *Sidebar) contentHeight() float32 {
 	body := s.list.height
 	if s.welcome.panel.Visible() {
-		body = welcomeHeight
+		body += welcomeHeight
 	}
 	return s.header.height() + body + s.footer.height
 }
@@ -278,8 +266,12 @@ func (s *Sidebar) arrange(size fyne.Size) {
 		whole.Resize(size)
 	}
 	kit.Put(s.header, 0, 0, size.Width, top)
-	kit.Put(s.list.scroll, 0, top, size.Width, body)
-	kit.Put(s.welcome.panel, 0, top, size.Width, body)
+	listed := body
+	if s.welcome.panel.Visible() { // under the headings of empty workspaces
+		listed = min(s.list.height, max(body-welcomeHeight, 0))
+	}
+	kit.Put(s.list.scroll, 0, top, size.Width, listed)
+	kit.Put(s.welcome.panel, 0, top+listed, size.Width, body-listed)
 	kit.Put(s.footer.panel, 0, top+body, size.Width, s.footer.height)
 	s.list.place()
 }

@@ -12,6 +12,8 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/test"
 
+	"perch/internal/browser"
+	"perch/internal/pulls"
 	"perch/internal/settings"
 	"perch/sessions"
 	"perch/sessions/status"
@@ -261,6 +263,12 @@ func BenchmarkUpdate(b *testing.B) {
 			}
 			r := newRig(b, docked(), list...)
 			r.SetFacts(factsOf(list, "report-pages"))
+			r.SetWorkspaces(inTurn(orchard(), lantern()))
+			ties := present.Ties{Tabs: map[string][]browser.Tab{}}
+			for i, s := range list {
+				ties.Tabs[string(s.ID)], ties.Pulls.Pulls = twoTabs(), append(ties.Pulls.Pulls, pull(s.ID, i, pulls.Passing))
+			}
+			r.SetTies(ties)
 			for round := 0; b.Loop(); round++ {
 				list = slices.Clone(list)
 				for i := range changed {

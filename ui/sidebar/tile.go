@@ -1,30 +1,14 @@
 package sidebar
 
 import (
-	"strings"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
 	"perch/sessions"
+	"perch/ui/glyph"
 	"perch/ui/kit"
-	"perch/ui/popup"
 	"perch/ui/present"
 )
-
-// density is how much room a tile gets.
-type density struct {
-	gap, margin float32
-	// firstLine is the height of the band that holds the mark, the name and the time.
-	firstLine   float32
-	words, tail bool
-}
-
-func roomy() density {
-	return density{gap: 5, margin: tileMargin, firstLine: 30, words: true, tail: true}
-}
-func compact() density { return density{gap: 3, margin: tileMargin, firstLine: 24, words: true} }
-func folded() density  { return density{gap: 3, margin: 3, firstLine: 24} }
 
 const (
 	tileMargin = 8
@@ -33,32 +17,7 @@ const (
 	nameLeft   = 32
 	textLeft   = 14
 	tileInset  = 10
-
-	tailTop, tailBottom   = 24, 48
-	chipsTop, chipsBottom = 41, 63
 )
-
-// lines is the height of what stands above a tile's drawer, which may be nil.
-// A request takes the place of the tail and the chips.
-func (d density) lines(row present.Row, open *drawer) float32 {
-	switch {
-	case !d.tail:
-		return d.firstLine
-	case open != nil && open.sheet != nil:
-		return tailTop + 2
-	case row.HasChips():
-		return chipsBottom
-	}
-	return tailBottom
-}
-
-// wants is the height that shows all of a tile.
-func (d density) wants(row present.Row, open *drawer) float32 {
-	if open == nil || !d.words {
-		return d.lines(row, nil)
-	}
-	return d.lines(row, open) + open.height
-}
 
 // look is everything that decides how a tile is drawn.
 type look struct {
@@ -77,23 +36,26 @@ type tile struct {
 	hovered bool
 
 	back, bar, ring  *kit.Box
-	mark             *kit.Icon
+	mark, flag       *kit.Icon
 	name, time, tail *kit.Text
-	chips            *chipRow
+	chips, warnings  *chipRow
 	drawer           *drawer
 }
 
 func newTile(l *list, id sessions.ID) *tile {
 	t := &tile{
-		list: l, chips: newChipRow(), drawer: newDrawer(l.sidebar, id),
+		list: l, warnings: newChipRow(kit.Ink), drawer: newDrawer(l.sidebar, id),
 		bar:  kit.NewEndBox(kit.Idle, barWidth, 0),
 		back: kit.NewEndBox(kit.Tile, 0, tileRadius),
 		ring: kit.NewEndBox(kit.Clear, barWidth, tileRadius),
 		mark: kit.NewMark(present.Idle),
+		flag: kit.NewIcon(glyph.Warning, kit.Ink),
 		name: kit.NewText("", kit.Font{Size: kit.NameSize, Bold: true}, kit.Ink),
 		time: kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted),
 		tail: kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted),
 	}
+	t.chips = newChipRow(kit.Muted)
+	t.chips.linkPull(l.sidebar.click(t.openPull), t)
 	t.ring.SetOutline(kit.Ink)
 	hint := l.sidebar.hintFor(t, t.note)
 	t.OnHover = func(inside bool) {
@@ -145,7 +107,8 @@ func (t *tile) paint() {
 	kit.Reveal(t, t.ring, t.cursor)
 	kit.Reveal(t, t.name, t.density.words)
 	kit.Reveal(t, t.time, t.density.words)
-	t.chips.set(present.Chips(t.Facts, t.Activity))
+	t.chips.set(t.Chips())
+	t.warnings.set(t.Warnings())
 
 	open := t.density.words && t.drawer.height > 0 && !t.cramped()
 	if open && !t.drawer.panel.Visible() {
@@ -156,8 +119,10 @@ func (t *tile) paint() {
 		lines = t.density.lines(t.Row, t.drawer)
 	}
 	kit.Reveal(t, t.drawer.panel, open)
-	kit.Reveal(t, t.tail, t.density.tail && lines >= tailBottom)
-	kit.Reveal(t, t.chips.panel, t.density.tail && lines >= chipsBottom)
+	kit.Reveal(t, t.tail, t.density.tail && lines >= t.density.tailBottom())
+	kit.Reveal(t, t.chips.panel, t.density.tail && t.HasChips() && lines >= t.density.chipsBottom())
+	kit.Reveal(t, t.warnings.panel, t.density.tail && len(t.Notes) > 0 && lines >= t.density.lines(t.Row, nil))
+	kit.Reveal(t, t.flag, t.density.words && len(t.Notes) > 0 && !t.warnings.panel.Visible())
 }
 
 func barColor(tone present.Tone) kit.Token {
@@ -180,35 +145,29 @@ func (t *tile) place(size fyne.Size) {
 	timeWidth := t.time.Width()
 	timeLeft := float32(int(size.Width+0.5)) - tileInset - timeWidth
 	kit.Put(t.mark, markLeft, (line-kit.IconSize)/2, kit.IconSize, kit.IconSize)
-	kit.Put(t.name, nameLeft, 0, timeLeft-8-nameLeft, line)
+	nameRight := timeLeft - 8
+	if t.flag.Visible() {
+		kit.Put(t.flag, nameRight-chipIcon, (line-chipIcon)/2, chipIcon, chipIcon)
+		nameRight -= chipIcon + 4
+	}
+	kit.Put(t.name, nameLeft, 0, nameRight-nameLeft, line)
 	kit.Put(t.time, timeLeft, 0, timeWidth, line)
-	kit.Put(t.tail, textLeft, tailTop, size.Width-textLeft-tileInset, chipsTop-tailTop)
-	kit.Put(t.chips.panel, textLeft, chipsTop, size.Width-textLeft-tileInset, chipsHeight)
+	d, width := t.density, size.Width-textLeft-tileInset
+	kit.Put(t.tail, textLeft, d.tailTop, width, d.chipsTop()-d.tailTop)
+	kit.Put(t.chips.panel, textLeft, d.chipsTop(), width, chipsHeight)
+	kit.Put(t.warnings.panel, textLeft, d.warningTop(t.Row), width, chipsHeight)
 	kit.Put(t.drawer.panel, textLeft, t.density.lines(t.Row, t.drawer), drawerWidth, t.drawer.height)
-}
-
-// note is what the tile cannot show whole or spell out, which may be nothing.
-func (t *tile) note() popup.Note {
-	var note popup.Note
-	asking := t.drawer.sheet != nil && t.drawer.panel.Visible()
-	if t.Gone || asking && !t.name.Cut() {
-		return note
-	}
-	note.Lists, note.Footnote = present.Lists(t.Activity, t.list.sidebar.now()), present.Explain(t.Facts)
-	if t.density.tail && !t.name.Cut() && !t.tail.Cut() {
-		return note
-	}
-	note.Title, note.Status, note.StatusInk = t.Name, t.State, kit.ToneInk(t.Tone)
-	note.Footnote = strings.TrimSpace(t.Folder + "\n" + note.Footnote)
-	if t.Tail != t.Folder && !asking {
-		note.Body = t.Tail
-	}
-	return note
 }
 
 func (t *tile) Tapped(*fyne.PointEvent) {
 	s := t.list.sidebar
 	s.click(func() { s.open(t.Row) })()
+}
+
+func (t *tile) openPull() {
+	if pull, ok := t.ForemostPull(); ok {
+		t.list.sidebar.commands.OpenLink(t.ID, pull.URL)
+	}
 }
 
 func (t *tile) TappedSecondary(*fyne.PointEvent) {
@@ -220,5 +179,7 @@ func (t *tile) Dragged(e *fyne.DragEvent) { t.list.drag(t, e) }
 func (t *tile) DragEnd()                  { t.list.drop(t) }
 
 func (t *tile) CreateRenderer() fyne.WidgetRenderer {
-	return &kit.Parts{Of: []fyne.CanvasObject{t.back, t.bar, t.mark, t.name, t.time, t.tail, t.chips.panel, t.drawer.panel, t.ring}, Place: t.place}
+	return &kit.Parts{Of: []fyne.CanvasObject{
+		t.back, t.bar, t.mark, t.name, t.flag, t.time, t.tail, t.chips.panel, t.warnings.panel, t.drawer.panel, t.ring,
+	}, Place: t.place}
 }

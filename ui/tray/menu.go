@@ -27,7 +27,10 @@ func (t *Tray) lines(entries []present.Entry, app present.App) (lines []present.
 	return slices.Concat(lines,
 		[]present.Command{rule(), {Label: "New session", Run: do.NewSession}},
 		app.Reopenings(do),
-		[]present.Command{{Label: "Show sidebar", Run: t.sidebar.Show}, rule()},
+		[]present.Command{
+			{Label: "Show sidebar", Run: t.sidebar.Show}, {Label: "Open the hub", Run: do.ShowHub},
+			{Label: "Search…", Run: do.ShowPalette}, {Label: "Settings…", Run: do.ShowSettings}, rule(),
+		},
 		app.Commands(do),
 		[]present.Command{rule(), {Label: "Quit", Run: do.Quit}},
 	)

@@ -1,0 +1,118 @@
+package dialog
+
+import (
+	"errors"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+
+	"perch/internal/actions"
+	"perch/internal/github"
+	"perch/internal/transcript"
+	"perch/internal/workspace"
+)
+
+func press(w fyne.Window, keys ...fyne.KeyName) {
+	for _, key := range keys {
+		if key == fyne.KeyTab {
+			w.Canvas().FocusNext()
+		} else {
+			w.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: key})
+		}
+	}
+}
+
+func TestArgumentsSurviveTheField(t *testing.T) {
+	args := []string{"--add-dir", `C:\My Code`, "", `it's "so"`, "果樹\u3000園"}
+	if got, err := splitWords(joinWords(args)); err != nil || !slices.Equal(got, args) {
+		t.Errorf("got %q, %v", got, err)
+	}
+	if _, err := splitWords(`--name "open`); err == nil {
+		t.Error("an open quote passed")
+	}
+}
+
+func TestAWorkspaceIsFilledInByKeysAndKeptIfItIsRefused(t *testing.T) {
+	home := t.TempDir()
+	editor := NewWorkspaceEditor(test.NewTempApp(t), home)
+	var saved []workspace.Workspace
+	var done func(error)
+	editor.Edit(WorkspaceForm{
+		Accounts: func(got func([]github.Account, error)) { got([]github.Account{{Login: "ada"}, {Login: "bo"}}, nil) },
+		Save:     func(w workspace.Workspace, then func(error)) { saved, done = append(saved, w), then },
+	})
+	form := editor.open[""]
+	w := form.window
+	if press(w, fyne.KeyReturn); !strings.Contains(form.message.text, "needs a folder") {
+		t.Errorf("without a folder it says %q", form.message.text)
+	}
+	write := func(texts ...string) {
+		for _, text := range texts {
+			test.Type(w.Canvas().Focused(), text)
+			press(w, fyne.KeyTab)
+		}
+	}
+	write("~/my orchard", "果樹園", `--add-dir "a b"`)
+	press(w, fyne.KeyRight, fyne.KeyRight, fyne.KeyTab)
+	write("Bo", "bo@example.com", "~/key")
+	press(w, fyne.KeyReturn, fyne.KeyReturn)
+	want := []workspace.Workspace{{
+		Name: "果樹園", Dir: filepath.Join(home, "my orchard"), Args: []string{"--add-dir", "a b"},
+		Account: github.Account{Login: "bo", Name: "Bo", Email: "bo@example.com", SSHKey: filepath.Join(home, "key")},
+	}}
+	if !reflect.DeepEqual(saved, want) {
+		t.Fatalf("saved %+v, want %+v", saved, want)
+	}
+	if done(errors.New("the name is taken")); !form.isOpen() || !strings.Contains(form.message.text, "is taken") {
+		t.Fatalf("after a refusal it says %q", form.message.text)
+	}
+	press(w, fyne.KeyReturn)
+	if done(nil); form.isOpen() {
+		t.Error("it stayed open")
+	}
+}
+
+func TestAnUntouchedFormKeepsAnAccountThatGHHasLost(t *testing.T) {
+	editor := NewWorkspaceEditor(test.NewTempApp(t), t.TempDir())
+	before := workspace.Workspace{ID: "o", Name: "Orchard", Dir: t.TempDir(), Account: github.Account{Host: "git.example.com", Login: "cy", Name: "Cy"}}
+	var after workspace.Workspace
+	editor.Edit(WorkspaceForm{
+		Workspace: before, Save: func(w workspace.Workspace, _ func(error)) { after = w },
+		Accounts: func(got func([]github.Account, error)) { got(nil, errors.New("no gh")) },
+	})
+	if press(editor.open["o"].window, fyne.KeyReturn); !reflect.DeepEqual(after, before) {
+		t.Errorf("saved %+v", after)
+	}
+}
+
+func TestAWorktreeShowsProgressThenItsFailureAndCanBeCancelled(t *testing.T) {
+	home := t.TempDir()
+	picker := NewPicker(test.NewTempApp(t), home, func(string) ([]transcript.Conversation, error) { return nil, nil })
+	picker.background = func(work func() func()) { work()() }
+	var started []actions.Start
+	var done func(error)
+	cancelled := false
+	places := Places{Workspaces: []workspace.Workspace{{ID: "o", Dir: home}, {ID: "l", Dir: home}}, Preferred: "l"}
+	picker.Pick(places, func(start actions.Start, then func(error)) func() {
+		started, done = append(started, start), then
+		return func() { cancelled = true }
+	})
+	p := picker.open
+	p.typedChord(fyne.KeyB)
+	test.Type(p.window.Canvas().Focused(), "pears ")
+	press(p.window, fyne.KeyReturn, fyne.KeyReturn)
+	if len(started) != 1 || started[0].Workspace != "l" || started[0].Worktree.Branch != "pears" || !strings.HasPrefix(p.verdict.text, "Fetching") {
+		t.Fatalf("started %+v, and says %q", started, p.verdict.text)
+	}
+	if done(errors.New("the branch is taken")); picker.open != p || !strings.Contains(p.verdict.text, "is taken") {
+		t.Fatalf("after a failure it says %q", p.verdict.text)
+	}
+	if press(p.window, fyne.KeyReturn, fyne.KeyEscape); len(started) != 2 || !cancelled {
+		t.Errorf("started %d times, cancelled %t", len(started), cancelled)
+	}
+}

@@ -1,0 +1,102 @@
+package present
+
+import (
+	"strconv"
+	"strings"
+
+	"perch/internal/plain"
+	"perch/internal/pulls"
+)
+
+// ForemostPull returns the pull request that a tile shows: a failing one, else an open one, and of those the newest.
+func (r Row) ForemostPull() (foremost pulls.Pull, ok bool) {
+	highest := 0
+	for _, p := range r.Pulls {
+		urgency := 1
+		if p.Standing.Failed() {
+			urgency = 2
+		} else if p.Standing.Over() {
+			urgency = 0
+		}
+		if urgency >= highest {
+			foremost, highest = p, urgency
+		}
+	}
+	return foremost, len(r.Pulls) > 0
+}
+
+func pullChip(p pulls.Pull, others int) Chip {
+	chip, s := Chip{Sign: Pull, Text: number(p)}, p.Standing
+	if s.State != "" && s.State != pulls.Open {
+		chip.Text += " " + string(s.State)
+	}
+	if others > 0 {
+		chip.Text += " +" + strconv.Itoa(others)
+	}
+	if !s.Over() {
+		chip.Marks[0], _ = checksOf(s.Checks)
+		chip.Marks[1], _ = reviewOf(s.Review)
+	}
+	if s.Fault != "" {
+		chip.Marks[2] = Warning
+	}
+	return chip
+}
+
+func number(p pulls.Pull) string { return "#" + strconv.Itoa(p.Ref.Number) }
+
+// PullTitle names a pull request by its number and title, or its repository until that is known.
+func PullTitle(p pulls.Pull) string {
+	if title := plain.Line(p.Standing.Title, longestTitle); title != "" {
+		return number(p) + " " + title
+	}
+	return plain.Line(number(p)+" in "+p.Ref.Repo.Owner+"/"+p.Ref.Repo.Name, longestTitle)
+}
+
+// Standing spells out how a pull request stands, and on another line why that may be out of date.
+func Standing(s pulls.Standing) string {
+	var parts []string
+	if s.State != "" {
+		parts = append(parts, string(s.State))
+	}
+	if sign, words := checksOf(s.Checks); sign != NoSign && !s.Over() {
+		parts = append(parts, words)
+	}
+	if sign, words := reviewOf(s.Review); sign != NoSign && !s.Over() {
+		parts = append(parts, words)
+	}
+	text := strings.Join(parts, " · ")
+	switch {
+	case s.Fault != "":
+		return strings.TrimSpace(text + "\nIt could not be read: " + plain.Line(s.Fault, 2*longestCause))
+	case text == "":
+		return "not read yet"
+	}
+	return text
+}
+
+func checksOf(c pulls.Checks) (Sign, string) {
+	switch c {
+	case pulls.NoChecks:
+		return NoChecks, "no checks"
+	case pulls.Pending:
+		return ChecksPending, "checks running"
+	case pulls.Passing:
+		return ChecksPassing, "checks pass"
+	case pulls.Failing:
+		return ChecksFailing, "checks fail"
+	}
+	return NoSign, ""
+}
+
+func reviewOf(r pulls.Review) (Sign, string) {
+	switch r {
+	case pulls.Approved:
+		return Approved, "approved"
+	case pulls.ChangesRequested:
+		return ChangesRequested, "changes requested"
+	case pulls.ReviewRequired:
+		return ReviewRequired, "awaits review"
+	}
+	return NoSign, ""
+}

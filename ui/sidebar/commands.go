@@ -1,0 +1,59 @@
+package sidebar
+
+import (
+	"perch/internal/actions"
+	"perch/internal/pulls"
+	"perch/internal/settings"
+	"perch/internal/workspace"
+	"perch/internal/worktree"
+	"perch/sessions"
+	"perch/sessions/decision"
+	"perch/ui/popup"
+	"perch/ui/present"
+)
+
+// WorkspaceCommands are what the sidebar asks about workspaces and worktrees. Those that need to, ask the user first.
+type WorkspaceCommands interface {
+	NewSessionIn(workspace.ID)
+	AddWorkspace()
+	EditWorkspace(workspace.ID)
+	RemoveWorkspace(workspace.ID)
+	CollapseWorkspace(id workspace.ID, collapsed bool)
+	RemoveWorktree(actions.Offer)
+	KeepWorktree(worktree.ID)
+}
+
+// HeldCommands settle a prompt that was held.
+type HeldCommands interface {
+	SendThere(pulls.Held)
+	SendHere(pulls.Held)
+	DismissHeld(pulls.Held)
+}
+
+// Commands are what the sidebar can ask for. Each returns at once.
+type Commands interface {
+	present.AppCommands
+	popup.LinkCommands
+	WorkspaceCommands
+	HeldCommands
+	Open(sessions.ID)
+	Rename(id sessions.ID, name string)
+	Move(id sessions.ID, index int)
+	Restart(sessions.ID)
+	Sleep(sessions.ID)
+	// Close may ask first, in a window that takes the keyboard. It then calls answered, unless that is nil.
+	Close(id sessions.ID, answered func())
+	// Request fetches a request, and calls got later on the UI thread.
+	Request(id sessions.ID, request string, got func(decision.Request, error))
+	// Answer and Send call failed later on the UI thread, if they fail.
+	Answer(id sessions.ID, request string, answer decision.Answer, failed func())
+	Send(id sessions.ID, text string, failed func())
+	SendAnyway(id sessions.ID, queued string)
+	CancelSend(id sessions.ID, queued string)
+	NewSession()
+	SignIn()
+	DismissReceipt()
+	ShowPill(on bool)
+	SaveSidebar(settings.Sidebar)
+	Quit()
+}

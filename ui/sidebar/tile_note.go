@@ -1,0 +1,39 @@
+package sidebar
+
+import (
+	"strings"
+
+	"perch/ui/kit"
+	"perch/ui/popup"
+	"perch/ui/present"
+)
+
+// note is what the tile cannot show whole or spell out, which may be nothing.
+func (t *tile) note() popup.Note {
+	var note popup.Note
+	asking := t.drawer.sheet != nil && t.drawer.panel.Visible()
+	for _, n := range t.Notes {
+		note.Warnings = append(note.Warnings, n.Text)
+	}
+	if t.Held.Is() {
+		note.Warnings = append(note.Warnings, t.Held.Reason()+"\n"+t.Held.Quote())
+	}
+	if t.Gone || asking && !t.name.Cut() {
+		return note
+	}
+	note.Links = linksOf(t.Row)
+	note.Lists, note.Footnote = present.Lists(t.Activity, t.list.sidebar.now()), present.Explain(t.Facts)
+	if t.density.tail && !t.name.Cut() && !t.tail.Cut() {
+		return note
+	}
+	note.Title, note.Status, note.StatusInk = t.Name, t.State, kit.ToneInk(t.Tone)
+	note.Footnote = strings.TrimSpace(t.Folder + "\n" + note.Footnote)
+	if t.Tail != t.Folder && !asking {
+		note.Body = t.Tail
+	}
+	return note
+}
+
+func linksOf(row present.Row) popup.Links {
+	return popup.Links{Session: row.ID, Pulls: row.Pulls, Tabs: row.Tabs}
+}
