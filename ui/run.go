@@ -24,7 +24,6 @@ import (
 	"perch/ui/pill"
 	"perch/ui/present"
 	"perch/ui/sidebar"
-	"perch/ui/terminal"
 	"perch/ui/tray"
 )
 
@@ -51,7 +50,7 @@ func Run(ctx context.Context, a *actions.Actions, version string) error {
 	bar := sidebar.New(sidebar.Config{
 		Commands: do, Home: home, Now: time.Now, Window: window,
 		Menu: panel("Perch menu"), Review: panel("Perch review"),
-		Card: desktop.NewOverlay(fyneApp.NewWindow("Perch card"), native.Tooltip),
+		Card: panel("Perch card"),
 	})
 	counter := pill.New(pill.Config{Commands: do, Window: panel("Perch pill"), Now: time.Now})
 
@@ -63,7 +62,11 @@ func Run(ctx context.Context, a *actions.Actions, version string) error {
 		return noWindows(errors.New("the display offers no OpenGL"))
 	}
 
-	shortcut := hotkey{grab: native.GrabHotkey, report: a.Report, pressed: func() {
+	reportHotkey := func(topic string, cause error, fix string) {
+		a.Report(topic, cause, fix)
+		do.views.hotkeyFault.Set(cause)
+	}
+	shortcut := hotkey{grab: native.GrabHotkey, report: reportHotkey, pressed: func() {
 		if a.Focus("") != nil { // none is waiting
 			kit.Do(bar.Summon)
 		}
@@ -71,7 +74,8 @@ func Run(ctx context.Context, a *actions.Actions, version string) error {
 	var state latest.Value[present.App]
 	icon := tray.New(do, bar)
 	defer icon.Close()
-	terminals := terminal.NewWindows(fyneApp, desktop, a)
+	do.makeViews(fyneApp, desktop, a, &state, home)
+	terminals := do.views.terminals
 	fyneApp.Lifecycle().SetOnStarted(func() {
 		// Fyne follows the system between dark and light only if it starts with no theme set.
 		fyneApp.Settings().SetTheme(kit.Theme{})
@@ -81,6 +85,7 @@ func Run(ctx context.Context, a *actions.Actions, version string) error {
 		go kit.Follow(ctx, a.Sessions(), bar.SetSessions)
 		go kit.Follow(ctx, a.Sessions(), counter.SetSessions)
 		go kit.Follow(ctx, a.Facts(), bar.SetFacts)
+		followTies(ctx, a, bar)
 		go kit.Follow(ctx, a.Settings(), func(s settings.Settings) {
 			bar.SetSettings(s.Sidebar)
 			counter.SetSettings(s.Pill)

@@ -1,10 +1,81 @@
 package ui
 
-// views opens the windows that are made on demand.
+import (
+	"fmt"
+
+	"fyne.io/fyne/v2"
+
+	"perch/internal/actions"
+	"perch/internal/latest"
+	"perch/internal/settings"
+	"perch/sessions"
+	"perch/ui/hub"
+	"perch/ui/native"
+	"perch/ui/palette"
+	"perch/ui/preferences"
+	"perch/ui/present"
+	"perch/ui/terminal"
+	"perch/ui/terminal/raster"
+)
+
+// views are the windows that are made on demand.
 type views struct {
-	hub, palette, settings func()
+	terminals   *terminal.Windows
+	hub         *hub.Hub
+	palette     *palette.Palette
+	preferences *preferences.Preferences
+	hotkeyFault latest.Value[error]
 }
 
-func (c *commands) ShowHub()      { c.views.hub() }
-func (c *commands) ShowPalette()  { c.views.palette() }
-func (c *commands) ShowSettings() { c.views.settings() }
+// viewCommands adds the commands that only those windows give.
+type viewCommands struct {
+	*commands
+	actions *actions.Actions
+}
+
+func (c *commands) makeViews(app fyne.App, on *native.Desktop, a *actions.Actions, perch latest.Reader[present.App], home string) {
+	v, do := &c.views, viewCommands{c, a}
+	v.palette = &palette.Palette{App: app, State: a, Commands: do, Perch: perch, Home: home}
+	v.terminals = terminal.NewWindows(app, on, a, v.palette.Table)
+	v.hub = hub.New(c.ctx, hub.Config{App: app, State: a, Commands: do, Palette: v.palette, Terminals: v.terminals, Home: home})
+	v.preferences = preferences.New(c.ctx, preferences.Config{
+		App: app, Commands: do, Settings: a.Settings(), Perch: perch, HotkeyFault: &v.hotkeyFault,
+	})
+}
+
+func (c *commands) ShowHub()      { c.views.hub.Show() }
+func (c *commands) ShowPalette()  { c.views.palette.Show(palette.Origin{}) }
+func (c *commands) ShowSettings() { c.views.preferences.Show() }
+
+func (c viewCommands) Zoom(id sessions.ID) { c.views.hub.Zoom(id) }
+
+func (c viewCommands) ShowSidebar() { c.run("The sidebar could not be shown", c.actions.ShowSidebar) }
+
+func (c viewCommands) Broadcast(ids []sessions.ID, text string, done func([]actions.Sent)) {
+	go func() {
+		sent := c.actions.Broadcast(c.ctx, ids, text)
+		c.onUI(func() { done(sent) })
+	}()
+}
+
+func (c viewCommands) ChangeSettings(change func(*settings.Settings), done func(error)) {
+	c.runInOrder("", func() error {
+		err := c.backend.UpdateSettings(change)
+		c.onUI(func() { done(err) })
+		return nil
+	})
+}
+
+func (c viewCommands) CheckFont(family string, done func(error)) {
+	if family == "" {
+		done(nil)
+		return
+	}
+	go func() {
+		installed, err := raster.Lister(raster.SystemFonts).HasFamily(family)
+		if err == nil && !installed {
+			err = fmt.Errorf("no font named %q is installed", family)
+		}
+		c.onUI(func() { done(err) })
+	}()
+}

@@ -25,6 +25,13 @@ func WatchFocus(w fyne.Window, changed func(focused bool)) {
 	changed(v.GetAttrib(glfw.Focused) == glfw.True)
 }
 
+// WatchMinimised reports each time that a shown window is minimised or restored. Fyne goes on drawing it.
+func WatchMinimised(w fyne.Window, changed func(minimised bool)) {
+	if v := viewport(w); v != nil {
+		v.SetIconifyCallback(func(_ *glfw.Window, minimised bool) { changed(minimised) })
+	}
+}
+
 // WatchFrame reports where a shown window is, in the screen's pixels, now and on every change.
 func WatchFrame(w fyne.Window, changed func(image.Rectangle)) {
 	v := viewport(w)

@@ -14,6 +14,9 @@ func PaintNow() {}
 // WatchFocus reports that a test window has the keyboard.
 func WatchFocus(_ fyne.Window, changed func(focused bool)) { changed(true) }
 
+// WatchMinimised has nothing to report: test windows are never minimised.
+func WatchMinimised(fyne.Window, func(minimised bool)) {}
+
 // Fit resizes a test window, whose screen has no edges.
 func Fit(w fyne.Window, size fyne.Size) { w.Resize(size) }
 

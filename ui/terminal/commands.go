@@ -2,7 +2,6 @@ package terminal
 
 import (
 	"context"
-	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -14,52 +13,32 @@ import (
 	"perch/ui/popup"
 )
 
-// A command is an entry of the menu. Its first chord is the one shown there.
-type command struct {
-	label  string
-	run    func()
-	chords []*desktop.CustomShortcut
-	off    bool
-}
-
 // commands returns the menu's groups.
-func (p *pane) commands() [][]command {
+func (p *pane) commands() []kit.Commands {
 	on := func(chords ...*desktop.CustomShortcut) []*desktop.CustomShortcut { return chords }
 	with := func(modifier fyne.KeyModifier, key fyne.KeyName) *desktop.CustomShortcut {
 		return &desktop.CustomShortcut{KeyName: key, Modifier: modifier}
 	}
-	// Zoom needs no Shift, because Ctrl+Shift+minus is Ctrl+_, which is undo in Claude Code and in shells.
+	// Sizing text needs no Shift, because Ctrl+Shift+minus is Ctrl+_, which is undo in Claude Code and in shells.
 	const usual = fyne.KeyModifierShortcutDefault
 	g, deaf := p.grid, p.grid.program == nil
-	return [][]command{{
-		{"Copy", g.copySelection, on(kit.Chord(fyne.KeyC), with(fyne.KeyModifierControl, fyne.KeyInsert)), !g.selection.any()},
-		{"Paste", p.pasteClipboard, on(kit.Chord(fyne.KeyV), with(fyne.KeyModifierShift, fyne.KeyInsert)), deaf},
-		{"Select all", g.selectAll, on(kit.Chord(fyne.KeyA)), false},
+	return []kit.Commands{{
+		{Label: "Copy", Run: g.copySelection, Chords: on(kit.Chord(fyne.KeyC), with(fyne.KeyModifierControl, fyne.KeyInsert)), Off: !g.selection.any()},
+		{Label: "Paste", Run: p.pasteClipboard, Chords: on(kit.Chord(fyne.KeyV), with(fyne.KeyModifierShift, fyne.KeyInsert)), Off: deaf},
+		{Label: "Select all", Run: g.selectAll, Chords: kit.On(fyne.KeyA)},
 	}, {
-		{"Find", func() { p.setFinding(true) }, on(kit.Chord(fyne.KeyF)), false},
-		{"Clear scrollback", g.clearScrollback, on(kit.Chord(fyne.KeyK)), deaf},
+		{Label: "Find", Run: func() { p.setFinding(true) }, Chords: kit.On(fyne.KeyF)},
+		{Label: "Clear scrollback", Run: g.clearScrollback, Chords: kit.On(fyne.KeyK), Off: deaf},
 	}, {
-		{"Larger text", func() { p.zoom(1) }, on(with(usual, fyne.KeyEqual), with(usual, fyne.KeyPlus), kit.Chord(fyne.KeyEqual), kit.Chord(fyne.KeyPlus)), false},
-		{"Smaller text", func() { p.zoom(-1) }, on(with(usual, fyne.KeyMinus)), false},
-		{"Normal text", func() { p.zoom(0) }, on(with(usual, fyne.Key0), kit.Chord(fyne.Key0)), false},
+		{Label: "Larger text", Run: func() { p.scaleText(1) }, Chords: on(with(usual, fyne.KeyEqual), with(usual, fyne.KeyPlus), kit.Chord(fyne.KeyEqual), kit.Chord(fyne.KeyPlus))},
+		{Label: "Smaller text", Run: func() { p.scaleText(-1) }, Chords: on(with(usual, fyne.KeyMinus))},
+		{Label: "Normal text", Run: func() { p.scaleText(0) }, Chords: on(with(usual, fyne.Key0), kit.Chord(fyne.Key0))},
 	}, {
-		{"Restart session", p.restart, on(kit.Chord(fyne.KeyR)), !p.hasEnded()},
-		{"Close window", p.holder.Close, on(kit.Chord(fyne.KeyW)), false},
+		{Label: "Restart session", Run: p.restart, Chords: kit.On(fyne.KeyR), Off: !p.hasEnded()},
 	}}
 }
 
-// shortcut keeps even the chord of a command that is off from the program: Ctrl+Shift+C must never interrupt.
-func (p *pane) shortcut(chord *desktop.CustomShortcut) bool {
-	for _, c := range slices.Concat(p.commands()...) {
-		if slices.ContainsFunc(c.chords, func(own *desktop.CustomShortcut) bool { return *own == *chord }) {
-			if !c.off {
-				c.run()
-			}
-			return true
-		}
-	}
-	return false
-}
+func (p *pane) shortcut(chord *desktop.CustomShortcut) bool { return p.holder.table().Press(chord) }
 
 func (p *pane) showMenu() {
 	var items []popup.Item
@@ -69,19 +48,12 @@ func (p *pane) showMenu() {
 			{Label: "Copy link", Run: func() { p.host.clipboard.SetContent(url) }},
 		}
 	}
-	for _, group := range p.commands() {
-		for i, c := range slices.DeleteFunc(group, func(c command) bool { return c.off }) {
-			items = append(items, popup.Item{Label: c.label, Keys: chordLabel(c.chords[0]), Run: c.run, Apart: i == 0 && len(items) > 0})
+	for _, group := range append(p.commands(), p.holder.menu()) {
+		for i, c := range group.Offered() {
+			items = append(items, popup.Item{Label: c.Label, Keys: c.Keys(), Run: c.Run, Apart: i == 0 && len(items) > 0})
 		}
 	}
 	p.host.menu(items, p.holder.raise)
-}
-
-func chordLabel(chord *desktop.CustomShortcut) string {
-	if chord.Modifier == fyne.KeyModifierControl {
-		return "Ctrl+" + string(chord.KeyName)
-	}
-	return kit.ChordLabel(chord.KeyName)
 }
 
 func (p *pane) restart()      { p.attempt("restart", p.host.Restart) }
@@ -103,8 +75,8 @@ func (p *pane) hoverLink(url string) {
 	p.showDetail()
 }
 
-// zoom changes the size of text in every terminal by a step. Zero restores it.
-func (p *pane) zoom(step float64) {
+// scaleText changes the size of text in every terminal by a step. Zero restores it.
+func (p *pane) scaleText(step float64) {
 	p.attempt("change the size of text", func(context.Context, sessions.ID) error {
 		return p.host.UpdateSettings(func(s *settings.Settings) {
 			s.Terminal.FontSize = min(max(s.Terminal.FontSize+step, settings.MinFontSize), settings.MaxFontSize)

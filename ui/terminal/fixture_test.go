@@ -23,6 +23,7 @@ import (
 	"perch/sessions/keeper"
 	"perch/sessions/status"
 	"perch/ui/kit"
+	"perch/ui/palette"
 	"perch/ui/popup"
 	"perch/ui/terminal/raster"
 )
@@ -162,7 +163,7 @@ func withWindow(t *testing.T, body func(*fixture)) {
 			{ID: "one", Name: "Prune the orchard", PID: 100, Status: status.Snapshot{State: status.Working}},
 			{ID: "two", Name: "Light the lantern", PID: 200},
 		})
-		f.windows = NewWindows(app, nil, f.fakeActions)
+		f.windows = NewWindows(app, nil, f.fakeActions, func(from palette.Origin) kit.Commands { return from.Own })
 		h := f.windows.host
 		h.fonts, h.goos = raster.NewLibrary(bundledFonts(nil)), "linux"
 		h.modifiers = func() fyne.KeyModifier { return f.held }

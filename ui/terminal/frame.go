@@ -12,7 +12,7 @@ import (
 // A frame is the part of a screen that is on view, copied so that it can be drawn outside the lock.
 type frame struct {
 	numbering numbering
-	top       int
+	numbers   []int // of the line on each row, rising
 	lines     []vt.Line
 	revisions []uint64
 	cursor    vt.Cursor
@@ -21,19 +21,23 @@ type frame struct {
 	rows      [][]raster.Cell
 }
 
-// take copies the lines that differ from those the frame has in their places.
-func (f *frame) take(s screen, view viewport) {
-	if f.numbering != s.numbering() || len(f.lines) != view.rows {
+// prepare makes room for so many rows of a screen.
+func (f *frame) prepare(s screen, rows int) {
+	if f.numbering != s.numbering() || len(f.lines) != rows {
 		*f = frame{
-			numbering: s.numbering(),
-			lines:     make([]vt.Line, view.rows), revisions: make([]uint64, view.rows), rows: make([][]raster.Cell, view.rows),
+			numbering: s.numbering(), numbers: make([]int, rows),
+			lines: make([]vt.Line, rows), revisions: make([]uint64, rows), rows: make([][]raster.Cell, rows),
 		}
 	}
-	f.top, f.cursor, f.reverse = view.top, s.Cursor(), s.Modes().ReverseVideo
+}
+
+// take copies the numbered lines that differ from those the frame has in their places.
+func (f *frame) take(s screen) {
+	f.cursor, f.reverse = s.Cursor(), s.Modes().ReverseVideo
 	f.cols, _ = s.Size()
-	for y := range f.lines {
-		if revision := s.Revision(f.top + y); revision != f.revisions[y] {
-			f.lines[y], f.revisions[y] = s.Line(f.top+y, f.lines[y].Cells), revision
+	for y, n := range f.numbers {
+		if revision := s.Revision(n); revision != f.revisions[y] {
+			f.lines[y], f.revisions[y] = s.Line(n, f.lines[y].Cells), revision
 		}
 	}
 }
@@ -104,8 +108,8 @@ func (f *frame) mark(r vt.Range, restyle func(*raster.Cell)) {
 	if !r.Start.Before(r.End) {
 		return
 	}
-	for n := max(r.Start.Line, f.top); n <= min(r.End.Line, f.top+len(f.rows)-1); n++ {
-		row := f.rows[n-f.top]
+	for y, _ := slices.BinarySearch(f.numbers, r.Start.Line); y < len(f.rows) && f.numbers[y] <= r.End.Line; y++ {
+		n, row := f.numbers[y], f.rows[y]
 		from, to := 0, len(row)
 		if n == r.Start.Line {
 			from = min(r.Start.Col, to)
@@ -127,9 +131,12 @@ func (f *frame) mark(r vt.Range, restyle func(*raster.Cell)) {
 
 // markMatches marks those of a sorted list that are on view.
 func (f *frame) markMatches(matches []vt.Range) {
-	first, _ := slices.BinarySearchFunc(matches, f.top, func(m vt.Range, line int) int { return m.End.Line - line })
+	if len(f.numbers) == 0 {
+		return
+	}
+	first, _ := slices.BinarySearchFunc(matches, f.numbers[0], func(m vt.Range, line int) int { return m.End.Line - line })
 	for _, m := range matches[first:] {
-		if m.Start.Line >= f.top+len(f.rows) {
+		if m.Start.Line > f.numbers[len(f.numbers)-1] {
 			break
 		}
 		f.mark(m, asMatch)

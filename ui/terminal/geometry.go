@@ -5,6 +5,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"perch/internal/settings"
 	"perch/sessions/keeper"
 	"perch/ui/terminal/raster"
 )
@@ -21,6 +22,15 @@ type geometry struct {
 	glyphs *raster.Set
 	scale  float32       // device pixels to a unit
 	origin fyne.Position // of the first cell, within the grid
+}
+
+// geometry has no origin yet.
+func (h *host) geometry(font settings.Terminal, cropped bool, c fyne.Canvas) geometry {
+	size, scale := font.FontSize, pixelScale(c)
+	if cropped {
+		size = max(math.Round(size*croppedText), settings.MinFontSize)
+	}
+	return geometry{glyphs: h.fonts.Set(font.Font, size*float64(scale)), scale: scale}
 }
 
 // pixelScale includes the Retina factor, which Canvas.Scale leaves out.

@@ -1,6 +1,8 @@
 package terminal
 
 import (
+	"sync/atomic"
+
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
@@ -21,6 +23,7 @@ type gridOwner interface {
 	// hoverLink is given "" when the pointer leaves a link.
 	hoverLink(url string)
 	outputDrawn()
+	focusChanged()
 }
 
 // A grid is the widget that shows a terminal's cells and takes its keys and mouse.
@@ -39,6 +42,11 @@ type grid struct {
 	view     viewport
 	frame    frame
 	focused  bool
+
+	// cropped says that it shows a digest of the screen in small text, and watching that it leaves the session's size alone.
+	cropped, watching bool
+	digest            digest
+	onBeat            atomic.Bool // it is drawn together with the other tiles
 
 	keyboard  keyboard
 	pointer   pointer
@@ -72,10 +80,19 @@ func (g *grid) connect(p program) {
 
 // claimSize asks for the session's screen to be the size of this grid.
 func (g *grid) claimSize() {
-	if g.program != nil {
-		g.program.Resize(g.cells)
-	} else {
-		g.mirror.rewrap(g.cells)
+	switch {
+	case g.watching:
+	case g.program != nil:
+		g.program.Resize(g.wantedSize())
+	default:
+		g.mirror.rewrap(g.wantedSize())
+	}
+}
+
+func (g *grid) takeSize() {
+	if g.watching {
+		g.watching = false
+		g.claimSize()
 	}
 }
 
@@ -88,8 +105,12 @@ func (g *grid) send(data []byte) {
 
 // enter sends what the user typed or pasted, and returns to where it will show.
 func (g *grid) enter(data []byte) {
+	if len(data) == 0 {
+		return
+	}
+	g.takeSize()
 	g.send(data)
-	if len(data) > 0 && (g.view.reading || g.selection.any()) {
+	if g.view.reading || g.selection.any() {
 		g.view.reading, g.selection = false, selection{}
 		g.draw()
 	}
@@ -122,12 +143,8 @@ func (g *grid) setFont(font settings.Terminal) {
 
 // measure brings the geometry up to date with the font and the window's scale.
 func (g *grid) measure() {
-	scale := pixelScale(g.canvas)
-	g.geometry = geometry{
-		glyphs: g.host.fonts.Set(g.font.Font, g.font.FontSize*float64(scale)),
-		scale:  scale,
-		origin: snappedOrigin(g.Position(), scale),
-	}
+	g.geometry = g.host.geometry(g.font, g.cropped, g.canvas)
+	g.geometry.origin = snappedOrigin(g.Position(), g.geometry.scale)
 }
 
 func (g *grid) layout(size fyne.Size) {
@@ -165,6 +182,7 @@ func (g *grid) draw() {
 		g.parts.Of = append(g.parts.Of, st.Raster)
 	}
 	g.scrollbar.set(g.view.extent())
+	kit.Reveal(g, g.scrollbar, !g.cropped || g.view.reading)
 }
 
 func (g *grid) takeFrame(s screen) bool {
@@ -176,8 +194,15 @@ func (g *grid) takeFrame(s screen) bool {
 		g.selection, g.pointer.link = selection{}, vt.Range{}
 		g.search.forget()
 	}
-	g.view.update(s.Extent(), s.Cursor().Line, renumbered)
-	g.frame.take(s, g.view)
+	g.frame.prepare(s, g.view.rows)
+	bottom := s.Cursor().Line
+	if g.cropped {
+		bottom = g.digest.lines(g.frame.numbers, s)
+	}
+	if g.view.update(s.Extent(), bottom, renumbered); !g.cropped || g.view.reading {
+		countFrom(g.frame.numbers, g.view.top)
+	}
+	g.frame.take(s)
 	return true
 }
 
@@ -197,5 +222,6 @@ func (g *grid) setFocused(focused bool) {
 		g.focused = focused
 		g.send(g.mirror.modes().Focus(focused))
 		g.draw()
+		g.owner.focusChanged()
 	}
 }

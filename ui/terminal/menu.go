@@ -1,6 +1,8 @@
 package terminal
 
 import (
+	"image"
+
 	"fyne.io/fyne/v2"
 
 	"perch/ui/native"
@@ -15,11 +17,20 @@ type contextMenu struct {
 	menu    *popup.Menu
 }
 
-// open shows items at the pointer, and calls closed to have the keyboard taken back.
-func (m *contextMenu) open(items []popup.Item, closed func()) {
+// Menu lends out the terminals' menu. It shows items at a point of the screen, and calls closed to have the keyboard taken back.
+func (w *Windows) Menu(items []popup.Item, at image.Point, closed func()) {
+	w.menu.prepare()
+	w.menu.menu.Open(items, at, closed)
+}
+
+func (m *contextMenu) openAtPointer(items []popup.Item, closed func()) {
+	m.prepare()
+	m.menu.Open(items, m.overlay.Pointer(), closed)
+}
+
+func (m *contextMenu) prepare() {
 	if m.menu == nil {
 		m.overlay = m.desktop.NewOverlay(m.app.NewWindow("Perch terminal menu"), native.Panel)
 		m.menu = popup.NewMenu(m.overlay, nil)
 	}
-	m.menu.Open(items, m.overlay.Pointer(), closed)
 }

@@ -14,6 +14,8 @@ const (
 	restAfterInput = 6 * time.Millisecond
 	restFocused    = 28 * time.Millisecond
 	restUnfocused  = 100 * time.Millisecond
+	// beat is the rest of tiles without the keyboard. They all keep it together, and so share each frame.
+	beat = 250 * time.Millisecond
 )
 
 // pace draws output as it arrives, until ctx ends. Output after a pause is drawn at
@@ -24,6 +26,13 @@ func (g *grid) pace(ctx context.Context) {
 		case <-g.mirror.changed:
 		case <-ctx.Done():
 			return
+		}
+		if g.onBeat.Load() {
+			select {
+			case <-time.After(time.Until(time.Now().Truncate(beat).Add(beat))):
+			case <-g.sent:
+			case <-ctx.Done():
+			}
 		}
 		rest := make(chan time.Duration, 1)
 		kit.DoAndWait(ctx, func() { rest <- g.drawOutput() })

@@ -28,9 +28,11 @@ const (
 // A holder is the place that a pane is shown in.
 type holder interface {
 	Canvas() fyne.Canvas
-	// Close takes the pane away, and leaves the session running.
-	Close()
 	raise()
+	// table is every command that a key can give there, and menu those to add to the pane's own.
+	table() kit.Commands
+	menu() kit.Commands
+	focusChanged()
 }
 
 // A pane is one session's terminal with all that surrounds it.
@@ -39,6 +41,7 @@ type pane struct {
 	host    *host
 	session sessions.Session
 	holder  holder
+	hidden  bool // and so not attached
 
 	life     context.Context // ends with the pane
 	end      context.CancelFunc
@@ -48,10 +51,13 @@ type pane struct {
 
 	hovered, complaint string
 	complaintOver      kit.Timer
+	note               string
+	noteInk            kit.Token
 
 	header      *header
 	grid        *grid
 	ended, lost *banner
+	cover       *cover // over the grid of a tile
 }
 
 func newPane(ctx context.Context, h *host, in holder) *pane {
@@ -59,6 +65,7 @@ func newPane(ctx context.Context, h *host, in holder) *pane {
 	p.life, p.end = context.WithCancel(ctx)
 	p.grid = newGrid(h, p, in.Canvas())
 	p.header = newHeader(newFindBar(p.grid, func() { p.setFinding(false) }), p.showMenu)
+	p.header.find.field.OnChord = func(key fyne.KeyName) { in.table().PressInField(key) }
 	p.ended = newBanner(kit.NewButton("Restart", p.restart), kit.NewButton("Close session", p.closeSession))
 	p.lost = newBanner(kit.NewButton("Reconnect", p.attach))
 	p.ExtendBaseWidget(p)
@@ -80,13 +87,13 @@ func (p *pane) stop() {
 }
 
 // update shows the session as it is now, and follows it into a new process.
-func (p *pane) update(s sessions.Session) {
+func (p *pane) update(s sessions.Session, state string) {
 	restarted := p.session.ID != "" && s.PID != 0 && s.PID != p.session.PID
 	p.session = s
 	if restarted {
 		p.attach()
 	}
-	p.header.show(s)
+	p.header.show(s, state)
 	p.showDetail()
 	p.showBanner()
 }
@@ -94,6 +101,10 @@ func (p *pane) update(s sessions.Session) {
 func (p *pane) attach() {
 	p.detach()
 	p.exitNews.Stop()
+	if p.hidden {
+		p.grid.program = nil
+		return
+	}
 	ctx, detach := context.WithCancel(p.life)
 	p.detach, p.broken = detach, nil
 	early := &typeahead{}
@@ -153,12 +164,17 @@ func (p *pane) showBanner() {
 }
 
 func (p *pane) showDetail() {
-	if p.complaint != "" {
+	switch {
+	case p.complaint != "":
 		p.header.setDetail(p.complaint, kit.Failed)
-		return
+	case p.hovered != "":
+		p.header.setDetail(p.hovered, kit.Muted)
+	case p.note != "" || p.grid.cropped:
+		p.header.setDetail(p.note, cmp.Or(p.noteInk, kit.Muted))
+	default:
+		home, _ := os.UserHomeDir() // without one, the folder is shown in full
+		p.header.setDetail(present.Folder(p.session.Dir, home), kit.Muted)
 	}
-	home, _ := os.UserHomeDir() // without one, the folder is shown in full
-	p.header.setDetail(cmp.Or(p.hovered, present.Folder(p.session.Dir, home)), kit.Muted)
 }
 
 // attempt runs an action off the UI thread, and shows for a while why it failed.
@@ -192,7 +208,8 @@ func (p *pane) setFinding(finding bool) {
 	p.header.find.field.TypedShortcut(&fyne.ShortcutSelectAll{})
 }
 
-func (p *pane) outputDrawn() { p.header.find.searchSoon() }
+func (p *pane) outputDrawn()  { p.header.find.searchSoon() }
+func (p *pane) focusChanged() { p.holder.focusChanged() }
 
 // room returns the size at which the pane shows so many cells.
 func (p *pane) room(cells keeper.Size) fyne.Size {
@@ -210,6 +227,9 @@ func (p *pane) place(size fyne.Size) {
 	}
 	kit.Put(p.header.Container, 0, 0, size.Width, headerHeight)
 	kit.Put(p.grid, 0, headerHeight, size.Width, bottom-headerHeight)
+	if p.cover != nil {
+		kit.Put(p.cover, 0, headerHeight, size.Width, bottom-headerHeight)
+	}
 }
 
 // FocusGained passes the keyboard on. A pane is focusable only because Fyne would

@@ -1,7 +1,7 @@
-// Package terminal shows sessions' terminals, each in a window of its own.
+// Package terminal shows sessions' terminals, in windows of their own and as tiles of a deck.
 //
-// A window holds a pane: a header over a grid. A pane needs only a canvas, so several
-// can share a window. Its mirror parses the session's output on a goroutine, and the
+// A window or a tile holds a pane: a header over a grid.
+// The pane's mirror parses the session's output on a goroutine, and the
 // grid copies the lines on view out of it to draw them. All else runs on the UI thread.
 // Nothing runs while a session is quiet, and a closed window keeps nothing.
 package terminal

@@ -14,9 +14,9 @@ type viewport struct {
 
 // update fits the viewport to the lines that exist now. When they have been
 // renumbered, the distance from the end is all there is to go by.
-func (v *viewport) update(lines vt.Extent, cursorLine int, renumbered bool) {
-	// A screen too tall for the view loses its top only to keep the cursor in sight.
-	last := max(lines.Top, cursorLine-v.rows+1)
+func (v *viewport) update(lines vt.Extent, bottom int, renumbered bool) {
+	// A screen too tall for the view loses its top only to keep the bottom line in sight.
+	last := max(lines.Top, bottom-v.rows+1)
 	if renumbered {
 		v.top += last - v.last
 	}

@@ -19,6 +19,8 @@ import (
 	"perch/sessions/keeper"
 	"perch/ui/kit"
 	"perch/ui/native"
+	"perch/ui/palette"
+	"perch/ui/present"
 	"perch/ui/terminal/raster"
 )
 
@@ -30,27 +32,33 @@ type Windows struct {
 	app     fyne.App
 	desktop *native.Desktop
 	host    *host
+	menu    contextMenu
 	life    context.Context // ends with Run
 	end     context.CancelFunc
 	open    map[sessions.ID]*window
-	focused latest.Value[sessions.ID]
+	tiles   []*Tile
+	table   func(palette.Origin) kit.Commands
+
+	lookedAt *pane
+	focused  latest.Value[sessions.ID]
 }
 
 type window struct {
 	fyne.Window
-	pane  *pane
-	place placement.Window
+	windows *Windows
+	pane    *pane
+	place   placement.Window
 }
 
-// NewWindows returns a Windows with none open.
-func NewWindows[V Viewer](app fyne.App, on *native.Desktop, actions Attacher[V]) *Windows {
-	w := &Windows{app: app, desktop: on, open: map[sessions.ID]*window{}}
+// NewWindows returns a Windows with none open. Their shortcuts come from table.
+func NewWindows[V Viewer](app fyne.App, on *native.Desktop, actions Attacher[V], table func(palette.Origin) kit.Commands) *Windows {
+	w := &Windows{app: app, desktop: on, table: table, menu: contextMenu{app: app, desktop: on}, open: map[sessions.ID]*window{}}
 	w.life, w.end = context.WithCancel(context.Background())
 	w.host = &host{
 		Actions: actions, clipboard: app.Clipboard(), image: native.ClipboardImage, goos: runtime.GOOS,
 		attach:    func(ctx context.Context, id sessions.ID) (Viewer, error) { return actions.Attach(ctx, id) },
 		modifiers: func() fyne.KeyModifier { return 0 },
-		menu:      (&contextMenu{app: app, desktop: on}).open,
+		menu:      w.menu.openAtPointer,
 		fonts:     raster.NewLibrary(bundledFonts(raster.SystemFonts)),
 	}
 	if driver, ok := app.Driver().(desktop.Driver); ok {
@@ -90,7 +98,7 @@ func (w *Windows) Run(ctx context.Context) {
 	group.Wait()
 }
 
-// Focused is the session whose window has the keyboard, or "".
+// Focused is the session whose window or tile has the keyboard, or "".
 func (w *Windows) Focused() latest.Reader[sessions.ID] { return &w.focused }
 
 // Show brings a session's window to the front, making it first if need be. It is for the UI thread.
@@ -108,7 +116,7 @@ func (w *Windows) create(id sessions.ID, focus bool) {
 	if !listed || w.open[id] != nil {
 		return
 	}
-	win := &window{Window: w.app.NewWindow(""), place: placement.Window{Session: string(id), Open: true}}
+	win := &window{Window: w.app.NewWindow(""), windows: w, place: placement.Window{Session: string(id), Open: true}}
 	win.pane = newPane(w.life, w.host, win)
 	win.update(s)
 	w.open[s.ID] = win
@@ -119,7 +127,7 @@ func (w *Windows) create(id sessions.ID, focus bool) {
 	win.SetOnClosed(func() {
 		delete(w.open, s.ID)
 		win.pane.stop()
-		w.setFocus(s.ID, false)
+		w.setFocus(win.pane, false)
 	})
 
 	if frame := w.lastFrame(id); frame.Empty() {
@@ -139,7 +147,7 @@ func (w *Windows) create(id sessions.ID, focus bool) {
 		if focused && win.Canvas().Focused() == nil {
 			win.Canvas().Focus(win.pane.grid)
 		}
-		w.setFocus(s.ID, focused && w.open[s.ID] == win)
+		w.setFocus(win.pane, focused && w.open[s.ID] == win)
 		if w.open[s.ID] == win {
 			win.place.Focused = focused
 			w.host.Place(win.place)
@@ -156,12 +164,13 @@ func (w *Windows) lastFrame(id sessions.ID) image.Rectangle {
 	return image.Rectangle{}
 }
 
-func (w *Windows) setFocus(id sessions.ID, focused bool) {
-	if focused == (w.focused.Get() == id) {
+func (w *Windows) setFocus(p *pane, focused bool) {
+	if focused == (w.lookedAt == p) {
 		return
 	}
-	if !focused {
-		id = ""
+	id := p.session.ID
+	if w.lookedAt = p; !focused {
+		w.lookedAt, id = nil, ""
 	}
 	w.focused.Set(id)
 	w.host.Looking(id)
@@ -190,6 +199,9 @@ func (w *Windows) eachGrid(do func(*grid)) {
 	for _, win := range w.open {
 		do(win.pane.grid)
 	}
+	for _, t := range w.tiles {
+		do(t.pane.grid)
+	}
 }
 
 // Close is a close on purpose. A window that goes with the app comes back with it.
@@ -199,11 +211,21 @@ func (w *window) Close() {
 	w.Window.Close()
 }
 
-func (w *window) raise() { native.Raise(w.Window) }
+func (w *window) raise()      { native.Raise(w.Window) }
+func (*window) focusChanged() {}
+
+func (w *window) table() kit.Commands {
+	own := append(slices.Concat(w.pane.commands()...), kit.Closing(w))
+	return w.windows.table(palette.Origin{Canvas: w.Canvas(), Session: w.pane.session.ID, Own: own})
+}
+
+func (w *window) menu() kit.Commands {
+	return append(w.table().Having(palette.OpenKey, palette.ZoomKey), kit.Closing(w))
+}
 
 func (w *window) update(s sessions.Session) {
 	if title := s.Name + " - Perch"; title != w.Title() {
 		w.SetTitle(title)
 	}
-	w.pane.update(s)
+	w.pane.update(s, present.Label(s.Status.State))
 }

@@ -52,7 +52,7 @@ type Library struct {
 	index   *slow[[]fontscan.Footprint]
 	faces   map[fontscan.Location]*slow[*font.Face]
 	arrived latest.Value[struct{}]
-	last    *Set
+	recent  []*Set // the newest is last
 }
 
 // NewLibrary returns a Library that has read nothing yet.
@@ -79,14 +79,26 @@ func NewLibrary(sources Sources) *Library {
 func (l *Library) Arrivals() latest.Reader[struct{}] { return &l.arrived }
 
 // Set returns the glyphs of a family at a size in pixels. The bundled font stands in
-// for a family that is unnamed, not installed or still being read. Only the last Set
-// is kept, as windows nearly always want the same one.
+// for a family that is unnamed, not installed or still being read. Only the last few
+// are kept, as all windows nearly always want one size and all tiles another.
 func (l *Library) Set(family string, size float64) *Set {
+	const kept = 3
 	faces := l.family(family)
-	if l.last == nil || l.last.faces != faces || l.last.size != size {
-		l.last = newSet(l, faces, size)
+	for _, set := range l.recent {
+		if set.faces == faces && set.size == size {
+			return set
+		}
 	}
-	return l.last
+	set := newSet(l, faces, size)
+	l.recent = append(slices.Delete(l.recent, 0, max(len(l.recent)+1-kept, 0)), set)
+	return set
+}
+
+// HasFamily reports whether a family is among those listed. It may be slow.
+func (list Lister) HasFamily(name string) (bool, error) {
+	index, err := list()
+	name = font.NormalizeFamily(name)
+	return slices.ContainsFunc(index, func(f fontscan.Footprint) bool { return f.Family == name }), err
 }
 
 // family returns a face for each Style, or nil where one has to be made from the regular face.

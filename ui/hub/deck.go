@@ -1,0 +1,238 @@
+package hub
+
+import (
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"perch/sessions"
+	"perch/ui/kit"
+	"perch/ui/palette"
+	"perch/ui/present"
+	"perch/ui/terminal"
+)
+
+// deck is the screen of live terminals: all as tiles, or one zoomed beside a strip of cards.
+type deck struct {
+	*window
+	view  view
+	seats []*seat
+	// current is the session whose tile last had the keyboard.
+	current          sessions.ID
+	zoomed           bool
+	inSight, inFront bool
+	ageing           kit.Timer
+
+	panel        *fyne.Container
+	tiles, cards *kit.Scroller
+	empty        *emptyState
+	broadcast    *broadcast
+}
+
+// A seat is one session's place in the deck.
+type seat struct {
+	id     sessions.ID
+	tile   *terminal.Tile
+	card   *card
+	ticked bool
+	sent   outcome
+}
+
+func newDeck(w *window) *deck {
+	d := &deck{window: w, tiles: kit.NewScroller(), cards: kit.NewScroller(), empty: newEmptyState(w)}
+	d.broadcast = newBroadcast(d)
+	d.tiles.OnScrolled = func(fyne.Position) { d.showThoseOnView() }
+	d.panel = kit.Panel(func(fyne.Size) { d.place() }, d.tiles.Scroll, d.cards.Scroll, d.empty.Container, d.broadcast.Container)
+	return d
+}
+
+func (*deck) title() string                { return "Deck" }
+func (d *deck) content() fyne.CanvasObject { return d.panel }
+func (d *deck) tools() []fyne.CanvasObject { return []fyne.CanvasObject{d.broadcast.opener} }
+
+func (d *deck) show(v view) {
+	d.view = v
+	d.reseat(v.ids())
+	rows, changes := present.Rows(v.sessions, nil, d.hub.Home, time.Now())
+	for i, s := range d.seats {
+		state := rows[i].Time
+		if tone := rows[i].Tone; tone == present.Working || tone == present.Idle {
+			state = rows[i].State
+		}
+		s.tile.Update(v.sessions[i], state)
+		s.card.show(rows[i], state)
+	}
+	if d.ageing.Stop(); !changes.IsZero() && d.inSight {
+		d.ageing.Start(time.Until(changes), d.update)
+	}
+	d.empty.show(v)
+	d.broadcast.show()
+	d.place()
+}
+
+// reseat makes the seats those of these sessions.
+func (d *deck) reseat(ids []sessions.ID) {
+	if slices.EqualFunc(d.seats, ids, func(s *seat, id sessions.ID) bool { return s.id == id }) {
+		return
+	}
+	if d.current != "" && !slices.Contains(ids, d.current) {
+		// The keys that were meant for it must not go to a neighbour.
+		if d.current, d.zoomed = "", false; d.Canvas().Focused() != d.broadcast.field {
+			d.Canvas().Focus(d.window)
+		}
+	}
+	for _, s := range d.seats {
+		if !slices.Contains(ids, s.id) {
+			s.tile.Close()
+		}
+	}
+	seats := make([]*seat, len(ids))
+	d.tiles.Area.Objects, d.cards.Area.Objects = nil, nil
+	for i, id := range ids {
+		if seats[i] = d.seat(id); seats[i] == nil {
+			card := newCard(func() { d.choose(id) }, func() { d.ToggleTick(id) })
+			seats[i] = &seat{id: id, tile: d.hub.Terminals.NewTile(d, id), card: card}
+			seats[i].tile.SetInFront(d.inFront)
+		}
+		d.tiles.Area.Objects = append(d.tiles.Area.Objects, seats[i].tile)
+		d.cards.Area.Objects = append(d.cards.Area.Objects, seats[i].card)
+	}
+	d.seats = seats
+	d.Canvas().Refresh(d.panel)
+}
+
+func (d *deck) index(id sessions.ID) int {
+	return slices.IndexFunc(d.seats, func(s *seat) bool { return s.id == id })
+}
+
+func (d *deck) seat(id sessions.ID) *seat {
+	if i := d.index(id); i >= 0 {
+		return d.seats[i]
+	}
+	return nil
+}
+
+// choose brings a session's tile into view and gives it the keyboard.
+func (d *deck) choose(id sessions.ID) {
+	s := d.seat(id)
+	if s == nil {
+		return
+	}
+	d.Selected(id)
+	d.place()
+	kit.ScrollTo(d.tiles.Scroll, s.tile.Position().Y-gap, s.tile.Size().Height+2*gap)
+	kit.ScrollTo(d.cards.Scroll, s.card.Position().Y-gap, cardHeight+2*gap)
+	d.showThoseOnView()
+	s.tile.TakeKeyboard()
+}
+
+func (d *deck) zoom(id sessions.ID) {
+	d.zoomed = d.seat(id) != nil
+	d.choose(id)
+}
+
+func (d *deck) step(by int) {
+	if n := len(d.seats); n > 0 {
+		d.choose(d.seats[(max(d.index(d.current), min(-by, 0))+by+n)%n].id)
+	}
+}
+
+// Selected implements terminal.Deck.
+func (d *deck) Selected(id sessions.ID) {
+	if left := d.seat(d.current); left != nil && left.id != id {
+		left.tile.Release()
+	}
+	d.current = id
+}
+
+// ToggleZoom implements terminal.Deck.
+func (d *deck) ToggleZoom(id sessions.ID) {
+	d.zoomed = !d.zoomed
+	d.choose(id)
+}
+
+// ToggleTick implements terminal.Deck.
+func (d *deck) ToggleTick(id sessions.ID) {
+	s := d.seat(id)
+	s.ticked = !s.ticked
+	d.broadcast.setOpen(true)
+}
+
+// Scrolled implements terminal.Deck.
+func (d *deck) Scrolled(e *fyne.ScrollEvent) { d.tiles.Scrolled(e) }
+
+// Menu implements terminal.Deck.
+func (d *deck) Menu(id sessions.ID) kit.Commands {
+	d.choose(id)
+	return append(d.Table().Having(palette.ZoomKey, palette.CloseKey), d.popOut())
+}
+
+func (d *deck) popOut() kit.Command {
+	id := d.current
+	return kit.Command{Label: "Open in its own window", Off: id == "", Run: func() { d.hub.Commands.Open(id) }}
+}
+
+func (d *deck) commands() kit.Commands {
+	id, none, zoom := d.current, len(d.seats) == 0, "Zoom"
+	if d.zoomed {
+		zoom = "Zoom out"
+	}
+	zoomed := id
+	if id == "" && !none {
+		zoomed = d.seats[0].id
+	}
+	table := kit.Commands{
+		{Label: zoom, Chords: kit.On(palette.ZoomKey), Off: none, Run: func() { d.ToggleZoom(zoomed) }},
+		{Label: "Next session", Chords: kit.On(fyne.KeyRightBracket), Off: none, Run: func() { d.step(1) }},
+		{Label: "Previous session", Chords: kit.On(fyne.KeyLeftBracket), Off: none, Run: func() { d.step(-1) }},
+		d.popOut(),
+	}
+	table = append(table, d.broadcast.commands()...)
+	if s := d.seat(id); s != nil {
+		table = append(table, s.tile.Commands()...)
+	}
+	return table
+}
+
+// typedKey leads to the first tile, as none has the keyboard until the user asks.
+func (d *deck) typedKey(key fyne.KeyName) {
+	switch {
+	case len(d.seats) == 0 && kit.IsEnter(key):
+		d.newSession()
+	case key == fyne.KeyTab:
+		d.step(1)
+	}
+}
+
+// drop goes to the tile under the pointer.
+func (d *deck) drop(at fyne.Position, files []fyne.URI) {
+	for _, s := range d.seats {
+		within, size := at.Subtract(d.hub.App.Driver().AbsolutePositionForObject(s.tile)), s.tile.Size()
+		if d.inSight && s.tile.Visible() && within.X >= 0 && within.Y >= 0 && within.X < size.Width && within.Y < size.Height {
+			d.choose(s.id)
+			s.tile.Drop(files)
+			return
+		}
+	}
+}
+
+func (d *deck) setInFront(inFront bool) {
+	d.inFront = inFront
+	for _, s := range d.seats {
+		s.tile.SetInFront(inFront)
+	}
+}
+
+func (d *deck) setInSight(inSight bool) {
+	d.inSight = inSight
+	d.show(d.view)
+}
+
+func (d *deck) close() {
+	d.ageing.Stop()
+	for _, s := range d.seats {
+		s.tile.Close()
+	}
+	d.seats = nil
+}

@@ -1,0 +1,196 @@
+package hub
+
+import (
+	"context"
+	"image"
+	"slices"
+	"strconv"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"perch/internal/settings"
+	"perch/internal/workspace"
+	"perch/sessions"
+	"perch/ui/kit"
+	"perch/ui/native"
+	"perch/ui/palette"
+	"perch/ui/popup"
+)
+
+// A screen is one tab of the hub. To add one, list it in newWindow.
+type screen interface {
+	title() string
+	content() fyne.CanvasObject
+	// tools go in the bar while the screen shows.
+	tools() []fyne.CanvasObject
+	show(view)
+	// setInSight is told when the screen comes and goes, so that it does nothing while unseen.
+	setInSight(bool)
+	commands() kit.Commands
+	// typedKey gets the keys that nothing else has.
+	typedKey(fyne.KeyName)
+	close()
+}
+
+// window is the open hub: a bar over one of the screens.
+type window struct {
+	widget.BaseWidget
+	hub  *Hub
+	fyne fyne.Window
+
+	bar       *bar
+	deck      *deck
+	screens   []screen
+	current   screen
+	minimised bool
+	corner    image.Point // on the screen
+}
+
+func newWindow(h *Hub) *window {
+	w := &window{hub: h, fyne: h.App.NewWindow("Perch hub")}
+	w.ExtendBaseWidget(w)
+	w.deck = newDeck(w)
+	w.screens = []screen{w.deck}
+	w.current = w.deck
+	w.bar = newBar(w)
+	return w
+}
+
+func (w *window) start() {
+	h := w.hub
+	ctx, stop := context.WithCancel(h.ctx)
+	w.fyne.SetPadded(false)
+	w.fyne.SetContent(w)
+	w.fyne.SetOnDropped(w.deck.drop)
+	w.fyne.SetOnClosed(func() {
+		stop()
+		h.open, h.size = nil, w.Size()
+		for _, s := range w.screens {
+			s.close()
+		}
+	})
+	size := h.size
+	w.fyne.Resize(size)
+	w.Raise()
+	native.Fit(w.fyne, size)
+	w.update()
+	w.turnTo(w.current)
+	native.WatchFrame(w.fyne, func(frame image.Rectangle) { w.corner = frame.Min })
+	native.WatchFocus(w.fyne, w.deck.setInFront)
+	native.WatchMinimised(w.fyne, func(minimised bool) {
+		w.minimised = minimised
+		w.current.setInSight(!minimised)
+	})
+	go kit.Follow(ctx, h.State.Sessions(), func([]sessions.Session) { w.update() })
+	go kit.Follow(ctx, h.State.Workspaces(), func([]workspace.Workspace) { w.update() })
+	go kit.Follow(ctx, h.State.Membership(), func(workspace.Table) { w.update() })
+	go kit.Follow(ctx, h.State.Settings(), func(settings.Settings) { w.update() })
+}
+
+// update reads the state afresh, as one source may be ahead of another's news.
+func (w *window) update() {
+	v := w.hub.view()
+	w.bar.show(v)
+	for _, s := range w.screens {
+		s.show(v)
+	}
+}
+
+func (w *window) turnTo(next screen) {
+	w.current = next
+	for _, s := range w.screens {
+		kit.Reveal(w, s.content(), s == next)
+		s.setInSight(s == next && !w.minimised)
+	}
+	w.bar.mark(next)
+	w.Canvas().Focus(w)
+}
+
+func (w *window) switchTo(s scope) {
+	w.hub.scope = s
+	w.update()
+}
+
+// goTo gives a session's tile the keyboard, in its own workspace if this one lacks it.
+func (w *window) goTo(id sessions.ID) {
+	if !slices.Contains(w.hub.view().ids(), id) {
+		w.hub.scope = scopeOf(id, w.hub.State.Membership().Get())
+	}
+	if w.update(); w.current != w.deck {
+		w.turnTo(w.deck)
+	}
+	w.deck.choose(id)
+}
+
+func (w *window) newSession() {
+	if id := w.hub.view().workspace; id != "" {
+		w.hub.Commands.NewSessionIn(id)
+	} else {
+		w.hub.Commands.NewSession()
+	}
+}
+
+func (w *window) origin() palette.Origin {
+	own := append(w.current.commands(), kit.Command{Label: "New session…", Chords: kit.On(palette.NewKey), Run: w.newSession})
+	here := w.hub.view()
+	for _, v := range w.hub.views() {
+		own = append(own, kit.Command{Label: "Switch to " + v.name, Off: v.scope == here.scope, Run: func() { w.switchTo(v.scope) }})
+	}
+	for _, s := range w.screens {
+		own = append(own, kit.Command{Label: "Go to " + s.title(), Off: s == w.current, Run: func() { w.turnTo(s) }})
+	}
+	own = append(own, kit.Closing(w.fyne))
+	return palette.Origin{Canvas: w.Canvas(), Session: w.deck.current, Numbered: here.ids(), Show: w.goTo, Own: own}
+}
+
+func (w *window) showSwitcher() {
+	do, here := w.hub.Commands, w.hub.view()
+	var items []popup.Item
+	for _, v := range w.hub.views() {
+		items = append(items, popup.Item{
+			Label: v.name, Keys: strconv.Itoa(len(v.sessions)), Checked: v.scope == here.scope, Run: func() { w.switchTo(v.scope) },
+		})
+	}
+	items = append(items, popup.Item{Label: "Add workspace…", Apart: true, Run: do.AddWorkspace})
+	if id := here.workspace; id != "" {
+		items = append(items,
+			popup.Item{Label: "Edit this workspace…", Run: func() { do.EditWorkspace(id) }},
+			popup.Item{Label: "Remove this workspace…", Run: func() { do.RemoveWorkspace(id) }},
+		)
+	}
+	below, scale := w.bar.switcher.Position().AddXY(0, kit.ButtonHeight+4), w.Canvas().Scale()
+	w.hub.Terminals.Menu(items, w.corner.Add(image.Pt(int(below.X*scale), int(below.Y*scale))), w.Raise)
+}
+
+func (w *window) Canvas() fyne.Canvas { return w.fyne.Canvas() }
+func (w *window) Raise()              { native.Raise(w.fyne) }
+func (w *window) Table() kit.Commands { return w.hub.Palette.Table(w.origin()) }
+
+// The window holds the keyboard while no part of a screen does. Being focusable
+// also keeps Fyne from taking the keyboard away at a click on a button.
+func (*window) FocusGained()                {}
+func (*window) FocusLost()                  {}
+func (*window) TypedRune(rune)              {}
+func (*window) AcceptsTab() bool            { return true }
+func (w *window) TypedKey(e *fyne.KeyEvent) { w.current.typedKey(e.Name) }
+
+func (w *window) TypedShortcut(s fyne.Shortcut) {
+	if named, ok := s.(fyne.KeyboardShortcut); ok {
+		w.Table().Press(&desktop.CustomShortcut{KeyName: named.Key(), Modifier: named.Mod()})
+	}
+}
+
+func (w *window) CreateRenderer() fyne.WidgetRenderer {
+	parts := []fyne.CanvasObject{w.bar.Container}
+	for _, s := range w.screens {
+		parts = append(parts, s.content())
+	}
+	return &kit.Parts{Of: parts, Min: fyne.NewSize(660, 360), Place: func(size fyne.Size) {
+		kit.Put(w.bar.Container, 0, 0, size.Width, barHeight)
+		for _, s := range w.screens {
+			kit.Put(s.content(), 0, barHeight, size.Width, size.Height-barHeight)
+		}
+	}}
+}

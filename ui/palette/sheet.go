@@ -1,0 +1,193 @@
+package palette
+
+import (
+	"fmt"
+	"image/color"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/widget"
+
+	"perch/ui/kit"
+	"perch/ui/native"
+)
+
+const (
+	sheetWidth  = 620
+	padding     = 8
+	fieldHeight = 30
+	lineHeight  = 30
+	footHeight  = 30
+	mostLines   = 11
+	// trim is the height of all but the lines.
+	trim = 2*padding + fieldHeight + footHeight
+	// notch is how far Fyne scrolls for one click of a wheel.
+	notch = 25
+)
+
+// Show opens the palette over its origin, where it has the very next key, or else in a window of its own.
+func (p *Palette) Show(from Origin) {
+	if from.Show == nil {
+		from.Show = p.Commands.Open
+	}
+	search := func(query string) kit.Commands { return p.search(from, query) }
+	if c := from.Canvas; c != nil {
+		s := newSheet(c, search, true)
+		s.dismiss = func() { c.Overlays().Remove(s) }
+		s.Resize(c.Size())
+		c.Overlays().Add(s)
+		c.Focus(s.field)
+		return
+	}
+	if p.alone == nil {
+		p.alone = p.App.NewWindow("Perch palette")
+		s := newSheet(p.alone.Canvas(), search, false)
+		s.dismiss = p.alone.Close
+		p.alone.SetOnClosed(func() { p.alone = nil })
+		p.alone.SetPadded(false)
+		p.alone.SetContent(s)
+		p.alone.Resize(fyne.NewSize(sheetWidth, trim+mostLines*lineHeight))
+		p.alone.CenterOnScreen()
+		p.alone.Canvas().Focus(s.field)
+	}
+	native.Raise(p.alone)
+}
+
+// A sheet is a field over the commands that match it. It covers its whole canvas.
+type sheet struct {
+	widget.BaseWidget
+	canvas   fyne.Canvas
+	search   func(query string) kit.Commands
+	dismiss  func()
+	floating bool // over other content, and not filling a window
+
+	found        kit.Commands
+	top, current int
+	wheel        float32 // turned too little to count so far
+
+	card        *kit.Box
+	field       *kit.Field
+	lines       [mostLines]*line
+	hint, count *kit.Text
+	parts       kit.Parts
+}
+
+func newSheet(c fyne.Canvas, search func(string) kit.Commands, floating bool) *sheet {
+	s := &sheet{
+		canvas: c, search: search, floating: floating, found: search(""), card: kit.NewBox(kit.Tile, 0),
+		field: kit.NewField("Search sessions and commands, or paste a pull request"),
+		hint:  kit.NewText("", kit.Font{Size: kit.ChipSize}, kit.Muted),
+		count: kit.NewText("", kit.Font{Size: kit.ChipSize}, kit.Muted),
+	}
+	shade := canvas.NewRectangle(color.NRGBA{A: 0x70})
+	if floating {
+		s.card = kit.NewBox(kit.Tile, 10)
+		s.card.SetOutline(kit.Border)
+	}
+	s.parts = kit.Parts{Of: []fyne.CanvasObject{shade, s.card, s.field, s.hint, s.count}, Place: func(size fyne.Size) {
+		shade.Resize(size)
+		s.place()
+	}}
+	for i := range s.lines {
+		s.lines[i] = newLine(func() { s.run(s.top + i) }, func() { s.mark(s.top + i) })
+		s.parts.Of = append(s.parts.Of, s.lines[i])
+	}
+	s.field.OnKey = s.typedKey
+	s.field.OnChanged = func(query string) {
+		s.found = s.search(query)
+		s.mark(0)
+	}
+	s.field.OnChord = func(key fyne.KeyName) {
+		if key == OpenKey {
+			s.dismiss()
+		}
+	}
+	s.ExtendBaseWidget(s)
+	return s
+}
+
+func (s *sheet) typedKey(key fyne.KeyName) bool {
+	switch n := max(len(s.found), 1); key {
+	case fyne.KeyEscape:
+		s.dismiss()
+	case fyne.KeyReturn, fyne.KeyEnter:
+		s.run(s.current)
+	case fyne.KeyDown, fyne.KeyTab:
+		s.mark((s.current + 1) % n)
+	case fyne.KeyUp:
+		s.mark((s.current + n - 1) % n)
+	case fyne.KeyPageDown:
+		s.mark(s.current + mostLines)
+	case fyne.KeyPageUp:
+		s.mark(s.current - mostLines)
+	default:
+		return false
+	}
+	return true
+}
+
+func (s *sheet) run(i int) {
+	if i < len(s.found) {
+		s.dismiss()
+		s.found[i].Run()
+	}
+}
+
+func (s *sheet) mark(i int) {
+	s.current = max(min(i, len(s.found)-1), 0)
+	s.place()
+}
+
+// place shows as many of the commands around the marked one as there is room for.
+func (s *sheet) place() {
+	size, at := s.Size(), fyne.Position{}
+	if s.floating {
+		width := min(sheetWidth, size.Width-2*padding)
+		at = fyne.NewPos(float32(int(size.Width-width)/2), float32(min(int(size.Height)/12, 56)))
+		size = fyne.NewSize(width, size.Height-at.Y-padding)
+	}
+	shown := min(max(int(size.Height-trim)/lineHeight, 1), mostLines, len(s.found))
+	s.top = max(min(s.top, s.current, len(s.found)-shown), s.current-max(shown, 1)+1)
+	if s.floating {
+		size.Height = float32(trim + shown*lineHeight)
+	}
+	kit.Put(s.card, at.X, at.Y, size.Width, size.Height)
+	x, y, width := at.X+padding, at.Y+padding, size.Width-2*padding
+	kit.Put(s.field, x, y, width, fieldHeight)
+	for i, l := range s.lines {
+		if kit.Reveal(s, l, i < shown); i < shown {
+			kit.Put(l, x, y+fieldHeight+padding+float32(i*lineHeight), width, lineHeight)
+			l.show(s.found[s.top+i], s.top+i == s.current)
+		}
+	}
+
+	hint, count := "Enter runs · arrows choose · Esc closes", fmt.Sprintf("%d of %d", s.current+1, len(s.found))
+	if len(s.found) == 0 {
+		hint, count = "No session, command or pull request matches that.", ""
+	}
+	s.hint.Set(hint, kit.Muted)
+	s.count.Set(count, kit.Muted)
+	y = at.Y + size.Height - footHeight - 2
+	kit.Put(s.hint, x+10, y, width-30-s.count.Width(), footHeight)
+	kit.Put(s.count, x+width-10-s.count.Width(), y, s.count.Width(), footHeight)
+}
+
+func (s *sheet) Scrolled(e *fyne.ScrollEvent) {
+	s.wheel -= e.Scrolled.DY / notch
+	steps := int(s.wheel)
+	s.wheel -= float32(steps)
+	s.top += steps
+	s.mark(s.current + steps)
+}
+
+// Tapped dismisses the sheet at a click beside the card.
+func (s *sheet) Tapped(e *fyne.PointEvent) {
+	at, size := e.Position.Subtract(s.card.Position()), s.card.Size()
+	if at.X < 0 || at.Y < 0 || at.X > size.Width || at.Y > size.Height {
+		s.dismiss()
+	} else {
+		s.canvas.Focus(s.field)
+	}
+}
+
+func (s *sheet) CreateRenderer() fyne.WidgetRenderer { return &s.parts }

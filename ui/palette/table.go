@@ -1,0 +1,195 @@
+// Package palette holds the one table of commands, which gives every window its
+// shortcuts, and the palette that searches it. It is for the UI thread only.
+package palette
+
+import (
+	"slices"
+	"strconv"
+
+	"fyne.io/fyne/v2"
+
+	"perch/internal/latest"
+	"perch/internal/pulls"
+	"perch/internal/workspace"
+	"perch/sessions"
+	"perch/ui/kit"
+	"perch/ui/present"
+)
+
+// The keys of the shortcuts that other windows name or take over.
+const (
+	OpenKey     = fyne.KeyP
+	NewKey      = fyne.KeyN
+	ZoomKey     = fyne.KeyZ
+	CloseKey    = fyne.KeyD
+	SettingsKey = fyne.KeyComma
+)
+
+// numbered is how many sessions have a digit.
+const numbered = 9
+
+// State is what the table is made from. None of it does I/O.
+type State interface {
+	Sessions() latest.Reader[[]sessions.Session]
+	Workspaces() latest.Reader[[]workspace.Workspace]
+	Membership() latest.Reader[workspace.Table]
+	PullsNamed(text string) []pulls.Pull
+}
+
+// Commands are what the table leads to. Each returns at once.
+type Commands interface {
+	present.AppCommands
+	Open(sessions.ID)
+	Zoom(sessions.ID)
+	NewSession()
+	NewSessionIn(workspace.ID)
+	Sleep(sessions.ID)
+	Close(id sessions.ID, answered func())
+	AddWorkspace()
+	EditWorkspace(workspace.ID)
+	RemoveWorkspace(workspace.ID)
+	ShowHub()
+	ShowSidebar()
+	ShowSettings()
+	ShowPill(on bool)
+	SignIn()
+	Quit()
+}
+
+// Origin is the window in which commands are given. The zero Origin is none.
+type Origin struct {
+	// Canvas is where the palette appears.
+	Canvas fyne.Canvas
+	// Session is the one that commands act on, if any.
+	Session sessions.ID
+	// Numbered are the sessions that the digits lead to. Nil stands for all.
+	Numbered []sessions.ID
+	// Show goes to a session. Without it, the session's own window opens.
+	Show func(sessions.ID)
+	// Own are the window's commands. Each replaces any that has its shortcut.
+	Own kit.Commands
+}
+
+// Palette makes the table, and shows it on request.
+type Palette struct {
+	App      fyne.App
+	State    State
+	Commands Commands
+	Perch    latest.Reader[present.App]
+	// Home is the user's folder, which is written as ~.
+	Home string
+
+	alone fyne.Window // holds the palette while no other window does
+}
+
+// Table returns every command as things stand: the sessions, the window's own, and then Perch's.
+func (p *Palette) Table(from Origin) kit.Commands {
+	if from.Show == nil {
+		from.Show = p.Commands.Open
+	}
+	list := p.State.Sessions().Get()
+	shared := slices.Concat(p.sessionCommands(from, list), p.workspaceCommands(), p.appCommands(from))
+	shared = slices.DeleteFunc(shared, func(c kit.Command) bool {
+		return c.Keys() != "" && slices.ContainsFunc(from.Own, func(own kit.Command) bool { return own.Keys() == c.Keys() })
+	})
+	return slices.Concat(p.destinations(from, list), from.Own, shared)
+}
+
+// destinations has a command for each session. Spare digits do nothing, rather than reach a terminal.
+func (p *Palette) destinations(from Origin, list []sessions.Session) (table kit.Commands) {
+	order := from.Numbered
+	if order == nil {
+		for _, s := range list {
+			order = append(order, s.ID)
+		}
+	}
+	digit := func(i int) fyne.KeyName { return fyne.KeyName(strconv.Itoa(i + 1)) }
+	for _, s := range list {
+		c := p.destination(from, s)
+		if i := slices.Index(order, s.ID); i >= 0 && i < numbered {
+			c.Chords = kit.On(digit(i))
+		}
+		table = append(table, c)
+	}
+	for i := len(order); i < numbered; i++ {
+		table = append(table, kit.Command{Chords: kit.On(digit(i)), Off: true})
+	}
+	return table
+}
+
+func (p *Palette) destination(from Origin, s sessions.Session) kit.Command {
+	place := present.Folder(s.Dir, p.Home)
+	if w, in := p.State.Membership().Get().Of(string(s.ID)); in {
+		place = w.Name
+	}
+	tone := present.ToneOf(s.Status.State)
+	return kit.Command{
+		Label: s.Name, Detail: present.Label(s.Status.State) + " · " + place,
+		Shape: kit.ToneShape(tone), Ink: kit.ToneColor(tone), Run: func() { from.Show(s.ID) },
+	}
+}
+
+func (p *Palette) sessionCommands(from Origin, list []sessions.Session) kit.Commands {
+	do := p.Commands
+	s, listed := find(list, from.Session)
+	next := nextWaiting(list, from.Session)
+	return kit.Commands{
+		{Label: "New session…", Chords: kit.On(NewKey), Run: do.NewSession},
+		{Label: "Next waiting session", Chords: kit.On(fyne.KeyJ), Off: next == "", Run: func() { from.Show(next) }},
+		{Label: "Zoom in the hub", Chords: kit.On(ZoomKey), Off: !listed, Run: func() { do.Zoom(s.ID) }},
+		{Label: "Put session to sleep", Detail: s.Name, Off: !listed || !s.CanSleep(), Run: func() { do.Sleep(s.ID) }},
+		{Label: "Close session", Detail: s.Name, Chords: kit.On(CloseKey), Off: !listed, Run: func() { do.Close(s.ID, nil) }},
+	}
+}
+
+func (p *Palette) workspaceCommands() kit.Commands {
+	do := p.Commands
+	table := kit.Commands{{Label: "Add workspace…", Run: do.AddWorkspace}}
+	for _, w := range p.State.Workspaces().Get() {
+		table = append(table,
+			kit.Command{Label: "New session in " + w.Name + "…", Run: func() { do.NewSessionIn(w.ID) }},
+			kit.Command{Label: "Edit workspace " + w.Name + "…", Run: func() { do.EditWorkspace(w.ID) }},
+			kit.Command{Label: "Remove workspace " + w.Name + "…", Run: func() { do.RemoveWorkspace(w.ID) }},
+		)
+	}
+	return table
+}
+
+func (p *Palette) appCommands(from Origin) kit.Commands {
+	do, perch := p.Commands, p.Perch.Get()
+	table := kit.Commands{
+		{Label: paletteLabel, Chords: kit.On(OpenKey), Run: func() { p.Show(from) }},
+		{Label: "Show the hub", Chords: kit.On(fyne.KeyH), Run: do.ShowHub},
+		{Label: "Show the sidebar", Run: do.ShowSidebar},
+		{Label: "Settings…", Chords: kit.On(SettingsKey), Run: do.ShowSettings},
+		{Label: "Sign in to sites in the browser", Run: do.SignIn},
+	}
+	pill := present.Command{Label: "Show the pill", Switch: true, On: perch.Pill, Run: func() { do.ShowPill(!perch.Pill) }}
+	for _, c := range slices.Concat(perch.Reopenings(do), []present.Command{pill}, perch.Commands(do)) {
+		command := kit.Command{Label: c.Label, Run: c.Run, Off: c.Run == nil}
+		if c.Switch && c.On {
+			command.Detail = "turn off"
+		} else if c.Switch {
+			command.Detail = "turn on"
+		}
+		table = append(table, command)
+	}
+	return append(table, kit.Command{Label: "Quit Perch", Run: do.Quit})
+}
+
+func find(list []sessions.Session, id sessions.ID) (sessions.Session, bool) {
+	if i := slices.IndexFunc(list, func(s sessions.Session) bool { return s.ID == id }); i >= 0 {
+		return list[i], true
+	}
+	return sessions.Session{}, false
+}
+
+// nextWaiting goes round the waiting sessions, from the one that has waited longest.
+func nextWaiting(list []sessions.Session, after sessions.ID) sessions.ID {
+	waiting := present.Entries(list)[:present.Count(list)[present.Waiting]]
+	if len(waiting) == 0 {
+		return ""
+	}
+	at := slices.IndexFunc(waiting, func(e present.Entry) bool { return e.ID == after })
+	return waiting[(at+1)%len(waiting)].ID
+}

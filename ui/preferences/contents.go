@@ -1,0 +1,101 @@
+package preferences
+
+import (
+	"errors"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"perch/internal/settings"
+)
+
+// contents lists every setting.
+func (f *form) contents() []section {
+	do := f.Commands
+	return []section{
+		newSection("GENERAL",
+			f.toggle("Start at login", "", func() bool { return f.Perch.Get().StartAtLogin }, func(_ *row, on bool) { do.SetStartAtLogin(on) }),
+			f.hotkey(),
+			f.flag("Do not disturb", "Mutes notifications. The badge still counts.", func(s *settings.Settings) *bool { return &s.DoNotDisturb }),
+			f.flag("Guard prompts", "Holds, once, a prompt that names another session’s pull request.", func(s *settings.Settings) *bool { return &s.GuardPrompts }),
+		),
+		newSection("SIDEBAR",
+			f.dock(),
+			f.flag("Compact tiles", "", func(s *settings.Settings) *bool { return &s.Sidebar.Compact }),
+			f.flag("Fold to a strip", "", func(s *settings.Settings) *bool { return &s.Sidebar.Folded }),
+			f.flag("Hide the sidebar", "Only while a tray icon offers the way back.", func(s *settings.Settings) *bool { return &s.Sidebar.Hidden }),
+			f.flag("Hide the pill", "It counts the waiting sessions, above other windows.", func(s *settings.Settings) *bool { return &s.Pill.Hidden }),
+		),
+		newSection("TERMINAL", f.font(), f.fontSize(), f.scrollback()),
+		newSection("BROWSER",
+			f.flag("Follow the selected session", "Brings its windows forward, and puts the others away.", func(s *settings.Settings) *bool { return &s.Browser.FollowSelection }),
+			f.button("Sign in to a site", "For sites that refuse a controlled browser. Tabs come back when you close it.", "Open browser", do.SignIn),
+		),
+		newSection("UPDATES",
+			f.flag("Check for updates automatically", "", func(s *settings.Settings) *bool { return &s.CheckForUpdates }),
+			f.button("Look for a newer version", "", "Check now", do.CheckForUpdate),
+		),
+	}
+}
+
+func (f *form) flag(label, help string, field func(*settings.Settings) *bool) *row {
+	isOn := func() bool {
+		s := f.Settings.Get()
+		return *field(&s)
+	}
+	return f.toggle(label, help, isOn, func(r *row, on bool) { r.save(func(s *settings.Settings) { *field(s) = on }) })
+}
+
+func (f *form) dock() *row {
+	docks := []settings.Dock{settings.DockLeft, settings.DockRight, settings.Floating}
+	return f.choice("Position", []string{"Left", "Right", "Floating"},
+		func() int { return slices.Index(docks, f.Settings.Get().Sidebar.Dock) },
+		func(r *row, i int) { r.save(func(s *settings.Settings) { s.Sidebar.Dock = docks[i] }) })
+}
+
+func (f *form) hotkey() *row {
+	r := f.entry("Hotkey", "From any program, goes to the session that has waited longest.", "None",
+		func(s settings.Settings) string { return string(s.Hotkey) },
+		func(r *row, text string) { r.save(func(s *settings.Settings) { s.Hotkey = settings.Hotkey(text) }) })
+	r.standingFault = f.HotkeyFault.Get
+	return r
+}
+
+func (f *form) font() *row {
+	return f.entry("Font", "An installed family.", "DejaVu Sans Mono (bundled)",
+		func(s settings.Settings) string { return s.Terminal.Font },
+		func(r *row, family string) {
+			f.Commands.CheckFont(family, func(err error) {
+				if r.setFault(err); err == nil {
+					r.save(func(s *settings.Settings) { s.Terminal.Font = family })
+				}
+			})
+		})
+}
+
+func (f *form) fontSize() *row {
+	return f.entry("Font size", "", "",
+		func(s settings.Settings) string { return strconv.FormatFloat(s.Terminal.FontSize, 'f', -1, 64) },
+		func(r *row, text string) {
+			size, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
+			if err != nil || math.IsNaN(size) {
+				r.setFault(errors.New("the size must be a number, such as 13 or 14.5"))
+				return
+			}
+			r.save(func(s *settings.Settings) { s.Terminal.FontSize = size })
+		})
+}
+
+func (f *form) scrollback() *row {
+	return f.entry("Scrollback", "In lines, for sessions started from now on.", "",
+		func(s settings.Settings) string { return strconv.Itoa(s.Terminal.Scrollback) },
+		func(r *row, text string) {
+			lines, err := strconv.Atoi(text)
+			if err != nil {
+				r.setFault(errors.New("the scrollback must be a whole number, such as 10000"))
+				return
+			}
+			r.save(func(s *settings.Settings) { s.Terminal.Scrollback = lines })
+		})
+}

@@ -1,0 +1,63 @@
+package terminal
+
+import (
+	"slices"
+
+	"perch/internal/vt"
+	"perch/sessions/keeper"
+)
+
+const (
+	// A cropped grid that is typed in asks for at least this much, so that Claude's dialogs keep their options.
+	leastCols, leastRows = 52, 24
+	// croppedText is the size of a cropped grid's text, as a share of the usual.
+	croppedText = 0.85
+)
+
+// wantedSize is what the grid asks for when it owns the session's size.
+func (g *grid) wantedSize() keeper.Size {
+	if !g.cropped {
+		return g.cells
+	}
+	return keeper.Size{Cols: max(g.cells.Cols, leastCols), Rows: max(g.cells.Rows, leastRows)}
+}
+
+// A digest picks what matters of a screen that is taller than its view:
+// the last lines with text, and the cursor's, with each gap closed to one line.
+type digest struct{ scratch []vt.Cell }
+
+// lines fills numbers, and returns the last line that matters.
+func (d *digest) lines(numbers []int, s screen) (last int) {
+	extent, cursor := s.Extent(), s.Cursor()
+	blank := func(n int) bool {
+		d.scratch = s.Line(n, d.scratch).Cells
+		hasText := slices.ContainsFunc(d.scratch, func(c vt.Cell) bool { return c.Text != "" && c.Text != " " })
+		return !hasText && (!cursor.Visible || n != cursor.Line)
+	}
+	last = extent.End - 1
+	if cursor.Visible {
+		last = min(last, cursor.Line+len(numbers)-1)
+	}
+	for last > extent.Top && blank(last) {
+		last--
+	}
+
+	picked := numbers[:0]
+	tooTall, afterGap := last-extent.Top >= len(numbers), false
+	for n := last; n >= extent.Top && len(picked) < len(numbers); n-- {
+		gap := tooTall && blank(n)
+		if !gap || !afterGap {
+			picked = append(picked, n)
+		}
+		afterGap = gap
+	}
+	slices.Reverse(picked)
+	countFrom(numbers[len(picked):], extent.End)
+	return last
+}
+
+func countFrom(numbers []int, first int) {
+	for i := range numbers {
+		numbers[i] = first + i
+	}
+}

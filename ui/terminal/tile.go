@@ -1,0 +1,167 @@
+package terminal
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/widget"
+
+	"perch/sessions"
+	"perch/sessions/keeper"
+	"perch/ui/glyph"
+	"perch/ui/kit"
+)
+
+// leastTileRows is the fewest in which a permission dialog still shows its question.
+const leastTileRows = 9
+
+// A Deck holds tiles, and hears what the user does to them.
+type Deck interface {
+	Canvas() fyne.Canvas
+	// Raise takes the keyboard back from a menu.
+	Raise()
+	// Table is every command, and Menu those to add to a tile's own.
+	Table() kit.Commands
+	Menu(sessions.ID) kit.Commands
+	// Selected is told that a tile has taken the keyboard.
+	Selected(sessions.ID)
+	ToggleZoom(sessions.ID)
+	ToggleTick(sessions.ID)
+	Scrolled(*fyne.ScrollEvent)
+}
+
+// A Tile is a session's terminal among others in one window. It shows a crop of the
+// screen, and leaves the session's size alone until it is typed in or zoomed.
+type Tile struct {
+	widget.BaseWidget
+	windows *Windows
+	deck    Deck
+	id      sessions.ID
+	pane    *pane
+	rim     *kit.Rim
+	// inFront says that the deck's window has the keyboard.
+	inFront bool
+}
+
+// NewTile returns a tile that is out of sight. It must be closed.
+func (w *Windows) NewTile(deck Deck, id sessions.ID) *Tile {
+	t := &Tile{windows: w, deck: deck, id: id, rim: kit.NewRim(kit.Line)}
+	t.pane = newPane(w.life, w.host, tileHolder{t})
+	t.pane.hidden, t.pane.cover = true, newCover(t)
+	t.pane.grid.cropped, t.pane.grid.watching = true, true
+	t.pane.grid.onBeat.Store(true)
+	t.pane.header.furnish(newCover(t), func() { deck.ToggleZoom(id) }, func() { deck.ToggleTick(id) })
+	t.ExtendBaseWidget(t)
+	w.tiles = append(w.tiles, t)
+	go t.pane.grid.pace(t.pane.life)
+	return t
+}
+
+// SmallestTile is the least size at which what is typed in a tile stays in sight.
+func (w *Windows) SmallestTile(c fyne.Canvas) fyne.Size {
+	at := w.host.geometry(w.host.Settings().Get().Terminal, true, c)
+	return at.room(keeper.Size{Cols: leastCols, Rows: leastTileRows}).AddWidthHeight(0, headerHeight)
+}
+
+// Close lets go of the session.
+func (t *Tile) Close() {
+	t.SetInFront(false)
+	t.pane.stop()
+	t.windows.tiles = slices.DeleteFunc(t.windows.tiles, func(other *Tile) bool { return other == t })
+}
+
+// Update shows the session as it is now, with its state in these words.
+func (t *Tile) Update(s sessions.Session, state string) { t.pane.update(s, state) }
+
+// SetNote puts a few words in the header, or with "" takes them away.
+func (t *Tile) SetNote(text string, ink kit.Token) {
+	t.pane.note, t.pane.noteInk = text, ink
+	t.pane.showDetail()
+}
+
+// SetTick shows a box to tick in the header, or with glyph.None, none.
+func (t *Tile) SetTick(box glyph.Shape) { t.pane.header.setTick(box) }
+
+// SetInSight connects to the session, or lets go of it and keeps the last frame.
+func (t *Tile) SetInSight(inSight bool) {
+	if t.pane.hidden == inSight {
+		t.pane.hidden = !inSight
+		t.pane.attach()
+	}
+}
+
+// SetZoomed makes the tile a whole terminal, or a crop again. In between it calls place
+// to move the tile, so that the session gets no size but the final one.
+func (t *Tile) SetZoomed(zoomed bool, place func()) {
+	g := t.pane.grid
+	if g.cropped != zoomed {
+		place()
+		return
+	}
+	t.Release()
+	g.cropped = !zoomed
+	place()
+	g.layout(g.Size())
+	shape := glyph.Expand
+	if zoomed {
+		shape = glyph.Shrink
+		g.takeSize()
+	}
+	t.pane.header.zoom.SetShape(shape)
+	t.pane.showDetail()
+	kit.Reveal(t, t.pane.cover, !zoomed)
+}
+
+// Release gives the session's size back to any other viewer. Only a new connection has none of its own.
+func (t *Tile) Release() {
+	if g := t.pane.grid; !g.watching {
+		g.watching = true
+		t.pane.attach()
+	}
+}
+
+// SetInFront says whether the deck's window has the keyboard.
+func (t *Tile) SetInFront(inFront bool) {
+	t.inFront = inFront
+	t.showFocus()
+}
+
+func (t *Tile) showFocus() {
+	g, ink := t.pane.grid, kit.Line
+	if g.focused {
+		ink = kit.Muted
+	}
+	t.rim.SetInk(ink)
+	g.onBeat.Store(!g.focused)
+	t.windows.setFocus(t.pane, g.focused && t.inFront)
+}
+
+// TakeKeyboard sends the keys to the session.
+func (t *Tile) TakeKeyboard() { t.pane.FocusGained() }
+
+// Drop pastes the paths of files.
+func (t *Tile) Drop(files []fyne.URI) { t.pane.drop(files) }
+
+// Commands are those of the terminal itself.
+func (t *Tile) Commands() kit.Commands { return slices.Concat(t.pane.commands()...) }
+
+// CreateRenderer implements fyne.Widget.
+func (t *Tile) CreateRenderer() fyne.WidgetRenderer {
+	return &kit.Parts{Of: []fyne.CanvasObject{t.pane, t.pane.cover, t.rim}, Place: func(size fyne.Size) {
+		t.pane.Resize(size)
+		t.rim.Resize(size)
+	}}
+}
+
+type tileHolder struct{ *Tile }
+
+func (h tileHolder) Canvas() fyne.Canvas { return h.deck.Canvas() }
+func (h tileHolder) raise()              { h.deck.Raise() }
+func (h tileHolder) table() kit.Commands { return h.deck.Table() }
+func (h tileHolder) menu() kit.Commands  { return h.deck.Menu(h.id) }
+
+func (h tileHolder) focusChanged() {
+	if h.showFocus(); h.pane.grid.focused {
+		h.deck.Selected(h.id)
+	}
+}
