@@ -9,7 +9,9 @@ import (
 	"perch/internal/browser"
 	"perch/internal/latest"
 	"perch/internal/placement"
+	"perch/internal/prompts"
 	"perch/internal/pulls"
+	"perch/internal/schedule"
 	"perch/internal/settings"
 	"perch/internal/workspace"
 	"perch/internal/worktree"
@@ -44,6 +46,9 @@ type Config struct {
 	Identities *Identities
 	// Dependents has a function for each other feature that keeps something by workspace.
 	Dependents []func(workspace.ID) []Dependent
+
+	Prompts   *prompts.Store
+	Scheduler *schedule.Scheduler
 }
 
 // Actions is safe for concurrent use.

@@ -19,7 +19,9 @@ import (
 	"perch/internal/browser"
 	"perch/internal/control"
 	"perch/internal/placement"
+	"perch/internal/prompts"
 	"perch/internal/pulls"
+	"perch/internal/schedule"
 	"perch/internal/settings"
 	"perch/internal/update"
 	"perch/internal/workspace"
@@ -104,10 +106,13 @@ func serve(ctx context.Context, home persist.Home, succession *succession) error
 		Browser: p.browser, OpenElsewhere: p.openElsewhere, Pulls: p.pulls,
 		Updates: succession.actions(stop), Autostart: loginItem(home, succession.executable),
 		Workspaces: p.workspaces, Worktrees: p.worktrees, Identities: p.identities,
+		Prompts: p.prompts, Scheduler: p.scheduler,
+		Dependents: []func(workspace.ID) []actions.Dependent{actions.PromptDependents(p.prompts)},
 	})
 	a.Report("saved sessions", p.sessions.Open(), "Check that no session is missing.")
 	defer p.sessions.Detach()
 	p.openWorkspaces(ctx, &background, a)
+	p.openPrompts(ctx, &background, a)
 	p.runBrowser(ctx, &background, a)
 	p.runPulls(ctx, &background, a)
 
@@ -116,7 +121,10 @@ func serve(ctx context.Context, home persist.Home, succession *succession) error
 			stop()
 			return
 		}
-		background.Go(func() { p.restore(ctx) })
+		background.Go(func() {
+			p.restore(ctx)
+			p.scheduler.Serve(ctx)
+		})
 		background.Go(func() { succession.watchReleases(ctx, a, log) })
 		control.Serve(ctx, listener, home, a, control.App{Version: version, PID: os.Getpid(), Headless: windows == nil})
 	})
@@ -143,6 +151,8 @@ type parts struct {
 	worktrees  *worktree.Store
 	identities *actions.Identities
 	browser    *browser.Browser
+	prompts    *prompts.Store
+	scheduler  *schedule.Scheduler
 	login      func() (launch.Env, error)
 	log        *slog.Logger
 }
@@ -162,6 +172,7 @@ func assemble(ctx context.Context, home persist.Home, executable, version string
 	p.login = sync.OnceValues(func() (launch.Env, error) { return LoginEnv(ctx, home) })
 	p.browser = p.newBrowser(home)
 	p.workspaces, p.worktrees = workspace.NewStore(home), worktree.NewStore(home)
+	p.prompts, p.scheduler = prompts.NewStore(home), schedule.New(home, schedule.SystemClock())
 	p.identities = actions.NewIdentities(home, p.workspaces, log)
 	p.sessions = sessions.NewManager(sessions.Config{
 		Home: home, Executable: executable, Launcher: launcher, Version: version, Env: p.env, Log: log,

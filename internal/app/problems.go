@@ -21,6 +21,7 @@ func (p parts) watchForProblems(ctx context.Context, background *sync.WaitGroup,
 	}
 	relay("settings", p.settings.Fault(), "Mend or remove the file. Until then, changes to settings are not saved.")
 	relay("saving", p.sessions.SaveError(), "Sessions keep running, but changes to the list are not saved until this is mended.")
+	relay("schedules", p.scheduler.SaveError(), "No scheduled run starts until this is mended.")
 
 	background.Go(func() {
 		if err := p.settings.Watch(ctx); err != nil {

@@ -122,6 +122,7 @@ func routes(a *actions.Actions, app App) http.Handler {
 	routeUpdates(mux, a)
 	routeWorkspaces(mux, a)
 	routeBrowser(mux, a)
+	routePrompts(mux, a)
 	return mux
 }
 

@@ -1,0 +1,91 @@
+package actions
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"perch/internal/latest"
+	"perch/internal/prompts"
+	"perch/internal/schedule"
+	"perch/sessions"
+	"perch/sessions/status"
+)
+
+// Schedules is each prompt's next slot and history, under schedule.Job of its id. It does no I/O.
+func (a *Actions) Schedules() latest.Reader[schedule.Book] { return a.config.Scheduler.Book() }
+
+// LocalTime is the time in the zone that the machine is in at present.
+func (a *Actions) LocalTime() time.Time { return a.config.Scheduler.Now() }
+
+// RunNow runs a scheduled prompt as its schedule would, without using up the next slot.
+func (a *Actions) RunNow(ctx context.Context, id prompts.ID) (schedule.Run, error) {
+	p, err := a.FindPrompt(string(id))
+	if err != nil {
+		return schedule.Run{}, err
+	}
+	return a.config.Scheduler.RunNow(ctx, schedule.Job(p.ID)), nil
+}
+
+// OpenSchedules loads the schedules of the saved prompts, once those and the sessions are loaded. It runs none.
+func (a *Actions) OpenSchedules() error {
+	err := a.config.Scheduler.Open(promptRunner{a})
+	a.config.Scheduler.SetRules(a.rules)
+	return err
+}
+
+func (a *Actions) rules() map[schedule.Job]schedule.Rule {
+	rules := map[schedule.Job]schedule.Rule{}
+	for _, p := range a.Prompts().Get() {
+		var rule schedule.Rule
+		if !p.Paused {
+			rule, _ = RuleOf(p) // only an edit of the file leaves a fault, which the prompt's row shows
+		}
+		rules[schedule.Job(p.ID)] = rule
+	}
+	return rules
+}
+
+// promptRunner gives the scheduler the same actions that the user has.
+type promptRunner struct{ a *Actions }
+
+func (promptRunner) NewSession() string { return string(sessions.NewID()) }
+
+func (r promptRunner) Start(ctx context.Context, job schedule.Job, session string) error {
+	if id, err := r.a.startPrompt(ctx, PromptStart{Prompt: prompts.ID(job)}, sessions.ID(session)); id == "" {
+		return err
+	}
+	return nil // at worst its folder is not among the recent ones
+}
+
+func (r promptRunner) Retire(ctx context.Context, session string) {
+	_ = r.a.Close(ctx, sessions.ID(session)) // the user may have been quicker
+}
+
+func (r promptRunner) Standing(session string) schedule.Standing {
+	list := r.a.Sessions().Get()
+	i := slices.IndexFunc(list, func(s sessions.Session) bool { return string(s.ID) == session })
+	if i < 0 {
+		return schedule.Standing{Phase: schedule.Gone}
+	}
+	phase, cause := phaseOf(list[i])
+	return schedule.Standing{Phase: phase, Cause: cause, Used: list[i].Status.Used}
+}
+
+func phaseOf(session sessions.Session) (phase schedule.Phase, cause string) {
+	switch s := session.Status; {
+	case s.State == status.Starting:
+		return schedule.Starting, ""
+	case s.State.Waiting():
+		return schedule.Waiting, ""
+	case session.Occupied(), len(session.Queue) > 0 && !s.Ended:
+		return schedule.Working, ""
+	case s.State == status.Error && s.Ended:
+		return schedule.Broken, s.Tail
+	case s.State == status.Error:
+		return schedule.Broken, "the turn failed: " + s.Tail
+	case s.State == status.Finished, s.Steps > 1: // a turn that the user watched leaves it idle; starting up is the first step
+		return schedule.Done, ""
+	}
+	return schedule.Broken, "it was cut off before it finished"
+}

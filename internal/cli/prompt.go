@@ -1,0 +1,204 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"perch/internal/actions"
+	"perch/internal/control"
+	"perch/internal/prompts"
+	"perch/internal/schedule"
+	"perch/persist"
+	"perch/sessions"
+)
+
+func (c *commands) prompt() *cobra.Command {
+	return group("prompt", "Save prompts, and run them by name or on a schedule",
+		c.addPrompt(), c.listPrompts(), c.setPrompt(), c.runPrompt(), c.removePrompt())
+}
+
+// composing completes cmd as one that takes a name, flags that describe a prompt, and Claude's
+// arguments after --. It saves the prompt that base returns, with what was given.
+func (c *commands) composing(cmd *cobra.Command, base func(ctx context.Context, name string) (prompts.Prompt, error)) *cobra.Command {
+	flags := cmd.Flags()
+	flags.String("text", "", "what to ask; {{name}} or {{name=default}} is filled in at each start")
+	flags.String("file", "", "read the text from this `file`")
+	flags.String("workspace", "", "the `name` of the workspace that it is for; by default all")
+	flags.String("schedule", "", "`when` it runs by itself: hourly :15, daily 03:00, weekdays 08:30, weekly mon 09:00, or five cron fields")
+	flags.Bool("worktree", false, "start in a fresh worktree each time")
+	flags.Bool("paused", false, "hold its schedule; --paused=false starts it again")
+	_ = cmd.RegisterFlagCompletionFunc("workspace", c.completeWorkspace)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		var own []string
+		dash := cmd.ArgsLenAtDash()
+		if dash >= 0 {
+			args, own = args[:dash], args[dash:]
+		}
+		switch {
+		case len(args) != 1:
+			return misuse("one name goes before --, not %d; quote a name or a schedule that has spaces", len(args))
+		case flags.Changed("text") && flags.Changed("file"):
+			return misuse("give --text or --file, not both")
+		}
+		p, err := base(cmd.Context(), args[0])
+		if err != nil {
+			return err
+		}
+		if dash >= 0 {
+			p.Args = own
+		}
+		if err := applyPromptFlags(cmd, &p); err != nil {
+			return err
+		}
+		_, err = control.SavePrompt.Call(cmd.Context(), c.home, p)
+		return err
+	}
+	return cmd
+}
+
+func applyPromptFlags(cmd *cobra.Command, p *prompts.Prompt) error {
+	flags := cmd.Flags()
+	for name, field := range map[string]*string{"name": &p.Name, "text": &p.Text, "workspace": &p.Workspace, "schedule": &p.Schedule} {
+		if flags.Changed(name) {
+			*field = flags.Lookup(name).Value.String()
+		}
+	}
+	for name, field := range map[string]*bool{"worktree": &p.Worktree, "paused": &p.Paused} {
+		if flags.Changed(name) {
+			*field, _ = flags.GetBool(name) // it is one
+		}
+	}
+	if !flags.Changed("file") {
+		return nil
+	}
+	text, err := os.ReadFile(flags.Lookup("file").Value.String())
+	if err == nil {
+		text, err = persist.Text(text)
+	}
+	p.Text = string(text)
+	return err
+}
+
+func (c *commands) addPrompt() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "add NAME --text TEXT [-- CLAUDE_ARGS...]", Short: "Save a prompt",
+		Example: "  perch prompt add review --text 'Review pull request {{number}}'\n" +
+			"  perch prompt add sweep --text 'Update the dependencies' --workspace orchard --worktree --schedule 'daily 03:00'",
+	}
+	return c.composing(cmd, func(ctx context.Context, name string) (prompts.Prompt, error) {
+		if !cmd.Flags().Changed("text") && !cmd.Flags().Changed("file") {
+			return prompts.Prompt{}, misuse("a prompt needs --text or --file")
+		}
+		return prompts.Prompt{Name: name}, c.ensureApp(ctx)
+	})
+}
+
+func (c *commands) setPrompt() *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "set NAME [-- CLAUDE_ARGS...]", Short: "Change what is given; an empty --schedule removes it", ValidArgsFunction: c.completePrompt,
+	}
+	cmd.Flags().String("name", "", "a new name")
+	return c.composing(cmd, c.findPrompt)
+}
+
+func (c *commands) findPrompt(ctx context.Context, name string) (prompts.Prompt, error) {
+	if err := c.ensureApp(ctx); err != nil {
+		return prompts.Prompt{}, err
+	}
+	return control.FindPrompt.Call(ctx, c.home, name)
+}
+
+func (c *commands) runPrompt() *cobra.Command {
+	var start actions.PromptStart
+	var values []string
+	cmd := &cobra.Command{
+		Use: "run NAME", Short: "Start a session from a prompt and print its id",
+		Long: "Start a session from a prompt and print its id.\n\n" +
+			"A scheduled prompt runs as its schedule would run it, unless --set makes it a start of your own.",
+		Example: "  perch prompt run review --set number=418",
+		Args:    cobra.ExactArgs(1), ValidArgsFunction: c.completePrompt,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			for _, value := range values {
+				field, text, ok := strings.Cut(value, "=")
+				if !ok {
+					return misuse("--set takes NAME=VALUE, not %q", value)
+				}
+				start.Values = append(start.Values, prompts.Value{Field: field, Text: text})
+			}
+			p, err := c.findPrompt(cmd.Context(), args[0])
+			switch {
+			case err != nil:
+				return err
+			case p.Workspace != "" && start.Workspace != "":
+				return fmt.Errorf("the prompt %q has a workspace of its own; leave out --workspace", p.Name)
+			case p.Schedule != "" && len(values) == 0:
+				return c.runNow(cmd.Context(), p)
+			}
+			return c.startPrompt(cmd.Context(), p, start)
+		},
+	}
+	cmd.Flags().StringArrayVar(&values, "set", nil, "fill in a placeholder, as `NAME=VALUE`")
+	cmd.Flags().StringVar(&start.Workspace, "workspace", "", "the `name` of where a prompt for all workspaces starts; by default the current folder")
+	_ = cmd.RegisterFlagCompletionFunc("workspace", c.completeWorkspace)
+	return cmd
+}
+
+func (c *commands) runNow(ctx context.Context, p prompts.Prompt) error {
+	run, err := control.RunNow.Call(ctx, c.home, p.ID)
+	if err != nil {
+		return err
+	}
+	if run.Session != "" {
+		fmt.Fprintln(c.Out, run.Session)
+		c.warnOfNotes(ctx, sessions.ID(run.Session))
+	}
+	if run.Outcome != schedule.Started {
+		return fmt.Errorf("%s: %s", run.Outcome, run.Reason)
+	}
+	return nil
+}
+
+func (c *commands) startPrompt(ctx context.Context, p prompts.Prompt, start actions.PromptStart) (err error) {
+	_, err = p.Fill(start.Values)
+	if unfilled, ok := errors.AsType[prompts.UnfilledError](err); ok {
+		return fmt.Errorf("%w; give it with --set '%s=VALUE'", err, unfilled.Field)
+	}
+	start.Prompt = p.ID
+	if start.Dir, err = os.Getwd(); err != nil {
+		return err
+	}
+	s, err := control.StartPrompt.Call(ctx, c.home, start)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintln(c.Out, s.ID)
+	c.warnOfNotes(ctx, s.ID)
+	return launchFailure(s)
+}
+
+func (c *commands) removePrompt() *cobra.Command {
+	return &cobra.Command{
+		Use: "rm NAME", Short: "Forget a prompt and its history; its sessions stay",
+		Args: cobra.ExactArgs(1), ValidArgsFunction: c.completePrompt,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			p, err := c.findPrompt(cmd.Context(), args[0])
+			if err == nil {
+				_, err = control.RemovePrompt.Call(cmd.Context(), c.home, p.ID)
+			}
+			return err
+		},
+	}
+}
+
+func (c *commands) completePrompt(cmd *cobra.Command, _ []string, _ string) (names []string, _ cobra.ShellCompDirective) {
+	list, _ := control.Prompts.Call(cmd.Context(), c.home, control.None{}) // no app, no offers
+	for _, item := range list {
+		names = append(names, item.Prompt.Name)
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
+}

@@ -1,0 +1,90 @@
+package cli
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"perch/internal/control"
+	"perch/internal/prompts"
+	"perch/internal/schedule"
+)
+
+// listedPrompt is a prompt in `perch prompt ls --json`. Scripts depend on these names.
+type listedPrompt struct {
+	ID          prompts.ID  `json:"id"`
+	Name        string      `json:"name"`
+	Text        string      `json:"text"`
+	Workspace   string      `json:"workspace"`
+	Worktree    bool        `json:"worktree"`
+	Args        []string    `json:"args"`
+	Schedule    string      `json:"schedule"`
+	Paused      bool        `json:"paused"`
+	Fault       string      `json:"fault"`
+	NextRun     *time.Time  `json:"next_run"`
+	LastSuccess *time.Time  `json:"last_success"`
+	Runs        []listedRun `json:"runs"`
+}
+
+type listedRun struct {
+	At       time.Time        `json:"at"`
+	Outcome  schedule.Outcome `json:"outcome"`
+	Reason   string           `json:"reason"`
+	Slot     *time.Time       `json:"slot"`
+	Missed   int              `json:"missed"`
+	Session  string           `json:"session"`
+	Finished *time.Time       `json:"finished"`
+}
+
+func (c *commands) listPrompts() *cobra.Command {
+	return listing[control.ListedPrompt, listedPrompt]{
+		call: control.Prompts, none: "No saved prompts. Add one with perch prompt add NAME --text TEXT.",
+		row: promptRow, heading: "NAME\tWORKSPACE\tSCHEDULE\tNEXT\tLAST", cells: promptCells,
+	}.command(c, "ls", "List the saved prompts")
+}
+
+func promptRow(item control.ListedPrompt) listedPrompt {
+	p, runs := item.Prompt, []listedRun{}
+	for _, run := range item.Record.Runs {
+		runs = append(runs, listedRun{
+			At: run.At.Truncate(time.Second), Outcome: run.Outcome, Reason: run.Reason,
+			Slot: orNull(run.Slot), Missed: run.Missed, Session: run.Session, Finished: orNull(run.Finished),
+		})
+	}
+	return listedPrompt{
+		ID: p.ID, Name: p.Name, Text: p.Text, Workspace: item.Workspace, Worktree: p.Worktree, Args: orEmpty(p.Args),
+		Schedule: p.Schedule, Paused: p.Paused, Fault: item.Fault,
+		NextRun: orNull(item.Record.Next), LastSuccess: orNull(item.Record.LastSuccess), Runs: runs,
+	}
+}
+
+func orNull(t time.Time) *time.Time {
+	if t.IsZero() {
+		return nil
+	}
+	return new(t.Truncate(time.Second))
+}
+
+func promptCells(item control.ListedPrompt) []string {
+	const layout = "Mon 2 Jan 15:04"
+	p, record := item.Prompt, item.Record
+	workspace, next, last := "(all)", "", ""
+	if p.Workspace != "" {
+		workspace = cmp.Or(item.Workspace, "(removed)")
+	}
+	switch {
+	case item.Fault != "":
+		next = "never: " + item.Fault
+	case p.Paused:
+		next = "paused"
+	case !record.Next.IsZero():
+		next = record.Next.Format(layout)
+	}
+	if n := len(record.Runs); n > 0 {
+		run := record.Runs[n-1]
+		last = strings.TrimSuffix(run.At.Format(layout)+" "+string(run.Outcome)+": "+run.Reason, ": ")
+	}
+	return []string{p.Name, workspace, p.Schedule, next, last}
+}

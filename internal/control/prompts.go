@@ -1,0 +1,59 @@
+package control
+
+import (
+	"context"
+	"net/http"
+
+	"perch/internal/actions"
+	"perch/internal/prompts"
+	"perch/internal/schedule"
+	"perch/sessions"
+)
+
+// The calls about saved prompts. A string is one as the user named it.
+const (
+	Prompts      Method[None, []ListedPrompt]                  = "prompts"
+	FindPrompt   Method[string, prompts.Prompt]                = "find-prompt"
+	SavePrompt   Method[prompts.Prompt, prompts.Prompt]        = "save-prompt"
+	RemovePrompt Method[prompts.ID, None]                      = "remove-prompt"
+	StartPrompt  Method[actions.PromptStart, sessions.Session] = "start-prompt"
+	RunNow       Method[prompts.ID, schedule.Run]              = "run-now"
+)
+
+// ListedPrompt is a prompt in the result of Prompts.
+type ListedPrompt struct {
+	Prompt prompts.Prompt
+	Record schedule.Record
+	// Workspace is the name of its own, if that still exists.
+	Workspace string
+	// Fault is why its schedule cannot run, if it cannot.
+	Fault string
+}
+
+func routePrompts(mux *http.ServeMux, a *actions.Actions) {
+	handle(mux, Prompts, func(context.Context, None) ([]ListedPrompt, error) { return listPrompts(a), nil })
+	handle(mux, FindPrompt, func(_ context.Context, ref string) (prompts.Prompt, error) { return a.FindPrompt(ref) })
+	handle(mux, SavePrompt, a.SavePrompt)
+	handle(mux, RemovePrompt, func(ctx context.Context, id prompts.ID) (None, error) { return None{}, a.RemovePrompt(ctx, id) })
+	handle(mux, RunNow, a.RunNow)
+	handle(mux, StartPrompt, func(ctx context.Context, start actions.PromptStart) (sessions.Session, error) {
+		id, err := a.StartPrompt(ctx, start)
+		if err != nil {
+			return sessions.Session{}, err
+		}
+		return a.Find(string(id))
+	})
+}
+
+func listPrompts(a *actions.Actions) (listed []ListedPrompt) {
+	book := a.Schedules().Get()
+	for _, p := range a.Prompts().Get() {
+		w, _ := a.FindWorkspace(p.Workspace)
+		item := ListedPrompt{Prompt: p, Record: book.Records[schedule.Job(p.ID)], Workspace: w.Name}
+		if _, err := actions.RuleOf(p); err != nil {
+			item.Fault = err.Error()
+		}
+		listed = append(listed, item)
+	}
+	return listed
+}

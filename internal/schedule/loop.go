@@ -1,0 +1,116 @@
+package schedule
+
+import (
+	"context"
+	"sync"
+	"time"
+)
+
+const (
+	// glance is the longest wait between looks at the clock. Timers stand still while
+	// the machine sleeps, and hear nothing of a new date or zone.
+	glance = 30 * time.Second
+	// stagger spaces out runs that are due together, each of which takes a core for a moment.
+	stagger = 2 * time.Second
+)
+
+// Serve runs the jobs at their slots until ctx ends. With no rules it never wakes.
+func (s *Scheduler) Serve(ctx context.Context) {
+	var launches sync.WaitGroup
+	defer launches.Wait()
+	for looked := s.Now(); ctx.Err() == nil; {
+		_, observed := s.observed.Next()
+		now := s.Now()
+		s.adjust(looked, now)
+		book, changed := s.book.Next()
+		looked = now
+		switch next := s.survey(book, now); {
+		case next.job != "":
+			if run, previous := s.decide(next.job, now, true); run.Launching {
+				launches.Go(func() { s.launch(ctx, next.job, run, previous) })
+				wait(ctx, time.After(stagger), nil, nil)
+			}
+		case next.held:
+			wait(ctx, time.After(min(glance, next.slot.Sub(now))), changed, observed)
+		case next.planned:
+			looked = s.rest(ctx, now, next.slot, changed)
+		default:
+			wait(ctx, nil, changed, nil)
+		}
+	}
+}
+
+// outlook is what there is to do.
+type outlook struct {
+	// job is the one that has been due for longest, if any can be decided now.
+	job Job
+	// held says that one is due, but its last session has yet to show how it stands.
+	held bool
+	// planned says that there are slots to come. slot is the first, or a day away at most.
+	planned bool
+	slot    time.Time
+}
+
+func (s *Scheduler) survey(book Book, now time.Time) outlook {
+	o := outlook{slot: now.Add(24 * time.Hour)}
+	var oldest time.Time
+	for job, rule := range book.Rules {
+		switch record := book.Records[job]; {
+		case rule.IsZero() || record.Next.IsZero():
+		case !record.due(now):
+			if o.planned = true; record.Next.Before(o.slot) {
+				o.slot = record.Next
+			}
+		case s.runner.Standing(record.Current().Session).Phase == Starting:
+			o.held = true
+		case o.job == "" || record.Next.Before(oldest):
+			o.job, oldest = job, record.Next
+		}
+	}
+	return o
+}
+
+// rest returns when there may be something to do, with the time of its last look that found nothing.
+// A look costs the same however many jobs there are.
+func (s *Scheduler) rest(ctx context.Context, now, until time.Time, changed <-chan struct{}) (looked time.Time) {
+	for looked = now; wait(ctx, time.After(min(glance, until.Sub(looked))), changed, nil); looked = now {
+		if now = s.Now(); !now.Before(until) || now.Before(looked) || now.Location() != looked.Location() {
+			break
+		}
+	}
+	return looked
+}
+
+// wait reports whether it was the timer that ended it.
+func wait(ctx context.Context, timer <-chan time.Time, changed, observed <-chan struct{}) bool {
+	select {
+	case <-timer:
+		return true
+	case <-changed:
+	case <-observed:
+	case <-ctx.Done():
+	}
+	return false
+}
+
+// adjust brings every plan into line with the zone and the date.
+func (s *Scheduler) adjust(looked, now time.Time) {
+	s.change(func(book *Book) (changed bool) {
+		book.Zone = now.Location()
+		for job, rule := range book.Rules {
+			record := book.Records[job]
+			if rule.IsZero() || record.Next.IsZero() {
+				continue
+			}
+			plan, lost := record.adjusted(rule, looked, now)
+			if plan == record.Plan {
+				continue
+			}
+			if record.Plan = plan; !lost.IsZero() {
+				record = record.with(Run{At: now, Slot: lost, Outcome: Skipped, Reason: "the time zone changed, and jumped over it"})
+			}
+			book.Records[job], changed = record, true
+		}
+		return changed
+	})
+}
