@@ -151,7 +151,7 @@ func (f *fakeChromium) start(ctx context.Context, _ string, args ...string) (fun
 	}
 	ctx, f.closeSignIn = context.WithCancel(ctx)
 	f.signInArguments = args
-	return func() error { <-ctx.Done(); return nil }, nil
+	return func() error { <-ctx.Done(); return ctx.Err() }, nil
 }
 
 func (f *fakeChromium) serve(conn net.Conn) {

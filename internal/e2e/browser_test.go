@@ -26,7 +26,7 @@ func TestEachSessionHasOnlyItsOwnTabsThroughARestartAndACrash(t *testing.T) {
 	b.open(pears, "bosc")
 	b.open(apples, "fuji", "cox", "gala")
 	b.open(pears, "anjou")
-	visit := func(s rig.Session, pages ...string) desktop.Window {
+	visit := func(s rig.Session, pages ...string) {
 		b.turnTo(bare)
 		b.awaitWindows(0)
 		b.Perch("focus", s.ID)
@@ -34,7 +34,6 @@ func TestEachSessionHasOnlyItsOwnTabsThroughARestartAndACrash(t *testing.T) {
 		window := b.awaitWindows(1)[0]
 		b.Desktop.AwaitFocus(s.WindowTitle())
 		b.expectStrip(window, pages...)
-		return window
 	}
 	visit(pears, "bosc", "anjou")
 	visit(apples, "gala", "fuji", "cox")
@@ -66,8 +65,11 @@ func TestClosingATabForgetsItAndClosingTheWindowDoesNot(t *testing.T) {
 	terminal := openTerminal(t, b.Rig, s, magenta)
 	terminal.Resize(image.Pt(600, 500))
 	b.Desktop.Run("xdotool", "windowmove", "--sync", terminal.ID(), "300", "100")
-	link := desktop.Centre(awaitShade(t, terminal, magenta))
-	b.Desktop.Run("xdotool", "mousemove", strconv.Itoa(link.X), strconv.Itoa(link.Y), "keydown", "ctrl", "click", "1", "keyup", "ctrl")
+	await.Until(t, "the click to hit the link", func() bool { // the window may still be moving
+		link := desktop.Centre(awaitShade(t, terminal, magenta))
+		b.Desktop.Run("xdotool", "mousemove", strconv.Itoa(link.X), strconv.Itoa(link.Y), "keydown", "ctrl", "click", "1", "keyup", "ctrl")
+		return await.Within(lull, func() bool { return b.tabs(s) != "" })
+	})
 	window := b.Desktop.AwaitFocus(tabbedTitle("gala"))
 	if window.Bounds().Overlaps(terminal.Bounds()) {
 		t.Errorf("the window at %v covers its terminal at %v", window.Bounds(), terminal.Bounds())
