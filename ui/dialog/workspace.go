@@ -14,7 +14,7 @@ import (
 )
 
 const (
-	formWidth             = 560
+	formWidth             = 496
 	labelWidth            = 128
 	fieldHeight, fieldGap = 32, 8
 )

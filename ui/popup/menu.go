@@ -16,8 +16,6 @@ const (
 	menuPadding = 5
 	itemHeight  = 28
 	ruleHeight  = 9
-	// longestMenu keeps a menu on the screen. The rest go under More.
-	longestMenu = 24
 )
 
 // Item is a command in a menu.
@@ -54,17 +52,17 @@ func NewMenu(overlay native.Overlay, after kit.After) *Menu {
 // keyboard still its own, it calls closed, which should pass the keyboard on.
 func (m *Menu) Open(items []Item, at image.Point, closed func()) {
 	m.at = at
-	m.show([][]Item{items})
+	room := m.room()
+	if m.show([][]Item{items}); m.room() != room { // a window's scale is not known until it is first shown
+		m.show(m.path)
+	}
 	m.pane.Borrow(closed)
 }
 
 // show shows the last menu of a path.
 func (m *Menu) show(path [][]Item) {
 	m.path, m.lines, m.current = path, nil, -1
-	items := path[len(path)-1]
-	if len(items) > longestMenu {
-		items = append(items[:longestMenu-1:longestMenu-1], Item{Label: "More", Apart: true, Items: items[longestMenu-1:]})
-	}
+	items := within(path[len(path)-1], m.room())
 	var objects []fyne.CanvasObject
 	y := float32(menuPadding)
 	for i, item := range items {
@@ -85,6 +83,27 @@ func (m *Menu) show(path [][]Item) {
 		y += itemHeight
 	}
 	m.pane.Show(objects, fyne.NewSize(menuWidth, y+menuPadding), image.Rectangle{Min: m.at, Max: m.at})
+}
+
+// room is the height that the screen has for items.
+func (m *Menu) room() float32 {
+	o := m.pane.overlay
+	return float32(o.WorkArea(m.at).Dy())/o.Window().Canvas().Scale() - 2*menuPadding
+}
+
+// within puts the items for which there is no room under one that leads to them.
+func within(items []Item, room float32) []Item {
+	fitting := 0
+	for i, item := range items {
+		if room -= itemHeight; item.Apart {
+			room -= ruleHeight
+		}
+		if room < 0 && fitting > 0 {
+			return append(items[:fitting:fitting], Item{Label: "More", Items: items[fitting:]})
+		}
+		fitting = i
+	}
+	return items
 }
 
 // IsOpen reports whether the menu is showing.

@@ -9,6 +9,7 @@ import (
 	"perch/internal/transcript"
 	"perch/ui/glyph"
 	"perch/ui/kit"
+	"perch/ui/palette"
 	"perch/ui/popup"
 	"perch/ui/present"
 )
@@ -82,7 +83,7 @@ func newHeader(s *Sidebar) *header {
 		return popup.Note{Title: "New session", Footnote: kit.ChordLabel("N")}
 	})
 	h.search = button(glyph.Search, s.commands.ShowPalette, func() popup.Note {
-		return popup.Note{Title: "Search sessions and commands", Footnote: kit.ChordLabel(paletteKey)}
+		return popup.Note{Title: "Search sessions and commands", Footnote: kit.ChordLabel(palette.OpenKey)}
 	})
 	h.hub = button(glyph.Grid, s.commands.ShowHub, func() popup.Note {
 		return popup.Note{Title: "Open the hub", Footnote: kit.ChordLabel(hubKey)}

@@ -9,17 +9,18 @@ import (
 
 	"perch/ui/kit"
 	"perch/ui/native"
+	"perch/ui/palette"
 	"perch/ui/present"
 )
 
-const paletteKey, hubKey = fyne.KeyP, fyne.KeyO
+const hubKey = fyne.KeyO
 
 func (s *Sidebar) bindKeys(c fyne.Canvas) {
 	c.SetOnTypedKey(s.typedKey)
 	bind := func(key fyne.KeyName, do func()) { c.AddShortcut(kit.Chord(key), func(fyne.Shortcut) { do() }) }
 	bind(fyne.KeyN, s.newSessionAtCursor)
-	bind(paletteKey, s.commands.ShowPalette)
-	bind(fyne.KeyComma, s.commands.ShowSettings)
+	bind(palette.OpenKey, s.commands.ShowPalette)
+	bind(palette.SettingsKey, s.commands.ShowSettings)
 	bind(hubKey, s.commands.ShowHub)
 	bind(fyne.KeyQ, s.commands.Quit)
 	bind(fyne.KeyR, func() { s.beginReply(s.cursor, true) })

@@ -3,10 +3,9 @@ package sidebar
 import (
 	"image"
 
-	"fyne.io/fyne/v2"
-
 	"perch/internal/settings"
 	"perch/ui/kit"
+	"perch/ui/palette"
 	"perch/ui/popup"
 	"perch/ui/present"
 )
@@ -43,10 +42,10 @@ func (s *Sidebar) sidebarItems() []popup.Item {
 	items = appendCommands(items, s.app.Reopenings(s.commands), false)
 	items = append(items, []popup.Item{
 		{Label: "Add workspace…", Run: s.commands.AddWorkspace},
-		{Label: "Search…", Keys: kit.ChordLabel(paletteKey), Apart: true, Run: s.commands.ShowPalette},
+		{Label: "Search…", Keys: kit.ChordLabel(palette.OpenKey), Apart: true, Run: s.commands.ShowPalette},
 		{Label: "Open the hub", Keys: kit.ChordLabel(hubKey), Run: s.commands.ShowHub},
 		{Label: "Sign in to a site…", Run: s.commands.SignIn},
-		{Label: "Settings…", Keys: kit.ChordLabel(fyne.KeyComma), Run: s.commands.ShowSettings},
+		{Label: "Settings…", Keys: kit.ChordLabel(palette.SettingsKey), Run: s.commands.ShowSettings},
 	}...)
 	items = appendCommands(items, s.footer.commands(), true)
 	items = appendCommands(items, s.app.Commands(s.commands), true)

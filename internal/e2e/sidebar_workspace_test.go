@@ -1,0 +1,97 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"image"
+	"os"
+	"strings"
+	"testing"
+
+	"perch/internal/e2e/await"
+	"perch/internal/e2e/desktop"
+	"perch/internal/e2e/rig"
+)
+
+const cardTitle = "Perch card"
+
+func TestAWorkspaceAndAWorktreeComeAndGoByKeyboard(t *testing.T) {
+	t.Parallel()
+	r := puppetRig(t, fullDesktop())
+	dir := r.Project("orchard")
+	seed := r.Command(t.Context(), "sh", "-ec", "git init -q -b main; git -c user.name=Ada -c user.email=ada@example.com commit -q --allow-empty -m Plant")
+	seed.Dir = dir
+	await.Must(t, seed.Run())
+	listed := func() bool { return strings.Contains(r.Perch("workspace", "ls"), "Cider") }
+
+	summon(r)
+	r.Desktop.Key("F10")
+	r.Desktop.AwaitFocus(menuTitle)
+	r.Desktop.Key("Down", "Down", "Return")
+	form := r.Desktop.AwaitFocus("Add workspace")
+	r.Desktop.Type(dir + "\tCider")
+	r.Desktop.Key("Return")
+	await.Until(t, "the workspace to be saved", func() bool { return !form.Visible() && listed() })
+
+	summon(r)
+	r.Desktop.Key("Home", "ctrl+shift+n")
+	picker := r.Desktop.AwaitFocus("New session")
+	r.Desktop.Key("ctrl+shift+b")
+	r.Desktop.Type("pears..")
+	r.Desktop.Key("Return")
+	await.Until(t, "the branch's name to be refused", func() bool { return red.in(picker.Capture()) })
+	r.Desktop.Key("BackSpace", "BackSpace", "Return")
+	s := await.Value(t, "a session in the worktree", func() (rig.Info, bool) {
+		list := append(r.List(), rig.Info{})
+		return list[0], strings.Contains(list[0].Dir, "pears")
+	})
+	r.Desktop.AwaitFocus(s.Name + " - Perch")
+	await.Until(t, "the stand-in to leave a file there", func() bool { _, err := os.Stat(s.Dir + "/settings.json"); return err == nil })
+
+	r.Perch("close", s.ID)
+	foot := r.Desktop.Window(sidebarTitle).Bounds()
+	remove := image.Pt(foot.Min.X+60, foot.Max.Y-24)
+	await.Until(t, "the offer, which does not come under a pointer", func() bool {
+		return ink.in(r.Desktop.Capture(image.Rect(foot.Min.X, foot.Max.Y-40, foot.Max.X, foot.Max.Y)))
+	})
+	await.Until(t, "the offer to lead to a question", func() bool {
+		r.Desktop.Click(remove)
+		return await.Within(lull, func() bool { _, asked := r.Desktop.Find("Remove worktree"); return asked })
+	})
+	r.Desktop.AwaitFocus("Remove worktree")
+	r.Desktop.Key("Right", "Return")
+	await.Until(t, "the worktree to go", func() bool { _, err := os.Stat(s.Dir); return os.IsNotExist(err) })
+
+	summon(r)
+	r.Desktop.Key("Home", "Delete")
+	r.Desktop.AwaitFocus("Remove workspace")
+	r.Desktop.Key("Return")
+	await.Until(t, "the workspace to go", func() bool { return !listed() })
+}
+
+func TestTheCardPinsAndClosesTabs(t *testing.T) {
+	t.Parallel()
+	b := startBrowsing(t, rig.Options{})
+	s := b.Exec("orchard", "sleep", "infinity")
+	b.open(s, "pears", "plums")
+	b.awaitTabs(s, "pears plums")
+	b.awaitWindows(1)
+
+	tile := b.Desktop.Window(sidebarTitle).Bounds().Min.Add(image.Pt(200, 70))
+	card := await.Value(t, "the card, which a sidebar that is still settling takes away", func() (desktop.Window, bool) {
+		b.Desktop.Move(tile.Add(image.Pt(0, 400)))
+		b.Desktop.Move(tile)
+		await.Within(4*lull, func() bool { _, shown := b.Desktop.Find(cardTitle); return shown })
+		return b.Desktop.Find(cardTitle)
+	})
+	// lastTab is a button on the card's last line, counted from the right.
+	lastTab := func(button int) image.Point { return card.Bounds().Max.Sub(image.Pt(17+24*button, 25)) }
+	b.Desktop.Move(desktop.Centre(card.Bounds()))
+	await.Never(t, 2*lull, "the card to go from under the pointer", func() bool { return !card.Visible() })
+	before := card.Bounds()
+	b.Desktop.Click(lastTab(0))
+	b.awaitTabs(s, "pears")
+	await.Until(t, "the card to lose a line", func() bool { return card.Bounds() != before })
+	b.Desktop.Click(lastTab(1))
+	b.awaitTabs(s, "!pears")
+}
