@@ -56,6 +56,8 @@ const (
 	Expand
 	Shrink
 	Sliders
+	Play
+	RunNow
 )
 
 // grid is the side of the square on which shapes are laid out.
@@ -112,6 +114,12 @@ func (s Shape) distance(p point) float64 {
 		return p.stroke(1.2, 1.5, 3.5, 6, 3.5, 7.5, 5.5, 14.5, 5.5, 14.5, 12.5, 1.5, 12.5, 1.5, 3.5)
 	case Clock:
 		return min(math.Abs(p.disc(8, 8, 5.8))-0.6, p.stroke(1.2, 8, 4.8, 8, 8.2, 10.2, 9.6))
+	case Play:
+		return p.triangle(point{4.5, 3}, point{13, 8}, point{4.5, 13})
+	case RunNow:
+		play := p.triangle(point{9.6, 8.2}, point{16, 12}, point{9.6, 15.8})
+		clock := min(math.Abs(p.disc(7, 7, 5.6))-0.65, p.stroke(1.3, 7, 3.9, 7, 7.2, 4.6, 8.4))
+		return min(play, max(clock, 1.3-play))
 	case Plate:
 		return math.Hypot(max(math.Abs(p.x-8)-3.8, 0), max(math.Abs(p.y-8)-3.8, 0)) - 3.7
 	case Bird:

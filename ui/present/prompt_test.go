@@ -1,0 +1,39 @@
+package present
+
+import (
+	"testing"
+	"time"
+
+	"perch/internal/prompts"
+	"perch/internal/schedule"
+	"perch/internal/workspace"
+	"perch/sessions"
+	"perch/sessions/status"
+)
+
+func TestAPromptsRowSaysWhatHappenedAndWhatIsNext(t *testing.T) {
+	now := time.Date(2027, 1, 6, 10, 0, 0, 0, time.FixedZone("", 9*3600))
+	slot := now.Add(-7 * time.Hour).UTC()
+	spaces := []workspace.Workspace{{ID: "w", Name: "orchard"}}
+	list := []sessions.Session{{ID: "asking", Status: status.Snapshot{State: status.NeedsPermission}}}
+	sweep := prompts.Prompt{Text: "Sweep", Workspace: "w", Schedule: "daily 3:00"}
+	const plan = "Daily at 03:00 · next tomorrow 03:00 · last success Mon 4 Jan 03:00"
+	for _, c := range []struct {
+		prompt prompts.Prompt
+		runs   []schedule.Run
+		tone   Tone
+		line   string
+	}{
+		{prompts.Prompt{Text: "Review {{number}}"}, nil, Dim, "Asks for: number"},
+		{prompts.Prompt{Text: "Sweep", Workspace: "gone"}, nil, Failed, "Cannot run: its workspace was removed. Edit it to choose another."},
+		{sweep, []schedule.Run{{Outcome: schedule.Started, Finished: slot}}, Finished, plan},
+		{sweep, []schedule.Run{{Outcome: schedule.Started, Session: "busy"}}, Working, plan + " · running now"},
+		{sweep, []schedule.Run{{At: slot, Outcome: schedule.Failed, Reason: "no claude"}}, Failed, plan + " · failed today 03:00: no claude"},
+		{sweep, []schedule.Run{{Session: "asking"}, {At: slot, Outcome: schedule.Skipped, Reason: "it waits"}}, Waiting, plan + " · skipped today 03:00: it waits"},
+	} {
+		record := schedule.Record{Plan: schedule.Plan{Next: slot.AddDate(0, 0, 1)}, Runs: c.runs, LastSuccess: slot.AddDate(0, 0, -2)}
+		if row := PromptRowOf(ReadPrompt(c.prompt), record, spaces, list, now); row.Tone != c.tone || row.Line != c.line {
+			t.Errorf("got %v, %q; want %v, %q", row.Tone, row.Line, c.tone, c.line)
+		}
+	}
+}

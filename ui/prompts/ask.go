@@ -1,0 +1,40 @@
+package prompts
+
+import (
+	"perch/internal/prompts"
+	"perch/ui/kit"
+	"perch/ui/present"
+)
+
+// ask opens the form that starts a prompt: a field for each placeholder, and the places if there is a choice.
+func (d *Desk) ask(p present.Prompt, places []place) {
+	f := d.newForm("Start “" + p.Name + "”")
+	if f == nil {
+		return
+	}
+	fields := make([]*kit.Field, len(p.Fields))
+	for i, field := range p.Fields {
+		fields[i] = f.field(field.Name, "", field.Default)
+	}
+	where := &stepper{}
+	if len(places) > 1 {
+		names := make([]string, len(places))
+		for i, place := range places {
+			names[i] = place.name
+		}
+		where = f.choice("Start in", names, 0)
+	}
+	f.refusal = "Not started"
+	f.submit = func(done func(error)) {
+		start := places[where.chosen].start
+		for i, field := range fields {
+			if field.Text != "" { // an empty one shows its default
+				start.Values = append(start.Values, prompts.Value{Field: p.Fields[i].Name, Text: field.Text})
+			}
+		}
+		f.say("Starting…", kit.Muted)
+		d.Commands.StartPrompt(start, done)
+	}
+	f.show("Start", "Tab moves on · Enter starts")
+	f.say(p.Gist, kit.Muted)
+}

@@ -1,0 +1,103 @@
+package prompts
+
+import (
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"perch/internal/prompts"
+	"perch/internal/workspace"
+	"perch/ui/kit"
+	"perch/ui/present"
+)
+
+// longestEditable keeps a long text out of Fyne's entry, which lays all of it out at each key.
+const longestEditable = 20_000
+
+// editor is the form that writes a prompt.
+type editor struct {
+	*form
+	desk  *Desk
+	saved prompts.Prompt
+	zone  *time.Location
+
+	name, text, args, schedule *kit.Field
+	workspace, worktree        *stepper
+	workspaces                 []string // the id behind each option
+}
+
+func (d *Desk) compose(in workspace.ID) {
+	d.openEditor("New saved prompt", prompts.Prompt{Workspace: string(in)})
+}
+
+func (d *Desk) edit(p prompts.Prompt) { d.openEditor("Edit “"+p.Name+"”", p) }
+
+func (d *Desk) openEditor(title string, p prompts.Prompt) {
+	e := &editor{form: d.newForm(title), desk: d, saved: p, zone: time.Local, workspaces: []string{""}}
+	if e.form == nil {
+		return
+	}
+	names := []string{"All workspaces"}
+	for _, w := range d.State.Workspaces().Get() {
+		names, e.workspaces = append(names, w.Name), append(e.workspaces, string(w.ID))
+	}
+	e.name = e.field("Name", p.Name, "Such as Review a pull request")
+	e.text = e.paragraph("Prompt", "What to ask Claude, such as Review pull request {{number}}")
+	if len(p.Text) > longestEditable {
+		e.text.SetText("This text is too long to edit here. Change it with perch prompt set --file.")
+		e.text.Disable()
+	} else {
+		e.text.SetText(p.Text)
+	}
+	e.workspace = e.choice("Workspace", names, max(slices.Index(e.workspaces, p.Workspace), 0))
+	e.worktree = e.choice("Starts in", []string{"The workspace’s folder", "A fresh worktree each time"}, 0)
+	if p.Worktree {
+		e.worktree.step(1)
+	}
+	e.args = e.field("Claude arguments", present.JoinWords(p.Args), "After the workspace’s, such as --model opus")
+	e.schedule = e.field("Schedule", p.Schedule, "None, or hourly :15, daily 3:00, weekdays 8:30, Monday 9am, cron")
+
+	e.workspace.changed = e.preview
+	e.text.OnChanged = func(string) { e.preview() }
+	e.schedule.OnChanged = e.text.OnChanged
+	e.submit, e.refusal = e.save, "Not saved"
+	e.show("Save", "Tab moves on · Enter or "+kit.ChordLabel(fyne.KeyS)+" saves")
+	e.preview()
+	d.Commands.LocalTime(func(now time.Time) {
+		e.zone = now.Location()
+		e.preview()
+	})
+}
+
+func (e *editor) filled() (p prompts.Prompt, err error) {
+	p = e.saved
+	p.Name, p.Schedule, p.Workspace, p.Worktree = e.name.Text, e.schedule.Text, e.workspaces[e.workspace.chosen], e.worktree.chosen == 1
+	if !e.text.Disabled() {
+		p.Text = e.text.Text
+	}
+	p.Args, err = present.SplitWords(e.args.Text)
+	return p, err
+}
+
+func (e *editor) preview() {
+	filled, _ := e.filled() // the arguments have no part in it
+	switch p := present.ReadPrompt(filled); {
+	case p.Fault != nil:
+		e.say("No schedule yet: "+p.Fault.Error()+".", kit.Muted)
+	case p.Scheduled():
+		e.say(p.Preview(e.desk.Now().In(e.zone)), kit.Ink)
+	case len(p.Fields) > 0:
+		e.say(p.Asks(), kit.Ink)
+	default:
+		e.say("Each {{name}} in the prompt is asked for at the start, and {{name=default}} gives it a default.", kit.Muted)
+	}
+}
+
+func (e *editor) save(done func(error)) {
+	if p, err := e.filled(); err != nil {
+		done(err)
+	} else {
+		e.desk.Commands.SavePrompt(p, done)
+	}
+}

@@ -1,0 +1,192 @@
+package prompts
+
+import (
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+
+	"perch/internal/actions"
+	"perch/internal/latest"
+	"perch/internal/prompts"
+	"perch/internal/schedule"
+	"perch/internal/settings"
+	"perch/internal/workspace"
+	"perch/sessions"
+	"perch/ui/kit"
+)
+
+// rig is a screen over a state that stands still, and notes what it asks for.
+type rig struct {
+	*Screen
+	book   latest.Value[schedule.Book]
+	spaces latest.Value[[]workspace.Workspace]
+
+	asked   []string
+	saved   []prompts.Prompt
+	started []actions.PromptStart
+	done    func(error)
+}
+
+func monday() time.Time { return time.Date(2027, 1, 4, 10, 0, 0, 0, time.UTC) }
+
+func newRig(t *testing.T, list ...prompts.Prompt) *rig {
+	r := &rig{}
+	r.book.Set(schedule.Book{Zone: time.UTC})
+	r.spaces.Set([]workspace.Workspace{{ID: "o", Name: "orchard"}, {ID: "l", Name: "ledger"}})
+	desk := &Desk{App: test.NewTempApp(t), State: r, Commands: r, Now: monday}
+	desk.read(list)
+	r.Screen = desk.NewScreen()
+	r.leave = func() {} // in sight, with no goroutine to follow changes
+	t.Cleanup(func() { r.SetInSight(false) })
+	test.NewTempWindow(t, r.Container).Resize(fyne.NewSize(900, 500))
+	r.ShowWorkspace("")
+	return r
+}
+
+func (*rig) Prompts() latest.Reader[[]prompts.Prompt]           { return &latest.Value[[]prompts.Prompt]{} }
+func (*rig) Sessions() latest.Reader[[]sessions.Session]        { return &latest.Value[[]sessions.Session]{} }
+func (*rig) Settings() latest.Reader[settings.Settings]         { return &latest.Value[settings.Settings]{} }
+func (r *rig) Schedules() latest.Reader[schedule.Book]          { return &r.book }
+func (r *rig) Workspaces() latest.Reader[[]workspace.Workspace] { return &r.spaces }
+
+func (*rig) LocalTime(got func(time.Time))          { got(monday()) }
+func (r *rig) Open(id sessions.ID)                  { r.note("open", id) }
+func (r *rig) RunNow(id prompts.ID)                 { r.note("run", id) }
+func (r *rig) PausePrompt(id prompts.ID, hold bool) { r.note("pause", id, hold) }
+func (r *rig) RemovePrompt(p prompts.Prompt)        { r.note("remove", p.ID) }
+func (r *rig) note(words ...any) {
+	r.asked = append(r.asked, strings.TrimSpace(fmt.Sprintln(words...)))
+}
+
+func (r *rig) SavePrompt(p prompts.Prompt, done func(error)) {
+	r.saved, r.done = append(r.saved, p), done
+}
+
+func (r *rig) StartPrompt(start actions.PromptStart, done func(error)) {
+	r.started, r.done = append(r.started, start), done
+}
+
+func (r *rig) press(keys ...fyne.KeyName) {
+	for _, key := range keys {
+		r.TypedKey(key)
+	}
+}
+
+// fill types each text and Tab in a form.
+func fill(f *form, texts ...string) {
+	for _, text := range texts {
+		test.Type(f.window.Canvas().Focused(), text)
+		f.window.Canvas().FocusNext()
+	}
+}
+
+func press(f *form, key fyne.KeyName) {
+	f.window.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: key})
+}
+
+func words(c *fyne.Container) string {
+	var lines []string
+	for _, o := range c.Objects {
+		if text, ok := o.(*kit.Text); ok {
+			lines = append(lines, strings.TrimSpace(text.String()))
+		}
+	}
+	return strings.Join(lines, " ")
+}
+
+func sweep() prompts.Prompt {
+	return prompts.Prompt{ID: "sweep", Name: "Sweep", Text: "Sweep", Workspace: "o", Schedule: "daily 03:00"}
+}
+
+func TestTheFormPreviewsThreeRunsAndKeepsWhatIsRefused(t *testing.T) {
+	r := newRig(t)
+	r.ShowWorkspace("l")
+	r.press(fyne.KeyN)
+	f := r.desk.forms["New saved prompt"]
+	fill(f, "Sum", "Sum {{月}}", "", "", `--add-dir "a b"`, "Weekdays 8:30")
+	if got := words(f.message); !strings.Contains(got, "give it a default") {
+		t.Errorf("with no default it says %q", got)
+	}
+	fill(f, "")
+	f.window.Canvas().Focused().(*kit.Field).SetText("Sum {{月=1}}")
+	if got, want := words(f.message), "Weekdays at 08:30. Next runs: tomorrow 08:30, Wed 6 Jan 08:30, Thu 7 Jan 08:30."; got != want {
+		t.Errorf("the preview is %q", got)
+	}
+	fill(f, "", "")
+	press(f, fyne.KeySpace)
+	press(f, fyne.KeyReturn)
+	press(f, fyne.KeyReturn)
+	want := prompts.Prompt{Name: "Sum", Text: "Sum {{月=1}}", Workspace: "l", Worktree: true, Args: []string{"--add-dir", "a b"}, Schedule: "Weekdays 8:30"}
+	if !reflect.DeepEqual(r.saved, []prompts.Prompt{want}) {
+		t.Errorf("saved %+v", r.saved)
+	}
+	if r.done(errors.New("the disk is full")); f.closed || words(f.message) != "Not saved: the disk is full" {
+		t.Errorf("after a refusal it says %q", words(f.message))
+	}
+}
+
+func TestATextTooLongToEditIsKept(t *testing.T) {
+	long := sweep()
+	long.Text = strings.Repeat("leaf ", longestEditable)
+	r := newRig(t, long)
+	r.press(fyne.KeyE)
+	if press(r.desk.forms["Edit “Sweep”"], fyne.KeyReturn); !reflect.DeepEqual(r.saved, []prompts.Prompt{long}) {
+		t.Error("saving changed it")
+	}
+}
+
+func TestAPromptAsksOnlyForWhatItLacks(t *testing.T) {
+	r := newRig(t, prompts.Prompt{ID: "plain", Name: "Plain", Text: "Go"}, prompts.Prompt{ID: "review", Name: "Review", Text: "{{n}} {{base=main}} {{n}}"})
+	r.press(fyne.KeyDown, fyne.KeyReturn)
+	f := r.desk.forms["Start “Review”"]
+	fill(f, "418", "")
+	press(f, fyne.KeyRight)
+	press(f, fyne.KeyReturn)
+	r.done(nil)
+	r.ShowWorkspace("o")
+	test.Tap(r.rows[0].start)
+	want := []actions.PromptStart{
+		{Prompt: "review", Workspace: "l", Values: []prompts.Value{{Field: "n", Text: "418"}}},
+		{Prompt: "plain", Workspace: "o"},
+	}
+	if !reflect.DeepEqual(r.started, want) || len(r.desk.forms) > 0 {
+		t.Errorf("started %+v, with %d forms open", r.started, len(r.desk.forms))
+	}
+}
+
+func TestHistoryIsOneClickAwayAndKeysReachEveryCommand(t *testing.T) {
+	r := newRig(t, sweep())
+	r.book.Set(schedule.Book{Zone: time.UTC, Records: map[schedule.Job]schedule.Record{"sweep": {Runs: []schedule.Run{
+		{At: monday(), Slot: monday().AddDate(0, 0, -1), Missed: 2, Outcome: schedule.Failed, Reason: "no claude"},
+	}}}})
+	test.Tap(r.rows[0])
+	if got := words(r.drawer.Container); !r.drawer.Visible() || !strings.HasSuffix(got, "today 10:00 Failed (for 2 missed runs, from yesterday 10:00): no claude") {
+		t.Errorf("the drawer shows %q", got)
+	}
+	r.press(fyne.KeyReturn, fyne.KeyP, fyne.KeyO, fyne.KeyDelete)
+	if want := []string{"run sweep", "pause sweep true", "remove sweep"}; !slices.Equal(r.asked, want) {
+		t.Errorf("asked for %q", r.asked)
+	}
+	if r.ShowWorkspace("l"); !r.empty.Visible() || r.rows[0].Visible() || r.drawer.Visible() {
+		t.Error("another workspace's prompt still shows")
+	}
+}
+
+func TestALongListDrawsOnlyWhatIsInSight(t *testing.T) {
+	list := make([]prompts.Prompt, 1000)
+	for i := range list {
+		list[i] = prompts.Prompt{ID: prompts.ID(fmt.Sprint(i)), Name: fmt.Sprint(i), Text: "Go"}
+	}
+	r := newRig(t, list...)
+	r.press(fyne.KeyEnd)
+	if len(r.rows) > 12 || !slices.ContainsFunc(r.rows, func(row *row) bool { return row.Visible() && row.current && row.shown.Name == "999" }) {
+		t.Errorf("there are %d rows, and the last prompt should be among them", len(r.rows))
+	}
+}
