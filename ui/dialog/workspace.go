@@ -11,6 +11,7 @@ import (
 	"perch/internal/workspace"
 	"perch/ui/kit"
 	"perch/ui/native"
+	"perch/ui/present"
 )
 
 const (
@@ -82,7 +83,7 @@ func newWorkspaceWindow(e *WorkspaceEditor, form WorkspaceForm) *workspaceWindow
 	w := &workspaceWindow{editor: e, form: form, window: e.app.NewWindow(title), message: newMessage()}
 	w.dir = w.field(e.folders.written(saved.Dir), "Such as ~/code/orchard")
 	w.name = w.field(saved.Name, "The folder’s name")
-	w.args = w.field(joinWords(saved.Args), "For each new session, such as --model opus")
+	w.args = w.field(present.JoinWords(saved.Args), "For each new session, such as --model opus")
 	w.author = w.field(saved.Account.Name, "The account’s login")
 	w.email = w.field(saved.Account.Email, "The account’s no-reply address")
 	w.key = w.field(e.folders.written(saved.Account.SSHKey), "None: push over HTTPS")
@@ -230,7 +231,7 @@ func (w *workspaceWindow) filled() (filled workspace.Workspace, err error) {
 	if a := &filled.Account; !a.IsZero() {
 		a.Name, a.Email, a.SSHKey = strings.TrimSpace(w.author.Text), strings.TrimSpace(w.email.Text), w.path(w.key)
 	}
-	filled.Args, err = splitWords(w.args.Text)
+	filled.Args, err = present.SplitWords(w.args.Text)
 	return filled, err
 }
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"path/filepath"
 	"reflect"
-	"slices"
 	"strings"
 	"testing"
 
@@ -24,16 +23,6 @@ func press(w fyne.Window, keys ...fyne.KeyName) {
 		} else {
 			w.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: key})
 		}
-	}
-}
-
-func TestArgumentsSurviveTheField(t *testing.T) {
-	args := []string{"--add-dir", `C:\My Code`, "", `it's "so"`, "果樹\u3000園"}
-	if got, err := splitWords(joinWords(args)); err != nil || !slices.Equal(got, args) {
-		t.Errorf("got %q, %v", got, err)
-	}
-	if _, err := splitWords(`--name "open`); err == nil {
-		t.Error("an open quote passed")
 	}
 }
 

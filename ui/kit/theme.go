@@ -129,7 +129,7 @@ func (Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Co
 		return pick(0x6CB2FF, 0x1560BD)
 	case Failed, theme.ColorNameError:
 		return pick(0xFF7470, 0xBB2A27)
-	case Idle, theme.ColorNameScrollBar:
+	case Idle, theme.ColorNameScrollBar, theme.ColorNameDisabled:
 		return pick(0x79828E, 0x77808C)
 	}
 	return theme.DefaultTheme().Color(name, variant)

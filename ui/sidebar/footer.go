@@ -94,12 +94,13 @@ func (f *footer) add(c *kit.Column, n present.Notice, folded bool) {
 	if n.Button != "" {
 		below = append(below, kit.NewButton(n.Button, f.sidebar.click(f.action(n))))
 	}
-	if n.Decline != "" {
+	switch {
+	case n.Decline != "":
 		below = append(below, kit.NewButton(n.Decline, f.sidebar.click(f.dismissal(n))))
-	} else if n.Dismissable {
+	case n.Dismissable:
 		put(kit.NewIconButton(glyph.Close, f.sidebar.click(f.dismissal(n))), right-kit.RowHeight+6, 7, kit.RowHeight, kit.RowHeight)
 		c.Width -= kit.RowHeight
-	} else if below != nil {
+	case below != nil:
 		size := below[0].MinSize()
 		put(below[0], right-size.Width, 8, size.Width, kit.RowHeight)
 		c.Width, below = c.Width-size.Width-6, nil

@@ -53,13 +53,18 @@ func (s *Sidebar) typedKey(e *fyne.KeyEvent) {
 	case fyne.KeyEnd:
 		s.point(len(s.rows) - 1)
 	default:
-		if at >= 0 && s.rows[at].Heading != nil {
-			s.typedOnHeading(e.Name, s.rows[at])
-		} else if at >= 0 {
-			s.typedOnTile(e.Name, s.rows[at])
-		} else if kit.IsEnter(e.Name) {
-			s.commands.NewSession()
-		}
+		s.typedOnRow(e.Name, at)
+	}
+}
+
+func (s *Sidebar) typedOnRow(key fyne.KeyName, at int) {
+	switch {
+	case at >= 0 && s.rows[at].Heading != nil:
+		s.typedOnHeading(key, s.rows[at])
+	case at >= 0:
+		s.typedOnTile(key, s.rows[at])
+	case kit.IsEnter(key):
+		s.commands.NewSession()
 	}
 }
 
