@@ -40,6 +40,7 @@ func Run(ctx context.Context, a *actions.Actions, version string) error {
 
 	home, _ := os.UserHomeDir() // without one, paths are written in full
 	fyneApp := newApp(version)
+	kit.StopAnimations(fyneApp)
 	do := &commands{
 		ctx: ctx, backend: a, onUI: kit.Do,
 		ask: dialog.NewAsker(fyneApp).Ask, pick: dialog.NewPicker(fyneApp, home, a.PastConversations).Pick,

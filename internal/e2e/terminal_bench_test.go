@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"image"
 	"math/rand/v2"
 	"testing"
 	"time"
@@ -26,17 +27,23 @@ func BenchmarkTerminalKeyToPixels(b *testing.B) {
 			s := r.Exec("echo", "bash", "-c", colouredLines+`stty raw -echo; lines 39
 				while printf "\r$0    \e[m"; read -rn1; do printf '\r    '; read -rn1; done`, paintMagenta)
 			spot := desktop.Centre(awaitShade(b, openTerminal(b, r, s, magenta), magenta))
-			press := keyPresser(b, r)
-			var ts timings
-			for b.Loop() {
-				for _, lit := range []bool{false, true, false, true} {
-					time.Sleep(60*time.Millisecond + rand.N(60*time.Millisecond)) // out of step with the frames
-					ts.measure(b, press, func() bool { return desktop.Alike(r.Desktop.Pixel(spot), magenta.rgba()) == lit })
-				}
-			}
+			ts := measureEchoes(b, r, spot)
 			ts.report(b)
 		})
 	}
+}
+
+// measureEchoes times keys that turn a magenta spot off and on.
+func measureEchoes(b *testing.B, r *rig.Rig, spot image.Point) timings {
+	press := keyPresser(b, r)
+	var ts timings
+	for b.Loop() {
+		for _, lit := range []bool{false, true, false, true} {
+			time.Sleep(60*time.Millisecond + rand.N(60*time.Millisecond)) // out of step with the frames
+			ts.measure(b, press, func() bool { return desktop.Alike(r.Desktop.Pixel(spot), magenta.rgba()) == lit })
+		}
+	}
+	return ts
 }
 
 // The processor time of the app and of the keeper, while a focused terminal of 120x40 scrolls.

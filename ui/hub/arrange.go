@@ -63,7 +63,7 @@ func (d *deck) place() {
 		room.Height -= broadcastHeight
 		kit.Put(d.broadcast.Container, 0, room.Height, room.Width, broadcastHeight)
 	}
-	hasStrip := d.zoomed && len(d.seats) > 1
+	hasStrip := d.zoomed && len(d.seats) > 1 && room.Width >= 3*stripWidth
 	if kit.Reveal(d.panel, d.cards.Scroll, hasStrip); hasStrip {
 		room.Width -= stripWidth
 		d.placeCards(room)

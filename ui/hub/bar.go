@@ -22,34 +22,42 @@ const (
 // bar has the workspace switcher, the screens' tabs, and the tools.
 type bar struct {
 	*fyne.Container
-	screens  []screen
+	shield   *shield
 	switcher *tab
 	tabs     []*tab
 	counts   *kit.Text
-	tools    []fyne.CanvasObject
 	rule     *kit.Box
+	// fixed is what always shows, common the tools of every screen, and tools all those that show now.
+	fixed, common, tools []fyne.CanvasObject
 }
 
 func newBar(w *window) *bar {
 	b := &bar{
-		screens: w.screens, switcher: newTab("", glyph.Down, w.showSwitcher), rule: kit.NewBox(kit.Line, 0),
+		shield: newShield(), switcher: newTab("", glyph.Down, w.showSwitcher), rule: kit.NewBox(kit.Line, 0),
 		counts: kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted),
+		common: []fyne.CanvasObject{
+			kit.NewIconButton(glyph.Plus, w.newSession),
+			kit.NewIconButton(glyph.Search, func() { w.hub.Palette.Show(w.origin()) }),
+			kit.NewIconButton(glyph.Sliders, w.hub.Commands.ShowSettings),
+		},
 	}
-	b.Container = kit.Panel(b.place, b.switcher, b.counts, b.rule)
+	b.Container = kit.Panel(b.place)
+	b.fixed = []fyne.CanvasObject{b.shield, b.switcher, b.counts, b.rule}
 	for _, s := range w.screens {
 		t := newTab(s.title(), glyph.None, func() { w.turnTo(s) })
-		b.tabs, b.Objects, b.tools = append(b.tabs, t), append(b.Objects, t), append(b.tools, s.tools()...)
+		b.tabs, b.fixed = append(b.tabs, t), append(b.fixed, t)
 	}
-	b.tools = append(b.tools,
-		kit.NewIconButton(glyph.Plus, w.newSession),
-		kit.NewIconButton(glyph.Search, func() { w.hub.Palette.Show(w.origin()) }),
-		kit.NewIconButton(glyph.Sliders, w.hub.Commands.ShowSettings),
-	)
-	b.Objects = append(b.Objects, b.tools...)
 	return b
 }
 
-func (b *bar) show(v view) {
+func (b *bar) show(v view, screens []screen, current screen) {
+	for i, s := range screens {
+		b.tabs[i].setCurrent(s == current)
+	}
+	if tools := slices.Concat(current.tools(), b.common); !slices.Equal(tools, b.tools) {
+		b.tools, b.Objects = tools, slices.Concat(b.fixed, tools)
+		b.Refresh()
+	}
 	var counts []string
 	for tone, n := range present.Count(v.sessions) {
 		if n > 0 {
@@ -61,18 +69,9 @@ func (b *bar) show(v view) {
 	b.place(b.Size())
 }
 
-func (b *bar) mark(current screen) {
-	for i, s := range b.screens {
-		b.tabs[i].setCurrent(s == current)
-		for _, tool := range s.tools() {
-			kit.Reveal(b.Container, tool, s == current)
-		}
-	}
-	b.place(b.Size())
-}
-
 func (b *bar) place(size fyne.Size) {
 	const y = (barHeight - kit.ButtonHeight) / 2
+	b.shield.Resize(size)
 	kit.Put(b.rule, 0, size.Height-1, size.Width, 1)
 	left, right := gap/2, size.Width-gap
 	for _, t := range append([]*tab{b.switcher}, b.tabs...) {
@@ -80,10 +79,9 @@ func (b *bar) place(size fyne.Size) {
 		left += t.width() + gap/2
 	}
 	for _, tool := range slices.Backward(b.tools) {
-		if width := tool.MinSize().Width; tool.Visible() {
-			kit.Put(tool, right-width, y, width, kit.ButtonHeight)
-			right -= width + gap/2
-		}
+		width := tool.MinSize().Width
+		kit.Put(tool, right-width, y, width, kit.ButtonHeight)
+		right -= width + gap/2
 	}
 	width := min(b.counts.Width(), right-left-2*gap)
 	kit.Put(b.counts, right-gap-width, y, width, kit.ButtonHeight)

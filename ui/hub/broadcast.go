@@ -59,9 +59,10 @@ func newBroadcast(d *deck) *broadcast {
 	send := kit.NewButton("Send", b.send)
 	send.SetPrimary(true)
 	buttons := []fyne.CanvasObject{kit.NewIconButton(glyph.Close, func() { b.setOpen(false) }), send, kit.NewButton("Tick all or none", b.tickAll)}
-	ground, rule := kit.NewBox(kit.Tile, 0), kit.NewBox(kit.Line, 0)
+	shield, ground, rule := newShield(), kit.NewBox(kit.Tile, 0), kit.NewBox(kit.Line, 0)
 	b.Container = kit.Panel(func(size fyne.Size) {
 		const height = 32
+		shield.Resize(size)
 		ground.Resize(size)
 		kit.Put(rule, 0, 0, size.Width, 1)
 		right := size.Width - gap
@@ -72,7 +73,7 @@ func newBroadcast(d *deck) *broadcast {
 		}
 		kit.Put(b.field, gap, gap, right-gap, height)
 		kit.Put(b.news, gap+6, gap+height, size.Width-2*gap-6, size.Height-gap-height-2)
-	}, append([]fyne.CanvasObject{ground, rule, b.field, b.news}, buttons...)...)
+	}, append([]fyne.CanvasObject{shield, ground, rule, b.field, b.news}, buttons...)...)
 	b.Hide()
 	return b
 }

@@ -49,7 +49,13 @@ func newDeck(w *window) *deck {
 
 func (*deck) title() string                { return "Deck" }
 func (d *deck) content() fyne.CanvasObject { return d.panel }
-func (d *deck) tools() []fyne.CanvasObject { return []fyne.CanvasObject{d.broadcast.opener} }
+
+func (d *deck) tools() []fyne.CanvasObject {
+	if len(d.seats) == 0 {
+		return nil
+	}
+	return []fyne.CanvasObject{d.broadcast.opener}
+}
 
 func (d *deck) show(v view) {
 	d.view = v

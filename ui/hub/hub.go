@@ -67,7 +67,7 @@ type Hub struct {
 
 // New returns a hub that is closed. Its window follows the state until it closes or ctx ends.
 func New(ctx context.Context, config Config) *Hub {
-	return &Hub{Config: config, ctx: ctx, size: fyne.NewSize(1240, 800)}
+	return &Hub{Config: config, ctx: ctx, size: fyne.NewSize(1240, 820)}
 }
 
 // Show brings the window to the front, making it first if need be.

@@ -75,7 +75,6 @@ func (w *window) start() {
 	w.fyne.Resize(size)
 	w.Raise()
 	native.Fit(w.fyne, size)
-	w.update()
 	w.turnTo(w.current)
 	native.WatchFrame(w.fyne, func(frame image.Rectangle) { w.corner = frame.Min })
 	native.WatchFocus(w.fyne, w.deck.setInFront)
@@ -92,10 +91,10 @@ func (w *window) start() {
 // update reads the state afresh, as one source may be ahead of another's news.
 func (w *window) update() {
 	v := w.hub.view()
-	w.bar.show(v)
 	for _, s := range w.screens {
 		s.show(v)
 	}
+	w.bar.show(v, w.screens, w.current)
 }
 
 func (w *window) turnTo(next screen) {
@@ -104,7 +103,7 @@ func (w *window) turnTo(next screen) {
 		kit.Reveal(w, s.content(), s == next)
 		s.setInSight(s == next && !w.minimised)
 	}
-	w.bar.mark(next)
+	w.update()
 	w.Canvas().Focus(w)
 }
 
@@ -183,11 +182,11 @@ func (w *window) TypedShortcut(s fyne.Shortcut) {
 }
 
 func (w *window) CreateRenderer() fyne.WidgetRenderer {
-	parts := []fyne.CanvasObject{w.bar.Container}
+	var parts []fyne.CanvasObject
 	for _, s := range w.screens {
 		parts = append(parts, s.content())
 	}
-	return &kit.Parts{Of: parts, Min: fyne.NewSize(660, 360), Place: func(size fyne.Size) {
+	return &kit.Parts{Of: append(parts, w.bar.Container), Min: fyne.NewSize(480, 320), Place: func(size fyne.Size) {
 		kit.Put(w.bar.Container, 0, 0, size.Width, barHeight)
 		for _, s := range w.screens {
 			kit.Put(s.content(), 0, barHeight, size.Width, size.Height-barHeight)

@@ -159,7 +159,7 @@ func (p *Palette) appCommands(from Origin) kit.Commands {
 	do, perch := p.Commands, p.Perch.Get()
 	table := kit.Commands{
 		{Label: paletteLabel, Chords: kit.On(OpenKey), Run: func() { p.Show(from) }},
-		{Label: "Show the hub", Chords: kit.On(fyne.KeyH), Run: do.ShowHub},
+		{Label: "Show the hub", Chords: kit.On(fyne.KeyO), Run: do.ShowHub},
 		{Label: "Show the sidebar", Run: do.ShowSidebar},
 		{Label: "Settings…", Chords: kit.On(SettingsKey), Run: do.ShowSettings},
 		{Label: "Sign in to sites in the browser", Run: do.SignIn},

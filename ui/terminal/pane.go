@@ -84,6 +84,7 @@ func (p *pane) stop() {
 	p.complaintOver.Stop()
 	p.header.find.recount.Stop()
 	p.grid.pointer.edge.Stop()
+	p.grid.mirror.restart(keeper.Size{}, 0) // Fyne keeps widgets for a minute, and the scrollback need not wait
 }
 
 // update shows the session as it is now, and follows it into a new process.

@@ -1,0 +1,42 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"image"
+	"strconv"
+	"testing"
+
+	"perch/internal/e2e/await"
+	"perch/internal/e2e/desktop"
+	"perch/internal/e2e/rig"
+)
+
+// streamingSwitch prints twenty lines a second above a mark, which each key turns on or off.
+const streamingSwitch = colouredLines + `stty raw -echo; lines 60; marks=("$0" '')
+	while printf '\e[?2026h\r\e[K'; lines 1; printf "${marks[off]}    \e[m\e[?2026l"; do read -rn1 -t 0.05 && ((off = !off)); done`
+
+// From the X server getting a key to the program's answer being in its frame buffer, while all twelve sessions stream.
+func BenchmarkDeckKeyToPixels(b *testing.B) {
+	for _, keys := range []struct{ name, chords string }{{"twelve-tiles", "ctrl+shift+1"}, {"zoomed", "ctrl+shift+z"}} {
+		b.Run(keys.name, func(b *testing.B) {
+			r := rig.Start(b, fullDesktop())
+			r.Exec("typed-in", "bash", "-c", streamingSwitch, paintMagenta)
+			for i := range 11 {
+				r.Exec("stream-"+strconv.Itoa(i), "bash", "-c", streamingSwitch, "")
+			}
+			hub := openHub(b, r)
+			inTile := awaitShade(b, hub, magenta)
+			r.Desktop.Key(keys.chords)
+			mark := await.Value(b, "the mark to settle", func() (image.Rectangle, bool) {
+				found := desktop.Locate(hub.Capture(), magenta.rgba())
+				return found, keys.name != "zoomed" && found == inTile || found.Max.Y > hub.Bounds().Max.Y-40
+			})
+			app := cpuMeter(r.App())
+			ts := measureEchoes(b, r, desktop.Centre(mark))
+			ts.report(b)
+			b.ReportMetric(ts[len(ts)*9/10].Seconds()*1000, "p90-ms")
+			b.ReportMetric(app(), "app-%core")
+		})
+	}
+}

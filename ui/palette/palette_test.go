@@ -1,0 +1,130 @@
+package palette
+
+import (
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+
+	"perch/internal/latest"
+	"perch/internal/pulls"
+	"perch/internal/workspace"
+	"perch/sessions"
+	"perch/sessions/status"
+	"perch/ui/kit"
+	"perch/ui/present"
+)
+
+// world has three sessions, of which two wait, and notes the commands that the tests give.
+type world struct {
+	Commands
+	list   latest.Value[[]sessions.Session]
+	spaces latest.Value[[]workspace.Workspace]
+	table  latest.Value[workspace.Table]
+	done   []string
+}
+
+func (w *world) Sessions() latest.Reader[[]sessions.Session]      { return &w.list }
+func (w *world) Workspaces() latest.Reader[[]workspace.Workspace] { return &w.spaces }
+func (w *world) Membership() latest.Reader[workspace.Table]       { return &w.table }
+func (w *world) Open(id sessions.ID)                              { w.done = append(w.done, "open "+string(id)) }
+func (w *world) Close(id sessions.ID, _ func())                   { w.done = append(w.done, "close "+string(id)) }
+func (w *world) NewSession()                                      { w.done = append(w.done, "new") }
+
+func (*world) PullsNamed(text string) []pulls.Pull {
+	if text == "#418" {
+		return []pulls.Pull{{Session: "prices"}}
+	}
+	return nil
+}
+
+func newPalette(t *testing.T) (*Palette, *world) {
+	waiting := func(since int64) status.Snapshot {
+		return status.Snapshot{State: status.NeedsInput, Since: time.Unix(since, 0)}
+	}
+	w := &world{}
+	w.list.Set([]sessions.Session{
+		{ID: "locks", Name: "Expire stale basket locks", Dir: "/orchard", Status: waiting(20)},
+		{ID: "prices", Name: "Round prices", Dir: "/cellar"},
+		{ID: "ledger", Name: "帳簿を説明する", Dir: "/orchard", Status: waiting(10)},
+	})
+	w.spaces.Set([]workspace.Workspace{{ID: "w", Name: "lantern"}})
+	app := test.NewTempApp(t)
+	app.Settings().SetTheme(kit.Theme{})
+	return &Palette{App: app, State: w, Commands: w, Perch: &latest.Value[present.App]{}}, w
+}
+
+func TestSearchPutsTheBestMatchFirst(t *testing.T) {
+	p, _ := newPalette(t)
+	for query, want := range map[string]string{
+		"":             "Expire stale basket locks",
+		"rndpr":        "Round prices",
+		"locks expire": "Expire stale basket locks",
+		"SET":          "Settings…",
+		"cellar":       "Round prices",
+		"説明":           "帳簿を説明する",
+		"new lan":      "New session in lantern…",
+		"#418":         "Round prices",
+	} {
+		if found := p.search(Origin{}, query); len(found) == 0 || found[0].Label != want {
+			t.Errorf("%q finds %v, want %q first", query, found[:min(len(found), 1)], want)
+		}
+	}
+	for _, query := range []string{"zzzz", "#7", "round\x00zz", strings.Repeat("e", 1<<20)} {
+		if found := p.search(Origin{}, query); len(found) > 0 {
+			t.Errorf("%.20q finds %q", query, found[0].Label)
+		}
+	}
+}
+
+func TestShortcuts(t *testing.T) {
+	for name, c := range map[string]struct {
+		from Origin
+		key  fyne.KeyName
+		want string
+	}{
+		"the nth session":              {Origin{}, fyne.Key2, "open prices"},
+		"the nth of a deck":            {Origin{Numbered: []sessions.ID{"ledger"}}, fyne.Key1, "open ledger"},
+		"a spare digit":                {Origin{}, fyne.Key9, ""},
+		"the longest wait":             {Origin{Session: "prices"}, fyne.KeyJ, "open ledger"},
+		"the wait after this one":      {Origin{Session: "ledger"}, fyne.KeyJ, "open locks"},
+		"closing this session":         {Origin{Session: "prices"}, CloseKey, "close prices"},
+		"closing with none":            {Origin{}, CloseKey, ""},
+		"a new session":                {Origin{}, NewKey, "new"},
+		"a window's own takes the key": {Origin{Own: kit.Commands{{Chords: kit.On(NewKey), Off: true}}}, NewKey, ""},
+	} {
+		t.Run(name, func(t *testing.T) {
+			p, w := newPalette(t)
+			if taken := p.Table(c.from).Press(kit.Chord(c.key)); !taken || strings.Join(w.done, ",") != c.want {
+				t.Errorf("taken: %v, did %q, want %q", taken, w.done, c.want)
+			}
+		})
+	}
+}
+
+func TestThePaletteRunsTheMarkedLineAndGivesTheKeyboardBack(t *testing.T) {
+	p, w := newPalette(t)
+	under := kit.NewField("")
+	window := test.NewTempWindow(t, under)
+	window.Resize(fyne.NewSize(420, 200))
+	c := window.Canvas()
+	c.Focus(under)
+	press := func(keys ...fyne.KeyName) {
+		for _, key := range keys {
+			c.Focused().TypedKey(&fyne.KeyEvent{Name: key})
+		}
+	}
+
+	p.Show(Origin{Canvas: c})
+	test.Type(c.Focused(), "zzzz")
+	press(fyne.KeyDown, fyne.KeyReturn, fyne.KeyEscape)
+	p.Show(Origin{Canvas: c})
+	test.Type(c.Focused(), "orchard")
+	press(fyne.KeyDown, fyne.KeyReturn)
+	if want := []string{"open ledger"}; !slices.Equal(w.done, want) || c.Focused() != under {
+		t.Errorf("did %q, want %q; the keyboard is with %T", w.done, want, c.Focused())
+	}
+}
