@@ -43,8 +43,9 @@ type Event struct {
 	Agent     string `json:"agent_id"`
 	AgentType string `json:"agent_type"`
 
-	Cwd     string `json:"cwd"`
-	Context struct {
+	Transcript string `json:"transcript_path"`
+	Cwd        string `json:"cwd"`
+	Context    struct {
 		Size int `json:"context_window_size"`
 	} `json:"context_window"`
 

@@ -37,12 +37,23 @@ func HomeAt(dir string) Home { return newHome(dir, dir) }
 
 // newHome picks Run from the home's path alone, so that cron, SSH and the desktop agree on it.
 func newHome(config, state string) Home {
-	run := filepath.Join(state, "run")
+	run := filepath.Join(Resolve(state), "run")
 	if len(run) > maxRunDir {
-		sum := sha256.Sum256([]byte(state))
+		sum := sha256.Sum256([]byte(run))
 		run = filepath.Join(shortTempDir(), fmt.Sprintf("perch-%x", sum[:8]))
 	}
 	return Home{Config: config, State: state, Run: run}
+}
+
+// Resolve follows the symbolic links in as much of path as exists.
+func Resolve(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(Resolve(parent), filepath.Base(path))
+	}
+	return path
 }
 
 // Make creates the folders that are missing.

@@ -1,45 +1,46 @@
 package sessions
 
 import (
+	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
 
-	"perch/internal/plain"
 	"perch/sessions/keeper"
 	"perch/sessions/launch"
-	"perch/sessions/status"
 )
 
 // launch starts e's keeper, or shows why not. The caller holds e.lifecycle.
-func (m *Manager) launch(e *entry) {
+func (m *Manager) launch(e *entry, prompt string) {
 	e.due = false
-	m.mu.Lock()
-	r, prompt := e.record, e.prompt
-	m.mu.Unlock()
-
-	spec, err := m.keeperSpec(r, prompt)
-	if last, _ := e.address.LastState(); err == nil && spec.Claude != nil && last.Status.Conversation == r.Conversation {
-		spec.Claude.Unseen = last.Unseen
-	}
+	r, _ := m.read(e)
+	left := e.address.Leftover()
+	left.First = cmp.Or(prompt, left.First)
+	spec, err := m.keeperSpec(r, left)
 	if err == nil {
 		err = keeper.Start(m.config.Executable, spec)
 	}
 	if err != nil && !errors.Is(err, keeper.ErrAlive) {
+		failed := failure(err.Error())
 		m.config.Log.Warn("session not started", "session", r.ID) // the cause may quote the user's arguments
-		m.observe(e, keeper.State{Status: status.Snapshot{
-			State: status.Error, Since: time.Now(), Tail: plain.Line(err.Error(), 500), Ended: true, Call: status.CallOfLoss,
-		}})
+		if left.First != "" || len(left.Queue) > 0 {
+			if err := e.address.RecordFailure(failed, left); err != nil {
+				m.config.Log.Error("its prompts were not kept", "session", r.ID, "error", err)
+			}
+		}
+		m.observe(e, failed)
 		return
 	}
 	m.config.Log.Info("session started", "session", r.ID)
-	<-m.watch(e)
+	ctx, cancel := context.WithTimeout(context.Background(), keeper.Grace)
+	defer cancel()
+	m.await(ctx, e, m.watch(e))
 }
 
-func (m *Manager) keeperSpec(r record, prompt string) (spec keeper.Spec, err error) {
+func (m *Manager) keeperSpec(r record, left keeper.Leftover) (spec keeper.Spec, err error) {
 	switch info, err := os.Stat(r.Dir); {
 	case errors.Is(err, fs.ErrNotExist):
 		return spec, fmt.Errorf("the folder %s does not exist", r.Dir)
@@ -67,14 +68,14 @@ func (m *Manager) keeperSpec(r record, prompt string) (spec keeper.Spec, err err
 		return spec, err
 	}
 	if _, resumable := env.Transcript(r.Conversation); resumable {
-		if err := m.vacant(r, env); err != nil {
-			return spec, err
-		}
 		args = args.Resuming(r.Conversation)
 	} else if r.Conversation != "" {
 		args = args.Afresh()
 	}
-	args, paste, err := args.WithPrompt(prompt)
+	if err := m.vacant(r.ID, env.Resumed(args, r.Dir), env); err != nil {
+		return spec, err
+	}
+	args, paste, err := args.WithPrompt(left.First)
 	if err != nil {
 		return spec, err
 	}
@@ -83,25 +84,28 @@ func (m *Manager) keeperSpec(r record, prompt string) (spec keeper.Spec, err err
 	spec.Env = env.With("CLAUDE_CODE_DISABLE_AGENT_VIEW=1")
 	spec.Claude = &keeper.Claude{
 		Settings: settings, Launcher: c.Launcher, SessionFiles: env.SessionFiles(),
-		Prompted: prompt != paste, Paste: paste,
+		Leftover: left, Paste: paste != "",
 	}
 	return spec, nil
 }
 
-// vacant fails if r's conversation is live elsewhere, as two Claudes would write over each other in it.
-func (m *Manager) vacant(r record, env launch.Env) error {
+// vacant fails if the conversation that a session is to resume is live elsewhere, as two Claudes would write over each other in it.
+func (m *Manager) vacant(id ID, conversation string, env launch.Env) error {
+	if conversation == "" {
+		return nil
+	}
 	m.mu.Lock()
 	for _, other := range m.entries {
-		if other.record.Conversation == r.Conversation && other.record.ID != r.ID && other.holding {
+		if other.record.Conversation == conversation && other.record.ID != id && other.holding {
 			defer m.mu.Unlock()
 			return fmt.Errorf("its conversation is open in %q; close that first", other.record.name())
 		}
 	}
 	for _, e := range m.entries {
-		e.holding = e.holding || e.record.ID == r.ID
+		e.holding = e.holding || e.record.ID == id
 	}
 	m.mu.Unlock()
-	if pid, live := env.Holder(r.Conversation); live {
+	if pid, live := env.Holder(conversation); live {
 		return fmt.Errorf("its conversation is open in another Claude Code, process %d; end that first", pid)
 	}
 	return nil

@@ -69,7 +69,6 @@ type entry struct {
 
 	record    record
 	state     keeper.State
-	prompt    string // until a turn has taken it
 	restoring restoring
 	// holding says that it has, or is about to have, a Claude in its conversation.
 	holding bool

@@ -12,7 +12,7 @@ const (
 	// stagger spaces out restored sessions, each of which takes a core for a moment.
 	stagger = 300 * time.Millisecond
 	// reattachWait keeps one stopped keeper from holding up the app's start.
-	reattachWait = time.Second
+	reattachWait = 2 * time.Second
 )
 
 // Open loads the saved sessions and rejoins those whose keepers still run. The rest
@@ -25,24 +25,21 @@ func (m *Manager) Open() error {
 	}
 	m.change(func() { m.entries = entries; m.setClosed(content.Closed) })
 
-	var rejoining []<-chan struct{}
+	rejoining := map[*entry]<-chan struct{}{}
 	for _, e := range entries {
 		if e.address.Alive() && e.record.Intent == intentAsleep { // the app died putting it to sleep
 			m.stop(e)
 		}
 		if e.address.Alive() {
-			rejoining = append(rejoining, m.watch(e))
+			rejoining[e] = m.watch(e)
 		} else {
 			m.recall(e)
 		}
 	}
 	timeout, cancel := context.WithTimeout(context.Background(), reattachWait)
 	defer cancel()
-	for _, heard := range rejoining {
-		select {
-		case <-heard:
-		case <-timeout.Done():
-		}
+	for e, heard := range rejoining {
+		m.await(timeout, e, heard)
 	}
 
 	for _, r := range content.Closed { // the app may have died in the middle of closing one
@@ -70,7 +67,7 @@ func (m *Manager) recall(e *entry) {
 			e.state, e.due = starting(), true
 			e.restoring = restoring{stage: pending, cutOff: last.CutOff || !recorded && e.record.InTurn}
 		case e.record.Intent == intentAsleep:
-			e.state = keeper.State{Status: asleep(last.Unseen)}
+			e.state = keeper.State{Status: asleep(e.address.Leftover().Unseen)}
 		case !recorded:
 			e.state = keeper.State{Status: status.Snapshot{State: status.Exited, Since: time.Now(), Ended: true}}
 		}
@@ -84,7 +81,7 @@ func (m *Manager) Restore(ctx context.Context) {
 		_ = m.alone(s.ID, func(e *entry) error { // it may have been closed meanwhile
 			if launched = e.due; launched {
 				m.stop(e) // a keeper that was killed has left its processes behind
-				m.launch(e)
+				m.launch(e, "")
 			}
 			return nil
 		})

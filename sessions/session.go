@@ -29,6 +29,11 @@ type Session struct {
 // Occupied reports whether ending the session would cut something short.
 func (s Session) Occupied() bool { return s.Status.Occupied() }
 
+// Expecting reports whether a prompt is on its way to the session, and needs nothing from the user to get there.
+func (s Session) Expecting() bool {
+	return len(s.Queue) > 0 && !s.Queue[0].Obstacle.Overridable() && !s.Status.Dialog
+}
+
 // CanSleep reports whether the session could give up its process and lose nothing.
 func (s Session) CanSleep() bool {
 	return !s.Exec && s.Status.Dispensable() && len(s.Queue) == 0

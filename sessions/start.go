@@ -49,8 +49,7 @@ func (m *Manager) Start(spec Spec) (ID, error) {
 		Label: cleanName(spec.Label), Conversation: spec.Conversation,
 	})
 	id := e.record.ID
-	e.prompt = spec.Prompt
-	return id, m.add(e)
+	return id, m.add(e, spec.Prompt)
 }
 
 // Check says why spec makes no sense, if it does not.
@@ -84,7 +83,7 @@ func starting() keeper.State {
 	return keeper.State{Status: status.Snapshot{State: status.Starting, Since: time.Now()}}
 }
 
-func (m *Manager) add(e *entry) (err error) {
+func (m *Manager) add(e *entry, prompt string) (err error) {
 	e.lifecycle.Lock()
 	defer e.lifecycle.Unlock()
 	m.change(func() {
@@ -104,7 +103,7 @@ func (m *Manager) add(e *entry) (err error) {
 		return err
 	}
 	m.save() // first, so that no crash leaves a keeper that nobody knows of
-	m.launch(e)
+	m.launch(e, prompt)
 	return nil
 }
 
@@ -127,7 +126,7 @@ func (m *Manager) relaunch(e *entry) {
 	m.stop(e)
 	m.change(func() { e.record.Intent, e.state = intentRunning, starting() })
 	m.save()
-	m.launch(e)
+	m.launch(e, "")
 }
 
 // alone runs do while nothing else can start or stop the session.

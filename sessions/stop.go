@@ -15,8 +15,7 @@ import (
 // watched for, so that the tile does not flash "exited" on its way elsewhere. The caller holds e.lifecycle.
 func (m *Manager) stop(e *entry) {
 	e.unwatch()
-	_, state := m.read(e)
-	e.address.Close(state.Keeper)
+	e.address.Close()
 	last, _ := e.address.LastState()
 	m.change(func() {
 		e.record.follow(last.Status)
@@ -34,6 +33,8 @@ func (m *Manager) Sleep(id ID) error {
 			return nil
 		case r.Exec:
 			return errors.New("only Claude Code can sleep, as no other program can be resumed")
+		case s.Status.Draft:
+			return errors.New("there may be a draft in its terminal; submit it, or clear it with Ctrl+C")
 		case !s.CanSleep():
 			return fmt.Errorf("the session is %s; it can sleep only at rest, with no dialog, background work or waiting prompt", s.Status.State)
 		}
@@ -84,7 +85,7 @@ func (m *Manager) Reopen(id ID) error {
 		return fmt.Errorf("%q is not among the last %d sessions closed", id, maxClosed)
 	}
 	closed[i].Intent = intentRunning
-	return m.add(m.newEntry(closed[i]))
+	return m.add(m.newEntry(closed[i]), "")
 }
 
 // Close removes a session from the list at once, and returns when its processes are gone.

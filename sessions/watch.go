@@ -4,7 +4,9 @@ import (
 	"context"
 	"reflect"
 	"sync"
+	"time"
 
+	"perch/internal/plain"
 	"perch/sessions/keeper"
 	"perch/sessions/status"
 )
@@ -45,6 +47,26 @@ func (m *Manager) watch(e *entry) (heard <-chan struct{}) {
 	return first
 }
 
+// await waits for a keeper's first word. One that gives none, having been stopped, must not hold up the app.
+func (m *Manager) await(ctx context.Context, e *entry, heard <-chan struct{}) {
+	select {
+	case <-heard:
+	case <-ctx.Done():
+		m.change(func() {
+			if e.state.Keeper == 0 && !e.state.Status.Ended {
+				e.state.Status = failure("Perch's keeper for this session does not answer; Restart replaces it").Status
+				e.state.Status.Call = 0 // it may only be slow
+			}
+		})
+	}
+}
+
+func failure(cause string) keeper.State {
+	return keeper.State{Status: status.Snapshot{
+		State: status.Error, Since: time.Now(), Tail: plain.Line(cause, 500), Ended: true, Call: status.CallOfLoss,
+	}}
+}
+
 // observe takes a keeper's news, and saves the part that a restore needs.
 func (m *Manager) observe(e *entry, state keeper.State) {
 	var before, after record
@@ -53,9 +75,8 @@ func (m *Manager) observe(e *entry, state keeper.State) {
 		before, e.state, e.holding = e.record, state, !s.Ended
 		r := &e.record
 		r.follow(s)
-		r.InTurn = s.Occupied() && s.Conversation != ""
-		if s.State.Busy() || s.State == status.Finished {
-			e.prompt = ""
+		if s.Call != status.CallOfLoss { // else no exit record tells what was cut off
+			r.InTurn = s.Occupied() && s.Conversation != ""
 		}
 		// Claude comes back after a crash. Another program's end, however it went, is its own business.
 		if s.Ended && r.Intent == intentRunning && !state.Stopped && s.Call != status.CallOfLoss && (r.Exec || s.State == status.Exited) {

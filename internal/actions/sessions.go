@@ -60,7 +60,7 @@ func (a *Actions) Close(_ context.Context, id sessions.ID) error {
 	return errors.Join(a.sessions.Close(id), os.RemoveAll(a.imageDir(id)))
 }
 
-// Wait returns the session once it is in one of the states.
+// Wait returns the session once it is in one of the states. A rest that a queued prompt is about to end does not count.
 func (a *Actions) Wait(ctx context.Context, id sessions.ID, states []status.State) (sessions.Session, error) {
 	var last sessions.Session
 	for list := range a.Sessions().Watch(ctx) {
@@ -68,7 +68,7 @@ func (a *Actions) Wait(ctx context.Context, id sessions.ID, states []status.Stat
 		if i < 0 {
 			return last, fmt.Errorf("session %s was closed", id)
 		}
-		if last = list[i]; slices.Contains(states, last.Status.State) {
+		if last = list[i]; slices.Contains(states, last.Status.State) && (!last.Status.State.AtRest() || !last.Expecting()) {
 			return last, nil
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"perch/internal/git"
 	"perch/internal/latest"
 	"perch/internal/worktree"
+	"perch/persist"
 	"perch/sessions"
 )
 
@@ -55,7 +56,7 @@ func (a *Actions) InspectWorktree(ctx context.Context, ref string) (Offer, error
 
 func (a *Actions) inspect(ctx context.Context, w worktree.Worktree) Offer {
 	offer := Offer{Worktree: w, Sessions: []sessions.ID{}}
-	for _, s := range occupants(w, a.Sessions().Get(), git.Resolve) {
+	for _, s := range occupants(w, a.Sessions().Get(), persist.Resolve) {
 		offer.Sessions = append(offer.Sessions, s.ID)
 	}
 	program, err := FindGit(a.config.Env())
@@ -84,7 +85,7 @@ func (a *Actions) RemoveWorktree(ctx context.Context, id worktree.ID, confirmed 
 		return err
 	}
 	err = a.config.Worktrees.Remove(ctx, program, id, confirmed, func(w worktree.Worktree) error {
-		if inside := occupants(w, a.Sessions().Get(), git.Resolve); len(inside) > 0 {
+		if inside := occupants(w, a.Sessions().Get(), persist.Resolve); len(inside) > 0 {
 			return fmt.Errorf("the session %q is in %s; close it first", inside[0].Name, w.Dir)
 		}
 		return nil
@@ -103,7 +104,7 @@ func (a *Actions) KeepOffers(ctx context.Context) {
 	store, resolved := a.config.Worktrees, map[string]string{}
 	resolve := func(dir string) string { // sessions change far more often than their folders
 		if _, known := resolved[dir]; !known {
-			resolved[dir] = git.Resolve(dir)
+			resolved[dir] = persist.Resolve(dir)
 		}
 		return resolved[dir]
 	}

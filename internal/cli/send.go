@@ -108,7 +108,7 @@ func (c *commands) queue() *cobra.Command {
 			return err
 		})
 	cmd.Flags().StringVar(&cancel, "cancel", "", "take the prompt with this `id` out of the queue")
-	cmd.Flags().StringVar(&anyway, "send-anyway", "", "send the prompt with this `id` although there may be a draft")
+	cmd.Flags().StringVar(&anyway, "send-anyway", "", "send the prompt with this `id` although there may be a draft, or it dates from before a restart")
 	cmd.MarkFlagsMutuallyExclusive("cancel", "send-anyway")
 	return cmd
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -112,7 +113,13 @@ func (c *commands) wait() *cobra.Command {
 			if timeout < 0 {
 				return misuse("--timeout cannot be negative")
 			}
-			s, err := control.Wait.Call(cmd.Context(), c.home, control.Waiting{Session: session, States: states, Timeout: timeout})
+			ctx := cmd.Context()
+			if timeout > 0 { // the app says why it timed out, unless it is stopped itself
+				var cancel context.CancelFunc
+				ctx, cancel = context.WithTimeout(ctx, timeout+2*time.Second)
+				defer cancel()
+			}
+			s, err := control.Wait.Call(ctx, c.home, control.Waiting{Session: session, States: states, Timeout: timeout})
 			if err == nil {
 				fmt.Fprintln(c.Out, s.Status.State)
 			}

@@ -15,6 +15,7 @@ import (
 	"perch/internal/git"
 	"perch/internal/plain"
 	"perch/internal/worktree"
+	"perch/persist"
 	"perch/sessions"
 )
 
@@ -76,7 +77,7 @@ func (c *commands) onWorktree(cmd *cobra.Command, run func(context.Context, acti
 		offer, err := control.InspectWorktree.Call(cmd.Context(), c.home, args[0])
 		if _, missing := os.Stat(args[0]); err != nil && missing == nil {
 			dir, _ := filepath.Abs(args[0]) // it was just found
-			offer, err = control.InspectWorktree.Call(cmd.Context(), c.home, git.Resolve(dir))
+			offer, err = control.InspectWorktree.Call(cmd.Context(), c.home, persist.Resolve(dir))
 		}
 		if err != nil {
 			return err

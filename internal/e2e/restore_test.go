@@ -82,6 +82,10 @@ func TestSessionsInOneFolderEachGetTheirOwnConversationOnce(t *testing.T) {
 		conversations := []string{finishTurn(r, first).Conversation, finishTurn(r, second).Conversation}
 		refused(t, r, `is open in "first"`, "new", dir, "--name", "twin", "--conversation", conversations[0])
 		r.Perch("close", "twin")
+		for _, args := range [][]string{{"--resume", conversations[0]}, {"--continue"}} {
+			refused(t, r, "its conversation is open in", append([]string{"new", dir, "--name", "twin", "--"}, args...)...)
+			r.Perch("close", "twin")
+		}
 
 		r.Quit()
 		r.Launch()

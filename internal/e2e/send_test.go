@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -116,4 +117,65 @@ func TestAPromptThatClaudeHandedBackCountsAsADraft(t *testing.T) {
 		s.Await(rig.Idle)
 		expectSend(t, r, s, followUp, "may be a draft")
 	})
+}
+
+func TestEnterIsNotPressedInAMenuThatNoReportTellsOf(t *testing.T) {
+	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+		s := r.Claude("orchard")
+		finishTurn(r, s)
+		s.Type("\x1bp")
+		s.AwaitText("Select model")
+		r.Perch("send", s.ID, followUp)
+		r.Perch("queue", s.ID, "--send-anyway", "q1")
+		await.Until(t, "the prompt to be held", func() bool {
+			queue := r.Perch("queue", s.ID)
+			return strings.Contains(queue, "did not take it") || strings.Contains(queue, "dialog")
+		})
+		s.Answer("Select model", rig.Esc)
+		_, _ = r.Try("", "queue", s.ID, "--send-anyway", "q1") // one that waited for the dialog has gone by itself
+		awaitPrompted(t, r, followUp)
+	})
+}
+
+func TestAStashedDraftIsNotSentAlong(t *testing.T) {
+	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+		s := r.Claude("orchard")
+		s.Type("half a thought")
+		s.AwaitText("half a thought")
+		s.Answer("half a thought", "\x13")
+		finishTurn(r, s)
+		expectSend(t, r, s, followUp, "may be a draft")
+		refused(t, r, "may be a draft", "sleep", s.ID)
+	})
+}
+
+func TestOddAndLongPromptsArriveAsWritten(t *testing.T) {
+	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+		s := r.Claude("orchard")
+		r.WriteFile("projects/orchard/readme.md", "")
+		for _, text := range []string{`look in C:\tmp\`, "read @read", "y", "日本語で 😀", strings.Repeat("a long line ", 100) + "end", strings.Repeat("one of many\n", 200) + "last"} {
+			expectSend(t, r, s, text, "delivered")
+			await.Until(t, "the model to get "+text, func() bool {
+				return slices.ContainsFunc(r.API.Requests(), func(req mockapi.Request) bool { return req.Ends(text) })
+			})
+			r.Perch("wait", s.ID, "--state", "finished")
+		}
+	})
+}
+
+func TestPromptsThatWereNotSentOutliveARestart(t *testing.T) {
+	t.Parallel()
+	r := rig.Start(t, headless())
+	s := r.NewIn(filepath.Dir(r.WriteFile("elsewhere/file", "")), "stranger", "--prompt", harvest)
+	s.AwaitText(trust)
+	expectSend(t, r, s, followUp, "queued")
+	r.Quit()
+	r.Launch()
+	await.Until(t, "the queue to be back", func() bool { return strings.Contains(r.Perch("queue", s.ID), "when the session ended: "+followUp) })
+	acceptTrust(s)
+	awaitPrompted(t, r, harvest)
+	s.Await(rig.Finished)
+	expectHeldBack(t, r)
+	r.Perch("queue", s.ID, "--send-anyway", "q1")
+	awaitPrompted(t, r, followUp)
 }

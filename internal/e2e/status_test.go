@@ -136,20 +136,25 @@ func TestDialogTheUserOpenedIsNotAmber(t *testing.T) {
 	})
 }
 
+const trust = "Yes, I trust this folder"
+
+func acceptTrust(s rig.Session) {
+	// The default answer differs between versions.
+	s.AnswerBy(trust, func() {
+		if s.Shows("❯ No") {
+			s.Type(rig.DownArrow)
+		} else {
+			s.Type(rig.Enter)
+		}
+	})
+}
+
 func TestTrustDialogNeedsInput(t *testing.T) {
 	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
-		const trust = "Yes, I trust this folder"
 		s := r.NewIn(t.TempDir(), "stranger")
 		s.AwaitText(trust)
 		s.Await(rig.NeedsInput)
-		// The default answer differs between versions.
-		s.AnswerBy(trust, func() {
-			if s.Shows("❯ No") {
-				s.Type(rig.DownArrow)
-			} else {
-				s.Type(rig.Enter)
-			}
-		})
+		acceptTrust(s)
 		s.Await(rig.Idle)
 	})
 }

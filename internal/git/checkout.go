@@ -9,6 +9,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"perch/persist"
 )
 
 // Checkout is a working tree.
@@ -56,20 +58,9 @@ func (c Checkout) Main() Checkout {
 	return c
 }
 
-// Resolve returns path as git would spell it, with links followed as far as it exists.
-func Resolve(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(Resolve(parent), filepath.Base(path))
-	}
-	return path
-}
-
 // Locate returns the checkout that holds path, and path's place in it. The path need not exist.
 func Locate(path string) (c Checkout, relative string, ok bool) {
-	path = Resolve(path)
+	path = persist.Resolve(path)
 	c, ok = enclosing(path)
 	relative, _ = filepath.Rel(c.Root, path) // it is below the root
 	return c, relative, ok

@@ -6,6 +6,7 @@ import (
 
 	"perch/internal/git"
 	"perch/internal/github"
+	"perch/persist"
 )
 
 // member is what is saved of one session.
@@ -26,7 +27,7 @@ type Launch struct {
 }
 
 func newMember(chosen ID, dir string) member {
-	m := member{Chosen: chosen, Folders: []string{git.Resolve(dir)}}
+	m := member{Chosen: chosen, Folders: []string{persist.Resolve(dir)}}
 	if c, relative, ok := git.Locate(dir); ok && c.Main() != c {
 		m.Folders = append(m.Folders, filepath.Join(c.Main().Root, relative))
 	}

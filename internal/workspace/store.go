@@ -9,7 +9,6 @@ import (
 	"strings"
 	"sync"
 
-	"perch/internal/git"
 	"perch/internal/latest"
 	"perch/persist"
 )
@@ -178,7 +177,7 @@ func (s *Store) changeList(change func([]Workspace) ([]Workspace, error)) error 
 func (s *Store) publish(list []Workspace) {
 	t := Table{list: list, members: s.table.Get().members}
 	for _, w := range list {
-		t.folders = append(t.folders, git.Resolve(w.Dir))
+		t.folders = append(t.folders, persist.Resolve(w.Dir))
 	}
 	s.table.Set(t)
 	s.list.Set(list)

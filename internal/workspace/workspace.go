@@ -13,9 +13,9 @@ import (
 	"slices"
 	"strings"
 
-	"perch/internal/git"
 	"perch/internal/github"
 	"perch/internal/plain"
+	"perch/persist"
 )
 
 const maxName = 80
@@ -87,7 +87,7 @@ func (w Workspace) checkFolder(others []Workspace) error {
 		return fmt.Errorf("%s is not a folder", w.Dir)
 	}
 	for _, other := range others {
-		if git.Resolve(other.Dir) == git.Resolve(w.Dir) {
+		if persist.Resolve(other.Dir) == persist.Resolve(w.Dir) {
 			return fmt.Errorf("%s is the workspace %q already", w.Dir, other.Name)
 		}
 	}

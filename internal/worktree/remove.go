@@ -9,6 +9,7 @@ import (
 
 	"perch/internal/git"
 	"perch/internal/latest"
+	"perch/persist"
 )
 
 // ErrUnconfirmed says that a worktree holds something which the caller has not seen.
@@ -26,7 +27,7 @@ type doors struct {
 // Enter keeps the worktree that holds dir, if any, from being removed until leave is called. It is
 // for a session that is starting or closing, which the list of sessions does not show.
 func (s *Store) Enter(dir string) (leave func(), err error) {
-	dir = git.Resolve(dir)
+	dir = persist.Resolve(dir)
 	d := &s.doors
 	d.mu.Lock()
 	defer d.mu.Unlock()

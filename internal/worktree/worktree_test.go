@@ -27,7 +27,7 @@ type orchard struct {
 func newOrchard(t *testing.T) orchard {
 	path, err := exec.LookPath("git")
 	must(t, err)
-	o := orchard{Store: NewStore(persist.HomeAt(t.TempDir())), t: t, dir: filepath.Join(git.Resolve(t.TempDir()), `it's "果樹 園"`)}
+	o := orchard{Store: NewStore(persist.HomeAt(t.TempDir())), t: t, dir: filepath.Join(persist.Resolve(t.TempDir()), `it's "果樹 園"`)}
 	o.git = git.Program{Path: path, Env: []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=Pat", "GIT_COMMITTER_NAME=Pat", "EMAIL=pat@example.com",
 	}}

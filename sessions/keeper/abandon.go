@@ -38,7 +38,7 @@ func endWhenAbandoned(ctx context.Context, states latest.Reader[State], company 
 			aloneSince = time.Now()
 		}
 		var due <-chan time.Time
-		if count == 0 && state.Status.Dispensable() && !state.Status.Draft && len(state.Queue) == 0 {
+		if count == 0 && state.Status.Dispensable() && len(state.Queue) == 0 {
 			due = time.After(max(restFor, abandonedAfter-time.Since(aloneSince)))
 		}
 		select {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"perch/internal/latest"
+	"perch/internal/peer"
 	"perch/persist"
 	"perch/sessions/pty"
 	"perch/sessions/status"
@@ -143,22 +144,34 @@ func (a Address) LastState() (State, bool) {
 	return record.State, err == nil
 }
 
-// Close ends the session's processes, and returns when they and the keeper, whose
-// process id is pid, are gone. A keeper that does not answer is killed.
-func (a Address) Close(pid int) {
+// Close ends the session's processes, and returns when they and the keeper are gone.
+// A keeper that does not answer is killed.
+func (a Address) Close() {
 	ctx, cancel := context.WithTimeout(context.Background(), Grace+4*farewell)
 	defer cancel()
-	for asked := false; a.Alive(); time.Sleep(2 * time.Millisecond) {
-		if ctx.Err() != nil {
-			pty.Kill(pid)
-			break
-		}
+	pid := 0
+	for asked := false; a.Alive() && ctx.Err() == nil; time.Sleep(2 * time.Millisecond) {
 		if !asked {
+			pid = cmp.Or(pid, a.pid())
 			_, err := a.call(ctx, request{Op: opClose})
 			asked = err == nil
 		}
 	}
+	if a.Alive() {
+		pty.Kill(pid)
+	}
 	if _, recorded := a.LastState(); !recorded {
 		a.Sweep()
 	}
+}
+
+// pid asks the system rather than the keeper, which may be stopped.
+func (a Address) pid() int {
+	conn, err := net.DialTimeout("unix", a.socket(), farewell)
+	if err != nil {
+		return 0
+	}
+	defer conn.Close()
+	pid, _ := peer.PID(conn) // without it, there is none to kill
+	return pid
 }

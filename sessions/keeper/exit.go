@@ -14,11 +14,15 @@ import (
 func (k *keeper) leaveRecord(stopped bool) error {
 	size, restore, text := k.screen.last()
 	mask := masker(environ.Secrets(k.spec.Env))
+	first := ""
+	if k.spec.Claude != nil {
+		first = k.spec.Claude.Leftover.First
+	}
 	exit := k.process.Exit()
 	exit.Asked = exit.Asked || stopped
-	return k.tracker.end(exit.Asked, failure(filepath.Base(k.spec.Args[0]), exit, mask.Replace(text)), func(final State) error {
-		final.Unseen = mask.Replace(final.Unseen)
-		return k.spec.Address.writeExit(exitRecord{State: final, Size: size, Screen: []byte(mask.Replace(string(restore))), Journal: k.tracker.facts()})
+	return k.tracker.end(exit.Asked, failure(filepath.Base(k.spec.Args[0]), exit, mask.Replace(text)), first, func(final State, left Leftover) error {
+		left.Unseen, left.Queue = mask.Replace(left.Unseen), k.outbox.unsent()
+		return k.spec.Address.writeExit(exitRecord{State: final, Size: size, Screen: []byte(mask.Replace(string(restore))), Journal: k.tracker.facts(), Leftover: left})
 	})
 }
 

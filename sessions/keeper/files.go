@@ -32,10 +32,11 @@ func (a Address) exitRecord() string         { return a.state(".exit") }
 
 // exitRecord is what a keeper leaves behind.
 type exitRecord struct {
-	State   State  `json:"state"`
-	Size    Size   `json:"size"`
-	Screen  []byte `json:"screen"` // an attach stream
-	Journal []Fact `json:"journal,omitempty"`
+	State    State    `json:"state"`
+	Size     Size     `json:"size"`
+	Screen   []byte   `json:"screen"` // an attach stream
+	Journal  []Fact   `json:"journal,omitempty"`
+	Leftover Leftover `json:"leftover,omitzero"`
 }
 
 func (a Address) readExit() (exitRecord, error) {

@@ -104,7 +104,7 @@ func (k *keeper) launch() (err error) {
 	}
 	launch := status.Launch{Dir: spec.Dir, Serial: rand.N(90_000)}
 	if spec.Claude != nil {
-		launch.Claude, launch.Prompted, launch.Unseen = true, spec.Claude.Prompted, spec.Claude.Unseen
+		launch.Claude, launch.Prompted, launch.Unseen = true, spec.Claude.Leftover.First != "" && !spec.Claude.Paste, spec.Claude.Leftover.Unseen
 		if err := k.injectHooks(); err != nil {
 			return err
 		}
@@ -120,7 +120,7 @@ func (k *keeper) launch() (err error) {
 	k.input = newInput(k.process, k.tracker, launch.Claude)
 	k.screen = newScreen(spec, k.process, k.input.reply)
 	k.outbox = &outbox{
-		tracker: k.tracker, wake: make(chan struct{}, 1),
+		tracker: k.tracker, glance: k.screen.glance, claude: launch.Claude, wake: make(chan struct{}, 1),
 		paste: func(text string) error { return k.input.write(k.screen.paste(text)) },
 		enter: func() error { return k.input.write([]byte{'\r'}) },
 	}
@@ -153,9 +153,8 @@ func (k *keeper) run(ctx context.Context) error {
 	if k.hooks != nil {
 		defer k.hooks.Close()
 		go k.hooks.Serve(k.hook)
-		if first := k.spec.Claude.Paste; first != "" {
-			go func() { _, _ = k.outbox.send(ctx, first) }() // the queue shows what becomes of it
-		}
+		go k.tracker.witness(ctx)
+		k.outbox.takeOver(*k.spec.Claude)
 		go endWhenAbandoned(ctx, &k.tracker.state, &k.company.count, k.stop)
 		go newFileWatch(k.spec.Claude.SessionFiles, k.process.PID, k.tracker.launchedAt).run(ctx, k.tracker.file)
 	}

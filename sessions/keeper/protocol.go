@@ -89,8 +89,6 @@ type State struct {
 	Stopped bool `json:"stopped,omitempty"`
 	// CutOff says that it ended in the middle of something.
 	CutOff bool `json:"cut_off,omitempty"`
-	// Unseen is the tail of a finished turn that nobody had looked at by then.
-	Unseen string `json:"unseen,omitempty"`
 }
 
 // link frames messages on a connection. One goroutine may read while another writes.

@@ -43,11 +43,10 @@ type Claude struct {
 	Launcher string `json:"launcher"`
 	// SessionFiles is the folder where Claude keeps <pid>.json.
 	SessionFiles string `json:"session_files"`
-	Prompted     bool   `json:"prompted,omitempty"`
-	// Paste is a first prompt that is too long to be among the arguments.
-	Paste string `json:"paste,omitempty"`
-	// Unseen carries over State.Unseen from the keeper before.
-	Unseen string `json:"unseen,omitempty"`
+	// Leftover is from the keeper before. Its First is this launch's prompt.
+	Leftover Leftover `json:"leftover,omitzero"`
+	// Paste says that the prompt is too long to be among the arguments.
+	Paste bool `json:"paste,omitempty"`
 }
 
 // ready is the line a keeper prints once it listens. Any other line is why it does not.

@@ -110,17 +110,19 @@ func (t *tracker) freeze() {
 }
 
 // end publishes the last state, but only after record has it: whoever hears of the end finds the record.
-func (t *tracker) end(stopped bool, failure string, record func(State) error) error {
+func (t *tracker) end(stopped bool, failure, first string, record func(State, Leftover) error) error {
 	t.mu.Lock()
 	t.ending = true
-	before, unseen := t.machine.Snapshot(), t.machine.Unseen()
+	before, left := t.machine.Snapshot(), Leftover{Unseen: t.machine.Unseen()}
+	if t.machine.Unprompted() {
+		left.First = first
+	}
 	t.machine.Exit(failure != "", failure, time.Now())
 	t.release()
 	final := State{Version: t.state.Get().Version, Status: t.machine.Snapshot(), Facts: t.state.Get().Facts, Stopped: stopped}
 	final.CutOff = before.Occupied() && before.Conversation != "" && (stopped || failure != "")
-	final.Unseen = unseen
 	t.mu.Unlock()
 
 	defer t.state.Set(final)
-	return record(final)
+	return record(final, left)
 }

@@ -78,6 +78,16 @@ func (a Args) has(flag string) bool {
 	return slices.ContainsFunc(a.options, func(o option) bool { return o.flag == flag })
 }
 
+// value returns that of the last of these flags, as Claude reads only that one.
+func (a Args) value(flags ...string) (value string) {
+	for _, o := range a.options {
+		if slices.Contains(flags, o.flag) {
+			value = strings.TrimPrefix(strings.TrimPrefix(strings.Join(o.words, "="), o.flag), "=")
+		}
+	}
+	return value
+}
+
 func (a Args) without(flags ...string) Args {
 	return Args{slices.DeleteFunc(slices.Clone(a.options), func(o option) bool { return slices.Contains(flags, o.flag) })}
 }
@@ -133,12 +143,7 @@ func (a Args) Afresh() Args {
 // reads only the last such flag and Perch needs one. A file is looked for from dir.
 func (a Args) TakeSettings(dir string) (rest Args, settings []byte, err error) {
 	const flag = "--settings"
-	value := ""
-	for _, o := range a.options {
-		if o.flag == flag {
-			value = strings.TrimPrefix(strings.TrimPrefix(strings.Join(o.words, "="), flag), "=")
-		}
-	}
+	value := a.value(flag)
 	switch {
 	case !a.has(flag):
 		return a, nil, nil

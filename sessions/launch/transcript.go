@@ -3,6 +3,9 @@ package launch
 import (
 	"os"
 	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
 )
 
 // Transcript returns the path of a conversation's transcript. There is none until
@@ -21,4 +24,27 @@ func (e Env) Transcript(conversation string) (path string, ok bool) {
 		}
 	}
 	return "", false
+}
+
+// Resumed returns the conversation that args would carry on with in dir, as far as can be told.
+func (e Env) Resumed(args Args, dir string) (conversation string) {
+	switch {
+	case args.has("--fork-session"):
+		return ""
+	case !args.has("-c") && !args.has("--continue"):
+		return args.value("-r", "--resume")
+	}
+	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
+		dir = resolved
+	}
+	folder := filepath.Join(e.ClaudeHome(), "projects", regexp.MustCompile(`[^a-zA-Z0-9]`).ReplaceAllString(dir, "-"))
+	entries, _ := os.ReadDir(folder) // with none, Claude says so itself
+	var newest time.Time
+	for _, entry := range entries {
+		id, isTranscript := strings.CutSuffix(entry.Name(), ".jsonl")
+		if info, err := entry.Info(); err == nil && isTranscript && info.ModTime().After(newest) {
+			conversation, newest = id, info.ModTime()
+		}
+	}
+	return conversation
 }

@@ -44,7 +44,10 @@ func (m *Machine) waiting(now time.Time) (state State, tail string, ok bool) {
 	if m.current.State.Waiting() && m.waits.settledByHook {
 		return m.current.State, m.current.Tail, true // the report is about to follow
 	}
-	return reported, cmp.Or(m.reports.osc.message, "Waiting for you in the terminal"), true
+	if osc := m.reports.osc; osc.state == oscBlocked && (osc.kind != "" || !m.launch.Claude) { // else all that it says is "dialog open"
+		tail = osc.message
+	}
+	return reported, cmp.Or(tail, "Waiting for you in the terminal"), true
 }
 
 // blocked returns the waiting state that Claude reports, if any.
@@ -91,13 +94,16 @@ func (m *Machine) claim() claim {
 
 func (m *Machine) busy() bool { return m.thread.inTurn || m.claim() == claimsBusy }
 
-// cancelled notes a sign that the user stopped the turn. It counts only while
-// background work keeps the reports at "busy", as they show it themselves otherwise.
+// cancelled notes a sign that the user stopped the turn. It is the last resort, for when
+// background work keeps the reports at "busy" and the transcript has nothing to say.
 func (m *Machine) cancelled(now time.Time) {
 	if m.reports.file.dialog() || m.waits.firstIsSubagents() {
 		return // Esc closes that dialog and the turn goes on
 	}
 	m.thread.cancelledAt = now
+	if m.outcome.state == Finished && m.claim() == claimsBusy && now.Sub(m.thread.heardAt) >= reportLag {
+		m.conclude("", m.outcome.text) // another hook refused that Stop
+	}
 }
 
 // reconcile ends what the hooks left open.
@@ -109,21 +115,26 @@ func (m *Machine) reconcile(now time.Time) {
 	if !t.inTurn || now.Sub(t.heardAt) < reportLag {
 		return
 	}
-	behind := m.activity.behind()
+	behind, atRest := m.activity.behind(), m.claim() == claimsRest
 	masked := behind.agents || behind.shells && m.reports.file.Status == "" || !m.reports.live()
-	cancelled := t.cancelledAt.After(t.heardAt) && now.Sub(t.cancelledAt) >= reportLag && m.blocked() == ""
-	if atRest := m.claim() == claimsRest; atRest || cancelled && masked {
-		m.endTurn()
-		m.steps++
-		m.box.draft = m.box.draft || t.unanswered // Claude hands such a prompt back
-		if !atRest {
-			t.behind = behind
-		}
+	// Esc also closes menus, and leaves no line in the transcript only if it comes before any output.
+	cancelled := t.cancelledAt.After(t.heardAt) && now.Sub(t.cancelledAt) >= reportLag && (t.unanswered || !t.witnessed(t.cancelledAt))
+	if !atRest && (m.blocked() != "" || !masked || !cancelled && !t.closedByTranscript()) {
+		return
+	}
+	m.endTurn(now)
+	m.steps++
+	if t.unanswered {
+		m.box.draft = true // Claude hands such a prompt back
+		m.conclude(m.outcome.state, cmp.Or(m.outcome.text, "Claude did not act on the last prompt"))
+	}
+	if !atRest {
+		t.behind = behind
 	}
 }
 
-func (m *Machine) endTurn() {
-	m.thread.inTurn = false
+func (m *Machine) endTurn(now time.Time) {
+	m.thread.inTurn, m.thread.endedAt, m.thread.mark = false, now, Mark{}
 	m.forget("")
 }
 

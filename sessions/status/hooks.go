@@ -26,6 +26,7 @@ func (m *Machine) Hook(e hookserver.Event, now time.Time) (held string) {
 		m.thread.hooked = m.thread.hooked || e.Name != hookserver.SessionStart
 		if e.Agent == "" && e.Name != hookserver.Notification {
 			m.conversation = cmp.Or(e.Conversation, m.conversation)
+			m.thread.transcript = cmp.Or(e.Transcript, m.thread.transcript)
 			m.cwd, m.contextWindow = cmp.Or(e.Cwd, m.cwd), cmp.Or(e.Context.Size, m.contextWindow)
 		}
 		switch e.Name {
@@ -85,7 +86,7 @@ func (m *Machine) sessionStart(e hookserver.Event, now time.Time) {
 	if e.Source == "compact" || launching {
 		return
 	}
-	m.endTurn()
+	m.endTurn(now)
 	m.conclude("", "")
 	m.thread.line, m.windowTitle = "", ""
 	m.box.taken(now)
@@ -176,7 +177,10 @@ func (m *Machine) stop(e hookserver.Event, now time.Time) {
 		m.forget(e.Agent)
 		return
 	}
-	m.endTurn()
+	if m.box.bang && !m.box.editedAt.After(m.box.enteredAt) {
+		m.box.draft, m.box.bang = false, false // a ! command has no prompt hook to say that it was taken
+	}
+	m.endTurn(now)
 	m.thread.lastMessage, m.thread.heardAt = e.LastMessage, now
 	if e.Name == hookserver.StopFailure {
 		m.conclude(Error, cmp.Or(e.LastMessage, e.Error, "The turn failed"))

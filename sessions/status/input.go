@@ -21,14 +21,21 @@ type inputBox struct {
 	editedAt     time.Time
 	handedBackAt time.Time
 	// chosen says that Enter was pressed in the user's open dialog. Some, like /rewind, then fill the box.
-	chosen  bool
-	prompts int
+	chosen    bool
+	prompts   int
+	bang      bool // the draft began with !
+	stashed   bool // by Ctrl+S
+	escapedAt time.Time
+	// viewing says that Ctrl+O has put the transcript in place of the box.
+	viewing bool
 }
 
 // taken notes a sign that Claude has acted on an Enter, which empties the box.
 func (b *inputBox) taken(now time.Time) {
 	if now.Sub(b.enteredAt) < typingWindow && !b.editedAt.After(b.enteredAt) {
-		b.draft = false
+		if b.draft, b.viewing = b.stashed, false; b.stashed {
+			b.stashed, b.editedAt = false, now.Add(1) // Claude puts it back now
+		}
 	}
 }
 
@@ -44,10 +51,9 @@ func (b *inputBox) dialog(open bool, now time.Time) {
 // Typed takes what the user typed. It tells the user's doing from Claude's
 // where the reports cannot, and whether there may be a draft.
 func (m *Machine) Typed(input []byte, now time.Time) {
-	const esc, ctrlC = "\x1b", "\x03"
 	m.apply(now, func() {
-		if string(input) == esc || string(input) == ctrlC {
-			m.cancelled(now)
+		if m.launch.Claude && m.command(string(input), now) {
+			return
 		}
 		k := classify(input)
 		if k.enter {
@@ -63,6 +69,9 @@ func (m *Machine) Typed(input []byte, now time.Time) {
 			m.box.chosen = m.box.chosen || k.enter
 			return
 		}
+		if k.text && !m.box.draft {
+			m.box.bang = bytes.HasPrefix(bytes.TrimPrefix(input, []byte(pasteStart)), []byte("!"))
+		}
 		if k.text {
 			m.box.draft, m.box.used, m.box.editedAt = true, true, now
 		}
@@ -75,6 +84,32 @@ func (m *Machine) Typed(input []byte, now time.Time) {
 	})
 }
 
+// command takes a key that does something to Claude's input box other than add to it, and reports whether it was one.
+func (m *Machine) command(key string, now time.Time) bool {
+	const esc, ctrlC, ctrlO, ctrlS, doublePress = "\x1b", "\x03", "\x0f", "\x13", time.Second
+	b, free := &m.box, m.current.Obstacle() != DialogUp
+	switch {
+	case key == ctrlO || b.viewing && (key == esc || key == ctrlC || key == "q"):
+		b.viewing = !b.viewing
+	case key == ctrlS && free:
+		b.stashed, b.draft = true, true
+	case key == ctrlC && m.current.Obstacle() == Draft:
+		b.draft = false // at rest, it empties the box
+	case key == esc || key == ctrlC:
+		// A second Esc opens the list for rewinding. With no hooks, any may have had a prompt handed back.
+		rewinding := key == esc && free && !m.current.State.Busy() && now.Sub(b.escapedAt) < doublePress
+		b.draft, b.escapedAt = b.draft || rewinding || m.current.State.Busy() && !m.thread.hooked, now
+		m.cancelled(now)
+	case (key == "\x1b[B" || key == "\x1bOB") && free && len(m.activity.items) > m.activity.count(Task):
+		b.draft, b.editedAt = true, now // Down leaves the box for the list of background work, where text may go to a subagent
+	default:
+		return false
+	}
+	return true
+}
+
+const pasteStart, pasteEnd = "\x1b[200~", "\x1b[201~"
+
 // keys is what a piece of input amounts to.
 type keys struct {
 	enter, text bool
@@ -82,7 +117,6 @@ type keys struct {
 }
 
 func classify(input []byte) (k keys) {
-	const pasteStart, pasteEnd = "\x1b[200~", "\x1b[201~"
 	for len(input) > 0 {
 		key := input[:keyLength(input)]
 		input = input[len(key):]
@@ -136,6 +170,7 @@ const (
 	Draft       Obstacle = "draft"
 	Behind      Obstacle = "behind"
 	Unconfirmed Obstacle = "unconfirmed"
+	Carried     Obstacle = "carried"
 )
 
 // String words the obstacle for the user.
@@ -151,11 +186,16 @@ func (o Obstacle) String() string {
 		return "waits, as there may be a draft in the terminal"
 	case Behind:
 		return "waits for the prompt before it"
+	case Carried:
+		return "was waiting when the session ended"
 	case Unconfirmed:
 		return "was typed, but Claude did not take it"
 	}
 	return "is being sent"
 }
+
+// Overridable reports whether the user may send the prompt anyway.
+func (o Obstacle) Overridable() bool { return o == Draft || o == Unconfirmed || o == Carried }
 
 // Obstacle returns what stands in the way of a prompt, if anything does.
 func (s Snapshot) Obstacle() Obstacle {
@@ -180,7 +220,11 @@ func (m *Machine) Settled(now time.Time) bool {
 	}
 	mayAsk := slices.ContainsFunc(m.thread.calls, func(c call) bool { return now.Sub(c.at) < reportLag })
 	drawn := m.reports.live() || now.Sub(m.upAt) >= startupGrace // SessionStart comes before the input box
-	return drawn && !mayAsk && now.Sub(m.restingSince) >= settleTime && now.Sub(m.box.enteredAt) >= settleTime
+	rest := settleTime
+	if m.agentsMask() {
+		rest = transcriptLag
+	}
+	return drawn && !mayAsk && now.Sub(m.restingSince) >= rest && now.Sub(m.box.enteredAt) >= settleTime
 }
 
 // Prompts counts the prompts that Claude has announced. Hooked says whether it announces them at all.
@@ -217,6 +261,9 @@ func (m *Machine) Submitted(now time.Time) {
 
 // Sent says that the user has sent the session a prompt from outside its terminal.
 func (m *Machine) Sent(now time.Time) { m.apply(now, func() { m.box.used = true }) }
+
+// Unprompted reports whether Claude has yet to get to the prompt that it was launched with.
+func (m *Machine) Unprompted() bool { return m.launch.Prompted }
 
 // LeftInBox says that a prompt of Perch's was pasted but not taken.
 func (m *Machine) LeftInBox(now time.Time) {

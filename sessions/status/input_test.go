@@ -67,7 +67,7 @@ func TestRestMustLastBeforeAPromptIsSafe(t *testing.T) {
 		}
 	}
 	expect(false)
-	s.after(settleTime)
+	s.after(transcriptLag)
 	expect(true)
 	s.hook(hookserver.Event{Name: hookserver.PreToolUse, Agent: "a", Tool: "Bash"}) // its dialog may be next
 	expect(false)

@@ -196,7 +196,7 @@ func (m *Machine) publish(now time.Time) {
 		Cwd:           m.cwd,
 		ContextWindow: m.contextWindow,
 		Steps:         m.steps,
-		Draft:         m.box.draft,
+		Draft:         m.box.draft || m.box.viewing,
 		Used:          m.box.used,
 		Activity:      m.activity.list(),
 	}

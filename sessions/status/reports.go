@@ -101,7 +101,7 @@ func (m *Machine) Report(body string, now time.Time) {
 		switch {
 		case r.failed() && m.outcome.state != Error:
 			m.markUp(now)
-			m.endTurn()
+			m.endTurn(now)
 			m.conclude(Error, cmp.Or(r.message, "The turn failed"))
 		case r.state == oscDone && previous.state != oscDone && !m.launch.Claude:
 			m.conclude(Finished, r.message)
@@ -144,7 +144,7 @@ func (m *Machine) File(f SessionFile, now time.Time) {
 		m.changeReports(now, func() {
 			m.reports.file = f
 			if f.dialog() != previous.dialog() {
-				m.dialogChanged(now)
+				m.dialogChanged(previous, now)
 			}
 		})
 		if f.Status != previous.Status {
@@ -167,10 +167,11 @@ func (m *Machine) WindowTitle(title string, now time.Time) {
 	})
 }
 
-func (m *Machine) dialogChanged(now time.Time) {
+func (m *Machine) dialogChanged(previous SessionFile, now time.Time) {
 	open, byUser := m.reports.file.dialog(), now.Sub(m.box.enteredAt) < typingWindow
 	atStart := m.launch.Prompted || now.Sub(m.upAt) < firstKeyAfter
-	m.reports.dialogBlocks = open && !byUser && (atStart || m.thread.inTurn && m.reports.osc.state == "")
+	// One that is there when a request ends was the user's, and lay under it.
+	m.reports.dialogBlocks = open && !byUser && previous.Status != fileWaiting && (atStart || m.thread.inTurn && m.reports.osc.state == "")
 	m.box.dialog(open, now)
 	if open && byUser && m.outcome.state == Error && m.box.enteredAt.After(m.current.Since) {
 		m.conclude("", "") // the user is on it, with /login or /model
@@ -205,7 +206,7 @@ func (m *Machine) cameToRest(now time.Time) {
 	m.activity.atRest()
 
 	wasActive := m.current.State.Busy() || m.current.State.Waiting() && m.reports.osc.state == oscDone
-	if m.outcome.state == "" && wasActive && !m.stopWouldHaveCome(now) {
+	if m.outcome.state == "" && wasActive && now.Sub(m.thread.cancelledAt) >= typingWindow && !m.stopWouldHaveCome(now) {
 		m.conclude(Finished, m.reports.osc.message)
 	}
 }

@@ -110,7 +110,7 @@ func (s Snapshot) Occupied() bool {
 
 // Dispensable reports whether the process holds nothing that resuming its conversation would lose.
 func (s Snapshot) Dispensable() bool {
-	return (s.State.AtRest() || s.State == Error) && !s.Ended && !s.Dialog && len(s.Activity) == s.Count(Task)
+	return (s.State.AtRest() || s.State == Error) && !s.Ended && !s.Dialog && !s.Draft && len(s.Activity) == s.Count(Task)
 }
 
 // Count returns the number of items of one kind.

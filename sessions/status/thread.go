@@ -23,11 +23,16 @@ type thread struct {
 	inTurn      bool
 	heardAt     time.Time // of the last hook that showed the turn going on or ending
 	cancelledAt time.Time
+	endedAt     time.Time
 	unanswered  bool   // nothing has come of the last prompt yet
 	calls       []call // running tools, subagents' included
 	line        string // what Claude is writing
 	lastMessage string
 	behind      background // what the last turn left running
+
+	transcript string
+	mark       Mark
+	markReadAt time.Time
 }
 
 // background says which sorts of work run beside the main thread.

@@ -111,7 +111,7 @@ func askOf(requests []status.Request) Ask {
 
 func queueOf(s sessions.Session) (queue []Queued) {
 	for _, q := range s.Queue {
-		queue = append(queue, Queued{q.ID, plain.Line(q.Text, longestTitle), "This " + q.Obstacle.String(), q.Obstacle == status.Draft})
+		queue = append(queue, Queued{q.ID, plain.Line(q.Text, longestTitle), "This " + q.Obstacle.String(), q.Obstacle.Overridable()})
 	}
 	return queue
 }

@@ -33,6 +33,12 @@ func (r Request) find(pattern *regexp.Regexp) string {
 	return ""
 }
 
+// Ends reports whether one of the user's texts has a line that ends with text, bar spaces.
+func (r Request) Ends(text string) bool {
+	ending := regexp.MustCompile(`(?m)` + regexp.QuoteMeta(text) + ` *$`)
+	return slices.ContainsFunc(r.Messages, func(m Message) bool { return m.Role == "user" && slices.ContainsFunc(m.Content, ending.MatchString) })
+}
+
 // Heard reports whether the result of a tool in the conversation contains text.
 func (r Request) Heard(text string) bool {
 	return slices.ContainsFunc(r.Messages, func(m Message) bool {

@@ -1,0 +1,75 @@
+package keeper
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"os"
+	"time"
+
+	"perch/sessions/status"
+)
+
+const (
+	readEvery = 200 * time.Millisecond
+	// lookBack is how much of a transcript is read for its last word on turns.
+	lookBack = 1 << 20
+)
+
+// witness reads the transcript to the status machine, for as long as that asks for it.
+func (t *tracker) witness(ctx context.Context) {
+	var tail transcriptTail
+	for ctx.Err() == nil {
+		_, changed := t.state.Next()
+		t.mu.Lock()
+		path, masked := t.machine.Masked()
+		t.mu.Unlock()
+		var again <-chan time.Time
+		if masked {
+			mark := tail.read(path)
+			t.update(func(m *status.Machine, now time.Time) { m.Transcript(mark, now) })
+			changed, again = nil, time.After(readEvery)
+		}
+		select {
+		case <-changed:
+		case <-again:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// transcriptTail is how far a transcript has been read.
+type transcriptTail struct {
+	path   string
+	offset int64
+	last   status.Mark
+}
+
+// read returns the last Mark, which is zero if the file cannot be read.
+func (t *transcriptTail) read(path string) status.Mark {
+	info, err := os.Stat(path)
+	if err != nil {
+		return status.Mark{}
+	}
+	if size := info.Size(); path != t.path || size < t.offset || size-t.offset > lookBack {
+		*t = transcriptTail{path: path, offset: max(0, size-lookBack)} // the part of a line that it starts in does not parse
+	}
+	if info.Size() == t.offset {
+		return t.last
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return status.Mark{}
+	}
+	defer file.Close()
+	for lines := bufio.NewReader(io.NewSectionReader(file, t.offset, info.Size()-t.offset)); ; {
+		line, err := lines.ReadBytes('\n')
+		if err != nil { // the rest of it is yet to be written
+			return t.last
+		}
+		t.offset += int64(len(line))
+		if mark, ok := status.MarkOf(line); ok {
+			t.last = mark
+		}
+	}
+}
