@@ -71,6 +71,7 @@ func (a *Actions) RemovePrompt(_ context.Context, id prompts.ID) error {
 	if err := a.config.Prompts.Remove(id); err != nil {
 		return err
 	}
+	a.config.Scheduler.SetRules(a.rules)
 	a.config.Scheduler.Forget(schedule.Job(id))
 	return nil
 }

@@ -101,12 +101,10 @@ func (s *Scheduler) SetRules(current func() map[Job]Rule) {
 	})
 }
 
-// Forget drops a job's rule and history.
+// Forget drops the history of a job that has no rule any more.
 func (s *Scheduler) Forget(job Job) {
 	s.change(func(book *Book) bool {
 		_, known := book.Records[job]
-		book.Rules = maps.Clone(book.Rules)
-		delete(book.Rules, job)
 		delete(book.Records, job)
 		return known
 	})

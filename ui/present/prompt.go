@@ -152,7 +152,7 @@ type PastRun struct {
 func History(runs []schedule.Run, now time.Time) (lines []PastRun) {
 	for _, run := range slices.Backward(runs) {
 		tone := toneOfRun(run)
-		what := map[Tone]string{Failed: "Failed", Idle: "Skipped", Working: "Running", Finished: "Succeeded"}[tone]
+		what := map[Tone]string{Failed: "Failed", Idle: "Skipped", Working: "Started", Finished: "Succeeded"}[tone]
 		switch {
 		case run.Slot.IsZero():
 			what += " (run by hand)"

@@ -33,6 +33,7 @@ type State interface {
 // Commands are what the user can ask for. Each returns at once, and calls back on the UI thread.
 type Commands interface {
 	Open(sessions.ID)
+	ShowPrompts()
 	LocalTime(got func(time.Time))
 	SavePrompt(p prompts.Prompt, done func(error))
 	// StartPrompt shows a failure itself if done is nil.
@@ -77,9 +78,8 @@ func (d *Desk) in(id workspace.ID) []present.Prompt {
 	return slices.DeleteFunc(slices.Clone(d.list.Get()), func(p present.Prompt) bool { return !p.OfferedIn(id) })
 }
 
-// Starters returns a command for each prompt of a workspace, or of all for none, labelled with its name.
-func (d *Desk) Starters(id workspace.ID) (table kit.Commands) {
-	for _, p := range d.in(id) {
+func (d *Desk) starters(list []present.Prompt, id workspace.ID) (table kit.Commands) {
+	for _, p := range list {
 		shape, verb := d.action(p, id)
 		c := kit.Command{Label: p.Name, Detail: "saved prompt", Shape: shape, Ink: kit.Muted, Run: func() { d.run(p, id) }}
 		if p.Scheduled() {
@@ -92,9 +92,12 @@ func (d *Desk) Starters(id workspace.ID) (table kit.Commands) {
 	return table
 }
 
-// Table returns the palette's commands for a workspace.
+// Table returns the palette's commands for a workspace, or for all if given none.
 func (d *Desk) Table(id workspace.ID) kit.Commands {
-	return append(d.Starters(id), kit.Command{Label: "New saved prompt…", Run: func() { d.compose(id) }})
+	return append(d.starters(d.in(id), id),
+		kit.Command{Label: "Show the saved prompts", Run: d.Commands.ShowPrompts},
+		kit.Command{Label: "New saved prompt…", Run: func() { d.compose(id) }},
+	)
 }
 
 const startWithForm = "Start…"

@@ -84,7 +84,7 @@ func (e *editor) preview() {
 	filled, _ := e.filled() // the arguments have no part in it
 	switch p := present.ReadPrompt(filled); {
 	case p.Fault != nil:
-		e.say("No schedule yet: "+p.Fault.Error()+".", kit.Muted)
+		e.say("Cannot be scheduled: "+p.Fault.Error()+".", kit.Muted)
 	case p.Scheduled():
 		e.say(p.Preview(e.desk.Now().In(e.zone)), kit.Ink)
 	case len(p.Fields) > 0:

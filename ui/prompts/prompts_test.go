@@ -57,6 +57,7 @@ func (r *rig) Schedules() latest.Reader[schedule.Book]          { return &r.book
 func (r *rig) Workspaces() latest.Reader[[]workspace.Workspace] { return &r.spaces }
 
 func (*rig) LocalTime(got func(time.Time))          { got(monday()) }
+func (r *rig) ShowPrompts()                         { r.note("show") }
 func (r *rig) Open(id sessions.ID)                  { r.note("open", id) }
 func (r *rig) RunNow(id prompts.ID)                 { r.note("run", id) }
 func (r *rig) PausePrompt(id prompts.ID, hold bool) { r.note("pause", id, hold) }
@@ -176,6 +177,20 @@ func TestHistoryIsOneClickAwayAndKeysReachEveryCommand(t *testing.T) {
 	}
 	if r.ShowWorkspace("l"); !r.empty.Visible() || r.rows[0].Visible() || r.drawer.Visible() {
 		t.Error("another workspace's prompt still shows")
+	}
+}
+
+func TestThePaletteAndAnEmptyDeckOfferAWorkspacesPrompts(t *testing.T) {
+	r := newRig(t, sweep(), prompts.Prompt{ID: "plain", Name: "Plain", Text: "Go"})
+	offer := r.desk.NewOffer()
+	offer.ShowWorkspace("o")
+	test.Tap(offer.buttons[0])
+	offer.ShowWorkspace("l")
+	test.Tap(offer.buttons[0])
+	r.desk.Table("l")[0].Run()
+	start := actions.PromptStart{Prompt: "plain", Workspace: "l"}
+	if !slices.Equal(r.asked, []string{"run sweep"}) || !reflect.DeepEqual(r.started, []actions.PromptStart{start, start}) {
+		t.Errorf("asked for %q, and started %+v", r.asked, r.started)
 	}
 }
 

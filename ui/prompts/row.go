@@ -77,7 +77,7 @@ func (r *row) mind(current bool) {
 	r.current = current
 	r.back.SetFill(fill)
 	if current {
-		r.back.SetOutline(kit.Border)
+		r.back.SetOutline(kit.Idle)
 	} else {
 		r.back.SetOutline(kit.Clear)
 	}
