@@ -16,10 +16,10 @@ const (
 )
 
 // beside returns the frame of a session's nth window: on the side of its terminal that has more
-// room, and over as little of it as the screen allows. It is empty if the terminal's is.
+// room, and over as little of it as the screen allows. With no terminal it goes in the middle, clear of a docked sidebar.
 func beside(terminal image.Rectangle, screens []screen, nth int) image.Rectangle {
 	if terminal.Empty() {
-		return image.Rectangle{}
+		return centred(screens, nth)
 	}
 	// With no screen to go by, there is taken to be room on the right.
 	area := image.Rect(terminal.Min.X, terminal.Min.Y, terminal.Max.X+gap+minWidth, terminal.Max.Y+minHeight)
@@ -39,6 +39,16 @@ func beside(terminal image.Rectangle, screens []screen, nth int) image.Rectangle
 	}
 	y := max(min(terminal.Min.Y, area.Max.Y-height), area.Min.Y)
 	return image.Rect(x, y+min(nth*cascade, height/2), x+width, y+height)
+}
+
+// centred is empty with no screen to go by.
+func centred(screens []screen, nth int) image.Rectangle {
+	if len(screens) == 0 {
+		return image.Rectangle{}
+	}
+	s := screens[0]
+	side, top := (s.Width-min(max(s.Width*3/5, minWidth), maxWidth))/2, s.Height/10
+	return image.Rect(s.Left+side, s.Top+top+min(nth*cascade, s.Height/3), s.Left+s.Width-side, s.Top+s.Height-top)
 }
 
 func (s screen) inUnits(pixels image.Rectangle) image.Rectangle {

@@ -17,7 +17,7 @@ func TestAWindowGoesWhereThereIsRoomBesideItsTerminal(t *testing.T) {
 		"no room":        {image.Rect(1920, 0, 3100, 720), image.Rect(2660, 0, 3200, 720), screens, 0},
 		"second":         {image.Rect(300, 100, 1100, 800), image.Rect(1108, 164, 1920, 800), screens, 1},
 		"unknown screen": {image.Rect(300, 100, 1100, 800), image.Rect(1108, 100, 1648, 800), nil, 0},
-		"no terminal":    {screens: screens},
+		"no terminal":    {want: image.Rect(384, 135, 1536, 975), screens: screens},
 	} {
 		if got := beside(c.terminal, c.screens, c.nth); got != c.want {
 			t.Errorf("%s: got %v, want %v", name, got, c.want)

@@ -4,6 +4,7 @@ package native
 
 import (
 	"reflect"
+	"time"
 
 	"fyne.io/fyne/v2"
 	"github.com/go-gl/glfw/v3.3/glfw"
@@ -14,16 +15,18 @@ import (
 // Raise shows an ordinary window, restores it if it is minimised, and gives it
 // the keyboard. Use it in place of Show, the first time too.
 func Raise(w fyne.Window) {
-	show(w)
-	w.RequestFocus()
+	if !show(w) { // a new one has asked already, and asking again would take the focus back from wherever it went since
+		w.RequestFocus()
+	}
 }
 
-func show(w fyne.Window) {
-	fresh := create(w)
+func show(w fyne.Window) (fresh bool) {
+	fresh = create(w)
 	if v := viewport(w); v != nil && fresh {
 		reportLeaving(v, func(bool) {})
 		repaintAfterResizing(v)
 	}
+	return fresh
 }
 
 // create shows w under Perch's window class, and reports whether that made its native window.
@@ -65,10 +68,13 @@ func reportLeaving(v *glfw.Window, crossed func(inside bool)) {
 // repaintAfterResizing adds a second frame to each resize, because software
 // OpenGL draws the first into a buffer of the old size.
 func repaintAfterResizing(v *glfw.Window) {
+	const afterFirstFrame = 40 * time.Millisecond // any sooner, and Fyne may make one frame of the two
+	var again kit.Timer
 	resized, repaint := v.SetSizeCallback(nil), v.SetRefreshCallback(nil)
 	v.SetRefreshCallback(repaint)
 	v.SetSizeCallback(func(_ *glfw.Window, width, height int) {
 		resized(v, width, height)
 		kit.Do(func() { repaint(v) })
+		again.Start(afterFirstFrame, func() { repaint(v) })
 	})
 }
