@@ -82,7 +82,7 @@ func (g asSessions) Query(ctx context.Context, session, host, query string) ([]b
 		if err != nil {
 			return nil, err
 		}
-		accounts = append(known, github.Account{Host: github.DefaultHost})
+		accounts = append(accounts, known...) // the zero one stands for the usual host
 	}
 	if !slices.ContainsFunc(accounts, func(account github.Account) bool { return account.Site() == host }) {
 		return nil, fmt.Errorf("the session has no account on %s", host)
