@@ -32,7 +32,7 @@ type machine struct {
 	starts   []time.Time
 	// fresh is how a new session stands, and onStart may fail its launch.
 	fresh   Standing
-	onStart func(session string) error
+	onStart func() error
 }
 
 // onMachine runs test with the app open at a time, and sweep on a rule.
@@ -40,7 +40,7 @@ func onMachine(t *testing.T, now time.Time, rule string, test func(*machine)) {
 	synctest.Test(t, func(t *testing.T) {
 		m := &machine{
 			t: t, home: persist.Home{State: t.TempDir()}, rules: map[Job]Rule{}, skew: time.Until(now), zone: now.Location(),
-			sessions: map[string]Standing{}, fresh: Standing{Phase: Done}, onStart: func(string) error { return nil },
+			sessions: map[string]Standing{}, fresh: Standing{Phase: Done}, onStart: func() error { return nil },
 		}
 		m.open()
 		defer func() { m.quit() }()
@@ -66,7 +66,9 @@ func (m *machine) NewSession() (id string) {
 }
 
 func (m *machine) Start(_ context.Context, _ Job, session string) error {
-	now, err := m.clock(), m.onStart(session)
+	var launch func() error
+	m.locked(func() { launch = m.onStart })
+	now, err := m.clock(), launch()
 	if err == nil {
 		m.locked(func() { m.sessions[session], m.starts = m.fresh, append(m.starts, now) })
 	}
@@ -112,6 +114,15 @@ func (*machine) pass(d time.Duration) {
 func (m *machine) jump(d time.Duration) { m.locked(func() { m.skew += d }) }
 
 func (m *machine) travel(name string) { m.locked(func() { m.zone = zone(name) }) }
+
+func (m *machine) whenStarting(do func() error) { m.locked(func() { m.onStart = do }) }
+
+func (m *machine) startAs(phase Phase) { m.locked(func() { m.fresh.Phase = phase }) }
+
+func (m *machine) started() (times []time.Time) {
+	m.locked(func() { times = m.starts })
+	return times
+}
 
 // show changes how the current run's session stands.
 func (m *machine) show(s Standing) {

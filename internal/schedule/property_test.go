@@ -39,6 +39,9 @@ func (l life) rule() string { return "daily " + time.Time{}.Add(l.minute).Format
 
 // dayOf numbers the newest slot that t's clock has reached, with no help from cron.
 func (l life) dayOf(t time.Time) int {
+	if change, _ := t.ZoneBounds(); wall(change.Add(-time.Second)).After(wall(t)) {
+		t = change.Add(-time.Second) // in a repeated hour, it has been further
+	}
 	return int(wall(t).Add(-l.minute).Unix() / int64(day.Seconds()))
 }
 
@@ -75,8 +78,8 @@ func TestEverySlotHasOneOutcomeThroughSleepsAndRestarts(t *testing.T) {
 					for _, run := range m.record().Runs {
 						covered += max(run.Missed, 1)
 					}
-					if slots := reached - l.dayOf(l.start); covered != slots || len(m.starts) != starts {
-						t.Fatalf("%s from %v to %v: %d starts for %d slots, want %d for %d", l.rule(), l.start, m.clock(), len(m.starts), covered, starts, slots)
+					if slots := reached - l.dayOf(l.start); covered != slots || len(m.started()) != starts {
+						t.Fatalf("%s from %v to %v: %d starts for %d slots, want %d for %d", l.rule(), l.start, m.clock(), len(m.started()), covered, starts, slots)
 					}
 				}
 			})
@@ -91,16 +94,16 @@ func TestNoDayRunsTwiceWhereverTheMachineGoes(t *testing.T) {
 			onMachine(t, l.start, l.rule(), func(m *machine) {
 				for range 8 {
 					m.pass(l.upTo(12 * time.Hour))
-					before := len(m.starts)
+					before := len(m.started())
 					l.absence(m, func() { m.travel(l.anyZone()) })
 					next, now := m.record().Next.In(m.zone), m.clock()
-					if len(m.starts) > before+1 || !next.After(now) || next.Sub(now) > 3*day || l.dayOf(next) == l.dayOf(next.Add(-time.Second)) {
-						t.Fatalf("%s at %v: %d catch-ups, and the next run is at %v", l.rule(), now, len(m.starts)-before, next)
+					if len(m.started()) > before+1 || !next.After(now) || next.Sub(now) > 3*day || l.dayOf(next) == l.dayOf(next.Add(-time.Second)) {
+						t.Fatalf("%s at %v: %d catch-ups, and the next run is at %v", l.rule(), now, len(m.started())-before, next)
 					}
 				}
-				for i := 1; i < len(m.starts); i++ {
-					if l.dayOf(m.starts[i]) <= l.dayOf(m.starts[i-1]) {
-						t.Fatalf("%s ran at %v and again at %v", l.rule(), m.starts[i-1], m.starts[i])
+				for i, starts := 1, m.started(); i < len(starts); i++ {
+					if l.dayOf(starts[i]) <= l.dayOf(starts[i-1]) {
+						t.Fatalf("%s ran at %v and again at %v", l.rule(), starts[i-1], starts[i])
 					}
 				}
 			})

@@ -98,7 +98,7 @@ func TestANewEditedOrResumedRuleHasNoPastSlots(t *testing.T) {
 
 func TestAnUnfinishedRunIsNotStackedOn(t *testing.T) {
 	onMachine(t, morning(), "hourly :00", func(m *machine) {
-		m.fresh = Standing{Phase: Working}
+		m.startAs(Working)
 		m.pass(2 * time.Hour)
 		m.show(Standing{Phase: Waiting})
 		m.pass(time.Hour)
@@ -116,7 +116,7 @@ func TestOnlyARunThatWasLeftAloneIsReplaced(t *testing.T) {
 		m.pass(2 * time.Hour)
 		m.show(Standing{Phase: Done, Used: true})
 		m.pass(time.Hour)
-		m.onStart = func(string) error { return errors.New("no workspace") }
+		m.whenStarting(func() error { return errors.New("no workspace") })
 		m.pass(time.Hour)
 		m.expect("04 09:00 started", "04 10:00 started", "04 11:00 started", "04 12:00 failed: no workspace")
 		if _, kept := m.sessions["s1"]; kept || len(m.sessions) != 2 {
@@ -127,7 +127,7 @@ func TestOnlyARunThatWasLeftAloneIsReplaced(t *testing.T) {
 
 func TestAFailedTurnIsRecorded(t *testing.T) {
 	onMachine(t, morning(), "hourly :00", func(m *machine) {
-		m.fresh = Standing{Phase: Working}
+		m.startAs(Working)
 		m.pass(time.Hour)
 		m.show(Standing{Phase: Broken, Cause: "overloaded"})
 		m.show(Standing{Phase: Done, Used: true})
@@ -142,11 +142,11 @@ func TestAFailedTurnIsRecorded(t *testing.T) {
 
 func TestRunNowLeavesTheNextSlot(t *testing.T) {
 	onMachine(t, morning(), "daily 09:00", func(m *machine) {
-		m.onStart = func(string) error {
-			m.onStart = func(string) error { return nil }
+		m.whenStarting(func() error {
+			m.whenStarting(func() error { return nil })
 			m.RunNow(t.Context(), sweep) // a second click
 			return nil
-		}
+		})
 		m.RunNow(t.Context(), sweep)
 		m.pass(time.Hour)
 		m.expect("04 08:00 started", "04 08:00 skipped: the last run is still starting", "04 09:00 started")
@@ -157,10 +157,10 @@ func TestACrashWhileLaunchingNeitherDoublesNorHidesARun(t *testing.T) {
 	for launched, want := range map[bool]string{true: "04 09:00 started", false: "04 09:00 failed: Perch ended before its session started"} {
 		onMachine(t, morning(), "daily 09:00", func(m *machine) {
 			var onDisk []byte
-			m.onStart = func(string) (err error) {
+			m.whenStarting(func() (err error) {
 				onDisk, err = os.ReadFile(m.file.Path)
 				return err
-			}
+			})
 			m.pass(time.Hour)
 			m.quit()
 			must(0, os.WriteFile(m.file.Path, onDisk, 0o600))
