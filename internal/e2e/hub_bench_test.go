@@ -13,8 +13,12 @@ import (
 )
 
 // streamingSwitch prints twenty lines a second above a mark, which each key turns on or off.
-const streamingSwitch = colouredLines + `stty raw -echo; lines 60; marks=("$0" '')
-	while printf '\e[?2026h\r\e[K'; lines 1; printf "${marks[off]}    \e[m\e[?2026l"; do read -rn1 -t 0.05 && ((off = !off)); done`
+// Ticks and keys share a pipe, because a read that times out can lose a key.
+const streamingSwitch = colouredLines + `stty raw -echo; lines 60; marks=("$0" ''); exec 3<&0 4<> <(:)
+	{ cat <&3 & while printf .; do read -u4 -t 0.05; done; } | while read -rn1 got; do
+		[ "$got" = . ] || ((off = !off))
+		printf '\e[?2026h\r\e[K'; lines 1; printf "${marks[off]}    \e[m\e[?2026l"
+	done`
 
 // From the X server getting a key to the program's answer being in its frame buffer, while all twelve sessions stream.
 func BenchmarkDeckKeyToPixels(b *testing.B) {

@@ -16,8 +16,8 @@ import (
 )
 
 const (
-	broadcastHeight float32 = 72
-	longestFailure          = 200
+	broadcastHeight = 72
+	longestFailure  = 200
 
 	broadcastKey = fyne.KeyB
 	tickKey      = fyne.KeyT

@@ -20,6 +20,7 @@ type card struct {
 	current, hovered bool
 
 	back, bar         *kit.Box
+	rim               *kit.Rim
 	mark              *kit.Icon
 	tick              *kit.IconButton
 	name, state, tail *kit.Text
@@ -27,7 +28,7 @@ type card struct {
 
 func newCard(choose, tick func()) *card {
 	c := &card{
-		back: kit.NewBox(kit.Tile, 6), bar: kit.NewEndBox(kit.Idle, 4, 0), mark: kit.NewMark(present.Idle),
+		back: kit.NewBox(kit.Tile, 0), bar: kit.NewBox(kit.Idle, 0), rim: kit.NewRim(kit.Line), mark: kit.NewMark(present.Idle),
 		tick:  kit.NewIconButton(glyph.None, tick),
 		name:  kit.NewText("", kit.Font{Size: kit.NameSize, Bold: true}, kit.Ink),
 		state: kit.NewText("", kit.Font{Size: kit.ChipSize}, kit.Muted),
@@ -59,13 +60,14 @@ func (c *card) showBroadcast(box glyph.Shape, sent outcome) {
 }
 
 func (c *card) setCurrent(current bool) {
-	fill := kit.Tile
+	fill, outline := kit.Tile, kit.Line
 	if c.current = current; current {
-		fill = kit.Selected
+		fill, outline = kit.Selected, kit.Border
 	} else if c.hovered {
 		fill = kit.Hovered
 	}
 	c.back.SetFill(fill)
+	c.rim.SetInk(outline)
 }
 
 func (c *card) place(size fyne.Size) {
@@ -77,6 +79,7 @@ func (c *card) place(size fyne.Size) {
 	}
 	textX, stateX := left+kit.IconSize+6, size.Width-gap-c.state.Width()
 	c.back.Resize(size)
+	c.rim.Resize(size)
 	kit.Put(c.bar, 0, 0, 4, size.Height)
 	kit.Put(c.mark, left, top+1, kit.IconSize, kit.IconSize)
 	kit.Put(c.name, textX, top, stateX-textX-6, line)
@@ -85,5 +88,5 @@ func (c *card) place(size fyne.Size) {
 }
 
 func (c *card) CreateRenderer() fyne.WidgetRenderer {
-	return &kit.Parts{Of: []fyne.CanvasObject{c.back, c.bar, c.mark, c.name, c.state, c.tail, c.tick}, Place: c.place}
+	return &kit.Parts{Of: []fyne.CanvasObject{c.back, c.bar, c.mark, c.name, c.state, c.tail, c.tick, c.rim}, Place: c.place}
 }

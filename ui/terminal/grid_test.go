@@ -125,13 +125,17 @@ func TestAStreamIsDrawnAtALimitedRateButAnEchoAtOnce(t *testing.T) {
 		f.typeText("c")
 		f.emit("c")
 		f.wantRow(0, "abc")
+		f.emit("\b")
+		f.emit("C") // an echo that missed the frame
+		f.pass(restAfterInput)
+		f.wantRow(0, "abC")
 
 		f.window().Canvas().Unfocus()
 		f.settle()
 		f.emit("d")
 		f.emit("e")
 		f.pass(restUnfocused - time.Millisecond)
-		f.wantRow(0, "abcd")
+		f.wantRow(0, "abCd")
 	})
 }
 

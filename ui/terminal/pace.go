@@ -19,8 +19,9 @@ const (
 )
 
 // pace draws output as it arrives, until ctx ends. Output after a pause is drawn at
-// once, and so is that after input; a steady stream is drawn at a limited rate.
+// once, and so are the two frames after input; a steady stream is drawn at a limited rate.
 func (g *grid) pace(ctx context.Context) {
+	hurried := false // the last rest was cut short by input
 	for {
 		select {
 		case <-g.mirror.changed:
@@ -28,11 +29,7 @@ func (g *grid) pace(ctx context.Context) {
 			return
 		}
 		if g.onBeat.Load() {
-			select {
-			case <-time.After(time.Until(time.Now().Truncate(beat).Add(beat))):
-			case <-g.sent:
-			case <-ctx.Done():
-			}
+			g.rest(ctx, time.Until(time.Now().Truncate(beat).Add(beat)))
 		}
 		rest := make(chan time.Duration, 1)
 		kit.DoAndWait(ctx, func() { rest <- g.drawOutput() })
@@ -40,12 +37,20 @@ func (g *grid) pace(ctx context.Context) {
 			return
 		}
 		time.Sleep(restAfterInput)
-		select {
-		case <-time.After(<-rest - restAfterInput):
-		case <-g.sent:
-		case <-ctx.Done():
-		}
+		// A hurried frame may have come too soon for the echo, so no rest follows it.
+		hurried = !hurried && g.rest(ctx, <-rest-restAfterInput)
 	}
+}
+
+// rest reports whether input cut it short.
+func (g *grid) rest(ctx context.Context, d time.Duration) (hurried bool) {
+	select {
+	case <-time.After(d):
+	case <-ctx.Done():
+	case <-g.sent:
+		return true
+	}
+	return false
 }
 
 func (g *grid) drawOutput() (rest time.Duration) {
