@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"time"
 
 	"fyne.io/fyne/v2"
 
@@ -14,6 +15,7 @@ import (
 	"perch/ui/palette"
 	"perch/ui/preferences"
 	"perch/ui/present"
+	"perch/ui/prompts"
 	"perch/ui/terminal"
 	"perch/ui/terminal/raster"
 )
@@ -35,9 +37,11 @@ type viewCommands struct {
 
 func (c *commands) makeViews(app fyne.App, on *native.Desktop, a *actions.Actions, perch latest.Reader[present.App], home string) {
 	v, do := &c.views, viewCommands{c, a}
-	v.palette = &palette.Palette{App: app, State: a, Commands: do, Perch: perch, Home: home}
+	desk := &prompts.Desk{App: app, State: a, Commands: do, Home: home, Now: time.Now}
+	go desk.Read(c.ctx)
+	v.palette = &palette.Palette{App: app, State: a, Commands: do, Perch: perch, Prompts: desk.Table, Home: home}
 	v.terminals = terminal.NewWindows(app, on, a, v.palette.Table)
-	v.hub = hub.New(c.ctx, hub.Config{App: app, State: a, Commands: do, Palette: v.palette, Terminals: v.terminals, Home: home})
+	v.hub = hub.New(c.ctx, hub.Config{App: app, State: a, Commands: do, Palette: v.palette, Terminals: v.terminals, Prompts: desk, Home: home})
 	v.preferences = preferences.New(c.ctx, preferences.Config{
 		App: app, Commands: do, Settings: a.Settings(), Perch: perch, HotkeyFault: &v.hotkeyFault,
 	})

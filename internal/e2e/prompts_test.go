@@ -18,8 +18,7 @@ import (
 
 // savedPrompt is a prompt as perch prompt ls --json gives it.
 type savedPrompt struct {
-	Name, Text, Schedule string
-	Runs                 []struct{ Outcome, Reason, Session, Finished string }
+	Runs []struct{ Outcome, Reason, Session, Finished string }
 }
 
 func awaitPrompt(t *testing.T, r *rig.Rig, what string, holds func(savedPrompt) bool) savedPrompt {
@@ -80,4 +79,27 @@ func TestAPromptTooLongForAnArgumentArrivesWhole(t *testing.T) {
 			t.Errorf("the paste counts as the user's typing, as its session was kept: %+v", list)
 		}
 	})
+}
+
+func TestAPromptIsWrittenAndRunByKeysWithoutLosingTheFocus(t *testing.T) {
+	t.Parallel()
+	r := rig.Start(t, fullDesktop())
+	r.API.On("Sweep the floor", mockapi.Say("Swept."))
+	r.Perch("workspace", "add", r.Project("orchard"))
+	d := r.Desktop
+	openHub(t, r)
+	d.Key("ctrl+shift+p")
+	d.Type("Go to Prompts")
+	d.Key("Return", "n")
+	d.AwaitFocus("New saved prompt")
+	d.Type("Sweep\tSweep the {{place=floor}}\t \t\t\t0 3 29 2 *") // the space chooses the workspace
+	d.Key("Return")
+	d.AwaitFocus(hubTitle)
+	d.Key("Return")
+	awaitPrompt(t, r, "the run to succeed", succeeded(1))
+	if title := d.Focused().Title(); title != hubTitle {
+		t.Errorf("the run gave the focus to %q", title)
+	}
+	d.Key("o")
+	d.AwaitFocus("Sweep - Perch")
 }

@@ -6,6 +6,7 @@ import (
 	"perch/ui/glyph"
 	"perch/ui/kit"
 	"perch/ui/palette"
+	"perch/ui/prompts"
 )
 
 // emptyState says why a deck has no tiles, and offers the next step.
@@ -14,6 +15,7 @@ type emptyState struct {
 	emblem          *kit.Icon
 	heading, advice *kit.Text
 	start, add      *kit.Button
+	offer           *prompts.Offer
 }
 
 func newEmptyState(w *window) *emptyState {
@@ -23,9 +25,10 @@ func newEmptyState(w *window) *emptyState {
 		advice:  kit.NewText("", kit.Font{Size: kit.NameSize}, kit.Muted),
 		start:   kit.NewButton("New session…", w.newSession),
 		add:     kit.NewButton("Add workspace…", w.hub.Commands.AddWorkspace),
+		offer:   w.hub.Prompts.NewOffer(),
 	}
 	e.start.SetPrimary(true)
-	e.Container = kit.Panel(e.place, e.emblem, e.heading, e.advice, e.start, e.add)
+	e.Container = kit.Panel(e.place, e.emblem, e.heading, e.advice, e.start, e.add, e.offer.Container)
 	return e
 }
 
@@ -39,6 +42,7 @@ func (e *emptyState) show(v view) {
 	e.heading.Set(heading, kit.Ink)
 	e.advice.Set("Each one shows here as a live terminal. "+kit.ChordLabel(palette.OpenKey)+" lists every command.", kit.Muted)
 	kit.Reveal(e.Container, e.add, v.workspace == "")
+	e.offer.ShowWorkspace(v.workspace)
 	e.place(e.Size())
 }
 
@@ -61,4 +65,5 @@ func (e *emptyState) place(size fyne.Size) {
 	x := float32(int(size.Width-width) / 2)
 	kit.Put(e.start, x, y, start.Width, start.Height)
 	kit.Put(e.add, x+start.Width+gap, y, add.Width, add.Height)
+	kit.Put(e.offer.Container, gap, y+start.Height+2*gap, size.Width-2*gap, size.Height-y-start.Height-2*gap)
 }

@@ -15,6 +15,7 @@ import (
 	"perch/sessions"
 	"perch/ui/kit"
 	"perch/ui/palette"
+	"perch/ui/prompts"
 	"perch/ui/terminal"
 )
 
@@ -52,6 +53,7 @@ type Config struct {
 	Commands  Commands
 	Palette   Palette
 	Terminals *terminal.Windows
+	Prompts   *prompts.Desk
 	// Home is the user's folder, which is written as ~.
 	Home string
 }

@@ -25,6 +25,7 @@ import (
 	"perch/sessions/status"
 	"perch/ui/kit"
 	"perch/ui/palette"
+	"perch/ui/prompts"
 	"perch/ui/terminal"
 )
 
@@ -125,6 +126,7 @@ func withHub(t *testing.T, count int, body func(*fixture)) {
 		f.Hub = New(t.Context(), Config{
 			App: app, State: fakeApp{f: f}, Commands: fakeCommands{f: f}, Palette: ownCommands{},
 			Terminals: terminal.NewWindows(app, nil, fakeApp{f: f}, nil),
+			Prompts:   &prompts.Desk{},
 		})
 		f.Show()
 		f.settle()

@@ -17,6 +17,7 @@ import (
 	"perch/ui/native"
 	"perch/ui/palette"
 	"perch/ui/popup"
+	"perch/ui/present"
 )
 
 // A screen is one tab of the hub. To add one, list it in newWindow.
@@ -42,6 +43,7 @@ type window struct {
 
 	bar       *bar
 	deck      *deck
+	prompts   promptScreen
 	screens   []screen
 	current   screen
 	minimised bool
@@ -52,7 +54,8 @@ func newWindow(h *Hub) *window {
 	w := &window{hub: h, fyne: h.App.NewWindow("Perch hub")}
 	w.ExtendBaseWidget(w)
 	w.deck = newDeck(w)
-	w.screens = []screen{w.deck}
+	w.prompts = promptScreen{h.Prompts.NewScreen()}
+	w.screens = []screen{w.deck, w.prompts}
 	w.current = w.deck
 	w.bar = newBar(w)
 	return w
@@ -85,6 +88,7 @@ func (w *window) start() {
 	go kit.Follow(ctx, h.State.Sessions(), func([]sessions.Session) { w.update() })
 	go kit.Follow(ctx, h.State.Workspaces(), func([]workspace.Workspace) { w.update() })
 	go kit.Follow(ctx, h.State.Membership(), func(workspace.Table) { w.update() })
+	go kit.Follow(ctx, h.Prompts.List(), func([]present.Prompt) { w.update() })
 	go kit.Follow(ctx, h.State.Settings(), func(settings.Settings) { w.update() })
 }
 
@@ -141,7 +145,7 @@ func (w *window) origin() palette.Origin {
 		own = append(own, kit.Command{Label: "Go to " + s.title(), Off: s == w.current, Run: func() { w.turnTo(s) }})
 	}
 	own = append(own, kit.Closing(w.fyne))
-	return palette.Origin{Canvas: w.Canvas(), Session: w.deck.current, Numbered: here.ids(), Show: w.goTo, Own: own}
+	return palette.Origin{Canvas: w.Canvas(), Workspace: here.workspace, Session: w.deck.current, Numbered: here.ids(), Show: w.goTo, Own: own}
 }
 
 func (w *window) showSwitcher() {

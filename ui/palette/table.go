@@ -60,6 +60,8 @@ type Commands interface {
 type Origin struct {
 	// Canvas is where the palette appears.
 	Canvas fyne.Canvas
+	// Workspace is the one that the window shows, if any.
+	Workspace workspace.ID
 	// Session is the one that commands act on, if any.
 	Session sessions.ID
 	// Numbered are the sessions that the digits lead to. Nil stands for all.
@@ -76,6 +78,8 @@ type Palette struct {
 	State    State
 	Commands Commands
 	Perch    latest.Reader[present.App]
+	// Prompts, if set, returns the commands of a workspace's saved prompts.
+	Prompts func(workspace.ID) kit.Commands
 	// Home is the user's folder, which is written as ~.
 	Home string
 
@@ -89,6 +93,9 @@ func (p *Palette) Table(from Origin) kit.Commands {
 	}
 	list := p.State.Sessions().Get()
 	shared := slices.Concat(p.sessionCommands(from, list), p.workspaceCommands(), p.appCommands(from))
+	if p.Prompts != nil {
+		shared = append(shared, p.Prompts(from.Workspace)...)
+	}
 	shared = slices.DeleteFunc(shared, func(c kit.Command) bool {
 		return c.Keys() != "" && slices.ContainsFunc(from.Own, func(own kit.Command) bool { return own.Keys() == c.Keys() })
 	})
