@@ -46,7 +46,7 @@ func Run(ctx context.Context, a *actions.Actions, version string) error {
 		ask: dialog.NewAsker(fyneApp).Ask, pick: dialog.NewPicker(fyneApp, home, a.PastConversations).Pick,
 		edit: dialog.NewWorkspaceEditor(fyneApp, home).Edit,
 	}
-	panel := func(title string) native.Overlay { return desktop.NewOverlay(fyneApp.NewWindow(title), native.Panel) }
+	panel := func(title string) native.Overlay { return desktop.NewOverlay(fyneApp.NewWindow(title)) }
 	window := panel("Perch sidebar")
 	bar := sidebar.New(sidebar.Config{
 		Commands: do, Home: home, Now: time.Now, Window: window,

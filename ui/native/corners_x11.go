@@ -22,5 +22,5 @@ func (o *overlay) cutCorners() {
 		x := int(r - math.Sqrt(r*r-rise*rise) + 0.25)
 		bands = append(bands, xproto.Rectangle{X: int16(x), Y: int16(y), Width: uint16(width - 2*x), Height: uint16(height - 2*y)})
 	}
-	shape.Rectangles(o.desktop.conn, shape.SoSet, shape.SkBounding, xproto.ClipOrderingUnsorted, windowID(o), 0, 0, bands)
+	shape.Rectangles(o.desktop.conn, shape.SoSet, shape.SkBounding, xproto.ClipOrderingUnsorted, windowID(o.window), 0, 0, bands)
 }

@@ -15,7 +15,7 @@ type Desktop struct{}
 func Connect() (*Desktop, error) { return nil, errors.New("this build has no display driver") }
 
 // NewOverlay has no desktop to make one on.
-func (*Desktop) NewOverlay(fyne.Window, Role) Overlay { return nil }
+func (*Desktop) NewOverlay(fyne.Window) Overlay { return nil }
 
 // Watch returns at once.
 func (*Desktop) Watch(func()) {}

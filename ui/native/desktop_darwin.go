@@ -32,7 +32,7 @@ func (d *Desktop) Watch(changed func()) {
 func (*Desktop) prepare(o *overlay) {
 	viewport(o.window).SetAttrib(glfw.Floating, glfw.True)
 	o.window.(driver.NativeWindow).RunNative(func(context any) {
-		cocoa.MakeOverlay(context.(driver.MacWindowContext).NSWindow, o.role != Tooltip)
+		cocoa.MakeOverlay(context.(driver.MacWindowContext).NSWindow)
 	})
 }
 

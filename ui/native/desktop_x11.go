@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 
+	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver"
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/shape"
@@ -74,13 +75,9 @@ func (d *Desktop) Watch(changed func()) {
 func (d *Desktop) Close() { d.conn.Close() }
 
 func (d *Desktop) prepare(o *overlay) {
-	w := windowID(o)
+	w := windowID(o.window)
 	d.overlays[w] = true
-	kind := "_NET_WM_WINDOW_TYPE_DOCK" // the one type that may lie in a reserved strip
-	if o.role == Tooltip {
-		kind = "_NET_WM_WINDOW_TYPE_TOOLTIP"
-		xproto.ChangeWindowAttributes(d.conn, w, xproto.CwOverrideRedirect, []uint32{1})
-	}
+	const kind = "_NET_WM_WINDOW_TYPE_DOCK" // the one type that may lie in a reserved strip
 	d.set(w, "_NET_WM_WINDOW_TYPE", xproto.AtomAtom, uint32(d.atom(kind)))
 	d.set(w, "_NET_WM_STATE", xproto.AtomAtom, d.overlayStates()...)
 	d.set(w, "_NET_WM_DESKTOP", xproto.AtomCardinal, allWorkspaces)
@@ -92,11 +89,8 @@ func (d *Desktop) prepare(o *overlay) {
 // keepOnTop asks again once the window is up, since the window manager may
 // have been late in clearing the properties from the time before.
 func (d *Desktop) keepOnTop(o *overlay) {
-	w := windowID(o)
+	w := windowID(o.window)
 	xproto.ConfigureWindow(d.conn, w, xproto.ConfigWindowStackMode, []uint32{xproto.StackModeAbove})
-	if o.role == Tooltip {
-		return
-	}
 	for _, state := range d.overlayStates() {
 		d.ask(w, "_NET_WM_STATE", addState, state, 0, fromPager)
 	}
@@ -125,7 +119,7 @@ func (d *Desktop) reserve(o *overlay, c claim) bool {
 	case c.edge == RightEdge && c.monitor.Max.X == int(screen.Width):
 		strut[1], strut[6], strut[7] = uint32(int(screen.Width)-c.strip.Min.X), top, bottom
 	}
-	d.set(windowID(o), "_NET_WM_STRUT_PARTIAL", xproto.AtomCardinal, strut[:]...)
+	d.set(windowID(o.window), "_NET_WM_STRUT_PARTIAL", xproto.AtomCardinal, strut[:]...)
 	return true
 }
 
@@ -147,11 +141,11 @@ func (d *Desktop) takeKeyboard(o *overlay) {
 		}
 		d.lenders[0] = active
 	}
-	d.acceptKeyboard(windowID(o), true)
-	d.ask(windowID(o), "_NET_ACTIVE_WINDOW", fromPager)
+	d.acceptKeyboard(windowID(o.window), true)
+	d.ask(windowID(o.window), "_NET_ACTIVE_WINDOW", fromPager)
 }
 
-func (d *Desktop) lostKeyboard(o *overlay) { d.acceptKeyboard(windowID(o), false) }
+func (d *Desktop) lostKeyboard(o *overlay) { d.acceptKeyboard(windowID(o.window), false) }
 
 // returnKeyboard reports whether it knew of a window to give the keyboard to.
 func (d *Desktop) returnKeyboard() bool {
@@ -212,8 +206,8 @@ func (d *Desktop) atom(name string) xproto.Atom {
 	return d.atoms[name]
 }
 
-func windowID(o *overlay) (id xproto.Window) {
-	o.window.(driver.NativeWindow).RunNative(func(context any) {
+func windowID(w fyne.Window) (id xproto.Window) {
+	w.(driver.NativeWindow).RunNative(func(context any) {
 		id = xproto.Window(context.(driver.X11WindowContext).WindowHandle)
 	})
 	return id

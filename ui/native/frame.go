@@ -57,9 +57,7 @@ func (d *Desktop) Reopen(w fyne.Window, frame image.Rectangle, focus bool) {
 	var size fyne.Size
 	w.SetIcon(&beforeMap{Resource: fyne.CurrentApp().Icon(), run: func() {
 		v := viewport(w)
-		const slack = 0.001 // Fyne rounds sizes up
-		scale := w.Canvas().Scale()
-		size = fyne.NewSize(float32(frame.Dx())/scale-slack, float32(frame.Dy())/scale-slack)
+		size = inUnits(w, frame.Size())
 		w.Resize(size)
 		moveBeforeMap(v, frame.Min)
 		if !focus {
@@ -72,6 +70,13 @@ func (d *Desktop) Reopen(w fyne.Window, frame image.Rectangle, focus bool) {
 	if focus {
 		w.RequestFocus()
 	}
+}
+
+// inUnits returns the size that Fyne makes exactly so many pixels of.
+func inUnits(w fyne.Window, pixels image.Point) fyne.Size {
+	const slack = 0.001 // Fyne rounds sizes up
+	scale := w.Canvas().Scale()
+	return fyne.NewSize(float32(pixels.X)/scale-slack, float32(pixels.Y)/scale-slack)
 }
 
 // moveBeforeMap also tells Fyne, which shows a window where it last heard that it was.

@@ -12,17 +12,6 @@ import (
 // Class is the name by which desktops group Perch's windows.
 const Class = "perch"
 
-// Role says how the desktop should treat an overlay.
-type Role int
-
-// The roles.
-const (
-	// Panel takes clicks, and the keyboard when it asks.
-	Panel Role = iota
-	// Tooltip is only looked at.
-	Tooltip
-)
-
 // Edge is a side of the screen.
 type Edge int
 

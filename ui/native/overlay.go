@@ -11,15 +11,14 @@ import (
 )
 
 // NewOverlay makes an overlay of a window that has not been shown yet.
-func (d *Desktop) NewOverlay(w fyne.Window, role Role) Overlay {
+func (d *Desktop) NewOverlay(w fyne.Window) Overlay {
 	w.SetPadded(false)
-	return &overlay{desktop: d, window: w, role: role}
+	return &overlay{desktop: d, window: w}
 }
 
 type overlay struct {
 	desktop *Desktop
 	window  fyne.Window
-	role    Role
 	events  Events
 	shown   bool
 	frame   image.Rectangle
@@ -103,17 +102,13 @@ func (o *overlay) adopt(v *glfw.Window) {
 func (o *overlay) place(to image.Rectangle) {
 	v, resized := viewport(o.window), to.Size() != o.frame.Size()
 	o.frame = to
-	v.SetPos(to.Min.X, to.Min.Y)
-	if !o.shown {
-		// Fyne shows a window where it last heard that it was.
-		moved := v.SetPosCallback(nil)
-		v.SetPosCallback(moved)
-		moved(v, to.Min.X, to.Min.Y)
+	if o.shown {
+		v.SetPos(to.Min.X, to.Min.Y)
+	} else {
+		moveBeforeMap(v, to.Min)
 	}
 	if resized {
-		const slack = 0.001 // Fyne rounds sizes up
-		scale := o.window.Canvas().Scale()
-		o.window.Resize(fyne.NewSize(float32(to.Dx())/scale-slack, float32(to.Dy())/scale-slack))
+		o.window.Resize(inUnits(o.window, to.Size()))
 		if o.radius > 0 {
 			o.cutCorners()
 		}

@@ -9,6 +9,6 @@ import (
 
 // appearUnfocused asks the window manager not to focus w when it is mapped.
 func (d *Desktop) appearUnfocused(w fyne.Window) {
-	d.set(windowID(&overlay{window: w}), "_NET_WM_USER_TIME", xproto.AtomCardinal, 0)
+	d.set(windowID(w), "_NET_WM_USER_TIME", xproto.AtomCardinal, 0)
 	d.conn.Sync() // Fyne maps the window over its own connection
 }

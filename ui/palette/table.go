@@ -20,6 +20,7 @@ import (
 const (
 	OpenKey     = fyne.KeyP
 	NewKey      = fyne.KeyN
+	HubKey      = fyne.KeyO
 	ZoomKey     = fyne.KeyZ
 	CloseKey    = fyne.KeyD
 	SettingsKey = fyne.KeyComma
@@ -91,7 +92,7 @@ func (p *Palette) Table(from Origin) kit.Commands {
 	if from.Show == nil {
 		from.Show = p.Commands.Open
 	}
-	list := p.State.Sessions().Get()
+	list := present.Workspaces{List: p.State.Workspaces().Get(), Of: p.State.Membership().Get().Of}.Sorted(p.State.Sessions().Get())
 	shared := slices.Concat(p.sessionCommands(from, list), p.workspaceCommands(), p.appCommands(from))
 	if p.Prompts != nil {
 		shared = append(shared, p.Prompts(from.Workspace)...)
@@ -166,7 +167,7 @@ func (p *Palette) appCommands(from Origin) kit.Commands {
 	do, perch := p.Commands, p.Perch.Get()
 	table := kit.Commands{
 		{Label: paletteLabel, Chords: kit.On(OpenKey), Run: func() { p.Show(from) }},
-		{Label: "Show the hub", Chords: kit.On(fyne.KeyO), Run: do.ShowHub},
+		{Label: "Show the hub", Chords: kit.On(HubKey), Run: do.ShowHub},
 		{Label: "Show the sidebar", Run: do.ShowSidebar},
 		{Label: "Settings…", Chords: kit.On(SettingsKey), Run: do.ShowSettings},
 		{Label: "Sign in to sites in the browser", Run: do.SignIn},

@@ -31,11 +31,7 @@ func (ws Workspaces) Group(rows []Row, home string) []Row {
 	}
 	members := make([][]Row, len(ws.List)+1)
 	for _, row := range rows {
-		own, _ := ws.Of(string(row.ID))
-		i := slices.IndexFunc(ws.List, func(w workspace.Workspace) bool { return w.ID == own.ID })
-		if i < 0 {
-			i = len(ws.List)
-		}
+		i := ws.groupOf(row.ID)
 		members[i] = append(members[i], row)
 	}
 	grouped := make([]Row, 0, len(rows)+len(members))
@@ -46,6 +42,20 @@ func (ws Workspaces) Group(rows []Row, home string) []Row {
 		grouped = appendGroup(grouped, workspace.Workspace{Name: "Other folders"}, outside, home)
 	}
 	return grouped
+}
+
+// groupOf returns the index of a session's workspace, or one past the last.
+func (ws Workspaces) groupOf(id sessions.ID) int {
+	own, _ := ws.Of(string(id))
+	if i := slices.IndexFunc(ws.List, func(w workspace.Workspace) bool { return w.ID == own.ID }); i >= 0 {
+		return i
+	}
+	return len(ws.List)
+}
+
+// Sorted returns the sessions in the order that Group shows them.
+func (ws Workspaces) Sorted(list []sessions.Session) []sessions.Session {
+	return slices.SortedStableFunc(slices.Values(list), func(a, b sessions.Session) int { return ws.groupOf(a.ID) - ws.groupOf(b.ID) })
 }
 
 func appendGroup(rows []Row, w workspace.Workspace, members []Row, home string) []Row {

@@ -86,7 +86,7 @@ func newHeader(s *Sidebar) *header {
 		return popup.Note{Title: "Search sessions and commands", Footnote: kit.ChordLabel(palette.OpenKey)}
 	})
 	h.hub = button(glyph.Grid, s.commands.ShowHub, func() popup.Note {
-		return popup.Note{Title: "Open the hub", Footnote: kit.ChordLabel(hubKey)}
+		return popup.Note{Title: "Open the hub", Footnote: kit.ChordLabel(palette.HubKey)}
 	})
 	h.more = button(glyph.More, s.openSidebarMenu, func() popup.Note { return popup.Note{Title: "Menu", Footnote: "F10"} })
 	h.OnHover = s.hintFor(h, func() popup.Note {

@@ -13,15 +13,13 @@ import (
 	"perch/ui/present"
 )
 
-const hubKey = fyne.KeyO
-
 func (s *Sidebar) bindKeys(c fyne.Canvas) {
 	c.SetOnTypedKey(s.typedKey)
 	bind := func(key fyne.KeyName, do func()) { c.AddShortcut(kit.Chord(key), func(fyne.Shortcut) { do() }) }
 	bind(fyne.KeyN, s.newSessionAtCursor)
 	bind(palette.OpenKey, s.commands.ShowPalette)
 	bind(palette.SettingsKey, s.commands.ShowSettings)
-	bind(hubKey, s.commands.ShowHub)
+	bind(palette.HubKey, s.commands.ShowHub)
 	bind(fyne.KeyQ, s.commands.Quit)
 	bind(fyne.KeyR, func() { s.beginReply(s.cursor, true) })
 	bind(fyne.KeyUp, func() { s.nudge(s.cursor, -1) })

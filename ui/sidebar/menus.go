@@ -43,7 +43,7 @@ func (s *Sidebar) sidebarItems() []popup.Item {
 	items = append(items, []popup.Item{
 		{Label: "Add workspace…", Run: s.commands.AddWorkspace},
 		{Label: "Search…", Keys: kit.ChordLabel(palette.OpenKey), Apart: true, Run: s.commands.ShowPalette},
-		{Label: "Open the hub", Keys: kit.ChordLabel(hubKey), Run: s.commands.ShowHub},
+		{Label: "Open the hub", Keys: kit.ChordLabel(palette.HubKey), Run: s.commands.ShowHub},
 		{Label: "Sign in to a site…", Run: s.commands.SignIn},
 		{Label: "Settings…", Keys: kit.ChordLabel(palette.SettingsKey), Run: s.commands.ShowSettings},
 	}...)

@@ -30,7 +30,7 @@ func (m *contextMenu) openAtPointer(items []popup.Item, closed func()) {
 
 func (m *contextMenu) prepare() {
 	if m.menu == nil {
-		m.overlay = m.desktop.NewOverlay(m.app.NewWindow("Perch terminal menu"), native.Panel)
+		m.overlay = m.desktop.NewOverlay(m.app.NewWindow("Perch terminal menu"))
 		m.menu = popup.NewMenu(m.overlay, nil)
 	}
 }

@@ -22,12 +22,11 @@ func LeaveDock() {
 
 // MakeOverlay shows an NSWindow on every space, even over a full-screen app, and has it
 // take clicks without activating Perch.
-func MakeOverlay(nsWindow uintptr, takesClicks bool) {
+func MakeOverlay(nsWindow uintptr) {
 	const allSpaces, stationary, ignoresCycle, fullScreenAuxiliary = 1 << 0, 1 << 4, 1 << 6, 1 << 8
 	w := objc.ID(nsWindow)
 	set[uint](w, "setCollectionBehavior:", allSpaces|stationary|ignoresCycle|fullScreenAuxiliary)
 	set(w, "setExcludedFromWindowsMenu:", true)
-	set(w, "setIgnoresMouseEvents:", !takesClicks)
 	// The public way takes an NSPanel, which glfw does not make. This is what one does inside.
 	const preventActivation = "_setPreventsActivation:"
 	if objc.Send[bool](w, objc.RegisterName("respondsToSelector:"), objc.RegisterName(preventActivation)) {
