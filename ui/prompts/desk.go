@@ -83,7 +83,7 @@ func (d *Desk) starters(list []present.Prompt, id workspace.ID) (table kit.Comma
 		shape, verb := d.action(p, id)
 		c := kit.Command{Label: p.Name, Detail: "saved prompt", Shape: shape, Ink: kit.Muted, Run: func() { d.run(p, id) }}
 		if p.Scheduled() {
-			c.Detail = "run now"
+			c.Detail += " · run now"
 		} else if verb == startWithForm {
 			c.Label += "…"
 		}
