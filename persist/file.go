@@ -1,7 +1,7 @@
 // Package persist keeps Perch's files: where they are, who may open them, and how they are replaced.
 //
-// A File is private, versioned and replaced atomically, with the previous good copy
-// beside it. A damaged one is set aside, never overwritten, and one from a newer
+// A File is private, versioned and replaced atomically, with a copy of its last good
+// content beside it. A damaged one is set aside, never overwritten, and one from a newer
 // Perch is never rewritten.
 package persist
 
@@ -37,7 +37,7 @@ type DamagedError struct {
 	Cause error
 	// Aside is where the file was moved, if it was.
 	Aside string
-	// Recovered says that the previous good copy took its place.
+	// Recovered says that the last good copy took its place.
 	Recovered bool
 }
 
@@ -47,14 +47,14 @@ func (e *DamagedError) Error() string {
 		text += "; it is kept as " + filepath.Base(e.Aside)
 	}
 	if e.Recovered {
-		text += ", and the previous copy is in use"
+		text += ", and the last good copy is in use"
 	}
 	return text
 }
 
 func (e *DamagedError) Unwrap() error { return e.Cause }
 
-func (f File[T]) previous() string { return f.Path + ".bak" }
+func (f File[T]) backup() string { return f.Path + ".bak" }
 
 // Read returns the content, or the default for a missing file. It changes nothing on disk.
 func (f File[T]) Read() (T, error) {
@@ -62,16 +62,19 @@ func (f File[T]) Read() (T, error) {
 	return value, err
 }
 
-// Load is Read that also sets a damaged file aside and falls back on the previous
+// Load is Read that also sets a damaged file aside and falls back on the last good
 // copy. The value is always usable; the error is for the user to hear.
 func (f File[T]) Load() (T, error) {
-	value, err := f.Read()
+	value, data, err := f.read(f.Path)
 	damaged, ok := errors.AsType[*DamagedError](err)
 	if !ok {
+		if copied, _ := os.ReadFile(f.backup()); data != nil && !bytes.Equal(copied, data) { // it was edited by hand
+			_ = WriteFile(f.backup(), data) // the next save tries again, and reports a failure
+		}
 		return value, err
 	}
 	// The damaged file is replaced last, so that a crash on the way finds it again.
-	value, good, _ := f.read(f.previous())
+	value, good, _ := f.read(f.backup())
 	aside := f.Path + ".damaged-" + time.Now().Format("20060102-150405.000")
 	bad, err := os.ReadFile(f.Path)
 	if err == nil {
@@ -89,7 +92,7 @@ func (f File[T]) Load() (T, error) {
 	return value, damaged
 }
 
-// Save replaces the content. If it fails, what was saved before is untouched.
+// Save replaces the content. If it fails, the file has the old content or the new, whole.
 func (f File[T]) Save(value T) error {
 	_, before, err := f.read(f.Path)
 	if err != nil {
@@ -99,12 +102,10 @@ func (f File[T]) Save(value T) error {
 	if err != nil || bytes.Equal(data, before) {
 		return err
 	}
-	if before != nil {
-		if err := WriteFile(f.previous(), before); err != nil {
-			return err
-		}
+	if err := WriteFile(f.Path, data); err != nil {
+		return err
 	}
-	return WriteFile(f.Path, data)
+	return WriteFile(f.backup(), data)
 }
 
 func (f File[T]) blank() (value T) {

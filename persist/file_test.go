@@ -57,7 +57,7 @@ func TestAFileAsEditorsSaveItReadsTheSame(t *testing.T) {
 	}
 }
 
-func TestADamagedFileIsSetAsideAndThePreviousCopyUsed(t *testing.T) {
+func TestADamagedFileIsSetAsideAndTheLastGoodCopyUsed(t *testing.T) {
 	f := noteFile(t)
 	check(t, f.Save(note{Text: "first"}))
 	check(t, f.Save(note{Text: "second"}))
@@ -69,10 +69,10 @@ func TestADamagedFileIsSetAsideAndThePreviousCopyUsed(t *testing.T) {
 
 	got, err := f.Load()
 	report, ok := errors.AsType[*DamagedError](err)
-	if !ok || got.Text != "first" || !report.Recovered || content(t, report.Aside) != damage || !strings.Contains(err.Error(), "line 2") {
+	if !ok || got.Text != "second" || !report.Recovered || content(t, report.Aside) != damage || !strings.Contains(err.Error(), "line 2") {
 		t.Fatalf("got %v, %v", got, err)
 	}
-	if got, err := f.Load(); err != nil || got.Text != "first" {
+	if got, err := f.Load(); err != nil || got.Text != "second" {
 		t.Fatalf("the next load gave %v, %v", got, err)
 	}
 }

@@ -25,7 +25,7 @@ const (
 	maxName = 120
 	// MaxSessions is far above what one machine has memory for, and stops a runaway script.
 	MaxSessions = 500
-	maxClosed   = 10
+	maxClosed   = 50
 )
 
 // Config is what a Manager needs.

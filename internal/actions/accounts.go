@@ -106,6 +106,7 @@ func (i *Identities) environ(ctx context.Context, env launch.Env, dir string, ac
 	}
 	access := github.Access{Account: account, Token: token, Files: i.files}
 	if program, err := FindGit(env); err == nil && token != "" {
+		access.Remotes, _ = program.Remotes(ctx, dir) // it may be no repository
 		access.Insist = program.BypassesHelpers(ctx, dir, cmp.Or(env.Get("HOME"), env.Get("USERPROFILE")), account.Site())
 	}
 	return access.Environ(env)

@@ -106,9 +106,12 @@ func (a *Actions) sendHeld(ctx context.Context, held pulls.Held, to string) (kee
 	if !a.config.Pulls.Release(held) { // first, so that two clicks send it once
 		return keeper.Delivery{}, errNotHeld
 	}
+	if s, err := a.Find(to); err == nil && s.Status.Ended {
+		_ = a.Restart(ctx, s.ID) // if it fails, so does the delivery
+	}
 	delivery, err := a.deliver(ctx, sessions.ID(to), held.Prompt)
 	if err != nil {
-		a.config.Pulls.Restore(held)
+		a.config.Pulls.Hold(held)
 	}
 	return delivery, err
 }

@@ -69,7 +69,7 @@ func (r promptRunner) Standing(session string) schedule.Standing {
 		return schedule.Standing{Phase: schedule.Gone}
 	}
 	phase, cause := phaseOf(list[i])
-	return schedule.Standing{Phase: phase, Cause: cause, Used: list[i].Status.Used}
+	return schedule.Standing{Phase: phase, Cause: cause, Used: list[i].Status.Used, Serving: list[i].Status.Count(status.Shell) > 0}
 }
 
 func phaseOf(session sessions.Session) (phase schedule.Phase, cause string) {
@@ -84,7 +84,7 @@ func phaseOf(session sessions.Session) (phase schedule.Phase, cause string) {
 		return schedule.Broken, s.Tail
 	case s.State == status.Error:
 		return schedule.Broken, "the turn failed: " + s.Tail
-	case s.State == status.Finished, s.Steps > 1: // a turn that the user watched leaves it idle; starting up is the first step
+	case s.Completed, s.State == status.Exited && s.Steps > 1: // starting up is the first step
 		return schedule.Done, ""
 	}
 	return schedule.Broken, "it was cut off before it finished"

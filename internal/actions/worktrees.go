@@ -88,6 +88,11 @@ func (a *Actions) RemoveWorktree(ctx context.Context, id worktree.ID, confirmed 
 		if inside := occupants(w, a.Sessions().Get(), persist.Resolve); len(inside) > 0 {
 			return fmt.Errorf("the session %q is in %s; close it first", inside[0].Name, w.Dir)
 		}
+		for _, own := range a.Workspaces().Get() {
+			if w.Holds(persist.Resolve(own.Dir)) {
+				return fmt.Errorf("the workspace %q is in %s; remove that first", own.Name, w.Dir)
+			}
+		}
 		return nil
 	})
 	if errors.Is(err, worktree.ErrUnconfirmed) {

@@ -67,6 +67,7 @@ func TestTheBrowserGetsOnlyWhatADesktopProgramNeeds(t *testing.T) {
 func TestOnlyWebLinksAreWebLinks(t *testing.T) {
 	for link, want := range map[string]string{
 		"HTTP://Orchard.test:80": "http://orchard.test/", "https://orchard.test:80/a?b#c": "https://orchard.test:80/a?b#c",
+		"https://orchard.test/a/../b?q=あ 'x'#top": "https://orchard.test/b?q=%E3%81%82%20%27x%27#top", "https://orchard.test/100%": "https://orchard.test/100%25",
 		"file:///notes.html": "", "javascript:alert(1)": "", "chrome://settings": "", "--app=https://orchard.test": "",
 		"https:///": "", "http:orchard.test": "", "https://orchard.test/\n": "", site + strings.Repeat("a", maxURL): "",
 	} {

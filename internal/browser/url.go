@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
+	"regexp"
 	"strings"
 )
 
@@ -27,7 +28,8 @@ func WebURL(link string) (string, error) {
 	if u.Path == "" {
 		u.Path = "/"
 	}
-	return u.String(), nil
+	u.RawQuery = regexp.MustCompile(`[^!-~]|["'<>]`).ReplaceAllStringFunc(u.RawQuery, url.PathEscape)
+	return u.ResolveReference(u).String(), nil // which takes out the . and .. of its path
 }
 
 // pageURL is WebURL that also lets a local file through.
@@ -43,7 +45,13 @@ func parse(link string) (*url.URL, error) {
 	if len(link) > maxURL {
 		return nil, fmt.Errorf("the link is longer than %d bytes", maxURL)
 	}
-	u, err := url.Parse(link)
+	// Browsers take a % that escapes nothing.
+	u, err := url.Parse(regexp.MustCompile(`%([0-9a-fA-F]{2})?`).ReplaceAllStringFunc(link, func(escape string) string {
+		if escape == "%" {
+			return "%25"
+		}
+		return escape
+	}))
 	if err != nil {
 		return nil, errors.New("that is not a well-formed link")
 	}

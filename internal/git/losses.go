@@ -108,9 +108,17 @@ func (l Losses) digest(root string) string {
 	hash := sha256.New()
 	fmt.Fprintf(hash, "%q %q", l.Unpushed, files)
 	for _, name := range files {
-		if info, err := os.Lstat(filepath.Join(root, name)); err == nil {
-			fmt.Fprintln(hash, info.Size(), info.ModTime().UnixNano())
-		}
+		const most = 20_000 // of each folder, so that node_modules does not take seconds
+		seen := 0
+		_ = filepath.Walk(filepath.Join(root, name), func(_ string, info os.FileInfo, err error) error {
+			if seen++; seen > most {
+				return filepath.SkipAll
+			}
+			if err == nil { // what has gone is no loss
+				fmt.Fprintln(hash, info.Size(), info.ModTime().UnixNano())
+			}
+			return nil
+		})
 	}
 	return fmt.Sprintf("%.6x", hash.Sum(nil))
 }

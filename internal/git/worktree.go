@@ -54,7 +54,7 @@ func (p Program) CheckNewBranch(ctx context.Context, c Checkout, name string) er
 	if err != nil {
 		return err
 	}
-	taken, err := r.run(ctx, "for-each-ref", "--count=1", "--format=%(refname:short)", local+name, "refs/remotes/*/"+name)
+	taken, err := r.run(ctx, "for-each-ref", "--count=1", "--format=%(refname:short)", local+name, "refs/remotes/*/"+name, "refs/remotes/"+name, "refs/tags/"+name)
 	if taken != "" {
 		return fmt.Errorf("the branch %s exists already; choose another name", taken)
 	}

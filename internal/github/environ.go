@@ -52,7 +52,9 @@ type Access struct {
 	// Insist sends the token with git's every request to the host, which overrides a netrc file and
 	// a password in a URL. It is a last resort, because git config --list then shows the token.
 	Insist bool
-	Files  Files
+	// Remotes are those of the session's repository.
+	Remotes []string
+	Files   Files
 }
 
 // Environ returns env as a program must have it to use the access.
@@ -114,6 +116,12 @@ func (x Access) gitSettings() []string {
 	if x.Account.SSHKey == "" {
 		rewrite, host := "url."+site+".insteadOf=", x.Account.hostname()
 		settings = append(settings, rewrite+"git@"+host+":", rewrite+"ssh://git@"+host+"/")
+		// The user may send the whole host over SSH. The longest rule wins, so each remote gets one that changes nothing.
+		for _, remote := range x.Remotes {
+			if strings.HasPrefix(remote, site) && !strings.Contains(remote, "=") {
+				settings = append(settings, "url."+remote+".insteadOf="+remote, "url."+remote+".pushInsteadOf="+remote)
+			}
+		}
 	}
 	return settings
 }

@@ -17,25 +17,23 @@ type Prompt struct {
 	Repos func() []Repo
 }
 
-// Guard holds a prompt that names another open session's pull request and none of
-// its own. The same prompt sent again goes through.
+// Guard holds a prompt that names another open session's pull request and none of its own. The
+// same prompt sent again goes through, and so does one typed after it about the same pull request.
 func (s *Store) Guard(p Prompt) (Held, bool) {
 	book, text := s.Book().Get(), unwrapped(p.Text)
-	if before, ok := book.HeldIn(p.Session); ok && slices.Equal(strings.Fields(before.Prompt), strings.Fields(text)) {
-		s.Release(before)
-		return Held{}, false
-	}
 	pull, misdirected := book.misdirected(p)
 	if !misdirected {
-		if before, ok := book.HeldIn(p.Session); ok && before.Typed && p.Typed {
-			s.Release(before) // the user has had it in the box, and made this of it
-		}
 		return Held{}, false
 	}
+	for _, before := range book.Held {
+		again := slices.Equal(strings.Fields(before.Prompt), strings.Fields(text))
+		if before.Session == p.Session && (again || before.Typed && p.Typed && before.Pull == pull.Ref) {
+			s.Release(before)
+			return Held{}, false
+		}
+	}
 	held := Held{Session: p.Session, Prompt: text, Pull: pull.Ref, Owner: pull.Session, Typed: p.Typed}
-	s.edit(func(b *Book) {
-		b.Held = append(slices.DeleteFunc(b.Held, func(h Held) bool { return h.Session == p.Session }), held)
-	})
+	s.Hold(held)
 	return held, true
 }
 
@@ -48,24 +46,18 @@ func (s *Store) Release(held Held) (released bool) {
 	return released
 }
 
-// Restore puts back a prompt that was released but could not be sent.
-func (s *Store) Restore(held Held) {
-	s.edit(func(b *Book) {
-		if _, taken := b.HeldIn(held.Session); !taken {
-			b.Held = append(b.Held, held)
-		}
-	})
-}
+// Hold puts a prompt on the book, such as one that was released but could not be sent.
+func (s *Store) Hold(held Held) { s.edit(func(b *Book) { b.Held = append(b.Held, held) }) }
 
 func (b Book) misdirected(p Prompt) (pull Pull, found bool) {
 	repos := sync.OnceValue(p.Repos)
 	for _, mention := range Mentions(p.Text) {
 		for _, candidate := range b.Pulls {
 			switch {
-			case !mention.covers(candidate.Ref):
+			case !mention.covers(candidate.Ref), mention.Repo.Name == "" && !slices.ContainsFunc(repos(), candidate.Ref.Repo.is):
 			case candidate.Session == p.Session:
 				return Pull{}, false // a prompt about its own and another's is where it should be
-			case !found && p.Open(candidate.Session) && (mention.Repo.Name != "" || slices.ContainsFunc(repos(), candidate.Ref.Repo.is)):
+			case !found && p.Open(candidate.Session):
 				pull, found = candidate, true
 			}
 		}

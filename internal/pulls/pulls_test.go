@@ -101,6 +101,19 @@ func TestTheGuardHoldsOnlyAPromptForAnotherOpenSessionAndOnlyOnce(t *testing.T) 
 	}
 }
 
+func TestAHeldPromptIsNeverDisplaced(t *testing.T) {
+	var s Store
+	s.Bind("owner", app+"42")
+	for _, text := range []string{"first on " + app + "42", "second on " + app + "42", "unrelated"} {
+		s.Guard(Prompt{Session: "here", Text: text, Open: func(string) bool { return true }})
+	}
+	for _, want := range []string{"second", "first"} {
+		if held, _ := s.Book().Get().HeldIn("here"); !strings.HasPrefix(held.Prompt, want) || !s.Release(held) {
+			t.Fatalf("held %q, want the %s", held.Prompt, want)
+		}
+	}
+}
+
 // fakeGitHub answers for the numbers that it has checks for.
 type fakeGitHub struct {
 	mu       sync.Mutex

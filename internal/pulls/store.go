@@ -33,7 +33,7 @@ type Held struct {
 type Book struct {
 	// Pulls are in the order that they were made.
 	Pulls []Pull `json:"pulls"`
-	// Held has at most one prompt for each session.
+	// Held are oldest first. Each stays until the user sends or dismisses it.
 	Held []Held `json:"held"`
 }
 
@@ -42,10 +42,12 @@ func (b Book) Of(session string) []Pull {
 	return slices.DeleteFunc(slices.Clone(b.Pulls), func(p Pull) bool { return p.Session != session })
 }
 
-// HeldIn returns the prompt that was held in a session.
+// HeldIn returns the last prompt that was held in a session.
 func (b Book) HeldIn(session string) (Held, bool) {
-	if i := slices.IndexFunc(b.Held, func(h Held) bool { return h.Session == session }); i >= 0 {
-		return b.Held[i], true
+	for _, held := range slices.Backward(b.Held) {
+		if held.Session == session {
+			return held, true
+		}
 	}
 	return Held{}, false
 }

@@ -99,6 +99,8 @@ type Standing struct {
 	Cause string
 	// Used says that the user has typed in it.
 	Used bool
+	// Serving says that it has a background shell, which closing it would end.
+	Serving bool
 }
 
 // obstacle returns why no new run may start beside the session, if none may.
@@ -114,7 +116,9 @@ func (s Standing) obstacle() string {
 	return ""
 }
 
-func (s Standing) replaceable() bool { return (s.Phase == Done || s.Phase == Broken) && !s.Used }
+func (s Standing) replaceable() bool {
+	return (s.Phase == Done || s.Phase == Broken) && !s.Used && !s.Serving
+}
 
 // following returns the run as its session now shows it to have gone.
 // A failure is taken back if the session recovers without the user's help.

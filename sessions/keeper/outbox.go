@@ -62,6 +62,7 @@ type prompt struct {
 	obstacle          status.Obstacle
 	anyway            bool
 	carried           bool          // from before a restart, so what it follows may have been cut off
+	literal           bool          // as an argument would be, so that a leading ! does not run it as a command
 	news              chan Delivery // takes the first
 	gone              chan struct{} // closed on leaving the queue
 }
@@ -73,10 +74,13 @@ func (p *prompt) tell(outcome Outcome, obstacle status.Obstacle) {
 	}
 }
 
-// add puts text at the end of the queue.
-func (o *outbox) add(text string, carried bool) (*prompt, error) {
-	text = strings.TrimSpace(text)
-	p := &prompt{text: text, summary: plain.Line(text, 200), carried: carried, news: make(chan Delivery, 1), gone: make(chan struct{})}
+// add puts p at the end of the queue.
+func (o *outbox) add(p *prompt) (*prompt, error) {
+	p.text = strings.TrimSpace(p.text)
+	if p.literal && strings.HasPrefix(p.text, "!") {
+		p.text = " " + p.text
+	}
+	p.summary, p.news, p.gone = plain.Line(p.text, 200), make(chan Delivery, 1), make(chan struct{})
 	if p.summary == "" {
 		return nil, errors.New("the prompt is empty")
 	}
@@ -97,10 +101,10 @@ func (o *outbox) add(text string, carried bool) (*prompt, error) {
 // takeOver queues what a launch brings with it. All of it has been accepted once before.
 func (o *outbox) takeOver(claude Claude) {
 	if claude.Paste {
-		_, _ = o.add(claude.Leftover.First, false)
+		_, _ = o.add(&prompt{text: claude.Leftover.First, literal: true})
 	}
 	for _, text := range claude.Leftover.Queue {
-		_, _ = o.add(text, true)
+		_, _ = o.add(&prompt{text: text, carried: true})
 	}
 }
 
@@ -115,7 +119,7 @@ func (o *outbox) unsent() (texts []string) {
 
 // send returns once text is submitted, or has to wait.
 func (o *outbox) send(ctx context.Context, text string) (Delivery, error) {
-	p, err := o.add(text, false)
+	p, err := o.add(&prompt{text: text})
 	if err != nil {
 		return Delivery{}, err
 	}

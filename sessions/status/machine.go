@@ -71,6 +71,8 @@ type outcome struct {
 	text  string
 	// partial says that subagents or workflows are still out, so the job is not done.
 	partial bool
+	// completed outlasts the state, which looking clears.
+	completed bool
 	// inherited says that it dates from before this launch, so it was announced then.
 	inherited bool
 	// serial tells one outcome from the next.
@@ -84,7 +86,7 @@ func New(launch Launch, now time.Time) *Machine {
 		m.upAt = now
 	}
 	if launch.Unseen != "" {
-		m.outcome = outcome{state: Finished, text: launch.Unseen, inherited: true}
+		m.outcome = outcome{state: Finished, text: launch.Unseen, completed: true, inherited: true}
 	}
 	m.Tick(now)
 	return m
@@ -148,7 +150,7 @@ func (m *Machine) see() {
 }
 
 func (m *Machine) conclude(state State, text string) {
-	m.outcome = outcome{state: state, text: text, serial: m.outcome.serial + 1}
+	m.outcome = outcome{state: state, text: text, completed: state == Finished, serial: m.outcome.serial + 1}
 }
 
 func (m *Machine) markUp(now time.Time) {
@@ -190,6 +192,7 @@ func (m *Machine) publish(now time.Time) {
 		Since:         m.current.Since,
 		Tail:          plain.Line(tail, maxTail),
 		Ended:         m.ended,
+		Completed:     m.outcome.completed && !state.Busy(),
 		Dialog:        !m.ended && !state.Waiting() && m.reports.file.dialog(),
 		Title:         cmp.Or(m.title, m.windowTitle),
 		Conversation:  m.conversation,

@@ -170,6 +170,14 @@ func TestLookingMakesAFinishedTurnIdle(t *testing.T) {
 	s.prompt().stop().osc("done").is(Finished)
 }
 
+func TestOnlyATurnThatRanToItsEndIsCompleted(t *testing.T) {
+	s := booted(t)
+	s.m.Watch(true, s.now)
+	if !s.prompt().finish().is(Idle).m.Snapshot().Completed || s.prompt().osc("idle").after(time.Second).is(Idle).m.Snapshot().Completed {
+		t.Fatal("a watched turn and an interrupted one are not told apart")
+	}
+}
+
 func TestATurnKeepsItsClockAcrossTools(t *testing.T) {
 	s := booted(t).prompt().after(time.Minute).bash(hookserver.PreToolUse, "make").is(ToolRunning)
 	if since := s.m.Snapshot().Since; !since.Equal(epoch) {

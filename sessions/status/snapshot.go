@@ -44,6 +44,8 @@ type Snapshot struct {
 	Tail string `json:"tail,omitempty"`
 	// Call numbers the present reason to alert the user, and is zero when there is none.
 	Call int `json:"call,omitempty"`
+	// Completed says that the last turn ran to its end, whether or not the user has seen it.
+	Completed bool `json:"completed,omitempty"`
 	// Ended says that the process is gone, which tells a crash from a failed turn.
 	Ended bool `json:"ended,omitempty"`
 	// Dialog says that a dialog which the user opened is up.

@@ -125,7 +125,7 @@ func (w *workspaceWindow) layOut(title, agree string) {
 	row("Claude arguments", w.args)
 	column.Y += 2
 	column.Put(kit.NewBox(kit.Line, 0), 1, fieldGap+2)
-	row("GitHub account", w.account)
+	row("GitHub account", w.account.stepper)
 	row("Commit name", w.author)
 	row("Commit email", w.email)
 	row("SSH key", w.key)

@@ -16,7 +16,7 @@ func (d *Desk) ask(p present.Prompt, places []place) {
 	for i, field := range p.Fields {
 		fields[i] = f.field(field.Name, "", field.Default)
 	}
-	where := &stepper{}
+	where := &kit.Stepper{}
 	if len(places) > 1 {
 		names := make([]string, len(places))
 		for i, place := range places {
@@ -26,7 +26,7 @@ func (d *Desk) ask(p present.Prompt, places []place) {
 	}
 	f.refusal = "Not started"
 	f.submit = func(done func(error)) {
-		start := places[where.chosen].start
+		start := places[where.Chosen()].start
 		for i, field := range fields {
 			if field.Text != "" { // an empty one shows its default
 				start.Values = append(start.Values, prompts.Value{Field: p.Fields[i].Name, Text: field.Text})

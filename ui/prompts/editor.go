@@ -23,7 +23,7 @@ type editor struct {
 	zone  *time.Location
 
 	name, text, args, schedule *kit.Field
-	workspace, worktree        *stepper
+	workspace, worktree        *kit.Stepper
 	workspaces                 []string // the id behind each option
 }
 
@@ -53,12 +53,12 @@ func (d *Desk) openEditor(title string, p prompts.Prompt) {
 	e.workspace = e.choice("Workspace", names, max(slices.Index(e.workspaces, p.Workspace), 0))
 	e.worktree = e.choice("Starts in", []string{"The workspace’s folder", "A fresh worktree each time"}, 0)
 	if p.Worktree {
-		e.worktree.step(1)
+		e.worktree.Step(1)
 	}
 	e.args = e.field("Claude arguments", present.JoinWords(p.Args), "After the workspace’s, such as --model opus")
 	e.schedule = e.field("Schedule", p.Schedule, "None, or hourly :15, daily 3:00, weekdays 8:30, Monday 9am, cron")
 
-	e.workspace.changed = e.preview
+	e.workspace.OnChanged = e.preview
 	e.text.OnChanged = func(string) { e.preview() }
 	e.schedule.OnChanged = e.text.OnChanged
 	e.submit, e.refusal = e.save, "Not saved"
@@ -72,7 +72,7 @@ func (d *Desk) openEditor(title string, p prompts.Prompt) {
 
 func (e *editor) filled() (p prompts.Prompt, err error) {
 	p = e.saved
-	p.Name, p.Schedule, p.Workspace, p.Worktree = e.name.Text, e.schedule.Text, e.workspaces[e.workspace.chosen], e.worktree.chosen == 1
+	p.Name, p.Schedule, p.Workspace, p.Worktree = e.name.Text, e.schedule.Text, e.workspaces[e.workspace.Chosen()], e.worktree.Chosen() == 1
 	if !e.text.Disabled() {
 		p.Text = e.text.Text
 	}

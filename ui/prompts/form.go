@@ -102,8 +102,8 @@ func (f *form) paragraph(label, placeholder string) *kit.Field {
 	return field
 }
 
-func (f *form) choice(label string, options []string, chosen int) *stepper {
-	s := newStepper(options, chosen, f.typedKey)
+func (f *form) choice(label string, options []string, chosen int) *kit.Stepper {
+	s := kit.NewStepper(options, chosen, f.typedKey)
 	f.add(label, s, fieldHeight)
 	return s
 }
