@@ -1,6 +1,9 @@
 package settings
 
-import "fmt"
+import (
+	"fmt"
+	"strings"
+)
 
 // Dock is the edge of the screen that the sidebar takes, if any.
 type Dock string
@@ -11,6 +14,12 @@ const (
 	DockRight Dock = "right"
 	Floating  Dock = "none"
 )
+
+// UnmarshalText takes any letter case.
+func (d *Dock) UnmarshalText(text []byte) error {
+	*d = Dock(strings.ToLower(strings.TrimSpace(string(text))))
+	return nil
+}
 
 // Sidebar is where the sidebar sits and how much it shows.
 type Sidebar struct {

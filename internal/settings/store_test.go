@@ -17,12 +17,12 @@ func edited(t *testing.T, s *Store, text string) {
 
 func TestAnUpdateKeepsAnEditByHand(t *testing.T) {
 	s := NewStore(persist.HomeAt(t.TempDir()))
-	edited(t, s, `{"terminal": {"scrollback": 50}}`)
+	edited(t, s, `{"terminal": {"scrollback": 50}, "Sidebar": {"dock": " Right"}}`)
 	if err := s.Update(func(s *Settings) { s.Sidebar.Compact = true }); err != nil {
 		t.Fatal(err)
 	}
 	got, err := s.file.Read()
-	if err != nil || got.Terminal.Scrollback != 50 || !got.Sidebar.Compact || got.Terminal.FontSize != Default().Terminal.FontSize {
+	if err != nil || got.Terminal.Scrollback != 50 || got.Sidebar.Dock != DockRight || !got.Sidebar.Compact || got.Terminal.FontSize != Default().Terminal.FontSize {
 		t.Fatalf("got %+v, %v", got, err)
 	}
 }
