@@ -63,7 +63,7 @@ func (p *Picker) show(title string, places Places, start Starter) {
 	}
 	w := newPickerWindow(p, title, folders{places, p.home}, start)
 	p.open = w
-	w.window.SetOnClosed(func() {
+	native.OnClosed(w.window, func() {
 		if p.open = nil; w.cancel != nil {
 			w.cancel()
 		}

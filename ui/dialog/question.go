@@ -44,7 +44,7 @@ func (a *Asker) Ask(q Question) {
 	}
 	w := a.app.NewWindow(q.Title)
 	a.open[q.Heading] = w
-	w.SetOnClosed(func() {
+	native.OnClosed(w, func() {
 		delete(a.open, q.Heading)
 		if q.Answered != nil {
 			q.Answered()

@@ -52,7 +52,7 @@ func (e *WorkspaceEditor) Edit(form WorkspaceForm) {
 	}
 	w := newWorkspaceWindow(e, form)
 	e.open[id] = w
-	w.window.SetOnClosed(func() { delete(e.open, id) })
+	native.OnClosed(w.window, func() { delete(e.open, id) })
 	w.window.SetFixedSize(true)
 	show(w.window, w.content, w.size())
 	w.window.Canvas().Focus(w.dir)

@@ -67,7 +67,7 @@ func (w *window) start() {
 	w.fyne.SetPadded(false)
 	w.fyne.SetContent(w)
 	w.fyne.SetOnDropped(w.deck.drop)
-	w.fyne.SetOnClosed(func() {
+	native.OnClosed(w.fyne, func() {
 		stop()
 		h.open, h.size = nil, w.Size()
 		for _, s := range w.screens {

@@ -9,3 +9,6 @@ func Raise(w fyne.Window) {
 	w.Show()
 	w.RequestFocus()
 }
+
+// OnClosed is SetOnClosed.
+func OnClosed(w fyne.Window, closed func()) { w.SetOnClosed(closed) }

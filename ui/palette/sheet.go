@@ -43,7 +43,7 @@ func (p *Palette) Show(from Origin) {
 		p.alone = p.App.NewWindow("Perch palette")
 		s := newSheet(p.alone.Canvas(), search, false)
 		s.dismiss = p.alone.Close
-		p.alone.SetOnClosed(func() { p.alone = nil })
+		native.OnClosed(p.alone, func() { p.alone = nil })
 		p.alone.SetPadded(false)
 		p.alone.SetContent(s)
 		p.alone.Resize(fyne.NewSize(sheetWidth, trim+mostLines*lineHeight))

@@ -62,7 +62,7 @@ func (p *Preferences) Show() {
 	f := newForm(p.config)
 	p.open = f
 	ctx, stop := context.WithCancel(p.ctx)
-	f.window.SetOnClosed(func() {
+	native.OnClosed(f.window, func() {
 		stop()
 		p.open = nil
 	})

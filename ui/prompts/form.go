@@ -42,7 +42,7 @@ func (d *Desk) newForm(title string) *form {
 		d.forms = map[string]*form{}
 	}
 	d.forms[title] = f
-	f.window.SetOnClosed(func() {
+	native.OnClosed(f.window, func() {
 		delete(d.forms, title)
 		f.closed = true
 	})

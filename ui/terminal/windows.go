@@ -124,7 +124,7 @@ func (w *Windows) create(id sessions.ID, focus bool) {
 	win.SetContent(win.pane)
 	win.SetOnDropped(func(_ fyne.Position, files []fyne.URI) { win.pane.drop(files) })
 	win.SetCloseIntercept(win.Close)
-	win.SetOnClosed(func() {
+	native.OnClosed(win.Window, func() {
 		delete(w.open, s.ID)
 		win.pane.stop()
 		w.setFocus(win.pane, false)

@@ -1,0 +1,26 @@
+//go:build !ci
+
+package native
+
+import (
+	_ "unsafe" // for go:linkname
+
+	"fyne.io/fyne/v2"
+	"github.com/go-gl/glfw/v3.3/glfw"
+)
+
+//go:linkname deleteTextTextures fyne.io/fyne/v2/internal/cache.DeleteTextTexturesFor
+func deleteTextTextures(fyne.Canvas)
+
+// OnClosed is SetOnClosed for a window that is to be freed. Fyne caches drawn text for
+// good once its window is gone, and through it keeps the window and all that it showed.
+func OnClosed(w fyne.Window, closed func()) {
+	w.SetOnClosed(func() {
+		closed()
+		if v := viewport(w); v != nil && fyneRunning.Load() {
+			v.MakeContextCurrent() // other windows have textures with the same numbers
+			deleteTextTextures(w.Canvas())
+			glfw.DetachCurrentContext()
+		}
+	})
+}
