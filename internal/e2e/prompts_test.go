@@ -18,18 +18,15 @@ import (
 
 // savedPrompt is a prompt as perch prompt ls --json gives it.
 type savedPrompt struct {
-	Runs []struct{ Outcome, Reason, Session, Finished string }
+	Runs []struct{ Finished string }
 }
 
-func awaitPrompt(t *testing.T, r *rig.Rig, what string, holds func(savedPrompt) bool) savedPrompt {
+func awaitPrompt(t *testing.T, r *rig.Rig, what string, holds func(savedPrompt) bool) {
 	t.Helper()
-	return await.Value(t, what, func() (savedPrompt, bool) {
+	await.Until(t, what, func() bool {
 		var list []savedPrompt
 		await.Must(t, json.Unmarshal([]byte(r.Perch("prompt", "ls", "--json")), &list))
-		if len(list) == 0 {
-			return savedPrompt{}, false
-		}
-		return list[0], holds(list[0])
+		return len(list) > 0 && holds(list[0])
 	})
 }
 
