@@ -67,7 +67,7 @@ func (m *Manager) keeperSpec(r record, left keeper.Leftover) (spec keeper.Spec, 
 	if err != nil {
 		return spec, err
 	}
-	if _, resumable := env.Transcript(r.Conversation); resumable {
+	if env.Resumable(r.Conversation) {
 		args = args.Resuming(r.Conversation)
 	} else if r.Conversation != "" {
 		args = args.Afresh()

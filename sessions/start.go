@@ -39,10 +39,8 @@ func (m *Manager) Start(spec Spec) (ID, error) {
 	if err := spec.Check(); err != nil {
 		return "", err
 	}
-	if spec.Conversation != "" {
-		if _, ok := m.config.Env().Transcript(spec.Conversation); !ok {
-			return "", fmt.Errorf("there is no conversation %q to pick up", spec.Conversation)
-		}
+	if spec.Conversation != "" && !m.config.Env().Resumable(spec.Conversation) {
+		return "", fmt.Errorf("there is no conversation %q to pick up", spec.Conversation)
 	}
 	e := m.newEntry(record{
 		ID: cmp.Or(spec.ID, NewID()), Intent: intentRunning, Name: cleanName(spec.Name), Dir: filepath.Clean(spec.Dir), Args: spec.Args, Exec: spec.Exec,

@@ -69,7 +69,7 @@ func fakeClaude() {
 			c.conversation = rand.Text()
 			c.hook("SessionStart", `"source":"clear"`)
 		case "prompt":
-			c.write(filepath.Join("projects", "any", c.conversation+".jsonl"), "")
+			c.write(filepath.Join("projects", "any", c.conversation+".jsonl"), `{"type":"user","message":{"role":"user"}}`+"\n")
 			c.hook("UserPromptSubmit", `"prompt":`+strconv.Quote(rest))
 		case "file":
 			c.write(filepath.Join("sessions", strconv.Itoa(os.Getpid())+".json"), `{"sessionId":"`+c.conversation+`",`+rest+`}`)

@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"bytes"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -8,8 +9,7 @@ import (
 	"time"
 )
 
-// Transcript returns the path of a conversation's transcript. There is none until
-// its first prompt, and Claude cannot resume it before then. Every project folder is
+// Transcript returns the path of a conversation's transcript. Every project folder is
 // searched, because a transcript moves when its session enters a worktree.
 func (e Env) Transcript(conversation string) (path string, ok bool) {
 	if conversation == "" || filepath.Base(conversation) != conversation {
@@ -24,6 +24,22 @@ func (e Env) Transcript(conversation string) (path string, ok bool) {
 		}
 	}
 	return "", false
+}
+
+// Resumable reports whether a conversation has a message, without which Claude refuses to
+// resume it. Its transcript can be older than that, as Claude writes bookkeeping first.
+func (e Env) Resumable(conversation string) bool {
+	const maxBookkeeping = 256 << 10
+	path, ok := e.Transcript(conversation)
+	if !ok {
+		return false
+	}
+	// In any doubt it is for Claude to refuse: starting afresh would drop the conversation.
+	if info, err := os.Stat(path); err != nil || info.Size() > maxBookkeeping {
+		return true
+	}
+	lines, err := os.ReadFile(path)
+	return err != nil || bytes.Contains(lines, []byte(`"role"`))
 }
 
 // Resumed returns the conversation that args would carry on with in dir, as far as can be told.
