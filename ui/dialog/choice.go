@@ -12,19 +12,16 @@ import (
 type choiceLine struct {
 	widget.BaseWidget
 	kit.Hover
-	choice          choice
-	back            *kit.Box
-	tap, past       func()
-	marked, hovered bool
+	choice    choice
+	back      *kit.Box
+	tap, past func()
+	marked    bool
 }
 
 // newChoiceLine returns a line that calls tap. It also has a button that calls past, unless that is nil.
 func newChoiceLine(c choice, tap, past func()) *choiceLine {
 	l := &choiceLine{choice: c, back: kit.NewBox(kit.Clear, 5), tap: tap, past: past}
-	l.OnHover = func(inside bool) {
-		l.hovered = inside
-		l.setMarked(l.marked)
-	}
+	l.OnHover = func(bool) { l.setMarked(l.marked) }
 	l.ExtendBaseWidget(l)
 	return l
 }
@@ -33,7 +30,7 @@ func (l *choiceLine) setMarked(marked bool) {
 	fill := kit.Clear
 	if l.marked = marked; marked {
 		fill = kit.Selected
-	} else if l.hovered {
+	} else if l.Hovered() {
 		fill = kit.Hovered
 	}
 	l.back.SetFill(fill)

@@ -92,19 +92,16 @@ type tab struct {
 	widget.BaseWidget
 	kit.Hover
 	kit.Click
-	back             *kit.Box
-	label            *kit.Text
-	shape            glyph.Shape
-	current, hovered bool
+	back    *kit.Box
+	label   *kit.Text
+	shape   glyph.Shape
+	current bool
 }
 
 func newTab(label string, shape glyph.Shape, tap func()) *tab {
 	t := &tab{back: kit.NewBox(kit.Clear, 6), label: kit.NewText(label, kit.Font{Size: kit.NameSize, Bold: true}, kit.Muted), shape: shape}
 	t.OnClick = tap
-	t.OnHover = func(inside bool) {
-		t.hovered = inside
-		t.paint()
-	}
+	t.OnHover = func(bool) { t.paint() }
 	t.ExtendBaseWidget(t)
 	return t
 }
@@ -120,7 +117,7 @@ func (t *tab) setCurrent(current bool) {
 
 func (t *tab) paint() {
 	fill := kit.Clear
-	if t.current || t.hovered {
+	if t.current || t.Hovered() {
 		fill = kit.Selected
 	}
 	t.back.SetFill(fill)

@@ -16,8 +16,8 @@ type card struct {
 	widget.BaseWidget
 	kit.Hover
 	kit.Click
-	row              present.Row
-	current, hovered bool
+	row     present.Row
+	current bool
 
 	back, bar         *kit.Box
 	rim               *kit.Rim
@@ -35,10 +35,7 @@ func newCard(choose, tick func()) *card {
 		tail:  kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted),
 	}
 	c.OnClick = choose
-	c.OnHover = func(inside bool) {
-		c.hovered = inside
-		c.setCurrent(c.current)
-	}
+	c.OnHover = func(bool) { c.setCurrent(c.current) }
 	c.ExtendBaseWidget(c)
 	return c
 }
@@ -63,7 +60,7 @@ func (c *card) setCurrent(current bool) {
 	fill, outline := kit.Tile, kit.Line
 	if c.current = current; current {
 		fill, outline = kit.Selected, kit.Border
-	} else if c.hovered {
+	} else if c.Hovered() {
 		fill = kit.Hovered
 	}
 	c.back.SetFill(fill)

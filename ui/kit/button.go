@@ -18,16 +18,25 @@ const DragSlack = 6
 type Hover struct {
 	// OnHover is told when the pointer comes and goes.
 	OnHover func(inside bool)
+	inside  bool
+}
+
+// Hovered reports whether the pointer is over the widget.
+func (h *Hover) Hovered() bool { return h.inside }
+
+func (h *Hover) cross(inside bool) {
+	h.inside = inside
+	h.OnHover(inside)
 }
 
 // MouseIn implements desktop.Hoverable.
-func (h *Hover) MouseIn(*desktop.MouseEvent) { h.OnHover(true) }
+func (h *Hover) MouseIn(*desktop.MouseEvent) { h.cross(true) }
 
 // MouseMoved implements desktop.Hoverable.
 func (*Hover) MouseMoved(*desktop.MouseEvent) {}
 
 // MouseOut implements desktop.Hoverable.
-func (h *Hover) MouseOut() { h.OnHover(false) }
+func (h *Hover) MouseOut() { h.cross(false) }
 
 // Click makes the widget that embeds it take clicks, unsteady ones too: Fyne
 // calls a slip of two pixels a drag, and would hand it to what lies beneath.
@@ -101,10 +110,10 @@ type Button struct {
 	// OnHint, if set, is told when to show and to hide what the button does.
 	OnHint func(show bool)
 
-	back, ring       *Box
-	label            *Text
-	icon             *Icon
-	primary, hovered bool
+	back, ring *Box
+	label      *Text
+	icon       *Icon
+	primary    bool
 }
 
 // NewButton returns a button that calls tap.
@@ -115,7 +124,6 @@ func NewButton(label string, tap func()) *Button {
 	}
 	b.OnClick = tap
 	b.OnHover = func(inside bool) {
-		b.hovered = inside
 		if b.paint(); b.OnHint != nil {
 			b.OnHint(inside)
 		}
@@ -144,7 +152,7 @@ func (b *Button) paint() {
 	if b.primary {
 		fill, ink = Ink, Ground
 	}
-	if b.hovered {
+	if b.Hovered() {
 		outline = Idle
 	}
 	b.back.SetFill(fill)

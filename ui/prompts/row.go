@@ -21,8 +21,8 @@ type row struct {
 	widget.BaseWidget
 	kit.Hover
 	kit.Click
-	shown            present.PromptRow
-	current, hovered bool
+	shown   present.PromptRow
+	current bool
 
 	back, bar         *kit.Box
 	mark              *kit.Icon
@@ -40,10 +40,7 @@ func newRow(toggle, start func(present.PromptRow)) *row {
 	}
 	r.OnClick = func() { toggle(r.shown) }
 	r.fold, r.start = kit.NewIconButton(glyph.Right, r.OnClick), newStartButton(func() { start(r.shown) })
-	r.OnHover = func(inside bool) {
-		r.hovered = inside
-		r.mind(r.current)
-	}
+	r.OnHover = func(bool) { r.mind(r.current) }
 	r.ExtendBaseWidget(r)
 	return r
 }
@@ -71,7 +68,7 @@ func (r *row) show(shown present.PromptRow, unfolded bool) {
 // mind shows whether the keys act on this row.
 func (r *row) mind(current bool) {
 	fill := kit.Tile
-	if r.hovered {
+	if r.Hovered() {
 		fill = kit.Hovered
 	}
 	r.current = current

@@ -19,7 +19,6 @@ type heading struct {
 	kit.Click
 	sidebar *Sidebar
 	look
-	hovered bool
 
 	back, rule    *kit.Box
 	arrow         *kit.Icon
@@ -38,7 +37,6 @@ func newHeading(s *Sidebar) *heading {
 	h.OnClick = s.click(func() { s.collapse(h.Row, !h.Heading.Collapsed) })
 	hint := s.hintFor(h, h.note)
 	h.OnHover = func(inside bool) {
-		h.hovered = inside
 		h.set(h.look)
 		hint(inside)
 	}
@@ -51,7 +49,7 @@ func newHeading(s *Sidebar) *heading {
 func (h *heading) set(to look) {
 	h.look = to
 	ink, arrow, account := kit.Muted, glyph.Down, ""
-	if h.hovered && isWorkspace(h.Row) {
+	if h.Hovered() && isWorkspace(h.Row) {
 		ink = kit.Ink
 	}
 	if h.Heading.Collapsed {

@@ -33,7 +33,6 @@ type tile struct {
 	kit.Hover
 	list *list
 	look
-	hovered bool
 
 	back, bar, ring  *kit.Box
 	mark, flag       *kit.Icon
@@ -59,7 +58,6 @@ func newTile(l *list, id sessions.ID) *tile {
 	t.ring.SetOutline(kit.Ink)
 	hint := l.sidebar.hintFor(t, t.note)
 	t.OnHover = func(inside bool) {
-		t.hovered = inside
 		if t.paint(); inside && t.cramped() {
 			l.sidebar.makeRoom(id)
 		}
@@ -81,13 +79,13 @@ func (t *tile) cramped() bool { return t.height < t.density.wants(t.Row, t.drawe
 func (t *tile) paint() {
 	fill, nameInk, timeInk, tailInk := kit.Tile, kit.Ink, kit.Muted, kit.Muted
 	switch {
-	case t.Tone == present.Waiting && (t.selected || t.hovered):
+	case t.Tone == present.Waiting && (t.selected || t.Hovered()):
 		fill = kit.WaitingLit
 	case t.Tone == present.Waiting:
 		fill = kit.WaitingTile
 	case t.selected:
 		fill = kit.Selected
-	case t.hovered:
+	case t.Hovered():
 		fill = kit.Hovered
 	}
 	switch t.Tone {

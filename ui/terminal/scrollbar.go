@@ -30,16 +30,12 @@ type scrollbar struct {
 	scrollBy func(lines int)
 	thumb    *canvas.Rectangle
 	extent   extent
-	hovered  bool
 	grip     float32 // how far down the thumb it is held
 }
 
 func newScrollbar(scrollBy func(int)) *scrollbar {
 	s := &scrollbar{scrollBy: scrollBy, thumb: &canvas.Rectangle{CornerRadius: thumbWidth / 2}}
-	s.OnHover = func(inside bool) {
-		s.hovered = inside
-		s.place()
-	}
+	s.OnHover = func(bool) { s.place() }
 	s.ExtendBaseWidget(s)
 	return s
 }
@@ -69,7 +65,7 @@ func (s *scrollbar) place() {
 	switch {
 	case height == 0:
 		fill.A = 0 // Fyne would still draw its soft edge
-	case s.hovered || s.extent.below > 0:
+	case s.Hovered() || s.extent.below > 0:
 		fill.A = 0xE0
 	}
 	if s.thumb.FillColor != fill {
