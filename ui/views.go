@@ -41,7 +41,10 @@ func (c *commands) makeViews(app fyne.App, on *native.Desktop, a *actions.Action
 	go desk.Read(c.ctx)
 	v.palette = &palette.Palette{App: app, State: a, Commands: do, Perch: perch, Prompts: desk.Table, Home: home}
 	v.terminals = terminal.NewWindows(app, on, a, v.palette.Table)
-	v.hub = hub.New(c.ctx, hub.Config{App: app, State: a, Commands: do, Palette: v.palette, Terminals: v.terminals, Prompts: desk, Home: home})
+	v.hub = hub.New(c.ctx, hub.Config{
+		App: app, State: a, Commands: do, Palette: v.palette, Terminals: v.terminals, Prompts: desk, Home: home,
+		Tabs: do.pullsTabs(app),
+	})
 	v.preferences = preferences.New(c.ctx, preferences.Config{
 		App: app, Commands: do, Settings: a.Settings(), Perch: perch, HotkeyFault: &v.hotkeyFault,
 	})

@@ -61,6 +61,7 @@ type Actions struct {
 	facts    latest.Value[map[sessions.ID]Facts]
 	notes    notes
 	offers   offers
+	forge    forgeState
 }
 
 // New returns the actions over config.

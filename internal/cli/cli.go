@@ -112,6 +112,8 @@ func (c *commands) root() *cobra.Command {
 			Run: func(*cobra.Command, []string) { fmt.Fprintln(c.Out, "perch", c.Version) },
 		},
 	)
+	root.AddCommand(c.githubCommands()...)
+	root.AddCommand(c.diffCommands()...)
 	return root
 }
 

@@ -123,6 +123,8 @@ func routes(a *actions.Actions, app App) http.Handler {
 	routeWorkspaces(mux, a)
 	routeBrowser(mux, a)
 	routePrompts(mux, a)
+	routeGitHub(mux, a)
+	routeChanges(mux, a)
 	return mux
 }
 

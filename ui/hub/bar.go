@@ -44,17 +44,17 @@ func newBar(w *window) *bar {
 	b.Container = kit.Panel(b.place)
 	b.fixed = []fyne.CanvasObject{b.shield, b.switcher, b.counts, b.rule}
 	for _, s := range w.screens {
-		t := newTab(s.title(), glyph.None, func() { w.turnTo(s) })
+		t := newTab(s.Title(), glyph.None, func() { w.turnTo(s) })
 		b.tabs, b.fixed = append(b.tabs, t), append(b.fixed, t)
 	}
 	return b
 }
 
-func (b *bar) show(v view, screens []screen, current screen) {
+func (b *bar) show(v view, screens []Screen, current Screen) {
 	for i, s := range screens {
 		b.tabs[i].setCurrent(s == current)
 	}
-	if tools := slices.Concat(current.tools(), b.common); !slices.Equal(tools, b.tools) {
+	if tools := slices.Concat(current.Tools(), b.common); !slices.Equal(tools, b.tools) {
 		b.tools, b.Objects = tools, slices.Concat(b.fixed, tools)
 		b.Refresh()
 	}

@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"perch/internal/workspace"
 	"perch/sessions"
 	"perch/ui/kit"
 	"perch/ui/palette"
@@ -47,15 +48,17 @@ func newDeck(w *window) *deck {
 	return d
 }
 
-func (*deck) title() string                { return "Deck" }
-func (d *deck) content() fyne.CanvasObject { return d.panel }
+func (*deck) Title() string                { return "Deck" }
+func (d *deck) Content() fyne.CanvasObject { return d.panel }
 
-func (d *deck) tools() []fyne.CanvasObject {
+func (d *deck) Tools() []fyne.CanvasObject {
 	if len(d.seats) == 0 {
 		return nil
 	}
 	return []fyne.CanvasObject{d.broadcast.opener}
 }
+
+func (d *deck) ShowWorkspace(workspace.ID) { d.show(d.hub.view()) }
 
 func (d *deck) show(v view) {
 	d.view = v
@@ -70,7 +73,7 @@ func (d *deck) show(v view) {
 		s.card.show(rows[i], state)
 	}
 	if d.ageing.Stop(); !changes.IsZero() && d.inSight {
-		d.ageing.Start(time.Until(changes), d.update)
+		d.ageing.Start(time.Until(changes), d.Update)
 	}
 	d.empty.show(v)
 	d.broadcast.show()
@@ -179,7 +182,7 @@ func (d *deck) popOut() kit.Command {
 	return kit.Command{Label: "Open in its own window", Off: id == "", Run: func() { d.hub.Commands.Open(id) }}
 }
 
-func (d *deck) commands() kit.Commands {
+func (d *deck) Commands() kit.Commands {
 	id, none, zoom := d.current, len(d.seats) == 0, "Zoom"
 	if d.zoomed {
 		zoom = "Zoom out"
@@ -202,7 +205,7 @@ func (d *deck) commands() kit.Commands {
 }
 
 // typedKey leads to the first tile, as none has the keyboard until the user asks.
-func (d *deck) typedKey(key fyne.KeyName) {
+func (d *deck) TypedKey(key fyne.KeyName) {
 	switch {
 	case len(d.seats) == 0 && kit.IsEnter(key):
 		d.newSession()
@@ -230,12 +233,12 @@ func (d *deck) setInFront(inFront bool) {
 	}
 }
 
-func (d *deck) setInSight(inSight bool) {
+func (d *deck) SetInSight(inSight bool) {
 	d.inSight = inSight
 	d.show(d.view)
 }
 
-func (d *deck) close() {
+func (d *deck) Close() {
 	d.ageing.Stop()
 	for _, s := range d.seats {
 		s.tile.Close()

@@ -54,6 +54,8 @@ type Config struct {
 	Palette   Palette
 	Terminals *terminal.Windows
 	Prompts   *prompts.Desk
+	// Tabs go between the deck and the saved prompts.
+	Tabs []Tab
 	// Home is the user's folder, which is written as ~.
 	Home string
 }
@@ -85,7 +87,7 @@ func (h *Hub) Show() {
 // Zoom shows the window with a session zoomed.
 func (h *Hub) Zoom(id sessions.ID) {
 	h.Show()
-	h.open.goTo(id)
+	h.open.GoTo(id)
 	h.open.deck.zoom(id)
 }
 

@@ -230,7 +230,7 @@ func TestOfThirtySessionsOnlyThoseOnViewAreFollowed(t *testing.T) {
 		f.wantAttached("1 2 3 4 5 6 7 8 9 10 11 12")
 		f.open.deck.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.NewDelta(0, -1e6)})
 		f.wantAttached("19 20 21 22 23 24 25 26 27 28 29 30")
-		f.open.goTo("1")
+		f.open.GoTo("1")
 		f.wantAttached("1 2 3 4 5 6 7 8 9 10 11 12")
 	})
 }
@@ -249,9 +249,9 @@ func TestTheDeckShowsOneWorkspaceUntilItIsRemoved(t *testing.T) {
 			t.Fatal(err)
 		}
 		f.wantAttached("2")
-		f.open.goTo("1")
+		f.open.GoTo("1")
 		f.wantAttached("1")
-		f.open.goTo("2")
+		f.open.GoTo("2")
 		if err := f.store.Remove(orchard.ID); err != nil {
 			t.Fatal(err)
 		}

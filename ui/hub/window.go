@@ -20,21 +20,6 @@ import (
 	"perch/ui/present"
 )
 
-// A screen is one tab of the hub. To add one, list it in newWindow.
-type screen interface {
-	title() string
-	content() fyne.CanvasObject
-	// tools go in the bar while the screen shows.
-	tools() []fyne.CanvasObject
-	show(view)
-	// setInSight is told when the screen comes and goes, so that it does nothing while unseen.
-	setInSight(bool)
-	commands() kit.Commands
-	// typedKey gets the keys that nothing else has.
-	typedKey(fyne.KeyName)
-	close()
-}
-
 // window is the open hub: a bar over one of the screens.
 type window struct {
 	widget.BaseWidget
@@ -43,9 +28,8 @@ type window struct {
 
 	bar       *bar
 	deck      *deck
-	prompts   promptScreen
-	screens   []screen
-	current   screen
+	screens   []Screen
+	current   Screen
 	minimised bool
 	corner    image.Point // on the screen
 }
@@ -54,8 +38,11 @@ func newWindow(h *Hub) *window {
 	w := &window{hub: h, fyne: h.App.NewWindow("Perch hub")}
 	w.ExtendBaseWidget(w)
 	w.deck = newDeck(w)
-	w.prompts = promptScreen{h.Prompts.NewScreen()}
-	w.screens = []screen{w.deck, w.prompts}
+	w.screens = []Screen{w.deck}
+	for _, tab := range h.Tabs {
+		w.screens = append(w.screens, tab(w))
+	}
+	w.screens = append(w.screens, promptScreen{h.Prompts.NewScreen()})
 	w.current = w.deck
 	w.bar = newBar(w)
 	return w
@@ -71,7 +58,7 @@ func (w *window) start() {
 		stop()
 		h.open, h.size = nil, w.Size()
 		for _, s := range w.screens {
-			s.close()
+			s.Close()
 		}
 	})
 	size := h.size
@@ -83,45 +70,47 @@ func (w *window) start() {
 	native.WatchFocus(w.fyne, w.deck.setInFront)
 	native.WatchMinimised(w.fyne, func(minimised bool) {
 		w.minimised = minimised
-		w.current.setInSight(!minimised)
+		w.current.SetInSight(!minimised)
 	})
-	go kit.Follow(ctx, h.State.Sessions(), func([]sessions.Session) { w.update() })
-	go kit.Follow(ctx, h.State.Workspaces(), func([]workspace.Workspace) { w.update() })
-	go kit.Follow(ctx, h.State.Membership(), func(workspace.Table) { w.update() })
-	go kit.Follow(ctx, h.Prompts.List(), func([]present.Prompt) { w.update() })
-	go kit.Follow(ctx, h.State.Settings(), func(settings.Settings) { w.update() })
+	go kit.Follow(ctx, h.State.Sessions(), func([]sessions.Session) { w.Update() })
+	go kit.Follow(ctx, h.State.Workspaces(), func([]workspace.Workspace) { w.Update() })
+	go kit.Follow(ctx, h.State.Membership(), func(workspace.Table) { w.Update() })
+	go kit.Follow(ctx, h.Prompts.List(), func([]present.Prompt) { w.Update() })
+	go kit.Follow(ctx, h.State.Settings(), func(settings.Settings) { w.Update() })
 }
 
-// update reads the state afresh, as one source may be ahead of another's news.
-func (w *window) update() {
+// Update reads the state afresh, as one source may be ahead of another's news.
+func (w *window) Update() {
 	v := w.hub.view()
 	for _, s := range w.screens {
-		s.show(v)
+		s.ShowWorkspace(v.workspace)
 	}
 	w.bar.show(v, w.screens, w.current)
 }
 
-func (w *window) turnTo(next screen) {
+func (w *window) turnTo(next Screen) {
 	w.current = next
 	for _, s := range w.screens {
-		kit.Reveal(w, s.content(), s == next)
-		s.setInSight(s == next && !w.minimised)
+		kit.Reveal(w, s.Content(), s == next)
+		s.SetInSight(s == next && !w.minimised)
 	}
-	w.update()
-	w.Canvas().Focus(w)
+	w.Update()
+	w.TakeKeyboard()
 }
 
 func (w *window) switchTo(s scope) {
 	w.hub.scope = s
-	w.update()
+	w.Update()
 }
 
-// goTo gives a session's tile the keyboard, in its own workspace if this one lacks it.
-func (w *window) goTo(id sessions.ID) {
+func (w *window) SwitchTo(id workspace.ID) { w.switchTo(scope{workspace: id}) }
+
+// GoTo gives a session's tile the keyboard, in its own workspace if this one lacks it.
+func (w *window) GoTo(id sessions.ID) {
 	if !slices.Contains(w.hub.view().ids(), id) {
 		w.hub.scope = scopeOf(id, w.hub.State.Membership().Get())
 	}
-	if w.update(); w.current != w.deck {
+	if w.Update(); w.current != w.deck {
 		w.turnTo(w.deck)
 	}
 	w.deck.choose(id)
@@ -136,16 +125,16 @@ func (w *window) newSession() {
 }
 
 func (w *window) origin() palette.Origin {
-	own := append(w.current.commands(), kit.Command{Label: "New session…", Chords: kit.On(palette.NewKey), Run: w.newSession})
+	own := append(w.current.Commands(), kit.Command{Label: "New session…", Chords: kit.On(palette.NewKey), Run: w.newSession})
 	here := w.hub.view()
 	for _, v := range w.hub.views() {
 		own = append(own, kit.Command{Label: "Switch to " + v.name, Off: v.scope == here.scope, Run: func() { w.switchTo(v.scope) }})
 	}
 	for _, s := range w.screens {
-		own = append(own, kit.Command{Label: "Go to " + s.title(), Off: s == w.current, Run: func() { w.turnTo(s) }})
+		own = append(own, kit.Command{Label: "Go to " + s.Title(), Off: s == w.current, Run: func() { w.turnTo(s) }})
 	}
 	own = append(own, kit.Closing(w.fyne))
-	return palette.Origin{Canvas: w.Canvas(), Workspace: here.workspace, Session: w.deck.current, Numbered: here.ids(), Show: w.goTo, Own: own}
+	return palette.Origin{Canvas: w.Canvas(), Workspace: here.workspace, Session: w.deck.current, Numbered: here.ids(), Show: w.GoTo, Own: own}
 }
 
 func (w *window) showSwitcher() {
@@ -163,11 +152,16 @@ func (w *window) showSwitcher() {
 			popup.Item{Label: "Remove this workspace…", Run: func() { do.RemoveWorkspace(id) }},
 		)
 	}
-	below, scale := w.bar.switcher.Position().AddXY(0, kit.ButtonHeight+4), w.Canvas().Scale()
-	w.hub.Terminals.Menu(items, w.corner.Add(image.Pt(int(below.X*scale), int(below.Y*scale))), w.Raise)
+	w.Menu(items, w.bar.switcher.Position().AddXY(0, kit.ButtonHeight+4))
+}
+
+func (w *window) Menu(items []popup.Item, at fyne.Position) {
+	scale := w.Canvas().Scale()
+	w.hub.Terminals.Menu(items, w.corner.Add(image.Pt(int(at.X*scale), int(at.Y*scale))), w.Raise)
 }
 
 func (w *window) Canvas() fyne.Canvas { return w.fyne.Canvas() }
+func (w *window) TakeKeyboard()       { w.Canvas().Focus(w) }
 func (w *window) Raise()              { native.Raise(w.fyne) }
 func (w *window) Table() kit.Commands { return w.hub.Palette.Table(w.origin()) }
 
@@ -177,7 +171,7 @@ func (*window) FocusGained()                {}
 func (*window) FocusLost()                  {}
 func (*window) TypedRune(rune)              {}
 func (*window) AcceptsTab() bool            { return true }
-func (w *window) TypedKey(e *fyne.KeyEvent) { w.current.typedKey(e.Name) }
+func (w *window) TypedKey(e *fyne.KeyEvent) { w.current.TypedKey(e.Name) }
 
 func (w *window) TypedShortcut(s fyne.Shortcut) {
 	if named, ok := s.(fyne.KeyboardShortcut); ok {
@@ -188,12 +182,12 @@ func (w *window) TypedShortcut(s fyne.Shortcut) {
 func (w *window) CreateRenderer() fyne.WidgetRenderer {
 	var parts []fyne.CanvasObject
 	for _, s := range w.screens {
-		parts = append(parts, s.content())
+		parts = append(parts, s.Content())
 	}
 	return &kit.Parts{Of: append(parts, w.bar.Container), Min: fyne.NewSize(480, 320), Place: func(size fyne.Size) {
 		kit.Put(w.bar.Container, 0, 0, size.Width, barHeight)
 		for _, s := range w.screens {
-			kit.Put(s.content(), 0, barHeight, size.Width, size.Height-barHeight)
+			kit.Put(s.Content(), 0, barHeight, size.Width, size.Height-barHeight)
 		}
 	}}
 }

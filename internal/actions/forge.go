@@ -1,0 +1,3 @@
+package actions
+
+type forgeState struct{}

@@ -1,0 +1,9 @@
+package control
+
+import (
+	"net/http"
+
+	"perch/internal/actions"
+)
+
+func routeChanges(*http.ServeMux, *actions.Actions) {}

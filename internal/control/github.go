@@ -1,0 +1,9 @@
+package control
+
+import (
+	"net/http"
+
+	"perch/internal/actions"
+)
+
+func routeGitHub(*http.ServeMux, *actions.Actions) {}

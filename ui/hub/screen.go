@@ -1,0 +1,54 @@
+package hub
+
+import (
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"perch/internal/workspace"
+	"perch/sessions"
+	"perch/ui/kit"
+	"perch/ui/popup"
+)
+
+// A Tab makes its Screen each time that the window opens.
+type Tab func(Host) Screen
+
+// A Screen is what one tab of the hub shows.
+type Screen interface {
+	Title() string
+	Content() fyne.CanvasObject
+	// Tools go in the bar while the screen shows.
+	Tools() []fyne.CanvasObject
+	// ShowWorkspace is called at every change to the sessions, too. The id is empty when no one workspace is chosen.
+	ShowWorkspace(workspace.ID)
+	// SetInSight is told when the screen comes and goes, so that it does nothing while unseen.
+	SetInSight(bool)
+	Commands() kit.Commands
+	// TypedKey gets the keys that nothing else has.
+	TypedKey(fyne.KeyName)
+	Close()
+}
+
+// Host is the window, as a Screen sees it.
+type Host interface {
+	Canvas() fyne.Canvas
+	// Table has the commands for a field to pass its shortcuts to.
+	Table() kit.Commands
+	// TakeKeyboard takes it back from a field, and so gives it to the screen's TypedKey.
+	TakeKeyboard()
+	// Menu opens a menu at a position on the canvas.
+	Menu(items []popup.Item, at fyne.Position)
+	// Update shows the screen's Tools afresh, and calls ShowWorkspace.
+	Update()
+	SwitchTo(workspace.ID)
+	GoTo(sessions.ID)
+}
+
+// ShowTab shows the window with the screen of that title.
+func (h *Hub) ShowTab(title string) {
+	h.Show()
+	if i := slices.IndexFunc(h.open.screens, func(s Screen) bool { return s.Title() == title }); i >= 0 {
+		h.open.turnTo(h.open.screens[i])
+	}
+}
