@@ -58,6 +58,8 @@ const (
 	Sliders
 	Play
 	RunNow
+	PlayOutline
+	Columns
 )
 
 // grid is the side of the square on which shapes are laid out.

@@ -11,6 +11,10 @@ func (s Shape) link(p point) float64 {
 	case Grid:
 		quarter := point{math.Abs(p.x - 8), math.Abs(p.y - 8)}
 		return quarter.stroke(1.2, 1.5, 1.5, 5.5, 1.5, 5.5, 5.5, 1.5, 5.5, 1.5, 1.5)
+	case Columns:
+		return min(p.stroke(2.6, 3.2, 3, 3.2, 13), p.stroke(2.6, 8, 3, 8, 9.5), p.stroke(2.6, 12.8, 3, 12.8, 6))
+	case PlayOutline:
+		return p.stroke(fine, 5, 3.8, 12, 8, 5, 12.2, 5, 3.8)
 	case Tab:
 		return min(p.stroke(fine, 2, 3.3, 14, 3.3, 14, 12.7, 2, 12.7, 2, 3.3), p.stroke(fine, 2, 6, 14, 6))
 	case Pin:
