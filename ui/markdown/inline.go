@@ -1,0 +1,109 @@
+package markdown
+
+import (
+	"strings"
+	"unicode"
+
+	"github.com/yuin/goldmark/ast"
+	gfm "github.com/yuin/goldmark/extension/ast"
+	"github.com/yuin/goldmark/util"
+
+	"perch/internal/browser"
+	"perch/internal/plain"
+)
+
+// span is text in one style. Its only control character is the line feed.
+type span struct {
+	text string
+	style
+}
+
+// inlines appends the text within a node.
+func (r *reader) inlines(spans []span, parent ast.Node, s style) []span {
+	for n := parent.FirstChild(); n != nil; n = n.NextSibling() {
+		inner := s
+		switch n := n.(type) {
+		case *ast.Text:
+			text := string(n.Value(r.source))
+			if n.IsRaw() {
+				text = strings.ReplaceAll(text, "\n", " ")
+			} else {
+				text = unescape(n.Value(r.source))
+			}
+			if n.SoftLineBreak() || n.HardLineBreak() { // GitHub keeps both in issues
+				text += "\n"
+			}
+			spans = append(spans, span{visible(text), s})
+			continue
+		case *ast.RawHTML:
+			inner.mono, inner.muted = true, true
+			spans = append(spans, verbatim(string(n.Segments.Value(r.source)), inner))
+		case *ast.AutoLink:
+			inner.link = webURL(string(n.URL(r.source)))
+			spans = append(spans, verbatim(string(n.Label(r.source)), inner))
+		case *ast.Link:
+			spans = r.link(spans, n, s, "", n.Destination, n.Title, n.Reference)
+			continue
+		case *ast.Image:
+			spans = r.link(spans, n, s, "Image: ", n.Destination, n.Title, n.Reference)
+			continue
+		case *ast.CodeSpan:
+			inner.mono, inner.chip = true, true
+		case *ast.Emphasis:
+			inner.italic, inner.bold = s.italic || n.Level == 1, s.bold || n.Level == 2
+		case *gfm.Strikethrough:
+			inner.struck = true
+		}
+		spans = r.inlines(spans, n, inner)
+	}
+	return spans
+}
+
+// link appends a link's words and then its address, so that neither can disguise the other.
+func (r *reader) link(spans []span, n ast.Node, s style, prefix string, destination, title []byte, ref *ast.ReferenceLink) []span {
+	address := unescape(destination)
+	linked, aside := s, s
+	linked.link, aside.muted = webURL(address), true
+	spans = r.inlines(append(spans, span{prefix, linked}), n, linked)
+	if ref != nil { // its definition is on the page, and may be used any number of times
+		if ref.Type == ast.ReferenceLinkFull {
+			spans = append(spans, verbatim(" ["+string(ref.Value)+"]", aside))
+		}
+		return spans
+	}
+	if n.ChildCount() == 1 && spans[len(spans)-1].text == address {
+		address = ""
+	}
+	if rest := strings.TrimSpace(address + " " + unescape(title)); rest != "" {
+		spans = append(spans, verbatim(" ("+rest+")", aside))
+	}
+	return spans
+}
+
+func webURL(address string) string {
+	url, _ := browser.WebURL(address) // what it refuses stays text
+	return url
+}
+
+func unescape(text []byte) string {
+	return string(util.UnescapePunctuations(util.ResolveEntityNames(util.ResolveNumericReferences(text))))
+}
+
+// visible spells out what would not show, except for the one joiner or selector that may follow an emoji.
+func visible(text string) string {
+	var last rune
+	lines := strings.Split(strings.Map(func(r rune) rune {
+		before := last
+		switch last = r; {
+		case (r == '\uFE0F' || r == '\u200D') && unicode.Is(unicode.So, before):
+			return -1
+		case r == '\u00A0':
+			return ' '
+		}
+		return r
+	}, text), "\n")
+	for i, line := range lines {
+		lines[i] = strings.ReplaceAll(plain.Visible(line), "\t", "    ")
+	}
+	return strings.Join(lines, "\n")
+}
