@@ -59,7 +59,7 @@ linters:
             - pkg: perch/internal
               desc: sessions never learns of features
         features-stand-alone:
-          files: ["**/internal/notify/**", "**/internal/pulls/**", "**/internal/placement/**", "**/internal/browser/**", "**/internal/settings/**", "**/internal/git/**", "**/internal/github/**", "**/internal/workspace/**", "**/internal/worktree/**", "**/internal/transcript/**", "**/internal/update/**", "**/internal/prompts/**", "**/internal/schedule/**"]
+          files: ["**/internal/notify/**", "**/internal/pulls/**", "**/internal/placement/**", "**/internal/browser/**", "**/internal/settings/**", "**/internal/git/**", "**/internal/github/**", "**/internal/workspace/**", "**/internal/worktree/**", "**/internal/transcript/**", "**/internal/update/**", "**/internal/prompts/**", "**/internal/schedule/**", "**/internal/board/**", "**/internal/forge/**", "**/internal/diff/**"]
           deny:
             - pkg: perch/sessions
               desc: a feature declares what it needs, and meets sessions in actions or app

@@ -11,7 +11,8 @@ type Reply struct {
 
 type details struct {
 	Event    Name     `json:"hookEventName"`
-	Decision Decision `json:"decision"`
+	Decision Decision `json:"decision,omitzero"`
+	Context  string   `json:"additionalContext,omitempty"`
 }
 
 // Decision settles a PermissionRequest. It has no way to interrupt the turn, because
@@ -28,5 +29,10 @@ func Decided(d Decision) *Reply {
 	return &Reply{Output: &details{Event: PermissionRequest, Decision: d}}
 }
 
-// Blocked is the reply to a UserPromptSubmit that hands the prompt back to the user.
+// Briefed is the reply to a SessionStart that tells the model something.
+func Briefed(context string) *Reply {
+	return &Reply{Output: &details{Event: SessionStart, Context: context}}
+}
+
+// Blocked is the reply to a UserPromptSubmit that hands the prompt back to the user, or to a Stop that makes the turn go on.
 func Blocked(reason string) *Reply { return &Reply{Verdict: "block", Reason: reason} }

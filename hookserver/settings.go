@@ -1,9 +1,11 @@
 package hookserver
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 )
 
 // Timeouts are in seconds.
@@ -32,9 +34,9 @@ type matcher struct {
 }
 
 // Settings returns the content of a file for Claude's --settings flag: the user's
-// own, which may be empty, with hooks added that report to e. The forward command
-// must call e.Forward and always exit 0.
-func (e Endpoint) Settings(users []byte, forward []string) ([]byte, error) {
+// own, which may be empty, with hooks added that report to e, and leave to run the
+// allowed commands. The forward command must call e.Forward and always exit 0.
+func (e Endpoint) Settings(users []byte, forward, allowed []string) ([]byte, error) {
 	settings := map[string]json.RawMessage{}
 	hooks := map[Name][]json.RawMessage{}
 	if len(users) > 0 {
@@ -61,7 +63,35 @@ func (e Endpoint) Settings(users []byte, forward []string) ([]byte, error) {
 	if settings["hooks"], err = json.Marshal(hooks); err != nil {
 		return nil, err
 	}
+	if len(allowed) > 0 {
+		if settings["permissions"], err = allowing(settings["permissions"], allowed); err != nil {
+			return nil, fmt.Errorf(`"permissions" in the --settings value is not an object with a list to "allow": %w`, err)
+		}
+	}
 	return json.Marshal(settings)
+}
+
+// allowing adds rules rather than answering requests, so that Claude's own parser judges
+// a command that has more in it, and the user's "ask" and "deny" rules still win.
+func allowing(users json.RawMessage, commands []string) (json.RawMessage, error) {
+	var permissions map[string]json.RawMessage
+	var known struct{ Allow []string }
+	if users != nil {
+		if err := cmp.Or(json.Unmarshal(users, &permissions), json.Unmarshal(users, &known)); err != nil {
+			return nil, err
+		}
+	}
+	for _, command := range commands {
+		known.Allow = append(known.Allow, "Bash("+command+":*)")
+	}
+	allow, err := json.Marshal(known.Allow)
+	if err != nil {
+		return nil, err
+	}
+	merged := map[string]json.RawMessage{}
+	maps.Copy(merged, permissions)
+	merged["allow"] = allow
+	return json.Marshal(merged)
 }
 
 func (e Endpoint) hooks(forward []string) map[Name]hook {

@@ -83,7 +83,7 @@ func (m *Manager) keeperSpec(r record, left keeper.Leftover) (spec keeper.Spec, 
 	// The left arrow would otherwise move the session into a daemon, out of the keeper's sight.
 	spec.Env = env.With("CLAUDE_CODE_DISABLE_AGENT_VIEW=1")
 	spec.Claude = &keeper.Claude{
-		Settings: settings, Launcher: c.Launcher, SessionFiles: env.SessionFiles(),
+		Settings: settings, Allowed: c.Allowed, Launcher: c.Launcher, SessionFiles: env.SessionFiles(),
 		Leftover: left, Paste: paste != "",
 	}
 	return spec, nil

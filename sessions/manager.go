@@ -38,6 +38,8 @@ type Config struct {
 	Env func() launch.Env
 	// Prepare, if set, has the last word on a session's environment at each of its launches.
 	Prepare func(id ID, env launch.Env) launch.Env
+	// Allowed are commands that Claude may run, with any arguments, without asking.
+	Allowed []string
 	// Scrollback returns the number of lines that a new session keeps.
 	Scrollback func() int
 	Log        *slog.Logger

@@ -11,9 +11,8 @@ import (
 	"perch/sessions/status"
 )
 
-// Adviser is asked about each prompt that the user types in a session's terminal.
-// A reason holds the prompt back. Once ctx ends, the prompt has gone on without an answer.
-type Adviser func(ctx context.Context, id ID, prompt string) (reason string)
+// Adviser is a keeper.Adviser for all sessions.
+type Adviser func(ctx context.Context, id ID, q keeper.Question) (advice string)
 
 // Consult sets the Adviser.
 func (m *Manager) Consult(adviser Adviser) { m.adviser.Set(adviser) }
@@ -36,9 +35,9 @@ func (m *Manager) watch(e *entry) (heard <-chan struct{}) {
 					m.config.Log.Info("session ended", "session", e.address.ID, "state", state.Status.State)
 				}
 			},
-			Advise: func(ctx context.Context, prompt string) string {
+			Advise: func(ctx context.Context, q keeper.Question) string {
 				if advise := m.adviser.Get(); advise != nil {
-					return advise(ctx, ID(e.address.ID), prompt)
+					return advise(ctx, ID(e.address.ID), q)
 				}
 				return ""
 			},

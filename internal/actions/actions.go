@@ -6,6 +6,7 @@ package actions
 
 import (
 	"perch/internal/autostart"
+	"perch/internal/board"
 	"perch/internal/browser"
 	"perch/internal/latest"
 	"perch/internal/placement"
@@ -47,6 +48,7 @@ type Config struct {
 	// Dependents has a function for each other feature that keeps something by workspace.
 	Dependents []func(workspace.ID) []Dependent
 
+	Boards    *board.Store
 	Prompts   *prompts.Store
 	Scheduler *schedule.Scheduler
 }
@@ -61,6 +63,7 @@ type Actions struct {
 	facts    latest.Value[map[sessions.ID]Facts]
 	notes    notes
 	offers   offers
+	cards    cards
 	forge    forgeState
 }
 

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"unicode"
 
 	"perch/internal/latest"
+	"perch/internal/plain"
 	"perch/internal/prompts"
 	"perch/internal/schedule"
 	"perch/internal/workspace"
@@ -114,11 +114,7 @@ func (a *Actions) startPrompt(ctx context.Context, request PromptStart, id sessi
 // branchFor makes a name that git takes, and that no earlier start has had.
 func branchFor(name string, id sessions.ID) string {
 	const mostLetters = 30
-	stem := []rune(strings.ToLower(name))
-	words := strings.FieldsFunc(string(stem[:min(len(stem), mostLetters)]), func(r rune) bool {
-		return unicode.IsSpace(r) || unicode.IsPunct(r) || unicode.IsSymbol(r)
-	})
-	return strings.Join(append(words, string(id)), "-")
+	return strings.TrimPrefix(plain.Slug(strings.ToLower(name), mostLetters)+"-"+string(id), "-")
 }
 
 // PromptDependents returns the entry of Config.Dependents for saved prompts.

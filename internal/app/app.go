@@ -16,6 +16,7 @@ import (
 
 	"perch/internal/actions"
 	"perch/internal/autostart"
+	"perch/internal/board"
 	"perch/internal/browser"
 	"perch/internal/control"
 	"perch/internal/placement"
@@ -106,15 +107,17 @@ func serve(ctx context.Context, home persist.Home, succession *succession) error
 		Browser: p.browser, OpenElsewhere: p.openElsewhere, Pulls: p.pulls,
 		Updates: succession.actions(stop), Autostart: loginItem(home, succession.executable),
 		Workspaces: p.workspaces, Worktrees: p.worktrees, Identities: p.identities,
-		Prompts: p.prompts, Scheduler: p.scheduler,
+		Boards: p.boards, Prompts: p.prompts, Scheduler: p.scheduler,
 		Dependents: []func(workspace.ID) []actions.Dependent{actions.PromptDependents(p.prompts)},
 	})
 	a.Report("saved sessions", p.sessions.Open(), "Check that no session is missing.")
 	defer p.sessions.Detach()
 	p.openWorkspaces(ctx, &background, a)
 	p.openPrompts(ctx, &background, a)
+	p.openBoards(ctx, &background, a)
 	p.runBrowser(ctx, &background, a)
 	p.runPulls(ctx, &background, a)
+	p.sessions.Consult(adviser(a))
 
 	background.Go(func() {
 		if !succession.admitted(ctx) {
@@ -151,6 +154,7 @@ type parts struct {
 	worktrees  *worktree.Store
 	identities *actions.Identities
 	browser    *browser.Browser
+	boards     *board.Store
 	prompts    *prompts.Store
 	scheduler  *schedule.Scheduler
 	login      func() (launch.Env, error)
@@ -171,11 +175,12 @@ func assemble(ctx context.Context, home persist.Home, executable, version string
 	_ = p.settings.Read() // its Fault is watched
 	p.login = sync.OnceValues(func() (launch.Env, error) { return LoginEnv(ctx, home) })
 	p.browser = p.newBrowser(home)
-	p.workspaces, p.worktrees = workspace.NewStore(home), worktree.NewStore(home)
+	p.workspaces, p.worktrees, p.boards = workspace.NewStore(home), worktree.NewStore(home), board.NewStore(home)
 	p.prompts, p.scheduler = prompts.NewStore(home), schedule.New(home, schedule.SystemClock())
 	p.identities = actions.NewIdentities(home, p.workspaces, log)
 	p.sessions = sessions.NewManager(sessions.Config{
 		Home: home, Executable: executable, Launcher: launcher, Version: version, Env: p.env, Log: log,
+		Allowed: board.SafeCommands(),
 		Prepare: func(id sessions.ID, env launch.Env) launch.Env {
 			return p.identities.Prepare(id, withBrowser(env, launcher))
 		},

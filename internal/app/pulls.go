@@ -17,14 +17,12 @@ import (
 	"perch/sessions/keeper"
 )
 
-// runPulls binds pull requests to the sessions that make them, keeps their standing
-// fresh, and guards prompts against going to the wrong session, until ctx ends.
+// runPulls binds pull requests to the sessions that make them, and keeps their standing fresh, until ctx ends.
 func (p parts) runPulls(ctx context.Context, background *sync.WaitGroup, a *actions.Actions) {
 	report := func(err error) {
 		a.Report("pull requests", err, "Tiles may lack pull requests that their sessions made.")
 	}
 	report(p.pulls.Load())
-	p.sessions.Consult(a.GuardTyped)
 	var cues latest.Value[map[string]int]
 	background.Go(func() { p.pulls.Save(ctx, report) })
 	background.Go(func() { pulls.NewPoller(p.pulls, asSessions{a}).Run(ctx, &cues) })

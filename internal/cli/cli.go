@@ -105,7 +105,7 @@ func (c *commands) root() *cobra.Command {
 	root.AddCommand(
 		c.newSession(), c.list(), c.wait(), c.focus(), c.rename(), c.restart(), c.closeSession(),
 		c.show(), c.allow(), c.deny(), c.answer(), c.send(), c.queue(), c.held(), c.sleep(), c.reopen(), c.receipt(),
-		c.workspace(), c.worktree(), c.prompt(),
+		c.workspace(), c.worktree(), c.prompt(), c.task(), c.board(),
 		c.screen(), c.typeInput(), c.attach(), c.quit(), c.doctor(), c.update(), c.open(), c.signIn(),
 		&cobra.Command{
 			Use: "version", Short: "Print the version", Args: cobra.NoArgs,
@@ -123,6 +123,9 @@ func (c *commands) admit(cmd *cobra.Command, _ []string) error {
 	c.parsed = true
 	switch cmd.Name() {
 	case "ls", "open", "version", "help":
+		return nil
+	}
+	if cmd.Name() == "task" || cmd.HasParent() && cmd.Parent().Name() == "task" && cmd.Name() != "start" {
 		return nil
 	}
 	return keeper.GuardSelf(c.home)

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"strings"
@@ -19,9 +20,9 @@ func group(use, short string, commands ...*cobra.Command) *cobra.Command {
 	return cmd
 }
 
-// listing is a command that prints the result of a call as a table, or as a JSON array of what row makes of each.
+// listing is a command that prints what it fetches as a table, or as a JSON array of what row makes of each.
 type listing[Item, Row any] struct {
-	call    control.Method[control.None, []Item]
+	fetch   func(context.Context) ([]Item, error)
 	row     func(Item) Row
 	heading string
 	cells   func(Item) []string
@@ -29,12 +30,17 @@ type listing[Item, Row any] struct {
 	none string
 }
 
+// calling fetches a list from the app.
+func calling[Item any](c *commands, method control.Method[control.None, []Item]) func(context.Context) ([]Item, error) {
+	return func(ctx context.Context) ([]Item, error) { return method.Call(ctx, c.home, control.None{}) }
+}
+
 func (l listing[Item, Row]) command(c *commands, use, short string) *cobra.Command {
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use: use, Short: short, Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			list, err := l.call.Call(cmd.Context(), c.home, control.None{})
+			list, err := l.fetch(cmd.Context())
 			switch {
 			case err != nil:
 				return err

@@ -40,7 +40,7 @@ type listedRun struct {
 
 func (c *commands) listPrompts() *cobra.Command {
 	return listing[control.ListedPrompt, listedPrompt]{
-		call: control.Prompts, none: "No saved prompts. Add one with perch prompt add NAME --text TEXT.",
+		fetch: calling(c, control.Prompts), none: "No saved prompts. Add one with perch prompt add NAME --text TEXT.",
 		row: promptRow, heading: "NAME\tWORKSPACE\tSCHEDULE\tNEXT\tLAST", cells: promptCells,
 	}.command(c, "ls", "List the saved prompts")
 }

@@ -55,9 +55,7 @@ func (c *commands) newSession() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			fmt.Fprintln(c.Out, s.ID)
-			c.warnOfNotes(cmd.Context(), s.ID)
-			return launchFailure(s)
+			return c.started(cmd.Context(), s)
 		},
 	}
 	cmd.Flags().StringVar(&spec.Name, "name", "", "the session's name")
@@ -68,6 +66,13 @@ func (c *commands) newSession() *cobra.Command {
 	_ = cmd.RegisterFlagCompletionFunc("workspace", c.completeWorkspace)
 	cmd.Flags().BoolVar(&spec.Exec, "exec", false, "run the command after -- in place of Claude Code")
 	return cmd
+}
+
+// started prints a new session's id, and what is amiss with it.
+func (c *commands) started(ctx context.Context, s sessions.Session) error {
+	fmt.Fprintln(c.Out, s.ID)
+	c.warnOfNotes(ctx, s.ID)
+	return launchFailure(s)
 }
 
 // launchFailure is an error only if the program never ran, so the exit status does not depend on how soon it ends.

@@ -35,7 +35,7 @@ type listedWorkspace struct {
 
 func (c *commands) listWorkspaces() *cobra.Command {
 	return listing[control.ListedWorkspace, listedWorkspace]{
-		call: control.Workspaces, none: "No workspaces. Add one with perch workspace add DIR.",
+		fetch: calling(c, control.Workspaces), none: "No workspaces. Add one with perch workspace add DIR.",
 		row: func(w control.ListedWorkspace) listedWorkspace {
 			return listedWorkspace{
 				ID: w.ID, Name: w.Name, Dir: w.Dir, Args: orEmpty(w.Args), Sessions: orEmpty(w.Sessions), Account: w.Account.Login,
@@ -51,7 +51,7 @@ func (c *commands) listWorkspaces() *cobra.Command {
 
 func (c *commands) listAccounts() *cobra.Command {
 	return listing[github.Account, github.Account]{
-		call: control.Accounts, none: "No accounts. Log in with gh auth login.",
+		fetch: calling(c, control.Accounts), none: "No accounts. Log in with gh auth login.",
 		row:     func(a github.Account) github.Account { return a },
 		heading: "LOGIN\tHOST", cells: func(a github.Account) []string { return []string{a.Login, a.Host} },
 	}.command(c, "accounts", "List the accounts that gh is logged in to")

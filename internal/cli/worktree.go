@@ -48,7 +48,7 @@ func lossesByKind(l *git.Losses) []loss {
 
 func (c *commands) listWorktrees() *cobra.Command {
 	return listing[control.ListedWorktree, listedWorktree]{
-		call: control.Worktrees, none: "No worktrees. Start a session in one with perch new --worktree BRANCH.",
+		fetch: calling(c, control.Worktrees), none: "No worktrees. Start a session in one with perch new --worktree BRANCH.",
 		row: func(w control.ListedWorktree) listedWorktree {
 			for _, l := range lossesByKind(&w.Losses) {
 				*l.names = orEmpty(*l.names)

@@ -36,13 +36,7 @@ func routePrompts(mux *http.ServeMux, a *actions.Actions) {
 	handle(mux, SavePrompt, a.SavePrompt)
 	handle(mux, RemovePrompt, func(ctx context.Context, id prompts.ID) (None, error) { return None{}, a.RemovePrompt(ctx, id) })
 	handle(mux, RunNow, a.RunNow)
-	handle(mux, StartPrompt, func(ctx context.Context, start actions.PromptStart) (sessions.Session, error) {
-		id, err := a.StartPrompt(ctx, start)
-		if err != nil {
-			return sessions.Session{}, err
-		}
-		return a.Find(string(id))
-	})
+	handle(mux, StartPrompt, starting(a, a.StartPrompt))
 }
 
 func listPrompts(a *actions.Actions) (listed []ListedPrompt) {

@@ -72,13 +72,7 @@ func routes(a *actions.Actions, app App) http.Handler {
 	handle(mux, Quit, func(context.Context, None) (None, error) { a.Quit(); return None{}, nil })
 	handle(mux, List, func(context.Context, None) ([]Listed, error) { return list(a), nil })
 	handle(mux, Find, func(_ context.Context, ref Ref) (sessions.Session, error) { return a.Find(string(ref)) })
-	handle(mux, New, func(ctx context.Context, start actions.Start) (sessions.Session, error) {
-		id, err := a.StartSession(ctx, start)
-		if err != nil {
-			return sessions.Session{}, err
-		}
-		return a.Find(string(id))
-	})
+	handle(mux, New, starting(a, a.StartSession))
 	handle(mux, Focus, func(_ context.Context, ref Ref) (None, error) {
 		if ref == "" {
 			return None{}, a.Focus("")
@@ -123,6 +117,7 @@ func routes(a *actions.Actions, app App) http.Handler {
 	routeWorkspaces(mux, a)
 	routeBrowser(mux, a)
 	routePrompts(mux, a)
+	routeTasks(mux, a)
 	routeGitHub(mux, a)
 	routeChanges(mux, a)
 	return mux

@@ -81,6 +81,15 @@ func (s *Store) Read() ([]Workspace, error) {
 	return saved.Workspaces, err
 }
 
+// Peek is Open for a process that is not the app: it changes nothing on disk.
+func (s *Store) Peek() error {
+	list, listErr := s.Read()
+	saved, _ := s.membersFile.Read() // without it, a session's folder decides
+	s.table.Set(Table{members: saved.Sessions})
+	s.publish(list)
+	return listErr
+}
+
 // Add saves a new workspace, and returns it with its id and name.
 func (s *Store) Add(w Workspace) (Workspace, error) {
 	w = w.tidied()

@@ -111,9 +111,9 @@ func (a Address) watch(ctx context.Context, w Watcher) {
 			w.Changed(state)
 		case kind == frameConsult && json.Unmarshal(payload, &question) == nil:
 			go func() {
-				inTime, cancel := context.WithTimeout(ctx, consultWithin*2/3)
+				inTime, cancel := context.WithTimeout(ctx, question.About.patience()*2/3)
 				defer cancel()
-				_ = send(l, frameConsult, consultation{Serial: question.Serial, Text: w.Advise(inTime, question.Text)})
+				_ = send(l, frameConsult, consultation{Serial: question.Serial, Question: Question{Text: w.Advise(inTime, question.Question)}})
 			}()
 		}
 	}

@@ -12,23 +12,47 @@ import (
 	"perch/sessions/status"
 )
 
-// consultWithin is how long a prompt waits for the app's opinion before it goes on without.
-const consultWithin = 300 * time.Millisecond
+// Topic is what a Question is about.
+type Topic string
 
-// Adviser is asked about each prompt that the user types in the terminal. A reason
-// that is not empty holds the prompt back: Claude shows it, and returns the prompt to its input box.
-type Adviser func(ctx context.Context, prompt string) (reason string)
+// The topics, and what comes of advice on each.
+const (
+	// AboutPrompt is one that the user typed. Claude shows the advice, and returns the prompt to its input box.
+	AboutPrompt Topic = ""
+	// AboutStart is the start of a conversation, or its compaction. The model is told the advice.
+	AboutStart Topic = "start"
+	// AboutStop is a turn that is about to end with no agent still at work. It goes on, with the advice as the reason.
+	AboutStop Topic = "stop"
+)
 
-// consultation is a question to the app, or its answer.
-type consultation struct {
-	Serial int    `json:"serial"`
-	Text   string `json:"text"`
+// patience is how long Claude waits for advice before it goes on without. A person waits on a prompt; the rest may read a disk.
+func (t Topic) patience() time.Duration {
+	if t == AboutPrompt {
+		return 300 * time.Millisecond
+	}
+	return 1500 * time.Millisecond
 }
 
-// counsel puts prompts to the app that is watching, if one is.
+// Question is what a keeper asks the app.
+type Question struct {
+	About Topic  `json:"about,omitempty"`
+	Text  string `json:"text"`
+}
+
+// Adviser answers a Question, with nothing if it has no opinion. Once ctx ends, it is too late.
+type Adviser func(ctx context.Context, q Question) (advice string)
+
+// consultation is a question to the app, or has its answer as the Text.
+type consultation struct {
+	Serial int `json:"serial"`
+	Question
+}
+
+// counsel puts questions to the app that is watching, if one is.
 type counsel struct {
 	questions  chan consultation // taken by a watcher's writer
 	answers    chan consultation
+	watchers   atomic.Int32
 	handedBack atomic.Int64 // the length of the last prompt that was held
 
 	asking sync.Mutex // one question at a time; guards serial
@@ -39,14 +63,14 @@ func newCounsel() *counsel {
 	return &counsel{questions: make(chan consultation), answers: make(chan consultation, 1)}
 }
 
-func (c *counsel) ask(prompt string) (reason string) {
+func (c *counsel) ask(q Question) (advice string) {
 	c.asking.Lock()
 	defer c.asking.Unlock()
 	c.serial++
-	timeout := time.After(consultWithin)
+	timeout := time.After(q.About.patience())
 	for questions := c.questions; ; {
 		select {
-		case questions <- consultation{Serial: c.serial, Text: prompt}:
+		case questions <- consultation{Serial: c.serial, Question: q}:
 			questions = nil
 		case answer := <-c.answers:
 			if answer.Serial == c.serial { // else it came too late for its own question
@@ -65,20 +89,43 @@ func (c *counsel) answered(answer consultation) {
 	}
 }
 
-// hook lets the app stop a prompt before the status hears of it.
+// hook lets the app stop a prompt or a Stop before the status hears of it.
 func (k *keeper) hook(ctx context.Context, e hookserver.Event) *hookserver.Reply {
-	usersOwn := false
-	if e.Name == hookserver.UserPromptSubmit && e.Agent == "" && e.WholePrompt() && k.company.count.Get() > 0 {
-		k.tracker.update(func(m *status.Machine, now time.Time) { usersOwn = m.UsersOwn(e.Prompt, now) })
+	// The app that has just launched Claude may not be watching yet.
+	expected := e.Name == hookserver.SessionStart && time.Since(k.tracker.launchedAt) < AboutStart.patience()
+	if e.Agent != "" || k.counsel.watchers.Load() == 0 && !expected {
+		return k.tracker.hook(ctx, e)
 	}
-	if usersOwn {
-		if reason := k.counsel.ask(e.Prompt); reason != "" {
-			k.tracker.update((*status.Machine).HandedBack)
-			k.counsel.handedBack.Store(int64(utf8.RuneCountInString(e.Prompt)))
+	switch {
+	case e.Name == hookserver.UserPromptSubmit && e.WholePrompt():
+		if reason := k.holdPrompt(e.Prompt); reason != "" {
 			return hookserver.Blocked(reason)
 		}
+	case e.Name == hookserver.Stop && !status.AwaitsAgents(e):
+		if reason := k.counsel.ask(Question{About: AboutStop}); reason != "" {
+			return hookserver.Blocked(reason)
+		}
+	case e.Name == hookserver.SessionStart:
+		k.tracker.hook(ctx, e)
+		if briefing := k.counsel.ask(Question{About: AboutStart}); briefing != "" {
+			return hookserver.Briefed(briefing)
+		}
+		return nil
 	}
 	return k.tracker.hook(ctx, e)
+}
+
+func (k *keeper) holdPrompt(prompt string) (reason string) {
+	usersOwn := false
+	k.tracker.update(func(m *status.Machine, now time.Time) { usersOwn = m.UsersOwn(prompt, now) })
+	if !usersOwn {
+		return ""
+	}
+	if reason = k.counsel.ask(Question{About: AboutPrompt, Text: prompt}); reason != "" {
+		k.tracker.update((*status.Machine).HandedBack)
+		k.counsel.handedBack.Store(int64(utf8.RuneCountInString(prompt)))
+	}
+	return reason
 }
 
 // emptyBox deletes the prompt that was handed back, unless the user has touched it since.

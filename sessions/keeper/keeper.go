@@ -132,7 +132,7 @@ func (k *keeper) injectHooks() (err error) {
 		return err
 	}
 	address, claude := k.spec.Address, k.spec.Claude
-	settings, err := k.hooks.Endpoint.Settings(claude.Settings, []string{claude.Launcher, RoleHook, address.endpoint()})
+	settings, err := k.hooks.Endpoint.Settings(claude.Settings, []string{claude.Launcher, RoleHook, address.endpoint()}, claude.Allowed)
 	if err != nil {
 		return err
 	}

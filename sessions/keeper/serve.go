@@ -87,6 +87,8 @@ func (k *keeper) do(ctx context.Context, req request) (answer reply, stream func
 }
 
 func (k *keeper) serveWatcher(l *link) {
+	k.counsel.watchers.Add(1)
+	defer k.counsel.watchers.Add(-1)
 	gone := make(chan struct{})
 	go func() {
 		defer close(gone)

@@ -39,6 +39,8 @@ type Spec struct {
 type Claude struct {
 	// Settings are the user's own, to which the hooks are added.
 	Settings []byte `json:"settings,omitempty"`
+	// Allowed are commands that Claude may run, with any arguments, without asking.
+	Allowed []string `json:"allowed,omitempty"`
 	// Launcher is a path to perch that outlasts updates.
 	Launcher string `json:"launcher"`
 	// SessionFiles is the folder where Claude keeps <pid>.json.

@@ -29,6 +29,14 @@ func kindOf(taskType string) Kind {
 	return Subagent
 }
 
+// AwaitsAgents reports whether a Stop only waits for subagents or a workflow, whose end begins
+// another turn. A teammate does not count, as it is listed for as long as it lives.
+func AwaitsAgents(stop hookserver.Event) bool {
+	return slices.ContainsFunc(stop.Background, func(task hookserver.BackgroundTask) bool {
+		return kindOf(task.Type) == Subagent || kindOf(task.Type) == Workflow
+	})
+}
+
 func (a *activity) list() []Item {
 	if len(a.items) == 0 {
 		return nil

@@ -1,0 +1,31 @@
+package app
+
+import (
+	"context"
+	"sync"
+
+	"perch/internal/actions"
+	"perch/sessions"
+	"perch/sessions/keeper"
+)
+
+// openBoards comes after the sessions and workspaces are loaded.
+func (p parts) openBoards(ctx context.Context, background *sync.WaitGroup, a *actions.Actions) {
+	a.Report("saved boards", p.boards.Open(), "Check each board's folder and source. No card is lost.")
+	background.Go(func() { a.KeepCards(ctx) })
+}
+
+// adviser hands each of a keeper's questions to the feature that has an opinion on it.
+func adviser(a *actions.Actions) sessions.Adviser {
+	return func(ctx context.Context, id sessions.ID, q keeper.Question) string {
+		switch q.About {
+		case keeper.AboutPrompt:
+			return a.GuardTyped(ctx, id, q.Text)
+		case keeper.AboutStart:
+			return a.BriefSession(id)
+		case keeper.AboutStop:
+			return a.GuardStop(ctx, id)
+		}
+		return ""
+	}
+}

@@ -1,0 +1,170 @@
+package board
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"perch/persist"
+)
+
+// Reshaping is a change of steps and kinds.
+type Reshaping struct {
+	// Was is the layout that the change was made to. If the board's is another by now, nothing is done.
+	Was Layout `json:"was"`
+	Now Layout `json:"now"`
+	// Steps and Kinds say, by a name in Was, where the cards go of one that is renamed or removed.
+	Steps map[string]string `json:"steps,omitempty"`
+	Kinds map[string]string `json:"kinds,omitempty"`
+}
+
+// Successor returns a step of that name with the role that it had, or that the step had whose cards it takes over.
+func (r Reshaping) Successor(name string) Step {
+	i := slices.IndexFunc(r.Was.Steps, func(s Step) bool { return fold(s.Name) == fold(name) })
+	if i < 0 {
+		i = slices.IndexFunc(r.Was.Steps, func(s Step) bool { return r.Steps[s.Name] == name })
+	}
+	if i < 0 {
+		return Step{Name: name}
+	}
+	return Step{Name: name, Working: r.Was.Steps[i].Working, Closing: r.Was.Steps[i].Closing}
+}
+
+// Reshape saves new steps and kinds, and moves the cards that would be stranded.
+// It does nothing if any has nowhere to go. Damaged cards stay as they are.
+func (b Board) Reshape(r Reshaping) error {
+	if err := r.Now.Check(); err != nil {
+		return err
+	}
+	for _, to := range r.Steps {
+		if _, err := choose("step", r.Now.StepNames(), to); err != nil {
+			return err
+		}
+	}
+	for _, to := range r.Kinds {
+		if _, err := choose("kind", r.Now.Kinds, to); err != nil {
+			return err
+		}
+	}
+	if err := b.make(); err != nil {
+		return err
+	}
+	return b.locked(func() error {
+		read := reader{board: b}
+		switch s := read.read(); {
+		case s.Fault != "":
+			return s.Err()
+		case !s.Layout.Equal(r.Was):
+			return fmt.Errorf("%s was changed elsewhere in the meantime", b.layoutPath())
+		}
+		edits := map[string]Edit{}
+		for name, f := range read.files {
+			step, stepErr := follow("step", f.card.Step, r.Was.StepNames(), r.Now.StepNames(), r.Steps)
+			kind, kindErr := follow("kind", f.card.Kind, r.Was.Kinds, r.Now.Kinds, r.Kinds)
+			switch err := errors.Join(stepErr, kindErr); {
+			case f.card.Fault != "":
+			case err != nil:
+				return err
+			case step != nil || kind != nil:
+				edits[name] = Edit{Step: step, Kind: kind}
+			}
+		}
+		// The layout comes last, so that after a failure the same change can be made again.
+		for name, edit := range edits {
+			if _, err := rewrite(read.files[name].card, r.Now, edit); err != nil {
+				return err
+			}
+		}
+		return b.saveLayout(r.Now)
+	})
+}
+
+// follow returns what a card must be given in place of written, or nil if that can stay.
+func follow(noun, written string, was, now []string, moves map[string]string) (*string, error) {
+	name, known := spell(was, written)
+	if to, moved := moves[name]; moved {
+		name = to
+	} else if !known {
+		return nil, nil
+	}
+	name, known = spell(now, name)
+	if !known {
+		return nil, fmt.Errorf("cards have the %s %q, which would be gone; say where they are to go", noun, name)
+	}
+	if stays, _ := spell(now, written); stays == name {
+		return nil, nil
+	}
+	return &name, nil
+}
+
+// bringTo moves the cards and board.json to another board. It copies them all before it calls
+// switched, and deletes them only after, so whatever fails, each is on the board that is in use.
+func (b Board) bringTo(to Board, switched func() error) error {
+	if persist.Resolve(b.Dir) == persist.Resolve(to.Dir) {
+		return switched()
+	}
+	return b.locked(func() error {
+		names, err := b.names()
+		if err != nil {
+			return err
+		}
+		if _, err := os.Lstat(b.layoutPath()); err == nil {
+			names = append(names, LayoutFile)
+		}
+		missing := slices.Clone(names)
+		for i, name := range slices.Backward(names) {
+			switch same, err := sameFile(filepath.Join(b.Dir, name), filepath.Join(to.Dir, name)); {
+			case errors.Is(err, fs.ErrNotExist):
+			case err != nil:
+				return err
+			case !same:
+				return fmt.Errorf("%s has a different %s already; rename or remove one of them", to.Dir, name)
+			default:
+				missing = slices.Delete(missing, i, i+1)
+			}
+		}
+		if err := to.make(); err != nil {
+			return err
+		}
+		for _, name := range missing {
+			if err := copyFile(filepath.Join(b.Dir, name), filepath.Join(to.Dir, name)); err != nil {
+				return err
+			}
+		}
+		if err := switched(); err != nil {
+			return err
+		}
+		for _, name := range names {
+			err = errors.Join(err, os.Remove(filepath.Join(b.Dir, name)))
+		}
+		return err
+	})
+}
+
+func sameFile(ours, theirs string) (bool, error) {
+	there, err := os.ReadFile(theirs)
+	if err != nil {
+		return false, err
+	}
+	here, err := os.ReadFile(ours)
+	return bytes.Equal(here, there), err
+}
+
+func copyFile(from, to string) error {
+	info, err := os.Lstat(from)
+	if err != nil {
+		return err
+	}
+	data, err := os.ReadFile(from)
+	if err != nil {
+		return err
+	}
+	if err := persist.WriteFile(to, data); err != nil {
+		return err
+	}
+	return errors.Join(os.Chmod(to, info.Mode().Perm()), os.Chtimes(to, info.ModTime(), info.ModTime()))
+}

@@ -1,0 +1,164 @@
+package board
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"sync"
+
+	"perch/internal/latest"
+	"perch/persist"
+)
+
+// Source is what a workspace's board shows.
+type Source string
+
+// The sources. The empty one is Cards.
+const (
+	Cards  Source = "cards"
+	GitHub Source = "github"
+)
+
+// Place is where a workspace's board is. The zero Place is cards in .perch/tasks.
+type Place struct {
+	// Folder is absolute, or else within the workspace's.
+	Folder string `json:"folder,omitempty"`
+	Source Source `json:"source,omitempty"`
+}
+
+// In returns the board at this place, for a workspace in dir.
+func (p Place) In(dir string) Board {
+	switch {
+	case p.Folder == "":
+		return Board{Dir: filepath.Join(dir, ".perch", "tasks"), root: dir}
+	case filepath.IsAbs(p.Folder):
+		return Board{Dir: filepath.Clean(p.Folder), root: p.Folder}
+	}
+	return Board{Dir: filepath.Join(dir, p.Folder), root: dir}
+}
+
+func (p Place) check() error {
+	if p.Source != "" && p.Source != Cards && p.Source != GitHub {
+		return fmt.Errorf("a board's source is %s or %s, not %q", Cards, GitHub, p.Source)
+	}
+	return nil
+}
+
+// Places has the Place of each workspace, by its id.
+type Places struct {
+	Of map[string]Place `json:"boards"`
+}
+
+func (p Places) check() (err error) {
+	for _, place := range p.Of {
+		err = errors.Join(err, place.check())
+	}
+	return err
+}
+
+// Tie says which card a session was started from.
+type Tie struct {
+	Workspace string `json:"workspace"`
+	Card      ID     `json:"card"`
+	// From is the step that the card came from, until the session has come up.
+	From string `json:"from,omitempty"`
+	// Failed says that it has not come up, and that the card has gone back.
+	Failed bool `json:"failed,omitempty"`
+	// Reminded says that the Stop guard has had its one turn.
+	Reminded bool `json:"reminded,omitempty"`
+}
+
+// Ties has the Tie of each session, by its id.
+type Ties struct {
+	Of map[string]Tie `json:"sessions"`
+}
+
+// Store keeps what Perch itself knows about boards. It is safe for concurrent use.
+type Store struct {
+	places latest.Value[Places]
+	ties   latest.Value[Ties]
+
+	placing, tying sync.Mutex // keep the changes to each in order
+	placesFile     persist.File[Places]
+	tiesFile       persist.File[Ties]
+}
+
+// NewStore returns an empty Store. Open loads it.
+func NewStore(home persist.Home) *Store {
+	return &Store{
+		placesFile: persist.File[Places]{Path: filepath.Join(home.Config, "boards.json"), Version: 1, Check: Places.check},
+		tiesFile:   persist.File[Ties]{Path: filepath.Join(home.State, "card-sessions.json"), Version: 1},
+	}
+}
+
+// Open loads what was saved. The error is for the user to hear; the Store works regardless.
+func (s *Store) Open() error {
+	places, placesErr := s.placesFile.Load()
+	ties, tiesErr := s.tiesFile.Load()
+	s.places.Set(places)
+	s.ties.Set(ties)
+	return errors.Join(placesErr, tiesErr)
+}
+
+// ReadPlaces returns the saved places, and changes nothing.
+func (s *Store) ReadPlaces() (Places, error) { return s.placesFile.Read() }
+
+// Places is where the boards are.
+func (s *Store) Places() latest.Reader[Places] { return &s.places }
+
+// Ties is the sessions that were started from cards.
+func (s *Store) Ties() latest.Reader[Ties] { return &s.ties }
+
+// SetPlace moves the board of the workspace in dir, and with bring, its cards too.
+func (s *Store) SetPlace(workspace, dir string, to Place, bring bool) error {
+	s.placing.Lock()
+	defer s.placing.Unlock()
+	places, err := s.ReadPlaces() // so that what the user wrote there meanwhile is kept
+	if err = errors.Join(err, to.check()); err != nil {
+		return err
+	}
+	from := places.Of[workspace]
+	if to.Folder != from.Folder {
+		if err := to.In(dir).checkRoot(); err != nil {
+			return err
+		}
+	}
+	save := func() error {
+		places.Of = with(places.Of, workspace, to)
+		if err := s.placesFile.Save(places); err != nil {
+			return err
+		}
+		s.places.Set(places)
+		return nil
+	}
+	if !bring {
+		return save()
+	}
+	return from.In(dir).bringTo(to.In(dir), save)
+}
+
+// EditTie changes a session's tie. The zero Tie stands for none, either way. The change
+// takes effect even if it cannot be saved.
+func (s *Store) EditTie(session string, change func(*Tie)) error {
+	s.tying.Lock()
+	defer s.tying.Unlock()
+	ties := s.ties.Get()
+	tie := ties.Of[session]
+	if change(&tie); tie == ties.Of[session] {
+		return nil
+	}
+	ties.Of = with(ties.Of, session, tie)
+	s.ties.Set(ties)
+	return s.tiesFile.Save(ties)
+}
+
+// with returns a copy of table that has the row, or for a zero one, lacks it.
+func with[Row comparable](table map[string]Row, key string, row Row) map[string]Row {
+	changed := make(map[string]Row, len(table)+1)
+	maps.Copy(changed, table)
+	if changed[key] = row; row == *new(Row) {
+		delete(changed, key)
+	}
+	return changed
+}

@@ -1,0 +1,71 @@
+package board
+
+import (
+	"errors"
+	"strconv"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+)
+
+// value is what follows a key in the front matter.
+type value struct {
+	text string
+	// several says that it is a list or a table.
+	several bool
+	// comment is the rest of its first line, with the space before it.
+	comment string
+}
+
+// parseValue takes YAML's word where YAML has one, and else a single line as the text that it looks like.
+func parseValue(first string, more []string) (value, error) {
+	first = strings.TrimSpace(first)
+	if len(more) == 0 && (first == "" || strings.IndexByte(`"'[{|>`, first[0]) < 0) {
+		return plainValue(first), nil
+	}
+	var root yaml.Node
+	err := yaml.Unmarshal([]byte("key: "+first+"\n"+strings.Join(more, "")), &root)
+	if err == nil && len(root.Content[0].Content) == 2 {
+		return valueOfNode(root.Content[0].Content[1]), nil
+	}
+	if len(more) > 0 {
+		return value{}, errors.New("runs over several lines that are not valid YAML")
+	}
+	if opener := strings.IndexByte(`"'[{`, first[0]); opener >= 0 && strings.IndexByte(first[1:], `"']}`[opener]) < 0 {
+		return value{}, errors.New("begins with " + first[:1] + ", which is never closed")
+	}
+	return plainValue(first), nil
+}
+
+func valueOfNode(node *yaml.Node) value {
+	v := value{text: node.Value, several: len(node.Content) > 0}
+	if node.Kind == yaml.SequenceNode && len(node.Content) == 1 { // how note apps save a choice from a list
+		v = valueOfNode(node.Content[0])
+	}
+	if node.LineComment != "" {
+		v.comment = " " + node.LineComment
+	}
+	return v
+}
+
+// plainValue departs from YAML in that a comment needs a space after its #, since "Undo #418" is a likelier title than "Undo".
+func plainValue(line string) value {
+	line = " " + line + " "
+	text, comment := line, ""
+	if at := strings.Index(strings.ReplaceAll(line, "\t", " "), " # "); at >= 0 {
+		text = strings.TrimRight(line[:at], " \t")
+		comment = trimEnd(line[len(text):])
+	}
+	if text = strings.TrimSpace(text); text == "~" || text == "null" {
+		text = ""
+	}
+	return value{text: text, comment: comment}
+}
+
+// formatValue quotes one line of text unless both YAML and parseValue would read it back as it is.
+func formatValue(text string) string {
+	if out, err := yaml.Marshal(text); err == nil && string(out) == text+"\n" {
+		return text
+	}
+	return strconv.Quote(text) // YAML has all of Go's escapes
+}

@@ -1,0 +1,142 @@
+package cli
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"perch/internal/actions"
+	"perch/internal/board"
+	"perch/internal/control"
+)
+
+func (c *commands) board() *cobra.Command {
+	return c.inWorkspace(func(w *inWorkspace) *cobra.Command {
+		return group("board", "Set up a workspace's board", w.setFolder(), w.setSource(), w.setLayout())
+	})
+}
+
+// place changes where the board is, and prints what shown makes of that. With no change it only prints.
+func (w *inWorkspace) place(cmd *cobra.Command, change func(*control.Placing), shown func(place board.Place, dir string) string) error {
+	own, err := actions.CallersWorkspace(w.home, w.caller())
+	if err != nil {
+		return err
+	}
+	places, err := board.NewStore(w.home).ReadPlaces()
+	if err != nil {
+		return err
+	}
+	was := control.Placing{Workspace: own.ID, Place: places.Of[string(own.ID)]}
+	now := was
+	if change(&now); now.Place != was.Place {
+		if err = w.ensureApp(cmd.Context()); err == nil {
+			_, err = control.PlaceBoard.Call(cmd.Context(), w.home, now)
+		}
+	}
+	if err == nil {
+		fmt.Fprintln(w.Out, shown(now.Place, own.Dir))
+	}
+	return err
+}
+
+func (w *inWorkspace) setFolder() *cobra.Command {
+	var bring, reset bool
+	cmd := &cobra.Command{
+		Use: "folder [DIR]", Short: "Print or change the folder that holds the cards", Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error {
+			dir, err := filepath.Abs(strings.Join(args, ""))
+			if err != nil {
+				return err
+			}
+			if reset && len(args) > 0 {
+				return misuse("give a folder or --default, not both")
+			}
+			return w.place(cmd, func(p *control.Placing) {
+				if p.Bring = bring; reset {
+					p.Place.Folder = ""
+				} else if len(args) > 0 {
+					p.Place.Folder = dir
+				}
+			}, func(place board.Place, dir string) string { return place.In(dir).Dir })
+		},
+	}
+	cmd.Flags().BoolVar(&bring, "bring", false, "move the cards and board.json there; without it they stay where they are")
+	cmd.Flags().BoolVar(&reset, "default", false, "go back to .perch/tasks in the workspace")
+	return cmd
+}
+
+func (w *inWorkspace) setSource() *cobra.Command {
+	return &cobra.Command{
+		Use: "source [cards|github]", Short: "Print or change whether the board shows cards or GitHub issues",
+		Args: cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs), ValidArgs: []string{string(board.Cards), string(board.GitHub)},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return w.place(cmd, func(p *control.Placing) {
+				if len(args) > 0 {
+					p.Place.Source = board.Source(args[0])
+				}
+			}, func(place board.Place, _ string) string {
+				if place.Source == "" {
+					return string(board.Cards)
+				}
+				return string(place.Source)
+			})
+		},
+	}
+}
+
+func (w *inWorkspace) setLayout() *cobra.Command {
+	var steps, closing, kinds []string
+	var working string
+	var change board.Reshaping
+	cmd := &cobra.Command{
+		Use: "set", Short: "Change the steps and kinds, and move the cards that this would strand", Args: cobra.NoArgs,
+		Example: "  perch board set --steps backlog,doing,review,done --move todo=backlog\n" +
+			"  perch board set --kinds task,bug --move-kind idea=task",
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			b, err := w.cards()
+			if err == nil {
+				change.Was, err = b.Layout()
+			}
+			if err != nil {
+				return err
+			}
+			given := cmd.Flags().Changed
+			change.Now = change.Was
+			if given("kinds") {
+				change.Now.Kinds = kinds
+			}
+			if !given("steps") {
+				steps = change.Was.StepNames()
+			}
+			for _, name := range append(closing, working) {
+				if name != "" && !slices.Contains(steps, name) {
+					return misuse("%q is not among the steps %s", name, strings.Join(steps, ", "))
+				}
+			}
+			change.Now.Steps = nil
+			for _, name := range steps {
+				step := change.Successor(name)
+				if given("working") {
+					step.Working = name == working
+				}
+				if given("closing") {
+					step.Closing = slices.Contains(closing, name)
+				}
+				change.Now.Steps = append(change.Now.Steps, step)
+			}
+			return b.Reshape(change)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringSliceVar(&steps, "steps", nil, "the steps, in order")
+	flags.StringVar(&working, "working", "", "the `step` that a card is moved to when it is started, or \"\" for none")
+	flags.StringSliceVar(&closing, "closing", nil, "the `steps` in which a card is no longer open")
+	flags.StringSliceVar(&kinds, "kinds", nil, "the kinds, the usual one first")
+	flags.StringToStringVar(&change.Steps, "move", nil, "`OLD=NEW`: where the cards of a renamed or removed step go")
+	flags.StringToStringVar(&change.Kinds, "move-kind", nil, "`OLD=NEW`: the same for a kind")
+	cmd.MarkFlagsOneRequired("steps", "working", "closing", "kinds", "move", "move-kind")
+	return cmd
+}

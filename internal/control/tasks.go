@@ -1,0 +1,42 @@
+package control
+
+import (
+	"context"
+	"net/http"
+
+	"perch/internal/actions"
+	"perch/internal/board"
+	"perch/internal/workspace"
+	"perch/sessions"
+)
+
+// The calls about boards. Cards themselves are files, which commands read and write with no app.
+const (
+	StartCard  Method[actions.CardStart, sessions.Session] = "start-card"
+	PlaceBoard Method[Placing, None]                       = "place-board"
+)
+
+// Placing is the request of PlaceBoard.
+type Placing struct {
+	Workspace workspace.ID `json:"workspace"`
+	Place     board.Place  `json:"place"`
+	Bring     bool         `json:"bring,omitempty"`
+}
+
+func routeTasks(mux *http.ServeMux, a *actions.Actions) {
+	handle(mux, StartCard, starting(a, a.StartCard))
+	handle(mux, PlaceBoard, func(_ context.Context, p Placing) (None, error) {
+		return None{}, a.SetBoardPlace(p.Workspace, p.Place, p.Bring)
+	})
+}
+
+// starting makes a call of an action that starts a session.
+func starting[Request any](a *actions.Actions, start func(context.Context, Request) (sessions.ID, error)) func(context.Context, Request) (sessions.Session, error) {
+	return func(ctx context.Context, request Request) (sessions.Session, error) {
+		id, err := start(ctx, request)
+		if err != nil {
+			return sessions.Session{}, err
+		}
+		return a.Find(string(id))
+	}
+}
