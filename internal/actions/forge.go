@@ -1,3 +1,137 @@
 package actions
 
-type forgeState struct{}
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sync"
+	"time"
+
+	"perch/internal/forge"
+	"perch/internal/git"
+	"perch/internal/github"
+	"perch/internal/latest"
+	"perch/internal/workspace"
+	"perch/internal/worktree"
+	"perch/persist"
+	"perch/sessions"
+)
+
+type forgeState struct {
+	// edited is when something on GitHub was last changed from here.
+	edited latest.Value[time.Time]
+	// starting is held from looking for an open session until the new one is listed, so that two clicks start one.
+	starting sync.Mutex
+}
+
+// Sites returns the hosts that gh may be pointed at for account. It would hand a token from the environment to any.
+func (a *Actions) Sites(account github.Account) ([]string, error) {
+	sites := []string{account.Site()} // the zero account's is the usual host
+	if !account.IsZero() {
+		return sites, nil
+	}
+	known, err := github.Accounts(a.config.Env())
+	for _, k := range known {
+		sites = append(sites, k.Site())
+	}
+	return sites, err
+}
+
+// hosted is a workspace's repository on GitHub, and the means to act there and in its checkout as its account.
+type hosted struct {
+	forge.Client
+	workspace workspace.Workspace
+	remotes   []forge.Remote
+	git       git.Program
+	checkout  git.Checkout
+}
+
+// hosting finds a workspace's repository. It needs no network.
+func (a *Actions) hosting(ctx context.Context, id workspace.ID) (h hosted, err error) {
+	if h.workspace, err = a.FindWorkspace(string(id)); err != nil {
+		return h, err
+	}
+	w, env := h.workspace, a.config.Env()
+	gh, err := FindGH(env)
+	if err != nil {
+		return h, forge.MissingGH()
+	}
+	var all []git.Remote
+	if checkout, ok := git.Find(w.Dir); ok {
+		h.checkout = checkout
+		if h.git, err = FindGit(env); err != nil {
+			return h, err
+		}
+		if all, err = h.git.NamedRemotes(ctx, w.Dir); err != nil {
+			return h, err
+		}
+	}
+	sites, err := a.Sites(w.Account)
+	if err != nil {
+		return h, err
+	}
+	if h.remotes, err = forge.Remotes(all, sites); err != nil {
+		return h, err
+	}
+	if env, err = a.config.Identities.actAs(ctx, env, w.Dir, w.Account); err != nil {
+		return h, &forge.Fault{Kind: forge.NoAccount, Cause: err.Error()}
+	}
+	gh.Env, h.git.Env = env, env
+	h.Client = forge.Client{Repo: h.remotes[0].Repo, GH: func(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
+		return gh.Run(ctx, w.Dir, stdin, args...)
+	}}
+	return h, nil
+}
+
+// pager finds the repository anew for each page, so that a list recovers once a remote or an account is added.
+func pager[T forge.Item](a *Actions, id workspace.ID, read func(forge.Client, context.Context, string) (forge.Page[T], error)) forge.Pager[T] {
+	return func(ctx context.Context, after string) (forge.Page[T], error) {
+		h, err := a.hosting(ctx, id)
+		if err != nil {
+			return forge.Page[T]{}, err
+		}
+		return read(h.Client, ctx, after)
+	}
+}
+
+// noteEdit has the feeds read again. A change that failed counts too, as it may have been made all the same.
+func (a *Actions) noteEdit() { a.forge.edited.Set(time.Now()) }
+
+// sessionFor returns the Claude session in the worktree that was cut for a lasting id. It does no I/O.
+func (a *Actions) sessionFor(id string) (sessions.Session, bool) {
+	for _, w := range a.config.Worktrees.List().Get() {
+		if w.For != id {
+			continue
+		}
+		// A session that was started in a worktree has its real path.
+		if s, ok := a.firstClaude(func(s sessions.Session) bool { return w.Holds(s.Dir) }); ok {
+			return s, true
+		}
+	}
+	return sessions.Session{}, false
+}
+
+func (a *Actions) firstClaude(matches func(sessions.Session) bool) (sessions.Session, bool) {
+	list := a.Sessions().Get()
+	if i := slices.IndexFunc(list, func(s sessions.Session) bool { return !s.Exec && matches(s) }); i >= 0 {
+		return list[i], true
+	}
+	return sessions.Session{}, false
+}
+
+// sessionIn returns a Claude session that works in the checkout at root, and not in another that is nested in it.
+func (a *Actions) sessionIn(root string) (sessions.Session, bool) {
+	root = persist.Resolve(root)
+	return a.firstClaude(func(s sessions.Session) bool {
+		return slices.ContainsFunc([]string{s.Dir, s.Status.Cwd}, func(dir string) bool {
+			c, ok := git.Find(dir)
+			return ok && c.Root == root
+		})
+	})
+}
+
+func (a *Actions) startOn(ctx context.Context, h hosted, number int, title, prompt string, request worktree.Request) (sessions.ID, error) {
+	return a.StartSession(ctx, Start{
+		Spec: sessions.Spec{Label: fmt.Sprintf("#%d %s", number, title), Prompt: prompt}, Workspace: string(h.workspace.ID), Worktree: request,
+	})
+}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"perch/internal/github"
 	"perch/internal/latest"
 	"perch/internal/pulls"
 	"perch/sessions"
@@ -72,7 +73,7 @@ func (a *Actions) repos(ctx context.Context, dir string) (repos []pulls.Repo) {
 	}
 	remotes, _ := program.Remotes(ctx, dir) // what cannot be placed goes through
 	for _, remote := range remotes {
-		if repo, ok := pulls.RepoOf(remote); ok {
+		if repo, ok := github.RepoOf(remote); ok {
 			repos = append(repos, repo)
 		}
 	}

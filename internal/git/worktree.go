@@ -54,11 +54,25 @@ func (p Program) CheckNewBranch(ctx context.Context, c Checkout, name string) er
 	if err != nil {
 		return err
 	}
-	taken, err := r.run(ctx, "for-each-ref", "--count=1", "--format=%(refname:short)", local+name, "refs/remotes/*/"+name, "refs/remotes/"+name, "refs/tags/"+name)
+	taken, err := r.namesake(ctx, name)
 	if taken != "" {
 		return fmt.Errorf("the branch %s exists already; choose another name", taken)
 	}
 	return err
+}
+
+// namesake returns a ref that a branch of that name would clash with, if there is one.
+func (r runner) namesake(ctx context.Context, name string) (string, error) {
+	return r.run(ctx, "for-each-ref", "--count=1", "--format=%(refname:short)", local+name, "refs/remotes/*/"+name, "refs/remotes/"+name, "refs/tags/"+name)
+}
+
+// FreeBranch returns name, numbered if it is taken.
+func (p Program) FreeBranch(ctx context.Context, c Checkout, name string) string {
+	for free, n := name, 2; ; free, n = fmt.Sprintf("%s-%d", name, n), n+1 {
+		if taken, _ := p.at(c.Root).namesake(ctx, free); taken == "" { // cutting the branch reports a git that fails
+			return free
+		}
+	}
 }
 
 // Base is what a new branch starts from.
@@ -105,18 +119,26 @@ func (r runner) fetchDefault(ctx context.Context, remote string) (string, error)
 	}
 	name, _, _ := strings.Cut(target, "\t")
 	ref := "refs/remotes/" + remote + "/" + name
-	if _, err := r.run(ctx, "fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--", remote, "+"+local+name+":"+ref); err != nil {
+	if err := r.fetch(ctx, remote, "+"+local+name+":"+ref); err != nil {
 		return "", err
 	}
 	return ref, nil
 }
 
+func (r runner) fetch(ctx context.Context, remote string, refspecs ...string) error {
+	_, err := r.run(ctx, append([]string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--", remote}, refspecs...)...)
+	return err
+}
+
 // AddWorktree cuts a branch and checks it out in dir, an empty folder. If it fails, neither remains.
+// Without a base, the branch is one that exists, and stays.
 func (p Program) AddWorktree(ctx context.Context, c Checkout, dir, branch, base, mark string) (Worktree, error) {
 	r, whatever := p.at(c.Root), context.WithoutCancel(ctx)
 	// With an upstream, a bare push could go to the default branch.
-	if _, err := r.run(whatever, "branch", "--no-track", "--", branch, base); err != nil {
-		return Worktree{}, errors.Join(err, os.Remove(dir))
+	if base != "" {
+		if _, err := r.run(whatever, "branch", "--no-track", "--", branch, base); err != nil {
+			return Worktree{}, errors.Join(err, os.Remove(dir))
+		}
 	}
 	_, err := r.run(ctx, "worktree", "add", "--quiet", "--", dir, branch)
 	gitDir, registered := gitDirOf(dir)
@@ -129,7 +151,10 @@ func (p Program) AddWorktree(ctx context.Context, c Checkout, dir, branch, base,
 	if registered { // as after a hook that failed
 		err = errors.Join(err, os.RemoveAll(gitDir))
 	}
-	return Worktree{}, errors.Join(err, os.RemoveAll(dir), p.DeleteBranch(whatever, c.Repository(), branch))
+	if err = errors.Join(err, os.RemoveAll(dir)); base != "" {
+		err = errors.Join(err, p.DeleteBranch(whatever, c.Repository(), branch))
+	}
+	return Worktree{}, err
 }
 
 // RemoveWorktree deletes a worktree with all that is in it, unless the user has locked it.

@@ -54,7 +54,7 @@ func (b Book) misdirected(p Prompt) (pull Pull, found bool) {
 	for _, mention := range Mentions(p.Text) {
 		for _, candidate := range b.Pulls {
 			switch {
-			case !mention.covers(candidate.Ref), mention.Repo.Name == "" && !slices.ContainsFunc(repos(), candidate.Ref.Repo.is):
+			case !mention.covers(candidate.Ref), mention.Repo.Name == "" && !slices.ContainsFunc(repos(), candidate.Ref.Repo.Is):
 			case candidate.Session == p.Session:
 				return Pull{}, false // a prompt about its own and another's is where it should be
 			case !found && p.Open(candidate.Session):

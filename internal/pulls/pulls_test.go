@@ -16,6 +16,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"perch/internal/github"
 	"perch/internal/latest"
 )
 
@@ -42,7 +43,7 @@ func TestAnAddressIsFoundAmongAnyWordsAndOnlyAsItself(t *testing.T) {
 	}
 	rapid.Check(t, func(t *rapid.T) {
 		name, words := rapid.StringMatching(`[a-z0-9][a-z0-9._-]{0,8}`), rapid.StringMatching(`[a-zé日(<"'\n ]{0,12}`)
-		want := Ref{Repo{"github.com", name.Draw(t, "owner"), name.Draw(t, "name")}, rapid.IntRange(1, 99999).Draw(t, "number")}
+		want := Ref{Repo{Host: "github.com", Owner: name.Draw(t, "owner"), Name: name.Draw(t, "name")}, rapid.IntRange(1, 99999).Draw(t, "number")}
 		text := fmt.Sprintf("%s https://github.com/%s/%s/pull/%d %s", words.Draw(t, "before"), want.Repo.Owner, want.Repo.Name, want.Number, words.Draw(t, "after"))
 		if got := Mentions(text); !slices.Equal(got, []Ref{want}) {
 			t.Fatalf("%q names %v", text, got)
@@ -54,7 +55,7 @@ func TestRemotesOfEveryFormLeadToTheirRepository(t *testing.T) {
 	for _, remote := range []string{
 		"https://github.com/Acme/app.git", "https://x:y@github.com/acme/app/", "git@github.com:acme/app.git", "ssh://git@github.com:22/acme/app",
 	} {
-		if got, ok := RepoOf(remote); !ok || got != (Repo{"github.com", "acme", "app"}) {
+		if got, ok := github.RepoOf(remote); !ok || got != github.NewRepo("github.com", "acme", "app") {
 			t.Errorf("%s leads to %v", remote, got)
 		}
 	}
@@ -87,7 +88,7 @@ func TestTheGuardHoldsOnlyAPromptForAnotherOpenSessionAndOnlyOnce(t *testing.T) 
 		_, held := s.Guard(Prompt{
 			Session: "here", Text: text,
 			Open:  func(session string) bool { return session != "closed" },
-			Repos: func() []Repo { return []Repo{{"work-alias", "acme", "app"}} },
+			Repos: func() []Repo { return []Repo{github.NewRepo("work-alias", "acme", "app")} },
 		})
 		return held
 	}

@@ -4,18 +4,15 @@ package pulls
 
 import (
 	"fmt"
-	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
+
+	"perch/internal/github"
 )
 
-// Repo names a repository. GitHub ignores letter case, so its parts are kept in lower case.
-type Repo struct {
-	Host  string `json:"host"`
-	Owner string `json:"owner"`
-	Name  string `json:"name"`
-}
+// Repo names a repository.
+type Repo = github.Repo
 
 // Ref names a pull request. One that was mentioned by number alone has the zero Repo.
 type Ref struct {
@@ -24,20 +21,6 @@ type Ref struct {
 }
 
 func (r Ref) String() string { return fmt.Sprintf("%s/%s#%d", r.Repo.Owner, r.Repo.Name, r.Number) }
-
-func repo(host, owner, name string) Repo {
-	return Repo{strings.TrimPrefix(strings.ToLower(host), "www."), strings.ToLower(owner), strings.ToLower(name)}
-}
-
-// RepoOf returns the repository that a git remote's address leads to.
-func RepoOf(remote string) (Repo, bool) {
-	host, path, _ := strings.Cut(remote[strings.IndexByte(remote, '@')+1:], ":") // git@host:owner/name
-	if u, err := url.Parse(remote); err == nil && u.Host != "" {
-		host, path = u.Hostname(), u.Path
-	}
-	owner, name, ok := strings.Cut(strings.Trim(path, "/"), "/")
-	return repo(host, owner, strings.TrimSuffix(name, ".git")), ok
-}
 
 // Mentions returns the pull requests that text names: by address, as owner/name#N,
 // or as #N, PR N or pull request N. A number may of course be an issue's.
@@ -52,7 +35,7 @@ func Mentions(text string) (refs []Ref) {
 	for _, m := range forms.FindAllStringSubmatch(text, -1) {
 		n, err := strconv.Atoi(m[4] + m[7] + m[8])
 		if err == nil {
-			refs = append(refs, Ref{Repo: repo(m[1], m[2]+m[5], m[3]+m[6]), Number: n})
+			refs = append(refs, Ref{Repo: github.NewRepo(m[1], m[2]+m[5], m[3]+m[6]), Number: n})
 		}
 	}
 	return refs
@@ -60,8 +43,5 @@ func Mentions(text string) (refs []Ref) {
 
 // covers reports whether a mention could mean the pull request at full. The parts that it leaves out match anything.
 func (r Ref) covers(full Ref) bool {
-	return r.Number == full.Number && (r.Repo.Host == "" || r.Repo.Host == full.Repo.Host) && (r.Repo.Name == "" || r.Repo.is(full.Repo))
+	return r.Number == full.Number && (r.Repo.Host == "" || r.Repo.Host == full.Repo.Host) && (r.Repo.Name == "" || r.Repo.Is(full.Repo))
 }
-
-// is leaves out the host, which an SSH alias disguises.
-func (r Repo) is(other Repo) bool { return r.Owner == other.Owner && r.Name == other.Name }

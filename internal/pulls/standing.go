@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"strings"
 
+	"perch/internal/github"
 	"perch/internal/plain"
 )
 
@@ -31,25 +32,16 @@ const (
 	Closed State = "closed"
 )
 
-// Checks sums up a commit's checks.
-type Checks string
-
-// The outcomes. NoChecks is not a pass.
-const (
-	NoChecks Checks = "none"
-	Pending  Checks = "pending"
-	Passing  Checks = "passing"
-	Failing  Checks = "failing"
+// Checks and Review are GitHub's verdicts.
+type (
+	Checks = github.Checks
+	Review = github.Review
 )
 
-// Review is the reviewers' verdict, and is empty where none is asked for or given.
-type Review string
-
-// The verdicts.
+// Their values.
 const (
-	Approved         Review = "approved"
-	ChangesRequested Review = "changes_requested"
-	ReviewRequired   Review = "review_required"
+	NoChecks, Pending, Passing, Failing        = github.NoChecks, github.Pending, github.Passing, github.Failing
+	Approved, ChangesRequested, ReviewRequired = github.Approved, github.ChangesRequested, github.ReviewRequired
 )
 
 // Over reports whether the pull request is merged or closed.
@@ -63,24 +55,16 @@ func query(refs []Ref) string {
 	var q strings.Builder
 	q.WriteString("query PerchPullRequests {")
 	for i, r := range refs {
-		fmt.Fprintf(&q, " p%d: repository(owner: %q, name: %q) { pullRequest(number: %d) {"+
-			" title state isDraft reviewDecision commits(last: 1) { nodes { commit { oid statusCheckRollup { state } } } } } }",
-			i, r.Repo.Owner, r.Repo.Name, r.Number)
+		fmt.Fprintf(&q, " p%d: repository(owner: %q, name: %q) { pullRequest(number: %d) { title state isDraft %s } }",
+			i, r.Repo.Owner, r.Repo.Name, r.Number, github.VerdictFields)
 	}
 	return q.String() + " }"
 }
 
 type pullNode struct {
-	Title, State, ReviewDecision string
-	IsDraft                      bool
-	Commits                      struct {
-		Nodes []struct {
-			Commit struct {
-				OID               string
-				StatusCheckRollup struct{ State string }
-			}
-		}
-	}
+	github.Verdicts
+	Title, State string
+	IsDraft      bool
 }
 
 // standings reads the reply to query. One pull request that cannot be seen leaves the others readable.
@@ -99,24 +83,10 @@ func standings(refs []Ref, reply []byte) map[Ref]Standing {
 }
 
 func (n pullNode) standing() Standing {
-	s := Standing{
-		Title: plain.Line(n.Title, 200), State: State(strings.ToLower(n.State)),
-		Checks: NoChecks, Review: Review(strings.ToLower(n.ReviewDecision)),
-	}
+	s := Standing{Title: plain.Line(n.Title, 200), State: State(strings.ToLower(n.State)), Review: n.Review()}
+	s.Checks, s.Head = n.Checks()
 	if s.State == Open && n.IsDraft {
 		s.State = Draft
-	}
-	for _, node := range n.Commits.Nodes {
-		s.Head = node.Commit.OID
-		switch node.Commit.StatusCheckRollup.State {
-		case "":
-		case "SUCCESS":
-			s.Checks = Passing
-		case "FAILURE", "ERROR":
-			s.Checks = Failing
-		default:
-			s.Checks = Pending
-		}
 	}
 	return s
 }

@@ -26,6 +26,9 @@ type Request struct {
 	// For, if set, is the lasting id of a card or an issue. The worktree that was cut for
 	// it before is used again, whatever Branch its present title gives.
 	For string `json:"for,omitempty"`
+	// Follow, if set, is the remote branch to work on, in place of a new one from the default branch. A
+	// local branch that stands for it is used, and so is any checkout that has that one, whoever made it.
+	Follow git.Upstream `json:"-"`
 }
 
 // Cut is the answer to a Request.
@@ -65,8 +68,10 @@ func (s *Store) Cut(ctx context.Context, program git.Program, dir string, reques
 	}); i >= 0 {
 		cut = Cut{Worktree: list[i], Reused: true}
 		leave, err = s.Enter(cut.Dir)
+	} else if request.Follow != (git.Upstream{}) {
+		cut, leave, err = s.follow(ctx, program, source, request)
 	} else {
-		cut, leave, err = s.make(ctx, program, source, request)
+		cut, leave, err = s.branchOff(ctx, program, source, request)
 	}
 	if cut.Start = filepath.Join(cut.Dir, relative); !exists(cut.Start) {
 		cut.Start = cut.Dir
@@ -74,7 +79,7 @@ func (s *Store) Cut(ctx context.Context, program git.Program, dir string, reques
 	return cut, leave, err
 }
 
-func (s *Store) make(ctx context.Context, program git.Program, source git.Checkout, request Request) (Cut, func(), error) {
+func (s *Store) branchOff(ctx context.Context, program git.Program, source git.Checkout, request Request) (Cut, func(), error) {
 	if err := program.CheckNewBranch(ctx, source, request.Branch); err != nil {
 		return Cut{}, nil, err
 	}
@@ -82,16 +87,52 @@ func (s *Store) make(ctx context.Context, program git.Program, source git.Checko
 	if err != nil {
 		return Cut{}, nil, err
 	}
-	w := Worktree{ID: ID(strings.ToLower(rand.Text()[:8])), Branch: request.Branch, Source: source.Main().Root, For: request.For}
+	cut, leave, err := s.make(ctx, program, source, request, base.Ref)
+	cut.Stale = base.Stale
+	return cut, leave, err
+}
+
+func (s *Store) follow(ctx context.Context, program git.Program, source git.Checkout, request Request) (Cut, func(), error) {
+	own, err := program.Follower(ctx, source, request.Follow, request.Branch)
+	if err != nil {
+		return Cut{}, nil, err
+	}
+	if own.Checkout != "" {
+		leave, err := s.Enter(own.Checkout)
+		return Cut{Worktree: Worktree{Dir: own.Checkout, Branch: own.Name}, Reused: true}, leave, err
+	}
+	base, err := program.FetchUpstream(ctx, source, request.Follow)
+	if err != nil {
+		return Cut{}, nil, err
+	}
+	if own.Name != "" {
+		program.FastForward(ctx, source, own.Name, base)
+		request.Branch = own.Name
+		return s.make(ctx, program, source, request, "")
+	}
+	cut, leave, err := s.make(ctx, program, source, request, base)
+	if err != nil {
+		return Cut{}, nil, err
+	}
+	if err := program.SetUpstream(ctx, source, cut.Branch, request.Follow); err != nil {
+		leave()
+		return Cut{}, nil, errors.Join(err, s.Undo(ctx, program, cut))
+	}
+	return cut, leave, nil
+}
+
+// make cuts the branch from base or, without one, borrows the branch that exists.
+func (s *Store) make(ctx context.Context, program git.Program, source git.Checkout, request Request, base string) (_ Cut, leave func(), err error) {
+	w := Worktree{ID: ID(strings.ToLower(rand.Text()[:8])), Branch: request.Branch, Borrowed: base == "", Source: source.Main().Root, For: request.For}
 	if w.Dir, err = makeFolder(w.Source + "-" + slug(w.Branch)); err != nil {
 		return Cut{}, nil, fmt.Errorf("make a folder for the worktree: %w", err)
 	}
-	made, err := program.AddWorktree(ctx, source, w.Dir, w.Branch, base.Ref, string(w.ID))
+	made, err := program.AddWorktree(ctx, source, w.Dir, w.Branch, base, string(w.ID))
 	if err != nil {
 		return Cut{}, nil, err
 	}
 	w.GitDir = made.GitDir
-	leave, err := s.Enter(w.Dir)
+	leave, err = s.Enter(w.Dir)
 	if err == nil {
 		if err = s.change(func(list []Worktree) []Worktree { return append(list, w) }); err != nil {
 			leave()
@@ -100,7 +141,7 @@ func (s *Store) make(ctx context.Context, program git.Program, source git.Checko
 	if err != nil {
 		return Cut{}, nil, errors.Join(err, s.erase(ctx, program, w, true))
 	}
-	return Cut{Worktree: w, Stale: base.Stale}, leave, nil
+	return Cut{Worktree: w}, leave, nil
 }
 
 // Undo takes back a Cut whose session never started.

@@ -106,7 +106,7 @@ func (s *Store) erase(ctx context.Context, program git.Program, w Worktree, with
 		return err
 	}
 	var err error
-	if withBranch {
+	if withBranch && !w.Borrowed {
 		err = program.DeleteBranch(ctx, repository, w.Branch)
 	}
 	return errors.Join(err, s.Refresh())

@@ -27,6 +27,8 @@ type Worktree struct {
 	Dir string `json:"dir"`
 	// Branch is the one that was cut for it.
 	Branch string `json:"branch"`
+	// Borrowed says that the branch was there before, and so outlives it.
+	Borrowed bool `json:"borrowed,omitempty"`
 	// Source is the checkout that it is beside.
 	Source string `json:"source"`
 	// For is the lasting id of what it was cut for, such as a card or an issue, if anything.

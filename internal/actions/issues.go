@@ -1,0 +1,96 @@
+package actions
+
+import (
+	"context"
+
+	"perch/internal/forge"
+	"perch/internal/workspace"
+	"perch/internal/worktree"
+	"perch/sessions"
+)
+
+// Issues reads the issues of a workspace's repository.
+func (a *Actions) Issues(id workspace.ID, filter forge.IssueFilter) forge.Pager[forge.Issue] {
+	return pager(a, id, func(c forge.Client, ctx context.Context, after string) (forge.Page[forge.Issue], error) {
+		return c.Issues(ctx, filter, after)
+	})
+}
+
+// IssueFeed returns a new feed of Issues, which also reads again after each change made from here. It does no I/O.
+func (a *Actions) IssueFeed(id workspace.ID, filter forge.IssueFilter) *forge.Feed[forge.Issue] {
+	return forge.NewFeed(a.Issues(id, filter), &a.forge.edited)
+}
+
+// IssueLabels reads the names of the labels that a workspace's issues can have.
+func (a *Actions) IssueLabels(ctx context.Context, id workspace.ID) ([]string, error) {
+	h, err := a.hosting(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	return h.Labels(ctx)
+}
+
+// IssueSession returns the open session in the worktree that was cut for an issue. It does no I/O.
+func (a *Actions) IssueSession(issue forge.Issue) (sessions.Session, bool) {
+	return a.sessionFor(issue.ID())
+}
+
+// ReadIssue reads one issue afresh.
+func (a *Actions) ReadIssue(ctx context.Context, id workspace.ID, number int) (forge.IssueDetail, error) {
+	h, err := a.hosting(ctx, id)
+	if err != nil {
+		return forge.IssueDetail{}, err
+	}
+	return h.Issue(ctx, number)
+}
+
+// FileIssue opens an issue, as the workspace's account.
+func (a *Actions) FileIssue(ctx context.Context, id workspace.ID, draft forge.Draft) (forge.Issue, error) {
+	h, err := a.hosting(ctx, id)
+	if err != nil {
+		return forge.Issue{}, err
+	}
+	defer a.noteEdit()
+	return h.File(ctx, draft)
+}
+
+// CloseIssue closes an issue for all to see, so the caller asks the user first.
+func (a *Actions) CloseIssue(ctx context.Context, id workspace.ID, number int, reason forge.Reason) error {
+	h, err := a.hosting(ctx, id)
+	if err != nil {
+		return err
+	}
+	defer a.noteEdit()
+	return h.Close(ctx, number, reason)
+}
+
+// ReopenIssue opens a closed issue again.
+func (a *Actions) ReopenIssue(ctx context.Context, id workspace.ID, number int) error {
+	h, err := a.hosting(ctx, id)
+	if err != nil {
+		return err
+	}
+	defer a.noteEdit()
+	return h.Reopen(ctx, number)
+}
+
+// StartIssue returns the issue's open session, or else starts one on it, in the worktree that was cut
+// for it before or in a new one. It changes nothing on GitHub, and focuses nothing.
+func (a *Actions) StartIssue(ctx context.Context, id workspace.ID, number int) (sessions.ID, error) {
+	h, err := a.hosting(ctx, id)
+	if err != nil {
+		return "", err
+	}
+	issue, err := h.Issue(ctx, number)
+	if err != nil {
+		return "", err
+	}
+	a.forge.starting.Lock()
+	defer a.forge.starting.Unlock()
+	if s, ok := a.IssueSession(issue.Issue); ok {
+		return s.ID, nil
+	}
+	// A branch outlives its worktree if it was pushed or has commits of its own.
+	branch := h.git.FreeBranch(ctx, h.checkout, issue.Branch())
+	return a.startOn(ctx, h, number, issue.Title, issue.Prompt(), worktree.Request{Branch: branch, For: issue.ID()})
+}

@@ -1,0 +1,98 @@
+package git
+
+import (
+	"context"
+	"fmt"
+	"strings"
+	"time"
+)
+
+// upstreamLimit is generous, as nothing stale can stand in for what is fetched.
+const upstreamLimit = 5 * time.Minute
+
+// Upstream is a ref in a remote, such as refs/heads/topic or refs/pull/7/head.
+type Upstream struct {
+	Remote, Ref string
+	// Also is another name for the same branch, by which a local one may know it: a fork's own.
+	Also Alias
+}
+
+// Alias is a ref in a remote that is known by its name or its address.
+type Alias struct{ Remote, Ref string }
+
+// tracking is among the remote's branches even for a pull request's ref, so that its commits count as pushed.
+func (u Upstream) tracking() string {
+	return "refs/remotes/" + u.Remote + "/" + strings.TrimPrefix(strings.TrimPrefix(u.Ref, local), "refs/")
+}
+
+// LocalBranch is a branch of the repository itself.
+type LocalBranch struct {
+	Name string
+	// Checkout is the folder that has it checked out, if one does.
+	Checkout string
+}
+
+// Follower returns the local branch that stands for u, if there is one: that of the given name, or
+// one that follows a ref which is no branch of the remote's. Many may follow a branch that they were cut from.
+func (p Program) Follower(ctx context.Context, c Checkout, u Upstream, name string) (LocalBranch, error) {
+	r := p.at(c.Root)
+	if _, err := r.run(ctx, "check-ref-format", "--branch", name); err != nil {
+		return LocalBranch{}, fmt.Errorf("%q cannot be a branch's name here", name)
+	}
+	out, err := r.run(ctx, "config", "--null", "--get-regexp", `^branch\..*\.(remote|merge)$`)
+	if err != nil && !foundNothing(err) {
+		return LocalBranch{}, err
+	}
+	settings := map[string]string{}
+	for record := range records(out) {
+		key, value, _ := strings.Cut(record, "\n")
+		settings[key] = value
+	}
+	out, err = r.run(ctx, "for-each-ref", "--format=%(refname:lstrip=2) %(worktreepath)%00", local)
+	var found LocalBranch
+	for record := range records(out) {
+		branch, dir, _ := strings.Cut(strings.TrimPrefix(record, "\n"), " ")
+		remote, ref := settings["branch."+branch+".remote"], settings["branch."+branch+".merge"]
+		follows := remote == u.Remote && ref == u.Ref && !strings.HasPrefix(ref, local) ||
+			ref != "" && ref == u.Also.Ref && strings.EqualFold(strings.TrimSuffix(remote, ".git"), u.Also.Remote)
+		if (branch == name || follows) && found.Checkout == "" {
+			found = LocalBranch{branch, dir}
+		}
+	}
+	if _, present := gitDirOf(found.Checkout); found.Checkout != "" && !present {
+		return LocalBranch{}, fmt.Errorf("the branch %s is checked out in %s, which is gone; run git worktree prune", found.Name, found.Checkout)
+	}
+	return found, err
+}
+
+// FetchUpstream fetches u, with any other commits that are named, and returns the ref that has it. It moves no local branch.
+func (p Program) FetchUpstream(ctx context.Context, c Checkout, u Upstream, commits ...string) (string, error) {
+	ctx, cancel := context.WithTimeout(ctx, upstreamLimit)
+	defer cancel()
+	return u.tracking(), p.at(c.Root).fetch(ctx, u.Remote, append(commits, "+"+u.Ref+":"+u.tracking())...)
+}
+
+// FastForward moves a branch that is not checked out up to ref. One with commits of its own stays where it is.
+func (p Program) FastForward(ctx context.Context, c Checkout, branch, ref string) {
+	_ = p.at(c.Root).fetch(ctx, ".", ref+":"+local+branch) // git refuses any other move
+}
+
+// SetUpstream makes a branch pull from u.
+func (p Program) SetUpstream(ctx context.Context, c Checkout, branch string, u Upstream) error {
+	r := p.at(c.Root)
+	_, err := r.run(ctx, "config", "--", "branch."+branch+".remote", u.Remote)
+	if err == nil {
+		_, err = r.run(ctx, "config", "--", "branch."+branch+".merge", u.Ref)
+	}
+	return err
+}
+
+// Compare returns the unified diff from where the commit head left base, up to head.
+func (p Program) Compare(ctx context.Context, c Checkout, base, head string) ([]byte, error) {
+	// Unlike diff, diff-tree ignores the user's settings for colour, prefixes and outside programs.
+	out, err := p.at(c.Root).run(ctx, "diff-tree", "--patch", "--find-renames", "--merge-base", base, head, "--")
+	if out == "" {
+		return nil, err
+	}
+	return []byte(out + "\n"), nil
+}

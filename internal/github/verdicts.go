@@ -1,0 +1,60 @@
+package github
+
+import "strings"
+
+// Checks sums up a commit's checks.
+type Checks string
+
+// The outcomes. NoChecks is not a pass.
+const (
+	NoChecks Checks = "none"
+	Pending  Checks = "pending"
+	Passing  Checks = "passing"
+	Failing  Checks = "failing"
+)
+
+// Review is the reviewers' verdict, and is empty where none is asked for or given.
+type Review string
+
+// The verdicts.
+const (
+	Approved         Review = "approved"
+	ChangesRequested Review = "changes_requested"
+	ReviewRequired   Review = "review_required"
+)
+
+// VerdictFields asks GraphQL for a pull request's Verdicts.
+const VerdictFields = "reviewDecision commits(last: 1) { nodes { commit { oid statusCheckRollup { state } } } }"
+
+// Verdicts is the part of a reply that answers VerdictFields.
+type Verdicts struct {
+	ReviewDecision string
+	Commits        struct {
+		Nodes []struct {
+			Commit struct {
+				OID               string
+				StatusCheckRollup struct{ State string }
+			}
+		}
+	}
+}
+
+// Review returns the reviewers' verdict.
+func (v Verdicts) Review() Review { return Review(strings.ToLower(v.ReviewDecision)) }
+
+// Checks returns how the checks stand, and of which commit.
+func (v Verdicts) Checks() (checks Checks, commit string) {
+	if len(v.Commits.Nodes) == 0 {
+		return NoChecks, ""
+	}
+	last := v.Commits.Nodes[0].Commit
+	switch last.StatusCheckRollup.State {
+	case "":
+		return NoChecks, last.OID
+	case "SUCCESS":
+		return Passing, last.OID
+	case "FAILURE", "ERROR":
+		return Failing, last.OID
+	}
+	return Pending, last.OID
+}
