@@ -10,8 +10,6 @@ import (
 	"perch/ui/dialog"
 )
 
-func (c viewCommands) ShowPrompts() { c.views.hub.ShowPrompts() }
-
 func (c viewCommands) LocalTime(got func(time.Time)) {
 	go func() {
 		now := c.actions.LocalTime()

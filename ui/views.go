@@ -11,6 +11,7 @@ import (
 	"perch/internal/settings"
 	"perch/sessions"
 	"perch/ui/hub"
+	"perch/ui/kit"
 	"perch/ui/native"
 	"perch/ui/palette"
 	"perch/ui/preferences"
@@ -39,14 +40,19 @@ func (c *commands) makeViews(app fyne.App, on *native.Desktop, a *actions.Action
 	v, do := &c.views, viewCommands{c, a}
 	desk := &prompts.Desk{App: app, State: a, Commands: do, Home: home, Now: time.Now}
 	go desk.Read(c.ctx)
-	v.palette = &palette.Palette{App: app, State: a, Commands: do, Perch: perch, Prompts: desk.Table, Home: home}
+	v.palette = &palette.Palette{App: app, State: a, Commands: do, Perch: perch, Home: home}
 	v.terminals = terminal.NewWindows(app, on, a, v.palette.Table)
 	v.hub = hub.New(c.ctx, hub.Config{
 		App: app, State: a, Commands: do, Palette: v.palette, Terminals: v.terminals, Prompts: desk, Home: home,
 		Tabs: do.pullsTabs(app),
 	})
+	v.palette.Features = []func(palette.Origin) kit.Commands{
+		func(from palette.Origin) kit.Commands { return v.hub.Table(from, "Board", "Pull requests") },
+		func(from palette.Origin) kit.Commands { return desk.Table(from.Workspace) },
+	}
 	v.preferences = preferences.New(c.ctx, preferences.Config{
-		App: app, Commands: do, Settings: a.Settings(), Perch: perch, HotkeyFault: &v.hotkeyFault,
+		App: app, Commands: do, Settings: a.Settings(), Perch: perch,
+		HotkeyFault: &v.hotkeyFault,
 	})
 }
 

@@ -14,9 +14,10 @@ import (
 )
 
 const (
-	barHeight   float32 = 44
-	gap         float32 = 10
-	longestName float32 = 220
+	barHeight float32 = 44
+	gap       float32 = 10
+	// The workspace's name is cut to fit, between these two widths.
+	longestName, shortestName float32 = 220, 70
 )
 
 // bar has the workspace switcher, the screens' tabs, and the tools.
@@ -25,8 +26,10 @@ type bar struct {
 	shield   *shield
 	switcher *tab
 	tabs     []*tab
-	counts   *kit.Text
-	rule     *kit.Box
+	// folded stands in for the tabs while there is no room for them.
+	folded *tab
+	counts *kit.Text
+	rule   *kit.Box
 	// fixed is what always shows, common the tools of every screen, and tools all those that show now.
 	fixed, common, tools []fyne.CanvasObject
 }
@@ -42,7 +45,9 @@ func newBar(w *window) *bar {
 		},
 	}
 	b.Container = kit.Panel(b.place)
-	b.fixed = []fyne.CanvasObject{b.shield, b.switcher, b.counts, b.rule}
+	b.folded = newTab("", glyph.Down, w.showTabs)
+	b.folded.setCurrent(true)
+	b.fixed = []fyne.CanvasObject{b.shield, b.switcher, b.folded, b.counts, b.rule}
 	for _, s := range w.screens {
 		t := newTab(s.Title(), glyph.None, func() { w.turnTo(s) })
 		b.tabs, b.fixed = append(b.tabs, t), append(b.fixed, t)
@@ -66,19 +71,51 @@ func (b *bar) show(v view, screens []Screen, current Screen) {
 	}
 	b.counts.Set(strings.Join(counts, " · "), kit.Muted)
 	b.switcher.label.Set(v.name, kit.Ink)
+	b.folded.label.Set(current.Title(), kit.Ink)
 	b.place(b.Size())
+}
+
+// span is the room that objects take side by side.
+func span[T fyne.CanvasObject](objects []T) (width float32) {
+	for _, o := range objects {
+		width += o.MinSize().Width + gap/2
+	}
+	return width
+}
+
+// fit returns what there is room for, and the room that is left for the switcher. First the
+// tabs fold into a menu, and then the common tools go, each of which has a shortcut.
+func (b *bar) fit(width float32) (tabs []*tab, tools []fyne.CanvasObject, room float32) {
+	tabs, tools = b.tabs, b.tools
+	least := min(b.switcher.MinSize().Width, shortestName+b.switcher.trim())
+	left := func() float32 { return width - 2*gap - span(tabs) - span(tools) }
+	if left() < least {
+		tabs = []*tab{b.folded}
+	}
+	if left() < least {
+		tools = tools[:max(len(tools)-len(b.common), 0)]
+	}
+	return tabs, tools, left()
 }
 
 func (b *bar) place(size fyne.Size) {
 	const y = (barHeight - kit.ButtonHeight) / 2
 	b.shield.Resize(size)
 	kit.Put(b.rule, 0, size.Height-1, size.Width, 1)
-	left, right := gap/2, size.Width-gap
-	for _, t := range append([]*tab{b.switcher}, b.tabs...) {
-		kit.Put(t, left, y, t.width(), kit.ButtonHeight)
-		left += t.width() + gap/2
+	tabs, tools, room := b.fit(size.Width)
+	for _, t := range append([]*tab{b.folded}, b.tabs...) {
+		kit.Reveal(b.Container, t, slices.Contains(tabs, t))
 	}
-	for _, tool := range slices.Backward(b.tools) {
+	for _, tool := range b.common {
+		kit.Reveal(b.Container, tool, slices.Contains(tools, tool))
+	}
+	kit.Put(b.switcher, gap/2, y, min(b.switcher.MinSize().Width, room), kit.ButtonHeight)
+	left, right := b.switcher.Size().Width+gap, size.Width-gap
+	for _, t := range tabs {
+		kit.Put(t, left, y, t.MinSize().Width, kit.ButtonHeight)
+		left += t.Size().Width + gap/2
+	}
+	for _, tool := range slices.Backward(tools) {
 		width := tool.MinSize().Width
 		kit.Put(tool, right-width, y, width, kit.ButtonHeight)
 		right -= width + gap/2
@@ -131,7 +168,9 @@ func (t *tab) trim() float32 {
 	return 2*gap + kit.IconSize
 }
 
-func (t *tab) width() float32 { return min(t.label.Width(), longestName) + t.trim() }
+func (t *tab) MinSize() fyne.Size {
+	return fyne.NewSize(min(t.label.Width(), longestName)+t.trim(), kit.ButtonHeight)
+}
 
 func (t *tab) CreateRenderer() fyne.WidgetRenderer {
 	icon := kit.NewIcon(t.shape, kit.Ink)

@@ -6,9 +6,6 @@ import (
 	"perch/ui/prompts"
 )
 
-// ShowPrompts shows the window with the saved prompts.
-func (h *Hub) ShowPrompts() { h.ShowTab(promptScreen{}.Title()) }
-
 // promptScreen is the tab of saved prompts.
 type promptScreen struct{ *prompts.Screen }
 

@@ -8,6 +8,7 @@ import (
 	"perch/internal/workspace"
 	"perch/sessions"
 	"perch/ui/kit"
+	"perch/ui/palette"
 	"perch/ui/popup"
 )
 
@@ -30,6 +31,12 @@ type Screen interface {
 	Close()
 }
 
+// A CharacterScreen is told of characters too. A letter that puts the keyboard in a field must
+// be taken as one: Fyne sends the character after the key, and it would be typed there.
+type CharacterScreen interface {
+	TypedCharacter(rune)
+}
+
 // Host is the window, as a Screen sees it.
 type Host interface {
 	Canvas() fyne.Canvas
@@ -43,6 +50,22 @@ type Host interface {
 	Update()
 	SwitchTo(workspace.ID)
 	GoTo(sessions.ID)
+}
+
+const goTo = "Go to "
+
+// Table has the commands that lead from any window to the saved prompts and to the tabs of those titles.
+// From a session's window, they lead to its workspace.
+func (h *Hub) Table(from palette.Origin, titles ...string) (table kit.Commands) {
+	for _, title := range append(titles, promptScreen{}.Title()) {
+		table = append(table, kit.Command{Label: goTo + title, Run: func() {
+			if s := scopeOf(from.Session, h.State.Membership().Get()); !s.outside {
+				h.scope = s
+			}
+			h.ShowTab(title)
+		}})
+	}
+	return table
 }
 
 // ShowTab shows the window with the screen of that title.

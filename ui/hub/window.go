@@ -131,7 +131,7 @@ func (w *window) origin() palette.Origin {
 		own = append(own, kit.Command{Label: "Switch to " + v.name, Off: v.scope == here.scope, Run: func() { w.switchTo(v.scope) }})
 	}
 	for _, s := range w.screens {
-		own = append(own, kit.Command{Label: "Go to " + s.Title(), Off: s == w.current, Run: func() { w.turnTo(s) }})
+		own = append(own, kit.Command{Label: goTo + s.Title(), Off: s == w.current, Run: func() { w.turnTo(s) }})
 	}
 	own = append(own, kit.Closing(w.fyne))
 	return palette.Origin{Canvas: w.Canvas(), Workspace: here.workspace, Session: w.deck.current, Numbered: here.ids(), Show: w.GoTo, Own: own}
@@ -155,6 +155,14 @@ func (w *window) showSwitcher() {
 	w.Menu(items, w.bar.switcher.Position().AddXY(0, kit.ButtonHeight+4))
 }
 
+func (w *window) showTabs() {
+	var items []popup.Item
+	for _, s := range w.screens {
+		items = append(items, popup.Item{Label: s.Title(), Checked: s == w.current, Run: func() { w.turnTo(s) }})
+	}
+	w.Menu(items, w.bar.folded.Position().AddXY(0, kit.ButtonHeight+4))
+}
+
 func (w *window) Menu(items []popup.Item, at fyne.Position) {
 	scale := w.Canvas().Scale()
 	w.hub.Terminals.Menu(items, w.corner.Add(image.Pt(int(at.X*scale), int(at.Y*scale))), w.Raise)
@@ -169,9 +177,14 @@ func (w *window) Table() kit.Commands { return w.hub.Palette.Table(w.origin()) }
 // also keeps Fyne from taking the keyboard away at a click on a button.
 func (*window) FocusGained()                {}
 func (*window) FocusLost()                  {}
-func (*window) TypedRune(rune)              {}
 func (*window) AcceptsTab() bool            { return true }
 func (w *window) TypedKey(e *fyne.KeyEvent) { w.current.TypedKey(e.Name) }
+
+func (w *window) TypedRune(r rune) {
+	if s, listens := w.current.(CharacterScreen); listens {
+		s.TypedCharacter(r)
+	}
+}
 
 func (w *window) TypedShortcut(s fyne.Shortcut) {
 	if named, ok := s.(fyne.KeyboardShortcut); ok {

@@ -128,3 +128,12 @@ func TestThePaletteRunsTheMarkedLineAndGivesTheKeyboardBack(t *testing.T) {
 		t.Errorf("did %q, want %q; the keyboard is with %T", w.done, want, c.Focused())
 	}
 }
+
+func TestAWindowsOwnCommandReplacesOneWithItsLabel(t *testing.T) {
+	p, _ := newPalette(t)
+	from := Origin{Own: kit.Commands{{Label: "Show the sidebar", Detail: "own"}}}
+	found := slices.DeleteFunc(p.Table(from), func(c kit.Command) bool { return c.Label != "Show the sidebar" })
+	if len(found) != 1 || found[0].Detail != "own" {
+		t.Errorf("got %+v", found)
+	}
+}

@@ -24,6 +24,7 @@ const (
 	ZoomKey     = fyne.KeyZ
 	CloseKey    = fyne.KeyD
 	SettingsKey = fyne.KeyComma
+	CardKey     = fyne.KeyI
 )
 
 // numbered is how many sessions have a digit.
@@ -69,7 +70,7 @@ type Origin struct {
 	Numbered []sessions.ID
 	// Show goes to a session. Without it, the session's own window opens.
 	Show func(sessions.ID)
-	// Own are the window's commands. Each replaces any that has its shortcut.
+	// Own are the window's commands. Each replaces any that has its shortcut or its label.
 	Own kit.Commands
 }
 
@@ -79,8 +80,8 @@ type Palette struct {
 	State    State
 	Commands Commands
 	Perch    latest.Reader[present.App]
-	// Prompts, if set, returns the commands of a workspace's saved prompts.
-	Prompts func(workspace.ID) kit.Commands
+	// Features each return more commands for every window.
+	Features []func(Origin) kit.Commands
 	// Home is the user's folder, which is written as ~.
 	Home string
 
@@ -94,11 +95,13 @@ func (p *Palette) Table(from Origin) kit.Commands {
 	}
 	list := present.Workspaces{List: p.State.Workspaces().Get(), Of: p.State.Membership().Get().Of}.Sorted(p.State.Sessions().Get())
 	shared := slices.Concat(p.sessionCommands(from, list), p.workspaceCommands(), p.appCommands(from))
-	if p.Prompts != nil {
-		shared = append(shared, p.Prompts(from.Workspace)...)
+	for _, feature := range p.Features {
+		shared = append(shared, feature(from)...)
 	}
 	shared = slices.DeleteFunc(shared, func(c kit.Command) bool {
-		return c.Keys() != "" && slices.ContainsFunc(from.Own, func(own kit.Command) bool { return own.Keys() == c.Keys() })
+		return slices.ContainsFunc(from.Own, func(own kit.Command) bool {
+			return own.Keys() == c.Keys() && (c.Keys() != "" || own.Label == c.Label)
+		})
 	})
 	return slices.Concat(p.destinations(from, list), from.Own, shared)
 }

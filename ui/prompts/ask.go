@@ -14,7 +14,7 @@ func (d *Desk) ask(p present.Prompt, places []place) {
 	}
 	fields := make([]*kit.Field, len(p.Fields))
 	for i, field := range p.Fields {
-		fields[i] = f.field(field.Name, "", field.Default)
+		fields[i] = f.Field(field.Name, "", field.Default)
 	}
 	where := &kit.Stepper{}
 	if len(places) > 1 {
@@ -22,19 +22,19 @@ func (d *Desk) ask(p present.Prompt, places []place) {
 		for i, place := range places {
 			names[i] = place.name
 		}
-		where = f.choice("Start in", names, 0)
+		where = f.Choice("Start in", names, 0)
 	}
-	f.refusal = "Not started"
-	f.submit = func(done func(error)) {
+	f.Refusal = "Not started"
+	f.Submit = func(done func(error)) {
 		start := places[where.Chosen()].start
 		for i, field := range fields {
 			if field.Text != "" { // an empty one shows its default
 				start.Values = append(start.Values, prompts.Value{Field: p.Fields[i].Name, Text: field.Text})
 			}
 		}
-		f.say("Starting…", kit.Muted)
+		f.Say("Starting…", kit.Muted)
 		d.Commands.StartPrompt(start, done)
 	}
-	f.show("Start", "Tab moves on · Enter starts")
-	f.say(p.Gist, kit.Muted)
+	f.Show("Start", "Tab moves on · Enter starts")
+	f.Say(p.Gist, kit.Muted)
 }

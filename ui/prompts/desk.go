@@ -16,6 +16,7 @@ import (
 	"perch/internal/settings"
 	"perch/internal/workspace"
 	"perch/sessions"
+	"perch/ui/form"
 	"perch/ui/glyph"
 	"perch/ui/kit"
 	"perch/ui/present"
@@ -33,7 +34,6 @@ type State interface {
 // Commands are what the user can ask for. Each returns at once, and calls back on the UI thread.
 type Commands interface {
 	Open(sessions.ID)
-	ShowPrompts()
 	LocalTime(got func(time.Time))
 	SavePrompt(p prompts.Prompt, done func(error))
 	// StartPrompt shows a failure itself if done is nil.
@@ -53,8 +53,10 @@ type Desk struct {
 	Now  func() time.Time
 
 	list  latest.Value[[]present.Prompt]
-	forms map[string]*form // by title, so that asking twice leaves one window
+	forms form.Set // by title
 }
+
+func (d *Desk) newForm(title string) *form.Form { return d.forms.New(d.App, title, title) }
 
 // Read keeps List up to date until ctx ends. It is the one method that is not for the UI thread.
 func (d *Desk) Read(ctx context.Context) {
@@ -94,10 +96,7 @@ func (d *Desk) starters(list []present.Prompt, id workspace.ID) (table kit.Comma
 
 // Table returns the palette's commands for a workspace, or for all if given none.
 func (d *Desk) Table(id workspace.ID) kit.Commands {
-	return append(d.starters(d.in(id), id),
-		kit.Command{Label: "Show the saved prompts", Run: d.Commands.ShowPrompts},
-		kit.Command{Label: "New saved prompt…", Run: func() { d.compose(id) }},
-	)
+	return append(d.starters(d.in(id), id), kit.Command{Label: "New saved prompt…", Run: func() { d.compose(id) }})
 }
 
 const startWithForm = "Start…"

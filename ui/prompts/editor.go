@@ -8,16 +8,14 @@ import (
 
 	"perch/internal/prompts"
 	"perch/internal/workspace"
+	"perch/ui/form"
 	"perch/ui/kit"
 	"perch/ui/present"
 )
 
-// longestEditable keeps a long text out of Fyne's entry, which lays all of it out at each key.
-const longestEditable = 20_000
-
 // editor is the form that writes a prompt.
 type editor struct {
-	*form
+	*form.Form
 	desk  *Desk
 	saved prompts.Prompt
 	zone  *time.Location
@@ -34,35 +32,35 @@ func (d *Desk) compose(in workspace.ID) {
 func (d *Desk) edit(p prompts.Prompt) { d.openEditor("Edit “"+p.Name+"”", p) }
 
 func (d *Desk) openEditor(title string, p prompts.Prompt) {
-	e := &editor{form: d.newForm(title), desk: d, saved: p, zone: time.Local, workspaces: []string{""}}
-	if e.form == nil {
+	e := &editor{Form: d.newForm(title), desk: d, saved: p, zone: time.Local, workspaces: []string{""}}
+	if e.Form == nil {
 		return
 	}
 	names := []string{"All workspaces"}
 	for _, w := range d.State.Workspaces().Get() {
 		names, e.workspaces = append(names, w.Name), append(e.workspaces, string(w.ID))
 	}
-	e.name = e.field("Name", p.Name, "Such as Review a pull request")
-	e.text = e.paragraph("Prompt", "What to ask Claude, such as Review pull request {{number}}")
-	if len(p.Text) > longestEditable {
+	e.name = e.Field("Name", p.Name, "Such as Review a pull request")
+	e.text = e.Paragraph("Prompt", "What to ask Claude, such as Review pull request {{number}}", 150)
+	if len(p.Text) > form.LongestText {
 		e.text.SetText("This text is too long to edit here. Change it with perch prompt set --file.")
 		e.text.Disable()
 	} else {
 		e.text.SetText(p.Text)
 	}
-	e.workspace = e.choice("Workspace", names, max(slices.Index(e.workspaces, p.Workspace), 0))
-	e.worktree = e.choice("Starts in", []string{"The workspace’s folder", "A fresh worktree each time"}, 0)
+	e.workspace = e.Choice("Workspace", names, max(slices.Index(e.workspaces, p.Workspace), 0))
+	e.worktree = e.Choice("Starts in", []string{"The workspace’s folder", "A fresh worktree each time"}, 0)
 	if p.Worktree {
 		e.worktree.Step(1)
 	}
-	e.args = e.field("Claude arguments", present.JoinWords(p.Args), "After the workspace’s, such as --model opus")
-	e.schedule = e.field("Schedule", p.Schedule, "None, or hourly :15, daily 3:00, weekdays 8:30, Monday 9am, cron")
+	e.args = e.Field("Claude arguments", present.JoinWords(p.Args), "After the workspace’s, such as --model opus")
+	e.schedule = e.Field("Schedule", p.Schedule, "None, or hourly :15, daily 3:00, weekdays 8:30, Monday 9am, cron")
 
 	e.workspace.OnChanged = e.preview
 	e.text.OnChanged = func(string) { e.preview() }
 	e.schedule.OnChanged = e.text.OnChanged
-	e.submit, e.refusal = e.save, "Not saved"
-	e.show("Save", "Tab moves on · Enter or "+kit.ChordLabel(fyne.KeyS)+" saves")
+	e.Submit, e.Refusal = e.save, "Not saved"
+	e.Show("Save", "Tab moves on · Enter or "+kit.ChordLabel(fyne.KeyS)+" saves")
 	e.preview()
 	d.Commands.LocalTime(func(now time.Time) {
 		e.zone = now.Location()
@@ -84,13 +82,13 @@ func (e *editor) preview() {
 	filled, _ := e.filled() // the arguments have no part in it
 	switch p := present.ReadPrompt(filled); {
 	case p.Fault != nil:
-		e.say("Cannot be scheduled: "+p.Fault.Error()+".", kit.Muted)
+		e.Say("Cannot be scheduled: "+p.Fault.Error()+".", kit.Muted)
 	case p.Scheduled():
-		e.say(p.Preview(e.desk.Now().In(e.zone)), kit.Ink)
+		e.Say(p.Preview(e.desk.Now().In(e.zone)), kit.Ink)
 	case len(p.Fields) > 0:
-		e.say(p.Asks(), kit.Ink)
+		e.Say(p.Asks(), kit.Ink)
 	default:
-		e.say("Each {{name}} in the prompt is asked for at the start, and {{name=default}} gives it a default.", kit.Muted)
+		e.Say("Each {{name}} in the prompt is asked for at the start, and {{name=default}} gives it a default.", kit.Muted)
 	}
 }
 

@@ -19,6 +19,7 @@ import (
 	"perch/internal/settings"
 	"perch/internal/workspace"
 	"perch/sessions"
+	"perch/ui/form"
 	"perch/ui/kit"
 )
 
@@ -57,7 +58,6 @@ func (r *rig) Schedules() latest.Reader[schedule.Book]          { return &r.book
 func (r *rig) Workspaces() latest.Reader[[]workspace.Workspace] { return &r.spaces }
 
 func (*rig) LocalTime(got func(time.Time))          { got(monday()) }
-func (r *rig) ShowPrompts()                         { r.note("show") }
 func (r *rig) Open(id sessions.ID)                  { r.note("open", id) }
 func (r *rig) RunNow(id prompts.ID)                 { r.note("run", id) }
 func (r *rig) PausePrompt(id prompts.ID, hold bool) { r.note("pause", id, hold) }
@@ -81,15 +81,15 @@ func (r *rig) press(keys ...fyne.KeyName) {
 }
 
 // fill types each text and Tab in a form.
-func fill(f *form, texts ...string) {
+func fill(f *form.Form, texts ...string) {
 	for _, text := range texts {
-		test.Type(f.window.Canvas().Focused(), text)
-		f.window.Canvas().FocusNext()
+		test.Type(f.Window.Canvas().Focused(), text)
+		f.Window.Canvas().FocusNext()
 	}
 }
 
-func press(f *form, key fyne.KeyName) {
-	f.window.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: key})
+func press(f *form.Form, key fyne.KeyName) {
+	f.Window.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: key})
 }
 
 func words(c *fyne.Container) string {
@@ -112,12 +112,12 @@ func TestTheFormPreviewsThreeRunsAndKeepsWhatIsRefused(t *testing.T) {
 	r.press(fyne.KeyN)
 	f := r.desk.forms["New saved prompt"]
 	fill(f, "Sum", "Sum {{月}}", "", "", `--add-dir "a b"`, "Weekdays 8:30")
-	if got := words(f.message); !strings.Contains(got, "give it a default") {
+	if got := words(f.Message); !strings.Contains(got, "give it a default") {
 		t.Errorf("with no default it says %q", got)
 	}
 	fill(f, "")
-	f.window.Canvas().Focused().(*kit.Field).SetText("Sum {{月=1}}")
-	if got, want := words(f.message), "Weekdays at 08:30. Next runs: tomorrow 08:30, Wed 6 Jan 08:30, Thu 7 Jan 08:30."; got != want {
+	f.Window.Canvas().Focused().(*kit.Field).SetText("Sum {{月=1}}")
+	if got, want := words(f.Message), "Weekdays at 08:30. Next runs: tomorrow 08:30, Wed 6 Jan 08:30, Thu 7 Jan 08:30."; got != want {
 		t.Errorf("the preview is %q", got)
 	}
 	fill(f, "", "")
@@ -128,14 +128,14 @@ func TestTheFormPreviewsThreeRunsAndKeepsWhatIsRefused(t *testing.T) {
 	if !reflect.DeepEqual(r.saved, []prompts.Prompt{want}) {
 		t.Errorf("saved %+v", r.saved)
 	}
-	if r.done(errors.New("the disk is full")); f.closed || words(f.message) != "Not saved: the disk is full" {
-		t.Errorf("after a refusal it says %q", words(f.message))
+	if r.done(errors.New("the disk is full")); f.Closed() || words(f.Message) != "Not saved: the disk is full" {
+		t.Errorf("after a refusal it says %q", words(f.Message))
 	}
 }
 
 func TestATextTooLongToEditIsKept(t *testing.T) {
 	long := sweep()
-	long.Text = strings.Repeat("leaf ", longestEditable)
+	long.Text = strings.Repeat("leaf ", form.LongestText)
 	r := newRig(t, long)
 	r.press(fyne.KeyE)
 	if press(r.desk.forms["Edit “Sweep”"], fyne.KeyReturn); !reflect.DeepEqual(r.saved, []prompts.Prompt{long}) {

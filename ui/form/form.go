@@ -1,0 +1,246 @@
+// Package form is a window of labelled fields, over a message and two buttons. It stays
+// open until what it submits has been taken, so that a refusal loses nothing.
+// It is for the UI thread only.
+package form
+
+import (
+	"fyne.io/fyne/v2"
+
+	"perch/internal/plain"
+	"perch/ui/kit"
+	"perch/ui/native"
+)
+
+const (
+	// LongestText is the most to put in a Paragraph, as Fyne's entry lays all of it out at each key.
+	LongestText = 20_000
+	// RowHeight is that of a one-line field, RowWidth the room beside a label, and Gap the space between fields.
+	RowHeight, RowWidth, Gap = 32, width - 2*margin - labelWidth, 8
+
+	width, margin = 620, 18
+	labelWidth    = 128
+	tallestFields = 460
+	messageLines  = 3
+)
+
+// Set has the forms that are open, by key, so that asking twice leaves one window.
+type Set map[string]*Form
+
+// Form is one window. Add its rows and set Submit, then Show it.
+type Form struct {
+	Window  fyne.Window
+	Message *fyne.Container
+	// Submit tells done why what was filled in is refused, or nil, which closes the window.
+	Submit func(done func(error))
+	// Refusal goes before the reason, as in "Not saved".
+	Refusal string
+	// Cancel labels the button that closes the window, as Esc does. Aside, if set, is one more beside it.
+	Cancel string
+	Aside  *kit.Button
+	// OnClosed, if set, is told when the window closes, for whatever reason.
+	OnClosed func()
+	// Room is the least height for the rows, in a form that gains some while it shows.
+	Room float32
+
+	fields *kit.Scroller
+	bottom float32 // of the fields
+	first  fyne.Focusable
+	tops   map[fyne.Focusable]float32
+	chords kit.Commands
+	busy   bool
+	closed bool
+}
+
+// New returns nil, having raised it, if a form with that key is open.
+func (s *Set) New(app fyne.App, key, title string) *Form {
+	if earlier := (*s)[key]; earlier != nil {
+		native.Raise(earlier.Window)
+		return nil
+	}
+	f := &Form{Window: app.NewWindow(title), Message: kit.Panel(func(fyne.Size) {}), Cancel: "Cancel", fields: kit.NewScroller()}
+	f.Clear()
+	f.Bind(fyne.KeyS, f.Agree)
+	if *s == nil {
+		*s = Set{}
+	}
+	(*s)[key] = f
+	native.OnClosed(f.Window, func() {
+		delete(*s, key)
+		if f.closed = true; f.OnClosed != nil {
+			f.OnClosed()
+		}
+	})
+	return f
+}
+
+// Closed reports whether the window has gone.
+func (f *Form) Closed() bool { return f.closed }
+
+// Bind gives the form Perch's shortcut on a key.
+func (f *Form) Bind(key fyne.KeyName, run func()) {
+	f.chords = append(f.chords, kit.Command{Chords: kit.On(key), Run: run})
+	f.Window.Canvas().AddShortcut(kit.Chord(key), func(fyne.Shortcut) { run() })
+}
+
+// Clear takes the rows away, for others to be added.
+func (f *Form) Clear() {
+	f.fields.Area.Objects, f.bottom, f.first, f.tops = nil, 0, nil, map[fyne.Focusable]float32{}
+}
+
+// A Cell is one of the things side by side in a row.
+type Cell struct {
+	Object fyne.CanvasObject
+	// Width is zero for the one cell that takes what the others leave.
+	Width float32
+}
+
+// Add appends a row.
+func (f *Form) Add(label string, height float32, cells ...Cell) {
+	area, caption := f.fields.Area, kit.NewText(label, kit.Font{Size: kit.NameSize}, kit.Muted)
+	kit.Put(caption, margin, f.bottom, labelWidth-Gap, RowHeight)
+	area.Objects = append(area.Objects, caption)
+	var x, rest float32 = margin + labelWidth, RowWidth + Gap
+	for _, cell := range cells {
+		rest -= cell.Width + Gap
+	}
+	for _, cell := range cells {
+		if cell.Width == 0 {
+			cell.Width = rest
+		}
+		kit.Put(cell.Object, x, f.bottom, cell.Width, height)
+		area.Objects, x = append(area.Objects, cell.Object), x+cell.Width+Gap
+		if in, focusable := cell.Object.(fyne.Focusable); focusable {
+			if f.tops[in] = f.bottom; f.first == nil {
+				f.first = in
+			}
+		}
+	}
+	f.bottom += height + Gap
+}
+
+// NewField returns a field for a Cell.
+func (f *Form) NewField(text, placeholder string) *kit.Field {
+	field := kit.NewField(placeholder)
+	field.OnKey, field.PassesTab, field.OnBlur = f.typedKey, true, f.followFocus
+	field.OnChord = func(key fyne.KeyName) { f.chords.PressInField(key) }
+	field.Replace(text)
+	return field
+}
+
+// NewChoice returns a stepper for a Cell.
+func (f *Form) NewChoice(options []string, chosen int) *kit.Stepper {
+	return kit.NewStepper(options, chosen, f.typedKey)
+}
+
+// followFocus scrolls to the field that has the keyboard, once Fyne has moved it.
+func (f *Form) followFocus() {
+	kit.Do(func() {
+		if top, ours := f.tops[f.Window.Canvas().Focused()]; ours && !f.closed {
+			kit.ScrollTo(f.fields.Scroll, top, RowHeight)
+		}
+	})
+}
+
+// Focus shows the rows as they now are, and gives one of their fields the keyboard.
+func (f *Form) Focus(in fyne.Focusable) {
+	f.fields.SetHeight(f.bottom)
+	f.fields.Refresh()
+	f.Window.Canvas().Focus(in)
+	kit.ScrollTo(f.fields.Scroll, f.tops[in], RowHeight)
+}
+
+// Field appends a row with one line of text.
+func (f *Form) Field(label, text, placeholder string) *kit.Field {
+	field := f.NewField(text, placeholder)
+	f.Add(label, RowHeight, Cell{Object: field})
+	return field
+}
+
+// Paragraph appends a field in which Enter begins a new line.
+func (f *Form) Paragraph(label, placeholder string, height float32) *kit.Field {
+	field := f.NewField("", placeholder)
+	field.MultiLine, field.Wrapping = true, fyne.TextWrapWord
+	field.OnKey = func(key fyne.KeyName) bool { return !kit.IsEnter(key) && f.typedKey(key) }
+	f.Add(label, height, Cell{Object: field})
+	return field
+}
+
+// Choice appends a row with a few options.
+func (f *Form) Choice(label string, options []string, chosen int) *kit.Stepper {
+	s := f.NewChoice(options, chosen)
+	f.Add(label, RowHeight, Cell{Object: s})
+	return s
+}
+
+// Show opens the window, with a button labelled verb that submits it.
+func (f *Form) Show(verb, keys string) {
+	const headingHeight, leastButton = 32, 72
+	heading := kit.NewText(f.Window.Title(), kit.Font{Size: 15, Bold: true}, kit.Ink)
+	hint := kit.NewText(keys, kit.Font{Size: kit.ChipSize}, kit.Muted)
+	agree := kit.NewButton(verb, f.Agree)
+	agree.SetPrimary(true)
+
+	column := kit.Column{X: margin, Y: margin - 8, Width: width - 2*margin}
+	column.Put(heading, headingHeight, Gap)
+	column.Put(f.fields.Scroll, min(max(f.bottom, f.Room), tallestFields), 2)
+	kit.Put(f.fields.Scroll, 0, f.fields.Position().Y, width, f.fields.Size().Height)
+	column.Put(f.Message, messageLines*messageFont().LineHeight(), Gap)
+	right := float32(width - margin)
+	for _, b := range []*kit.Button{agree, kit.NewButton(f.Cancel, f.Window.Close), f.Aside} {
+		if b != nil {
+			side := max(b.MinSize().Width, leastButton)
+			kit.Put(b, right-side, column.Y, side, kit.ButtonHeight)
+			column.Objects, right = append(column.Objects, b), right-side-Gap
+		}
+	}
+	kit.Put(hint, margin, column.Y, right-margin, kit.ButtonHeight)
+
+	w := f.Window
+	w.Canvas().SetOnTypedKey(func(e *fyne.KeyEvent) { f.typedKey(e.Name) })
+	w.SetPadded(false)
+	w.SetFixedSize(true)
+	w.SetContent(kit.Panel(func(fyne.Size) {}, append(column.Objects, hint)...))
+	w.Resize(fyne.NewSize(width, column.Y+kit.ButtonHeight+margin))
+	w.CenterOnScreen()
+	native.Raise(w)
+	f.Focus(f.first)
+}
+
+func messageFont() kit.Font { return kit.Font{Size: kit.TailSize} }
+
+// Say replaces the message.
+func (f *Form) Say(text string, ink kit.Token) {
+	column := kit.Column{Width: width - 2*margin}
+	column.Add(plain.Line(text, 260), messageFont(), ink, 0)
+	f.Message.Objects = column.Objects[:min(len(column.Objects), messageLines)]
+	f.Message.Refresh()
+}
+
+func (f *Form) typedKey(key fyne.KeyName) bool {
+	switch {
+	case kit.IsEnter(key):
+		f.Agree()
+	case key == fyne.KeyEscape:
+		f.Window.Close()
+	default:
+		return false
+	}
+	return true
+}
+
+// Agree submits the form, unless it awaits the answer to that.
+func (f *Form) Agree() {
+	if f.busy {
+		return
+	}
+	f.busy = true
+	f.Submit(func(err error) {
+		switch f.busy = false; {
+		case f.closed:
+		case err != nil:
+			f.Say(f.Refusal+": "+err.Error(), kit.Failed)
+		default:
+			f.Window.Close()
+		}
+	})
+}
