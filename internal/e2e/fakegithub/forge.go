@@ -1,0 +1,201 @@
+//go:build e2e
+
+package fakegithub
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"sync"
+	"time"
+)
+
+// Forge is the issues and pull requests of one repository. It answers the GraphQL operations that Perch names.
+type Forge struct {
+	server    *Server
+	name, dir string
+
+	mu      sync.Mutex // guards the fields below, and what they point to
+	issues  []*Issue
+	pulls   []*Pull
+	methods []string
+	outage  Outage
+	calls   []string
+}
+
+// Outage is a way for the API to fail.
+type Outage int
+
+// The outages.
+const (
+	NoOutage Outage = iota
+	// Spent is the hourly rate limit, which GraphQL reports with the status 200. It lifts in an hour.
+	Spent
+	// Hasty is a secondary rate limit, which lifts in two minutes.
+	Hasty
+	// Dropped ends the connection with no reply.
+	Dropped
+	// Down is a gateway's error page.
+	Down
+)
+
+// AddForge serves the issues and pull requests of a repository that was added. It takes POST /graphql for itself.
+func (s *Server) AddForge(name string) *Forge {
+	f := &Forge{server: s, name: name, dir: filepath.Join(s.dir, name+".git"), methods: []string{"MERGE", "SQUASH", "REBASE"}}
+	s.Handle("POST /graphql", f.unlessOut(f.graphQL))
+	s.Handle("GET /repos/"+name+"/compare/{range}", f.unlessOut(f.compare))
+	return f
+}
+
+// Fail begins an outage, or with NoOutage ends it.
+func (f *Forge) Fail(outage Outage) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	f.outage = outage
+}
+
+// Calls returns the names of the operations that have been answered, oldest first. A diff counts as compare.
+func (f *Forge) Calls() []string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return slices.Clone(f.calls)
+}
+
+type object = map[string]any
+
+func (f *Forge) unlessOut(answer Handler) Handler {
+	return func(w http.ResponseWriter, r *http.Request, login string) {
+		f.mu.Lock()
+		defer f.mu.Unlock()
+		w.Header().Set("X-Ratelimit-Remaining", "4999")
+		w.Header().Set("X-Ratelimit-Reset", strconv.FormatInt(time.Now().Add(time.Hour).Unix(), 10))
+		switch f.outage {
+		case Spent:
+			w.Header().Set("X-Ratelimit-Remaining", "0")
+			if message := "API rate limit exceeded for user ID 1."; r.Method == http.MethodPost {
+				send(w, http.StatusOK, object{"errors": []*failure{{Type: "RATE_LIMITED", Message: message}}})
+			} else {
+				send(w, http.StatusForbidden, object{"message": message})
+			}
+		case Hasty:
+			w.Header().Set("Retry-After", "120")
+			send(w, http.StatusForbidden, object{"message": "You have exceeded a secondary rate limit."})
+		case Dropped:
+			panic(http.ErrAbortHandler)
+		case Down:
+			http.Error(w, "Bad Gateway", http.StatusBadGateway)
+		default:
+			answer(w, r, login)
+		}
+	}
+}
+
+func send(w http.ResponseWriter, status int, body object) {
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(body) // the caller may have gone
+}
+
+type failure struct {
+	Type    string `json:"type,omitempty"`
+	Message string `json:"message"`
+}
+
+func unresolved(what string) *failure {
+	return &failure{Type: "NOT_FOUND", Message: "Could not resolve to " + what + "."}
+}
+
+type variables struct {
+	Owner, Name, After, Order, ID, Title, Body, Reason, Method, Head string
+	Number, First                                                    int
+	States, Labels                                                   []string
+
+	login string
+}
+
+func (f *Forge) graphQL(w http.ResponseWriter, r *http.Request, login string) {
+	var request struct {
+		OperationName, Query string
+		Variables            variables
+	}
+	_ = json.NewDecoder(r.Body).Decode(&request) // it then names no operation
+	v := request.Variables
+	v.login, f.calls = login, append(f.calls, request.OperationName)
+	operation := map[string]func(variables) (object, *failure){
+		"PerchRepository": func(variables) (object, *failure) { return object{"id": f.name}, nil },
+		"PerchIssues":     f.listIssues, "PerchIssue": f.readIssue, "PerchLabels": f.listLabels,
+		"PerchFileIssue": f.fileIssue, "PerchCloseIssue": f.closeIssue, "PerchReopenIssue": f.reopenIssue,
+		"PerchPulls": f.listPulls, "PerchPull": f.readPull, "PerchMerge": f.merge,
+	}[request.OperationName]
+	isQuery := strings.HasPrefix(request.Query, "query")
+	switch name := v.Owner + "/" + v.Name; {
+	case operation == nil || v.First > 100:
+		send(w, http.StatusOK, object{"errors": []failure{{Message: "No such operation, or too large a page."}}})
+	case isQuery && name != f.name:
+		send(w, http.StatusOK, object{"data": object{"repository": nil}, "errors": []*failure{unresolved("a Repository with the name '" + name + "'")}})
+	default:
+		data, failed := operation(v)
+		if isQuery {
+			data = object{"repository": data}
+		}
+		reply := object{"data": asked(data, request.Query)}
+		if failed != nil {
+			reply["errors"] = []*failure{failed}
+		}
+		send(w, http.StatusOK, reply)
+	}
+}
+
+// asked drops the fields that a query does not name, so that one which forgets a field goes without it.
+func asked(value any, query string) any {
+	switch value := value.(type) {
+	case object:
+		for field, inner := range value {
+			if value[field] = asked(inner, query); !strings.Contains(query, field) {
+				delete(value, field)
+			}
+		}
+	case []object:
+		for _, inner := range value {
+			asked(inner, query)
+		}
+	}
+	return value
+}
+
+func connection[T any](all []T, v variables, node func(T) object) object {
+	from, _ := strconv.Atoi(strings.TrimPrefix(v.After, "cursor:")) // no cursor is the start
+	from = min(from, len(all))
+	to := min(from+v.First, len(all))
+	nodes := []object{}
+	for _, item := range all[from:to] {
+		nodes = append(nodes, node(item))
+	}
+	info := object{"hasNextPage": to < len(all), "endCursor": nil}
+	if to > from {
+		info["endCursor"] = fmt.Sprint("cursor:", to)
+	}
+	return object{"totalCount": len(all), "pageInfo": info, "nodes": nodes}
+}
+
+// orNull is value, unless text is empty.
+func orNull(text string, value any) any {
+	if text == "" {
+		return nil
+	}
+	return value
+}
+
+// number is the next one. Issues and pull requests share them.
+func (f *Forge) number() int { return len(f.issues) + len(f.pulls) + 1 }
+
+func (f *Forge) git(args ...string) (string, error) {
+	cmd := exec.Command("git", append([]string{"--git-dir", f.dir}, args...)...)
+	cmd.Env = []string{"GIT_CONFIG_NOSYSTEM=1"}
+	out, err := cmd.Output()
+	return strings.TrimSuffix(string(out), "\n"), err
+}
