@@ -29,10 +29,11 @@ func Decided(d Decision) *Reply {
 	return &Reply{Output: &details{Event: PermissionRequest, Decision: d}}
 }
 
-// Briefed is the reply to a SessionStart that tells the model something.
-func Briefed(context string) *Reply {
-	return &Reply{Output: &details{Event: SessionStart, Context: context}}
+// Told is the reply that tells the model something. To a Stop it makes the turn go on,
+// as Blocked would, but Claude does not show it as the hook's failure.
+func Told(event Name, text string) *Reply {
+	return &Reply{Output: &details{Event: event, Context: text}}
 }
 
-// Blocked is the reply to a UserPromptSubmit that hands the prompt back to the user, or to a Stop that makes the turn go on.
+// Blocked is the reply to a UserPromptSubmit that hands the prompt back to the user.
 func Blocked(reason string) *Reply { return &Reply{Verdict: "block", Reason: reason} }

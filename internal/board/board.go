@@ -189,9 +189,10 @@ func (b Board) Find(ref ID) (Card, Layout, error) {
 		return Card{}, layout, err
 	}
 	// A card that Perch filed is found without reading the others.
+	var likely file
 	if named := slices.DeleteFunc(names, func(name string) bool { return !ref.namesFile(name) }); len(named) == 1 {
-		if f, _ := reread(filepath.Join(b.Dir, named[0]), file{}); f.card.ID.folded() == ref.folded() {
-			return layout.place(f.card), layout, nil
+		if likely, _ = reread(filepath.Join(b.Dir, named[0]), file{}); likely.card.ID.folded() == ref.folded() {
+			return layout.place(likely.card), layout, nil
 		}
 	}
 	r := reader{board: b}
@@ -207,6 +208,9 @@ func (b Board) Find(ref ID) (Card, Layout, error) {
 	}
 	if len(sharing) > 0 {
 		return Card{}, layout, fmt.Errorf("several cards have the id %q; name one by its file: %s", ref, strings.Join(sharing, ", "))
+	}
+	if err := likely.card.Damage(); err != nil { // its id is lost in the damage
+		return Card{}, layout, err
 	}
 	return Card{}, layout, fmt.Errorf("there is no card %q in %s; perch task ls lists them", ref, b.Dir)
 }

@@ -12,6 +12,8 @@ import (
 	"strings"
 	"unicode"
 
+	"golang.org/x/text/unicode/norm"
+
 	"perch/internal/plain"
 	"perch/persist"
 )
@@ -115,7 +117,7 @@ func checkNames(noun string, names []string) error {
 		case fold(name) == "":
 			return fmt.Errorf("a %s has no name", noun)
 		case name != plain.Line(name, maxName):
-			return fmt.Errorf("the %s %q must be one line of at most %d characters, with no spare spaces", noun, plain.Line(name, 2*maxName), maxName)
+			return fmt.Errorf("the %s %q must be one line of at most %d printable characters, with no spare spaces", noun, plain.Line(name, 2*maxName), maxName)
 		case taken:
 			return fmt.Errorf("the %ss %q and %q have the same name", noun, twin, name)
 		}
@@ -130,7 +132,7 @@ func fold(name string) string {
 			return -1
 		}
 		return unicode.ToLower(r)
-	}, name)
+	}, norm.NFC.String(name))
 }
 
 // spell returns the one of names that written stands for, which for nothing is the first, or else written itself.
@@ -161,13 +163,19 @@ func (l Layout) place(c Card) Card {
 	return c
 }
 
-// orDefault fills in what a file left out.
-func (l Layout) orDefault() Layout {
+// tidied fills in what a file left out, and drops the spaces around its names.
+func (l Layout) tidied() Layout {
 	if l.Steps == nil {
 		l.Steps = DefaultLayout().Steps
 	}
 	if l.Kinds == nil {
 		l.Kinds = DefaultLayout().Kinds
+	}
+	for i := range l.Steps {
+		l.Steps[i].Name = strings.TrimSpace(l.Steps[i].Name)
+	}
+	for i := range l.Kinds {
+		l.Kinds[i] = strings.TrimSpace(l.Kinds[i])
 	}
 	return l
 }
@@ -179,9 +187,9 @@ func (b Board) Layout() (Layout, error) {
 	if info, err := os.Lstat(b.layoutPath()); err == nil && (!info.Mode().IsRegular() || info.Size() > MaxBytes) {
 		return DefaultLayout(), fmt.Errorf("%s must be an ordinary file of at most 1 MB", b.layoutPath())
 	}
-	check := func(l Layout) error { return l.orDefault().Check() }
+	check := func(l Layout) error { return l.tidied().Check() }
 	l, err := persist.File[Layout]{Path: b.layoutPath(), Version: layoutVersion, Check: check}.Read()
-	return l.orDefault(), err
+	return l.tidied(), err
 }
 
 // saveLayout keeps the keys that it does not know. The file was sound a moment ago, or absent.

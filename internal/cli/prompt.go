@@ -176,9 +176,7 @@ func (c *commands) startPrompt(ctx context.Context, p prompts.Prompt, start acti
 	if err != nil {
 		return err
 	}
-	fmt.Fprintln(c.Out, s.ID)
-	c.warnOfNotes(ctx, s.ID)
-	return launchFailure(s)
+	return c.started(ctx, s)
 }
 
 func (c *commands) removePrompt() *cobra.Command {

@@ -124,7 +124,7 @@ func until(ts *testscript.TestScript, negated bool, args []string) {
 func keys(ts *testscript.TestScript, _ bool, args []string) {
 	text, err := strconv.Unquote(`"` + strings.ReplaceAll(args[1], `"`, `\"`) + `"`)
 	ts.Check(err)
-	ts.Check(os.WriteFile(ts.MkAbs("keys"), []byte(text), 0o600))
+	ts.Check(os.WriteFile(filepath.Join(ts.Getenv("WORK"), "keys"), []byte(text), 0o600))
 	ts.Check(ts.Exec("sh", "-c", `perch type "$0" <"$WORK/keys"`, args[0]))
 }
 

@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"unicode"
 
 	"github.com/spf13/cobra"
 
@@ -168,7 +169,10 @@ func (w *inWorkspace) showCard() *cobra.Command {
 		fmt.Fprintf(w.Out, "%s\n%s · %s · %s\n%s\n", c.Title, c.ID, c.Kind, c.Step, plain.Visible(c.Path))
 		if c.Body != "" {
 			for line := range strings.SplitSeq("\n"+c.Body, "\n") {
-				fmt.Fprintln(w.Out, plain.Visible(line))
+				if strings.ContainsFunc(line, func(r rune) bool { return r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) }) {
+					line = plain.Visible(line)
+				}
+				fmt.Fprintln(w.Out, line)
 			}
 		}
 		return nil

@@ -103,12 +103,12 @@ func (k *keeper) hook(ctx context.Context, e hookserver.Event) *hookserver.Reply
 		}
 	case e.Name == hookserver.Stop && !status.AwaitsAgents(e):
 		if reason := k.counsel.ask(Question{About: AboutStop}); reason != "" {
-			return hookserver.Blocked(reason)
+			return hookserver.Told(e.Name, reason)
 		}
 	case e.Name == hookserver.SessionStart:
 		k.tracker.hook(ctx, e)
 		if briefing := k.counsel.ask(Question{About: AboutStart}); briefing != "" {
-			return hookserver.Briefed(briefing)
+			return hookserver.Told(e.Name, briefing)
 		}
 		return nil
 	}
