@@ -2,7 +2,6 @@ package actions
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"sync"
 	"time"
@@ -12,9 +11,9 @@ import (
 	"perch/internal/github"
 	"perch/internal/latest"
 	"perch/internal/workspace"
-	"perch/internal/worktree"
 	"perch/persist"
 	"perch/sessions"
+	"perch/sessions/status"
 )
 
 type forgeState struct {
@@ -111,27 +110,45 @@ func (a *Actions) sessionFor(id string) (sessions.Session, bool) {
 	return sessions.Session{}, false
 }
 
+// firstClaude prefers a session that has not stopped.
 func (a *Actions) firstClaude(matches func(sessions.Session) bool) (sessions.Session, bool) {
-	list := a.Sessions().Get()
-	if i := slices.IndexFunc(list, func(s sessions.Session) bool { return !s.Exec && matches(s) }); i >= 0 {
-		return list[i], true
+	list := slices.DeleteFunc(slices.Clone(a.Sessions().Get()), func(s sessions.Session) bool { return s.Exec || !matches(s) })
+	if len(list) == 0 {
+		return sessions.Session{}, false
 	}
-	return sessions.Session{}, false
+	return list[max(0, slices.IndexFunc(list, alive))], true
 }
 
-// sessionIn returns a Claude session that works in the checkout at root, and not in another that is nested in it.
+func alive(s sessions.Session) bool { return !s.Status.Ended || s.Status.State == status.Asleep }
+
+// sessionIn returns a live Claude session that works in the checkout at root, and not in another that is nested in it.
 func (a *Actions) sessionIn(root string) (sessions.Session, bool) {
 	root = persist.Resolve(root)
 	return a.firstClaude(func(s sessions.Session) bool {
-		return slices.ContainsFunc([]string{s.Dir, s.Status.Cwd}, func(dir string) bool {
+		return alive(s) && slices.ContainsFunc([]string{s.Dir, s.Status.Cwd}, func(dir string) bool {
 			c, ok := git.Find(dir)
 			return ok && c.Root == root
 		})
 	})
 }
 
-func (a *Actions) startOn(ctx context.Context, h hosted, number int, title, prompt string, request worktree.Request) (sessions.ID, error) {
-	return a.StartSession(ctx, Start{
-		Spec: sessions.Spec{Label: fmt.Sprintf("#%d %s", number, title), Prompt: prompt}, Workspace: string(h.workspace.ID), Worktree: request,
-	})
+// startOn returns open, a session that is on the job already, or else starts one. One that never
+// came up is replaced, as a restart would go without its prompt.
+func (a *Actions) startOn(ctx context.Context, open sessions.Session, start Start) (sessions.ID, error) {
+	switch {
+	case open.ID == "":
+	case alive(open):
+		return open.ID, nil
+	case open.Status.Conversation != "":
+		return open.ID, a.Restart(ctx, open.ID)
+	default:
+		if err := a.Close(ctx, open.ID); err != nil {
+			return "", err
+		}
+	}
+	id, err := a.StartSession(ctx, start)
+	if id != "" {
+		return id, nil // at worst its folder is not among the recent ones
+	}
+	return "", err
 }

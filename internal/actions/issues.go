@@ -87,10 +87,10 @@ func (a *Actions) StartIssue(ctx context.Context, id workspace.ID, number int) (
 	}
 	a.forge.starting.Lock()
 	defer a.forge.starting.Unlock()
-	if s, ok := a.IssueSession(issue.Issue); ok {
-		return s.ID, nil
-	}
-	// A branch outlives its worktree if it was pushed or has commits of its own.
-	branch := h.git.FreeBranch(ctx, h.checkout, issue.Branch())
-	return a.startOn(ctx, h, number, issue.Title, issue.Prompt(), worktree.Request{Branch: branch, For: issue.ID()})
+	open, _ := a.IssueSession(issue.Issue)
+	return a.startOn(ctx, open, Start{
+		Spec: sessions.Spec{Label: issue.Title, Prompt: issue.Prompt()}, Workspace: string(h.workspace.ID),
+		// A branch outlives its worktree if it was pushed or has commits of its own.
+		Worktree: worktree.Request{Branch: h.git.FreeBranch(ctx, h.checkout, issue.Branch()), For: issue.ID()},
+	})
 }

@@ -83,20 +83,19 @@ func (a *Actions) StartPull(ctx context.Context, id workspace.ID, number int) (s
 	}
 	a.forge.starting.Lock()
 	defer a.forge.starting.Unlock()
-	if s, ok := a.sessionFor(p.ID()); ok {
-		return s.ID, nil
-	}
 	branch, upstream := p.LocalBranch(h.remotes)
 	own, err := h.git.Follower(ctx, h.checkout, upstream, branch)
 	if err != nil {
 		return "", err
 	}
-	if own.Checkout != "" {
-		if s, ok := a.sessionIn(own.Checkout); ok {
-			return s.ID, nil
-		}
+	open, found := a.sessionFor(p.ID())
+	if !found && own.Checkout != "" {
+		open, _ = a.sessionIn(own.Checkout)
 	}
-	return a.startOn(ctx, h, p.Number, p.Title, "", worktree.Request{Branch: branch, For: p.ID(), Follow: upstream})
+	return a.startOn(ctx, open, Start{
+		Spec: sessions.Spec{Label: fmt.Sprintf("#%d %s", p.Number, p.Title)}, Workspace: string(h.workspace.ID),
+		Worktree: worktree.Request{Branch: branch, For: p.ID(), Follow: upstream},
+	})
 }
 
 // MergePull merges a pull request, unless its head is no longer the commit that the user saw.

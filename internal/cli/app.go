@@ -98,7 +98,7 @@ func (c *commands) quit() *cobra.Command {
 
 // confirmQuit asks a person before cutting turns short. A script is not asked.
 func (c *commands) confirmQuit(ctx context.Context) error {
-	if !term.IsTerminal(int(c.In.Fd())) {
+	if !c.atTerminal() {
 		return nil
 	}
 	list, err := control.List.Call(ctx, c.home, control.None{})
@@ -111,10 +111,17 @@ func (c *commands) confirmQuit(ctx context.Context) error {
 	if len(busy) == 0 {
 		return err
 	}
-	fmt.Fprintf(c.Err, "Still at work: %s.\nQuit all the same? [y/N] ", strings.Join(busy, ", "))
-	answer, _ := bufio.NewReader(c.In).ReadString('\n') // no answer is a no
-	if !strings.HasPrefix(strings.ToLower(strings.TrimSpace(answer)), "y") {
+	if !c.agrees("Still at work: " + strings.Join(busy, ", ") + ".\nQuit all the same?") {
 		return errors.New("not quitting")
 	}
 	return nil
+}
+
+// atTerminal reports whether there is a person to ask.
+func (c *commands) atTerminal() bool { return term.IsTerminal(int(c.In.Fd())) }
+
+func (c *commands) agrees(question string) bool {
+	fmt.Fprint(c.Err, question, " [y/N] ")
+	answer, _ := bufio.NewReader(c.In).ReadString('\n') // no answer is a no
+	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(answer)), "y")
 }

@@ -1,5 +1,96 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
 
-func (c *commands) githubCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"perch/internal/actions"
+	"perch/internal/control"
+	"perch/internal/forge"
+	"perch/internal/plain"
+	"perch/internal/workspace"
+	"perch/sessions"
+	"perch/sessions/keeper"
+)
+
+func (c *commands) githubCommands() []*cobra.Command {
+	return []*cobra.Command{c.inWorkspace((*inWorkspace).pr), c.inWorkspace((*inWorkspace).issue)}
+}
+
+// throughApp finds the workspace, and starts the app, which has its account.
+func (w *inWorkspace) throughApp(ctx context.Context) (workspace.ID, error) {
+	if err := keeper.GuardSelf(w.home); err != nil { // every ls is admitted, and would wait for an app that refuses it
+		return "", err
+	}
+	own, err := actions.CallersWorkspace(w.home, w.caller())
+	if err != nil {
+		return "", err
+	}
+	return own.ID, w.ensureApp(ctx)
+}
+
+// onNumber returns a command whose argument is the number of a pull request or an issue.
+func (w *inWorkspace) onNumber(verb, short string, run func(context.Context, control.Numbered) error) *cobra.Command {
+	return &cobra.Command{
+		Use: verb + " NUMBER", Short: short, Args: cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			number, err := strconv.ParseInt(strings.TrimPrefix(args[0], "#"), 10, 32)
+			if err != nil || number < 1 {
+				return misuse("%q is not a number such as 418", args[0])
+			}
+			id, err := w.throughApp(cmd.Context())
+			if err != nil {
+				return err
+			}
+			return run(cmd.Context(), control.Numbered{Workspace: id, Number: int(number)})
+		},
+	}
+}
+
+func (w *inWorkspace) startOnNumber(short string, start control.Method[control.Numbered, sessions.Session]) *cobra.Command {
+	return w.onNumber("start", short, func(ctx context.Context, n control.Numbered) error {
+		s, err := start.Call(ctx, w.home, n)
+		if err != nil {
+			return err
+		}
+		return w.started(ctx, s)
+	})
+}
+
+// paged makes a command of a listing that comes from GitHub, and says so when there is more than it prints.
+func paged[Item any](w *inWorkspace, l listing[Item, Item], short string, method control.Method[control.Query, control.Found[Item]], q *control.Query) *cobra.Command {
+	l.row = func(item Item) Item { return item }
+	l.fetch = func(ctx context.Context) (_ []Item, err error) {
+		if q.Limit < 1 {
+			return nil, misuse("--limit must be 1 or more")
+		}
+		if q.Workspace, err = w.throughApp(ctx); err != nil {
+			return nil, err
+		}
+		found, err := method.Call(ctx, w.home, *q)
+		if len(found.Items) < found.Total {
+			fmt.Fprintf(w.Err, "The first %d of %d; --limit gives more.\n", len(found.Items), found.Total)
+		}
+		return found.Items, err
+	}
+	cmd := l.command(w.commands, "ls", short)
+	cmd.Flags().IntVar(&q.Limit, "limit", 2*forge.PageSize, "the most to list")
+	return cmd
+}
+
+// printText prints what someone else wrote, so that it cannot steer the terminal.
+func (c *commands) printText(text string) {
+	for line := range strings.Lines(text) {
+		fmt.Fprintln(c.Out, plain.Visible(strings.TrimRight(line, "\r\n")))
+	}
+}
+
+// facts joins those that are not empty.
+func facts(all ...string) string {
+	return strings.Join(slices.DeleteFunc(all, func(fact string) bool { return fact == "" }), " · ")
+}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -37,6 +36,17 @@ type Issue struct {
 // ID is the same for as long as the issue exists, whatever its title.
 func (i Issue) ID() string { return lastingID("issue", i.Repo, i.Number) }
 
+// State says in words whether it is open, or why it is closed.
+func (i Issue) State() string {
+	switch {
+	case !i.Closed:
+		return "open"
+	case i.Reason == "":
+		return "closed"
+	}
+	return "closed as " + i.Reason.Words()
+}
+
 // Reason is why an issue is closed.
 type Reason string
 
@@ -45,6 +55,14 @@ const (
 	Completed  Reason = "completed"
 	NotPlanned Reason = "not_planned"
 )
+
+// Check says why r cannot be given.
+func (r Reason) Check() error {
+	if r != Completed && r != NotPlanned {
+		return fmt.Errorf("%q is no reason to close an issue; use %s or %s", r, Completed, NotPlanned)
+	}
+	return nil
+}
 
 // Words returns the reason as GitHub's pages spell it.
 func (r Reason) Words() string { return strings.ReplaceAll(string(r), "_", " ") }
@@ -177,8 +195,8 @@ func (c Client) File(ctx context.Context, d Draft) (Issue, error) {
 func (c Client) Close(ctx context.Context, number int, reason Reason) error {
 	const mutation = `mutation PerchCloseIssue($id: ID!, $reason: IssueClosedStateReason!) {
 		closeIssue(input: {issueId: $id, stateReason: $reason}) { issue { state } } }`
-	if !slices.Contains([]Reason{Completed, NotPlanned}, reason) {
-		return fmt.Errorf("%q is no reason to close an issue; use %s or %s", reason, Completed, NotPlanned)
+	if err := reason.Check(); err != nil {
+		return err
 	}
 	issue, err := c.Issue(ctx, number)
 	switch {

@@ -20,6 +20,15 @@ const (
 	Rebase      Method = "rebase"
 )
 
+// ListMethods writes methods with commas between.
+func ListMethods(methods []Method) string {
+	names := make([]string, len(methods))
+	for i, m := range methods {
+		names[i] = string(m)
+	}
+	return strings.Join(names, ", ")
+}
+
 // PullDetail is all of one pull request but its diff.
 type PullDetail struct {
 	Pull
@@ -121,7 +130,7 @@ func (c Client) Merge(ctx context.Context, number int, head string, method Metho
 	case method == "":
 		method = d.Methods[0]
 	case !slices.Contains(d.Methods, method):
-		return "", fmt.Errorf("%s does not allow the method %q; use one of %s", c.Repo, method, d.Methods)
+		return "", fmt.Errorf("%s does not allow the method %q; it allows %s", c.Repo, method, ListMethods(d.Methods))
 	}
 	_, err = operate[struct{}](ctx, c, mutation, variables{ID: d.node, Head: d.Head, Method: strings.ToUpper(string(method))})
 	return method, err

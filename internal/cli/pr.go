@@ -1,0 +1,93 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"perch/internal/control"
+	"perch/internal/forge"
+)
+
+func (w *inWorkspace) pr() *cobra.Command {
+	return group("pr", "List, read, work on and merge a workspace's pull requests",
+		w.listPulls(), w.onNumber("show", "Print a pull request", w.showPull), w.onNumber("diff", "Print a pull request's diff", w.showPullDiff),
+		w.startOnNumber("Start a session on a pull request's branch, or focus the one that is there, and print its id", control.StartPull),
+		w.mergePull())
+}
+
+func reviewWords(p forge.Pull) string { return strings.ReplaceAll(string(p.Review), "_", " ") }
+
+func (w *inWorkspace) listPulls() *cobra.Command {
+	return paged(w, listing[control.OwnedPull, control.OwnedPull]{
+		heading: "NUMBER\tCHECKS\tREVIEW\tSESSION\tAUTHOR\tTITLE", none: "No open pull requests.",
+		cells: func(p control.OwnedPull) []string {
+			if p.Draft {
+				p.Title = "(draft) " + p.Title
+			}
+			return []string{fmt.Sprint(p.Number), string(p.Checks), cmp.Or(reviewWords(p.Pull), "-"), cmp.Or(string(p.Session), "-"), p.Author, p.Title}
+		},
+	}, "List the open pull requests, newest first", control.Pulls, &control.Query{})
+}
+
+func (w *inWorkspace) showPull(ctx context.Context, n control.Numbered) error {
+	p, err := control.ReadPull.Call(ctx, w.home, n)
+	if err != nil {
+		return err
+	}
+	merging := "can be merged by: " + forge.ListMethods(p.Methods)
+	if p.Obstacle != "" {
+		merging = "cannot be merged: " + p.Obstacle
+	}
+	w.printText(strings.TrimSpace(fmt.Sprintf("#%d %s\n%s\n%s into %s at %s · +%d -%d\n%s\n%s\n\n%s", p.Number, p.Title,
+		facts(p.State, "by "+p.Author, "checks: "+string(p.Checks), reviewWords(p.Pull)), p.Branch, p.Base, p.Head, p.Added, p.Removed, merging, p.URL, p.Body)))
+	return nil
+}
+
+// showPullDiff gives a pipe the very bytes, so that git apply can take them.
+func (w *inWorkspace) showPullDiff(ctx context.Context, n control.Numbered) error {
+	diff, err := control.PullDiff.Call(ctx, w.home, n)
+	if err != nil {
+		return err
+	}
+	if file, ok := w.Out.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
+		w.printText(string(diff))
+		return nil
+	}
+	_, err = w.Out.Write(diff)
+	return err
+}
+
+func (w *inWorkspace) mergePull() *cobra.Command {
+	var m control.Merging
+	cmd := w.onNumber("merge", "Merge a pull request", func(ctx context.Context, n control.Numbered) error {
+		if m.Numbered = n; m.Head == "" {
+			p, err := control.ReadPull.Call(ctx, w.home, n)
+			if err != nil {
+				return err
+			}
+			m.Head = p.Head
+		}
+		method, err := control.MergePull.Call(ctx, w.home, m)
+		if err == nil {
+			fmt.Fprintf(w.Out, "#%d is merged at %s (%s)\n", n.Number, m.Head, method)
+		}
+		return err
+	})
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		if cmd.Flags().Changed("commit") && m.Head == "" { // a script's empty variable must not unpin it
+			return misuse("--commit needs a commit")
+		}
+		return nil
+	}
+	cmd.Flags().StringVar((*string)(&m.Method), "method", "", "merge, squash or rebase; by default the account's usual one in that repository")
+	cmd.Flags().StringVar(&m.Head, "commit", "", "merge only if this is still its head; by default the head that it has now")
+	_ = cmd.RegisterFlagCompletionFunc("method", cobra.FixedCompletions(
+		[]string{string(forge.MergeCommit), string(forge.Squash), string(forge.Rebase)}, cobra.ShellCompDirectiveNoFileComp))
+	return cmd
+}

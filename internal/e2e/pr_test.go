@@ -1,0 +1,86 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"perch/internal/e2e/fakegithub"
+	"perch/internal/e2e/rig"
+)
+
+func TestAMergeIsPinnedToItsCommitAndSaysWhyItCannotBeMade(t *testing.T) {
+	t.Parallel()
+	h := newHostedRig(t, rig.Options{})
+	seen := h.push("refs/heads/round", "echo five >round.txt")
+	h.forge.AddPull(fakegithub.Pull{Title: "Round prices", Author: "bo", Branch: "round", Review: "APPROVED"})
+	h.forge.AddPull(fakegithub.Pull{Title: "Retry", Branch: "round", Checks: "FAILURE", MergeState: "BLOCKED"})
+	h.forge.AllowMerges("SQUASH", "REBASE")
+
+	list := h.list("pr", "ls")
+	expectEqual(t, "the newer", list[0], hostedItem{Number: 2, Title: "Retry", Author: "ghost", Checks: "failing", Head: seen})
+	expectEqual(t, "the older", list[1], hostedItem{Number: 1, Title: "Round prices", Author: "bo", Checks: "none", Review: "approved", Head: seen})
+	if shown := h.run("pr", "show", "1"); !strings.Contains(shown, "can be merged by: squash, rebase") {
+		t.Errorf("it is shown as:\n%s", shown)
+	}
+	refused(t, h.Rig, "#2 cannot be merged: its checks fail", inOrchard("pr", "merge", "2")...)
+	refused(t, h.Rig, "it allows squash, rebase", inOrchard("pr", "merge", "1", "--method", "merge")...)
+
+	later := h.push("refs/heads/round", "echo ten >round.txt")
+	refused(t, h.Rig, "its head is now "+later[:7], inOrchard("pr", "merge", "1", "--commit", seen)...)
+	expectEqual(t, "after the refusals", h.forge.Pull(1).State, "OPEN")
+	expectEqual(t, "the merge", strings.TrimSpace(h.run("pr", "merge", "1")), "#1 is merged at "+later+" (squash)")
+	expectEqual(t, "the method", h.forge.Pull(1).MergedBy, "SQUASH")
+	h.expectVisitors("/graphql", "ada")
+}
+
+func TestADiffThatGitHubWillNotGiveIsWorkedOutWithGit(t *testing.T) {
+	t.Parallel()
+	h := newHostedRig(t, rig.Options{})
+	scripts := map[string]string{
+		"small": `printf 'caf\351 \033[1m\r\n' >text`, "refused": "seq 20000 >text", "unasked": "seq 30000 >text",
+	}
+	for branch, script := range scripts {
+		h.push("refs/forks/"+branch, script)
+	}
+	h.push("refs/heads/main", "echo later >unrelated")
+	for branch := range scripts {
+		number := h.forge.AddPull(fakegithub.Pull{Title: branch, Branch: branch, Fork: "bo/orchard"})
+		h.sh(h.dir, fmt.Sprintf("perch pr diff %d >../got; git --git-dir '%s' diff main...refs/forks/%s | cmp - ../got", number, h.remote, branch))
+	}
+	expectEqual(t, "the checkout", h.sh(h.dir, "git status --short; git branch"), "* main")
+}
+
+func TestAPullRequestsSessionIsOnItsBranchWhereverThatIs(t *testing.T) {
+	t.Parallel()
+	h := newHostedRig(t, rig.Options{})
+	place := func(s rig.Info) string {
+		return h.sh(s.Dir, "git branch --show-current; git rev-parse HEAD @{upstream} 2>/dev/null || :")
+	}
+
+	own := h.push("refs/heads/fix/round", "echo five >round.txt")
+	h.forge.AddPull(fakegithub.Pull{Title: "Round prices", Branch: "fix/round"})
+	s := h.start("pr", "1")
+	expectEqual(t, "its name and folder", s.Name+" in "+s.Dir, "#1 Round prices in "+h.dir+"-fix-round")
+	expectEqual(t, "its branch", place(s), "fix/round\n"+own+"\n"+own)
+	h.Perch("wait", s.ID, "--state", "idle")
+	expectEqual(t, "the second start", h.start("pr", "1").ID, s.ID)
+	expectEqual(t, "its owner", h.list("pr", "ls")[0].Session, s.ID)
+
+	forked := h.push("refs/forks/main", "echo theirs >fork.txt")
+	h.forge.AddPull(fakegithub.Pull{Title: "From a fork", Branch: "main", Fork: "bo/orchard"})
+	s = h.start("pr", "2")
+	expectEqual(t, "a fork's main", h.sh(s.Dir, "git branch --show-current; git rev-parse HEAD"), "pr-2-main\n"+forked)
+	h.Perch("close", s.ID)
+	h.Perch("worktree", "rm", "pr-2-main") // which has nothing to lose
+
+	h.push("refs/heads/by-hand", "echo mine >hand.txt")
+	h.forge.AddPull(fakegithub.Pull{Title: "By hand", Branch: "by-hand"})
+	h.sh(h.dir, "git worktree add -q -b by-hand ../elsewhere")
+	s = h.start("pr", "3")
+	expectEqual(t, "a worktree made by hand", s.Dir, filepath.Join(filepath.Dir(h.dir), "elsewhere"))
+	expectEqual(t, "the second start there", h.start("pr", "3").ID, s.ID)
+}
