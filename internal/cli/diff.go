@@ -1,5 +1,52 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"fmt"
+	"os"
+	"strings"
 
-func (c *commands) diffCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"perch/internal/control"
+	"perch/internal/git"
+	"perch/internal/plain"
+)
+
+func (c *commands) diffCommands() []*cobra.Command {
+	var branch bool
+	cmd := c.onSession(&cobra.Command{
+		Use: "diff SESSION", Short: "Print a session's uncommitted changes as a patch, untracked files included",
+	}, func(cmd *cobra.Command, session control.Ref, _ []string) error {
+		request := control.Comparing{Session: session, Since: git.LastCommit}
+		if branch {
+			request.Since = git.BranchPoint
+		}
+		changes, err := control.Changes.Call(cmd.Context(), c.home, request)
+		if err != nil {
+			return err
+		}
+		if err := c.printPatch(changes.Patch); err != nil {
+			return err
+		}
+		if changes.LeftOut > 0 {
+			fmt.Fprintf(c.Err, "Untracked files left out as too large, too many or unreadable: %d\n", changes.LeftOut)
+		}
+		return nil
+	})
+	cmd.Flags().BoolVar(&branch, "branch", false, "everything since the branch left the default one, committed or not")
+	return []*cobra.Command{cmd}
+}
+
+// printPatch gives a file or a pipe the exact bytes, and a terminal none that it would obey.
+func (c *commands) printPatch(patch []byte) error {
+	if out, ok := c.Out.(*os.File); ok && term.IsTerminal(int(out.Fd())) {
+		var visible []byte
+		for line := range strings.Lines(string(patch)) {
+			visible = fmt.Appendln(visible, plain.Visible(strings.TrimSuffix(line, "\n")))
+		}
+		patch = visible
+	}
+	_, err := c.Out.Write(patch)
+	return err
+}

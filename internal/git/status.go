@@ -39,18 +39,16 @@ func (p Program) Status(ctx context.Context, c Checkout) (Status, error) {
 	if err != nil {
 		return Status{}, err
 	}
-	out, err := r.run(ctx, "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all", skipSubmodules)
+	tree, err := r.tree(ctx)
 	if err != nil {
 		return Status{}, err
 	}
-	tree := parseTree(out)
 	status := Status{Branch: tree.label(), Dirty: tree.dirty}
 	base, err := r.base(ctx, tree)
 	if err != nil {
 		return status, err
 	}
-	// Not git diff, which rewrites the index even under --no-optional-locks.
-	out, err = r.run(ctx, "diff-index", "--numstat", "--find-renames", "--no-ext-diff", "--no-textconv", skipSubmodules, base, "--")
+	out, err := r.run(ctx, diffFrom(base, "--numstat")...)
 	if err != nil {
 		return status, err
 	}
@@ -61,12 +59,26 @@ func (p Program) Status(ctx context.Context, c Checkout) (Status, error) {
 	return status, nil
 }
 
+// diffFrom compares base with the working tree. It is not git diff, which rewrites the index even under --no-optional-locks.
+func diffFrom(base, format string) []string {
+	return []string{"diff-index", format, "--find-renames", "--no-ext-diff", "--no-textconv", skipSubmodules, base, "--"}
+}
+
 // tree is what git status says.
 type tree struct {
 	commit, branch string
 	dirty          bool
 	untracked      []string
+	// unlisted counts the untracked files beyond the limit.
+	unlisted int
 }
+
+func (r runner) tree(ctx context.Context) (tree, error) {
+	out, err := r.run(ctx, "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all", skipSubmodules)
+	return parseTree(out), err
+}
+
+func (t tree) unborn() bool { return t.commit == "(initial)" }
 
 func parseTree(out string) (t tree) {
 	for record := range records(out) {
@@ -76,6 +88,8 @@ func parseTree(out string) (t tree) {
 			t.branch = branch
 		} else if name, ok := strings.CutPrefix(record, "? "); ok && len(t.untracked) < maxUntracked {
 			t.untracked = append(t.untracked, name)
+		} else if ok {
+			t.unlisted++
 		}
 		t.dirty = t.dirty || record[0] != '#'
 	}
@@ -91,7 +105,7 @@ func (t tree) label() string {
 
 // base returns what to count lines from.
 func (r runner) base(ctx context.Context, t tree) (string, error) {
-	if t.commit == "(initial)" {
+	if t.unborn() {
 		return r.run(ctx, "hash-object", "-t", "tree", "--stdin") // the empty tree, whatever the hash function
 	}
 	tips, err := r.defaultBranch(ctx)
@@ -150,11 +164,15 @@ func sumNumstat(out string) (added, removed int) {
 
 // countLines counts as git would once the file was added.
 func countLines(content []byte) int {
-	const sniff = 8000 // how far git looks for a sign of binary content
-	if len(content) == 0 || bytes.IndexByte(content[:min(len(content), sniff)], 0) >= 0 {
+	if len(content) == 0 || isBinary(content) {
 		return 0
 	}
 	return bytes.Count(content[:len(content)-1], []byte("\n")) + 1
+}
+
+func isBinary(content []byte) bool {
+	const sniff = 8000 // how far git looks
+	return bytes.IndexByte(content[:min(len(content), sniff)], 0) >= 0
 }
 
 // records yields the parts of NUL-terminated output.

@@ -1,0 +1,58 @@
+//go:build ignore
+
+// This program writes lexers.zip from the version of chroma that go.mod names.
+package main
+
+import (
+	"archive/zip"
+	"bytes"
+	"log"
+	"os"
+
+	"github.com/alecthomas/chroma/v2"
+	"github.com/alecthomas/chroma/v2/lexers"
+)
+
+var languages = []string{
+	"bash", "c", "c#", "c++", "clojure", "cmake", "css", "dart", "docker", "elixir", "go", "graphql", "groovy", "haskell",
+	"html", "ini", "java", "javascript", "json", "kotlin", "lua", "makefile", "nix", "objective-c", "ocaml", "perl", "php",
+	"powershell", "protobuf", "python", "r", "react", "ruby", "rust", "scala", "scss", "sql", "swift", "terraform", "toml",
+	"typescript", "vue", "xml", "yaml", "zig",
+}
+
+func main() {
+	var out bytes.Buffer
+	archive := zip.NewWriter(&out)
+	for _, language := range languages {
+		entry := must(archive.Create(language + ".xml"))
+		must(entry.Write(must(chroma.Marshal(definition(language)))))
+	}
+	check(archive.Close())
+	check(os.WriteFile("lexers.zip", out.Bytes(), 0o644))
+}
+
+func definition(language string) *chroma.RegexLexer {
+	lexer := lexers.Get(language).(*chroma.RegexLexer)
+	if language != "go" {
+		return lexer
+	}
+	// Go's rule for raw strings looks for templates in them, with code that cannot be stored.
+	rules := must(lexer.Rules()).Clone()
+	for i, rule := range rules["root"] {
+		if rule.Pattern == "(`)([^`]*)(`)" {
+			rules["root"][i].Type = chroma.LiteralString
+		}
+	}
+	return chroma.MustNewLexer(lexer.Config(), func() chroma.Rules { return rules })
+}
+
+func must[T any](value T, err error) T {
+	check(err)
+	return value
+}
+
+func check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
