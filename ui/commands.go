@@ -10,6 +10,7 @@ import (
 	"perch/sessions"
 	"perch/sessions/decision"
 	"perch/sessions/keeper"
+	"perch/ui/changes"
 	"perch/ui/dialog"
 	"perch/ui/present"
 )
@@ -19,7 +20,7 @@ type backend interface {
 	appBackend
 	workspaceBackend
 	linkBackend
-	Sessions() latest.Reader[[]sessions.Session]
+	changes.Source
 	Focus(sessions.ID) error
 	Rename(id sessions.ID, name string) error
 	Move(id sessions.ID, index int) error
@@ -49,6 +50,7 @@ type commands struct {
 	previous chan struct{}
 	atLogin  latest.Value[bool]
 	views    views
+	changes  *changes.Windows
 }
 
 func (c *commands) Open(id sessions.ID) {

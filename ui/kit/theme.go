@@ -41,6 +41,14 @@ const (
 	PillInk  Token = "perch.pillInk"
 )
 
+// The inks of code, which is the one place where hue means something else.
+const (
+	CodeKeyword Token = "perch.codeKeyword"
+	CodeName    Token = "perch.codeName"
+	CodeString  Token = "perch.codeString"
+	CodeNumber  Token = "perch.codeNumber"
+)
+
 // The colours for marks and bars, too faint for text.
 const (
 	Amber Token = "perch.amber"
@@ -129,6 +137,14 @@ func (Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Co
 		return pick(0x6CB2FF, 0x1560BD)
 	case Failed, theme.ColorNameError:
 		return pick(0xFF7470, 0xBB2A27)
+	case CodeKeyword:
+		return pick(0xC9A7F5, 0x7A35C2)
+	case CodeName:
+		return pick(0x8FC1F2, 0x1557A8)
+	case CodeString:
+		return pick(0x8ED4C8, 0x0B6660)
+	case CodeNumber:
+		return pick(0xE8B893, 0x94450F)
 	case Idle, theme.ColorNameScrollBar, theme.ColorNameDisabled:
 		return pick(0x79828E, 0x77808C)
 	}

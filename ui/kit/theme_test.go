@@ -57,6 +57,14 @@ func TestButtonsAndFieldsAreReadable(t *testing.T) {
 	checkContrast(t, theme.ColorNamePlaceHolder, theme.ColorNameInputBackground, 4.5)
 }
 
+func TestCodeIsReadableOnEveryRowOfADiff(t *testing.T) {
+	for _, row := range []Token{Terminal, Added, Removed} {
+		for _, ink := range []Token{CodeKeyword, CodeName, CodeString, CodeNumber} {
+			checkContrast(t, ink, row, 4.5)
+		}
+	}
+}
+
 func TestNoTwoTonesShareAShape(t *testing.T) {
 	for a := range present.Tones {
 		for b := range a {

@@ -44,8 +44,8 @@ type chipRow struct {
 	// icons and texts are made as they are needed, and then reused.
 	icons []*kit.Icon
 	texts []*kit.Text
-	// pull lies over the pull request's chip, if the row takes clicks.
-	pull *chipLink
+	// links lie over the chips that take clicks.
+	links []*chipLink
 }
 
 func newChipRow(ink kit.Token) *chipRow {
@@ -54,11 +54,11 @@ func newChipRow(ink kit.Token) *chipRow {
 	return r
 }
 
-// linkPull makes a click on the pull request's chip call open.
-func (r *chipRow) linkPull(open func(), beneath fyne.SecondaryTappable) {
-	r.pull = &chipLink{Click: kit.Click{OnClick: open}, SecondaryTappable: beneath}
-	r.pull.ExtendBaseWidget(r.pull)
-	r.panel.Objects = append(r.panel.Objects, r.pull)
+// link makes a click on the chip with a sign call open.
+func (r *chipRow) link(sign present.Sign, open func(), beneath fyne.SecondaryTappable) {
+	l := &chipLink{sign: sign, Click: kit.Click{OnClick: open}, SecondaryTappable: beneath}
+	l.ExtendBaseWidget(l)
+	r.links, r.panel.Objects = append(r.links, l), append(r.panel.Objects, l)
 }
 
 func (r *chipRow) set(chips []present.Chip) {
@@ -70,7 +70,10 @@ func (r *chipRow) set(chips []present.Chip) {
 
 func (r *chipRow) place(size fyne.Size) {
 	shown := fitChips(r.chips, size.Width)
-	var x, pullLeft, pullRight float32
+	var x float32
+	for _, l := range r.links {
+		l.Resize(fyne.Size{})
+	}
 	icons := 0
 	putIcon := func(sign present.Sign, ink kit.Token) {
 		if shape := signShape(sign); shape != glyph.None {
@@ -88,8 +91,11 @@ func (r *chipRow) place(size fyne.Size) {
 		for _, mark := range chip.Marks {
 			putIcon(mark, markInk(mark))
 		}
-		if x -= iconStep - chipIcon; chip.Sign == present.Pull {
-			pullLeft, pullRight = left, x
+		x -= iconStep - chipIcon
+		for _, l := range r.links {
+			if l.sign == chip.Sign {
+				kit.Put(l, left, 0, x-left, chipsHeight)
+			}
 		}
 		x += chipGap
 	}
@@ -98,9 +104,6 @@ func (r *chipRow) place(size fyne.Size) {
 	}
 	for i, text := range r.texts {
 		kit.Reveal(r.panel, text, i < len(shown))
-	}
-	if r.pull != nil {
-		kit.Put(r.pull, pullLeft, 0, pullRight-pullLeft, chipsHeight)
 	}
 }
 
@@ -138,6 +141,7 @@ type chipLink struct {
 	widget.BaseWidget
 	kit.Click
 	fyne.SecondaryTappable
+	sign present.Sign
 }
 
 func (*chipLink) Cursor() desktop.Cursor { return desktop.PointerCursor }

@@ -2,6 +2,7 @@ package sidebar
 
 import (
 	"perch/internal/actions"
+	"perch/internal/git"
 	"perch/internal/pulls"
 	"perch/internal/settings"
 	"perch/internal/workspace"
@@ -37,6 +38,7 @@ type Commands interface {
 	WorkspaceCommands
 	HeldCommands
 	Open(sessions.ID)
+	ShowChanges(sessions.ID, git.Since)
 	Rename(id sessions.ID, name string)
 	Move(id sessions.ID, index int)
 	Restart(sessions.ID)

@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
+	"perch/ui/changes"
 	"perch/ui/kit"
 	"perch/ui/native"
 	"perch/ui/palette"
@@ -22,6 +23,7 @@ func (s *Sidebar) bindKeys(c fyne.Canvas) {
 	bind(palette.HubKey, s.commands.ShowHub)
 	bind(fyne.KeyQ, s.commands.Quit)
 	bind(fyne.KeyR, func() { s.beginReply(s.cursor, true) })
+	bind(changes.Key, s.showChangesAtCursor)
 	bind(fyne.KeyUp, func() { s.nudge(s.cursor, -1) })
 	bind(fyne.KeyDown, func() { s.nudge(s.cursor, 1) })
 }
@@ -87,6 +89,12 @@ func (s *Sidebar) typedOnTile(key fyne.KeyName, row present.Row) {
 		if t := s.list.reveal(row.ID); t != nil {
 			s.openTileMenu(row, s.menuPlace(t))
 		}
+	}
+}
+
+func (s *Sidebar) showChangesAtCursor() {
+	if at := present.Index(s.rows, s.cursor); at >= 0 && s.rows[at].IsSession() {
+		s.showChanges(s.rows[at])
 	}
 }
 

@@ -3,7 +3,9 @@ package sidebar
 import (
 	"image"
 
+	"perch/internal/git"
 	"perch/internal/settings"
+	"perch/ui/changes"
 	"perch/ui/kit"
 	"perch/ui/palette"
 	"perch/ui/popup"
@@ -89,6 +91,9 @@ func (s *Sidebar) openTileMenu(row present.Row, at image.Point) {
 	if row.CanReply {
 		items = append(items, popup.Item{Label: "Reply…", Keys: kit.ChordLabel("R"), Run: func() { s.beginReply(row.ID, byKeyboard) }})
 	}
+	if row.Facts.Branch != "" {
+		items = append(items, popup.Item{Label: "Show changes", Keys: kit.ChordLabel(changes.Key), Run: func() { s.showChanges(row) }})
+	}
 	if row.CanSleep {
 		items = append(items, popup.Item{Label: "Sleep", Run: func() { s.commands.Sleep(row.ID) }})
 	}
@@ -103,6 +108,15 @@ func (s *Sidebar) openTileMenu(row present.Row, at image.Point) {
 		popup.Item{Label: "Move down", Keys: kit.ChordLabel("Down"), Run: func() { s.nudge(row.ID, 1) }},
 		popup.Item{Label: "Close session", Keys: "Delete", Apart: true, Run: func() { s.close(row.ID, byKeyboard) }},
 	), at)
+}
+
+// showChanges opens on the uncommitted ones, unless all are committed.
+func (s *Sidebar) showChanges(row present.Row) {
+	since := git.LastCommit
+	if !row.Facts.Dirty && row.Facts.Added+row.Facts.Removed > 0 {
+		since = git.BranchPoint
+	}
+	s.commands.ShowChanges(row.ID, since)
 }
 
 func (s *Sidebar) toggleFolded() { s.change(func(l *settings.Sidebar) { l.Folded = !l.Folded }) }

@@ -4,6 +4,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
+	"perch/internal/git"
 	"perch/sessions"
 	"perch/ui/glyph"
 	"perch/ui/kit"
@@ -54,7 +55,8 @@ func newTile(l *list, id sessions.ID) *tile {
 		tail: kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted),
 	}
 	t.chips = newChipRow(kit.Muted)
-	t.chips.linkPull(l.sidebar.click(t.openPull), t)
+	t.chips.link(present.Pull, l.sidebar.click(t.openPull), t)
+	t.chips.link(present.Lines, l.sidebar.click(func() { l.sidebar.commands.ShowChanges(id, git.BranchPoint) }), t)
 	t.ring.SetOutline(kit.Ink)
 	hint := l.sidebar.hintFor(t, t.note)
 	t.OnHover = func(inside bool) {

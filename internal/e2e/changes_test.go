@@ -1,0 +1,59 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"image"
+	"strings"
+	"testing"
+
+	"perch/internal/e2e/await"
+	"perch/internal/e2e/desktop"
+)
+
+// The grounds of a diff's rows, and the ink of its keywords.
+const (
+	addedRow   shade = 0x14301F
+	removedRow shade = 0x3A1B1E
+	keyword    shade = 0xC9A7F5
+)
+
+// awaitCopy presses C in a diff until it copies something that holds text.
+func awaitCopy(t *testing.T, d *desktop.Desktop, text string) {
+	t.Helper()
+	await.Value(t, "a copy of "+text, func() (string, bool) {
+		d.Key("c")
+		copied := d.Clipboard()
+		return copied, strings.Contains(copied, text)
+	})
+}
+
+func TestChangesOpenFromATileAndKeepUpWithTheCheckout(t *testing.T) {
+	t.Parallel()
+	g := newGitHubRig(t, fullDesktop())
+	g.Launch()
+	dir := g.Project("orchard")
+	g.sh(dir, "git init -q -b main; git commit -q --allow-empty -m Plant; git switch -qc topic; echo 'return 5' >round.go; git add .; git commit -qm Round; echo new >untracked")
+	g.NewIn(dir, "orchard", "--exec", "--", "cat")
+	summon(g.Rig)
+	g.Desktop.Key("ctrl+shift+g")
+	window := g.Desktop.AwaitFocus("Changes · orchard")
+	awaitCopy(t, g.Desktop, "+++ b/untracked")
+	g.Desktop.Key("Tab")
+	awaitCopy(t, g.Desktop, "+return 5")
+	awaitShade(t, window, keyword)
+
+	g.Desktop.Key("Tab")
+	awaitCopy(t, g.Desktop, "+++ b/untracked")
+	g.sh(dir, "rm untracked; echo 'return 10' >round.go")
+	row := desktop.Centre(awaitShade(t, window, removedRow))
+	g.Desktop.Drag(row, row.Add(image.Pt(0, 60)))
+	g.Desktop.Key("ctrl+c")
+	await.Until(t, "the two lines to be copied", func() bool { return g.Desktop.Clipboard() == "return 5\nreturn 10\n" })
+
+	g.Perch("close", "orchard")
+	await.Until(t, "the window to go with its session", func() bool {
+		_, found := g.Desktop.Find("Changes · orchard")
+		return !found
+	})
+}

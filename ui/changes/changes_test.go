@@ -1,0 +1,102 @@
+package changes
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+
+	"perch/internal/git"
+	"perch/internal/latest"
+	"perch/sessions"
+	"perch/ui/diffview/difftest"
+	"perch/ui/kit"
+)
+
+type rig struct {
+	*window
+	t       *testing.T
+	windows *Windows
+	queue   difftest.Queue
+	patches map[git.Since]string
+	err     error
+	due     func()
+}
+
+func (*rig) Sessions() latest.Reader[[]sessions.Session] { return nil }
+
+func (r *rig) Changes(_ context.Context, _ sessions.ID, since git.Since) (git.Changes, error) {
+	return git.Changes{Branch: "topic", Patch: []byte(r.patches[since])}, r.err
+}
+
+func newRig(t *testing.T) *rig {
+	app := test.NewTempApp(t)
+	app.Settings().SetTheme(kit.Theme{})
+	r := &rig{t: t, patches: map[git.Since]string{git.BranchPoint: difftest.Patch("committed", "+a")}}
+	r.windows = New(t.Context(), Config{App: app, Source: r, Lettering: difftest.NewLettering(), Aside: r.queue.Aside,
+		After: func(_ time.Duration, f func()) func() {
+			r.due = f
+			return func() { r.due = nil }
+		},
+	})
+	ctx, stop := context.WithCancel(t.Context())
+	r.window = r.windows.create(ctx, "s1", git.LastCommit, stop)
+	return r
+}
+
+func (r *rig) press(key fyne.KeyName) { r.TypedKey(&fyne.KeyEvent{Name: key}) }
+
+func (r *rig) expect(want string) {
+	r.t.Helper()
+	r.queue.Finish()
+	got := r.placard.String()
+	if r.view.Visible() {
+		got = r.summary.String() + ": " + r.view.File()
+	}
+	if !strings.Contains(got, want) {
+		r.t.Errorf("it shows %q, want %q", got, want)
+	}
+}
+
+func TestTheWindowKeepsUpWithTheCheckoutAndItsFaults(t *testing.T) {
+	r := newRig(t)
+	r.expect("Nothing is uncommitted")
+	r.patches[git.LastCommit] = difftest.Patch("edited", "-a", "+b", "+c")
+	r.due()
+	r.expect("topic · 1 file · +2 −1: edited")
+	shown := r.last.document
+	r.due()
+	if r.queue.Finish(); r.last.document != shown {
+		t.Error("the same patch was read again, which drops the selection")
+	}
+	r.err = errors.New("git is not installed")
+	r.due()
+	r.expect("git is not installed")
+	r.err = nil
+	r.press(fyne.KeyReturn)
+	r.expect("edited")
+}
+
+func TestASlowReadingNeverShowsUnderTheOtherHeading(t *testing.T) {
+	r := newRig(t)
+	r.press(fyne.KeyTab)
+	r.queue[0], r.queue[1] = r.queue[1], r.queue[0]
+	r.expect("committed")
+}
+
+func TestNothingIsReadWhileMinimisedOrOnceTheSessionIsClosed(t *testing.T) {
+	r := newRig(t)
+	r.queue.Finish()
+	if r.setMinimised(true); r.due != nil || len(r.queue) > 0 {
+		t.Error("it reads while minimised")
+	}
+	r.setMinimised(false)
+	r.follow(nil)
+	if jobs := r.queue.Finish(); jobs != 1 || r.due != nil || len(r.windows.open) > 0 {
+		t.Error("it outlives its session")
+	}
+}

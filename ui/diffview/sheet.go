@@ -1,0 +1,221 @@
+package diffview
+
+import (
+	"image"
+	"math"
+	"strings"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/driver/desktop"
+	"fyne.io/fyne/v2/widget"
+
+	"perch/internal/diff/syntax"
+	"perch/ui/kit"
+)
+
+// barRoom is left free on the right, for the scroll bar.
+const barRoom = 6
+
+// sheet is the scrolling lines: a picture of those on view, under a scroller that holds nothing to see.
+type sheet struct {
+	*fyne.Container
+	config   Config
+	page     page
+	painter  painter
+	scale    float32
+	picture  *canvas.Raster
+	scroller *kit.Scroller
+	pointer  *pointer
+	// moved is told whenever the sheet is drawn.
+	moved func()
+
+	// colours holds the spans of each block's lines, once the block has been on view.
+	colours   [][][]syntax.Span
+	colouring bool
+	selection selection
+}
+
+// selection is the entries from where the pointer went down to where it is.
+type selection struct {
+	from, to int
+	made     bool
+}
+
+func (s selection) has(i int) bool { return s.made && min(s.from, s.to) <= i && i <= max(s.from, s.to) }
+
+func newSheet(config Config, moved func()) *sheet {
+	s := &sheet{config: config, scroller: kit.NewScroller(), moved: moved}
+	s.picture = canvas.NewRaster(s.paint)
+	s.picture.ScaleMode = canvas.ImageScalePixels
+	s.pointer = &pointer{sheet: s}
+	s.pointer.ExtendBaseWidget(s.pointer)
+	s.scroller.Area.Objects = []fyne.CanvasObject{s.pointer}
+	s.scroller.OnScrolled = func(fyne.Position) { s.draw() }
+	s.Container = kit.Panel(func(size fyne.Size) {
+		s.picture.Resize(size)
+		s.scroller.Resize(size)
+		s.show(s.page.Document, true)
+	}, s.picture, s.scroller.Scroll)
+	return s
+}
+
+func (s *sheet) empty() bool { return s.page.Document == nil || len(s.page.entries) == 0 }
+
+// show wraps a document to the sheet as it is now, and goes to its top or stays with the line that is there.
+func (s *sheet) show(d *Document, keepPlace bool) {
+	if d == nil {
+		return
+	}
+	earlier, top, into := s.page.Document, 0, 0.0
+	if keepPlace && !s.empty() && len(d.entries) > 0 {
+		top = s.top()
+		into = s.row() - float64(s.page.tops[top])
+	}
+	if d != earlier {
+		s.colours, s.selection = make([][][]syntax.Span, len(d.blocks)), selection{}
+		if top > 0 {
+			top = d.counterpart(earlier, top)
+		}
+	}
+	s.painter.glyphs, s.scale = s.config.Lettering.Glyphs(s.config.Canvas)
+	s.page.wrap(d, int((s.Size().Width-barRoom)*s.scale)/s.painter.glyphs.Width)
+	if s.empty() {
+		s.scrollTo(0)
+		return
+	}
+	s.scrollTo(min(float64(s.page.tops[top])+into, float64(s.page.tops[top+1])-0.01))
+}
+
+func (s *sheet) rowHeight() float64 { return float64(s.painter.glyphs.Height) / float64(s.scale) }
+
+// row is how many rows lie above the view, and screen how many fit in it.
+func (s *sheet) row() float64    { return float64(s.offset()) / float64(s.painter.glyphs.Height) }
+func (s *sheet) screen() float64 { return float64(s.Size().Height) / s.rowHeight() }
+
+// offset is in whole pixels, so that text stays sharp.
+func (s *sheet) offset() int { return int(math.Round(float64(s.scroller.Offset.Y) * float64(s.scale))) }
+
+func (s *sheet) top() int { return s.page.entryAt(int(s.row())) }
+
+// end is the row at which the last line comes into view.
+func (s *sheet) end() float64 { return max(float64(s.page.rows()+1)-s.screen(), 0) }
+
+// scrollTo may go past the end, as far as brings the last file to the top, where the bar names it.
+func (s *sheet) scrollTo(row float64) {
+	var furthest float64
+	if !s.empty() {
+		furthest = max(s.end(), float64(s.page.tops[s.page.starts[len(s.page.starts)-1]]))
+	}
+	s.scroller.Offset.Y = float32(min(max(row, 0), furthest) * s.rowHeight())
+	s.scroller.SetHeight(float32(furthest*s.rowHeight()) + s.Size().Height)
+	s.scroller.Refresh()
+	s.draw()
+}
+
+func (s *sheet) draw() {
+	kit.Put(s.pointer, 0, s.scroller.Offset.Y, s.Size().Width, s.Size().Height)
+	s.picture.Refresh()
+	s.colourNext()
+	s.moved()
+}
+
+// colourNext has the first block on view that lacks colour coloured. What has scrolled by meanwhile never is.
+func (s *sheet) colourNext() {
+	if s.colouring || s.empty() {
+		return
+	}
+	d := s.page.Document
+	for _, e := range d.entries[s.top() : s.page.entryAt(int(s.row()+s.screen()))+1] {
+		if e.role == code && s.colours[e.block] == nil {
+			s.colouring = true
+			colours, b := s.colours, d.blocks[e.block]
+			s.config.Aside(func() func() {
+				spans := syntax.Spans(b.path, b.lines)
+				return func() {
+					colours[e.block], s.colouring = spans, false
+					s.picture.Refresh()
+					s.colourNext()
+				}
+			})
+			return
+		}
+	}
+}
+
+func (s *sheet) paint(width, height int) image.Image {
+	p, y := &s.painter, 0
+	p.begin(width, height)
+	if !s.empty() {
+		for i := s.top(); i < len(s.page.entries) && y < height; i++ {
+			e := s.page.entries[i]
+			var spans []syntax.Span
+			if e.role == code && s.colours[e.block] != nil {
+				spans = s.colours[e.block][e.offset]
+			}
+			p.entry(&s.page, e, spans, s.selection.has(i), s.page.tops[i]*p.glyphs.Height-s.offset())
+			y = s.page.tops[i+1]*p.glyphs.Height - s.offset()
+		}
+	}
+	p.fill(image.Rect(0, max(min(y, height), 0), width, height), rgba(kit.Terminal))
+	return &p.image
+}
+
+// selected returns the selected lines as they are in their files.
+func (s *sheet) selected() (text string, lines int) {
+	var all strings.Builder
+	for i := min(s.selection.from, s.selection.to); s.selection.has(i); i++ {
+		if e := s.page.entries[i]; e.role == code {
+			all.WriteString(e.Text + "\n")
+			lines++
+		}
+	}
+	return all.String(), lines
+}
+
+func (s *sheet) choose(to selection) {
+	s.selection = to
+	s.draw()
+}
+
+// pointer selects whole lines with a click or a drag.
+type pointer struct {
+	widget.BaseWidget
+	sheet *sheet
+}
+
+func (p *pointer) entryAt(y float32) int {
+	return p.sheet.page.entryAt(int(p.sheet.row() + float64(y)/p.sheet.rowHeight()))
+}
+
+func (p *pointer) MouseDown(e *desktop.MouseEvent) {
+	s := p.sheet
+	if s.empty() || e.Button != desktop.MouseButtonPrimary {
+		return
+	}
+	at := p.entryAt(e.Position.Y)
+	next := selection{at, at, true}
+	if e.Modifier&fyne.KeyModifierShift != 0 && s.selection.made {
+		next.from = s.selection.from
+	} else if next == s.selection {
+		next.made = false
+	}
+	s.choose(next)
+}
+
+func (p *pointer) Dragged(e *fyne.DragEvent) {
+	s := p.sheet
+	if s.empty() {
+		return
+	}
+	// This widget moves as the sheet scrolls, and the picture does not.
+	y := e.AbsolutePosition.Y - fyne.CurrentApp().Driver().AbsolutePositionForObject(s.picture).Y
+	s.selection.to, s.selection.made = p.entryAt(y), true
+	beyond := min(y, 0) + max(y-s.Size().Height, 0)
+	s.scrollTo(s.row() + float64(beyond)/s.rowHeight())
+}
+
+func (*pointer) MouseUp(*desktop.MouseEvent) {}
+func (*pointer) DragEnd()                    {}
+
+func (*pointer) CreateRenderer() fyne.WidgetRenderer { return &kit.Parts{Place: func(fyne.Size) {}} }
