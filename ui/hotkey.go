@@ -2,44 +2,93 @@ package ui
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
 	"perch/internal/latest"
 	"perch/internal/settings"
 )
 
-const hotkeyFix = "Set another \"hotkey\" in settings.json. Or set it to \"\", and bind a key to `perch focus` in your desktop’s settings."
-
-// hotkey keeps the global shortcut in step with its setting.
+// A hotkey is a shortcut that works in every program.
 type hotkey struct {
-	grab    func(settings.Chord, func()) (release func(), err error)
+	// name is its key in settings.json.
+	name    string
+	setting func(settings.Settings) settings.Hotkey
 	pressed func()
-	report  func(topic string, cause error, fix string)
+	fix     string
+	// fault is why the desktop will not grant it, or nil.
+	fault *latest.Value[error]
 }
 
-func (h hotkey) run(ctx context.Context, saved latest.Reader[settings.Settings]) {
-	var held settings.Hotkey
-	release := func() {}
+func focusHotkey(fault *latest.Value[error], pressed func()) hotkey {
+	return hotkey{
+		name: "hotkey", setting: func(s settings.Settings) settings.Hotkey { return s.Hotkey }, pressed: pressed, fault: fault,
+		fix: "Set another \"hotkey\" in settings.json. Or set it to \"\", and bind a key to `perch focus` in your desktop’s settings.",
+	}
+}
+
+func cardHotkey(fault *latest.Value[error], pressed func()) hotkey {
+	return hotkey{
+		name: "card_hotkey", setting: func(s settings.Settings) settings.Hotkey { return s.CardHotkey }, pressed: pressed, fault: fault,
+		fix: "In Settings, choose another quick add hotkey, or empty its field.",
+	}
+}
+
+// hotkeys keeps them in step with their settings. Of two with the same keys, the first has them.
+type hotkeys struct {
+	all    []hotkey
+	grab   func(settings.Chord, func()) (release func(), err error)
+	report func(topic string, cause error, fix string)
+
+	held map[settings.Chord]func() // how to release each
+}
+
+func (h *hotkeys) run(ctx context.Context, saved latest.Reader[settings.Settings]) {
+	defer h.release()
+	var taken []settings.Hotkey
 	for s := range saved.Watch(ctx) {
-		if s.Hotkey != held {
-			release()
-			held, release = s.Hotkey, h.take(s.Hotkey)
+		keys := make([]settings.Hotkey, len(h.all))
+		for i, k := range h.all {
+			keys[i] = k.setting(s)
+		}
+		if slices.Equal(keys, taken) {
+			continue
+		}
+		h.release() // all of them, as one may want what another had
+		taken = keys
+		for i, k := range h.all {
+			err := h.take(keys[i], k.pressed)
+			if err != nil {
+				err = fmt.Errorf("the hotkey %s does not work: %w", keys[i], err)
+			}
+			h.report(k.name, err, k.fix)
+			k.fault.Set(err)
 		}
 	}
-	release()
 }
 
-func (h hotkey) take(key settings.Hotkey) (release func()) {
+func (h *hotkeys) take(key settings.Hotkey, pressed func()) error {
+	if key == "" {
+		return nil
+	}
 	chord, err := key.Chord()
-	if err == nil {
-		release, err = h.grab(chord, h.pressed)
-	}
-	var problem error
 	if err != nil {
-		if release = func() {}; key != "" {
-			problem = fmt.Errorf("the hotkey %s does not work: %w", key, err)
-		}
+		return err
 	}
-	h.report("hotkey", problem, hotkeyFix)
-	return release
+	if h.held[chord] != nil {
+		return errors.New("it is Perch’s other hotkey")
+	}
+	release, err := h.grab(chord, pressed)
+	if err == nil {
+		h.held[chord] = release
+	}
+	return err
+}
+
+func (h *hotkeys) release() {
+	for _, release := range h.held {
+		release()
+	}
+	h.held = map[settings.Chord]func(){}
 }

@@ -21,6 +21,7 @@ import (
 	"perch/ui/dialog"
 	"perch/ui/kit"
 	"perch/ui/native"
+	"perch/ui/palette"
 	"perch/ui/pill"
 	"perch/ui/present"
 	"perch/ui/sidebar"
@@ -63,20 +64,21 @@ func Run(ctx context.Context, a *actions.Actions, version string) error {
 		return noWindows(errors.New("the display offers no OpenGL"))
 	}
 
-	reportHotkey := func(topic string, cause error, fix string) {
-		a.Report(topic, cause, fix)
-		do.views.hotkeyFault.Set(cause)
-	}
-	shortcut := hotkey{grab: native.GrabHotkey, report: reportHotkey, pressed: func() {
-		if a.Focus("") != nil { // none is waiting
-			kit.Do(bar.Summon)
-		}
-	}}
 	var state latest.Value[present.App]
 	icon := tray.New(do, bar)
 	defer icon.Close()
 	do.makeViews(fyneApp, desktop, a, &state, home)
 	terminals := do.views.terminals
+	quickAdd := func() { do.views.boards.QuickAdd(palette.Origin{Session: terminals.Focused().Get()}) }
+	window.Window().Canvas().AddShortcut(kit.Chord(palette.CardKey), func(fyne.Shortcut) { quickAdd() })
+	shortcuts := hotkeys{grab: native.GrabHotkey, report: a.Report, all: []hotkey{
+		focusHotkey(&do.views.hotkeyFault, func() {
+			if a.Focus("") != nil { // none is waiting
+				kit.Do(bar.Summon)
+			}
+		}),
+		cardHotkey(&do.views.cardHotkeyFault, func() { kit.Do(quickAdd) }),
+	}}
 	fyneApp.Lifecycle().SetOnStarted(func() {
 		// Fyne follows the system between dark and light only if it starts with no theme set.
 		fyneApp.Settings().SetTheme(kit.Theme{})
@@ -95,7 +97,7 @@ func Run(ctx context.Context, a *actions.Actions, version string) error {
 		go kit.Follow(ctx, terminals.Focused(), bar.SetSelected)
 		go terminals.Run(ctx)
 		go icon.Run(ctx, a.Sessions(), &state)
-		go shortcut.run(ctx, a.Settings())
+		go shortcuts.run(ctx, a.Settings())
 		go desktop.Watch(func() {
 			kit.DoAndWait(ctx, bar.Place)
 			kit.DoAndWait(ctx, counter.Place)

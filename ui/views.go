@@ -10,6 +10,8 @@ import (
 	"perch/internal/latest"
 	"perch/internal/settings"
 	"perch/sessions"
+	"perch/ui/board"
+	"perch/ui/dialog"
 	"perch/ui/hub"
 	"perch/ui/kit"
 	"perch/ui/native"
@@ -27,7 +29,9 @@ type views struct {
 	hub         *hub.Hub
 	palette     *palette.Palette
 	preferences *preferences.Preferences
-	hotkeyFault latest.Value[error]
+	boards      *board.Desk
+
+	hotkeyFault, cardHotkeyFault latest.Value[error]
 }
 
 // viewCommands adds the commands that only those windows give.
@@ -42,17 +46,19 @@ func (c *commands) makeViews(app fyne.App, on *native.Desktop, a *actions.Action
 	go desk.Read(c.ctx)
 	v.palette = &palette.Palette{App: app, State: a, Commands: do, Perch: perch, Home: home}
 	v.terminals = terminal.NewWindows(app, on, a, v.palette.Table)
+	v.boards = &board.Desk{App: app, State: a, Commands: boardCommands{do, dialog.NewPicker(app, home, nil)}, Home: home, Now: time.Now}
 	v.hub = hub.New(c.ctx, hub.Config{
 		App: app, State: a, Commands: do, Palette: v.palette, Terminals: v.terminals, Prompts: desk, Home: home,
-		Tabs: do.pullsTabs(app),
+		Tabs: append([]hub.Tab{v.boards.Tab(do.issuesTab(app))}, do.pullsTabs(app)...),
 	})
 	v.palette.Features = []func(palette.Origin) kit.Commands{
-		func(from palette.Origin) kit.Commands { return v.hub.Table(from, "Board", "Pull requests") },
+		func(from palette.Origin) kit.Commands { return v.hub.Table(from, board.Title, "Pull requests") },
+		v.boards.Table,
 		func(from palette.Origin) kit.Commands { return desk.Table(from.Workspace) },
 	}
 	v.preferences = preferences.New(c.ctx, preferences.Config{
 		App: app, Commands: do, Settings: a.Settings(), Perch: perch,
-		HotkeyFault: &v.hotkeyFault,
+		HotkeyFault: &v.hotkeyFault, CardHotkeyFault: &v.cardHotkeyFault,
 	})
 }
 

@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Hotkey is the shortcut that works in every program, written as "Ctrl+Alt+P". Empty turns it off.
+// Hotkey is a shortcut that works in every program, written as "Ctrl+Alt+P". Empty turns it off.
 type Hotkey string
 
 // Chord is a Hotkey taken apart.
@@ -19,7 +19,8 @@ type Chord struct {
 }
 
 // Editors use up the chords of Ctrl, Alt and Shift, and desktops those of Super and one more.
-func defaultHotkey() Hotkey { return "Ctrl+Alt+Super+P" }
+func defaultHotkey() Hotkey     { return "Ctrl+Alt+Super+P" }
+func defaultCardHotkey() Hotkey { return "Ctrl+Alt+Super+I" }
 
 func (h Hotkey) check() error {
 	if h == "" {

@@ -3,11 +3,13 @@ package settings
 
 // Settings is the content of settings.json.
 type Settings struct {
-	Sidebar  Sidebar  `json:"sidebar"`
-	Pill     Pill     `json:"pill"`
-	Hotkey   Hotkey   `json:"hotkey"`
-	Terminal Terminal `json:"terminal"`
-	Browser  Browser  `json:"browser"`
+	Sidebar Sidebar `json:"sidebar"`
+	Pill    Pill    `json:"pill"`
+	Hotkey  Hotkey  `json:"hotkey"`
+	// CardHotkey opens the board's quick add.
+	CardHotkey Hotkey   `json:"card_hotkey"`
+	Terminal   Terminal `json:"terminal"`
+	Browser    Browser  `json:"browser"`
 	// DoNotDisturb mutes notifications, but not the badge.
 	DoNotDisturb    bool `json:"do_not_disturb"`
 	CheckForUpdates bool `json:"check_for_updates"`
@@ -20,7 +22,8 @@ type Settings struct {
 // Default returns the settings of a first run.
 func Default() Settings {
 	return Settings{
-		Sidebar: defaultSidebar(), Pill: defaultPill(), Hotkey: defaultHotkey(), Terminal: defaultTerminal(), Browser: defaultBrowser(),
+		Sidebar: defaultSidebar(), Pill: defaultPill(), Terminal: defaultTerminal(), Browser: defaultBrowser(),
+		Hotkey: defaultHotkey(), CardHotkey: defaultCardHotkey(),
 		CheckForUpdates: true, GuardPrompts: true,
 	}
 }

@@ -34,7 +34,7 @@ func NewStore(home persist.Home) *Store {
 }
 
 func (s Settings) check() error {
-	return errors.Join(s.Sidebar.check(), s.Hotkey.check(), s.Terminal.check())
+	return errors.Join(s.Sidebar.check(), s.Hotkey.check(), s.CardHotkey.check(), s.Terminal.check())
 }
 
 // Path is where the file is.

@@ -31,6 +31,8 @@ type Card struct {
 	Mark    glyph.Shape
 	MarkInk kit.Token
 	Play    bool
+	// MarkPlays, for a card without Play, turns the mark into that button under the pointer.
+	MarkPlays bool
 	// Faulty makes the detail read as an error, under a warning sign.
 	Faulty bool
 	// Faded greys the title, as of a card that is being dragged away.

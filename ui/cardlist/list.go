@@ -122,6 +122,14 @@ func (l *List) ScrollTo(index int) {
 // Page is how many cards Page Down should pass.
 func (l *List) Page() int { return max(int(l.scroller.Size().Height/pitch), 1) }
 
+// Step returns the card that Up, Down, Page Up, Page Down, Home or End leads to, and whether the key is one of them.
+func (l *List) Step(from int, key fyne.KeyName) (to int, moves bool) {
+	by, moves := map[fyne.KeyName]int{
+		fyne.KeyUp: -1, fyne.KeyDown: 1, fyne.KeyPageUp: -l.Page(), fyne.KeyPageDown: l.Page(), fyne.KeyHome: -l.count, fyne.KeyEnd: l.count,
+	}[key]
+	return max(min(from+by, l.count-1), 0), moves
+}
+
 // Row returns the row of a card, or nil if it is not on view.
 func (l *List) Row(index int) *Row {
 	for _, r := range l.rows {

@@ -32,6 +32,7 @@ func newRow(l *List) *Row {
 			l.OnPlay(r.index)
 		}
 	})
+	r.Play.OnHint = func(bool) { r.light() }
 	r.OnHover = func(inside bool) {
 		r.light()
 		if l.tip.dismiss(); inside {
@@ -51,11 +52,18 @@ func (r *Row) show(index int, card Card) {
 	}
 	r.index = index
 	r.face.Set(card)
-	kit.Reveal(r, r.Play, card.Play)
+	kit.Reveal(r, r.Play, card.Play || card.MarkPlays)
 	r.light()
 }
 
-func (r *Row) light() { r.face.Light(r.index == r.list.selected, r.Hovered()) }
+func (r *Row) light() {
+	shape := glyph.None
+	if r.Card().Play || r.Play.Hovered() {
+		shape = glyph.PlayOutline
+	}
+	r.Play.SetShape(shape)
+	r.face.Light(r.index == r.list.selected, r.Hovered() || r.Play.Hovered())
+}
 
 // Tapped implements fyne.Tappable. It tells double clicks itself, as Fyne would hold back every single one to see.
 func (r *Row) Tapped(*fyne.PointEvent) {

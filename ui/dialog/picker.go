@@ -173,7 +173,7 @@ func (p *pickerWindow) turnTo(past *conversations) {
 		heading, placeholder = "Which conversation should Claude pick up?", "Type part of its title"
 		keys, text, p.folderText = "Enter starts · arrows choose · Esc goes back", "", p.field.Text
 	} else if p.browsing {
-		heading, keys = "Which folder is the workspace?", "Enter chooses · Tab looks inside"
+		heading, keys = "Which folder?", "Enter chooses · Tab looks inside"
 	}
 	p.heading.Set(heading, kit.Ink)
 	p.keys.Set(keys, kit.Muted)

@@ -26,6 +26,8 @@ type Question struct {
 	Risky bool
 	// Answered, if set, is called either way as the window closes.
 	Answered func()
+	// Declined, if set, is called as it closes unless Agreed is about to be.
+	Declined func()
 }
 
 // Asker puts questions, each in a window of its own.
@@ -44,10 +46,14 @@ func (a *Asker) Ask(q Question) {
 	}
 	w := a.app.NewWindow(q.Title)
 	a.open[q.Heading] = w
+	agreed := false
 	native.OnClosed(w, func() {
 		delete(a.open, q.Heading)
 		if q.Answered != nil {
 			q.Answered()
+		}
+		if q.Declined != nil && !agreed {
+			q.Declined()
 		}
 	})
 
@@ -55,6 +61,7 @@ func (a *Asker) Ask(q Question) {
 	buttons := []*kit.Button{kit.NewButton("OK", w.Close)}
 	if q.Agree != "" {
 		presses = append(presses, func() {
+			agreed = true
 			w.Close()
 			q.Agreed()
 		})

@@ -60,6 +60,7 @@ const (
 	RunNow
 	PlayOutline
 	Columns
+	Raise
 )
 
 // grid is the side of the square on which shapes are laid out.

@@ -11,6 +11,8 @@ func (s Shape) link(p point) float64 {
 	case Grid:
 		quarter := point{math.Abs(p.x - 8), math.Abs(p.y - 8)}
 		return quarter.stroke(1.2, 1.5, 1.5, 5.5, 1.5, 5.5, 5.5, 1.5, 5.5, 1.5, 1.5)
+	case Raise:
+		return p.stroke(fine, 4, 9.8, 8, 5.8, 12, 9.8)
 	case Columns:
 		return min(p.stroke(2.6, 3.2, 3, 3.2, 13), p.stroke(2.6, 8, 3, 8, 9.5), p.stroke(2.6, 12.8, 3, 12.8, 6))
 	case PlayOutline:

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"perch/internal/latest"
 	"perch/internal/settings"
 )
 
@@ -16,7 +17,8 @@ func (f *form) contents() []section {
 	return []section{
 		newSection("GENERAL",
 			f.toggle("Start at login", "", func() bool { return f.Perch.Get().StartAtLogin }, func(_ *row, on bool) { do.SetStartAtLogin(on) }),
-			f.hotkey(),
+			f.hotkey("Hotkey", "From any program, goes to the session that has waited longest.", f.HotkeyFault, func(s *settings.Settings) *settings.Hotkey { return &s.Hotkey }),
+			f.hotkey("Quick add hotkey", "From any program, files a card. Empty turns it off.", f.CardHotkeyFault, func(s *settings.Settings) *settings.Hotkey { return &s.CardHotkey }),
 			f.flag("Do not disturb", "Mutes notifications. The badge still counts.", func(s *settings.Settings) *bool { return &s.DoNotDisturb }),
 			f.flag("Guard prompts", "Holds, once, a prompt that names another session’s pull request.", func(s *settings.Settings) *bool { return &s.GuardPrompts }),
 		),
@@ -54,11 +56,11 @@ func (f *form) dock() *row {
 		func(r *row, i int) { r.save(func(s *settings.Settings) { s.Sidebar.Dock = docks[i] }) })
 }
 
-func (f *form) hotkey() *row {
-	r := f.entry("Hotkey", "From any program, goes to the session that has waited longest.", "None",
-		func(s settings.Settings) string { return string(s.Hotkey) },
-		func(r *row, text string) { r.save(func(s *settings.Settings) { s.Hotkey = settings.Hotkey(text) }) })
-	r.standingFault = f.HotkeyFault.Get
+func (f *form) hotkey(label, help string, fault latest.Reader[error], field func(*settings.Settings) *settings.Hotkey) *row {
+	r := f.entry(label, help, "None",
+		func(s settings.Settings) string { return string(*field(&s)) },
+		func(r *row, text string) { r.save(func(s *settings.Settings) { *field(s) = settings.Hotkey(text) }) })
+	r.standingFault = fault.Get
 	return r
 }
 

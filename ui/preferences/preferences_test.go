@@ -53,6 +53,7 @@ func open(t *testing.T) *fixture {
 	f := &fixture{T: t, store: settings.NewStore(persist.Home{Config: t.TempDir()})}
 	f.form = newForm(Config{
 		App: app, Commands: commands{f: f}, Settings: f.store.Current(), Perch: &latest.Value[present.App]{}, HotkeyFault: &f.fault,
+		CardHotkeyFault: &latest.Value[error]{},
 	})
 	f.window.Resize(fyne.NewSize(width, height))
 	f.focus(0)
@@ -85,6 +86,7 @@ func (f *fixture) fill(label, text string) *row {
 func TestEverySettingCanBeChangedByKeyboard(t *testing.T) {
 	f := open(t)
 	f.fill("Hotkey", " Alt+F9 ")
+	f.fill("Quick add hotkey", "Alt+F8")
 	f.fill("Font", "Orchard Mono")
 	f.fill("Font size", "14,5")
 	for _, r := range f.rows {
@@ -98,7 +100,7 @@ func TestEverySettingCanBeChangedByKeyboard(t *testing.T) {
 
 	want := settings.Settings{
 		Sidebar: settings.Sidebar{Dock: settings.DockRight, Compact: true, Folded: true, Hidden: true},
-		Pill:    settings.Pill{Hidden: true}, Hotkey: "Alt+F9", DoNotDisturb: true,
+		Pill:    settings.Pill{Hidden: true}, Hotkey: "Alt+F9", CardHotkey: "Alt+F8", DoNotDisturb: true,
 		Terminal: settings.Terminal{Font: "Orchard Mono", FontSize: 14.5, Scrollback: 500},
 	}
 	if got := f.Settings.Get(); !reflect.DeepEqual(got, want) {

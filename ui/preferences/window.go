@@ -37,8 +37,8 @@ type Config struct {
 	Commands Commands
 	Settings latest.Reader[settings.Settings]
 	Perch    latest.Reader[present.App]
-	// HotkeyFault is why the desktop will not grant the hotkey, or nil.
-	HotkeyFault latest.Reader[error]
+	// HotkeyFault and CardHotkeyFault are why the desktop will not grant those hotkeys, or nil.
+	HotkeyFault, CardHotkeyFault latest.Reader[error]
 }
 
 // Preferences opens the window.
@@ -75,6 +75,7 @@ func (p *Preferences) Show() {
 	go kit.Follow(ctx, f.Settings, func(settings.Settings) { f.update() })
 	go kit.Follow(ctx, f.Perch, func(present.App) { f.update() })
 	go kit.Follow(ctx, f.HotkeyFault, func(error) { f.update() })
+	go kit.Follow(ctx, f.CardHotkeyFault, func(error) { f.update() })
 }
 
 // A section is a caption over rows.

@@ -1,0 +1,169 @@
+package board
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"perch/internal/actions"
+	"perch/internal/board"
+	"perch/ui/dialog"
+	"perch/ui/kit"
+	"perch/ui/popup"
+)
+
+// A keyed command has a plain key, as a menu writes it.
+type keyed struct {
+	kit.Command
+	key string
+}
+
+// cardCommands act on the card that is current now, whichever is by the time that one is run. The first is the usual one.
+func (s *screen) cardCommands() (list []keyed) {
+	if s.current == "" {
+		return nil
+	}
+	c := s.standingOf(s.piles.at(s.spot))
+	add := func(label, key string, run func()) {
+		list = append(list, keyed{kit.Command{Label: label, Detail: c.Title, Run: run}, key})
+	}
+	if c.Fault == "" {
+		if c.live() {
+			add("Go to session", "P", func() { s.play(c.ID, false) })
+		} else {
+			add("Play", "P", func() { s.play(c.ID, false) })
+			add("Play in a worktree", "W", func() { s.play(c.ID, true) })
+		}
+		add("Edit…", "E", func() { s.edit(c.ID) })
+	}
+	add("Open the file", "O", func() { s.desk.Commands.OpenBoardFile(c.Path) })
+	add("Remove…", "Delete", func() { s.remove(c.Card) })
+	return list
+}
+
+// moveCommands has one for each step, of which the current card's own is off.
+func (s *screen) moveCommands() (table kit.Commands) {
+	c := s.piles.at(s.spot)
+	if c == nil || c.Fault != "" {
+		return nil
+	}
+	for column, step := range s.pack.Layout.Steps {
+		move := kit.Command{Label: "Move to " + step.Name, Detail: c.Title, Off: step.Name == c.Step, Run: func() { s.move(c.ID, step.Name) }}
+		switch {
+		case s.host.Canvas().Focused() == s.filter: // where these keys select words
+		case column == s.spot.column-1:
+			move.Chords = kit.On(fyne.KeyLeft)
+		case column == s.spot.column+1:
+			move.Chords = kit.On(fyne.KeyRight)
+		}
+		table = append(table, move)
+	}
+	return table
+}
+
+func (s *screen) changeFolder() kit.Command {
+	return kit.Command{Label: "Change the cards’ folder…", Run: func() { s.desk.editFolder(s.workspace, s.pack) }}
+}
+
+// remedies are for a board that cannot be read.
+func (s *screen) remedies() kit.Commands {
+	file := filepath.Join(s.pack.Dir, board.LayoutFile)
+	return kit.Commands{
+		{Label: "Open " + board.LayoutFile, Off: !strings.Contains(s.pack.Fault, board.LayoutFile), Run: func() { s.desk.Commands.OpenBoardFile(file) }},
+		s.changeFolder(),
+	}.Offered()
+}
+
+func (s *screen) boardCommands() kit.Commands {
+	switch p := s.pack; {
+	case p == nil:
+		return nil
+	case p.Fault != "":
+		return s.remedies()
+	default:
+		return kit.Commands{
+			{Label: "Edit steps and kinds…", Run: func() { s.desk.editLayout(s.workspace, p.Layout) }},
+			s.changeFolder(),
+			{Label: "Open the cards’ folder", Off: len(p.Cards) == 0, Run: func() { s.desk.Commands.OpenBoardFile(p.Dir) }},
+		}
+	}
+}
+
+func (s *screen) Commands() (table kit.Commands) {
+	for _, c := range s.cardCommands() {
+		table = append(table, c.Command)
+	}
+	return slices.Concat(table, s.moveCommands(), kit.Commands{
+		{Label: "New card…", Run: s.compose},
+		{Label: "Filter the cards", Chords: kit.On(fyne.KeyF), Run: s.focusFilter},
+	}, s.boardCommands())
+}
+
+func items(table kit.Commands) (menu []popup.Item) {
+	for _, c := range table.Offered() {
+		menu = append(menu, popup.Item{Label: c.Label, Run: c.Run})
+	}
+	return menu
+}
+
+func (s *screen) showBoardMenu() {
+	if menu := items(s.boardCommands()); menu != nil {
+		s.host.Menu(menu, under(s.more))
+	}
+}
+
+func (s *screen) showCardMenu(at fyne.Position) {
+	var menu []popup.Item
+	if !s.reading {
+		menu = append(menu, popup.Item{Label: "Read", Keys: "Enter", Run: func() { s.setReading(s.current != "") }})
+	}
+	for _, c := range s.cardCommands() {
+		menu = append(menu, popup.Item{Label: c.Label, Keys: c.key, Run: c.Run})
+	}
+	if moves := items(s.moveCommands()); moves != nil {
+		moves[0].Apart = true
+		menu = append(menu, moves...)
+	}
+	s.host.Menu(menu, at)
+}
+
+func (s *screen) play(card board.ID, inWorktree bool) {
+	key := cardKey{s.workspace, card}
+	if s.starting[key] {
+		return
+	}
+	s.starting[key] = true
+	s.draw()
+	s.desk.Commands.StartCard(actions.CardStart{Workspace: s.workspace, Card: card, Worktree: inWorktree}, func() {
+		delete(s.starting, key)
+		s.draw()
+	})
+}
+
+func (s *screen) edit(card board.ID) {
+	if at, found := s.piles.find(card); found {
+		s.desk.edit(s.workspace, *s.piles.at(at), s.pack.Layout, nil)
+	}
+}
+
+func (s *screen) compose() {
+	if id := s.workspace; s.pack != nil {
+		s.desk.edit(id, board.Card{}, s.pack.Layout, func(filed board.ID) {
+			if s.workspace == id {
+				s.awaited = filed
+				s.clearFilter()
+				s.deal()
+			}
+		})
+	}
+}
+
+func (s *screen) remove(c board.Card) {
+	id, do := s.workspace, s.desk.Commands
+	do.Ask(dialog.Question{
+		Title: "Remove card", Heading: "Remove the card “" + c.Title + "”?", Detail: "Its file is deleted. Any session on it stays.",
+		Agree: "Remove", Risky: true, Agreed: func() { do.RemoveCard(id, c.ID) },
+	})
+}

@@ -1,0 +1,89 @@
+// Package board shows a workspace's cards: the hub's screen, and the forms that write a
+// card and set a board up. It is for the UI thread only.
+package board
+
+import (
+	"context"
+	"iter"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"perch/internal/actions"
+	"perch/internal/board"
+	"perch/internal/latest"
+	"perch/internal/pulls"
+	"perch/internal/workspace"
+	"perch/ui/dialog"
+	"perch/ui/form"
+	"perch/ui/kit"
+	"perch/ui/palette"
+)
+
+// State is what is shown. None of it does I/O but the ranging over WatchBoard.
+type State interface {
+	Workspaces() latest.Reader[[]workspace.Workspace]
+	Membership() latest.Reader[workspace.Table]
+	BoardPlaces() latest.Reader[board.Places]
+	CardTies() latest.Reader[board.Ties]
+	Pulls() latest.Reader[pulls.Book]
+	CardWork(workspace.ID) map[board.ID]actions.CardWork
+	WatchBoard(context.Context, workspace.ID) iter.Seq[board.Snapshot]
+}
+
+// Commands are what the user can ask for. Each returns at once, and calls back on the UI thread.
+// One that hands back no error shows its failure itself.
+type Commands interface {
+	Ask(dialog.Question)
+	AddWorkspace()
+	BrowseFolders(chosen func(dir string))
+	OpenBoardFile(path string)
+	OpenCardLink(url string)
+	ReadLayout(id workspace.ID, got func(board.Layout, error))
+	ReadBoard(id workspace.ID, got func(board.Snapshot))
+	AddCard(id workspace.ID, draft board.Draft, done func(board.Card, error))
+	EditCard(id workspace.ID, card board.ID, edit board.Edit, done func(board.Card, error))
+	MoveCard(id workspace.ID, card board.ID, step string, done func(moved bool))
+	RemoveCard(workspace.ID, board.ID)
+	StartCard(start actions.CardStart, done func())
+	ReshapeBoard(id workspace.ID, change board.Reshaping, done func(error))
+	SetBoardFolder(id workspace.ID, folder string, bring bool, done func(error))
+	SetBoardSource(workspace.ID, board.Source)
+	// QuickIssue files an issue that has only a title.
+	QuickIssue(id workspace.ID, title string, done func(error))
+}
+
+// Desk has what all windows share of the boards. Its forms outlast the hub, and what was typed outlasts the forms.
+type Desk struct {
+	App      fyne.App
+	State    State
+	Commands Commands
+	// Home is the user's folder.
+	Home string
+	Now  func() time.Time
+
+	forms  form.Set
+	drafts map[cardKey]*draft
+	// drafted changes with drafts.
+	drafted latest.Value[struct{}]
+	// jotted is the title that quick add was closed on, and recent the workspace whose board was last used.
+	jotted string
+	recent workspace.ID
+}
+
+// Table returns the commands that every window has: quick add, and the way back to each unsaved card.
+func (d *Desk) Table(from palette.Origin) kit.Commands {
+	table := kit.Commands{{Label: "Quick add a card…", Chords: kit.On(palette.CardKey), Run: func() { d.QuickAdd(from) }}}
+	byTitle := func(a, b *draft) int { return strings.Compare(a.typed.title, b.typed.title) }
+	for _, kept := range slices.SortedFunc(maps.Values(d.drafts), byTitle) {
+		table = append(table, kit.Command{Label: "Go on writing " + kept.name(), Detail: "unsaved card", Run: func() { d.write(kept) }})
+	}
+	return table
+}
+
+func (d *Desk) place(id workspace.ID) board.Place { return d.State.BoardPlaces().Get().Of[string(id)] }
+
+func (d *Desk) showsIssues(id workspace.ID) bool { return d.place(id).Source == board.GitHub }

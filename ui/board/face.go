@@ -1,0 +1,87 @@
+package board
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"perch/internal/actions"
+	"perch/internal/board"
+	"perch/sessions/status"
+	"perch/ui/cardlist"
+	"perch/ui/glyph"
+	"perch/ui/present"
+)
+
+// standing is a card with all that is known about it.
+type standing struct {
+	board.Card
+	actions.CardWork
+	// working says that it is in the working step, and astray that it is in one which the board lacks.
+	working, astray bool
+	// starting says that Play was pressed and has not returned, and unsaved that the card has a draft.
+	starting, unsaved bool
+}
+
+// live reports whether the card has a session for Play to go to.
+func (c standing) live() bool {
+	return c.Session.ID != "" && (!c.Session.Status.Ended || c.Session.Status.State == status.Asleep)
+}
+
+// launchFault is why the card's session never came up, if it did not.
+func (c standing) launchFault() string {
+	if c.Session.ID == "" || c.live() || c.Session.Status.Conversation != "" {
+		return ""
+	}
+	return "did not start: " + cmp.Or(c.Session.Status.Tail, "its terminal may say why")
+}
+
+func (c standing) face(now time.Time) cardlist.Card {
+	if c.Fault != "" {
+		return cardlist.Card{Title: c.Title, Detail: c.Fault, Faulty: true}
+	}
+	face, state := cardlist.Card{Title: c.Title, Play: true}, ""
+	switch {
+	case c.live():
+		face, state = face.InTone(present.ToneOf(c.Session.Status.State)), stateOf(c.Session.Status, now)
+		face.Play, face.MarkPlays = false, true
+	case c.starting:
+		state = "starting"
+	case c.launchFault() != "":
+		face, state = face.InTone(present.Failed), c.launchFault()
+	case c.working:
+		face.Mark, state = glyph.Warning, "no session"
+	case c.astray:
+		face.Mark = glyph.Warning
+	}
+	var pull string
+	if p, made := (present.Row{Pulls: c.Pulls}).ForemostPull(); made {
+		pull = "#" + strconv.Itoa(p.Ref.Number)
+	}
+	face.Detail = joined(c.Kind, when(c.astray, "unknown step “"+c.Step+"”"), when(c.unsaved, "unsaved edits"), state, pull, when(c.FiledBy != "", "filed by a session"))
+	return face
+}
+
+// stateOf gives a time only where it is the user who is waited for.
+func stateOf(s status.Snapshot, now time.Time) string {
+	if tone := present.ToneOf(s.State); tone != present.Waiting && tone != present.Finished {
+		return present.Label(s.State)
+	}
+	text, _ := present.Time(s, now)
+	return text
+}
+
+func when(holds bool, text string) string {
+	if holds {
+		return text
+	}
+	return ""
+}
+
+func joined(parts ...string) string {
+	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
+}
+
+func counted(n int, noun string) string { return strconv.Itoa(n) + " " + noun + when(n != 1, "s") }

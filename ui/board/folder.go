@@ -1,0 +1,55 @@
+package board
+
+import (
+	"path/filepath"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"perch/internal/board"
+	"perch/internal/workspace"
+	"perch/ui/form"
+	"perch/ui/kit"
+	"perch/ui/native"
+	"perch/ui/present"
+)
+
+// editFolder opens the form that changes where a board's cards are kept.
+func (d *Desk) editFolder(id workspace.ID, now *pack) {
+	f := d.forms.New(d.App, "folder "+string(id), "The cards’ folder")
+	if f == nil {
+		return
+	}
+	folder := f.NewField(d.place(id).Folder, filepath.Join(".perch", "tasks"))
+	browse := kit.NewButton("Browse…", func() {
+		d.Commands.BrowseFolders(func(dir string) {
+			if !f.Closed() {
+				folder.Replace(dir)
+				native.Raise(f.Window)
+			}
+		})
+	})
+	f.Bind(fyne.KeyO, browse.OnClick)
+	f.Add("Folder", form.RowHeight, form.Cell{Object: folder}, form.Cell{Object: browse, Width: browse.MinSize().Width})
+	bring := func() bool { return false }
+	if n := len(now.Cards); n > 0 || !now.Layout.Equal(board.DefaultLayout()) {
+		choice := f.Choice("What is there", []string{"Bring " + counted(n, "card") + " along, with the steps and kinds", "Leave it all in the old folder"}, 0)
+		bring = func() bool { return choice.Chosen() == 0 }
+	}
+	f.Refusal = "Not changed"
+	f.Submit = func(done func(error)) {
+		f.Say("Changing…", kit.Muted)
+		d.Commands.SetBoardFolder(id, d.resolve(folder.Text), bring(), done)
+	}
+	f.Show("Change", "Enter changes · Tab moves on · "+kit.ChordLabel(fyne.KeyO)+" browses")
+	f.Say("Every Markdown file in the folder is a card. A path that is not absolute starts at the workspace. Now: "+present.Folder(now.Dir, d.Home), kit.Muted)
+}
+
+// resolve spells out ~.
+func (d *Desk) resolve(typed string) string {
+	typed = filepath.FromSlash(strings.TrimSpace(typed))
+	if first, rest, _ := strings.Cut(typed, string(filepath.Separator)); first == "~" {
+		return filepath.Join(d.Home, rest)
+	}
+	return typed
+}

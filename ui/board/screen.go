@@ -1,0 +1,280 @@
+package board
+
+import (
+	"context"
+	"strconv"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"perch/internal/actions"
+	"perch/internal/board"
+	"perch/internal/pulls"
+	"perch/internal/workspace"
+	"perch/ui/cardlist"
+	"perch/ui/glyph"
+	"perch/ui/hub"
+	"perch/ui/kit"
+	"perch/ui/present"
+)
+
+const (
+	footHeight, filterWidth float32 = 44, 220
+	// sideBySide is the least width at which the reader leaves room for columns.
+	sideBySide float32 = 760
+)
+
+// screen shows a workspace's cards. Out of sight it reads nothing and draws nothing.
+type screen struct {
+	desk      *Desk
+	host      hub.Host
+	workspace workspace.ID
+	// leave stops the following, and is nil out of sight.
+	leave func()
+	tick  kit.Timer
+
+	pack     *pack // nil until the board has been read
+	piles    piles
+	work     map[board.ID]actions.CardWork
+	moves    *moves
+	starting map[cardKey]bool
+	// current is the card that the keys act on, at spot. Awaited is one to make current when it appears.
+	current, awaited board.ID
+	spot             spot
+	reading          bool
+	drag             drag
+
+	panel              *fyne.Container
+	columns            *columns
+	banner             *banner
+	notice             *notice
+	reader             *reader
+	filter             *kit.Field
+	hints              *kit.Text
+	more               *kit.IconButton
+	add, first, unsift *kit.Button
+}
+
+func newScreen(d *Desk, host hub.Host) *screen {
+	s := &screen{
+		desk: d, host: host, starting: map[cardKey]bool{},
+		banner: &banner{Container: &fyne.Container{}}, notice: newNotice(),
+		filter: kit.NewField("Filter ( / )"), hints: kit.NewText("", kit.Font{Size: kit.ChipSize}, kit.Muted),
+	}
+	s.columns, s.reader, s.drag.ghost = newColumns(s.newList), newReader(s), cardlist.NewFace()
+	s.add, s.first = kit.NewButton("New card…", s.compose), primaryButton("New card…", s.compose)
+	s.more, s.unsift = kit.NewIconButton(glyph.More, s.showBoardMenu), kit.NewButton("Clear the filter", s.clearFilter)
+	s.filter.OnChanged, s.filter.OnKey = s.sift, s.typedInFilter
+	s.filter.OnChord = func(key fyne.KeyName) { host.Table().PressInField(key) }
+	s.drag.ghost.Hide()
+	s.panel = kit.Panel(func(fyne.Size) { s.place() },
+		s.columns.Scroll, s.notice.Container, s.banner.Container, s.reader.Container, s.filter, s.hints, s.drag.ghost)
+	return s
+}
+
+func (s *screen) newList(column int) *cardlist.List {
+	l := cardlist.New()
+	on := func(do func()) func(int) {
+		return func(row int) {
+			s.host.TakeKeyboard()
+			s.point(spot{column, row})
+			do()
+		}
+	}
+	l.OnClick, l.OnOpen, l.OnPlay = on(func() {}), on(func() { s.setReading(true) }), on(func() { s.play(s.current, false) })
+	l.OnMenu = func(row int, at fyne.Position) { on(func() { s.showCardMenu(at) })(row) }
+	l.OnDragStart = func(row int, grip fyne.Position) { on(func() { s.lift(grip) })(row) }
+	l.OnDrag, l.OnDrop = s.carry, s.drop
+	return l
+}
+
+func (*screen) Title() string                { return Title }
+func (s *screen) Content() fyne.CanvasObject { return s.panel }
+func (s *screen) Tools() []fyne.CanvasObject { return []fyne.CanvasObject{s.add, s.more} }
+func (s *screen) Close()                     { s.SetInSight(false) }
+
+func (s *screen) ShowWorkspace(id workspace.ID) {
+	if id == s.workspace {
+		s.draw()
+		return
+	}
+	inSight := s.leave != nil
+	s.SetInSight(false)
+	s.workspace, s.pack, s.moves = id, nil, &moves{steps: map[board.ID]string{}}
+	s.current, s.awaited, s.spot, s.reading = "", "", spot{}, false
+	s.filter.SetText("")
+	s.SetInSight(inSight)
+}
+
+func (s *screen) SetInSight(inSight bool) {
+	switch {
+	case inSight == (s.leave != nil):
+	case inSight:
+		var ctx context.Context
+		ctx, s.leave = context.WithCancel(context.Background())
+		s.desk.recent = s.workspace
+		s.deal()
+		go s.watch(ctx, s.workspace)
+		go kit.Follow(ctx, s.desk.State.CardTies(), func(board.Ties) { s.draw() })
+		go kit.Follow(ctx, s.desk.State.Pulls(), func(pulls.Book) { s.draw() })
+		go kit.Follow(ctx, &s.desk.drafted, func(struct{}) { s.draw() })
+	default:
+		s.letGo()
+		s.leave()
+		s.leave = nil
+		s.tick.Stop()
+	}
+}
+
+// watch is the one method that is not for the UI thread.
+func (s *screen) watch(ctx context.Context, id workspace.ID) {
+	for snapshot := range s.desk.State.WatchBoard(ctx, id) {
+		p := newPack(snapshot)
+		kit.DoAndWait(ctx, func() {
+			s.pack = p
+			s.deal()
+		})
+	}
+}
+
+// deal sorts the cards into columns afresh. If the current one has gone, its neighbour takes over.
+func (s *screen) deal() {
+	if s.leave == nil {
+		return
+	}
+	if s.piles = nil; s.pack != nil {
+		s.moves.confirm(s.pack)
+		s.piles = s.pack.deal(s.filter.Text, s.moves.steps)
+	}
+	_, arrived := s.piles.find(s.awaited)
+	if arrived {
+		s.current, s.awaited = s.awaited, ""
+	}
+	at, found := s.piles.find(s.current)
+	if s.reading = s.reading && found; !found {
+		if at, found = s.piles.seek(s.spot, 1); !found {
+			at, _ = s.piles.seek(spot{}, 1)
+		}
+	}
+	if s.choose(at); arrived {
+		s.columns.reveal(at)
+	}
+}
+
+func (s *screen) choose(at spot) {
+	if s.spot, s.current = at, ""; s.piles.at(at) != nil {
+		s.current = s.piles.at(at).ID
+	}
+	s.draw()
+}
+
+// point makes a card the current one, and brings it into view.
+func (s *screen) point(at spot) {
+	s.choose(at)
+	s.columns.reveal(at)
+}
+
+func (s *screen) standingOf(c *board.Card) standing {
+	key, layout := cardKey{s.workspace, c.ID}, s.pack.Layout
+	_, known := layout.Column(c.Step)
+	return standing{
+		Card: *c, CardWork: s.work[c.ID], starting: s.starting[key], unsaved: s.desk.drafts[key] != nil,
+		working: known && c.Step == layout.Working(), astray: !known && s.pack.Fault == "",
+	}
+}
+
+// draw costs only as much as there are cards on view and sessions.
+func (s *screen) draw() {
+	if s.leave == nil {
+		return
+	}
+	now := s.desk.Now()
+	s.work = s.desk.State.CardWork(s.workspace)
+	s.columns.setCount(len(s.piles))
+	for column, pile := range s.piles {
+		list, selected := s.columns.lists[column], cardlist.None
+		if column == s.spot.column {
+			selected = s.spot.row
+		}
+		list.SetCards(len(pile), func(row int) cardlist.Card {
+			face := s.standingOf(pile[row]).face(now)
+			face.Faded = pile[row].ID == s.drag.card
+			return face
+		})
+		list.SetHeading(cardlist.Heading(s.pack.Layout.Steps[column].Name, len(pile)))
+		list.Select(selected)
+	}
+	s.notice.say(s.wording())
+	s.hints.Set(s.keyHints(), kit.Muted)
+	s.place()
+	s.awaitNextTime(now)
+}
+
+// awaitNextTime draws again when "waiting 4m" would first read differently.
+func (s *screen) awaitNextTime(now time.Time) {
+	var first time.Time
+	for _, w := range s.work {
+		if _, next := present.Time(w.Session.Status, now); !next.IsZero() && (first.IsZero() || next.Before(first)) {
+			first = next
+		}
+	}
+	if s.tick.Stop(); !first.IsZero() {
+		s.tick.Start(first.Sub(now), s.draw)
+	}
+}
+
+func (s *screen) wording() wording {
+	switch {
+	case s.pack == nil:
+		return wording{heading: "Reading the cards…"}
+	case s.current != "" || s.pack.Fault != "":
+		return wording{}
+	case len(s.pack.Cards) > 0:
+		return wording{"No card matches", "The filter looks for each of its words in a card’s title, text, kind and id.", s.unsift}
+	}
+	return wording{"No cards yet", "A card is a Markdown file in " + present.Folder(s.pack.Dir, s.desk.Home) + ". Play starts a session on one, and sessions can file their own.", s.first}
+}
+
+func (s *screen) keyHints() string {
+	c := s.piles.at(s.spot)
+	if c == nil {
+		return ""
+	}
+	var matches string
+	if n := len(s.pack.Cards); s.piles.count() < n {
+		matches = strconv.Itoa(s.piles.count()) + " of " + counted(n, "card")
+	}
+	if c.Fault != "" {
+		return joined(matches, "Enter shows the fault · O opens the file · N adds")
+	}
+	return joined(matches, when(s.reading, "Esc closes"), when(!s.reading, "Enter opens"), "P plays · W in a worktree · E edits · N adds",
+		kit.ChordLabel(fyne.KeyLeft)+" or Right moves · M lists more")
+}
+
+func (s *screen) place() {
+	size := s.panel.Size()
+	if s.leave == nil || size.IsZero() {
+		return
+	}
+	var fault string
+	if s.pack != nil {
+		fault = s.pack.Fault
+	}
+	top, foot := s.banner.show(fault, size.Width-2*gap, s.remedies), size.Height-footHeight
+	width := size.Width // of the columns
+	if s.reading {
+		if width = 0; size.Width >= sideBySide {
+			width = size.Width - min(max(float32(int(size.Width*0.4)), 400), 640)
+		}
+		left := max(width, gap)
+		kit.Put(s.reader.Container, left, top+gap, size.Width-left-gap, foot-top-gap)
+		s.reader.show(s.standingOf(s.piles.at(s.spot)))
+	}
+	kit.Reveal(s.panel, s.reader.Container, s.reading)
+	if kit.Reveal(s.panel, s.columns.Scroll, width > 0); width > 0 {
+		kit.Put(s.columns.Scroll, 0, top, width, foot-top+gap/2)
+	}
+	kit.Put(s.notice.Container, 0, top+3*gap, size.Width, foot-top-3*gap)
+	kit.Put(s.filter, gap, foot+7, filterWidth-gap, footHeight-14)
+	kit.Put(s.hints, filterWidth+14, foot, size.Width-filterWidth-14-gap, footHeight)
+}

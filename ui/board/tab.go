@@ -1,0 +1,155 @@
+package board
+
+import (
+	"context"
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"perch/internal/board"
+	"perch/internal/workspace"
+	"perch/ui/hub"
+	"perch/ui/kit"
+	"perch/ui/popup"
+)
+
+// Title is that of the hub's tab.
+const Title = "Board"
+
+// tab shows one of three screens: the cards, the issues or, with no workspace to show, a choice of one.
+type tab struct {
+	desk      *Desk
+	host      hub.Host
+	panel     *fyne.Container
+	workspace workspace.ID
+	// leave stops the following, and is nil out of sight.
+	leave func()
+
+	cards   *screen
+	chooser *chooser
+	// issues is made when it is first needed.
+	issues    hub.Screen
+	newIssues hub.Tab
+	current   hub.Screen
+	sources   map[board.Source]*kit.Button
+}
+
+// Tab returns the hub's tab, which shows the screen that issues makes for a workspace whose source is GitHub.
+func (d *Desk) Tab(issues hub.Tab) hub.Tab {
+	return func(host hub.Host) hub.Screen {
+		t := &tab{desk: d, host: host, cards: newScreen(d, host), chooser: newChooser(d, host), newIssues: issues}
+		t.current = t.chooser
+		t.panel = kit.Panel(func(size fyne.Size) { t.current.Content().Resize(size) }, t.current.Content())
+		t.sources = map[board.Source]*kit.Button{
+			board.Cards: kit.NewButton("Source: cards", t.showSources), board.GitHub: kit.NewButton("Source: GitHub", t.showSources),
+		}
+		return t
+	}
+}
+
+func (*tab) Title() string                { return Title }
+func (t *tab) Content() fyne.CanvasObject { return t.panel }
+func (t *tab) TypedKey(key fyne.KeyName)  { t.current.TypedKey(key) }
+
+func (t *tab) TypedCharacter(r rune) {
+	if s, listens := t.current.(hub.CharacterScreen); listens {
+		s.TypedCharacter(r)
+	}
+}
+
+func (t *tab) source() board.Source {
+	if t.desk.showsIssues(t.workspace) {
+		return board.GitHub
+	}
+	return board.Cards
+}
+
+func (t *tab) Tools() []fyne.CanvasObject {
+	if t.workspace == "" {
+		return nil
+	}
+	return slices.Concat([]fyne.CanvasObject{t.sources[t.source()]}, t.current.Tools())
+}
+
+func (t *tab) ShowWorkspace(id workspace.ID) {
+	if all := t.desk.State.Workspaces().Get(); id == "" && len(all) == 1 {
+		id = all[0].ID
+	}
+	t.workspace = id
+	next := t.screen()
+	if next == t.current {
+		next.ShowWorkspace(id)
+		return
+	}
+	t.current.SetInSight(false)
+	t.current, t.panel.Objects = next, []fyne.CanvasObject{next.Content()}
+	next.ShowWorkspace(id)
+	next.SetInSight(t.leave != nil)
+	if t.panel.Refresh(); t.leave != nil {
+		t.host.TakeKeyboard() // it may be in a field that has gone
+	}
+}
+
+func (t *tab) screen() hub.Screen {
+	switch {
+	case t.workspace == "":
+		return t.chooser
+	case t.source() == board.Cards, t.newIssues == nil:
+		return t.cards
+	case t.issues == nil:
+		t.issues = t.newIssues(t.host)
+	}
+	return t.issues
+}
+
+func (t *tab) SetInSight(inSight bool) {
+	switch {
+	case inSight == (t.leave != nil):
+		return
+	case inSight:
+		t.ShowWorkspace(t.workspace) // the source may have changed meanwhile
+		var ctx context.Context
+		ctx, t.leave = context.WithCancel(context.Background())
+		go kit.Follow(ctx, t.desk.State.BoardPlaces(), func(board.Places) { t.host.Update() })
+	default:
+		t.leave()
+		t.leave = nil
+	}
+	t.current.SetInSight(inSight)
+}
+
+func (t *tab) Close() {
+	t.SetInSight(false)
+	if t.issues != nil {
+		t.issues.Close()
+	}
+}
+
+func (t *tab) Commands() kit.Commands {
+	if t.workspace == "" {
+		return nil
+	}
+	return append(t.current.Commands(),
+		kit.Command{Label: "Show cards on this board", Off: t.source() == board.Cards, Run: t.using(board.Cards)},
+		kit.Command{Label: "Show GitHub issues on this board", Off: t.source() == board.GitHub, Run: t.using(board.GitHub)},
+	)
+}
+
+func (t *tab) using(source board.Source) func() {
+	id := t.workspace
+	return func() { t.desk.Commands.SetBoardSource(id, source) }
+}
+
+func (t *tab) showSources() {
+	t.host.Menu([]popup.Item{
+		{Label: "Cards in a folder", Checked: t.source() == board.Cards, Run: t.using(board.Cards)},
+		{Label: "GitHub issues", Checked: t.source() == board.GitHub, Run: t.using(board.GitHub)},
+	}, under(t.sources[t.source()]))
+}
+
+func onCanvas(o fyne.CanvasObject) fyne.Position {
+	return fyne.CurrentApp().Driver().AbsolutePositionForObject(o)
+}
+
+// under is where an object's menu opens.
+func under(o fyne.CanvasObject) fyne.Position { return onCanvas(o).AddXY(0, o.Size().Height+4) }
