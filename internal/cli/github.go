@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -88,9 +87,4 @@ func (c *commands) printText(text string) {
 	for line := range strings.Lines(text) {
 		fmt.Fprintln(c.Out, plain.Visible(strings.TrimRight(line, "\r\n")))
 	}
-}
-
-// facts joins those that are not empty.
-func facts(all ...string) string {
-	return strings.Join(slices.DeleteFunc(all, func(fact string) bool { return fact == "" }), " · ")
 }

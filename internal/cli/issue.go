@@ -11,6 +11,7 @@ import (
 
 	"perch/internal/control"
 	"perch/internal/forge"
+	"perch/internal/plain"
 )
 
 func (w *inWorkspace) issue() *cobra.Command {
@@ -37,7 +38,7 @@ func (w *inWorkspace) showIssue(ctx context.Context, n control.Numbered) error {
 	i, err := control.ReadIssue.Call(ctx, w.home, n)
 	if err == nil {
 		w.printText(strings.TrimSpace(fmt.Sprintf("#%d %s\n%s\n%s\n\n%s",
-			i.Number, i.Title, facts(i.State(), "by "+i.Author, strings.Join(i.Labels, ", ")), i.URL, i.Body)))
+			i.Number, i.Title, plain.Join(i.State(), "by "+i.Author, strings.Join(i.Labels, ", ")), i.URL, i.Body)))
 	}
 	return err
 }

@@ -12,6 +12,7 @@ import (
 
 	"perch/internal/control"
 	"perch/internal/forge"
+	"perch/internal/plain"
 )
 
 func (w *inWorkspace) pr() *cobra.Command {
@@ -45,7 +46,7 @@ func (w *inWorkspace) showPull(ctx context.Context, n control.Numbered) error {
 		merging = "cannot be merged: " + p.Obstacle
 	}
 	w.printText(strings.TrimSpace(fmt.Sprintf("#%d %s\n%s\n%s into %s at %s · +%d -%d\n%s\n%s\n\n%s", p.Number, p.Title,
-		facts(p.State, "by "+p.Author, "checks: "+string(p.Checks), reviewWords(p.Pull)), p.Branch, p.Base, p.Head, p.Added, p.Removed, merging, p.URL, p.Body)))
+		plain.Join(p.State, "by "+p.Author, "checks: "+string(p.Checks), reviewWords(p.Pull)), p.Branch, p.Base, p.Head, p.Added, p.Removed, merging, p.URL, p.Body)))
 	return nil
 }
 

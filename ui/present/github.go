@@ -1,0 +1,50 @@
+package present
+
+import (
+	"strings"
+	"time"
+
+	"perch/internal/forge"
+)
+
+// FaultHeading names a failure to read GitHub, in a few words.
+func FaultHeading(f *forge.Fault) string {
+	switch f.Kind {
+	case forge.NoGH:
+		return "This needs gh"
+	case forge.NoAccount:
+		return "No GitHub account"
+	case forge.NoRemote:
+		return "No repository on GitHub"
+	case forge.Offline:
+		return "Offline"
+	case forge.RateLimited:
+		return "Rate-limited"
+	case forge.NotFound:
+		return "Not found"
+	}
+	return "GitHub could not be read"
+}
+
+// FaultAdvice gives its cause and its fix. The cause keeps its case, as it may begin with a name such as gh.
+func FaultAdvice(f *forge.Fault) string {
+	text := f.Error() + "."
+	if rest, ok := strings.CutPrefix(text, "the "); ok {
+		return "The " + rest
+	}
+	return text
+}
+
+// Updated gives the age of what was read from GitHub, and when those words will change.
+func Updated(read, now time.Time, loading bool) (text string, changes time.Time) {
+	switch age, changes := Age(read, now); {
+	case read.IsZero():
+		return "", changes
+	case loading:
+		return "Updating…", changes
+	case age == justNow:
+		return "Updated just now", changes
+	default:
+		return "Updated " + age + " ago", changes
+	}
+}
