@@ -2,7 +2,9 @@ package persist
 
 import (
 	"crypto/sha256"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 
@@ -54,6 +56,18 @@ func Resolve(path string) string {
 		return filepath.Join(Resolve(parent), filepath.Base(path))
 	}
 	return path
+}
+
+// CheckFolder says why path is no folder, if it is not.
+func CheckFolder(path string) error {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return fmt.Errorf("the folder %s does not exist", path)
+	case err == nil && !info.IsDir():
+		return fmt.Errorf("%s is not a folder", path)
+	}
+	return err
 }
 
 // Make creates the folders that are missing.

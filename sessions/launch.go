@@ -5,10 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 
+	"perch/persist"
 	"perch/sessions/keeper"
 	"perch/sessions/launch"
 )
@@ -41,13 +40,8 @@ func (m *Manager) launch(e *entry, prompt string) {
 }
 
 func (m *Manager) keeperSpec(r record, left keeper.Leftover) (spec keeper.Spec, err error) {
-	switch info, err := os.Stat(r.Dir); {
-	case errors.Is(err, fs.ErrNotExist):
-		return spec, fmt.Errorf("the folder %s does not exist", r.Dir)
-	case err != nil:
+	if err := persist.CheckFolder(r.Dir); err != nil {
 		return spec, err
-	case !info.IsDir():
-		return spec, fmt.Errorf("%s is not a folder", r.Dir)
 	}
 	c, address := m.config, m.Address(r.ID)
 	env := c.Env().ForTerminal(r.Dir, c.Version).WithPath(filepath.Dir(c.Launcher)).With(address.Marker())

@@ -2,14 +2,13 @@ package sessions
 
 import (
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
+	"perch/persist"
 	"perch/sessions/keeper"
 	"perch/sessions/launch"
 	"perch/sessions/status"
@@ -64,14 +63,8 @@ func (spec Spec) Check() error {
 	return errors.Join(err, keeper.CheckPrompt(spec.Prompt))
 }
 
-// NewID returns an unused id. It begins with a letter, so that an id never reads as a number.
-func NewID() ID {
-	for {
-		if id := strings.ToLower(rand.Text()[:6]); id[0] >= 'a' {
-			return ID(id)
-		}
-	}
-}
+// NewID returns an unused id.
+func NewID() ID { return ID(persist.NewID(6)) }
 
 func (m *Manager) newEntry(r record) *entry {
 	return &entry{address: m.Address(r.ID), record: r, state: starting(), unwatch: func() {}}

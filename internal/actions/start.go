@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -12,6 +11,7 @@ import (
 	"perch/internal/settings"
 	"perch/internal/workspace"
 	"perch/internal/worktree"
+	"perch/persist"
 	"perch/sessions"
 )
 
@@ -115,7 +115,7 @@ func (a *Actions) startInWorktree(ctx context.Context, spec sessions.Spec, w wor
 }
 
 func (a *Actions) rememberFolder(dir string) error {
-	if info, err := os.Stat(dir); err != nil || !info.IsDir() {
+	if persist.CheckFolder(dir) != nil {
 		return nil //nolint:nilerr // the tile says so, and it is no folder to offer again
 	}
 	return a.UpdateSettings(func(s *settings.Settings) {

@@ -38,9 +38,9 @@ func (b Board) Add(draft Draft) (c Card, err error) {
 	if err != nil {
 		return c, err
 	}
-	id := newID()
+	id := persist.NewID(7)     // random, so that cards filed on two branches do not clash
 	d, _ := parseDocument(nil) // nothing is sound
-	d.set(keyID, string(id))
+	d.set(keyID, id)
 	if err := (Edit{Title: &draft.Title, Kind: &draft.Kind, Step: &draft.Step, Body: &draft.Body}).apply(d, Card{}, layout); err != nil {
 		return c, err
 	}
@@ -49,7 +49,7 @@ func (b Board) Add(draft Draft) (c Card, err error) {
 		d.set(keyFiledBy, by)
 	}
 	// The id keeps the name from being one that Windows reserves, or another card's.
-	name := cmp.Or(plain.Slug(strings.ToLower(draft.Title), maxSlug), "card") + "-" + string(id) + ".md"
+	name := cmp.Or(plain.Slug(strings.ToLower(draft.Title), maxSlug), "card") + "-" + id + ".md"
 	if err := b.make(); err != nil {
 		return c, err
 	}
@@ -58,15 +58,6 @@ func (b Board) Add(draft Draft) (c Card, err error) {
 		return err
 	})
 	return layout.place(c), err
-}
-
-// newID is random, so that cards filed on two branches do not clash. It begins with a letter, so that it never reads as a number.
-func newID() ID {
-	for {
-		if id := strings.ToLower(rand.Text()[:7]); id[0] >= 'a' {
-			return ID(id)
-		}
-	}
 }
 
 // Edit is a change to a card. What is nil is left alone.

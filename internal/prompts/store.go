@@ -1,10 +1,8 @@
 package prompts
 
 import (
-	"crypto/rand"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"perch/internal/latest"
@@ -57,7 +55,7 @@ func (s *Store) Save(p Prompt) (Prompt, error) {
 	p.Name = plain.Line(p.Name, maxName)
 	err := s.change(func(list []Prompt) ([]Prompt, error) {
 		if p.ID == "" {
-			p.ID = ID(strings.ToLower(rand.Text()[:8]))
+			p.ID = ID(persist.NewID(8))
 			return append(list, p), p.check(list)
 		}
 		i := index(list, p.ID)

@@ -1,12 +1,10 @@
 package workspace
 
 import (
-	"crypto/rand"
 	"errors"
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 
 	"perch/internal/latest"
@@ -93,7 +91,7 @@ func (s *Store) Peek() error {
 // Add saves a new workspace, and returns it with its id and name.
 func (s *Store) Add(w Workspace) (Workspace, error) {
 	w = w.tidied()
-	w.ID = ID(strings.ToLower(rand.Text()[:8]))
+	w.ID = ID(persist.NewID(8))
 	return w, s.changeList(func(list []Workspace) ([]Workspace, error) {
 		if err := w.checkFolder(list); err != nil {
 			return nil, err

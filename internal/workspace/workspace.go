@@ -5,10 +5,7 @@ package workspace
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -78,13 +75,8 @@ func (w Workspace) check(others []Workspace) error {
 
 // checkFolder is for a folder that was just chosen. One that vanishes later keeps its workspace.
 func (w Workspace) checkFolder(others []Workspace) error {
-	switch info, err := os.Stat(w.Dir); {
-	case errors.Is(err, fs.ErrNotExist):
-		return fmt.Errorf("the folder %s does not exist", w.Dir)
-	case err != nil:
+	if err := persist.CheckFolder(w.Dir); err != nil {
 		return err
-	case !info.IsDir():
-		return fmt.Errorf("%s is not a folder", w.Dir)
 	}
 	for _, other := range others {
 		if persist.Resolve(other.Dir) == persist.Resolve(w.Dir) {
