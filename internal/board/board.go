@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"perch/internal/plain"
+	"perch/persist"
 )
 
 // Board is a folder of cards.
@@ -45,10 +46,7 @@ func (s Snapshot) Err() error {
 }
 
 // Exists reports whether the folder is there. The first card makes it.
-func (b Board) Exists() bool {
-	info, err := os.Stat(b.Dir)
-	return err == nil && info.IsDir()
-}
+func (b Board) Exists() bool { return persist.CheckFolder(b.Dir) == nil }
 
 // Read returns the board as it is now.
 func (b Board) Read() Snapshot { return (&reader{board: b}).read() }
@@ -122,12 +120,7 @@ func (b Board) names() (names []string, err error) {
 	return names, err
 }
 
-func (b Board) checkRoot() error {
-	if _, err := os.Stat(b.root); errors.Is(err, fs.ErrNotExist) {
-		return fmt.Errorf("the folder %s does not exist", b.root)
-	}
-	return nil
-}
+func (b Board) checkRoot() error { return persist.CheckFolder(b.root) }
 
 func reread(path string, before file) (f file, present bool) {
 	info, err := os.Lstat(path)

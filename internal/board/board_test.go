@@ -142,6 +142,21 @@ func TestReshapingStrandsNoCard(t *testing.T) {
 	wantError(t, b.Reshape(change), "changed elsewhere")
 }
 
+func TestARenamedStepIsNamedInAnySpelling(t *testing.T) {
+	b := boardWith(t, "a.md", clean)
+	change := Reshaping{Was: DefaultLayout(), Now: DefaultLayout(), Steps: map[string]string{"Doing": "in-hand"}}
+	change.Now.Steps[1] = change.Successor("In hand")
+	must(t, b.Reshape(change))
+	if got := steps(b); got != "k1:bug:In hand" || change.Now.Working() != "In hand" {
+		t.Errorf("%s, on %+v", got, change.Now.Steps)
+	}
+}
+
+func TestAFileIsNoPlaceForABoard(t *testing.T) {
+	card := filepath.Join(boardWith(t, "a.md", clean).Dir, "a.md")
+	wantError(t, NewStore(persist.HomeAt(t.TempDir())).SetPlace("w", t.TempDir(), Place{Folder: card}, false), "is not a folder")
+}
+
 func TestCardsAreBroughtAlongWholeOrNotAtAll(t *testing.T) {
 	home, dir, vault := persist.HomeAt(t.TempDir()), t.TempDir(), t.TempDir()
 	store, from, to := NewStore(home), Place{}.In(dir), Place{Folder: vault}
@@ -195,6 +210,13 @@ func TestAnOutsideEditShowsWithinASecondAndNothingElseIsNews(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestADamagedCardIsNoNewsInAnyTimeZone(t *testing.T) {
+	r := reader{board: boardWith(t, "a.md", "---\ncreated: 2027-01-02T14:28:00+05:45\nstatus: [a, b]\n---")}
+	if !r.refresh() || r.refresh() {
+		t.Error("only the first reading should be a change")
+	}
 }
 
 func TestTheRemindersCommandSurvivesAnyFileName(t *testing.T) {

@@ -89,7 +89,7 @@ func heading(body string) string {
 func parseTime(text string) time.Time {
 	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04", "2006-01-02 15:04", time.DateOnly} {
 		if t, err := time.Parse(layout, text); err == nil {
-			return t
+			return t.Local() // a zone made by Parse would keep two readings of a card from being equal
 		}
 	}
 	return time.Time{}

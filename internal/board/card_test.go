@@ -95,6 +95,7 @@ func TestADamagedCardShowsItsFaultAndIsNeverWritten(t *testing.T) {
 		"---\ntitle: Pears\n\nNo end":                   "line 1 opens the front matter",
 		"---\nstatus: todo\nStatus: done\n---\n":        "status is on both line 2 and line 3",
 		"---\n<<<<<<< HEAD\nstatus: todo\n---\n":        "line 2: a merge conflict",
+		"<<<<<<< HEAD\n---\nstatus: todo\n---\n":        "line 1: a merge conflict",
 		"---\ntitle: [unclosed\n---\n":                  "line 2: title begins with [",
 		"---\nstatus: [todo, done]\n---\n":              "status must be one value",
 		"---\njust words\n---\n":                        `line 2: it is not of the form "key: value"`,
@@ -133,11 +134,25 @@ func TestAMoveChangesOnlyItsOwnValue(t *testing.T) {
 	})
 }
 
+func TestAValueOfSeveralLinesLeavesItsCommentsBehind(t *testing.T) {
+	for before, after := range map[string]string{
+		"status: # since Monday\n  - todo\n": "status: done # since Monday\n",
+		"status: > # since Monday\n  todo\n": "status: done # since Monday\n",
+		"status:\n  - todo # since Monday\n": "status: done # since Monday\n",
+		"status:\n  # - parked\n  - todo\n":  "status: done\n  # - parked\n",
+	} {
+		b := boardWith(t, "a.md", "---\n"+before+"---\n")
+		if _, err := b.Move("a", "done"); err != nil || content(t, b, "a.md") != "---\n"+after+"---\n" {
+			t.Errorf("%q became %q, %v", before, content(t, b, "a.md"), err)
+		}
+	}
+}
+
 func TestWhatIsWrittenReadsBackHereAndAsYAML(t *testing.T) {
 	tricky := rapid.StringOfN(rapid.RuneFrom([]rune("a1 :#-'\"\\[]{}|>&*!%@`~,?.\n\r\té林\u2028\x1b")), 0, 12, -1)
 	rapid.Check(t, func(t *rapid.T) {
 		title := plain.Line(rapid.OneOf(tricky, rapid.SampledFrom([]string{"null", "~", "true", "1e3", "---"})).Draw(t, "title"), MaxTitle)
-		body := tidyBody(rapid.SampledFrom([]string{"", "---\n"}).Draw(t, "rule") + tricky.Draw(t, "body"))
+		body := tidyBody(rapid.SampledFrom([]string{"", "---\n", "<<<<<<< HEAD\n"}).Draw(t, "opening") + tricky.Draw(t, "body"))
 		_, d := parseCard("a.md", []byte(rapid.SampledFrom([]string{"", "old", clean, "---\r\n---"}).Draw(t, "before")))
 		d.setBody(body)
 		if c, _ := parseCard("a.md", d.bytes()); c.Body != body || c.Fault != "" {

@@ -14,7 +14,10 @@ import (
 const (
 	byteOrderMark = "\ufeff"
 	fence         = "---"
+	conflictMark  = "<<<<<<<"
 )
+
+var errConflict = errors.New("a merge conflict is not resolved")
 
 // document is a card's file as lines, so that a change to one field leaves every other byte
 // alone. A YAML library cannot do that, and rejects much that people type, such as "title: a: b".
@@ -54,13 +57,18 @@ func parseDocument(data []byte) (*document, error) {
 
 func blank(line string) bool { return strings.TrimSpace(line) == "" }
 
+func isComment(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, " \t"), "#") }
+
 func trimEnd(line string) string { return strings.TrimRight(line, " \t\r\n") }
 
 // index finds the front matter and its entries.
 func (d *document) index() error {
 	d.first, d.end, d.entries = 0, 0, d.entries[:0]
 	opening := slices.IndexFunc(d.lines, func(line string) bool { return !blank(line) })
-	if opening < 0 || trimEnd(d.lines[opening]) != fence {
+	switch {
+	case opening >= 0 && strings.HasPrefix(d.lines[opening], conflictMark): // the front matter may be inside it
+		return fmt.Errorf("line %d: %w", opening+1, errConflict)
+	case opening < 0 || trimEnd(d.lines[opening]) != fence:
 		return nil
 	}
 	length := slices.IndexFunc(d.lines[opening+1:], func(line string) bool { return trimEnd(line) == fence || trimEnd(line) == "..." })
@@ -80,7 +88,7 @@ func (d *document) indexLine(at int) error {
 	line := d.lines[at]
 	content := strings.TrimLeft(line, " \t")
 	indent := line[:len(line)-len(content)]
-	if blank(content) || content[0] == '#' {
+	if blank(line) || isComment(line) {
 		return nil
 	}
 	if len(d.entries) == 0 {
@@ -91,8 +99,8 @@ func (d *document) indexLine(at int) error {
 	}
 	key, _, found := strings.Cut(content, ":")
 	switch {
-	case strings.HasPrefix(content, "<<<<<<<"):
-		return errors.New("a merge conflict is not resolved")
+	case strings.HasPrefix(content, conflictMark):
+		return errConflict
 	case !found || strings.IndexByte("-[{", content[0]) >= 0:
 		return errors.New(`it is not of the form "key: value"`)
 	}
@@ -130,7 +138,7 @@ func (d *document) fields(keys ...string) ([]string, error) {
 	return texts, nil
 }
 
-// set keeps the key's spelling and its comment.
+// set keeps the key's spelling and its comments.
 func (d *document) set(key, text string) {
 	d.ensureFrontMatter()
 	if i := slices.IndexFunc(d.entries, func(e entry) bool { return e.key == key }); i >= 0 {
@@ -138,7 +146,8 @@ func (d *document) set(key, text string) {
 		old, _ := d.valueOf(e) // only a sound card is changed
 		line := d.lines[e.first]
 		ending := line[len(strings.TrimRight(line, "\r\n")):]
-		d.splice(e.first, e.end, line[:e.valueAt]+" "+formatValue(text)+old.comment+ending)
+		comments := slices.DeleteFunc(slices.Clone(d.lines[e.first+1:e.end]), func(line string) bool { return !isComment(line) })
+		d.splice(e.first, e.end, slices.Insert(comments, 0, line[:e.valueAt]+" "+formatValue(text)+old.comment+ending)...)
 		return
 	}
 	d.splice(d.end, d.end, d.indent+key+": "+formatValue(text)+d.eol)
@@ -172,7 +181,7 @@ func tidyBody(text string) string {
 }
 
 func (d *document) setBody(text string) {
-	if strings.HasPrefix(text, fence) { // it would be taken for front matter
+	if strings.HasPrefix(text, fence) || strings.HasPrefix(text, conflictMark) { // at the top of a file, it would be more than text
 		d.ensureFrontMatter()
 	}
 	if d.end > 0 && !strings.ContainsAny(d.lines[d.end], "\r\n") {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -26,7 +27,7 @@ type Reshaping struct {
 func (r Reshaping) Successor(name string) Step {
 	i := slices.IndexFunc(r.Was.Steps, func(s Step) bool { return fold(s.Name) == fold(name) })
 	if i < 0 {
-		i = slices.IndexFunc(r.Was.Steps, func(s Step) bool { return r.Steps[s.Name] == name })
+		i = slices.IndexFunc(r.Was.Steps, func(s Step) bool { return fold(destination(r.Steps, s.Name)) == fold(name) })
 	}
 	if i < 0 {
 		return Step{Name: name}
@@ -83,10 +84,16 @@ func (b Board) Reshape(r Reshaping) error {
 	})
 }
 
+// destination returns where moves send the cards of a step or a kind, however they spell it, or nothing.
+func destination(moves map[string]string, name string) string {
+	key, _ := spell(slices.Sorted(maps.Keys(moves)), name)
+	return moves[key]
+}
+
 // follow returns what a card must be given in place of written, or nil if that can stay.
 func follow(noun, written string, was, now []string, moves map[string]string) (*string, error) {
 	name, known := spell(was, written)
-	if to, moved := moves[name]; moved {
+	if to := destination(moves, name); to != "" {
 		name = to
 	} else if !known {
 		return nil, nil

@@ -26,7 +26,11 @@ func parseValue(first string, more []string) (value, error) {
 	var root yaml.Node
 	err := yaml.Unmarshal([]byte("key: "+first+"\n"+strings.Join(more, "")), &root)
 	if err == nil && len(root.Content[0].Content) == 2 {
-		return valueOfNode(root.Content[0].Content[1]), nil
+		v := valueOfNode(root.Content[0].Content[1])
+		if strings.HasPrefix(first, "#") { // YAML gives that one to the key
+			v.comment = " " + first + v.comment
+		}
+		return v, nil
 	}
 	if len(more) > 0 {
 		return value{}, errors.New("runs over several lines that are not valid YAML")
