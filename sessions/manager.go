@@ -6,7 +6,6 @@
 package sessions
 
 import (
-	"errors"
 	"fmt"
 	"log/slog"
 	"reflect"
@@ -54,7 +53,9 @@ type Manager struct {
 	saveError  latest.Value[error]
 	adviser    latest.Value[Adviser]
 
-	saving sync.Mutex // keeps saves in order; taken before mu
+	saving sync.Mutex // keeps saves in order, and guards the two fields below; taken before mu
+	unread bool       // Open could not read the file, which may be sound all the same
+	missed saved      // what it turned out to hold, kept for the next Open
 
 	mu       sync.Mutex // guards the fields below, and each entry's record and state
 	entries  []*entry
@@ -112,30 +113,6 @@ func (m *Manager) change(edit func()) {
 	if receipt := m.tally(); !reflect.DeepEqual(receipt, m.receipt.Get()) {
 		m.receipt.Set(receipt)
 	}
-}
-
-// save writes the list. A failure is published rather than returned: the
-// sessions go on all the same, and the next save tries again.
-func (m *Manager) save() {
-	m.saving.Lock()
-	defer m.saving.Unlock()
-	m.mu.Lock()
-	content := saved{Sessions: make([]record, len(m.entries)), Closed: slices.Clone(m.closed)}
-	for i, e := range m.entries {
-		content.Sessions[i] = e.record
-	}
-	m.mu.Unlock()
-
-	err := savedFile(m.config.Home).Save(content)
-	if _, damaged := errors.AsType[*persist.DamagedError](err); damaged {
-		_, report := savedFile(m.config.Home).Load() // sets it aside
-		m.config.Log.Warn("session list was damaged", "error", report)
-		err = savedFile(m.config.Home).Save(content)
-	}
-	if err != nil {
-		m.config.Log.Error("session list not saved", "error", err)
-	}
-	m.saveError.Set(err)
 }
 
 func (m *Manager) entry(id ID) (*entry, error) {

@@ -19,6 +19,7 @@ const (
 // wait for Restore. The error is for the user to hear; the Manager works regardless.
 func (m *Manager) Open() error {
 	content, loadErr := savedFile(m.config.Home).Load()
+	m.unread = unreadable(loadErr) // nothing saves yet
 	var entries []*entry
 	for _, r := range content.Sessions {
 		entries = append(entries, m.newEntry(r))
