@@ -93,12 +93,20 @@ func (a *Actions) StartCard(ctx context.Context, start CardStart) (sessions.ID, 
 			return "", err
 		}
 	default:
-		if _, _, err := a.takeUp(tie); err != nil {
-			return "", err
-		}
-		return s.ID, errors.Join(a.Restart(ctx, s.ID), a.Focus(s.ID))
+		return s.ID, a.relaunchCard(ctx, tie, s.ID)
 	}
 	return a.launchCard(ctx, tie, start.Worktree)
+}
+
+func (a *Actions) relaunchCard(ctx context.Context, tie board.Tie, id sessions.ID) error {
+	_, from, err := a.takeUp(tie)
+	if err != nil {
+		return err
+	}
+	a.editTie(id, func(t *board.Tie) { t.From, t.Failed = from, false })
+	err = a.Restart(ctx, id)
+	a.settleCard(id)
+	return errors.Join(err, a.Focus(id))
 }
 
 func (a *Actions) launchCard(ctx context.Context, tie board.Tie, inWorktree bool) (sessions.ID, error) {
@@ -167,7 +175,7 @@ func (a *Actions) settleCard(id sessions.ID) {
 	s, err := a.Find(string(id))
 	switch {
 	case tie.From == "":
-	case s.Status.Conversation != "":
+	case s.Status.CameUp():
 		if tie.Failed { // it was restarted from its tile
 			_, _, _ = a.takeUp(tie) // a card that cannot be moved shows why
 		}

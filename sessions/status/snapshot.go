@@ -105,6 +105,9 @@ const (
 	Schedule Kind = "schedule"
 )
 
+// CameUp reports whether Claude has got past its start in this launch. With hooks off, it tells only while Claude works or rests.
+func (s Snapshot) CameUp() bool { return s.Steps > 0 || s.State.Busy() || s.State.AtRest() }
+
 // Occupied reports whether ending the session would cut something short: a turn, a request or an agent's work.
 func (s Snapshot) Occupied() bool {
 	return s.State.Busy() || s.State.Waiting() || s.Count(Subagent)+s.Count(Workflow) > 0
