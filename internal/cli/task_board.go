@@ -36,10 +36,14 @@ func (w *inWorkspace) place(cmd *cobra.Command, change func(*control.Placing), s
 			_, err = control.PlaceBoard.Call(cmd.Context(), w.home, now)
 		}
 	}
-	if err == nil {
-		fmt.Fprintln(w.Out, shown(now.Place, own.Dir))
+	if err != nil {
+		return err
 	}
-	return err
+	fmt.Fprintln(w.Out, shown(now.Place, own.Dir))
+	if old := was.Place.In(own.Dir); !now.Bring && old.Dir != now.Place.In(own.Dir).Dir && len(old.Read().Cards) > 0 {
+		fmt.Fprintf(w.Err, "The cards stay in %s, and are no longer on the board. To move them, go back to that folder, and change it again with --bring.\n", old.Dir)
+	}
+	return nil
 }
 
 func (w *inWorkspace) setFolder() *cobra.Command {
