@@ -10,15 +10,7 @@ import (
 
 // Branch returns the name for a branch to work on the issue in.
 func (i Issue) Branch() string {
-	const longest = 40
-	name := fmt.Sprint("issue-", i.Number)
-	for _, word := range regexp.MustCompile(`[a-z0-9]+`).FindAllString(strings.ToLower(i.Title), -1) {
-		if len(name)+len(word) >= longest {
-			break
-		}
-		name += "-" + word
-	}
-	return name
+	return plain.Slug(fmt.Sprint("issue ", i.Number, " ", strings.ToLower(i.Title)), 40)
 }
 
 // Prompt returns the first prompt of a session that works on the issue. All that its author chose is inside the quotation.
