@@ -38,6 +38,11 @@ type Client struct {
 	GH func(ctx context.Context, stdin []byte, args ...string) ([]byte, error)
 }
 
+// page returns a web address. It is not taken from a reply, as it is handed to the system to open.
+func (c Client) page(kind string, number int) string {
+	return fmt.Sprintf("https://%s/%s/%s/%d", c.Repo.Host, c.Repo, kind, number)
+}
+
 // variables has those of every operation. One that is left out counts as null.
 type variables struct {
 	Owner  string   `json:"owner,omitempty"`

@@ -76,22 +76,22 @@ type IssueDetail struct {
 	node string
 }
 
-const issueFields = `number title url author { login } state stateReason createdAt updatedAt labels(first: 20) { nodes { name } } comments { totalCount }`
+const issueFields = `number title author { login } state stateReason createdAt updatedAt labels(first: 20) { nodes { name } } comments { totalCount }`
 
 type labelNode struct{ Name string }
 
 type issueNode struct {
-	Number                                   int
-	ID, Title, Body, URL, State, StateReason string
-	Author                                   actor
-	CreatedAt, UpdatedAt                     time.Time
-	Labels                                   connection[labelNode]
-	Comments                                 struct{ TotalCount int }
+	Number                              int
+	ID, Title, Body, State, StateReason string
+	Author                              actor
+	CreatedAt, UpdatedAt                time.Time
+	Labels                              connection[labelNode]
+	Comments                            struct{ TotalCount int }
 }
 
 func (c Client) issue(n issueNode) Issue {
 	i := Issue{
-		Repo: c.Repo, Number: n.Number, Title: plain.Line(n.Title, maxTitle), URL: n.URL, Author: n.Author.name(), Closed: n.State == "CLOSED",
+		Repo: c.Repo, Number: n.Number, Title: plain.Line(n.Title, maxTitle), URL: c.page("issues", n.Number), Author: n.Author.name(), Closed: n.State == "CLOSED",
 		Labels: []string{}, Comments: n.Comments.TotalCount, Created: n.CreatedAt, Updated: n.UpdatedAt,
 	}
 	if i.Closed {

@@ -46,13 +46,13 @@ func lastingID(kind string, repo github.Repo, number int) string {
 	return fmt.Sprintf("%s:%s/%s#%d", kind, repo.Host, repo, number)
 }
 
-const pullFields = `number title url author { login } isDraft createdAt updatedAt headRefName headRefOid baseRefName baseRefOid
+const pullFields = `number title author { login } isDraft createdAt updatedAt headRefName headRefOid baseRefName baseRefOid
 	isCrossRepository headRepository { nameWithOwner } additions deletions changedFiles ` + github.VerdictFields
 
 type pullNode struct {
 	github.Verdicts
 	Number, Additions, Deletions, ChangedFiles       int
-	Title, URL                                       string
+	Title                                            string
 	HeadRefName, HeadRefOID, BaseRefName, BaseRefOID string
 	Author                                           actor
 	IsDraft, IsCrossRepository                       bool
@@ -62,7 +62,7 @@ type pullNode struct {
 
 func (c Client) pull(n pullNode) Pull {
 	p := Pull{
-		Repo: c.Repo, Number: n.Number, Title: plain.Line(n.Title, maxTitle), URL: n.URL, Author: n.Author.name(), Draft: n.IsDraft,
+		Repo: c.Repo, Number: n.Number, Title: plain.Line(n.Title, maxTitle), URL: c.page("pull", n.Number), Author: n.Author.name(), Draft: n.IsDraft,
 		Created: n.CreatedAt, Updated: n.UpdatedAt, Review: n.Review(), Branch: n.HeadRefName, Base: n.BaseRefName,
 		Head: n.HeadRefOID, BaseCommit: n.BaseRefOID, Fork: n.IsCrossRepository, Added: n.Additions, Removed: n.Deletions, Files: n.ChangedFiles,
 	}

@@ -1,0 +1,18 @@
+package ui
+
+import (
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"perch/ui/hub"
+	"perch/ui/issues"
+	"perch/ui/kit"
+)
+
+func (c viewCommands) issuesScreen(app fyne.App, host hub.Host) hub.Screen {
+	return issues.New(c.ctx, issues.Config{
+		App: app, Host: host, Source: c.actions, Aside: kit.InBackground, Now: time.Now,
+		Ask: c.ask, OpenSession: c.Open, OpenLink: boardCommands{viewCommands: c}.OpenCardLink, EditWorkspace: c.EditWorkspace,
+	})
+}

@@ -1,0 +1,161 @@
+package issues
+
+import (
+	"fmt"
+	"slices"
+
+	"fyne.io/fyne/v2"
+
+	"perch/internal/forge"
+	"perch/sessions"
+	"perch/ui/dialog"
+	"perch/ui/kit"
+	"perch/ui/popup"
+)
+
+func (s *Screen) refresh() {
+	for _, c := range s.columns {
+		c.feed.Refresh()
+	}
+	s.labels = nil
+	s.reader.forget()
+	s.draw()
+}
+
+func (s *Screen) tell(failure string, err error) {
+	if s.ctx.Err() == nil {
+		s.Ask(dialog.Question{Title: "Perch", Heading: failure, Detail: err.Error()})
+	}
+}
+
+// work does one thing at a time to an issue, whose card says so meanwhile.
+func (s *Screen) work(i forge.Issue, doing, failure string, do func() error, then func()) {
+	if s.busy[i.ID()] != "" {
+		return
+	}
+	s.busy[i.ID()] = doing
+	s.draw()
+	s.Aside(func() func() {
+		err := do()
+		return func() {
+			delete(s.busy, i.ID())
+			if s.draw(); err != nil {
+				s.tell(failure, err)
+			} else {
+				then()
+			}
+		}
+	})
+}
+
+func (s *Screen) play(i forge.Issue) {
+	if session, has := s.Source.IssueSession(i); has && !session.Status.Ended { // which needs no network
+		s.OpenSession(session.ID)
+		return
+	}
+	var started sessions.ID
+	id := s.workspace
+	s.work(i, "starting", fmt.Sprintf("No session was started on #%d", i.Number), func() (err error) {
+		started, err = s.Source.StartIssue(s.ctx, id, i.Number)
+		return err
+	}, func() { s.OpenSession(started) })
+}
+
+func (s *Screen) reopen(i forge.Issue) {
+	id := s.workspace
+	s.work(i, "reopening", fmt.Sprintf("#%d was not reopened", i.Number), func() error { return s.Source.ReopenIssue(s.ctx, id, i.Number) }, func() {})
+}
+
+func (s *Screen) askToClose(i forge.Issue) {
+	f := s.forms.New(s.App, i.ID(), fmt.Sprintf("Close issue #%d", i.Number))
+	if f == nil {
+		return
+	}
+	id, reasons := s.workspace, []forge.Reason{forge.Completed, forge.NotPlanned}
+	choice := f.Choice("Reason", []string{"Completed", "Not planned"}, 0)
+	f.Refusal = "Not closed"
+	f.Submit = func(done func(error)) {
+		reason := reasons[choice.Chosen()]
+		f.Say("Closing…", kit.Muted)
+		s.Aside(func() func() {
+			err := s.Source.CloseIssue(s.ctx, id, i.Number, reason)
+			return func() { done(err) }
+		})
+	}
+	f.Show("Close issue", "The arrows choose · Enter closes the issue")
+	f.Say(fmt.Sprintf("Everyone who can see %s will see that “%s” is closed, and why.", i.Repo, i.Title), kit.Muted)
+}
+
+func (s *Screen) compose() {
+	id, title := s.workspace, "New issue"
+	if c := s.columns[open]; !c.Read.IsZero() {
+		title += " in " + c.Repo.String()
+	}
+	f := s.forms.New(s.App, string(id), title)
+	if f == nil {
+		return
+	}
+	heading, body := f.Field("Title", "", "What is wrong, or wanted"), f.Paragraph("Description", "In Markdown", 200)
+	f.Refusal = "Not filed"
+	f.Submit = func(done func(error)) {
+		draft := forge.Draft{Title: heading.Text, Body: body.Text}
+		if err := draft.Check(); err != nil {
+			done(err)
+			return
+		}
+		f.Say("Filing…", kit.Muted)
+		s.Aside(func() func() {
+			filed, err := s.Source.FileIssue(s.ctx, id, draft)
+			return func() {
+				if done(err); err == nil && id == s.workspace {
+					s.await(filed.Number)
+				}
+			}
+		})
+	}
+	f.Show("File", "Tab moves on · "+kit.ChordLabel(fyne.KeyS)+" files")
+	f.Say("It is filed on GitHub, for everyone who can see the repository.", kit.Muted)
+}
+
+// await goes to a new issue once it is listed. It has no label, so a filter would hide it.
+func (s *Screen) await(number int) {
+	if s.awaited = number; len(s.filters[s.workspace]) > 0 {
+		s.filter(nil)
+	}
+	s.meetAwaited()
+}
+
+func (s *Screen) chooseLabels() {
+	if s.labels != nil {
+		s.Host.Menu(s.labelMenu(), s.App.Driver().AbsolutePositionForObject(s.chosen))
+		return
+	}
+	id := s.workspace
+	s.Aside(func() func() {
+		labels, err := s.Source.IssueLabels(s.ctx, id)
+		return func() {
+			switch {
+			case id != s.workspace || s.leave == nil:
+			case err != nil:
+				s.tell("The labels could not be read", err)
+			default:
+				s.labels = append([]string{}, labels...)
+				s.chooseLabels()
+			}
+		}
+	})
+}
+
+func (s *Screen) labelMenu() []popup.Item {
+	chosen := s.filters[s.workspace]
+	menu := []popup.Item{{Label: "All issues", Checked: len(chosen) == 0, Run: func() { s.filter(nil) }}}
+	for i, label := range s.labels {
+		next := slices.DeleteFunc(slices.Clone(chosen), func(other string) bool { return other == label })
+		checked := len(next) < len(chosen)
+		if !checked {
+			next = append(next, label)
+		}
+		menu = append(menu, popup.Item{Label: label, Checked: checked, Apart: i == 0, Run: func() { s.filter(next) }})
+	}
+	return menu
+}
