@@ -1,14 +1,11 @@
 package ui
 
 import (
-	"fyne.io/fyne/v2"
-
 	"perch/internal/actions"
 	"perch/internal/board"
 	"perch/internal/forge"
 	"perch/internal/workspace"
 	"perch/ui/dialog"
-	"perch/ui/hub"
 )
 
 // boardCommands are what the Board screen and its forms ask for.
@@ -121,15 +118,4 @@ func (c boardCommands) QuickIssue(id workspace.ID, title string, done func(error
 		_, err := c.actions.FileIssue(c.ctx, id, forge.Draft{Title: title})
 		c.onUI(func() { done(err) })
 	}()
-}
-
-// issuesTab is nil in a build that has no screen for issues.
-func (c viewCommands) issuesTab(app fyne.App) hub.Tab {
-	with, has := any(c).(interface {
-		issuesScreen(fyne.App, hub.Host) hub.Screen
-	})
-	if !has {
-		return nil
-	}
-	return func(host hub.Host) hub.Screen { return with.issuesScreen(app, host) }
 }

@@ -47,9 +47,10 @@ func (c *commands) makeViews(app fyne.App, on *native.Desktop, a *actions.Action
 	v.palette = &palette.Palette{App: app, State: a, Commands: do, Perch: perch, Home: home}
 	v.terminals = terminal.NewWindows(app, on, a, v.palette.Table)
 	v.boards = &board.Desk{App: app, State: a, Commands: boardCommands{do, dialog.NewPicker(app, home, nil)}, Home: home, Now: time.Now}
+	issues := func(host hub.Host) hub.Screen { return do.issuesScreen(app, host) }
 	v.hub = hub.New(c.ctx, hub.Config{
 		App: app, State: a, Commands: do, Palette: v.palette, Terminals: v.terminals, Prompts: desk, Home: home,
-		Tabs: append([]hub.Tab{v.boards.Tab(do.issuesTab(app))}, do.pullsTabs(app)...),
+		Tabs: append([]hub.Tab{v.boards.Tab(issues)}, do.pullsTabs(app)...),
 	})
 	v.palette.Features = []func(palette.Origin) kit.Commands{
 		func(from palette.Origin) kit.Commands { return v.hub.Table(from, board.Title, "Pull requests") },

@@ -79,7 +79,7 @@ func (d *Desk) Table(from palette.Origin) kit.Commands {
 	table := kit.Commands{{Label: "Quick add a card…", Chords: kit.On(palette.CardKey), Run: func() { d.QuickAdd(from) }}}
 	byTitle := func(a, b *draft) int { return strings.Compare(a.typed.title, b.typed.title) }
 	for _, kept := range slices.SortedFunc(maps.Values(d.drafts), byTitle) {
-		table = append(table, kit.Command{Label: "Go on writing " + kept.name(), Detail: "unsaved card", Run: func() { d.write(kept) }})
+		table = append(table, kit.Command{Label: "Go on writing " + kept.name(), Detail: "unsaved card", Run: func() { d.write(kept, nil) }})
 	}
 	return table
 }

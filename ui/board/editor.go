@@ -12,6 +12,7 @@ import (
 	"perch/internal/workspace"
 	"perch/ui/form"
 	"perch/ui/kit"
+	"perch/ui/palette"
 )
 
 // theirsFollows divides what was typed from what somebody else saved meanwhile.
@@ -33,7 +34,6 @@ type draft struct {
 	base, typed content
 	// onDisk is the body that the file is known to have.
 	onDisk string
-	filed  func(board.ID)
 }
 
 func (d *draft) name() string {
@@ -58,15 +58,15 @@ func (d *draft) changes() (e board.Edit) {
 }
 
 // edit opens a card, or for the zero one a new card, whose id it then gives to filed.
-func (d *Desk) edit(id workspace.ID, c board.Card, layout board.Layout, filed func(board.ID)) {
+func (d *Desk) edit(id workspace.ID, c board.Card, layout board.Layout, filed func(board.ID)) *form.Form {
 	key := cardKey{id, c.ID}
 	kept := d.drafts[key]
 	if kept == nil {
 		base := content{c.Title, cmp.Or(c.Kind, layout.Kinds[0]), cmp.Or(c.Step, layout.Steps[0].Name), c.Body}
 		kept = &draft{cardKey: key, base: base, typed: base, onDisk: c.Body}
 	}
-	kept.layout, kept.filed = layout, filed
-	d.write(kept)
+	kept.layout = layout
+	return d.write(kept, filed)
 }
 
 // keep holds on to a draft for as long as it has anything to lose.
@@ -87,16 +87,18 @@ type editor struct {
 	draft       *draft
 	title, body *kit.Field
 	kind, step  func() string
+	filed       func(board.ID)
 }
 
-func (d *Desk) write(kept *draft) {
+// write returns nil if the draft's window was open already.
+func (d *Desk) write(kept *draft, filed func(board.ID)) *form.Form {
 	title, verb := "Edit card", "Save"
 	if kept.card == "" {
 		title, verb = "New card", "Add"
 	}
-	e := &editor{Form: d.forms.New(d.App, "card "+string(kept.workspace)+" "+string(kept.card), title), desk: d, draft: kept}
+	e := &editor{Form: d.forms.New(d.App, "card "+string(kept.workspace)+" "+string(kept.card), title), desk: d, draft: kept, filed: filed}
 	if e.Form == nil {
-		return
+		return nil
 	}
 	e.title = e.Field("Title", kept.typed.title, "What is to be done")
 	e.kind, e.step = e.named("Kind", kept.layout.Kinds, kept.typed.kind), e.named("Step", kept.layout.StepNames(), kept.typed.step)
@@ -112,6 +114,7 @@ func (d *Desk) write(kept *draft) {
 		discarded = true
 		e.Window.Close()
 	})
+	e.Bind(palette.CloseKey, e.Aside.OnClick)
 	e.OnClosed = func() {
 		if e.read(); discarded {
 			kept.typed = kept.base
@@ -119,10 +122,11 @@ func (d *Desk) write(kept *draft) {
 		d.keep(kept)
 	}
 	e.Submit, e.Refusal, e.Cancel = e.save, "Not saved", "Later"
-	e.Show(verb, kit.ChordLabel(fyne.KeyS)+" saves · Esc keeps it for later")
+	e.Show(verb, kit.ChordLabel(fyne.KeyS)+" saves · with D discards · Esc keeps it for later")
 	if kept.typed != kept.base {
 		e.Say("This is what you had typed and not saved.", kit.Muted)
 	}
+	return e.Form
 }
 
 // named adds a choice of names, with the card's own among them even if the board lacks it.
@@ -153,8 +157,8 @@ func (e *editor) save(done func(error)) {
 		case err == nil:
 			delete(e.desk.drafts, d.cardKey)
 			d.card, d.base, d.onDisk = c.ID, sent, c.Body
-			if e.desk.keep(d); d.filed != nil {
-				d.filed(c.ID)
+			if e.desk.keep(d); e.filed != nil {
+				e.filed(c.ID)
 			}
 		}
 		done(err)

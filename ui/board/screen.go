@@ -12,6 +12,7 @@ import (
 	"perch/internal/pulls"
 	"perch/internal/workspace"
 	"perch/ui/cardlist"
+	"perch/ui/form"
 	"perch/ui/glyph"
 	"perch/ui/hub"
 	"perch/ui/kit"
@@ -43,6 +44,9 @@ type screen struct {
 	spot             spot
 	reading          bool
 	drag             drag
+	// opened is the editor that the screen last opened, at openedAt.
+	opened   *form.Form
+	openedAt time.Time
 
 	panel              *fyne.Container
 	columns            *columns
@@ -100,7 +104,8 @@ func (s *screen) ShowWorkspace(id workspace.ID) {
 	}
 	inSight := s.leave != nil
 	s.SetInSight(false)
-	s.workspace, s.pack, s.moves = id, nil, &moves{steps: map[board.ID]string{}}
+	s.columns.setCount(0)
+	s.workspace, s.pack, s.piles, s.moves = id, nil, nil, &moves{steps: map[board.ID]string{}}
 	s.current, s.awaited, s.spot, s.reading = "", "", spot{}, false
 	s.filter.SetText("")
 	s.SetInSight(inSight)

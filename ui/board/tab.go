@@ -94,7 +94,7 @@ func (t *tab) screen() hub.Screen {
 	switch {
 	case t.workspace == "":
 		return t.chooser
-	case t.source() == board.Cards, t.newIssues == nil:
+	case t.source() == board.Cards:
 		return t.cards
 	case t.issues == nil:
 		t.issues = t.newIssues(t.host)

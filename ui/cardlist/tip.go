@@ -25,21 +25,23 @@ func (t *tip) await(r *Row) {
 
 func (t *tip) show(r *Row) {
 	const padding = 8
-	back, width := kit.NewBox(kit.Selected, 6), r.Size().Width
-	back.SetOutline(kit.Border)
-	text := kit.Column{X: indent, Y: padding, Width: width - 2*indent, Objects: []fyne.CanvasObject{back}}
-	text.Add(r.Card().Title, titleFont, kit.Ink, 2)
-	text.Add(r.Card().Detail, detailFont, kit.Muted, 0)
+	back, width := kit.NewBox(kit.Ink, 6), r.Size().Width-2*indent // inverted, or it would pass for another card
+	text := kit.Column{X: padding, Y: padding, Width: width - 2*padding, Objects: []fyne.CanvasObject{back}}
+	for _, line := range []*kit.Text{r.face.title, r.face.detail} {
+		if line.Cut() {
+			text.Add(line.String(), detailFont, kit.Ground, 0)
+		}
+	}
 	height, view := text.Y+padding, t.list.scroller
 	back.Resize(fyne.NewSize(width, height))
 
 	top := view.Position().Y + r.Position().Y - view.Offset.Y
-	y := top + CardHeight + 2
+	y := top + CardHeight - 4
 	if y+height > t.list.Size().Height {
-		y = max(top-height-2, 0)
+		y = max(top-height+4, 0)
 	}
 	t.Objects = text.Objects
-	kit.Put(t.Container, 0, y, width, height)
+	kit.Put(t.Container, indent, y, width, height)
 	kit.Reveal(t.list, t.Container, true)
 }
 

@@ -186,4 +186,6 @@ func counts(t diff.Tally) string {
 }
 
 // pathLabel makes a path fit for a line of ordinary text.
-func pathLabel(path string) string { return strings.ReplaceAll(plain.Visible(path), "\t", "‹U+0009›") }
+func pathLabel(path string) string {
+	return strings.ReplaceAll(plain.Visible(path), "\t", "‹U+0009›")
+}

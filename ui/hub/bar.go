@@ -121,6 +121,9 @@ func (b *bar) place(size fyne.Size) {
 		right -= width + gap/2
 	}
 	width := min(b.counts.Width(), right-left-2*gap)
+	if b.counts.Width() > width && width < shortestName {
+		width = 0 // a stub of a word says nothing
+	}
 	kit.Put(b.counts, right-gap-width, y, width, kit.ButtonHeight)
 }
 

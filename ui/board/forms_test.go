@@ -1,0 +1,201 @@
+package board
+
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"testing"
+
+	"fyne.io/fyne/v2"
+
+	"perch/internal/board"
+	"perch/ui/form"
+	"perch/ui/palette"
+)
+
+func (r *rig) editor() sheet {
+	r.Helper()
+	r.tab.TypedCharacter('e')
+	return r.form("Edit card")
+}
+
+// save submits a form, and checks that it then says why not or, given nothing, closes.
+func (r *rig) save(f sheet, refusal string) {
+	r.Helper()
+	f.Agree()
+	if r.settle(); f.Closed() != (refusal == "") || !strings.Contains(f.says(), refusal) {
+		r.Fatalf("the form says %q, want %q; closed: %v", f.says(), refusal, f.Closed())
+	}
+}
+
+func TestANewCardBecomesTheCurrentOneEvenIfTypedAhead(t *testing.T) {
+	withBoard(t, abc, func(r *rig) {
+		for _, letter := range "npw" {
+			r.tab.TypedCharacter(letter)
+		}
+		f := r.form("New card")
+		f.fill("\t→\t→\tRipe")
+		r.save(f, "")
+		r.wantShown("a b c|pw*|")
+		r.wantDid("")
+		r.want("the files", r.onDisk("orchard"), "a:task:todo, b:task:todo, c:task:todo, pw:bug:doing Ripe")
+	})
+}
+
+func TestSavingLeavesAloneWhatWasNotEdited(t *testing.T) {
+	withBoard(t, []string{"a"}, func(r *rig) {
+		f := r.editor()
+		f.fill("pples")
+		r.put("a", "status: done\nkind: chore", "Theirs")
+		r.save(f, "")
+		r.want("the file", r.onDisk("orchard"), "apples:chore:done Theirs")
+	})
+}
+
+func TestTwoEditsOfTheTextLoseNeither(t *testing.T) {
+	withBoard(t, []string{"a"}, func(r *rig) {
+		f := r.editor()
+		f.fill("\t\t\tMine")
+		r.put("a", "", "Theirs")
+		r.save(f, "changed elsewhere")
+		r.want("the file", r.onDisk("orchard"), "a:task:todo Theirs")
+		r.save(f, "")
+		r.want("the file", r.onDisk("orchard"), "a:task:todo Mine"+theirsFollows+"Theirs")
+	})
+}
+
+func TestTypedTextOutlastsARefusalEscAndAnotherWorkspace(t *testing.T) {
+	withBoard(t, []string{"a"}, func(r *rig) {
+		f := r.editor()
+		f.fill("pples\t\t\tRipe")
+		r.refusal = errors.New("the disk is full")
+		r.save(f, "Not saved: the disk is full")
+		f.key(fyne.KeyEscape)
+		r.settle()
+		r.want("the card", r.row(0, 0).Card().Detail, "task · unsaved edits")
+
+		r.SwitchTo("cellar")
+		r.refusal = nil
+		back := r.desk.Table(palette.Origin{})[1]
+		r.want("the way back", back.Label, "Go on writing “apples”")
+		back.Run()
+		r.save(r.form("Edit card"), "")
+		r.want("the file", r.onDisk("orchard"), "apples:task:todo Ripe")
+		if len(r.desk.drafts) > 0 {
+			t.Error("the draft outlasts its saving")
+		}
+	})
+}
+
+func TestOnlyDiscardingDropsADraft(t *testing.T) {
+	withBoard(t, []string{"a"}, func(r *rig) {
+		f := r.editor()
+		f.fill("pples")
+		f.Window.Close()
+		f = r.editor()
+		r.want("the title", f.text(), "apples")
+		f.chord(palette.CloseKey)
+		r.want("the title", r.editor().text(), "a")
+	})
+}
+
+func TestATextTooLongToEditIsKept(t *testing.T) {
+	withBoard(t, nil, func(r *rig) {
+		long := strings.Repeat("x", form.LongestText+1)
+		r.put("a", "", long)
+		r.settle()
+		f := r.editor()
+		f.fill("pples")
+		if r.save(f, ""); r.onDisk("orchard") != "apples:task:todo "+long {
+			t.Error("the text changed, or the title did not")
+		}
+	})
+}
+
+func TestQuickAddOffersTheLikelyWorkspaceAndItsKinds(t *testing.T) {
+	withBoard(t, nil, func(r *rig) {
+		r.file(board.LayoutFile, `{"kinds": ["chore"]}`)
+		r.desk.QuickAdd(palette.Origin{})
+		f := r.form(quickTitle)
+		r.save(f, "needs a title")
+		f.fill("Prune")
+		f.key(fyne.KeyEscape)
+		r.desk.QuickAdd(palette.Origin{})
+		r.save(r.form(quickTitle), "")
+		r.want("orchard", r.onDisk("orchard"), "Prune:chore:todo")
+
+		r.desk.QuickAdd(palette.Origin{Workspace: "cellar"})
+		f = r.form(quickTitle)
+		r.want("the title", f.text(), "")
+		f.fill("Sweep\t→→\t→→") // to orchard, which has fewer kinds, and back
+		r.save(f, "")
+		r.want("cellar", r.onDisk("cellar"), "Sweep:task:todo")
+	})
+}
+
+func TestQuickAddAsksBeforeItFilesAnIssue(t *testing.T) {
+	withBoard(t, nil, func(r *rig) {
+		r.SetBoardSource("orchard", board.GitHub)
+		r.desk.QuickAdd(palette.Origin{})
+		f := r.form(quickTitle)
+		f.fill("Prune")
+		if f.key(fyne.KeyReturn); !r.asked.Risky {
+			t.Fatal("it did not ask, or Enter would agree")
+		}
+		r.asked.Declined()
+		r.wantDid("")
+		f.key(fyne.KeyReturn)
+		r.asked.Agreed()
+		r.wantDid("issue in orchard: Prune")
+		r.want("the cards", r.onDisk("orchard"), "")
+	})
+}
+
+func TestStepsAndKindsAreEditedByKeysAndNoCardIsStranded(t *testing.T) {
+	withBoard(t, []string{"a"}, func(r *rig) {
+		r.put("b", "status: doing\nkind: idea")
+		r.settle()
+		r.run("Edit steps and kinds…")
+		f := r.form("Steps and kinds")
+		f.fill(" soon")
+		f.chord(palette.NewKey)
+		f.fill("inbox")
+		f.chord(fyne.KeyUp)
+		f.fill("\t→")
+		r.save(f, "only one step can be the working one")
+		f.fill("\t\t\t")
+		f.chord(palette.CloseKey) // doing
+		f.fill("\t\t\t\t")
+		f.chord(palette.CloseKey) // idea
+
+		f.Agree()
+		r.form("Where do these cards go?").key(fyne.KeyEscape)
+		r.settle()
+		r.want("the files", r.onDisk("orchard"), "a:task:todo, b:idea:doing")
+		f.Agree()
+		where := r.form("Where do these cards go?")
+		where.fill("→→\t→")
+		r.save(where, "")
+		r.want("the files", r.onDisk("orchard"), "a:task:todo soon, b:bug:done")
+		r.want("the layout", fmt.Sprint(r.board("orchard").Read().Layout), "{[{inbox true false} {todo soon false false} {done false true}] [task bug]}")
+		r.wantShown("|a*|b")
+	})
+}
+
+func TestChangingTheFolderOffersToBringTheCards(t *testing.T) {
+	withBoard(t, abc, func(r *rig) {
+		for _, c := range []struct{ typed, refusal, shown string }{
+			{"~/absent", "does not exist", "a* b c||"}, {"~", "", "a* b c||"}, {"notes\t→", "", "||"},
+		} {
+			r.run("Change the cards’ folder…")
+			f := r.form("The cards’ folder")
+			f.focused().(fyne.Shortcutable).TypedShortcut(&fyne.ShortcutSelectAll{})
+			f.fill(c.typed)
+			r.save(f, c.refusal)
+			r.wantShown(c.shown)
+		}
+		if left := (board.Place{Folder: r.desk.Home}).In("").Read().Cards; len(left) != 3 {
+			t.Errorf("%d cards stayed in the folder that was left", len(left))
+		}
+	})
+}
