@@ -8,6 +8,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+
+	"perch/internal/demo/confine"
 )
 
 // The reasons for having no browser to run.
@@ -34,6 +36,9 @@ func Find[E interface {
 	~[]string
 	Environment
 }](env E) (Program, error) {
+	if confine.Active() {
+		return Program{}, errors.New("the demo opens no browser")
+	}
 	if runtime.GOOS == "linux" && env.Get("DISPLAY") == "" && env.Get("WAYLAND_DISPLAY") == "" {
 		return Program{}, ErrNoDisplay
 	}

@@ -15,6 +15,7 @@ import (
 	"perch/internal/actions"
 	"perch/internal/app"
 	"perch/internal/control"
+	"perch/internal/demo"
 	"perch/internal/update"
 	"perch/persist"
 	"perch/sessions/keeper"
@@ -45,6 +46,10 @@ func (p Program) Main(args []string) int {
 	case len(args) == 2 && args[0] == keeper.RoleHook:
 		keeper.Hook(args[1], p.In, p.Out)
 		return 0
+	}
+
+	if role := demo.Role(os.Args[0], p.start()); role != nil {
+		return p.report(role(args, p.In, p.Out))
 	}
 
 	home, err := persist.FindHome()
@@ -106,7 +111,7 @@ func (c *commands) root() *cobra.Command {
 		c.newSession(), c.list(), c.wait(), c.focus(), c.rename(), c.restart(), c.closeSession(),
 		c.show(), c.allow(), c.deny(), c.answer(), c.send(), c.queue(), c.held(), c.sleep(), c.reopen(), c.receipt(),
 		c.workspace(), c.worktree(), c.prompt(), c.task(), c.board(),
-		c.screen(), c.typeInput(), c.attach(), c.quit(), c.doctor(), c.update(), c.open(), c.signIn(),
+		c.screen(), c.typeInput(), c.attach(), c.quit(), c.doctor(), c.update(), c.open(), c.signIn(), c.demo(),
 		&cobra.Command{
 			Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 			Run: func(*cobra.Command, []string) { fmt.Fprintln(c.Out, "perch", c.Version) },
@@ -131,12 +136,16 @@ func (c *commands) admit(cmd *cobra.Command, _ []string) error {
 	return keeper.GuardSelf(c.home)
 }
 
-func (c *commands) start() app.Start {
-	return app.Start{Version: c.Version, Origin: c.Origin, Windows: c.Windows, Err: c.Err}
+func (p Program) start() app.Start {
+	return app.Start{Version: p.Version, Origin: p.Origin, Windows: p.Windows, Err: p.Err}
+}
+
+func untilSignalled(ctx context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 }
 
 func (c *commands) runApp(ctx context.Context, headless, onTrial bool) error {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	ctx, stop := untilSignalled(ctx)
 	defer stop()
 	start := c.start()
 	if headless {

@@ -27,10 +27,11 @@ import (
 
 // TestMain lets the test binary be perch, with real keepers and terminals, and a stand-in for Claude Code.
 func TestMain(m *testing.M) {
+	perch := func() {
+		os.Exit(Program{Version: "test", In: os.Stdin, Out: os.Stdout, Err: os.Stderr}.Main(os.Args[1:]))
+	}
 	testscript.Main(m, map[string]func(){
-		"perch": func() {
-			os.Exit(Program{Version: "test", In: os.Stdin, Out: os.Stdout, Err: os.Stderr}.Main(os.Args[1:]))
-		},
+		"perch": perch, "perch-demo": perch, "demo-claude": perch, "demo-gh": perch,
 		"fake-claude": fakeClaude,
 		"bypass-cli":  bypassCLI,
 	})

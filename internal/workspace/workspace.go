@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"perch/internal/demo/confine"
 	"perch/internal/github"
 	"perch/internal/plain"
 	"perch/persist"
@@ -75,7 +76,7 @@ func (w Workspace) check(others []Workspace) error {
 
 // checkFolder is for a folder that was just chosen. One that vanishes later keeps its workspace.
 func (w Workspace) checkFolder(others []Workspace) error {
-	if err := persist.CheckFolder(w.Dir); err != nil {
+	if err := cmp.Or(confine.Check(w.Dir), persist.CheckFolder(w.Dir)); err != nil {
 		return err
 	}
 	for _, other := range others {

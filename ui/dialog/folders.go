@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"perch/internal/demo/confine"
 	"perch/internal/plain"
 	"perch/internal/workspace"
 	"perch/ui/present"
@@ -65,6 +66,9 @@ type folders struct {
 func (f folders) list(text string) listing {
 	var l listing
 	path := f.resolve(text)
+	if confine.Check(path) != nil {
+		return listing{trouble: "The demo keeps to its own folders."}
+	}
 	if isFolder(path) {
 		l.typed = filepath.Clean(path)
 	}
@@ -73,7 +77,7 @@ func (f folders) list(text string) listing {
 	}
 	parent, start := filepath.Split(path)
 	parent = filepath.Clean(parent)
-	if up := filepath.Dir(parent); start == "" && l.typed != "" && up != parent && text != "" {
+	if up := filepath.Dir(parent); start == "" && l.typed != "" && up != parent && text != "" && confine.Check(up) == nil {
 		l.choices = append(l.choices, choice{kind: parentFolder, dir: up, name: "Parent folder"})
 	}
 	children, err := f.children(parent, start)

@@ -42,8 +42,13 @@ type Notice struct {
 	Percent  int
 }
 
-// Notice spells a problem out.
-func (p Problem) Notice() Notice { return Notice{Tone: Failed, Title: p.Cause, Detail: p.Fix} }
+// Notice spells a problem out. With nothing to fix, it is only a note.
+func (p Problem) Notice() Notice {
+	if p.Fix == "" {
+		return Notice{Tone: Idle, Title: p.Cause}
+	}
+	return Notice{Tone: Failed, Title: p.Cause, Detail: p.Fix}
+}
 
 // RestoreNotice says which sessions came back, which turns were cut off, and what failed and why.
 func RestoreNotice(r sessions.Receipt, list []sessions.Session) Notice {

@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/systray"
 
+	"perch/internal/demo/confine"
 	"perch/internal/latest"
 	"perch/sessions"
 	"perch/ui/kit"
@@ -92,6 +93,9 @@ func (t *Tray) showCounts(counts present.Counts, quiet bool) {
 		systray.SetIcon(icon)
 	}
 	tooltip := "Perch: " + counts.String()
+	if confine.Active() {
+		tooltip += " (demo)"
+	}
 	if quiet {
 		tooltip += " (do not disturb)"
 	}

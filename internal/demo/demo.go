@@ -1,0 +1,157 @@
+// Package demo runs the real app in a scratch home, on invented projects.
+//
+// The app is a child process whose environment has nothing of the user's but their desktop. The
+// perch binary stands in for Claude Code and for gh, under other names. When the demo ends, by
+// Quit, by a signal or by the death of either process, the other leaves no process or file behind.
+package demo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"perch/internal/actions"
+	"perch/internal/app"
+	"perch/internal/control"
+	"perch/internal/demo/claude"
+	"perch/internal/demo/confine"
+	"perch/internal/demo/fixtures"
+	"perch/internal/demo/gh"
+	"perch/persist"
+	"perch/sessions/pty"
+)
+
+// The names under which the binary runs in a demo.
+const (
+	roleApp    = "perch-demo"
+	roleClaude = "demo-claude"
+	roleGH     = "demo-gh"
+)
+
+const headlessFlag = "--headless"
+
+// Run is the demo. It calls ready once the sessions have been started, and returns when ctx or the app ends.
+func Run(ctx context.Context, headless bool, complaints io.Writer, ready func(persist.Home)) (err error) {
+	dir, err := os.MkdirTemp("", scratchPrefix)
+	if err != nil {
+		return err
+	}
+	if dir, err = filepath.Abs(dir); err != nil {
+		return err
+	}
+	s := scratch(persist.Resolve(dir))
+	defer func() {
+		if ctx.Err() != nil { // whatever that cut short
+			err = nil
+		}
+		err = errors.Join(err, s.remove())
+	}()
+	projects, err := fixtures.Projects()
+	if err != nil {
+		return err
+	}
+	env, git, err := s.equip()
+	if err != nil {
+		return err
+	}
+	for _, p := range projects {
+		if err := s.plant(ctx, gh.GitAt(git, env), p); err != nil {
+			return err
+		}
+	}
+
+	running, stop := context.WithCancel(ctx)
+	defer stop()
+	cmd := exec.CommandContext(running, s.program(roleApp))
+	if cmd.Dir, cmd.Env, cmd.Stderr = string(s), env, complaints; headless {
+		cmd.Args = append(cmd.Args, headlessFlag)
+	}
+	lifeline, err := cmd.StdinPipe()
+	if err != nil {
+		return err
+	}
+	cmd.Cancel, cmd.WaitDelay = lifeline.Close, 2*grace
+	pty.Detach(cmd) // so that Ctrl+C comes here alone
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	populated := make(chan error, 1)
+	go func() {
+		err := s.open(running, projects)
+		if err == nil {
+			ready(s.home())
+		} else if running.Err() != nil || !app.Running(s.home()) {
+			err = nil // the app has ended, and says why itself
+		} else {
+			stop()
+		}
+		populated <- err
+	}()
+	err = cmd.Wait()
+	stop()
+	if failure := <-populated; failure != nil {
+		return fmt.Errorf("set up the demo: %w", failure)
+	}
+	if err != nil {
+		return fmt.Errorf("the demo's app ended: %w", err)
+	}
+	return nil
+}
+
+func (s scratch) open(ctx context.Context, projects []fixtures.Project) error {
+	for ; ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
+		if _, err := control.About.Call(ctx, s.home(), control.None{}); err == nil {
+			break
+		}
+	}
+	for _, p := range projects {
+		if err := s.populate(ctx, p); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Role returns the part that a process has in a demo, going by its name, or nil if it has none.
+func Role(name string, start app.Start) func(args []string, in *os.File, out io.Writer) error {
+	if !confine.Active() {
+		return nil
+	}
+	switch strings.TrimSuffix(filepath.Base(name), ".exe") {
+	case roleClaude:
+		return claude.Main
+	case roleGH:
+		return func(args []string, in *os.File, out io.Writer) error { return gh.Main(args, in, out) }
+	case roleApp:
+		return func(args []string, in *os.File, _ io.Writer) error { return runApp(start, len(args) > 0, in) }
+	}
+	return nil
+}
+
+// runApp ends when its lifeline closes, as it does even if the process at the other end is killed.
+func runApp(start app.Start, headless bool, lifeline io.Reader) error {
+	s := scratch(os.Getenv(confine.Variable))
+	ctx, stop := context.WithCancel(context.Background())
+	go func() {
+		defer stop()
+		_, _ = io.Copy(io.Discard, lifeline) // any end of it will do
+	}()
+	demo := app.Start{Version: start.Version, Err: start.Err} // with no Origin, it has no updates
+	if !headless {
+		demo.Windows = func(ctx context.Context, a *actions.Actions, version string) error {
+			a.Report("demo", errors.New("Demo: everything here is invented"), "") //nolint:staticcheck // shown as it is
+			return start.Windows(ctx, a, version)
+		}
+	}
+	err := app.Run(ctx, s.home(), demo)
+	if ctx.Err() != nil {
+		_ = s.remove() // in case Run is no more. If it lives, it tries again and reports
+	}
+	return err
+}
