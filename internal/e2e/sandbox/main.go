@@ -16,13 +16,12 @@ import (
 	"fmt"
 	"net/http"
 	"os"
-	"runtime"
-	"slices"
 
 	"perch/internal/e2e/await"
 	"perch/internal/e2e/desktop"
 	"perch/internal/e2e/mockapi"
 	"perch/internal/e2e/rig"
+	"perch/internal/e2e/visit"
 )
 
 func main() {
@@ -43,9 +42,8 @@ func main() {
 		command = []string{"bash"}
 	}
 	rig.Main(func() int {
-		var v visit
-		v.run(func() {
-			r := rig.New(&v, options)
+		return visit.Run("sandbox", func(t await.T) {
+			r := rig.New(t, options)
 			script(r.API)
 			if !*noApp {
 				r.Launch()
@@ -54,9 +52,8 @@ func main() {
 			cmd := r.Command(context.Background(), "env", command...)
 			cmd.Dir = r.Project("orchard")
 			cmd.Stdin, cmd.Stdout, cmd.Stderr = os.Stdin, os.Stdout, os.Stderr
-			await.Must(&v, cmd.Run())
+			await.Must(t, cmd.Run())
 		})
-		return v.status
 	})
 }
 
@@ -66,43 +63,4 @@ func script(api *mockapi.Server) {
 	api.On("delegate", mockapi.Subagent("run it"), mockapi.Say("It is in hand."))
 	api.On("keep talking", mockapi.Say("This goes on until you press Esc.\n").Until(make(chan struct{})))
 	api.On("break", mockapi.Fail(http.StatusTooManyRequests, "rate_limit_error", "Too many requests"))
-}
-
-// visit stands in for the test that a rig expects.
-type visit struct {
-	status   int
-	cleanups []func()
-}
-
-func (v *visit) run(body func()) {
-	// Each part gets a goroutine of its own for Fatalf to end.
-	contain := func(part func()) {
-		done := make(chan struct{})
-		go func() {
-			defer close(done)
-			part()
-		}()
-		<-done
-	}
-	contain(body)
-	for _, cleanup := range slices.Backward(v.cleanups) {
-		contain(cleanup)
-	}
-}
-
-func (v *visit) Helper()          {}
-func (v *visit) Name() string     { return "sandbox" }
-func (v *visit) Failed() bool     { return v.status != 0 }
-func (v *visit) Cleanup(f func()) { v.cleanups = append(v.cleanups, f) }
-
-func (v *visit) Logf(format string, args ...any) { fmt.Fprintf(os.Stderr, format+"\n", args...) }
-
-func (v *visit) Errorf(format string, args ...any) {
-	v.Logf(format, args...)
-	v.status = 1
-}
-
-func (v *visit) Fatalf(format string, args ...any) {
-	v.Errorf(format, args...)
-	runtime.Goexit()
 }
