@@ -82,7 +82,7 @@ func (s *session) turn(prompt string) error {
 }
 
 func (s *session) stop() {
-	if s.tell(hookserver.Event{Name: hookserver.Stop, LastMessage: s.lastWords}).Verdict == "block" {
+	if s.tell(hookserver.Event{Name: hookserver.Stop, LastMessage: s.lastWords}).Output != nil {
 		s.result(dim, "Perch says that the card is still open")
 		s.say("The card stays where it is, as its work is not done.")
 		s.tell(hookserver.Event{Name: hookserver.Stop, LastMessage: s.lastWords})
