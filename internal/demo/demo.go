@@ -84,11 +84,12 @@ func Run(ctx context.Context, headless bool, complaints io.Writer, ready func(pe
 	populated := make(chan error, 1)
 	go func() {
 		err := s.open(running, projects)
-		if err == nil {
+		switch {
+		case err == nil:
 			ready(s.home())
-		} else if running.Err() != nil || !app.Running(s.home()) {
+		case running.Err() != nil || !app.Running(s.home()):
 			err = nil // the app has ended, and says why itself
-		} else {
+		default:
 			stop()
 		}
 		populated <- err
