@@ -25,8 +25,16 @@ func (a *Actions) FindPrompt(ref string) (prompts.Prompt, error) {
 	return prompts.Find(a.Prompts().Get(), ref)
 }
 
-// SavePrompt adds a prompt that has no id, or replaces the one with its id. Its workspace may be given by name.
+// FindPromptAfresh is FindPrompt once what the user has written in the file is taken in.
+func (a *Actions) FindPromptAfresh(_ context.Context, ref string) (prompts.Prompt, error) {
+	a.config.Prompts.Reread()
+	a.config.Scheduler.SetRules(a.rules)
+	return a.FindPrompt(ref)
+}
+
+// SavePrompt adds a prompt that has no id, or changes the one with its id. Its workspace may be given by name.
 func (a *Actions) SavePrompt(_ context.Context, p prompts.Prompt) (prompts.Prompt, error) {
+	before, p := a.withHandEdits(p)
 	if err := keeper.CheckPrompt(p.Text); err != nil {
 		return p, err
 	}
@@ -37,7 +45,7 @@ func (a *Actions) SavePrompt(_ context.Context, p prompts.Prompt) (prompts.Promp
 		return p, err
 	}
 	// A prompt whose workspace was removed can still be paused or renamed.
-	if before, _ := a.FindPrompt(string(p.ID)); p.Workspace != "" && p.Workspace != before.Workspace {
+	if p.Workspace != "" && p.Workspace != before.Workspace {
 		w, err := a.FindWorkspace(p.Workspace)
 		if err != nil {
 			return p, err
@@ -53,6 +61,25 @@ func (a *Actions) SavePrompt(_ context.Context, p prompts.Prompt) (prompts.Promp
 		a.config.Scheduler.SetRules(a.rules)
 	}
 	return p, err
+}
+
+// withHandEdits returns a prompt as the file has it, and that with the changes that p makes to the listed one.
+func (a *Actions) withHandEdits(p prompts.Prompt) (saved, changed prompts.Prompt) {
+	list, _ := a.config.Prompts.Read() // saving reports it
+	saved, missing := prompts.Find(list, string(p.ID))
+	shown, unlisted := a.FindPrompt(string(p.ID))
+	if missing != nil || unlisted != nil || saved.ID != p.ID {
+		return shown, p
+	}
+	changed = saved
+	takeChange(&changed.Name, shown.Name, p.Name)
+	takeChange(&changed.Text, shown.Text, p.Text)
+	takeChange(&changed.Workspace, shown.Workspace, p.Workspace)
+	takeChange(&changed.Worktree, shown.Worktree, p.Worktree)
+	takeChange(&changed.Args, shown.Args, p.Args)
+	takeChange(&changed.Schedule, shown.Schedule, p.Schedule)
+	takeChange(&changed.Paused, shown.Paused, p.Paused)
+	return saved, changed
 }
 
 // PausePrompt stops a prompt's schedule, or starts it again from its next slot.

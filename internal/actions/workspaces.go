@@ -27,6 +27,12 @@ func (a *Actions) FindWorkspace(ref string) (workspace.Workspace, error) {
 	return workspace.Find(a.Workspaces().Get(), ref)
 }
 
+// FindWorkspaceAfresh is FindWorkspace once what the user has written in the file is taken in.
+func (a *Actions) FindWorkspaceAfresh(_ context.Context, ref string) (workspace.Workspace, error) {
+	a.config.Workspaces.Reread()
+	return a.FindWorkspace(ref)
+}
+
 // WorkspaceAt returns the workspace that holds dir, or whose worktree does.
 func (a *Actions) WorkspaceAt(dir string) (workspace.Workspace, bool) {
 	return a.config.Workspaces.At(dir)
@@ -51,7 +57,10 @@ func (a *Actions) EditWorkspace(_ context.Context, w workspace.Workspace) error 
 		return err
 	}
 	return a.config.Workspaces.Edit(before.ID, func(saved *workspace.Workspace) {
-		saved.Name, saved.Dir, saved.Args, saved.Account = w.Name, w.Dir, w.Args, w.Account
+		takeChange(&saved.Name, before.Name, w.Name)
+		takeChange(&saved.Dir, before.Dir, w.Dir)
+		takeChange(&saved.Args, before.Args, w.Args)
+		takeChange(&saved.Account, before.Account, w.Account)
 	})
 }
 

@@ -32,7 +32,7 @@ type ListedPrompt struct {
 
 func routePrompts(mux *http.ServeMux, a *actions.Actions) {
 	handle(mux, Prompts, func(context.Context, None) ([]ListedPrompt, error) { return listPrompts(a), nil })
-	handle(mux, FindPrompt, func(_ context.Context, ref string) (prompts.Prompt, error) { return a.FindPrompt(ref) })
+	handle(mux, FindPrompt, a.FindPromptAfresh)
 	handle(mux, SavePrompt, a.SavePrompt)
 	handle(mux, RemovePrompt, func(ctx context.Context, id prompts.ID) (None, error) { return None{}, a.RemovePrompt(ctx, id) })
 	handle(mux, RunNow, a.RunNow)

@@ -49,7 +49,7 @@ func routeWorkspaces(mux *http.ServeMux, a *actions.Actions) {
 	handle(mux, Workspaces, func(context.Context, None) ([]ListedWorkspace, error) { return listWorkspaces(a), nil })
 	handle(mux, AddWorkspace, a.AddWorkspace)
 	handle(mux, EditWorkspace, func(ctx context.Context, w workspace.Workspace) (None, error) { return None{}, a.EditWorkspace(ctx, w) })
-	handle(mux, FindWorkspace, func(_ context.Context, ref string) (workspace.Workspace, error) { return a.FindWorkspace(ref) })
+	handle(mux, FindWorkspace, a.FindWorkspaceAfresh)
 	handle(mux, Dependents, func(_ context.Context, id workspace.ID) ([]actions.Dependent, error) { return a.Dependents(id), nil })
 	handle(mux, RemoveWorkspace, func(ctx context.Context, id workspace.ID) ([]actions.Dependent, error) {
 		dependents := a.Dependents(id)

@@ -50,6 +50,21 @@ func (s *Store) Open() error {
 	return err
 }
 
+// Read returns the prompts as the file has them now, and changes nothing.
+func (s *Store) Read() ([]Prompt, error) {
+	content, err := s.file.Read()
+	return content.Prompts, err
+}
+
+// Reread takes in what the user has written in the file. If that cannot be read, the list stays as it is.
+func (s *Store) Reread() {
+	s.saving.Lock()
+	defer s.saving.Unlock()
+	if list, err := s.Read(); err == nil { // the next change reports it
+		s.list.Set(list)
+	}
+}
+
 // Save adds a prompt that has no id, or replaces the one with its id, and returns it as saved.
 func (s *Store) Save(p Prompt) (Prompt, error) {
 	p.Name = plain.Line(p.Name, maxName)
