@@ -91,7 +91,7 @@ func (c *commands) describing(cmd *cobra.Command, run func(ctx context.Context, 
 
 func applyFlags(cmd *cobra.Command, w *workspace.Workspace) (err error) {
 	flags, account := cmd.Flags(), &w.Account
-	if flags.Changed("account") && !strings.EqualFold(flags.Lookup("account").Value.String(), account.Login) {
+	if flags.Changed("account") && !namesAccount(flags.Lookup("account").Value.String(), *account) {
 		*account = github.Account{} // one person's name and key must not pass to the next
 	}
 	for name, field := range map[string]*string{
@@ -111,6 +111,10 @@ func applyFlags(cmd *cobra.Command, w *workspace.Workspace) (err error) {
 		}
 	}
 	return err
+}
+
+func namesAccount(text string, a github.Account) bool {
+	return strings.EqualFold(text, a.Login) || strings.EqualFold(text, a.Login+"@"+a.Site())
 }
 
 func (c *commands) addWorkspace() *cobra.Command {
