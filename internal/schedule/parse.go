@@ -106,7 +106,8 @@ type phrase struct {
 
 func (p *phrase) read(text string) error {
 	var clock []string
-	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
+	words := strings.FieldsFunc(text, func(r rune) bool { return r == ',' || unicode.IsSpace(r) })
+	for _, word := range words {
 		day, isDay := parseWeekday(word)
 		switch period := parsePeriod(word); {
 		case slices.Contains([]string{"every", "each", "at", "on", "and"}, word):
@@ -126,10 +127,16 @@ func (p *phrase) read(text string) error {
 	if p.period == "" && len(p.days) > 0 {
 		p.period = weekly
 	}
-	if p.period == hourly && strings.HasPrefix(strings.TrimSpace(text), "every "+p.clock+" ") {
+	if p.period == hourly && isInterval(words) {
 		return errors.New("an interval needs cron, such as 0 */2 * * * for every two hours")
 	}
 	return nil
+}
+
+// isInterval tells the 2 of "every 2 hours" from that of "at 2 hourly", which is a minute.
+func isInterval(words []string) bool {
+	count := slices.IndexFunc(words, func(word string) bool { return parsePeriod(word) == hourly }) - 1
+	return count >= 0 && strings.Trim(words[count], "0123456789") == "" && (count == 0 || words[count-1] != "at")
 }
 
 func parsePeriod(word string) period {

@@ -26,7 +26,7 @@ func at(reading, zoneName string) time.Time {
 
 func TestSchedulesAreTakenAsPeopleTypeThem(t *testing.T) {
 	for typed, want := range map[string]string{
-		"hourly :15": "hourly :15", "Hourly": "hourly :00", "every hour at 5": "hourly :05",
+		"hourly :15": "hourly :15", "Hourly": "hourly :00", "every hour at 5": "hourly :05", "at 5 hourly": "hourly :05",
 		"Daily 3:00": "daily 03:00", " daily  at 3 PM ": "daily 15:00", "12am daily": "daily 00:00", "every day at noon": "daily 12:00",
 		"daily 18": "daily 18:00", "daily 7.30 p.m.": "daily 19:30", "daily\u00a012:30pm": "daily 12:30",
 		"Weekdays 8:30": "weekdays 08:30", "mon-fri 9am": "weekdays 09:00",
@@ -45,6 +45,7 @@ func TestABadScheduleNamesTheFaultAndShowsAnExample(t *testing.T) {
 		"": "how often", "9am": "how often", "daily": "what time", "weekly 9am": "which day", "daily 9": "9am or 9pm",
 		"daily 25:00": "not a time", "daily 3:60": "not a time", "daily 13pm": "not a time", "daily 3:5": "not a time",
 		"daily 9am 5pm": "not a time", "daily 9am UTC": `"utc"`, "hourly :75": "not a minute", "hourly 3:15": "not a minute",
+		"each 2 hours": "needs cron", "every  2 hours": "needs cron", "4 hourly": "needs cron",
 		"every 2 hours": "needs cron", "daily monday 9am": "both", "daily weekly 9am": "both", "weekly t 9am": `"t"`,
 		"0 0 30 2 *": "never comes", "* * * *": "not 4", "0 * * * * *": "not 6", "61 * * * *": "above maximum", "TZ=UTC": "not a period",
 	} {
