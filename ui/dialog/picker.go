@@ -54,6 +54,7 @@ func (p *Picker) Browse(recent []string, chosen func(dir string)) {
 
 func (p *Picker) show(title string, places Places, start Starter) {
 	if p.open != nil {
+		p.open.starter = start // the form that asked before may have closed
 		if places.Preferred != "" {
 			p.open.folders.Places, p.open.folderText = places, ""
 			p.open.turnTo(nil)

@@ -105,3 +105,17 @@ func TestAWorktreeShowsProgressThenItsFailureAndCanBeCancelled(t *testing.T) {
 		t.Errorf("started %d times, cancelled %t", len(started), cancelled)
 	}
 }
+
+func TestTheFolderGoesToTheFormThatAskedLast(t *testing.T) {
+	home := t.TempDir()
+	editor := NewWorkspaceEditor(test.NewTempApp(t), home)
+	editor.browser.background = func(work func() func()) { work()() }
+	for _, id := range []workspace.ID{"first", "second"} {
+		editor.Edit(WorkspaceForm{Workspace: workspace.Workspace{ID: id}, Accounts: func(func([]github.Account, error)) {}})
+		editor.open[id].browse()
+	}
+	press(editor.browser.open.window, fyne.KeyReturn)
+	if first, second := editor.open["first"].dir.Text, editor.open["second"].dir.Text; first != "" || second != "~" {
+		t.Errorf("the first has %q and the second %q", first, second)
+	}
+}
