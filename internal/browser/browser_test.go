@@ -236,6 +236,16 @@ func TestAProfileInUseIsNamed(t *testing.T) {
 	})
 }
 
+func TestABrowserThatQuitsAtOnceIsNotBlamedOnAnother(t *testing.T) {
+	withRig(t, func(r *rig) {
+		r.fake.do(func() { r.fake.quits = true })
+		r.open("a", Link{}, "gala")
+		if err := r.Wait(r.t.Context()); !errors.Is(err, errQuitAtOnce) {
+			r.t.Errorf("got %v", err)
+		}
+	})
+}
+
 func TestWithNoBrowserLinksAreListedAndGoToTheDefaultOne(t *testing.T) {
 	withRig(t, func(r *rig) {
 		r.fake.do(func() { r.missing = ErrNotInstalled })

@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -14,6 +16,8 @@ import (
 
 // ErrProfileInUse says that a browser which Perch does not control has the profile.
 var ErrProfileInUse = errors.New("Perch's browser profile is in use by another browser; quit that one") //nolint:staticcheck // a name
+
+var errQuitAtOnce = errors.New("the browser ended as it started, and gave no reason; name another in PERCH_BROWSER")
 
 // chromium is one run of the controlled browser. One goroutine at a time may use it.
 type chromium struct {
@@ -53,13 +57,20 @@ func startChromium(ctx context.Context, l launcher, profile string) (*chromium, 
 	switch {
 	case !errors.Is(err, errEnded):
 		return nil, err
+	case exit == nil && !isLocked(profile):
+		return nil, errQuitAtOnce
 	case yielded(exit):
 		return nil, ErrProfileInUse
 	}
 	return nil, fmt.Errorf("the browser ended as it started: %w", exit)
 }
 
-// yielded reports whether a browser ended because another has its profile.
+func isLocked(profile string) bool {
+	_, err := os.Lstat(filepath.Join(profile, profileLock)) // it may be a link to nothing
+	return err == nil
+}
+
+// yielded reports whether a browser ended as one does when another has its profile.
 func yielded(exit error) bool {
 	const inUseOnAnotherMachine, handedOver = 21, 24
 	status, failed := errors.AsType[*exec.ExitError](exit)

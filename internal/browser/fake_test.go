@@ -8,6 +8,8 @@ import (
 	"fmt"
 	"io"
 	"net"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -108,6 +110,7 @@ type fakeChromium struct {
 	conn            net.Conn // nil unless it runs
 	starts          int
 	frozen, inUse   bool
+	quits           bool
 	closeSignIn     context.CancelFunc
 	signInArguments []string
 }
@@ -118,13 +121,17 @@ func (f *fakeChromium) do(change func()) {
 	change()
 }
 
-func (f *fakeChromium) control(ctx context.Context, _ string) (io.ReadWriteCloser, func() error, error) {
+func (f *fakeChromium) control(ctx context.Context, profile string) (io.ReadWriteCloser, func() error, error) {
 	ours, theirs := net.Pipe()
 	ended := make(chan struct{})
+	var err error
 	f.do(func() {
 		f.starts++
 		f.conn, f.tabs, f.apps, f.states = theirs, nil, map[windowID]bool{}, map[windowID]windowState{}
 		if f.inUse {
+			err = errors.Join(os.MkdirAll(profile, 0o700), os.WriteFile(filepath.Join(profile, profileLock), nil, 0o600))
+		}
+		if f.inUse || f.quits {
 			theirs.Close()
 		}
 	})
@@ -134,7 +141,7 @@ func (f *fakeChromium) control(ctx context.Context, _ string) (io.ReadWriteClose
 		f.serve(theirs)
 		f.do(func() { f.conn, f.tabs = nil, nil })
 	}()
-	return ours, func() error { <-ended; return nil }, nil
+	return ours, func() error { <-ended; return nil }, err
 }
 
 func (f *fakeChromium) start(ctx context.Context, _ string, args ...string) (func() error, error) {

@@ -8,6 +8,9 @@ import (
 	"syscall"
 )
 
+// profileLock is in a profile while a browser has it.
+const profileLock = "SingletonLock"
+
 // setApart keeps Ctrl-C in Perch's terminal from the browser, which would look like the user closing its windows.
 func setApart(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}

@@ -7,6 +7,9 @@ import (
 	"syscall"
 )
 
+// profileLock is in a profile while a browser has it.
+const profileLock = "lockfile"
+
 // setApart keeps Ctrl-C in Perch's console from the browser.
 func setApart(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
