@@ -112,9 +112,17 @@ func harmlessFile(link *url.URL) (path string, err error) {
 	if err != nil {
 		return "", err
 	}
-	launchers := strings.Fields(".app .bat .cmd .com .command .desktop .exe .hta .jar .js .lnk .msi .ps1 .scr .terminal .url .vbs")
-	if !filepath.IsAbs(path) || !info.IsDir() && info.Mode()&0o111 != 0 || slices.Contains(launchers, strings.ToLower(filepath.Ext(path))) {
+	if !filepath.IsAbs(path) || !info.IsDir() && info.Mode()&0o111 != 0 || isLauncher(runtime.GOOS, path) {
 		return "", fmt.Errorf("opening %s could run it", path)
 	}
 	return path, nil
+}
+
+// isLauncher reports whether a system may run a file because of its name alone.
+func isLauncher(system, path string) bool {
+	endings := ".app .bat .cmd .com .command .desktop .exe .hta .jar .js .lnk .msi .ps1 .scr .terminal .url .vbs"
+	if system == "windows" { // where an interpreter, once installed, opens its scripts
+		endings += " .application .appref-ms .chm .cpl .jse .msc .msp .pif .pl .py .pyc .pyw .pyz .rb .rbw .reg .scf .sh .vbe .wsf .wsh"
+	}
+	return slices.Contains(strings.Fields(endings), strings.ToLower(filepath.Ext(path)))
 }

@@ -33,3 +33,11 @@ func TestALinkOpensOnlyIfThatRunsNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestAScriptIsALauncherOnlyWhereOpeningRunsIt(t *testing.T) {
+	for _, name := range []string{"migrate.py", "build.SH", "setup.wsf"} {
+		if !isLauncher("windows", name) || isLauncher("linux", name) {
+			t.Errorf("%s should be refused on Windows, and open on Linux", name)
+		}
+	}
+}
