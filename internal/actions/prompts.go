@@ -74,6 +74,7 @@ func (a *Actions) withHandEdits(p prompts.Prompt) (saved, changed prompts.Prompt
 	changed = saved
 	takeChange(&changed.Name, shown.Name, p.Name)
 	takeChange(&changed.Text, shown.Text, p.Text)
+	takeChange(&changed.Literal, shown.Literal, p.Literal)
 	takeChange(&changed.Workspace, shown.Workspace, p.Workspace)
 	takeChange(&changed.Worktree, shown.Worktree, p.Worktree)
 	takeChange(&changed.Args, shown.Args, p.Args)

@@ -28,6 +28,7 @@ func (c *commands) composing(cmd *cobra.Command, base func(ctx context.Context, 
 	flags := cmd.Flags()
 	flags.String("text", "", "what to ask; {{name}} or {{name=default}} is filled in at each start")
 	flags.String("file", "", "read the text from this `file`")
+	flags.String("literal", "", "`names`, between commas, whose {{name}} is sent as written")
 	flags.String("workspace", "", "the `name` of the workspace that it is for; by default all")
 	flags.String("schedule", "", "`when` it runs by itself: hourly :15, daily 03:00, weekdays 08:30, weekly mon 09:00, or five cron fields")
 	flags.Bool("worktree", false, "start in a fresh worktree each time")
@@ -72,6 +73,9 @@ func applyPromptFlags(cmd *cobra.Command, p *prompts.Prompt) error {
 		if flags.Changed(name) {
 			*field, _ = flags.GetBool(name) // it is one
 		}
+	}
+	if flags.Changed("literal") {
+		p.Literal = prompts.SplitNames(flags.Lookup("literal").Value.String())
 	}
 	if !flags.Changed("file") {
 		return nil

@@ -27,6 +27,16 @@ func placeholders() *regexp.Regexp {
 	return regexp.MustCompile(`\{\{ *([\pL\pN_][\pL\pM\pN_\x{200C}\x{200D} -]*?) *(=[^{}]*)?\}\}`)
 }
 
+// SplitNames reads placeholders' names, as a user lists them: between commas, with or without their braces.
+func SplitNames(list string) (names []string) {
+	for name := range strings.SplitSeq(list, ",") {
+		if name = strings.Trim(name, "{} "); name != "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
 func fieldOf(match []string) Field {
 	preset, optional := strings.CutPrefix(match[2], "=")
 	return Field{Name: match[1], Default: strings.TrimSpace(preset), Optional: optional}
@@ -40,6 +50,9 @@ func (p Prompt) Fields() (fields []Field) {
 	places := map[string]int{}
 	for _, match := range placeholders().FindAllStringSubmatch(p.Text, -1) {
 		field := fieldOf(match)
+		if slices.Contains(p.Literal, field.Name) {
+			continue
+		}
 		if i, seen := places[field.Name]; !seen {
 			places[field.Name], fields = len(fields), append(fields, field)
 		} else if !fields[i].Optional {
@@ -74,6 +87,9 @@ func (p Prompt) Fill(values []Value) (string, error) {
 	}
 	pattern := placeholders()
 	return pattern.ReplaceAllStringFunc(p.Text, func(placeholder string) string {
-		return texts[fieldOf(pattern.FindStringSubmatch(placeholder)).Name]
+		if text, isField := texts[fieldOf(pattern.FindStringSubmatch(placeholder)).Name]; isField {
+			return text
+		}
+		return placeholder
 	}), nil
 }

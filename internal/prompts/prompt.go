@@ -23,6 +23,9 @@ type Prompt struct {
 	// Name is one printable line, and no other prompt has it.
 	Name string `json:"name"`
 	Text string `json:"text"`
+	// Literal are the names that stay in the text as written, braces and all. They are listed
+	// here, as any mark in the text could be in a prompt that means something else by it.
+	Literal []string `json:"literal,omitempty"`
 	// Workspace is the id of the one that it is for, or empty for all.
 	Workspace string `json:"workspace,omitempty"`
 	// Worktree asks for a fresh worktree at each start.

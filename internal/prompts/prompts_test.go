@@ -27,6 +27,14 @@ func TestOnlyPlaceholdersChange(t *testing.T) {
 	}
 }
 
+func TestALiteralNameIsNotAskedForAndStaysAsWritten(t *testing.T) {
+	p := Prompt{Text: `Put {{ title }} and {{due date=x}} in C:\{{file}}`, Literal: SplitNames(" {{title}}, due date,")}
+	got, err := p.Fill([]Value{{"file", "page"}})
+	if want := `Put {{ title }} and {{due date=x}} in C:\page`; err != nil || got != want || len(p.Fields()) != 1 {
+		t.Errorf("got %q, %v, with the fields %v", got, err, p.Fields())
+	}
+}
+
 func TestFillNamesWhatIsMissingOrUnknown(t *testing.T) {
 	p := Prompt{Text: "{{number}}"}
 	if _, err := p.Fill(nil); !errors.Is(err, UnfilledError{"number"}) {

@@ -2,6 +2,7 @@ package prompts
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -20,9 +21,9 @@ type editor struct {
 	saved prompts.Prompt
 	zone  *time.Location
 
-	name, text, args, schedule *kit.Field
-	workspace, worktree        *kit.Stepper
-	workspaces                 []string // the id behind each option
+	name, text, args, schedule, literal *kit.Field
+	workspace, worktree                 *kit.Stepper
+	workspaces                          []string // the id behind each option
 }
 
 func (d *Desk) compose(in workspace.ID) {
@@ -55,10 +56,11 @@ func (d *Desk) openEditor(title string, p prompts.Prompt) {
 	}
 	e.args = e.Field("Claude arguments", present.JoinWords(p.Args), "After the workspace’s, such as --model opus")
 	e.schedule = e.Field("Schedule", p.Schedule, "None, or hourly :15, daily 3:00, weekdays 8:30, Monday 9am, cron")
+	e.literal = e.Field("Not placeholders", strings.Join(p.Literal, ", "), "Names whose {{name}} is sent as written, such as title, user")
 
 	e.workspace.OnChanged = e.preview
 	e.text.OnChanged = func(string) { e.preview() }
-	e.schedule.OnChanged = e.text.OnChanged
+	e.schedule.OnChanged, e.literal.OnChanged = e.text.OnChanged, e.text.OnChanged
 	e.Submit, e.Refusal = e.save, "Not saved"
 	e.Show("Save", "Tab moves on · Enter or "+kit.ChordLabel(fyne.KeyS)+" saves")
 	e.preview()
@@ -71,6 +73,7 @@ func (d *Desk) openEditor(title string, p prompts.Prompt) {
 func (e *editor) filled() (p prompts.Prompt, err error) {
 	p = e.saved
 	p.Name, p.Schedule, p.Workspace, p.Worktree = e.name.Text, e.schedule.Text, e.workspaces[e.workspace.Chosen()], e.worktree.Chosen() == 1
+	p.Literal = prompts.SplitNames(e.literal.Text)
 	if !e.text.Disabled() {
 		p.Text = e.text.Text
 	}

@@ -111,7 +111,7 @@ func TestTheFormPreviewsThreeRunsAndKeepsWhatIsRefused(t *testing.T) {
 	r.ShowWorkspace("l")
 	r.press(fyne.KeyN)
 	f := r.desk.forms["New saved prompt"]
-	fill(f, "Sum", "Sum {{月}}", "", "", `--add-dir "a b"`, "Weekdays 8:30")
+	fill(f, "Sum", "Sum {{月}}", "", "", `--add-dir "a b"`, "Weekdays 8:30", "")
 	if got := words(f.Message); !strings.Contains(got, "give it a default") {
 		t.Errorf("with no default it says %q", got)
 	}
@@ -130,6 +130,16 @@ func TestTheFormPreviewsThreeRunsAndKeepsWhatIsRefused(t *testing.T) {
 	}
 	if r.done(errors.New("the disk is full")); f.Closed() || words(f.Message) != "Not saved: the disk is full" {
 		t.Errorf("after a refusal it says %q", words(f.Message))
+	}
+}
+
+func TestTheFormTakesNamesThatAreNotPlaceholders(t *testing.T) {
+	r := newRig(t)
+	r.press(fyne.KeyN)
+	f := r.desk.forms["New saved prompt"]
+	fill(f, "Page", "{{title}} {{file}}", "", "", "", "", "title")
+	if press(f, fyne.KeyReturn); words(f.Message) != "Asks for: file" || !slices.Equal(r.saved[0].Literal, []string{"title"}) {
+		t.Errorf("it says %q, and saved %+v", words(f.Message), r.saved)
 	}
 }
 
