@@ -121,7 +121,8 @@ func (p *Pill) frame() image.Rectangle {
 	corner := image.Pt(p.layout.X, p.layout.Y)
 	area := p.overlay.WorkArea(corner)
 	if !p.layout.Moved {
-		corner = area.Min.Add(image.Pt((area.Dx()-size.X)/2, native.Pixels(p.overlay, topMargin)))
+		// Off centre, to clear the title of a window that reaches the top, and short of that window's buttons.
+		corner = area.Min.Add(image.Pt(area.Dx()*3/4-size.X/2, native.Pixels(p.overlay, topMargin)))
 	}
 	return native.Within(image.Rectangle{Min: corner, Max: corner.Add(size)}, area)
 }

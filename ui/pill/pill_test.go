@@ -90,3 +90,15 @@ func TestItStaysWhereItIsDraggedWhileThatMonitorLasts(t *testing.T) {
 		t.Errorf("it is at %v", d.frame)
 	}
 }
+
+func TestAtFirstItClearsTheTitleAndButtonsOfAWindowThatFillsTheScreen(t *testing.T) {
+	const titleWidth, buttonsWidth = 240, 140
+	for _, width := range []int{1066, 1300, 1920} {
+		p, d := newPill(t)
+		d.screen = image.Rect(300, 0, 300+width, 900)
+		p.SetSessions([]sessions.Session{d.session("a", status.NeedsInput, time.Hour), d.session("b", status.NeedsInput, 0)})
+		if free := image.Rect(300+(width+titleWidth)/2, 0, 300+width-buttonsWidth, 100); d.frame.Empty() || !d.frame.In(free) {
+			t.Errorf("it is at %v, outside %v", d.frame, free)
+		}
+	}
+}
