@@ -5,6 +5,7 @@ import (
 
 	"perch/internal/workspace"
 	"perch/ui/cardlist"
+	"perch/ui/glyph"
 	"perch/ui/hub"
 	"perch/ui/kit"
 	"perch/ui/present"
@@ -15,17 +16,16 @@ type chooser struct {
 	desk    *Desk
 	host    hub.Host
 	panel   *fyne.Container
-	notice  *notice
-	add     *kit.Button
+	placard *kit.Placard
 	list    *cardlist.List
 	spaces  []workspace.Workspace
 	current int
 }
 
 func newChooser(d *Desk, host hub.Host) *chooser {
-	c := &chooser{desk: d, host: host, notice: newNotice(), list: cardlist.New(), add: primaryButton("Add workspace…", d.Commands.AddWorkspace)}
+	c := &chooser{desk: d, host: host, placard: kit.NewPlacard(), list: cardlist.New()}
 	c.list.OnClick = c.choose
-	c.panel = kit.Panel(c.place, c.notice.Container, c.list)
+	c.panel = kit.Panel(c.place, c.placard.Container, c.list)
 	return c
 }
 
@@ -38,11 +38,13 @@ func (*chooser) Close()                       {}
 
 func (c *chooser) ShowWorkspace(workspace.ID) {
 	spaces := c.desk.State.Workspaces().Get()
-	says := wording{heading: "Whose board?", advice: "Each workspace has its own."}
 	if c.spaces = spaces; len(spaces) == 0 {
-		says = wording{"A board belongs to a workspace", "Add your project’s folder as one. Its cards are Markdown files that you and your sessions can both write.", c.add}
+		c.placard.Set(glyph.Columns, "A board belongs to a workspace",
+			"Add your project’s folder as one. Its cards are Markdown files that you and your sessions can both write.",
+			kit.Command{Label: "Add workspace…", Run: c.desk.Commands.AddWorkspace})
+	} else {
+		c.placard.Set(glyph.None, "Whose board?", "Each workspace has its own.")
 	}
-	c.notice.say(says)
 	c.list.SetCards(len(spaces), func(i int) cardlist.Card {
 		detail := present.Folder(spaces[i].Dir, c.desk.Home)
 		if c.desk.showsIssues(spaces[i].ID) {
@@ -60,7 +62,7 @@ func (c *chooser) place(size fyne.Size) {
 	if len(c.spaces) > 0 {
 		top = min(size.Height/3, 160)
 	}
-	kit.Put(c.notice.Container, 0, 0, size.Width, top)
+	kit.Put(c.placard.Container, 0, 0, size.Width, top)
 	kit.Put(c.list, float32(int(size.Width-width+cardlist.Gutter)/2), top, width, size.Height-top)
 }
 
@@ -73,8 +75,8 @@ func (c *chooser) choose(index int) { c.host.SwitchTo(c.spaces[index].ID) }
 
 func (c *chooser) TypedKey(key fyne.KeyName) {
 	switch {
-	case kit.IsEnter(key) && len(c.spaces) == 0:
-		c.add.OnClick()
+	case len(c.spaces) == 0:
+		c.placard.TypedKey(key)
 	case kit.IsEnter(key):
 		c.choose(c.current)
 	default:

@@ -2,13 +2,12 @@ package board
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
-	"strings"
 	"time"
 
 	"perch/internal/actions"
 	"perch/internal/board"
+	"perch/internal/plain"
 	"perch/sessions/status"
 	"perch/ui/cardlist"
 	"perch/ui/glyph"
@@ -60,7 +59,7 @@ func (c standing) face(now time.Time) cardlist.Card {
 	if p, made := (present.Row{Pulls: c.Pulls}).ForemostPull(); made {
 		pull = "#" + strconv.Itoa(p.Ref.Number)
 	}
-	face.Detail = joined(c.Kind, when(c.astray, "unknown step “"+c.Step+"”"), when(c.unsaved, "unsaved edits"), state, pull, when(c.FiledBy != "", "filed by a session"))
+	face.Detail = plain.Join(c.Kind, when(c.astray, "unknown step “"+c.Step+"”"), when(c.unsaved, "unsaved edits"), state, pull, when(c.FiledBy != "", "filed by a session"))
 	return face
 }
 
@@ -78,10 +77,6 @@ func when(holds bool, text string) string {
 		return text
 	}
 	return ""
-}
-
-func joined(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), " · ")
 }
 
 func counted(n int, noun string) string { return strconv.Itoa(n) + " " + noun + when(n != 1, "s") }

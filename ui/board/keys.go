@@ -6,8 +6,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
-
-	"perch/ui/kit"
 )
 
 // handover is ample for the desktop to give a new window the keyboard.
@@ -35,8 +33,8 @@ func (s *screen) TypedKey(key fyne.KeyName) {
 		s.showBoardMenu()
 	case s.current != "":
 		s.typedOnCard(key)
-	case kit.IsEnter(key) && s.notice.says.button != nil:
-		s.notice.says.button.OnClick()
+	default:
+		s.placard.TypedKey(key)
 	}
 }
 

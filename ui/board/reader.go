@@ -51,7 +51,7 @@ func (r *reader) show(c standing) {
 	if c.Fault != "" {
 		h.facts, h.fault = present.Folder(c.Path, desk.Home), "This file cannot be read as a card, so Perch leaves it alone: "+c.Fault
 	} else {
-		h.facts = joined(string(c.ID), when(!c.astray, c.Step), c.face(desk.Now()).Detail)
+		h.facts = plain.Join(string(c.ID), when(!c.astray, c.Step), c.face(desk.Now()).Detail)
 	}
 	if h != r.shown {
 		r.layOut(h)

@@ -9,6 +9,7 @@ import (
 
 	"perch/internal/actions"
 	"perch/internal/board"
+	"perch/internal/plain"
 	"perch/internal/pulls"
 	"perch/internal/workspace"
 	"perch/ui/cardlist"
@@ -48,31 +49,30 @@ type screen struct {
 	opened   *form.Form
 	openedAt time.Time
 
-	panel              *fyne.Container
-	columns            *columns
-	banner             *banner
-	notice             *notice
-	reader             *reader
-	filter             *kit.Field
-	hints              *kit.Text
-	more               *kit.IconButton
-	add, first, unsift *kit.Button
+	panel   *fyne.Container
+	columns *columns
+	banner  *banner
+	placard *kit.Placard
+	reader  *reader
+	filter  *kit.Field
+	hints   *kit.Text
+	more    *kit.IconButton
+	add     *kit.Button
 }
 
 func newScreen(d *Desk, host hub.Host) *screen {
 	s := &screen{
 		desk: d, host: host, starting: map[cardKey]bool{},
-		banner: &banner{Container: &fyne.Container{}}, notice: newNotice(),
+		banner: &banner{Container: &fyne.Container{}}, placard: kit.NewPlacard(),
 		filter: kit.NewField("Filter ( / )"), hints: kit.NewText("", kit.Font{Size: kit.ChipSize}, kit.Muted),
 	}
 	s.columns, s.reader, s.drag.ghost = newColumns(s.newList), newReader(s), cardlist.NewFace()
-	s.add, s.first = kit.NewButton("New card…", s.compose), primaryButton("New card…", s.compose)
-	s.more, s.unsift = kit.NewIconButton(glyph.More, s.showBoardMenu), kit.NewButton("Clear the filter", s.clearFilter)
+	s.add, s.more = kit.NewButton("New card…", s.compose), kit.NewIconButton(glyph.More, s.showBoardMenu)
 	s.filter.OnChanged, s.filter.OnKey = s.sift, s.typedInFilter
 	s.filter.OnChord = func(key fyne.KeyName) { host.Table().PressInField(key) }
 	s.drag.ghost.Hide()
 	s.panel = kit.Panel(func(fyne.Size) { s.place() },
-		s.columns.Scroll, s.notice.Container, s.banner.Container, s.reader.Container, s.filter, s.hints, s.drag.ghost)
+		s.columns.Scroll, s.placard.Container, s.banner.Container, s.reader.Container, s.filter, s.hints, s.drag.ghost)
 	return s
 }
 
@@ -209,7 +209,7 @@ func (s *screen) draw() {
 		list.SetHeading(cardlist.Heading(s.pack.Layout.Steps[column].Name, len(pile)))
 		list.Select(selected)
 	}
-	s.notice.say(s.wording())
+	s.explain()
 	s.hints.Set(s.keyHints(), kit.Muted)
 	s.place()
 	s.awaitNextTime(now)
@@ -228,16 +228,21 @@ func (s *screen) awaitNextTime(now time.Time) {
 	}
 }
 
-func (s *screen) wording() wording {
+// explain says why there are no cards to show, unless the banner does.
+func (s *screen) explain() {
 	switch {
 	case s.pack == nil:
-		return wording{heading: "Reading the cards…"}
+		s.placard.Set(glyph.None, "", "Reading the cards…")
 	case s.current != "" || s.pack.Fault != "":
-		return wording{}
+		s.placard.Set(glyph.None, "", "")
 	case len(s.pack.Cards) > 0:
-		return wording{"No card matches", "The filter looks for each of its words in a card’s title, text, kind and id.", s.unsift}
+		s.placard.Set(glyph.Search, "No card matches", "The filter looks for each of its words in a card’s title, text, kind and id.",
+			kit.Command{Label: "Clear the filter", Run: s.clearFilter})
+	default:
+		s.placard.Set(glyph.Columns, "No cards yet",
+			"A card is a Markdown file in "+present.Folder(s.pack.Dir, s.desk.Home)+". Play starts a session on one, and sessions can file their own.",
+			kit.Command{Label: "New card…", Run: s.compose})
 	}
-	return wording{"No cards yet", "A card is a Markdown file in " + present.Folder(s.pack.Dir, s.desk.Home) + ". Play starts a session on one, and sessions can file their own.", s.first}
 }
 
 func (s *screen) keyHints() string {
@@ -250,9 +255,9 @@ func (s *screen) keyHints() string {
 		matches = strconv.Itoa(s.piles.count()) + " of " + counted(n, "card")
 	}
 	if c.Fault != "" {
-		return joined(matches, "Enter shows the fault · O opens the file · N adds")
+		return plain.Join(matches, "Enter shows the fault · O opens the file · N adds")
 	}
-	return joined(matches, when(s.reading, "Esc closes"), when(!s.reading, "Enter opens"), "P plays · W in a worktree · E edits · N adds",
+	return plain.Join(matches, when(s.reading, "Esc closes"), when(!s.reading, "Enter opens"), "P plays · W in a worktree · E edits · N adds",
 		kit.ChordLabel(fyne.KeyLeft)+" or Right moves · M lists more")
 }
 
@@ -279,7 +284,7 @@ func (s *screen) place() {
 	if kit.Reveal(s.panel, s.columns.Scroll, width > 0); width > 0 {
 		kit.Put(s.columns.Scroll, 0, top, width, foot-top+gap/2)
 	}
-	kit.Put(s.notice.Container, 0, top+3*gap, size.Width, foot-top-3*gap)
+	kit.Put(s.placard.Container, 0, top+3*gap, size.Width, foot-top-3*gap)
 	kit.Put(s.filter, gap, foot+7, filterWidth-gap, footHeight-14)
 	kit.Put(s.hints, filterWidth+14, foot, size.Width-filterWidth-14-gap, footHeight)
 }

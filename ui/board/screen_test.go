@@ -14,6 +14,7 @@ import (
 
 	"perch/internal/actions"
 	"perch/internal/board"
+	"perch/internal/plain"
 	"perch/internal/pulls"
 	"perch/sessions"
 	"perch/sessions/status"
@@ -139,7 +140,7 @@ func TestTheFilterSearchesTitleTextKindAndID(t *testing.T) {
 		field.TypedShortcut(kit.Chord(fyne.KeyRight)) // which selects a word
 		r.wantShown("Pears*||")
 		test.Type(field, " plums")
-		r.want("the notice", r.tab.cards.notice.says.heading, "No card matches")
+		r.want("the notice", plain.FirstLine(r.tab.cards.placard.String()), "No card matches")
 		field.TypedKey(&fyne.KeyEvent{Name: fyne.KeyEscape})
 		r.wantShown("Pears* a b c||")
 	})
@@ -274,7 +275,7 @@ func TestOnlyTheCurrentSourceIsInSight(t *testing.T) {
 		r.tab.SetInSight(true)
 		r.SwitchTo("cellar")
 		want(1, false)
-		r.want("the notice", r.tab.cards.notice.says.heading, "No cards yet")
+		r.want("the notice", plain.FirstLine(r.tab.cards.placard.String()), "No cards yet")
 		r.SwitchTo("orchard")
 		want(0, true)
 		r.run("Show cards on this board")
