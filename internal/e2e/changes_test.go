@@ -37,7 +37,7 @@ func TestChangesOpenFromATileAndKeepUpWithTheCheckout(t *testing.T) {
 	g.NewIn(dir, "orchard", "--exec", "--", "cat")
 	summon(g.Rig)
 	g.Desktop.Key("ctrl+shift+g")
-	window := g.Desktop.AwaitFocus("Changes · orchard")
+	window := g.Desktop.AwaitFocus("Changes in orchard - Perch")
 	awaitCopy(t, g.Desktop, "+++ b/untracked")
 	g.Desktop.Key("Tab")
 	awaitCopy(t, g.Desktop, "+return 5")
@@ -53,7 +53,7 @@ func TestChangesOpenFromATileAndKeepUpWithTheCheckout(t *testing.T) {
 
 	g.Perch("close", "orchard")
 	await.Until(t, "the window to go with its session", func() bool {
-		_, found := g.Desktop.Find("Changes · orchard")
+		_, found := g.Desktop.Find("Changes in orchard - Perch")
 		return !found
 	})
 }

@@ -74,7 +74,7 @@ func (w *window) follow(list []sessions.Session) {
 	i := slices.IndexFunc(list, func(s sessions.Session) bool { return s.ID == w.session })
 	if i < 0 {
 		w.fyne.Close()
-	} else if title := "Changes · " + present.ShortName(list[i]); title != w.fyne.Title() {
+	} else if title := "Changes in " + present.ShortName(list[i]) + " - Perch"; title != w.fyne.Title() {
 		w.fyne.SetTitle(title)
 	}
 }

@@ -38,6 +38,9 @@ func (p *painter) entry(on *page, e entry, spans []syntax.Span, selected bool, y
 	paper, sign := dress(e, selected)
 	blank := raster.Cell{Ink: rgba(kit.Muted), Paper: rgba(paper)}
 	inks := inksFor(e, selected)
+	if selected {
+		blank.Ink = inks[syntax.Plain]
+	}
 	flush := func() {
 		if y > -p.glyphs.Height {
 			p.cells = append(p.cells, blank)

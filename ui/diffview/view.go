@@ -150,8 +150,8 @@ func (v *View) Commands() kit.Commands {
 	chords := []*desktop.CustomShortcut{kit.Chord(fyne.KeyC), {KeyName: fyne.KeyC, Modifier: fyne.KeyModifierShortcutDefault}}
 	return kit.Commands{
 		{Label: "Copy from the diff", Chords: chords, Off: off, Run: v.copy},
-		{Label: "Next file", Detail: "N", Off: off, Run: func() { v.stepFile(1) }},
-		{Label: "Previous file", Detail: "P", Off: off, Run: func() { v.stepFile(-1) }},
+		{Label: "Next file", Detail: "Right", Off: off, Run: func() { v.stepFile(1) }},
+		{Label: "Previous file", Detail: "Left", Off: off, Run: func() { v.stepFile(-1) }},
 		{Label: "Show or hide the files", Detail: "F", Off: off, Run: v.toggleFiles},
 	}
 }
@@ -179,9 +179,9 @@ func (v *View) TypedKey(key fyne.KeyName) bool {
 		s.scrollTo(0)
 	case fyne.KeyEnd:
 		s.scrollTo(s.end())
-	case fyne.KeyN:
+	case fyne.KeyRight:
 		v.stepFile(1)
-	case fyne.KeyP:
+	case fyne.KeyLeft:
 		v.stepFile(-1)
 	case fyne.KeyF:
 		v.toggleFiles()

@@ -45,7 +45,7 @@ func (r *rig) read(patch string) *Document {
 	return d
 }
 
-func (r *rig) press(keys ...fyne.KeyName) {
+func (r *rig) press(keys ...fyne.KeyRightame) {
 	for _, key := range keys {
 		r.TypedKey(key)
 	}
@@ -143,9 +143,9 @@ func TestKeysAndTheListLeadToEveryFile(t *testing.T) {
 		if want := "price/" + strconv.Itoa(i) + ".go"; r.File() != want {
 			t.Fatalf("at %s, want %s", r.File(), want)
 		}
-		r.press(fyne.KeyN)
+		r.press(fyne.KeyRight)
 	}
-	r.press(fyne.KeyHome, fyne.KeyN, fyne.KeyN, fyne.KeyP, fyne.KeyC)
+	r.press(fyne.KeyHome, fyne.KeyRight, fyne.KeyRight, fyne.KeyLeft, fyne.KeyC)
 	if got := r.config.Clipboard.Content(); got != difftest.Patch("price/1.go", difftest.Code(5)...) {
 		t.Errorf("copied %q", got)
 	}
@@ -180,7 +180,7 @@ func TestADragSelectsLinesToCopyWithoutSigns(t *testing.T) {
 
 func TestTheReadersLineStaysThroughAResizeAndAnUpdate(t *testing.T) {
 	r := newRig(t, 1100, files(2, 300))
-	r.press(fyne.KeyN, fyne.KeyPageDown, fyne.KeyPageDown)
+	r.press(fyne.KeyRight, fyne.KeyPageDown, fyne.KeyPageDown)
 	was := r.topLine()
 	if r.window.Resize(fyne.NewSize(420, 500)); r.topLine() != was {
 		t.Errorf("a resize moved from %q to %q", was, r.topLine())
@@ -200,7 +200,7 @@ func TestAnyKeysAndUpdatesLeaveEveryPixelPainted(t *testing.T) {
 		}
 		return patch
 	})
-	keys := rapid.SampledFrom([]fyne.KeyName{fyne.KeyDown, fyne.KeyPageDown, fyne.KeyPageUp, fyne.KeyEnd, fyne.KeyN, fyne.KeyP, fyne.KeyC})
+	keys := rapid.SampledFrom([]fyne.KeyRightame{fyne.KeyDown, fyne.KeyPageDown, fyne.KeyPageUp, fyne.KeyEnd, fyne.KeyRight, fyne.KeyLeft, fyne.KeyC})
 	rapid.Check(t, func(t *rapid.T) {
 		r.Open(r.read(patch.Draw(t, "first")))
 		r.press(rapid.SliceOfN(keys, 0, 6).Draw(t, "keys")...)
