@@ -1,9 +1,20 @@
 package ui
 
 import (
+	"time"
+
 	"fyne.io/fyne/v2"
 
 	"perch/ui/hub"
+	"perch/ui/kit"
+	"perch/ui/pulls"
 )
 
-func (c viewCommands) pullsTabs(fyne.App) []hub.Tab { return nil }
+func (c viewCommands) pullsTabs(app fyne.App) []hub.Tab {
+	return []hub.Tab{func(host hub.Host) hub.Screen {
+		return pulls.New(c.ctx, pulls.Config{
+			App: app, Host: host, Source: c.actions, Lettering: c.views.terminals, Aside: kit.InBackground, Now: time.Now,
+			Ask: c.ask, OpenLink: boardCommands{viewCommands: c}.OpenCardLink, AddWorkspace: c.AddWorkspace, EditWorkspace: c.EditWorkspace,
+		})
+	}}
+}

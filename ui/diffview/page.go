@@ -29,8 +29,20 @@ func (p *page) wrap(d *Document, cells int) {
 	}
 	p.Document, p.columns, p.tops = d, columns, make([]int, len(d.entries)+1)
 	for i, e := range d.entries {
-		p.tops[i+1] = p.tops[i] + max((int(e.width)+columns-1)/columns, 1)
+		rows := max((int(e.width)+p.room(e)-1)/p.room(e), 1)
+		if e.role == hunkHeader { // its end is only a hint from git
+			rows = 1
+		}
+		p.tops[i+1] = p.tops[i] + rows
 	}
+}
+
+// room is the cells of an entry that fit in a row. Only code has a gutter.
+func (p *page) room(e entry) int {
+	if e.role == code {
+		return p.columns
+	}
+	return p.columns + p.gutter() - 1
 }
 
 func (p *page) rows() int { return p.tops[len(p.entries)] }

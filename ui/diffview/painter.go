@@ -54,8 +54,8 @@ func (p *painter) entry(on *page, e entry, spans []syntax.Span, selected bool, y
 	column := 0
 	p.beginRow(on, e, blank, numberText(e.Old), numberText(e.New), sign)
 	for text, from := range e.cells() {
-		if column == on.columns {
-			if flush(); y >= p.image.Rect.Dy() {
+		if column == on.room(e) {
+			if flush(); y >= p.image.Rect.Dy() || e.role == hunkHeader {
 				return
 			}
 			p.beginRow(on, e, blank, "", "", '↪')

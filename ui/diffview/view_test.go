@@ -45,7 +45,7 @@ func (r *rig) read(patch string) *Document {
 	return d
 }
 
-func (r *rig) press(keys ...fyne.KeyRightame) {
+func (r *rig) press(keys ...fyne.KeyName) {
 	for _, key := range keys {
 		r.TypedKey(key)
 	}
@@ -200,7 +200,7 @@ func TestAnyKeysAndUpdatesLeaveEveryPixelPainted(t *testing.T) {
 		}
 		return patch
 	})
-	keys := rapid.SampledFrom([]fyne.KeyRightame{fyne.KeyDown, fyne.KeyPageDown, fyne.KeyPageUp, fyne.KeyEnd, fyne.KeyRight, fyne.KeyLeft, fyne.KeyC})
+	keys := rapid.SampledFrom([]fyne.KeyName{fyne.KeyDown, fyne.KeyPageDown, fyne.KeyPageUp, fyne.KeyEnd, fyne.KeyRight, fyne.KeyLeft, fyne.KeyC})
 	rapid.Check(t, func(t *rapid.T) {
 		r.Open(r.read(patch.Draw(t, "first")))
 		r.press(rapid.SliceOfN(keys, 0, 6).Draw(t, "keys")...)

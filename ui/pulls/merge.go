@@ -1,0 +1,78 @@
+package pulls
+
+import (
+	"fmt"
+	"strings"
+
+	"perch/internal/forge"
+	"perch/internal/pulls"
+	"perch/ui/form"
+	"perch/ui/kit"
+	"perch/ui/present"
+)
+
+// askToMerge first reads the pull request again, as what stands in the way changes without notice.
+func (p *pane) askToMerge() {
+	s := p.subject
+	if s.checking {
+		return
+	}
+	s.checking = true
+	p.readDetail(func(err error) {
+		refuse := func(why string) { p.screen.tell(fmt.Sprintf("#%d cannot be merged", s.shown.Number), why) }
+		switch s.checking = false; {
+		case err != nil:
+			refuse(present.FaultAdvice(forge.FaultOf(err)))
+		case s.outdated() && !s.over():
+			refuse(s.notice() + " Show the newer diff first, so that you merge what you have seen.")
+		case s.detail.Obstacle != "":
+			refuse(strings.ToUpper(s.detail.Obstacle[:1]) + s.detail.Obstacle[1:] + ".")
+		default:
+			p.screen.showMergeForm(*s.detail, s.document != nil)
+		}
+	})
+	p.screen.draw()
+}
+
+// showMergeForm offers to merge d's Head, whatever the screen goes on to show.
+func (s *Screen) showMergeForm(d forge.PullDetail, diffShown bool) {
+	f := s.forms.New(s.App, d.ID()+d.Head, fmt.Sprintf("Merge #%d", d.Number))
+	if f == nil {
+		return
+	}
+	fact := func(label, text string) {
+		f.Add(label, form.RowHeight, form.Cell{Object: kit.NewText(text, kit.Font{Size: kit.NameSize}, kit.Ink)})
+	}
+	fact("Pull request", d.Title)
+	fact("Commit", fmt.Sprintf("%.7s of %s", d.Head, route(d.Pull)))
+	fact("Standing", verdicts(d.Pull))
+	names := map[forge.Method]string{forge.MergeCommit: "Create a merge commit", forge.Squash: "Squash and merge", forge.Rebase: "Rebase and merge"}
+	var options []string
+	for _, m := range d.Methods {
+		options = append(options, names[m])
+	}
+	choice, id := f.Choice("Method", options, 0), s.workspace
+	switch {
+	case d.Checks == pulls.Failing:
+		f.Say("Its checks fail, though the repository allows the merge.", kit.Failed)
+	case !diffShown:
+		f.Say("Its diff has not been shown here.", kit.Waiting)
+	default:
+		f.Say("Only this commit is merged. If another is pushed first, nothing is.", kit.Muted)
+	}
+	f.Refusal = "Failed"
+	f.Submit = func(done func(error)) {
+		method := d.Methods[choice.Chosen()]
+		f.Say("Merging…", kit.Muted)
+		s.Aside(func() func() {
+			_, err := s.Source.MergePull(s.ctx, id, d.Number, d.Head, method)
+			return func() {
+				if err != nil && f.Closed() {
+					s.tell(fmt.Sprintf("#%d was not merged", d.Number), err.Error())
+				}
+				done(err)
+			}
+		})
+	}
+	f.Show("Merge", "Left and Right choose · Enter merges · Esc cancels")
+}

@@ -1,0 +1,192 @@
+package pulls
+
+import (
+	"fmt"
+	"strings"
+
+	"fyne.io/fyne/v2"
+
+	"perch/internal/forge"
+	"perch/internal/plain"
+	"perch/ui/diffview"
+	"perch/ui/glyph"
+	"perch/ui/kit"
+	"perch/ui/markdown"
+	"perch/ui/present"
+)
+
+const (
+	headerHeight, noticeHeight float32 = 78, 38
+	longestBranch                      = 60
+)
+
+// pane is one pull request: a header over its diff or its description.
+type pane struct {
+	*fyne.Container
+	screen     *Screen
+	subject    *subject // nil for none
+	settle     kit.Timer
+	kept       []keptDiff // the newest is last
+	describing bool
+
+	ground, header, rule    *kit.Box
+	rim                     *kit.Rim
+	title, facts            *kit.Text
+	back                    *kit.IconButton
+	web, play, goTo, merge  *kit.Button
+	diffTab, descriptionTab *kit.Segment
+
+	band   *kit.Box
+	notice *kit.Text
+	newer  *kit.Button
+
+	diff        *diffview.View
+	description *markdown.View
+	placard     *kit.Placard
+}
+
+func newPane(s *Screen) *pane {
+	small := kit.Font{Size: kit.TailSize}
+	p := &pane{
+		screen: s, settle: kit.Timer{After: s.After}, placard: kit.NewPlacard(), description: markdown.NewView(s.OpenLink),
+		diff:   diffview.New(diffview.Config{Canvas: s.Host.Canvas(), Clipboard: s.App.Clipboard(), Lettering: s.Lettering, Aside: s.Aside}),
+		ground: kit.NewBox(kit.Terminal, 0), header: kit.NewBox(kit.Tile, 0), rule: kit.NewBox(kit.Line, 0), rim: kit.NewRim(kit.Line),
+		title: kit.NewText("", kit.Font{Size: kit.NameSize, Bold: true}, kit.Ink), facts: kit.NewText("", small, kit.Muted),
+		band: kit.NewBox(kit.Selected, 0), notice: kit.NewText("", small, kit.Ink),
+		back: kit.NewIconButton(glyph.Left, func() { s.setReading(false) }),
+	}
+	play := func() { s.play(p.subject.newest) }
+	p.play, p.goTo = kit.NewButton("Play", play), kit.NewButton("Go to session", play)
+	p.web, p.merge, p.newer = kit.NewButton("GitHub", p.openOnGitHub), kit.NewButton("Merge…", p.askToMerge), kit.NewButton("Show it", p.showNewest)
+	p.diffTab, p.descriptionTab = kit.NewSegment("", func() { p.describe(false) }), kit.NewSegment("", func() { p.describe(true) })
+	p.Container = kit.Panel(p.place, p.ground, p.header, p.rule, p.back, p.title, p.facts, p.web, p.play, p.goTo, p.merge, p.diffTab, p.descriptionTab,
+		p.band, p.notice, p.newer, p.diff, p.description, p.placard.Container, p.rim)
+	return p
+}
+
+// openOnGitHub makes the address itself, as the system would open whatever a server gave for one.
+func (p *pane) openOnGitHub() {
+	pull := p.subject.shown
+	p.screen.OpenLink(fmt.Sprintf("https://%s/%s/pull/%d", pull.Repo.Host, pull.Repo, pull.Number))
+}
+
+func (p *pane) describe(describing bool) {
+	p.describing = describing
+	p.draw()
+}
+
+func (p *pane) draw() {
+	s := p.subject
+	if s == nil {
+		return
+	}
+	_, hasSession := p.screen.Source.PullSession(p.screen.workspace, s.newest)
+	p.title.Set(title(s.newest), kit.Ink)
+	p.facts.Set(plain.Join(fmt.Sprintf("%.7s", s.shown.Head), s.shown.Author, route(s.shown)), kit.Muted)
+	p.diffTab.Set(fmt.Sprintf("Diff · %s · +%d −%d", present.Several(s.shown.Files, "file"), s.shown.Added, s.shown.Removed), !p.describing)
+	p.descriptionTab.Set("Description", p.describing)
+	p.merge.SetPrimary(s.detail != nil && s.detail.Obstacle == "" && !s.outdated() && !s.checking)
+	if p.screen.reading && p.screen.sideBySide() {
+		p.rim.SetInk(kit.Idle)
+	} else {
+		p.rim.SetInk(kit.Line)
+	}
+	notice, actionable := s.notice(), s.outdated() && !s.over()
+	p.notice.Set(notice, kit.Ink)
+	if actionable {
+		p.band.SetFill(kit.WaitingLit)
+	} else {
+		p.band.SetFill(kit.Selected)
+	}
+	bare := p.wordPlacard()
+	for part, visible := range map[fyne.CanvasObject]bool{
+		p.back: !p.screen.sideBySide(), p.play: !hasSession, p.goTo: hasSession, p.band: notice != "", p.notice: notice != "", p.newer: actionable,
+		p.placard.Container: bare, p.diff: !bare && !p.describing, p.description: !bare && p.describing, p.ground: bare || p.describing,
+	} {
+		kit.Reveal(p.Container, part, visible)
+	}
+	p.place(p.Size())
+}
+
+// route says what would be merged into what.
+func route(p forge.Pull) string {
+	branch := plain.Line(p.Branch, longestBranch)
+	if p.Fork {
+		branch = p.HeadRepo.Owner + ":" + branch
+	}
+	return branch + " into " + plain.Line(p.Base, longestBranch)
+}
+
+func (s *subject) notice() string {
+	switch {
+	case s.over():
+		return fmt.Sprintf("#%d has been %s.", s.shown.Number, s.detail.State)
+	case s.newest.Head != s.shown.Head:
+		return fmt.Sprintf("A newer commit, %.7s, has been pushed. This is still %.7s.", s.newest.Head, s.shown.Head)
+	case s.outdated():
+		return "It is now to be merged into " + plain.Line(s.newest.Base, longestBranch) + ", so its diff may differ."
+	}
+	return ""
+}
+
+// wordPlacard reports whether the placard stands in for the diff or the description.
+func (p *pane) wordPlacard() bool {
+	s := p.subject
+	what, read, err := "diff", s.document != nil, s.diffErr
+	if p.describing {
+		what, read, err = "description", s.detail != nil, s.detailErr
+	}
+	switch {
+	case !read && err != nil:
+		p.placard.Set(glyph.Warning, "The "+what+" cannot be read", present.FaultAdvice(forge.FaultOf(err)),
+			kit.Command{Label: "Try again", Run: p.retry}, kit.Command{Label: "Open on GitHub", Run: p.openOnGitHub})
+	case !read:
+		p.placard.Set(glyph.None, "", "Reading the "+what+"…")
+	case p.describing && strings.TrimSpace(s.detail.Body) == "":
+		p.placard.Set(glyph.None, "", "It has no description.")
+	case !p.describing && len(s.document.Files) == 0:
+		p.placard.Set(glyph.None, "", "It changes no files.")
+	default:
+		return false
+	}
+	return true
+}
+
+func (p *pane) place(size fyne.Size) {
+	const inset, space, firstRow, secondRow = 15, 7, 9, 44
+	left, right := float32(inset), size.Width-firstRow
+	if p.back.Visible() {
+		kit.Put(p.back, space, firstRow, kit.ButtonHeight, kit.ButtonHeight)
+		left = space + kit.ButtonHeight + 2
+	}
+	for _, b := range []*kit.Button{p.merge, p.goTo, p.play, p.web} {
+		if width := b.MinSize().Width; b.Visible() {
+			kit.Put(b, right-width, firstRow, width, kit.ButtonHeight)
+			right -= width + space
+		}
+	}
+	kit.Put(p.title, left, firstRow, right-left, kit.ButtonHeight)
+	left = 6
+	for _, tab := range []*kit.Segment{p.diffTab, p.descriptionTab} {
+		kit.Put(tab, left, secondRow, tab.Width(), kit.RowHeight)
+		left += tab.Width() + 2
+	}
+	facts := min(p.facts.Width(), size.Width-left-space-gap)
+	kit.Put(p.facts, size.Width-gap-facts, secondRow, facts, kit.RowHeight)
+	kit.Put(p.header, 0, 0, size.Width, headerHeight)
+	kit.Put(p.rule, 0, headerHeight-1, size.Width, 1)
+
+	top, button := headerHeight, p.newer.MinSize().Width
+	if p.band.Visible() {
+		kit.Put(p.band, 0, top, size.Width, noticeHeight)
+		kit.Put(p.notice, inset, top, size.Width-button-2*inset, noticeHeight)
+		kit.Put(p.newer, size.Width-firstRow-button, top+(noticeHeight-kit.RowHeight)/2, button, kit.RowHeight)
+		top += noticeHeight
+	}
+	height := size.Height - top
+	kit.Put(p.ground, 0, top, size.Width, height)
+	kit.Put(p.placard.Container, 0, top, size.Width, height)
+	kit.Put(p.diff, 1, top, size.Width-2, height-1)
+	kit.Put(p.description, inset, top+gap, size.Width-inset-2, height-gap-1)
+	p.rim.Resize(size)
+}

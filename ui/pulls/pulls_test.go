@@ -1,0 +1,298 @@
+package pulls
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+
+	"perch/internal/forge"
+	"perch/internal/github"
+	"perch/internal/latest"
+	"perch/internal/workspace"
+	"perch/sessions"
+	"perch/sessions/status"
+	"perch/ui/dialog"
+	"perch/ui/diffview/difftest"
+	"perch/ui/hub"
+	"perch/ui/kit"
+)
+
+// world is GitHub, the app and the hub, as the screen meets them.
+type world struct {
+	hub.Host
+	window   fyne.Window
+	spaces   latest.Value[[]workspace.Workspace]
+	pulls    []forge.PullDetail
+	sessions map[int]sessions.Session
+	diffErr  error
+	log      []string
+}
+
+func (w *world) note(words ...any) { w.log = append(w.log, strings.TrimSpace(fmt.Sprintln(words...))) }
+
+func (w *world) Canvas() fyne.Canvas                              { return w.window.Canvas() }
+func (w *world) GoTo(id sessions.ID)                              { w.note("go to", id) }
+func (w *world) SwitchTo(id workspace.ID)                         { w.note("switch to", id) }
+func (w *world) Workspaces() latest.Reader[[]workspace.Workspace] { return &w.spaces }
+
+func (*world) PullFeed(workspace.ID) *forge.Feed[forge.Pull] {
+	return forge.NewFeed[forge.Pull](nil, nil)
+}
+
+func (w *world) PullSession(_ workspace.ID, p forge.Pull) (sessions.Session, bool) {
+	s, has := w.sessions[p.Number]
+	return s, has
+}
+
+func (w *world) ReadPull(_ context.Context, _ workspace.ID, number int) (forge.PullDetail, error) {
+	return w.pulls[number-1], nil
+}
+
+// PullDiff has one file, named for the commit.
+func (w *world) PullDiff(_ context.Context, _ workspace.ID, p forge.Pull) ([]byte, error) {
+	w.note("diff", p.Head)
+	return []byte(difftest.Patch(p.Head, "+a")), w.diffErr
+}
+
+func (w *world) StartPull(_ context.Context, _ workspace.ID, number int) (sessions.ID, error) {
+	w.note("start", number)
+	return "new", nil
+}
+
+func (w *world) MergePull(_ context.Context, _ workspace.ID, number int, head string, method forge.Method) (forge.Method, error) {
+	w.note("merge", number, head, method)
+	return method, nil
+}
+
+type rig struct {
+	*world
+	*Screen
+	t        *testing.T
+	queue    difftest.Queue
+	now      time.Time
+	settling func()
+	watches  []context.Context
+}
+
+func newRig(t *testing.T, width float32, spaces ...workspace.Workspace) *rig {
+	app := test.NewTempApp(t)
+	app.Settings().SetTheme(kit.Theme{})
+	r := &rig{t: t, world: &world{window: app.NewWindow("")}, now: time.Date(2027, 1, 2, 12, 0, 0, 0, time.UTC)}
+	r.spaces.Set(spaces)
+	for i := 1; i <= 3; i++ {
+		r.pulls = append(r.pulls, forge.PullDetail{
+			Pull:  forge.Pull{Number: i, Title: "Prune", Head: fmt.Sprint("head", i), Base: "main", Checks: github.NoChecks, Created: r.now.Add(-2 * time.Hour)},
+			State: "open", Body: "Why", Methods: []forge.Method{forge.Squash, forge.Rebase},
+		})
+	}
+	r.Screen = New(t.Context(), Config{
+		App: app, Host: r.world, Source: r.world, Lettering: difftest.NewLettering(), Aside: r.queue.Aside, Now: func() time.Time { return r.now },
+		After: func(d time.Duration, f func()) func() {
+			if d != settleTime {
+				return func() {}
+			}
+			r.settling = f
+			return func() { r.settling = nil }
+		},
+		Ask: func(q dialog.Question) { r.note(q.Heading+":", q.Detail) }, AddWorkspace: func() { r.note("add workspace") },
+	})
+	r.watch = func(ctx context.Context, _ *forge.Feed[forge.Pull]) { r.watches = append(r.watches, ctx) }
+	r.window.SetContent(r.Content())
+	r.window.Resize(fyne.NewSize(width, 700))
+	r.ShowWorkspace("")
+	r.SetInSight(true)
+	return r
+}
+
+func newFullRig(t *testing.T, width float32) *rig {
+	r := newRig(t, width, workspace.Workspace{ID: "w1"})
+	r.publish()
+	r.log = nil
+	return r
+}
+
+// publish sends a fresh listing of the open pull requests.
+func (r *rig) publish() {
+	r.now = r.now.Add(time.Second)
+	l := listing{Read: r.now}
+	for _, p := range r.pulls {
+		if p.State == "open" {
+			l.Items = append(l.Items, p.Pull)
+		}
+	}
+	r.receive(l)
+	r.finish()
+}
+
+func (r *rig) finish() {
+	if f := r.settling; f != nil {
+		r.settling = nil
+		f()
+	}
+	r.queue.Finish()
+}
+
+func (r *rig) press(keys ...fyne.KeyName) {
+	for _, key := range keys {
+		if r.TypedKey(key); len(key) == 1 {
+			r.TypedCharacter(rune(key[0]))
+		}
+	}
+	r.finish()
+}
+
+func (r *rig) pressInForm(keys ...fyne.KeyName) {
+	for _, f := range r.forms {
+		for _, key := range keys {
+			f.Window.Canvas().Focused().TypedKey(&fyne.KeyEvent{Name: key})
+		}
+	}
+	r.finish()
+}
+
+func (r *rig) wantLog(want ...string) {
+	r.t.Helper()
+	if !slices.Equal(r.log, want) {
+		r.t.Errorf("got %q, want %q", r.log, want)
+	}
+	r.log = nil
+}
+
+func (r *rig) wantIn(got, want string) {
+	r.t.Helper()
+	if !strings.Contains(got, want) {
+		r.t.Errorf("got %q, want %q in it", got, want)
+	}
+}
+
+func TestANewerCommitIsNeitherShownNorMergedUntilItIsAskedFor(t *testing.T) {
+	for name, listed := range map[string]bool{"in the list": true, "before the list knows": false} {
+		t.Run(name, func(t *testing.T) {
+			r := newFullRig(t, 1200)
+			if r.pulls[0].Head = "pushed"; listed {
+				r.publish()
+			}
+			r.press(fyne.KeyM)
+			if r.wantIn(strings.Join(r.log, "\n"), "A newer commit, pushed,"); len(r.forms) > 0 || r.pane.diff.File() != "head1" {
+				t.Fatalf("%d forms are open over %s", len(r.forms), r.pane.diff.File())
+			}
+			r.log = nil
+			r.press(fyne.KeyN)
+			r.wantIn(r.pane.diff.File(), "pushed")
+			r.press(fyne.KeyM)
+			r.pulls[0].Head = "later"
+			r.publish()
+			r.pressInForm(fyne.KeyRight, fyne.KeyReturn)
+			r.wantLog("diff pushed", "merge 1 pushed rebase")
+		})
+	}
+}
+
+func TestMergeSaysWhatStandsInTheWay(t *testing.T) {
+	r := newFullRig(t, 1200)
+	r.pulls[0].Obstacle = "it conflicts with main"
+	r.press(fyne.KeyM, fyne.KeyM)
+	r.wantLog("#1 cannot be merged: It conflicts with main.")
+	r.pulls[0].Obstacle, r.pulls[0].Base = "", "release"
+	r.press(fyne.KeyM)
+	r.wantIn(strings.Join(r.log, "\n"), "now to be merged into release")
+}
+
+func TestOneThatLeavesTheListStaysInThePane(t *testing.T) {
+	r := newFullRig(t, 1200)
+	r.pulls[0].State, r.pulls[0].Obstacle = "merged", "it is merged"
+	r.publish()
+	r.wantIn(r.pane.notice.String(), "#1 has been merged")
+	r.press(fyne.KeyM)
+	r.press(fyne.KeyDown)
+	r.wantLog("#1 cannot be merged: It is merged.", "diff head2")
+}
+
+func TestOnlyTheDiffThatIsStoppedAtIsReadAndShown(t *testing.T) {
+	r := newFullRig(t, 1200)
+	r.press(fyne.KeyDown, fyne.KeyDown)
+	r.press(fyne.KeyHome)
+	r.wantLog("diff head3")
+	r.TypedKey(fyne.KeyDown)
+	r.settling()
+	r.press(fyne.KeyDown) // while the second's is on its way
+	r.wantIn(r.pane.diff.File(), "head3")
+}
+
+func TestCardsGiveChecksReviewAgeAndSession(t *testing.T) {
+	r := newFullRig(t, 1200)
+	r.sessions = map[int]sessions.Session{2: {ID: "s2", Name: "Rounding", Status: status.Snapshot{State: status.Working}}}
+	r.pulls[1].Checks, r.pulls[1].Review = github.Failing, github.Approved
+	if c := r.card(r.pulls[0].Pull, r.now); c.Detail != "no checks · 2h" || c.Bar != kit.Idle {
+		t.Errorf("got %+v", c)
+	}
+	if c := r.card(r.pulls[1].Pull, r.now); c.Detail != "checks fail · approved · 2h · working: Rounding" || c.Bar != kit.Failed || c.MarkInk != kit.Working {
+		t.Errorf("got %+v", c)
+	}
+	r.press(fyne.KeyP, fyne.KeyP)
+	r.press(fyne.KeyDown, fyne.KeyP)
+	r.wantLog("start 1", "go to new", "go to s2", "diff head2")
+}
+
+func TestACommandThatOutlastsItsPullRequestDoesNothing(t *testing.T) {
+	r := newFullRig(t, 1200)
+	table := r.Commands()
+	r.receive(listing{Read: r.now})
+	for _, c := range table {
+		c.Run()
+	}
+	r.finish()
+	r.wantLog()
+}
+
+func TestANarrowWindowShowsTheListOrThePane(t *testing.T) {
+	r := newFullRig(t, 500)
+	if r.press(fyne.KeyReturn, fyne.KeyTab, fyne.KeyDown); r.list.Visible() || !r.pane.description.Visible() || r.row != 0 {
+		t.Error("Enter and Tab did not lead to the description")
+	}
+	if r.press(fyne.KeyEscape); !r.list.Visible() || r.pane.Visible() {
+		t.Error("Esc did not lead back")
+	}
+}
+
+func TestFaultsShowTheirCauseAndKeepWhatWasRead(t *testing.T) {
+	r := newRig(t, 1200, workspace.Workspace{ID: "w1"})
+	r.wantIn(r.placard.String(), "Reading")
+	r.receive(listing{Fault: forge.MissingGH()})
+	r.wantIn(r.placard.String(), "install it from cli.github.com")
+	r.receive(listing{Read: r.now})
+	r.wantIn(r.placard.String(), "No open pull requests")
+
+	r.diffErr = errors.New("the line is down")
+	r.publish()
+	r.wantIn(r.pane.placard.String(), "The line is down")
+	r.diffErr = nil
+	r.press(fyne.KeyR)
+	stale := r.listing
+	stale.Fault = forge.MissingGH()
+	if r.receive(stale); !r.pane.diff.Visible() || !r.warning.Visible() || r.placard.Visible() {
+		t.Error("the diff is gone, or is not said to be old")
+	}
+}
+
+func TestItReadsOnlyOneWorkspaceAndOnlyInSight(t *testing.T) {
+	r := newRig(t, 1200)
+	r.press(fyne.KeyR, fyne.KeyReturn)
+	r.spaces.Set([]workspace.Workspace{{ID: "w1", Name: "orchard"}, {ID: "w2", Name: "cellar"}})
+	r.ShowWorkspace("")
+	r.press(fyne.KeyRight, fyne.KeyRight, fyne.KeyReturn)
+	r.wantLog("add workspace", "switch to w2")
+	r.ShowWorkspace("w2")
+	r.ShowWorkspace("w2")
+	r.SetInSight(false)
+	if r.ShowWorkspace("w1"); len(r.watches) != 1 || r.watches[0].Err() == nil {
+		t.Errorf("there were %d watches, or one goes on", len(r.watches))
+	}
+}

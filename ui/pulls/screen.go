@@ -1,0 +1,239 @@
+// Package pulls is the hub's screen of a workspace's open pull requests. It is for the UI thread only.
+//
+// The pane keeps to the commit that it was opened on until the user asks for a newer
+// one, and that commit is the only one that it will merge.
+package pulls
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"fyne.io/fyne/v2"
+
+	"perch/internal/forge"
+	"perch/internal/latest"
+	"perch/internal/workspace"
+	"perch/sessions"
+	"perch/ui/cardlist"
+	"perch/ui/dialog"
+	"perch/ui/diffview"
+	"perch/ui/form"
+	"perch/ui/hub"
+	"perch/ui/kit"
+)
+
+// Source is the actions on pull requests. Those that take a context are slow.
+type Source interface {
+	Workspaces() latest.Reader[[]workspace.Workspace]
+	PullFeed(workspace.ID) *forge.Feed[forge.Pull]
+	PullSession(workspace.ID, forge.Pull) (sessions.Session, bool)
+	ReadPull(ctx context.Context, id workspace.ID, number int) (forge.PullDetail, error)
+	PullDiff(context.Context, workspace.ID, forge.Pull) ([]byte, error)
+	StartPull(ctx context.Context, id workspace.ID, number int) (sessions.ID, error)
+	MergePull(ctx context.Context, id workspace.ID, number int, head string, method forge.Method) (forge.Method, error)
+}
+
+// Config is what the screen needs. Its functions return at once.
+type Config struct {
+	App       fyne.App
+	Host      hub.Host
+	Source    Source
+	Lettering diffview.Lettering
+	Aside     kit.Aside
+	Now       func() time.Time
+	// After is the wall clock unless it is set.
+	After kit.After
+
+	Ask           func(dialog.Question)
+	OpenLink      func(url string)
+	AddWorkspace  func()
+	EditWorkspace func(workspace.ID)
+}
+
+type listing = forge.Listing[forge.Pull]
+
+// Screen is a hub.Screen. Out of sight it reads nothing and draws nothing.
+type Screen struct {
+	Config
+	ctx       context.Context
+	workspace workspace.ID
+	feed      *forge.Feed[forge.Pull]
+	listing   listing
+	// watch passes a feed's listings to receive until ctx ends.
+	watch func(context.Context, *forge.Feed[forge.Pull])
+	// leave stops the watching, and is nil while there is none.
+	leave   func()
+	inSight bool
+	tick    kit.Timer
+
+	// row is the place of the pane's pull request, or where it was when it left the list.
+	row int
+	// reading says that the arrows scroll the pane, which in a narrow window then covers the list.
+	reading bool
+	// starting holds the ids of those that Play has been pressed on.
+	starting map[string]bool
+	forms    form.Set
+
+	panel   *fyne.Container
+	list    *cardlist.List
+	pane    *pane
+	placard *kit.Placard
+	warning *kit.Text
+	hints   *kit.Text
+}
+
+// New returns a screen that is out of sight. A merge or a start goes on until ctx ends, even if the screen closes.
+func New(ctx context.Context, config Config) *Screen {
+	s := &Screen{
+		Config: config, ctx: ctx, tick: kit.Timer{After: config.After}, starting: map[string]bool{},
+		list: cardlist.New(), placard: kit.NewPlacard(),
+		warning: kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Failed), hints: kit.NewText("", kit.Font{Size: kit.ChipSize}, kit.Muted),
+	}
+	s.pane, s.watch = newPane(s), s.follow
+	s.list.OnClick = func(row int) {
+		s.point(row)
+		s.setReading(!s.sideBySide())
+	}
+	s.list.OnPlay = func(row int) { s.play(s.listing.Items[row]) }
+	s.list.OnMenu = s.showMenu
+	s.list.OnNearEnd = func() {
+		if s.leave != nil {
+			s.feed.More()
+		}
+	}
+	s.panel = kit.Panel(func(fyne.Size) { s.draw() }, s.list, s.pane.Container, s.placard.Container, s.warning, s.hints)
+	return s
+}
+
+// Title implements hub.Screen.
+func (*Screen) Title() string { return "Pull requests" }
+
+// Content implements hub.Screen.
+func (s *Screen) Content() fyne.CanvasObject { return s.panel }
+
+// Tools implements hub.Screen.
+func (*Screen) Tools() []fyne.CanvasObject { return nil }
+
+// Close implements hub.Screen.
+func (s *Screen) Close() {
+	s.SetInSight(false)
+	s.pane.close()
+}
+
+// ShowWorkspace implements hub.Screen. With none chosen, it shows the only one that there is.
+func (s *Screen) ShowWorkspace(id workspace.ID) {
+	if all := s.Source.Workspaces().Get(); id == "" && len(all) == 1 {
+		id = all[0].ID
+	}
+	if id != s.workspace {
+		s.stopWatching()
+		s.pane.close()
+		s.workspace, s.feed, s.listing, s.row, s.reading = id, s.Source.PullFeed(id), listing{}, 0, false
+	}
+	s.SetInSight(s.inSight)
+}
+
+// SetInSight implements hub.Screen.
+func (s *Screen) SetInSight(inSight bool) {
+	if s.inSight = inSight; !inSight {
+		s.stopWatching()
+	} else if s.leave == nil && s.workspace != "" {
+		var ctx context.Context
+		ctx, s.leave = context.WithCancel(s.ctx)
+		s.watch(ctx, s.feed)
+	}
+	s.draw()
+}
+
+func (s *Screen) stopWatching() {
+	if s.tick.Stop(); s.leave != nil {
+		s.leave()
+		s.leave = nil
+	}
+}
+
+func (s *Screen) follow(ctx context.Context, feed *forge.Feed[forge.Pull]) {
+	go s.pane.diff.FollowFonts(ctx)
+	go func() {
+		for l := range feed.Watch(ctx) {
+			kit.DoAndWait(ctx, func() { s.receive(l) })
+		}
+	}()
+}
+
+// receive leaves the pane on its pull request, even one that has left the list: a key meant for it must not reach another.
+func (s *Screen) receive(l listing) {
+	fresh, wasListed := !l.Read.Equal(s.listing.Read), s.listed() >= 0
+	s.listing = l
+	switch row := s.listed(); {
+	case len(l.Items) == 0:
+		s.pane.close()
+		s.reading = false
+	case s.pane.subject == nil:
+		s.point(0)
+	case row >= 0:
+		if s.row = row; fresh {
+			s.pane.hear(l.Items[row])
+		}
+	case wasListed:
+		s.pane.readDetail(nil)
+	}
+	s.draw()
+}
+
+// listed returns the row of the pane's pull request, or cardlist.None.
+func (s *Screen) listed() int {
+	return slices.IndexFunc(s.listing.Items, func(p forge.Pull) bool { return s.pane.subject != nil && p.ID() == s.pane.subject.shown.ID() })
+}
+
+// point shows the pull request nearest a row.
+func (s *Screen) point(row int) {
+	if len(s.listing.Items) == 0 {
+		return
+	}
+	if s.row = min(max(row, 0), len(s.listing.Items)-1); s.row != s.listed() {
+		s.pane.open(s.listing.Items[s.row])
+	}
+	s.draw()
+	s.list.ScrollTo(s.row)
+}
+
+func (s *Screen) setReading(reading bool) {
+	s.reading = reading
+	s.draw()
+}
+
+func (s *Screen) refresh() {
+	s.feed.Refresh()
+	s.pane.retry()
+}
+
+// play goes to a pull request's session, starting one if need be.
+func (s *Screen) play(p forge.Pull) {
+	id := s.workspace
+	if session, has := s.Source.PullSession(id, p); has {
+		s.Host.GoTo(session.ID)
+		return
+	}
+	if s.starting[p.ID()] {
+		return
+	}
+	s.starting[p.ID()] = true
+	s.draw()
+	s.Aside(func() func() {
+		session, err := s.Source.StartPull(s.ctx, id, p.Number)
+		return func() {
+			delete(s.starting, p.ID())
+			if s.draw(); err != nil {
+				s.tell("The session could not be started", err.Error())
+			} else if s.inSight && s.pane.subject != nil && s.pane.subject.shown.ID() == p.ID() { // else the user has moved on
+				s.Host.GoTo(session)
+			}
+		}
+	})
+}
+
+func (s *Screen) tell(heading, detail string) {
+	s.Ask(dialog.Question{Title: "Perch", Heading: heading, Detail: detail})
+}
