@@ -4,9 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"fyne.io/fyne/v2"
-
 	"perch/internal/github"
+	"perch/ui/form"
 	"perch/ui/kit"
 )
 
@@ -16,13 +15,13 @@ type accountPicker struct {
 	accounts []github.Account
 }
 
-// newAccountPicker offers own even if gh has since logged out of it.
-func newAccountPicker(own github.Account, changed func(), onKey func(fyne.KeyName) bool) *accountPicker {
+// newAccountPicker adds its row to a form. It offers own even if gh has since logged out of it.
+func newAccountPicker(to *form.Form, own github.Account, changed func()) *accountPicker {
 	p := &accountPicker{accounts: []github.Account{{}}}
 	if !own.IsZero() {
 		p.accounts = append(p.accounts, github.Account{Host: own.Host, Login: own.Login})
 	}
-	p.stepper = kit.NewStepper(p.names(), len(p.accounts)-1, onKey)
+	p.stepper = to.Choice("GitHub account", p.names(), len(p.accounts)-1)
 	p.stepper.OnChanged = changed
 	return p
 }

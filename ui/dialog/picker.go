@@ -14,6 +14,8 @@ import (
 )
 
 const (
+	fieldHeight, fieldGap = 32, 8
+
 	choiceHeight  = 30
 	captionHeight = 26
 	// mostChoices bounds the work that a huge folder causes. Typing finds the rest.

@@ -14,6 +14,7 @@ import (
 	"perch/internal/github"
 	"perch/internal/transcript"
 	"perch/internal/workspace"
+	"perch/ui/kit"
 )
 
 func press(w fyne.Window, keys ...fyne.KeyName) {
@@ -26,6 +27,14 @@ func press(w fyne.Window, keys ...fyne.KeyName) {
 	}
 }
 
+func words(message *fyne.Container) string {
+	var lines []string
+	for _, line := range message.Objects {
+		lines = append(lines, line.(*kit.Text).String())
+	}
+	return strings.Join(lines, " ")
+}
+
 func TestAWorkspaceIsFilledInByKeysAndKeptIfItIsRefused(t *testing.T) {
 	home := t.TempDir()
 	editor := NewWorkspaceEditor(test.NewTempApp(t), home)
@@ -36,9 +45,9 @@ func TestAWorkspaceIsFilledInByKeysAndKeptIfItIsRefused(t *testing.T) {
 		Save:     func(w workspace.Workspace, then func(error)) { saved, done = append(saved, w), then },
 	})
 	form := editor.open[""]
-	w := form.window
-	if press(w, fyne.KeyReturn); !strings.Contains(form.message.text, "needs a folder") {
-		t.Errorf("without a folder it says %q", form.message.text)
+	w := form.Window
+	if press(w, fyne.KeyReturn); !strings.Contains(words(form.Message), "needs a folder") {
+		t.Errorf("without a folder it says %q", words(form.Message))
 	}
 	write := func(texts ...string) {
 		for _, text := range texts {
@@ -57,11 +66,11 @@ func TestAWorkspaceIsFilledInByKeysAndKeptIfItIsRefused(t *testing.T) {
 	if !reflect.DeepEqual(saved, want) {
 		t.Fatalf("saved %+v, want %+v", saved, want)
 	}
-	if done(errors.New("the name is taken")); !form.isOpen() || !strings.Contains(form.message.text, "is taken") {
-		t.Fatalf("after a refusal it says %q", form.message.text)
+	if done(errors.New("the name is taken")); form.Closed() || !strings.Contains(words(form.Message), "is taken") {
+		t.Fatalf("after a refusal it says %q", words(form.Message))
 	}
 	press(w, fyne.KeyReturn)
-	if done(nil); form.isOpen() {
+	if done(nil); !form.Closed() {
 		t.Error("it stayed open")
 	}
 }
@@ -74,7 +83,7 @@ func TestAnUntouchedFormKeepsAnAccountThatGHHasLost(t *testing.T) {
 		Workspace: before, Save: func(w workspace.Workspace, _ func(error)) { after = w },
 		Accounts: func(got func([]github.Account, error)) { got(nil, errors.New("no gh")) },
 	})
-	if press(editor.open["o"].window, fyne.KeyReturn); !reflect.DeepEqual(after, before) {
+	if press(editor.open["o"].Window, fyne.KeyReturn); !reflect.DeepEqual(after, before) {
 		t.Errorf("saved %+v", after)
 	}
 }
@@ -110,12 +119,15 @@ func TestTheFolderGoesToTheFormThatAskedLast(t *testing.T) {
 	home := t.TempDir()
 	editor := NewWorkspaceEditor(test.NewTempApp(t), home)
 	editor.browser.background = func(work func() func()) { work()() }
-	for _, id := range []workspace.ID{"first", "second"} {
-		editor.Edit(WorkspaceForm{Workspace: workspace.Workspace{ID: id}, Accounts: func(func([]github.Account, error)) {}})
-		editor.open[id].browse()
+	var dirs []*kit.Field
+	for _, id := range []string{"first", "second"} {
+		editor.Edit(WorkspaceForm{Workspace: workspace.Workspace{ID: workspace.ID(id)}, Accounts: func(func([]github.Account, error)) {}})
+		dir := editor.open[id].Window.Canvas().Focused().(*kit.Field)
+		dir.TypedShortcut(kit.Chord(fyne.KeyO))
+		dirs = append(dirs, dir)
 	}
 	press(editor.browser.open.window, fyne.KeyReturn)
-	if first, second := editor.open["first"].dir.Text, editor.open["second"].dir.Text; first != "" || second != "~" {
+	if first, second := dirs[0].Text, dirs[1].Text; first != "" || second != "~" {
 		t.Errorf("the first has %q and the second %q", first, second)
 	}
 }
