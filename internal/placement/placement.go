@@ -14,8 +14,8 @@ import (
 const (
 	// saveAfter lets a drag end first.
 	saveAfter = 300 * time.Millisecond
-	// maxClosed is how many windows that are not open keep their place.
-	maxClosed = 100
+	// maxWindows is where those that are not open begin to lose their places.
+	maxWindows = 100
 )
 
 // Window is one session's window.
@@ -66,7 +66,7 @@ func put(windows []Window, w Window) []Window {
 	default:
 		windows[i] = w
 	}
-	if oldest := slices.IndexFunc(windows, func(w Window) bool { return !w.Open }); oldest >= 0 && len(windows) > maxClosed {
+	if oldest := slices.IndexFunc(windows, func(w Window) bool { return !w.Open }); oldest >= 0 && len(windows) > maxWindows {
 		windows = slices.Delete(windows, oldest, oldest+1)
 	}
 	return windows

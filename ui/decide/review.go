@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/container"
 
 	"perch/ui/glyph"
 	"perch/ui/kit"
@@ -36,7 +35,7 @@ type Review struct {
 	turns    int
 	title    string
 	beside   image.Rectangle
-	scroll   *container.Scroll
+	scroll   *kit.Scroller
 	body     *Sheet
 	controls kit.Controls
 }
@@ -108,7 +107,9 @@ func (r *Review) draw() {
 	for _, control := range slices.Concat(body.Controls, foot.Controls) {
 		r.controls.Add(control)
 	}
-	r.scroll = container.NewVScroll(&fyne.Container{Layout: tall(body.Y), Objects: body.Objects})
+	r.scroll = kit.NewScroller()
+	r.scroll.Area.Objects = body.Objects
+	r.scroll.SetHeight(body.Y)
 	r.scroll.OnScrolled = func(fyne.Position) { r.scrolled() }
 	heading := r.title
 	if n := len(r.form.request.Lines); viewHeight < body.Y && n > 1 {
@@ -117,10 +118,10 @@ func (r *Review) draw() {
 	title, dismiss := kit.NewText(heading, kit.Font{Size: kit.NameSize, Bold: true}, kit.Ink), kit.NewIconButton(glyph.Close, r.pane.Close)
 	kit.Put(title, reviewMargin, 2, width-reviewMargin-titleHeight, titleHeight)
 	kit.Put(dismiss, width-kit.ButtonHeight-7, 7, kit.ButtonHeight, kit.ButtonHeight)
-	kit.Put(r.scroll, reviewMargin-ringRoom, titleHeight, width-reviewMargin, viewHeight)
+	kit.Put(r.scroll.Scroll, reviewMargin-ringRoom, titleHeight, width-reviewMargin, viewHeight)
 	r.scrolled()
 
-	r.pane.Show(append(foot.Objects, title, dismiss, r.scroll), fyne.NewSize(width, foot.Y+reviewMargin), r.beside)
+	r.pane.Show(append(foot.Objects, title, dismiss, r.scroll.Scroll), fyne.NewSize(width, foot.Y+reviewMargin), r.beside)
 	if foot.Field != nil {
 		r.overlay.Window().Canvas().Focus(foot.Field)
 	}
@@ -136,7 +137,7 @@ func (r *Review) scrolled() {
 
 func (r *Review) scrollTo(top, height float32) {
 	before := r.scroll.Offset
-	if kit.ScrollTo(r.scroll, min(top, r.body.Y-height), height); r.scroll.Offset != before {
+	if kit.ScrollTo(r.scroll.Scroll, min(top, r.body.Y-height), height); r.scroll.Offset != before {
 		r.scrolled()
 	}
 }
@@ -163,9 +164,3 @@ func (r *Review) typedKey(e *fyne.KeyEvent) {
 		r.pane.Close()
 	}
 }
-
-// tall is the layout of content that is already in place, and has this height.
-type tall float32
-
-func (tall) Layout([]fyne.CanvasObject, fyne.Size)   {}
-func (t tall) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(0, float32(t)) }

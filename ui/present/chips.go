@@ -106,11 +106,7 @@ func TokenKinds(t transcript.Tokens) string {
 // AllTokens adds up the tokens of the sessions in list.
 func AllTokens(list []sessions.Session, facts map[sessions.ID]actions.Facts) (sum transcript.Tokens) {
 	for _, s := range list {
-		t := facts[s.ID].Tokens
-		sum.Input += t.Input
-		sum.Output += t.Output
-		sum.CacheRead += t.CacheRead
-		sum.CacheWrite += t.CacheWrite
+		sum = sum.Plus(facts[s.ID].Tokens)
 	}
 	return sum
 }
