@@ -72,6 +72,11 @@ func (d *Desk) openEditor(title string, p prompts.Prompt) {
 
 func (e *editor) filled() (p prompts.Prompt, err error) {
 	p = e.saved
+	for _, listed := range e.desk.list.Get() {
+		if listed.ID == p.ID {
+			p.Paused = listed.Paused // the form has no field for it, and it may have changed since
+		}
+	}
 	p.Name, p.Schedule, p.Workspace, p.Worktree = e.name.Text, e.schedule.Text, e.workspaces[e.workspace.Chosen()], e.worktree.Chosen() == 1
 	p.Literal = prompts.SplitNames(e.literal.Text)
 	if !e.text.Disabled() {

@@ -143,6 +143,17 @@ func TestTheFormTakesNamesThatAreNotPlaceholders(t *testing.T) {
 	}
 }
 
+func TestSavingTheFormLeavesAPromptThatWasPausedMeanwhile(t *testing.T) {
+	r := newRig(t, sweep())
+	r.press(fyne.KeyE)
+	paused := sweep()
+	paused.Paused = true
+	r.desk.read([]prompts.Prompt{paused})
+	if press(r.desk.forms["Edit “Sweep”"], fyne.KeyReturn); !r.saved[0].Paused {
+		t.Error("saving resumed it")
+	}
+}
+
 func TestATextTooLongToEditIsKept(t *testing.T) {
 	long := sweep()
 	long.Text = strings.Repeat("leaf ", form.LongestText)
