@@ -22,7 +22,7 @@ const (
 	radius    = 8
 	padding   = 15
 	gap       = 8
-	topMargin = 14
+	topMargin = 4
 )
 
 // Commands are what the pill can ask for. Each returns at once.
