@@ -3,7 +3,10 @@
 package e2e
 
 import (
+	"encoding/json"
 	"fmt"
+	"slices"
+	"strings"
 	"testing"
 
 	"perch/internal/e2e/await"
@@ -75,5 +78,62 @@ func TestSubagentsGiveOneAlertWhenAllAreDone(t *testing.T) {
 		}
 		await.Until(t, "the alert", func() bool { return len(r.Desktop.Notices()) > 0 })
 		expectNoMoreNotices(t, r, 1)
+	})
+}
+
+// agents is the count of each sort in perch ls --json.
+type agents struct{ Subagents, Teammates, Workflows int }
+
+// awaitAgents waits for the only session to be finished beside those.
+func awaitAgents(t *testing.T, r *rig.Rig, want agents) {
+	t.Helper()
+	await.Until(t, fmt.Sprintf("a finished turn beside %+v", want), func() bool {
+		var list []struct {
+			State    rig.State
+			Activity agents
+		}
+		await.Must(t, json.Unmarshal([]byte(r.Perch("ls", "--json")), &list))
+		return list[0].State == rig.Finished && list[0].Activity == want
+	})
+}
+
+func TestATeammateIsCountedOnceAtWorkAndAtRest(t *testing.T) {
+	onBothVersions(t, headless("CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS=1"), func(t *testing.T, r *rig.Rig) {
+		picked := make(chan struct{})
+		r.API.On(harvest, mockapi.Teammate("picker", "climb the ladder"), mockapi.Say("A picker is on it."))
+		r.API.On("climb the ladder", mockapi.Say("Picked.").Until(picked))
+		r.API.On("idle_notification", mockapi.Say(harvested))
+		s := r.Claude("orchard")
+		s.Submit(harvest)
+		awaitAgents(t, r, agents{Teammates: 1})
+		s.Stays(lull, rig.Finished)
+
+		close(picked)
+		awaitTail(s, rig.Finished, harvested)
+		awaitAgents(t, r, agents{Teammates: 1})
+	})
+}
+
+func TestAWorkflowIsCountedUntilItEnds(t *testing.T) {
+	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+		picked := make(chan struct{})
+		r.API.On(harvest, mockapi.Workflow("climb the ladder"), mockapi.Say("The chores are under way."))
+		r.API.On("climb the ladder", mockapi.Say("Picked.").Until(picked))
+		r.API.On("<task-notification>", mockapi.Say(harvested))
+		s := r.Claude("orchard")
+		s.Submit(harvest)
+		s.Await(rig.NeedsPermission)
+		r.Perch("allow", s.ID)
+		await.Until(t, "the workflow's subagent", func() bool {
+			return slices.ContainsFunc(r.API.Requests(), func(req mockapi.Request) bool {
+				return strings.Contains(req.Messages[0].Content.String(), "climb the ladder")
+			})
+		})
+		awaitAgents(t, r, agents{Workflows: 1})
+		s.Stays(lull, rig.Finished)
+
+		close(picked)
+		awaitTail(s, rig.Finished, harvested)
+		awaitAgents(t, r, agents{})
 	})
 }

@@ -82,6 +82,9 @@ func (a *activity) hook(e hookserver.Event, now time.Time) {
 	case hookserver.UserPromptSubmit:
 		a.prompt(e.Prompt)
 	case hookserver.SubagentStart:
+		if e.AgentType == "workflow-subagent" { // Stop lists only its workflow, so it would count or not by which came first
+			return
+		}
 		a.put(Subagent, e.Agent, "", now)
 		if item := a.find(Subagent, e.Agent); item != nil && item.Title == "" {
 			item.Title = plain.Line(e.AgentType, maxTail)

@@ -216,3 +216,13 @@ func TestActivityAppearsAndNeverSticks(t *testing.T) {
 		}
 	}
 }
+
+func TestAWorkflowsOwnSubagentsAreNotCountedBesideIt(t *testing.T) {
+	traces := loadTraces(t)
+	workflow := traces[slices.IndexFunc(traces, func(tr trace) bool { return tr.name == "workflow" })]
+	workflow.replay(t, sources{hooks: true, osc: true, file: true}, func(_ traceLine, got Snapshot) {
+		if got.Count(Subagent) > 0 {
+			t.Fatalf("the activity is %+v", got.Activity)
+		}
+	})
+}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"regexp"
 	"slices"
+	"strconv"
 )
 
 // Reply is one scripted answer of the model.
@@ -63,12 +64,23 @@ func BackgroundBash(command string) Reply {
 }
 
 // Subagent starts a subagent in the background. Its prompt can pick a script of its own.
-func Subagent(prompt string) Reply {
+func Subagent(prompt string) Reply { return Teammate("", prompt) }
+
+// Teammate starts a subagent with a name, which lives on between tasks where agent teams are switched on.
+func Teammate(name, prompt string) Reply {
 	return Use("Agent", struct {
 		Description string `json:"description"`
 		Prompt      string `json:"prompt"`
 		Type        string `json:"subagent_type"`
-	}{"Help out", prompt, "general-purpose"})
+		Name        string `json:"name,omitempty"`
+	}{"Help out", prompt, "general-purpose", name})
+}
+
+// Workflow runs one whose only step is a subagent with that prompt.
+func Workflow(prompt string) Reply {
+	return Use("Workflow", struct {
+		Script string `json:"script"`
+	}{"export const meta = {name: 'chores', description: 'Do the chores'}\nreturn await agent(" + strconv.Quote(prompt) + ")"})
 }
 
 // Ask puts a question to the user, with two to four options.
