@@ -23,8 +23,8 @@ type Endpoint struct {
 
 func (e Endpoint) authorization() string { return "Bearer " + e.Secret }
 
-// Handler takes an event. Claude waits for it, so it must return at once, except that it may
-// hold a PermissionRequest until ctx says that Claude hung up. A nil Reply changes nothing.
+// Handler takes an event. Claude waits for it, so it must return well within hookTimeout, except that
+// it may hold a PermissionRequest until ctx says that Claude hung up. A nil Reply changes nothing.
 type Handler func(ctx context.Context, e Event) *Reply
 
 // Server is one session's listener.

@@ -175,8 +175,8 @@ func (f File[T]) encode(value T) ([]byte, error) {
 	return fmt.Appendf(nil, "{\n  \"version\": %d,%s\n", f.Version, body[1:]), nil
 }
 
-// WriteFile replaces path with data, which only the user may read. The
-// replacement is all or nothing, and on disk when WriteFile returns.
+// WriteFile replaces path with data, all or nothing, and on disk when it returns.
+// A new file is for the user alone, and one that was there keeps its permissions.
 func WriteFile(path string, data []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target // settings often live in a dotfiles repository

@@ -112,11 +112,7 @@ func (p parts) readCheckout(ctx context.Context, c git.Checkout) (git.Status, er
 }
 
 func (p parts) openHistory(home persist.Home) *transcript.History {
-	var ids []string
-	for _, s := range p.sessions.List().Get() {
-		ids = append(ids, string(s.ID))
-	}
-	history, err := transcript.OpenHistory(filepath.Join(home.State, "conversations.json"), ids)
+	history, err := transcript.OpenHistory(filepath.Join(home.State, "conversations.json"), ids(p.sessions.List().Get()))
 	if err != nil {
 		p.log.Warn("tokens of earlier conversations may be left out", "error", err)
 	}

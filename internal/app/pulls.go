@@ -27,20 +27,19 @@ func (p parts) runPulls(ctx context.Context, background *sync.WaitGroup, a *acti
 	background.Go(func() { p.pulls.Save(ctx, report) })
 	background.Go(func() { pulls.NewPoller(p.pulls, asSessions{a}).Run(ctx, &cues) })
 	background.Go(func() {
-		type mark struct{ keeper, journaled int }
-		read := map[sessions.ID]mark{}
+		read := map[sessions.ID]edition{}
 		for list := range a.Sessions().Watch(ctx) {
-			marks, steps := map[sessions.ID]mark{}, map[string]int{}
+			editions, steps := map[sessions.ID]edition{}, map[string]int{}
 			for _, s := range list {
-				marks[s.ID], steps[string(s.ID)] = mark{s.Keeper, s.Journaled}, cues.Get()[string(s.ID)]
+				editions[s.ID], steps[string(s.ID)] = edition{s.Keeper, s.Journaled}, cues.Get()[string(s.ID)]
 				if !s.Status.State.Busy() { // a turn's pushes are looked into once, when it is over
 					steps[string(s.ID)] = s.Status.Steps
 				}
-				if last, seen := read[s.ID]; !seen || last != marks[s.ID] {
+				if last, seen := read[s.ID]; !seen || last != editions[s.ID] {
 					p.bindPulls(ctx, a, s.ID)
 				}
 			}
-			if read = marks; !maps.Equal(steps, cues.Get()) {
+			if read = editions; !maps.Equal(steps, cues.Get()) {
 				cues.Set(steps)
 				p.pulls.Keep(func(id string) bool { return p.sessions.Knows(sessions.ID(id)) })
 			}

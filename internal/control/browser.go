@@ -5,7 +5,6 @@ import (
 	"errors"
 	"net"
 	"net/http"
-	"slices"
 
 	"perch/internal/actions"
 	"perch/internal/browser"
@@ -51,5 +50,5 @@ func routeBrowser(mux *http.ServeMux, a *actions.Actions) {
 func callerDescendsFrom(ctx context.Context, ancestor int) bool {
 	conn, _ := ctx.Value(connKey{}).(net.Conn)
 	pid, err := peer.PID(conn)
-	return err == nil && slices.Contains(pty.Ancestry(pid), ancestor)
+	return err == nil && pty.Descends(pid, ancestor)
 }

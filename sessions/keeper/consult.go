@@ -1,12 +1,10 @@
 package keeper
 
 import (
-	"bytes"
 	"context"
 	"sync"
 	"sync/atomic"
 	"time"
-	"unicode/utf8"
 
 	"perch/hookserver"
 	"perch/sessions/status"
@@ -50,10 +48,9 @@ type consultation struct {
 
 // counsel puts questions to the app that is watching, if one is.
 type counsel struct {
-	questions  chan consultation // taken by a watcher's writer
-	answers    chan consultation
-	watchers   atomic.Int32
-	handedBack atomic.Int64 // the length of the last prompt that was held
+	questions chan consultation // taken by a watcher's writer
+	answers   chan consultation
+	watchers  atomic.Int32
 
 	asking sync.Mutex // one question at a time; guards serial
 	serial int
@@ -89,7 +86,7 @@ func (c *counsel) answered(answer consultation) {
 	}
 }
 
-// hook lets the app stop a prompt or a Stop before the status hears of it.
+// hook lets the app refuse a prompt or a Stop before the status hears of it, and brief a conversation that starts.
 func (k *keeper) hook(ctx context.Context, e hookserver.Event) *hookserver.Reply {
 	// The app that has just launched Claude may not be watching yet.
 	expected := e.Name == hookserver.SessionStart && time.Since(k.tracker.launchedAt) < AboutStart.patience()
@@ -113,44 +110,4 @@ func (k *keeper) hook(ctx context.Context, e hookserver.Event) *hookserver.Reply
 		return nil
 	}
 	return k.tracker.hook(ctx, e)
-}
-
-func (k *keeper) holdPrompt(prompt string) (reason string) {
-	usersOwn := false
-	k.tracker.update(func(m *status.Machine, now time.Time) { usersOwn = m.UsersOwn(prompt, now) })
-	if !usersOwn {
-		return ""
-	}
-	if reason = k.counsel.ask(Question{About: AboutPrompt, Text: prompt}); reason != "" {
-		k.tracker.update((*status.Machine).HandedBack)
-		k.counsel.handedBack.Store(int64(utf8.RuneCountInString(prompt)))
-	}
-	return reason
-}
-
-// emptyBox deletes the prompt that was handed back, unless the user has touched it since.
-// It does so by Backspace: the keys that clear the box at a stroke would also stop a turn.
-func (k *keeper) emptyBox(ctx context.Context) error {
-	const handingBack = 500 * time.Millisecond // how long Claude may take over it
-	select {
-	case <-time.After(handingBack):
-	case <-ctx.Done():
-		return ErrEnded
-	}
-	untouched := false
-	k.tracker.update(func(m *status.Machine, now time.Time) {
-		if untouched = m.HoldsOnlyHandedBack() && m.Snapshot().Obstacle() != status.DialogUp; untouched {
-			m.Emptied(now)
-		}
-	})
-	if !untouched {
-		return nil
-	}
-	return k.input.write(bytes.Repeat([]byte{0x7f}, int(k.counsel.handedBack.Load())))
-}
-
-// EmptyBox deletes a prompt that an Adviser held back from Claude's input box, unless the user has touched it since.
-func (a Address) EmptyBox(ctx context.Context) error {
-	_, err := a.call(ctx, request{Op: opEmpty})
-	return err
 }

@@ -13,6 +13,7 @@ import (
 	"path/filepath"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"time"
 
@@ -39,6 +40,8 @@ type keeper struct {
 	tracker  *tracker
 	outbox   *outbox
 	counsel  *counsel
+
+	handedBack atomic.Int64 // the length of the last prompt that was held
 
 	stop    context.CancelFunc // asks run to end the session
 	ended   chan struct{}      // closed when the tree is gone and the exit record written
