@@ -90,6 +90,17 @@ func cardsAt(w workspace.Workspace, places board.Places) (board.Board, error) {
 	return place.In(w.Dir), nil
 }
 
+// BoardDependents returns the entry of Config.Dependents for boards. One in the usual folder comes back with its workspace.
+func BoardDependents(store *board.Store) func(workspace.ID) []Dependent {
+	return func(id workspace.ID) []Dependent {
+		folder := store.Places().Get().Of[string(id)].Folder
+		if folder == "" {
+			return nil
+		}
+		return []Dependent{{Kind: "board folder", Name: folder, Effect: "keeps its cards, but has to be chosen again if the workspace is added back"}}
+	}
+}
+
 // Caller is what tells which workspace a command is meant for.
 type Caller struct {
 	// Workspace is the one that it named, if any, and Session the one that it runs in.

@@ -108,7 +108,7 @@ func serve(ctx context.Context, home persist.Home, succession *succession) error
 		Updates: succession.actions(stop), Autostart: loginItem(home, succession.executable),
 		Workspaces: p.workspaces, Worktrees: p.worktrees, Identities: p.identities,
 		Boards: p.boards, Prompts: p.prompts, Scheduler: p.scheduler,
-		Dependents: []func(workspace.ID) []actions.Dependent{actions.PromptDependents(p.prompts)},
+		Dependents: []func(workspace.ID) []actions.Dependent{actions.PromptDependents(p.prompts), actions.BoardDependents(p.boards)},
 	})
 	a.Report("saved sessions", p.sessions.Open(), "Check that no session is missing.")
 	defer p.sessions.Detach()
