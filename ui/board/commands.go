@@ -144,18 +144,13 @@ func (s *screen) play(card board.ID, inWorktree bool) {
 
 func (s *screen) edit(card board.ID) {
 	if at, found := s.piles.find(card); found {
-		s.openEditor(*s.piles.at(at), nil)
+		s.desk.edit(s.workspace, *s.piles.at(at), s.pack.Layout, nil)
 	}
-}
-
-func (s *screen) openEditor(c board.Card, filed func(board.ID)) {
-	s.opened = s.desk.edit(s.workspace, c, s.pack.Layout, filed)
-	s.openedAt = s.desk.Now()
 }
 
 func (s *screen) compose() {
 	if id := s.workspace; s.pack != nil {
-		s.openEditor(board.Card{}, func(filed board.ID) {
+		s.desk.edit(id, board.Card{}, s.pack.Layout, func(filed board.ID) {
 			if s.workspace == id {
 				s.awaited = filed
 				s.clearFilter()

@@ -72,6 +72,27 @@ type Desk struct {
 	// jotted is the title that quick add was closed on, and recent the workspace whose board was last used.
 	jotted string
 	recent workspace.ID
+	// rising is the form for a card that was last shown, at shownAt.
+	rising  *form.Form
+	shownAt time.Time
+}
+
+// handover is ample for the desktop to give a new window the keyboard.
+const handover = time.Second
+
+func (d *Desk) show(f *form.Form, verb, keys string) {
+	f.Show(verb, keys)
+	d.rising, d.shownAt = f, d.Now()
+}
+
+// typedAhead returns the field of a form that is still coming up. The start of a title
+// that is typed meanwhile reaches the hub, where a P in it would start a session.
+func (d *Desk) typedAhead() fyne.Focusable {
+	if d.rising == nil || d.rising.Closed() || d.Now().Sub(d.shownAt) > handover {
+		d.rising = nil
+		return nil
+	}
+	return d.rising.Window.Canvas().Focused()
 }
 
 // Table returns the commands that every window has: quick add, and the way back to each unsaved card.

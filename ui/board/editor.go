@@ -58,7 +58,7 @@ func (d *draft) changes() (e board.Edit) {
 }
 
 // edit opens a card, or for the zero one a new card, whose id it then gives to filed.
-func (d *Desk) edit(id workspace.ID, c board.Card, layout board.Layout, filed func(board.ID)) *form.Form {
+func (d *Desk) edit(id workspace.ID, c board.Card, layout board.Layout, filed func(board.ID)) {
 	key := cardKey{id, c.ID}
 	kept := d.drafts[key]
 	if kept == nil {
@@ -66,7 +66,7 @@ func (d *Desk) edit(id workspace.ID, c board.Card, layout board.Layout, filed fu
 		kept = &draft{cardKey: key, base: base, typed: base, onDisk: c.Body}
 	}
 	kept.layout = layout
-	return d.write(kept, filed)
+	d.write(kept, filed)
 }
 
 // keep holds on to a draft for as long as it has anything to lose.
@@ -90,15 +90,14 @@ type editor struct {
 	filed       func(board.ID)
 }
 
-// write returns nil if the draft's window was open already.
-func (d *Desk) write(kept *draft, filed func(board.ID)) *form.Form {
+func (d *Desk) write(kept *draft, filed func(board.ID)) {
 	title, verb := "Edit card", "Save"
 	if kept.card == "" {
 		title, verb = "New card", "Add"
 	}
 	e := &editor{Form: d.forms.New(d.App, "card "+string(kept.workspace)+" "+string(kept.card), title), desk: d, draft: kept, filed: filed}
 	if e.Form == nil {
-		return nil
+		return
 	}
 	e.title = e.Field("Title", kept.typed.title, "What is to be done")
 	e.kind, e.step = e.named("Kind", kept.layout.Kinds, kept.typed.kind), e.named("Step", kept.layout.StepNames(), kept.typed.step)
@@ -122,11 +121,10 @@ func (d *Desk) write(kept *draft, filed func(board.ID)) *form.Form {
 		d.keep(kept)
 	}
 	e.Submit, e.Refusal, e.Cancel = e.save, "Not saved", "Later"
-	e.Show(verb, kit.ChordLabel(fyne.KeyS)+" saves · with D discards · Esc keeps it for later")
+	d.show(e.Form, verb, kit.ChordLabel(fyne.KeyS)+" saves · with D discards · Esc keeps it for later")
 	if kept.typed != kept.base {
 		e.Say("This is what you had typed and not saved.", kit.Muted)
 	}
-	return e.Form
 }
 
 // named adds a choice of names, with the card's own among them even if the board lacks it.

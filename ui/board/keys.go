@@ -1,29 +1,15 @@
 package board
 
 import (
-	"time"
 	"unicode"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 )
 
-// handover is ample for the desktop to give a new window the keyboard.
-const handover = time.Second
-
-// typedAhead returns the field of an editor that is still coming up. The start of a title
-// that is typed meanwhile reaches the hub, where a P in it would start a session.
-func (s *screen) typedAhead() fyne.Focusable {
-	if s.opened == nil || s.opened.Closed() || s.desk.Now().Sub(s.openedAt) > handover {
-		s.opened = nil
-		return nil
-	}
-	return s.opened.Window.Canvas().Focused()
-}
-
 // TypedKey has the keys that make no character.
 func (s *screen) TypedKey(key fyne.KeyName) {
-	switch field := s.typedAhead(); {
+	switch field := s.desk.typedAhead(); {
 	case field != nil:
 		field.TypedKey(&fyne.KeyEvent{Name: key})
 	case key == fyne.KeyEscape:
@@ -69,7 +55,7 @@ func (s *screen) cross(direction int) {
 
 // TypedCharacter has the letters, which are free here as no terminal has the keyboard.
 func (s *screen) TypedCharacter(r rune) {
-	switch letter, field := string(unicode.ToUpper(r)), s.typedAhead(); {
+	switch letter, field := string(unicode.ToUpper(r)), s.desk.typedAhead(); {
 	case field != nil:
 		field.TypedRune(r)
 	case s.drag.card != "":

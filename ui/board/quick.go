@@ -55,7 +55,7 @@ func (d *Desk) QuickAdd(from palette.Origin) {
 	q.kind, q.where = q.Choice("Kind", []string{""}, 0), q.Choice("Workspace", names, chosen)
 	q.where.OnChanged, q.Submit, q.Refusal = q.follow, q.file, "Not filed"
 	q.OnClosed = func() { d.jotted = q.title.Text }
-	q.Show("File", "Enter files · Tab moves on · arrows choose")
+	d.show(q.Form, "File", "Enter files · Tab moves on · arrows choose")
 	q.title.TypedShortcut(&fyne.ShortcutSelectAll{})
 	q.follow()
 }

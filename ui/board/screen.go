@@ -13,7 +13,6 @@ import (
 	"perch/internal/pulls"
 	"perch/internal/workspace"
 	"perch/ui/cardlist"
-	"perch/ui/form"
 	"perch/ui/glyph"
 	"perch/ui/hub"
 	"perch/ui/kit"
@@ -45,9 +44,6 @@ type screen struct {
 	spot             spot
 	reading          bool
 	drag             drag
-	// opened is the editor that the screen last opened, at openedAt.
-	opened   *form.Form
-	openedAt time.Time
 
 	panel   *fyne.Container
 	columns *columns
@@ -254,10 +250,11 @@ func (s *screen) keyHints() string {
 	if n := len(s.pack.Cards); s.piles.count() < n {
 		matches = strconv.Itoa(s.piles.count()) + " of " + counted(n, "card")
 	}
+	first := plain.Join(matches, when(s.reading, "Esc closes"), when(!s.reading, "Enter opens"))
 	if c.Fault != "" {
-		return plain.Join(matches, "Enter shows the fault · O opens the file · N adds")
+		return plain.Join(first, "O opens the file · N adds")
 	}
-	return plain.Join(matches, when(s.reading, "Esc closes"), when(!s.reading, "Enter opens"), "P plays · W in a worktree · E edits · N adds",
+	return plain.Join(first, "P plays · W in a worktree · E edits · N adds",
 		kit.ChordLabel(fyne.KeyLeft)+" or Right moves · M lists more")
 }
 

@@ -14,8 +14,12 @@ import (
 const (
 	// LongestText is the most to put in a Paragraph, as Fyne's entry lays all of it out at each key.
 	LongestText = 20_000
-	// RowHeight is that of a one-line field, RowWidth the room beside a label, and Gap the space between fields.
-	RowHeight, RowWidth, Gap = 32, width - 2*margin - labelWidth, 8
+	// RowHeight is that of a one-line field.
+	RowHeight = 32
+	// RowWidth is the room beside a label.
+	RowWidth = width - 2*margin - labelWidth
+	// Gap is the space between fields.
+	Gap = 8
 
 	width, margin = 620, 18
 	labelWidth    = 128
