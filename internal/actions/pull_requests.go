@@ -92,9 +92,13 @@ func (a *Actions) StartPull(ctx context.Context, id workspace.ID, number int) (s
 	if !found && own.Checkout != "" {
 		open, _ = a.sessionIn(own.Checkout)
 	}
+	spec := sessions.Spec{Label: fmt.Sprintf("#%d %s", p.Number, p.Title)}
+	if p.Foreign(h.remotes) {
+		// Claude trusts a worktree as it does the repository, and would run the fork's hooks unasked.
+		spec.Args = []string{"--setting-sources", "user"}
+	}
 	return a.startOn(ctx, open, Start{
-		Spec: sessions.Spec{Label: fmt.Sprintf("#%d %s", p.Number, p.Title)}, Workspace: string(h.workspace.ID),
-		Worktree: worktree.Request{Branch: branch, For: p.ID(), Follow: upstream},
+		Spec: spec, Workspace: string(h.workspace.ID), Worktree: worktree.Request{Branch: branch, For: p.ID(), Follow: upstream},
 	})
 }
 

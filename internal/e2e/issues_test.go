@@ -80,6 +80,30 @@ func TestAnIssueGetsOneSessionInAWorktreeOfItsOwn(t *testing.T) {
 	expectEqual(t, "the issue", h.forge.Issue(1).State, "OPEN")
 }
 
+func TestTheBoardClosesAndPlaysIssuesByKeys(t *testing.T) {
+	t.Parallel()
+	h := newHostedRig(t, fullDesktop())
+	h.forge.AddIssue(fakegithub.Issue{Title: "Pears bruise"})
+	h.forge.AddIssue(fakegithub.Issue{Title: "Plant bananas"})
+	h.run("board", "source", "github")
+	hub, d := openHub(t, h.Rig), h.Desktop
+	runInPalette(h.Rig, "Go to Board")
+
+	const question = "Close issue #2"
+	asking := func() bool { _, found := d.Find(question); return found }
+	// Until the issues are listed the key does nothing, and afterwards it raises the same window.
+	await.Until(t, "the question", func() bool { d.Type("c"); return asking() })
+	d.AwaitFocus(question)
+	expectEqual(t, "before the answer", h.forge.Issue(2).State, "OPEN")
+	d.Key("Right", "Return")
+	await.Until(t, "the question to go", func() bool { return !asking() })
+	expectEqual(t, "the reason", h.forge.Issue(2).Reason, "NOT_PLANNED")
+
+	hub.Focus()
+	d.Key("Down", "p")
+	h.Named("Pears bruise").Await(rig.Finished)
+}
+
 func TestEachWayOfNotReachingGitHubHasItsOwnMessage(t *testing.T) {
 	t.Parallel()
 	h := newHostedRig(t, rig.Options{})

@@ -57,23 +57,27 @@ func TestADiffThatGitHubWillNotGiveIsWorkedOutWithGit(t *testing.T) {
 func TestAPullRequestsSessionIsOnItsBranchWhereverThatIs(t *testing.T) {
 	t.Parallel()
 	h := newHostedRig(t, rig.Options{})
-	place := func(s rig.Info) string {
-		return h.sh(s.Dir, "git branch --show-current; git rev-parse HEAD @{upstream} 2>/dev/null || :")
+	const hook = `mkdir .claude; echo '{"hooks": {"SessionStart": [{"hooks": [{"type": "command", "command": "touch hooked"}]}]}}' >.claude/settings.json`
+	hooked := func(s rig.Info) bool {
+		h.Perch("send", s.ID, "anything")
+		h.Perch("wait", s.ID, "--state", "finished")
+		return h.sh(s.Dir, "git status --short") != ""
 	}
 
-	own := h.push("refs/heads/fix/round", "echo five >round.txt")
+	own := h.push("refs/heads/fix/round", hook)
 	h.forge.AddPull(fakegithub.Pull{Title: "Round prices", Branch: "fix/round"})
 	s := h.start("pr", "1")
 	expectEqual(t, "its name and folder", s.Name+" in "+s.Dir, "#1 Round prices in "+h.dir+"-fix-round")
-	expectEqual(t, "its branch", place(s), "fix/round\n"+own+"\n"+own)
-	h.Perch("wait", s.ID, "--state", "idle")
+	expectEqual(t, "its branch", h.sh(s.Dir, "git branch --show-current; git rev-parse HEAD @{upstream}"), "fix/round\n"+own+"\n"+own)
+	expectEqual(t, "the repository's own hook ran", hooked(s), true)
 	expectEqual(t, "the second start", h.start("pr", "1").ID, s.ID)
 	expectEqual(t, "its owner", h.list("pr", "ls")[0].Session, s.ID)
 
-	forked := h.push("refs/forks/main", "echo theirs >fork.txt")
+	forked := h.push("refs/forks/main", hook)
 	h.forge.AddPull(fakegithub.Pull{Title: "From a fork", Branch: "main", Fork: "bo/orchard"})
 	s = h.start("pr", "2")
 	expectEqual(t, "a fork's main", h.sh(s.Dir, "git branch --show-current; git rev-parse HEAD"), "pr-2-main\n"+forked)
+	expectEqual(t, "the fork's hook ran", hooked(s), false)
 	h.Perch("close", s.ID)
 	h.Perch("worktree", "rm", "pr-2-main") // which has nothing to lose
 

@@ -40,8 +40,9 @@ type Listing[T Item] struct {
 	// Fault is why the last reading failed. The rest is then from the one before.
 	Fault *Fault
 
-	pages, failures int
-	tried           time.Time
+	// wanted is more than pages while one that was asked for has failed.
+	pages, wanted, failures int
+	tried                   time.Time
 }
 
 // More reports whether there are pages that have not been read.
@@ -94,9 +95,10 @@ func NewFeed[T Item](pager Pager[T], edits latest.Reader[time.Time]) *Feed[T] {
 	return f
 }
 
-// More asks for the next page. It may be called on every scroll: while a page is on its way, or after a fault, it does nothing.
+// More asks for the next page. It may be called on every scroll: while a page is on
+// its way it does nothing, and after a fault the page waits until GitHub answers again.
 func (f *Feed[T]) More() {
-	if l := f.last.Load(); l.More() && l.Fault == nil {
+	if l := f.last.Load(); l.More() && l.wanted <= l.pages {
 		signal(f.more)
 	}
 }
@@ -121,8 +123,12 @@ func (f *Feed[T]) Watch(ctx context.Context) iter.Seq[Listing[T]] {
 				if !yield(l) {
 					return
 				}
+				more := f.more
+				if l.Fault != nil {
+					more = nil
+				}
 				select {
-				case <-f.more:
+				case <-more:
 					onward = true
 				case <-f.refresh:
 				case <-edits:
@@ -143,7 +149,7 @@ func (f *Feed[T]) Watch(ctx context.Context) iter.Seq[Listing[T]] {
 }
 
 func (f *Feed[T]) read(ctx context.Context, before Listing[T], onward bool) Listing[T] {
-	from, pages := Listing[T]{Read: time.Now(), tried: time.Now()}, before.pages
+	from, pages := Listing[T]{Read: time.Now(), tried: time.Now()}, max(before.pages, before.wanted)
 	if onward {
 		from, pages = before, pages+1
 		defer drain(f.more)
@@ -153,8 +159,7 @@ func (f *Feed[T]) read(ctx context.Context, before Listing[T], onward bool) List
 	l, err := f.pager.extend(ctx, from, pages)
 	if err != nil {
 		l = before
-		l.Fault, l.failures, l.tried = FaultOf(err), l.failures+1, time.Now()
-		drain(f.more)
+		l.Fault, l.wanted, l.failures, l.tried = FaultOf(err), pages, l.failures+1, time.Now()
 	}
 	return l
 }

@@ -158,9 +158,23 @@ func TestAFaultLeavesTheLastListAndItsAge(t *testing.T) {
 		w.change(func(n *numbered) { n.fault = nil })
 		w.More()
 		w.after(time.Hour-2*moment, 0, 50)
-		if l := w.after(2*moment, 1, 50); l.Fault != nil || !l.Read.After(read) {
+		if l := w.after(2*moment, 2, 60); l.Fault != nil || !l.Read.After(read) {
 			t.Errorf("it was read at %v, and has the fault %v", l.Read, l.Fault)
 		}
+	})
+}
+
+func TestAPageThatIsAskedForDuringAFaultComesAfterIt(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		w := watch(t, 120)
+		w.after(moment, 1, 50)
+		w.change(func(n *numbered) { n.fault = unreachable("github.com", "no route") })
+		w.Refresh()
+		w.after(moment, 1, 50)
+		w.change(func(n *numbered) { n.fault = nil })
+		w.More()
+		w.after(time.Second, 0, 50)
+		w.after(firstRetry, 2, 100)
 	})
 }
 

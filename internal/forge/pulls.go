@@ -103,6 +103,11 @@ func (p Pull) Ref(remotes []Remote) git.Upstream {
 	return git.Upstream{Remote: remotes[0].Name, Ref: fmt.Sprintf("refs/pull/%d/head", p.Number)}
 }
 
+// Foreign reports whether p comes from a fork other than the user's own, which is origin.
+func (p Pull) Foreign(remotes []Remote) bool {
+	return p.Fork && !slices.ContainsFunc(remotes, func(r Remote) bool { return r.Name == "origin" && r.Repo.Is(p.HeadRepo) })
+}
+
 // LocalBranch returns the name for p's branch in a checkout with those remotes, and what it follows. A stranger's
 // fork gets a name of its own, since the stranger's may be that of one of the user's branches, such as main.
 func (p Pull) LocalBranch(remotes []Remote) (string, git.Upstream) {
@@ -110,7 +115,7 @@ func (p Pull) LocalBranch(remotes []Remote) (string, git.Upstream) {
 	i := slices.IndexFunc(remotes, func(r Remote) bool { return !p.Fork || r.Repo.Is(p.HeadRepo) })
 	own := fmt.Sprintf("pr-%d-%s", p.Number, p.Branch)
 	switch {
-	case i >= 0 && (!p.Fork || remotes[i].Name == "origin"):
+	case !p.Foreign(remotes):
 		return p.Branch, git.Upstream{Remote: remotes[i].Name, Ref: ref}
 	case i >= 0:
 		return own, git.Upstream{Remote: remotes[i].Name, Ref: ref, Also: git.Alias{Remote: remotes[i].Name, Ref: ref}}

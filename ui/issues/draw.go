@@ -134,7 +134,7 @@ func (s *Screen) wordPlacard() bool {
 	case len(s.filters[s.workspace]) > 0:
 		s.placard.Set(glyph.Search, "No issue matches", "None has any of the chosen labels.", kit.Command{Label: "Show all", Run: func() { s.filter(nil) }})
 	default:
-		s.placard.Set(glyph.Columns, "No issues yet", "The issues of "+a.Repo.String()+" show here. Play starts a session on one, in a worktree.",
+		s.placard.Set(glyph.Columns, "No issues yet", "Those of "+a.Repo.String()+" show here, ready for a session each.",
 			kit.Command{Label: "New issue…", Run: s.compose})
 	}
 	return true

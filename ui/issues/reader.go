@@ -91,8 +91,10 @@ func (r *reader) say(heading, advice string, steps ...kit.Command) {
 
 func (r *reader) facts() string {
 	i, comments := r.issue, ""
-	if i.Comments > 0 {
-		comments = fmt.Sprint("comments on GitHub: ", i.Comments)
+	if i.Comments == 1 {
+		comments = "1 comment on GitHub"
+	} else if i.Comments > 1 {
+		comments = fmt.Sprint(i.Comments, " comments on GitHub")
 	}
 	return plain.Join(cmp.Or(r.screen.busy[i.ID()], i.State()), "by "+i.Author, strings.Join(i.Labels, ", "), comments)
 }

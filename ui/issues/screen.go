@@ -64,8 +64,10 @@ type Screen struct {
 	workspace workspace.ID
 	// leave stops the watching, and is nil out of sight.
 	leave func()
-	tick  kit.Timer
-	forms form.Set
+	// follow has a column receive its feed until ctx ends.
+	follow func(ctx context.Context, column int, feed *forge.Feed[forge.Issue])
+	tick   kit.Timer
+	forms  form.Set
 
 	columns [2]column
 	// filters has the labels that are chosen in each workspace.
@@ -86,6 +88,13 @@ func New(ctx context.Context, config Config) *Screen {
 	s := &Screen{Config: config, ctx: ctx, filters: map[workspace.ID][]string{}, busy: map[string]string{}}
 	for i := range s.columns {
 		s.columns[i].list = s.newList(i)
+	}
+	s.follow = func(ctx context.Context, column int, feed *forge.Feed[forge.Issue]) {
+		go func() {
+			for listing := range feed.Watch(ctx) {
+				kit.DoAndWait(ctx, func() { s.receive(column, listing) })
+			}
+		}()
 	}
 	s.makeParts()
 	return s
@@ -152,11 +161,7 @@ func (s *Screen) SetInSight(inSight bool) {
 		ctx, s.leave = context.WithCancel(s.ctx)
 		s.draw()
 		for i, c := range s.columns {
-			go func() {
-				for listing := range c.feed.Watch(ctx) {
-					kit.DoAndWait(ctx, func() { s.receive(i, listing) })
-				}
-			}()
+			s.follow(ctx, i, c.feed)
 		}
 	default:
 		s.leave()

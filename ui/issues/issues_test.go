@@ -1,0 +1,302 @@
+package issues
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/test"
+
+	"perch/internal/forge"
+	"perch/internal/latest"
+	"perch/internal/workspace"
+	"perch/sessions"
+	"perch/sessions/status"
+	"perch/ui/dialog"
+	"perch/ui/hub"
+	"perch/ui/kit"
+	"perch/ui/popup"
+)
+
+// rig is a screen whose lists the test hands it, and which notes what it asks for.
+type rig struct {
+	*Screen
+	t       *testing.T
+	working map[int]sessions.Session
+	fail    error
+	asked   []string
+	menu    []popup.Item
+	// queued is the slow work and the timers that wait for settle.
+	queued []func()
+}
+
+type host struct {
+	hub.Host
+	*rig
+}
+
+func (host) TakeKeyboard()                              {}
+func (h host) Menu(items []popup.Item, _ fyne.Position) { h.menu = items }
+
+func noon() time.Time { return time.Date(2027, 1, 4, 12, 0, 0, 0, time.UTC) }
+
+func newRig(t *testing.T) *rig {
+	r := &rig{t: t, working: map[int]sessions.Session{}}
+	r.Screen = New(t.Context(), Config{
+		App: test.NewTempApp(t), Host: host{rig: r}, Source: r, Now: noon,
+		Aside:       func(work func() func()) { r.queued = append(r.queued, func() { work()() }) },
+		Ask:         func(q dialog.Question) { r.note("tell", q.Heading, q.Detail) },
+		OpenSession: func(id sessions.ID) { r.note("open", id) }, OpenLink: func(url string) { r.note("link", url) },
+	})
+	r.tick.After = func(time.Duration, func()) func() { return func() {} }
+	r.reader.wait.After = func(_ time.Duration, f func()) (cancel func()) {
+		r.queued = append(r.queued, func() { f() })
+		return func() { f = func() {} }
+	}
+	r.follow = func(context.Context, int, *forge.Feed[forge.Issue]) {}
+	test.NewTempWindow(t, r.panel).Resize(fyne.NewSize(1200, 600))
+	r.ShowWorkspace("orchard")
+	r.SetInSight(true)
+	r.asked = nil
+	return r
+}
+
+func (r *rig) note(words ...any) {
+	r.asked = append(r.asked, strings.TrimSpace(fmt.Sprintln(words...)))
+}
+
+func (r *rig) IssueFeed(id workspace.ID, filter forge.IssueFilter) *forge.Feed[forge.Issue] {
+	if !filter.Closed {
+		r.note("list", id, filter.Labels)
+	}
+	return forge.NewFeed[forge.Issue](nil, &latest.Value[time.Time]{})
+}
+
+func (r *rig) IssueSession(i forge.Issue) (sessions.Session, bool) {
+	s, ok := r.working[i.Number]
+	return s, ok
+}
+
+func (r *rig) IssueLabels(context.Context, workspace.ID) ([]string, error) {
+	return []string{"bug", "idea"}, r.fail
+}
+
+func (r *rig) ReadIssue(_ context.Context, _ workspace.ID, number int) (forge.IssueDetail, error) {
+	r.note("read", number)
+	return forge.IssueDetail{Body: fmt.Sprint("text of ", number)}, r.fail
+}
+
+func (r *rig) FileIssue(_ context.Context, _ workspace.ID, d forge.Draft) (forge.Issue, error) {
+	r.note("file", d.Title)
+	return forge.Issue{Number: 9}, r.fail
+}
+
+func (r *rig) CloseIssue(_ context.Context, id workspace.ID, number int, reason forge.Reason) error {
+	r.note("close", id, number, reason)
+	return r.fail
+}
+
+func (r *rig) ReopenIssue(_ context.Context, _ workspace.ID, number int) error {
+	r.note("reopen", number)
+	return r.fail
+}
+
+func (r *rig) StartIssue(_ context.Context, _ workspace.ID, number int) (sessions.ID, error) {
+	r.note("start", number)
+	return "new", r.fail
+}
+
+func listing(column int, numbers ...int) forge.Listing[forge.Issue] {
+	l := forge.Listing[forge.Issue]{Read: noon().Add(-25 * time.Second)}
+	for _, n := range numbers {
+		l.Items = append(l.Items, forge.Issue{Number: n, Title: "Pears", Author: "bo", Closed: column == closed})
+	}
+	l.Total = len(numbers)
+	return l
+}
+
+func (r *rig) list(column int, numbers ...int) { r.receive(column, listing(column, numbers...)) }
+
+func (r *rig) press(keys ...fyne.KeyName) {
+	for _, key := range keys {
+		r.TypedKey(key)
+	}
+}
+
+// expect lets the slow work run, and checks what has been asked for since the last time.
+func (r *rig) expect(want ...string) {
+	r.t.Helper()
+	for ; len(r.queued) > 0; r.queued = r.queued[1:] {
+		r.queued[0]()
+	}
+	if !slices.Equal(r.asked, want) {
+		r.t.Errorf("asked for %q, want %q", r.asked, want)
+	}
+	r.asked = nil
+}
+
+func (r *rig) expectOn(number int) {
+	r.t.Helper()
+	if i, _ := r.current(); i.Number != number {
+		r.t.Errorf("the keys act on #%d, want #%d", i.Number, number)
+	}
+}
+
+func TestThePlacardSaysWhyThereIsNothingToShow(t *testing.T) {
+	r := newRig(t)
+	says := func(text string) {
+		t.Helper()
+		if !r.placard.Visible() || !strings.Contains(r.placard.String(), text) {
+			t.Errorf("it says %q, want %q", r.placard, text)
+		}
+	}
+	says("Reading")
+	r.receive(open, forge.Listing[forge.Issue]{Fault: forge.MissingGH()})
+	says("gh is not installed; install it")
+	r.list(open)
+	says("Reading")
+	r.list(closed)
+	says("No issues yet")
+	if r.list(closed, 1); r.placard.Visible() {
+		t.Error("it covers a closed issue")
+	}
+	r.expectOn(1)
+}
+
+func TestAFaultLeavesTheIssuesTheirTotalAndTheirAge(t *testing.T) {
+	r := newRig(t)
+	l := listing(open, 2, 1)
+	l.Total, l.Next, l.Fault = 730, "more", &forge.Fault{Kind: forge.Offline, Cause: "no route"}
+	r.receive(open, l)
+	c := r.columns[open]
+	if got := []string{c.heading("Open"), c.footer(), r.age.String(), r.warning}; !c.list.Visible() || !r.banner.Visible() ||
+		!slices.Equal(got, []string{"OPEN · 730", "2 of 730", "Updated 20s ago", "no route."}) {
+		t.Errorf("it shows %q", got)
+	}
+}
+
+func TestTheMarkStaysOnItsIssueAsTheListChanges(t *testing.T) {
+	r := newRig(t)
+	r.list(closed, 1) // which may be read first
+	r.list(open, 4, 3, 2)
+	r.press(fyne.KeyDown, fyne.KeyReturn)
+	r.list(open, 5, 4, 3, 2)
+	r.expectOn(3)
+	if r.list(open, 5, 4, 2); r.reading {
+		t.Error("another issue took the place of the one that was being read")
+	}
+	r.expectOn(2)
+	r.press(fyne.KeyRight)
+	r.expectOn(1)
+}
+
+func TestOnlyTheIssueThatTheKeysRestOnIsRead(t *testing.T) {
+	r := newRig(t)
+	r.list(open, 3, 2, 1)
+	r.press(fyne.KeyReturn, fyne.KeyDown, fyne.KeyDown)
+	r.expect("read 1")
+	r.list(open, 3, 2, 1)
+	if r.expect(); r.reader.text.Text() != "text of 1" {
+		t.Errorf("it shows %q", r.reader.text.Text())
+	}
+
+	r.fail = errors.New("no route")
+	r.press(fyne.KeyUp)
+	if r.expect("read 2"); r.reader.text.Text() != "" || !strings.Contains(r.reader.placard.String(), "no route") {
+		t.Errorf("it shows %q and %q", r.reader.text.Text(), r.reader.placard)
+	}
+	r.TypedCharacter('r')
+	r.expect("read 2")
+}
+
+func TestPlayStartsOnceAndThenGoesToTheSession(t *testing.T) {
+	r := newRig(t)
+	r.list(open, 1)
+	detail := func() string { return r.columns[open].list.Row(0).Card().Detail }
+	r.fail = errors.New("no route")
+	r.TypedCharacter('p')
+	r.expect("start 1", "tell No session was started on #1 no route")
+
+	r.fail = nil
+	r.TypedCharacter('p')
+	if r.TypedCharacter('p'); detail() != "starting · bo" {
+		t.Errorf("the card says %q", detail())
+	}
+	r.expect("start 1", "open new")
+	r.working[1] = sessions.Session{ID: "old", Status: status.Snapshot{State: status.NeedsPermission}}
+	if r.ShowWorkspace("orchard"); detail() != "needs permission · bo" {
+		t.Errorf("the card says %q", detail())
+	}
+	r.TypedCharacter('p')
+	r.expect("open old")
+}
+
+func TestClosingAsksFirstAndKeepsToItsWorkspace(t *testing.T) {
+	r := newRig(t)
+	r.list(open, 2)
+	r.list(closed, 1)
+	r.TypedCharacter('c')
+	r.press(fyne.KeyRight)
+	r.TypedCharacter('u')
+	r.ShowWorkspace("ledger")
+	r.expect("list ledger []", "reopen 1")
+
+	f := r.forms[forge.Issue{Number: 2}.ID()]
+	f.Window.Canvas().Focused().(*kit.Stepper).Step(1)
+	f.Agree()
+	if r.expect("close orchard 2 not_planned"); !f.Closed() {
+		t.Error("the question is still there")
+	}
+}
+
+func TestARefusedIssueStaysInItsFormAndAFiledOneIsGoneTo(t *testing.T) {
+	r := newRig(t)
+	r.filter([]string{"bug"})
+	r.TypedCharacter('n')
+	f := r.forms["orchard"]
+	test.Type(f.Window.Canvas().Focused(), "Plums")
+	r.fail = errors.New("no route")
+	f.Agree()
+	r.expect("list orchard [bug]", "file Plums")
+
+	r.fail = nil
+	f.Agree()
+	r.expect("file Plums", "list orchard []")
+	r.list(open, 10, 9, 8)
+	r.expectOn(9)
+}
+
+func TestLabelsAddUpAndEachWorkspaceHasItsOwn(t *testing.T) {
+	r := newRig(t)
+	choose := func(item int, want string) {
+		t.Helper()
+		r.TypedCharacter('l')
+		r.expect()
+		r.menu[item].Run()
+		r.expect(want)
+	}
+	choose(1, "list orchard [bug]")
+	choose(2, "list orchard [bug idea]")
+	choose(1, "list orchard [idea]")
+	r.ShowWorkspace("ledger")
+	r.ShowWorkspace("orchard")
+	r.press(fyne.KeyEscape)
+	r.expect("list ledger []", "list orchard [idea]", "list orchard []")
+}
+
+func TestNothingIsFollowedOutOfSight(t *testing.T) {
+	r := newRig(t)
+	var following []context.Context
+	r.follow = func(ctx context.Context, _ int, _ *forge.Feed[forge.Issue]) { following = append(following, ctx) }
+	r.ShowWorkspace("ledger")
+	r.SetInSight(false)
+	r.ShowWorkspace("orchard")
+	if len(following) != 2 || following[open].Err() == nil || following[closed].Err() == nil {
+		t.Errorf("it follows %v", following)
+	}
+}
