@@ -101,7 +101,7 @@ func TestTheBoardClosesAndPlaysIssuesByKeys(t *testing.T) {
 
 	hub.Focus()
 	d.Key("Down", "p")
-	h.Named("Pears bruise").Await(rig.Finished)
+	h.Named("Pears bruise").AwaitText("> Title: Pears bruise")
 }
 
 func TestEachWayOfNotReachingGitHubHasItsOwnMessage(t *testing.T) {
