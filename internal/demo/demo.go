@@ -88,19 +88,21 @@ func Run(ctx context.Context, headless bool, complaints io.Writer, ready func(pe
 		case err == nil:
 			ready(s.home())
 		case running.Err() != nil || !app.Running(s.home()):
-			err = nil // the app has ended, and says why itself
+			err = nil // it was quit meanwhile
 		default:
 			stop()
 		}
 		populated <- err
 	}()
-	err = cmd.Wait()
-	stop()
-	if failure := <-populated; failure != nil {
-		return fmt.Errorf("set up the demo: %w", failure)
+	if err := cmd.Wait(); cmd.ProcessState == nil {
+		return err
 	}
-	if err != nil {
-		return fmt.Errorf("the demo's app ended: %w", err)
+	stop()
+	switch failure := <-populated; {
+	case !cmd.ProcessState.Success(): // it has said why, and a failure to set up follows from that
+		return fmt.Errorf("the demo's app ended: %v", cmd.ProcessState)
+	case failure != nil:
+		return fmt.Errorf("set up the demo: %w", failure)
 	}
 	return nil
 }

@@ -80,7 +80,7 @@ func (s scratch) equip() (env []string, git string, err error) {
 		s.home().Make(), os.Mkdir(s.path(".bin"), 0o700), os.WriteFile(s.path(".bin", "shell"), []byte(shell), 0o700),
 		link(git, s.program("git")), link(self, s.program(roleApp)), link(self, s.program(roleClaude)), link(self, s.program(roleGH)),
 		settings.NewStore(s.home()).Update(func(s *settings.Settings) {
-			s.Hotkey, s.CheckForUpdates = "", false // a real Perch may hold the key
+			s.Hotkey, s.CardHotkey, s.CheckForUpdates = "", "", false // a real Perch may hold the keys
 		}),
 	)
 }

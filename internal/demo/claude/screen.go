@@ -18,6 +18,7 @@ const (
 
 	reset, bold, dim        = "\x1b[m", "\x1b[1m", "\x1b[38;5;246m"
 	green, red, blue, amber = "\x1b[38;5;78m", "\x1b[38;5;203m", "\x1b[38;5;111m", "\x1b[38;5;215m"
+	hideCursor, showCursor  = "\x1b[?25l", "\x1b[?25h"
 	added, removed          = "\x1b[48;2;20;48;31m", "\x1b[48;2;58;27;30m"
 )
 

@@ -197,6 +197,8 @@ func (s *session) ask(call hookserver.Event, kind, question string, options []st
 	}(s.event(call))
 	s.report("blocked:kind="+kind, question)
 	defer s.report("working", "")
+	fmt.Fprint(s.out, hideCursor)
+	defer fmt.Fprint(s.out, showCursor)
 	for marked := 0; ; {
 		rows := []string{bold + question}
 		for i, option := range options {
@@ -204,7 +206,7 @@ func (s *session) ask(call hookserver.Event, kind, question string, options []st
 				rows[i+1] = blue + "❯" + rows[i+1][1:]
 			}
 		}
-		s.foot(append(rows, "")...)
+		s.foot(rows...)
 		select {
 		case d := <-decided:
 			if d.Behavior != "allow" {
