@@ -21,6 +21,7 @@ func (p *pane) askToMerge() {
 	p.readDetail(func(err error) {
 		refuse := func(why string) { p.screen.tell(fmt.Sprintf("#%d cannot be merged", s.shown.Number), why) }
 		switch s.checking = false; {
+		case !p.screen.inSight: // the form would take an Enter that was meant for a terminal
 		case err != nil:
 			refuse(present.FaultAdvice(forge.FaultOf(err)))
 		case s.outdated() && !s.over():

@@ -205,6 +205,15 @@ func TestMergeSaysWhatStandsInTheWay(t *testing.T) {
 	r.wantIn(strings.Join(r.log, "\n"), "now to be merged into release")
 }
 
+func TestNoMergeIsOfferedToSomeoneWhoHasTurnedAway(t *testing.T) {
+	r := newFullRig(t, 1200)
+	r.TypedCharacter('m')
+	r.SetInSight(false)
+	if r.finish(); len(r.forms) > 0 {
+		t.Error("the form opened over another screen")
+	}
+}
+
 func TestOneThatLeavesTheListStaysInThePane(t *testing.T) {
 	r := newFullRig(t, 1200)
 	r.pulls[0].State, r.pulls[0].Obstacle = "merged", "it is merged"
