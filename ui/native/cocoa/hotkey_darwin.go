@@ -17,6 +17,7 @@ type carbon struct {
 	// id is a structure of two 32-bit fields, which both processors pass in one register.
 	register   func(key, modifiers uint32, id uint64, target uintptr, options uint32, ref *uintptr) int32
 	unregister func(ref uintptr) int32
+	parameter  func(event uintptr, name, kind uint32, actualKind, size, actualSize uintptr, data *uint64) int32
 }
 
 type eventKind struct{ class, kind uint32 }
@@ -31,15 +32,19 @@ func loadCarbon() (c carbon, err error) {
 	purego.RegisterLibFunc(&c.removeHandler, library, "RemoveEventHandler")
 	purego.RegisterLibFunc(&c.register, library, "RegisterEventHotKey")
 	purego.RegisterLibFunc(&c.unregister, library, "UnregisterEventHotKey")
+	purego.RegisterLibFunc(&c.parameter, library, "GetEventParameter")
 	return c, nil
 }
 
-// RegisterHotkey calls pressed whenever the chord is typed, until release is called. There can be one at a time.
+// RegisterHotkey calls pressed whenever the chord is typed, until release is called.
 func RegisterHotkey(chord settings.Chord, pressed func()) (release func(), err error) {
 	const (
 		keyboardEvents = 'k'<<24 | 'e'<<16 | 'y'<<8 | 'b'
 		hotkeyPressed  = 5
-		id             = 1<<32 | 'P'<<24 | 'r'<<16 | 'c'<<8 | 'h'
+		signature      = 'P'<<24 | 'r'<<16 | 'c'<<8 | 'h'
+		directObject   = '-'<<24 | '-'<<16 | '-'<<8 | '-'
+		hotkeyID       = 'h'<<24 | 'k'<<16 | 'i'<<8 | 'd'
+		notHandled     = 1<<32 - 9874
 		taken          = -9878
 	)
 	c, err := loadCarbon()
@@ -47,7 +52,15 @@ func RegisterHotkey(chord settings.Chord, pressed func()) (release func(), err e
 		return nil, err
 	}
 	var handler, hotkey uintptr
-	callback := purego.NewCallback(func(_, _, _ uintptr) uintptr { pressed(); return 0 })
+	id := uint64(keyCode(chord)<<16|modifiers(chord))<<32 | signature
+	callback := purego.NewCallback(func(_, event, _ uintptr) uintptr {
+		var typed uint64
+		if c.parameter(event, directObject, hotkeyID, 0, 8, 0, &typed) != 0 || typed != id {
+			return notHandled // every handler hears of every hotkey
+		}
+		pressed()
+		return 0
+	})
 	if status := c.installHandler(c.target(), callback, 1, &eventKind{keyboardEvents, hotkeyPressed}, 0, &handler); status != 0 {
 		return nil, fmt.Errorf("macOS takes no handler for it (%d)", status)
 	}
