@@ -12,8 +12,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"perch/internal/plain"
@@ -82,10 +84,9 @@ func (r *reader) refresh() (changed bool) {
 	}
 	changed = r.files == nil || len(names) != len(r.files) || now.Fault != r.last.Fault || !layout.Equal(r.last.Layout)
 	files := make(map[string]file, len(names))
-	for _, name := range names {
-		f, present := reread(filepath.Join(r.board.Dir, name), r.files[name])
-		if changed = changed || f.card != r.files[name].card; present {
-			files[name] = f
+	for i, f := range r.rereadAll(names) {
+		if changed = changed || f.card != r.files[names[i]].card; f.card.Path != "" {
+			files[names[i]] = f
 		}
 	}
 	if r.files = files; !changed {
@@ -99,6 +100,22 @@ func (r *reader) refresh() (changed bool) {
 	separate(now.Cards)
 	r.last = now
 	return true
+}
+
+// rereadAll shares a large board among the processors.
+func (r *reader) rereadAll(names []string) []file {
+	const leastShare = 500
+	files, share := make([]file, len(names)), max(leastShare, len(names)/runtime.GOMAXPROCS(0)+1)
+	var readers sync.WaitGroup
+	for first := 0; first < len(names); first += share {
+		readers.Go(func() {
+			for i := first; i < min(first+share, len(names)); i++ {
+				files[i] = reread(filepath.Join(r.board.Dir, names[i]), r.files[names[i]])
+			}
+		})
+	}
+	readers.Wait()
+	return files
 }
 
 // names returns those of the cards' files. Links are passed over, as one that came with
@@ -122,18 +139,19 @@ func (b Board) names() (names []string, err error) {
 
 func (b Board) checkRoot() error { return persist.CheckFolder(b.root) }
 
-func reread(path string, before file) (f file, present bool) {
+// reread returns the zero file for one that has gone.
+func reread(path string, before file) file {
 	info, err := os.Lstat(path)
 	if err != nil {
-		return file{}, false
+		return file{}
 	}
 	if before.settled && info.Size() == before.size && info.ModTime().Equal(before.card.Modified) {
-		return before, true
+		return before
 	}
-	f = file{size: info.Size(), settled: time.Since(info.ModTime()).Abs() > stampGrain}
+	f := file{size: info.Size(), settled: time.Since(info.ModTime()).Abs() > stampGrain}
 	f.card, _ = load(path, info)
 	f.settled = f.settled && f.card.Fault == "" // mending a file's permissions leaves its time alone
-	return f, true
+	return f
 }
 
 // load returns a card as written, and its document unless it has a fault.
@@ -184,7 +202,7 @@ func (b Board) Find(ref ID) (Card, Layout, error) {
 	// A card that Perch filed is found without reading the others.
 	var likely file
 	if named := slices.DeleteFunc(names, func(name string) bool { return !ref.namesFile(name) }); len(named) == 1 {
-		if likely, _ = reread(filepath.Join(b.Dir, named[0]), file{}); likely.card.ID.folded() == ref.folded() {
+		if likely = reread(filepath.Join(b.Dir, named[0]), file{}); likely.card.ID.folded() == ref.folded() {
 			return layout.place(likely.card), layout, nil
 		}
 	}

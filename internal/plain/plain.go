@@ -11,6 +11,9 @@ import (
 // Line returns text as one line of at most limit characters, with runs of white
 // space folded, control and direction characters dropped, and an ellipsis where it was cut.
 func Line(text string, limit int) string {
+	if len(text) <= limit && alreadyPlain(text) {
+		return text
+	}
 	var line []rune
 	gap := false
 	for _, r := range text {
@@ -28,6 +31,16 @@ func Line(text string, limit int) string {
 		}
 	}
 	return string(line)
+}
+
+// alreadyPlain spots the usual case, printable ASCII with single spaces, without Unicode's tables.
+func alreadyPlain(text string) bool {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == ' ' && (i == 0 || i == len(text)-1 || text[i-1] == ' ') {
+			return false
+		}
+	}
+	return true
 }
 
 // FirstLine returns the first line of text that is not blank.

@@ -6,6 +6,9 @@ func TestLineIsShortAndPrintable(t *testing.T) {
 	for text, want := range map[string]string{
 		"  two\r\n\tlines ":    "two lines",
 		"\x1b[2Jrm\u202e -rf":  "[2Jrm -rf",
+		" a":                   "a",
+		"a  b ":                "a b",
+		"del\x7f":              "del",
 		"exactly10!":           "exactly10!",
 		"eleven long":          "eleven lo…",
 		"日本語日本語日本語日本語":         "日本語日本語日本語…",
