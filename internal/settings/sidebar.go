@@ -46,7 +46,7 @@ func (s Sidebar) check() error {
 // Pill is the small window that counts the waiting sessions.
 type Pill struct {
 	Hidden bool `json:"hidden"`
-	// Moved says that X and Y are its top left corner in pixels. Until then it is at the top centre.
+	// Moved says that X and Y are its top left corner in pixels. Until then it is near the top.
 	Moved bool `json:"moved"`
 	X     int  `json:"x"`
 	Y     int  `json:"y"`

@@ -88,18 +88,22 @@ func (s *Store) Watch(ctx context.Context) error {
 		return err
 	}
 	defer watcher.Close()
-	if err := watcher.Add(filepath.Dir(s.file.Path)); err != nil { // editors replace the file
-		return err
+	// Editors replace the file, which may be a link into a dotfiles repository.
+	paths := []string{filepath.Join(persist.Resolve(filepath.Dir(s.file.Path)), filepath.Base(s.file.Path)), persist.Resolve(s.file.Path)}
+	for _, path := range paths {
+		if err := watcher.Add(filepath.Dir(path)); err != nil {
+			return err
+		}
 	}
 	var settled <-chan time.Time
 	for {
 		select {
 		case <-ctx.Done():
 			return nil
-		case err := <-watcher.Errors:
-			return err
+		case <-watcher.Errors: // events were dropped
+			_ = s.Read()
 		case event := <-watcher.Events:
-			if event.Name == s.file.Path {
+			if slices.Contains(paths, event.Name) {
 				settled = time.After(100 * time.Millisecond) // some empty it first
 			}
 		case <-settled:

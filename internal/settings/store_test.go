@@ -1,9 +1,12 @@
 package settings
 
 import (
+	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"perch/persist"
 )
@@ -24,6 +27,19 @@ func TestAnUpdateKeepsAnEditByHand(t *testing.T) {
 	got, err := s.file.Read()
 	if err != nil || got.Terminal.Scrollback != 50 || got.Sidebar.Dock != DockRight || !got.Sidebar.Compact || got.Terminal.FontSize != Default().Terminal.FontSize {
 		t.Fatalf("got %+v, %v", got, err)
+	}
+}
+
+func TestAnEditToALinkedFileApplies(t *testing.T) {
+	s, target := NewStore(persist.HomeAt(t.TempDir())), filepath.Join(t.TempDir(), "dotfile.json")
+	if err := errors.Join(os.WriteFile(target, []byte("{}"), 0o600), os.Symlink(target, s.Path())); err != nil {
+		t.Fatal(err)
+	}
+	go func() { _ = s.Watch(t.Context()) }()
+	for end := time.Now().Add(20 * time.Second); !s.Current().Get().DoNotDisturb; time.Sleep(200 * time.Millisecond) {
+		if edited(t, s, `{"do_not_disturb": true}`); time.Now().After(end) { // again and again, as the watch may not have begun
+			t.Fatal("the edit was never read")
+		}
 	}
 }
 
