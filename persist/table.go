@@ -43,6 +43,7 @@ func (t *Table[T]) Edit(change func(T) T) {
 // Save writes the content a pause after each edit, and passes on how that went.
 // It returns when ctx ends, with the last edit saved.
 func (t *Table[T]) Save(ctx context.Context, pause time.Duration, saved func(error)) {
+	var err error
 	for changed := t.loaded; ; {
 		select {
 		case <-changed:
@@ -50,6 +51,9 @@ func (t *Table[T]) Save(ctx context.Context, pause time.Duration, saved func(err
 			select {
 			case <-changed:
 			default:
+				if err != nil { // one more try
+					saved(t.File.Save(t.current.Get()))
+				}
 				return
 			}
 		}
@@ -59,6 +63,7 @@ func (t *Table[T]) Save(ctx context.Context, pause time.Duration, saved func(err
 		}
 		var value T
 		value, changed = t.current.Next()
-		saved(t.File.Save(value))
+		err = t.File.Save(value)
+		saved(err)
 	}
 }
