@@ -91,6 +91,10 @@ func TestAReplyIsSentAndComesBackIfItFails(t *testing.T) {
 	if fields := visible[*kit.Field](r.content); len(fields) != 1 || fields[0].Text != "carry on, please" {
 		t.Error("the reply was lost")
 	}
+	visible[*kit.Field](r.content)[0].Replace("and more")
+	if r.asked.fail(); visible[*kit.Field](r.content)[0].Text != "carry on, please and more" {
+		t.Error("the reply was lost to one that was being typed")
+	}
 }
 
 func TestTheQueueGivesItsReasonAndOnlyADraftMayBeOverruled(t *testing.T) {

@@ -22,12 +22,14 @@ func (s *Sidebar) beginReply(id sessions.ID, keepKeyboard bool) {
 	}
 }
 
-// openReply shows the reply field with text in it, unless it is showing.
+// openReply shows the reply field, with text ahead of anything that is in it.
 func (d *drawer) openReply(text string) {
 	if d.reply == nil {
 		d.reply, d.stale = kit.NewField("Reply to Claude"), true
-		d.reply.Replace(text)
 		d.reply.OnKey, d.reply.OnPress = d.typedInReply, d.sidebar.borrowKeyboard
+	}
+	if text != "" {
+		d.reply.Replace(strings.TrimSpace(text + " " + d.reply.Text))
 	}
 	d.sidebar.makeRoom(d.id)
 }
