@@ -20,6 +20,7 @@ type listedPrompt struct {
 	Workspace   string      `json:"workspace"`
 	Worktree    bool        `json:"worktree"`
 	Args        []string    `json:"args"`
+	Literal     []string    `json:"literal"`
 	Schedule    string      `json:"schedule"`
 	Paused      bool        `json:"paused"`
 	Fault       string      `json:"fault"`
@@ -54,7 +55,7 @@ func promptRow(item control.ListedPrompt) listedPrompt {
 		})
 	}
 	return listedPrompt{
-		ID: p.ID, Name: p.Name, Text: p.Text, Workspace: item.Workspace, Worktree: p.Worktree, Args: orEmpty(p.Args),
+		ID: p.ID, Name: p.Name, Text: p.Text, Workspace: item.Workspace, Worktree: p.Worktree, Args: orEmpty(p.Args), Literal: orEmpty(p.Literal),
 		Schedule: p.Schedule, Paused: p.Paused, Fault: item.Fault,
 		NextRun: orNull(item.Record.Next), LastSuccess: orNull(item.Record.LastSuccess), Runs: runs,
 	}
