@@ -32,16 +32,22 @@ const (
 	Closed State = "closed"
 )
 
-// Checks and Review are GitHub's verdicts.
-type (
-	Checks = github.Checks
-	Review = github.Review
-)
+// Checks sums up a commit's checks.
+type Checks = github.Checks
+
+// Review is the reviewers' verdict.
+type Review = github.Review
 
 // Their values.
 const (
-	NoChecks, Pending, Passing, Failing        = github.NoChecks, github.Pending, github.Passing, github.Failing
-	Approved, ChangesRequested, ReviewRequired = github.Approved, github.ChangesRequested, github.ReviewRequired
+	NoChecks = github.NoChecks
+	Pending  = github.Pending
+	Passing  = github.Passing
+	Failing  = github.Failing
+
+	Approved         = github.Approved
+	ChangesRequested = github.ChangesRequested
+	ReviewRequired   = github.ReviewRequired
 )
 
 // Over reports whether the pull request is merged or closed.

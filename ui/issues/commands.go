@@ -48,9 +48,11 @@ func (s *Screen) work(i forge.Issue, doing, failure string, do func() error, the
 	})
 }
 
+// play opens no window for a new session, as the issue's card shows how it does.
 func (s *Screen) play(i forge.Issue) {
-	if session, has := s.Source.IssueSession(i); has && !session.Status.Ended { // which needs no network
-		s.OpenSession(session.ID)
+	had, has := s.Source.IssueSession(i)
+	if has && !had.Status.Ended { // which needs no network
+		s.OpenSession(had.ID)
 		return
 	}
 	var started sessions.ID
@@ -58,7 +60,11 @@ func (s *Screen) play(i forge.Issue) {
 	s.work(i, "starting", fmt.Sprintf("No session was started on #%d", i.Number), func() (err error) {
 		started, err = s.Source.StartIssue(s.ctx, id, i.Number)
 		return err
-	}, func() { s.OpenSession(started) })
+	}, func() {
+		if has {
+			s.OpenSession(started)
+		}
+	})
 }
 
 func (s *Screen) reopen(i forge.Issue) {

@@ -227,13 +227,16 @@ func TestPlayStartsOnceAndThenGoesToTheSession(t *testing.T) {
 	if r.TypedCharacter('p'); detail() != "starting · bo" {
 		t.Errorf("the card says %q", detail())
 	}
-	r.expect("start 1", "open new")
+	r.expect("start 1")
 	r.working[1] = sessions.Session{ID: "old", Status: status.Snapshot{State: status.NeedsPermission}}
 	if r.ShowWorkspace("orchard"); detail() != "needs permission · bo" {
 		t.Errorf("the card says %q", detail())
 	}
 	r.TypedCharacter('p')
 	r.expect("open old")
+	r.working[1] = sessions.Session{ID: "old", Status: status.Snapshot{State: status.Error, Ended: true}}
+	r.TypedCharacter('p')
+	r.expect("start 1", "open new")
 }
 
 func TestClosingAsksFirstAndKeepsToItsWorkspace(t *testing.T) {

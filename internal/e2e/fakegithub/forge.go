@@ -126,7 +126,7 @@ func (f *Forge) graphQL(w http.ResponseWriter, r *http.Request, login string) {
 	v := request.Variables
 	v.login, f.calls = login, append(f.calls, request.OperationName)
 	operation := map[string]func(variables) (object, *failure){
-		"PerchRepository": func(variables) (object, *failure) { return object{"id": f.name}, nil },
+		"PerchRepository": f.readRepository,
 		"PerchIssues":     f.listIssues, "PerchIssue": f.readIssue, "PerchLabels": f.listLabels,
 		"PerchFileIssue": f.fileIssue, "PerchCloseIssue": f.closeIssue, "PerchReopenIssue": f.reopenIssue,
 		"PerchPulls": f.listPulls, "PerchPull": f.readPull, "PerchMerge": f.merge,
@@ -149,6 +149,8 @@ func (f *Forge) graphQL(w http.ResponseWriter, r *http.Request, login string) {
 		send(w, http.StatusOK, reply)
 	}
 }
+
+func (f *Forge) readRepository(variables) (object, *failure) { return object{"id": f.name}, nil }
 
 // asked drops the fields that a query does not name, so that one which forgets a field goes without it.
 func asked(value any, query string) any {
