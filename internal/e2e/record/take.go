@@ -145,7 +145,7 @@ func showBoard(c *camera, hub desktop.Window) {
 	c.click(hubLabel(c, hub, boardTab))
 	cards := boardCards(c, hub)
 	c.hold(4 * beat)
-	c.doubleClick(cards.Min.Add(image.Pt(190, 36)))
+	c.doubleClick(cards.Min.Add(image.Pt(150, 36)))
 	c.find("the open card's code", hub, selected, image.Pt(90, 14))
 	c.hold(4 * beat)
 }
