@@ -1,5 +1,5 @@
 // Package kit holds the theme, the widgets that Perch's windows share, and the
-// way onto the UI thread. Except for Do, DoAndWait, Follow and Stop, it is for that thread only.
+// way onto the UI thread. Except for Do, DoAndWait, Follow, Doze and Stop, it is for that thread only.
 package kit
 
 import (
@@ -12,7 +12,10 @@ import (
 )
 
 // Do queues f for the UI thread and returns at once.
-func Do(f func()) { fyne.Do(f) }
+func Do(f func()) {
+	fyne.Do(f)
+	stir()
+}
 
 // Stop ends the app's loop, even if it is ending already, and makes Do drop its
 // work. Fyne would run that work on the calling goroutine, with no window left.

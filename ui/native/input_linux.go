@@ -13,12 +13,14 @@ import (
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 	"golang.org/x/sys/unix"
+
+	"perch/ui/kit"
 )
 
 // ReadInputPromptly has keys and clicks handled as they arrive, where Fyne would
 // look for them sixty times a second. It sleeps on the connection to the X server, so
-// it costs nothing at rest. Unlike the rest of this package it needs a goroutine of its
-// own, and returns when ctx ends; onUI runs a function on the UI thread and waits for it.
+// it costs nothing at rest, and lets Fyne doze. Unlike the rest of this package it needs a goroutine
+// of its own, and returns when ctx ends; onUI is kit.DoAndWait, or calls it.
 func ReadInputPromptly(ctx context.Context, onUI func(context.Context, func())) error {
 	found := make(chan C.int, 1)
 	onUI(ctx, func() {
@@ -36,6 +38,10 @@ func ReadInputPromptly(ctx context.Context, onUI func(context.Context, func())) 
 	defer ended.Close()
 	defer end.Close()
 	defer context.AfterFunc(ctx, func() { end.Close() })()
+
+	reading, stop := context.WithCancel(ctx)
+	defer stop()
+	go kit.Doze(reading)
 
 	watched := []unix.PollFd{{Fd: int32(<-found), Events: unix.POLLIN}, {Fd: int32(ended.Fd())}}
 	for ctx.Err() == nil && fyneRunning.Load() {
