@@ -33,7 +33,7 @@ const (
 	frameState   frameKind = 'S' // State
 	frameLooking frameKind = 'L' // bool, from a watcher
 	frameConsult frameKind = 'K' // consultation, either way on a watcher's link
-	frameFresh   frameKind = 'F' // Size, to a viewer
+	frameFresh   frameKind = 'F' // freshStart, to a viewer
 	frameData    frameKind = 'D' // bytes, either way
 	frameSize    frameKind = 'Z' // Size, either way
 	frameClear   frameKind = 'C' // empty, from a viewer

@@ -36,6 +36,7 @@ type screen struct {
 	feeds    []*feed // the owner of the size is last
 	resized  time.Time
 	resizing bool
+	worked   func() // is told of what leaves garbage
 }
 
 // feed is the frames that one viewer has yet to be sent.
@@ -47,7 +48,7 @@ type feed struct {
 }
 
 func newScreen(spec Spec, p program, reply func([]byte)) *screen {
-	s, size := &screen{program: p}, DefaultSize()
+	s, size := &screen{program: p, worked: func() {}}, DefaultSize()
 	s.terminal = vt.New(vt.Options{
 		Cols: size.Cols, Rows: size.Rows, Scrollback: spec.Scrollback, Version: spec.Version,
 		Reply:  reply,
@@ -58,6 +59,9 @@ func newScreen(spec Spec, p program, reply func([]byte)) *screen {
 
 // pump returns when nothing holds the terminal open any more.
 func (s *screen) pump(t *tracker, worked func()) {
+	s.mu.Lock()
+	s.worked = worked
+	s.mu.Unlock()
 	buffer := make([]byte, 32<<10)
 	for lastTitle := ""; ; {
 		n, err := s.program.Read(buffer)
@@ -124,6 +128,7 @@ func (s *screen) take(f *feed, spare []byte) []byte {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if f.stale {
+		s.worked()
 		f.stale, f.backlog = false, nil
 		return appendFresh(nil, s.size(), s.terminal.AppendRestore(nil))
 	}
@@ -136,7 +141,7 @@ func (s *screen) take(f *feed, spare []byte) []byte {
 }
 
 func appendFresh(dst []byte, size Size, restore []byte) []byte {
-	return appendData(appendJSON(dst, frameFresh, size), restore)
+	return appendData(appendJSON(dst, frameFresh, freshStart{size, len(restore)}), restore)
 }
 
 // own gives f the session's size. A zero size keeps the one it last asked for.
@@ -201,6 +206,7 @@ func (s *screen) paste(text string) []byte {
 func (s *screen) text(scrollback bool) string {
 	s.mu.Lock()
 	defer s.mu.Unlock()
+	s.worked()
 	return s.terminal.Text(scrollback)
 }
 

@@ -54,8 +54,9 @@ func (v *Viewer) Read() (Output, error) {
 		case frameData:
 			return Output{Data: payload}, nil
 		case frameFresh, frameSize:
-			output := Output{Fresh: kind == frameFresh}
-			return output, json.Unmarshal(payload, &output.Size)
+			var start freshStart
+			err := json.Unmarshal(payload, &start)
+			return Output{Fresh: kind == frameFresh, Size: start.Size, Length: start.Length}, err
 		}
 	}
 }

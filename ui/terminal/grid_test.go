@@ -175,6 +175,17 @@ func TestAFreshStartReplacesTheScreenWithoutABlankFrame(t *testing.T) {
 	})
 }
 
+func TestAFreshStartOfKnownLengthShowsOnlyWhole(t *testing.T) {
+	withWindow(t, func(f *fixture) {
+		f.print("before")
+		f.viewer().output <- keeper.Output{Fresh: true, Size: keeper.Size{Cols: 80, Rows: 24}, Length: len("afterwards")}
+		f.print("after")
+		f.wantRow(0, "before")
+		f.print("wards")
+		f.wantRow(0, "afterwards")
+	})
+}
+
 func TestQueriesAreLeftToTheKeeperAndCopiesAreNot(t *testing.T) {
 	withWindow(t, func(f *fixture) {
 		f.print("\x1b[c\x1b[6n\x1b]52;c;cGVhcg==\a\x1b]52;c;?\a")

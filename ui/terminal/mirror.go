@@ -80,7 +80,9 @@ func (m *mirror) follow(ctx context.Context, viewer Viewer, scrollback int) erro
 		}
 		switch {
 		case out.Fresh:
-			m.restart(out.Size, scrollback) // nothing to draw until the data that follows
+			if err := m.rebuild(ctx, viewer, out, scrollback); err != nil {
+				return err
+			}
 		case out.Size != keeper.Size{}:
 			m.change(func(t *vt.Terminal) { t.Resize(out.Size.Cols, out.Size.Rows) })
 		}
@@ -90,11 +92,27 @@ func (m *mirror) follow(ctx context.Context, viewer Viewer, scrollback int) erro
 	}
 }
 
-func (m *mirror) restart(size keeper.Size, scrollback int) {
+// rebuild takes in a fresh start out of sight, so that no frame is spent on scrollback that is flying past.
+func (m *mirror) rebuild(ctx context.Context, viewer Viewer, start keeper.Output, scrollback int) error {
 	t := vt.New(vt.Options{
-		Cols: size.Cols, Rows: size.Rows, Scrollback: scrollback,
-		Clipboard: func(text string) { m.copied = text },
+		Cols: start.Size.Cols, Rows: start.Size.Rows, Scrollback: scrollback,
+		Clipboard: func(text string) { m.copied = text }, // never during the rebuilding, which holds no lock
 	})
+	for left := start.Length; left > 0; {
+		out, err := viewer.Read()
+		if err = cmp.Or(ctx.Err(), err); err != nil {
+			return err
+		}
+		_, _ = t.Write(out.Data)
+		left -= len(out.Data)
+	}
+	if m.replace(t); start.Length > 0 { // else there is nothing to draw until the data that follows
+		m.change(func(*vt.Terminal) {})
+	}
+	return nil
+}
+
+func (m *mirror) replace(t *vt.Terminal) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	m.screen = screen{Terminal: t, starts: m.screen.starts + 1}

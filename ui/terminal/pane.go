@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"perch/internal/plain"
+	"perch/internal/vt"
 	"perch/sessions"
 	"perch/sessions/keeper"
 	"perch/sessions/status"
@@ -72,7 +73,7 @@ func newPane(ctx context.Context, h *host, in holder) *pane {
 	return p
 }
 
-// start follows the session's output until stop. The pane should have its size by now.
+// start follows the session's output until stop. The pane should have its size before the UI thread is next free.
 func (p *pane) start() {
 	go p.grid.pace(p.life)
 	p.attach()
@@ -84,7 +85,7 @@ func (p *pane) stop() {
 	p.complaintOver.Stop()
 	p.header.find.recount.Stop()
 	p.grid.pointer.edge.Stop()
-	p.grid.mirror.restart(keeper.Size{}, 0) // Fyne keeps widgets for a minute, and the scrollback need not wait
+	p.grid.mirror.replace(vt.New(vt.Options{})) // Fyne keeps widgets for a minute, and the scrollback need not wait
 }
 
 // update shows the session as it is now, and follows it into a new process.
@@ -118,9 +119,11 @@ func (p *pane) attach() {
 		viewer, err := p.host.attach(ctx, id)
 		if err == nil {
 			context.AfterFunc(ctx, func() { viewer.Close() })
-			kit.DoAndWait(ctx, func() {
-				p.grid.connect(viewer)
-				p.grid.send(early.keys)
+			kit.Do(func() { // no waiting, as the UI thread may be busy making the window
+				if ctx.Err() == nil {
+					p.grid.connect(viewer)
+					p.grid.send(early.keys)
+				}
 			})
 			err = p.grid.mirror.follow(ctx, viewer, scrollback)
 		}

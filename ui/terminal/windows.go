@@ -130,6 +130,7 @@ func (w *Windows) create(id sessions.ID, focus bool) {
 		w.setFocus(win.pane, false)
 	})
 
+	win.pane.start() // first, so that the screen arrives while the window is made
 	if frame := w.lastFrame(id); frame.Empty() {
 		cells := keeper.Size{Cols: openCols, Rows: openRows}
 		win.Resize(win.pane.room(cells))
@@ -138,7 +139,7 @@ func (w *Windows) create(id sessions.ID, focus bool) {
 	} else {
 		w.desktop.Reopen(win.Window, frame, focus)
 	}
-	win.pane.start()
+	win.pane.grid.draw() // in time for the very next frame
 	native.WatchFrame(win.Window, func(frame image.Rectangle) {
 		win.place.Frame = frame
 		w.host.Place(win.place)
