@@ -68,6 +68,7 @@ func routes(a *actions.Actions, app App) http.Handler {
 		about.Problems = a.Problems().Get()
 		return about, nil
 	})
+	handle(mux, Vitals, vitals)
 	handle(mux, Raise, func(context.Context, None) (None, error) { return None{}, a.ShowSidebar() })
 	handle(mux, Quit, func(context.Context, None) (None, error) { a.Quit(); return None{}, nil })
 	handle(mux, List, func(context.Context, None) ([]Listed, error) { return list(a), nil })

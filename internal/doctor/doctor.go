@@ -113,6 +113,10 @@ func running(ctx context.Context, home persist.Home) []Finding {
 		graded("app", fmt.Sprintf("version %s runs as pid %d", about.Version, about.PID), err, Limited, ""),
 		{Grade: Fine, Topic: "log", Text: app.LogPath(home)},
 	}
+	if usage, err := control.Vitals.Call(ctx, home, control.None{}); err == nil { // else the app's own finding tells why, or it is older
+		text := fmt.Sprintf("%d goroutines, %.1f MB of heap", usage.Goroutines, float64(usage.Heap)/(1<<20))
+		findings = append(findings, Finding{Grade: Fine, Topic: "app holds", Text: text})
+	}
 	for _, p := range about.Problems {
 		findings = append(findings, Finding{Grade: Limited, Topic: "app", Text: plain.Line(p.Cause, 500), Fix: p.Fix})
 	}
