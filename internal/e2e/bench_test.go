@@ -4,15 +4,17 @@ package e2e
 
 import (
 	"fmt"
-	"image"
 	"math/rand/v2"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/xproto"
+	"github.com/jezek/xgb/xtest"
+
 	"perch/internal/e2e/await"
-	"perch/internal/e2e/desktop"
 	"perch/internal/e2e/procs"
 	"perch/internal/e2e/rig"
 )
@@ -36,131 +38,85 @@ func (ts *timings) measure(b *testing.B, start func(), done func() bool) {
 	*ts = append(*ts, time.Since(began))
 }
 
-func (ts *timings) report(b *testing.B) {
-	slices.Sort(*ts)
+func atOnce() bool { return true }
+
+// percentile is in milliseconds.
+func (ts timings) percentile(p int) float64 {
+	return slices.Sorted(slices.Values(ts))[(len(ts)-1)*p/100].Seconds() * 1000
+}
+
+func (ts timings) report(b *testing.B) {
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric((*ts)[len(*ts)/2].Seconds()*1000, "median-ms")
-	b.ReportMetric(slices.Max(*ts).Seconds()*1000, "max-ms")
+	b.ReportMetric(ts.percentile(50), "median-ms")
+	b.ReportMetric(ts.percentile(100), "max-ms")
 }
 
-func startPuppets(tb testing.TB, r *rig.Rig, count int) []puppet {
-	puppets := make([]puppet, count)
-	for i := range puppets {
-		puppets[i] = startPuppet(tb, r, fmt.Sprintf("row-%d", i))
+// String gives the median in milliseconds, for a table.
+func (ts timings) String() string {
+	if len(ts) == 0 {
+		return ""
 	}
-	return puppets
+	return fmt.Sprintf("%.0f", ts.percentile(50))
 }
 
-// From sending the hook to the new colour being in the X server's frame buffer.
-func BenchmarkHookToTile(b *testing.B) {
-	r := puppetRig(b, fullDesktop())
-	p := startPuppets(b, r, 3)[0]
-	p.work()
-	bar := desktop.Centre(awaitTile(b, r, green))
-
-	var ts timings
-	change := func(hook string, to shade) {
-		time.Sleep(50*time.Millisecond + rand.N(50*time.Millisecond)) // out of step with the frames
-		ts.measure(b, func() { p.send(hookEvent{Name: hook}) }, func() bool { return desktop.Alike(r.Desktop.Pixel(bar), to.rgba()) })
-	}
+// finishOnce uses up the loop of a benchmark that decides for itself how much to measure. Go would otherwise run it again.
+func finishOnce(b *testing.B) {
 	for b.Loop() {
-		change("Stop", blue)
-		change("UserPromptSubmit", green)
-	}
-	ts.report(b)
-}
-
-// From starting the process to the sidebar being painted.
-func BenchmarkLaunchToFirstWindow(b *testing.B) {
-	r := rig.New(b, fullDesktop())
-	painted := func() bool {
-		sidebar, ok := r.Desktop.Find(sidebarTitle)
-		bounds := sidebar.Bounds()
-		return ok && desktop.Alike(r.Desktop.Pixel(image.Pt(bounds.Min.X+2, desktop.Centre(bounds).Y)), ground.rgba())
-	}
-	var ts timings
-	for b.Loop() {
-		ts.measure(b, r.Spawn, painted)
-		r.Quit()
-	}
-	ts.report(b)
-}
-
-// PSS divides the binary's pages among those who use them, so it falls as keepers are added.
-func BenchmarkFreshKeeper(b *testing.B) {
-	for _, count := range []int{1, 12} {
-		b.Run(fmt.Sprintf("of-%d", count), func(b *testing.B) {
-			r := puppetRig(b, fullDesktop())
-			r.Desktop.Window(sidebarTitle)
-			keeper := keeperOf(startPuppets(b, r, count)[count-1].Session)
-			time.Sleep(keeperSettles)
-			var size float64
-			for b.Loop() {
-				size = max(size, keeper.PSS())
-			}
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(size, "PSS-MB")
-			b.ReportMetric(keeper.Private(), "private-MB")
-		})
+		b.ReportMetric(0, "ns/op")
 	}
 }
 
-func BenchmarkListFiftySessions(b *testing.B) {
-	r := puppetRig(b, headless())
-	startPuppets(b, r, 50)
-	var ts timings
-	for b.Loop() {
-		ts.measure(b, func() { r.Perch("ls") }, func() bool { return true })
-	}
-	ts.report(b)
-}
+// outOfStep lets the last frame be drawn, and keeps the next sample from falling in with the frames.
+func outOfStep() { time.Sleep(60*time.Millisecond + rand.N(60*time.Millisecond)) }
 
-func BenchmarkTwelveSessionsAtRest(b *testing.B) {
-	r := puppetRig(b, fullDesktop())
-	r.Desktop.Window(sidebarTitle)
-	var keepers []procs.PID
-	for _, p := range startPuppets(b, r, 12) {
-		keepers = append(keepers, keeperOf(p.Session))
+func cpuTime(processes ...procs.PID) (total time.Duration) {
+	for _, p := range processes {
+		total += p.CPU()
 	}
-	appShare, keepersShare := cpuMeter(r.App()), cpuMeter(keepers...)
-	for b.Loop() {
-		time.Sleep(500 * time.Millisecond)
-	}
-	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(appShare(), "app-%core")
-	b.ReportMetric(keepersShare(), "keepers-%core")
-	b.ReportMetric(r.App().PSS(), "app-PSS-MB")
+	return total
 }
 
 // cpuMeter returns a function that gives the percentage of a core used since this call.
 func cpuMeter(processes ...procs.PID) func() float64 {
-	used := func() (total time.Duration) {
-		for _, p := range processes {
-			total += p.CPU()
-		}
-		return total
-	}
-	before, began := used(), time.Now()
-	return func() float64 { return 100 * float64(used()-before) / float64(time.Since(began)) }
+	before, began := cpuTime(processes...), time.Now()
+	return func() float64 { return 100 * float64(cpuTime(processes...)-before) / float64(time.Since(began)) }
 }
 
-// From starting the app to its listing twelve running sessions again, with the sidebar up.
-func BenchmarkReattachTwelveSessions(b *testing.B) {
-	r := puppetRig(b, fullDesktop())
-	for _, p := range startPuppets(b, r, 12) {
-		p.work()
+// hand presses keys and clicks without the time that starting xdotool takes.
+type hand struct {
+	t    testing.TB
+	conn *xgb.Conn
+}
+
+func newHand(t testing.TB, r *rig.Rig) hand {
+	conn := connectToDisplay(t, r)
+	await.Must(t, xtest.Init(conn))
+	return hand{t, conn}
+}
+
+// keycodes are those of Xvfb's keyboard.
+var keycodes = map[string]byte{
+	"ctrl": 37, "shift": 50, "Return": 36, "Delete": 119, "F10": 76, "space": 65, "comma": 59, "a": 38, "n": 57, "o": 32, "p": 33, "z": 52,
+}
+
+// key returns a function that presses a chord, named as for Desktop.Key.
+func (h hand) key(chord string) func() {
+	keys := strings.Split(chord, "+")
+	return func() {
+		for _, key := range keys {
+			h.input(xproto.KeyPress, keycodes[key])
+		}
+		for _, key := range slices.Backward(keys) {
+			h.input(xproto.KeyRelease, keycodes[key])
+		}
 	}
-	var ts timings
-	for b.Loop() {
-		r.Kill()
-		await.Until(b, "the sidebar to go", func() bool { _, shown := r.Desktop.Find(sidebarTitle); return !shown })
-		ts.measure(b, r.Spawn, func() bool {
-			if _, shown := r.Desktop.Find(sidebarTitle); !shown {
-				return false
-			}
-			listing, _ := r.Try("", "ls") // it may not answer yet
-			return strings.Count(listing, string(rig.Working)) == 12
-		})
-	}
-	ts.report(b)
+}
+
+func (h hand) click() {
+	h.input(xproto.ButtonPress, xproto.ButtonIndex1)
+	h.input(xproto.ButtonRelease, xproto.ButtonIndex1)
+}
+
+func (h hand) input(event, detail byte) {
+	await.Must(h.t, xtest.FakeInputChecked(h.conn, event, detail, 0, 0, 0, 0, 0).Check())
 }

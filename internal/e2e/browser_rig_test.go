@@ -41,16 +41,22 @@ type browsing struct {
 	site string
 }
 
-func startBrowsing(tb testing.TB, options rig.Options) browsing {
+// serveOrchard returns the site's address, to which a page's name is added.
+func serveOrchard(tb testing.TB) string {
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		fmt.Fprintf(w, orchardPage, html.EscapeString(path.Base(r.URL.Path)))
 	}))
 	tb.Cleanup(site.Close)
+	return site.URL + "/"
+}
+
+func startBrowsing(tb testing.TB, options rig.Options) browsing {
+	site := serveOrchard(tb)
 	options.Desktop = &desktop.Options{NoBus: true}
 	r := rig.New(tb, options)
 	r.Env = append(r.Env, "PERCH_BROWSER="+r.WriteFile("offline-chromium", offlineChromium))
 	r.Launch()
-	return browsing{r, tb, site.URL + "/"}
+	return browsing{r, tb, site}
 }
 
 func (b browsing) open(s rig.Session, pages ...string) {

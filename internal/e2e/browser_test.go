@@ -10,7 +10,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"perch/internal/e2e/await"
 	"perch/internal/e2e/desktop"
@@ -185,22 +184,4 @@ func TestABrowserThatIsNotOursOrIsFrozenHoldsNothingUp(t *testing.T) {
 	b.awaitTabs(s, "gala fuji (cox)")
 	b.Quit()
 	b.awaitEnd(b.browser())
-}
-
-// From starting perch open to the page's title being on its window, with the browser running and another session's window in front.
-func BenchmarkLinkToTab(b *testing.B) {
-	r := startBrowsing(b, rig.Options{})
-	sessions := []rig.Session{r.Exec("apples", "cat"), r.Exec("pears", "cat")}
-	var windows []desktop.Window
-	for _, s := range sessions {
-		r.open(s, s.Name)
-		windows = append(windows, r.Desktop.Window(tabbedTitle(s.Name)))
-	}
-	var ts timings
-	for i := 0; b.Loop(); i++ {
-		page := "row-" + strconv.Itoa(i)
-		time.Sleep(500 * time.Millisecond) // the browser comes to rest
-		ts.measure(b, func() { r.open(sessions[i%2], page) }, func() bool { return windows[i%2].Title() == tabbedTitle(page) })
-	}
-	ts.report(b)
 }

@@ -39,7 +39,7 @@ func BenchmarkDeckKeyToPixels(b *testing.B) {
 			app := cpuMeter(r.App())
 			ts := measureEchoes(b, r, desktop.Centre(mark))
 			ts.report(b)
-			b.ReportMetric(ts[len(ts)*9/10].Seconds()*1000, "p90-ms")
+			b.ReportMetric(ts.percentile(90), "p90-ms")
 			b.ReportMetric(app(), "app-%core")
 		})
 	}

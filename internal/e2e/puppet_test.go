@@ -9,9 +9,12 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
+	"strings"
+	"syscall"
 	"testing"
 
 	"perch/internal/e2e/await"
+	"perch/internal/e2e/procs"
 	"perch/internal/e2e/rig"
 )
 
@@ -21,6 +24,7 @@ type puppet struct {
 	rig.Session
 	t    testing.TB
 	hook httpHook
+	pid  procs.PID
 }
 
 type httpHook struct {
@@ -33,6 +37,9 @@ type hookEvent struct {
 	Conversation string     `json:"session_id"`
 	Source       string     `json:"source,omitempty"`
 	Tool         string     `json:"tool_name,omitempty"`
+	CallID       string     `json:"tool_use_id,omitempty"`
+	Delta        string     `json:"delta,omitempty"`
+	LastMessage  string     `json:"last_assistant_message,omitempty"`
 	Input        *toolInput `json:"tool_input,omitempty"`
 }
 
@@ -55,19 +62,58 @@ cp "$2" settings.part && mv settings.part settings.json && exec sleep infinity
 // startPuppet returns an idle session of a puppetRig.
 func startPuppet(t testing.TB, r *rig.Rig, name string) puppet {
 	t.Helper()
-	p := puppet{Session: r.New(name), t: t}
-	data := await.Value(t, "the settings of "+name, func() ([]byte, bool) {
-		data, err := os.ReadFile(filepath.Join(p.Dir, "settings.json"))
+	return takeStrings(t, r.New(name))
+}
+
+func startPuppets(t testing.TB, r *rig.Rig, count int) []puppet {
+	puppets := make([]puppet, count)
+	for i := range puppets {
+		puppets[i] = startPuppet(t, r, fmt.Sprintf("row-%d", i))
+	}
+	return puppets
+}
+
+// takeStrings returns a session that was just launched, or launched again, as an idle puppet.
+func takeStrings(t testing.TB, s rig.Session) puppet {
+	t.Helper()
+	p, path := puppet{Session: s, t: t}, filepath.Join(s.Dir, "settings.json")
+	data := await.Value(t, "the settings of "+s.Name, func() ([]byte, bool) {
+		data, err := os.ReadFile(path)
 		return data, err == nil
 	})
+	await.Must(t, os.Remove(path))
 	var settings struct {
 		Hooks struct{ Stop []struct{ Hooks []httpHook } }
 	}
 	await.Must(t, json.Unmarshal(data, &settings))
 	p.hook = settings.Hooks.Stop[0].Hooks[0]
 	p.send(hookEvent{Name: "SessionStart", Source: "startup"})
-	p.Await(rig.Idle)
+	p.pid = p.Await(rig.Idle, rig.Finished).PID
 	return p
+}
+
+// print writes to the terminal as the program would.
+func (p puppet) print(text string) error {
+	terminal, err := os.OpenFile(fmt.Sprintf("/proc/%d/fd/1", int(p.pid)), os.O_WRONLY|syscall.O_NOCTTY, 0)
+	if err != nil {
+		return err
+	}
+	defer terminal.Close()
+	_, err = terminal.WriteString(text)
+	return err
+}
+
+// fullScrollback is a log of more lines than a terminal keeps.
+func fullScrollback() string { return logLines(0, 10_100) }
+
+// logLines are numbered on from after. Each is about 100 columns wide, in two colours, and unlike any other.
+func logLines(after, count int) string {
+	var log strings.Builder
+	for n := after + 1; n <= after+count; n++ {
+		fmt.Fprintf(&log, "\x1b[3%dm%08d\x1b[m Crate %08x of the harvest weighed %d kg, and went on to the cider press by the north gate.\r\n",
+			n%6+1, n, uint32(n)*2654435761, n%89)
+	}
+	return log.String()
 }
 
 // send returns once the hook is answered, or for a request, which the keeper holds, once it is on its way.

@@ -24,6 +24,7 @@ type shade uint32
 const (
 	ground shade = 0x111418
 	ink    shade = 0xE8EAED
+	muted  shade = 0x9AA3AF
 	amber  shade = 0xF5B03E
 	green  shade = 0x46C88A
 	blue   shade = 0x6CB2FF

@@ -43,7 +43,7 @@ func firstPlate(picture *image.RGBA, s shade) (corner image.Point, found bool) {
 }
 
 // awaitButton returns a point on a window's first button of that fill, once it has stood still for long enough to work.
-func awaitButton(t *testing.T, r *rig.Rig, title string, fill shade) image.Point {
+func awaitButton(t testing.TB, r *rig.Rig, title string, fill shade) image.Point {
 	t.Helper()
 	var last image.Point
 	var since time.Time

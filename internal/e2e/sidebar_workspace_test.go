@@ -19,9 +19,7 @@ func TestAWorkspaceAndAWorktreeComeAndGoByKeyboard(t *testing.T) {
 	t.Parallel()
 	r := puppetRig(t, fullDesktop())
 	dir := r.Project("orchard")
-	seed := r.Command(t.Context(), "sh", "-ec", "git init -q -b main; git -c user.name=Ada -c user.email=ada@example.com commit -q --allow-empty -m Plant")
-	seed.Dir = dir
-	await.Must(t, seed.Run())
+	plantRepository(t, r, dir)
 	listed := func() bool { return strings.Contains(r.Perch("workspace", "ls"), "Cider") }
 
 	summon(r)

@@ -4,9 +4,7 @@ package e2e
 
 import (
 	"image"
-	"math/rand/v2"
 	"testing"
-	"time"
 
 	"perch/internal/e2e/desktop"
 	"perch/internal/e2e/rig"
@@ -35,37 +33,13 @@ func BenchmarkTerminalKeyToPixels(b *testing.B) {
 
 // measureEchoes times keys that turn a magenta spot off and on.
 func measureEchoes(b *testing.B, r *rig.Rig, spot image.Point) timings {
-	press := keyPresser(b, r)
+	press := newHand(b, r).key("a")
 	var ts timings
 	for b.Loop() {
 		for _, lit := range []bool{false, true, false, true} {
-			time.Sleep(60*time.Millisecond + rand.N(60*time.Millisecond)) // out of step with the frames
+			outOfStep()
 			ts.measure(b, press, func() bool { return desktop.Alike(r.Desktop.Pixel(spot), magenta.rgba()) == lit })
 		}
 	}
 	return ts
-}
-
-// The processor time of the app and of the keeper, while a focused terminal of 120x40 scrolls.
-func BenchmarkTerminalScrolling(b *testing.B) {
-	for _, load := range []struct{ name, script string }{
-		{"at-rest", `lines 39; cat`},
-		{"60-lines-a-second", `while lines 1; do read -t 0.016; done`},
-		{"60-screens-a-second", `while lines 40; do read -t 0.016; done`},
-	} {
-		b.Run(load.name, func(b *testing.B) {
-			r := rig.Start(b, fullDesktop())
-			s := r.Exec("scroll", "bash", "-c", colouredLines+`printf "$0 \e[m"; read -r; `+load.script, paintMagenta)
-			openTerminal(b, r, s, magenta)
-			r.Desktop.Key("Return")
-			s.AwaitText("liquor")
-			app, keeper := cpuMeter(r.App()), cpuMeter(keeperOf(s))
-			for b.Loop() {
-				time.Sleep(250 * time.Millisecond)
-			}
-			b.ReportMetric(0, "ns/op")
-			b.ReportMetric(app(), "app-%core")
-			b.ReportMetric(keeper(), "keeper-%core")
-		})
-	}
 }

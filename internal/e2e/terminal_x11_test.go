@@ -10,7 +10,6 @@ import (
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
-	"github.com/jezek/xgb/xtest"
 
 	"perch/internal/e2e/await"
 	"perch/internal/e2e/desktop"
@@ -22,17 +21,6 @@ func connectToDisplay(t testing.TB, r *rig.Rig) *xgb.Conn {
 	await.Must(t, err)
 	t.Cleanup(conn.Close)
 	return conn
-}
-
-// keyPresser returns a function that types an A, without the time that starting xdotool takes.
-func keyPresser(t testing.TB, r *rig.Rig) func() {
-	const keyA = 38
-	conn := connectToDisplay(t, r)
-	await.Must(t, xtest.Init(conn))
-	return func() {
-		xtest.FakeInput(conn, xproto.KeyPress, keyA, 0, 0, 0, 0, 0)
-		xtest.FakeInput(conn, xproto.KeyRelease, keyA, 0, 0, 0, 0, 0)
-	}
 }
 
 // offer returns once the clipboard holds data of one type, and no other.

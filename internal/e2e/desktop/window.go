@@ -148,12 +148,18 @@ func (w Window) Resize(size image.Point) {
 // Close does what the close button does, and waits for the window to go.
 func (w Window) Close() {
 	w.d.t.Helper()
+	w.AskToClose()
+	await.Until(w.d.t, w.String()+" to close", func() bool { return !w.Visible() })
+}
+
+// AskToClose is Close without the wait.
+func (w Window) AskToClose() {
+	w.d.t.Helper()
 	request := xproto.ClientMessageEvent{
 		Format: 32, Window: w.id, Type: w.d.atom("_NET_CLOSE_WINDOW"),
 		Data: xproto.ClientMessageDataUnionData32New(make([]uint32, 5)),
 	}
 	xproto.SendEvent(w.d.x, false, w.d.root, xproto.EventMaskSubstructureRedirect, string(request.Bytes()))
-	await.Until(w.d.t, w.String()+" to close", func() bool { return !w.Visible() })
 }
 
 func (d *Desktop) atom(name string) xproto.Atom {

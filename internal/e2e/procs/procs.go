@@ -11,6 +11,8 @@ import (
 	"strings"
 	"syscall"
 	"time"
+
+	"golang.org/x/sys/unix"
 )
 
 // tick is the unit of the times in /proc, which is fixed whatever the kernel's own.
@@ -21,10 +23,19 @@ type PID int
 
 // WithEnv returns the live processes that were started with a NAME=value entry.
 func WithEnv(entry string) []PID {
+	return where(func(p PID) bool { return slices.Contains(p.Env(), entry) })
+}
+
+// Zombies returns the process's children that have ended and that it has not waited for.
+func (p PID) Zombies() []PID {
+	return where(func(child PID) bool { return child.Parent() == p && !child.Alive() })
+}
+
+func where(holds func(PID) bool) []PID {
 	var found []PID
 	entries, _ := os.ReadDir("/proc")
 	for _, e := range entries {
-		if n, err := strconv.Atoi(e.Name()); err == nil && slices.Contains(PID(n).Env(), entry) {
+		if n, err := strconv.Atoi(e.Name()); err == nil && holds(PID(n)) {
 			found = append(found, PID(n))
 		}
 	}
@@ -48,9 +59,13 @@ func (p PID) Alive() bool {
 // Parent returns the parent process.
 func (p PID) Parent() PID { return PID(p.statField(4)) }
 
-// CPU returns the processor time used so far, by the process itself.
+// CPU returns the processor time used so far, by the process itself. It is not from
+// /proc, whose ticks are too coarse for a process at rest.
 func (p PID) CPU() time.Duration {
-	return time.Duration(p.statField(14)+p.statField(15)) * tick
+	clock := ^int32(p)<<3 | 2 // as clock_getcpuclockid(3) makes it
+	var used unix.Timespec
+	_ = unix.ClockGettime(clock, &used)
+	return time.Duration(used.Nano())
 }
 
 // Started returns when the process began, counted from the machine's start.
@@ -67,6 +82,12 @@ func (p PID) memory(kind string) float64 {
 	number, _, _ := strings.Cut(rest, "kB")
 	kilobytes, _ := strconv.Atoi(strings.TrimSpace(number))
 	return float64(kilobytes) / 1024
+}
+
+// Descriptors counts the open files, sockets and pipes.
+func (p PID) Descriptors() int {
+	open, _ := os.ReadDir(fmt.Sprintf("/proc/%d/fd", int(p)))
+	return len(open)
 }
 
 // Signal sends sig to the process.

@@ -55,7 +55,7 @@ func (r *Rig) Perch(args ...string) string {
 // Spawn starts the app and returns at once.
 func (r *Rig) Spawn() {
 	r.t.Helper()
-	cmd := r.Command(context.Background(), Binary())
+	cmd := r.Command(context.Background(), r.program)
 	if r.Desktop == nil {
 		cmd.Args = append(cmd.Args, "--headless")
 	}

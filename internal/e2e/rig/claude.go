@@ -32,7 +32,7 @@ const (
 
 // Path returns the path of the pinned program.
 func (c Claude) Path() string {
-	return filepath.Join(os.Getenv(rootVariable), ".tools", "claude-"+string(c), "node_modules", ".bin", "claude")
+	return filepath.Join(Tools(), "claude-"+string(c), "node_modules", ".bin", "claude")
 }
 
 // installClaude sets up a user who is past every first-run dialog and is asked

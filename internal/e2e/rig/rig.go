@@ -26,6 +26,8 @@ import (
 // Options vary a Rig. The zero Options give the current Claude Code.
 type Options struct {
 	Claude Claude
+	// App is another build of perch, to run as the app and so as the keepers.
+	App string
 	// HomeName names the home folder, for tests of awkward paths.
 	HomeName string
 	// Env holds more NAME=value entries, which override the rig's own.
@@ -43,8 +45,9 @@ type Rig struct {
 	API     *mockapi.Server
 	Desktop *desktop.Desktop // nil when headless
 
-	t   await.T
-	app *app // nil until started
+	t       await.T
+	program string // of the app
+	app     *app   // nil until started
 }
 
 // New prepares a rig, with its desktop if it has one, but does not start the app.
@@ -56,7 +59,7 @@ func New(t await.T, options Options) *Rig {
 	dir, err := os.MkdirTemp("", "")
 	await.Must(t, err)
 	t.Cleanup(func() { os.RemoveAll(dir) })
-	r := &Rig{t: t, Home: filepath.Join(dir, cmp.Or(options.HomeName, "home")), API: &mockapi.Server{}}
+	r := &Rig{t: t, program: cmp.Or(options.App, Binary()), Home: filepath.Join(dir, cmp.Or(options.HomeName, "home")), API: &mockapi.Server{}}
 	api := httptest.NewServer(r.API)
 	t.Cleanup(func() {
 		api.CloseClientConnections() // ends the replies still held
@@ -91,6 +94,9 @@ func Start(t await.T, options Options) *Rig {
 
 // Binary returns the path of the perch under test.
 func Binary() string { return os.Getenv(binaryVariable) }
+
+// Tools returns the folder where make installs what the tests need.
+func Tools() string { return filepath.Join(os.Getenv(rootVariable), ".tools") }
 
 // PerchHome returns the folder of Perch's settings, state and logs.
 func (r *Rig) PerchHome() string { return filepath.Join(r.Home, "perch") }

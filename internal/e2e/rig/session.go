@@ -77,6 +77,11 @@ type Session struct {
 	r             *Rig
 }
 
+// Handle returns the Session of one that is listed.
+func (r *Rig) Handle(info Info) Session {
+	return Session{ID: info.ID, Name: info.Name, Dir: info.Dir, r: r}
+}
+
 // NewIn runs perch new in dir, with any more arguments, and does not wait.
 func (r *Rig) NewIn(dir, name string, args ...string) Session {
 	r.t.Helper()
