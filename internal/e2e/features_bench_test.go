@@ -183,7 +183,7 @@ func (w *world) features() []feature {
 			before: w.command("prompt", "add", "newest", "--text", harvest, "--workspace", "meadow-0"), act: w.command("prompt", "run", "newest"),
 			after: func() { w.closeNewest(); w.Perch("prompt", "rm", "newest") }}},
 		{name: "Give the sidebar the keyboard", command: step{
-			before: func() { openEditor(w.Rig) }, act: w.command(), done: func() bool { return d.Focused().Title() == sidebarTitle }}},
+			before: func() { w.onSubject("focus")(); d.AwaitFocus(w.subject.WindowTitle()) }, act: w.command(), done: func() bool { return d.Focused().Title() == sidebarTitle }}},
 		{name: "Open the sidebar's menu", window: step{before: toSidebar, act: key("F10"), done: w.drawn(menuTitle), after: func() { d.Key("Escape") }}},
 		{name: "Open the deck", window: opens("ctrl+shift+o", hubTitle)},
 		{name: "Zoom a tile", window: w.redraws(400, func() { inHub(); d.Key("ctrl+shift+1") }, key("ctrl+shift+z"))},
