@@ -12,7 +12,6 @@ import (
 	"perch/internal/workspace"
 	"perch/internal/worktree"
 	"perch/sessions"
-	"perch/sessions/status"
 )
 
 type cards struct {
@@ -86,7 +85,7 @@ func (a *Actions) StartCard(ctx context.Context, start CardStart) (sessions.ID, 
 
 	switch s := a.CardWork(start.Workspace)[card.ID].Session; {
 	case s.ID == "":
-	case !s.Status.Ended || s.Status.State == status.Asleep:
+	case alive(s):
 		return s.ID, a.Focus(s.ID)
 	case s.Status.Conversation == "": // it never came up, and has the card's old text and folder
 		if err := a.Close(ctx, s.ID); err != nil {
@@ -180,7 +179,7 @@ func (a *Actions) settleCard(id sessions.ID) {
 			_, _, _ = a.takeUp(tie) // a card that cannot be moved shows why
 		}
 		a.editTie(id, func(t *board.Tie) { t.From, t.Failed = "", false })
-	case !tie.Failed && (err != nil || s.Status.Ended && s.Status.State != status.Asleep):
+	case !tie.Failed && (err != nil || !alive(s)):
 		_ = a.writeBoard(workspace.ID(tie.Workspace), func(b board.Board) error { // one left in the working step is marked there
 			return b.PutBack(tie.Card, tie.From)
 		})

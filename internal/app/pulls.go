@@ -72,16 +72,11 @@ func (g asSessions) account(session string) github.Account {
 func (g asSessions) Account(session string) string { return g.account(session).String() }
 
 func (g asSessions) Query(ctx context.Context, session, host, query string) ([]byte, error) {
-	// The host is a session's word, and gh would hand a token from the environment to any.
-	accounts := []github.Account{g.account(session)}
-	if accounts[0].IsZero() {
-		known, err := g.a.KnownAccounts(ctx)
-		if err != nil {
-			return nil, err
-		}
-		accounts = append(accounts, known...) // the zero one stands for the usual host
+	sites, err := g.a.Sites(g.account(session))
+	if err != nil {
+		return nil, err
 	}
-	if !slices.ContainsFunc(accounts, func(account github.Account) bool { return account.Site() == host }) {
+	if !slices.Contains(sites, host) { // the host is a session's word
 		return nil, fmt.Errorf("the session has no account on %s", host)
 	}
 	body, err := json.Marshal(struct {
