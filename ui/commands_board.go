@@ -33,10 +33,6 @@ func (c boardCommands) OpenBoardFile(path string) {
 	c.run("The file could not be opened", func() error { return c.actions.OpenBoardFile(path) })
 }
 
-func (c boardCommands) OpenCardLink(link string) {
-	c.run("The link could not be opened", func() error { return c.actions.OpenBoardFile(link) })
-}
-
 func (c boardCommands) ReadLayout(id workspace.ID, got func(board.Layout, error)) {
 	go func() {
 		var layout board.Layout

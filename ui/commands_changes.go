@@ -7,7 +7,15 @@ import (
 	"perch/sessions"
 	"perch/ui/changes"
 	"perch/ui/kit"
+	"perch/ui/palette"
 )
+
+func (c *commands) changesTable(from palette.Origin) kit.Commands {
+	return kit.Commands{{
+		Label: "Show changes", Chords: kit.On(changes.Key), Off: from.Session == "",
+		Run: func() { c.ShowChanges(from.Session, git.LastCommit) },
+	}}
+}
 
 func (c *commands) ShowChanges(id sessions.ID, since git.Since) {
 	if c.changes == nil {

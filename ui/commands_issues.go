@@ -10,9 +10,11 @@ import (
 	"perch/ui/kit"
 )
 
-func (c viewCommands) issuesScreen(app fyne.App, host hub.Host) hub.Screen {
-	return issues.New(c.ctx, issues.Config{
-		App: app, Host: host, Source: c.actions, Aside: kit.InBackground, Now: time.Now,
-		Ask: c.ask, OpenSession: c.Open, OpenLink: boardCommands{viewCommands: c}.OpenCardLink, EditWorkspace: c.EditWorkspace,
-	})
+func (c viewCommands) issuesTab(app fyne.App) hub.Tab {
+	return func(host hub.Host) hub.Screen {
+		return issues.New(c.ctx, issues.Config{
+			App: app, Host: host, Source: c.actions, Aside: kit.InBackground, Now: time.Now,
+			Ask: c.ask, OpenSession: c.Open, OpenLink: c.OpenWebLink, EditWorkspace: c.EditWorkspace,
+		})
+	}
 }

@@ -10,11 +10,11 @@ import (
 	"perch/ui/pulls"
 )
 
-func (c viewCommands) pullsTabs(app fyne.App) []hub.Tab {
-	return []hub.Tab{func(host hub.Host) hub.Screen {
+func (c viewCommands) pullsTab(app fyne.App) hub.Tab {
+	return func(host hub.Host) hub.Screen {
 		return pulls.New(c.ctx, pulls.Config{
 			App: app, Host: host, Source: c.actions, Lettering: c.views.terminals, Aside: kit.InBackground, Now: time.Now,
-			Ask: c.ask, OpenLink: boardCommands{viewCommands: c}.OpenCardLink, AddWorkspace: c.AddWorkspace, EditWorkspace: c.EditWorkspace,
+			Ask: c.ask, OpenLink: c.OpenWebLink, AddWorkspace: c.AddWorkspace, EditWorkspace: c.EditWorkspace,
 		})
-	}}
+	}
 }

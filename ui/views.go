@@ -19,6 +19,7 @@ import (
 	"perch/ui/preferences"
 	"perch/ui/present"
 	"perch/ui/prompts"
+	"perch/ui/pulls"
 	"perch/ui/terminal"
 	"perch/ui/terminal/raster"
 )
@@ -47,14 +48,14 @@ func (c *commands) makeViews(app fyne.App, on *native.Desktop, a *actions.Action
 	v.palette = &palette.Palette{App: app, State: a, Commands: do, Perch: perch, Home: home}
 	v.terminals = terminal.NewWindows(app, on, a, v.palette.Table)
 	v.boards = &board.Desk{App: app, State: a, Commands: boardCommands{do, dialog.NewPicker(app, home, nil)}, Home: home, Now: time.Now}
-	issues := func(host hub.Host) hub.Screen { return do.issuesScreen(app, host) }
 	v.hub = hub.New(c.ctx, hub.Config{
 		App: app, State: a, Commands: do, Palette: v.palette, Terminals: v.terminals, Prompts: desk, Home: home,
-		Tabs: append([]hub.Tab{v.boards.Tab(issues)}, do.pullsTabs(app)...),
+		Tabs: []hub.Tab{v.boards.Tab(do.issuesTab(app)), do.pullsTab(app)},
 	})
 	v.palette.Features = []func(palette.Origin) kit.Commands{
-		func(from palette.Origin) kit.Commands { return v.hub.Table(from, board.Title, "Pull requests") },
+		func(from palette.Origin) kit.Commands { return v.hub.Table(from, board.Title, pulls.Title) },
 		v.boards.Table,
+		c.changesTable,
 		func(from palette.Origin) kit.Commands { return desk.Table(from.Workspace) },
 	}
 	v.preferences = preferences.New(c.ctx, preferences.Config{
@@ -70,6 +71,10 @@ func (c *commands) ShowSettings() { c.views.preferences.Show() }
 func (c viewCommands) Zoom(id sessions.ID) { c.views.hub.Zoom(id) }
 
 func (c viewCommands) ShowSidebar() { c.run("The sidebar could not be shown", c.actions.ShowSidebar) }
+
+func (c viewCommands) OpenWebLink(link string) {
+	c.run("The link could not be opened", func() error { return c.actions.OpenWebLink(link) })
+}
 
 func (c viewCommands) Broadcast(ids []sessions.ID, text string, done func([]actions.Sent)) {
 	go func() {

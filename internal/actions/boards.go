@@ -7,6 +7,7 @@ import (
 	"iter"
 
 	"perch/internal/board"
+	"perch/internal/browser"
 	"perch/internal/latest"
 	"perch/internal/workspace"
 	"perch/persist"
@@ -63,6 +64,16 @@ func (a *Actions) RemoveCard(id workspace.ID, card board.ID) error {
 
 // OpenBoardFile opens a card's Path, a board.json or a board's folder in the system's own choice of program.
 func (a *Actions) OpenBoardFile(path string) error { return a.config.OpenElsewhere(path) }
+
+// OpenWebLink opens a link from a card, an issue or a pull request in the user's own browser. Anyone may
+// have written it, so it is refused unless it is a web address.
+func (a *Actions) OpenWebLink(link string) error {
+	address, err := browser.WebURL(link)
+	if err != nil {
+		return err
+	}
+	return a.config.OpenElsewhere(address)
+}
 
 func (a *Actions) writeBoard(id workspace.ID, write func(board.Board) error) error {
 	b, err := a.cardsOf(id)

@@ -36,7 +36,7 @@ func TestChangesOpenFromATileAndKeepUpWithTheCheckout(t *testing.T) {
 	g.sh(dir, "git init -q -b main; git commit -q --allow-empty -m Plant; git switch -qc topic; echo 'return 5' >round.go; git add .; git commit -qm Round; echo new >untracked")
 	g.NewIn(dir, "orchard", "--exec", "--", "cat")
 	summon(g.Rig)
-	g.Desktop.Key("ctrl+shift+g")
+	g.Desktop.Key("ctrl+shift+l")
 	window := g.Desktop.AwaitFocus("Changes in orchard - Perch")
 	awaitCopy(t, g.Desktop, "+++ b/untracked")
 	g.Desktop.Key("Tab")

@@ -41,7 +41,7 @@ type Commands interface {
 	AddWorkspace()
 	BrowseFolders(chosen func(dir string))
 	OpenBoardFile(path string)
-	OpenCardLink(url string)
+	OpenWebLink(url string)
 	ReadLayout(id workspace.ID, got func(board.Layout, error))
 	ReadBoard(id workspace.ID, got func(board.Snapshot))
 	AddCard(id workspace.ID, draft board.Draft, done func(board.Card, error))

@@ -60,7 +60,7 @@ func (r *rig) Ask(q dialog.Question)          { r.asked = q }
 func (r *rig) AddWorkspace()                  { r.note("add workspace") }
 func (r *rig) BrowseFolders(func(dir string)) { r.note("browse") }
 func (r *rig) OpenBoardFile(path string)      { r.note("open ", filepath.Base(path)) }
-func (r *rig) OpenCardLink(url string)        { r.note("open ", url) }
+func (r *rig) OpenWebLink(url string)         { r.note("open ", url) }
 
 func (r *rig) ReadLayout(id workspace.ID, got func(board.Layout, error)) { got(r.board(id).Layout()) }
 func (r *rig) ReadBoard(id workspace.ID, got func(board.Snapshot))       { got(r.board(id).Read()) }

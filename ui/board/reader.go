@@ -37,7 +37,7 @@ type reader struct {
 func newReader(s *screen) *reader {
 	r := &reader{
 		screen: s, back: kit.NewBox(kit.Tile, 8), top: &fyne.Container{},
-		text: markdown.NewView(s.desk.Commands.OpenCardLink), blank: kit.NewText("", textFont, kit.Muted),
+		text: markdown.NewView(s.desk.Commands.OpenWebLink), blank: kit.NewText("", textFont, kit.Muted),
 		close: kit.NewIconButton(glyph.Close, func() { s.setReading(false) }),
 	}
 	r.more = kit.NewIconButton(glyph.More, func() { s.showCardMenu(under(r.more)) })

@@ -17,7 +17,7 @@ import (
 )
 
 // Key is that of the shortcut which opens the window.
-const Key = fyne.KeyG
+const Key = fyne.KeyL
 
 // Source is what the windows show.
 type Source interface {

@@ -23,6 +23,9 @@ import (
 	"perch/ui/kit"
 )
 
+// Title is that of the hub's tab.
+const Title = "Pull requests"
+
 // Source is the actions on pull requests. Those that take a context are slow.
 type Source interface {
 	Workspaces() latest.Reader[[]workspace.Workspace]
@@ -107,7 +110,7 @@ func New(ctx context.Context, config Config) *Screen {
 }
 
 // Title implements hub.Screen.
-func (*Screen) Title() string { return "Pull requests" }
+func (*Screen) Title() string { return Title }
 
 // Content implements hub.Screen.
 func (s *Screen) Content() fyne.CanvasObject { return s.panel }
