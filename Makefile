@@ -1,5 +1,6 @@
 VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 TESTFLAGS ?=
+SOAK      ?= 30m
 PREFIX    ?= $(HOME)/.local
 # A build updates itself only if it has both: see docs/install.md.
 REPOSITORY ?=
@@ -20,7 +21,7 @@ E2E_TEST    := PERCH_E2E_BINARY=$(CURDIR)/$(PERCH) go test -tags e2e -count=1 -t
 TEST_CGO     = $(if $(filter darwin,$(shell go env GOOS)),1,0)
 WITHOUT_FYNE = $(shell go list -tags ci -f '{{.ImportPath}} {{.Deps}}' ./... | grep -v 'fyne.io/\|^perch/ui' | cut -d' ' -f1)
 
-.PHONY: run build install uninstall package test race lint e2e bench demo sandbox clean help rig desktop-packages build-packages
+.PHONY: run build install uninstall package test race lint e2e bench soak demo sandbox clean help rig desktop-packages build-packages
 .NOTPARALLEL:
 
 run: build ## Set up, build and start the app
@@ -61,6 +62,9 @@ bench: rig $(XTERM) ## Measure the emulator, the packages and the whole app (Lin
 	go run ./internal/vt/bench
 	CGO_ENABLED=0 go test -tags ci -run '^$$' -bench . -benchtime 300ms ./...
 	$(E2E_TEST) -run '^$$' -bench . -benchtime 20x ./internal/e2e
+
+soak: rig ## Run 50 sessions for SOAK (30m), killing the app at random (Linux)
+	$(E2E_TEST) -timeout 0 -v -run '^TestSoak$$' ./internal/e2e -soak $(SOAK)
 
 demo: desktop-packages build ## Film perch demo again, for the README's GIF and the manual's pictures (Linux)
 	PERCH_E2E_BINARY=$(CURDIR)/$(PERCH) go run -tags e2e ./internal/e2e/record docs
