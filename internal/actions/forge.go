@@ -3,13 +3,13 @@ package actions
 import (
 	"context"
 	"slices"
-	"sync"
 	"time"
 
 	"perch/internal/forge"
 	"perch/internal/git"
 	"perch/internal/github"
 	"perch/internal/latest"
+	"perch/internal/turns"
 	"perch/internal/workspace"
 	"perch/persist"
 	"perch/sessions"
@@ -19,8 +19,8 @@ import (
 type forgeState struct {
 	// edited is when something on GitHub was last changed from here.
 	edited latest.Value[time.Time]
-	// starting is held from looking for an open session until the new one is listed, so that two clicks start one.
-	starting sync.Mutex
+	// starting has a turn for each issue and branch, from looking for an open session until the new one is listed, so that two clicks start one.
+	starting turns.Turns
 }
 
 // Sites returns the hosts that gh may be pointed at for account. It would hand a token from the environment to any.

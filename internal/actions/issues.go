@@ -85,8 +85,11 @@ func (a *Actions) StartIssue(ctx context.Context, id workspace.ID, number int) (
 	if err != nil {
 		return "", err
 	}
-	a.forge.starting.Lock()
-	defer a.forge.starting.Unlock()
+	end, err := a.forge.starting.Take(ctx, issue.ID())
+	if err != nil {
+		return "", err
+	}
+	defer end()
 	open, _ := a.IssueSession(issue.Issue)
 	return a.startOn(ctx, open, Start{
 		Spec: sessions.Spec{Label: issue.Title, Prompt: issue.Prompt()}, Workspace: string(h.workspace.ID),

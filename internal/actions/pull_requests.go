@@ -81,16 +81,18 @@ func (a *Actions) StartPull(ctx context.Context, id workspace.ID, number int) (s
 	if err != nil {
 		return "", err
 	}
-	a.forge.starting.Lock()
-	defer a.forge.starting.Unlock()
 	branch, upstream := p.LocalBranch(h.remotes)
-	own, err := h.git.Follower(ctx, h.checkout, upstream, branch)
+	end, err := a.forge.starting.Take(ctx, h.checkout.Repository()+" "+branch)
 	if err != nil {
 		return "", err
 	}
+	defer end()
 	open, found := a.sessionFor(p.ID())
-	if !found && own.Checkout != "" {
-		open, _ = a.sessionIn(own.Checkout)
+	if !found {
+		// If this fails, so does the cut, unless it can put back a worktree of Perch's own.
+		if own, _ := h.git.Follower(ctx, h.checkout, upstream, branch); own.Checkout != "" {
+			open, _ = a.sessionIn(own.Checkout)
+		}
 	}
 	spec := sessions.Spec{Label: fmt.Sprintf("#%d %s", p.Number, p.Title)}
 	if p.Foreign(h.remotes) {

@@ -157,6 +157,22 @@ func (p Program) AddWorktree(ctx context.Context, c Checkout, dir, branch, base,
 	return Worktree{}, err
 }
 
+// RestoreWorktree makes a worktree's deleted folder again, with what was committed or staged there.
+// Unlike adding it afresh, that keeps its HEAD and its index.
+func (p Program) RestoreWorktree(ctx context.Context, w Worktree, dir string) error {
+	if err := os.Mkdir(dir, 0o777); err != nil {
+		return err
+	}
+	err := os.WriteFile(filepath.Join(dir, ".git"), []byte("gitdir: "+filepath.ToSlash(w.GitDir)+"\n"), 0o666)
+	if err == nil {
+		_, err = p.at(dir).run(ctx, "checkout-index", "--all", "--index")
+	}
+	if err != nil {
+		return errors.Join(err, os.RemoveAll(dir))
+	}
+	return nil
+}
+
 // RemoveWorktree deletes a worktree with all that is in it, unless the user has locked it.
 func (p Program) RemoveWorktree(ctx context.Context, c Checkout) error {
 	_, err := p.within(c.Repository()).run(ctx, "worktree", "remove", "--force", "--", c.Root)

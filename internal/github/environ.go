@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"perch/internal/environ"
+	"perch/internal/plain"
 	"perch/persist"
 )
 
@@ -73,16 +74,16 @@ func (x Access) Environ(env []string) []string {
 	// runs CLAUDE_ENV_FILE after those and before each command, on a command line: so no secret goes in it.
 	script := fmt.Sprintf(`unset %s; export %s="$%s"`, strings.Join(tokenVariables(), " "), a.tokenVariable(), ownVariable)
 	for _, entry := range public {
-		script += " " + quote(entry)
+		script += " " + plain.ShellWord(entry)
 	}
 	if own := environ.Get(env, "CLAUDE_ENV_FILE"); own != "" && own != x.Files.script() {
-		script = fmt.Sprintf("if [ -r %[1]s ]; then . %[1]s; fi; %s", quote(own), script)
+		script = fmt.Sprintf("if [ -r %[1]s ]; then . %[1]s; fi; %s", plain.ShellWord(own), script)
 	}
 
-	// Unlike GIT_CONFIG_COUNT, this works in every git, and is read last.
+	// Unlike GIT_CONFIG_COUNT, this works in every git, and is read last. Git needs each setting quoted, which its = sees to.
 	settings := strings.TrimSpace(environ.Get(env, "GIT_CONFIG_PARAMETERS"))
 	for _, setting := range x.gitSettings() {
-		settings = strings.TrimSpace(settings + " " + quote(setting))
+		settings = strings.TrimSpace(settings + " " + plain.ShellWord(setting))
 	}
 	return environ.With(environ.Without(env, tokenVariables()...), append(public,
 		a.tokenVariable()+"="+token, ownVariable+"="+token, "GIT_CONFIG_PARAMETERS="+settings,
@@ -130,18 +131,15 @@ func (x Access) gitSettings() []string {
 func (x Access) sshCommand(env []string) string {
 	a := x.Account
 	// The user's ssh configuration would add its own keys, and share connections opened with them.
-	ours := "ssh -F /dev/null -o IdentitiesOnly=yes -i " + quote(a.SSHKey) + ` "$@"`
+	ours := "ssh -F /dev/null -o IdentitiesOnly=yes -i " + plain.ShellWord(a.SSHKey) + ` "$@"`
 	if x.Token == "" {
-		ours = "echo " + quote("perch: the account "+a.Login+" is not attached") + " >&2; false"
+		ours = "echo " + plain.ShellWord("perch: the account "+a.Login+" is not attached") + " >&2; false"
 	} else if a.SSHKey == "" {
-		ours = "echo " + quote("perch: the account "+a.Login+" has no SSH key; give its workspace one, or use HTTPS") + " >&2; false"
+		ours = "echo " + plain.ShellWord("perch: the account "+a.Login+" has no SSH key; give its workspace one, or use HTTPS") + " >&2; false"
 	}
 	theirs := `eval "$(git config core.sshCommand || echo '"${GIT_SSH:-ssh}"')" '"$@"'`
 	if command := environ.Get(env, "GIT_SSH_COMMAND"); command != "" {
-		theirs = "eval " + quote(command) + ` '"$@"'`
+		theirs = "eval " + plain.ShellWord(command) + ` '"$@"'`
 	}
 	return fmt.Sprintf(`perch_ssh() { case " $* " in *[@.\ ]%s\ *) %s;; *) %s;; esac; }; perch_ssh`, a.hostname(), ours, theirs)
 }
-
-// quote makes one word of text, for a shell and for git alike.
-func quote(text string) string { return "'" + strings.ReplaceAll(text, "'", `'\''`) + "'" }

@@ -3,17 +3,16 @@ package worktree
 import (
 	"cmp"
 	"context"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
-	"unicode"
 
 	"perch/internal/git"
+	"perch/internal/plain"
+	"perch/persist"
 )
 
 // maxSlug keeps a folder's name within 255 bytes in any script.
@@ -46,19 +45,18 @@ type Cut struct {
 // default one. That checkout is left as it is. If Cut fails, there is no new folder or branch.
 // No removal can take the worktree until leave is called.
 func (s *Store) Cut(ctx context.Context, program git.Program, dir string, request Request) (cut Cut, leave func(), err error) {
-	if !exists(dir) {
-		return cut, nil, fmt.Errorf("the folder %s does not exist", dir)
+	if err := persist.CheckFolder(dir); err != nil {
+		return cut, nil, err
 	}
 	source, relative, ok := git.Locate(dir)
 	if !ok {
 		return cut, nil, fmt.Errorf("%s is not in a git repository, so it can have no worktree", dir)
 	}
-	select {
-	case s.turn <- struct{}{}:
-		defer func() { <-s.turn }()
-	case <-ctx.Done():
-		return cut, nil, ctx.Err()
+	end, err := s.cuts.Take(ctx, source.Repository())
+	if err != nil {
+		return cut, nil, err
 	}
+	defer end()
 	if err := s.Refresh(); err != nil {
 		return cut, nil, err
 	}
@@ -66,8 +64,7 @@ func (s *Store) Cut(ctx context.Context, program git.Program, dir string, reques
 	if i := slices.IndexFunc(list, func(w Worktree) bool {
 		return request.For != "" && w.For == request.For && w.Source == source.Main().Root
 	}); i >= 0 {
-		cut = Cut{Worktree: list[i], Reused: true}
-		leave, err = s.Enter(cut.Dir)
+		cut, leave, err = s.reuse(ctx, program, list[i])
 	} else if request.Follow != (git.Upstream{}) {
 		cut, leave, err = s.follow(ctx, program, source, request)
 	} else {
@@ -77,6 +74,18 @@ func (s *Store) Cut(ctx context.Context, program git.Program, dir string, reques
 		cut.Start = cut.Dir
 	}
 	return cut, leave, err
+}
+
+// reuse checks a worktree out again if its folder was deleted, as its branch may hold work.
+func (s *Store) reuse(ctx context.Context, program git.Program, w Worktree) (Cut, func(), error) {
+	leave, err := s.Enter(w.Dir)
+	if err == nil && !exists(w.Dir) {
+		if err = program.RestoreWorktree(ctx, w.inGit(), w.Dir); err != nil {
+			leave()
+			return Cut{}, nil, fmt.Errorf("the worktree at %s is gone, and cannot be put back: %w", w.Dir, err)
+		}
+	}
+	return Cut{Worktree: w, Reused: true}, leave, err
 }
 
 func (s *Store) branchOff(ctx context.Context, program git.Program, source git.Checkout, request Request) (Cut, func(), error) {
@@ -123,8 +132,8 @@ func (s *Store) follow(ctx context.Context, program git.Program, source git.Chec
 
 // make cuts the branch from base or, without one, borrows the branch that exists.
 func (s *Store) make(ctx context.Context, program git.Program, source git.Checkout, request Request, base string) (_ Cut, leave func(), err error) {
-	w := Worktree{ID: ID(strings.ToLower(rand.Text()[:8])), Branch: request.Branch, Borrowed: base == "", Source: source.Main().Root, For: request.For}
-	if w.Dir, err = makeFolder(w.Source + "-" + slug(w.Branch)); err != nil {
+	w := Worktree{ID: ID(persist.NewID(8)), Branch: request.Branch, Borrowed: base == "", Source: source.Main().Root, For: request.For}
+	if w.Dir, err = makeFolder(w.Source + "-" + cmp.Or(plain.Slug(w.Branch, maxSlug), "worktree")); err != nil {
 		return Cut{}, nil, fmt.Errorf("make a folder for the worktree: %w", err)
 	}
 	made, err := program.AddWorktree(ctx, source, w.Dir, w.Branch, base, string(w.ID))
@@ -150,13 +159,6 @@ func (s *Store) Undo(ctx context.Context, program git.Program, cut Cut) error {
 		return nil
 	}
 	return s.erase(ctx, program, cut.Worktree, true)
-}
-
-// slug makes a branch's name fit for a folder on any system, and for a shell.
-func slug(branch string) string {
-	words := strings.FieldsFunc(branch, func(r rune) bool { return !unicode.In(r, unicode.Letter, unicode.Number, unicode.Mark) })
-	name := []rune(strings.Join(words, "-"))
-	return cmp.Or(string(name[:min(len(name), maxSlug)]), "worktree")
 }
 
 // makeFolder numbers the name if it is taken.

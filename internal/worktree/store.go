@@ -14,6 +14,7 @@ import (
 
 	"perch/internal/git"
 	"perch/internal/latest"
+	"perch/internal/turns"
 	"perch/persist"
 )
 
@@ -71,8 +72,8 @@ type saved struct {
 // Store owns the worktrees of one home. It is safe for concurrent use.
 type Store struct {
 	list latest.Value[[]Worktree]
-	// turn is held through a cut, as two fetches of one branch would fail each other.
-	turn  chan struct{}
+	// cuts has a turn for each repository, as two fetches of one branch would fail each other.
+	cuts  turns.Turns
 	doors doors
 
 	saving sync.Mutex // keeps changes in order; readers never take it
@@ -81,7 +82,7 @@ type Store struct {
 
 // NewStore returns a Store with no worktrees. Open loads them.
 func NewStore(home persist.Home) *Store {
-	return &Store{turn: make(chan struct{}, 1), file: persist.File[saved]{Path: filepath.Join(home.State, "worktrees.json"), Version: 1}}
+	return &Store{file: persist.File[saved]{Path: filepath.Join(home.State, "worktrees.json"), Version: 1}}
 }
 
 // Open loads what was saved. The error is for the user to hear; the Store works regardless.

@@ -238,3 +238,29 @@ func TestRemovalAndAStartingSessionExcludeEachOther(t *testing.T) {
 		return nil
 	}))
 }
+
+func TestADeletedFolderIsCheckedOutAgainWithItsWork(t *testing.T) {
+	o := newOrchard(t)
+	first := o.cut(Request{Branch: "fix", For: "issue 7"})
+	o.sh(first.Dir, `git commit --allow-empty -m Prune; echo pears >web/crop; git add .; rm -r "$PWD"`)
+	again := o.cut(Request{Branch: "fix-2", For: "issue 7"})
+	if got := o.sh(again.Start, "git log -1 --format=%s; git status --short; cat web/crop"); again.ID != first.ID || got != "Prune\nM  web/crop\npears" {
+		t.Errorf("%+v has:\n%s", again, got)
+	}
+}
+
+func TestASlowFetchHoldsUpNoOtherRepository(t *testing.T) {
+	slow, other := newOrchard(t), newOrchard(t)
+	other.Store = slow.Store
+	gate := filepath.Join(t.TempDir(), "gate")
+	slow.sh(slow.dir, "mkfifo '"+gate+"'; git remote add origin .; git config remote.origin.uploadpack \"cat '"+gate+"'; false\"")
+	var cutting sync.WaitGroup
+	defer cutting.Wait()
+	cutting.Go(func() { _, _, _ = slow.Cut(t.Context(), slow.git, slow.dir, Request{Branch: "fix"}) })
+	reached, err := os.OpenFile(gate, os.O_WRONLY, 0) // which waits for the fetch to open its end
+	must(t, err)
+	defer reached.Close()
+	if other.cut(Request{Branch: "fix"}); len(slow.List().Get()) != 1 {
+		t.Error("it waited for the fetch to be given up")
+	}
+}
