@@ -15,18 +15,20 @@ import (
 )
 
 // barRoom is left free on the right, for the scroll bar.
-const barRoom = 6
+const barRoom = 12
 
-// sheet is the scrolling lines: a picture of those on view, under a scroller that holds nothing to see.
+// sheet is the scrolling lines: a picture of those on view, beside a scroll bar.
 type sheet struct {
 	*fyne.Container
-	config   Config
-	page     page
-	painter  painter
-	scale    float32
-	picture  *canvas.Raster
-	scroller *kit.Scroller
-	pointer  *pointer
+	config    Config
+	page      page
+	painter   painter
+	scale     float32
+	picture   *canvas.Raster
+	scrollbar *kit.Scrollbar
+	pointer   *pointer
+	// scrolled is how many rows lie above the view, before it is rounded to a pixel.
+	scrolled float64
 	// moved is told whenever the sheet is drawn.
 	moved func()
 
@@ -45,18 +47,18 @@ type selection struct {
 func (s selection) has(i int) bool { return s.made && min(s.from, s.to) <= i && i <= max(s.from, s.to) }
 
 func newSheet(config Config, moved func()) *sheet {
-	s := &sheet{config: config, scroller: kit.NewScroller(), moved: moved}
+	s := &sheet{config: config, moved: moved}
 	s.picture = canvas.NewRaster(s.paint)
 	s.picture.ScaleMode = canvas.ImageScalePixels
 	s.pointer = &pointer{sheet: s}
 	s.pointer.ExtendBaseWidget(s.pointer)
-	s.scroller.Area.Objects = []fyne.CanvasObject{s.pointer}
-	s.scroller.OnScrolled = func(fyne.Position) { s.draw() }
+	s.scrollbar = kit.NewScrollbar(func(rows int) { s.scrollTo(math.Ceil(s.scrolled) + float64(rows)) })
 	s.Container = kit.Panel(func(size fyne.Size) {
 		s.picture.Resize(size)
-		s.scroller.Resize(size)
+		s.pointer.Resize(size)
+		kit.Put(s.scrollbar, size.Width-barRoom, 0, barRoom, size.Height)
 		s.show(s.page.Document, true)
-	}, s.picture, s.scroller.Scroll)
+	}, s.picture, s.pointer, s.scrollbar)
 	return s
 }
 
@@ -94,7 +96,7 @@ func (s *sheet) row() float64    { return float64(s.offset()) / float64(s.painte
 func (s *sheet) screen() float64 { return float64(s.Size().Height) / s.rowHeight() }
 
 // offset is in whole pixels, so that text stays sharp.
-func (s *sheet) offset() int { return int(math.Round(float64(s.scroller.Offset.Y) * float64(s.scale))) }
+func (s *sheet) offset() int { return int(math.Round(s.scrolled * float64(s.painter.glyphs.Height))) }
 
 func (s *sheet) top() int { return s.page.entryAt(int(s.row())) }
 
@@ -107,14 +109,13 @@ func (s *sheet) scrollTo(row float64) {
 	if !s.empty() {
 		furthest = max(s.end(), float64(s.page.tops[s.page.starts[len(s.page.starts)-1]]))
 	}
-	s.scroller.Offset.Y = float32(min(max(row, 0), furthest) * s.rowHeight())
-	s.scroller.SetHeight(float32(furthest*s.rowHeight()) + s.Size().Height)
-	s.scroller.Refresh()
+	s.scrolled = min(max(row, 0), furthest)
+	above := int(math.Ceil(s.scrolled))
+	s.scrollbar.Set(kit.Extent{Above: above, Shown: int(s.screen()), Below: int(math.Ceil(furthest)) - above})
 	s.draw()
 }
 
 func (s *sheet) draw() {
-	kit.Put(s.pointer, 0, s.scroller.Offset.Y, s.Size().Width, s.Size().Height)
 	s.picture.Refresh()
 	s.colourNext()
 	s.moved()
@@ -178,7 +179,7 @@ func (s *sheet) choose(to selection) {
 	s.draw()
 }
 
-// pointer selects whole lines with a click or a drag.
+// pointer selects whole lines with a click or a drag, and scrolls them with the wheel.
 type pointer struct {
 	widget.BaseWidget
 	sheet *sheet
@@ -208,11 +209,16 @@ func (p *pointer) Dragged(e *fyne.DragEvent) {
 	if s.empty() {
 		return
 	}
-	// This widget moves as the sheet scrolls, and the picture does not.
-	y := e.AbsolutePosition.Y - fyne.CurrentApp().Driver().AbsolutePositionForObject(s.picture).Y
+	y := e.Position.Y
 	s.selection.to, s.selection.made = p.entryAt(y), true
 	beyond := min(y, 0) + max(y-s.Size().Height, 0)
 	s.scrollTo(s.row() + float64(beyond)/s.rowHeight())
+}
+
+func (p *pointer) Scrolled(e *fyne.ScrollEvent) {
+	if s := p.sheet; !s.empty() {
+		s.scrollTo(s.scrolled - float64(e.Scrolled.DY)/s.rowHeight())
+	}
 }
 
 func (*pointer) MouseUp(*desktop.MouseEvent) {}

@@ -169,7 +169,7 @@ func TestADragSelectsLinesToCopyWithoutSigns(t *testing.T) {
 	r := newRig(t, 700, difftest.Patch("a", " a", "-b", "+\tc", " d"))
 	row := float32(r.sheet.rowHeight())
 	r.sheet.pointer.MouseDown(&desktop.MouseEvent{Button: desktop.MouseButtonPrimary, PointEvent: fyne.PointEvent{Position: fyne.NewPos(90, 3.5*row)}})
-	r.sheet.pointer.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{AbsolutePosition: fyne.NewPos(90, barHeight+2.5*row)}})
+	r.sheet.pointer.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: fyne.NewPos(90, 2.5*row)}})
 	if r.Commands().Press(kit.Chord(fyne.KeyC)); r.config.Clipboard.Content() != "b\n\tc\n" {
 		t.Errorf("copied %q", r.config.Clipboard.Content())
 	}
@@ -219,6 +219,19 @@ func TestAnUnreadableFileSaysSo(t *testing.T) {
 	r := newRig(t, 700, "diff --git a/a b/a\n@@ -1,9 +1 @@\n-a\n")
 	if f := r.sheet.page.Files[0]; f.Tally != (diff.Tally{}) || !strings.Contains(r.topLine(), "cannot be read") {
 		t.Errorf("it says %q", r.topLine())
+	}
+}
+
+func TestAHugeDiffScrollsByItsThumbAndByTheWheel(t *testing.T) {
+	r := newRig(t, 700, files(1, 20_000))
+	s := r.sheet
+	if thumb := test.TempWidgetRenderer(t, s.scrollbar).Objects()[0].Size().Height; thumb < 20 {
+		t.Errorf("the thumb is %v high", thumb)
+	}
+	s.scrollbar.MouseDown(&desktop.MouseEvent{PointEvent: fyne.PointEvent{Position: fyne.NewPos(5, s.Size().Height)}})
+	test.Scroll(r.window.Canvas(), fyne.NewPos(300, 300), 0, float32(3*s.rowHeight()))
+	if left := s.end() - s.row(); left < 2.9 || left > 3.1 {
+		t.Errorf("it stopped %v rows from the end, want 3", left)
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 
 var languages = []string{
 	"bash", "c", "c#", "c++", "clojure", "cmake", "css", "dart", "docker", "elixir", "go", "graphql", "groovy", "haskell",
-	"html", "ini", "java", "javascript", "json", "kotlin", "lua", "makefile", "nix", "objective-c", "ocaml", "perl", "php",
+	"html", "ini", "java", "javascript", "json", "kotlin", "lua", "makefile", "markdown", "nix", "objective-c", "ocaml", "perl", "php",
 	"powershell", "protobuf", "python", "r", "react", "ruby", "rust", "scala", "scss", "sql", "swift", "terraform", "toml",
 	"typescript", "vue", "xml", "yaml", "zig",
 }
@@ -32,6 +32,9 @@ func main() {
 }
 
 func definition(language string) *chroma.RegexLexer {
+	if language == "markdown" {
+		return markdown()
+	}
 	lexer := lexers.Get(language).(*chroma.RegexLexer)
 	if language != "go" {
 		return lexer
@@ -44,6 +47,21 @@ func definition(language string) *chroma.RegexLexer {
 		}
 	}
 	return chroma.MustNewLexer(lexer.Config(), func() chroma.Rules { return rules })
+}
+
+// markdown stands in for chroma's, which is code. No rule passes the end of a line, as a hunk may begin anywhere.
+func markdown() *chroma.RegexLexer {
+	return chroma.MustNewLexer(lexers.Get("markdown").Config(), func() chroma.Rules {
+		return chroma.Rules{"root": {
+			{Pattern: `^#{1,6} .*`, Type: chroma.Keyword},
+			{Pattern: "^ *(```|~~~).*", Type: chroma.Comment},
+			{Pattern: `^ *([-*+>]|\d+\.) `, Type: chroma.Keyword},
+			{Pattern: `<!--.*?-->`, Type: chroma.Comment},
+			{Pattern: "`[^`\\n]+`", Type: chroma.LiteralString},
+			{Pattern: `\[[^\]\[\n]*\]\([^()\n]*\)`, Type: chroma.NameTag},
+			{Pattern: `[\w ]+|.|\n`, Type: chroma.Text},
+		}}
+	})
 }
 
 func must[T any](value T, err error) T {

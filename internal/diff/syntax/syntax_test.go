@@ -36,6 +36,9 @@ func TestCodeIsClassedByItsFileName(t *testing.T) {
 		{"app.tsx", "const a = 1", Keyword, []string{"const"}},
 		{"sync.py", "def retry(n):", Name, []string{"retry"}},
 		{"Dockerfile", `RUN echo "a"`, String, []string{`"a"`}},
+		{"README.md", "## Prices", Keyword, []string{"## Prices"}},
+		{"README.md", "- Use `Round`, not `Floor", String, []string{"`Round`"}},
+		{"README.md", "See [the list](a.md) [1].", Name, []string{"[the list](a.md)"}},
 		{"notes.txt", "return 5", Keyword, nil},
 		{"min.js", "return " + strings.Repeat("1+", longestLine), Keyword, nil},
 	} {
