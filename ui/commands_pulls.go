@@ -10,11 +10,11 @@ import (
 	"perch/ui/pulls"
 )
 
-func (c viewCommands) pullsTab(app fyne.App) hub.Tab {
+func (c viewCommands) pullsTab(app fyne.App, home string) hub.Tab {
 	return func(host hub.Host) hub.Screen {
 		return pulls.New(c.ctx, pulls.Config{
-			App: app, Host: host, Source: c.actions, Lettering: c.views.terminals, Aside: kit.InBackground, Now: time.Now,
-			Ask: c.ask, OpenLink: c.OpenWebLink, AddWorkspace: c.AddWorkspace, EditWorkspace: c.EditWorkspace,
+			App: app, Host: host, Source: c.actions, Lettering: c.views.terminals, Aside: kit.InBackground, Now: time.Now, Home: home,
+			Ask: c.ask, OpenSession: c.Open, OpenLink: c.OpenWebLink, AddWorkspace: c.AddWorkspace, EditWorkspace: c.EditWorkspace,
 		})
 	}
 }

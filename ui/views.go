@@ -50,7 +50,7 @@ func (c *commands) makeViews(app fyne.App, on *native.Desktop, a *actions.Action
 	v.boards = &board.Desk{App: app, State: a, Commands: boardCommands{do, dialog.NewPicker(app, home, nil)}, Home: home, Now: time.Now}
 	v.hub = hub.New(c.ctx, hub.Config{
 		App: app, State: a, Commands: do, Palette: v.palette, Terminals: v.terminals, Prompts: desk, Home: home,
-		Tabs: []hub.Tab{v.boards.Tab(do.issuesTab(app)), do.pullsTab(app)},
+		Tabs: []hub.Tab{v.boards.Tab(do.issuesTab(app)), do.pullsTab(app, home)},
 	})
 	v.palette.Features = []func(palette.Origin) kit.Commands{
 		func(from palette.Origin) kit.Commands { return v.hub.Table(from, board.Title, pulls.Title) },

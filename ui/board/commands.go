@@ -12,35 +12,29 @@ import (
 	"perch/ui/dialog"
 	"perch/ui/kit"
 	"perch/ui/popup"
+	"perch/ui/worklist"
 )
 
-// A keyed command has a plain key, as a menu writes it.
-type keyed struct {
-	kit.Command
-	key string
-}
-
-// cardCommands act on the card that is current now, whichever is by the time that one is run. The first is the usual one.
-func (s *screen) cardCommands() (list []keyed) {
+// cardCommands act on the card that is current now, whichever is by the time that one is run.
+func (s *screen) cardCommands() (keys worklist.Keys) {
 	if s.current == "" {
 		return nil
 	}
 	c := s.standingOf(s.piles.at(s.spot))
-	add := func(label, key string, run func()) {
-		list = append(list, keyed{kit.Command{Label: label, Detail: c.Title, Run: run}, key})
-	}
 	if c.Fault == "" {
-		if c.live() {
-			add("Go to session", "P", func() { s.play(c.ID, false) })
-		} else {
-			add("Play", "P", func() { s.play(c.ID, false) })
-			add("Play in a worktree", "W", func() { s.play(c.ID, true) })
+		if keys = append(keys, worklist.Play(c.live(), func() { s.play(c.ID, false) })); !c.live() {
+			keys = keys.With("W", "Play in a worktree", "in a worktree", func() { s.play(c.ID, true) })
 		}
-		add("Edit…", "E", func() { s.edit(c.ID) })
+		keys = keys.With("E", "Edit…", "edits", func() { s.edit(c.ID) })
 	}
-	add("Open the file", "O", func() { s.desk.Commands.OpenBoardFile(c.Path) })
-	add("Remove…", "Delete", func() { s.remove(c.Card) })
-	return list
+	return keys.
+		With("O", "Open the file", when(c.Fault != "", "opens the file"), func() { s.desk.Commands.OpenBoardFile(c.Path) }).
+		With("Delete", "Remove…", "", func() { s.remove(c.Card) }).
+		About(c.Title)
+}
+
+func (s *screen) commands() worklist.Keys {
+	return s.cardCommands().With("N", "New card…", "adds", s.compose)
 }
 
 // moveCommands has one for each step, of which the current card's own is off.
@@ -91,12 +85,8 @@ func (s *screen) boardCommands() kit.Commands {
 	}
 }
 
-func (s *screen) Commands() (table kit.Commands) {
-	for _, c := range s.cardCommands() {
-		table = append(table, c.Command)
-	}
-	return slices.Concat(table, s.moveCommands(), kit.Commands{
-		{Label: "New card…", Run: s.compose},
+func (s *screen) Commands() kit.Commands {
+	return slices.Concat(s.commands().Table(), s.moveCommands(), kit.Commands{
 		{Label: "Filter the cards", Chords: kit.On(fyne.KeyF), Run: s.focusFilter},
 	}, s.boardCommands())
 }
@@ -110,18 +100,16 @@ func items(table kit.Commands) (menu []popup.Item) {
 
 func (s *screen) showBoardMenu() {
 	if menu := items(s.boardCommands()); menu != nil {
-		s.host.Menu(menu, under(s.more))
+		s.host.Menu(menu, worklist.Under(s.more))
 	}
 }
 
 func (s *screen) showCardMenu(at fyne.Position) {
-	var menu []popup.Item
+	var read func()
 	if !s.reading {
-		menu = append(menu, popup.Item{Label: "Read", Keys: "Enter", Run: func() { s.setReading(s.current != "") }})
+		read = func() { s.setReading(s.current != "") }
 	}
-	for _, c := range s.cardCommands() {
-		menu = append(menu, popup.Item{Label: c.Label, Keys: c.key, Run: c.Run})
-	}
+	menu := s.cardCommands().Menu(read)
 	if moves := items(s.moveCommands()); moves != nil {
 		moves[0].Apart = true
 		menu = append(menu, moves...)

@@ -70,29 +70,15 @@ type Desk struct {
 	// drafted changes with drafts.
 	drafted latest.Value[struct{}]
 	// jotted is the title that quick add was closed on, and recent the workspace whose board was last used.
-	jotted string
-	recent workspace.ID
-	// rising is the form for a card that was last shown, at shownAt.
-	rising  *form.Form
-	shownAt time.Time
+	jotted   string
+	recent   workspace.ID
+	handover form.Handover
 }
 
-// handover is ample for the desktop to give a new window the keyboard.
-const handover = time.Second
-
+// show opens a form that begins with a card's title.
 func (d *Desk) show(f *form.Form, verb, keys string) {
 	f.Show(verb, keys)
-	d.rising, d.shownAt = f, d.Now()
-}
-
-// typedAhead returns the field of a form that is still coming up. The start of a title
-// that is typed meanwhile reaches the hub, where a P in it would start a session.
-func (d *Desk) typedAhead() fyne.Focusable {
-	if d.rising == nil || d.rising.Closed() || d.Now().Sub(d.shownAt) > handover {
-		d.rising = nil
-		return nil
-	}
-	return d.rising.Window.Canvas().Focused()
+	d.handover.Begin(f, d.Now())
 }
 
 // Table returns the commands that every window has: quick add, and the way back to each unsaved card.

@@ -8,6 +8,7 @@ import (
 	"perch/internal/board"
 	"perch/ui/cardlist"
 	"perch/ui/kit"
+	"perch/ui/worklist"
 )
 
 // Held within edge of either side, a card scrolls the columns by a stride at each beat.
@@ -39,7 +40,7 @@ func (s *screen) carry(to fyne.Position) {
 	if d.card == "" {
 		return
 	}
-	d.at = to.Subtract(onCanvas(s.columns.Scroll))
+	d.at = to.Subtract(worklist.OnCanvas(s.columns.Scroll))
 	corner := d.at.Add(s.columns.Position()).Subtract(d.grip)
 	kit.Put(d.ghost, corner.X, corner.Y, s.columns.pitch()-cardlist.Gutter, cardlist.CardHeight)
 	kit.Reveal(s.panel, d.ghost, true)

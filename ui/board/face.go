@@ -78,5 +78,3 @@ func when(holds bool, text string) string {
 	}
 	return ""
 }
-
-func counted(n int, noun string) string { return strconv.Itoa(n) + " " + noun + when(n != 1, "s") }

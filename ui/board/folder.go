@@ -33,7 +33,7 @@ func (d *Desk) editFolder(id workspace.ID, now *pack) {
 	f.Add("Folder", form.RowHeight, form.Cell{Object: folder}, form.Cell{Object: browse, Width: browse.MinSize().Width})
 	bring := func() bool { return false }
 	if n := len(now.Cards); n > 0 || !now.Layout.Equal(board.DefaultLayout()) {
-		choice := f.Choice("What is there", []string{"Bring " + counted(n, "card") + " along, with the steps and kinds", "Leave it all in the old folder"}, 0)
+		choice := f.Choice("What is there", []string{"Bring " + present.Several(n, "card") + " along, with the steps and kinds", "Leave it all in the old folder"}, 0)
 		bring = func() bool { return choice.Chosen() == 0 }
 	}
 	f.Refusal = "Not changed"

@@ -1,15 +1,14 @@
 package board
 
 import (
-	"unicode"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
+	"perch/ui/worklist"
 )
 
 // TypedKey has the keys that make no character.
 func (s *screen) TypedKey(key fyne.KeyName) {
-	switch field := s.desk.typedAhead(); {
+	switch field := s.desk.handover.Field(s.desk.Now()); {
 	case field != nil:
 		field.TypedKey(&fyne.KeyEvent{Name: key})
 	case key == fyne.KeyEscape:
@@ -31,7 +30,7 @@ func (s *screen) typedOnCard(key fyne.KeyName) {
 	case fyne.KeyDelete:
 		s.remove(*s.piles.at(s.spot))
 	case desktop.KeyMenu:
-		s.TypedCharacter('m')
+		s.TypedCharacter(worklist.MenuKey)
 	case fyne.KeyLeft:
 		s.cross(-1)
 	case fyne.KeyRight:
@@ -40,7 +39,7 @@ func (s *screen) typedOnCard(key fyne.KeyName) {
 		// Beside the reader, the arrows go from card to card. The other keys scroll its text.
 		browses := s.columns.Visible() && (key == fyne.KeyUp || key == fyne.KeyDown)
 		if s.reading && !browses {
-			s.reader.text.Scroll(key)
+			s.reader.Text.Scroll(key)
 		} else if row, moves := s.columns.lists[s.spot.column].Step(s.spot.row, key); moves {
 			s.point(spot{s.spot.column, row})
 		}
@@ -55,22 +54,16 @@ func (s *screen) cross(direction int) {
 
 // TypedCharacter has the letters, which are free here as no terminal has the keyboard.
 func (s *screen) TypedCharacter(r rune) {
-	switch letter, field := string(unicode.ToUpper(r)), s.desk.typedAhead(); {
+	switch field := s.desk.handover.Field(s.desk.Now()); {
 	case field != nil:
 		field.TypedRune(r)
 	case s.drag.card != "":
-	case letter == "/":
+	case r == '/':
 		s.focusFilter()
-	case letter == "N":
-		s.compose()
-	case letter == "M" && s.current != "":
+	case r == worklist.MenuKey && s.current != "":
 		s.showCardMenu(s.menuPlace())
 	default:
-		for _, c := range s.cardCommands() {
-			if c.key == letter {
-				c.Run()
-			}
-		}
+		s.commands().Press(r)
 	}
 }
 
@@ -78,9 +71,9 @@ func (s *screen) TypedCharacter(r rune) {
 func (s *screen) menuPlace() fyne.Position {
 	s.columns.reveal(s.spot)
 	if row := s.columns.lists[s.spot.column].Row(s.spot.row); row != nil && s.columns.Visible() {
-		return under(row)
+		return worklist.Under(row)
 	}
-	return under(s.reader.more)
+	return worklist.Under(s.reader.More)
 }
 
 func (s *screen) escape() {

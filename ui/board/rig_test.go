@@ -236,6 +236,8 @@ func words(c *fyne.Container) string {
 	for _, o := range c.Objects {
 		if text, has := o.(fmt.Stringer); has {
 			lines = append(lines, text.String())
+		} else if inner, nests := o.(*fyne.Container); nests {
+			lines = append(lines, words(inner))
 		}
 	}
 	return strings.Join(lines, " ")

@@ -17,13 +17,10 @@ import (
 	"perch/ui/hub"
 	"perch/ui/kit"
 	"perch/ui/present"
+	"perch/ui/worklist"
 )
 
-const (
-	footHeight, filterWidth float32 = 44, 220
-	// sideBySide is the least width at which the reader leaves room for columns.
-	sideBySide float32 = 760
-)
+const gap, filterWidth = worklist.Gap, 220
 
 // screen shows a workspace's cards. Out of sight it reads nothing and draws nothing.
 type screen struct {
@@ -47,9 +44,9 @@ type screen struct {
 
 	panel   *fyne.Container
 	columns *columns
-	banner  *banner
+	banner  *worklist.Banner
 	placard *kit.Placard
-	reader  *reader
+	reader  *worklist.Reader
 	filter  *kit.Field
 	hints   *kit.Text
 	more    *kit.IconButton
@@ -59,10 +56,11 @@ type screen struct {
 func newScreen(d *Desk, host hub.Host) *screen {
 	s := &screen{
 		desk: d, host: host, starting: map[cardKey]bool{},
-		banner: &banner{Container: &fyne.Container{}}, placard: kit.NewPlacard(),
-		filter: kit.NewField("Filter ( / )"), hints: kit.NewText("", kit.Font{Size: kit.ChipSize}, kit.Muted),
+		banner: worklist.NewBanner("This board cannot be read, so Perch changes nothing in it"), placard: kit.NewPlacard(),
+		filter: kit.NewField("Filter ( / )"), hints: worklist.NewHints(),
 	}
-	s.columns, s.reader, s.drag.ghost = newColumns(s.newList), newReader(s), cardlist.NewFace()
+	s.columns, s.drag.ghost = newColumns(s.newList), cardlist.NewFace()
+	s.reader = worklist.NewReader(d.Commands.OpenWebLink, s.showCardMenu, func() { s.setReading(false) })
 	s.add, s.more = kit.NewButton("New card…", s.compose), kit.NewIconButton(glyph.More, s.showBoardMenu)
 	s.filter.OnChanged, s.filter.OnKey = s.sift, s.typedInFilter
 	s.filter.OnChord = func(key fyne.KeyName) { host.Table().PressInField(key) }
@@ -248,14 +246,10 @@ func (s *screen) keyHints() string {
 	}
 	var matches string
 	if n := len(s.pack.Cards); s.piles.count() < n {
-		matches = strconv.Itoa(s.piles.count()) + " of " + counted(n, "card")
+		matches = strconv.Itoa(s.piles.count()) + " of " + present.Several(n, "card")
 	}
-	first := plain.Join(matches, when(s.reading, "Esc closes"), when(!s.reading, "Enter opens"))
-	if c.Fault != "" {
-		return plain.Join(first, "O opens the file · N adds")
-	}
-	return plain.Join(first, "P plays · W in a worktree · E edits · N adds",
-		kit.ChordLabel(fyne.KeyLeft)+" or Right moves · M lists more")
+	hints := plain.Join(matches, s.commands().Hints(s.reading))
+	return plain.Join(hints, when(c.Fault == "", kit.ChordLabel(fyne.KeyLeft)+" or Right moves"), worklist.MenuHint)
 }
 
 func (s *screen) place() {
@@ -264,24 +258,25 @@ func (s *screen) place() {
 		return
 	}
 	var fault string
-	if s.pack != nil {
-		fault = s.pack.Fault
+	var remedies kit.Commands
+	if s.pack != nil && s.pack.Fault != "" {
+		fault, remedies = s.pack.Fault, s.remedies()
 	}
-	top, foot := s.banner.show(fault, size.Width-2*gap, s.remedies), size.Height-footHeight
+	top, foot := s.banner.Show(fault, size.Width, remedies...), size.Height-worklist.FootHeight
 	width := size.Width // of the columns
 	if s.reading {
-		if width = 0; size.Width >= sideBySide {
+		if width = 0; size.Width >= worklist.SideBySide {
 			width = size.Width - min(max(float32(int(size.Width*0.4)), 400), 640)
 		}
 		left := max(width, gap)
 		kit.Put(s.reader.Container, left, top+gap, size.Width-left-gap, foot-top-gap)
-		s.reader.show(s.standingOf(s.piles.at(s.spot)))
+		s.read()
 	}
 	kit.Reveal(s.panel, s.reader.Container, s.reading)
 	if kit.Reveal(s.panel, s.columns.Scroll, width > 0); width > 0 {
 		kit.Put(s.columns.Scroll, 0, top, width, foot-top+gap/2)
 	}
 	kit.Put(s.placard.Container, 0, top+3*gap, size.Width, foot-top-3*gap)
-	kit.Put(s.filter, gap, foot+7, filterWidth-gap, footHeight-14)
-	kit.Put(s.hints, filterWidth+14, foot, size.Width-filterWidth-14-gap, footHeight)
+	kit.Put(s.filter, gap, foot+7, filterWidth-gap, worklist.FootHeight-14)
+	kit.Put(s.hints, filterWidth+14, foot, size.Width-filterWidth-14-gap, worklist.FootHeight)
 }

@@ -203,7 +203,7 @@ func TestDamageIsShownWithAWayToTheFile(t *testing.T) {
 		r.wantDid("open a.md")
 		r.keys(fyne.KeyReturn)
 		fault := r.board("orchard").Read().Cards[0].Fault
-		if face := r.row(0, 0).Card(); !face.Faulty || face.Detail != fault || !strings.Contains(words(r.tab.cards.reader.top), fault) || len(r.desk.forms) > 0 {
+		if face := r.row(0, 0).Card(); !face.Faulty || face.Detail != fault || !strings.Contains(words(r.tab.cards.reader.Container), fault) || len(r.desk.forms) > 0 {
 			t.Errorf("the card shows as %+v", face)
 		}
 
@@ -226,7 +226,7 @@ func TestTheReaderFollowsItsCardAndClosesWithIt(t *testing.T) {
 		r.keys(fyne.KeyReturn, fyne.KeyDown)
 		r.put("b", "", "# Ripe")
 		r.settle()
-		r.want("the text", reader.text.Text(), "# Ripe")
+		r.want("the text", reader.Text.Text(), "# Ripe")
 		if r.keys(fyne.KeyDelete); !r.asked.Risky || !reader.Visible() {
 			t.Fatal("it did not ask")
 		}

@@ -6,6 +6,7 @@ import (
 
 	"perch/internal/board"
 	"perch/ui/kit"
+	"perch/ui/present"
 )
 
 // A stranding is a step or kind that is to be removed while cards have it.
@@ -52,7 +53,7 @@ func (e *layoutEditor) rehome(stranded []stranding, refused func(error), settled
 	for i, s := range stranded {
 		options := make([]string, len(s.homes))
 		for j, home := range s.homes {
-			options[j] = "Give " + counted(s.cards, "card") + " the " + s.noun + " “" + home + "”"
+			options[j] = "Give " + present.Several(s.cards, "card") + " the " + s.noun + " “" + home + "”"
 		}
 		choices[i] = f.Choice(s.name, options, s.likely)
 	}

@@ -8,9 +8,11 @@ import (
 
 	"perch/internal/board"
 	"perch/internal/workspace"
+	"perch/ui/glyph"
 	"perch/ui/hub"
 	"perch/ui/kit"
 	"perch/ui/popup"
+	"perch/ui/worklist"
 )
 
 // Title is that of the hub's tab.
@@ -26,7 +28,7 @@ type tab struct {
 	leave func()
 
 	cards   *screen
-	chooser *chooser
+	chooser *worklist.Chooser
 	// issues is made when it is first needed.
 	issues    hub.Screen
 	newIssues hub.Tab
@@ -37,7 +39,7 @@ type tab struct {
 // Tab returns the hub's tab, which shows the screen that issues makes for a workspace whose source is GitHub.
 func (d *Desk) Tab(issues hub.Tab) hub.Tab {
 	return func(host hub.Host) hub.Screen {
-		t := &tab{desk: d, host: host, cards: newScreen(d, host), chooser: newChooser(d, host), newIssues: issues}
+		t := &tab{desk: d, host: host, cards: newScreen(d, host), chooser: d.newChooser(host), newIssues: issues}
 		t.current = t.chooser
 		t.panel = kit.Panel(func(size fyne.Size) { t.current.Content().Resize(size) }, t.current.Content())
 		t.sources = map[board.Source]*kit.Button{
@@ -45,6 +47,14 @@ func (d *Desk) Tab(issues hub.Tab) hub.Tab {
 		}
 		return t
 	}
+}
+
+func (d *Desk) newChooser(host hub.Host) *worklist.Chooser {
+	return worklist.NewChooser(worklist.Choice{
+		Host: host, Workspaces: d.State.Workspaces(), Home: d.Home, AddWorkspace: d.Commands.AddWorkspace,
+		Emblem: glyph.Columns, Question: "Whose board?", Need: "A board belongs to a workspace",
+		Advice: "Add your project’s folder as one. Its cards are Markdown files that you and your sessions can both write.",
+	})
 }
 
 func (*tab) Title() string                { return Title }
@@ -72,9 +82,7 @@ func (t *tab) Tools() []fyne.CanvasObject {
 }
 
 func (t *tab) ShowWorkspace(id workspace.ID) {
-	if all := t.desk.State.Workspaces().Get(); id == "" && len(all) == 1 {
-		id = all[0].ID
-	}
+	id = t.chooser.Settle(id)
 	t.workspace = id
 	next := t.screen()
 	if next == t.current {
@@ -144,12 +152,5 @@ func (t *tab) showSources() {
 	t.host.Menu([]popup.Item{
 		{Label: "Cards in a folder", Checked: t.source() == board.Cards, Run: t.using(board.Cards)},
 		{Label: "GitHub issues", Checked: t.source() == board.GitHub, Run: t.using(board.GitHub)},
-	}, under(t.sources[t.source()]))
+	}, worklist.Under(t.sources[t.source()]))
 }
-
-func onCanvas(o fyne.CanvasObject) fyne.Position {
-	return fyne.CurrentApp().Driver().AbsolutePositionForObject(o)
-}
-
-// under is where an object's menu opens.
-func under(o fyne.CanvasObject) fyne.Position { return onCanvas(o).AddXY(0, o.Size().Height+4) }

@@ -111,7 +111,7 @@ func (l *List) Select(index int) {
 func (l *List) ScrollTo(index int) {
 	top, height := float32(index)*pitch, pitch
 	if index == l.count-1 {
-		height = l.height() - top
+		height = l.Height() - top
 	}
 	if l.scroller.Size().Height > 0 {
 		kit.ScrollTo(l.scroller.Scroll, top, height)
@@ -140,7 +140,8 @@ func (l *List) Row(index int) *Row {
 	return nil
 }
 
-func (l *List) height() float32 {
+// Height is that of all the cards and the footer.
+func (l *List) Height() float32 {
 	if l.footer.String() == "" {
 		return float32(l.count) * pitch
 	}
@@ -149,7 +150,7 @@ func (l *List) height() float32 {
 
 func (l *List) draw() {
 	area, view := l.scroller.Area, l.scroller.Size()
-	l.scroller.SetHeight(l.height())
+	l.scroller.SetHeight(l.Height())
 	kit.Put(l.footer, 2, float32(l.count)*pitch-2, view.Width-Gutter-2, footerHeight)
 
 	first, room := int(l.scroller.Offset.Y/pitch), int(view.Height/pitch)+2

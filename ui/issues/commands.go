@@ -11,6 +11,7 @@ import (
 	"perch/ui/dialog"
 	"perch/ui/kit"
 	"perch/ui/popup"
+	"perch/ui/worklist"
 )
 
 func (s *Screen) refresh() {
@@ -120,6 +121,7 @@ func (s *Screen) compose() {
 		})
 	}
 	f.Show("File", "Tab moves on · "+kit.ChordLabel(fyne.KeyS)+" files")
+	s.handover.Begin(f, s.Now())
 	f.Say("It is filed on GitHub, for everyone who can see the repository.", kit.Muted)
 }
 
@@ -133,7 +135,7 @@ func (s *Screen) await(number int) {
 
 func (s *Screen) chooseLabels() {
 	if s.labels != nil {
-		s.Host.Menu(s.labelMenu(), s.App.Driver().AbsolutePositionForObject(s.chosen))
+		s.Host.Menu(s.labelMenu(), worklist.OnCanvas(s.chosen))
 		return
 	}
 	id := s.workspace

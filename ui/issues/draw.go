@@ -15,34 +15,33 @@ import (
 	"perch/ui/glyph"
 	"perch/ui/kit"
 	"perch/ui/present"
+	"perch/ui/worklist"
 )
 
 const (
-	gap, footHeight float32 = 10, 44
-	// sideBySide is the least width at which the reader leaves room for a column, and allThree for both.
-	sideBySide, allThree float32 = 760, 1080
+	gap = worklist.Gap
+	// allThree is the least width at which the reader leaves room for both columns.
+	allThree float32 = 1080
 )
 
 // parts are the widgets around the columns.
 type parts struct {
-	panel, banner *fyne.Container
-	placard       *kit.Placard
-	reader        *reader
-	add           *kit.Button
-	chosen, age   *kit.Segment
-	hints         *kit.Text
-	// warning is what the banner says, at that width.
-	warning      string
-	warningWidth float32
+	panel       *fyne.Container
+	banner      *worklist.Banner
+	placard     *kit.Placard
+	reader      *reader
+	add         *kit.Button
+	chosen, age *kit.Segment
+	hints       *kit.Text
 }
 
 func (s *Screen) makeParts() {
 	s.parts = parts{
-		banner: &fyne.Container{}, placard: kit.NewPlacard(), reader: newReader(s), add: kit.NewButton("New issue…", s.compose),
-		chosen: kit.NewSegment("", s.chooseLabels), age: kit.NewSegment("", s.refresh), hints: kit.NewText("", kit.Font{Size: kit.ChipSize}, kit.Muted),
+		banner: worklist.NewStaleBanner(), placard: kit.NewPlacard(), reader: newReader(s), add: kit.NewButton("New issue…", s.compose),
+		chosen: kit.NewSegment("", s.chooseLabels), age: kit.NewSegment("", s.refresh), hints: worklist.NewHints(),
 	}
 	s.panel = kit.Panel(func(fyne.Size) { s.place() },
-		s.columns[open].list, s.columns[closed].list, s.banner, s.placard.Container, s.reader.Container, s.chosen, s.hints, s.age)
+		s.columns[open].list, s.columns[closed].list, s.banner.Container, s.placard.Container, s.reader.Container, s.chosen, s.hints, s.age)
 }
 
 // draw costs only as much as there are issues on view.
@@ -102,7 +101,7 @@ func (s *Screen) freshness(now time.Time) (string, time.Time) {
 }
 
 func (s *Screen) card(i forge.Issue, now time.Time) cardlist.Card {
-	card, state := cardlist.Card{Title: fmt.Sprintf("#%d %s", i.Number, i.Title), Play: !i.Closed}, s.busy[i.ID()]
+	card, state := cardlist.Card{Title: title(i), Play: !i.Closed}, s.busy[i.ID()]
 	if session, has := s.Source.IssueSession(i); has {
 		card, state = card.InTone(present.ToneOf(session.Status.State)), cmp.Or(state, present.Label(session.Status.State))
 		card.Play, card.MarkPlays = false, true
@@ -116,6 +115,8 @@ func (s *Screen) card(i forge.Issue, now time.Time) cardlist.Card {
 	return card
 }
 
+func title(i forge.Issue) string { return fmt.Sprintf("#%d %s", i.Number, i.Title) }
+
 func (s *Screen) fault() *forge.Fault { return cmp.Or(s.columns[open].Fault, s.columns[closed].Fault) }
 
 // wordPlacard reports whether the placard stands in for the columns.
@@ -125,12 +126,9 @@ func (s *Screen) wordPlacard() bool {
 	case len(a.Items)+len(b.Items) > 0:
 		return false
 	case fault != nil:
-		s.placard.Set(glyph.Warning, present.FaultHeading(fault), present.FaultAdvice(fault), kit.Commands{
-			{Label: "Try again", Run: s.refresh},
-			{Label: "Edit this workspace…", Off: fault.Kind != forge.NoAccount && fault.Kind != forge.NotFound, Run: func() { s.EditWorkspace(s.workspace) }},
-		}.Offered()...)
+		worklist.Explain(s.placard, fault, s.refresh, func() { s.EditWorkspace(s.workspace) })
 	case a.Read.IsZero() || b.Read.IsZero():
-		s.placard.Set(glyph.None, "Reading the issues…", "")
+		s.placard.Set(glyph.None, "", "Reading the issues…")
 	case len(s.filters[s.workspace]) > 0:
 		s.placard.Set(glyph.Search, "No issue matches", "None has any of the chosen labels.", kit.Command{Label: "Show all", Run: func() { s.filter(nil) }})
 	default:
@@ -140,44 +138,19 @@ func (s *Screen) wordPlacard() bool {
 	return true
 }
 
-// warn says, above issues that were read before, why they are not fresh. It returns the room that it takes.
-func (s *Screen) warn(fault *forge.Fault, width float32) float32 {
-	var text string
-	if fault != nil {
-		text = present.FaultAdvice(fault)
-	}
-	if text != s.warning || width != s.warningWidth {
-		s.warning, s.warningWidth = text, width
-		back := kit.NewBox(kit.Removed, 6)
-		column := kit.Column{X: 14, Y: 8, Width: width - 28, Objects: []fyne.CanvasObject{back}}
-		column.Add(text, kit.Font{Size: kit.TailSize}, kit.Ink, 8)
-		back.Resize(fyne.NewSize(width, column.Y))
-		s.banner.Objects = column.Objects
-		kit.Put(s.banner, gap, gap, width, column.Y)
-		s.banner.Refresh()
-	}
-	if kit.Reveal(s.panel, s.banner, fault != nil); fault == nil {
-		return 0
-	}
-	return s.banner.Size().Height + gap
-}
-
 func (s *Screen) place() {
 	size := s.panel.Size()
 	if s.leave == nil || size.IsZero() {
 		return
 	}
-	empty, fault, foot := s.wordPlacard(), s.fault(), size.Height-footHeight
-	if empty {
-		fault = nil
-	}
-	top, width := s.warn(fault, size.Width-2*gap)+gap, size.Width-gap // of the columns
+	empty, foot := s.wordPlacard(), size.Height-worklist.FootHeight
+	top, width := s.banner.ShowFault(s.fault(), empty, size.Width)+gap, size.Width-gap // of the columns
 	kit.Reveal(s.panel, s.placard.Container, empty)
 	kit.Put(s.placard.Container, 0, 0, size.Width, foot)
 
 	shown := []int{open, closed}
 	switch {
-	case empty, s.reading && size.Width < sideBySide:
+	case empty, s.reading && size.Width < worklist.SideBySide:
 		shown, width = nil, 0
 	case s.reading && size.Width < allThree:
 		shown, width = []int{s.column}, 320
@@ -197,9 +170,6 @@ func (s *Screen) place() {
 		kit.Put(s.reader.Container, gap+width, top, size.Width-width-2*gap, foot-top)
 	}
 
-	const inset = (footHeight - kit.ButtonHeight) / 2
-	left, right := s.chosen.Width()+2*gap, size.Width-s.age.Width()-gap
-	kit.Put(s.chosen, gap, foot+inset, s.chosen.Width(), kit.ButtonHeight)
-	kit.Put(s.hints, left, foot, max(right-left, 0), footHeight)
-	kit.Put(s.age, right, foot+inset, s.age.Width(), kit.ButtonHeight)
+	kit.Put(s.chosen, gap, foot+(worklist.FootHeight-kit.ButtonHeight)/2, s.chosen.Width(), kit.ButtonHeight)
+	worklist.PlaceFoot(size, s.chosen.Width()+2*gap, s.hints, s.age)
 }

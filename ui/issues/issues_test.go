@@ -174,7 +174,7 @@ func TestAFaultLeavesTheIssuesTheirTotalAndTheirAge(t *testing.T) {
 	l.Total, l.Next, l.Fault = 730, "more", &forge.Fault{Kind: forge.Offline, Cause: "no route"}
 	r.receive(open, l)
 	c := r.columns[open]
-	if got := []string{c.heading("Open"), c.footer(), r.age.String(), r.warning}; !c.list.Visible() || !r.banner.Visible() ||
+	if got := []string{c.heading("Open"), c.footer(), r.age.String(), r.banner.Cause()}; !c.list.Visible() ||
 		!slices.Equal(got, []string{"OPEN · 730", "2 of 730", "Updated 20s ago", "no route."}) {
 		t.Errorf("it shows %q", got)
 	}
@@ -201,14 +201,14 @@ func TestOnlyTheIssueThatTheKeysRestOnIsRead(t *testing.T) {
 	r.press(fyne.KeyReturn, fyne.KeyDown, fyne.KeyDown)
 	r.expect("read 1")
 	r.list(open, 3, 2, 1)
-	if r.expect(); r.reader.text.Text() != "text of 1" {
-		t.Errorf("it shows %q", r.reader.text.Text())
+	if r.expect(); r.reader.Text.Text() != "text of 1" {
+		t.Errorf("it shows %q", r.reader.Text.Text())
 	}
 
 	r.fail = errors.New("no route")
 	r.press(fyne.KeyUp)
-	if r.expect("read 2"); r.reader.text.Text() != "" || !strings.Contains(r.reader.placard.String(), "no route") {
-		t.Errorf("it shows %q and %q", r.reader.text.Text(), r.reader.placard)
+	if r.expect("read 2"); r.reader.Text.Text() != "" || !strings.Contains(r.reader.Placard.String(), "no route") {
+		t.Errorf("it shows %q and %q", r.reader.Text.Text(), r.reader.Placard)
 	}
 	r.TypedCharacter('r')
 	r.expect("read 2")
@@ -302,4 +302,27 @@ func TestNothingIsFollowedOutOfSight(t *testing.T) {
 	if len(following) != 2 || following[open].Err() == nil || following[closed].Err() == nil {
 		t.Errorf("it follows %v", following)
 	}
+}
+
+func TestATitleThatIsTypedAheadReachesItsForm(t *testing.T) {
+	r := newRig(t)
+	r.list(open, 1)
+	for _, letter := range "nPlums" {
+		r.TypedCharacter(letter)
+	}
+	r.expect()
+	r.press(fyne.KeyReturn)
+	r.expect("file Plums")
+}
+
+func TestTheMenuOpensByKey(t *testing.T) {
+	r := newRig(t)
+	if r.TypedCharacter('.'); r.menu != nil {
+		t.Error("there is a menu of no issue")
+	}
+	r.list(open, 2, 1)
+	r.press(fyne.KeyDown)
+	r.TypedCharacter('.')
+	r.menu[1].Run()
+	r.expect("start 1")
 }

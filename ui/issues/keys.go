@@ -1,89 +1,65 @@
 package issues
 
 import (
-	"slices"
-	"unicode"
-
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
 
 	"perch/internal/forge"
-	"perch/internal/plain"
 	"perch/ui/kit"
-	"perch/ui/popup"
+	"perch/ui/worklist"
 )
 
-// A lettered command has a plain key, which is free here as no terminal has the keyboard.
-type lettered struct {
-	kit.Command
-	letter rune
-	hint   string
-}
-
-// issueCommands has the usual one first.
-func (s *Screen) issueCommands(i forge.Issue) []lettered {
-	command := func(letter rune, label, hint string, run func(forge.Issue)) lettered {
-		return lettered{kit.Command{Label: label, Detail: i.Title, Run: func() { run(i) }}, letter, hint}
-	}
-	var list []lettered
-	if _, has := s.Source.IssueSession(i); has {
-		list = append(list, command('P', "Go to session", "goes to its session", s.play))
-	} else if !i.Closed {
-		list = append(list, command('P', "Play", "plays", s.play))
+func (s *Screen) issueCommands(i forge.Issue) (keys worklist.Keys) {
+	if _, has := s.Source.IssueSession(i); has || !i.Closed {
+		keys = append(keys, worklist.Play(has, func() { s.play(i) }))
 	}
 	if i.Closed {
-		list = append(list, command('U', "Reopen", "reopens", s.reopen))
+		keys = keys.With("U", "Reopen", "reopens", func() { s.reopen(i) })
 	} else {
-		list = append(list, command('C', "Close…", "closes", s.askToClose))
+		keys = keys.With("C", "Close…", "closes", func() { s.askToClose(i) })
 	}
-	return append(list, command('O', "Open on GitHub", "opens on GitHub", func(i forge.Issue) { s.OpenLink(i.URL) }))
+	return keys.With("O", "Open on GitHub", "opens on GitHub", func() { s.OpenLink(i.URL) }).About(i.Title)
 }
 
-func (s *Screen) commands() (list []lettered) {
+func (s *Screen) commands() (keys worklist.Keys) {
 	if i, chosen := s.current(); chosen {
-		list = s.issueCommands(i)
+		keys = s.issueCommands(i)
 	}
-	return append(list,
-		lettered{kit.Command{Label: "New issue…", Run: s.compose}, 'N', "files"},
-		lettered{kit.Command{Label: "Filter the issues by label…", Chords: kit.On(fyne.KeyF), Run: s.chooseLabels}, 'L', "filters"},
-		lettered{kit.Command{Label: "Refresh the issues", Run: s.refresh}, 'R', "refreshes"},
-	)
+	filter := kit.Command{Label: "Filter the issues by label…", Chords: kit.On(fyne.KeyF), Run: s.chooseLabels}
+	keys = append(keys.With("N", "New issue…", "files", s.compose), worklist.Keyed{Command: filter, Key: "L", Hint: "filters"})
+	return keys.With("R", "Refresh the issues", "refreshes", s.refresh)
 }
 
 // Commands implements hub.Screen.
-func (s *Screen) Commands() (table kit.Commands) {
-	for _, c := range s.commands() {
-		table = append(table, c.Command)
-	}
-	return table
-}
+func (s *Screen) Commands() kit.Commands { return s.commands().Table() }
 
 func (s *Screen) keyHints() string {
 	if _, chosen := s.current(); !chosen {
 		return ""
 	}
-	hints := []string{"Enter reads"}
-	if s.reading {
-		hints[0] = "Esc goes back"
-	}
-	for _, c := range s.commands() {
-		hints = append(hints, string(c.letter)+" "+c.hint)
-	}
-	return plain.Join(hints...)
+	return s.commands().Hints(s.reading)
 }
 
 // TypedCharacter implements hub.CharacterScreen.
 func (s *Screen) TypedCharacter(r rune) {
-	commands := s.commands()
-	switch i := slices.IndexFunc(commands, func(c lettered) bool { return c.letter == unicode.ToUpper(r) }); {
-	case i >= 0:
-		commands[i].Run()
+	switch field := s.handover.Field(s.Now()); {
+	case field != nil:
+		field.TypedRune(r)
 	case r == '/':
 		s.chooseLabels()
+	case r == worklist.MenuKey:
+		s.showMenu(s.menuPlace())
+	default:
+		s.commands().Press(r)
 	}
 }
 
 // TypedKey implements hub.Screen.
 func (s *Screen) TypedKey(key fyne.KeyName) {
+	if field := s.handover.Field(s.Now()); field != nil {
+		field.TypedKey(&fyne.KeyEvent{Name: key})
+		return
+	}
 	list := s.columns[s.column].list
 	// Beside the reader, the arrows go from issue to issue. The other keys scroll its text.
 	browses := !s.reading || list.Visible() && (key == fyne.KeyUp || key == fyne.KeyDown)
@@ -96,12 +72,14 @@ func (s *Screen) TypedKey(key fyne.KeyName) {
 		s.setReading(false)
 	case kit.IsEnter(key), key == fyne.KeySpace:
 		s.setReading(!s.reading)
+	case key == desktop.KeyMenu:
+		s.showMenu(s.menuPlace())
 	case key == fyne.KeyLeft:
 		s.point(open, s.row)
 	case key == fyne.KeyRight:
 		s.point(closed, s.row)
 	case !browses:
-		s.reader.text.Scroll(key)
+		s.reader.Text.Scroll(key)
 	case moves:
 		s.point(s.column, row)
 	}
@@ -112,9 +90,18 @@ func (s *Screen) showMenu(at fyne.Position) {
 	if !chosen {
 		return
 	}
-	menu := []popup.Item{{Label: "Read", Keys: "Enter", Run: func() { s.setReading(true) }}}
-	for _, c := range s.issueCommands(i) {
-		menu = append(menu, popup.Item{Label: c.Label, Keys: string(c.letter), Run: c.Run})
+	var read func()
+	if !s.reading {
+		read = func() { s.setReading(true) }
 	}
-	s.Host.Menu(menu, at)
+	s.Host.Menu(s.issueCommands(i).Menu(read), at)
+}
+
+// menuPlace is where the current issue's menu opens when a key calls for it.
+func (s *Screen) menuPlace() fyne.Position {
+	s.point(s.column, s.row)
+	if list := s.columns[s.column].list; list.Visible() && list.Row(s.row) != nil {
+		return worklist.Under(list.Row(s.row))
+	}
+	return worklist.Under(s.reader.More)
 }

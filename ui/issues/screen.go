@@ -65,9 +65,10 @@ type Screen struct {
 	// leave stops the watching, and is nil out of sight.
 	leave func()
 	// follow has a column receive its feed until ctx ends.
-	follow func(ctx context.Context, column int, feed *forge.Feed[forge.Issue])
-	tick   kit.Timer
-	forms  form.Set
+	follow   func(ctx context.Context, column int, feed *forge.Feed[forge.Issue])
+	tick     kit.Timer
+	forms    form.Set
+	handover form.Handover
 
 	columns [2]column
 	// filters has the labels that are chosen in each workspace.

@@ -13,10 +13,11 @@ import (
 	"perch/ui/glyph"
 	"perch/ui/kit"
 	"perch/ui/present"
+	"perch/ui/worklist"
 )
 
 const (
-	gap, footHeight float32 = 10, 30
+	gap = worklist.Gap
 	// leastForBoth is the width at which the pane fits beside the list.
 	leastForBoth float32 = 800
 )
@@ -31,41 +32,45 @@ func (s *Screen) draw() {
 	l, now := s.listing, s.Now()
 	s.list.SetCards(len(l.Items), func(row int) cardlist.Card { return s.card(l.Items[row], now) })
 	s.list.Select(s.listed())
-	footer, changes := present.Updated(l.Read, now, l.Loading)
+	var footer string
 	if l.More() {
-		footer = plain.Join(fmt.Sprintf("%d of %d", len(l.Items), l.Total), footer)
+		footer = fmt.Sprintf("%d of %d", len(l.Items), l.Total)
 	}
 	s.list.SetFooter(footer, kit.Muted)
+	age, changes := present.Updated(l.Read, now, l.Loading)
+	s.age.Set(age, false)
 	if s.tick.Stop(); !changes.IsZero() {
 		s.tick.Start(changes.Sub(now), s.draw)
 	}
-	empty := len(l.Items) == 0
-	if empty {
-		s.wordPlacard(footer)
-	} else if l.Fault != nil {
-		s.warning.Set("Not up to date. "+present.FaultAdvice(l.Fault), kit.Failed)
+	choosing, empty := s.workspace == "", len(l.Items) == 0
+	if choosing {
+		s.chooser.ShowWorkspace("")
+	} else if empty {
+		s.wordPlacard()
 	}
-	s.hints.Set(s.keyHints(), kit.Muted)
-	kit.Reveal(s.panel, s.placard.Container, empty)
+	kit.Reveal(s.panel, s.chooser.Content(), choosing)
+	kit.Reveal(s.panel, s.placard.Container, empty && !choosing)
 	kit.Reveal(s.panel, s.list, !empty && (s.sideBySide() || !s.reading))
 	kit.Reveal(s.panel, s.pane.Container, !empty && (s.sideBySide() || s.reading))
-	kit.Reveal(s.panel, s.warning, !empty && l.Fault != nil)
-	kit.Reveal(s.panel, s.hints, !empty && l.Fault == nil)
+	kit.Reveal(s.panel, s.age, age != "")
 	s.place(s.panel.Size())
 	s.pane.draw()
+	s.hints.Set(s.keyHints(), kit.Muted) // which follow the pane's buttons
 }
 
 func (s *Screen) place(size fyne.Size) {
-	listWidth, left, foot := size.Width-gap, gap, size.Height-footHeight
+	listWidth, left := size.Width-gap, gap
 	if s.sideBySide() {
 		listWidth = float32(int(min(max(size.Width*0.28, 300), 400)))
 		left += listWidth
 	}
-	s.placard.Resize(size)
-	kit.Put(s.list, gap, gap, listWidth, foot-gap)
-	kit.Put(s.pane.Container, left, gap, size.Width-left-gap, foot-gap)
-	kit.Put(s.warning, gap+2, foot, size.Width-2*gap, footHeight)
-	kit.Put(s.hints, gap+2, foot, size.Width-2*gap, footHeight)
+	top := s.banner.ShowFault(s.listing.Fault, len(s.listing.Items) == 0, size.Width) + gap
+	height := size.Height - worklist.FootHeight - top
+	s.chooser.Content().Resize(size)
+	kit.Put(s.placard.Container, 0, 0, size.Width, top+height)
+	kit.Put(s.list, gap, top, listWidth, height)
+	kit.Put(s.pane.Container, left, top, size.Width-left-gap, height)
+	worklist.PlaceFoot(size, gap+2, s.hints, s.age)
 }
 
 // card has its session's mark. Its bar is red while checks fail, unless that session waits for the user.
@@ -80,7 +85,7 @@ func (s *Screen) card(p forge.Pull, now time.Time) cardlist.Card {
 			card.Detail += ": " + present.ShortName(session)
 		}
 	} else if s.starting[p.ID()] {
-		card.Detail = "starting a session…"
+		card.Detail = plain.Join("starting", card.Detail)
 	}
 	if p.Checks == pulls.Failing && !session.Status.State.Waiting() {
 		card.Bar = kit.Failed
@@ -98,27 +103,13 @@ func verdicts(p forge.Pull) string {
 	return present.Standing(standing)
 }
 
-func (s *Screen) wordPlacard(updated string) {
-	spaces, l := s.Source.Workspaces().Get(), s.listing
-	again := kit.Command{Label: "Try again", Run: s.refresh}
-	switch {
-	case len(spaces) == 0:
-		s.placard.Set(glyph.Pull, "Pull requests belong to a workspace", "Add your project’s folder as one, to read and merge them here.",
-			kit.Command{Label: "Add workspace…", Run: s.AddWorkspace})
-	case s.workspace == "":
-		var choices kit.Commands
-		for _, w := range spaces {
-			choices = append(choices, kit.Command{Label: plain.Line(w.Name, 30), Run: func() { s.Host.SwitchTo(w.ID) }})
-		}
-		s.placard.Set(glyph.Pull, "Whose pull requests?", "Each workspace has its own.", choices...)
+func (s *Screen) wordPlacard() {
+	switch l := s.listing; {
 	case l.Loading && l.Fault != nil, l.Read.IsZero() && l.Fault == nil:
 		s.placard.Set(glyph.None, "", "Reading the pull requests…")
 	case l.Fault != nil:
-		accountMatters := l.Fault.Kind == forge.NoAccount || l.Fault.Kind == forge.NotFound
-		edit := kit.Command{Label: "Edit this workspace…", Off: !accountMatters, Run: func() { s.EditWorkspace(s.workspace) }}
-		s.placard.Set(glyph.Warning, present.FaultHeading(l.Fault), present.FaultAdvice(l.Fault), kit.Commands{again, edit}.Offered()...)
+		worklist.Explain(s.placard, l.Fault, s.refresh, func() { s.EditWorkspace(s.workspace) })
 	default:
-		again.Label = "Refresh"
-		s.placard.Set(glyph.Pull, "No open pull requests", "One that is opened in "+l.Repo.String()+" shows here.\n"+updated, again)
+		s.placard.Set(glyph.Pull, "No open pull requests", "One that is opened in "+l.Repo.String()+" shows here.", kit.Command{Label: "Refresh", Run: s.refresh})
 	}
 }

@@ -1,100 +1,80 @@
 package pulls
 
 import (
-	"slices"
-	"unicode"
-
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"perch/internal/plain"
 	"perch/ui/cardlist"
 	"perch/ui/kit"
-	"perch/ui/popup"
+	"perch/ui/worklist"
 )
 
-// A keyed command has a letter, which is free here as no terminal has the keyboard.
-type keyed struct {
-	key         rune
-	label, hint string
-	run         func()
-}
-
 // pullCommands are those on the pane's pull request.
-func (s *Screen) pullCommands() []keyed {
-	p := s.pane
-	if p.subject == nil {
+func (s *Screen) pullCommands() (keys worklist.Keys) {
+	p, subject := s.pane, s.pane.subject
+	if subject == nil {
 		return nil
 	}
-	list := []keyed{
-		{'P', "Play", "plays", p.play.OnClick},
-		{'M', "Merge…", "merges", p.askToMerge},
-		{'O', "Open on GitHub", "opens on GitHub", p.openOnGitHub},
-	}
-	if p.goTo.Visible() {
-		list[0].label, list[0].hint = "Go to session", "goes to its session"
-	}
 	if p.newer.Visible() {
-		list = slices.Insert(list, 0, keyed{'N', "Show the newer diff", "shows the newer diff", p.showNewest})
+		keys = keys.With("N", "Show the newer diff", "shows the newer diff", p.showNewest)
 	}
-	subject := p.subject
-	for i, c := range list {
-		list[i].run = func() {
+	keys = append(keys, worklist.Play(p.goTo.Visible(), p.play.OnClick)).
+		With("M", "Merge…", "merges", p.askToMerge).
+		With("O", "Open on GitHub", "opens on GitHub", p.openOnGitHub)
+	for i, c := range keys {
+		keys[i].Run = func() {
 			if p.subject == subject { // a menu or the palette may outlast it
-				c.run()
+				c.Run()
 			}
 		}
 	}
-	return list
+	return keys.About(title(subject.newest))
 }
 
-func (s *Screen) commands() []keyed {
+func (s *Screen) commands() worklist.Keys {
 	if s.workspace == "" {
 		return nil
 	}
-	return append(s.pullCommands(), keyed{'R', "Refresh the pull requests", "refreshes", s.refresh})
+	return s.pullCommands().With("R", "Refresh the pull requests", "refreshes", s.refresh)
 }
 
 // Commands implements hub.Screen.
-func (s *Screen) Commands() (table kit.Commands) {
-	for _, c := range s.commands() {
-		table = append(table, kit.Command{Label: c.label, Detail: string(c.key), Run: c.run})
+func (s *Screen) Commands() kit.Commands {
+	if !s.pane.Visible() {
+		return s.commands().Table()
 	}
-	if s.pane.Visible() {
-		table = append(table, s.pane.diff.Commands()...)
-	}
-	return table
+	return append(s.commands().Table(), s.pane.diff.Commands()...)
 }
 
 func (s *Screen) keyHints() string {
-	if subject := s.pane.subject; subject != nil && subject.checking {
+	switch subject := s.pane.subject; {
+	case subject == nil:
+		return ""
+	case subject.checking:
 		return "Asking GitHub whether it can be merged…"
+	case s.pane.Visible():
+		return plain.Join(s.commands().Hints(s.reading), "Tab turns between diff and description")
 	}
-	hints := []string{"Enter reads"}
-	if s.reading {
-		hints[0] = "Esc goes back"
-	}
-	if s.pane.Visible() {
-		hints = append(hints, "Tab turns between diff and description")
-	}
-	for _, c := range s.commands() {
-		hints = append(hints, string(c.key)+" "+c.hint)
-	}
-	return plain.Join(hints...)
+	return s.commands().Hints(s.reading)
 }
 
-// TypedCharacter implements hub.CharacterScreen. As a key, the P that goes to a session would be typed there too.
+// TypedCharacter implements hub.CharacterScreen.
 func (s *Screen) TypedCharacter(r rune) {
-	for _, c := range s.commands() {
-		if c.key == unicode.ToUpper(r) {
-			c.run()
-		}
+	if r == worklist.MenuKey {
+		s.showMenuByKey()
+	} else {
+		s.commands().Press(r)
 	}
 }
 
 // TypedKey implements hub.Screen.
 func (s *Screen) TypedKey(key fyne.KeyName) {
 	switch {
+	case s.workspace == "":
+		s.chooser.TypedKey(key)
+	case key == desktop.KeyMenu:
+		s.showMenuByKey()
 	case s.placard.Visible():
 		s.placard.TypedKey(key)
 	case !s.reading && s.typedOnList(key):
@@ -120,8 +100,6 @@ func (s *Screen) typedOnList(key fyne.KeyName) bool {
 	case key == fyne.KeyF: // the arrows are now for the diff's files
 		s.setReading(true)
 		return false
-	case key == desktop.KeyMenu && s.list.Row(s.listed()) != nil:
-		s.showMenu(s.row, s.App.Driver().AbsolutePositionForObject(s.list.Row(s.row)).AddXY(gap, cardlist.CardHeight))
 	default:
 		return false
 	}
@@ -145,9 +123,18 @@ func (p *pane) typedKey(key fyne.KeyName) bool {
 
 func (s *Screen) showMenu(row int, at fyne.Position) {
 	s.point(row)
-	var items []popup.Item
-	for _, c := range s.pullCommands() {
-		items = append(items, popup.Item{Label: c.label, Keys: string(c.key), Run: c.run})
+	s.Host.Menu(s.pullCommands().Menu(nil), at)
+}
+
+func (s *Screen) showMenuByKey() {
+	row := s.listed()
+	if row == cardlist.None {
+		return
 	}
-	s.Host.Menu(items, at)
+	s.list.ScrollTo(row)
+	if card := s.list.Row(row); s.list.Visible() && card != nil {
+		s.showMenu(row, worklist.Under(card))
+	} else {
+		s.showMenu(row, worklist.Under(s.pane.title))
+	}
 }

@@ -64,11 +64,7 @@ func newPane(s *Screen) *pane {
 	return p
 }
 
-// openOnGitHub makes the address itself, as the system would open whatever a server gave for one.
-func (p *pane) openOnGitHub() {
-	pull := p.subject.shown
-	p.screen.OpenLink(fmt.Sprintf("https://%s/%s/pull/%d", pull.Repo.Host, pull.Repo, pull.Number))
-}
+func (p *pane) openOnGitHub() { p.screen.OpenLink(p.subject.shown.URL) }
 
 func (p *pane) describe(describing bool) {
 	p.describing = describing

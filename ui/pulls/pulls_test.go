@@ -22,6 +22,7 @@ import (
 	"perch/ui/diffview/difftest"
 	"perch/ui/hub"
 	"perch/ui/kit"
+	"perch/ui/popup"
 )
 
 // world is GitHub, the app and the hub, as the screen meets them.
@@ -32,13 +33,14 @@ type world struct {
 	pulls    []forge.PullDetail
 	sessions map[int]sessions.Session
 	diffErr  error
+	menu     []popup.Item
 	log      []string
 }
 
 func (w *world) note(words ...any) { w.log = append(w.log, strings.TrimSpace(fmt.Sprintln(words...))) }
 
 func (w *world) Canvas() fyne.Canvas                              { return w.window.Canvas() }
-func (w *world) GoTo(id sessions.ID)                              { w.note("go to", id) }
+func (w *world) Menu(items []popup.Item, _ fyne.Position)         { w.menu = items }
 func (w *world) SwitchTo(id workspace.ID)                         { w.note("switch to", id) }
 func (w *world) Workspaces() latest.Reader[[]workspace.Workspace] { return &w.spaces }
 
@@ -102,6 +104,7 @@ func newRig(t *testing.T, width float32, spaces ...workspace.Workspace) *rig {
 			return func() { r.settling = nil }
 		},
 		Ask: func(q dialog.Question) { r.note(q.Heading+":", q.Detail) }, AddWorkspace: func() { r.note("add workspace") },
+		OpenSession: func(id sessions.ID) { r.note("go to", id) },
 	})
 	r.watch = func(ctx context.Context, _ *forge.Feed[forge.Pull]) { r.watches = append(r.watches, ctx) }
 	r.window.SetContent(r.Content())
@@ -286,7 +289,7 @@ func TestFaultsShowTheirCauseAndKeepWhatWasRead(t *testing.T) {
 	r.press(fyne.KeyR)
 	stale := r.listing
 	stale.Fault = forge.MissingGH()
-	if r.receive(stale); !r.pane.diff.Visible() || !r.warning.Visible() || r.placard.Visible() {
+	if r.receive(stale); !r.pane.diff.Visible() || r.banner.Cause() == "" || r.placard.Visible() {
 		t.Error("the diff is gone, or is not said to be old")
 	}
 }
@@ -296,12 +299,32 @@ func TestItReadsOnlyOneWorkspaceAndOnlyInSight(t *testing.T) {
 	r.press(fyne.KeyR, fyne.KeyReturn)
 	r.spaces.Set([]workspace.Workspace{{ID: "w1", Name: "orchard"}, {ID: "w2", Name: "cellar"}})
 	r.ShowWorkspace("")
-	r.press(fyne.KeyRight, fyne.KeyRight, fyne.KeyReturn)
+	r.press(fyne.KeyDown, fyne.KeyReturn)
 	r.wantLog("add workspace", "switch to w2")
 	r.ShowWorkspace("w2")
 	r.ShowWorkspace("w2")
 	r.SetInSight(false)
 	if r.ShowWorkspace("w1"); len(r.watches) != 1 || r.watches[0].Err() == nil {
 		t.Errorf("there were %d watches, or one goes on", len(r.watches))
+	}
+}
+
+func TestTheMenuOpensByKeyFromTheListAndFromThePane(t *testing.T) {
+	r := newFullRig(t, 500)
+	for _, first := range []fyne.KeyName{fyne.KeyDown, fyne.KeyReturn} {
+		r.press(first)
+		r.log, r.menu = nil, nil
+		r.press(fyne.KeyPeriod)
+		r.menu[0].Run()
+		r.finish()
+		r.wantLog("start 2", "go to new")
+	}
+}
+
+func TestTheAgeOfTheListIsInTheCorner(t *testing.T) {
+	r := newFullRig(t, 1200)
+	r.now = r.now.Add(2 * time.Minute)
+	if r.draw(); !r.age.Visible() || r.age.String() != "Updated 2m ago" {
+		t.Errorf("the corner says %q", r.age)
 	}
 }

@@ -6,6 +6,7 @@ package pulls
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -19,8 +20,10 @@ import (
 	"perch/ui/dialog"
 	"perch/ui/diffview"
 	"perch/ui/form"
+	"perch/ui/glyph"
 	"perch/ui/hub"
 	"perch/ui/kit"
+	"perch/ui/worklist"
 )
 
 // Title is that of the hub's tab.
@@ -45,10 +48,13 @@ type Config struct {
 	Lettering diffview.Lettering
 	Aside     kit.Aside
 	Now       func() time.Time
+	// Home is the user's folder.
+	Home string
 	// After is the wall clock unless it is set.
 	After kit.After
 
 	Ask           func(dialog.Question)
+	OpenSession   func(sessions.ID)
 	OpenLink      func(url string)
 	AddWorkspace  func()
 	EditWorkspace func(workspace.ID)
@@ -82,7 +88,9 @@ type Screen struct {
 	list    *cardlist.List
 	pane    *pane
 	placard *kit.Placard
-	warning *kit.Text
+	chooser *worklist.Chooser
+	banner  *worklist.Banner
+	age     *kit.Segment
 	hints   *kit.Text
 }
 
@@ -91,8 +99,14 @@ func New(ctx context.Context, config Config) *Screen {
 	s := &Screen{
 		Config: config, ctx: ctx, tick: kit.Timer{After: config.After}, starting: map[string]bool{},
 		list: cardlist.New(), placard: kit.NewPlacard(),
-		warning: kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Failed), hints: kit.NewText("", kit.Font{Size: kit.ChipSize}, kit.Muted),
+		banner: worklist.NewStaleBanner(), hints: worklist.NewHints(),
 	}
+	s.age = kit.NewSegment("", s.refresh)
+	s.chooser = worklist.NewChooser(worklist.Choice{
+		Host: s.Host, Workspaces: s.Source.Workspaces(), Home: s.Home, AddWorkspace: s.AddWorkspace,
+		Emblem: glyph.Pull, Question: "Whose pull requests?", Need: "Pull requests belong to a workspace",
+		Advice: "Add your project’s folder as one, to read and merge them here.",
+	})
 	s.pane, s.watch = newPane(s), s.follow
 	s.list.OnClick = func(row int) {
 		s.point(row)
@@ -105,7 +119,7 @@ func New(ctx context.Context, config Config) *Screen {
 			s.feed.More()
 		}
 	}
-	s.panel = kit.Panel(func(fyne.Size) { s.draw() }, s.list, s.pane.Container, s.placard.Container, s.warning, s.hints)
+	s.panel = kit.Panel(func(fyne.Size) { s.draw() }, s.list, s.pane.Container, s.placard.Container, s.chooser.Content(), s.banner.Container, s.hints, s.age)
 	return s
 }
 
@@ -126,10 +140,7 @@ func (s *Screen) Close() {
 
 // ShowWorkspace implements hub.Screen. With none chosen, it shows the only one that there is.
 func (s *Screen) ShowWorkspace(id workspace.ID) {
-	if all := s.Source.Workspaces().Get(); id == "" && len(all) == 1 {
-		id = all[0].ID
-	}
-	if id != s.workspace {
+	if id = s.chooser.Settle(id); id != s.workspace {
 		s.stopWatching()
 		s.pane.close()
 		s.workspace, s.feed, s.listing, s.row, s.reading = id, s.Source.PullFeed(id), listing{}, 0, false
@@ -212,11 +223,11 @@ func (s *Screen) refresh() {
 	s.pane.retry()
 }
 
-// play goes to a pull request's session, starting one if need be.
+// play goes to a pull request's session, starting one if need be. Unlike a card's, a new one has no prompt, and so is opened too.
 func (s *Screen) play(p forge.Pull) {
 	id := s.workspace
 	if session, has := s.Source.PullSession(id, p); has {
-		s.Host.GoTo(session.ID)
+		s.OpenSession(session.ID)
 		return
 	}
 	if s.starting[p.ID()] {
@@ -229,9 +240,9 @@ func (s *Screen) play(p forge.Pull) {
 		return func() {
 			delete(s.starting, p.ID())
 			if s.draw(); err != nil {
-				s.tell("The session could not be started", err.Error())
+				s.tell(fmt.Sprintf("No session was started on #%d", p.Number), err.Error())
 			} else if s.inSight && s.pane.subject != nil && s.pane.subject.shown.ID() == p.ID() { // else the user has moved on
-				s.Host.GoTo(session)
+				s.OpenSession(session)
 			}
 		}
 	})
