@@ -2,7 +2,7 @@ VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo de
 TESTFLAGS ?=
 SOAK      ?= 30m
 PREFIX    ?= $(HOME)/.local
-# A build updates itself only if it has both: see docs/install.md.
+# A build updates itself only if it has both: see docs/releasing.md.
 REPOSITORY ?=
 PUBLIC_KEY ?=
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"perch/internal/demo/confine"
 	"perch/internal/settings"
 	"perch/internal/workspace"
 	"perch/internal/worktree"
@@ -68,7 +69,7 @@ func (a *Actions) complete(start Start) (spec sessions.Spec, w workspace.Workspa
 	if spec.Conversation != "" && start.Worktree.Branch != "" {
 		return spec, w, errors.New("a past conversation belongs to its own folder, and cannot go with a new worktree")
 	}
-	return spec, w, spec.Check()
+	return spec, w, cmp.Or(spec.Check(), confine.Check(spec.Dir))
 }
 
 // withDefaults lets the session's own flags come last, and so win. A prompt

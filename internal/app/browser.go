@@ -2,6 +2,7 @@ package app
 
 import (
 	"context"
+	"errors"
 	"image"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 
 	"perch/internal/actions"
 	"perch/internal/browser"
+	"perch/internal/demo/confine"
 	"perch/internal/latest"
 	"perch/internal/placement"
 	"perch/persist"
@@ -56,6 +58,9 @@ func (p parts) terminalOf(session string) placement.Window {
 
 // openElsewhere opens a link or a file in the system's own choice of program.
 func (p parts) openElsewhere(target string) error {
+	if confine.Active() {
+		return errors.New("the demo opens no other program")
+	}
 	var cmd *exec.Cmd
 	switch runtime.GOOS {
 	case "darwin":

@@ -28,7 +28,7 @@ func findExecutable() (string, error) {
 func installLauncher(home persist.Home, executable string) (launcher string, err error) {
 	launcher, link := filepath.Join(home.State, "bin", "perch"), os.Symlink
 	if runtime.GOOS == "windows" { // where symbolic links take a privilege
-		launcher, link = launcher+".exe", copyFile
+		launcher, link = launcher+".exe", persist.CopyProgram
 	}
 	if executable == launcher {
 		return launcher, nil
@@ -45,14 +45,6 @@ func installLauncher(home persist.Home, executable string) (launcher string, err
 		return "", fmt.Errorf("install %s: %w", launcher, err)
 	}
 	return launcher, nil
-}
-
-func copyFile(from, to string) error {
-	data, err := os.ReadFile(from)
-	if err != nil {
-		return err
-	}
-	return os.WriteFile(to, data, 0o700)
 }
 
 // Command runs executable as an app.

@@ -1,12 +1,14 @@
 package board
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
 	"sync"
 
+	"perch/internal/demo/confine"
 	"perch/internal/latest"
 	"perch/persist"
 )
@@ -120,7 +122,7 @@ func (s *Store) SetPlace(workspace, dir string, to Place, bring bool) error {
 	}
 	from := places.Of[workspace]
 	if to.Folder != from.Folder {
-		if err := to.In(dir).checkRoot(); err != nil {
+		if err := cmp.Or(confine.Check(to.In(dir).Dir), to.In(dir).checkRoot()); err != nil {
 			return err
 		}
 	}

@@ -110,15 +110,14 @@ func (c *commands) root() *cobra.Command {
 	root.AddCommand(
 		c.newSession(), c.list(), c.wait(), c.focus(), c.rename(), c.restart(), c.closeSession(),
 		c.show(), c.allow(), c.deny(), c.answer(), c.send(), c.queue(), c.held(), c.sleep(), c.reopen(), c.receipt(),
-		c.workspace(), c.worktree(), c.prompt(), c.task(), c.board(),
+		c.workspace(), c.worktree(), c.prompt(), c.task(), c.board(), c.diff(),
+		c.inWorkspace((*inWorkspace).pr), c.inWorkspace((*inWorkspace).issue),
 		c.screen(), c.typeInput(), c.attach(), c.quit(), c.doctor(), c.update(), c.open(), c.signIn(), c.demo(),
 		&cobra.Command{
 			Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 			Run: func(*cobra.Command, []string) { fmt.Fprintln(c.Out, "perch", c.Version) },
 		},
 	)
-	root.AddCommand(c.githubCommands()...)
-	root.AddCommand(c.diffCommands()...)
 	return root
 }
 

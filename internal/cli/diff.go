@@ -13,7 +13,7 @@ import (
 	"perch/internal/plain"
 )
 
-func (c *commands) diffCommands() []*cobra.Command {
+func (c *commands) diff() *cobra.Command {
 	var branch bool
 	cmd := c.onSession(&cobra.Command{
 		Use: "diff SESSION", Short: "Print a session's uncommitted changes as a patch, untracked files included",
@@ -35,7 +35,7 @@ func (c *commands) diffCommands() []*cobra.Command {
 		return nil
 	})
 	cmd.Flags().BoolVar(&branch, "branch", false, "everything since the branch left the default one, committed or not")
-	return []*cobra.Command{cmd}
+	return cmd
 }
 
 // printPatch gives a file or a pipe the exact bytes, and a terminal none that it would obey.

@@ -17,10 +17,6 @@ import (
 	"perch/sessions/keeper"
 )
 
-func (c *commands) githubCommands() []*cobra.Command {
-	return []*cobra.Command{c.inWorkspace((*inWorkspace).pr), c.inWorkspace((*inWorkspace).issue)}
-}
-
 // throughApp finds the workspace, and starts the app, which has its account.
 func (w *inWorkspace) throughApp(ctx context.Context) (workspace.ID, error) {
 	if err := keeper.GuardSelf(w.home); err != nil { // every ls is admitted, and would wait for an app that refuses it
