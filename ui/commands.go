@@ -3,7 +3,6 @@ package ui
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"perch/internal/actions"
 	"perch/internal/latest"
@@ -129,7 +128,8 @@ func (c *commands) Close(id sessions.ID, answered func()) {
 }
 
 func (c *commands) only(id sessions.ID) []sessions.Session {
-	return slices.DeleteFunc(slices.Clone(c.backend.Sessions().Get()), func(s sessions.Session) bool { return s.ID != id })
+	s, _ := sessions.ByID(c.backend.Sessions().Get(), id) // one that has gone has no work to lose
+	return []sessions.Session{s}
 }
 
 func (c *commands) Quit() {

@@ -2,7 +2,6 @@ package actions
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"perch/internal/latest"
@@ -63,13 +62,12 @@ func (r promptRunner) Retire(ctx context.Context, session string) {
 }
 
 func (r promptRunner) Standing(session string) schedule.Standing {
-	list := r.a.Sessions().Get()
-	i := slices.IndexFunc(list, func(s sessions.Session) bool { return string(s.ID) == session })
-	if i < 0 {
+	s, listed := sessions.ByID(r.a.Sessions().Get(), sessions.ID(session))
+	if !listed {
 		return schedule.Standing{Phase: schedule.Gone}
 	}
-	phase, cause := phaseOf(list[i])
-	return schedule.Standing{Phase: phase, Cause: cause, Used: list[i].Status.Used, Serving: list[i].Status.Count(status.Shell) > 0}
+	phase, cause := phaseOf(s)
+	return schedule.Standing{Phase: phase, Cause: cause, Used: s.Status.Used, Serving: s.Status.Count(status.Shell) > 0}
 }
 
 func phaseOf(session sessions.Session) (phase schedule.Phase, cause string) {

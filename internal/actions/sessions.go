@@ -64,11 +64,11 @@ func (a *Actions) Close(_ context.Context, id sessions.ID) error {
 func (a *Actions) Wait(ctx context.Context, id sessions.ID, states []status.State) (sessions.Session, error) {
 	var last sessions.Session
 	for list := range a.Sessions().Watch(ctx) {
-		i := slices.IndexFunc(list, func(s sessions.Session) bool { return s.ID == id })
-		if i < 0 {
+		s, listed := sessions.ByID(list, id)
+		if !listed {
 			return last, fmt.Errorf("session %s was closed", id)
 		}
-		if last = list[i]; slices.Contains(states, last.Status.State) && (!last.Status.State.AtRest() || !last.Expecting()) {
+		if last = s; slices.Contains(states, last.Status.State) && (!last.Status.State.AtRest() || !last.Expecting()) {
 			return last, nil
 		}
 	}

@@ -2,8 +2,6 @@ package hub
 
 import (
 	"slices"
-	"strconv"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
@@ -63,13 +61,8 @@ func (b *bar) show(v view, screens []Screen, current Screen) {
 		b.tools, b.Objects = tools, slices.Concat(b.fixed, tools)
 		b.Refresh()
 	}
-	var counts []string
-	for tone, n := range present.Count(v.sessions) {
-		if n > 0 {
-			counts = append(counts, strconv.Itoa(n)+" "+present.Tone(tone).String())
-		}
-	}
-	b.counts.Set(strings.Join(counts, " · "), kit.Muted)
+	b.counts.Set(present.Count(v.sessions).String(), kit.Muted)
+	kit.Reveal(b.Container, b.counts, len(v.sessions) > 0)
 	b.switcher.label.Set(v.name, kit.Ink)
 	b.folded.label.Set(current.Title(), kit.Ink)
 	b.place(b.Size())

@@ -204,11 +204,11 @@ func (d *deck) Commands() kit.Commands {
 	return table
 }
 
-// typedKey leads to the first tile, as none has the keyboard until the user asks.
+// TypedKey leads to the first tile, as none has the keyboard until the user asks.
 func (d *deck) TypedKey(key fyne.KeyName) {
 	switch {
-	case len(d.seats) == 0 && kit.IsEnter(key):
-		d.newSession()
+	case len(d.seats) == 0:
+		d.empty.placard.TypedKey(key)
 	case key == fyne.KeyTab:
 		d.step(1)
 	}

@@ -242,8 +242,8 @@ func TestTheDeckShowsOneWorkspaceUntilItIsRemoved(t *testing.T) {
 			t.Fatal(err)
 		}
 		f.open.switchTo(scope{workspace: orchard.ID})
-		if empty := f.open.deck.empty; !empty.Visible() || empty.heading.String() != "No sessions in orchard" {
-			t.Errorf("the empty state says %q, and shows: %v", empty.heading, empty.Visible())
+		if empty := f.open.deck.empty; !empty.Visible() || !strings.HasPrefix(empty.placard.String(), "No sessions in orchard\n") {
+			t.Errorf("the empty state says %q, and shows: %v", empty.placard, empty.Visible())
 		}
 		if err := f.store.Enrol("2", orchard.ID, orchard.Dir); err != nil {
 			t.Fatal(err)

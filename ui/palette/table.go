@@ -142,7 +142,7 @@ func (p *Palette) destination(from Origin, s sessions.Session) kit.Command {
 
 func (p *Palette) sessionCommands(from Origin, list []sessions.Session) kit.Commands {
 	do := p.Commands
-	s, listed := find(list, from.Session)
+	s, listed := sessions.ByID(list, from.Session)
 	next := nextWaiting(list, from.Session)
 	return kit.Commands{
 		{Label: "New session…", Chords: kit.On(NewKey), Run: do.NewSession},
@@ -186,13 +186,6 @@ func (p *Palette) appCommands(from Origin) kit.Commands {
 		table = append(table, command)
 	}
 	return append(table, kit.Command{Label: "Quit Perch", Run: do.Quit})
-}
-
-func find(list []sessions.Session, id sessions.ID) (sessions.Session, bool) {
-	if i := slices.IndexFunc(list, func(s sessions.Session) bool { return s.ID == id }); i >= 0 {
-		return list[i], true
-	}
-	return sessions.Session{}, false
 }
 
 // nextWaiting goes round the waiting sessions, from the one that has waited longest.

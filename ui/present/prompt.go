@@ -78,10 +78,8 @@ type PromptRow struct {
 // PromptRowOf returns the row of a prompt.
 func PromptRowOf(p Prompt, record schedule.Record, spaces []workspace.Workspace, list []sessions.Session, now time.Time) PromptRow {
 	row := PromptRow{Prompt: p, Place: "All workspaces", Tone: Dim, Line: p.Gist, Runs: record.Runs}
-	var live sessions.Session
-	if i := slices.IndexFunc(list, func(s sessions.Session) bool { return string(s.ID) == record.Current().Session }); i >= 0 {
-		live, row.Session = list[i], list[i].ID
-	}
+	live, _ := sessions.ByID(list, sessions.ID(record.Current().Session))
+	row.Session = live.ID
 	w, missing := workspace.Find(spaces, p.Workspace)
 	if p.Workspace != "" {
 		row.Place = w.Name

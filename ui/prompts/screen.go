@@ -10,6 +10,7 @@ import (
 	"perch/internal/prompts"
 	"perch/internal/schedule"
 	"perch/internal/workspace"
+	"perch/ui/glyph"
 	"perch/ui/kit"
 	"perch/ui/present"
 )
@@ -35,13 +36,15 @@ type Screen struct {
 	rows     []*row
 	drawer   *drawer
 	keys     *kit.Text
-	empty    *fyne.Container
+	empty    *kit.Placard
 }
 
 // NewScreen returns a screen that is out of sight.
 func (d *Desk) NewScreen() *Screen {
 	s := &Screen{desk: d, scroller: kit.NewScroller(), drawer: newDrawer(), keys: kit.NewText("", kit.Font{Size: kit.ChipSize}, kit.Muted)}
-	s.Tool, s.empty = kit.NewButton("New prompt…", s.compose), newEmptyState(s.compose)
+	compose := kit.Command{Label: "New prompt…", Run: s.compose}
+	s.Tool, s.empty = kit.NewButton(compose.Label, compose.Run), kit.NewPlacard()
+	s.empty.Set(glyph.RunNow, "No saved prompts yet", "Save what you ask often. Start it in one click, or on a schedule.", compose)
 	s.scroller.Area.Objects = []fyne.CanvasObject{s.drawer.Container}
 	s.scroller.OnScrolled = func(fyne.Position) { s.draw() }
 	s.Container = kit.Panel(func(size fyne.Size) {
@@ -49,7 +52,7 @@ func (d *Desk) NewScreen() *Screen {
 		kit.Put(s.keys, gap+4, size.Height-keysHeight, size.Width-2*gap, keysHeight)
 		s.empty.Resize(size)
 		s.draw()
-	}, s.scroller.Scroll, s.keys, s.empty)
+	}, s.scroller.Scroll, s.keys, s.empty.Container)
 	return s
 }
 
@@ -112,7 +115,7 @@ func (s *Screen) top(i, current int) float32 {
 // draw places only the rows that are in sight, so a long list costs no more than a short one.
 func (s *Screen) draw() {
 	area, width, current := s.scroller.Area, s.Size().Width-2*gap, s.index()
-	kit.Reveal(s.Container, s.empty, len(s.list) == 0)
+	kit.Reveal(s.Container, s.empty.Container, len(s.list) == 0)
 	kit.Reveal(area, s.drawer.Container, s.unfolded)
 	s.keys.Set(s.keyHints(), kit.Muted)
 	if s.unfolded {
