@@ -302,3 +302,12 @@ func BenchmarkOpenABoardOf5000Cards(b *testing.B) {
 		r.window.Close()
 	}
 }
+
+func TestTheCardsMenuOpensByKey(t *testing.T) {
+	withBoard(t, abc, func(r *rig) {
+		r.keys(fyne.KeyDown)
+		r.tab.TypedCharacter('.')
+		r.menu[2].Run()
+		r.wantDid("play b in a worktree")
+	})
+}

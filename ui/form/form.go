@@ -6,7 +6,6 @@ package form
 import (
 	"fyne.io/fyne/v2"
 
-	"perch/internal/plain"
 	"perch/ui/kit"
 	"perch/ui/native"
 )
@@ -16,8 +15,6 @@ const (
 	LongestText = 20_000
 	// RowHeight is that of a one-line field.
 	RowHeight = 32
-	// RowWidth is the room beside a label.
-	RowWidth = width - 2*margin - labelWidth
 	// Gap is the space between fields.
 	Gap = 8
 
@@ -47,10 +44,13 @@ type Form struct {
 	Room float32
 
 	fields *kit.Scroller
+	rows   []row
 	bottom float32 // of the fields
 	first  fyne.Focusable
 	tops   map[fyne.Focusable]float32
 	chords kit.Commands
+	said   string
+	saidIn kit.Token
 	busy   bool
 	closed bool
 }
@@ -61,7 +61,10 @@ func (s *Set) New(app fyne.App, key, title string) *Form {
 		native.Raise(earlier.Window)
 		return nil
 	}
-	f := &Form{Window: app.NewWindow(title), Message: kit.Panel(func(fyne.Size) {}), Cancel: "Cancel", fields: kit.NewScroller()}
+	f := &Form{Window: app.NewWindow(title), Cancel: "Cancel", fields: kit.NewScroller()}
+	f.Message = kit.Panel(func(fyne.Size) { f.Say(f.said, f.saidIn) })
+	f.Message.Resize(fyne.NewSize(width-2*margin, 0))
+	f.fields.Resize(fyne.NewSize(width, 0))
 	f.Clear()
 	f.Bind(fyne.KeyS, f.Agree)
 	if *s == nil {
@@ -88,7 +91,7 @@ func (f *Form) Bind(key fyne.KeyName, run func()) {
 
 // Clear takes the rows away, for others to be added.
 func (f *Form) Clear() {
-	f.fields.Area.Objects, f.bottom, f.first, f.tops = nil, 0, nil, map[fyne.Focusable]float32{}
+	f.fields.Area.Objects, f.rows, f.bottom, f.first, f.tops = nil, nil, 0, nil, map[fyne.Focusable]float32{}
 }
 
 // A Cell is one of the things side by side in a row.
@@ -103,16 +106,10 @@ func (f *Form) Add(label string, height float32, cells ...Cell) {
 	area, caption := f.fields.Area, kit.NewText(label, kit.Font{Size: kit.NameSize}, kit.Muted)
 	kit.Put(caption, margin, f.bottom, labelWidth-Gap, RowHeight)
 	area.Objects = append(area.Objects, caption)
-	var x, rest float32 = margin + labelWidth, RowWidth + Gap
+	f.rows = append(f.rows, row{f.bottom, height, cells})
+	f.rows[len(f.rows)-1].place(f.fields.Size().Width)
 	for _, cell := range cells {
-		rest -= cell.Width + Gap
-	}
-	for _, cell := range cells {
-		if cell.Width == 0 {
-			cell.Width = rest
-		}
-		kit.Put(cell.Object, x, f.bottom, cell.Width, height)
-		area.Objects, x = append(area.Objects, cell.Object), x+cell.Width+Gap
+		area.Objects = append(area.Objects, cell.Object)
 		if in, focusable := cell.Object.(fyne.Focusable); focusable {
 			if f.tops[in] = f.bottom; f.first == nil {
 				f.first = in
@@ -174,50 +171,6 @@ func (f *Form) Choice(label string, options []string, chosen int) *kit.Stepper {
 	s := f.NewChoice(options, chosen)
 	f.Add(label, RowHeight, Cell{Object: s})
 	return s
-}
-
-// Show opens the window, with a button labelled verb that submits it.
-func (f *Form) Show(verb, keys string) {
-	const headingHeight, leastButton = 32, 72
-	heading := kit.NewText(f.Window.Title(), kit.Font{Size: 15, Bold: true}, kit.Ink)
-	hint := kit.NewText(keys, kit.Font{Size: kit.ChipSize}, kit.Muted)
-	agree := kit.NewButton(verb, f.Agree)
-	agree.SetPrimary(true)
-
-	column := kit.Column{X: margin, Y: margin - 8, Width: width - 2*margin}
-	column.Put(heading, headingHeight, Gap)
-	column.Put(f.fields.Scroll, min(max(f.bottom, f.Room), tallestFields), 2)
-	kit.Put(f.fields.Scroll, 0, f.fields.Position().Y, width, f.fields.Size().Height)
-	column.Put(f.Message, messageLines*messageFont().LineHeight(), Gap)
-	right := float32(width - margin)
-	for _, b := range []*kit.Button{agree, kit.NewButton(f.Cancel, f.Window.Close), f.Aside} {
-		if b != nil {
-			side := max(b.MinSize().Width, leastButton)
-			kit.Put(b, right-side, column.Y, side, kit.ButtonHeight)
-			column.Objects, right = append(column.Objects, b), right-side-Gap
-		}
-	}
-	kit.Put(hint, margin, column.Y, right-margin, kit.ButtonHeight)
-
-	w := f.Window
-	w.Canvas().SetOnTypedKey(func(e *fyne.KeyEvent) { f.typedKey(e.Name) })
-	w.SetPadded(false)
-	w.SetFixedSize(true)
-	w.SetContent(kit.Panel(func(fyne.Size) {}, append(column.Objects, hint)...))
-	w.Resize(fyne.NewSize(width, column.Y+kit.ButtonHeight+margin))
-	w.CenterOnScreen()
-	native.Raise(w)
-	f.Focus(f.first)
-}
-
-func messageFont() kit.Font { return kit.Font{Size: kit.TailSize} }
-
-// Say replaces the message.
-func (f *Form) Say(text string, ink kit.Token) {
-	column := kit.Column{Width: width - 2*margin}
-	column.Add(plain.Line(text, 260), messageFont(), ink, 0)
-	f.Message.Objects = column.Objects[:min(len(column.Objects), messageLines)]
-	f.Message.Refresh()
 }
 
 func (f *Form) typedKey(key fyne.KeyName) bool {

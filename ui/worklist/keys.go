@@ -15,8 +15,8 @@ import (
 // letter, since one that opens a menu on one screen would merge or close on another.
 const MenuKey = '.'
 
-// MenuHint tells of MenuKey.
-const MenuHint = "“" + string(MenuKey) + "” lists more"
+// MenuHint spells MenuKey out, as it would be lost among the dots between hints.
+const MenuHint = "Full stop lists more"
 
 // A Keyed command has a plain key, which is free here as no terminal has the keyboard.
 type Keyed struct {
