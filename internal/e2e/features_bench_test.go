@@ -120,6 +120,7 @@ func (w *world) features() []feature {
 				w.chooseSubject()
 				w.subject.ask("make cider")
 				awaitTile(w.b, w.Rig, amber)
+				d.Key("End") // it has grown
 				awaitButton(w.b, w.Rig, sidebarTitle, primary)
 				d.Key("Right")
 			}, act: key("Return"), done: w.noTileIs(amber)}},

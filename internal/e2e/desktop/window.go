@@ -6,6 +6,7 @@ import (
 	"image"
 	"slices"
 	"strconv"
+	"time"
 
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
@@ -141,8 +142,11 @@ func (w Window) Focus() {
 // Resize waits until the inside of the window has the new size.
 func (w Window) Resize(size image.Point) {
 	w.d.t.Helper()
-	w.d.Run("xdotool", "windowsize", w.ID(), strconv.Itoa(size.X), strconv.Itoa(size.Y))
-	await.Until(w.d.t, w.String()+" to be resized", func() bool { return w.Bounds().Size() == size })
+	resized := func() bool { return w.Bounds().Size() == size }
+	await.Until(w.d.t, w.String()+" to be resized", func() bool { // a new window may still be giving itself a size
+		w.d.Run("xdotool", "windowsize", w.ID(), strconv.Itoa(size.X), strconv.Itoa(size.Y))
+		return await.Within(time.Second, resized)
+	})
 }
 
 // Close does what the close button does, and waits for the window to go.
