@@ -5,7 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"reflect"
+	"runtime"
 	"slices"
+	"sync"
 
 	"perch/internal/git"
 	"perch/internal/latest"
@@ -35,10 +37,17 @@ func (a *Actions) Offers() latest.Reader[[]Offer] { return &a.offers.list }
 // Worktrees reads afresh every worktree that Perch made.
 func (a *Actions) Worktrees(ctx context.Context) ([]Offer, error) {
 	err := a.config.Worktrees.Refresh()
-	list := []Offer{}
-	for _, w := range a.config.Worktrees.List().Get() {
-		list = append(list, a.inspect(ctx, w))
+	trees, resolve := a.config.Worktrees.List().Get(), resolver()
+	list, slots := make([]Offer, len(trees)), make(chan struct{}, runtime.NumCPU())
+	var reading sync.WaitGroup
+	for i, w := range trees {
+		slots <- struct{}{}
+		reading.Go(func() {
+			list[i] = a.inspect(ctx, w, resolve)
+			<-slots
+		})
 	}
+	reading.Wait()
 	return list, err
 }
 
@@ -51,12 +60,12 @@ func (a *Actions) InspectWorktree(ctx context.Context, ref string) (Offer, error
 	if err != nil {
 		return Offer{}, err
 	}
-	return a.inspect(ctx, w), nil
+	return a.inspect(ctx, w, persist.Resolve), nil
 }
 
-func (a *Actions) inspect(ctx context.Context, w worktree.Worktree) Offer {
+func (a *Actions) inspect(ctx context.Context, w worktree.Worktree, resolve func(string) string) Offer {
 	offer := Offer{Worktree: w, Sessions: []sessions.ID{}}
-	for _, s := range occupants(w, a.Sessions().Get(), persist.Resolve) {
+	for _, s := range occupants(w, a.Sessions().Get(), resolve) {
 		offer.Sessions = append(offer.Sessions, s.ID)
 	}
 	program, err := FindGit(a.config.Env())
@@ -67,6 +76,20 @@ func (a *Actions) inspect(ctx context.Context, w worktree.Worktree) Offer {
 		offer.Fault = err.Error()
 	}
 	return offer
+}
+
+// resolver returns a persist.Resolve that asks the disk once for each folder. It is safe for concurrent use.
+func resolver() func(dir string) string {
+	var mu sync.Mutex
+	resolved := map[string]string{}
+	return func(dir string) string {
+		mu.Lock()
+		defer mu.Unlock()
+		if _, known := resolved[dir]; !known {
+			resolved[dir] = persist.Resolve(dir)
+		}
+		return resolved[dir]
+	}
 }
 
 // occupants counts sessions that have exited or sleep, as they come back to their folder.
@@ -106,13 +129,7 @@ func (a *Actions) KeepWorktree(id worktree.ID) error { return a.config.Worktrees
 
 // KeepOffers keeps Offers up to date until ctx ends. It runs git only when a worktree falls vacant.
 func (a *Actions) KeepOffers(ctx context.Context) {
-	store, resolved := a.config.Worktrees, map[string]string{}
-	resolve := func(dir string) string { // sessions change far more often than their folders
-		if _, known := resolved[dir]; !known {
-			resolved[dir] = persist.Resolve(dir)
-		}
-		return resolved[dir]
-	}
+	store, resolve := a.config.Worktrees, resolver() // sessions change far more often than their folders
 	report := func(err error) {
 		a.Report("worktrees", err, "Worktrees may be offered for removal when they need not be.")
 	}
@@ -134,7 +151,7 @@ func (a *Actions) KeepOffers(ctx context.Context) {
 			default:
 				report(store.Refresh()) // the session may have moved or removed it
 				if slices.Contains(store.List().Get(), w) {
-					now = append(now, a.inspect(ctx, w))
+					now = append(now, a.inspect(ctx, w, persist.Resolve))
 				}
 			}
 		}

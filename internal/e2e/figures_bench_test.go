@@ -93,7 +93,7 @@ func measureCosts(b *testing.B, c contender) (cost costs) {
 	// rest takes the lowest reading, so that neither is charged for garbage that it is about to collect.
 	rest := func() (memory, cpu float64) {
 		memory, meter := math.Inf(1), cpuMeter(c.processes()...)
-		for range 15 {
+		for range 12 {
 			time.Sleep(time.Second)
 			total := 0.0
 			for _, p := range c.processes() {

@@ -2,6 +2,7 @@ package pty
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"os"
 	"strconv"
@@ -19,7 +20,14 @@ func adoptOrphans() error {
 	return nil
 }
 
-func (*Process) tree() []int { return descendants() }
+// tree spares a subreaper with no child the reading of every process, which all keepers would do at once on quitting.
+func (*Process) tree() []int {
+	var child unix.Siginfo
+	if err := unix.Waitid(unix.P_ALL, 0, &child, unix.WEXITED|unix.WNOHANG|unix.WNOWAIT|unix.WALL, nil); errors.Is(err, unix.ECHILD) {
+		return nil
+	}
+	return descendants()
+}
 
 // parent reads one small file, where gopsutil reads several: closing many sessions at once feels it.
 func parent(pid int) int {

@@ -1,0 +1,5 @@
+//go:build !ci && !linux
+
+package native
+
+func trimHeap() {}
