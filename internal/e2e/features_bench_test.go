@@ -4,20 +4,11 @@ package e2e
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 	"time"
-
-	"perch/internal/e2e/await"
 )
-
-// step is one way to use a feature. It is timed from act until done. All but act may be nil.
-type step struct {
-	before, act, after func()
-	done               func() bool
-	// once is for a step too slow to repeat.
-	once bool
-}
 
 // feature is a row of the table. It lacks a way where it has none, or where the other does the same work.
 type feature struct {
@@ -33,7 +24,7 @@ func BenchmarkFeatures(b *testing.B) {
 	for column, scale := range []int{1, 10} {
 		b.Run(fmt.Sprint("x", scale), func(b *testing.B) {
 			w := newWorld(b, scale)
-			for _, f := range w.features() {
+			for _, f := range slices.Concat(w.sessionFeatures(), w.placeFeatures(), w.appFeatures()) {
 				if results[f.name] == nil {
 					rows, results[f.name] = append(rows, f.name), new([4]timings)
 				}
@@ -55,11 +46,6 @@ func BenchmarkFeatures(b *testing.B) {
 
 // time also reports the app's processor time, which a busy machine upsets less.
 func (w *world) time(b *testing.B, s step, repeats int) (ts timings) {
-	call := func(f func()) {
-		if f != nil {
-			f()
-		}
-	}
 	if s.done == nil {
 		s.done = atOnce
 	}
@@ -68,7 +54,7 @@ func (w *world) time(b *testing.B, s step, repeats int) (ts timings) {
 	}
 	var cpu timings
 	for range repeats {
-		call(s.before)
+		inTurn(s.before)()
 		outOfStep()
 		app := w.App()
 		used := app.CPU()
@@ -76,8 +62,7 @@ func (w *world) time(b *testing.B, s step, repeats int) (ts timings) {
 			used = 0
 		}
 		cpu = append(cpu, max(w.App().CPU()-used, 0))
-		call(s.after)
-		w.closeWindows()
+		inTurn(s.after, w.closeWindows)()
 	}
 	finishOnce(b)
 	ts.report(b)
@@ -85,122 +70,111 @@ func (w *world) time(b *testing.B, s step, repeats int) (ts timings) {
 	return ts
 }
 
-func (w *world) features() []feature {
-	key, d := w.hand.key, w.Desktop
-	toSidebar := func() { summon(w.Rig) }
-	// opens is a window that a chord opens from the sidebar.
-	opens := func(chord, title string) step {
-		return step{before: toSidebar, act: key(chord), done: w.drawn(title)}
-	}
-	// in opens that window, and types.
-	in := func(chord, title, text string) func() {
-		return func() {
-			toSidebar()
-			key(chord)()
-			await.Until(w.b, title+" to be drawn", w.drawn(title))
-			d.Type(text)
-		}
-	}
-	inHub := in("ctrl+shift+o", hubTitle, "")
-	var branch, page string
-	cut := func() {
-		branch = w.name("scion")
-		w.Perch("new", "--workspace", "orchard-0", "--worktree", branch)
-	}
+const paletteTitle = "Perch palette"
 
+func (w *world) sessionFeatures() []feature {
+	key, d := w.hand.key, w.Desktop
+	hook := func(name string) func() { return func() { w.subject.send(hookEvent{Name: name}) } }
 	return []feature{
 		{name: "List the sessions", command: step{act: w.command("ls", "--json")}},
 		{name: "A hook, to its new state",
-			command: step{before: func() { w.subject.work() }, act: func() { w.subject.send(hookEvent{Name: "Stop"}); w.onSubject("wait", "--state", "finished")() }},
-			window:  step{before: w.chooseSubject, act: func() { w.subject.send(hookEvent{Name: "UserPromptSubmit"}) }, done: w.tileIs(green)}},
+			command: step{before: func() { w.subject.work() }, act: inTurn(hook("Stop"), w.onSubject("wait", "--state", "finished"))},
+			window:  step{before: w.chooseSubject, act: hook("UserPromptSubmit"), done: w.tileIs(green)}},
 		{name: "Show a request", command: step{before: w.askSubject, act: w.onSubject("show"), after: w.onSubject("deny")}},
 		{name: "Allow",
 			command: step{before: w.askSubject, act: w.onSubject("allow")},
-			window: step{before: func() {
-				w.chooseSubject()
-				w.subject.ask("make cider")
-				awaitTile(w.b, w.Rig, amber)
-				d.Key("End") // it has grown
-				awaitButton(w.b, w.Rig, sidebarTitle, primary)
-				d.Key("Right")
-			}, act: key("Return"), done: w.noTileIs(amber)}},
+			window:  step{before: w.markAllow, act: key("Return"), done: w.noTileIs(amber)}},
 		{name: "Open a terminal", command: w.terminalShows(w.onSubject("focus")), window: w.terminalShows(key("Return"))},
-		{name: "Read or search the scrollback",
+		{name: "Print or search the scrollback",
 			command: step{act: w.onSubject("screen", "--scrollback")},
-			window: w.redraws(100, func() {
-				openTerminal(w.b, w.Rig, w.subject.Session, magenta)
-				d.Key("ctrl+shift+f")
-				d.Type("Cr")
-			}, key("a"))},
-		{name: "Send a prompt",
-			command: w.hears(1, w.command("send", w.listeners[0], harvest)),
-			window: step{before: func() {
-				w.chooseNewSubject()
-				await.Must(w.b, w.subject.print("\x1b]7501;state=done\a")) // Claude's sign that its input box is drawn
-				d.Key("ctrl+shift+r")
-				d.Type(harvest)
-				time.Sleep(steady)
-			}, act: key("Return"),
-				done: func() bool { return w.subject.Shows(harvest) }}},
-		{name: "Broadcast", command: w.hears(len(w.listeners), w.command("send", strings.Join(w.listeners, ","), harvest))},
+			window: w.redraws(100, inTurn(
+				func() { openTerminal(w.b, w.Rig, w.subject.Session, magenta) }, w.press("ctrl+shift+f"), w.write("Cr")), key("a"))},
+		{name: "Send a prompt, to its Enter", command: w.hears(1, nil, w.command("send", w.listeners[0], harvest))},
+		{name: "Reply on a tile, to its paste", window: step{
+			before: inTurn(w.chooseNewSubject, w.reportDone, w.press("ctrl+shift+r"), w.write(harvest), func() { time.Sleep(steady) }),
+			act:    key("Return"), done: func() bool { return w.subject.Shows(harvest) }}},
 		{name: "Rename",
 			command: step{before: w.replaceSubject, act: w.onSubject("rename", "Pears")},
-			window: step{before: func() { w.chooseNewSubject(); d.Key("F2"); d.Type("Quinces") }, act: key("Return"),
+			window: step{before: inTurn(w.chooseNewSubject, w.press("F2"), w.write("Quinces")), act: key("Return"),
 				done: func() bool { return strings.Contains(w.Perch("ls"), "Quinces") }}},
 		{name: "Sleep",
 			command: step{before: w.replaceSubject, act: w.onSubject("sleep")},
-			window: step{before: func() {
-				w.chooseNewSubject()
-				d.Key("Menu")
-				d.AwaitFocus(menuTitle)
-				d.Key("Down", "Down", "Down", "Down")
-			}, act: key("Return"), done: w.noTileIs(blue)}},
+			window: step{before: inTurn(w.chooseNewSubject, w.press("Menu"), w.focusOn(menuTitle), w.press("Down", "Down", "Down", "Down")),
+				act: key("Return"), done: w.noTileIs(blue)}},
 		{name: "Restart", command: step{act: w.onSubject("restart")}},
 		{name: "Close",
 			command: step{before: w.replaceSubject, act: w.onSubject("close")},
 			window:  step{before: w.chooseNewSubject, act: key("Delete"), done: w.noTileIs(blue)}},
 		{name: "Reopen", command: step{act: w.onSubject("reopen"), after: w.onSubject("close")}},
-		{name: "New session",
-			command: step{before: w.replaceSubject, act: w.command("new", w.Project("newest"), "--name", "newest"), after: w.closeNewest},
-			window:  step{before: in("ctrl+shift+n", "New session", "orchard-0"), act: key("Return"), done: w.drawn(" - Perch"), after: w.closeNewest}},
-		{name: "List the workspaces, or pick one", command: step{act: w.command("workspace", "ls")}, window: opens("ctrl+shift+n", "New session")},
-		{name: "Add a workspace",
-			command: step{act: w.command("workspace", "add", w.Project("pond")), after: w.command("workspace", "rm", "pond")},
-			window: step{before: func() {
-				in("ctrl+shift+p", paletteTitle, "Add workspace")()
-				d.Key("Return")
-				d.AwaitFocus("Add workspace")
-				d.Type(w.Project("pond"))
-			}, act: key("Return"), done: func() bool { _, open := d.Find("Add workspace"); return !open }, after: w.command("workspace", "rm", "pond")}},
-		{name: "New session in a worktree", command: step{act: cut, after: w.closeNewest}},
-		{name: "List the worktrees", command: step{act: w.command("worktree", "ls")}},
-		{name: "Remove a worktree", command: step{
-			before: func() { cut(); w.takeNewest(); w.closeNewest() }, act: func() { w.Perch("worktree", "rm", branch) }}},
-		{name: "Save a prompt", command: step{act: w.command("prompt", "add", "Prune", "--text", harvest), after: w.command("prompt", "rm", "Prune")}},
-		{name: "List the prompts",
-			command: step{act: w.command("prompt", "ls")},
-			window:  w.redraws(100, func() { inHub(); d.Key("ctrl+shift+p"); d.Type("Go to Prompts") }, key("Return"))},
-		{name: "Run a prompt", command: step{
-			before: w.command("prompt", "add", "newest", "--text", harvest, "--workspace", "meadow-0"), act: w.command("prompt", "run", "newest"),
-			after: func() { w.closeNewest(); w.Perch("prompt", "rm", "newest") }}},
 		{name: "Give the sidebar the keyboard", command: step{
-			before: func() { w.onSubject("focus")(); d.AwaitFocus(w.subject.WindowTitle()) }, act: w.command(), done: func() bool { return d.Focused().Title() == sidebarTitle }}},
-		{name: "Open the sidebar's menu", window: step{before: toSidebar, act: key("F10"), done: w.drawn(menuTitle), after: func() { d.Key("Escape") }}},
-		{name: "Open the deck", window: opens("ctrl+shift+o", hubTitle)},
-		{name: "Zoom a tile", window: w.redraws(400, func() { inHub(); d.Key("ctrl+shift+1") }, key("ctrl+shift+z"))},
-		{name: "Open the palette", window: opens("ctrl+shift+p", paletteTitle)},
-		{name: "Type in the palette", window: w.redraws(55, in("ctrl+shift+p", paletteTitle, ""), key("z"))},
-		{name: "Open the settings", window: opens("ctrl+shift+comma", "Perch settings")},
+			before: func() { w.replaceSubject(); w.onSubject("focus")(); d.AwaitFocus(w.subject.WindowTitle()) },
+			act:    w.command(), done: func() bool { return d.Focused().Title() == sidebarTitle }}},
+	}
+}
+
+// placeFeatures are those of workspaces, worktrees and saved prompts, and the sessions that they start.
+func (w *world) placeFeatures() []feature {
+	enter := w.hand.key("Return")
+	starts := func(before func()) step {
+		return step{before: before, act: enter, done: w.drawn(" - Perch"), after: w.closeNewest}
+	}
+	saves := func(title string, before, after func()) step {
+		return step{before: before, act: enter, done: func() bool { _, open := w.Desktop.Find(title); return !open }, after: after}
+	}
+	var branch string
+	cut := func() {
+		branch = w.name("scion")
+		w.Perch("new", "--workspace", "orchard-0", "--worktree", branch)
+	}
+	pickOrchard := inTurn(w.open("ctrl+shift+n", "New session"), w.write("orchard-0"))
+	towardsPrompts := inTurn(w.open("ctrl+shift+o", hubTitle), w.press("ctrl+shift+p"), w.write("Go to Prompts"))
+	addPrompt, dropPrompt := w.command("prompt", "add", "Quince", "--text", harvest, "--workspace", "meadow-0"), w.command("prompt", "rm", "Quince")
+	dropPond := w.command("workspace", "rm", "pond")
+	return []feature{
+		{name: "List or pick a workspace", command: step{act: w.command("workspace", "ls")}, window: w.opens("ctrl+shift+n", "New session")},
+		{name: "Add a workspace",
+			command: step{act: w.command("workspace", "add", w.Project("pond")), after: dropPond},
+			window: saves("Add workspace", inTurn(w.open("ctrl+shift+p", paletteTitle), w.write("Add workspace"), enter,
+				w.focusOn("Add workspace"), w.write(w.Project("pond"))), dropPond)},
+		{name: "New session", command: step{act: w.command("new", w.Project("newest")), after: w.closeNewest}, window: starts(pickOrchard)},
+		{name: "List the worktrees", command: step{act: w.command("worktree", "ls")}},
+		{name: "New session in a worktree",
+			command: step{act: cut, after: w.closeNewest},
+			window:  starts(inTurn(pickOrchard, w.press("ctrl+shift+b"), func() { w.Desktop.Type(w.name("scion")) }))},
+		{name: "Remove a worktree", command: step{before: inTurn(cut, w.takeNewest, w.closeNewest), act: func() { w.Perch("worktree", "rm", branch) }}},
+		{name: "List the prompts", command: step{act: w.command("prompt", "ls")}, window: w.redraws(100, towardsPrompts, enter)},
+		{name: "Save a prompt",
+			command: step{act: addPrompt, after: dropPrompt},
+			window: saves("New saved prompt", inTurn(towardsPrompts, w.press("Return", "n"), w.focusOn("New saved prompt"),
+				w.write("Quince\t"+harvest), w.press("shift+Tab")), dropPrompt)},
+		{name: "Run a prompt", command: step{before: addPrompt, act: w.command("prompt", "run", "Quince"), after: inTurn(w.closeNewest, dropPrompt)}},
+	}
+}
+
+func (w *world) appFeatures() []feature {
+	key, hub := w.hand.key, w.open("ctrl+shift+o", hubTitle)
+	menu := w.opens("F10", menuTitle)
+	menu.after = w.press("Escape")
+	var page string
+	return []feature{
+		{name: "Open the sidebar's menu", window: menu},
+		{name: "Open the deck", window: w.opens("ctrl+shift+o", hubTitle)},
+		{name: "Zoom a tile", window: w.redraws(400, inTurn(hub, w.press("ctrl+shift+1")), key("ctrl+shift+z"))},
+		{name: "Open the palette", window: w.opens("ctrl+shift+p", paletteTitle)},
+		{name: "Type in the palette", window: w.redraws(55, w.open("ctrl+shift+p", paletteTitle), key("z"))},
+		{name: "Open the settings", window: w.opens("ctrl+shift+comma", "Perch settings")},
 		{name: "Doctor", command: step{act: func() { askDoctor(w.b, w.Rig) }}},
 		{name: "Launch, rejoining the sessions",
 			command: step{before: w.crash, act: w.Spawn, done: w.answers},
 			window:  step{before: w.crash, act: w.Spawn, done: w.sidebarDrawn}},
+		{name: "Broadcast, to its last Enter",
+			command: w.hears(len(w.listeners), nil, w.command("send", strings.Join(w.listeners, ","), harvest)),
+			window:  w.hears(len(w.listeners), inTurn(hub, w.press("ctrl+shift+g"), w.write(harvest)), key("Return"))},
 		{name: "Link to tab", command: step{
 			before: func() { page = w.name("page"); w.openTabs() },
-			act:    func() { w.Perch("open", w.site+page, "--session", w.listeners[0]) }, done: func() bool { _, shown := d.Find(tabbedTitle(page)); return shown }}},
+			act:    func() { w.Perch("open", w.site+page, "--session", w.listeners[0]) },
+			done:   func() bool { _, shown := w.Desktop.Find(tabbedTitle(page)); return shown }}},
 		{name: "Quit", command: step{act: w.command("quit"), after: w.AwaitExit, once: true}},
 		{name: "Launch, restoring the sessions", window: step{act: w.Spawn, done: w.sidebarDrawn, once: true}},
 	}
 }
-
-const paletteTitle = "Perch palette"

@@ -3,9 +3,7 @@
 package e2e
 
 import (
-	"bytes"
 	"fmt"
-	"image"
 	"os"
 	"path/filepath"
 	"strings"
@@ -115,6 +113,19 @@ func (w *world) openTabs() {
 	time.Sleep(500 * time.Millisecond)
 }
 
+// markAllow leaves the subject asking, with Enter about to allow it.
+func (w *world) markAllow() {
+	w.chooseSubject()
+	w.subject.ask("make cider")
+	awaitTile(w.b, w.Rig, amber)
+	w.Desktop.Key("End") // it has grown
+	awaitButton(w.b, w.Rig, sidebarTitle, primary)
+	w.Desktop.Key("Right")
+}
+
+// reportDone gives Claude's sign that its input box is drawn, for which a prompt would wait.
+func (w *world) reportDone() { await.Must(w.b, w.subject.print("\x1b]7501;state=done\a")) }
+
 // closeWindows leaves the browser's, and those that have no frame, as the sidebar has not.
 func (w *world) closeWindows() {
 	for _, window := range w.Desktop.Windows() {
@@ -122,76 +133,6 @@ func (w *world) closeWindows() {
 			window.Close()
 		}
 	}
-}
-
-func (w *world) command(args ...string) func() { return func() { w.Perch(args...) } }
-
-// onSubject is a command for whichever session is the subject when it runs.
-func (w *world) onSubject(verb string, more ...string) func() {
-	return func() { w.Perch(append([]string{verb, w.subject.ID}, more...)...) }
-}
-
-// drawn reports whether the window with the focus has a title that ends so, and text near its top.
-func (w *world) drawn(title string) func() bool {
-	return func() bool {
-		window := w.Desktop.Focused()
-		if !strings.HasSuffix(window.Title(), title) {
-			return false
-		}
-		top := window.Bounds()
-		top.Max = image.Pt(min(top.Max.X, top.Min.X+300), top.Min.Y+80)
-		picture := w.Desktop.Capture(top)
-		return ink.in(picture) || muted.in(picture)
-	}
-}
-
-func (w *world) tileIs(s shade) func() bool { return func() bool { return s.in(stateBars(w.Rig)) } }
-
-func (w *world) noTileIs(s shade) func() bool { return func() bool { return !w.tileIs(s)() } }
-
-// terminalShows is for a terminal that opens where it was, so that only one pixel need be watched.
-func (w *world) terminalShows(act func()) step {
-	var spot image.Point
-	return step{
-		before: func() {
-			if spot == (image.Point{}) {
-				w.fillSubject()
-				spot = desktop.Centre(awaitShade(w.b, openTerminal(w.b, w.Rig, w.subject.Session, magenta), magenta))
-				w.closeWindows()
-			}
-			w.chooseSubject()
-		},
-		act: act, done: func() bool { return desktop.Alike(w.Desktop.Pixel(spot), magenta.rgba()) },
-	}
-}
-
-// redraws is done when a band of the focused window, so far from its top, is no longer as before left it.
-func (w *world) redraws(top int, before, act func()) step {
-	var was *image.RGBA
-	return step{
-		before: func() {
-			before()
-			band := w.Desktop.Focused().Bounds()
-			band.Min.Y, band.Max.Y = band.Min.Y+top, band.Min.Y+top+20
-			for last := new(image.RGBA); ; last = was { // until it stands still
-				time.Sleep(200 * time.Millisecond)
-				if was = w.Desktop.Capture(band); bytes.Equal(was.Pix, last.Pix) {
-					return
-				}
-			}
-		},
-		act: act, done: func() bool { return !bytes.Equal(w.Desktop.Capture(was.Rect).Pix, was.Pix) },
-	}
-}
-
-// hears is done when so many more lines have reached the listeners.
-func (w *world) hears(lines int, act func()) step {
-	count := func() int {
-		heard, _ := os.ReadFile(w.heard)
-		return bytes.Count(heard, []byte("\n"))
-	}
-	var had int
-	return step{before: func() { had = count() }, act: act, done: func() bool { return count() >= had+lines }}
 }
 
 func (w *world) answers() bool {
