@@ -47,21 +47,18 @@ func (a *actor) stream(lines int) error {
 func (a *actor) step(random *rand.Rand) error {
 	a.steps++
 	words := fmt.Sprintf("press crate %d", a.steps)
-	call := hookEvent{Tool: "Bash", CallID: "call", Input: &toolInput{words}}
 	switch choice := random.IntN(10); {
 	case a.asking():
 		return nil
 	case a.state == rig.ToolRunning && choice < 2:
-		call.Name, a.state, a.tail, a.answered = "PermissionRequest", rig.NeedsPermission, words, make(chan error, 1)
-		go func(p puppet, answered chan<- error) { answered <- p.post(call) }(a.puppet, a.answered)
+		a.request(words)
 		return nil
 	case a.state == rig.ToolRunning:
 		return a.tell(hookEvent{Name: "PostToolBatch"}, rig.Working, "")
 	case a.state != rig.Working:
 		return a.begin()
 	case choice < 4:
-		call.Name = "PreToolUse"
-		return a.tell(call, rig.ToolRunning, words)
+		return a.tell(hookEvent{Name: "PreToolUse", Tool: "Bash", CallID: "call", Input: &toolInput{words}}, rig.ToolRunning, words)
 	case choice < 7:
 		return a.tell(hookEvent{Name: "MessageDisplay", Delta: words}, rig.Working, words)
 	case choice < 9:
@@ -69,6 +66,15 @@ func (a *actor) step(random *rand.Rand) error {
 	default:
 		return a.tell(hookEvent{Name: "StopFailure", LastMessage: words}, rig.Error, words)
 	}
+}
+
+// request asks for permission, and does not wait for the answer.
+func (a *actor) request(command string) {
+	p, answered := a.puppet, make(chan error, 1)
+	a.state, a.tail, a.answered = rig.NeedsPermission, command, answered
+	go func() {
+		answered <- p.post(hookEvent{Name: "PermissionRequest", Tool: "Bash", Input: &toolInput{command}})
+	}()
 }
 
 func (a *actor) begin() error { return a.tell(hookEvent{Name: "UserPromptSubmit"}, rig.Working, "") }

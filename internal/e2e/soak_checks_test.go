@@ -199,7 +199,9 @@ func (s *soak) checkKeepers(warm vitals) {
 			{what: "a keeper's private memory", from: warm.KeeperPrivate, to: now.KeeperPrivate, leeway: 2, resident: true},
 		}
 	})
-	fresh := s.goroutinesOf(newActor(startPuppet(s.t, s.Rig, "seedling")))
+	seedling := newActor(startPuppet(s.t, s.Rig, "seedling"))
+	http.DefaultClient.CloseIdleConnections()
+	fresh := s.goroutinesOf(seedling)
 	for _, a := range []*actor{s.actors[0], s.actors[1], s.actors[s.mayBeSeen]} {
 		const passing = 2 // such as a timer's
 		aged := s.goroutinesOf(a)
