@@ -134,7 +134,7 @@ func (c *commands) only(id sessions.ID) []sessions.Session {
 
 func (c *commands) Quit() {
 	c.confirm(c.backend.Sessions().Get(), dialog.Question{
-		Title: "Quit Perch", Heading: "Quit Perch and stop every session?", Agree: "Quit",
+		Title: "Quit Perch", Heading: "Stop every session until Perch starts again?", Agree: "Quit",
 		Agreed: func() { go c.backend.Quit() },
 	})
 }

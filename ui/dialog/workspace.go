@@ -2,10 +2,13 @@ package dialog
 
 import (
 	"errors"
+	"image/color"
 	"path/filepath"
 	"strings"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/container"
+	"fyne.io/fyne/v2/theme"
 
 	"perch/internal/github"
 	"perch/internal/workspace"
@@ -75,17 +78,33 @@ func (w *workspaceWindow) addRows(saved workspace.Workspace) {
 	w.args = w.Field("Claude arguments", present.JoinWords(saved.Args), "For each new session, such as --model opus")
 
 	w.account = newAccountPicker(w.Form, saved.Account, w.followAccount)
-	w.author = w.Field("Commit name", saved.Account.Name, "The account’s login")
-	w.email = w.Field("Commit email", saved.Account.Email, "The account’s no-reply address")
-	w.key = w.Field("SSH key", written(saved.Account.SSHKey), "None: push over HTTPS")
+	w.author = w.accountField("Commit name", saved.Account.Name, "The account’s login")
+	w.email = w.accountField("Commit email", saved.Account.Email, "The account’s no-reply address")
+	w.key = w.accountField("SSH key", written(saved.Account.SSHKey), "None: push over HTTPS")
 	w.followAccount()
+}
+
+func (w *workspaceWindow) accountField(label, text, placeholder string) *kit.Field {
+	field := w.NewField(text, placeholder)
+	w.Add(label, form.RowHeight, form.Cell{Object: container.NewThemeOverride(field, fading{})})
+	return field
+}
+
+// fading dims a field that is shut. Fyne outlines one in the colour of its text, which would pass for the keyboard's ring.
+type fading struct{ kit.Theme }
+
+func (f fading) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
+	if name == theme.ColorNameDisabled {
+		name = kit.Border
+	}
+	return f.Theme.Color(name, variant)
 }
 
 func (w *workspaceWindow) gotAccounts(known []github.Account, err error) {
 	switch w.account.offer(known); {
 	case w.Closed(), w.submitted:
 	case err != nil:
-		w.Say("gh’s accounts cannot be read: "+err.Error(), kit.Failed)
+		w.Say("A workspace needs no account, and none can be listed: "+err.Error(), kit.Muted)
 	case len(known) == 0:
 		w.Say("gh is logged in to no account. Run gh auth login to have one to choose.", kit.Muted)
 	default:
