@@ -15,6 +15,7 @@ const (
 	tallestOnTile = 280
 	rowsOnTile    = 8
 	rowsInPreview = 3
+	shortestWhere = 60
 )
 
 // Surface is the window that a form is drawn in.
@@ -25,6 +26,8 @@ type Surface struct {
 	Hint func(about fyne.CanvasObject, label string) func(show bool)
 	// TakeKeyboard, if set, is called when a field is clicked.
 	TakeKeyboard func()
+	// Where, if set, names the folder that the request comes from.
+	Where string
 }
 
 // Sheet is one page of a form, laid out.
@@ -115,7 +118,14 @@ func (s *Sheet) firstRows(b block, limit int) (rows []row, whole bool) {
 }
 
 func (s *Sheet) addBlock(caption string, rows []row) {
-	s.Add(caption, kit.Font{Size: kit.TailSize}, kit.Muted, 4)
+	font, first := kit.Font{Size: kit.TailSize}, s.Y == 0
+	s.Add(caption, font, kit.Muted, 4)
+	if room := s.Width - font.Width(caption) - 12; first && caption != "" && s.surface.Where != "" && room >= shortestWhere {
+		where := kit.NewText("in "+s.surface.Where, font, kit.Muted)
+		width := min(where.Width(), room)
+		kit.Put(where, s.Width-width, 0, width, font.LineHeight())
+		s.Objects = append(s.Objects, where)
+	}
 	if len(rows) > 0 {
 		l := newListing(rows)
 		s.Put(l.Container, l.height(), 7)

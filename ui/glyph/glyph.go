@@ -51,6 +51,7 @@ const (
 	Seal
 	Eye
 	Warning
+	Above
 	Down
 	Search
 	Expand
@@ -165,6 +166,8 @@ func (s Shape) outline(p point) float64 {
 		return max(square, -p.stroke(1.8, 4.6, 8.2, 7, 10.6, 11.4, 5.6))
 	case Circle:
 		return ring(8, 8, 6.2)
+	case Above:
+		return p.stroke(fine, 4, 9.8, 8, 5.8, 12, 9.8)
 	case Down:
 		return p.stroke(fine, 4, 6.2, 8, 10.2, 12, 6.2)
 	case Search:

@@ -15,6 +15,7 @@ import (
 	"perch/sessions"
 	"perch/ui/kit"
 	"perch/ui/palette"
+	"perch/ui/present"
 	"perch/ui/prompts"
 	"perch/ui/terminal"
 )
@@ -115,16 +116,17 @@ type view struct {
 	sessions []sessions.Session
 }
 
-// views returns all sessions first, then each workspace, and last those outside any.
+// views returns all sessions first, then each workspace, and last those outside any. Sessions are in the sidebar's order.
 func (h *Hub) views() []view {
 	views := []view{{name: "All sessions"}}
-	for _, w := range h.State.Workspaces().Get() {
+	spaces, table := h.State.Workspaces().Get(), h.State.Membership().Get()
+	for _, w := range spaces {
 		views = append(views, view{scope: scope{workspace: w.ID}, name: w.Name})
 	}
 	if len(views) > 1 {
 		views = append(views, view{scope: scope{outside: true}, name: "Other folders"})
 	}
-	list, table := h.State.Sessions().Get(), h.State.Membership().Get()
+	list := present.Workspaces{List: spaces, Of: table.Of}.Sorted(h.State.Sessions().Get())
 	for i := range views {
 		views[i].sessions = views[i].filter(list, table)
 	}

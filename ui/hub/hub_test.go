@@ -301,3 +301,32 @@ func TestArrangeFillsTheRoomAndScrollsOnlyWhenItMust(t *testing.T) {
 		}
 	}
 }
+
+func TestTheDeckHasTheSidebarsOrder(t *testing.T) {
+	withHub(t, 3, func(f *fixture) {
+		orchard, err := f.store.Add(workspace.Workspace{Name: "orchard", Dir: t.TempDir()})
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := f.store.Enrol("3", orchard.ID, orchard.Dir); err != nil {
+			t.Fatal(err)
+		}
+		f.settle()
+		var order string
+		for _, s := range f.open.deck.seats {
+			order += string(s.id)
+		}
+		f.want("the order", order, "312")
+	})
+}
+
+func TestKeysGoRoundTheTabs(t *testing.T) {
+	withHub(t, 1, func(f *fixture) {
+		f.reopenWith("Board", "Pull requests")
+		f.open.screens = f.open.screens[:3] // the prompts have no store here
+		f.chord(fyne.KeyPageDown)
+		f.want("the next tab", f.open.current.Title(), "Board")
+		f.chord(fyne.KeyPageUp, fyne.KeyPageUp)
+		f.want("the one before the first", f.open.current.Title(), "Pull requests")
+	})
+}

@@ -98,6 +98,11 @@ func (w *window) turnTo(next Screen) {
 	w.TakeKeyboard()
 }
 
+func (w *window) turnBy(tabs int) {
+	n := len(w.screens)
+	w.turnTo(w.screens[(slices.Index(w.screens, w.current)+tabs+n)%n])
+}
+
 func (w *window) switchTo(s scope) {
 	w.hub.scope = s
 	w.Update()
@@ -133,7 +138,11 @@ func (w *window) origin() palette.Origin {
 	for _, s := range w.screens {
 		own = append(own, kit.Command{Label: goTo + s.Title(), Off: s == w.current, Run: func() { w.turnTo(s) }})
 	}
-	own = append(own, kit.Closing(w.fyne))
+	own = append(own,
+		kit.Command{Label: "Next tab", Chords: kit.On(fyne.KeyPageDown), Run: func() { w.turnBy(1) }},
+		kit.Command{Label: "Previous tab", Chords: kit.On(fyne.KeyPageUp), Run: func() { w.turnBy(-1) }},
+		kit.Closing(w.fyne),
+	)
 	return palette.Origin{Canvas: w.Canvas(), Workspace: here.workspace, Session: w.deck.current, Numbered: here.ids(), Show: w.GoTo, Own: own}
 }
 

@@ -81,6 +81,12 @@ func Chord(key fyne.KeyName) *desktop.CustomShortcut {
 
 // ChordLabel writes Chord for a menu.
 func ChordLabel(key fyne.KeyName) string {
+	switch key { // Fyne calls these two Prior and Next
+	case fyne.KeyPageUp:
+		key = "PageUp"
+	case fyne.KeyPageDown:
+		key = "PageDown"
+	}
 	if Chord(key).Modifier == fyne.KeyModifierSuper {
 		return "Cmd+" + string(key)
 	}

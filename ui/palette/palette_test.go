@@ -131,8 +131,8 @@ func TestThePaletteRunsTheMarkedLineAndGivesTheKeyboardBack(t *testing.T) {
 
 func TestAWindowsOwnCommandReplacesOneWithItsLabel(t *testing.T) {
 	p, _ := newPalette(t)
-	from := Origin{Own: kit.Commands{{Label: "Show the sidebar", Detail: "own"}}}
-	found := slices.DeleteFunc(p.Table(from), func(c kit.Command) bool { return c.Label != "Show the sidebar" })
+	from := Origin{Own: kit.Commands{{Label: "Add workspace…", Detail: "own"}}}
+	found := slices.DeleteFunc(p.Table(from), func(c kit.Command) bool { return c.Label != "Add workspace…" })
 	if len(found) != 1 || found[0].Detail != "own" {
 		t.Errorf("got %+v", found)
 	}

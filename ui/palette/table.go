@@ -25,6 +25,7 @@ const (
 	CloseKey    = fyne.KeyD
 	SettingsKey = fyne.KeyComma
 	CardKey     = fyne.KeyI
+	WaitingKey  = fyne.KeyJ
 )
 
 // numbered is how many sessions have a digit.
@@ -143,10 +144,10 @@ func (p *Palette) destination(from Origin, s sessions.Session) kit.Command {
 func (p *Palette) sessionCommands(from Origin, list []sessions.Session) kit.Commands {
 	do := p.Commands
 	s, listed := sessions.ByID(list, from.Session)
-	next := nextWaiting(list, from.Session)
+	next := present.NextWaiting(list, from.Session)
 	return kit.Commands{
 		{Label: "New session…", Chords: kit.On(NewKey), Run: do.NewSession},
-		{Label: "Next waiting session", Chords: kit.On(fyne.KeyJ), Off: next == "", Run: func() { from.Show(next) }},
+		{Label: "Next waiting session", Chords: kit.On(WaitingKey), Off: next == "", Run: func() { from.Show(next) }},
 		{Label: "Zoom in the hub", Chords: kit.On(ZoomKey), Off: !listed, Run: func() { do.Zoom(s.ID) }},
 		{Label: "Put session to sleep", Detail: s.Name, Off: !listed || !s.CanSleep(), Run: func() { do.Sleep(s.ID) }},
 		{Label: "Close session", Detail: s.Name, Chords: kit.On(CloseKey), Off: !listed, Run: func() { do.Close(s.ID, nil) }},
@@ -171,7 +172,7 @@ func (p *Palette) appCommands(from Origin) kit.Commands {
 	table := kit.Commands{
 		{Label: paletteLabel, Chords: kit.On(OpenKey), Run: func() { p.Show(from) }},
 		{Label: "Show the hub", Chords: kit.On(HubKey), Run: do.ShowHub},
-		{Label: "Show the sidebar", Run: do.ShowSidebar},
+		{Label: "Show the sidebar", Chords: kit.On(fyne.KeyS), Run: do.ShowSidebar},
 		{Label: "Settings…", Chords: kit.On(SettingsKey), Run: do.ShowSettings},
 		{Label: "Sign in to sites in the browser", Run: do.SignIn},
 	}
@@ -186,14 +187,4 @@ func (p *Palette) appCommands(from Origin) kit.Commands {
 		table = append(table, command)
 	}
 	return append(table, kit.Command{Label: "Quit Perch", Run: do.Quit})
-}
-
-// nextWaiting goes round the waiting sessions, from the one that has waited longest.
-func nextWaiting(list []sessions.Session, after sessions.ID) sessions.ID {
-	waiting := present.Entries(list)[:present.Count(list)[present.Waiting]]
-	if len(waiting) == 0 {
-		return ""
-	}
-	at := slices.IndexFunc(waiting, func(e present.Entry) bool { return e.ID == after })
-	return waiting[(at+1)%len(waiting)].ID
 }

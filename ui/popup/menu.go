@@ -151,6 +151,10 @@ func (m *Menu) typedKey(e *fyne.KeyEvent) {
 		m.highlight((m.current + 1) % n)
 	case fyne.KeyUp:
 		m.highlight((max(m.current, 0) + n - 1) % n)
+	case fyne.KeyHome:
+		m.highlight(0)
+	case fyne.KeyEnd:
+		m.highlight(n - 1)
 	case fyne.KeyReturn, fyne.KeyEnter, fyne.KeySpace:
 		m.choose(m.current)
 	case fyne.KeyRight:

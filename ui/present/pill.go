@@ -1,6 +1,7 @@
 package present
 
 import (
+	"slices"
 	"strconv"
 	"time"
 
@@ -17,14 +18,22 @@ func PillOf(list []sessions.Session, now time.Time) (pill Pill, changes time.Tim
 		return Pill{}, time.Time{}
 	}
 	age, changes := Age(first.Status.Since, now)
-	pill = Pill{"1 needs you", age}
+	pill = Pill{NeedYou(waiting), age}
 	if waiting > 1 {
-		pill = Pill{strconv.Itoa(waiting) + " need you", "longest " + age}
+		pill.Wait = "longest " + age
 	}
 	if age == justNow || age == "" {
 		pill.Wait = ""
 	}
 	return pill, changes
+}
+
+// NeedYou counts waiting sessions in words.
+func NeedYou(waiting int) string {
+	if waiting == 1 {
+		return "1 needs you"
+	}
+	return strconv.Itoa(waiting) + " need you"
 }
 
 // LongestWait returns the session that has waited longest, or one with no ID.
@@ -35,4 +44,14 @@ func LongestWait(list []sessions.Session) (first sessions.Session) {
 		}
 	}
 	return first
+}
+
+// NextWaiting goes round the waiting sessions, from the one that has waited longest.
+func NextWaiting(list []sessions.Session, after sessions.ID) sessions.ID {
+	waiting := Entries(list)[:Count(list)[Waiting]]
+	if len(waiting) == 0 {
+		return ""
+	}
+	at := slices.IndexFunc(waiting, func(e Entry) bool { return e.ID == after })
+	return waiting[(at+1)%len(waiting)].ID
 }

@@ -2,6 +2,7 @@ package sidebar
 
 import (
 	"fmt"
+	"path/filepath"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -27,6 +28,8 @@ type drawer struct {
 	panel   *fyne.Container
 	height  float32
 
+	// where names the folder, if neither a heading nor the name does.
+	where string
 	ask   present.Ask
 	queue []present.Queued
 	held  present.Held
@@ -66,6 +69,9 @@ func (d *drawer) set(row present.Row) {
 	}
 	d.stale = d.stale || row.Ask != d.ask || row.Held != d.held || !slices.Equal(row.Queue, d.queue)
 	d.ask, d.queue, d.held = row.Ask, row.Queue, row.Held
+	if d.where = filepath.Base(row.Folder); row.Group != "" || d.where == row.Name {
+		d.where = ""
+	}
 	if d.turn(); d.stale {
 		d.stack()
 	}
@@ -122,7 +128,7 @@ func (d *drawer) turn() {
 		return
 	}
 	d.sheet = d.form.OnTile(decide.Surface{
-		Guarded: d.guarded, TakeKeyboard: s.borrowKeyboard,
+		Guarded: d.guarded, TakeKeyboard: s.borrowKeyboard, Where: d.where,
 		Hint: func(about fyne.CanvasObject, label string) func(bool) {
 			return s.hintFor(about, func() popup.Note { return popup.Note{Title: label} })
 		},

@@ -57,7 +57,7 @@ func (s *Sidebar) typedOnHeading(key fyne.KeyName, row present.Row) {
 		s.commands.EditWorkspace(row.Group)
 	case fyne.KeyDelete:
 		s.commands.RemoveWorkspace(row.Group)
-	case desktop.KeyMenu:
+	case desktop.KeyMenu, fyne.KeyM:
 		s.list.reveal(row.ID)
 		s.openHeadingMenu(row, s.menuPlace(s.list.headings[row.ID]))
 	}

@@ -7,6 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
+	"perch/sessions"
 	"perch/ui/changes"
 	"perch/ui/kit"
 	"perch/ui/native"
@@ -21,6 +22,7 @@ func (s *Sidebar) bindKeys(c fyne.Canvas) {
 	bind(palette.OpenKey, s.commands.ShowPalette)
 	bind(palette.SettingsKey, s.commands.ShowSettings)
 	bind(palette.HubKey, s.commands.ShowHub)
+	bind(palette.WaitingKey, func() { s.pointAt(present.NextWaiting(s.sessions, s.cursor)) })
 	bind(fyne.KeyQ, s.commands.Quit)
 	bind(fyne.KeyR, func() { s.beginReply(s.cursor, true) })
 	bind(changes.Key, s.showChangesAtCursor)
@@ -85,7 +87,7 @@ func (s *Sidebar) typedOnTile(key fyne.KeyName, row present.Row) {
 		s.beginRename(row, true)
 	case fyne.KeyDelete:
 		s.close(row.ID, true)
-	case desktop.KeyMenu:
+	case desktop.KeyMenu, fyne.KeyM:
 		if t := s.list.reveal(row.ID); t != nil {
 			s.openTileMenu(row, s.menuPlace(t))
 		}
@@ -121,6 +123,15 @@ func (s *Sidebar) unmark() {
 	for _, t := range s.list.tiles {
 		t.drawer.controls.Unmark()
 	}
+}
+
+// pointAt moves the cursor to a waiting session, if it is given one.
+func (s *Sidebar) pointAt(waiting sessions.ID) {
+	if waiting != "" && present.Index(s.rows, waiting) < 0 { // it was kept from moving the others
+		s.rows = nil
+		s.draw()
+	}
+	s.point(present.Index(s.rows, waiting))
 }
 
 // point moves the cursor to a row, if there is one at that index.

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2/container"
 
 	"perch/sessions"
+	"perch/ui/glyph"
 	"perch/ui/kit"
 	"perch/ui/native"
 	"perch/ui/present"
@@ -19,6 +20,8 @@ type list struct {
 	sidebar *Sidebar
 	scroll  *container.Scroll
 	column  *fyne.Container
+	// above and below lie over its two ends.
+	above, below *beacon
 
 	rows     []present.Row
 	density  density
@@ -37,6 +40,7 @@ type list struct {
 func newList(s *Sidebar) *list {
 	l := &list{sidebar: s, tiles: map[sessions.ID]*tile{}, headings: map[sessions.ID]*heading{}}
 	l.column = &fyne.Container{Layout: l, Objects: []fyne.CanvasObject{s.editor.Field}}
+	l.above, l.below = newBeacon(l, glyph.Above), newBeacon(l, glyph.Down)
 	l.scroll = container.NewVScroll(l.column)
 	l.scroll.OnScrolled = func(fyne.Position) {
 		s.hideHint()
@@ -136,6 +140,7 @@ func (l *list) place() {
 			kit.Put(s.editor.Field, left, max(top+(d.firstLine-height)/2, 0), view.Width-left-d.margin-2, height)
 		}
 	}
+	l.placeBeacons()
 }
 
 // restack rebuilds the column, with what may overlap the other tiles on top.
@@ -159,8 +164,7 @@ func (l *list) restack() {
 // reveal scrolls until a session's tile is in view, and returns it.
 func (l *list) reveal(id sessions.ID) *tile {
 	if i := present.Index(l.rows, id); i >= 0 {
-		kit.ScrollTo(l.scroll, l.top(i), l.heights[id]+l.density.margin)
-		l.place()
+		l.scrollTo(l.top(i), l.heights[id]+l.density.margin)
 	}
 	return l.tiles[id]
 }
@@ -171,9 +175,16 @@ func (l *list) revealDrawer(id sessions.ID) bool {
 	if i < 0 || t == nil {
 		return false
 	}
-	kit.ScrollTo(l.scroll, l.top(i), l.heights[id])
-	l.place()
+	l.scrollTo(l.top(i), l.heights[id])
 	return t.drawer.panel.Visible()
+}
+
+// scrollTo brings a band into view, and then out from under the beacons that this leaves.
+func (l *list) scrollTo(top, height float32) {
+	kit.ScrollTo(l.scroll, top, height)
+	l.place()
+	kit.ScrollTo(l.scroll, top-l.above.room(), l.above.room()+height+l.below.room())
+	l.place()
 }
 
 // disturb says that every tile has just been uncovered.

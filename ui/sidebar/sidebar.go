@@ -93,7 +93,7 @@ func New(c Config) *Sidebar {
 	s.review = decide.NewReview(c.Review, c.After, c.Now, s.draw)
 	s.header, s.footer, s.editor = newHeader(s), newFooter(s), s.newEditor()
 	s.list, s.welcome = newList(s), newWelcome(s.click(s.commands.NewSession))
-	s.content = kit.Panel(s.arrange, s.back, newBackdrop(s), s.header, s.list.scroll, s.welcome.panel, s.footer.panel)
+	s.content = kit.Panel(s.arrange, s.back, newBackdrop(s), s.header, s.list.scroll, s.list.above, s.list.below, s.welcome.panel, s.footer.panel)
 
 	window := s.overlay.Window()
 	window.SetContent(s.content)
@@ -167,12 +167,7 @@ func (s *Sidebar) Summon() {
 	s.Show()
 	s.borrowed = false
 	s.overlay.TakeKeyboard()
-	waiting := present.LongestWait(s.sessions).ID
-	if waiting != "" && present.Index(s.rows, waiting) < 0 { // it was kept from moving the others
-		s.rows = nil
-		s.draw()
-	}
-	s.point(present.Index(s.rows, waiting))
+	s.pointAt(present.LongestWait(s.sessions).ID)
 }
 
 // Toggle hides the sidebar if it shows, and else shows it.
