@@ -55,7 +55,7 @@ type grid struct {
 
 	ground    ground
 	strips    strips
-	scrollbar *scrollbar
+	scrollbar *kit.Scrollbar
 	parts     kit.Parts
 }
 
@@ -64,7 +64,7 @@ func newGrid(h *host, owner gridOwner, c fyne.Canvas) *grid {
 		host: h, owner: owner, canvas: c, mirror: newMirror(), sent: make(chan struct{}, 1),
 		font: h.Settings().Get().Terminal, strips: strips{canvas: c},
 	}
-	g.scrollbar = newScrollbar(g.scrollBy)
+	g.scrollbar = kit.NewScrollbar(g.scrollBy)
 	g.parts = kit.Parts{Of: []fyne.CanvasObject{&g.ground.Container, g.scrollbar}, Place: g.layout}
 	g.measure()
 	g.ExtendBaseWidget(g)
@@ -181,7 +181,7 @@ func (g *grid) draw() {
 	for _, st := range g.strips.all[known:] {
 		g.parts.Of = append(g.parts.Of, st.Raster)
 	}
-	g.scrollbar.set(g.view.extent())
+	g.scrollbar.Set(g.view.extent())
 	kit.Reveal(g, g.scrollbar, !g.cropped || g.view.reading)
 }
 

@@ -1,6 +1,9 @@
 package terminal
 
-import "perch/internal/vt"
+import (
+	"perch/internal/vt"
+	"perch/ui/kit"
+)
 
 // A viewport chooses the lines on view. It follows the output until the user
 // scrolls back, and then stays on the same lines whatever arrives.
@@ -39,6 +42,6 @@ func (v *viewport) reveal(line int) {
 	}
 }
 
-func (v *viewport) extent() extent {
-	return extent{above: v.top - v.first, shown: v.rows, below: v.last - v.top}
+func (v *viewport) extent() kit.Extent {
+	return kit.Extent{Above: v.top - v.first, Shown: v.rows, Below: v.last - v.top}
 }
