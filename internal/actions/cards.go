@@ -4,11 +4,11 @@ import (
 	"context"
 	"errors"
 	"slices"
-	"sync"
 
 	"perch/internal/board"
 	"perch/internal/latest"
 	"perch/internal/pulls"
+	"perch/internal/turns"
 	"perch/internal/workspace"
 	"perch/internal/worktree"
 	"perch/sessions"
@@ -16,19 +16,11 @@ import (
 
 type cards struct {
 	written latest.Value[struct{}]
-	// turns has a lock for each card that was played, so that a double click starts one session.
-	turns sync.Map
+	// turns are taken by card, so that a double click starts one session.
+	turns turns.Turns
 }
 
-type cardKey struct {
-	workspace string
-	card      board.ID
-}
-
-func (c *cards) turn(tie board.Tie) *sync.Mutex {
-	turn, _ := c.turns.LoadOrStore(cardKey{tie.Workspace, tie.Card}, new(sync.Mutex))
-	return turn.(*sync.Mutex)
-}
+func turnOf(tie board.Tie) string { return tie.Workspace + "/" + string(tie.Card) }
 
 // CardTies changes whenever a session is tied to a card. It does no I/O.
 func (a *Actions) CardTies() latest.Reader[board.Ties] { return a.config.Boards.Ties() }
@@ -78,10 +70,12 @@ func (a *Actions) StartCard(ctx context.Context, start CardStart) (sessions.ID, 
 		return "", err
 	}
 	tie := board.Tie{Workspace: string(start.Workspace), Card: card.ID}
-	turn := a.cards.turn(tie)
-	turn.Lock()
+	endTurn, err := a.cards.turns.Take(ctx, turnOf(tie))
+	if err != nil {
+		return "", err
+	}
 	defer a.cards.written.Set(struct{}{}) // KeepCards passes over a card whose turn is taken
-	defer turn.Unlock()
+	defer endTurn()
 
 	switch s := a.CardWork(start.Workspace)[card.ID].Session; {
 	case s.ID == "":
@@ -154,9 +148,9 @@ func (a *Actions) KeepCards(ctx context.Context) {
 		_, written := a.cards.written.Next()
 		for session, tie := range a.CardTies().Get().Of {
 			if id := sessions.ID(session); tie.From != "" || !a.sessions.Knows(id) {
-				if turn := a.cards.turn(tie); turn.TryLock() {
+				if endTurn, free := a.cards.turns.TakeIfFree(turnOf(tie)); free {
 					a.settleCard(id)
-					turn.Unlock()
+					endTurn()
 				}
 			}
 		}

@@ -16,14 +16,9 @@ type Turns struct {
 // Take waits for a key's turn, which lasts until end is called.
 func (t *Turns) Take(ctx context.Context, key string) (end func(), err error) {
 	for {
-		ended, mine := t.try(key)
-		if mine {
-			return func() {
-				t.mu.Lock()
-				defer t.mu.Unlock()
-				delete(t.taken, key)
-				close(ended)
-			}, nil
+		end, ended := t.try(key)
+		if end != nil {
+			return end, nil
 		}
 		select {
 		case <-ended:
@@ -33,15 +28,27 @@ func (t *Turns) Take(ctx context.Context, key string) (end func(), err error) {
 	}
 }
 
-func (t *Turns) try(key string) (ended chan struct{}, mine bool) {
+// TakeIfFree is Take without the wait.
+func (t *Turns) TakeIfFree(key string) (end func(), free bool) {
+	end, _ = t.try(key)
+	return end, end != nil
+}
+
+// try returns the means to end the turn, or else the end of the one that is in its way.
+func (t *Turns) try(key string) (end func(), ended chan struct{}) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if ended, held := t.taken[key]; held {
-		return ended, false
+		return nil, ended
 	}
 	if t.taken == nil {
 		t.taken = map[string]chan struct{}{}
 	}
 	t.taken[key] = make(chan struct{})
-	return t.taken[key], true
+	return func() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		close(t.taken[key])
+		delete(t.taken, key)
+	}, nil
 }
