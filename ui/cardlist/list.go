@@ -75,6 +75,9 @@ func New() *List {
 
 // Heading writes a heading in the usual way: "TO DO · 3".
 func Heading(name string, count int) string {
+	if name == "todo" { // the default step is one word only for the command line's sake
+		name = "to do"
+	}
 	return strings.ToUpper(name) + " · " + strconv.Itoa(count)
 }
 

@@ -3,7 +3,6 @@ package changes
 import (
 	"bytes"
 	"context"
-	"slices"
 	"strings"
 	"time"
 
@@ -71,10 +70,9 @@ func newWindow(ctx context.Context, config Config, id sessions.ID) *window {
 
 // follow keeps the session's name in the title, and closes the window with the session.
 func (w *window) follow(list []sessions.Session) {
-	i := slices.IndexFunc(list, func(s sessions.Session) bool { return s.ID == w.session })
-	if i < 0 {
+	if s, listed := sessions.ByID(list, w.session); !listed {
 		w.fyne.Close()
-	} else if title := "Changes in " + present.ShortName(list[i]) + " - Perch"; title != w.fyne.Title() {
+	} else if title := "Changes in " + present.ShortName(s) + " - Perch"; title != w.fyne.Title() {
 		w.fyne.SetTitle(title)
 	}
 }

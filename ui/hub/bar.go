@@ -2,6 +2,7 @@ package hub
 
 import (
 	"slices"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
@@ -27,6 +28,7 @@ type bar struct {
 	// folded stands in for the tabs while there is no room for them.
 	folded *tab
 	counts *kit.Text
+	tally  string // all the counts, of which some may not fit
 	rule   *kit.Box
 	// fixed is what always shows, common the tools of every screen, and tools all those that show now.
 	fixed, common, tools []fyne.CanvasObject
@@ -61,7 +63,7 @@ func (b *bar) show(v view, screens []Screen, current Screen) {
 		b.tools, b.Objects = tools, slices.Concat(b.fixed, tools)
 		b.Refresh()
 	}
-	b.counts.Set(present.Count(v.sessions).String(), kit.Muted)
+	b.tally = present.Count(v.sessions).String()
 	kit.Reveal(b.Container, b.counts, len(v.sessions) > 0)
 	b.switcher.label.Set(v.name, kit.Ink)
 	b.folded.label.Set(current.Title(), kit.Ink)
@@ -113,11 +115,16 @@ func (b *bar) place(size fyne.Size) {
 		kit.Put(tool, right-width, y, width, kit.ButtonHeight)
 		right -= width + gap/2
 	}
-	width := min(b.counts.Width(), right-left-2*gap)
-	if b.counts.Width() > width && width < shortestName {
-		width = 0 // a stub of a word says nothing
+	b.counts.Set(wholeCounts(b.tally, right-left-2*gap), kit.Muted)
+	kit.Put(b.counts, right-gap-b.counts.Width(), y, b.counts.Width(), kit.ButtonHeight)
+}
+
+// wholeCounts drops the last and least urgent counts until the rest fit, as a stub of one says nothing.
+func wholeCounts(tally string, room float32) string {
+	for tally != "" && (kit.Font{Size: kit.TailSize}).Width(tally) > room {
+		tally = tally[:max(strings.LastIndex(tally, " · "), 0)]
 	}
-	kit.Put(b.counts, right-gap-width, y, width, kit.ButtonHeight)
+	return tally
 }
 
 // A tab is a word to click in the bar, which may have a glyph after it.
