@@ -18,7 +18,7 @@ type feature struct {
 
 // BenchmarkFeatures prints the table of features in docs/performance.md.
 func BenchmarkFeatures(b *testing.B) {
-	const repeats = 5
+	const repeats = 3
 	var rows []string
 	results := map[string]*[4]timings{}
 	for column, scale := range []int{1, 10} {

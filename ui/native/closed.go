@@ -3,15 +3,11 @@
 package native
 
 import (
-	"time"
 	_ "unsafe" // for go:linkname
 
 	"fyne.io/fyne/v2"
 	"github.com/go-gl/glfw/v3.3/glfw"
 )
-
-// destroyedWithin is ample time for Fyne to destroy a window that was closed.
-const destroyedWithin = time.Second
 
 //go:linkname deleteTextTextures fyne.io/fyne/v2/internal/cache.DeleteTextTexturesFor
 func deleteTextTextures(fyne.Canvas)
@@ -26,7 +22,7 @@ func OnClosed(w fyne.Window, closed func()) {
 			v.MakeContextCurrent() // other windows have textures with the same numbers
 			deleteTextTextures(w.Canvas())
 			glfw.DetachCurrentContext()
-			time.AfterFunc(destroyedWithin, trimHeap)
+			tidySoon()
 		}
 	})
 }

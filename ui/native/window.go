@@ -25,6 +25,7 @@ func show(w fyne.Window) (fresh bool) {
 	if v := viewport(w); v != nil && fresh {
 		reportLeaving(v, func(bool) {})
 		repaintAfterResizing(v)
+		tidySoon()
 	}
 	return fresh
 }
