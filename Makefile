@@ -10,6 +10,7 @@ PERCH := .build/perch
 LINT  := $(or $(shell command -v golangci-lint),.tools/lint/bin/golangci-lint)
 ACTIONLINT := $(or $(shell command -v actionlint),.tools/actionlint/bin/actionlint)
 XTERM := .tools/xterm/node_modules/@xterm/headless/package.json
+XTERM_WEB := .tools/xterm-web/node_modules/@xterm/xterm/package.json
 GH    := .tools/gh/bin/gh
 CLAUDE_VERSIONS := $(shell sed -n 's/.* Claude = "\([0-9.]*\)".*/\1/p' internal/e2e/rig/claude.go)
 CLAUDES := $(CLAUDE_VERSIONS:%=.tools/claude-%/node_modules/.bin/claude)
@@ -58,10 +59,11 @@ lint: build-packages $(LINT) $(ACTIONLINT) ## Check all code, under each build t
 e2e: rig $(XTERM) ## Test against the real Claude Code and a real X desktop (Linux)
 	$(E2E_TEST) $(TESTFLAGS) ./internal/e2e/... ./internal/vt/...
 
-bench: rig $(XTERM) ## Measure the emulator, the packages and the whole app (Linux)
+bench: rig $(XTERM) $(XTERM_WEB) ## Measure the emulator, the packages and the whole app, beside xterm.js (Linux)
+	@.ci/packages peer
 	go run ./internal/vt/bench
 	CGO_ENABLED=0 go test -tags ci -run '^$$' -bench . -benchtime 300ms ./...
-	$(E2E_TEST) -run '^$$' -bench . -benchtime 20x ./internal/e2e
+	$(E2E_TEST) -timeout 0 -run '^$$' -bench . -benchtime 20x ./internal/e2e
 
 soak: rig ## Run 50 sessions for SOAK (30m), killing the app at random (Linux)
 	$(E2E_TEST) -timeout 0 -v -run '^TestSoak$$' ./internal/e2e -soak $(SOAK)
@@ -91,6 +93,9 @@ desktop-packages:
 
 $(XTERM): | desktop-packages
 	$(NPM_INSTALL) .tools/xterm @xterm/headless@6.0.0 @xterm/addon-unicode11@0.9.0
+
+$(XTERM_WEB): | desktop-packages
+	$(NPM_INSTALL) .tools/xterm-web @xterm/xterm@6.0.0
 
 # The tests need 2.40 or later, which knows several accounts; Debian 12's does not.
 $(GH):

@@ -155,8 +155,10 @@ func (c *commands) runApp(ctx context.Context, headless, onTrial bool) error {
 		return app.Run(ctx, c.home, start)
 	}
 	for {
-		if err := app.Run(ctx, c.home, start); !errors.Is(err, app.ErrRunning) {
-			return err
+		if !app.Running(c.home) { // Run would find out too, but only after waiting for the lock
+			if err := app.Run(ctx, c.home, start); !errors.Is(err, app.ErrRunning) {
+				return err
+			}
 		}
 		running, err := c.awaitApp(ctx, func() bool { return !app.Running(c.home) })
 		switch {

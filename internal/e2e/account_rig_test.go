@@ -22,7 +22,7 @@ import (
 // token, a credential helper, askpass and the commit identity are all theirs.
 type githubRig struct {
 	*rig.Rig
-	t      *testing.T
+	t      testing.TB
 	github *fakegithub.Server
 	tokens map[string]string
 	// remote is the folder of the repository at orchardURL.
@@ -35,7 +35,7 @@ const (
 	ghHosts    = ".config/gh/hosts.yml"
 )
 
-func newGitHubRig(t *testing.T, options rig.Options) githubRig {
+func newGitHubRig(t testing.TB, options rig.Options) githubRig {
 	github := fakegithub.Start(t)
 	options.Env = append(options.Env, github.Env()...)
 	g := githubRig{Rig: rig.New(t, options), t: t, github: github, tokens: map[string]string{}, remote: github.AddRepository("example/orchard")}

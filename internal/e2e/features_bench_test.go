@@ -18,13 +18,21 @@ type feature struct {
 
 // BenchmarkFeatures prints the table of features in docs/performance.md.
 func BenchmarkFeatures(b *testing.B) {
+	timeFeatures(b, func(b *testing.B, scale int) (*world, []feature) {
+		w := newWorld(b, scale)
+		return w, slices.Concat(w.sessionFeatures(), w.placeFeatures(), w.appFeatures())
+	})
+}
+
+// timeFeatures prints a table of features at the usual size, and at ten times that.
+func timeFeatures(b *testing.B, build func(b *testing.B, scale int) (*world, []feature)) {
 	const repeats = 3
 	var rows []string
 	results := map[string]*[4]timings{}
 	for column, scale := range []int{1, 10} {
 		b.Run(fmt.Sprint("x", scale), func(b *testing.B) {
-			w := newWorld(b, scale)
-			for _, f := range slices.Concat(w.sessionFeatures(), w.placeFeatures(), w.appFeatures()) {
+			w, features := build(b, scale)
+			for _, f := range features {
 				if results[f.name] == nil {
 					rows, results[f.name] = append(rows, f.name), new([4]timings)
 				}

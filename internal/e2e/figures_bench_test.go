@@ -5,7 +5,7 @@ package e2e
 import (
 	"fmt"
 	"image"
-	"math"
+	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -90,18 +90,16 @@ func measureCosts(b *testing.B, c contender) (cost costs) {
 		}
 		time.Sleep(keeperSettles)
 	}
-	// rest takes the lowest reading, so that neither is charged for garbage that it is about to collect.
 	rest := func() (memory, cpu float64) {
-		memory, meter := math.Inf(1), cpuMeter(c.processes()...)
-		for range 12 {
+		readings, meter := make([]float64, 13), cpuMeter(c.processes()...)
+		for i := range readings {
 			time.Sleep(time.Second)
-			total := 0.0
 			for _, p := range c.processes() {
-				total += p.PSS()
+				readings[i] += p.PSS()
 			}
-			memory = min(memory, total)
 		}
-		return memory, meter()
+		slices.Sort(readings)
+		return readings[len(readings)/2], meter()
 	}
 	scroll := func(lines int) float64 {
 		meter, beat := cpuMeter(c.processes()...), time.Tick(time.Second/60)

@@ -22,10 +22,14 @@ type hostedRig struct {
 
 func newHostedRig(t *testing.T, options rig.Options) hostedRig {
 	h := hostedRig{githubRig: newGitHubRig(t, options)}
+	h.open()
+	return h
+}
+
+func (h *hostedRig) open() {
 	h.forge = h.github.AddForge("example/orchard")
 	h.Launch()
 	h.dir = h.workspace("orchard", orchardURL, "--account", "ada")
-	return h
 }
 
 func inOrchard(args ...string) []string { return append(args, "--workspace", "orchard") }

@@ -51,12 +51,16 @@ type toolInput struct {
 func puppetRig(t testing.TB, options rig.Options) *rig.Rig {
 	t.Helper()
 	r := rig.New(t, options)
+	usePuppets(r)
+	r.Launch()
+	return r
+}
+
+func usePuppets(r *rig.Rig) {
 	r.Env = append(r.Env, "PERCH_CLAUDE="+r.WriteFile("puppet", `#!/bin/sh
 until [ "$1" = --settings ]; do shift || exit; done
 cp "$2" settings.part && mv settings.part settings.json && exec sleep infinity
 `))
-	r.Launch()
-	return r
 }
 
 // startPuppet returns an idle session of a puppetRig.

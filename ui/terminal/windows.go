@@ -189,11 +189,7 @@ func (w *Windows) update() {
 }
 
 func (w *Windows) session(id sessions.ID) (sessions.Session, bool) {
-	list := w.host.Sessions().Get()
-	if i := slices.IndexFunc(list, func(s sessions.Session) bool { return s.ID == id }); i >= 0 {
-		return list[i], true
-	}
-	return sessions.Session{}, false
+	return sessions.ByID(w.host.Sessions().Get(), id)
 }
 
 func (w *Windows) eachGrid(do func(*grid)) {
