@@ -117,8 +117,11 @@ func (w *world) openTabs() {
 func (w *world) markAllow() {
 	w.chooseSubject()
 	w.subject.ask("make cider")
-	awaitTile(w.b, w.Rig, amber)
-	w.Desktop.Key("End") // it has grown
+	await.Until(w.b, "the tile to be in sight, now that it has grown", func() bool {
+		w.Desktop.Key("End")
+		_, found := firstPlate(w.Desktop.Window(sidebarTitle).Capture(), primary)
+		return found
+	})
 	awaitButton(w.b, w.Rig, sidebarTitle, primary)
 	w.Desktop.Key("Right")
 }
