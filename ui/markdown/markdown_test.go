@@ -146,6 +146,13 @@ func TestAHugeTableStaysText(t *testing.T) {
 	}
 }
 
+func TestATableInAListHasItsOwnColumns(t *testing.T) {
+	f := newFixture(t, 400, 300)
+	if f.SetText("|a|\n|-|\n\n- b\n- c|d|e\n  -|-|-"); f.shown() != "ab•cde•" {
+		t.Errorf("shows %q", f.shown())
+	}
+}
+
 func TestASlowTextDoesNotReplaceALaterOne(t *testing.T) {
 	f := newFixture(t, 400, 300)
 	var finish func()

@@ -89,6 +89,9 @@ func (p *page) lay(index int) (s strip) {
 		s.bottom += codeInset
 		s.shapes = []shape{{x: x, y: top, width: width, height: s.bottom - top, fill: kit.Selected}}
 	case tableRow:
+		if index == 0 || p.blocks[index-1].table != b.table {
+			p.columns = p.share(b.table, width)
+		}
 		p.layRow(&s, b, x, top, width)
 	default:
 		s.write(p.ruler, b.cells[0], x, top, width)
@@ -125,9 +128,6 @@ func (s *strip) write(widths ruler, spans []span, x, y, width float32) (lines []
 }
 
 func (p *page) layRow(s *strip, b block, x, top, room float32) {
-	if !b.tight {
-		p.columns = p.share(b.table, room)
-	}
 	const padding = cellInset / 2
 	right, y := x, top+padding
 	for i, cell := range b.cells {
