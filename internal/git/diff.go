@@ -53,7 +53,7 @@ func (p Program) Changes(ctx context.Context, c Checkout, since Since) (Changes,
 			return Changes{}, err
 		}
 	}
-	patch, err := r.patch(ctx, base)
+	patch, err := r.patch(ctx, diffFrom(base, "--patch")...)
 	if err != nil {
 		return Changes{}, err
 	}
@@ -69,9 +69,8 @@ func (p Program) Changes(ctx context.Context, c Checkout, since Since) (Changes,
 }
 
 // patch stops git at the limit. A huge file is called binary, so that it does not take all the room.
-func (r runner) patch(ctx context.Context, base string) ([]byte, error) {
-	args := slices.Concat(r.options, []string{"-c", "core.bigFileThreshold=8m"}, diffFrom(base, "--patch"))
-	cmd := console.Command(ctx, r.path, r.env, r.dir, args...)
+func (r runner) patch(ctx context.Context, args ...string) ([]byte, error) {
+	cmd := console.Command(ctx, r.path, r.env, r.dir, slices.Concat(r.options, []string{"-c", "core.bigFileThreshold=8m"}, args)...)
 	var out limitedPatch
 	var stderr bytes.Buffer
 	cmd.Stdout, cmd.Stderr = &out, &stderr
@@ -80,7 +79,7 @@ func (r runner) patch(ctx context.Context, base string) ([]byte, error) {
 		exit.Stderr = stderr.Bytes()
 	}
 	if err != nil && out.err == nil {
-		return nil, fmt.Errorf("git diff-index: %w", cmp.Or(ctx.Err(), explained(err)))
+		return nil, fmt.Errorf("git %s: %w", args[0], cmp.Or(ctx.Err(), explained(err)))
 	}
 	return out.bytes, out.err
 }

@@ -105,11 +105,33 @@ func TestReadingChangesRunsNothingAndLeavesTheIndexAlone(t *testing.T) {
 
 func TestChangesOverTheLimitAreRefused(t *testing.T) {
 	r := newRepo(t)
+	r.commit("first", "1\n")
 	for i := range 5 {
 		r.write(strconv.Itoa(i), strings.Repeat("x", diff.MaxBytes/5+1))
 	}
 	r.git("add", "--intent-to-add", ".")
 	if _, err := r.changes(LastCommit); !errors.Is(err, diff.ErrTooLarge) {
 		t.Errorf("got %v", err)
+	}
+	r.git("commit", "--all", "-m", "Fill")
+	if patch, err := r.compare("HEAD^", "HEAD"); !errors.Is(err, diff.ErrTooLarge) {
+		t.Errorf("between commits, got %d bytes and %v", len(patch), err)
+	}
+}
+
+func (r repo) compare(base, head string) ([]byte, error) {
+	c, _ := Find(r.dir)
+	return r.program.Compare(r.t.Context(), c, base, head)
+}
+
+func TestCompareLeavesOutWhatTheBaseHasGained(t *testing.T) {
+	r := newRepo(t)
+	r.commit("first", "1\n")
+	r.git("branch", "topic")
+	r.commit("later", "1\n")
+	r.git("switch", "topic")
+	r.commit("first", "2\n")
+	if patch, err := r.compare("main", "topic"); err != nil || !strings.HasSuffix(string(patch), "@@\n-1\n+2\n") {
+		t.Errorf("got %q, %v", patch, err)
 	}
 }

@@ -87,12 +87,8 @@ func (p Program) SetUpstream(ctx context.Context, c Checkout, branch string, u U
 	return err
 }
 
-// Compare returns the unified diff from where the commit head left base, up to head.
+// Compare returns the unified diff from where the commit head left base, up to head. It has at most diff.MaxBytes.
 func (p Program) Compare(ctx context.Context, c Checkout, base, head string) ([]byte, error) {
 	// Unlike diff, diff-tree ignores the user's settings for colour, prefixes and outside programs.
-	out, err := p.at(c.Root).run(ctx, "diff-tree", "--patch", "--find-renames", "--merge-base", base, head, "--")
-	if out == "" {
-		return nil, err
-	}
-	return []byte(out + "\n"), nil
+	return p.at(c.Root).patch(ctx, "diff-tree", "--patch", "--find-renames", "--merge-base", base, head, "--")
 }
