@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"perch/internal/control"
 	"perch/internal/forge"
@@ -50,18 +48,12 @@ func (w *inWorkspace) showPull(ctx context.Context, n control.Numbered) error {
 	return nil
 }
 
-// showPullDiff gives a pipe the very bytes, so that git apply can take them.
 func (w *inWorkspace) showPullDiff(ctx context.Context, n control.Numbered) error {
 	diff, err := control.PullDiff.Call(ctx, w.home, n)
 	if err != nil {
 		return err
 	}
-	if file, ok := w.Out.(*os.File); ok && term.IsTerminal(int(file.Fd())) {
-		w.printText(string(diff))
-		return nil
-	}
-	_, err = w.Out.Write(diff)
-	return err
+	return w.printPatch(diff)
 }
 
 func (w *inWorkspace) mergePull() *cobra.Command {
