@@ -95,13 +95,11 @@ func (a *Actions) StartPull(ctx context.Context, id workspace.ID, number int) (s
 		}
 	}
 	spec := sessions.Spec{Label: fmt.Sprintf("#%d %s", p.Number, p.Title)}
-	if p.Foreign(h.remotes) {
-		// Claude trusts a worktree as it does the repository, and would run the fork's hooks unasked.
-		spec.Args = []string{"--setting-sources", "user"}
+	request := worktree.Request{Branch: branch, For: p.ID(), Follow: upstream, Foreign: p.Foreign(h.remotes)}
+	if request.Foreign { // its checkout may be one that Perch did not make
+		spec.Args = withoutProjectSettings(nil)
 	}
-	return a.startOn(ctx, open, Start{
-		Spec: spec, Workspace: string(h.workspace.ID), Worktree: worktree.Request{Branch: branch, For: p.ID(), Follow: upstream},
-	})
+	return a.startOn(ctx, open, Start{Spec: spec, Workspace: string(h.workspace.ID), Worktree: request})
 }
 
 // MergePull merges a pull request, unless its head is no longer the commit that the user saw.

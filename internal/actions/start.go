@@ -81,12 +81,26 @@ func withDefaults(defaults, own []string) []string {
 	return slices.Concat(defaults, own)
 }
 
+// withoutProjectSettings is for a stranger's files, unless args choose for themselves. Claude
+// trusts a worktree as it does the repository, and would run a fork's hooks unasked.
+func withoutProjectSettings(args []string) []string {
+	const flag = "--setting-sources"
+	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, flag) }) {
+		return args
+	}
+	return withDefaults([]string{flag, "user"}, args)
+}
+
 func (a *Actions) startIn(spec sessions.Spec, chosen workspace.ID) error {
 	leave, err := a.config.Worktrees.Enter(spec.Dir)
 	if err != nil {
 		return err
 	}
 	defer leave()
+	dir := persist.Resolve(spec.Dir)
+	if !spec.Exec && slices.ContainsFunc(a.config.Worktrees.List().Get(), func(w worktree.Worktree) bool { return w.Foreign && w.Holds(dir) }) {
+		spec.Args = withoutProjectSettings(spec.Args)
+	}
 	err = a.config.Workspaces.Enrol(string(spec.ID), chosen, spec.Dir)
 	a.Report("workspace sessions", err, "After Perch starts again, new sessions will be grouped by their folders alone.")
 	_, err = a.sessions.Start(spec)

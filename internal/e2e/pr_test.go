@@ -78,6 +78,9 @@ func TestAPullRequestsSessionIsOnItsBranchWhereverThatIs(t *testing.T) {
 	s = h.start("pr", "2")
 	expectEqual(t, "a fork's main", h.sh(s.Dir, "git branch --show-current; git rev-parse HEAD"), "pr-2-main\n"+forked)
 	expectEqual(t, "the fork's hook ran", hooked(s), false)
+	second := h.NewIn(s.Dir, "second")
+	expectEqual(t, "the fork's hook ran for another session there", hooked(second.Info()), false)
+	h.Perch("close", second.ID)
 	h.Perch("close", s.ID)
 	h.Perch("worktree", "rm", "pr-2-main") // which has nothing to lose
 

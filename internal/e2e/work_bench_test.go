@@ -71,7 +71,10 @@ func (w *world) cardFeatures() []feature {
 		{name: "Move a card", command: step{act: task("move", "c0", "doing"), after: putBack}, window: move},
 		{name: "Play a card", command: step{act: task("start", "c0"), after: inTurn(w.closeNewest, putBack)}, window: step{
 			before: inTurn(w.atBoard(), w.press("Home")), act: key("p"), after: inTurn(w.closeNewest, putBack),
-			done: func() bool { list := w.List(); return len(list) == 2 && list[1].State == rig.Starting && list[1].PID != 0 }}},
+			done: func() bool {
+				list := w.List()
+				return len(list) == 2 && list[1].State == rig.Starting && list[1].PID != 0
+			}}},
 	}
 }
 

@@ -28,6 +28,8 @@ type Request struct {
 	// Follow, if set, is the remote branch to work on, in place of a new one from the default branch. A
 	// local branch that stands for it is used, and so is any checkout that has that one, whoever made it.
 	Follow git.Upstream `json:"-"`
+	// Foreign says that the branch to follow is a stranger's.
+	Foreign bool `json:"-"`
 }
 
 // Cut is the answer to a Request.
@@ -132,7 +134,9 @@ func (s *Store) follow(ctx context.Context, program git.Program, source git.Chec
 
 // make cuts the branch from base or, without one, borrows the branch that exists.
 func (s *Store) make(ctx context.Context, program git.Program, source git.Checkout, request Request, base string) (_ Cut, leave func(), err error) {
-	w := Worktree{ID: ID(persist.NewID(8)), Branch: request.Branch, Borrowed: base == "", Source: source.Main().Root, For: request.For}
+	w := Worktree{
+		ID: ID(persist.NewID(8)), Branch: request.Branch, Borrowed: base == "", Source: source.Main().Root, For: request.For, Foreign: request.Foreign,
+	}
 	if w.Dir, err = makeFolder(w.Source + "-" + cmp.Or(plain.Slug(w.Branch, maxSlug), "worktree")); err != nil {
 		return Cut{}, nil, fmt.Errorf("make a folder for the worktree: %w", err)
 	}

@@ -34,6 +34,8 @@ type Worktree struct {
 	Source string `json:"source"`
 	// For is the lasting id of what it was cut for, such as a card or an issue, if anything.
 	For string `json:"for,omitempty"`
+	// Foreign says that its files came from someone else's fork.
+	Foreign bool `json:"foreign,omitempty"`
 	// Kept says that the user declined to remove it, and no session has been in it since.
 	Kept   bool   `json:"kept,omitempty"`
 	GitDir string `json:"git_dir"`
