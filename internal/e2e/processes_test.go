@@ -50,7 +50,7 @@ func TestFreshKeeperIsSmall(t *testing.T) {
 	r.Desktop.Window(sidebarTitle)
 	keeper := keeperOf(startPuppets(t, r, 12)[0].Session)
 	small := func() bool { return keeper.PSS() < keeperPSS && keeper.Private() < keeperPrivate }
-	if !await.Within(keeperSettles, small) || !keeper.Alive() {
+	if !await.Within(await.Patience, small) || !keeper.Alive() {
 		t.Errorf("the fresh keeper %v has a PSS of %.2f MB, %.2f MB of it private", keeper, keeper.PSS(), keeper.Private())
 	}
 }

@@ -9,8 +9,8 @@ import (
 
 const (
 	tidyAfter = 2 * time.Second
-	// tidyWorth is more than a keeper allocates to start, and a first collection costs about as much as it would free then.
-	tidyWorth = 3 << 20
+	// tidyWorth is less than a keeper allocates to start, most of it in the init of packages that only the app uses.
+	tidyWorth = 1 << 20
 )
 
 // tidier gives memory back once a burst of work is over. Go would take minutes
