@@ -142,7 +142,7 @@ func (s *soak) steadyVitals() vitals {
 		time.Sleep(keeperSettles)
 		now := s.vitals()
 		if time.Now().After(forgotten) && now.Goroutines >= last.Goroutines && now.Descriptors >= last.Descriptors {
-			s.t.Logf("once warm: %v", now)
+			s.t.Logf("at rest:   %v", now)
 			return now
 		}
 		last = now
@@ -178,7 +178,7 @@ func (s *soak) awaitFlat(rises func(vitals) []rise) {
 // checkApp is for the end of the calm, when the app is the one that warm was read from.
 func (s *soak) checkApp(warm vitals) {
 	s.t.Helper()
-	s.bringToRest()
+	s.steadyVitals() // as warm was read, once Fyne has let go of the closed windows
 	s.awaitFlat(func(now vitals) []rise {
 		return []rise{
 			{what: "the app's goroutines", from: warm.Goroutines, to: now.Goroutines, leeway: 2},
