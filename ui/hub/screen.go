@@ -6,7 +6,6 @@ import (
 	"fyne.io/fyne/v2"
 
 	"perch/internal/workspace"
-	"perch/sessions"
 	"perch/ui/kit"
 	"perch/ui/palette"
 	"perch/ui/popup"
@@ -49,7 +48,6 @@ type Host interface {
 	// Update shows the screen's Tools afresh, and calls ShowWorkspace.
 	Update()
 	SwitchTo(workspace.ID)
-	GoTo(sessions.ID)
 }
 
 const goTo = "Go to "
