@@ -27,8 +27,7 @@ func (c viewCommands) SavePrompt(p prompts.Prompt, done func(error)) {
 func (c viewCommands) StartPrompt(start actions.PromptStart, done func(error)) {
 	c.run("The prompt could not be started", func() error {
 		id, err := c.actions.StartPrompt(c.ctx, start)
-		if id != "" {
-			err = nil // at worst its folder is not among the recent ones
+		if err == nil {
 			defer c.onUI(func() { c.Open(id) })
 		}
 		if done == nil {

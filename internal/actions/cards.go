@@ -114,11 +114,8 @@ func (a *Actions) launchCard(ctx context.Context, tie board.Tie, inWorktree bool
 	if inWorktree {
 		start.Worktree = worktree.Request{Branch: branchFor(card.Title, id), For: "card:" + string(card.ID)}
 	}
-	started, err := a.StartSession(ctx, start)
-	if a.settleCard(id); started != "" {
-		return started, nil // at worst its folder is not among the recent ones
-	}
-	return "", err
+	defer a.settleCard(id)
+	return a.StartSession(ctx, start)
 }
 
 // takeUp moves a card to the working step, if there is one, and returns the step that it was in.

@@ -146,9 +146,5 @@ func (a *Actions) startOn(ctx context.Context, open sessions.Session, start Star
 			return "", err
 		}
 	}
-	id, err := a.StartSession(ctx, start)
-	if id != "" {
-		return id, nil // at worst its folder is not among the recent ones
-	}
-	return "", err
+	return a.StartSession(ctx, start)
 }

@@ -51,10 +51,8 @@ type promptRunner struct{ a *Actions }
 func (promptRunner) NewSession() string { return string(sessions.NewID()) }
 
 func (r promptRunner) Start(ctx context.Context, job schedule.Job, session string) error {
-	if id, err := r.a.startPrompt(ctx, PromptStart{Prompt: prompts.ID(job)}, sessions.ID(session)); id == "" {
-		return err
-	}
-	return nil // at worst its folder is not among the recent ones
+	_, err := r.a.startPrompt(ctx, PromptStart{Prompt: prompts.ID(job)}, sessions.ID(session))
+	return err
 }
 
 func (r promptRunner) Retire(ctx context.Context, session string) {

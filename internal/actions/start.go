@@ -52,7 +52,8 @@ func (a *Actions) StartSession(ctx context.Context, start Start) (sessions.ID, e
 	if err != nil {
 		return "", err
 	}
-	return spec.ID, a.rememberFolder(filepath.Clean(spec.Dir))
+	a.rememberFolder(filepath.Clean(spec.Dir))
+	return spec.ID, nil
 }
 
 func (a *Actions) complete(start Start) (spec sessions.Spec, w workspace.Workspace, err error) {
@@ -129,11 +130,11 @@ func (a *Actions) startInWorktree(ctx context.Context, spec sessions.Spec, w wor
 	return nil
 }
 
-func (a *Actions) rememberFolder(dir string) error {
+func (a *Actions) rememberFolder(dir string) {
 	if persist.CheckFolder(dir) != nil {
-		return nil //nolint:nilerr // the tile says so, and it is no folder to offer again
+		return // the tile says so, and it is no folder to offer again
 	}
-	return a.UpdateSettings(func(s *settings.Settings) {
+	_ = a.UpdateSettings(func(s *settings.Settings) { // no folder is refused, and a failed save shows among the Problems
 		others := slices.DeleteFunc(s.RecentFolders, func(recent string) bool { return recent == dir })
 		s.RecentFolders = slices.Insert(others[:min(len(others), maxRecentFolders-1)], 0, dir)
 	})
