@@ -45,6 +45,7 @@ type Event struct {
 
 	Transcript string `json:"transcript_path"`
 	Cwd        string `json:"cwd"`
+	Mode       string `json:"permission_mode"`
 	Context    struct {
 		Size int `json:"context_window_size"`
 	} `json:"context_window"`

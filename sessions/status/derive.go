@@ -25,8 +25,8 @@ func (m *Machine) derive(now time.Time) (State, string) {
 			return ToolRunning, call.label()
 		}
 		return Working, cmp.Or(m.thread.line, m.reports.osc.message)
-	case m.outcome.state == Finished:
-		return Finished, m.outcome.text
+	case m.outcome.state == Finished, m.outcome.state == Limited:
+		return m.outcome.state, m.outcome.text
 	case m.launch.Prompted && now.Sub(m.upAt) < startupGrace:
 		return Starting, ""
 	}

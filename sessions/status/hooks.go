@@ -26,7 +26,8 @@ func (m *Machine) Hook(e hookserver.Event, now time.Time) (held string) {
 		m.thread.hooked = m.thread.hooked || e.Name != hookserver.SessionStart
 		if e.Agent == "" && e.Name != hookserver.Notification {
 			m.conversation = cmp.Or(e.Conversation, m.conversation)
-			m.thread.transcript = cmp.Or(e.Transcript, m.thread.transcript)
+			m.noteTranscript(e)
+			m.permissionMode = cmp.Or(e.Mode, m.permissionMode)
 			m.cwd, m.contextWindow = cmp.Or(e.Cwd, m.cwd), cmp.Or(e.Context.Size, m.contextWindow)
 		}
 		switch e.Name {
@@ -39,6 +40,16 @@ func (m *Machine) Hook(e hookserver.Event, now time.Time) (held string) {
 		return id
 	}
 	return ""
+}
+
+// noteTranscript passes over the path that a resume gives, which is made up from the
+// present folder and so is wrong for a conversation that began in another.
+func (m *Machine) noteTranscript(e hookserver.Event) {
+	if e.Name == hookserver.SessionStart && e.Source == "resume" {
+		m.thread.transcript = ""
+		return
+	}
+	m.thread.transcript = cmp.Or(e.Transcript, m.thread.transcript)
 }
 
 func (m *Machine) hook(e hookserver.Event, now time.Time) (known bool) {

@@ -31,6 +31,8 @@ type Launch struct {
 	Prompted bool
 	// Unseen is the tail of a turn that finished before this launch, and that the user has yet to look at.
 	Unseen string
+	// ResumesAt is that of a usage limit which the session was waiting out before this launch.
+	ResumesAt time.Time
 	// Dir shortens the paths in tails.
 	Dir string
 	// Serial is where request ids start. Launches differ in it, so that an answer
@@ -57,6 +59,7 @@ type Machine struct {
 	ended        bool
 
 	conversation, cwd    string
+	permissionMode       string
 	title, windowTitle   string
 	contextWindow, steps int
 
@@ -67,8 +70,10 @@ type Machine struct {
 
 // outcome is how the last turn, or the process, ended.
 type outcome struct {
-	state State // Finished, Error, Exited, or empty when there is nothing to tell
+	state State // Finished, Limited, Error, Exited, or empty when there is nothing to tell
 	text  string
+	// resumesAt is when the usage limit resets.
+	resumesAt time.Time
 	// partial says that subagents or workflows are still out, so the job is not done.
 	partial bool
 	// completed outlasts the state, which looking clears.
@@ -88,6 +93,9 @@ func New(launch Launch, now time.Time) *Machine {
 	if launch.Unseen != "" {
 		m.outcome = outcome{state: Finished, text: launch.Unseen, completed: true, inherited: true}
 	}
+	if !launch.ResumesAt.IsZero() {
+		m.outcome = outcome{state: Limited, resumesAt: launch.ResumesAt, inherited: true}
+	}
 	m.Tick(now)
 	return m
 }
@@ -101,7 +109,7 @@ func (m *Machine) Tick(now time.Time) { m.apply(now, func() {}) }
 // Deadline returns the next time after now at which the status may change by itself.
 func (m *Machine) Deadline(now time.Time) (at time.Time, ok bool) {
 	times := []time.Time{
-		m.launchedAt.Add(startupGrace), m.upAt.Add(startupGrace),
+		m.launchedAt.Add(startupGrace), m.upAt.Add(startupGrace), m.outcome.resumesAt,
 		m.thread.heardAt.Add(reportLag), m.thread.cancelledAt.Add(reportLag), m.waits.newest().Add(reportLag),
 	}
 	for _, w := range m.waits.list {
@@ -188,20 +196,25 @@ func (m *Machine) publish(now time.Time) {
 		m.launch.Prompted = false
 	}
 	next := Snapshot{
-		State:         state,
-		Since:         m.current.Since,
-		Tail:          plain.Line(tail, maxTail),
-		Ended:         m.ended,
-		Completed:     m.outcome.completed && !state.Busy(),
-		Dialog:        !m.ended && !state.Waiting() && m.reports.file.dialog(),
-		Title:         cmp.Or(m.title, m.windowTitle),
-		Conversation:  m.conversation,
-		Cwd:           m.cwd,
-		ContextWindow: m.contextWindow,
-		Steps:         m.steps,
-		Draft:         m.box.draft || m.box.viewing,
-		Used:          m.box.used,
-		Activity:      m.activity.list(),
+		State:          state,
+		Since:          m.current.Since,
+		Tail:           plain.Line(tail, maxTail),
+		Ended:          m.ended,
+		Completed:      m.outcome.completed && !state.Busy(),
+		Dialog:         !m.ended && !state.Waiting() && m.reports.file.dialog(),
+		Title:          cmp.Or(m.title, m.windowTitle),
+		Conversation:   m.conversation,
+		Transcript:     m.thread.transcript,
+		PermissionMode: m.permissionMode,
+		Cwd:            m.cwd,
+		ContextWindow:  m.contextWindow,
+		Steps:          m.steps,
+		Draft:          m.box.draft || m.box.viewing,
+		Used:           m.box.used,
+		Activity:       m.activity.list(),
+	}
+	if state == Limited {
+		next.ResumesAt, next.NeedsNudge = m.outcome.resumesAt, m.outcome.inherited && !now.Before(m.outcome.resumesAt)
 	}
 	if state.Waiting() {
 		next.Requests = m.waits.requests()

@@ -14,6 +14,7 @@ const (
 	NeedsPermission State = "needs_permission"
 	NeedsInput      State = "needs_input"
 	Finished        State = "finished"
+	Limited         State = "limited"
 	Error           State = "error"
 	Exited          State = "exited"
 	Asleep          State = "asleep"
@@ -21,7 +22,7 @@ const (
 
 // States lists every state.
 func States() []State {
-	return []State{Starting, Idle, Working, ToolRunning, NeedsPermission, NeedsInput, Finished, Error, Exited, Asleep}
+	return []State{Starting, Idle, Working, ToolRunning, NeedsPermission, NeedsInput, Finished, Limited, Error, Exited, Asleep}
 }
 
 // Busy reports whether the session is in a turn that goes on by itself.
@@ -50,10 +51,17 @@ type Snapshot struct {
 	Ended bool `json:"ended,omitempty"`
 	// Dialog says that a dialog which the user opened is up.
 	Dialog bool `json:"dialog,omitempty"`
+	// ResumesAt is when the usage limit resets, and zero unless the State is Limited.
+	ResumesAt time.Time `json:"resumes_at,omitzero"`
+	// NeedsNudge says that the limit has reset, but was met before this launch, so Claude goes on only if prompted.
+	NeedsNudge bool `json:"needs_nudge,omitempty"`
 
 	// Title is Claude's own name for the conversation, once it has one.
 	Title        string `json:"title,omitempty"`
 	Conversation string `json:"conversation,omitempty"`
+	// Transcript and PermissionMode are the last that a hook gave. Shift+Tab changes the mode with no hook.
+	Transcript     string `json:"transcript,omitempty"`
+	PermissionMode string `json:"permission_mode,omitempty"`
 
 	// Cwd follows Claude's cd and worktrees. It and ContextWindow, in tokens, are empty until a hook tells.
 	Cwd           string `json:"cwd,omitempty"`
@@ -106,7 +114,9 @@ const (
 )
 
 // CameUp reports whether Claude has got past its start in this launch. With hooks off, it tells only while Claude works or rests.
-func (s Snapshot) CameUp() bool { return s.Steps > 0 || s.State.Busy() || s.State.AtRest() }
+func (s Snapshot) CameUp() bool {
+	return s.Steps > 0 || s.State.Busy() || s.State.AtRest() || s.State == Limited
+}
 
 // Occupied reports whether ending the session would cut something short: a turn, a request or an agent's work.
 func (s Snapshot) Occupied() bool {
