@@ -3,6 +3,7 @@ package vt
 import (
 	"bytes"
 	"encoding/base64"
+	"strconv"
 	"strings"
 	"unicode"
 )
@@ -20,15 +21,24 @@ func (t *Terminal) osc(s *sequence) {
 	name, body, _ := bytes.Cut(s.data, []byte(";"))
 	switch string(name) {
 	case "0", "2":
-		t.title = printable(body[:min(len(body), maxTitle)])
+		t.title = shortText(body)
 	case "4":
 		t.answerPalette(string(body), s.terminator())
 	case "8":
 		t.setLink(body)
+	case "9":
+		if !isConEmuCommand(body) {
+			t.notify(nil, body)
+		}
 	case "10", "11", "12":
 		t.answerColors(int(name[1]-'0'), string(body), s.terminator())
 	case "52":
 		t.copyToClipboard(body)
+	case "777":
+		if text, ok := bytes.CutPrefix(body, []byte("notify;")); ok {
+			title, body, _ := bytes.Cut(text, []byte(";"))
+			t.notify(title, body)
+		}
 	case "7501":
 		t.report(string(body), s.terminator())
 	}
@@ -43,6 +53,24 @@ func printable(text []byte) string {
 		}
 		return r
 	}, string(text))
+}
+
+func shortText(text []byte) string { return printable(text[:min(len(text), maxTitle)]) }
+
+// isConEmuCommand reports whether the body of an OSC 9 is one of ConEmu's
+// numbered commands, such as "4;1;50" for progress, and so no notification.
+func isConEmuCommand(body []byte) bool {
+	const lastCommand = 12
+	name, _, _ := bytes.Cut(body, []byte(";"))
+	n, err := strconv.Atoi(string(name))
+	return err == nil && n >= 1 && n <= lastCommand
+}
+
+func (t *Terminal) notify(rawTitle, rawBody []byte) {
+	title, body := shortText(rawTitle), shortText(rawBody)
+	if t.opts.Notify != nil && strings.TrimSpace(title+body) != "" {
+		t.opts.Notify(title, body)
+	}
 }
 
 // setLink is OSC 8. A link that is too long is dropped, as part of one would

@@ -76,6 +76,30 @@ func TestCallbacksRunInStreamOrder(t *testing.T) {
 	}
 }
 
+func TestNotificationsAreReported(t *testing.T) {
+	for stream, want := range map[string][]string{
+		"\x1b]9;build done\a":                        {"", "build done"},
+		"\x1b]9;3 failed; 9 passed\x1b\\":            {"", "3 failed; 9 passed"},
+		"\x1b]9;404\a":                               {"", "404"},
+		"\x1b]9;a\u009b\xffb\a":                      {"", "ab"},
+		"\x1b]9;" + strings.Repeat("界", 9000) + "\a": {"", strings.Repeat("界", maxTitle/3)},
+		"\x1b]777;notify;make;done; 0 errors\a":      {"make", "done; 0 errors"},
+		"\x1b]777;notify;make\a":                     {"make", ""},
+		"\x1b]9;4;1;50\a\x1b]9;9;/tmp\a\x1b]9;12\a":  nil,
+		"\x1b]9;\a\x1b]777;notify;;\a":               nil,
+		"\x1b]777;precmd\a\x1b]777;notifyx;a;b\a":    nil,
+	} {
+		var got []string
+		New(Options{
+			Notify: func(title, body string) { got = append(got, title, body) },
+			Bell:   func() { t.Errorf("%.40q rang the bell", stream) },
+		}).feed(stream)
+		if !slices.Equal(got, want) {
+			t.Errorf("%.40q gave %q, want %q", stream, got, want)
+		}
+	}
+}
+
 func TestModesFollowTheStream(t *testing.T) {
 	term := newTerminal(5, 2, "\x1b[?1;5;1004;1000;1003;1006;2004;2026;1049h\x1b=")
 	want := Modes{

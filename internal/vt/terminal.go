@@ -24,7 +24,10 @@ type Options struct {
 	Report func(body string)
 	// Clipboard receives text copied with OSC 52. Programs cannot read it back.
 	Clipboard func(text string)
-	Bell      func()
+	// Notify receives each desktop notification asked for with OSC 9 or OSC 777.
+	// Both texts are printable and at most 1 kB. One of them may be empty.
+	Notify func(title, body string)
+	Bell   func()
 }
 
 // Terminal holds the screens, scrollback and modes that a stream has produced.
