@@ -18,7 +18,7 @@ func (m *Manager) launch(e *entry, prompt string) {
 	r, _ := m.read(e)
 	left := e.address.Leftover()
 	left.First = cmp.Or(prompt, left.First)
-	spec, err := m.keeperSpec(r, left)
+	spec, err := m.keeperSpec(r, m.environment(e), left)
 	if err == nil {
 		err = keeper.Start(m.config.Executable, spec)
 	}
@@ -39,12 +39,25 @@ func (m *Manager) launch(e *entry, prompt string) {
 	m.await(ctx, e, m.watch(e))
 }
 
-func (m *Manager) keeperSpec(r record, left keeper.Leftover) (spec keeper.Spec, err error) {
+// environment reads what e starts with, and puts any warning on its tile.
+func (m *Manager) environment(e *entry) launch.Env {
+	r, _ := m.read(e)
+	env, warning := m.config.Environment(context.Background(), r.Dir, e.callerEnv)
+	m.change(func() {
+		e.warning = ""
+		if warning != nil {
+			e.warning = warning.Error()
+		}
+	})
+	return env
+}
+
+func (m *Manager) keeperSpec(r record, env launch.Env, left keeper.Leftover) (spec keeper.Spec, err error) {
 	if err := persist.CheckFolder(r.Dir); err != nil {
 		return spec, err
 	}
 	c, address := m.config, m.Address(r.ID)
-	env := c.Env().ForTerminal(r.Dir, c.Version).WithPath(filepath.Dir(c.Launcher)).With(address.Marker())
+	env = env.ForTerminal(r.Dir, c.Version).WithPath(filepath.Dir(c.Launcher)).With(address.Marker())
 	if c.Prepare != nil {
 		env = c.Prepare(r.ID, env)
 	}

@@ -6,6 +6,7 @@
 package sessions
 
 import (
+	"context"
 	"fmt"
 	"log/slog"
 	"reflect"
@@ -33,8 +34,9 @@ type Config struct {
 	// Executable is the perch binary that runs keepers, and Launcher a path to it that outlasts updates.
 	Executable, Launcher string
 	Version              string
-	// Env returns the user's environment. It may wait for the login shell.
-	Env func() launch.Env
+	// Environment returns what a session in dir starts with. caller is that of the command which asked
+	// for the session, if one did. It may wait for a shell, and its result is usable despite a warning.
+	Environment func(ctx context.Context, dir string, caller launch.Env) (env launch.Env, warning error)
 	// Prepare, if set, has the last word on a session's environment at each of its launches.
 	Prepare func(id ID, env launch.Env) launch.Env
 	// Allowed are commands that Claude may run, with any arguments, without asking.
@@ -51,6 +53,7 @@ type Manager struct {
 	closedList latest.Value[[]Session]
 	receipt    latest.Value[Receipt]
 	saveError  latest.Value[error]
+	unknown    latest.Value[error]
 	adviser    latest.Value[Adviser]
 
 	saving sync.Mutex // keeps saves in order, and guards the two fields below; taken before mu
@@ -70,7 +73,10 @@ type entry struct {
 	address keeper.Address
 	looking latest.Value[bool]
 
+	callerEnv launch.Env // never saved
+
 	record    record
+	warning   string
 	state     keeper.State
 	restoring restoring
 	// holding says that it has, or is about to have, a Claude in its conversation.
@@ -90,6 +96,9 @@ func (m *Manager) List() latest.Reader[[]Session] { return &m.list }
 // SaveError is why the list could not be saved last time, or nil.
 func (m *Manager) SaveError() latest.Reader[error] { return &m.saveError }
 
+// Unknown says why the saved list could not be read, or nil. Until then, sessions may exist that are not in List.
+func (m *Manager) Unknown() error { return m.unknown.Get() }
+
 // Address returns the way to a session's keeper.
 func (m *Manager) Address(id ID) keeper.Address {
 	return keeper.Address{Home: m.config.Home, ID: string(id)}
@@ -105,6 +114,7 @@ func (m *Manager) change(edit func()) {
 		list[i] = Session{
 			ID: e.record.ID, Name: e.record.name(), Dir: e.record.Dir, Exec: e.record.Exec,
 			PID: e.state.PID, Keeper: e.state.Keeper, Status: e.state.Status, Queue: e.state.Queue, Journaled: e.state.Facts,
+			Warning: e.warning,
 		}
 		// These outlast a keeper.
 		list[i].Status.Conversation, list[i].Status.Used = e.record.Conversation, e.record.Used

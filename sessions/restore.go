@@ -2,6 +2,7 @@ package sessions
 
 import (
 	"context"
+	"sync"
 	"time"
 
 	"perch/sessions/keeper"
@@ -20,6 +21,9 @@ const (
 func (m *Manager) Open() error {
 	content, loadErr := savedFile(m.config.Home).Load()
 	m.unread = unreadable(loadErr) // nothing saves yet
+	if m.unread {
+		m.unknown.Set(loadErr)
+	}
 	var entries []*entry
 	for _, r := range content.Sessions {
 		entries = append(entries, m.newEntry(r))
@@ -75,18 +79,25 @@ func (m *Manager) recall(e *entry) {
 	})
 }
 
-// Restore starts, one after another, the sessions that Open found not running.
+// Restore starts the sessions that Open found not running. They begin one after
+// another, but none waits for another's shell.
 func (m *Manager) Restore(ctx context.Context) {
+	var launching sync.WaitGroup
+	defer launching.Wait()
 	for _, s := range m.list.Get() {
-		launched := false
-		_ = m.alone(s.ID, func(e *entry) error { // it may have been closed meanwhile
-			if launched = e.due; launched {
-				m.stop(e) // a keeper that was killed has left its processes behind
-				m.launch(e, "")
-			}
-			return nil
+		if s.Keeper != 0 || s.Status.State != status.Starting {
+			continue
+		}
+		launching.Go(func() {
+			_ = m.alone(s.ID, func(e *entry) error { // it may have been closed meanwhile
+				if e.due {
+					m.stop(e) // a keeper that was killed has left its processes behind
+					m.launch(e, "")
+				}
+				return nil
+			})
 		})
-		if !launched || s.Exec {
+		if s.Exec {
 			continue
 		}
 		select {

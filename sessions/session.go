@@ -22,6 +22,8 @@ type Session struct {
 	Status      status.Snapshot
 	// Journaled changes whenever the keeper's journal does.
 	Journaled int
+	// Warning says what its environment lacks, if anything.
+	Warning string
 	// Queue is the prompts that wait to be submitted.
 	Queue []keeper.Queued
 }

@@ -2,6 +2,7 @@ package sessions
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -28,6 +29,10 @@ type Spec struct {
 	// Args are for Claude Code or, with Exec, the whole command of another program.
 	Args []string `json:"args,omitempty"`
 	Exec bool     `json:"exec,omitempty"`
+	// Env is the environment of the command that asks for the session, if one does. It is never saved.
+	Env launch.Env `json:"env,omitempty"`
+	// Scheduled marks a schedule's run. Unless the user types in it, it does not join the Closed.
+	Scheduled bool `json:"-"`
 }
 
 var errQuitting = errors.New("Perch is quitting") //nolint:staticcheck // a proper name
@@ -38,13 +43,17 @@ func (m *Manager) Start(spec Spec) (ID, error) {
 	if err := spec.Check(); err != nil {
 		return "", err
 	}
-	if spec.Conversation != "" && !m.config.Env().Resumable(spec.Conversation) {
-		return "", fmt.Errorf("there is no conversation %q to pick up", spec.Conversation)
+	if spec.Conversation != "" {
+		env, _ := m.config.Environment(context.Background(), spec.Dir, spec.Env) // the launch shows any warning
+		if !env.Resumable(spec.Conversation) {
+			return "", fmt.Errorf("there is no conversation %q to pick up", spec.Conversation)
+		}
 	}
 	e := m.newEntry(record{
 		ID: cmp.Or(spec.ID, NewID()), Intent: intentRunning, Name: cleanName(spec.Name), Dir: filepath.Clean(spec.Dir), Args: spec.Args, Exec: spec.Exec,
 		Label: cleanName(spec.Label), Conversation: spec.Conversation,
 	})
+	e.callerEnv = spec.Env
 	id := e.record.ID
 	return id, m.add(e, spec.Prompt)
 }

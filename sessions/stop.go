@@ -55,7 +55,11 @@ func asleep(tail string) status.Snapshot {
 func (m *Manager) Closed() latest.Reader[[]Session] { return &m.closedList }
 
 // Knows reports whether a session is in the list or can be reopened, so that what is kept about it is still of use.
+// While the list is Unknown, any session may be.
 func (m *Manager) Knows(id ID) bool {
+	if m.Unknown() != nil {
+		return true
+	}
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return slices.ContainsFunc(m.entries, func(e *entry) bool { return e.record.ID == id }) ||

@@ -28,6 +28,8 @@ const (
 	AccountChanged     NoteKind = "account_changed"
 	SharesCheckout     NoteKind = "shares_checkout"
 	SharesFile         NoteKind = "shares_file"
+	// Environment says that it started without part of what a terminal in its folder would have.
+	Environment NoteKind = "environment"
 	// StaleBase says that its worktree was cut without a fetch. It goes with the first turn's end.
 	StaleBase NoteKind = "stale_base"
 )
@@ -107,6 +109,9 @@ func (a *Actions) NotesOn(list []sessions.Session) map[sessions.ID][]Note {
 		// Before it has a keeper, what was noted is of its previous launch.
 		if n, ok := accountNote(table.Launched(string(s.ID)), table.Due(string(s.ID))); ok && s.Keeper != 0 {
 			add(n)
+		}
+		if s.Warning != "" {
+			add(Note{Kind: Environment, Label: "Environment differs", Text: s.Warning})
 		}
 		for _, other := range list {
 			if overlap, ok := overlaps[Pair{s.ID, other.ID}]; ok && !other.Status.Ended {

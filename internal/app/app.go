@@ -161,11 +161,6 @@ type parts struct {
 	log        *slog.Logger
 }
 
-func (p parts) env() launch.Env {
-	env, _ := p.login() // without the login shell's, it is the app's own
-	return env
-}
-
 func assemble(ctx context.Context, home persist.Home, executable, version string, log *slog.Logger) (parts, error) {
 	launcher, err := installLauncher(home, executable)
 	if err != nil {
@@ -179,7 +174,7 @@ func assemble(ctx context.Context, home persist.Home, executable, version string
 	p.prompts, p.scheduler = prompts.NewStore(home), schedule.New(home, schedule.SystemClock())
 	p.identities = actions.NewIdentities(home, p.workspaces, log)
 	p.sessions = sessions.NewManager(sessions.Config{
-		Home: home, Executable: executable, Launcher: launcher, Version: version, Env: p.env, Log: log,
+		Home: home, Executable: executable, Launcher: launcher, Version: version, Environment: p.sessionEnv, Log: log,
 		Allowed: board.SafeCommands(),
 		Prepare: func(id sessions.ID, env launch.Env) launch.Env {
 			return p.identities.Prepare(id, withBrowser(env, launcher))
@@ -194,21 +189,6 @@ func loginItem(home persist.Home, executable string) autostart.Entry {
 		return autostart.Entry{Executable: executable}
 	}
 	return autostart.Entry{Executable: executable, Home: home.State}
-}
-
-// LoginEnv returns the environment that sessions start from.
-func LoginEnv(ctx context.Context, home persist.Home) (launch.Env, error) {
-	own := launch.Env(os.Environ())
-	env, err := launch.Login(ctx, own)
-	for _, name := range []string{"PERCH_CLAUDE", "PERCH_GH", "PERCH_BROWSER"} {
-		if program := own.Get(name); program != "" {
-			env = env.With(name + "=" + program)
-		}
-	}
-	if own.Get("PERCH_HOME") != "" {
-		env = env.With("PERCH_HOME=" + home.State) // absolute, as a session has a folder of its own
-	}
-	return env, err
 }
 
 // Running reports whether the home has an app, even one that is starting or ending.

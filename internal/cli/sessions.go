@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -48,6 +49,7 @@ func (c *commands) newSession() *cobra.Command {
 			if len(args) == 0 && start.Workspace != "" {
 				spec.Dir = "" // the workspace's own
 			}
+			spec.Env = os.Environ()
 			if err := c.ensureApp(cmd.Context()); err != nil {
 				return err
 			}
