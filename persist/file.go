@@ -1,8 +1,8 @@
 // Package persist keeps Perch's files: where they are, who may open them, and how they are replaced.
 //
-// A File is private, versioned and replaced atomically, with a copy of its last good
-// content beside it. A damaged one is set aside, never overwritten, and one from a newer
-// Perch is never rewritten.
+// A File is private, versioned and replaced atomically. One that could not be read is never
+// written. State that Perch writes has a copy beside it, which takes the place of a damaged
+// file. A file that people edit is never rolled back, and only the values that change are rewritten.
 package persist
 
 import (
@@ -13,99 +13,62 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"time"
 
 	"github.com/natefinch/atomic"
+)
+
+// The most that a File may hold.
+const (
+	MaxStateBytes  = 64 << 20
+	MaxEditedBytes = 8 << 20
 )
 
 // ErrNewer marks a file that a later version of Perch wrote.
 var ErrNewer = errors.New("written by a newer Perch")
 
-// File is a JSON object on disk. It is not safe for concurrent use.
+// File is a JSON object on disk. It is not safe for concurrent use; a Store or a Table is.
 type File[T any] struct {
 	Path    string
 	Version int
+	// Edited says that people edit the file. It may then have comments, trailing commas and unknown keys, which are kept.
+	Edited bool
 	// Default, if set, gives the values of fields that the file leaves out.
 	Default func() T
-	// Check, if set, rejects content that parses but makes no sense.
+	// Check, if set, rejects content that parses but makes no sense. See At.
 	Check func(T) error
+	// Mark, if set, notes in the content that an edited file has an unknown key.
+	Mark func(*T, UnknownKey)
+	// Write, if set, replaces an edited file in place of WriteFile.
+	Write func(path string, data []byte) error
 }
 
-// DamagedError reports a file whose content cannot be used.
-type DamagedError struct {
-	Path  string
-	Cause error
-	// Aside is where the file was moved, if it was.
-	Aside string
-	// Recovered says that the last good copy took its place.
-	Recovered bool
+// reading is what a file held.
+type reading[T any] struct {
+	value   T
+	data    []byte // nil if there is no file
+	unknown []UnknownKey
 }
-
-func (e *DamagedError) Error() string {
-	text := fmt.Sprintf("%s cannot be read: %v", e.Path, e.Cause)
-	if e.Aside != "" {
-		text += "; it is kept as " + filepath.Base(e.Aside)
-	}
-	if e.Recovered {
-		text += ", and the last good copy is in use"
-	}
-	return text
-}
-
-func (e *DamagedError) Unwrap() error { return e.Cause }
-
-func (f File[T]) backup() string { return f.Path + ".bak" }
 
 // Read returns the content, or the default for a missing file. It changes nothing on disk.
 func (f File[T]) Read() (T, error) {
-	value, _, err := f.read(f.Path)
-	return value, err
+	r, err := f.read(f.Path)
+	return r.value, err
 }
 
-// Load is Read that also sets a damaged file aside and falls back on the last good
-// copy. The value is always usable; the error is for the user to hear.
-func (f File[T]) Load() (T, error) {
-	value, data, err := f.read(f.Path)
-	damaged, ok := errors.AsType[*DamagedError](err)
-	if !ok {
-		if copied, _ := os.ReadFile(f.backup()); data != nil && !bytes.Equal(copied, data) { // it was edited by hand
-			_ = WriteFile(f.backup(), data) // the next save tries again, and reports a failure
-		}
-		return value, err
-	}
-	// The damaged file is replaced last, so that a crash on the way finds it again.
-	value, good, _ := f.read(f.backup())
-	aside := f.Path + ".damaged-" + time.Now().Format("20060102-150405.000")
-	bad, err := os.ReadFile(f.Path)
-	if err == nil {
-		err = WriteFile(aside, bad)
-	}
-	if err == nil && good != nil {
-		err = WriteFile(f.Path, good)
-	} else if err == nil {
-		err = os.Remove(f.Path)
-	}
-	if err != nil {
-		return value, errors.Join(damaged, err)
-	}
-	damaged.Aside, damaged.Recovered = aside, good != nil
-	return value, damaged
+// Examine reads the file as Read does, and returns its unknown keys.
+func (f File[T]) Examine() ([]UnknownKey, error) {
+	r, err := f.read(f.Path)
+	return r.unknown, err
 }
 
-// Save replaces the content. If it fails, the file has the old content or the new, whole.
+// Save replaces the content, unless the file cannot be read. Only a caller that has just read it
+// knows what that replaces, which a Store and a Table see to.
 func (f File[T]) Save(value T) error {
-	_, before, err := f.read(f.Path)
-	if err != nil {
-		return err
+	before, err := f.read(f.Path)
+	if err == nil {
+		_, err = f.replace(before.data, value)
 	}
-	data, err := f.encode(value)
-	if err != nil || bytes.Equal(data, before) {
-		return err
-	}
-	if err := WriteFile(f.Path, data); err != nil {
-		return err
-	}
-	return WriteFile(f.backup(), data)
+	return err
 }
 
 func (f File[T]) blank() (value T) {
@@ -115,64 +78,131 @@ func (f File[T]) blank() (value T) {
 	return value
 }
 
-// read returns the value, and the bytes it came from if they are good.
-func (f File[T]) read(path string) (T, []byte, error) {
-	data, err := os.ReadFile(path)
+func (f File[T]) limit() int {
+	if f.Edited {
+		return MaxEditedBytes
+	}
+	return MaxStateBytes
+}
+
+func (f File[T]) read(path string) (reading[T], error) {
+	none := reading[T]{value: f.blank()}
+	data, err := ReadFile(path, f.limit())
 	if errors.Is(err, fs.ErrNotExist) {
-		return f.blank(), nil, nil
+		if target, err := os.Readlink(path); err == nil { // perhaps to a disk that is not mounted yet
+			return none, fmt.Errorf("%s is a link to %s, which is missing", path, target)
+		}
+		return none, nil
 	}
 	if err != nil {
-		return f.blank(), nil, err
+		return none, err
 	}
-	value, err := f.decode(data)
+	r, err := f.decode(data)
 	switch {
 	case errors.Is(err, ErrNewer):
-		return f.blank(), nil, fmt.Errorf("%s was %w", path, err)
+		return none, fmt.Errorf("%s was %w", path, err)
 	case err != nil:
-		return f.blank(), nil, &DamagedError{Path: path, Cause: err}
+		return none, &DamagedError{Path: path, Cause: err}
 	}
-	return value, data, nil
+	return r, nil
 }
 
-func (f File[T]) decode(data []byte) (T, error) {
-	value := f.blank()
-	data, err := Text(data)
+func (f File[T]) decode(data []byte) (reading[T], error) {
+	r := reading[T]{value: f.blank(), data: data}
+	text, err := Text(data)
 	if err != nil {
-		return value, err
+		return r, err
+	}
+	if len(bytes.TrimSpace(text)) == 0 {
+		return r, errors.New("it is empty")
+	}
+	if f.Edited {
+		err = f.decodeEdited(text, &r)
+		return r, err
+	}
+	if err := f.checkHeader(text); err != nil {
+		return r, err
+	}
+	if err := json.Unmarshal(text, &r.value); err != nil {
+		return r, withLine(text, err)
+	}
+	return r, f.check(r.value)
+}
+
+func (f File[T]) checkHeader(text []byte) error {
+	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
+		return errors.New("line 1: it does not begin with {")
 	}
 	var header struct{ Version int }
-	if err := json.Unmarshal(data, &header); err != nil {
-		return value, withLine(data, err)
+	if err := json.Unmarshal(text, &header); err != nil {
+		return withLine(text, err)
 	}
 	if header.Version > f.Version {
-		return value, ErrNewer
+		return ErrNewer
 	}
-	if err := json.Unmarshal(data, &value); err != nil {
-		return value, withLine(data, err)
-	}
-	if f.Check != nil {
-		return value, f.Check(value)
-	}
-	return value, nil
+	return nil
 }
 
-func withLine(data []byte, err error) error {
-	line := func(offset int64) int { return 1 + bytes.Count(data[:offset], []byte("\n")) }
+func (f File[T]) check(value T) error {
+	if f.Check == nil {
+		return nil
+	}
+	return f.Check(value)
+}
+
+func lineAt(text []byte, offset int) int { return 1 + bytes.Count(text[:offset], []byte("\n")) }
+
+func withLine(text []byte, err error) error {
 	if e, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("line %d: %w", line(e.Offset), err)
+		return fmt.Errorf("line %d: %w", lineAt(text, int(e.Offset)), err)
 	}
 	if e, ok := errors.AsType[*json.UnmarshalTypeError](err); ok && e.Field != "" {
-		return fmt.Errorf("line %d: %s cannot be a %s", line(e.Offset), e.Field, e.Value)
+		return fmt.Errorf("line %d: %s cannot be a %s", lineAt(text, int(e.Offset)), e.Field, e.Value)
 	}
 	return err
 }
 
 func (f File[T]) encode(value T) ([]byte, error) {
-	body, err := json.MarshalIndent(value, "", "  ")
-	if err != nil {
+	var body bytes.Buffer
+	encoder := json.NewEncoder(&body)
+	encoder.SetIndent("", "  ")
+	encoder.SetEscapeHTML(!f.Edited)
+	if err := encoder.Encode(value); err != nil {
 		return nil, err
 	}
-	return fmt.Appendf(nil, "{\n  \"version\": %d,%s\n", f.Version, body[1:]), nil
+	if body.String() == "{}\n" {
+		return fmt.Appendf(nil, "{\n  \"version\": %d\n}\n", f.Version), nil
+	}
+	return fmt.Appendf(nil, "{\n  \"version\": %d,%s", f.Version, body.Bytes()[1:]), nil
+}
+
+// replace writes value over the file that held before, and returns what it holds now.
+// It writes nothing that could not be read again.
+func (f File[T]) replace(before []byte, value T) (reading[T], error) {
+	data, err := f.encode(value)
+	if err != nil {
+		return reading[T]{}, err
+	}
+	if err := f.check(value); err != nil {
+		return reading[T]{}, err
+	}
+	after := reading[T]{value: value, data: data}
+	if f.Edited && before != nil {
+		if after, err = f.amend(before, value); err != nil {
+			return after, fmt.Errorf("save %s: %w", f.Path, err)
+		}
+	}
+	switch {
+	case bytes.Equal(after.data, before):
+		return after, nil
+	case len(after.data) > f.limit():
+		return after, &TooLargeError{Name: "the new content of " + f.Path, Limit: f.limit()}
+	case !f.Edited:
+		return after, f.writeWithBackup(after.data)
+	case f.Write != nil:
+		return after, f.Write(f.Path, after.data)
+	}
+	return after, WriteFile(f.Path, after.data)
 }
 
 // WriteFile replaces path with data, all or nothing, and on disk when it returns.

@@ -4,31 +4,57 @@ import (
 	"context"
 	"reflect"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"perch/internal/latest"
 )
 
-// Table is a File that is edited in memory and saved in the background, for what may lose
-// its last moment to a crash. It is safe for concurrent use, and only Load and Save touch the disk.
+// retryAfter is how long a fault is left before the next try.
+const retryAfter = time.Second
+
+// Table is a state File that is edited in memory and saved afterwards, for what has happened whether or
+// not it can be saved. It is safe for concurrent use, and only Load, Flush and Save touch the disk.
 type Table[T any] struct {
 	File File[T]
+	// Merge joins a file that could be read only late with the rows that were made meanwhile.
+	// It may modify saved, but not edited, and must not call the table.
+	Merge func(saved, edited T) T
 
-	editing sync.Mutex // makes Edit one step
-	current latest.Value[T]
-	loaded  <-chan struct{} // closes at the first edit after Load
+	current        latest.Value[T]
+	fault, warning latest.Value[error]
+	known          atomic.Bool
+
+	editing sync.Mutex // makes Edit one step, and guards edits
+	edits   int
+
+	saving  sync.Mutex // guards the fields below
+	last    []byte     // what the file held when it was last read or written
+	flushed int        // how many edits that includes
 }
 
-// Load reads the file, before any Edit or Save. The table works whatever the error.
-func (t *Table[T]) Load() error {
-	value, err := t.File.Load()
-	t.current.Set(value)
-	_, t.loaded = t.current.Next()
-	return err
-}
+// Path is where the file is.
+func (t *Table[T]) Path() string { return t.File.Path }
 
 // Current is the content, which must not be modified.
 func (t *Table[T]) Current() latest.Reader[T] { return &t.current }
+
+// Known reports whether the file has been read. Until then, Current has only the rows of this run.
+func (t *Table[T]) Known() bool { return t.known.Load() }
+
+// Fault is why the file could not be read or saved at the last try, or nil.
+func (t *Table[T]) Fault() latest.Reader[error] { return &t.fault }
+
+// Warning says that the file was damaged, and that its copy took its place.
+func (t *Table[T]) Warning() latest.Reader[error] { return &t.warning }
+
+// Load reads the file at the start. The table works whatever the error, which is the Fault or else the Warning.
+func (t *Table[T]) Load() error {
+	if err := t.Flush(); err != nil {
+		return err
+	}
+	return t.warning.Get()
+}
 
 // Edit replaces the content with what change makes of it, without modifying it.
 func (t *Table[T]) Edit(change func(T) T) {
@@ -36,34 +62,87 @@ func (t *Table[T]) Edit(change func(T) T) {
 	defer t.editing.Unlock()
 	before := t.current.Get()
 	if after := change(before); !reflect.DeepEqual(after, before) {
+		t.edits++
 		t.current.Set(after)
 	}
 }
 
-// Save writes the content a pause after each edit, and passes on how that went.
-// It returns when ctx ends, with the last edit saved.
+// Flush returns nil once the file has been read and every edit so far is on disk.
+func (t *Table[T]) Flush() error {
+	t.saving.Lock()
+	defer t.saving.Unlock()
+	err := t.flush()
+	setError(&t.fault, err)
+	return err
+}
+
+func (t *Table[T]) flush() error {
+	if _, edits := t.snapshot(); t.Known() && edits == t.flushed {
+		return nil
+	}
+	before, err := t.File.load(t.last)
+	if Unknown(err) {
+		return err
+	}
+	if err != nil {
+		t.warning.Set(err)
+	}
+	t.last = before.data
+	if !t.Known() {
+		t.merge(before.value)
+	}
+	value, edits := t.snapshot()
+	if edits == t.flushed {
+		return nil
+	}
+	after, err := t.File.replace(before.data, value)
+	if err == nil {
+		t.last, t.flushed = after.data, edits
+	}
+	return err
+}
+
+func (t *Table[T]) merge(saved T) {
+	t.editing.Lock()
+	defer t.editing.Unlock()
+	if t.edits > 0 {
+		saved = t.Merge(saved, t.current.Get())
+	}
+	t.current.Set(saved)
+	t.known.Store(true)
+}
+
+func (t *Table[T]) snapshot() (value T, edits int) {
+	t.editing.Lock()
+	defer t.editing.Unlock()
+	return t.current.Get(), t.edits
+}
+
+// Save flushes a pause after each edit, and again and again while that fails, and passes on how it went.
+// It returns when ctx ends, after a last try.
 func (t *Table[T]) Save(ctx context.Context, pause time.Duration, saved func(error)) {
-	var err error
-	for changed := t.loaded; ; {
+	for first := true; ; first = false {
+		ending := ctx.Err() != nil
+		_, changed := t.current.Next()
+		err := t.Flush()
+		if err != nil || !first { // Load's warning stands until there is news
+			saved(err)
+		}
+		if ending {
+			return
+		}
+		var retry <-chan time.Time
+		if err != nil {
+			retry = time.After(retryAfter)
+		}
 		select {
-		case <-changed:
+		case <-retry:
 		case <-ctx.Done():
+		case <-changed:
 			select {
-			case <-changed:
-			default:
-				if err != nil { // one more try
-					saved(t.File.Save(t.current.Get()))
-				}
-				return
+			case <-time.After(pause):
+			case <-ctx.Done():
 			}
 		}
-		select {
-		case <-time.After(pause):
-		case <-ctx.Done():
-		}
-		var value T
-		value, changed = t.current.Next()
-		err = t.File.Save(value)
-		saved(err)
 	}
 }

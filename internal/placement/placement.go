@@ -39,6 +39,12 @@ type Store struct{ table persist.Table[content] }
 func NewStore(home persist.Home) *Store {
 	s := &Store{}
 	s.table.File = persist.File[content]{Path: filepath.Join(home.State, "windows.json"), Version: 1}
+	s.table.Merge = func(saved, edited content) content {
+		for _, w := range edited.Windows {
+			saved.Windows = put(saved.Windows, w)
+		}
+		return saved
+	}
 	return s
 }
 

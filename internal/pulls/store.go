@@ -63,14 +63,26 @@ func (b Book) Find(text string) []Pull {
 	})
 }
 
-// Store keeps the Book. It is safe for concurrent use, and only Load and Save touch the disk.
+// Store keeps the Book. It is safe for concurrent use, and only Load, Flush and Save touch the disk.
 type Store struct{ table persist.Table[Book] }
 
 // NewStore returns the store of a home, empty until Load.
 func NewStore(home persist.Home) *Store {
 	s := &Store{}
 	s.table.File = persist.File[Book]{Path: filepath.Join(home.State, "pull-requests.json"), Version: 1}
+	s.table.Merge = merge
 	return s
+}
+
+// merge leaves a pull request with the session that claimed it first.
+func merge(saved, edited Book) Book {
+	for _, p := range edited.Pulls {
+		if !slices.ContainsFunc(saved.Pulls, func(old Pull) bool { return old.Ref == p.Ref }) {
+			saved.Pulls = append(saved.Pulls, p)
+		}
+	}
+	saved.Held = append(saved.Held, edited.Held...)
+	return saved
 }
 
 // Load reads the file. The store works whatever the error.
@@ -78,6 +90,9 @@ func (s *Store) Load() error { return s.table.Load() }
 
 // Save writes each change, and passes on how that went, until ctx ends.
 func (s *Store) Save(ctx context.Context, saved func(error)) { s.table.Save(ctx, 0, saved) }
+
+// Flush returns nil once every change so far is on disk.
+func (s *Store) Flush() error { return s.table.Flush() }
 
 // Book is what the store knows now.
 func (s *Store) Book() latest.Reader[Book] { return s.table.Current() }

@@ -1,0 +1,113 @@
+package persist
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// DamagedError reports a file whose content cannot be used.
+type DamagedError struct {
+	Path  string
+	Cause error
+	// Aside is where the file was moved, if it was.
+	Aside string
+	// Recovered says that the last good copy took its place.
+	Recovered bool
+}
+
+func (e *DamagedError) Error() string {
+	text := fmt.Sprintf("%s cannot be read: %v", e.Path, e.Cause)
+	if e.Recovered {
+		text += "; it is kept as " + filepath.Base(e.Aside) + ", and the last good copy is in use"
+	}
+	return text
+}
+
+func (e *DamagedError) Unwrap() error { return e.Cause }
+
+// Unknown reports whether err, from Load or Open, means that the content is not known.
+// It is known after a damaged file was replaced by its copy.
+func Unknown(err error) bool {
+	damaged, ok := errors.AsType[*DamagedError](err)
+	return err != nil && (!ok || !damaged.Recovered)
+}
+
+func (f File[T]) backup() string { return f.Path + ".bak" }
+
+func stamp() string { return time.Now().Format("20060102-150405.000") }
+
+// Load is Read that also replaces a damaged state file by its last good copy, and says so in the error.
+// With no such copy, the file stays as it is. See Unknown.
+func (f File[T]) Load() (T, error) {
+	r, err := f.load(nil)
+	return r.value, err
+}
+
+// load takes what the file was last known to hold, if anything, which is never older than the copy.
+func (f File[T]) load(last []byte) (reading[T], error) {
+	r, err := f.read(f.Path)
+	if f.Edited {
+		return r, err
+	}
+	if damaged, ok := errors.AsType[*DamagedError](err); ok {
+		return f.recover(damaged, last)
+	}
+	switch {
+	case err != nil:
+	case r.data == nil && last != nil: // removed under the running app, which still has it all
+		if err := f.writeWithBackup(last); err != nil {
+			return r, err
+		}
+		return f.decode(last)
+	case r.data == nil: // removed to start afresh; the copy would be overwritten next
+		_ = os.Rename(f.backup(), f.Path+".removed-"+stamp())
+	case !bytes.Equal(r.data, last):
+		if copied, _ := ReadFile(f.backup(), f.limit()); !bytes.Equal(copied, r.data) {
+			_ = WriteFile(f.backup(), r.data) // the next save tries again, and reports a failure
+		}
+	}
+	return r, err
+}
+
+func (f File[T]) recover(damaged *DamagedError, last []byte) (reading[T], error) {
+	if last == nil {
+		last, _ = ReadFile(f.backup(), f.limit())
+	}
+	good, err := f.decode(last)
+	if err != nil {
+		return reading[T]{value: f.blank()}, damaged
+	}
+	// The damaged file is replaced last, so that a crash on the way finds it again.
+	aside := f.Path + ".damaged-" + stamp()
+	bad, err := ReadFile(f.Path, f.limit())
+	if err == nil {
+		err = WriteFile(aside, bad)
+	}
+	if err == nil {
+		err = WriteFile(f.Path, good.data)
+	}
+	if err != nil {
+		_ = os.Remove(aside) // or each try would leave another
+		return reading[T]{value: f.blank()}, errors.Join(damaged, err)
+	}
+	damaged.Aside, damaged.Recovered = aside, true
+	return good, damaged
+}
+
+// writeWithBackup makes room for the copy first, so that on a full disk neither changes.
+func (f File[T]) writeWithBackup(data []byte) error {
+	next := f.backup() + ".new"
+	if err := WriteFile(next, data); err != nil {
+		return err
+	}
+	defer os.Remove(next)
+	if err := WriteFile(f.Path, data); err != nil {
+		return err
+	}
+	_ = os.Rename(next, f.backup()) // the change is saved, and the next Load brings the copy up to date
+	return nil
+}
