@@ -99,13 +99,15 @@ func (c boardCommands) boardPlace(id workspace.ID) board.Place {
 
 func (c boardCommands) SetBoardFolder(id workspace.ID, folder string, bring bool, done func(error)) {
 	c.write(func() error {
-		return c.actions.SetBoardPlace(id, board.Place{Folder: folder, Source: c.boardPlace(id).Source}, bring)
+		_, err := c.actions.SetBoardPlace(id, board.Place{Folder: folder, Source: c.boardPlace(id).Source}, bring)
+		return err
 	}, done)
 }
 
 func (c boardCommands) SetBoardSource(id workspace.ID, source board.Source) {
 	c.runInOrder("The board’s source could not be changed", func() error {
-		return c.actions.SetBoardPlace(id, board.Place{Folder: c.boardPlace(id).Folder, Source: source}, false)
+		_, err := c.actions.SetBoardPlace(id, board.Place{Folder: c.boardPlace(id).Folder, Source: source}, false)
+		return err
 	})
 }
 

@@ -11,6 +11,7 @@ import (
 	"perch/internal/latest"
 	"perch/internal/workspace"
 	"perch/persist"
+	"perch/sessions"
 )
 
 // BoardPlaces is where each workspace's board is, by Of[string(id)]. It does no I/O.
@@ -22,7 +23,18 @@ func (a *Actions) Board(id workspace.ID) (board.Board, error) {
 	if err != nil {
 		return board.Board{}, err
 	}
-	return a.BoardPlaces().Get().Of[string(w.ID)].In(w.Dir), nil
+	return a.config.Boards.Board(string(w.ID), w.Dir, a.BoardPlaces().Get().Of[string(w.ID)]), nil
+}
+
+// BoardFolder returns the folder that a sandbox must let a session write to, for perch task to work when
+// it runs in dir. It is empty if there is none. A folder outside dir is made, as the session could not.
+func BoardFolder(workspaces *workspace.Store, boards *board.Store, id sessions.ID, dir string) string {
+	w, found := workspaces.Table().Get().Of(string(id))
+	b, err := cardsAt(boards, w, boards.Places().Get())
+	if !found || err != nil {
+		return ""
+	}
+	return b.WritableFrom(dir)
 }
 
 // WatchBoard yields a workspace's cards, now and after each change, until ctx ends. It follows a change of folder.
@@ -30,11 +42,11 @@ func (a *Actions) WatchBoard(ctx context.Context, id workspace.ID) iter.Seq[boar
 	return board.Watch(ctx, func() (board.Board, error) { return a.Board(id) }, &a.cards.written)
 }
 
-// SetBoardPlace changes a board's folder or source. With bring, the cards and board.json move to the new folder.
-func (a *Actions) SetBoardPlace(id workspace.ID, to board.Place, bring bool) error {
+// SetBoardPlace changes a board's folder or source. With bring, the cards and board.json move to the new folder, and it counts the cards.
+func (a *Actions) SetBoardPlace(id workspace.ID, to board.Place, bring bool) (brought int, err error) {
 	w, err := a.FindWorkspace(string(id))
 	if err != nil {
-		return err
+		return 0, err
 	}
 	defer a.cards.written.Set(struct{}{})
 	return a.config.Boards.SetPlace(string(w.ID), w.Dir, to, bring)
@@ -89,16 +101,16 @@ func (a *Actions) cardsOf(id workspace.ID) (board.Board, error) {
 	if err != nil {
 		return board.Board{}, err
 	}
-	return cardsAt(w, a.BoardPlaces().Get())
+	return cardsAt(a.config.Boards, w, a.BoardPlaces().Get())
 }
 
 // cardsAt refuses a board of issues, where a card would be filed out of everyone's sight.
-func cardsAt(w workspace.Workspace, places board.Places) (board.Board, error) {
+func cardsAt(store *board.Store, w workspace.Workspace, places board.Places) (board.Board, error) {
 	place := places.Of[string(w.ID)]
 	if place.Source == board.GitHub {
 		return board.Board{}, fmt.Errorf("the board of %s shows GitHub issues, not cards; use perch issue, or gh issue inside a session", w.Name)
 	}
-	return place.In(w.Dir), nil
+	return store.Board(string(w.ID), w.Dir, place), nil
 }
 
 // BoardDependents returns the entry of Config.Dependents for boards. One in the usual folder comes back with its workspace.
@@ -149,9 +161,10 @@ func CallersBoard(home persist.Home, caller Caller) (board.Board, error) {
 	if err != nil {
 		return board.Board{}, err
 	}
-	places, err := board.NewStore(home).ReadPlaces()
+	store := board.NewStore(home)
+	places, err := store.ReadPlaces()
 	if err != nil {
 		return board.Board{}, err
 	}
-	return cardsAt(w, places)
+	return cardsAt(store, w, places)
 }

@@ -185,7 +185,7 @@ func (a *Actions) settleCard(id sessions.ID) {
 func (a *Actions) BriefSession(id sessions.ID) string {
 	w, _ := a.Membership().Get().Of(string(id))
 	b, err := a.cardsOf(w.ID)
-	if err != nil || !b.Exists() {
+	if err != nil || !b.InUse() {
 		return ""
 	}
 	layout, err := b.Layout()

@@ -9,7 +9,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io/fs"
+	"io"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -19,15 +19,7 @@ import (
 	"time"
 
 	"perch/internal/plain"
-	"perch/persist"
 )
-
-// Board is a folder of cards.
-type Board struct {
-	Dir string
-	// root must exist for Dir to be made, so that cards never go where a drive ought to be mounted.
-	root string
-}
 
 // Snapshot is a board at one moment. One that was published is never modified.
 type Snapshot struct {
@@ -35,6 +27,8 @@ type Snapshot struct {
 	Layout Layout
 	// Cards are oldest first.
 	Cards []Card
+	// Notes counts the Markdown files that are no cards.
+	Notes int
 	// Fault is why the folder or its board.json cannot be read. The Layout is then the default one, and writes fail.
 	Fault string
 }
@@ -47,22 +41,28 @@ func (s Snapshot) Err() error {
 	return errors.New(s.Fault)
 }
 
-// Exists reports whether the folder is there. The first card makes it.
-func (b Board) Exists() bool { return persist.CheckFolder(b.Dir) == nil }
-
 // Read returns the board as it is now.
-func (b Board) Read() Snapshot { return (&reader{board: b}).read() }
+func (b Board) Read() Snapshot {
+	s := (&reader{board: b}).read()
+	if now, err := b.current(); err == nil && now != b { // its cards may have been on their way out
+		return now.Read()
+	}
+	return s
+}
 
 // reader reads a board again and again, and parses only the files that have changed.
 type reader struct {
 	board Board
 	files map[string]file // by name
+	own   bool            // every file is a card
 	last  Snapshot
 }
 
 type file struct {
 	card Card // as written
 	size int64
+	// note says that it has no card fields, in a folder where a card needs some. Its content is not kept.
+	note bool
 	// settled says that it was read long enough after its last change for another to show in its time stamp.
 	settled bool
 }
@@ -82,9 +82,12 @@ func (r *reader) refresh() (changed bool) {
 	if err := cmp.Or(err, layoutErr); err != nil {
 		now.Fault = plain.Line(err.Error(), 1000)
 	}
-	changed = r.files == nil || len(names) != len(r.files) || now.Fault != r.last.Fault || !layout.Equal(r.last.Layout)
+	if own := r.board.own(); own != r.own || !layout.Equal(r.last.Layout) { // both decide how a file is read
+		r.files, r.own = nil, own
+	}
+	changed = r.files == nil || len(names) != len(r.files) || now.Fault != r.last.Fault
 	files := make(map[string]file, len(names))
-	for i, f := range r.rereadAll(names) {
+	for i, f := range r.rereadAll(names, layout) {
 		if changed = changed || f.card != r.files[names[i]].card; f.card.Path != "" {
 			files[names[i]] = f
 		}
@@ -94,7 +97,11 @@ func (r *reader) refresh() (changed bool) {
 	}
 	now.Cards = make([]Card, 0, len(files))
 	for _, f := range files {
-		now.Cards = append(now.Cards, layout.place(f.card))
+		if f.note {
+			now.Notes++
+		} else {
+			now.Cards = append(now.Cards, layout.place(f.card))
+		}
 	}
 	slices.SortFunc(now.Cards, func(a, b Card) int { return cmp.Or(a.Created.Compare(b.Created), strings.Compare(a.Path, b.Path)) })
 	separate(now.Cards)
@@ -103,14 +110,14 @@ func (r *reader) refresh() (changed bool) {
 }
 
 // rereadAll shares a large board among the processors.
-func (r *reader) rereadAll(names []string) []file {
+func (r *reader) rereadAll(names []string, layout Layout) []file {
 	const leastShare = 500
 	files, share := make([]file, len(names)), max(leastShare, len(names)/runtime.GOMAXPROCS(0)+1)
 	var readers sync.WaitGroup
 	for first := 0; first < len(names); first += share {
 		readers.Go(func() {
 			for i := first; i < min(first+share, len(names)); i++ {
-				files[i] = reread(filepath.Join(r.board.Dir, names[i]), r.files[names[i]])
+				files[i] = reread(filepath.Join(r.board.Dir, names[i]), r.files[names[i]], layout, r.own)
 			}
 		})
 	}
@@ -118,29 +125,8 @@ func (r *reader) rereadAll(names []string) []file {
 	return files
 }
 
-// names returns those of the cards' files. Links are passed over, as one that came with
-// a clone could point at any of the user's files, and sessions may list cards unasked.
-func (b Board) names() (names []string, err error) {
-	entries, err := os.ReadDir(b.Dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, b.checkRoot()
-	}
-	for _, entry := range entries {
-		name := strings.ToLower(entry.Name())
-		if entry.Type().IsRegular() && strings.HasSuffix(name, ".md") && name[0] != '.' && name != "readme.md" {
-			names = append(names, entry.Name())
-		}
-	}
-	if len(names) > MaxCards {
-		return nil, fmt.Errorf("%s has %d cards, and the limit is %d", b.Dir, len(names), MaxCards)
-	}
-	return names, err
-}
-
-func (b Board) checkRoot() error { return persist.CheckFolder(b.root) }
-
 // reread returns the zero file for one that has gone.
-func reread(path string, before file) file {
+func reread(path string, before file, layout Layout, own bool) file {
 	info, err := os.Lstat(path)
 	if err != nil {
 		return file{}
@@ -149,23 +135,29 @@ func reread(path string, before file) file {
 		return before
 	}
 	f := file{size: info.Size(), settled: time.Since(info.ModTime()).Abs() > stampGrain}
-	f.card, _ = load(path, info)
-	f.settled = f.settled && f.card.Fault == "" // mending a file's permissions leaves its time alone
+	data, err := readHead(path)
+	c, d := bareCard(path), (*document)(nil)
+	if err != nil {
+		c.Fault, f.settled = plain.Line(err.Error(), 1000), false // mending a file's permissions leaves its time alone
+	} else {
+		c, d = parseCard(path, data, layout)
+	}
+	if f.note = err == nil && !own && !hasCardFields(path, data, d, layout); f.note {
+		c = Card{Path: path}
+	}
+	c.Modified = info.ModTime()
+	f.card = c
 	return f
 }
 
-// load returns a card as written, and its document unless it has a fault.
-func load(path string, info fs.FileInfo) (c Card, d *document) {
-	c = bareCard(path)
-	if info.Size() > MaxBytes {
-		c.Fault = errTooLong.Error()
-	} else if data, err := os.ReadFile(path); err != nil {
-		c.Fault = plain.Line(err.Error(), 1000)
-	} else {
-		c, d = parseCard(path, data)
+// readHead reads a card's file, or enough of it to show that it is too long.
+func readHead(path string) ([]byte, error) {
+	f, err := os.Open(path)
+	if err != nil {
+		return nil, err
 	}
-	c.Modified = info.ModTime()
-	return c, d
+	defer f.Close()
+	return io.ReadAll(io.LimitReader(f, MaxBytes+1))
 }
 
 var errTooLong = errors.New("a card can hold at most 1 MB")
@@ -191,6 +183,14 @@ func separate(cards []Card) {
 
 // Find returns the card that has ref as its id or as its file's name, and the layout that it was read by.
 func (b Board) Find(ref ID) (Card, Layout, error) {
+	c, layout, err := b.find(ref)
+	if now, placeErr := b.current(); placeErr == nil && now != b {
+		return now.Find(ref)
+	}
+	return c, layout, err
+}
+
+func (b Board) find(ref ID) (Card, Layout, error) {
 	layout, err := b.Layout()
 	if err != nil {
 		return Card{}, layout, err
@@ -202,7 +202,7 @@ func (b Board) Find(ref ID) (Card, Layout, error) {
 	// A card that Perch filed is found without reading the others.
 	var likely file
 	if named := slices.DeleteFunc(names, func(name string) bool { return !ref.namesFile(name) }); len(named) == 1 {
-		if likely = reread(filepath.Join(b.Dir, named[0]), file{}); likely.card.ID.folded() == ref.folded() {
+		if likely = reread(filepath.Join(b.Dir, named[0]), file{}, layout, b.own()); !likely.note && likely.card.ID.folded() == ref.folded() {
 			return layout.place(likely.card), layout, nil
 		}
 	}
@@ -222,6 +222,9 @@ func (b Board) Find(ref ID) (Card, Layout, error) {
 	}
 	if err := likely.card.Damage(); err != nil { // its id is lost in the damage
 		return Card{}, layout, err
+	}
+	if name := strings.TrimSuffix(string(ref), ".md") + ".md"; r.files[name].note {
+		return Card{}, layout, fmt.Errorf("%s is a note and not a card; to make it one, give its front matter the line: status: %s", filepath.Join(b.Dir, name), layout.Steps[0].Name)
 	}
 	return Card{}, layout, fmt.Errorf("there is no card %q in %s; perch task ls lists them", ref, b.Dir)
 }

@@ -22,6 +22,11 @@ func wantError(t *testing.T, err error, cause string) {
 	}
 }
 
+func bring(store *Store, dir string, to Place) error {
+	_, err := store.SetPlace("w", dir, to, true)
+	return err
+}
+
 func steps(b Board) string {
 	var all []string
 	for _, c := range b.Read().Cards {
@@ -154,7 +159,7 @@ func TestARenamedStepIsNamedInAnySpelling(t *testing.T) {
 
 func TestAFileIsNoPlaceForABoard(t *testing.T) {
 	card := filepath.Join(boardWith(t, "a.md", clean).Dir, "a.md")
-	wantError(t, NewStore(persist.HomeAt(t.TempDir())).SetPlace("w", t.TempDir(), Place{Folder: card}, false), "is not a folder")
+	wantError(t, bring(NewStore(persist.HomeAt(t.TempDir())), t.TempDir(), Place{Folder: card}), "is not a folder")
 }
 
 func TestCardsAreBroughtAlongWholeOrNotAtAll(t *testing.T) {
@@ -162,16 +167,16 @@ func TestCardsAreBroughtAlongWholeOrNotAtAll(t *testing.T) {
 	store, from, to := NewStore(home), Place{}.In(dir), Place{Folder: vault}
 	must(t, from.make())
 	for _, path := range []string{filepath.Join(from.Dir, "a.md"), filepath.Join(from.Dir, "b.md"), filepath.Join(vault, "b.md")} {
-		must(t, os.WriteFile(path, []byte(path), 0o644))
+		must(t, os.WriteFile(path, []byte("---\nstatus: todo\n---\n"+path), 0o644))
 	}
 	must(t, from.saveLayout(DefaultLayout()))
-	wantError(t, store.SetPlace("w", dir, to, true), "has a different b.md")
+	wantError(t, bring(store, dir, to), "has a different b.md")
 	if len(from.Read().Cards) != 2 || len(to.In(dir).Read().Cards) != 1 || len(store.Places().Get().Of) != 0 {
 		t.Fatal("a refused change did something")
 	}
 	must(t, os.Rename(filepath.Join(vault, "b.md"), filepath.Join(vault, "c.md")))
-	must(t, store.SetPlace("w", dir, to, true))
-	must(t, store.SetPlace("w", dir, to, true)) // to where they are
+	must(t, bring(store, dir, to))
+	must(t, bring(store, dir, to)) // to where they are
 	places, err := NewStore(home).ReadPlaces()
 	left, _ := os.ReadDir(from.Dir)
 	if err != nil || len(left) != 0 || len(places.Of["w"].In(dir).Read().Cards) != 3 || content(t, to.In(dir), LayoutFile) == "" {

@@ -2,6 +2,7 @@ package board
 
 import (
 	"cmp"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"time"
@@ -14,16 +15,6 @@ const (
 	MaxTitle = 300
 	MaxBytes = 1 << 20
 	MaxCards = 50_000
-)
-
-// The keys of the front matter that Perch reads.
-const (
-	keyID      = "id"
-	keyTitle   = "title"
-	keyKind    = "kind"
-	keyStatus  = "status"
-	keyCreated = "created"
-	keyFiledBy = "filed_by"
 )
 
 // ID names a card on its board, in any letter case.
@@ -46,6 +37,8 @@ type Card struct {
 	Created, Modified time.Time
 	// Fault is why the file cannot be read, if it cannot. Such a card is never changed.
 	Fault string
+	// Warning is a fault that affects only the card's place in the order.
+	Warning string
 }
 
 // bareCard is what a file's name alone tells.
@@ -56,24 +49,40 @@ func bareCard(path string) Card {
 }
 
 // parseCard leaves Kind and Step as written. The document is nil if the card has a fault.
-func parseCard(path string, data []byte) (Card, *document) {
+func parseCard(path string, data []byte, layout Layout) (Card, *document) {
 	c := bareCard(path)
 	d, err := parseDocument(data)
-	if err != nil {
-		c.Fault = err.Error()
-		return c, nil
+	if err == nil {
+		err = c.read(d, layout)
 	}
-	fields, err := d.fields(keyID, keyTitle, keyKind, keyStatus, keyCreated, keyFiledBy)
-	for i := range fields {
-		fields[i] = plain.Line(fields[i], MaxTitle)
-	}
-	c.Body = d.body()
-	c.ID, c.Title = cmp.Or(ID(fields[0]), c.ID), cmp.Or(fields[1], heading(c.Body), c.Title)
-	c.Kind, c.Step, c.Created, c.FiledBy = fields[2], fields[3], parseTime(fields[4]), fields[5]
 	if err != nil {
 		c.Fault, d = plain.Line(err.Error(), MaxTitle), nil
 	}
 	return c, d
+}
+
+// read takes in as much as it can, even of a card that it finds a fault in.
+func (c *Card) read(d *document, layout Layout) error {
+	fields, fieldErr := d.fields(keyID, keyTitle, keyKind, keyStatus, keyCreated, keyFiledBy)
+	id, title, kind, status, created, filedBy := fields[0], fields[1], fields[2], fields[3], fields[4], fields[5]
+	if title == "" {
+		title = d.fallback(keyTitle, func(text string) bool { return text != "" })
+	}
+	if kind == "" {
+		kind = d.fallback(keyKind, func(text string) bool { return isOneOf(layout.Kinds, text) })
+	}
+	if created == "" {
+		created = d.fallback(keyCreated, func(text string) bool { t, _ := parseDate(text); return !t.IsZero() })
+	}
+	step, stepErr := d.step(status, layout)
+	at, dateErr := parseDate(created)
+	if dateErr != nil {
+		c.Warning = fmt.Sprintf("created “%s” %v", plain.Line(created, maxName), dateErr)
+	}
+	c.Body = d.body()
+	c.ID, c.Title = cmp.Or(ID(id), c.ID), cmp.Or(title, heading(c.Body), c.Title)
+	c.Kind, c.Step, c.Created, c.FiledBy = kind, step, at, filedBy
+	return cmp.Or(fieldErr, stepErr, d.strayFields(layout))
 }
 
 // heading returns the heading that the body begins with, if it does.
@@ -83,16 +92,6 @@ func heading(body string) string {
 		return plain.Line(text, MaxTitle)
 	}
 	return ""
-}
-
-// parseTime serves only to order cards, so a date that it cannot read is no fault.
-func parseTime(text string) time.Time {
-	for _, layout := range []string{time.RFC3339, "2006-01-02T15:04:05", time.DateTime, "2006-01-02T15:04", "2006-01-02 15:04", time.DateOnly} {
-		if t, err := time.Parse(layout, text); err == nil {
-			return t.Local() // a zone made by Parse would keep two readings of a card from being equal
-		}
-	}
-	return time.Time{}
 }
 
 func (id ID) folded() string { return strings.ToLower(string(id)) }

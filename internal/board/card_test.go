@@ -123,7 +123,7 @@ func TestAMoveChangesOnlyItsOwnValue(t *testing.T) {
 		text = rapid.SampledFrom([]string{"", byteOrderMark, "\n"}).Draw(t, "start") + text
 		text = strings.ReplaceAll(text, "\n", rapid.SampledFrom([]string{"\n", "\r\n"}).Draw(t, "eol"))
 
-		c, d := parseCard("a.md", []byte(strings.Replace(text, "VALUE", "Doing", 1)))
+		c, d := parseCard("a.md", []byte(strings.Replace(text, "VALUE", "Doing", 1)), DefaultLayout())
 		if d == nil {
 			t.Fatal(c.Fault)
 		}
@@ -153,9 +153,9 @@ func TestWhatIsWrittenReadsBackHereAndAsYAML(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		title := plain.Line(rapid.OneOf(tricky, rapid.SampledFrom([]string{"null", "~", "true", "1e3", "---"})).Draw(t, "title"), MaxTitle)
 		body := tidyBody(rapid.SampledFrom([]string{"", "---\n", "<<<<<<< HEAD\n"}).Draw(t, "opening") + tricky.Draw(t, "body"))
-		_, d := parseCard("a.md", []byte(rapid.SampledFrom([]string{"", "old", clean, "---\r\n---"}).Draw(t, "before")))
-		d.setBody(body)
-		if c, _ := parseCard("a.md", d.bytes()); c.Body != body || c.Fault != "" {
+		_, d := parseCard("a.md", []byte(rapid.SampledFrom([]string{"", "old", clean, "---\r\n---"}).Draw(t, "before")), DefaultLayout())
+		d.setBody(body, DefaultLayout())
+		if c, _ := parseCard("a.md", d.bytes(), DefaultLayout()); c.Body != body || c.Fault != "" {
 			t.Fatalf("%q reads as %+v", d.bytes(), c)
 		}
 		if title == "" {
@@ -164,7 +164,7 @@ func TestWhatIsWrittenReadsBackHereAndAsYAML(t *testing.T) {
 		d.set(keyTitle, title)
 		var front struct{ Title string }
 		err := yaml.Unmarshal([]byte(strings.Join(d.lines[d.first:d.end], "")), &front)
-		if c, _ := parseCard("a.md", d.bytes()); c.Title != title || c.Body != body || err != nil || front.Title != title {
+		if c, _ := parseCard("a.md", d.bytes(), DefaultLayout()); c.Title != title || c.Body != body || err != nil || front.Title != title {
 			t.Fatalf("%q reads as %+v, and as YAML %q, %v", d.bytes(), c, front.Title, err)
 		}
 	})
@@ -174,7 +174,7 @@ func TestAnyFileIsEitherACardThatCanBeMovedOrHasAFault(t *testing.T) {
 	pieces := []string{"---", "\n", "\r\n", "\r", " ", "\t", "status", "title", ":", "- ", "#", "[", "]", "\"", "'", "|", "&a", "*a", "...", "x", "\xff", "? "}
 	rapid.Check(t, func(t *rapid.T) {
 		text := "---\n" + strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 14).Draw(t, "pieces"), "") + "\n---\nBody"
-		before, d := parseCard("a.md", []byte(text))
+		before, d := parseCard("a.md", []byte(text), DefaultLayout())
 		if (d == nil) != (before.Fault != "") {
 			t.Fatalf("%q: %+v", text, before)
 		}
@@ -182,7 +182,7 @@ func TestAnyFileIsEitherACardThatCanBeMovedOrHasAFault(t *testing.T) {
 			return
 		}
 		d.set(keyStatus, "done")
-		after, _ := parseCard("a.md", d.bytes())
+		after, _ := parseCard("a.md", d.bytes(), DefaultLayout())
 		if before.Step = "done"; after != before {
 			t.Fatalf("%q became %q: %+v", text, d.bytes(), after)
 		}

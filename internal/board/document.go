@@ -6,8 +6,10 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
+	"perch/internal/plain"
 	"perch/persist"
 )
 
@@ -29,16 +31,21 @@ type document struct {
 	first, end int
 	indent     string
 	entries    []entry
+	// aliases has, for a key of Perch's, the others that hold its value in this file.
+	aliases map[string][]string
 }
 
 // entry is one key of the front matter, on lines[first:end].
 type entry struct {
-	key        string // in lower case
+	key        string // as foldKey leaves it
 	first, end int
 	valueAt    int // in its first line, just past the colon
 }
 
 func parseDocument(data []byte) (*document, error) {
+	if len(data) > MaxBytes {
+		return nil, errTooLong
+	}
 	unmarked := bytes.TrimPrefix(data, []byte(byteOrderMark))
 	text, err := persist.Text(unmarked)
 	if err != nil || !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
@@ -101,17 +108,31 @@ func (d *document) indexLine(at int) error {
 	switch {
 	case strings.HasPrefix(content, conflictMark):
 		return errConflict
-	case !found || strings.IndexByte("-[{", content[0]) >= 0:
+	case !found || strings.IndexByte("-[{", content[0]) >= 0 || strings.Contains(key, " = "):
 		return errors.New(`it is not of the form "key: value"`)
 	}
 	d.entries = append(d.entries, entry{
-		key: strings.ToLower(strings.Trim(key, " \t\"'")), first: at, end: at + 1, valueAt: len(indent) + len(key) + 1,
+		key: foldKey(key), first: at, end: at + 1, valueAt: len(indent) + len(key) + 1,
 	})
 	return nil
 }
 
+// foldKey makes "Filed by" and "filed-by" the key filed_by.
+func foldKey(written string) string {
+	return strings.Map(func(r rune) rune {
+		if r == ' ' || r == '-' {
+			return '_'
+		}
+		return unicode.ToLower(r)
+	}, strings.TrimFunc(written, func(r rune) bool { return r == '"' || r == '\'' || unicode.IsSpace(r) || unicode.Is(unicode.Cf, r) }))
+}
+
 func (d *document) valueOf(e entry) (value, error) {
-	v, err := parseValue(d.lines[e.first][e.valueAt:], d.lines[e.first+1:e.end])
+	parse := parseValue
+	if e.key == keyTitle {
+		parse = parseTitle
+	}
+	v, err := parse(d.lines[e.first][e.valueAt:], d.lines[e.first+1:e.end])
 	if err != nil {
 		err = fmt.Errorf("line %d: %s %w", e.first+1, e.key, err)
 	}
@@ -132,25 +153,57 @@ func (d *document) fields(keys ...string) ([]string, error) {
 		case v.several:
 			return texts, fmt.Errorf("line %d: %s must be one value", e.first+1, e.key)
 		default:
-			texts[i], lineOf[i] = v.text, e.first+1
+			texts[i], lineOf[i] = plain.Line(v.text, MaxTitle), e.first+1
 		}
 	}
 	return texts, nil
 }
 
+func (d *document) entryOf(key string) (entry, bool) {
+	if i := slices.IndexFunc(d.entries, func(e entry) bool { return e.key == key }); i >= 0 {
+		return d.entries[i], true
+	}
+	return entry{}, false
+}
+
+// text returns a key's value if it has a single one, or else nothing.
+func (d *document) text(key string) string {
+	e, found := d.entryOf(key)
+	if !found {
+		return ""
+	}
+	v, _ := d.valueOf(e) // fields reports it
+	return plain.Line(v.text, MaxTitle)
+}
+
+func (d *document) alias(key, other string) {
+	if d.aliases == nil {
+		d.aliases = map[string][]string{}
+	}
+	d.aliases[key] = append(d.aliases[key], other)
+}
+
 // set keeps the key's spelling and its comments.
 func (d *document) set(key, text string) {
 	d.ensureFrontMatter()
-	if i := slices.IndexFunc(d.entries, func(e entry) bool { return e.key == key }); i >= 0 {
-		e := d.entries[i]
-		old, _ := d.valueOf(e) // only a sound card is changed
-		line := d.lines[e.first]
-		ending := line[len(strings.TrimRight(line, "\r\n")):]
-		comments := slices.DeleteFunc(slices.Clone(d.lines[e.first+1:e.end]), func(line string) bool { return !isComment(line) })
-		d.splice(e.first, e.end, slices.Insert(comments, 0, line[:e.valueAt]+" "+formatValue(text)+old.comment+ending)...)
-		return
+	written := false
+	for _, spelling := range append([]string{key}, d.aliases[key]...) {
+		if e, found := d.entryOf(spelling); found {
+			d.replace(e, text)
+			written = true
+		}
 	}
-	d.splice(d.end, d.end, d.indent+key+": "+formatValue(text)+d.eol)
+	if !written {
+		d.splice(d.end, d.end, d.indent+key+": "+formatValue(text)+d.eol)
+	}
+}
+
+func (d *document) replace(e entry, text string) {
+	old, _ := d.valueOf(e) // only a sound card is changed
+	line := d.lines[e.first]
+	ending := line[len(strings.TrimRight(line, "\r\n")):]
+	comments := slices.DeleteFunc(slices.Clone(d.lines[e.first+1:e.end]), func(line string) bool { return !isComment(line) })
+	d.splice(e.first, e.end, slices.Insert(comments, 0, line[:e.valueAt]+" "+formatValue(text)+old.comment+ending)...)
 }
 
 func (d *document) ensureFrontMatter() {
@@ -180,8 +233,9 @@ func tidyBody(text string) string {
 	return text[strings.LastIndexByte(text[:lead], '\n')+1:]
 }
 
-func (d *document) setBody(text string) {
-	if strings.HasPrefix(text, fence) || strings.HasPrefix(text, conflictMark) { // at the top of a file, it would be more than text
+func (d *document) setBody(text string, layout Layout) {
+	bare := &document{lines: strings.SplitAfter(text, "\n")}
+	if strings.HasPrefix(text, fence) || strings.HasPrefix(text, conflictMark) || bare.strayFields(layout) != nil { // at the top of a file, it would be more than text
 		d.ensureFrontMatter()
 	}
 	if d.end > 0 && !strings.ContainsAny(d.lines[d.end], "\r\n") {

@@ -147,6 +147,19 @@ func spell(names []string, written string) (name string, known bool) {
 	return written, false
 }
 
+// match is spell for what a card says, which may be dressed up as “done”, **done**, #done or done #today.
+func match(names []string, written string) (name string, known bool) {
+	if name, known = spell(names, written); known {
+		return name, true
+	}
+	bare, _, _ := strings.Cut(written, " #")
+	bare = strings.Trim(bare, "“”‘’*`#[].,; ")
+	if name, known = spell(names, bare); known && fold(bare) != "" {
+		return name, true
+	}
+	return written, false
+}
+
 // choose is spell for a name that is about to be written.
 func choose(noun string, names []string, written string) (string, error) {
 	name, known := spell(names, written)
@@ -158,8 +171,8 @@ func choose(noun string, names []string, written string) (string, error) {
 
 // place spells a card's step and kind as the layout does.
 func (l Layout) place(c Card) Card {
-	c.Step, _ = spell(l.StepNames(), c.Step)
-	c.Kind, _ = spell(l.Kinds, c.Kind)
+	c.Step, _ = match(l.StepNames(), c.Step)
+	c.Kind, _ = match(l.Kinds, c.Kind)
 	return c
 }
 
@@ -184,6 +197,9 @@ func (b Board) layoutPath() string { return filepath.Join(b.Dir, LayoutFile) }
 
 // Layout reads the board's steps and kinds. With an error, they are the default ones.
 func (b Board) Layout() (Layout, error) {
+	if err := b.Check(); err != nil {
+		return DefaultLayout(), err
+	}
 	if info, err := os.Lstat(b.layoutPath()); err == nil && (!info.Mode().IsRegular() || info.Size() > MaxBytes) {
 		return DefaultLayout(), fmt.Errorf("%s must be an ordinary file of at most 1 MB", b.layoutPath())
 	}

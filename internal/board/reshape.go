@@ -1,16 +1,10 @@
 package board
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
-
-	"perch/persist"
 )
 
 // Reshaping is a change of steps and kinds.
@@ -51,10 +45,7 @@ func (b Board) Reshape(r Reshaping) error {
 			return err
 		}
 	}
-	if err := b.make(); err != nil {
-		return err
-	}
-	return b.locked(func() error {
+	return b.madeAndLocked(func(b Board) error {
 		read := reader{board: b}
 		switch s := read.read(); {
 		case s.Fault != "":
@@ -67,7 +58,7 @@ func (b Board) Reshape(r Reshaping) error {
 			step, stepErr := follow("step", f.card.Step, r.Was.StepNames(), r.Now.StepNames(), r.Steps)
 			kind, kindErr := follow("kind", f.card.Kind, r.Was.Kinds, r.Now.Kinds, r.Kinds)
 			switch err := errors.Join(stepErr, kindErr); {
-			case f.card.Fault != "":
+			case f.note || f.card.Fault != "":
 			case err != nil:
 				return err
 			case step != nil || kind != nil:
@@ -76,7 +67,7 @@ func (b Board) Reshape(r Reshaping) error {
 		}
 		// The layout comes last, so that after a failure the same change can be made again.
 		for name, edit := range edits {
-			if _, err := rewrite(read.files[name].card, r.Now, edit); err != nil {
+			if _, err := rewrite(read.files[name].card, r.Was, r.Now, edit); err != nil {
 				return err
 			}
 		}
@@ -92,7 +83,7 @@ func destination(moves map[string]string, name string) string {
 
 // follow returns what a card must be given in place of written, or nil if that can stay.
 func follow(noun, written string, was, now []string, moves map[string]string) (*string, error) {
-	name, known := spell(was, written)
+	name, known := match(was, written)
 	if to := destination(moves, name); to != "" {
 		name = to
 	} else if !known {
@@ -102,76 +93,8 @@ func follow(noun, written string, was, now []string, moves map[string]string) (*
 	if !known {
 		return nil, fmt.Errorf("cards have the %s %q, which would be gone; say where they are to go", noun, name)
 	}
-	if stays, _ := spell(now, written); stays == name {
+	if stays, _ := match(now, written); stays == name {
 		return nil, nil
 	}
 	return &name, nil
-}
-
-// bringTo moves the cards and board.json to another board. It copies them all before it calls
-// switched, and deletes them only after, so whatever fails, each is on the board that is in use.
-func (b Board) bringTo(to Board, switched func() error) error {
-	if persist.Resolve(b.Dir) == persist.Resolve(to.Dir) {
-		return switched()
-	}
-	return b.locked(func() error {
-		names, err := b.names()
-		if err != nil {
-			return err
-		}
-		if _, err := os.Lstat(b.layoutPath()); err == nil {
-			names = append(names, LayoutFile)
-		}
-		missing := slices.Clone(names)
-		for i, name := range slices.Backward(names) {
-			switch same, err := sameFile(filepath.Join(b.Dir, name), filepath.Join(to.Dir, name)); {
-			case errors.Is(err, fs.ErrNotExist):
-			case err != nil:
-				return err
-			case !same:
-				return fmt.Errorf("%s has a different %s already; rename or remove one of them", to.Dir, name)
-			default:
-				missing = slices.Delete(missing, i, i+1)
-			}
-		}
-		if err := to.make(); err != nil {
-			return err
-		}
-		for _, name := range missing {
-			if err := copyFile(filepath.Join(b.Dir, name), filepath.Join(to.Dir, name)); err != nil {
-				return err
-			}
-		}
-		if err := switched(); err != nil {
-			return err
-		}
-		for _, name := range names {
-			err = errors.Join(err, os.Remove(filepath.Join(b.Dir, name)))
-		}
-		return err
-	})
-}
-
-func sameFile(ours, theirs string) (bool, error) {
-	there, err := os.ReadFile(theirs)
-	if err != nil {
-		return false, err
-	}
-	here, err := os.ReadFile(ours)
-	return bytes.Equal(here, there), err
-}
-
-func copyFile(from, to string) error {
-	info, err := os.Lstat(from)
-	if err != nil {
-		return err
-	}
-	data, err := os.ReadFile(from)
-	if err != nil {
-		return err
-	}
-	if err := persist.WriteFile(to, data); err != nil {
-		return err
-	}
-	return errors.Join(os.Chmod(to, info.Mode().Perm()), os.Chtimes(to, info.ModTime(), info.ModTime()))
 }

@@ -31,13 +31,12 @@ type Place struct {
 
 // In returns the board at this place, for a workspace in dir.
 func (p Place) In(dir string) Board {
-	switch {
-	case p.Folder == "":
-		return Board{Dir: filepath.Join(dir, ".perch", "tasks"), root: dir}
-	case filepath.IsAbs(p.Folder):
-		return Board{Dir: filepath.Clean(p.Folder), root: p.Folder}
+	dir = filepath.Clean(dir)
+	b := Board{Dir: filepath.Join(dir, cmp.Or(p.Folder, ".perch/tasks")), root: dir, workspaceDir: dir}
+	if filepath.IsAbs(p.Folder) {
+		b.Dir, b.root = filepath.Clean(p.Folder), filepath.Clean(p.Folder)
 	}
-	return Board{Dir: filepath.Join(dir, p.Folder), root: dir}
+	return b
 }
 
 func (p Place) check() error {
@@ -112,18 +111,25 @@ func (s *Store) Places() latest.Reader[Places] { return &s.places }
 // Ties is the sessions that were started from cards.
 func (s *Store) Ties() latest.Reader[Ties] { return &s.ties }
 
-// SetPlace moves the board of the workspace in dir, and with bring, its cards too.
-func (s *Store) SetPlace(workspace, dir string, to Place, bring bool) error {
+// Board returns the board of the workspace in dir, last known to be at place. It follows a change of folder, and does no I/O until it is used.
+func (s *Store) Board(workspace, dir string, place Place) Board {
+	b := place.In(dir)
+	b.store, b.workspace = s, workspace
+	return b
+}
+
+// SetPlace moves the board of the workspace in dir, and with bring, its cards too, which it counts.
+func (s *Store) SetPlace(workspace, dir string, to Place, bring bool) (brought int, err error) {
 	s.placing.Lock()
 	defer s.placing.Unlock()
 	places, err := s.ReadPlaces() // so that what the user wrote there meanwhile is kept
 	if err = errors.Join(err, to.check()); err != nil {
-		return err
+		return 0, err
 	}
 	from := places.Of[workspace]
 	if to.Folder != from.Folder {
-		if err := cmp.Or(confine.Check(to.In(dir).Dir), to.In(dir).checkRoot()); err != nil {
-			return err
+		if err := cmp.Or(confine.Check(to.In(dir).Dir), to.In(dir).Check()); err != nil {
+			return 0, err
 		}
 	}
 	save := func() error {
@@ -135,7 +141,7 @@ func (s *Store) SetPlace(workspace, dir string, to Place, bring bool) error {
 		return nil
 	}
 	if !bring {
-		return save()
+		return 0, save()
 	}
 	return from.In(dir).bringTo(to.In(dir), save)
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"go.yaml.in/yaml/v3"
 )
@@ -39,6 +40,27 @@ func parseValue(first string, more []string) (value, error) {
 		return value{}, errors.New("begins with " + first[:1] + ", which is never closed")
 	}
 	return plainValue(first), nil
+}
+
+// parseTitle is parseValue for free text, which may begin with a bracket or a quote and have a #418 in it.
+func parseTitle(first string, more []string) (value, error) {
+	v, err := parseValue(first, more)
+	first = strings.TrimSpace(first)
+	switch {
+	case err != nil:
+		return v, err
+	case len(more) == 0 && (strings.HasPrefix(first, "[") || strings.HasPrefix(first, "{")):
+		v = plainValue(first)
+	case len(more) == 0 && strings.HasPrefix(first, `"`) && strings.ContainsFunc(v.text, unicode.IsControl) && strings.HasSuffix(first, `"`):
+		v.text = first[1 : len(first)-1] // "C:\temp" has no tab in it
+	}
+	switch rest := strings.TrimLeft(strings.TrimSpace(v.comment), "#"); {
+	case rest == "" || v.several || rest[0] == ' ' && !unicode.IsDigit(rune(strings.TrimSpace(rest)[0])):
+		return v, nil
+	case len(more) == 0:
+		return value{text: first}, nil
+	}
+	return value{text: v.text + v.comment}, nil
 }
 
 func valueOfNode(node *yaml.Node) value {

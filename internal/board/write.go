@@ -2,30 +2,22 @@ package board
 
 import (
 	"cmp"
-	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"time"
 	"unicode/utf8"
-
-	"github.com/gofrs/flock"
 
 	"perch/internal/plain"
 	"perch/persist"
 )
 
-const (
-	// maxSlug keeps a file's name within 255 bytes in any script.
-	maxSlug = 50
-	// lockWait outlasts the renaming of a step that holds thousands of cards.
-	lockWait = time.Minute
-)
+// maxSlug keeps a file's name within 255 bytes in any script.
+const maxSlug = 50
 
 // Draft is a card to be filed. Only its title is required.
 type Draft struct {
@@ -34,6 +26,17 @@ type Draft struct {
 
 // Add files a card, and makes the board's folder if it is the first.
 func (b Board) Add(draft Draft) (c Card, err error) {
+	if _, err := vetTitle(draft.Title); err != nil {
+		return c, err
+	}
+	err = b.madeAndLocked(func(b Board) error {
+		c, err = b.add(draft)
+		return err
+	})
+	return c, err
+}
+
+func (b Board) add(draft Draft) (c Card, err error) {
 	layout, err := b.Layout()
 	if err != nil {
 		return c, err
@@ -50,13 +53,7 @@ func (b Board) Add(draft Draft) (c Card, err error) {
 	}
 	// The id keeps the name from being one that Windows reserves, or another card's.
 	name := cmp.Or(plain.Slug(strings.ToLower(draft.Title), maxSlug), "card") + "-" + id + ".md"
-	if err := b.make(); err != nil {
-		return c, err
-	}
-	err = b.locked(func() error {
-		c, err = save(filepath.Join(b.Dir, name), d)
-		return err
-	})
+	c, err = save(filepath.Join(b.Dir, name), d, layout)
 	return layout.place(c), err
 }
 
@@ -72,10 +69,10 @@ var ErrChanged = errors.New("the card was changed elsewhere in the meantime")
 
 // Edit changes a card, and returns it as it now is.
 func (b Board) Edit(ref ID, edit Edit) (c Card, err error) {
-	err = b.locked(func() error {
+	err = b.locked(func(b Board) error {
 		var layout Layout
-		if c, layout, err = b.Find(ref); err == nil {
-			c, err = rewrite(c, layout, edit)
+		if c, layout, err = b.find(ref); err == nil {
+			c, err = rewrite(c, layout, layout, edit)
 		}
 		return err
 	})
@@ -90,23 +87,35 @@ func (b Board) Move(ref ID, step string) (Card, error) {
 	return b.Edit(ref, Edit{Step: &step})
 }
 
+// Finish puts a card in the first closing step.
+func (b Board) Finish(ref ID) (c Card, err error) {
+	err = b.locked(func(b Board) error {
+		var layout Layout
+		if c, layout, err = b.find(ref); err == nil {
+			c, err = rewrite(c, layout, layout, Edit{Step: new(layout.Done())})
+		}
+		return err
+	})
+	return c, err
+}
+
 // PutBack returns a card to the step that Play took it from, unless it has left the working step since.
 func (b Board) PutBack(ref ID, step string) error {
-	return b.locked(func() error {
-		c, layout, err := b.Find(ref)
+	return b.locked(func(b Board) error {
+		c, layout, err := b.find(ref)
 		if err != nil || c.Step != layout.Working() {
 			return err
 		}
 		layout.Steps = append(layout.Steps, Step{Name: step}) // it may have been in one that the board lacks
-		_, err = rewrite(c, layout, Edit{Step: &step})
+		_, err = rewrite(c, layout, layout, Edit{Step: &step})
 		return err
 	})
 }
 
 // Remove deletes a card's file.
 func (b Board) Remove(ref ID) error {
-	return b.locked(func() error {
-		c, _, err := b.Find(ref)
+	return b.locked(func(b Board) error {
+		c, _, err := b.find(ref)
 		if err != nil {
 			return err
 		}
@@ -115,12 +124,14 @@ func (b Board) Remove(ref ID) error {
 }
 
 // rewrite reads the file once more, so that an editor, which takes no lock, has the least time to be overwritten in.
-func rewrite(found Card, layout Layout, edit Edit) (Card, error) {
-	info, err := os.Lstat(found.Path)
+// It is read by the layout that was, and written by the one that is.
+func rewrite(found Card, was, layout Layout, edit Edit) (Card, error) {
+	data, err := readHead(found.Path)
 	if err != nil {
 		return found, err
 	}
-	c, d := load(found.Path, info)
+	c, d := parseCard(found.Path, data, was)
+	c.Modified = found.Modified
 	if d == nil {
 		return found, c.Damage()
 	}
@@ -129,7 +140,7 @@ func rewrite(found Card, layout Layout, edit Edit) (Card, error) {
 		return found, err
 	}
 	if string(d.bytes()) != before {
-		c, err = save(c.Path, d)
+		c, err = save(c.Path, d, layout)
 	}
 	c.ID = found.ID
 	return layout.place(c), err
@@ -168,7 +179,7 @@ func (e Edit) apply(d *document, c Card, layout Layout) error {
 		}
 	}
 	if e.Body != nil && tidyBody(*e.Body) != c.Body {
-		d.setBody(tidyBody(*e.Body))
+		d.setBody(tidyBody(*e.Body), layout)
 	}
 	return nil
 }
@@ -184,12 +195,12 @@ func vetTitle(title string) (string, error) {
 }
 
 // save writes nothing that it could not read back.
-func save(path string, d *document) (Card, error) {
+func save(path string, d *document, layout Layout) (Card, error) {
 	data := d.bytes()
 	if len(data) > MaxBytes {
 		return Card{}, errTooLong
 	}
-	c, _ := parseCard(path, data)
+	c, _ := parseCard(path, data, layout)
 	if c.Fault != "" {
 		return Card{}, fmt.Errorf("the card would be unreadable: %s", c.Fault)
 	}
@@ -199,41 +210,19 @@ func save(path string, d *document) (Card, error) {
 
 // write is atomic. A file keeps its permissions, and a new one gets the usual ones, as it belongs to a project.
 func write(path string, data []byte) error {
-	if _, err := os.Lstat(path); !errors.Is(err, fs.ErrNotExist) {
-		return persist.WriteFile(path, data)
+	_, missing := os.Lstat(path)
+	// Only by making a file can the umask be learned. It also gives a refusal its system error, which WriteFile does not keep.
+	probe := filepath.Join(filepath.Dir(path), ".new-"+rand.Text())
+	if err := os.WriteFile(probe, nil, 0o666); err != nil {
+		return fmt.Errorf("save %s: %w", path, errors.Unwrap(err))
 	}
-	hidden := filepath.Join(filepath.Dir(path), ".new-"+rand.Text())
-	defer os.Remove(hidden)
-	if err := os.WriteFile(hidden, nil, 0o666); err != nil {
+	usual, err := os.Lstat(probe)
+	if err := cmp.Or(err, os.Remove(probe)); err != nil {
 		return err
 	}
-	if err := persist.WriteFile(hidden, data); err != nil {
+	if err := persist.WriteFile(path, data); err != nil || !errors.Is(missing, fs.ErrNotExist) {
 		return err
 	}
-	return os.Rename(hidden, path)
-}
-
-func (b Board) make() error {
-	if err := b.checkRoot(); err != nil {
-		return err
-	}
-	return os.MkdirAll(b.Dir, 0o777)
-}
-
-// locked runs change while no other Perch process writes to the board.
-func (b Board) locked(change func() error) error {
-	if !b.Exists() {
-		return change() // it finds no card
-	}
-	lock := flock.New(b.Dir, flock.SetFlag(os.O_RDONLY)) // the folder itself, which leaves nothing for git to see
-	if runtime.GOOS == "windows" {
-		lock = flock.New(filepath.Join(b.Dir, ".lock"))
-	}
-	defer lock.Close()
-	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
-	defer cancel()
-	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
-		return fmt.Errorf("lock %s: %w", b.Dir, err)
-	}
-	return change()
+	_ = os.Chmod(path, usual.Mode().Perm()) // the card is saved, and some drives keep no modes
+	return nil
 }

@@ -61,7 +61,7 @@ func parseControlKey(name string) (byte, error) {
 }
 
 func (c *commands) localSize() (size keeper.Size, err error) {
-	out, ok := c.Out.(*os.File)
+	out, ok := c.Program.Out.(*os.File)
 	if !ok || !term.IsTerminal(int(out.Fd())) || !term.IsTerminal(int(c.In.Fd())) {
 		return size, errors.New("attach needs a terminal; scripts can use perch screen and perch type")
 	}
@@ -87,7 +87,7 @@ func (c *commands) attachTo(ctx context.Context, address keeper.Address, detachK
 		return err
 	}
 	defer func() { _ = term.Restore(int(c.In.Fd()), before) }() // the terminal may be gone
-	guest := newGuest(c.Out, size)
+	guest := newGuest(c.Program.Out, size)
 	defer guest.leave()
 
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

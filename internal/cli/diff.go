@@ -40,13 +40,13 @@ func (c *commands) diff() *cobra.Command {
 
 // printPatch gives a file or a pipe the exact bytes, and a terminal none that it would obey.
 func (c *commands) printPatch(patch []byte) error {
-	if out, ok := c.Out.(*os.File); ok && term.IsTerminal(int(out.Fd())) {
+	if out, ok := c.Program.Out.(*os.File); ok && term.IsTerminal(int(out.Fd())) {
 		var visible []byte
 		for line := range strings.Lines(string(patch)) {
 			visible = fmt.Appendln(visible, plain.Visible(strings.TrimSuffix(line, "\n")))
 		}
 		patch = visible
 	}
-	_, err := c.Out.Write(patch)
+	_, err := c.Program.Out.Write(patch)
 	return err
 }

@@ -1,12 +1,13 @@
 package cli
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
-	"strings"
-	"unicode"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -44,11 +45,7 @@ func (c *commands) task() *cobra.Command {
 				return w.tellStep(b.Move(id, rest[0]))
 			}),
 			w.onCard("done ID", "Put a card in the first closing step", 1, func(b board.Board, id board.ID, _ []string) error {
-				layout, err := b.Layout()
-				if err != nil {
-					return err
-				}
-				return w.tellStep(b.Move(id, layout.Done()))
+				return w.tellStep(b.Finish(id))
 			}),
 			w.onCard("rm ID", "Delete a card's file", 1, func(b board.Board, id board.ID, _ []string) error { return b.Remove(id) }),
 		)
@@ -56,6 +53,15 @@ func (c *commands) task() *cobra.Command {
 }
 
 func (w *inWorkspace) cards() (board.Board, error) { return actions.CallersBoard(w.home, w.caller()) }
+
+// explain tells an agent that it is likely its sandbox which refused a write. The file system's error would have it change permissions.
+func (w *inWorkspace) explain(b board.Board, err error) error {
+	if !errors.Is(err, syscall.EROFS) && !errors.Is(err, syscall.EPERM) || !w.caller().Agent {
+		return err
+	}
+	return fmt.Errorf("%w\nThe board was not changed: this session cannot write to %s. A sandbox allows only the folder that the board had when the session "+
+		"started, and none behind a link. Ask the user to restart the session, or to add the folder to sandbox.filesystem.allowWrite", err, b.Dir)
+}
 
 func (w *inWorkspace) onCard(use, short string, args int, run func(b board.Board, id board.ID, rest []string) error) *cobra.Command {
 	return &cobra.Command{
@@ -65,7 +71,7 @@ func (w *inWorkspace) onCard(use, short string, args int, run func(b board.Board
 			if err != nil {
 				return err
 			}
-			return run(b, board.ID(args[0]), args[1:])
+			return w.explain(b, run(b, board.ID(args[0]), args[1:]))
 		},
 	}
 }
@@ -123,7 +129,7 @@ func (w *inWorkspace) newCard() *cobra.Command {
 			if err == nil {
 				fmt.Fprintln(w.Out, c.ID)
 			}
-			return err
+			return w.explain(b, err)
 		},
 	}
 	cmd.Flags().StringVar(&draft.Kind, "kind", "", "one of the board's kinds; by default its first")
@@ -167,13 +173,11 @@ func (w *inWorkspace) showCard() *cobra.Command {
 			return c.Damage()
 		}
 		fmt.Fprintf(w.Out, "%s\n%s · %s · %s\n%s\n", c.Title, c.ID, c.Kind, c.Step, plain.Visible(c.Path))
+		if c.Warning != "" {
+			fmt.Fprintln(w.Err, c.Warning)
+		}
 		if c.Body != "" {
-			for line := range strings.SplitSeq("\n"+c.Body, "\n") {
-				if strings.ContainsFunc(line, func(r rune) bool { return r != '\t' && unicode.In(r, unicode.Cc, unicode.Bidi_Control) }) {
-					line = plain.Visible(line)
-				}
-				fmt.Fprintln(w.Out, line)
-			}
+			fmt.Fprintf(w.Out, "\n%s\n", c.Body)
 		}
 		return nil
 	})
@@ -199,14 +203,14 @@ func (w *inWorkspace) listCards() *cobra.Command {
 			return s.Cards, s.Err()
 		},
 		row: func(c board.Card) cardRow {
-			return cardRow{ID: c.ID, Title: c.Title, Kind: c.Kind, Step: c.Step, Path: c.Path, Fault: c.Fault}
+			return cardRow{ID: c.ID, Title: c.Title, Kind: c.Kind, Step: c.Step, Path: c.Path, Fault: cmp.Or(c.Fault, c.Warning)}
 		},
 		heading: "ID\tSTEP\tKIND\tTITLE", none: "No cards. File one with perch task new TITLE.",
 		cells: func(c board.Card) []string {
 			if c.Fault != "" {
 				return []string{string(c.ID), "damaged", "", c.Title + ": " + c.Fault}
 			}
-			return []string{string(c.ID), c.Step, c.Kind, c.Title}
+			return []string{string(c.ID), c.Step, c.Kind, plain.Join(c.Title, c.Warning)}
 		},
 	}.command(w.commands, "ls", "List the cards, oldest first")
 }

@@ -30,20 +30,42 @@ func (w *inWorkspace) place(cmd *cobra.Command, change func(*control.Placing), s
 		return err
 	}
 	was := control.Placing{Workspace: own.ID, Place: places.Of[string(own.ID)]}
-	now := was
+	now, placed := was, control.Placed{}
 	if change(&now); now.Place != was.Place {
 		if err = w.ensureApp(cmd.Context()); err == nil {
-			_, err = control.PlaceBoard.Call(cmd.Context(), w.home, now)
+			placed, err = control.PlaceBoard.Call(cmd.Context(), w.home, now)
 		}
 	}
 	if err != nil {
 		return err
 	}
 	fmt.Fprintln(w.Out, shown(now.Place, own.Dir))
-	if old := was.Place.In(own.Dir); !now.Bring && old.Dir != now.Place.In(own.Dir).Dir && len(old.Read().Cards) > 0 {
-		fmt.Fprintf(w.Err, "The cards stay in %s, and are no longer on the board. To move them, go back to that folder, and change it again with --bring.\n", old.Dir)
+	if old, b := was.Place.In(own.Dir), now.Place.In(own.Dir); old.Dir != b.Dir {
+		w.tellOfMove(old.Read(), b.Read(), placed.Brought)
 	}
 	return nil
+}
+
+func (w *inWorkspace) tellOfMove(old, now board.Snapshot, brought int) {
+	if brought > 0 {
+		fmt.Fprintf(w.Err, "Moved %s from %s.\n", counted(brought, "card"), old.Dir)
+	} else if len(old.Cards) > 0 {
+		fmt.Fprintf(w.Err, "The cards stay in %s, and are no longer on the board. To move them, go back to that folder, and change it again with --bring.\n", old.Dir)
+	}
+	if brought > 0 && old.Notes > 0 {
+		fmt.Fprintf(w.Err, "Left there: %s with no card fields.\n", counted(old.Notes, "note"))
+	}
+	if now.Notes > 0 {
+		fmt.Fprintf(w.Err, "Not on the board: %s with no card fields. To make one a card, give its front matter the line: status: %s\n",
+			counted(now.Notes, "note"), now.Layout.Steps[0].Name)
+	}
+}
+
+func counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprint(n, " ", noun)
 }
 
 func (w *inWorkspace) setFolder() *cobra.Command {

@@ -28,7 +28,7 @@ func (c *commands) screen() *cobra.Command {
 			}
 			text, err := address.Screen(cmd.Context(), scrollback)
 			if err == nil {
-				_, err = fmt.Fprintln(c.Out, text)
+				_, err = fmt.Fprintln(c.Program.Out, text)
 			}
 			return err
 		})

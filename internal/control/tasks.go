@@ -13,7 +13,7 @@ import (
 // The calls about boards. Cards themselves are files, which commands read and write with no app.
 const (
 	StartCard  Method[actions.CardStart, sessions.Session] = "start-card"
-	PlaceBoard Method[Placing, None]                       = "place-board"
+	PlaceBoard Method[Placing, Placed]                     = "place-board"
 )
 
 // Placing is the request of PlaceBoard.
@@ -23,10 +23,17 @@ type Placing struct {
 	Bring     bool         `json:"bring,omitempty"`
 }
 
+// Placed is the reply of PlaceBoard.
+type Placed struct {
+	// Brought counts the cards that moved.
+	Brought int `json:"brought,omitempty"`
+}
+
 func routeTasks(mux *http.ServeMux, a *actions.Actions) {
 	handle(mux, StartCard, starting(a, a.StartCard))
-	handle(mux, PlaceBoard, func(_ context.Context, p Placing) (None, error) {
-		return None{}, a.SetBoardPlace(p.Workspace, p.Place, p.Bring)
+	handle(mux, PlaceBoard, func(_ context.Context, p Placing) (Placed, error) {
+		brought, err := a.SetBoardPlace(p.Workspace, p.Place, p.Bring)
+		return Placed{brought}, err
 	})
 }
 

@@ -52,14 +52,14 @@ func (c standing) face(now time.Time) cardlist.Card {
 		face, state = face.InTone(present.Failed), c.launchFault()
 	case c.working:
 		face.Mark, state = glyph.Warning, "no session"
-	case c.astray:
+	case c.astray, c.Warning != "":
 		face.Mark = glyph.Warning
 	}
 	var pull string
 	if p, made := (present.Row{Pulls: c.Pulls}).ForemostPull(); made {
 		pull = "#" + strconv.Itoa(p.Ref.Number)
 	}
-	face.Detail = plain.Join(c.Kind, when(c.astray, "unknown step “"+c.Step+"”"), when(c.unsaved, "unsaved edits"), state, pull, when(c.FiledBy != "", "filed by a session"))
+	face.Detail = plain.Join(c.Kind, when(c.astray, "unknown step “"+c.Step+"”"), when(c.unsaved, "unsaved edits"), state, pull, when(c.FiledBy != "", "filed by a session"), c.Warning)
 	return face
 }
 

@@ -90,11 +90,15 @@ func (r *rig) ReshapeBoard(id workspace.ID, change board.Reshaping, done func(er
 }
 
 func (r *rig) SetBoardFolder(id workspace.ID, folder string, bring bool, done func(error)) {
-	r.change(func() error { return r.store.SetPlace(string(id), r.dirOf(id), board.Place{Folder: folder}, bring) }, done)
+	r.change(func() error {
+		_, err := r.store.SetPlace(string(id), r.dirOf(id), board.Place{Folder: folder}, bring)
+		return err
+	}, done)
 }
 
 func (r *rig) SetBoardSource(id workspace.ID, source board.Source) {
-	r.must(r.store.SetPlace(string(id), r.dirOf(id), board.Place{Source: source}, false))
+	_, err := r.store.SetPlace(string(id), r.dirOf(id), board.Place{Source: source}, false)
+	r.must(err)
 }
 
 func (r *rig) QuickIssue(id workspace.ID, title string, done func(error)) {

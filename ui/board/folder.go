@@ -42,7 +42,7 @@ func (d *Desk) editFolder(id workspace.ID, now *pack) {
 		d.Commands.SetBoardFolder(id, d.resolve(folder.Text), bring(), done)
 	}
 	f.Show("Change", "Enter changes · Tab moves on · "+kit.ChordLabel(fyne.KeyO)+" browses")
-	f.Say("Every Markdown file in the folder is a card. A path that is not absolute starts at the workspace. Now: "+present.Folder(now.Dir, d.Home), kit.Muted)
+	f.Say("In a folder of your own, only notes with a card’s fields are cards. A path that is not absolute starts at the workspace. Now: "+present.Folder(now.Dir, d.Home), kit.Muted)
 }
 
 // resolve spells out ~.
