@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,7 +21,7 @@ func (a *Actions) BoardPlaces() latest.Reader[board.Places] { return a.config.Bo
 // Board returns the folder of a workspace's cards, whatever its source. It does no I/O.
 func (a *Actions) Board(id workspace.ID) (board.Board, error) {
 	w, err := a.FindWorkspace(string(id))
-	if err != nil {
+	if err := cmp.Or(err, a.config.Boards.PlacesFault()); err != nil {
 		return board.Board{}, err
 	}
 	return a.config.Boards.Board(string(w.ID), w.Dir, a.BoardPlaces().Get().Of[string(w.ID)]), nil
@@ -31,7 +32,7 @@ func (a *Actions) Board(id workspace.ID) (board.Board, error) {
 func BoardFolder(workspaces *workspace.Store, boards *board.Store, id sessions.ID, dir string) string {
 	w, found := workspaces.Table().Get().Of(string(id))
 	b, err := cardsAt(boards, w, boards.Places().Get())
-	if !found || err != nil {
+	if !found || err != nil || boards.PlacesFault() != nil {
 		return ""
 	}
 	return b.WritableFrom(dir)
@@ -98,7 +99,7 @@ func (a *Actions) writeBoard(id workspace.ID, write func(board.Board) error) err
 
 func (a *Actions) cardsOf(id workspace.ID) (board.Board, error) {
 	w, err := a.FindWorkspace(string(id))
-	if err != nil {
+	if err := cmp.Or(err, a.config.Boards.PlacesFault()); err != nil {
 		return board.Board{}, err
 	}
 	return cardsAt(a.config.Boards, w, a.BoardPlaces().Get())

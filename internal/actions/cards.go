@@ -1,8 +1,10 @@
 package actions
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"perch/internal/board"
@@ -69,6 +71,9 @@ func (a *Actions) StartCard(ctx context.Context, start CardStart) (sessions.ID, 
 	if err != nil {
 		return "", err
 	}
+	if err := cmp.Or(a.sessions.Unknown(), a.config.Boards.SaveTies()); err != nil {
+		return "", fmt.Errorf("the card may have a session already, or could not keep a new one: %w", err)
+	}
 	tie := board.Tie{Workspace: string(start.Workspace), Card: card.ID}
 	endTurn, err := a.cards.turns.Take(ctx, turnOf(tie))
 	if err != nil {
@@ -109,12 +114,14 @@ func (a *Actions) launchCard(ctx context.Context, tie board.Tie, inWorktree bool
 	}
 	id := sessions.NewID()
 	tie.From = from
-	a.editTie(id, func(t *board.Tie) { *t = tie })
+	defer a.settleCard(id)
+	if err := a.config.Boards.EditTie(string(id), func(t *board.Tie) { *t = tie }); err != nil {
+		return "", err
+	}
 	start := Start{Spec: sessions.Spec{ID: id, Label: card.Title, Prompt: board.Prompt(card)}, Workspace: tie.Workspace}
 	if inWorktree {
 		start.Worktree = worktree.Request{Branch: branchFor(card.Title, id), For: "card:" + string(card.ID)}
 	}
-	defer a.settleCard(id)
 	return a.StartSession(ctx, start)
 }
 
@@ -135,7 +142,7 @@ func (a *Actions) takeUp(tie board.Tie) (card board.Card, from string, err error
 }
 
 func (a *Actions) editTie(id sessions.ID, change func(*board.Tie)) {
-	a.Report("card sessions", a.config.Boards.EditTie(string(id), change), "After Perch starts again, cards may not know their sessions.")
+	_ = a.config.Boards.EditTie(string(id), change) // the fault shows among the Problems, and the save is tried again
 }
 
 // KeepCards follows each card's session until it has come up or failed to, and forgets those that are gone, until ctx ends.
@@ -143,7 +150,8 @@ func (a *Actions) KeepCards(ctx context.Context) {
 	for ctx.Err() == nil {
 		_, listChanged := a.Sessions().Next()
 		_, written := a.cards.written.Next()
-		for session, tie := range a.CardTies().Get().Of {
+		ties, tiesChanged := a.CardTies().Next()
+		for session, tie := range ties.Of {
 			if id := sessions.ID(session); tie.From != "" || !a.sessions.Knows(id) {
 				if endTurn, free := a.cards.turns.TakeIfFree(turnOf(tie)); free {
 					a.settleCard(id)
@@ -154,6 +162,7 @@ func (a *Actions) KeepCards(ctx context.Context) {
 		select {
 		case <-listChanged:
 		case <-written:
+		case <-tiesChanged:
 		case <-ctx.Done():
 		}
 	}
@@ -162,9 +171,10 @@ func (a *Actions) KeepCards(ctx context.Context) {
 // settleCard makes a card's step agree with how its session's launch has gone. The caller has the card's turn.
 func (a *Actions) settleCard(id sessions.ID) {
 	tie := a.CardTies().Get().Of[string(id)]
+	unknown := a.sessions.Unknown() != nil
 	s, err := a.Find(string(id))
 	switch {
-	case tie.From == "":
+	case tie.From == "" || err != nil && unknown:
 	case s.Status.CameUp():
 		if tie.Failed { // it was restarted from its tile
 			_, _, _ = a.takeUp(tie) // a card that cannot be moved shows why

@@ -60,8 +60,12 @@ func (r promptRunner) Retire(ctx context.Context, session string) {
 }
 
 func (r promptRunner) Standing(session string) schedule.Standing {
+	unknown := r.a.sessions.Unknown() != nil // first, as the list may be read at any moment
 	s, listed := sessions.ByID(r.a.Sessions().Get(), sessions.ID(session))
-	if !listed {
+	switch {
+	case !listed && unknown && session != "":
+		return schedule.Standing{Phase: schedule.Unknown}
+	case !listed:
 		return schedule.Standing{Phase: schedule.Gone}
 	}
 	phase, cause := phaseOf(s)

@@ -11,7 +11,7 @@ import (
 
 // openBoards comes after the sessions and workspaces are loaded.
 func (p parts) openBoards(ctx context.Context, background *sync.WaitGroup, a *actions.Actions) {
-	a.Report("saved boards", p.boards.Open(), "Check each board's folder and source. No card is lost.")
+	p.boards.Open()
 	background.Go(func() { a.KeepCards(ctx) })
 }
 

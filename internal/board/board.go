@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"perch/internal/plain"
+	"perch/persist"
 )
 
 // Snapshot is a board at one moment. One that was published is never modified.
@@ -31,6 +32,8 @@ type Snapshot struct {
 	Notes int
 	// Fault is why the folder or its board.json cannot be read. The Layout is then the default one, and writes fail.
 	Fault string
+	// Warning names the keys of board.json that mean nothing to Perch.
+	Warning string
 }
 
 // Err is the Fault as an error, or nil.
@@ -81,11 +84,13 @@ func (r *reader) refresh() (changed bool) {
 	now := Snapshot{Dir: r.board.Dir, Layout: layout}
 	if err := cmp.Or(err, layoutErr); err != nil {
 		now.Fault = plain.Line(err.Error(), 1000)
+	} else if err := r.board.UnknownKeys(); err != nil {
+		now.Warning = plain.Line(err.Error(), 1000)
 	}
 	if own := r.board.own(); own != r.own || !layout.Equal(r.last.Layout) { // both decide how a file is read
 		r.files, r.own = nil, own
 	}
-	changed = r.files == nil || len(names) != len(r.files) || now.Fault != r.last.Fault
+	changed = r.files == nil || len(names) != len(r.files) || now.Fault != r.last.Fault || now.Warning != r.last.Warning
 	files := make(map[string]file, len(names))
 	for i, f := range r.rereadAll(names, layout) {
 		if changed = changed || f.card != r.files[names[i]].card; f.card.Path != "" {
@@ -152,7 +157,7 @@ func reread(path string, before file, layout Layout, own bool) file {
 
 // readHead reads a card's file, or enough of it to show that it is too long.
 func readHead(path string) ([]byte, error) {
-	f, err := os.Open(path)
+	f, err := persist.Open(path)
 	if err != nil {
 		return nil, err
 	}

@@ -2,13 +2,12 @@ package board
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -90,19 +89,19 @@ func (l Layout) Equal(other Layout) bool {
 
 // Check says why the layout cannot be used, if it cannot.
 func (l Layout) Check() error {
-	if err := cmp.Or(checkNames("step", l.StepNames()), checkNames("kind", l.Kinds)); err != nil {
+	if err := cmp.Or(persist.At(checkNames("step", l.StepNames()), "steps"), persist.At(checkNames("kind", l.Kinds), "kinds")); err != nil {
 		return err
 	}
-	for _, step := range l.Steps {
+	for i, step := range l.Steps {
 		switch {
 		case step.Working && step.Closing:
-			return fmt.Errorf("the step %q cannot be both working and closing", step.Name)
+			return persist.At(fmt.Errorf("the step %q cannot be both working and closing", step.Name), "steps", strconv.Itoa(i))
 		case step.Working && step.Name != l.Working():
-			return fmt.Errorf("only one step can be the working one, but %q and %q both are", l.Working(), step.Name)
+			return persist.At(fmt.Errorf("only one step can be the working one, but %q and %q both are", l.Working(), step.Name), "steps", strconv.Itoa(i))
 		}
 	}
 	if l.Done() == "" {
-		return errors.New("at least one step must be a closing one")
+		return persist.At(errors.New("at least one step must be a closing one"), "steps")
 	}
 	return nil
 }
@@ -115,11 +114,11 @@ func checkNames(noun string, names []string) error {
 		twin, taken := spell(names[:i], name)
 		switch {
 		case fold(name) == "":
-			return fmt.Errorf("a %s has no name", noun)
+			return persist.At(fmt.Errorf("a %s has no name", noun), strconv.Itoa(i))
 		case name != plain.Line(name, maxName):
-			return fmt.Errorf("the %s %q must be one line of at most %d printable characters, with no spare spaces", noun, plain.Line(name, 2*maxName), maxName)
+			return persist.At(fmt.Errorf("the %s %q must be one line of at most %d printable characters, with no spare spaces", noun, plain.Line(name, 2*maxName), maxName), strconv.Itoa(i))
 		case taken:
-			return fmt.Errorf("the %ss %q and %q have the same name", noun, twin, name)
+			return persist.At(fmt.Errorf("the %ss %q and %q have the same name", noun, twin, name), strconv.Itoa(i))
 		}
 	}
 	return nil
@@ -195,48 +194,34 @@ func (l Layout) tidied() Layout {
 
 func (b Board) layoutPath() string { return filepath.Join(b.Dir, LayoutFile) }
 
+func (b Board) layoutFile() persist.File[Layout] {
+	check := func(l Layout) error { return l.tidied().Check() }
+	return persist.File[Layout]{Path: b.layoutPath(), Version: layoutVersion, Edited: true, Check: check, Write: write}
+}
+
 // Layout reads the board's steps and kinds. With an error, they are the default ones.
 func (b Board) Layout() (Layout, error) {
 	if err := b.Check(); err != nil {
 		return DefaultLayout(), err
 	}
 	if info, err := os.Lstat(b.layoutPath()); err == nil && (!info.Mode().IsRegular() || info.Size() > MaxBytes) {
-		return DefaultLayout(), fmt.Errorf("%s must be an ordinary file of at most 1 MB", b.layoutPath())
+		return DefaultLayout(), fmt.Errorf("%s must be an ordinary file of at most 1 MB, and not a link", b.layoutPath())
 	}
-	check := func(l Layout) error { return l.tidied().Check() }
-	l, err := persist.File[Layout]{Path: b.layoutPath(), Version: layoutVersion, Check: check}.Read()
+	l, err := b.layoutFile().Read()
 	return l.tidied(), err
 }
 
-// saveLayout keeps the keys that it does not know. The file was sound a moment ago, or absent.
+// UnknownKeys names those of a board.json that Layout can read, if it has any.
+func (b Board) UnknownKeys() error {
+	keys, _ := b.layoutFile().Examine() // Layout reports it
+	return persist.UnknownKeys(b.layoutPath(), keys)
+}
+
+// saveLayout keeps the file's comments, and the keys that it does not know.
 func (b Board) saveLayout(l Layout) error {
-	content := map[string]json.RawMessage{}
-	data, err := os.ReadFile(b.layoutPath())
-	if err == nil {
-		if data, err = persist.Text(data); err == nil {
-			err = json.Unmarshal(data, &content)
-		}
-	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	ours, err := json.Marshal(struct {
-		Version int `json:"version"`
-		Layout
-	}{layoutVersion, l})
-	if err != nil {
-		return err
-	}
-	for key := range content {
-		if slices.Contains([]string{"version", "steps", "kinds"}, strings.ToLower(key)) { // they are read in any case
-			delete(content, key)
-		}
-	}
-	if err := json.Unmarshal(ours, &content); err != nil {
-		return err
-	}
-	if data, err = json.MarshalIndent(content, "", "  "); err != nil {
-		return err
-	}
-	return write(b.layoutPath(), append(data, '\n'))
+	store := persist.Store[Layout]{File: b.layoutFile()}
+	return store.Change(func(saved *Layout) error {
+		*saved = l
+		return nil
+	})
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"maps"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"perch/internal/demo/confine"
@@ -51,11 +52,13 @@ type Places struct {
 	Of map[string]Place `json:"boards"`
 }
 
-func (p Places) check() (err error) {
-	for _, place := range p.Of {
-		err = errors.Join(err, place.check())
+func (p Places) check() error {
+	for _, id := range slices.Sorted(maps.Keys(p.Of)) {
+		if err := p.Of[id].check(); err != nil {
+			return persist.At(err, "boards", id, "source")
+		}
 	}
-	return err
+	return nil
 }
 
 // Tie says which card a session was started from.
@@ -77,39 +80,58 @@ type Ties struct {
 
 // Store keeps what Perch itself knows about boards. It is safe for concurrent use.
 type Store struct {
-	places latest.Value[Places]
-	ties   latest.Value[Ties]
-
-	placing, tying sync.Mutex // keep the changes to each in order
-	placesFile     persist.File[Places]
-	tiesFile       persist.File[Ties]
+	places  persist.Store[Places]
+	placing sync.Mutex // one change of place at a time
+	ties    persist.Table[Ties]
 }
 
 // NewStore returns an empty Store. Open loads it.
 func NewStore(home persist.Home) *Store {
-	return &Store{
-		placesFile: persist.File[Places]{Path: filepath.Join(home.Config, "boards.json"), Version: 1, Check: Places.check},
-		tiesFile:   persist.File[Ties]{Path: filepath.Join(home.State, "card-sessions.json"), Version: 1},
+	s := &Store{}
+	s.places.File = persist.File[Places]{Path: filepath.Join(home.Config, "boards.json"), Version: 1, Edited: true, Check: Places.check}
+	s.ties.File = persist.File[Ties]{Path: filepath.Join(home.State, "card-sessions.json"), Version: 1}
+	s.ties.Merge = func(saved, edited Ties) Ties {
+		for session, tie := range edited.Of {
+			saved.Of = with(saved.Of, session, tie)
+		}
+		return saved
 	}
+	return s
 }
 
-// Open loads what was saved. The error is for the user to hear; the Store works regardless.
-func (s *Store) Open() error {
-	places, placesErr := s.placesFile.Load()
-	ties, tiesErr := s.tiesFile.Load()
-	s.places.Set(places)
-	s.ties.Set(ties)
-	return errors.Join(placesErr, tiesErr)
+// Open loads what was saved. The Files tell of their faults.
+func (s *Store) Open() {
+	_ = s.places.Reread()
+	_ = s.ties.Load()
 }
+
+// Files are boards.json and card-sessions.json.
+func (s *Store) Files() []persist.Watched { return []persist.Watched{&s.places, tiesFile{&s.ties}} }
+
+type tiesFile struct{ *persist.Table[Ties] }
+
+func (f tiesFile) Reread() error { return f.Flush() }
 
 // ReadPlaces returns the saved places, and changes nothing.
-func (s *Store) ReadPlaces() (Places, error) { return s.placesFile.Read() }
+func (s *Store) ReadPlaces() (Places, error) { return s.places.File.Read() }
 
-// Places is where the boards are.
-func (s *Store) Places() latest.Reader[Places] { return &s.places }
+// UnknownKeys names those of boards.json, if it has any.
+func (s *Store) UnknownKeys() error {
+	keys, _ := s.places.File.Examine() // ReadPlaces reports it
+	return persist.UnknownKeys(s.places.Path(), keys)
+}
+
+// Places is where the boards are, unless there is a PlacesFault.
+func (s *Store) Places() latest.Reader[Places] { return s.places.Current() }
+
+// PlacesFault is why the places could not be read at the last try, or nil.
+func (s *Store) PlacesFault() error { return s.places.Fault().Get() }
 
 // Ties is the sessions that were started from cards.
-func (s *Store) Ties() latest.Reader[Ties] { return &s.ties }
+func (s *Store) Ties() latest.Reader[Ties] { return s.ties.Current() }
+
+// SaveTies returns nil once the saved ties have been read, and every change is on disk.
+func (s *Store) SaveTies() error { return s.ties.Flush() }
 
 // Board returns the board of the workspace in dir, last known to be at place. It follows a change of folder, and does no I/O until it is used.
 func (s *Store) Board(workspace, dir string, place Place) Board {
@@ -122,7 +144,7 @@ func (s *Store) Board(workspace, dir string, place Place) Board {
 func (s *Store) SetPlace(workspace, dir string, to Place, bring bool) (brought int, err error) {
 	s.placing.Lock()
 	defer s.placing.Unlock()
-	places, err := s.ReadPlaces() // so that what the user wrote there meanwhile is kept
+	places, err := s.ReadPlaces()
 	if err = errors.Join(err, to.check()); err != nil {
 		return 0, err
 	}
@@ -133,12 +155,10 @@ func (s *Store) SetPlace(workspace, dir string, to Place, bring bool) (brought i
 		}
 	}
 	save := func() error {
-		places.Of = with(places.Of, workspace, to)
-		if err := s.placesFile.Save(places); err != nil {
-			return err
-		}
-		s.places.Set(places)
-		return nil
+		return s.places.Change(func(places *Places) error {
+			places.Of = with(places.Of, workspace, to)
+			return nil
+		})
 	}
 	if !bring {
 		return 0, save()
@@ -149,16 +169,14 @@ func (s *Store) SetPlace(workspace, dir string, to Place, bring bool) (brought i
 // EditTie changes a session's tie. The zero Tie stands for none, either way. The change
 // takes effect even if it cannot be saved.
 func (s *Store) EditTie(session string, change func(*Tie)) error {
-	s.tying.Lock()
-	defer s.tying.Unlock()
-	ties := s.ties.Get()
-	tie := ties.Of[session]
-	if change(&tie); tie == ties.Of[session] {
-		return nil
-	}
-	ties.Of = with(ties.Of, session, tie)
-	s.ties.Set(ties)
-	return s.tiesFile.Save(ties)
+	s.ties.Edit(func(ties Ties) Ties {
+		tie := ties.Of[session]
+		if change(&tie); tie == ties.Of[session] {
+			return ties
+		}
+		return Ties{with(ties.Of, session, tie)}
+	})
+	return s.SaveTies()
 }
 
 // with returns a copy of table that has the row, or for a zero one, lacks it.

@@ -54,6 +54,16 @@ func (c *commands) task() *cobra.Command {
 
 func (w *inWorkspace) cards() (board.Board, error) { return actions.CallersBoard(w.home, w.caller()) }
 
+// warnOfKeys names the keys of boards.json and board.json that are passed over.
+func (w *inWorkspace) warnOfKeys(b board.Board) {
+	if _, err := b.Layout(); err != nil {
+		return // the command fails with that
+	}
+	if err := errors.Join(board.NewStore(w.home).UnknownKeys(), b.UnknownKeys()); err != nil {
+		fmt.Fprintln(w.Err, err)
+	}
+}
+
 // explain tells an agent that it is likely its sandbox which refused a write. The file system's error would have it change permissions.
 func (w *inWorkspace) explain(b board.Board, err error) error {
 	if !errors.Is(err, syscall.EROFS) && !errors.Is(err, syscall.EPERM) || !w.caller().Agent {
@@ -200,6 +210,7 @@ func (w *inWorkspace) listCards() *cobra.Command {
 				return nil, err
 			}
 			s := b.Read()
+			w.warnOfKeys(b)
 			return s.Cards, s.Err()
 		},
 		row: func(c board.Card) cardRow {
@@ -223,6 +234,7 @@ func (w *inWorkspace) listSteps() *cobra.Command {
 				return nil, err
 			}
 			layout, err := b.Layout()
+			w.warnOfKeys(b)
 			return layout.Steps, err
 		},
 		row: func(s board.Step) board.Step { return s }, heading: "STEP\tROLE",

@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 )
@@ -61,7 +62,7 @@ func (s *Scheduler) survey(book Book, now time.Time) outlook {
 			if o.planned = true; record.Next.Before(o.slot) {
 				o.slot = record.Next
 			}
-		case s.runner.Standing(record.Current().Session).Phase == Starting:
+		case slices.Contains([]Phase{Starting, Unknown}, s.runner.Standing(record.Current().Session).Phase):
 			o.held = true
 		case o.job == "" || record.Next.Before(oldest):
 			o.job, oldest = job, record.Next

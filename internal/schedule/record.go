@@ -90,6 +90,8 @@ const (
 	Waiting
 	Done
 	Broken
+	// Unknown is that of a session which may be running, while the list of them cannot be read.
+	Unknown
 )
 
 // Standing is all that the scheduler knows of a session.
@@ -112,6 +114,8 @@ func (s Standing) obstacle() string {
 		return "the last run is still working"
 	case Waiting:
 		return "the last run still waits for you"
+	case Unknown:
+		return "the last run may still be working, as the list of sessions cannot be read"
 	}
 	return ""
 }

@@ -7,6 +7,9 @@ import (
 
 // RunNow runs a job as a slot would, and leaves its next slot as it is.
 func (s *Scheduler) RunNow(ctx context.Context, job Job) Run {
+	if err := s.load(); err != nil {
+		return Run{At: s.Now()}.unlaunched(err.Error())
+	}
 	run, previous := s.decide(job, s.Now(), false)
 	if run.Launching {
 		return s.launch(ctx, job, run, previous)
@@ -19,7 +22,7 @@ func (s *Scheduler) RunNow(ctx context.Context, job Job) Run {
 func (s *Scheduler) decide(job Job, now time.Time, forSlot bool) (run Run, previous string) {
 	previous = s.book.Get().Records[job].Current().Session
 	standing, session := s.follow(job), s.runner.NewSession()
-	saved := s.change(func(book *Book) bool {
+	recorded := s.change(func(book *Book) bool {
 		record := book.Records[job]
 		if forSlot && (book.Rules[job].IsZero() || !record.due(now)) {
 			return false
@@ -38,7 +41,7 @@ func (s *Scheduler) decide(job Job, now time.Time, forSlot bool) (run Run, previ
 		book.Records[job] = record.with(run)
 		return true
 	})
-	if run.Launching && !saved {
+	if run.Launching && !recorded {
 		run = run.unlaunched("it could not be recorded, and might have run twice")
 		s.amend(job, session, run)
 	}

@@ -158,12 +158,12 @@ func TestACrashWhileLaunchingNeitherDoublesNorHidesARun(t *testing.T) {
 		onMachine(t, morning(), "daily 09:00", func(m *machine) {
 			var onDisk []byte
 			m.whenStarting(func() (err error) {
-				onDisk, err = os.ReadFile(m.file.Path)
+				onDisk, err = os.ReadFile(m.table.Path())
 				return err
 			})
 			m.pass(time.Hour)
 			m.quit()
-			must(0, os.WriteFile(m.file.Path, onDisk, 0o600))
+			must(0, os.WriteFile(m.table.Path(), onDisk, 0o600))
 			if !launched {
 				clear(m.sessions)
 			}
@@ -179,8 +179,8 @@ func TestARunThatCannotBeRecordedDoesNotStart(t *testing.T) {
 		must(0, os.RemoveAll(m.home.State))
 		m.pass(2 * time.Hour)
 		m.expect("04 09:00 failed: it could not be recorded, and might have run twice")
-		if len(m.starts) > 0 || m.SaveError().Get() == nil {
-			t.Errorf("%d starts, and the error is %v", len(m.starts), m.SaveError().Get())
+		if len(m.starts) > 0 || m.table.Fault().Get() == nil {
+			t.Errorf("%d starts, and the error is %v", len(m.starts), m.table.Fault().Get())
 		}
 	})
 }
