@@ -2,12 +2,14 @@ package actions
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
 	"sync"
 
+	"perch/internal/git"
 	"perch/internal/latest"
 	"perch/internal/plain"
 	"perch/internal/workspace"
@@ -30,8 +32,14 @@ const (
 	SharesFile         NoteKind = "shares_file"
 	// Environment says that it started without part of what a terminal in its folder would have.
 	Environment NoteKind = "environment"
-	// StaleBase says that its worktree was cut without a fetch. It goes with the first turn's end.
-	StaleBase NoteKind = "stale_base"
+	// The rest are about how its worktree was made, and go with the first turn's end.
+	HookFailed      NoteKind = "hook_failed"
+	HookRunning     NoteKind = "hook_running"
+	SubmodulesEmpty NoteKind = "submodules_empty"
+	KeysNotShared   NoteKind = "keys_not_shared"
+	StartedAfresh   NoteKind = "started_afresh"
+	StaleBase       NoteKind = "stale_base"
+	UnpushedBase    NoteKind = "unpushed_base"
 )
 
 // Note is a warning for a session's tile.
@@ -50,19 +58,23 @@ type Pair [2]sessions.ID
 type notes struct {
 	bySession latest.Value[map[sessions.ID][]Note]
 	overlaps  latest.Value[map[Pair]worktree.Overlap]
-	stale     latest.Value[map[sessions.ID]error]
-	mu        sync.Mutex // keeps changes to stale in order
+	worktree  latest.Value[map[sessions.ID][]Note]
+	mu        sync.Mutex // keeps changes to worktree in order
+}
+
+func (n *notes) setWorktree(id sessions.ID, list []Note) {
+	n.mu.Lock()
+	defer n.mu.Unlock()
+	all := map[sessions.ID][]Note{}
+	maps.Copy(all, n.worktree.Get())
+	if all[id] = list; len(list) == 0 {
+		delete(all, id)
+	}
+	n.worktree.Set(all)
 }
 
 func (n *notes) setStale(id sessions.ID, cause error) {
-	n.mu.Lock()
-	defer n.mu.Unlock()
-	stale := map[sessions.ID]error{}
-	maps.Copy(stale, n.stale.Get())
-	if stale[id] = cause; cause == nil {
-		delete(stale, id)
-	}
-	n.stale.Set(stale)
+	n.setWorktree(id, cutNotes(worktree.Cut{Stale: cause}))
 }
 
 // Notes is the notes of each session that has any. It does no I/O.
@@ -78,8 +90,8 @@ func (a *Actions) KeepNotes(ctx context.Context) {
 		_, tableChanged := a.Membership().Next()
 		_, overlapsChanged := a.notes.overlaps.Next()
 		for _, s := range list {
-			if a.notes.stale.Get()[s.ID] != nil && s.Status.State == status.Finished {
-				a.notes.setStale(s.ID, nil)
+			if a.notes.worktree.Get()[s.ID] != nil && s.Status.State == status.Finished {
+				a.notes.setWorktree(s.ID, nil)
 			}
 		}
 		if now := a.NotesOn(list); !maps.EqualFunc(now, a.Notes().Get(), slices.Equal) {
@@ -96,7 +108,7 @@ func (a *Actions) KeepNotes(ctx context.Context) {
 
 // NotesOn works out what Notes is about to hold for a list of sessions. It does no I/O.
 func (a *Actions) NotesOn(list []sessions.Session) map[sessions.ID][]Note {
-	table, overlaps, stale := a.Membership().Get(), a.notes.overlaps.Get(), a.notes.stale.Get()
+	table, overlaps, ofWorktree := a.Membership().Get(), a.notes.overlaps.Get(), a.notes.worktree.Get()
 	all := map[sessions.ID][]Note{}
 	for _, s := range list {
 		if s.Status.Ended {
@@ -118,11 +130,41 @@ func (a *Actions) NotesOn(list []sessions.Session) map[sessions.ID][]Note {
 				add(overlapNote(overlap, other))
 			}
 		}
-		if cause := stale[s.ID]; cause != nil {
-			add(Note{Kind: StaleBase, Label: "Cut without a fetch", Text: "Its branch may be behind, as the default one could not be fetched: " + cause.Error()})
+		for _, n := range ofWorktree[s.ID] {
+			add(n)
 		}
 	}
 	return all
+}
+
+func cutNotes(cut worktree.Cut) (list []Note) {
+	add := func(kind NoteKind, label, text string, cause error) {
+		if cause != nil {
+			list = append(list, Note{Kind: kind, Label: label, Text: text + ": " + cause.Error()})
+		}
+	}
+	if errors.Is(cut.Hook, git.ErrHookRunning) {
+		list = append(list, Note{Kind: HookRunning, Label: "Started before its hook ended", Text: "Its worktree has all its files, but the post-checkout hook was still running when it started."})
+	} else {
+		add(HookFailed, "post-checkout hook failed", "Its worktree has all its files, but the post-checkout hook failed", cut.Hook)
+	}
+	add(SubmodulesEmpty, "Submodules not filled", "To fill its submodules, run git submodule update --init --recursive. Perch did not", cut.Submodules)
+	add(KeysNotShared, "git-crypt keys missing", "Copy the repository's git-crypt folder into "+cut.GitDir+" before you commit, as it could not be linked", cut.Keys)
+	if cut.Afresh {
+		list = append(list, Note{Kind: StartedAfresh, Label: "Branch cut again", Text: "Its branch and last commit are no longer in the repository, so " + cut.Branch + " was made anew."})
+	}
+	add(StaleBase, "Cut without a fetch", "Its branch may be behind, as the remote could not be fetched", cut.Stale)
+	if left := cut.LeftOut; left.Commits > 0 {
+		commits := fmt.Sprint(left.Commits, " unpushed commits")
+		if left.Commits == 1 {
+			commits = "1 unpushed commit"
+		}
+		list = append(list, Note{
+			Kind: UnpushedBase, Label: "Without " + commits,
+			Text: fmt.Sprintf("It was cut from %s, without %s on %s. To start from there, use perch new --worktree BRANCH --base %[3]s.", left.Base, commits, left.Branch),
+		})
+	}
+	return list
 }
 
 func accountNote(launched, due workspace.Launch) (Note, bool) {

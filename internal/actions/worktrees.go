@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -37,13 +38,13 @@ func (a *Actions) Offers() latest.Reader[[]Offer] { return &a.offers.list }
 // Worktrees reads afresh every worktree that Perch made.
 func (a *Actions) Worktrees(ctx context.Context) ([]Offer, error) {
 	err := a.config.Worktrees.Refresh()
-	trees, resolve := a.config.Worktrees.List().Get(), resolver()
+	trees, here := a.config.Worktrees.List().Get(), a.whereabouts()
 	list, slots := make([]Offer, len(trees)), make(chan struct{}, runtime.NumCPU())
 	var reading sync.WaitGroup
 	for i, w := range trees {
 		slots <- struct{}{}
 		reading.Go(func() {
-			list[i] = a.inspect(ctx, w, resolve)
+			list[i] = a.inspect(ctx, w, here)
 			<-slots
 		})
 	}
@@ -60,43 +61,45 @@ func (a *Actions) InspectWorktree(ctx context.Context, ref string) (Offer, error
 	if err != nil {
 		return Offer{}, err
 	}
-	return a.inspect(ctx, w, persist.Resolve), nil
+	return a.inspect(ctx, w, a.whereabouts()), nil
 }
 
-func (a *Actions) inspect(ctx context.Context, w worktree.Worktree, resolve func(string) string) Offer {
+func (a *Actions) inspect(ctx context.Context, w worktree.Worktree, here whereabouts) Offer {
 	offer := Offer{Worktree: w, Sessions: []sessions.ID{}}
-	for _, s := range occupants(w, a.Sessions().Get(), resolve) {
+	for _, s := range here.in(w) {
 		offer.Sessions = append(offer.Sessions, s.ID)
 	}
 	program, err := FindGit(a.config.Env())
 	if err == nil {
 		offer.Losses, err = w.Losses(ctx, program)
 	}
-	if err != nil {
+	if err = cmp.Or(a.sessionsUnknown(), err); err != nil {
 		offer.Fault = err.Error()
 	}
 	return offer
 }
 
-// resolver returns a persist.Resolve that asks the disk once for each folder. It is safe for concurrent use.
-func resolver() func(dir string) string {
-	var mu sync.Mutex
-	resolved := map[string]string{}
-	return func(dir string) string {
-		mu.Lock()
-		defer mu.Unlock()
-		if _, known := resolved[dir]; !known {
-			resolved[dir] = persist.Resolve(dir)
-		}
-		return resolved[dir]
+func (a *Actions) sessionsUnknown() error {
+	if err := a.sessions.Unknown(); err != nil {
+		return fmt.Errorf("a session may be in it, as the list of sessions cannot be read: %w", err)
 	}
+	return nil
 }
 
-// occupants counts sessions that have exited or sleep, as they come back to their folder.
-func occupants(w worktree.Worktree, list []sessions.Session, resolve func(string) string) []sessions.Session {
-	return slices.DeleteFunc(slices.Clone(list), func(s sessions.Session) bool {
-		return !w.Holds(resolve(s.Dir)) && !w.Holds(resolve(s.Status.Cwd))
-	})
+// checkVacant says who needs a worktree, if anyone does or might.
+func (a *Actions) checkVacant(w worktree.Worktree) error {
+	if err := a.sessionsUnknown(); err != nil {
+		return fmt.Errorf("%s was not removed: %w", w.Dir, err)
+	}
+	if inside := a.whereabouts().in(w); len(inside) > 0 {
+		return fmt.Errorf("the session %q is in %s; close it first", inside[0].Name, w.Dir)
+	}
+	for _, own := range a.Workspaces().Get() {
+		if w.Holds(persist.Resolve(own.Dir)) {
+			return fmt.Errorf("the workspace %q is in %s; remove that first", own.Name, w.Dir)
+		}
+	}
+	return nil
 }
 
 // RemoveWorktree deletes a worktree, and its branch unless that has unpushed commits. confirmed is the
@@ -107,19 +110,37 @@ func (a *Actions) RemoveWorktree(ctx context.Context, id worktree.ID, confirmed 
 	if err != nil {
 		return err
 	}
-	err = a.config.Worktrees.Remove(ctx, program, id, confirmed, func(w worktree.Worktree) error {
-		if inside := occupants(w, a.Sessions().Get(), persist.Resolve); len(inside) > 0 {
-			return fmt.Errorf("the session %q is in %s; close it first", inside[0].Name, w.Dir)
-		}
-		for _, own := range a.Workspaces().Get() {
-			if w.Holds(persist.Resolve(own.Dir)) {
-				return fmt.Errorf("the workspace %q is in %s; remove that first", own.Name, w.Dir)
-			}
-		}
-		return nil
-	})
+	err = a.config.Worktrees.Remove(ctx, program, id, confirmed, a.checkVacant)
 	if errors.Is(err, worktree.ErrUnconfirmed) {
 		a.offers.outdated.Set(struct{}{})
+	}
+	return err
+}
+
+// removeUntouchedWorktree removes the worktree that holds dir, if it has no commits of its own, nothing
+// at all would be lost, no session is in it and the user has not kept it. Leaving it for that is no error.
+func (a *Actions) removeUntouchedWorktree(ctx context.Context, dir string) error {
+	w, found := a.config.Worktrees.Holding(persist.Resolve(dir))
+	if !found {
+		return nil
+	}
+	program, err := FindGit(a.config.Env())
+	if err != nil {
+		return err
+	}
+	needed := errors.New("the worktree is still needed")
+	err = a.config.Worktrees.Remove(ctx, program, w.ID, "", func(w worktree.Worktree) error {
+		if w.Kept || w.Vanished() || a.checkVacant(w) != nil {
+			return needed
+		}
+		own, err := w.HasOwnCommits(ctx, program)
+		if own {
+			return needed
+		}
+		return err
+	})
+	if errors.Is(err, needed) || errors.Is(err, worktree.ErrUnconfirmed) {
+		return nil
 	}
 	return err
 }
@@ -140,18 +161,23 @@ func (a *Actions) KeepOffers(ctx context.Context) {
 		list, listChanged := a.Sessions().Next()
 		after, _ := store.Visited()
 		var now []Offer
+		here := sync.OnceValue(a.whereabouts)
 		for _, w := range trees {
 			offered := slices.IndexFunc(read, func(o Offer) bool { return o.Worktree == w })
 			switch occupied := len(occupants(w, list, resolve)) > 0; {
+			case a.sessions.Unknown() != nil:
 			case occupied && w.Kept:
 				report(store.Keep(w.ID, false))
+			case occupied && persist.CheckFolder(w.Dir) != nil:
+				report(store.Refresh()) // its sessions follow it if it has moved
 			case occupied || w.Kept || slices.ContainsFunc(slices.Concat(before, after), w.Holds):
 			case offered >= 0:
 				now = append(now, read[offered])
+			case w.Vanished() || len(here().in(w)) > 0:
 			default:
 				report(store.Refresh()) // the session may have moved or removed it
 				if slices.Contains(store.List().Get(), w) {
-					now = append(now, a.inspect(ctx, w, persist.Resolve))
+					now = append(now, a.inspect(ctx, w, here()))
 				}
 			}
 		}

@@ -13,6 +13,8 @@ import (
 	"perch/persist"
 )
 
+const maxPointer = 8 << 10
+
 // Checkout is a working tree.
 type Checkout struct {
 	Root string
@@ -47,12 +49,14 @@ func enclosing(dir string) (Checkout, bool) {
 // Repository returns the folder that all worktrees of c's repository share.
 func (c Checkout) Repository() string {
 	common, _ := pointer(c.gitDir, "commondir", "")
-	return common
+	return persist.Resolve(common)
 }
 
-// Main returns the checkout that c is a linked worktree of, or else c.
+// Main returns the checkout that c is a linked worktree of, where the folders alone tell, or else c.
+// They do not when the repository is bare, a submodule's, or kept apart from its checkout.
 func (c Checkout) Main() Checkout {
-	if common := c.Repository(); common != c.gitDir && filepath.Base(common) == ".git" {
+	common := c.Repository()
+	if gitDir, ok := gitDirOf(filepath.Dir(common)); ok && gitDir == common && common != c.gitDir {
 		return Checkout{Root: filepath.Dir(common), gitDir: common}
 	}
 	return c
@@ -77,7 +81,6 @@ func gitDirOf(root string) (string, bool) {
 
 // pointer returns the path that a file in dir gives after prefix, or else dir.
 func pointer(dir, file, prefix string) (string, bool) {
-	const maxPointer = 8 << 10
 	target, ok := strings.CutPrefix(string(readSmall(filepath.Join(dir, file), maxPointer)), prefix)
 	if target = strings.TrimRight(target, "\r\n"); !ok || target == "" {
 		return dir, false

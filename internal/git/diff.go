@@ -1,20 +1,14 @@
 package git
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
 
-	"perch/internal/console"
 	"perch/internal/diff"
 )
 
@@ -39,47 +33,62 @@ type Changes struct {
 
 // Changes reads a checkout's changes as a patch of at most diff.MaxBytes.
 func (p Program) Changes(ctx context.Context, c Checkout, since Since) (Changes, error) {
-	r, err := p.in(ctx, c)
+	r, err := p.read(ctx, c)
 	if err != nil {
 		return Changes{}, err
 	}
+	defer r.close()
 	tree, err := r.tree(ctx)
 	if err != nil {
 		return Changes{}, err
 	}
-	base := tree.commit
-	if since == BranchPoint || tree.unborn() {
-		if base, err = r.base(ctx, tree); err != nil {
-			return Changes{}, err
-		}
-	}
-	patch, err := r.patch(ctx, diffFrom(base, "--patch")...)
-	if err != nil {
+	changes := Changes{Branch: tree.label()}
+	if err := changes.add(ctx, r, tree, since, ""); err != nil {
 		return Changes{}, err
 	}
-	changes := Changes{Branch: tree.label(), Patch: patch, LeftOut: tree.unlisted}
-	for _, name := range tree.untracked {
-		if created, ok := creation(c.Root, name); ok && len(changes.Patch)+len(created) <= diff.MaxBytes {
-			changes.Patch = append(changes.Patch, created...)
+	err = p.readSubmodules(ctx, r, "", func(r reader, prefix string) error {
+		tree, err := r.tree(ctx)
+		if err != nil || !tree.dirty {
+			return err
+		}
+		return changes.add(ctx, r, tree, LastCommit, prefix)
+	})
+	return changes, err
+}
+
+// add appends the changes of one checkout, with prefix before each name.
+func (c *Changes) add(ctx context.Context, r reader, t tree, since Since, prefix string) error {
+	base, err := r.base(ctx, t, since)
+	if err != nil {
+		return err
+	}
+	renames := "--find-renames"
+	if prefix != "" {
+		renames = "--no-renames" // git names the two sides of one without the prefix
+	}
+	patch, err := r.patch(ctx, diffFrom(base, "--patch", renames, "--src-prefix=a/"+prefix, "--dst-prefix=b/"+prefix)...)
+	if err != nil {
+		return err
+	}
+	if c.Patch = append(c.Patch, patch...); len(c.Patch) > diff.MaxBytes {
+		return diff.ErrTooLarge
+	}
+	c.LeftOut += t.unlisted
+	for _, name := range t.untracked {
+		if created, ok := creation(filepath.Join(r.dir, name), prefix+name); ok && len(c.Patch)+len(created) <= diff.MaxBytes {
+			c.Patch = append(c.Patch, created...)
 		} else {
-			changes.LeftOut++
+			c.LeftOut++
 		}
 	}
-	return changes, nil
+	return nil
 }
 
 // patch stops git at the limit. A huge file is called binary, so that it does not take all the room.
 func (r runner) patch(ctx context.Context, args ...string) ([]byte, error) {
-	cmd := console.Command(ctx, r.path, r.env, r.dir, slices.Concat(r.options, []string{"-c", "core.bigFileThreshold=8m"}, args)...)
 	var out limitedPatch
-	var stderr bytes.Buffer
-	cmd.Stdout, cmd.Stderr = &out, &stderr
-	err := cmd.Run()
-	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
-		exit.Stderr = stderr.Bytes()
-	}
-	if err != nil && out.err == nil {
-		return nil, fmt.Errorf("git %s: %w", args[0], cmp.Or(ctx.Err(), explained(err)))
+	if err := r.with("-c", "core.bigFileThreshold=8m").runTo(ctx, &out, args...); err != nil {
+		return nil, cmp.Or(out.err, err)
 	}
 	return out.bytes, out.err
 }
@@ -100,8 +109,7 @@ func (p *limitedPatch) Write(more []byte) (int, error) {
 }
 
 // creation is the patch that would add an untracked file. Asking git would take a process for each.
-func creation(root, name string) (patch string, ok bool) {
-	path := filepath.Join(root, name)
+func creation(path, name string) (patch string, ok bool) {
 	info, err := os.Lstat(path)
 	if err != nil {
 		return "", false

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -16,11 +17,11 @@ import (
 type Losses struct {
 	// Uncommitted are files that are changed, staged or new.
 	Uncommitted []string `json:"uncommitted"`
-	// Unpushed are commits, as hash and subject, that no remote and no other branch has.
+	// Unpushed are commits, as hash and subject, that no remote and no other branch has, and that were not squashed or rebased onto the base.
 	Unpushed []string `json:"unpushed"`
 	// Ignored are files and whole folders, the latter ending in a slash.
 	Ignored []string `json:"ignored"`
-	// Submodules are checked out, and may hold work of their own.
+	// Submodules hold files or commits that exist nowhere else.
 	Submodules []string `json:"submodules"`
 	// Digest changes when any of these does. It is empty when there are none.
 	Digest string `json:"digest"`
@@ -31,40 +32,70 @@ func (l Losses) None() bool { return l.Digest == "" }
 
 // Losses reads what would go with a worktree.
 func (p Program) Losses(ctx context.Context, w Worktree) (l Losses, err error) {
-	c, ok := w.Checkout()
-	if !ok {
-		return l, errors.New("git no longer knows the worktree")
-	}
-	if l.Unpushed, err = p.unpushed(ctx, w); err != nil {
+	c, err := w.Checkout()
+	if err != nil {
 		return l, err
 	}
-	if _, err := os.Lstat(c.Root); !errors.Is(err, fs.ErrNotExist) {
-		if err := p.readFiles(ctx, c, &l); err != nil {
-			return l, err
-		}
+	r := p.within(w.GitDir).readOnly()
+	if l.Unpushed, err = r.unpushed(ctx, w); err != nil {
+		return l, err
+	}
+	switch _, err = os.Lstat(c.Root); {
+	case errors.Is(err, fs.ErrNotExist):
+		l.Uncommitted, err = r.stagedOnly(ctx, c)
+	case err != nil:
+	case !c.linked():
+		err = fmt.Errorf("%s is no longer this worktree; git worktree repair may mend it", c.Root)
+	default:
+		err = p.readFiles(ctx, c, &l)
+	}
+	if err != nil {
+		return l, err
 	}
 	l.Digest = l.digest(c.Root)
 	return l, nil
 }
 
-func (p Program) unpushed(ctx context.Context, w Worktree) ([]string, error) {
-	args := []string{"rev-list", "--oneline", "HEAD", "--not", "--remotes"}
-	if branch := p.Branch(ctx, w); branch != "" {
-		args = append(args, "--exclude="+branch)
+func (r runner) unpushed(ctx context.Context, w Worktree) ([]string, error) {
+	branch, err := r.branch(ctx)
+	if err != nil {
+		return nil, err
 	}
-	out, err := p.within(w.GitDir).run(ctx, append(args, "--branches", "--")...)
-	return strings.FieldsFunc(out, func(r rune) bool { return r == '\n' }), err
+	out, err := r.run(ctx, "rev-list", "--oneline", "HEAD", "--not", "--remotes", "--exclude="+branch, "--branches", "--")
+	if out == "" {
+		return nil, err
+	}
+	bases, err := r.baseCommits(ctx, w.GitDir, branch)
+	if len(bases) == 0 {
+		return lines(out), err
+	}
+	return r.unmerged(ctx, lines(out), bases), nil
+}
+
+// HasOwnCommits reports whether a worktree has commits that its base lacks, pushed or not.
+func (p Program) HasOwnCommits(ctx context.Context, w Worktree) (bool, error) {
+	r := p.within(w.GitDir).readOnly()
+	branch, branchErr := r.branch(ctx)
+	bases, basesErr := r.baseCommits(ctx, w.GitDir, branch)
+	out, err := r.run(ctx, slices.Concat([]string{"rev-list", "--max-count=1", "HEAD", "--not"}, bases, []string{"--"})...)
+	return out != "", cmp.Or(branchErr, basesErr, err)
+}
+
+// stagedOnly returns what the index still holds of a worktree whose folder was deleted.
+func (r runner) stagedOnly(ctx context.Context, c Checkout) ([]string, error) {
+	if err := checkDeleted(c.Root); err != nil {
+		return nil, err
+	}
+	out, err := r.run(ctx, "diff-index", "--cached", "--name-only", "-z", "HEAD", "--")
+	return slices.Collect(records(out)), err
 }
 
 func (p Program) readFiles(ctx context.Context, c Checkout, l *Losses) error {
-	// Git would otherwise answer for whichever repository is around the folder.
-	if found, _ := Find(c.Root); found.gitDir != c.gitDir {
-		return fmt.Errorf("%s is no longer this worktree; git worktree repair may mend it", c.Root)
-	}
-	r, err := p.in(ctx, c)
+	r, err := p.read(ctx, c)
 	if err != nil {
 		return err
 	}
+	defer r.close()
 	changes, err := r.run(ctx, "status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", "--ignored=matching", skipSubmodules)
 	if err != nil {
 		return err
@@ -76,12 +107,12 @@ func (p Program) readFiles(ctx context.Context, c Checkout, l *Losses) error {
 			l.Uncommitted = append(l.Uncommitted, record[len("XY "):])
 		}
 	}
-	index, err := r.run(ctx, "ls-files", "-z", "-v", "--stage")
+	index, err := p.at(c.Root).readOnly().run(ctx, "ls-files", "-z", "-v", "--stage") // the checkout's own, and not the reader's
 	for record := range records(index) {
 		about, name, _ := strings.Cut(record, "\t")
 		switch tag := about[0]; {
 		case strings.HasPrefix(about[1:], " 160000 "):
-			if exists(filepath.Join(c.Root, name, ".git")) {
+			if p.holdsWork(ctx, filepath.Join(c.Root, name), c) {
 				l.Submodules = append(l.Submodules, name)
 			}
 		case tag == 'S' || tag >= 'a': // git was told not to look at it, so status cannot vouch for it
@@ -93,6 +124,20 @@ func (p Program) readFiles(ctx context.Context, c Checkout, l *Losses) error {
 	slices.Sort(l.Uncommitted)
 	l.Uncommitted = slices.Compact(l.Uncommitted)
 	return err
+}
+
+// holdsWork reports whether a submodule's folder may have anything that filling it again would not bring back.
+func (p Program) holdsWork(ctx context.Context, dir string, parent Checkout) bool {
+	if entries, err := os.ReadDir(dir); len(entries) == 0 {
+		return err != nil && !errors.Is(err, fs.ErrNotExist)
+	}
+	c, _ := Find(dir)
+	if c.Root != dir || !strings.HasPrefix(c.gitDir, filepath.Join(parent.gitDir, "modules")) {
+		return true
+	}
+	commit, err := p.at(dir).readOnly().run(ctx, "rev-list", "--max-count=1", "--exclude=refs/tags/*", "--all", "--not", "--remotes", "--")
+	var inner Losses
+	return err != nil || commit != "" || p.readFiles(ctx, c, &inner) != nil || len(inner.Uncommitted)+len(inner.Ignored)+len(inner.Submodules) > 0
 }
 
 func exists(path string) bool {

@@ -2,6 +2,7 @@ package git
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"iter"
 	"path/filepath"
@@ -28,40 +29,58 @@ type Status struct {
 	Branch string
 	// Dirty says that something is not committed.
 	Dirty bool
-	// Added and Removed count lines from where HEAD left the default branch to the
+	// Added and Removed count lines from where HEAD left its base to the
 	// working tree, untracked files included.
 	Added, Removed int
 }
 
 // Status reads a checkout. If only the lines cannot be counted, the rest comes with the error.
 func (p Program) Status(ctx context.Context, c Checkout) (Status, error) {
-	r, err := p.in(ctx, c)
+	r, err := p.read(ctx, c)
 	if err != nil {
 		return Status{}, err
 	}
+	defer r.close()
 	tree, err := r.tree(ctx)
 	if err != nil {
 		return Status{}, err
 	}
 	status := Status{Branch: tree.label(), Dirty: tree.dirty}
-	base, err := r.base(ctx, tree)
-	if err != nil {
+	if err := r.count(ctx, tree, BranchPoint, &status); err != nil {
 		return status, err
 	}
-	out, err := r.run(ctx, diffFrom(base, "--numstat")...)
+	err = p.readSubmodules(ctx, r, "", func(r reader, _ string) error {
+		tree, err := r.tree(ctx)
+		if err != nil || !tree.dirty {
+			return err
+		}
+		status.Dirty = true
+		return r.count(ctx, tree, LastCommit, &status)
+	})
+	return status, err
+}
+
+// count adds a checkout's lines to status.
+func (r reader) count(ctx context.Context, t tree, since Since, status *Status) error {
+	base, err := r.base(ctx, t, since)
 	if err != nil {
-		return status, err
+		return err
 	}
-	status.Added, status.Removed = sumNumstat(out)
-	for _, name := range tree.untracked {
-		status.Added += countLines(readSmall(filepath.Join(c.Root, name), maxUntrackedSize))
+	out, err := r.run(ctx, diffFrom(base, "--numstat", "--find-renames")...)
+	if err != nil {
+		return err
 	}
-	return status, nil
+	added, removed := sumNumstat(out)
+	for _, name := range t.untracked {
+		added += countLines(readSmall(filepath.Join(r.dir, name), maxUntrackedSize))
+	}
+	status.Added, status.Removed = status.Added+added, status.Removed+removed
+	return nil
 }
 
 // diffFrom compares base with the working tree. It is not git diff, which rewrites the index even under --no-optional-locks.
-func diffFrom(base, format string) []string {
-	return []string{"diff-index", format, "--find-renames", "--no-ext-diff", "--no-textconv", skipSubmodules, base, "--"}
+func diffFrom(base string, options ...string) []string {
+	return slices.Concat([]string{"diff-index", "--no-ext-diff", "--no-textconv", skipSubmodules}, options, []string{base, "--"})
 }
 
 // tree is what git status says.
@@ -104,51 +123,19 @@ func (t tree) label() string {
 }
 
 // base returns what to count lines from.
-func (r runner) base(ctx context.Context, t tree) (string, error) {
+func (r reader) base(ctx context.Context, t tree, since Since) (string, error) {
 	if t.unborn() {
 		return r.run(ctx, "hash-object", "-t", "tree", "--stdin") // the empty tree, whatever the hash function
 	}
-	tips, err := r.defaultBranch(ctx)
-	if err != nil {
-		return "", err
-	}
-	// On the default branch itself, the work is what has not been pushed.
-	tips = slices.DeleteFunc(tips, func(ref string) bool { return ref == local+t.branch })
-	if len(tips) == 0 {
+	if since == LastCommit {
 		return t.commit, nil
 	}
-	base, err := r.run(ctx, append([]string{"merge-base", t.commit}, tips...)...)
-	if foundNothing(err) {
-		return t.commit, nil
+	bases, err := r.baseCommits(ctx, r.checkout.gitDir, t.branch)
+	if err != nil || len(bases) == 0 {
+		return t.commit, err
 	}
-	return base, err
-}
-
-const (
-	local  = "refs/heads/"
-	origin = "refs/remotes/origin/"
-)
-
-// defaultBranch returns both its local and its remote ref, as either may be behind.
-func (r runner) defaultBranch(ctx context.Context) ([]string, error) {
-	out, err := r.run(ctx, "for-each-ref", "--format=%(refname) %(symref)", local, origin+"HEAD", origin+"main", origin+"master")
-	if err != nil {
-		return nil, err
-	}
-	names, exists := []string{"main", "master", "trunk"}, map[string]bool{}
-	for line := range strings.SplitSeq(out, "\n") {
-		ref, target, _ := strings.Cut(line, " ")
-		exists[ref] = true
-		if name, ok := strings.CutPrefix(target, origin); ok && ref == origin+"HEAD" {
-			names, exists[target] = []string{name}, true
-		}
-	}
-	for _, name := range names {
-		if tips := slices.DeleteFunc([]string{local + name, origin + name}, func(ref string) bool { return !exists[ref] }); len(tips) > 0 {
-			return tips, nil
-		}
-	}
-	return nil, nil
+	base, err := r.lookUp(ctx, append([]string{"merge-base", t.commit}, bases...)...)
+	return cmp.Or(base, t.commit), err
 }
 
 func sumNumstat(out string) (added, removed int) {

@@ -10,6 +10,8 @@ import (
 // upstreamLimit is generous, as nothing stale can stand in for what is fetched.
 const upstreamLimit = 5 * time.Minute
 
+const branchSettings = `^branch\..*\.(remote|merge)$`
+
 // Upstream is a ref in a remote, such as refs/heads/topic or refs/pull/7/head.
 type Upstream struct {
 	Remote, Ref string
@@ -22,7 +24,7 @@ type Alias struct{ Remote, Ref string }
 
 // tracking is among the remote's branches even for a pull request's ref, so that its commits count as pushed.
 func (u Upstream) tracking() string {
-	return "refs/remotes/" + u.Remote + "/" + strings.TrimPrefix(strings.TrimPrefix(u.Ref, local), "refs/")
+	return remote + u.Remote + "/" + strings.TrimPrefix(strings.TrimPrefix(u.Ref, local), "refs/")
 }
 
 // LocalBranch is a branch of the repository itself.
@@ -39,22 +41,17 @@ func (p Program) Follower(ctx context.Context, c Checkout, u Upstream, name stri
 	if _, err := r.run(ctx, "check-ref-format", "--branch", name); err != nil {
 		return LocalBranch{}, fmt.Errorf("%q cannot be a branch's name here", name)
 	}
-	out, err := r.run(ctx, "config", "--null", "--get-regexp", `^branch\..*\.(remote|merge)$`)
-	if err != nil && !foundNothing(err) {
+	settings, err := r.settings(ctx, branchSettings)
+	if err != nil {
 		return LocalBranch{}, err
 	}
-	settings := map[string]string{}
-	for record := range records(out) {
-		key, value, _ := strings.Cut(record, "\n")
-		settings[key] = value
-	}
-	out, err = r.run(ctx, "for-each-ref", "--format=%(refname:lstrip=2) %(worktreepath)%00", local)
+	out, err := r.run(ctx, "for-each-ref", "--format=%(refname:lstrip=2) %(worktreepath)%00", local)
 	var found LocalBranch
 	for record := range records(out) {
 		branch, dir, _ := strings.Cut(strings.TrimPrefix(record, "\n"), " ")
-		remote, ref := settings["branch."+branch+".remote"], settings["branch."+branch+".merge"]
-		follows := remote == u.Remote && ref == u.Ref && !strings.HasPrefix(ref, local) ||
-			ref != "" && ref == u.Also.Ref && strings.EqualFold(strings.TrimSuffix(remote, ".git"), u.Also.Remote)
+		from, ref := settings["branch."+branch+".remote"], settings["branch."+branch+".merge"]
+		follows := from == u.Remote && ref == u.Ref && !strings.HasPrefix(ref, local) ||
+			ref != "" && ref == u.Also.Ref && strings.EqualFold(strings.TrimSuffix(from, ".git"), u.Also.Remote)
 		if (branch == name || follows) && found.Checkout == "" {
 			found = LocalBranch{branch, dir}
 		}
@@ -67,9 +64,13 @@ func (p Program) Follower(ctx context.Context, c Checkout, u Upstream, name stri
 
 // FetchUpstream fetches u, with any other commits that are named, and returns the ref that has it. It moves no local branch.
 func (p Program) FetchUpstream(ctx context.Context, c Checkout, u Upstream, commits ...string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, upstreamLimit)
-	defer cancel()
-	return u.tracking(), p.at(c.Root).fetch(ctx, u.Remote, append(commits, "+"+u.Ref+":"+u.tracking())...)
+	return u.tracking(), p.at(c.Root).withLimit(upstreamLimit).fetch(ctx, u.Remote, append(commits, "+"+u.Ref+":"+u.tracking())...)
+}
+
+// fetch leaves FETCH_HEAD alone, which the user may be about to merge.
+func (r runner) fetch(ctx context.Context, from string, refspecs ...string) error {
+	_, err := r.run(ctx, append([]string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--no-write-fetch-head", "--", from}, refspecs...)...)
+	return err
 }
 
 // FastForward moves a branch that is not checked out up to ref. One with commits of its own stays where it is.
@@ -77,9 +78,7 @@ func (p Program) FastForward(ctx context.Context, c Checkout, branch, ref string
 	_ = p.at(c.Root).fetch(ctx, ".", ref+":"+local+branch) // git refuses any other move
 }
 
-// SetUpstream makes a branch pull from u.
-func (p Program) SetUpstream(ctx context.Context, c Checkout, branch string, u Upstream) error {
-	r := p.at(c.Root)
+func (r runner) setUpstream(ctx context.Context, branch string, u Upstream) error {
 	_, err := r.run(ctx, "config", "--", "branch."+branch+".remote", u.Remote)
 	if err == nil {
 		_, err = r.run(ctx, "config", "--", "branch."+branch+".merge", u.Ref)
@@ -90,5 +89,5 @@ func (p Program) SetUpstream(ctx context.Context, c Checkout, branch string, u U
 // Compare returns the unified diff from where the commit head left base, up to head. It has at most diff.MaxBytes.
 func (p Program) Compare(ctx context.Context, c Checkout, base, head string) ([]byte, error) {
 	// Unlike diff, diff-tree ignores the user's settings for colour, prefixes and outside programs.
-	return p.at(c.Root).patch(ctx, "diff-tree", "--patch", "--find-renames", "--merge-base", base, head, "--")
+	return p.at(c.Root).withLimit(upstreamLimit).patch(ctx, "diff-tree", "--patch", "--find-renames", "--merge-base", base, head, "--")
 }

@@ -1,20 +1,30 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 )
 
 const (
-	fetchLimit = 45 * time.Second
 	// markFile tells a worktree from a later one that git gives the same name.
-	markFile = "perch-id"
+	markFile        = "perch-id"
+	submoduleLimit  = 5 * time.Minute
+	defaultHookWait = 30 * time.Second
+	hookPoll        = 250 * time.Millisecond
+)
+
+var (
+	// ErrRemoved says that a worktree's repository can be read, and no longer has it.
+	ErrRemoved = errors.New("git no longer knows the worktree")
+	// ErrHookRunning says that a post-checkout hook was not waited for any longer.
+	ErrHookRunning = errors.New("it is still running")
 )
 
 // Worktree is a linked worktree, known by the folder in which its repository keeps
@@ -24,148 +34,167 @@ type Worktree struct {
 	Mark   string
 }
 
-// Checkout returns where the worktree is now. It fails once git has forgotten it.
-func (w Worktree) Checkout() (Checkout, bool) {
+// Repository is as for a Checkout.
+func (w Worktree) Repository() string { return filepath.Dir(filepath.Dir(w.GitDir)) }
+
+// Checkout returns where the worktree is now. Any error but ErrRemoved means that this is unknown.
+func (w Worktree) Checkout() (Checkout, error) {
+	if _, err := os.Stat(filepath.Join(w.Repository(), "HEAD")); err != nil {
+		return Checkout{}, fmt.Errorf("its repository cannot be read: %w", err)
+	}
+	mark, err := os.ReadFile(filepath.Join(w.GitDir, markFile))
+	if errors.Is(err, fs.ErrNotExist) || err == nil && string(mark) != w.Mark {
+		return Checkout{}, ErrRemoved
+	}
 	dotGit, ok := pointer(w.GitDir, "gitdir", "")
-	return Checkout{Root: filepath.Dir(dotGit), gitDir: w.GitDir},
-		ok && string(readSmall(filepath.Join(w.GitDir, markFile), maxBranch)) == w.Mark
-}
-
-// Branch returns the branch that the worktree is on, or "" if its HEAD is detached.
-func (p Program) Branch(ctx context.Context, w Worktree) string {
-	ref, _ := p.within(w.GitDir).run(ctx, "symbolic-ref", "--quiet", "HEAD") // it fails for a detached one
-	return strings.TrimPrefix(ref, local)
-}
-
-// within returns a runner that needs no working tree.
-func (p Program) within(gitDir string) runner {
-	r := p.at(gitDir)
-	r.options = []string{"--git-dir", gitDir}
-	return r
-}
-
-// CheckNewBranch says why no branch of that name can be made.
-func (p Program) CheckNewBranch(ctx context.Context, c Checkout, name string) error {
-	r := p.at(c.Root)
-	_, err := r.run(ctx, "check-ref-format", local+name)
-	if foundNothing(err) || strings.ContainsRune(name, 0) || strings.HasPrefix(name, "-") || name == "HEAD" || name == "@" {
-		return fmt.Errorf(`%q cannot be a branch's name: leave out spaces, "..", any of ~^:?*[\ and a leading dash or dot`, name)
+	if err != nil || !ok {
+		return Checkout{}, cmp.Or(err, fmt.Errorf("%s cannot be read", filepath.Join(w.GitDir, "gitdir")))
 	}
-	if err != nil {
-		return err
-	}
-	taken, err := r.namesake(ctx, name)
-	if taken != "" {
-		return fmt.Errorf("the branch %s exists already; choose another name", taken)
-	}
-	return err
+	return Checkout{Root: filepath.Dir(dotGit), gitDir: w.GitDir}, nil
 }
 
-// namesake returns a ref that a branch of that name would clash with, if there is one.
-func (r runner) namesake(ctx context.Context, name string) (string, error) {
-	return r.run(ctx, "for-each-ref", "--count=1", "--format=%(refname:short)", local+name, "refs/remotes/*/"+name, "refs/remotes/"+name, "refs/tags/"+name)
+// Worktree returns c as the worktree with that mark, which it need not be.
+func (c Checkout) Worktree(mark string) Worktree { return Worktree{GitDir: c.gitDir, Mark: mark} }
+
+// Marked reports whether c is a worktree that AddWorktree made.
+func (c Checkout) Marked() bool { return exists(filepath.Join(c.gitDir, markFile)) }
+
+// Head is what a worktree has checked out.
+type Head struct {
+	// Branch is empty if the HEAD is detached.
+	Branch string `json:"branch,omitempty"`
+	Commit string `json:"commit,omitempty"`
+	// Remote and Ref are what the branch pulls from, if anything.
+	Remote string `json:"remote,omitempty"`
+	Ref    string `json:"ref,omitempty"`
 }
 
-// FreeBranch returns name, numbered if it is taken.
-func (p Program) FreeBranch(ctx context.Context, c Checkout, name string) string {
-	for free, n := name, 2; ; free, n = fmt.Sprintf("%s-%d", name, n), n+1 {
-		if taken, _ := p.at(c.Root).namesake(ctx, free); taken == "" { // cutting the branch reports a git that fails
-			return free
+// Head reads a worktree's HEAD.
+func (p Program) Head(ctx context.Context, w Worktree) (Head, error) {
+	r := p.within(w.GitDir)
+	branch, branchErr := r.branch(ctx)
+	commit, commitErr := r.lookUp(ctx, "rev-parse", "--quiet", "--verify", "HEAD")
+	settings, err := r.settings(ctx, branchSettings)
+	return Head{branch, commit, settings["branch."+branch+".remote"], settings["branch."+branch+".merge"]}, cmp.Or(branchErr, commitErr, err)
+}
+
+// branch returns "" for a detached HEAD.
+func (r runner) branch(ctx context.Context) (string, error) {
+	ref, err := r.lookUp(ctx, "symbolic-ref", "--quiet", "HEAD")
+	return strings.TrimPrefix(ref, local), err
+}
+
+// HasBranch reports whether there is a local branch of that name.
+func (p Program) HasBranch(ctx context.Context, c Checkout, name string) bool {
+	return p.at(c.Root).hasRef(ctx, local+name)
+}
+
+// HasCommit reports whether the repository still has a commit.
+func (p Program) HasCommit(ctx context.Context, c Checkout, commit string) bool {
+	_, err := p.at(c.Root).run(ctx, "cat-file", "-e", "--", commit)
+	return err == nil
+}
+
+// Added is a worktree that has all its files.
+type Added struct {
+	Worktree
+	// Hook is why its post-checkout hook did not succeed, and Keys why it could not be given git-crypt's keys.
+	Hook, Keys error
+}
+
+// AddWorktree carries out a plan in dir, an empty folder. A plan with no branch leaves the HEAD detached at its base.
+// If it fails, the folder is gone, and so is a branch that it cut.
+func (p Program) AddWorktree(ctx context.Context, c Checkout, dir string, plan Plan, mark string) (Added, error) {
+	whatever, cuts := context.WithoutCancel(ctx), plan.Base != "" && plan.Branch != ""
+	var err error
+	if cuts {
+		// With the base for its upstream, a bare push could go to the default branch.
+		if _, err = p.at(c.Root).run(whatever, "branch", "--no-track", "--", plan.Branch, plan.Base); err != nil {
+			return Added{}, errors.Join(err, os.Remove(dir))
 		}
 	}
-}
-
-// Base is what a new branch starts from.
-type Base struct {
-	Ref string
-	// Stale is why the remote could not be asked, if it could not. Ref is then as it was last fetched.
-	Stale error
-}
-
-// FetchBase brings the remote's default branch up to date. It moves no local branch.
-// With no remote the base is the local default branch, or failing that HEAD.
-func (p Program) FetchBase(ctx context.Context, c Checkout) (base Base, err error) {
-	r := p.at(c.Root)
-	out, err := r.run(ctx, "remote")
-	if err != nil {
-		return base, err
+	if plan.Upstream != (Upstream{}) {
+		err = p.at(c.Root).setUpstream(ctx, plan.Branch, plan.Upstream)
 	}
-	if remotes := strings.Fields(out); len(remotes) > 0 {
-		remote := remotes[max(0, slices.Index(remotes, "origin"))]
-		if base.Ref, base.Stale = r.fetchDefault(ctx, remote); base.Ref != "" {
-			return base, nil
-		}
-	}
-	tips, err := r.defaultBranch(ctx)
-	if err != nil {
-		return base, err
-	}
-	if len(tips) > 0 {
-		base.Ref = tips[len(tips)-1]
-	} else if base.Ref, err = r.run(ctx, "rev-parse", "--quiet", "--verify", "HEAD"); foundNothing(err) {
-		return base, fmt.Errorf("%s has no commit to cut a branch from; make one first", c.Root)
-	}
-	return base, err
-}
-
-// fetchDefault returns no ref for a remote that is still empty.
-func (r runner) fetchDefault(ctx context.Context, remote string) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, fetchLimit)
-	defer cancel()
-	out, err := r.run(ctx, "ls-remote", "--symref", "--", remote, "HEAD")
-	target, symbolic := strings.CutPrefix(out, "ref: "+local)
-	if !symbolic {
-		return "", err
-	}
-	name, _, _ := strings.Cut(target, "\t")
-	ref := "refs/remotes/" + remote + "/" + name
-	if err := r.fetch(ctx, remote, "+"+local+name+":"+ref); err != nil {
-		return "", err
-	}
-	return ref, nil
-}
-
-func (r runner) fetch(ctx context.Context, remote string, refspecs ...string) error {
-	_, err := r.run(ctx, append([]string{"fetch", "--quiet", "--no-tags", "--no-recurse-submodules", "--", remote}, refspecs...)...)
-	return err
-}
-
-// AddWorktree cuts a branch and checks it out in dir, an empty folder. If it fails, neither remains.
-// Without a base, the branch is one that exists, and stays.
-func (p Program) AddWorktree(ctx context.Context, c Checkout, dir, branch, base, mark string) (Worktree, error) {
-	r, whatever := p.at(c.Root), context.WithoutCancel(ctx)
-	// With an upstream, a bare push could go to the default branch.
-	if base != "" {
-		if _, err := r.run(whatever, "branch", "--no-track", "--", branch, base); err != nil {
-			return Worktree{}, errors.Join(err, os.Remove(dir))
-		}
-	}
-	_, err := r.run(ctx, "worktree", "add", "--quiet", "--", dir, branch)
-	gitDir, registered := gitDirOf(dir)
+	var added Added
 	if err == nil {
-		err = os.WriteFile(filepath.Join(gitDir, markFile), []byte(mark), 0o600)
+		added, err = p.add(ctx, c, dir, plan, mark)
 	}
 	if err == nil {
-		return Worktree{GitDir: gitDir, Mark: mark}, nil
+		return added, nil
 	}
-	if registered { // as after a hook that failed
+	if gitDir, registered := gitDirOf(dir); registered {
 		err = errors.Join(err, os.RemoveAll(gitDir))
 	}
-	if err = errors.Join(err, os.RemoveAll(dir)); base != "" {
-		err = errors.Join(err, p.DeleteBranch(whatever, c.Repository(), branch))
+	if err = errors.Join(err, os.RemoveAll(dir)); cuts {
+		err = errors.Join(err, p.DeleteBranch(whatever, c.Repository(), plan.Branch))
 	}
-	return Worktree{}, err
+	return Added{}, err
+}
+
+func (p Program) add(ctx context.Context, c Checkout, dir string, plan Plan, mark string) (added Added, err error) {
+	r, keys, err := p.at(c.Root).withCryptKeys(ctx, c)
+	if err != nil {
+		return added, err
+	}
+	start := cmp.Or(plan.Branch, plan.Base)
+	// Git's exit status is the hook's, so only the worktree itself tells how the checkout went.
+	if added.Hook = r.addAndWait(ctx, dir, start, cmp.Or(p.HookWait, defaultHookWait)); ctx.Err() != nil || !checkedOut(dir) {
+		return added, cmp.Or(ctx.Err(), added.Hook, fmt.Errorf("git left no worktree in %s", dir))
+	}
+	gitDir, _ := gitDirOf(dir)
+	added.Worktree = Worktree{GitDir: gitDir, Mark: mark}
+	if keys != "" && !exists(filepath.Join(gitDir, cryptKeys)) {
+		added.Keys = linkCryptKeys(keys, gitDir)
+	}
+	if plan.CountFrom != "" {
+		// The commit outlasts a branch that is deleted. A worktree that is made again may find it deleted already.
+		commit, _ := r.run(ctx, "rev-parse", "--verify", plan.CountFrom)
+		err = os.WriteFile(filepath.Join(gitDir, baseFile), []byte(commit+"\n"+plan.CountFrom+"\n"), 0o600)
+	}
+	return added, errors.Join(err, os.WriteFile(filepath.Join(gitDir, markFile), []byte(mark), 0o600))
+}
+
+// addAndWait runs git worktree add, and waits for all of it but a slow hook.
+func (r runner) addAndWait(ctx context.Context, dir, start string, hookWait time.Duration) error {
+	running, stop := context.WithCancel(context.WithoutCancel(ctx))
+	defer context.AfterFunc(ctx, stop)()
+	done := make(chan error, 1)
+	go func() {
+		defer stop()
+		done <- r.withLimit(checkoutLimit).runWithHooks(running, "worktree", "add", "--quiet", "--", dir, start)
+	}()
+	for waited := time.Duration(0); waited < hookWait; {
+		select {
+		case err := <-done:
+			return err
+		case <-time.After(hookPoll):
+			if checkedOut(dir) {
+				waited += hookPoll
+			}
+		}
+	}
+	return ErrHookRunning
+}
+
+// checkedOut relies on git writing the index after the files, and deleting a worktree that it could not finish.
+func checkedOut(dir string) bool {
+	gitDir, registered := gitDirOf(dir)
+	return registered && exists(filepath.Join(gitDir, "index"))
 }
 
 // RestoreWorktree makes a worktree's deleted folder again, with what was committed or staged there.
 // Unlike adding it afresh, that keeps its HEAD and its index.
 func (p Program) RestoreWorktree(ctx context.Context, w Worktree, dir string) error {
+	if err := checkDeleted(dir); err != nil {
+		return err
+	}
 	if err := os.Mkdir(dir, 0o777); err != nil {
 		return err
 	}
-	err := os.WriteFile(filepath.Join(dir, ".git"), []byte("gitdir: "+filepath.ToSlash(w.GitDir)+"\n"), 0o666)
+	err := writeDotGit(dir, w.GitDir)
 	if err == nil {
-		_, err = p.at(dir).run(ctx, "checkout-index", "--all", "--index")
+		_, err = p.at(dir).withLimit(checkoutLimit).run(ctx, "checkout-index", "--all", "--index")
 	}
 	if err != nil {
 		return errors.Join(err, os.RemoveAll(dir))
@@ -173,9 +202,33 @@ func (p Program) RestoreWorktree(ctx context.Context, w Worktree, dir string) er
 	return nil
 }
 
+// checkDeleted says why a missing folder cannot be taken for deleted. A disk that is not mounted leaves an empty folder, or none.
+func checkDeleted(dir string) error {
+	if beside, _ := os.ReadDir(filepath.Dir(dir)); len(beside) == 0 {
+		return fmt.Errorf("%s may be on a disk that is not mounted; if it is gone for good, run git worktree prune", dir)
+	}
+	return nil
+}
+
+// RepairWorktree joins a worktree, which is now in dir, to its repository again after either has moved.
+func (p Program) RepairWorktree(ctx context.Context, w Worktree, dir string) error {
+	_, err := p.within(w.Repository()).run(ctx, "worktree", "repair", "--", dir)
+	// Its exit status also speaks of the repository's other worktrees.
+	if c, _ := w.Checkout(); c.Root != dir || !c.linked() {
+		return cmp.Or(err, fmt.Errorf("git worktree repair did not mend %s", dir))
+	}
+	return p.relinkSubmodules(ctx, w, dir)
+}
+
+// linked reports whether c's folder leads to c's git folder. If not, git would answer for whichever repository is around it.
+func (c Checkout) linked() bool {
+	found, _ := Find(c.Root)
+	return found.gitDir == c.gitDir
+}
+
 // RemoveWorktree deletes a worktree with all that is in it, unless the user has locked it.
 func (p Program) RemoveWorktree(ctx context.Context, c Checkout) error {
-	_, err := p.within(c.Repository()).run(ctx, "worktree", "remove", "--force", "--", c.Root)
+	_, err := p.within(c.Repository()).withLimit(checkoutLimit).run(ctx, "worktree", "remove", "--force", "--", c.Root)
 	return err
 }
 

@@ -20,8 +20,10 @@ const maxSlug = 40
 
 // Request asks for a worktree. The zero Request asks for none.
 type Request struct {
-	// Branch is the name of the branch to cut.
+	// Branch is a branch that exists, here or in a remote, or else one to cut.
 	Branch string `json:"branch,omitempty"`
+	// Base, if set, is the branch, tag or commit to cut it from, in place of the default branch.
+	Base string `json:"base,omitempty"`
 	// For, if set, is the lasting id of a card or an issue. The worktree that was cut for
 	// it before is used again, whatever Branch its present title gives.
 	For string `json:"for,omitempty"`
@@ -39,20 +41,25 @@ type Cut struct {
 	Start string
 	// Reused says that it was there already.
 	Reused bool
-	// Stale is why the default branch could not be fetched first, if it could not.
+	// Stale is why its branch or base could not be fetched first, if it could not.
 	Stale error
+	// LeftOut is the commits on the local default branch that it lacks.
+	LeftOut git.LeftOut
+	// Hook, Submodules and Keys are why its post-checkout hook, filling its submodules, and sharing git-crypt's keys did not succeed.
+	Hook, Submodules, Keys error
+	// Afresh says that it was made again without its old commit, which git no longer has.
+	Afresh bool
 }
 
-// Cut makes a worktree beside the checkout that holds dir, on a new branch from the up-to-date
-// default one. That checkout is left as it is. If Cut fails, there is no new folder or branch.
-// No removal can take the worktree until leave is called.
+// Cut makes a worktree of the repository that holds dir, whose checkouts are left as they are. If Cut
+// fails, there is no new folder or branch. No removal can take the worktree until leave is called.
 func (s *Store) Cut(ctx context.Context, program git.Program, dir string, request Request) (cut Cut, leave func(), err error) {
 	if err := persist.CheckFolder(dir); err != nil {
 		return cut, nil, err
 	}
-	source, relative, ok := git.Locate(dir)
-	if !ok {
-		return cut, nil, fmt.Errorf("%s is not in a git repository, so it can have no worktree", dir)
+	source, relative, err := program.Open(ctx, dir)
+	if err != nil {
+		return cut, nil, err
 	}
 	end, err := s.cuts.Take(ctx, source.Repository())
 	if err != nil {
@@ -64,13 +71,13 @@ func (s *Store) Cut(ctx context.Context, program git.Program, dir string, reques
 	}
 	list := s.list.Get()
 	if i := slices.IndexFunc(list, func(w Worktree) bool {
-		return request.For != "" && w.For == request.For && w.Source == source.Main().Root
+		return request.For != "" && w.For == request.For && w.inGit().Repository() == source.Repository()
 	}); i >= 0 {
 		cut, leave, err = s.reuse(ctx, program, list[i])
 	} else if request.Follow != (git.Upstream{}) {
 		cut, leave, err = s.follow(ctx, program, source, request)
 	} else {
-		cut, leave, err = s.branchOff(ctx, program, source, request)
+		cut, leave, err = s.onBranch(ctx, program, source, request)
 	}
 	if cut.Start = filepath.Join(cut.Dir, relative); !exists(cut.Start) {
 		cut.Start = cut.Dir
@@ -80,27 +87,47 @@ func (s *Store) Cut(ctx context.Context, program git.Program, dir string, reques
 
 // reuse checks a worktree out again if its folder was deleted, as its branch may hold work.
 func (s *Store) reuse(ctx context.Context, program git.Program, w Worktree) (Cut, func(), error) {
+	cut := Cut{Worktree: w, Reused: true}
 	leave, err := s.Enter(w.Dir)
-	if err == nil && !exists(w.Dir) {
-		if err = program.RestoreWorktree(ctx, w.inGit(), w.Dir); err != nil {
-			leave()
-			return Cut{}, nil, fmt.Errorf("the worktree at %s is gone, and cannot be put back: %w", w.Dir, err)
-		}
+	if err != nil || !missing(w.Dir) {
+		return cut, leave, err
 	}
-	return Cut{Worktree: w, Reused: true}, leave, err
+	if _, err = w.inGit().Checkout(); err == nil {
+		err = program.RestoreWorktree(ctx, w.inGit(), w.Dir)
+	}
+	if err != nil {
+		leave()
+		return Cut{}, nil, fmt.Errorf("the worktree at %s is gone, and cannot be put back: %w", w.Dir, err)
+	}
+	cut.Submodules = w.fillSubmodules(ctx, program)
+	return cut, leave, nil
 }
 
-func (s *Store) branchOff(ctx context.Context, program git.Program, source git.Checkout, request Request) (Cut, func(), error) {
-	if err := program.CheckNewBranch(ctx, source, request.Branch); err != nil {
-		return Cut{}, nil, err
+func (w Worktree) fillSubmodules(ctx context.Context, program git.Program) error {
+	switch {
+	case !w.inGit().HasSubmodules():
+		return nil
+	case w.Foreign:
+		return errors.New("their addresses come from someone else's fork, so check .gitmodules first")
 	}
-	base, err := program.FetchBase(ctx, source)
+	return program.FillSubmodules(ctx, w.Dir)
+}
+
+func (s *Store) onBranch(ctx context.Context, program git.Program, source git.Checkout, request Request) (Cut, func(), error) {
+	plan, err := program.PlanBranch(ctx, source, request.Branch, request.Base)
 	if err != nil {
 		return Cut{}, nil, err
 	}
-	cut, leave, err := s.make(ctx, program, source, request, base.Ref)
-	cut.Stale = base.Stale
-	return cut, leave, err
+	if plan.Checkout == "" {
+		return s.make(ctx, program, source, request, plan)
+	}
+	if w, ours := s.Holding(filepath.Clean(plan.Checkout)); ours && w.Dir == filepath.Clean(plan.Checkout) {
+		return s.reuse(ctx, program, w)
+	}
+	if missing(plan.Checkout) {
+		return Cut{}, nil, fmt.Errorf("the branch %s is checked out in %s, which is gone; run git worktree prune", plan.Branch, plan.Checkout)
+	}
+	return Cut{}, nil, fmt.Errorf("the branch %s is checked out in %s already; start the session there, or choose another name", plan.Branch, plan.Checkout)
 }
 
 func (s *Store) follow(ctx context.Context, program git.Program, source git.Checkout, request Request) (Cut, func(), error) {
@@ -118,43 +145,55 @@ func (s *Store) follow(ctx context.Context, program git.Program, source git.Chec
 	}
 	if own.Name != "" {
 		program.FastForward(ctx, source, own.Name, base)
-		request.Branch = own.Name
-		return s.make(ctx, program, source, request, "")
+		return s.make(ctx, program, source, request, git.Plan{Branch: own.Name})
 	}
-	cut, leave, err := s.make(ctx, program, source, request, base)
-	if err != nil {
-		return Cut{}, nil, err
-	}
-	if err := program.SetUpstream(ctx, source, cut.Branch, request.Follow); err != nil {
-		leave()
-		return Cut{}, nil, errors.Join(err, s.Undo(ctx, program, cut))
-	}
-	return cut, leave, nil
+	return s.make(ctx, program, source, request, git.Plan{Branch: request.Branch, Base: base, Upstream: request.Follow})
 }
 
-// make cuts the branch from base or, without one, borrows the branch that exists.
-func (s *Store) make(ctx context.Context, program git.Program, source git.Checkout, request Request, base string) (_ Cut, leave func(), err error) {
-	w := Worktree{
-		ID: ID(persist.NewID(8)), Branch: request.Branch, Borrowed: base == "", Source: source.Main().Root, For: request.For, Foreign: request.Foreign,
+// make gives a plan a new folder.
+func (s *Store) make(ctx context.Context, program git.Program, source git.Checkout, request Request, plan git.Plan) (_ Cut, leave func(), err error) {
+	w := Worktree{ID: ID(persist.NewID(8)), Branch: plan.Branch, Borrowed: plan.Base == "", Base: plan.CountFrom, For: request.For, Foreign: request.Foreign}
+	for _, r := range s.file.Current().Get().Removed { // a branch that was kept is still a stranger's
+		w.Foreign = w.Foreign || w.Borrowed && r.Foreign && r.Head.Branch == w.Branch && r.inGit().Repository() == source.Repository()
 	}
-	if w.Dir, err = makeFolder(w.Source + "-" + cmp.Or(plain.Slug(w.Branch, maxSlug), "worktree")); err != nil {
+	if w.Source, err = program.Source(ctx, source); err != nil {
+		return Cut{}, nil, err
+	}
+	if outer, ours := s.Holding(w.Source); ours && outer.Dir == w.Source {
+		w.Source = outer.Source
+	}
+	if w.Dir, err = makeFolder(program.WorktreePrefix(ctx, w.Source) + cmp.Or(plain.Slug(w.Branch, maxSlug), "worktree")); err != nil {
 		return Cut{}, nil, fmt.Errorf("make a folder for the worktree: %w", err)
 	}
-	made, err := program.AddWorktree(ctx, source, w.Dir, w.Branch, base, string(w.ID))
+	return s.add(ctx, program, source, w, plan)
+}
+
+// add carries out a plan in w's folder, which is empty, and saves w.
+func (s *Store) add(ctx context.Context, program git.Program, source git.Checkout, w Worktree, plan git.Plan) (_ Cut, leave func(), err error) {
+	added, err := program.AddWorktree(ctx, source, w.Dir, plan, string(w.ID))
 	if err != nil {
 		return Cut{}, nil, err
 	}
-	w.GitDir = made.GitDir
+	w.GitDir = added.GitDir
 	leave, err = s.Enter(w.Dir)
-	if err == nil {
-		if err = s.change(func(list []Worktree) []Worktree { return append(list, w) }); err != nil {
-			leave()
-		}
-	}
 	if err != nil {
-		return Cut{}, nil, errors.Join(err, s.erase(ctx, program, w, true))
+		return Cut{}, nil, errors.Join(err, s.erase(ctx, program, w, plan.Base != ""))
 	}
-	return Cut{Worktree: w}, leave, nil
+	cut := Cut{Worktree: w, Stale: plan.Stale, LeftOut: plan.LeftOut, Hook: added.Hook, Keys: added.Keys}
+	// It is saved first, so that a crash during a long download leaves no worktree that Perch does not know.
+	err = s.file.Change(func(content *saved) error {
+		content.Worktrees = append(content.Worktrees, w)
+		content.Removed = slices.DeleteFunc(content.Removed, func(r removed) bool { return r.Dir == w.Dir })
+		return nil
+	})
+	if err == nil {
+		cut.Submodules = w.fillSubmodules(ctx, program)
+	}
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		defer leave()
+		return Cut{}, nil, errors.Join(err, s.erase(ctx, program, w, plan.Base != ""))
+	}
+	return cut, leave, nil
 }
 
 // Undo takes back a Cut whose session never started.
@@ -172,6 +211,12 @@ func makeFolder(name string) (string, error) {
 			return dir, err
 		}
 	}
+}
+
+// missing is false for a path that cannot be read.
+func missing(path string) bool {
+	_, err := os.Stat(path)
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 func exists(path string) bool {

@@ -1,6 +1,7 @@
 package worktree
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -88,6 +89,9 @@ func (s *Store) Remove(ctx context.Context, program git.Program, id ID, confirme
 	if err := vacant(w); err != nil {
 		return err
 	}
+	if w.Vanished() {
+		return s.retire(w, git.Head{Branch: w.Branch})
+	}
 	losses, err := w.Losses(ctx, program)
 	if err != nil {
 		return err
@@ -95,19 +99,45 @@ func (s *Store) Remove(ctx context.Context, program git.Program, id ID, confirme
 	if !losses.None() && losses.Digest != confirmed {
 		return ErrUnconfirmed
 	}
-	return s.erase(ctx, program, w, len(losses.Unpushed) == 0 && program.Branch(ctx, w.inGit()) == w.Branch)
+	return s.erase(ctx, program, w, len(losses.Unpushed) == 0)
 }
+
+// Vanished reports whether neither the worktree nor its repository is there, so that removing it only forgets it.
+func (w Worktree) Vanished() bool { return missing(w.Dir) && missing(w.inGit().Repository()) }
 
 func (s *Store) erase(ctx context.Context, program git.Program, w Worktree, withBranch bool) error {
 	ctx = context.WithoutCancel(ctx) // half a removal is worse than either end
-	c, _ := w.inGit().Checkout()     // git refuses one that has just gone
-	repository := c.Repository()
-	if err := program.RemoveWorktree(ctx, c); err != nil {
+	c, err := w.inGit().Checkout()
+	if err != nil {
 		return err
 	}
-	var err error
-	if withBranch && !w.Borrowed {
-		err = program.DeleteBranch(ctx, repository, w.Branch)
+	head, err := program.Head(ctx, w.inGit())
+	if err != nil {
+		return err
 	}
-	return errors.Join(err, s.Refresh())
+	// Git drops a worktree even if some of its files cannot be deleted.
+	removeErr := program.RemoveWorktree(ctx, c)
+	if _, err := w.inGit().Checkout(); !errors.Is(err, git.ErrRemoved) {
+		return cmp.Or(removeErr, err)
+	}
+	if removeErr != nil {
+		removeErr = fmt.Errorf("the worktree is removed, but some of its files remain in %s: %w", w.Dir, removeErr)
+	}
+	err = errors.Join(removeErr, s.retire(w, head))
+	if withBranch && !w.Borrowed && head.Branch == w.Branch {
+		err = errors.Join(err, program.DeleteBranch(ctx, w.inGit().Repository(), w.Branch))
+	}
+	return err
+}
+
+func (s *Store) retire(w Worktree, head git.Head) error {
+	return s.file.Change(func(content *saved) error {
+		content.retire(w, head)
+		return nil
+	})
+}
+
+// HasOwnCommits reports whether the worktree has commits that its base lacks, pushed or not.
+func (w Worktree) HasOwnCommits(ctx context.Context, program git.Program) (bool, error) {
+	return program.HasOwnCommits(ctx, w.inGit())
 }

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"perch/internal/git"
 	"perch/internal/latest"
@@ -30,8 +29,10 @@ type Worktree struct {
 	Branch string `json:"branch"`
 	// Borrowed says that the branch was there before, and so outlives it.
 	Borrowed bool `json:"borrowed,omitempty"`
-	// Source is the checkout that it is beside.
+	// Source is the main checkout of its repository, or the repository if that is bare.
 	Source string `json:"source"`
+	// Base is what its changes are counted from, if that is not the default branch.
+	Base string `json:"base,omitempty"`
 	// For is the lasting id of what it was cut for, such as a card or an issue, if anything.
 	For string `json:"for,omitempty"`
 	// Foreign says that its files came from someone else's fork.
@@ -44,8 +45,10 @@ type Worktree struct {
 func (w Worktree) inGit() git.Worktree { return git.Worktree{GitDir: w.GitDir, Mark: string(w.ID)} }
 
 // Holds reports whether dir is in the worktree, as far as the paths alone tell.
-func (w Worktree) Holds(dir string) bool {
-	relative, err := filepath.Rel(w.Dir, dir)
+func (w Worktree) Holds(dir string) bool { return holds(w.Dir, dir) }
+
+func holds(outer, dir string) bool {
+	relative, err := filepath.Rel(outer, dir)
 	return err == nil && filepath.IsLocal(relative)
 }
 
@@ -67,75 +70,95 @@ func Find(list []Worktree, ref string) (Worktree, error) {
 	return Worktree{}, fmt.Errorf("%q could be any of %s; give one of those ids", ref, strings.Join(ids, ", "))
 }
 
+// maxRemoved is far more than can be reopened, as scheduled runs add to them by the hour.
+const maxRemoved = 1000
+
 type saved struct {
 	Worktrees []Worktree `json:"worktrees"`
+	// Removed are kept, oldest first, for the closed sessions that were in them.
+	Removed []removed `json:"removed,omitempty"`
+}
+
+// removed is a worktree that is gone.
+type removed struct {
+	Worktree
+	// Head has only the branch, unless Perch removed it.
+	Head git.Head `json:"head"`
+}
+
+// retire moves a worktree to the removed ones.
+func (s *saved) retire(w Worktree, head git.Head) {
+	s.Worktrees = slices.DeleteFunc(s.Worktrees, func(other Worktree) bool { return other.ID == w.ID })
+	s.Removed = append(slices.DeleteFunc(s.Removed, func(r removed) bool { return r.Dir == w.Dir }), removed{w, head})
+	s.Removed = s.Removed[max(0, len(s.Removed)-maxRemoved):]
 }
 
 // Store owns the worktrees of one home. It is safe for concurrent use.
 type Store struct {
+	// Moved, if set before the first use, is told of each folder that turns out to have moved.
+	// If it fails, it is told again at the next Refresh. It must not call the Store.
+	Moved func(from, to string) error
+
+	file persist.Store[saved]
 	list latest.Value[[]Worktree]
 	// cuts has a turn for each repository, as two fetches of one branch would fail each other.
 	cuts  turns.Turns
 	doors doors
-
-	saving sync.Mutex // keeps changes in order; readers never take it
-	file   persist.File[saved]
 }
 
-// NewStore returns a Store with no worktrees. Open loads them.
+// NewStore returns a Store with no worktrees. Refresh loads them.
 func NewStore(home persist.Home) *Store {
-	return &Store{file: persist.File[saved]{Path: filepath.Join(home.State, "worktrees.json"), Version: 1}}
+	s := &Store{}
+	s.file.File = persist.File[saved]{Path: filepath.Join(home.State, "worktrees.json"), Version: 1}
+	s.file.Publish = func(content saved) { s.list.Set(content.Worktrees) }
+	return s
 }
 
-// Open loads what was saved. The error is for the user to hear; the Store works regardless.
+// Open loads what was saved, and follows what has moved since.
 func (s *Store) Open() error {
-	content, err := s.file.Load()
-	s.list.Set(content.Worktrees)
-	return err
+	if err := s.Refresh(); s.file.Known() {
+		return err
+	}
+	return nil // it shows as the file's Fault
 }
+
+// Files is what the Store keeps on disk.
+func (s *Store) Files() []persist.Watched { return []persist.Watched{&s.file} }
 
 // List is the worktrees, oldest first.
 func (s *Store) List() latest.Reader[[]Worktree] { return &s.list }
 
-// Refresh follows the worktrees that were moved, and forgets those that were removed by other means.
-func (s *Store) Refresh() error {
-	return s.change(func(list []Worktree) (present []Worktree) {
-		for _, w := range list {
-			if c, ok := w.inGit().Checkout(); ok {
-				w.Dir = c.Root
-			} else if exists(w.Source) || !exists(w.Dir) && exists(filepath.Dir(w.Dir)) {
-				continue // and not merely on a disk that is unplugged
-			}
-			present = append(present, w)
+// Holding returns the worktree that holds dir, a path without links. It does no I/O.
+func (s *Store) Holding(dir string) (Worktree, bool) {
+	for _, w := range slices.Backward(s.list.Get()) {
+		if w.Holds(dir) {
+			return w, true
 		}
-		return present
-	})
+	}
+	return Worktree{}, false
+}
+
+// Foreign reports whether dir is in a worktree whose files came from someone else's fork.
+func (s *Store) Foreign(dir string) (bool, error) {
+	if c, ok := git.Find(dir); ok && c.Marked() && !s.file.Known() {
+		if err := s.file.Reread(); err != nil {
+			return false, fmt.Errorf("the worktree at %s may hold a stranger's files, and Perch cannot tell: %w", c.Root, err)
+		}
+	}
+	w, _ := s.Holding(persist.Resolve(dir))
+	return w.Foreign, nil
 }
 
 // Keep sets whether a worktree is left out of the offers.
 func (s *Store) Keep(id ID, kept bool) error {
-	return s.change(func(list []Worktree) []Worktree {
-		for i, w := range list {
+	return s.file.Change(func(content *saved) error {
+		for i, w := range content.Worktrees {
 			if w.ID == id {
-				list[i].Kept = kept
+				content.Worktrees[i].Kept = kept
 			}
 		}
-		return list
-	})
-}
-
-func (s *Store) change(edit func([]Worktree) []Worktree) error {
-	s.saving.Lock()
-	defer s.saving.Unlock()
-	list := edit(slices.Clone(s.list.Get()))
-	if slices.Equal(list, s.list.Get()) {
 		return nil
-	}
-	if err := s.file.Save(saved{list}); err != nil {
-		return err
-	}
-	s.list.Set(list)
-	return nil
+	})
 }
 
 // Losses reads what would go with a worktree.

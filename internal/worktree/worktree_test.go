@@ -95,13 +95,12 @@ func TestCutAndRemovalLeaveNoTrace(t *testing.T) {
 
 func TestFailedCutLeavesNoTrace(t *testing.T) {
 	for name, c := range map[string]struct{ setUp, branch, want string }{
-		"taken":           {"git branch fix", "fix", "exists already"},
-		"taken remotely":  {"git update-ref refs/remotes/origin/fix HEAD", "fix", "origin/fix exists already"},
+		"checked out":     {"", "main", "checked out in"},
+		"a tag":           {"git tag v1", "v1", "a tag called v1"},
 		"under a branch":  {"", "main/fix", "'refs/heads/main' exists"},
 		"like a flag":     {"", "-f", "cannot be a branch"},
 		"like a revision": {"", "@{-1}", "cannot be a branch"},
 		"no commit":       {"git update-ref -d HEAD", "fix", "no commit"},
-		"failing hook":    {"git config core.hooksPath \"$PWD\"; printf '#!/bin/sh\necho no way >&2; false' >post-checkout; chmod +x post-checkout", "fix", "no way"},
 		"failing filter":  {"echo '* filter=x' >.git/info/attributes; git config filter.x.smudge false; git config filter.x.required true", "fix", "filter"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -122,7 +121,7 @@ func TestFailedCutLeavesNoTrace(t *testing.T) {
 func TestCutThatCannotBeSavedIsUndone(t *testing.T) {
 	o := newOrchard(t)
 	before := o.traces()
-	must(t, os.Mkdir(o.file.Path, 0o700))
+	must(t, os.Mkdir(o.file.Path(), 0o700))
 	if _, _, err := o.Cut(t.Context(), o.git, o.dir, Request{Branch: "fix"}); err == nil || o.traces() != before {
 		t.Errorf("got %v, and left behind:\n%s", err, o.traces())
 	}

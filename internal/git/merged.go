@@ -1,0 +1,79 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"slices"
+	"strings"
+)
+
+// maxCompared is how many commits are compared on each side. Beyond it a merge goes unnoticed, and the branch is kept.
+const maxCompared = "300"
+
+// unmerged returns those of the commits, given as hash and subject, whose changes the bases do not
+// have. A squash or a rebase gives the same changes new commits. It returns all of them if it cannot tell.
+func (r runner) unmerged(ctx context.Context, commits, bases []string) []string {
+	fork, err := r.run(ctx, append([]string{"merge-base", "HEAD"}, bases...)...)
+	if err != nil {
+		return commits
+	}
+	files, err := r.with("-c", "core.quotePath=false").run(ctx, "diff-tree", "-r", "--name-only", fork, "HEAD", "--")
+	if err != nil || files == "" {
+		return commits
+	}
+	theirs, err := r.with("--literal-pathspecs").withInput(strings.Join(bases, "\n")+"\n^HEAD\n--\n"+files+"\n").
+		run(ctx, "rev-list", "--no-merges", "--max-count="+maxCompared, "--stdin")
+	if err != nil || theirs == "" {
+		return commits
+	}
+	merged := map[changeID]int{}
+	for _, id := range r.changeIDs(ctx, theirs) {
+		merged[id]++
+	}
+	head, _ := r.run(ctx, "rev-parse", "HEAD") // without it nothing matches
+	if whole, ok := r.changeIDs(ctx, head+" "+fork)[head]; ok && merged[whole] > 0 {
+		return nil
+	}
+	own, _ := r.run(ctx, "rev-list", "--no-merges", "--max-count="+maxCompared, "HEAD", "^"+fork, "--")
+	ids, left := r.changeIDs(ctx, own), slices.Clone(commits)
+	for _, commit := range slices.Backward(lines(own)) {
+		if id, ok := ids[commit]; ok && merged[id] > 0 {
+			merged[id]--
+			left = slices.DeleteFunc(left, func(line string) bool { return strings.HasPrefix(commit, strings.Fields(line)[0]) })
+		}
+	}
+	return left
+}
+
+// changeID is the same for the same change wherever in its files it is made. Unlike git's patch id, it heeds white space.
+type changeID [sha256.Size]byte
+
+// changeIDs takes a commit on each line, with the parent to compare it with if that is not its own.
+// It leaves out those that change nothing, and all of them if git fails.
+func (r runner) changeIDs(ctx context.Context, commits string) map[string]changeID {
+	patches, _ := r.withInput(commits+"\n").patch(ctx, "diff-tree", "--stdin", "--patch", "--unified=1", "--full-index",
+		"--no-renames", "--no-ext-diff", "--no-textconv", "--format=%x00%H")
+	ids := map[string]changeID{}
+	for patch := range bytes.SplitSeq(append([]byte("\n"), patches...), []byte("\n\x00")) {
+		commit, body, _ := bytes.Cut(patch, []byte("\n"))
+		var kept, blobs []byte
+		for line := range bytes.SplitSeq(body, []byte("\n")) {
+			switch {
+			case len(line) == 0:
+			case bytes.HasPrefix(line, []byte("index ")):
+				blobs = line
+			case bytes.HasPrefix(line, []byte("@@ ")):
+				kept = append(kept, "@@\n"...)
+			case bytes.HasPrefix(line, []byte("Binary files ")):
+				kept = append(append(kept, blobs...), '\n')
+			default:
+				kept = append(append(kept, line...), '\n')
+			}
+		}
+		if len(kept) > 0 {
+			ids[string(commit)] = sha256.Sum256(kept)
+		}
+	}
+	return ids
+}
