@@ -2,9 +2,11 @@ package mockapi
 
 import (
 	"encoding/json"
+	"net/http"
 	"regexp"
 	"slices"
 	"strconv"
+	"time"
 )
 
 // Reply is one scripted answer of the model.
@@ -32,6 +34,13 @@ func Use[Input any](tool string, input Input) Reply {
 // Fail answers with an API error, and asks the client not to try again.
 func Fail(status int, kind, message string) Reply {
 	return Reply{failure: &failure{status: status, Type: kind, Message: message}}
+}
+
+// UsageLimit answers as for a subscriber who has used up the five-hour allowance.
+func UsageLimit(resets time.Time) Reply {
+	r := Fail(http.StatusTooManyRequests, "rate_limit_error", "The usage limit is reached")
+	r.failure.resets = resets
+	return r
 }
 
 // And returns a reply with the blocks of both, as for tools called in parallel.

@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"fmt"
 	"net/http"
+	"strconv"
 	"strings"
+	"time"
 )
 
 // Made-up counts, far from any that would start a compaction.
@@ -56,12 +58,19 @@ type event struct {
 
 type failure struct {
 	status  int
-	Type    string `json:"type"`
-	Message string `json:"message"`
+	resets  time.Time // of a usage limit
+	Type    string    `json:"type"`
+	Message string    `json:"message"`
 }
 
 func (f *failure) write(w http.ResponseWriter) {
 	w.Header().Set("X-Should-Retry", "false")
+	if !f.resets.IsZero() {
+		const unified = "Anthropic-Ratelimit-Unified-"
+		w.Header().Set(unified+"Status", "rejected")
+		w.Header().Set(unified+"Representative-Claim", "five_hour")
+		w.Header().Set(unified+"Reset", strconv.FormatInt(f.resets.Unix(), 10))
+	}
 	writeJSON(w, f.status, event{Type: "error", Error: f})
 }
 
