@@ -46,7 +46,10 @@ type Event struct {
 	Transcript string `json:"transcript_path"`
 	Cwd        string `json:"cwd"`
 	Mode       string `json:"permission_mode"`
-	Context    struct {
+	Effort     struct {
+		Level string `json:"level"`
+	} `json:"effort"`
+	Context struct {
 		Size int `json:"context_window_size"`
 	} `json:"context_window"`
 

@@ -1,6 +1,7 @@
 package keeper
 
 import (
+	"bytes"
 	"reflect"
 	"sync"
 	"time"
@@ -14,6 +15,7 @@ type tracker struct {
 	launchedAt time.Time
 	dir        string
 	state      latest.Value[State]
+	reread     chan struct{} // wakes the reader of the transcript
 
 	mu      sync.Mutex // guards the fields below
 	machine *status.Machine
@@ -25,7 +27,7 @@ type tracker struct {
 }
 
 func newTracker(first State, launch status.Launch, now time.Time) *tracker {
-	t := &tracker{launchedAt: now, dir: launch.Dir, machine: status.New(launch, now), held: map[string]held{}}
+	t := &tracker{launchedAt: now, dir: launch.Dir, reread: make(chan struct{}, 1), machine: status.New(launch, now), held: map[string]held{}}
 	t.state.Set(first)
 	t.timer = time.AfterFunc(time.Hour, t.tick)
 	t.tick()
@@ -41,6 +43,9 @@ func (t *tracker) update(event func(m *status.Machine, now time.Time)) {
 	now := time.Now()
 	event(t.machine, now)
 	t.release()
+	if _, masked := t.machine.Masked(); masked {
+		nudge(t.reread)
+	}
 	if at, ok := t.machine.Deadline(now); ok {
 		t.timer.Reset(at.Sub(now))
 	} else {
@@ -68,7 +73,16 @@ func (t *tracker) file(f status.SessionFile) {
 }
 
 func (t *tracker) typed(input []byte) {
-	t.update(func(m *status.Machine, now time.Time) { m.Typed(input, now) })
+	const shiftTab = "\x1b[Z"
+	t.update(func(m *status.Machine, now time.Time) {
+		if m.Typed(input, now); bytes.Contains(input, []byte(shiftTab)) {
+			m.SwitchedMode(now)
+		}
+	})
+}
+
+func (t *tracker) notice(n status.Notice) {
+	t.update(func(m *status.Machine, now time.Time) { m.Notice(n, now) })
 }
 
 func (t *tracker) setQueue(queue []Queued) {

@@ -20,18 +20,17 @@ const (
 func (t *tracker) witness(ctx context.Context) {
 	var tail transcriptTail
 	for ctx.Err() == nil {
-		_, changed := t.state.Next()
 		t.mu.Lock()
 		path, masked := t.machine.Masked()
 		t.mu.Unlock()
-		var again <-chan time.Time
+		asked, again := t.reread, (<-chan time.Time)(nil)
 		if masked {
 			mark := tail.read(path)
-			t.update(func(m *status.Machine, now time.Time) { m.Transcript(mark, now) })
-			changed, again = nil, time.After(readEvery)
+			t.update(func(m *status.Machine, now time.Time) { m.Transcript(mark, tail.failure, now) })
+			asked, again = nil, time.After(readEvery)
 		}
 		select {
-		case <-changed:
+		case <-asked:
 		case <-again:
 		case <-ctx.Done():
 		}
@@ -40,9 +39,10 @@ func (t *tracker) witness(ctx context.Context) {
 
 // transcriptTail is how far a transcript has been read.
 type transcriptTail struct {
-	path   string
-	offset int64
-	last   status.Mark
+	path    string
+	offset  int64
+	last    status.Mark
+	failure status.Failure
 }
 
 // read returns the last Mark, which is zero if the file cannot be read.
@@ -68,6 +68,7 @@ func (t *transcriptTail) read(path string) status.Mark {
 			return t.last
 		}
 		t.offset += int64(len(line))
+		t.failure = t.failure.After(line)
 		if mark, ok := status.MarkOf(line); ok {
 			t.last = mark
 		}

@@ -8,7 +8,7 @@ import (
 // derive reads the state and its tail off what is known.
 func (m *Machine) derive(now time.Time) (State, string) {
 	if m.ended {
-		return m.outcome.state, m.outcome.text
+		return m.outcome.state, m.outcome.tail()
 	}
 	if state, tail, ok := m.waiting(now); ok {
 		return state, tail
@@ -18,15 +18,19 @@ func (m *Machine) derive(now time.Time) (State, string) {
 		return NeedsInput, "Claude is asking something before it starts"
 	case m.upAt.IsZero():
 		return Starting, ""
-	case m.outcome.state == Error:
-		return Error, m.outcome.text
+	case m.limit.reached():
+		return Limited, m.limit.tail()
+	case m.limit.unexplained(now):
+		return Working, ""
+	case m.outcome.state == Error, m.outcome.state == NeedsInput:
+		return m.outcome.state, m.outcome.text
 	case m.busy():
 		if call, ok := m.thread.running(); ok {
 			return ToolRunning, call.label()
 		}
 		return Working, cmp.Or(m.thread.line, m.reports.osc.message)
-	case m.outcome.state == Finished, m.outcome.state == Limited:
-		return m.outcome.state, m.outcome.text
+	case m.outcome.state == Finished:
+		return Finished, m.outcome.tail()
 	case m.launch.Prompted && now.Sub(m.upAt) < startupGrace:
 		return Starting, ""
 	}
@@ -101,6 +105,9 @@ func (m *Machine) cancelled(now time.Time) {
 		return // Esc closes that dialog and the turn goes on
 	}
 	m.thread.cancelledAt = now
+	if m.limitMayChange(now); m.limit.inherited && m.current.State == Limited {
+		m.limit.Continues = false // as Esc does to Claude's own wait
+	}
 	if m.outcome.state == Finished && m.claim() == claimsBusy && now.Sub(m.thread.heardAt) >= reportLag {
 		m.conclude("", m.outcome.text) // another hook refused that Stop
 	}
@@ -108,6 +115,7 @@ func (m *Machine) cancelled(now time.Time) {
 
 // reconcile ends what the hooks left open.
 func (m *Machine) reconcile(now time.Time) {
+	m.reconcileLimit(now)
 	if m.reports.live() {
 		m.waits.releaseUnseen(now)
 	}

@@ -27,7 +27,8 @@ func (m *Machine) Hook(e hookserver.Event, now time.Time) (held string) {
 		if e.Agent == "" && e.Name != hookserver.Notification {
 			m.conversation = cmp.Or(e.Conversation, m.conversation)
 			m.noteTranscript(e)
-			m.permissionMode = cmp.Or(e.Mode, m.permissionMode)
+			m.permissionMode, m.effort = cmp.Or(e.Mode, m.permissionMode), cmp.Or(e.Effort.Level, m.effort)
+			m.modeSwitched = m.modeSwitched && e.Mode == ""
 			m.cwd, m.contextWindow = cmp.Or(e.Cwd, m.cwd), cmp.Or(e.Context.Size, m.contextWindow)
 		}
 		switch e.Name {
@@ -98,6 +99,7 @@ func (m *Machine) sessionStart(e hookserver.Event, now time.Time) {
 		return
 	}
 	m.endTurn(now)
+	m.endLimit()
 	m.conclude("", "")
 	m.thread.line, m.windowTitle = "", ""
 	m.box.taken(now)
@@ -122,6 +124,7 @@ func (m *Machine) goesOn(e hookserver.Event, now time.Time) {
 		return
 	}
 	m.thread.inTurn, m.thread.heardAt, m.thread.unanswered = true, now, false
+	m.endLimit()
 	m.conclude("", "")
 }
 
@@ -175,6 +178,7 @@ func (m *Machine) callAskedAbout(asked call) string {
 // after they appear, so it matters only where the reports leave doubt.
 func (m *Machine) notification(e hookserver.Event, now time.Time) {
 	if e.NotificationType != "agent_needs_input" {
+		m.limitNotification(e.NotificationType, e.Message, now)
 		return
 	}
 	m.reports.dialogBlocks = m.reports.file.dialog()
@@ -193,6 +197,11 @@ func (m *Machine) stop(e hookserver.Event, now time.Time) {
 	}
 	m.endTurn(now)
 	m.thread.lastMessage, m.thread.heardAt = e.LastMessage, now
+	if e.Error == "rate_limit" {
+		m.mayBeLimited(e.LastMessage, now)
+	} else {
+		m.endLimit()
+	}
 	if e.Name == hookserver.StopFailure {
 		m.conclude(Error, cmp.Or(e.LastMessage, e.Error, "The turn failed"))
 		m.thread.behind = m.activity.behind()

@@ -51,17 +51,22 @@ type Machine struct {
 	waits    waits
 	activity activity
 	box      inputBox
+	limit    limit
 
 	outcome outcome
 	watched bool
 	// restingSince is when the last turn or dialog ended, or the input box appeared.
 	restingSince time.Time
 	ended        bool
+	// lastFailedAt rules out the transcript's lines about earlier failures.
+	lastFailedAt time.Time
+	noticedAt    time.Time
 
-	conversation, cwd    string
-	permissionMode       string
-	title, windowTitle   string
-	contextWindow, steps int
+	conversation, cwd      string
+	permissionMode, effort string
+	modeSwitched           bool
+	title, windowTitle     string
+	contextWindow, steps   int
 
 	occasion occasion
 	calls    int
@@ -70,10 +75,10 @@ type Machine struct {
 
 // outcome is how the last turn, or the process, ended.
 type outcome struct {
-	state State // Finished, Limited, Error, Exited, or empty when there is nothing to tell
+	state State // Finished, NeedsInput, Error, Exited, or empty when there is nothing to tell
 	text  string
-	// resumesAt is when the usage limit resets.
-	resumesAt time.Time
+	// notice says that the program called for attention, rather than ended a turn.
+	notice bool
 	// partial says that subagents or workflows are still out, so the job is not done.
 	partial bool
 	// completed outlasts the state, which looking clears.
@@ -86,7 +91,7 @@ type outcome struct {
 
 // New returns the machine of a program started at now.
 func New(launch Launch, now time.Time) *Machine {
-	m := &Machine{launch: launch, launchedAt: now, waits: waits{serial: launch.Serial}}
+	m := &Machine{launch: launch, launchedAt: now, lastFailedAt: now, waits: waits{serial: launch.Serial}}
 	if !launch.Claude {
 		m.upAt = now
 	}
@@ -94,7 +99,7 @@ func New(launch Launch, now time.Time) *Machine {
 		m.outcome = outcome{state: Finished, text: launch.Unseen, completed: true, inherited: true}
 	}
 	if !launch.ResumesAt.IsZero() {
-		m.outcome = outcome{state: Limited, resumesAt: launch.ResumesAt, inherited: true}
+		m.limit = limit{Failure: Failure{ResetsAt: launch.ResumesAt, Continues: true}, inherited: true}
 	}
 	m.Tick(now)
 	return m
@@ -109,9 +114,10 @@ func (m *Machine) Tick(now time.Time) { m.apply(now, func() {}) }
 // Deadline returns the next time after now at which the status may change by itself.
 func (m *Machine) Deadline(now time.Time) (at time.Time, ok bool) {
 	times := []time.Time{
-		m.launchedAt.Add(startupGrace), m.upAt.Add(startupGrace), m.outcome.resumesAt,
+		m.launchedAt.Add(startupGrace), m.upAt.Add(startupGrace),
 		m.thread.heardAt.Add(reportLag), m.thread.cancelledAt.Add(reportLag), m.waits.newest().Add(reportLag),
 	}
+	times = append(times, m.limit.deadlines(now)...)
 	for _, w := range m.waits.list {
 		times = append(times, w.at.Add(holdUnseen))
 	}
@@ -127,9 +133,12 @@ func (m *Machine) Deadline(now time.Time) (at time.Time, ok bool) {
 func (m *Machine) Exit(failed bool, cause string, now time.Time) {
 	m.apply(now, func() {
 		m.ended, m.activity, m.waits = true, activity{}, waits{}
-		if failed {
+		switch {
+		case failed:
 			m.conclude(Error, cause)
-		} else {
+		case m.current.Notice: // often a program's last words
+			m.outcome.state = Exited
+		default:
 			m.conclude(Exited, cause)
 		}
 	})
@@ -153,8 +162,13 @@ func (m *Machine) Unseen() string {
 
 func (m *Machine) see() {
 	if m.outcome.state == Finished && m.current.State == Finished {
-		m.outcome.state = ""
+		m.outcome.state, m.outcome.notice = "", false
 	}
+}
+
+// SwitchedMode says that the user pressed Shift+Tab, which changes the permission mode with no hook to tell.
+func (m *Machine) SwitchedMode(now time.Time) {
+	m.apply(now, func() { m.modeSwitched = m.launch.Claude })
 }
 
 func (m *Machine) conclude(state State, text string) {
@@ -206,6 +220,9 @@ func (m *Machine) publish(now time.Time) {
 		Conversation:   m.conversation,
 		Transcript:     m.thread.transcript,
 		PermissionMode: m.permissionMode,
+		ModeSwitched:   m.modeSwitched,
+		Effort:         m.effort,
+		Notice:         m.outcome.notice && (state == Finished || state == Exited),
 		Cwd:            m.cwd,
 		ContextWindow:  m.contextWindow,
 		Steps:          m.steps,
@@ -214,7 +231,7 @@ func (m *Machine) publish(now time.Time) {
 		Activity:       m.activity.list(),
 	}
 	if state == Limited {
-		next.ResumesAt, next.NeedsNudge = m.outcome.resumesAt, m.outcome.inherited && !now.Before(m.outcome.resumesAt)
+		next.ResumesAt, next.NeedsNudge = m.limit.ResetsAt, m.limit.inherited && !now.Before(m.limit.ResetsAt)
 	}
 	if state.Waiting() {
 		next.Requests = m.waits.requests()
@@ -254,6 +271,10 @@ func (m *Machine) call(next Snapshot) int {
 		if !stillWaiting {
 			m.occasion = occasion{}
 		}
+	case next.State == Limited && !m.limit.inherited:
+		o.serial = int(m.limit.failedAt.Unix())
+	case next.Notice:
+		o.state = Finished
 	case next.State == Error, next.State == Finished && !m.outcome.partial && !m.outcome.inherited:
 	default:
 		return 0

@@ -99,7 +99,10 @@ func (m *Machine) Report(body string, now time.Time) {
 			m.waits.shown(r.message)
 		}
 		switch {
-		case r.failed() && m.outcome.state != Error:
+		case r.failed() && m.outcome.state != Error && !m.limit.reached():
+			if r.state == oscError && m.thread.inTurn { // ahead of the hook that names the cause
+				m.mayBeLimited(r.message, now)
+			}
 			m.markUp(now)
 			m.endTurn(now)
 			m.conclude(Error, cmp.Or(r.message, "The turn failed"))
@@ -173,6 +176,7 @@ func (m *Machine) dialogChanged(previous SessionFile, now time.Time) {
 	// One that is there when a request ends was the user's, and lay under it.
 	m.reports.dialogBlocks = open && !byUser && previous.Status != fileWaiting && (atStart || m.thread.inTurn && m.reports.osc.state == "")
 	m.box.dialog(open, now)
+	m.limitMayChange(now)
 	if open && byUser && m.outcome.state == Error && m.box.enteredAt.After(m.current.Since) {
 		m.conclude("", "") // the user is on it, with /login or /model
 	}
@@ -195,6 +199,9 @@ func (m *Machine) changeReports(now time.Time, change func()) {
 		m.conclude("", m.outcome.text)
 		m.thread.line = ""
 		m.box.taken(now)
+		if !m.thread.hooked && !m.thread.started { // no hook will tell of a turn
+			m.endLimit()
+		}
 	case after == claimsRest:
 		m.cameToRest(now)
 	}

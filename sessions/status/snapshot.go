@@ -51,6 +51,8 @@ type Snapshot struct {
 	Ended bool `json:"ended,omitempty"`
 	// Dialog says that a dialog which the user opened is up.
 	Dialog bool `json:"dialog,omitempty"`
+	// Notice says that Tail is a program's call for attention, which the user has yet to see.
+	Notice bool `json:"notice,omitempty"`
 	// ResumesAt is when the usage limit resets, and zero unless the State is Limited.
 	ResumesAt time.Time `json:"resumes_at,omitzero"`
 	// NeedsNudge says that the limit has reset, but was met before this launch, so Claude goes on only if prompted.
@@ -59,9 +61,12 @@ type Snapshot struct {
 	// Title is Claude's own name for the conversation, once it has one.
 	Title        string `json:"title,omitempty"`
 	Conversation string `json:"conversation,omitempty"`
-	// Transcript and PermissionMode are the last that a hook gave. Shift+Tab changes the mode with no hook.
+	// Transcript, PermissionMode and Effort are the last that a hook gave.
 	Transcript     string `json:"transcript,omitempty"`
 	PermissionMode string `json:"permission_mode,omitempty"`
+	Effort         string `json:"effort,omitempty"`
+	// ModeSwitched says that the user has since pressed Shift+Tab, so PermissionMode is out of date.
+	ModeSwitched bool `json:"mode_switched,omitempty"`
 
 	// Cwd follows Claude's cd and worktrees. It and ContextWindow, in tokens, are empty until a hook tells.
 	Cwd           string `json:"cwd,omitempty"`

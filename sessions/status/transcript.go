@@ -62,14 +62,16 @@ func opening(content json.RawMessage) (text string) {
 
 // Masked returns the transcript's path for as long as the status depends on it.
 func (m *Machine) Masked() (transcript string, masked bool) {
-	return m.thread.transcript, !m.ended && m.thread.transcript != "" && m.agentsMask()
+	awaitsFailure := m.thread.markReadAt.Before(m.limit.readUntil)
+	return m.thread.transcript, !m.ended && m.thread.transcript != "" && (m.agentsMask() || awaitsFailure)
 }
 
 func (m *Machine) agentsMask() bool { return m.activity.behind().agents && m.claim() != claimsRest }
 
-// Transcript takes the last Mark, as read just now.
-func (m *Machine) Transcript(mark Mark, now time.Time) {
+// Transcript takes the last Mark and Failure, as read just now.
+func (m *Machine) Transcript(mark Mark, failure Failure, now time.Time) {
 	m.apply(now, func() {
+		m.failureRead(failure)
 		t := &m.thread
 		if t.mark, t.markReadAt = mark, now; mark.Open && !t.inTurn && mark.At.After(t.endedAt) && m.agentsMask() {
 			t.inTurn, t.heardAt, t.unanswered, t.line = true, now, true, ""

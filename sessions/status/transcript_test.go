@@ -31,7 +31,7 @@ func TestWhichLinesOpenAndCloseATurn(t *testing.T) {
 }
 
 func (s *script) mark(open bool, age time.Duration) *script {
-	s.m.Transcript(Mark{Open: open, At: s.now.Add(-age)}, s.now)
+	s.m.Transcript(Mark{Open: open, At: s.now.Add(-age)}, Failure{}, s.now)
 	return s
 }
 
