@@ -63,3 +63,25 @@ func (p Program) WorktreePrefix(ctx context.Context, source string) string {
 	}
 	return source + "-"
 }
+
+// Counterparts returns, for a folder in a linked worktree, the same place in the main checkout. It runs no program.
+// Where the folders tell of none, the repository itself stands in, and so do its checkouts that hold one of the known folders.
+func Counterparts(dir string, known []string) []string {
+	c, relative, ok := Locate(dir)
+	repository := c.Repository()
+	if !ok || repository == persist.Resolve(c.gitDir) {
+		return nil
+	}
+	found := []string{filepath.Join(repository, relative)}
+	if main := c.Main(); main != c {
+		if found[0] = filepath.Join(main.Root, relative); exists(filepath.Join(repository, "index")) { // which a bare one lacks
+			return found
+		}
+	}
+	for _, folder := range known {
+		if other, _, ok := Locate(folder); ok && other != c && other.Repository() == repository {
+			found = append(found, filepath.Join(other.Root, relative))
+		}
+	}
+	return found
+}

@@ -13,7 +13,7 @@ import (
 // Starter starts a session and returns at once. It calls done later on the UI thread, even if it is cancelled.
 type Starter func(start actions.Start, done func(error)) (cancel func())
 
-// newBranch is the branch to cut a worktree for, if the user wants one.
+// newBranch is the branch to make a worktree for, if the user wants one.
 func (p *pickerWindow) newBranch() string {
 	if p.resuming != nil {
 		return ""
@@ -34,7 +34,7 @@ func (p *pickerWindow) foretell() {
 	case p.browsing:
 		p.say("Choose "+place, kit.Ink)
 	case p.newBranch() != "":
-		p.say("Start on the new branch “"+p.newBranch()+"”, in a worktree beside "+place, kit.Ink)
+		p.say("Start on the branch “"+p.newBranch()+"”, in a worktree beside "+place, kit.Ink)
 	default:
 		p.say("Start in "+place, kit.Ink)
 	}
@@ -56,7 +56,7 @@ func (p *pickerWindow) start(c choice) {
 		Workspace: string(c.workspace), Worktree: worktree.Request{Branch: p.newBranch()},
 	}
 	if start.Worktree.Branch != "" {
-		p.say("Fetching the default branch and cutting “"+start.Worktree.Branch+"” from it… Esc cancels.", kit.Muted)
+		p.say("Fetching, and making a worktree for “"+start.Worktree.Branch+"”… Esc cancels.", kit.Muted)
 	}
 	p.cancel = p.starter(start, func(err error) {
 		switch p.cancel = nil; {
