@@ -22,3 +22,8 @@ func Hook(endpointFile string, in io.Reader, out io.Writer) {
 	defer cancel()
 	_ = endpoint.Forward(ctx, in, out)
 }
+
+// claudeSettings returns the content of Claude's --settings file.
+func (s Spec) claudeSettings(endpoint hookserver.Endpoint) ([]byte, error) {
+	return endpoint.Settings(s.Claude.Settings, []string{s.Claude.Launcher, RoleHook, s.Address.endpoint()}, s.Claude.Allowed)
+}
