@@ -106,7 +106,9 @@ func (f File[T]) decodeEdited(text []byte, r *reading[T]) error {
 	r.unknown = keys.unknown
 	if f.Mark != nil {
 		for _, key := range r.unknown {
-			f.Mark(&r.value, key)
+			if err := f.Mark(&r.value, key); err != nil {
+				return err
+			}
 		}
 	}
 	return nil

@@ -36,8 +36,8 @@ type File[T any] struct {
 	Default func() T
 	// Check, if set, rejects content that parses but makes no sense. See At.
 	Check func(T) error
-	// Mark, if set, notes in the content that an edited file has an unknown key.
-	Mark func(*T, UnknownKey)
+	// Mark, if set, notes in the content that an edited file has an unknown key, or rejects the file for it.
+	Mark func(*T, UnknownKey) error
 	// Write, if set, replaces an edited file in place of WriteFile.
 	Write func(path string, data []byte) error
 }

@@ -38,6 +38,15 @@ func (k UnknownKey) Error() string {
 	return fmt.Sprintf("line %d: unknown key %.60q; the nearest known one is %q", k.Line, k.Name, k.Nearest)
 }
 
+// Row returns the index of the row that has the key, at any depth, in the list of that name at the top of the file.
+func (k UnknownKey) Row(list string) (index int, ok bool) {
+	if len(k.In) < 2 || k.In[0] != list {
+		return 0, false
+	}
+	index, err := strconv.Atoi(k.In[1])
+	return index, err == nil
+}
+
 // UnknownKeys words the unknown keys of the file at path as one error, or nil if there are none.
 func UnknownKeys(path string, keys []UnknownKey) error {
 	if len(keys) == 0 {
@@ -170,6 +179,9 @@ func nearest(name string, known []string) (best string, alike bool) {
 	for _, key := range known {
 		// A key that was put at the top instead of in its group is like the dotted one.
 		d := min(distance(name, key), distance(name, key[strings.LastIndex(key, ".")+1:]))
+		if len(key) > len("name") && strings.Contains(name, key) { // as in "github_account"
+			d = min(d, 1)
+		}
 		if best == "" || d < least {
 			best, least = key, d
 		}

@@ -82,6 +82,7 @@ func (s *Store[T]) Change(edit func(*T) error) error {
 func (s *Store[T]) load() (reading[T], error) {
 	r, err := s.File.load(s.last)
 	if Unknown(err) {
+		s.shown = false // its owner may stand something else in for it meanwhile
 		s.known.Store(false)
 		setError(&s.fault, err)
 		return r, err

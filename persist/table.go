@@ -76,6 +76,9 @@ func (t *Table[T]) Flush() error {
 	return err
 }
 
+// Reread is Flush, so that a Table can be Watched. It reads a file only until it is known.
+func (t *Table[T]) Reread() error { return t.Flush() }
+
 func (t *Table[T]) flush() error {
 	if _, edits := t.snapshot(); t.Known() && edits == t.flushed {
 		return nil

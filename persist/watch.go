@@ -11,7 +11,7 @@ import (
 	"perch/internal/latest"
 )
 
-// Watched is a Store of any content.
+// Watched is a Store or a Table of any content.
 type Watched interface {
 	Path() string
 	Reread() error

@@ -70,12 +70,13 @@ func (a *Actions) RunGH(ctx context.Context, call GHCall) ([]byte, error) {
 func (a *Actions) caller(call GHCall) (dir string, account github.Account, err error) {
 	if call.Session == "" {
 		w, err := a.FindWorkspace(string(call.Workspace))
-		return w.Dir, w.Account, err
+		return w.Dir, w.Account, cmp.Or(err, a.Membership().Get().Fault(), w.Usable())
 	}
 	s, err := a.Find(string(call.Session))
-	due := a.Membership().Get().Due(string(s.ID))
+	table := a.Membership().Get()
+	due := table.Due(string(s.ID))
 	if due.Fault != "" {
 		err = notAttached(due.Account, due.Fault)
 	}
-	return s.Dir, due.Account, err
+	return s.Dir, due.Account, cmp.Or(table.Doubt(string(s.ID)), err)
 }

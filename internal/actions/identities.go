@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"path/filepath"
+	"slices"
 	"sync"
 
 	"perch/internal/github"
@@ -22,8 +23,9 @@ type Identities struct {
 	files      github.Files
 	log        *slog.Logger
 
-	mu    sync.Mutex // guards ahead
-	ahead map[sessions.ID]reading
+	mu       sync.Mutex // guards the fields below
+	ahead    map[sessions.ID]reading
+	refusals []sessions.ID
 }
 
 // reading is one run of gh for a token, which several launches may wait for.
@@ -71,6 +73,29 @@ func (i *Identities) takeAhead(id sessions.ID) reading {
 	defer i.mu.Unlock()
 	defer delete(i.ahead, id)
 	return i.ahead[id]
+}
+
+// Admit fails if it is not known who a session in dir is to start as.
+func (i *Identities) Admit(id sessions.ID, dir string) error {
+	err := i.workspaces.Admit(string(id), dir)
+	i.setRefused(id, err != nil)
+	return err
+}
+
+func (i *Identities) setRefused(id sessions.ID, refused bool) {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	i.refusals = slices.DeleteFunc(i.refusals, func(other sessions.ID) bool { return other == id })
+	if refused {
+		i.refusals = append(i.refusals, id)
+	}
+}
+
+// refused is the sessions whose last launch Admit refused.
+func (i *Identities) refused() []sessions.ID {
+	i.mu.Lock()
+	defer i.mu.Unlock()
+	return slices.Clone(i.refusals)
 }
 
 // Prepare returns the environment for a session's launch, and notes whether its account was attached.

@@ -20,21 +20,59 @@ import (
 // Prompts is the saved prompts, in the order they were added. It does no I/O.
 func (a *Actions) Prompts() latest.Reader[[]prompts.Prompt] { return a.config.Prompts.List() }
 
+// PromptsFault is why the saved prompts cannot be read, or nil. It does no I/O.
+func (a *Actions) PromptsFault() error { return a.config.Prompts.File().Fault().Get() }
+
+// RereadPrompts takes in what the user has written in the file, schedules and all, and returns the PromptsFault.
+func (a *Actions) RereadPrompts() error {
+	err := a.config.Prompts.Reread()
+	a.config.Scheduler.SetRules(a.rules)
+	return err
+}
+
+// FollowPrompts keeps the schedules in step with the file until ctx ends.
+func (a *Actions) FollowPrompts(ctx context.Context) {
+	for ctx.Err() == nil {
+		_, listChanged := a.Prompts().Next()
+		_, faultChanged := a.config.Prompts.File().Fault().Next()
+		_, workspacesChanged := a.Membership().Next()
+		a.config.Scheduler.SetRules(a.rules)
+		select {
+		case <-listChanged:
+		case <-faultChanged:
+		case <-workspacesChanged:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// schedulable is the prompts whose schedules are in force. There are none while they or their workspaces
+// cannot be read, so that a slot in that time is missed, and gets its run afterwards.
+func (a *Actions) schedulable() []prompts.Prompt {
+	if a.PromptsFault() != nil || a.Membership().Get().Fault() != nil {
+		return nil
+	}
+	return a.Prompts().Get()
+}
+
 // FindPrompt returns the saved prompt that an id or a name stands for. It does no I/O.
 func (a *Actions) FindPrompt(ref string) (prompts.Prompt, error) {
+	if err := a.PromptsFault(); err != nil {
+		return prompts.Prompt{}, err
+	}
 	return prompts.Find(a.Prompts().Get(), ref)
 }
 
 // FindPromptAfresh is FindPrompt once what the user has written in the file is taken in.
 func (a *Actions) FindPromptAfresh(_ context.Context, ref string) (prompts.Prompt, error) {
-	a.config.Prompts.Reread()
-	a.config.Scheduler.SetRules(a.rules)
+	_ = a.RereadPrompts() // FindPrompt tells
 	return a.FindPrompt(ref)
 }
 
 // SavePrompt adds a prompt that has no id, or changes the one with its id. Its workspace may be given by name.
 func (a *Actions) SavePrompt(_ context.Context, p prompts.Prompt) (prompts.Prompt, error) {
 	before, p := a.withHandEdits(p)
+	p.Fault = "" // it keeps the prompt from running, not from being changed
 	if err := keeper.CheckPrompt(p.Text); err != nil {
 		return p, err
 	}
@@ -119,8 +157,11 @@ func (a *Actions) StartPrompt(ctx context.Context, request PromptStart) (session
 }
 
 func (a *Actions) startPrompt(ctx context.Context, request PromptStart, id sessions.ID) (sessions.ID, error) {
-	p, err := a.FindPrompt(string(request.Prompt))
+	p, err := a.FindPromptAfresh(ctx, string(request.Prompt))
 	if err != nil {
+		return "", err
+	}
+	if err := cmp.Or(misspelling(p), a.RereadWorkspaces()); err != nil {
 		return "", err
 	}
 	start := Start{Spec: sessions.Spec{ID: id, Label: p.Name, Args: p.Args}, Workspace: cmp.Or(p.Workspace, request.Workspace)}
@@ -157,10 +198,17 @@ func PromptDependents(store *prompts.Store) func(workspace.ID) []Dependent {
 	}
 }
 
+func misspelling(p prompts.Prompt) error {
+	if p.Fault == "" {
+		return nil
+	}
+	return errors.New("it does not run until this is mended: " + p.Fault)
+}
+
 // RuleOf returns a prompt's schedule, which is zero if it has none, or why it could not run unattended. It does no I/O.
 func RuleOf(p prompts.Prompt) (schedule.Rule, error) {
-	if strings.TrimSpace(p.Schedule) == "" {
-		return schedule.Rule{}, nil
+	if err := misspelling(p); err != nil || strings.TrimSpace(p.Schedule) == "" {
+		return schedule.Rule{}, err
 	}
 	rule, err := schedule.Parse(p.Schedule)
 	if err != nil {

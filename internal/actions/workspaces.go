@@ -1,6 +1,7 @@
 package actions
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -22,15 +23,38 @@ func (a *Actions) Workspaces() latest.Reader[[]workspace.Workspace] {
 // session is in it before it is among the Sessions. It does no I/O.
 func (a *Actions) Membership() latest.Reader[workspace.Table] { return a.config.Workspaces.Table() }
 
+// RereadWorkspaces takes in what the user has written in the file, or says why that cannot be read.
+func (a *Actions) RereadWorkspaces() error { return a.config.Workspaces.Reread() }
+
 // FindWorkspace returns the workspace that an id, a name or a folder stands for. It does no I/O.
 func (a *Actions) FindWorkspace(ref string) (workspace.Workspace, error) {
-	return workspace.Find(a.Workspaces().Get(), ref)
+	w, err := workspace.Find(a.Workspaces().Get(), ref)
+	if err != nil {
+		err = cmp.Or(a.Membership().Get().Fault(), err)
+	}
+	return w, err
 }
 
 // FindWorkspaceAfresh is FindWorkspace once what the user has written in the file is taken in.
 func (a *Actions) FindWorkspaceAfresh(_ context.Context, ref string) (workspace.Workspace, error) {
-	a.config.Workspaces.Reread()
+	if err := a.RereadWorkspaces(); err != nil {
+		return workspace.Workspace{}, err
+	}
 	return a.FindWorkspace(ref)
+}
+
+// workspaceToStartIn returns the workspace named or, with no ref, any that holds dir. It
+// fails if it is not known who a session there would act as.
+func (a *Actions) workspaceToStartIn(ref, dir string) (w workspace.Workspace, err error) {
+	if err := a.RereadWorkspaces(); err != nil {
+		return w, fmt.Errorf("no session starts until this is mended: %w", err)
+	}
+	if ref == "" {
+		w, _ = a.WorkspaceAt(dir)
+	} else if w, err = a.FindWorkspace(ref); err != nil {
+		return w, err
+	}
+	return w, w.Usable()
 }
 
 // WorkspaceAt returns the workspace that holds dir, or whose worktree does.
@@ -47,7 +71,7 @@ func (a *Actions) AddWorkspace(_ context.Context, w workspace.Workspace) (worksp
 }
 
 // EditWorkspace gives the workspace with w's id w's name, folder, arguments and account.
-// Sessions take a new account when they restart, and carry a Note until then.
+// Sessions take a new account when they restart, and carry a Note until then. They follow a folder that was moved.
 func (a *Actions) EditWorkspace(_ context.Context, w workspace.Workspace) error {
 	before, err := a.FindWorkspace(string(w.ID))
 	if err == nil {
@@ -56,12 +80,22 @@ func (a *Actions) EditWorkspace(_ context.Context, w workspace.Workspace) error 
 	if err != nil {
 		return err
 	}
-	return a.config.Workspaces.Edit(before.ID, func(saved *workspace.Workspace) {
+	moved := w.Dir != before.Dir && vacated(before.Dir, w.Dir)
+	if moved { // what is not known now could not follow later
+		if err := cmp.Or(a.sessions.Unknown(), a.config.Workspaces.MembersFile().Reread()); err != nil {
+			return err
+		}
+	}
+	err = a.config.Workspaces.Edit(before.ID, func(saved *workspace.Workspace) {
 		takeChange(&saved.Name, before.Name, w.Name)
 		takeChange(&saved.Dir, before.Dir, w.Dir)
 		takeChange(&saved.Args, before.Args, w.Args)
 		takeChange(&saved.Account, before.Account, w.Account)
 	})
+	if err != nil || !moved {
+		return err
+	}
+	return a.relocate(before.Dir, w.Dir)
 }
 
 // vet checks what the store cannot, and completes the account from what gh knows.

@@ -7,25 +7,70 @@ import (
 
 	"perch/internal/actions"
 	"perch/internal/latest"
+	"perch/persist"
 	"perch/sessions/launch"
 )
 
-// watchForProblems keeps the app's problems up to date until ctx ends.
-func (p parts) watchForProblems(ctx context.Context, background *sync.WaitGroup, a *actions.Actions) {
-	relay := func(topic string, fault latest.Reader[error], fix string) {
-		background.Go(func() {
-			for err := range fault.Watch(ctx) {
-				a.Report(topic, err, fix)
-			}
-		})
-	}
-	relay("settings", p.settings.Fault(), "Mend or remove the file. Until then, changes to settings are not saved.")
-	relay("saving", p.sessions.SaveError(), "Sessions keep running, but changes to the list are not saved until this is mended.")
-	relay("schedules", p.scheduler.SaveError(), "No scheduled run starts until this is mended.")
+// watchedFile is a file whose faults are the app's problems.
+type watchedFile struct {
+	persist.Watched
+	// meanwhile says what its fault holds up.
+	meanwhile string
+}
 
+func (p parts) editedFiles() []watchedFile {
+	return []watchedFile{
+		{p.settings.File(), "changes to settings are not saved"},
+		{p.workspaces.ListFile(), "no session starts, as it might act as somebody else"},
+		{p.prompts.File(), "no saved prompt runs"},
+	}
+}
+
+func (p parts) stateFiles() []watchedFile {
+	return []watchedFile{
+		{p.workspaces.MembersFile(), "a session does not start if it might act as somebody else"},
+	}
+}
+
+func relay(ctx context.Context, background *sync.WaitGroup, a *actions.Actions, topic string, fault latest.Reader[error], fix string) {
+	a.Report(topic, fault.Get(), fix) // ahead of the first command
 	background.Go(func() {
-		if err := p.settings.Watch(ctx); err != nil {
-			p.log.Warn("settings are read only at start", "error", err)
+		for err := range fault.Watch(ctx) {
+			a.Report(topic, err, fix)
+		}
+	})
+}
+
+// follow reports a file's faults and tries it again while it has one, until ctx ends.
+func (f watchedFile) follow(ctx context.Context, background *sync.WaitGroup, a *actions.Actions, ifWarned string) {
+	relay(ctx, background, a, f.Path(), f.Fault(), "Until this is mended, "+f.meanwhile+".")
+	relay(ctx, background, a, f.Path()+" warning", f.Warning(), ifWarned)
+	background.Go(func() { persist.Retry(ctx, f) })
+}
+
+// followState is follow for a file that only Perch writes.
+func (f watchedFile) followState(ctx context.Context, background *sync.WaitGroup, a *actions.Actions) {
+	f.follow(ctx, background, a, "Check that nothing is missing.")
+}
+
+// watchForProblems keeps the app's problems up to date, and takes in edits to files, until ctx ends.
+func (p parts) watchForProblems(ctx context.Context, background *sync.WaitGroup, a *actions.Actions) {
+	var edited []persist.Watched
+	for _, file := range p.editedFiles() {
+		file.follow(ctx, background, a, "Correct or remove the key.")
+		edited = append(edited, file)
+	}
+	for _, file := range p.stateFiles() {
+		file.followState(ctx, background, a)
+	}
+	relay(ctx, background, a, "settings", p.settings.SaveError(), "Until this is mended, changes to settings are not saved.")
+	relay(ctx, background, a, "saving", p.sessions.SaveError(), "Sessions keep running, but changes to the list are not saved until this is mended.")
+	relay(ctx, background, a, "schedules", p.scheduler.SaveError(), "No scheduled run starts until this is mended.")
+
+	background.Go(func() { a.FollowWorkspaces(ctx) })
+	background.Go(func() {
+		if err := persist.Watch(ctx, edited...); err != nil {
+			p.log.Warn("edits to files are not noticed at once", "error", err)
 		}
 	})
 	background.Go(func() {

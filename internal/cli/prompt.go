@@ -15,6 +15,7 @@ import (
 	"perch/internal/schedule"
 	"perch/persist"
 	"perch/sessions"
+	"perch/sessions/keeper"
 )
 
 func (c *commands) prompt() *cobra.Command {
@@ -80,12 +81,23 @@ func applyPromptFlags(cmd *cobra.Command, p *prompts.Prompt) error {
 	if !flags.Changed("file") {
 		return nil
 	}
-	text, err := os.ReadFile(flags.Lookup("file").Value.String())
-	if err == nil {
-		text, err = persist.Text(text)
-	}
+	text, err := readPrompt(flags.Lookup("file").Value.String())
 	p.Text = string(text)
 	return err
+}
+
+// readPrompt takes a pipe too, such as /dev/stdin, since the user has named it.
+func readPrompt(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	text, err := persist.ReadAll(file, path, keeper.MaxPrompt)
+	if err != nil {
+		return nil, err
+	}
+	return persist.Text(text)
 }
 
 func (c *commands) addPrompt() *cobra.Command {

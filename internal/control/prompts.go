@@ -31,7 +31,10 @@ type ListedPrompt struct {
 }
 
 func routePrompts(mux *http.ServeMux, a *actions.Actions) {
-	handle(mux, Prompts, func(context.Context, None) ([]ListedPrompt, error) { return listPrompts(a), nil })
+	handle(mux, Prompts, func(context.Context, None) ([]ListedPrompt, error) {
+		err := a.RereadPrompts()
+		return listPrompts(a), err
+	})
 	handle(mux, FindPrompt, a.FindPromptAfresh)
 	handle(mux, SavePrompt, a.SavePrompt)
 	handle(mux, RemovePrompt, func(ctx context.Context, id prompts.ID) (None, error) { return None{}, a.RemovePrompt(ctx, id) })

@@ -46,7 +46,10 @@ type Removal struct {
 }
 
 func routeWorkspaces(mux *http.ServeMux, a *actions.Actions) {
-	handle(mux, Workspaces, func(context.Context, None) ([]ListedWorkspace, error) { return listWorkspaces(a), nil })
+	handle(mux, Workspaces, func(context.Context, None) ([]ListedWorkspace, error) {
+		err := a.RereadWorkspaces()
+		return listWorkspaces(a), err
+	})
 	handle(mux, AddWorkspace, a.AddWorkspace)
 	handle(mux, EditWorkspace, func(ctx context.Context, w workspace.Workspace) (None, error) { return None{}, a.EditWorkspace(ctx, w) })
 	handle(mux, FindWorkspace, a.FindWorkspaceAfresh)

@@ -48,7 +48,7 @@ func TestFillNamesWhatIsMissingOrUnknown(t *testing.T) {
 func TestSavingKeepsWhatTheUserWroteInTheFile(t *testing.T) {
 	s := NewStore(persist.Home{Config: t.TempDir()})
 	const written = "\ufeff{\"prompts\": [\r\n{\"id\": \"own\", \"name\": \" By  hand \", \"text\": \"Prune\"}]}"
-	if err := os.WriteFile(s.file.Path, []byte(written), 0o600); err != nil {
+	if err := os.WriteFile(s.file.Path(), []byte(written), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	if _, err := s.Save(Prompt{Name: "BY HAND", Text: "Graft"}); err == nil {

@@ -1,14 +1,17 @@
 package prompts
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
-	"sync"
+	"strconv"
 
 	"perch/internal/latest"
 	"perch/internal/plain"
 	"perch/persist"
 )
+
+const fileName = "prompts.json"
 
 type saved struct {
 	Prompts []Prompt `json:"prompts"`
@@ -19,51 +22,52 @@ func (s saved) check() error {
 		p := &s.Prompts[i]
 		p.Name = plain.Line(p.Name, maxName)
 		if err := p.check(s.Prompts[:i]); err != nil {
-			return err
+			return persist.At(err, "prompts", strconv.Itoa(i))
 		}
+	}
+	return nil
+}
+
+func (s *saved) mark(key persist.UnknownKey) error {
+	switch i, inRow := key.Row("prompts"); {
+	case key.Misspelt && inRow:
+		s.Prompts[i].Fault = fmt.Sprintf("%s, %v", fileName, key)
+	case key.Misspelt && key.Nearest == "prompts":
+		return key
 	}
 	return nil
 }
 
 // Store owns the prompts of one home. It is safe for concurrent use.
 type Store struct {
+	file persist.Store[saved]
 	list latest.Value[[]Prompt]
-
-	saving sync.Mutex // keeps changes in order; readers never take it
-	file   persist.File[saved]
 }
 
-// NewStore returns a Store with no prompts. Open loads them.
+// NewStore returns a Store with no prompts. Reread loads them.
 func NewStore(home persist.Home) *Store {
-	return &Store{file: persist.File[saved]{Path: filepath.Join(home.Config, "prompts.json"), Version: 1, Check: saved.check}}
+	s := &Store{}
+	s.file.File = persist.File[saved]{
+		Path: filepath.Join(home.Config, fileName), Version: 1, Edited: true, Check: saved.check, Mark: (*saved).mark,
+	}
+	s.file.Publish = func(content saved) { s.list.Set(content.Prompts) }
+	return s
 }
+
+// File is the file, to be watched. While it has a Fault, no prompt may run.
+func (s *Store) File() persist.Watched { return &s.file }
 
 // List is the prompts, in the order they were added.
 func (s *Store) List() latest.Reader[[]Prompt] { return &s.list }
 
-// Open loads what was saved. The error is for the user to hear; the Store works regardless.
-func (s *Store) Open() error {
-	s.saving.Lock()
-	defer s.saving.Unlock()
-	content, err := s.file.Load()
-	s.list.Set(content.Prompts)
-	return err
-}
-
 // Read returns the prompts as the file has them now, and changes nothing.
 func (s *Store) Read() ([]Prompt, error) {
-	content, err := s.file.Read()
+	content, err := s.file.File.Read()
 	return content.Prompts, err
 }
 
 // Reread takes in what the user has written in the file. If that cannot be read, the list stays as it is.
-func (s *Store) Reread() {
-	s.saving.Lock()
-	defer s.saving.Unlock()
-	if list, err := s.Read(); err == nil { // the next change reports it
-		s.list.Set(list)
-	}
-}
+func (s *Store) Reread() error { return s.file.Reread() }
 
 // Save adds a prompt that has no id, or replaces the one with its id, and returns it as saved.
 func (s *Store) Save(p Prompt) (Prompt, error) {
@@ -90,20 +94,9 @@ func (s *Store) Remove(id ID) error {
 	})
 }
 
-// change starts from the file, so that what the user wrote there meanwhile is kept.
 func (s *Store) change(edit func([]Prompt) ([]Prompt, error)) error {
-	s.saving.Lock()
-	defer s.saving.Unlock()
-	content, err := s.file.Read()
-	if err != nil {
+	return s.file.Change(func(content *saved) (err error) {
+		content.Prompts, err = edit(content.Prompts)
 		return err
-	}
-	if content.Prompts, err = edit(content.Prompts); err != nil {
-		return err
-	}
-	if err := s.file.Save(content); err != nil {
-		return err
-	}
-	s.list.Set(content.Prompts)
-	return nil
+	})
 }

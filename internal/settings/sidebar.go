@@ -3,6 +3,8 @@ package settings
 import (
 	"fmt"
 	"strings"
+
+	"perch/persist"
 )
 
 // Dock is the edge of the screen that the sidebar takes, if any.
@@ -38,7 +40,7 @@ func defaultSidebar() Sidebar { return Sidebar{Dock: DockLeft} }
 
 func (s Sidebar) check() error {
 	if s.Dock != DockLeft && s.Dock != DockRight && s.Dock != Floating {
-		return fmt.Errorf("sidebar.dock is %q; it must be %q, %q or %q", s.Dock, DockLeft, DockRight, Floating)
+		return persist.At(fmt.Errorf("sidebar.dock is %q; it must be %q, %q or %q", s.Dock, DockLeft, DockRight, Floating), "dock")
 	}
 	return nil
 }

@@ -24,7 +24,7 @@ func TestAnUpdateKeepsAnEditByHand(t *testing.T) {
 	if err := s.Update(func(s *Settings) { s.Sidebar.Compact = true }); err != nil {
 		t.Fatal(err)
 	}
-	got, err := s.file.Read()
+	got, err := s.file.File.Read()
 	if err != nil || got.Terminal.Scrollback != 50 || got.Sidebar.Dock != DockRight || !got.Sidebar.Compact || got.Terminal.FontSize != Default().Terminal.FontSize {
 		t.Fatalf("got %+v, %v", got, err)
 	}
@@ -35,7 +35,7 @@ func TestAnEditToALinkedFileApplies(t *testing.T) {
 	if err := errors.Join(os.WriteFile(target, []byte("{}"), 0o600), os.Symlink(target, s.Path())); err != nil {
 		t.Fatal(err)
 	}
-	go func() { _ = s.Watch(t.Context()) }()
+	go func() { _ = persist.Watch(t.Context(), s.File()) }()
 	for end := time.Now().Add(20 * time.Second); !s.Current().Get().DoNotDisturb; time.Sleep(200 * time.Millisecond) {
 		if edited(t, s, `{"do_not_disturb": true}`); time.Now().After(end) { // again and again, as the watch may not have begun
 			t.Fatal("the edit was never read")
@@ -51,7 +51,7 @@ func TestAFileWithAMistakeIsReportedAndLeftAlone(t *testing.T) {
 		t.Fatalf("the change did not take effect: %v", err)
 	}
 	kept, _ := os.ReadFile(s.Path())
-	if fault := s.Fault().Get(); fault == nil || !strings.Contains(fault.Error(), "terminal.scrollback is -1") || string(kept) != mistake {
+	if fault := s.File().Fault().Get(); fault == nil || !strings.Contains(fault.Error(), "terminal.scrollback is -1") || string(kept) != mistake {
 		t.Fatalf("fault %v, file %s", fault, kept)
 	}
 }

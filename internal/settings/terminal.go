@@ -1,6 +1,10 @@
 package settings
 
-import "fmt"
+import (
+	"fmt"
+
+	"perch/persist"
+)
 
 // maxScrollback keeps a search of all of it quick.
 const maxScrollback = 100_000
@@ -25,10 +29,10 @@ func defaultTerminal() Terminal { return Terminal{FontSize: 13, Scrollback: 10_0
 
 func (t Terminal) check() error {
 	if t.FontSize < MinFontSize || t.FontSize > MaxFontSize {
-		return fmt.Errorf("terminal.font_size is %g; it must be from %d to %d", t.FontSize, MinFontSize, MaxFontSize)
+		return persist.At(fmt.Errorf("terminal.font_size is %g; it must be from %d to %d", t.FontSize, MinFontSize, MaxFontSize), "font_size")
 	}
 	if t.Scrollback < 0 || t.Scrollback > maxScrollback {
-		return fmt.Errorf("terminal.scrollback is %d; it must be from 0 to %d", t.Scrollback, maxScrollback)
+		return persist.At(fmt.Errorf("terminal.scrollback is %d; it must be from 0 to %d", t.Scrollback, maxScrollback), "scrollback")
 	}
 	return nil
 }

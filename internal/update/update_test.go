@@ -124,7 +124,7 @@ func TestAFailedTrialPutsBackProgramAndDataAndMayBeTriedAgain(t *testing.T) {
 				t.Error("the trial was not of the new program")
 			}
 			m.write("data/sessions.json", "new format")
-			m.write("data/settings.json", "new format")
+			m.write("data/tabs.json", "new format")
 			return crash
 		})
 		if state := m.State().Get(); !errors.Is(err, crash) || state.Phase != update.Failed || !state.CanInstall() {
@@ -135,6 +135,25 @@ func TestAFailedTrialPutsBackProgramAndDataAndMayBeTriedAgain(t *testing.T) {
 			t.Errorf("the second try: %v", err)
 		}
 	}
+}
+
+func TestAFailedTrialRollsBackNoEditByHand(t *testing.T) {
+	m := newMachine(t, "bin/perch")
+	m.write("data/prompts.json", `{"prompts": [{"id": "a"}]}`)
+	m.write("data/boards.json", `{"version": 1}`)
+	want := m.files()
+	want["data/prompts.json"], want["data/settings.json"] = `{"prompts": [{"id": "a", "paused": true,`, `{"do_not_disturb": true}`
+	want["data/boards.json.newer"] = `{"version": 2}`
+	err := m.install(func() error {
+		m.write("data/prompts.json", want["data/prompts.json"])
+		m.write("data/settings.json", want["data/settings.json"])
+		m.write("data/boards.json", `{"version": 2}`)
+		return errors.New("it crashed")
+	})
+	if err == nil || !strings.Contains(err.Error(), "was put back") {
+		t.Error(err)
+	}
+	m.expectFiles(want)
 }
 
 func TestUnsoundReleasesChangeNothing(t *testing.T) {

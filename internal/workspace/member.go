@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"fmt"
 	"path/filepath"
 	"slices"
 
@@ -16,6 +17,8 @@ type member struct {
 	// Folders are its own and, in a worktree, the same place in the main checkout.
 	Folders []string `json:"folders"`
 	Launch  Launch   `json:"launch,omitzero"`
+	// enrolled says that it is new in this run, so that the file has nothing to add.
+	enrolled bool
 }
 
 // Launch is who a session was last started as.
@@ -39,6 +42,32 @@ type Table struct {
 	list    []Workspace
 	folders []string // of list, with links followed
 	members map[string]member
+	// The faults are why a file could not be read.
+	listFault, membersFault error
+}
+
+// Fault is why the workspaces could not be read, or nil. They are then those last read, if any.
+func (t Table) Fault() error { return t.listFault }
+
+// Unplaced says why a session's workspace is only a guess, if it is.
+func (t Table) Unplaced(session string) error {
+	if session == "" || t.members[session].enrolled {
+		return nil
+	}
+	return t.membersFault
+}
+
+// Doubt says why it is not known who a session is to act as, if it is not.
+func (t Table) Doubt(session string) error {
+	unread := t.listFault
+	if unread == nil && slices.ContainsFunc(t.list, func(w Workspace) bool { return !w.Account.IsZero() }) {
+		unread = t.Unplaced(session)
+	}
+	if unread != nil {
+		return fmt.Errorf("it is not known which account to use: %w", unread)
+	}
+	w, _ := t.Of(session)
+	return w.Usable()
 }
 
 // Of returns a session's workspace: the one it was started in by name, else the innermost that holds its folder.
@@ -73,9 +102,13 @@ func (t Table) Launched(session string) Launch { return t.members[session].Launc
 
 // Due returns who a session would be started as now. If its workspace was lost
 // rather than removed, that is nobody, lest a damaged file switch its account.
+// Where there is no more than a guess, it is who the session was last. See Doubt.
 func (t Table) Due(session string) Launch {
 	last := t.Launched(session)
 	w, _ := t.Of(session)
+	if t.listFault == nil && t.Doubt(session) != nil || t.list == nil && t.listFault != nil {
+		return last
+	}
 	if last.Workspace != "" && t.index(last.Workspace) < 0 && !last.Account.IsZero() && w.Account.IsZero() {
 		last.Fault = "its workspace is missing from " + listFile + "; add it again"
 		return last

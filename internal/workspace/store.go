@@ -1,10 +1,13 @@
 package workspace
 
 import (
-	"errors"
+	"fmt"
 	"maps"
 	"path/filepath"
+	"reflect"
 	"slices"
+	"strconv"
+	"strings"
 	"sync"
 
 	"perch/internal/latest"
@@ -21,33 +24,67 @@ func (s savedList) check() error {
 	for i, w := range s.Workspaces {
 		s.Workspaces[i] = w.tidied()
 		if err := s.Workspaces[i].check(s.Workspaces[:i]); err != nil {
-			return err
+			return persist.At(err, "workspaces", strconv.Itoa(i))
 		}
 	}
 	return nil
 }
 
-type savedMembers struct {
-	Sessions map[string]member `json:"sessions"`
+// mark stops what a slip in a key would start as somebody else, or without its arguments.
+func (s *savedList) mark(key persist.UnknownKey) error {
+	i, inRow := key.Row("workspaces")
+	switch ofAccount := len(key.In) > 2; {
+	case !inRow && key.Misspelt && key.Nearest == "workspaces":
+		return key
+	case !inRow:
+	case !ofAccount && slices.Contains([]string{"login", "host", "email", "ssh_key", "account.login"}, strings.ToLower(key.Name)):
+		s.Workspaces[i].Fault = fmt.Sprintf(`%s, line %d: %q belongs inside "account"`, listFile, key.Line, key.Name)
+	case key.Misspelt && (ofAccount || key.Nearest == "account" || key.Nearest == "args"), ofAccount && s.Workspaces[i].Account.IsZero():
+		s.Workspaces[i].Fault = fmt.Sprintf("%s, %v", listFile, key)
+	}
+	return nil
 }
 
 // Store owns the workspaces of one home. It is safe for concurrent use.
 type Store struct {
+	listFile    persist.Store[savedList]
+	membersFile persist.Table[savedMembers]
+
 	list  latest.Value[[]Workspace]
 	table latest.Value[Table]
 
-	saving      sync.Mutex // keeps changes in order; readers never take it
-	listFile    persist.File[savedList]
-	membersFile persist.File[savedMembers]
+	publishing sync.Mutex // keeps tables in order, and guards guessed; readers never take it
+	// guessed places by their folders the sessions that the file may have no row for.
+	guessed map[string]member
 }
 
-// NewStore returns a Store with no workspaces. Open loads them.
+// NewStore returns a Store with no workspaces. Load reads them.
 func NewStore(home persist.Home) *Store {
-	return &Store{
-		listFile:    persist.File[savedList]{Path: filepath.Join(home.Config, listFile), Version: 1, Check: savedList.check},
-		membersFile: persist.File[savedMembers]{Path: filepath.Join(home.State, "workspace-sessions.json"), Version: 1},
+	s := &Store{guessed: map[string]member{}}
+	s.listFile.File = persist.File[savedList]{
+		Path: filepath.Join(home.Config, listFile), Version: 1, Edited: true, Check: savedList.check, Mark: (*savedList).mark,
 	}
+	s.membersFile.File = persist.File[savedMembers]{Path: filepath.Join(home.State, "workspace-sessions.json"), Version: 1}
+	s.membersFile.Merge = savedMembers.merge
+	return s
 }
+
+// published is a file of a Store, whose Table follows each reading.
+type published struct {
+	persist.Watched
+	store *Store
+}
+
+func (p published) Reread() error {
+	defer p.store.publish()
+	return p.Watched.Reread()
+}
+
+// ListFile is the file of the workspaces, to be watched.
+func (s *Store) ListFile() persist.Watched { return published{&s.listFile, s} }
+
+// MembersFile is the file of their sessions, to be watched.
+func (s *Store) MembersFile() persist.Watched { return published{&s.membersFile, s} }
 
 // List is the workspaces, in the order they were added.
 func (s *Store) List() latest.Reader[[]Workspace] { return &s.list }
@@ -55,37 +92,35 @@ func (s *Store) List() latest.Reader[[]Workspace] { return &s.list }
 // Table is the workspaces together with their sessions.
 func (s *Store) Table() latest.Reader[Table] { return &s.table }
 
-// Open loads what was saved, and keeps the rows of the given sessions, which
-// map to their folders. The error is for the user to hear; the Store works regardless.
-func (s *Store) Open(sessions map[string]string) error {
-	s.saving.Lock()
-	defer s.saving.Unlock()
-	list, listErr := s.listFile.Load()
-	saved, membersErr := s.membersFile.Load()
-	members := make(map[string]member, len(sessions))
-	for id, dir := range sessions {
-		if members[id] = saved.Sessions[id]; members[id].Folders == nil {
-			members[id] = newMember("", dir)
-		}
+// Load reads what was saved, and forgets the sessions that are not known. It takes the
+// folders of those that are listed. The files' Faults tell what could not be read.
+func (s *Store) Load(folders map[string]string, known func(session string) bool) {
+	_ = s.listFile.Reread()
+	_ = s.membersFile.Load()
+	for session, dir := range folders {
+		s.guess(session, dir)
 	}
-	s.table.Set(Table{members: members})
-	s.publish(list.Workspaces)
-	return errors.Join(listErr, membersErr)
+	_ = s.changeMembers(func(members map[string]member) {
+		maps.DeleteFunc(members, func(session string, _ member) bool { return !known(session) })
+	})
 }
 
 // Read returns the saved workspaces, and changes nothing.
 func (s *Store) Read() ([]Workspace, error) {
-	saved, err := s.listFile.Read()
+	saved, err := s.listFile.File.Read()
 	return saved.Workspaces, err
 }
 
-// Peek is Open for a process that is not the app: it changes nothing on disk.
+// Reread takes in what the user has written in the file. If that cannot be read, the list stays as it is.
+func (s *Store) Reread() error { return s.ListFile().Reread() }
+
+// Peek is Load for a process that is not the app: it changes nothing on disk.
 func (s *Store) Peek() error {
-	list, listErr := s.Read()
-	saved, _ := s.membersFile.Read() // without it, a session's folder decides
-	s.table.Set(Table{members: saved.Sessions})
-	s.publish(list)
-	return listErr
+	list, err := s.Read()
+	saved, membersFault := s.membersFile.File.Read()
+	s.table.Set(Table{list: list, folders: resolved(list), members: saved.Sessions, listFault: err, membersFault: membersFault})
+	s.list.Set(list)
+	return err
 }
 
 // Add saves a new workspace, and returns it with its id and name.
@@ -126,6 +161,9 @@ func (s *Store) Edit(id ID, change func(*Workspace)) error {
 
 // Remove forgets a workspace. Its sessions go wherever their folders put them.
 func (s *Store) Remove(id ID) error {
+	if err := s.MembersFile().Reread(); err != nil { // or its sessions would take it for lost
+		return err
+	}
 	err := s.changeList(func(list []Workspace) ([]Workspace, error) {
 		w, err := Find(list, string(id))
 		return slices.DeleteFunc(list, func(other Workspace) bool { return other.ID == w.ID }), err
@@ -146,59 +184,37 @@ func (s *Store) Remove(id ID) error {
 // At returns the workspace that a session started in dir would be in.
 func (s *Store) At(dir string) (Workspace, bool) { return s.table.Get().of(newMember("", dir)) }
 
-// Enrol notes a session that is about to start in dir and, if chosen is set, in that workspace.
-func (s *Store) Enrol(session string, chosen ID, dir string) error {
-	m := newMember(chosen, dir)
-	return s.changeMembers(func(members map[string]member) { members[session] = m })
-}
-
-// Launching notes who a session is being started as.
-func (s *Store) Launching(session string, launch Launch) error {
-	if s.table.Get().Launched(session) == launch {
-		return nil
-	}
-	return s.changeMembers(func(members map[string]member) {
-		m := members[session]
-		m.Launch = launch
-		members[session] = m
+func (s *Store) changeList(change func([]Workspace) ([]Workspace, error)) error {
+	defer s.publish()
+	return s.listFile.Change(func(saved *savedList) (err error) {
+		saved.Workspaces, err = change(saved.Workspaces)
+		return err
 	})
 }
 
-// changeList starts from the file, so that what the user wrote there meanwhile is kept.
-func (s *Store) changeList(change func([]Workspace) ([]Workspace, error)) error {
-	s.saving.Lock()
-	defer s.saving.Unlock()
-	list, err := s.Read()
-	if err == nil {
-		list, err = change(list)
+// publish makes a Table of the two files, and wakes its readers if that is news.
+func (s *Store) publish() {
+	s.publishing.Lock()
+	defer s.publishing.Unlock()
+	t := Table{listFault: s.listFile.Fault().Get(), members: maps.Clone(s.guessed)}
+	if !s.membersFile.Known() {
+		t.membersFault = s.membersFile.Fault().Get()
 	}
-	if err == nil {
-		err = s.listFile.Save(savedList{list})
+	t.list = s.listFile.Current().Get().Workspaces
+	t.folders = resolved(t.list)
+	maps.Copy(t.members, s.membersFile.Current().Get().Sessions)
+	before := s.table.Get()
+	if !reflect.DeepEqual(t, before) {
+		s.table.Set(t)
 	}
-	if err == nil {
-		s.publish(list)
+	if !reflect.DeepEqual(t.list, before.list) {
+		s.list.Set(t.list)
 	}
-	return err
 }
 
-func (s *Store) publish(list []Workspace) {
-	t := Table{list: list, members: s.table.Get().members}
+func resolved(list []Workspace) (folders []string) {
 	for _, w := range list {
-		t.folders = append(t.folders, persist.Resolve(w.Dir))
+		folders = append(folders, persist.Resolve(w.Dir))
 	}
-	s.table.Set(t)
-	s.list.Set(list)
-}
-
-// changeMembers takes effect even if it cannot be saved, as the session starts all the same.
-func (s *Store) changeMembers(change func(map[string]member)) error {
-	s.saving.Lock()
-	defer s.saving.Unlock()
-	t := s.table.Get()
-	members := make(map[string]member, len(t.members)+1)
-	maps.Copy(members, t.members)
-	change(members)
-	t.members = members
-	s.table.Set(t)
-	return s.membersFile.Save(savedMembers{members})
+	return folders
 }

@@ -50,15 +50,15 @@ func TestNearestWorkspaceHoldsAFolderOrItsWorktree(t *testing.T) {
 func TestChangeKeepsWhatTheUserWroteMeanwhile(t *testing.T) {
 	s := NewStore(persist.HomeAt(t.TempDir()))
 	w := add(t, s, filepath.Join(t.TempDir(), "orchard"))
-	content, err := os.ReadFile(s.listFile.Path)
+	content, err := os.ReadFile(s.listFile.Path())
 	must(t, err)
 	collapse := func() error { return s.Edit(w.ID, func(w *Workspace) { w.Collapsed = true }) }
 
-	write(t, s.listFile.Path, string(content)+",")
+	write(t, s.listFile.Path(), string(content)+",")
 	if collapse() == nil || s.List().Get()[0].Collapsed {
 		t.Error("a file with a slip in it was written over")
 	}
-	write(t, s.listFile.Path, strings.Replace(string(content), `"name": "orchard"`, `"name": "grove"`, 1))
+	write(t, s.listFile.Path(), strings.Replace(string(content), `"name": "orchard"`, `"name": "grove"`, 1))
 	must(t, collapse())
 	if got := s.List().Get()[0]; got.Name != "grove" || !got.Collapsed {
 		t.Errorf("got %+v", got)

@@ -32,6 +32,8 @@ type Workspace struct {
 	Account github.Account `json:"account,omitzero"`
 	// Collapsed says that the sidebar shows only the group's heading.
 	Collapsed bool `json:"collapsed,omitempty"`
+	// Fault is why nothing may start in it: a key of its account or arguments is misspelt in the file.
+	Fault string `json:"-"`
 }
 
 // Find returns the workspace that has ref as its id, name or folder.
@@ -48,6 +50,14 @@ func Find(list []Workspace, ref string) (Workspace, error) {
 	return Workspace{}, fmt.Errorf("there is no workspace %q; perch workspace ls lists them", ref)
 }
 
+// Usable says why nothing may start in w or act as its account, if so.
+func (w Workspace) Usable() error {
+	if w.Fault == "" {
+		return nil
+	}
+	return fmt.Errorf("nothing starts in the workspace %q until this is mended: %s", w.Name, w.Fault)
+}
+
 // tidied fills in and cleans what a user may have typed.
 func (w Workspace) tidied() Workspace {
 	w.Dir = filepath.Clean(w.Dir)
@@ -61,7 +71,7 @@ func (w Workspace) check(others []Workspace) error {
 	case w.ID == "":
 		return fmt.Errorf("the workspace %q has no id; any word will do", w.Name)
 	case !filepath.IsAbs(w.Dir):
-		return fmt.Errorf("the folder %q is not an absolute path", w.Dir)
+		return persist.At(fmt.Errorf("the folder %q is not an absolute path", w.Dir), "dir")
 	}
 	for _, other := range others {
 		switch {
@@ -71,7 +81,7 @@ func (w Workspace) check(others []Workspace) error {
 			return fmt.Errorf("there is a workspace named %q already; choose another name", other.Name)
 		}
 	}
-	return w.Account.Check()
+	return persist.At(w.Account.Check(), "account")
 }
 
 // checkFolder is for a folder that was just chosen. One that vanishes later keeps its workspace.

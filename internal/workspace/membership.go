@@ -1,0 +1,106 @@
+package workspace
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+
+	"perch/persist"
+)
+
+type savedMembers struct {
+	Sessions map[string]member `json:"sessions"`
+}
+
+// merge keeps where the file says that a session belongs, which meanwhile could only be guessed.
+func (saved savedMembers) merge(edited savedMembers) savedMembers {
+	members := maps.Clone(edited.Sessions)
+	for session, m := range saved.Sessions {
+		if newer, launched := members[session]; launched {
+			m.Launch = newer.Launch
+		}
+		members[session] = m
+	}
+	return savedMembers{members}
+}
+
+// guess places a session by its folder for as long as the file has no row for it.
+func (s *Store) guess(session, dir string) {
+	if s.membersFile.Current().Get().Sessions[session].Folders != nil {
+		return
+	}
+	m := newMember("", dir)
+	s.publishing.Lock()
+	defer s.publishing.Unlock()
+	s.guessed[session] = m
+}
+
+// Enrol notes a session that is about to start in dir and, if chosen is set, in that workspace. It fails
+// if the session must not start, as that could not be saved and its folder would make it somebody else.
+func (s *Store) Enrol(session string, chosen ID, dir string) error {
+	m := newMember(chosen, dir)
+	m.enrolled = true
+	err := s.changeMembers(func(members map[string]member) { members[session] = m })
+	own, _ := s.table.Get().of(m)
+	if byFolder, _ := s.At(dir); err == nil || byFolder.Account == own.Account {
+		return nil // the file's Fault tells the user
+	}
+	_ = s.changeMembers(func(members map[string]member) { delete(members, session) })
+	return err
+}
+
+// Admit says why it is not known who a session in dir is to start as, if it is not, by the files as they are now.
+func (s *Store) Admit(session, dir string) error {
+	_ = s.listFile.Reread() // the Table has both faults
+	_ = s.membersFile.Reread()
+	s.guess(session, dir)
+	s.publish()
+	return s.table.Get().Doubt(session)
+}
+
+// Launching notes who a session is being started as.
+func (s *Store) Launching(session string, launch Launch) error {
+	m := s.table.Get().members[session]
+	if m.Launch == launch {
+		return nil
+	}
+	m.Launch = launch
+	return s.changeMembers(func(members map[string]member) { members[session] = m })
+}
+
+// Relocate has the sessions in a folder that was moved follow it.
+func (s *Store) Relocate(from, to string) error {
+	from, to = persist.Resolve(from), persist.Resolve(to)
+	all := s.table.Get().members
+	return s.changeMembers(func(members map[string]member) {
+		for session, guessed := range all {
+			m := members[session]
+			before := m.Folders
+			if before == nil {
+				before = guessed.Folders
+			}
+			m.Folders = slices.Clone(before)
+			for i, dir := range before {
+				if inner, err := filepath.Rel(from, dir); err == nil && filepath.IsLocal(inner) {
+					m.Folders[i] = filepath.Join(to, inner)
+				}
+			}
+			if !slices.Equal(m.Folders, before) {
+				members[session] = m
+			}
+		}
+	})
+}
+
+// changeMembers takes effect even if it cannot be saved yet, as it records what has happened.
+func (s *Store) changeMembers(change func(map[string]member)) error {
+	s.membersFile.Edit(func(before savedMembers) savedMembers {
+		members := make(map[string]member, len(before.Sessions)+1)
+		maps.Copy(members, before.Sessions)
+		if change(members); len(members) == 0 && len(before.Sessions) == 0 {
+			return before
+		}
+		return savedMembers{members}
+	})
+	return s.MembersFile().Reread()
+}
