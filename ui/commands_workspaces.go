@@ -64,8 +64,15 @@ func (c *commands) AddWorkspace() {
 func (c *commands) EditWorkspace(id workspace.ID) {
 	c.run("The workspace cannot be edited", func() error {
 		w, err := c.backend.FindWorkspace(string(id))
+		save := func(ctx context.Context, asked workspace.Workspace) error {
+			now, err := c.backend.FindWorkspace(string(id)) // its file may have been edited while the form was open
+			if err != nil {
+				return err
+			}
+			return c.backend.EditWorkspace(ctx, actions.ChangedWorkspace(now, w, asked))
+		}
 		if err == nil {
-			c.onUI(func() { c.fillIn(w, c.backend.EditWorkspace) })
+			c.onUI(func() { c.fillIn(w, save) })
 		}
 		return err
 	})

@@ -109,16 +109,7 @@ func (a *Actions) withHandEdits(p prompts.Prompt) (saved, changed prompts.Prompt
 	if missing != nil || unlisted != nil || saved.ID != p.ID {
 		return shown, p
 	}
-	changed = saved
-	takeChange(&changed.Name, shown.Name, p.Name)
-	takeChange(&changed.Text, shown.Text, p.Text)
-	takeChange(&changed.Literal, shown.Literal, p.Literal)
-	takeChange(&changed.Workspace, shown.Workspace, p.Workspace)
-	takeChange(&changed.Worktree, shown.Worktree, p.Worktree)
-	takeChange(&changed.Args, shown.Args, p.Args)
-	takeChange(&changed.Schedule, shown.Schedule, p.Schedule)
-	takeChange(&changed.Paused, shown.Paused, p.Paused)
-	return saved, changed
+	return saved, ChangedPrompt(saved, shown, p)
 }
 
 // PausePrompt stops a prompt's schedule, or starts it again from its next slot.
@@ -149,6 +140,8 @@ type PromptStart struct {
 	// Workspace, by id or name, and failing that Dir, say where a prompt that is for all workspaces starts.
 	Workspace string `json:"workspace,omitempty"`
 	Dir       string `json:"dir,omitempty"`
+
+	scheduled bool // it is a schedule's run
 }
 
 // StartPrompt starts a session from a saved prompt. It is the user's own: no schedule counts or replaces it.
@@ -164,7 +157,8 @@ func (a *Actions) startPrompt(ctx context.Context, request PromptStart, id sessi
 	if err := cmp.Or(misspelling(p), a.RereadWorkspaces()); err != nil {
 		return "", err
 	}
-	start := Start{Spec: sessions.Spec{ID: id, Label: p.Name, Args: p.Args}, Workspace: cmp.Or(p.Workspace, request.Workspace)}
+	start := Start{Spec: sessions.Spec{ID: id, Label: p.Name, Args: p.Args, Scheduled: request.scheduled}}
+	start.Workspace = cmp.Or(p.Workspace, request.Workspace)
 	if start.Prompt, err = p.Fill(request.Values); err != nil {
 		return "", err
 	}

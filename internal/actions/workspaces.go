@@ -86,12 +86,7 @@ func (a *Actions) EditWorkspace(_ context.Context, w workspace.Workspace) error 
 			return err
 		}
 	}
-	err = a.config.Workspaces.Edit(before.ID, func(saved *workspace.Workspace) {
-		takeChange(&saved.Name, before.Name, w.Name)
-		takeChange(&saved.Dir, before.Dir, w.Dir)
-		takeChange(&saved.Args, before.Args, w.Args)
-		takeChange(&saved.Account, before.Account, w.Account)
-	})
+	err = a.config.Workspaces.Edit(before.ID, func(saved *workspace.Workspace) { *saved = ChangedWorkspace(*saved, before, w) })
 	if err != nil || !moved {
 		return err
 	}

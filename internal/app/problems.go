@@ -23,12 +23,16 @@ func (p parts) editedFiles() []watchedFile {
 		{p.settings.File(), "changes to settings are not saved"},
 		{p.workspaces.ListFile(), "no session starts, as it might act as somebody else"},
 		{p.prompts.File(), "no saved prompt runs"},
+		{p.boards.Files()[0], "no board is shown or changed"},
 	}
 }
 
 func (p parts) stateFiles() []watchedFile {
 	return []watchedFile{
 		{p.workspaces.MembersFile(), "a session does not start if it might act as somebody else"},
+		{p.boards.Files()[1], "no card can be started"},
+		{p.scheduler.Files()[0], "no scheduled run starts"},
+		{p.worktrees.Files()[0], "no worktree is made or removed"},
 	}
 }
 
@@ -65,7 +69,6 @@ func (p parts) watchForProblems(ctx context.Context, background *sync.WaitGroup,
 	}
 	relay(ctx, background, a, "settings", p.settings.SaveError(), "Until this is mended, changes to settings are not saved.")
 	relay(ctx, background, a, "saving", p.sessions.SaveError(), "Sessions keep running, but changes to the list are not saved until this is mended.")
-	relay(ctx, background, a, "schedules", p.scheduler.SaveError(), "No scheduled run starts until this is mended.")
 
 	background.Go(func() { a.FollowWorkspaces(ctx) })
 	background.Go(func() {

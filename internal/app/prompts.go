@@ -9,8 +9,8 @@ import (
 
 // openPrompts comes after the sessions and workspaces are loaded. Nothing runs until the scheduler is served.
 func (p parts) openPrompts(ctx context.Context, background *sync.WaitGroup, a *actions.Actions) {
-	_ = p.prompts.Reread() // its Fault is watched
-	a.Report("saved schedules", a.OpenSchedules(), "Schedules go on from their next slots, but some of their history may be missing.")
+	_ = p.prompts.Reread() // the files' Faults are watched
+	_ = a.OpenSchedules()
 	background.Go(func() { a.FollowPrompts(ctx) })
 	background.Go(func() {
 		for range a.Sessions().Watch(ctx) {
