@@ -4,31 +4,41 @@ import (
 	"context"
 	"os"
 
+	"perch/internal/demo/confine"
 	"perch/persist"
 	"perch/sessions/launch"
 )
 
+// env is the environment of what the app runs for itself, such as git and gh.
 func (p parts) env() launch.Env {
-	env, _ := p.login() // without the login shell's, it is the app's own
+	env, _ := p.login() // it is fit to use even with a warning
 	return env
 }
 
-// sessionEnv is what a session in dir starts with.
-func (p parts) sessionEnv(context.Context, string, launch.Env) (launch.Env, error) {
-	return p.env(), nil
+// sessionEnv is what a session in dir starts with. See [launch.Login].
+func (parts) sessionEnv(ctx context.Context, dir string, caller launch.Env) (launch.Env, error) {
+	if confine.Active() {
+		caller = nil // nothing of the user's gets into the demo
+	}
+	return readEnv(ctx, dir, launch.Env(os.Environ()).Base(), caller)
 }
 
-// LoginEnv returns the environment that sessions start from.
-func LoginEnv(ctx context.Context, home persist.Home) (launch.Env, error) {
-	own := launch.Env(os.Environ())
-	env, err := launch.Login(ctx, own)
+// LoginEnv returns the environment of a terminal in the user's home folder.
+func LoginEnv(ctx context.Context, _ persist.Home) (launch.Env, error) {
+	dir, _ := os.UserHomeDir() // Login does without
+	return readEnv(ctx, dir, launch.Env(os.Environ()).Base(), nil)
+}
+
+// readEnv is launch.Login, with Perch's own variables as the app has them.
+func readEnv(ctx context.Context, dir string, base, caller launch.Env) (launch.Env, error) {
+	env, warning := launch.Login(ctx, dir, base, caller)
 	for _, name := range []string{"PERCH_CLAUDE", "PERCH_GH", "PERCH_BROWSER"} {
-		if program := own.Get(name); program != "" {
+		if program := base.Get(name); program != "" && caller.Get(name) == "" {
 			env = env.With(name + "=" + program)
 		}
 	}
-	if own.Get("PERCH_HOME") != "" {
+	if home, err := persist.FindHome(); err == nil && base.Get("PERCH_HOME") != "" {
 		env = env.With("PERCH_HOME=" + home.State) // absolute, as a session has a folder of its own
 	}
-	return env, err
+	return env, warning
 }

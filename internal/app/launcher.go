@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"perch/persist"
+	"perch/sessions/launch"
 	"perch/sessions/pty"
 )
 
@@ -47,8 +48,16 @@ func installLauncher(home persist.Home, executable string) (launcher string, err
 	return launcher, nil
 }
 
-// Command runs executable as an app.
+// Command runs executable as an app for a command. The app will serve
+// every project, so of that command's variables it gets only the desktop's.
 func Command(executable string, headless bool) *exec.Cmd {
+	cmd := successorCommand(executable, headless)
+	cmd.Env = launch.Env(os.Environ()).Desktop()
+	return cmd
+}
+
+// successorCommand runs executable as an app with this one's environment.
+func successorCommand(executable string, headless bool) *exec.Cmd {
 	if headless {
 		return exec.Command(executable, "--headless")
 	}

@@ -121,7 +121,7 @@ func (s *succession) finish(ctx context.Context) error {
 	}
 	defer h.unlock()
 	headless := s.start.Windows == nil
-	failure := s.install(ctx, h.Staged, Command(s.executable, headless), (*update.Candidate).Keep)
+	failure := s.install(ctx, h.Staged, successorCommand(s.executable, headless), (*update.Candidate).Keep)
 	if failure == nil {
 		fmt.Fprintf(s.start.Err, "perch: version %s has taken over, in the background\n", h.Version())
 		return nil
@@ -131,7 +131,7 @@ func (s *succession) finish(ctx context.Context) error {
 	}
 	fmt.Fprintln(s.start.Err, "perch:", failure)
 	_ = persist.WriteFile(failurePath(s.home), []byte(h.Version()+"\n"+failure.Error())) // carrying on matters more
-	again := Command(s.executable, headless)
+	again := successorCommand(s.executable, headless)
 	_ = syscall.Exec(again.Path, again.Args, os.Environ()) // returns on Windows, which has no such call
 	h.unlock()
 	return StartDetached(s.home, again)

@@ -52,3 +52,24 @@ func Secrets(env []string) (secrets []string) {
 	}
 	return secrets
 }
+
+// Listed reports whether name is among names or starts with one of prefixes. Both are separated by white space.
+func Listed(name, names, prefixes string) bool {
+	return slices.Contains(strings.Fields(names), name) ||
+		slices.ContainsFunc(strings.Fields(prefixes), func(prefix string) bool { return strings.HasPrefix(name, prefix) })
+}
+
+// OfDesktop reports whether a variable is one that any program on the desktop needs. It
+// goes by a list, because a shell's other variables often hold tokens under any name.
+func OfDesktop(name string) bool {
+	const (
+		names = `HOME USER LOGNAME PATH SHELL TMPDIR TZ TZDIR LANG LANGUAGE LOCALE_ARCHIVE LD_LIBRARY_PATH
+			DISPLAY WAYLAND_DISPLAY XAUTHORITY XMODIFIERS DESKTOP_SESSION DRI_PRIME SSL_CERT_FILE SSL_CERT_DIR
+			HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY AUTO_PROXY CHROMIUM_FLAGS CHROME_DEVEL_SANDBOX
+			SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT TEMP TMP USERNAME USERDOMAIN USERPROFILE HOMEDRIVE HOMEPATH
+			APPDATA LOCALAPPDATA ALLUSERSPROFILE PUBLIC COMPUTERNAME SESSIONNAME OS`
+		prefixes = `LC_ XDG_ DBUS_ GTK_ GDK_ GIO_ QT_ KDE_ GNOME_ XCURSOR_ FONTCONFIG_ IBUS_ PULSE_ PIPEWIRE_ KRB5
+			LIBGL_ LIBVA_ MESA_ VK_ __GL __NV_ __CF_ PROGRAM COMMONPROGRAM PROCESSOR_`
+	)
+	return Listed(strings.ToUpper(name), names, prefixes)
+}

@@ -28,21 +28,54 @@ func (e Env) path() []string { return filepath.SplitList(e.Get("PATH")) }
 
 // WithPath returns e with dirs at the front of its PATH.
 func (e Env) WithPath(dirs ...string) Env {
-	rest := slices.DeleteFunc(e.path(), func(dir string) bool { return slices.Contains(dirs, dir) })
-	return e.With("PATH=" + strings.Join(slices.Concat(dirs, rest), string(os.PathListSeparator)))
+	return e.With("PATH=" + joinPath(slices.Concat(dirs, e.path())))
+}
+
+// joinPath makes a PATH that has each folder once.
+func joinPath(dirs []string) string {
+	var unique []string
+	for _, dir := range dirs {
+		if !slices.Contains(unique, dir) {
+			unique = append(unique, dir)
+		}
+	}
+	return strings.Join(unique, string(os.PathListSeparator))
 }
 
 // inherited reports whether a variable describes the terminal, shell, make or
-// Claude session that Perch was started from, and would be false in a session.
+// session that Perch was started from, and would be false in a new session.
 func inherited(name string) bool {
-	names := []string{
-		"_", "PWD", "OLDPWD", "SHLVL", "COLUMNS", "LINES", "TERMCAP", "STY", "TMUX", "TMUX_PANE", "WINDOWID",
-		"VTE_VERSION", "WT_SESSION", "TERM_SESSION_ID", "TERMINAL_EMULATOR", "LC_TERMINAL", "LC_TERMINAL_VERSION",
-		"MAKEFLAGS", "MAKELEVEL", "MFLAGS", "DESKTOP_STARTUP_ID", "XDG_ACTIVATION_TOKEN", "PERCH_SESSION",
-		"CLAUDECODE", "CLAUDE_CODE_ENTRYPOINT", "CLAUDE_CODE_SESSION_ID", "CLAUDE_CODE_CHILD_SESSION", "CLAUDE_CODE_SSE_PORT",
+	const (
+		names = `_ PWD OLDPWD SHLVL COLUMNS LINES TERM COLORTERM TERMCAP STY TMUX TMUX_PANE WINDOWID GPG_TTY SSH_TTY
+			VTE_VERSION WT_SESSION TERM_SESSION_ID TERMINAL_EMULATOR MAKEFLAGS MAKELEVEL MFLAGS DESKTOP_STARTUP_ID XDG_ACTIVATION_TOKEN
+			PERCH_SESSION CLAUDECODE CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_SESSION_ID CLAUDE_CODE_CHILD_SESSION CLAUDE_CODE_SSE_PORT`
+		prefixes = "TERM_PROGRAM LC_TERMINAL KITTY_ ITERM_ WEZTERM_ GHOSTTY_ ALACRITTY_ KONSOLE_ ZELLIJ " + scriptPrefix
+	)
+	return environ.Listed(name, names, prefixes)
+}
+
+// own returns what the user set in e, without what a program around them set for its own children.
+func (e Env) own() Env {
+	for marker, names := range map[string]string{
+		// A session with a workspace's account. See github.Access.
+		"PERCH_ACCOUNT": `PERCH_ACCOUNT PERCH_GH_TOKEN GH_TOKEN GH_ENTERPRISE_TOKEN GH_HOST GH_CONFIG_DIR CLAUDE_ENV_FILE
+			GIT_SSH_COMMAND GIT_CONFIG_PARAMETERS GIT_AUTHOR_NAME GIT_AUTHOR_EMAIL GIT_COMMITTER_NAME GIT_COMMITTER_EMAIL`,
+		"PERCH_SESSION": "BROWSER GH_BROWSER",
+		"CLAUDECODE":    "GIT_EDITOR CLAUDE_PROJECT_DIR",
+		// A git hook or alias.
+		"GIT_EXEC_PATH": "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_PREFIX GIT_AUTHOR_DATE",
+	} {
+		if e.Get(marker) != "" {
+			e = environ.Without(e, strings.Fields(names)...)
+		}
 	}
-	prefixes := []string{"KITTY_", "ITERM_", "WEZTERM_", "GHOSTTY_", "ALACRITTY_", "KONSOLE_", "ZELLIJ"}
-	return slices.Contains(names, name) || slices.ContainsFunc(prefixes, func(p string) bool { return strings.HasPrefix(name, p) })
+	return e.without(inherited)
+}
+
+// fromTerminal reports whether e is that of a shell in a terminal window or over SSH. A
+// desktop that was started from the console has the console's TERM.
+func (e Env) fromTerminal() bool {
+	return e.Get("SHLVL") != "" && !slices.Contains([]string{"", "dumb", "linux"}, e.Get("TERM"))
 }
 
 // ForTerminal returns e as a program in Perch's terminal should see it.
@@ -50,4 +83,13 @@ func (e Env) ForTerminal(dir, version string) Env {
 	return e.without(inherited).With(
 		"TERM=xterm-256color", "COLORTERM=truecolor", "TERM_PROGRAM=Perch", "TERM_PROGRAM_VERSION="+version, "PWD="+dir,
 	)
+}
+
+// Base returns the part of the app's environment that every session may have. That is all of it
+// from a launcher or a service, but a terminal's shell may be in some project and hold its secrets.
+func (e Env) Base() Env {
+	if e.fromTerminal() {
+		return e.Desktop()
+	}
+	return e.own()
 }

@@ -8,6 +8,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"perch/persist"
 )
 
 // ErrNoClaude says that Claude Code is nowhere to be found.
@@ -55,6 +57,45 @@ func (e Env) Claude() (string, error) {
 		return behindShim(path), nil
 	}
 	return "", ErrNoClaude
+}
+
+// The login shell leaves its findings in variables with this prefix, which no session gets.
+const (
+	scriptPrefix = "PERCH_SHELL_"
+	// wrapperVariable is "alias" or "function" if the shell has one named claude, and aliasVariable is the alias's text.
+	wrapperVariable = scriptPrefix + "WRAPPER"
+	aliasVariable   = scriptPrefix + "ALIAS"
+)
+
+// Wrapper returns "an alias" or "a function" if typing claude in the shell that e
+// came from would run one, and not just the program that Claude returns.
+func (e Env) Wrapper() string {
+	switch e.Get(wrapperVariable) {
+	case "function":
+		return "a function"
+	case "alias":
+		if !e.isClaude(strings.Trim(e.Get(aliasVariable), `"' `)) { // the installer's alias is only its path
+			return "an alias"
+		}
+	}
+	return ""
+}
+
+func (e Env) isClaude(word string) bool {
+	named, _ := e.Find(strings.NewReplacer("~/", e.home()+"/", "$HOME", e.home()).Replace(word), e.home())
+	found, err := e.Claude()
+	return err == nil && named != "" && persist.Resolve(named) == persist.Resolve(found)
+}
+
+// WrapperAdvice is the fix for a Wrapper.
+const WrapperAdvice = "To use it, put it in a script and set PERCH_CLAUDE to that. To go without, set PERCH_CLAUDE=claude."
+
+// Bypassed warns of a Wrapper, unless the user has chosen the program.
+func (e Env) Bypassed() error {
+	if e.Wrapper() == "" || e.Get("PERCH_CLAUDE") != "" {
+		return nil
+	}
+	return fmt.Errorf("In your shell claude is %s, which Perch does not run. %s", e.Wrapper(), WrapperAdvice) //nolint:staticcheck // shown as it is
 }
 
 // behindShim returns the program that npm's claude.cmd runs on Windows, since a prompt cannot pass safely through cmd.exe.

@@ -99,23 +99,3 @@ func TestClaudeIsFoundWhereItsInstallerPutsItThoughThePathLacksIt(t *testing.T) 
 		t.Fatalf("found %q, %v", got, err)
 	}
 }
-
-func TestTheLoginShellExtendsTheEnvironment(t *testing.T) {
-	shell := program(t, filepath.Join(t.TempDir(), "shell"), `#!/bin/sh
-[ "$2" = -i ] && exit 1 # as an rc file that wants a terminal does
-echo noise; export PATH=/login:/usr/bin LINES_OF='one
-two'
-eval "$3"`)
-	env, err := Login(t.Context(), Env{"SHELL=" + shell, "PATH=/venv:/usr/bin", "TMUX=outer", "KEPT=yes"})
-	env = env.ForTerminal("/work", "1")
-	if err != nil || env.Get("PATH") != "/venv:/login:/usr/bin" || env.Get("LINES_OF") != "one\ntwo" || env.Get("KEPT") != "yes" || env.Get("TMUX") != "" {
-		t.Fatalf("got %q, %v", env, err)
-	}
-}
-
-func TestABrokenLoginShellLeavesTheAppsOwnEnvironment(t *testing.T) {
-	own := Env{"SHELL=" + filepath.Join(t.TempDir(), "absent"), "KEPT=yes"}
-	if env, err := Login(t.Context(), own); err == nil || !slices.Equal(env, own) {
-		t.Fatalf("got %q, %v", env, err)
-	}
-}

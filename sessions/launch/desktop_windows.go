@@ -1,0 +1,22 @@
+package launch
+
+import (
+	"golang.org/x/sys/windows"
+
+	"perch/internal/environ"
+)
+
+// Desktop returns e as Explorer would have it, with nothing of the project that a shell was in.
+func (e Env) Desktop() Env {
+	kept := e.desktopVariables()
+	var user windows.Token
+	if err := windows.OpenProcessToken(windows.CurrentProcess(), windows.TOKEN_QUERY|windows.TOKEN_DUPLICATE, &user); err != nil {
+		return kept
+	}
+	defer user.Close()
+	saved, err := user.Environ(false)
+	if err != nil {
+		return kept
+	}
+	return environ.With(saved, environ.Without(kept, "PATH")...)
+}
