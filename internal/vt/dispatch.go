@@ -171,8 +171,12 @@ func (t *Terminal) privateCSI(s *sequence) {
 	switch s.command() {
 	case command{'?', 0, 'h'}, command{'?', 0, 'l'}:
 		t.setModes(s)
-	case command{'?', 0, 'J'}, command{'?', 0, 'K'}: // no cell is ever protected
-		t.editCSI(s)
+	case command{'?', 0, 'J'}, command{'?', 0, 'K'}: // DECSED, DECSEL
+		t.eraseUnprotected(s)
+	case command{0, '"', 'q'}: // DECSCA
+		if pen, n := &t.cursor.pen, s.param(0); n <= 2 {
+			pen.look = pen.look&^protected | pick(n == 1, protected, 0)
+		}
 	case command{0, '!', 'p'}:
 		t.softReset()
 	case command{0, ' ', 'q'}: // DECSCUSR

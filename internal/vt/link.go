@@ -6,10 +6,11 @@ import (
 )
 
 // LinkAt returns the link at p and the cells it covers: the one set by OSC 8,
-// or else an http or https URL in the text. It returns "" if there is none.
+// or else an http or https URL in the text. It returns "" if there is none, or
+// if its end was replaced by an ellipsis.
 // An OSC 8 link may have any scheme, so check it before opening it.
 func (t *Terminal) LinkAt(p Pos) (url string, r Range) {
-	chars, at := t.passageAt(p)
+	chars, at := t.joinedPassageAt(p)
 	if at < 0 {
 		return "", Range{}
 	}
@@ -22,7 +23,8 @@ func (t *Terminal) LinkAt(p Pos) (url string, r Range) {
 		from++
 	}
 	found := chars[from:to].trimURL()
-	if from > at || at >= from+len(found) || !inURL(chars[at].Cell) || len(found) <= found.schemeLength() {
+	shortened := to < len(chars) && chars[to].Text == "…" && from+len(found) == to
+	if from > at || shortened || at >= from+len(found) || !inURL(chars[at].Cell) || len(found) <= found.schemeLength() {
 		return "", Range{}
 	}
 	return found.text(), found.extent()

@@ -159,6 +159,9 @@ func (t *Terminal) switchScreen(n mode, on bool) {
 	if saves && on {
 		t.saveCursor()
 	}
+	if n == modeAltScreenSave && on && t.modes.AltScreen {
+		t.eraseInDisplay(2)
+	}
 	if n.isAltScreen() {
 		t.useAltScreen(on)
 	}

@@ -5,6 +5,9 @@ import (
 	"unicode/utf8"
 )
 
+// These are DECSCA, which SGR 0 does not undo.
+const protectOn, protectOff = "\x1b[1\"q", "\x1b[0\"q"
+
 // painter writes the sequences that draw lines on another terminal, and
 // remembers that terminal's pen.
 type painter struct {
@@ -23,6 +26,10 @@ func (p *painter) csi(n int, final byte) {
 func (p *painter) moveTo(x, y int) { p.out = fmt.Appendf(p.out, "\x1b[%d;%dH", y+1, x+1) }
 
 func (p *painter) setPen(style Style, link string) {
+	if style.Protected != p.style.Protected {
+		p.write(pick(style.Protected, protectOn, protectOff))
+		p.style.Protected = style.Protected
+	}
 	if style != p.style {
 		p.out = append(style.appendSGR(append(p.out, esc, '[')), 'm')
 	}
@@ -107,7 +114,7 @@ func (t *Terminal) wouldJoin(before, text string) bool {
 	}
 	r, _ := utf8.DecodeRuneInString(text)
 	t.scratch = utf8.AppendRune(append(t.scratch[:0], before...), r)
-	return oneCluster(t.scratch)
+	return oneEmoji(t.scratch, r)
 }
 
 // wrap leaves the other terminal about to wrap from a row that ends in last to

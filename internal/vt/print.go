@@ -1,10 +1,6 @@
 package vt
 
-import (
-	"unicode/utf8"
-
-	"github.com/clipperhouse/displaywidth"
-)
+import "unicode/utf8"
 
 // lastPrint says whether the stream last gave a character, which the next one
 // may join and REP may repeat. That character is in the cell before the cursor.
@@ -215,12 +211,11 @@ func (t *Terminal) join(r rune, always bool) bool {
 	base := row.cells[x]
 	t.scratch = utf8.AppendRune(t.tables.appendText(t.scratch[:0], base.glyph), r)
 	text := t.scratch
-	if !always && !oneCluster(text) {
+	if !always && !oneEmoji(text, r) {
 		return false
 	}
-	const emojiPresentation = 0xfe0f
 	wasWide := base.glyph&wideGlyph != 0
-	grows := !wasWide && r == emojiPresentation && displaywidth.Bytes(firstCluster(text)) > 1
+	grows := !wasWide && widens(text, r)
 	if len(text) > maxCluster || grows && t.modes.noWrap && x == t.cols-1 {
 		return true
 	}

@@ -23,7 +23,7 @@ func TestMain(m *testing.M) {
 
 var texts = []string{
 	"a", "bc", "hello world", " ", "q#", "é", "─", "世", "界世界", "😀", "\u0301", "\u200b", "\u200d", "\ufe0f", "⚠",
-	"👨\u200d", "👩", "🏽", "🇩", "🇪", "\u1100", "\u1161", "한", "क्", "ष", "\u0600", "\xff", "\xe4\xb8", "\xf0\x9f", "\u009b",
+	"👨\u200d", "👩", "🏽", "🇩", "🇪", "\u1100", "\u1161", "한", "क्", "ष", "ा", "ำ", "1", "\u20e3", "☝", "\u0600", "\xff", "\xe4\xb8", "\xf0\x9f", "\u009b",
 }
 
 var sequences = []string{
@@ -32,6 +32,7 @@ var sequences = []string{
 	"\x1b7", "\x1b8", "\x1bD", "\x1bE", "\x1bH", "\x1bM", "\x1b=", "\x1bn", "\x1b(0", "\x1b)0", "\x1b*A", "\x1b(B", "\x1b#8", "\x1bc",
 	"\x1b[m", "\x1b[1;3m", "\x1b[41m", "\x1b[92;7m", "\x1b[4:3;58;5;9m", "\x1b[38:2::1:2:3m", "\x1b[48;5;200m",
 	"\x1b]8;;http://a\a", "\x1b]8;id=1;http://b\x1b\\", "\x1b]8;;\a", "\x1b]0;✳ one\a", "\x1b[22t", "\x1b[23t",
+	protectOn, protectOn, protectOff, "\x1b[?J", "\x1b[?1J", "\x1b[?2J", "\x1b[?K", "\x1b[?1K", "\x1b[?2K",
 	"\x1b[4h", "\x1b[4l", "\x1b[20h", "\x1b[!p", "\x1b[5 q", "\x1b[>4;2m", "\x1b[6n", "\x1b[c", "\x1b]11;?\a", "\x1bP$qm\x1b\\",
 }
 

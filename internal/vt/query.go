@@ -72,6 +72,8 @@ func (t *Terminal) answerDCS(body string) {
 		t.replyf("\x1bP1$r%sm\x1b\\", t.cursor.pen.look.style(t.penExtra().underline).appendSGR(nil))
 	case body == "$qr":
 		t.replyf("\x1bP1$r%d;%dr\x1b\\", t.top+1, t.bottom+1)
+	case body == `$q"q`:
+		t.replyf("\x1bP1$r%d\"q\x1b\\", pick(t.cursor.pen.look&protected != 0, 1, 0))
 	case body == "$q q":
 		t.replyf("\x1bP1$r%d q\x1b\\", pick(t.modes.cursorStyle == 0, 2, t.modes.cursorStyle))
 	case strings.HasPrefix(body, "$q"), strings.HasPrefix(body, "+q"):

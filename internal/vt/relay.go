@@ -82,7 +82,7 @@ func relaysCSI(s *sequence) bool {
 		return kept > 0
 	case command{'>', 0, 'm'}:
 		return s.count == 0 || s.param(0) == otherKeysResource
-	case command{'?', 0, 'J'}, command{'?', 0, 'K'}, command{0, '!', 'p'}, command{0, ' ', 'q'}:
+	case command{'?', 0, 'J'}, command{'?', 0, 'K'}, command{0, '!', 'p'}, command{0, ' ', 'q'}, command{0, '"', 'q'}:
 		return true
 	}
 	// Every other query has a marker or an intermediate.

@@ -15,6 +15,7 @@ func (t *Terminal) Resize(cols, rows int) {
 		t.resizeScreen(&t.alt, &t.cursor, &history{}, cols, rows)
 	} else {
 		t.resizeScreen(&t.main, &t.cursor, &t.history, cols, rows)
+		t.alt.saved.fit(t.alt.saved.y, cols != t.cols, cols, rows)
 	}
 	t.tabs.resetFrom(min(t.cols, cols))
 	t.cols, t.rows = cols, rows
@@ -42,10 +43,13 @@ func (t *Terminal) resizeScreen(s *screen, c *cursor, h *history, cols, rows int
 	f.rows[len(f.rows)-1].wrapped = false
 	s.rows = padRows(f.rows, rows)
 	if c != &s.saved {
-		saved := &s.saved
-		saved.x, saved.y = min(saved.x, cols-1), clamp(saved.y+c.y-f.from.y, 0, rows-1)
-		saved.wrapNext = saved.wrapNext && cols == t.cols
+		s.saved.fit(s.saved.y+c.y-f.from.y, cols != t.cols, cols, rows)
 	}
+}
+
+// fit moves a saved cursor to row y, within a screen of a new size.
+func (c *cursor) fit(y int, newWidth bool, cols, rows int) {
+	c.x, c.y, c.wrapNext = min(c.x, cols-1), clamp(y, 0, rows-1), c.wrapNext && !newWidth
 }
 
 // reflow pours old rows into a screen of a new size and the scrollback above it.

@@ -9,6 +9,11 @@ func (t *Terminal) AppendRestore(dst []byte) []byte {
 	p := painter{t: t, out: dst}
 	p.restoreTitles()
 	p.restoreTabs()
+	if !t.modes.AltScreen && t.alt.saved != (cursor{}) {
+		p.out = appendMode(p.out, modeAltScreen, true)
+		p.restoreSaved(&screen{rows: padRows(nil, t.rows), saved: t.alt.saved}, false)
+		p.out = appendMode(p.out, modeAltScreen, false)
+	}
 	p.write("\x1b[H")
 	p.paintScreen(&t.main, t.history.first)
 	p.restoreSaved(&t.main, t.modes.AltScreen)
@@ -164,6 +169,9 @@ func (t *Terminal) AppendLeave(dst []byte) []byte {
 	}
 	p.out = t.modes.appendChange(p.out, Modes{})
 	p.write("\x1b[0m\x1b]8;;\x1b\\")
+	if c.pen.look&protected != 0 {
+		p.write(protectOff)
+	}
 	p.setCharsets(c.charsets, charsets{})
 	for range t.titles {
 		p.csi(popTitle, 't')

@@ -21,6 +21,8 @@ type cell struct {
 
 func (c cell) pen() pen { return pen{look: c.look, extra: c.extra} }
 
+func (c cell) protected() bool { return c.look&protected != 0 }
+
 // row is one row of a screen. Cells past the end of the slice are blank, which
 // makes clearing a row free. A wide glyph and its tail are never parted.
 type row struct {

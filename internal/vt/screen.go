@@ -21,14 +21,14 @@ func padRows(rows []*row, n int) []*row {
 
 func (t *Terminal) row() *row { return t.screen.rows[t.cursor.y] }
 
-// useAltScreen switches screens. The alternate one always starts blank.
+// useAltScreen switches screens. The alternate one always starts blank, but keeps its saved cursor.
 func (t *Terminal) useAltScreen(on bool) {
 	if on == t.modes.AltScreen {
 		return
 	}
-	t.alt, t.screen = screen{}, &t.main
+	t.alt.rows, t.screen = nil, &t.main
 	if on {
-		t.alt, t.screen = newScreen(t.rows), &t.alt
+		t.alt.rows, t.screen = padRows(nil, t.rows), &t.alt
 	}
 	t.modes.AltScreen, t.cursor.wrapNext = on, false
 	t.layout++
@@ -136,6 +136,31 @@ func (t *Terminal) eraseInDisplay(part int) {
 		t.endLine(-1)
 	case 3:
 		t.history.clear()
+	}
+}
+
+// eraseUnprotected erases as ED or EL does, and puts back the protected cells.
+func (t *Terminal) eraseUnprotected(s *sequence) {
+	rows := t.screen.rows
+	if s.final == 'K' {
+		rows = rows[t.cursor.y:][:1]
+	}
+	before := map[*row][]cell{}
+	for _, r := range rows {
+		if slices.ContainsFunc(r.cells, cell.protected) {
+			before[r] = slices.Clone(r.cells)
+		}
+	}
+	waits := s.final == 'K' && t.cursor.wrapNext && t.row().at(t.cursor.x).protected()
+	t.editCSI(s)
+	t.cursor.wrapNext = t.cursor.wrapNext || waits
+	for r, cells := range before {
+		for x, c := range cells {
+			if end := x + c.glyph.width(); c.protected() && c.glyph != tailGlyph {
+				copy(r.edit(x, t.cols)[x:], cells[x:end])
+				r.done(end)
+			}
+		}
 	}
 }
 

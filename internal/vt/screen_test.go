@@ -8,6 +8,8 @@ import (
 func TestSequencesDrawTheScreen(t *testing.T) {
 	const digits = "1\r\n2\r\n3\r\n4"
 	const full = "aaaaa\r\nbbbbb\r\nccccc\x1b[2;3H"
+	const capitals = "a" + protectOn + "B" + protectOff + "c" + protectOn + "D" + protectOff + "e\r\n"
+	const mixed = capitals + capitals + capitals + "\x1b[2;3H"
 	for _, c := range []struct{ name, input, want string }{
 		{"text wraps", "abcdefg", `abcde\fg`},
 		{"a full row and a newline are one row", "abcde\r\nf", "abcde|f"},
@@ -29,6 +31,23 @@ func TestSequencesDrawTheScreen(t *testing.T) {
 		{"erase below", full + "\x1b[J", "aaaaa|bb"},
 		{"erase above", full + "\x1b[1J", "|   bb|ccccc"},
 		{"erase right spares a full row", "abcde\x1b[Kf", `abcde\f`},
+		{"erase left ends the wait to wrap", "abcde\x1b[1Kf", "    f"},
+		{"erase line ends the wait to wrap", "abcde\x1b[2Kf", "    f"},
+		{"selective erase right", mixed + "\x1b[?K", "aBcDe|aB D|aBcDe"},
+		{"selective erase left", mixed + "\x1b[?1K", "aBcDe| B De|aBcDe"},
+		{"selective erase line", mixed + "\x1b[?2K", "aBcDe| B D|aBcDe"},
+		{"selective erase below", mixed + "\x1b[?J", "aBcDe|aB D| B D"},
+		{"selective erase above", mixed + "\x1b[?1J", " B D| B De|aBcDe"},
+		{"selective erase screen", mixed + "\x1b[?2J", " B D| B D| B D"},
+		{"plain erasing ignores protection", mixed + "\x1b[2X\x1b[1J", "|    e|aBcDe"},
+		{"protection outlasts SGR 0", protectOn + "\x1b[mA\x1b[2\"qb\x1b[?2K", "A"},
+		{"protection is saved with the cursor", protectOn + "\x1b7" + protectOff + "\x1b8A\x1b[?2K", "A"},
+		{"soft reset ends protection", protectOn + "A\x1b[!pb\x1b[?2K", "A"},
+		{"protection moves with its cell", "a" + protectOn + "世\r\x1b[@\x1b[4G\x1b[?1K", "  世"},
+		{"a protected last column still waits to wrap", protectOn + "abcde\x1b[?2Kf", `abcde\f`},
+		{"entering the alternate screen again clears it", "\x1b[?1049ha\x1b[?1049hb", " b"},
+		{"each screen has a saved cursor", "a\x1b7\x1b[?47h\x1b[3;3H\x1b7\x1b[?47l\x1b8b", "ab"},
+		{"that of the alternate screen lasts", "\x1b[?1049h\x1b[3;3H\x1b7\x1b[?1049l\x1b[?1049h\x1b8a", "||  a"},
 		{"erase right ends a wrap", "abcdef\x1b[1;3H\x1b[K", "ab|f"},
 		{"erase screen keeps scrollback", digits + "\r\n5\x1b[2J", "1"},
 		{"erase scrollback", digits + "\r\n5\x1b[3J", "2|3|4|5"},
@@ -88,6 +107,7 @@ func TestClustersTakeOneCellEvenByteByByte(t *testing.T) {
 	for text, width := range map[string]int{
 		"é": 1, "e\u0301\u0323": 1, "⚠": 1, "⏺": 1, "世": 2, "⚠\ufe0f": 2, "1\ufe0f\u20e3": 2, "👍🏽": 2, "🇩🇪": 2,
 		"👨\u200d👩\u200d👧": 2, "❤\ufe0f\u200d🔥": 2, "\u1112\u1161\u11ab": 2, "하\u11ab": 2,
+		"☝🏽": 2, "👁\u200d🗨": 2, "🏳\u200d🌈": 2, "1\u20e3": 2, "a\ufe0f": 1, "#\ufe0f": 1, "กี่": 1, "कु": 1, "க்": 1,
 	} {
 		term := newTerminal(10, 2, "")
 		for _, b := range []byte(text + text) {
@@ -96,6 +116,18 @@ func TestClustersTakeOneCellEvenByteByByte(t *testing.T) {
 		want := Cell{Text: text, Width: width}
 		if line := term.Line(0, nil); line.At(0) != want || line.At(width) != want || term.Cursor().Col != 2*width {
 			t.Errorf("%+q twice gave %+v", text, line.Cells)
+		}
+	}
+}
+
+// The widths are those that Claude Code 2.1.358 leaves, and that glibc's wcswidth gives.
+func TestAVowelThatTakesRoomHasACell(t *testing.T) {
+	for text, width := range map[string]int{
+		"กำ": 2, "น้ำ": 2, "ນ້ຳ": 2, "का": 2, "कों": 2, "क्ष": 2, "क्\u200dष": 2, "स्त्री": 4, "हिन्दी": 5, "கொ": 2, "தமிழ்": 4,
+		"বাংলা": 5, "తెలుగు": 5, "മലയാളം": 6, "සිංහල": 4, "ខ្មែរ": 4, "မြန်မာ": 5, "ｶﾞ": 2, "a🏽": 3, "世ा": 3, "ൎക": 2,
+	} {
+		if term := newTerminal(10, 2, text); term.Cursor().Col != width || term.picture() != text {
+			t.Errorf("%s took %d cells, not %d, and reads %s", text, term.Cursor().Col, width, term.picture())
 		}
 	}
 }

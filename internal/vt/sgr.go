@@ -20,7 +20,7 @@ func (t *Terminal) setStyle(s *sequence) {
 		subs := bits.TrailingZeros32(^(s.colons >> (i + 1))) // parameters tied to this one by colons
 		switch code {
 		case 0:
-			pen.look = 0
+			pen.look &= protected
 			if pen.extra != 0 {
 				t.setUnderlineColor(DefaultColor)
 			}

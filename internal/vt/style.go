@@ -54,6 +54,7 @@ type Style struct {
 	UnderlineColor Color // DefaultColor means that of the text
 	Attr           Attr
 	Underline      Underline
+	Protected      bool // from selective erase; it does not show
 }
 
 // look packs the common parts of a Style into one word, so that cells are
@@ -68,6 +69,7 @@ const (
 	fgMask        look = 1<<colorBits - 1
 	bgMask             = fgMask << bgShift
 	underlineMask look = 7 << underlineShift
+	protected     look = 8 << underlineShift
 )
 
 func (l look) withFG(c Color) look { return l&^fgMask | look(c) }
@@ -85,12 +87,13 @@ func (l look) style(underline Color) Style {
 		BG:             Color(l & bgMask >> bgShift),
 		UnderlineColor: underline,
 		Attr:           Attr(l >> attrShift),
-		Underline:      Underline(l >> underlineShift),
+		Underline:      Underline(l & underlineMask >> underlineShift),
+		Protected:      l&protected != 0,
 	}
 }
 
 func (s Style) look() look {
-	return look(0).withFG(s.FG).withBG(s.BG).with(s.Attr).withUnderline(s.Underline)
+	return look(0).withFG(s.FG).withBG(s.BG).with(s.Attr).withUnderline(s.Underline) | pick(s.Protected, protected, 0)
 }
 
 // extra holds the rare parts of a cell's style. Cells refer to it by id.

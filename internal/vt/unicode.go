@@ -1,6 +1,8 @@
 package vt
 
 import (
+	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/clipperhouse/displaywidth"
@@ -18,9 +20,8 @@ const (
 	// Plain runes never join one another. Their values are their widths.
 	plainNarrow
 	plainWide
-	// Whether a joining rune is part of a cluster depends on its neighbours.
-	joiningNarrow
-	joiningWide
+	// A joining rune is half of a flag or a skin tone. It is wide unless it joins an emoji.
+	joining
 	zeroWidth
 	unprintable
 )
@@ -28,31 +29,57 @@ const (
 func (c class) plain() bool { return c == plainNarrow || c == plainWide }
 
 func (c class) glyph(r rune) glyph {
-	if c == plainWide || c == joiningWide {
+	if c == plainWide || c == joining {
 		return glyph(r) | wideGlyph
 	}
 	return glyph(r)
 }
 
+// classify follows wcwidth, as shells and Claude Code do: a vowel sign that takes room has a
+// cell of its own, though it is part of its consonant's grapheme cluster.
 func classify(r rune) class {
-	width := class(displaywidth.Rune(r))
-	var buf [2 * utf8.UTFMax]byte
-	switch twice := utf8.AppendRune(utf8.AppendRune(buf[:0], r), r); {
+	switch width := displaywidth.Rune(r); {
 	case r < ' ' || r >= del && r < 0xa0:
 		return unprintable
-	case width == 0:
+	case isFlagHalf(r) || isSkinTone(r):
+		return joining
+	case width == 0 && unicode.Is(unicode.Mc, r):
+		return plainNarrow
+	case width == 0 || endsHangulSyllable(r):
 		return zeroWidth
-	case oneCluster(twice): // true of every kind of rune that can join a plain one
-		return joiningNarrow + width - 1
+	default:
+		return class(width)
 	}
-	return width
 }
 
-func oneCluster(text []byte) bool { return len(firstCluster(text)) == len(text) }
+func isFlagHalf(r rune) bool { return r >= 0x1f1e6 && r <= 0x1f1ff }
+func isSkinTone(r rune) bool { return r >= 0x1f3fb && r <= 0x1f3ff }
 
-func firstCluster(text []byte) []byte {
+func endsHangulSyllable(r rune) bool { return r >= 0x1160 && r <= 0x11ff || r >= 0xd7b0 && r <= 0xd7ff }
+
+// isSymbol reports whether r is in a block that has emoji.
+func isSymbol(r rune) bool {
+	return r >= 0x1f000 && r <= 0x1faff || r >= 0x203c && r <= 0x2bff || r == '©' || r == '®'
+}
+
+// oneEmoji reports whether text, whose last rune is r, is a single emoji.
+func oneEmoji(text []byte, r rune) bool {
+	if !isSymbol(r) {
+		return false
+	}
+	first, _ := utf8.DecodeRune(text)
 	n, _, _ := graphemes.SplitFunc(text, true) // it never fails
-	return text[:n]
+	return isSymbol(first) && n == len(text)
+}
+
+// widens reports whether r makes an emoji of the narrow character that text starts with.
+func widens(text []byte, r rune) bool {
+	const emojiPresentation, keycap = 0xfe0f, 0x20e3
+	first, _ := utf8.DecodeRune(text)
+	if r == keycap {
+		return strings.ContainsRune("0123456789#*", first)
+	}
+	return isSymbol(first) && (r == emojiPresentation || isSymbol(r) && !unicode.IsMark(r))
 }
 
 // classCache remembers the classes of the runes met so far, in pages of 256,

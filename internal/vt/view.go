@@ -4,7 +4,7 @@ import "strings"
 
 // Cell is one column of a line.
 type Cell struct {
-	// Text is a grapheme cluster, or empty where nothing was printed.
+	// Text is a character with its marks of no width, or a whole emoji. It is empty where nothing was printed.
 	Text string
 	// Link is the URL that OSC 8 gave the cell.
 	Link string
