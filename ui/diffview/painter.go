@@ -44,6 +44,7 @@ func (p *painter) entry(on *page, e entry, spans []syntax.Span, selected bool, y
 	flush := func() {
 		if y > -p.glyphs.Height {
 			p.cells = append(p.cells, blank)
+			raster.Reorder(p.cells)
 			p.glyphs.Paint(&p.row, p.cells)
 			p.fill(image.Rect(p.row.Rect.Dx(), y, p.image.Rect.Dx(), y+p.glyphs.Height), blank.Paper)
 			draw.Draw(&p.image, p.row.Rect.Add(image.Pt(0, y)), &p.row, image.Point{}, draw.Src)

@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"image"
 	"image/color"
 	"slices"
 	"unicode/utf8"
@@ -19,6 +20,7 @@ type frame struct {
 	reverse   bool
 	cols      int
 	rows      [][]raster.Cell
+	sources   [][]int // for each row that was reordered, the column of the screen that each cell shows
 }
 
 // prepare makes room for so many rows of a screen.
@@ -166,6 +168,31 @@ func (f *frame) markCursor(focused bool) {
 	})
 }
 
+// reorder makes right-to-left text readable. It comes after the marks, which so stay on their characters.
+func (f *frame) reorder() {
+	f.sources = f.sources[:0]
+	for _, row := range f.rows {
+		f.sources = append(f.sources, raster.Reorder(row))
+	}
+}
+
+// source returns the column of the screen that is drawn in a cell of the view.
+func (f *frame) source(cell image.Point) int {
+	if cell.Y < len(f.sources) && cell.X < len(f.sources[cell.Y]) {
+		return f.sources[cell.Y][cell.X]
+	}
+	return cell.X
+}
+
+// edge returns the edge between columns of the screen that is drawn on one side of a cell of the view.
+func (f *frame) edge(cell image.Point, right bool) int {
+	col, step := f.source(cell), image.Pt(1, 0)
+	if turned := f.source(cell.Add(step)) == col-1 || cell.X > 0 && f.source(cell.Sub(step)) == col+1; turned != right {
+		return col + 1
+	}
+	return col
+}
+
 // trim drops the blank end of each row, but for one cell that the last glyph may lean into.
 func (f *frame) trim() {
 	ground := vt.Background()
@@ -194,4 +221,9 @@ func asCurrentMatch(c *raster.Cell) {
 	c.Ink, c.Paper = vt.Background(), color.RGBA{R: 0xF2, G: 0xDC, B: 0x6B, A: 0xFF}
 }
 
-func asLink(c *raster.Cell) { c.Lines |= raster.Underline }
+// asLink leaves out the indent between the lines of a link.
+func asLink(c *raster.Cell) {
+	if c.Rune != 0 && c.Rune != '│' {
+		c.Lines |= raster.Underline
+	}
+}

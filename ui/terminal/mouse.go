@@ -38,7 +38,7 @@ func (g *grid) cellAt(p fyne.Position) image.Point {
 
 func (g *grid) posAt(p fyne.Position) vt.Pos {
 	cell := g.cellAt(p)
-	return vt.Pos{Line: g.view.top + cell.Y, Col: cell.X}
+	return vt.Pos{Line: g.view.top + cell.Y, Col: g.frame.source(cell)}
 }
 
 // tracked reports whether the program is to have the mouse. Shift takes it back.

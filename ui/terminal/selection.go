@@ -90,7 +90,8 @@ func (g *grid) unitAtPointer() vt.Range {
 	}
 	// The nearest edge between cells, so that a click selects nothing.
 	col, _ := g.geometry.at(g.pointer.at)
-	at.Col = min(max(int(math.Round(col)), 0), g.cells.Cols)
+	cell := g.cellAt(g.pointer.at)
+	at.Col = g.frame.edge(cell, col-float64(cell.X) >= 0.5)
 	return vt.Range{Start: at, End: at}
 }
 

@@ -20,6 +20,7 @@ import (
 	"strings"
 	"sync"
 	"sync/atomic"
+	"unicode"
 
 	"github.com/go-text/typesetting/font"
 	"github.com/go-text/typesetting/font/opentype"
@@ -128,6 +129,13 @@ func (l *Library) family(name string) (faces [styles]*font.Face) {
 
 // fallback returns a text font that has r, or nil. While settled is false, it is still looking.
 func (l *Library) fallback(r rune) (face *font.Face, settled bool) {
+	// Text fonts keep odd glyphs of their own at the private code points that prompts use for icons.
+	if unicode.Is(unicode.Co, r) {
+		face, settled = l.search(r, func(f fontscan.Footprint) bool { return isNerdFamily(f.Family) }, has)
+		if face != nil || !settled {
+			return face, settled
+		}
+	}
 	return l.search(r, func(f fontscan.Footprint) bool { return !isEmojiFamily(f.Family) }, has)
 }
 
@@ -234,6 +242,11 @@ func oddness(f fontscan.Footprint) float64 {
 }
 
 func isEmojiFamily(family string) bool { return strings.Contains(family, "emoji") }
+
+// isNerdFamily knows the short names too, such as MesloLGS NF.
+func isNerdFamily(family string) bool {
+	return strings.Contains(family, "nerd") || strings.HasSuffix(family, "nf") || strings.HasSuffix(family, "nfm")
+}
 
 func familyRank(family string) int {
 	switch {

@@ -16,18 +16,23 @@ const (
 	thickening = 0.06
 	// overhang is how much wider than its cells a glyph may be before it is shrunk.
 	overhang = 1.25
+	// stretch is how much wider than it was designed a word may be drawn.
+	stretch = 1.2
 	// inkGamma makes up for blending in sRGB, which thins light text on a dark ground.
 	inkGamma = 0.78
 )
 
-// drawOutlines draws a run that was shaped in font units, centred in box.
-func (s *Set) drawOutlines(run shaping.Output, fake Style, box image.Rectangle) *image.Alpha {
+// drawOutlines draws a run that was shaped in font units, centred in box. A word is squeezed or stretched towards its width.
+func (s *Set) drawOutlines(run shaping.Output, fake Style, box image.Rectangle, word bool) *image.Alpha {
 	scale := s.size / float64(run.Face.Upem())
-	advance := float64(run.Advance.Round())
-	if room := float64(box.Dx()); advance*scale > room*overhang {
+	advance, room := float64(run.Advance.Round()), float64(box.Dx())
+	if !word && advance*scale > room*overhang {
 		scale = room * overhang / advance
 	}
 	heightOf := gridFit(run.Face, scale)
+	if word {
+		scale = min(room/advance, scale*stretch)
+	}
 	var shear, extra float64
 	if fake&Italic != 0 {
 		shear = slant
@@ -39,7 +44,7 @@ func (s *Set) drawOutlines(run shaping.Output, fake Style, box image.Rectangle) 
 	// Accents, italics and wide symbols lean into the cells on either side.
 	bounds := image.Rect(-s.Width, 0, box.Max.X+s.Width, box.Max.Y)
 	path := vector.NewRasterizer(bounds.Dx(), bounds.Dy())
-	left := float64(s.Width) + (float64(box.Dx())-advance*scale-extra)/2 - shear*s.size/3
+	left := float64(s.Width) + (room-advance*scale-extra)/2 - shear*s.size/3
 	for _, g := range run.Glyphs {
 		outline, _ := run.Face.GlyphData(g.GlyphID).(font.GlyphOutline)
 		trace(path, outline, func(p font.SegmentPoint) (float32, float32) {

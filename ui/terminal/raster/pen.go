@@ -23,6 +23,8 @@ func (p pen) draw(r rune) bool {
 		p.block(r)
 	case r >= '⠀' && r <= '⣿':
 		p.braille(r)
+	case r >= '\uE0B0' && r <= '\uE0BF':
+		p.separator(r)
 	default:
 		return p.symbol(r)
 	}

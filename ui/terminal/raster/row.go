@@ -35,6 +35,7 @@ const (
 )
 
 // Paint draws cells on dst, which it resizes to fit them with no gaps between its lines.
+// They are in the order that they are seen in: see [Reorder].
 func (s *Set) Paint(dst *image.RGBA, cells []Cell) {
 	dst.Rect = image.Rect(0, 0, len(cells)*s.Width, s.Height)
 	dst.Stride = 4 * dst.Rect.Dx()
@@ -50,20 +51,28 @@ func (s *Set) Paint(dst *image.RGBA, cells []Cell) {
 	for y := 1; y < s.Height; y++ {
 		copy(dst.Pix[y*dst.Stride:], dst.Pix[:dst.Stride])
 	}
-	for i := range cells {
-		c, corner := &cells[i], image.Pt(i*s.Width, 0)
-		if c.Rune > ' ' || c.Cluster != "" {
-			switch p := s.picture(key{c.Text, c.Style}); {
-			case p == nil:
-			case p.mask != nil:
-				stamp(dst, p.mask, corner, c.Ink)
-			default:
-				draw.Draw(dst, p.colour.Rect.Add(corner), p.colour, image.Point{}, draw.Over)
+	for i := 0; i < len(cells); {
+		n, corner := wordLength(cells[i:]), image.Pt(i*s.Width, 0)
+		if n > 1 {
+			s.paintWord(dst, cells[i:i+n], corner)
+		} else if c := &cells[i]; c.Rune > ' ' || c.Cluster != "" {
+			s.paintGlyph(dst, c, corner)
+		}
+		for end := i + n; i < end; i++ {
+			if cells[i].Lines != 0 {
+				s.paintLines(dst, &cells[i], i*s.Width)
 			}
 		}
-		if c.Lines != 0 {
-			s.paintLines(dst, c, corner.X)
-		}
+	}
+}
+
+func (s *Set) paintGlyph(dst *image.RGBA, c *Cell, corner image.Point) {
+	switch p := s.picture(key{text: c.Text, style: c.Style}); {
+	case p == nil:
+	case p.mask != nil:
+		stamp(dst, p.mask, corner, c.Ink)
+	default:
+		draw.Draw(dst, p.colour.Rect.Add(corner), p.colour, image.Point{}, draw.Over)
 	}
 }
 

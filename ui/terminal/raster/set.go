@@ -3,6 +3,7 @@ package raster
 import (
 	"image"
 	"math"
+	"slices"
 	"unicode"
 
 	"github.com/go-text/typesetting/di"
@@ -53,6 +54,7 @@ type Set struct {
 type key struct {
 	text  Text
 	style Style
+	word  uint8 // how many cells the text takes, if it is a word
 }
 
 // Text is what one cell, or one pair of cells, shows.
@@ -121,7 +123,9 @@ func (s *Set) draw(k key) *picture {
 	if k.text.Wide {
 		box.Max.X *= 2
 	}
-	if isEmoji(k.text) {
+	if k.word > 0 {
+		box.Max.X *= int(k.word)
+	} else if isEmoji(k.text) {
 		face, settled := s.library.colourFallback(r)
 		if face != nil {
 			return &picture{colour: drawEmoji(s.shape(face, runes, emojiSize), box)}
@@ -134,13 +138,26 @@ func (s *Set) draw(k key) *picture {
 		return &picture{mask: pen.Alpha}
 	}
 	face, missing, settled := s.face(r, k.style)
+	// A font may have the common letters of a script and not the rarer ones, or its marks.
+	if i := slices.IndexFunc(runes, func(r rune) bool { return face != nil && !has(face, r) && needsGlyph(r) }); i >= 0 {
+		switch other, lacks, done := s.face(runes[i], k.style); {
+		case !done:
+			return nil
+		case other != nil && has(other, r):
+			face, missing = other, lacks
+		}
+	}
 	switch {
 	case face != nil:
-		return &picture{mask: s.drawOutlines(s.shape(face, runes, int(face.Upem())), missing, box)}
+		return &picture{mask: s.drawOutlines(s.shape(face, runes, int(face.Upem())), missing, box, k.word > 0)}
 	case settled:
 		return &picture{mask: placeholder(s.Metrics, box)}
 	}
 	return nil
+}
+
+func needsGlyph(r rune) bool {
+	return unicode.In(r, unicode.L, unicode.M) && !unicode.Is(unicode.Variation_Selector, r)
 }
 
 // face returns the best font for r, and the part of the style that it does not have.
@@ -158,9 +175,13 @@ func (s *Set) face(r rune, style Style) (face *font.Face, missing Style, settled
 }
 
 func (s *Set) shape(face *font.Face, text []rune, size int) shaping.Output {
+	way := di.DirectionLTR
+	if rightToLeft(text[0]) {
+		way = di.DirectionRTL
+	}
 	return s.shaper.Shape(shaping.Input{
 		Text: text, RunEnd: len(text), Face: face, Size: fixed.I(size),
-		Direction: di.DirectionLTR, Script: language.LookupScript(text[0]),
+		Direction: way, Script: language.LookupScript(text[0]),
 	})
 }
 

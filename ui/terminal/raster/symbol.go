@@ -6,9 +6,9 @@ import (
 )
 
 // symbol draws the signs of Claude Code that fonts lack or show as emoji, and the
-// scan lines and prompt separators that must touch their neighbours.
+// scan lines that must touch their neighbours.
 func (p pen) symbol(r rune) bool {
-	w, h, stroke := float64(p.Width), float64(p.Height), float64(p.Stroke)
+	stroke := float64(p.Stroke)
 	// Signs fill a square that sits on the baseline, about as high as a small letter.
 	side := p.Width - p.Width/8
 	square := image.Rect(0, p.Baseline-side, side, p.Baseline).Sub(image.Pt(0, p.Stroke))
@@ -30,6 +30,10 @@ func (p pen) symbol(r rune) bool {
 		inSquare(func(x, y float64) bool { return x <= radius-stroke && math.Abs(y) <= (radius+x)*0.6 })
 	case '⏹':
 		p.tint(square, 0xFF)
+	case '⬝':
+		p.tint(square.Inset(side/3), 0xFF)
+	case '⬞':
+		p.frame(square.Inset(side / 4))
 	case '⏸':
 		bar := max(side/3, 1)
 		p.fill(p.Stroke, square.Min.Y, p.Stroke+bar, square.Max.Y)
@@ -46,16 +50,33 @@ func (p pen) symbol(r rune) bool {
 	case '⎺', '⎻', '⎼', '⎽':
 		y := (p.Height - p.Stroke) * [...]int{0, 1, 3, 4}[r-'⎺'] / 4
 		p.fill(0, y, p.Width, y+p.Stroke)
-	case '\uE0B0', '\uE0B1', '\uE0B2', '\uE0B3': // Powerline: right then left, solid then thin
-		p.shade(func(x, y float64) bool {
-			if r >= '\uE0B2' {
-				x = w - x
-			}
-			depth := w*(1-math.Abs(2*y/h-1)) - x
-			return depth >= 0 && (r%2 == 0 || depth <= 1.5*stroke)
-		})
 	default:
 		return false
 	}
 	return true
+}
+
+// separator draws Powerline's, from U+E0B0: arrows, half circles, then slopes that are solid below and above.
+// Each shape comes four times: solid and thin, then the same mirrored.
+func (p pen) separator(r rune) {
+	const arrow, halfCircle, lowerSlope = 0, 1, 2
+	w, h, stroke := float64(p.Width), float64(p.Height), float64(p.Stroke)
+	shape, thin, mirrored := (r-'\uE0B0')/4, r&1 != 0, r&2 != 0
+	p.shade(func(x, y float64) bool {
+		if mirrored {
+			x = w - x
+		}
+		var depth float64 // how far inside the shape
+		switch down := y / h; shape {
+		case arrow:
+			depth = w*(1-math.Abs(2*down-1)) - x
+		case halfCircle:
+			depth = w * (1 - math.Hypot(x/w, 2*down-1))
+		case lowerSlope:
+			depth = w*down - x
+		default:
+			depth = w*(1-down) - x
+		}
+		return depth >= 0 && (!thin || depth <= 1.5*stroke)
+	})
 }
