@@ -45,7 +45,7 @@ func subjects(list []sessions.Session, watched sessions.ID, doNotDisturb bool) [
 	for i, s := range list {
 		text, request := about(s.Status)
 		subjects[i] = notify.Subject{
-			ID: string(s.ID), Name: s.Name, Text: text, Request: request, Kind: kindOf(s.Status.State),
+			ID: string(s.ID), Name: s.Name, Text: text, Request: request, Kind: kindOf(s.Status),
 			Call: s.Status.Call, Since: s.Status.Since, Muted: doNotDisturb || s.ID == watched,
 		}
 	}
@@ -84,8 +84,12 @@ func about(s status.Snapshot) (text, request string) {
 	return s.Tail, held.ID
 }
 
-func kindOf(state status.State) notify.Kind {
-	switch {
+func kindOf(s status.Snapshot) notify.Kind {
+	switch state := s.State; {
+	case s.Notice:
+		return notify.Noticed
+	case state == status.Limited:
+		return notify.Limited
 	case state.Waiting():
 		return notify.Waiting
 	case state == status.Error:

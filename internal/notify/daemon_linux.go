@@ -158,10 +158,10 @@ func notification(note Note, can abilities) notify.Notification {
 		n.Body = strings.NewReplacer("&", "&amp;", "<", "&lt;", ">", "&gt;").Replace(n.Body)
 	}
 	n.SetUrgency(notify.UrgencyNormal) // critical would break through Do Not Disturb
-	switch note.Kind {
-	case Waiting:
+	switch {
+	case note.Kind == Waiting:
 		n.ExpireTimeout = notify.ExpireTimeoutNever
-	case Finished:
+	case note.Kind.quiet():
 		n.SetUrgency(notify.UrgencyLow)
 		n.AddHint(notify.Hint{ID: "suppress-sound", Variant: dbus.MakeVariant(true)})
 	}

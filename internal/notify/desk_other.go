@@ -21,7 +21,7 @@ func (beeepDesk) Show(note Note) error {
 	if runtime.GOOS == "windows" {
 		note.Title, note.Body = toastSafe(note.Title), toastSafe(note.Body)
 	}
-	if note.Kind == Finished {
+	if note.Kind.quiet() {
 		return beeep.Notify(note.Title, note.Body, "")
 	}
 	return beeep.Alert(note.Title, note.Body, "")

@@ -94,8 +94,8 @@ func (l *ledger) advance(e entry, s Subject, now time.Time) entry {
 
 func hasCome(due, now time.Time) bool { return !due.IsZero() && !now.Before(due) }
 
-// isOldNews reports a turn that ended before the app started. Sessions outlive
-// the app, and each relaunch would otherwise announce them all again.
+// isOldNews reports a turn that ended, or a notice that came, before the app started. Sessions
+// outlive the app, and each relaunch would otherwise announce them all again.
 func (l *ledger) isOldNews(s Subject) bool {
-	return s.Kind == Finished && !s.Since.IsZero() && s.Since.Before(l.opened)
+	return (s.Kind.quiet() || s.Kind == Noticed) && !s.Since.IsZero() && s.Since.Before(l.opened)
 }

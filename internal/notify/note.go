@@ -58,6 +58,8 @@ func noteFor(s Subject, reminder bool) Note {
 		title += " failed"
 	case s.Kind == Finished:
 		title += " finished"
+	case s.Kind == Limited:
+		title += " reached a usage limit"
 	}
 	return Note{ID: s.ID, Kind: s.Kind, Title: title, Body: plain.Line(s.Text, maxBody), Request: s.Request}
 }

@@ -24,13 +24,18 @@ const withdrawGrace = time.Second
 // Kind is the reason a session wants attention.
 type Kind int
 
-// The reasons. Waiting stays on screen until settled; Finished is the quietest.
+// The reasons. Waiting stays on screen until settled. Noticed is a program's own call for attention.
 const (
 	None Kind = iota
 	Waiting
 	Failed
 	Finished
+	Limited
+	Noticed
 )
+
+// quiet reports whether it asks nothing of the user, and so makes no sound.
+func (k Kind) quiet() bool { return k == Finished || k == Limited }
 
 // Subject is all that this package knows about a session.
 type Subject struct {

@@ -26,6 +26,18 @@ func stir() {
 	}
 }
 
+// Every runs f on the UI thread at intervals until ctx ends. Unlike Do, it lets a nap run its course.
+func Every(ctx context.Context, interval time.Duration, f func()) {
+	for tick := time.Tick(interval); ; {
+		select {
+		case <-tick:
+			fyne.Do(f)
+		case <-ctx.Done():
+			return
+		}
+	}
+}
+
 // Doze holds the UI thread still while nothing happens, until ctx ends. Fyne would wake it
 // sixty times a second, which is nearly all that Perch costs at rest. Any Do ends a nap at
 // once, so the caller must see to it that input leads to one.

@@ -136,7 +136,7 @@ func (p *Palette) destination(from Origin, s sessions.Session) kit.Command {
 	}
 	tone := present.ToneOf(s.Status.State)
 	return kit.Command{
-		Label: s.Name, Detail: present.Label(s.Status.State) + " · " + place,
+		Label: s.Name, Detail: present.Describe(s.Status) + " · " + place,
 		Shape: kit.ToneShape(tone), Ink: kit.ToneColor(tone), Run: func() { from.Show(s.ID) },
 	}
 }

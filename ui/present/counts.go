@@ -34,15 +34,15 @@ func (c Counts) String() string {
 
 // Badge is what the tray icon shows.
 type Badge struct {
-	// Tone is Waiting, Working, Failed or Idle.
+	// Tone is Waiting, Working, Failed, Limited or Idle.
 	Tone Tone
 	// Number counts the waiting sessions.
 	Number int
 }
 
-// Badge counts waiting sessions, else shows working, error or quiet.
+// Badge counts waiting sessions, else shows working, error, a usage limit or quiet.
 func (c Counts) Badge() Badge {
-	for _, tone := range []Tone{Waiting, Working, Failed} {
+	for _, tone := range []Tone{Waiting, Working, Failed, Limited} {
 		if c[tone] > 0 {
 			return Badge{tone, c[Waiting]}
 		}

@@ -28,8 +28,8 @@ func Entries(list []sessions.Session) []Entry {
 	})
 	entries := make([]Entry, len(list))
 	for i, s := range list {
-		mark := [Tones]string{"◆", "●", "✓", "✕", "○", "–"}[ToneOf(s.Status.State)]
-		entries[i] = Entry{s.ID, mark + " " + ShortName(s) + " — " + Label(s.Status.State)}
+		mark := [Tones]string{"◆", "●", "✓", "✕", "◷", "○", "–"}[ToneOf(s.Status.State)]
+		entries[i] = Entry{s.ID, mark + " " + ShortName(s) + " — " + Describe(s.Status)}
 	}
 	return entries
 }

@@ -18,6 +18,7 @@ const (
 	Working
 	Finished
 	Failed
+	Limited
 	Idle
 	Dim
 
@@ -36,6 +37,8 @@ func ToneOf(s status.State) Tone {
 		return Finished
 	case s == status.Error:
 		return Failed
+	case s == status.Limited:
+		return Limited
 	case s == status.Exited, s == status.Asleep:
 		return Dim
 	}
@@ -44,7 +47,7 @@ func ToneOf(s status.State) Tone {
 
 // String names the tone as it follows a number: "2 waiting".
 func (t Tone) String() string {
-	return [Tones]string{"waiting", "working", "done", "failed", "idle", "stopped"}[t]
+	return [Tones]string{"waiting", "working", "done", "failed", "limited", "idle", "stopped"}[t]
 }
 
 // Label names a state in a word or two.
@@ -60,6 +63,19 @@ func Label(s status.State) string {
 		return "done"
 	}
 	return string(s)
+}
+
+// Describe is Label with what the state alone does not tell: when a limit ends, or that the news is a program's notice.
+func Describe(s status.Snapshot) string {
+	switch {
+	case s.State == status.Limited && s.ResumesAt.Sub(s.Since) < day:
+		return s.ResumesAt.Local().Format("limited until 15:04")
+	case s.State == status.Limited:
+		return s.ResumesAt.Local().Format("limited until 2 Jan")
+	case s.State == status.Finished && s.Notice:
+		return "notice"
+	}
+	return Label(s.State)
 }
 
 const (

@@ -23,6 +23,8 @@ func drawBadge(b present.Badge) (*image.RGBA, error) {
 	switch b.Tone {
 	case present.Idle:
 		ground, ink = kit.Line, kit.Ink
+	case present.Limited:
+		ground, ink, emblem = kit.Line, kit.Ink, glyph.Clock
 	case present.Failed:
 		emblem = glyph.Cross
 	}

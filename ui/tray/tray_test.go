@@ -8,7 +8,7 @@ import (
 )
 
 func TestEachBadgeLooksDifferentAndHasNoHalfTransparentPixel(t *testing.T) {
-	badges := []present.Badge{{Tone: present.Idle}, {Tone: present.Working}, {Tone: present.Failed}}
+	badges := []present.Badge{{Tone: present.Idle}, {Tone: present.Working}, {Tone: present.Failed}, {Tone: present.Limited}}
 	for _, n := range []int{1, 2, 10, 99, 100} {
 		badges = append(badges, present.Badge{Tone: present.Waiting, Number: n})
 	}
