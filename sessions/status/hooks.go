@@ -43,6 +43,16 @@ func (m *Machine) Hook(e hookserver.Event, now time.Time) (held string) {
 	return ""
 }
 
+func (m *Machine) hooksHeard(now time.Time) Hooks {
+	switch t := m.thread; {
+	case t.hooked:
+		return HooksArrive
+	case m.launch.Claude && (t.reported || !t.started && !m.upAt.IsZero() && now.Sub(m.upAt) >= startupGrace):
+		return HooksMissing
+	}
+	return ""
+}
+
 // noteTranscript passes over the path that a resume gives, which is made up from the
 // present folder and so is wrong for a conversation that began in another.
 func (m *Machine) noteTranscript(e hookserver.Event) {

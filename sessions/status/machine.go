@@ -223,6 +223,7 @@ func (m *Machine) publish(now time.Time) {
 		ModeSwitched:   m.modeSwitched,
 		Effort:         m.effort,
 		Notice:         m.outcome.notice && (state == Finished || state == Exited),
+		Hooks:          m.hooksHeard(now),
 		Cwd:            m.cwd,
 		ContextWindow:  m.contextWindow,
 		Steps:          m.steps,

@@ -293,3 +293,21 @@ func TestExitIsFinal(t *testing.T) {
 		}
 	})
 }
+
+func TestHooksCountAsArrivingOrMissingOnlyOnEvidence(t *testing.T) {
+	unhooked := &script{T: t, m: New(Launch{Claude: true}, epoch), now: epoch}
+	for i, c := range []struct {
+		s    *script
+		want Hooks
+	}{
+		{booted(t).after(time.Hour).osc("working").osc("idle"), ""},
+		{booted(t).prompt().stop().osc("done"), HooksArrive},
+		{booted(t).osc("working").osc("done"), HooksMissing},
+		{unhooked.file("idle").after(startupGrace), HooksMissing},
+		{program(t).osc("done").after(time.Hour), ""},
+	} {
+		if got := c.s.m.Snapshot().Hooks; got != c.want {
+			t.Errorf("case %d: %q, want %q", i, got, c.want)
+		}
+	}
+}

@@ -94,6 +94,7 @@ func (m *Machine) Report(body string, now time.Time) {
 			return
 		}
 		previous := m.reports.osc
+		m.thread.reported = m.thread.reported || r.state == oscDone
 		m.changeReports(now, func() { m.reports.osc = r })
 		if r.state == oscBlocked && r.message != previous.message {
 			m.waits.shown(r.message)
@@ -214,6 +215,7 @@ func (m *Machine) cameToRest(now time.Time) {
 
 	wasActive := m.current.State.Busy() || m.current.State.Waiting() && m.reports.osc.state == oscDone
 	if m.outcome.state == "" && wasActive && now.Sub(m.thread.cancelledAt) >= typingWindow && !m.stopWouldHaveCome(now) {
+		m.thread.reported = m.thread.reported || m.reports.osc.state == ""
 		m.conclude(Finished, m.reports.osc.message)
 	}
 }

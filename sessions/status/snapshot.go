@@ -78,9 +78,21 @@ type Snapshot struct {
 	// Draft says that there may be text in the input box.
 	Draft bool `json:"draft,omitempty"`
 
+	// Hooks is empty until it is known whether they reach Perch.
+	Hooks Hooks `json:"hooks,omitempty"`
+
 	Requests []Request `json:"requests,omitempty"`
 	Activity []Item    `json:"activity,omitempty"`
 }
+
+// Hooks says whether Claude's hooks reach Perch.
+type Hooks string
+
+// What can be known of the hooks.
+const (
+	HooksArrive  Hooks = "arrive"
+	HooksMissing Hooks = "missing"
+)
 
 // CallOfLoss is the Call of a failure that no Machine saw: a launch, or the keeper itself.
 const CallOfLoss = -1

@@ -19,6 +19,8 @@ type thread struct {
 	// started and hooked say that SessionStart, and any hook of a turn, have arrived.
 	// They travel by different routes, and the user's settings can silence either.
 	started, hooked bool
+	// reported says that Claude has reported the end of a turn, so there were hooks to hear.
+	reported bool
 
 	inTurn      bool
 	heardAt     time.Time // of the last hook that showed the turn going on or ending
