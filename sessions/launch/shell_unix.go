@@ -92,8 +92,9 @@ type attempt struct {
 // terminal, where a start-up file would attach to the user's tmux or wait for a passphrase.
 func (q query) attempts() []attempt {
 	const simple = listing + printMark + markWhole
-	// Start-up files leave out their multiplexer when they seem to be inside it.
-	nested := Env{"TMUX=/dev/null,0,0", "STY=perch", "ZELLIJ=0"}
+	// Start-up files leave out their multiplexer when they seem to be inside it. tmux replaces
+	// whatever TMUX names with its socket, so this is a path that can never exist.
+	nested := Env{"TMUX=/dev/null/none,0,0", "STY=perch", "ZELLIJ=0"}
 	interactive := []string{"-l", "-i"}
 	rest := []attempt{{flags: []string{"-l"}, script: simple, partial: true}, {script: simple, partial: true}}
 	d, known := dialectOf(q.shell)
