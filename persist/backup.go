@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"time"
@@ -21,8 +22,11 @@ type DamagedError struct {
 
 func (e *DamagedError) Error() string {
 	text := fmt.Sprintf("%s cannot be read: %v", e.Path, e.Cause)
+	if e.Aside != "" {
+		text += "; it is kept as " + filepath.Base(e.Aside)
+	}
 	if e.Recovered {
-		text += "; it is kept as " + filepath.Base(e.Aside) + ", and the last good copy is in use"
+		text += ", and the last good copy is in use"
 	}
 	return text
 }
@@ -40,8 +44,8 @@ func (f File[T]) backup() string { return f.Path + ".bak" }
 
 func stamp() string { return time.Now().Format("20060102-150405.000") }
 
-// Load is Read that also replaces a damaged state file by its last good copy, and says so in the error.
-// With no such copy, the file stays as it is. See Unknown.
+// Load is Read that also replaces a damaged or missing state file by its last good copy, and says so in the error.
+// With no such copy, a damaged file stays as it is. See Unknown.
 func (f File[T]) Load() (T, error) {
 	r, err := f.load(nil)
 	return r.value, err
@@ -58,19 +62,37 @@ func (f File[T]) load(last []byte) (reading[T], error) {
 	}
 	switch {
 	case err != nil:
-	case r.data == nil && last != nil: // removed under the running app, which still has it all
-		if err := f.writeWithBackup(last); err != nil {
-			return r, err
-		}
-		return f.decode(last)
-	case r.data == nil: // removed to start afresh; the copy would be overwritten next
-		_ = os.Rename(f.backup(), f.Path+".removed-"+stamp())
+	case r.data == nil:
+		return f.replaceMissing(last)
 	case !bytes.Equal(r.data, last):
 		if copied, _ := ReadFile(f.backup(), f.limit()); !bytes.Equal(copied, r.data) {
 			_ = WriteFile(f.backup(), r.data) // the next save tries again, and reports a failure
 		}
 	}
 	return r, err
+}
+
+// replaceMissing takes a state file for empty only if it has no good copy either.
+func (f File[T]) replaceMissing(last []byte) (reading[T], error) {
+	none := reading[T]{value: f.blank()}
+	if last == nil {
+		copied, err := ReadFile(f.backup(), f.limit())
+		if errors.Is(err, fs.ErrNotExist) {
+			return none, nil
+		}
+		if err != nil {
+			return none, err
+		}
+		last = copied
+	}
+	good, err := f.decode(last)
+	if err != nil { // the user has given up on the file, but the next save would overwrite its copy
+		return none, os.Rename(f.backup(), f.Path+".damaged-"+stamp())
+	}
+	if err := WriteFile(f.Path, good.data); err != nil {
+		return none, err
+	}
+	return good, &DamagedError{Path: f.Path, Cause: errors.New("it is missing"), Recovered: true}
 }
 
 func (f File[T]) recover(damaged *DamagedError, last []byte) (reading[T], error) {

@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 )
 
@@ -16,6 +17,21 @@ func TestASocketFolderThatOthersCanEnterIsRefused(t *testing.T) {
 	check(t, os.Chmod(home.Run, 0o755))
 	if err := home.Make(); err == nil || !strings.Contains(err.Error(), "mode 700") {
 		t.Fatal(err)
+	}
+}
+
+func TestAPipeADeviceOrABrokenLinkIsNeitherWaitedForNorReplaced(t *testing.T) {
+	for want, spoil := range map[string]func(path string) error{
+		"note.json is not an ordinary file": func(path string) error { return syscall.Mkfifo(path, 0o600) },
+		"is not an ordinary file":           func(path string) error { return os.Symlink("/dev/zero", path) },
+		"which is missing":                  func(path string) error { return os.Symlink("unmounted/note.json", path) },
+	} {
+		s := Store[note]{File: noteFile(t)}
+		check(t, spoil(s.Path()))
+		err := s.Change(func(n *note) error { n.Size++; return nil })
+		if info, _ := os.Lstat(s.Path()); err == nil || !strings.Contains(err.Error(), want) || info.Mode().IsRegular() {
+			t.Errorf("got %v, want %s", err, want)
+		}
 	}
 }
 

@@ -72,7 +72,7 @@ func (a *Actions) AddWorkspace(_ context.Context, w workspace.Workspace) (worksp
 
 // EditWorkspace gives the workspace with w's id w's name, folder, arguments and account.
 // Sessions take a new account when they restart, and carry a Note until then. They follow a folder that was moved.
-func (a *Actions) EditWorkspace(_ context.Context, w workspace.Workspace) error {
+func (a *Actions) EditWorkspace(ctx context.Context, w workspace.Workspace) error {
 	before, err := a.FindWorkspace(string(w.ID))
 	if err == nil {
 		err = a.vet(&w, before)
@@ -90,7 +90,7 @@ func (a *Actions) EditWorkspace(_ context.Context, w workspace.Workspace) error 
 	if err != nil || !moved {
 		return err
 	}
-	return a.relocate(before.Dir, w.Dir)
+	return a.relocate(ctx, before.Dir, w.Dir)
 }
 
 // vet checks what the store cannot, and completes the account from what gh knows.

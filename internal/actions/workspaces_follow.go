@@ -18,8 +18,10 @@ func vacated(from, to string) bool {
 }
 
 // relocate tells of a move all that holds a folder's path.
-func (a *Actions) relocate(from, to string) error {
-	err := errors.Join(a.config.Workspaces.Relocate(from, to), a.sessions.Relocate(from, to))
+func (a *Actions) relocate(ctx context.Context, from, to string) error {
+	a.config.Workspaces.Moving.Lock()
+	defer a.config.Workspaces.Moving.Unlock()
+	err := errors.Join(a.config.Workspaces.Relocate(from, to), a.repairWorktrees(ctx, from, to), a.sessions.Relocate(from, to))
 	if resolved := persist.Resolve(from); resolved != from {
 		err = errors.Join(err, a.sessions.Relocate(resolved, to))
 	}
@@ -36,7 +38,7 @@ func (a *Actions) FollowWorkspaces(ctx context.Context) {
 		_, sessionsChanged := a.Sessions().Next()
 		for _, old := range before {
 			if now, err := workspace.Find(list, string(old.ID)); err == nil && now.Dir != old.Dir && vacated(old.Dir, now.Dir) {
-				_ = a.relocate(old.Dir, now.Dir) // a file that cannot be saved shows among the Problems
+				_ = a.relocate(ctx, old.Dir, now.Dir) // a file that cannot be saved shows among the Problems
 			}
 		}
 		before = list

@@ -158,19 +158,33 @@ func TestPercentIsZeroOnlyWhenUnknown(t *testing.T) {
 
 func TestHistoryOutlivesTheAppButNotItsSession(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "conversations.json")
-	h, err := OpenHistory(path, nil)
-	must(t, err)
+	h := NewHistory(path)
 	for _, conversation := range []string{"a", "b", "b", "c", "a"} {
-		for _, session := range []string{"kept", "closed"} {
-			_, err = h.Enter(session, conversation)
+		for _, session := range []string{"kept", "forgotten"} {
+			_, err := h.Enter(session, conversation)
 			must(t, err)
 		}
 	}
-	h, err = OpenHistory(path, []string{"kept"})
-	must(t, err)
-	for session, want := range map[string][]string{"kept": {"b", "c", "a"}, "closed": nil} {
+	h = NewHistory(path)
+	h.Load(func(session string) bool { return session == "kept" })
+	for session, want := range map[string][]string{"kept": {"b", "c", "a"}, "forgotten": nil} {
 		if got, _ := h.Enter(session, ""); !slices.Equal(got, want) {
 			t.Errorf("%s has been through %q, want %q", session, got, want)
 		}
+	}
+}
+
+func TestHistoryThatIsReadLateComesAheadOfTheNew(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "conversations.json")
+	must(t, os.Mkdir(path, 0o700))
+	h := NewHistory(path)
+	h.Load(func(string) bool { return true })
+	if _, err := h.Enter("s", "b"); err == nil {
+		t.Error("it was saved in a folder's place")
+	}
+	must(t, os.Remove(path))
+	must(t, os.WriteFile(path, []byte(`{"sessions": {"s": ["a"]}}`), 0o600))
+	if got, err := h.Enter("s", "c"); !slices.Equal(got, []string{"a", "b", "c"}) {
+		t.Errorf("got %q, %v", got, err)
 	}
 }

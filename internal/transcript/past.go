@@ -14,6 +14,7 @@ import (
 	"unicode/utf16"
 
 	"perch/internal/plain"
+	"perch/persist"
 )
 
 const (
@@ -111,7 +112,7 @@ func isTranscript(name string) bool {
 
 // titleOf reports false for a conversation in which nothing was said, such as /clear leaves.
 func titleOf(path string, size int64) (string, bool) {
-	file, err := os.Open(path)
+	file, err := persist.Open(path)
 	if err != nil {
 		return "", false
 	}

@@ -29,12 +29,9 @@ type Launch struct {
 	Fault string `json:"fault,omitempty"`
 }
 
-func newMember(chosen ID, dir string) member {
-	m := member{Chosen: chosen, Folders: []string{persist.Resolve(dir)}}
-	if c, relative, ok := git.Locate(dir); ok && c.Main() != c {
-		m.Folders = append(m.Folders, filepath.Join(c.Main().Root, relative))
-	}
-	return m
+// newMember places a session that starts in dir.
+func (s *Store) newMember(chosen ID, dir string) member {
+	return member{Chosen: chosen, Folders: append([]string{persist.Resolve(dir)}, git.Counterparts(dir, s.table.Get().folders)...)}
 }
 
 // Table is the workspaces and their sessions at one moment. Its methods do no I/O.

@@ -29,7 +29,7 @@ func (s *Store) guess(session, dir string) {
 	if s.membersFile.Current().Get().Sessions[session].Folders != nil {
 		return
 	}
-	m := newMember("", dir)
+	m := s.newMember("", dir)
 	s.publishing.Lock()
 	defer s.publishing.Unlock()
 	s.guessed[session] = m
@@ -38,7 +38,7 @@ func (s *Store) guess(session, dir string) {
 // Enrol notes a session that is about to start in dir and, if chosen is set, in that workspace. It fails
 // if the session must not start, as that could not be saved and its folder would make it somebody else.
 func (s *Store) Enrol(session string, chosen ID, dir string) error {
-	m := newMember(chosen, dir)
+	m := s.newMember(chosen, dir)
 	m.enrolled = true
 	err := s.changeMembers(func(members map[string]member) { members[session] = m })
 	own, _ := s.table.Get().of(m)
@@ -51,7 +51,7 @@ func (s *Store) Enrol(session string, chosen ID, dir string) error {
 
 // Admit says why it is not known who a session in dir is to start as, if it is not, by the files as they are now.
 func (s *Store) Admit(session, dir string) error {
-	_ = s.listFile.Reread() // the Table has both faults
+	_ = s.Reread() // the Table has both faults
 	_ = s.membersFile.Reread()
 	s.guess(session, dir)
 	s.publish()

@@ -47,6 +47,9 @@ func (s *savedList) mark(key persist.UnknownKey) error {
 
 // Store owns the workspaces of one home. It is safe for concurrent use.
 type Store struct {
+	// Moving is held while everything follows a folder that was moved.
+	Moving sync.Mutex
+
 	listFile    persist.Store[savedList]
 	membersFile persist.Table[savedMembers]
 
@@ -95,7 +98,7 @@ func (s *Store) Table() latest.Reader[Table] { return &s.table }
 // Load reads what was saved, and forgets the sessions that are not known. It takes the
 // folders of those that are listed. The files' Faults tell what could not be read.
 func (s *Store) Load(folders map[string]string, known func(session string) bool) {
-	_ = s.listFile.Reread()
+	_ = s.Reread()
 	_ = s.membersFile.Load()
 	for session, dir := range folders {
 		s.guess(session, dir)
@@ -182,7 +185,7 @@ func (s *Store) Remove(id ID) error {
 }
 
 // At returns the workspace that a session started in dir would be in.
-func (s *Store) At(dir string) (Workspace, bool) { return s.table.Get().of(newMember("", dir)) }
+func (s *Store) At(dir string) (Workspace, bool) { return s.table.Get().of(s.newMember("", dir)) }
 
 func (s *Store) changeList(change func([]Workspace) ([]Workspace, error)) error {
 	defer s.publish()
