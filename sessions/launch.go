@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os/exec"
 	"path/filepath"
 
 	"perch/persist"
@@ -13,19 +14,21 @@ import (
 )
 
 // launch starts e's keeper, or shows why not. The caller holds e.lifecycle.
-func (m *Manager) launch(e *entry, prompt string) {
+func (m *Manager) launch(e *entry, env launch.Env, prompt string) {
 	e.due = false
 	r, _ := m.read(e)
 	left := e.address.Leftover()
 	left.First = cmp.Or(prompt, left.First)
-	spec, err := m.keeperSpec(r, m.environment(e), left)
+	spec, err := m.keeperSpec(r, env, left)
 	if err == nil {
 		err = keeper.Start(m.config.Executable, spec)
 	}
+	lacks, _ := errors.AsType[missingError](err)
+	m.change(func() { e.env, e.missing = env, lacks.missing })
 	if err != nil && !errors.Is(err, keeper.ErrAlive) {
 		failed := failure(err.Error())
 		m.config.Log.Warn("session not started", "session", r.ID) // the cause may quote the user's arguments
-		if left.First != "" || len(left.Queue) > 0 {
+		if left.First != "" || len(left.Queue) > 0 || r.Exec {
 			if err := e.address.RecordFailure(failed, left); err != nil {
 				m.config.Log.Error("its prompts were not kept", "session", r.ID, "error", err)
 			}
@@ -39,10 +42,14 @@ func (m *Manager) launch(e *entry, prompt string) {
 	m.await(ctx, e, m.watch(e))
 }
 
-// environment reads what e starts with, and puts any warning on its tile.
 func (m *Manager) environment(e *entry) launch.Env {
 	r, _ := m.read(e)
-	env, warning := m.config.Environment(context.Background(), r.Dir, e.callerEnv)
+	return m.environmentIn(e, r.Dir)
+}
+
+// environmentIn reads what e would start with in dir, and puts any warning on its tile.
+func (m *Manager) environmentIn(e *entry, dir string) launch.Env {
+	env, warning := m.config.Environment(context.Background(), dir, e.callerEnv)
 	m.change(func() {
 		e.warning = ""
 		if warning != nil {
@@ -52,37 +59,60 @@ func (m *Manager) environment(e *entry) launch.Env {
 	return env
 }
 
-func (m *Manager) keeperSpec(r record, env launch.Env, left keeper.Leftover) (spec keeper.Spec, err error) {
-	if err := persist.CheckFolder(r.Dir); err != nil {
-		return spec, err
-	}
-	c, address := m.config, m.Address(r.ID)
-	env = env.ForTerminal(r.Dir, c.Version).WithPath(filepath.Dir(c.Launcher)).With(address.Marker())
-	if c.Prepare != nil {
-		env = c.Prepare(r.ID, env)
-	}
-	spec = keeper.Spec{Address: address, Version: c.Version, Args: r.Args, Env: env, Dir: r.Dir, Scrollback: c.Scrollback()}
-	if r.Exec {
-		spec.Path, err = env.Find(r.Args[0], r.Dir)
-		return spec, err
-	}
+// command is what a session's terminal runs.
+type command struct {
+	path string
+	env  launch.Env
+	// args and settings are Claude's.
+	args     launch.Args
+	settings []byte
+}
 
-	if spec.Path, err = env.Claude(); err != nil {
-		return spec, fmt.Errorf("%w. %s", err, launch.InstallAdvice)
+// command finds all that a launch needs, and changes nothing.
+func (m *Manager) command(r record, env launch.Env) (c command, err error) {
+	if err := persist.CheckFolder(r.Dir); err != nil {
+		return c, missingError{MissingFolder, fmt.Errorf("%w. If it has moved, run perch restart %s --dir FOLDER", err, r.ID)}
 	}
-	args, settings, err := launch.ParseArgs(r.Args).TakeSettings(r.Dir)
+	if _, err := exec.LookPath(m.config.Executable); err != nil {
+		return c, fmt.Errorf("the perch binary is no longer at %s; put it back, or start the app again", m.config.Executable)
+	}
+	c.env = env.ForTerminal(r.Dir, m.config.Version).WithPath(filepath.Dir(m.config.Launcher)).With(m.Address(r.ID).Marker())
+	if r.Exec {
+		c.path, err = c.env.Find(r.Args[0], r.Dir)
+		return c, err
+	}
+	if c.path, err = c.env.Claude(); err != nil {
+		return c, fmt.Errorf("%w. %s", err, launch.InstallAdvice)
+	}
+	if c.args, c.settings, err = launch.ParseArgs(r.Args).TakeSettings(r.Dir); err != nil {
+		return c, err
+	}
+	c.args, c.env, err = r.resume(c.args, c.env)
+	return c, err
+}
+
+func (m *Manager) keeperSpec(r record, env launch.Env, left keeper.Leftover) (spec keeper.Spec, err error) {
+	cmd, err := m.command(r, env)
 	if err != nil {
 		return spec, err
 	}
-	if env.Resumable(r.Conversation) {
-		args = args.Resuming(r.Conversation)
-	} else if r.Conversation != "" {
-		args = args.Afresh()
+	c, env := m.config, cmd.env
+	if c.Admit != nil {
+		if err := c.Admit(r.ID, r.Dir); err != nil {
+			return spec, err
+		}
 	}
-	if err := m.vacant(r.ID, env.Resumed(args, r.Dir), env); err != nil {
+	if c.Prepare != nil {
+		env = c.Prepare(r.ID, env)
+	}
+	spec = keeper.Spec{Address: m.Address(r.ID), Version: c.Version, Path: cmd.path, Args: r.Args, Env: env, Dir: r.Dir, Scrollback: c.Scrollback()}
+	if r.Exec {
+		return spec, nil
+	}
+	if err := m.vacant(r.ID, env.Resumed(cmd.args, r.Dir), env); err != nil {
 		return spec, err
 	}
-	args, paste, err := args.WithPrompt(left.First)
+	args, paste, err := cmd.args.WithPrompt(left.First)
 	if err != nil {
 		return spec, err
 	}
@@ -90,30 +120,11 @@ func (m *Manager) keeperSpec(r record, env launch.Env, left keeper.Leftover) (sp
 	// The left arrow would otherwise move the session into a daemon, out of the keeper's sight.
 	spec.Env = env.With("CLAUDE_CODE_DISABLE_AGENT_VIEW=1")
 	spec.Claude = &keeper.Claude{
-		Settings: settings, Allowed: c.Allowed, Launcher: c.Launcher, SessionFiles: env.SessionFiles(),
+		Settings: cmd.settings, Allowed: c.Allowed, Launcher: c.Launcher, SessionFiles: env.SessionFiles(),
 		Leftover: left, Paste: paste != "",
 	}
+	if c.Writable != nil {
+		spec.Claude.Writable = c.Writable(r.ID, r.Dir)
+	}
 	return spec, nil
-}
-
-// vacant fails if the conversation that a session is to resume is live elsewhere, as two Claudes would write over each other in it.
-func (m *Manager) vacant(id ID, conversation string, env launch.Env) error {
-	if conversation == "" {
-		return nil
-	}
-	m.mu.Lock()
-	for _, other := range m.entries {
-		if other.record.Conversation == conversation && other.record.ID != id && other.holding {
-			defer m.mu.Unlock()
-			return fmt.Errorf("its conversation is open in %q; close that first", other.record.name())
-		}
-	}
-	for _, e := range m.entries {
-		e.holding = e.holding || e.record.ID == id
-	}
-	m.mu.Unlock()
-	if pid, live := env.Holder(conversation); live {
-		return fmt.Errorf("its conversation is open in another Claude Code, process %d; end that first", pid)
-	}
-	return nil
 }

@@ -37,10 +37,14 @@ type Config struct {
 	// Environment returns what a session in dir starts with. caller is that of the command which asked
 	// for the session, if one did. It may wait for a shell, and its result is usable despite a warning.
 	Environment func(ctx context.Context, dir string, caller launch.Env) (env launch.Env, warning error)
+	// Admit, if set, says why a session in dir must not be launched now.
+	Admit func(id ID, dir string) error
 	// Prepare, if set, has the last word on a session's environment at each of its launches.
 	Prepare func(id ID, env launch.Env) launch.Env
 	// Allowed are commands that Claude may run, with any arguments, without asking.
 	Allowed []string
+	// Writable, if set, returns the folders that a session's commands may write to under Claude's sandbox.
+	Writable func(id ID, dir string) []string
 	// Scrollback returns the number of lines that a new session keeps.
 	Scrollback func() int
 	Log        *slog.Logger
@@ -56,9 +60,13 @@ type Manager struct {
 	unknown    latest.Value[error]
 	adviser    latest.Value[Adviser]
 
-	saving sync.Mutex // keeps saves in order, and guards the two fields below; taken before mu
-	unread bool       // Open could not read the file, which may be sound all the same
-	missed saved      // what it turned out to hold, kept for the next Open
+	saving sync.Mutex // keeps saves in order, and guards the fields below; taken before mu
+	file   listFile
+	// interim has the sessions that were started while file could not be read.
+	interim      listFile
+	stillUnknown error
+	onDisk       saved
+	marks        []string
 
 	mu       sync.Mutex // guards the fields below, and each entry's record and state
 	entries  []*entry
@@ -74,9 +82,15 @@ type entry struct {
 	looking latest.Value[bool]
 
 	callerEnv launch.Env // never saved
+	// stoppedCause is what markStopped last found, and is its alone.
+	stoppedCause string
 
-	record    record
-	warning   string
+	record  record
+	warning string
+	missing Missing
+	silence silence
+	// env is that of its last launch by this app, in which to look for its transcript.
+	env       launch.Env
 	state     keeper.State
 	restoring restoring
 	// holding says that it has, or is about to have, a Claude in its conversation.
@@ -88,7 +102,11 @@ type entry struct {
 }
 
 // NewManager returns a Manager with no sessions. Open loads them.
-func NewManager(config Config) *Manager { return &Manager{config: config} }
+func NewManager(config Config) *Manager {
+	m := &Manager{config: config}
+	m.file.File, m.interim.File = savedFile(config.Home, listName), savedFile(config.Home, interimName)
+	return m
+}
 
 // List is the sessions, in the user's order.
 func (m *Manager) List() latest.Reader[[]Session] { return &m.list }
@@ -98,6 +116,9 @@ func (m *Manager) SaveError() latest.Reader[error] { return &m.saveError }
 
 // Unknown says why the saved list could not be read, or nil. Until then, sessions may exist that are not in List.
 func (m *Manager) Unknown() error { return m.unknown.Get() }
+
+// ReadError follows Unknown.
+func (m *Manager) ReadError() latest.Reader[error] { return &m.unknown }
 
 // Address returns the way to a session's keeper.
 func (m *Manager) Address(id ID) keeper.Address {
@@ -111,18 +132,24 @@ func (m *Manager) change(edit func()) {
 	edit()
 	list := make([]Session, len(m.entries))
 	for i, e := range m.entries {
-		list[i] = Session{
-			ID: e.record.ID, Name: e.record.name(), Dir: e.record.Dir, Exec: e.record.Exec,
-			PID: e.state.PID, Keeper: e.state.Keeper, Status: e.state.Status, Queue: e.state.Queue, Journaled: e.state.Facts,
-			Warning: e.warning,
-		}
-		// These outlast a keeper.
-		list[i].Status.Conversation, list[i].Status.Used = e.record.Conversation, e.record.Used
+		list[i] = e.session()
 	}
 	m.list.Set(list)
 	if receipt := m.tally(); !reflect.DeepEqual(receipt, m.receipt.Get()) {
 		m.receipt.Set(receipt)
 	}
+}
+
+// session is called under Manager.mu.
+func (e *entry) session() Session {
+	r := e.record
+	s := Session{
+		ID: r.ID, Name: r.name(), Dir: r.Dir, Exec: r.Exec, Rerun: r.Rerun, CutOff: r.CutOff, Missing: e.missing, Warning: e.warning,
+		PID: e.state.PID, Keeper: e.state.Keeper, Status: e.silence.apply(e.state.Status), Queue: e.state.Queue, Journaled: e.state.Facts,
+	}
+	// These outlast a keeper.
+	s.Status.Conversation, s.Status.Transcript, s.Status.Cwd, s.Status.Used = r.Conversation, r.Transcript, r.Cwd, r.Used
+	return s
 }
 
 func (m *Manager) entry(id ID) (*entry, error) {
@@ -186,8 +213,7 @@ func (m *Manager) edit(id ID, edit func(*entry)) error {
 		return err
 	}
 	m.change(func() { edit(e) })
-	m.save()
-	return nil
+	return notSaved("it was changed", m.save())
 }
 
 // Look says whose terminal the user is looking at, if anyone's. It never blocks.

@@ -10,14 +10,14 @@ import (
 type Receipt struct {
 	Restored int `json:"restored"`
 	Pending  int `json:"pending"`
-	// CutOff are those that were in a turn, which does not go on by itself.
+	// CutOff are those that were in a turn or a command, which does not go on by itself.
 	CutOff []ID `json:"cut_off"`
 	// Failed have the cause as their status's tail.
 	Failed []ID `json:"failed"`
 }
 
 // Empty reports whether there is nothing to tell.
-func (r Receipt) Empty() bool { return r.Restored+r.Pending+len(r.Failed) == 0 }
+func (r Receipt) Empty() bool { return r.Restored+r.Pending+len(r.Failed)+len(r.CutOff) == 0 }
 
 // restoring is one session's line on the receipt.
 type restoring struct {

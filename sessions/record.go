@@ -29,13 +29,28 @@ type record struct {
 	Dir    string   `json:"dir"`
 	Args   []string `json:"args,omitempty"`
 	Exec   bool     `json:"exec,omitempty"`
+	// Rerun says that a restore runs the command again.
+	Rerun     bool `json:"rerun,omitempty"`
+	Scheduled bool `json:"scheduled,omitempty"`
 
 	Title        string `json:"title,omitempty"` // Claude's
 	Conversation string `json:"conversation,omitempty"`
+	// Transcript is where Claude last said that it keeps the conversation.
+	Transcript string `json:"transcript,omitempty"`
+	// Blank says that the conversation has had no message, so that Claude keeps no transcript of it.
+	Blank bool `json:"blank,omitempty"`
+	// Cwd is where Claude last worked, which may be a worktree of its own making.
+	Cwd string `json:"cwd,omitempty"`
+	// Mode and Effort are the last that Claude told of. ModeSwitched says that the user has changed Mode since.
+	Mode         string `json:"mode,omitempty"`
+	ModeSwitched bool   `json:"mode_switched,omitempty"`
+	Effort       string `json:"effort,omitempty"`
 	// Used says that the user has typed in it, or sent it a prompt, at any time.
 	Used bool `json:"used,omitempty"`
 	// InTurn tells what was cut off when the power went, which leaves no exit record.
 	InTurn bool `json:"in_turn,omitempty"`
+	// CutOff says that a quit or a crash interrupted its command or turn, which has not been taken up again.
+	CutOff bool `json:"cut_off,omitempty"`
 }
 
 func (r record) name() string {
@@ -45,11 +60,19 @@ func (r record) name() string {
 // follow takes from a snapshot the conversation to resume.
 func (r *record) follow(s status.Snapshot) {
 	if s.Conversation != "" && s.Conversation != r.Conversation {
-		r.Conversation, r.Title = s.Conversation, ""
+		r.Conversation, r.Title, r.Transcript, r.Blank = s.Conversation, "", "", true
 	}
+	r.Transcript, r.Cwd = cmp.Or(s.Transcript, r.Transcript), cmp.Or(s.Cwd, r.Cwd)
+	if s.PermissionMode != "" || s.ModeSwitched {
+		r.Mode, r.ModeSwitched = cmp.Or(s.PermissionMode, r.Mode), s.ModeSwitched
+	}
+	r.Effort = cmp.Or(s.Effort, r.Effort)
 	r.Used = r.Used || s.Used
 	r.Title = cmp.Or(cleanName(s.Title), r.Title)
 }
+
+// isRun reports whether it is a schedule's run that the user never took over.
+func (r record) isRun() bool { return r.Scheduled && !r.Used }
 
 // saved is the content of sessions.json.
 type saved struct {
@@ -58,8 +81,13 @@ type saved struct {
 	Closed []record `json:"closed,omitempty"`
 }
 
-func savedFile(home persist.Home) persist.File[saved] {
-	return persist.File[saved]{Path: filepath.Join(home.State, "sessions.json"), Version: 1, Check: saved.check}
+const (
+	listName    = "sessions.json"
+	interimName = "sessions-interim.json"
+)
+
+func savedFile(home persist.Home, name string) persist.File[saved] {
+	return persist.File[saved]{Path: filepath.Join(home.State, name), Version: 1, Check: saved.check}
 }
 
 func (s saved) check() error {

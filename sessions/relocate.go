@@ -1,25 +1,60 @@
 package sessions
 
 import (
+	"errors"
+	"io/fs"
+	"os"
 	"path/filepath"
+
+	"github.com/shirou/gopsutil/v4/process"
+
+	"perch/persist"
 )
 
 // Relocate makes the sessions in or under a folder that has moved, closed ones too, follow it.
 func (m *Manager) Relocate(from, to string) error {
-	move := func(r *record) {
-		if inner, err := filepath.Rel(from, r.Dir); err == nil && filepath.IsLocal(inner) {
-			r.Dir = filepath.Join(to, inner)
-		}
-	}
 	m.change(func() {
 		for _, e := range m.entries {
-			move(&e.record)
+			e.record.relocate(from, to)
 		}
 		for i := range m.closed {
-			move(&m.closed[i])
+			m.closed[i].relocate(from, to)
 		}
 		m.setClosed(m.closed)
 	})
-	m.save()
-	return m.saveError.Get()
+	for _, s := range m.list.Get() {
+		if s.Missing == MissingFolder && (!s.Exec || s.Rerun) {
+			go m.retryInFolder(s.ID) // the caller may hold what a launch needs
+		}
+	}
+	return notSaved("the sessions followed their folder", m.save())
+}
+
+func (m *Manager) retryInFolder(id ID) {
+	_ = m.alone(id, func(e *entry) error { // its tile says how it went
+		if r, _ := m.read(e); e.missing != MissingFolder || persist.CheckFolder(r.Dir) != nil {
+			return nil
+		}
+		return m.relaunch(e, Restart{})
+	})
+}
+
+func (r *record) relocate(from, to string) {
+	for _, dir := range []*string{&r.Dir, &r.Cwd} {
+		if inner, err := filepath.Rel(from, *dir); err == nil && filepath.IsLocal(inner) {
+			*dir = filepath.Join(to, inner)
+		}
+	}
+}
+
+// followMove asks a live session's process where its folder has gone, since that moves with it.
+func (m *Manager) followMove(e *entry) {
+	r, state := m.read(e)
+	if _, err := os.Stat(r.Dir); r.Exec || state.PID == 0 || !errors.Is(err, fs.ErrNotExist) {
+		return // another program may have changed folder by itself
+	}
+	cwd, err := (&process.Process{Pid: int32(state.PID)}).Cwd()
+	if _, missing := os.Stat(cwd); err == nil && missing == nil {
+		m.change(func() { e.record.relocate(r.Dir, cwd) })
+	}
 }

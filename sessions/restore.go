@@ -2,6 +2,7 @@ package sessions
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -14,22 +15,14 @@ const (
 	stagger = 300 * time.Millisecond
 	// reattachWait keeps one stopped keeper from holding up the app's start.
 	reattachWait = 2 * time.Second
+	checkEvery   = 3 * time.Second
+	retryEvery   = time.Second
 )
 
-// Open loads the saved sessions and rejoins those whose keepers still run. The rest
-// wait for Restore. The error is for the user to hear; the Manager works regardless.
+// Open loads the saved sessions and rejoins those whose keepers still run. The rest wait for
+// Restore. The error is a warning for the user; a list that cannot be read is the ReadError.
 func (m *Manager) Open() error {
-	content, loadErr := savedFile(m.config.Home).Load()
-	m.unread = unreadable(loadErr) // nothing saves yet
-	if m.unread {
-		m.unknown.Set(loadErr)
-	}
-	var entries []*entry
-	for _, r := range content.Sessions {
-		entries = append(entries, m.newEntry(r))
-	}
-	m.change(func() { m.entries = entries; m.setClosed(content.Closed) })
-
+	entries, closed, warning := m.join()
 	rejoining := map[*entry]<-chan struct{}{}
 	for _, e := range entries {
 		if e.address.Alive() && e.record.Intent == intentAsleep { // the app died putting it to sleep
@@ -40,6 +33,7 @@ func (m *Manager) Open() error {
 		} else {
 			m.recall(e)
 		}
+		e.lifecycle.Unlock()
 	}
 	timeout, cancel := context.WithTimeout(context.Background(), reattachWait)
 	defer cancel()
@@ -47,7 +41,7 @@ func (m *Manager) Open() error {
 		m.await(timeout, e, heard)
 	}
 
-	for _, r := range content.Closed { // the app may have died in the middle of closing one
+	for _, r := range closed { // the app may have died in the middle of closing one
 		if e := m.newEntry(r); e.address.Alive() {
 			m.closing.RLock()
 			go func() {
@@ -56,27 +50,114 @@ func (m *Manager) Open() error {
 			}()
 		}
 	}
-	return loadErr
+	return warning
+}
+
+// join puts the saved sessions ahead of any that were started while they could not be read.
+// It returns the new entries with their lifecycles locked.
+func (m *Manager) join() (entries []*entry, closed []record, warning error) {
+	m.saving.Lock()
+	defer m.saving.Unlock()
+	found, warning := m.load()
+	seen := map[ID]bool{}
+	isNew := func(r record) bool {
+		repeated := seen[r.ID] || m.has(r.ID)
+		seen[r.ID] = true
+		return !repeated
+	}
+	for _, r := range found.Sessions {
+		if m.marked(r.ID, finishedMark) {
+			r.Intent = intentExited
+		}
+		switch {
+		case !isNew(r):
+		case m.marked(r.ID, closedMark):
+			closed = append(closed, r)
+		default:
+			e := m.newEntry(r)
+			e.lifecycle.Lock()
+			entries = append(entries, e)
+		}
+	}
+	for _, r := range found.Closed {
+		if isNew(r) {
+			closed = append(closed, r)
+		}
+	}
+	if len(entries)+len(closed) > 0 {
+		m.change(func() {
+			m.entries = slices.Concat(entries, m.entries)
+			m.setClosed(slices.Concat(m.closed, closed))
+		})
+	}
+	m.unknown.Set(m.stillUnknown) // only now, or what belongs to those sessions would be pruned
+	return entries, closed, warning
 }
 
 // recall takes in how a session with no keeper ended, perhaps while the app was away.
 func (m *Manager) recall(e *entry) {
 	last, recorded := e.address.LastState()
+	neverStarted := recorded && last.Status.Call == status.CallOfLoss
 	if recorded {
-		last.Status.Call = 0 // old news
 		m.observe(e, last)
 	}
 	m.change(func() {
+		r := &e.record
+		e.state.Status.Call = 0 // old news
+		if r.Intent == intentRunning && r.Exec && !r.Rerun {
+			r.Intent, r.CutOff = intentExited, !neverStarted
+			e.restoring.cutOff = r.CutOff
+		}
 		switch {
-		case e.record.Intent == intentRunning:
+		case r.Intent == intentRunning:
 			e.state, e.due = starting(), true
-			e.restoring = restoring{stage: pending, cutOff: last.CutOff || !recorded && e.record.InTurn}
-		case e.record.Intent == intentAsleep:
+			e.restoring = restoring{stage: pending, cutOff: !r.Exec && (last.CutOff || !recorded && r.InTurn)}
+			r.CutOff = r.CutOff || e.restoring.cutOff
+		case r.Intent == intentAsleep:
 			e.state = keeper.State{Status: asleep(e.address.Leftover().Unseen)}
+		case r.Exec && r.CutOff:
+			e.state = keeper.State{Status: exited("cut off before it finished; Restart runs it again")}
 		case !recorded:
-			e.state = keeper.State{Status: status.Snapshot{State: status.Exited, Since: time.Now(), Ended: true}}
+			e.state = keeper.State{Status: exited("")}
 		}
 	})
+}
+
+func exited(tail string) status.Snapshot {
+	return status.Snapshot{State: status.Exited, Since: time.Now(), Tail: tail, Ended: true}
+}
+
+// Maintain notices stopped sessions, and tries again to read or save the list for as long as that fails, until ctx ends.
+func (m *Manager) Maintain(ctx context.Context) {
+	for {
+		interval := checkEvery
+		if m.Unknown() != nil || m.saveError.Get() != nil {
+			interval = retryEvery
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-time.After(interval):
+		}
+		m.markStopped()
+		unknown := m.Unknown() != nil
+		if unknown {
+			m.reopenList(ctx)
+		}
+		if unknown || m.saveError.Get() != nil {
+			_ = m.save() // SaveError has it
+		}
+	}
+}
+
+func (m *Manager) reopenList(ctx context.Context) {
+	if m.isQuitting() {
+		return
+	}
+	if err := m.Open(); err != nil {
+		m.config.Log.Warn("session list was damaged", "error", err)
+	}
+	m.Restore(ctx)
 }
 
 // Restore starts the sessions that Open found not running. They begin one after
@@ -92,7 +173,7 @@ func (m *Manager) Restore(ctx context.Context) {
 			_ = m.alone(s.ID, func(e *entry) error { // it may have been closed meanwhile
 				if e.due {
 					m.stop(e) // a keeper that was killed has left its processes behind
-					m.launch(e, "")
+					m.launch(e, m.environment(e), "")
 				}
 				return nil
 			})

@@ -17,6 +17,12 @@ type Session struct {
 	Dir  string
 	// Exec says that the program is not Claude Code.
 	Exec bool
+	// Rerun says that a restore runs that program again.
+	Rerun bool
+	// CutOff says that a quit or a crash interrupted its command or turn, which has not been taken up again.
+	CutOff bool
+	// Missing is what it could not start without, if that is why it failed.
+	Missing Missing
 	// PID and Keeper are the process ids of the program in the terminal and of its keeper, or zero when none runs.
 	PID, Keeper int
 	Status      status.Snapshot
@@ -27,6 +33,15 @@ type Session struct {
 	// Queue is the prompts that wait to be submitted.
 	Queue []keeper.Queued
 }
+
+// Missing is something that only the user can replace.
+type Missing string
+
+// What may be Missing. A Restart can replace either.
+const (
+	MissingFolder       Missing = "folder"
+	MissingConversation Missing = "conversation"
+)
 
 // Occupied reports whether ending the session would cut something short.
 func (s Session) Occupied() bool { return s.Status.Occupied() }
@@ -39,4 +54,38 @@ func (s Session) Expecting() bool {
 // CanSleep reports whether the session could give up its process and lose nothing.
 func (s Session) CanSleep() bool {
 	return !s.Exec && s.Status.Dispensable() && len(s.Queue) == 0
+}
+
+// AtStake says what ending the session would cut short, as the rest of a sentence
+// that begins with its name. It is empty if there is no need to ask.
+func (s Session) AtStake() string {
+	switch now := s.Status; {
+	case now.Ended:
+		return ""
+	case now.State.Waiting():
+		return "is waiting"
+	case now.State.Busy():
+		return "is working"
+	case s.Exec && s.PID != 0:
+		return "is running its command"
+	case now.State == status.Limited:
+		return "waits for a usage limit to reset"
+	case len(s.Queue) > 0:
+		return "has a prompt waiting"
+	case now.Draft:
+		return "may have a draft in its terminal"
+	case now.Dialog:
+		return "has a dialog open"
+	case len(now.Activity) > now.Count(status.Task):
+		return "has work in the background"
+	}
+	return ""
+}
+
+// AtStakeOnQuit is AtStake for an end that a restore follows.
+func (s Session) AtStakeOnQuit() string {
+	if s.Rerun && !s.Occupied() {
+		return ""
+	}
+	return s.AtStake()
 }

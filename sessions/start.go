@@ -29,6 +29,8 @@ type Spec struct {
 	// Args are for Claude Code or, with Exec, the whole command of another program.
 	Args []string `json:"args,omitempty"`
 	Exec bool     `json:"exec,omitempty"`
+	// Rerun has a restore run that command again. Otherwise it comes back cut off.
+	Rerun bool `json:"rerun,omitempty"`
 	// Env is the environment of the command that asks for the session, if one does. It is never saved.
 	Env launch.Env `json:"env,omitempty"`
 	// Scheduled marks a schedule's run. Unless the user types in it, it does not join the Closed.
@@ -51,7 +53,7 @@ func (m *Manager) Start(spec Spec) (ID, error) {
 	}
 	e := m.newEntry(record{
 		ID: cmp.Or(spec.ID, NewID()), Intent: intentRunning, Name: cleanName(spec.Name), Dir: filepath.Clean(spec.Dir), Args: spec.Args, Exec: spec.Exec,
-		Label: cleanName(spec.Label), Conversation: spec.Conversation,
+		Label: cleanName(spec.Label), Conversation: spec.Conversation, Rerun: spec.Rerun, Scheduled: spec.Scheduled,
 	})
 	e.callerEnv = spec.Env
 	id := e.record.ID
@@ -65,6 +67,8 @@ func (spec Spec) Check() error {
 		return fmt.Errorf("the folder %q is not an absolute path", spec.Dir)
 	case spec.Exec && len(spec.Args) == 0:
 		return errors.New("--exec needs a command after --")
+	case spec.Rerun && !spec.Exec:
+		return errors.New("--restart goes with --exec; Claude Code is always restored")
 	case spec.Exec && spec.Prompt+spec.Conversation != "":
 		return errors.New("--prompt and --conversation are for Claude Code, and cannot go with --exec")
 	}
@@ -86,6 +90,7 @@ func starting() keeper.State {
 func (m *Manager) add(e *entry, prompt string) (err error) {
 	e.lifecycle.Lock()
 	defer e.lifecycle.Unlock()
+	var wasClosed []record
 	m.change(func() {
 		switch {
 		case m.quitting:
@@ -96,37 +101,24 @@ func (m *Manager) add(e *entry, prompt string) (err error) {
 			err = fmt.Errorf("session %s is open already", e.record.ID)
 		default:
 			m.entries = append(m.entries, e)
-			m.setClosed(slices.DeleteFunc(m.closed, func(r record) bool { return r.ID == e.record.ID }))
+			if i := slices.IndexFunc(m.closed, func(r record) bool { return r.ID == e.record.ID }); i >= 0 {
+				wasClosed = []record{m.closed[i]}
+				m.setClosed(slices.Delete(m.closed, i, i+1))
+			}
 		}
 	})
 	if err != nil {
 		return err
 	}
-	m.save() // first, so that no crash leaves a keeper that nobody knows of
-	m.launch(e, prompt)
+	if err := m.save(); err != nil { // first, so that no crash leaves a keeper that nobody knows of
+		m.change(func() {
+			m.entries = slices.DeleteFunc(m.entries, func(other *entry) bool { return other == e })
+			m.setClosed(slices.Concat(wasClosed, m.closed))
+		})
+		return fmt.Errorf("the session was not started, as it cannot be saved: %w", err)
+	}
+	m.launch(e, m.environment(e), prompt)
 	return nil
-}
-
-// Restart ends a session's processes if it has any, and starts it again with its conversation.
-func (m *Manager) Restart(id ID) error {
-	return m.alone(id, func(e *entry) error { m.relaunch(e); return nil })
-}
-
-// Wake launches a session that is asleep or waits its turn to be restored, and does nothing to any other.
-func (m *Manager) Wake(id ID) error {
-	return m.alone(id, func(e *entry) error {
-		if r, _ := m.read(e); r.Intent == intentAsleep || e.due {
-			m.relaunch(e)
-		}
-		return nil
-	})
-}
-
-func (m *Manager) relaunch(e *entry) {
-	m.stop(e)
-	m.change(func() { e.record.Intent, e.state = intentRunning, starting() })
-	m.save()
-	m.launch(e, "")
 }
 
 // alone runs do while nothing else can start or stop the session.

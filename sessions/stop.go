@@ -8,24 +8,29 @@ import (
 	"time"
 
 	"perch/internal/latest"
+	"perch/sessions/keeper"
 	"perch/sessions/status"
 )
 
 // stop ends e's processes. Its last state is read from the exit record rather than
 // watched for, so that the tile does not flash "exited" on its way elsewhere. The caller holds e.lifecycle.
 func (m *Manager) stop(e *entry) {
+	m.followMove(e)
 	e.unwatch()
 	e.address.Close()
 	last, _ := e.address.LastState()
 	m.change(func() {
 		e.record.follow(last.Status)
-		e.holding = false
+		e.holding, e.silence = false, silence{}
 	})
+	m.noteMessage(e)
+	m.noteFinalMode(e, last.Status)
 }
 
 // Sleep ends the process of a session at rest, which keeps its tile and wakes with its conversation.
 func (m *Manager) Sleep(id ID) error {
 	return m.alone(id, func(e *entry) error {
+		m.followMove(e)
 		r, state := m.read(e)
 		s := Session{Exec: r.Exec, Status: state.Status, Queue: state.Queue}
 		switch {
@@ -35,12 +40,22 @@ func (m *Manager) Sleep(id ID) error {
 			return errors.New("only Claude Code can sleep, as no other program can be resumed")
 		case s.Status.Draft:
 			return errors.New("there may be a draft in its terminal; submit it, or clear it with Ctrl+C")
+		case s.Status.State == status.Limited:
+			return errors.New("it waits for a usage limit to reset, and would not continue asleep")
 		case !s.CanSleep():
 			return fmt.Errorf("the session is %s; it can sleep only at rest, with no dialog, background work or waiting prompt", s.Status.State)
 		}
+		if _, err := m.command(r, m.environment(e)); err != nil {
+			return fmt.Errorf("it stays awake, as it could not be woken: %w", err)
+		}
+		if _, state = m.read(e); !state.Status.Dispensable() || len(state.Queue) > 0 { // a shell takes a moment
+			return errors.New("the session is no longer at rest")
+		}
+		if err := m.saveIntent(e, intentAsleep); err != nil {
+			return fmt.Errorf("it stays awake, as nothing can be saved: %w", err)
+		}
 		e.unwatch()
-		m.change(func() { e.record.Intent, e.state.Status = intentAsleep, asleep(s.Status.Tail) })
-		m.save()
+		m.change(func() { e.state.Status = asleep(s.Status.Tail) })
 		m.stop(e)
 		m.change(func() { e.state.PID, e.state.Keeper = 0, 0 })
 		return nil
@@ -57,24 +72,45 @@ func (m *Manager) Closed() latest.Reader[[]Session] { return &m.closedList }
 // Knows reports whether a session is in the list or can be reopened, so that what is kept about it is still of use.
 // While the list is Unknown, any session may be.
 func (m *Manager) Knows(id ID) bool {
-	if m.Unknown() != nil {
-		return true
-	}
+	return m.Unknown() != nil || m.has(id)
+}
+
+func (m *Manager) has(id ID) bool {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	return slices.ContainsFunc(m.entries, func(e *entry) bool { return e.record.ID == id }) ||
 		slices.ContainsFunc(m.closed, func(r record) bool { return r.ID == id })
 }
 
-// setClosed is called under m.mu.
-func (m *Manager) setClosed(closed []record) {
-	m.closed = closed
-	list := make([]Session, len(closed))
-	for i, r := range closed {
-		list[i] = Session{ID: r.ID, Name: r.name(), Dir: r.Dir, Exec: r.Exec}
-		list[i].Status = status.Snapshot{State: status.Exited, Ended: true, Conversation: r.Conversation}
+// setClosed keeps the newest, counting schedules' runs apart so that they push nothing else out. It is called under m.mu.
+func (m *Manager) setClosed(closed []record) (dropped []record) {
+	var list []Session
+	var kept []record
+	runs := 0
+	for _, r := range closed {
+		switch {
+		case r.isRun() && runs < maxClosed:
+			kept, runs = append(kept, r), runs+1
+		case !r.isRun() && len(list) < maxClosed:
+			s := (&entry{record: r, state: keeper.State{Status: status.Snapshot{State: status.Exited, Ended: true}}}).session()
+			kept, list = append(kept, r), append(list, s)
+		default:
+			dropped = append(dropped, r)
+		}
 	}
+	m.closed = kept
 	m.closedList.Set(list)
+	return dropped
+}
+
+// FindClosed returns a session that can be reopened, which may be a schedule's run.
+func (m *Manager) FindClosed(id ID) (s Session, found bool) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	if i := slices.IndexFunc(m.closed, func(r record) bool { return r.ID == id }); i >= 0 {
+		return (&entry{record: m.closed[i]}).session(), true
+	}
+	return Session{}, false
 }
 
 // Reopen brings back a closed session, with its conversation.
@@ -86,9 +122,9 @@ func (m *Manager) Reopen(id ID) error {
 	m.closing.Unlock()
 	i := slices.IndexFunc(closed, func(r record) bool { return r.ID == id })
 	if i < 0 {
-		return fmt.Errorf("%q is not among the last %d sessions closed", id, maxClosed)
+		return fmt.Errorf("%q is not one closed session; perch reopen --list shows them", id)
 	}
-	closed[i].Intent = intentRunning
+	closed[i].Intent, closed[i].CutOff = intentRunning, false
 	return m.add(m.newEntry(closed[i]), "")
 }
 
@@ -100,6 +136,8 @@ func (m *Manager) Close(id ID) error {
 	if err != nil {
 		return err
 	}
+	m.followMove(e)
+	var dropped []record
 	m.change(func() {
 		i := slices.Index(m.entries, e)
 		switch {
@@ -109,31 +147,53 @@ func (m *Manager) Close(id ID) error {
 			err = notFound(string(id))
 		default:
 			m.entries = slices.Delete(m.entries, i, i+1)
-			m.setClosed(slices.Insert(m.closed[:min(len(m.closed), maxClosed-1)], 0, e.record))
+			dropped = m.setClosed(slices.Insert(m.closed, 0, e.record))
 		}
 	})
 	if err != nil {
 		return err
 	}
-	m.save()
+	unsaved := m.save()
 	m.config.Log.Info("session closed", "session", id)
-	return m.discard(e)
+	err = m.discard(e)
+	for _, r := range dropped {
+		if unsaved == nil {
+			_ = m.Address(r.ID).Forget() // leftover files do no harm
+		}
+	}
+	return errors.Join(notSaved("the session was closed", m.save()), err)
 }
 
 func (m *Manager) discard(e *entry) error {
 	e.lifecycle.Lock()
 	defer e.lifecycle.Unlock()
 	m.stop(e)
+	m.change(func() { // its last moments may have changed the conversation
+		if i := slices.IndexFunc(m.closed, func(r record) bool { return r.ID == e.record.ID }); i >= 0 {
+			m.closed[i] = e.record
+			m.setClosed(m.closed)
+		}
+	})
 	return e.address.Forget()
 }
 
 // Quit ends every session's processes, leaving the sessions to be restored by the next Open.
-func (m *Manager) Quit() { m.leave(m.stop) }
+func (m *Manager) Quit() error {
+	unsaved := m.leave(m.stop)
+	if m.Unknown() != nil { // those of the list that could not be read
+		var ending sync.WaitGroup
+		for _, address := range liveKeepers(m.config.Home) {
+			ending.Go(address.Close)
+		}
+		ending.Wait()
+	}
+	return notSaved("the sessions have ended", unsaved)
+}
 
 // Detach lets go of the sessions, which keep running.
-func (m *Manager) Detach() { m.leave(func(e *entry) { e.unwatch() }) }
+func (m *Manager) Detach() { _ = m.leave(func(e *entry) { e.unwatch() }) } // the log has it
 
-func (m *Manager) leave(each func(*entry)) {
+func (m *Manager) leave(each func(*entry)) error {
 	m.mu.Lock()
 	m.quitting = true
 	entries := slices.Clone(m.entries)
@@ -150,5 +210,11 @@ func (m *Manager) leave(each func(*entry)) {
 	leaving.Wait()
 	m.closing.Lock()
 	defer m.closing.Unlock()
-	m.save()
+	return m.save()
+}
+
+func (m *Manager) isQuitting() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return m.quitting
 }

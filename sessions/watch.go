@@ -35,6 +35,7 @@ func (m *Manager) watch(e *entry) (heard <-chan struct{}) {
 					m.config.Log.Info("session ended", "session", e.address.ID, "state", state.Status.State)
 				}
 			},
+			Silent: func() { m.change(func() { e.setSilence(keeper.ErrNoAnswer.Error()) }) },
 			Advise: func(ctx context.Context, q keeper.Question) string {
 				if advise := m.adviser.Get(); advise != nil {
 					return advise(ctx, ID(e.address.ID), q)
@@ -53,7 +54,7 @@ func (m *Manager) await(ctx context.Context, e *entry, heard <-chan struct{}) {
 	case <-ctx.Done():
 		m.change(func() {
 			if e.state.Keeper == 0 && !e.state.Status.Ended {
-				e.state.Status = failure("Perch's keeper for this session does not answer; Restart replaces it").Status
+				e.state.Status = failure(keeper.ErrNoAnswer.Error()).Status
 				e.state.Status.Call = 0 // it may only be slow
 			}
 		})
@@ -68,12 +69,15 @@ func failure(cause string) keeper.State {
 
 // observe takes a keeper's news, and saves the part that a restore needs.
 func (m *Manager) observe(e *entry, state keeper.State) {
-	var before, after record
-	s := state.Status
+	var before record
+	s, news := state.Status, false
 	m.change(func() {
-		before, e.state, e.holding = e.record, state, !s.Ended
-		r := &e.record
+		r, was := &e.record, e.state.Status
+		before, news = *r, s.State != was.State || s.Conversation != was.Conversation
+		e.state, e.holding, e.silence = state, !s.Ended, silence{}
 		r.follow(s)
+		r.Blank = r.Blank && (!s.Completed || was.Completed)
+		r.CutOff = r.CutOff && !s.State.Busy()
 		if s.Call != status.CallOfLoss { // else no exit record tells what was cut off
 			r.InTurn = s.Occupied() && s.Conversation != ""
 		}
@@ -82,9 +86,12 @@ func (m *Manager) observe(e *entry, state keeper.State) {
 			r.Intent = intentExited
 		}
 		e.restoring.follow(s)
-		after = e.record
 	})
-	if !reflect.DeepEqual(before, after) {
-		m.save()
+	if news {
+		m.noteMessage(e)
+		m.noteFinalMode(e, s)
+	}
+	if after, _ := m.read(e); !reflect.DeepEqual(before, after) {
+		_ = m.save() // SaveError has it
 	}
 }

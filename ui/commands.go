@@ -23,7 +23,7 @@ type backend interface {
 	Focus(sessions.ID) error
 	Rename(id sessions.ID, name string) error
 	Move(id sessions.ID, index int) error
-	Restart(context.Context, sessions.ID) error
+	RestartWith(context.Context, sessions.ID, sessions.Restart) error
 	Sleep(context.Context, sessions.ID) error
 	Close(context.Context, sessions.ID) error
 	Reopen(context.Context, sessions.ID) error
@@ -32,7 +32,7 @@ type backend interface {
 	Send(ctx context.Context, id sessions.ID, text string) (keeper.Delivery, error)
 	SendAnyway(ctx context.Context, id sessions.ID, queued string) error
 	CancelSend(ctx context.Context, id sessions.ID, queued string) error
-	Quit()
+	Quit() error
 }
 
 // commands stands between the UI thread and the actions. It asks the user
@@ -42,6 +42,7 @@ type commands struct {
 	backend backend
 	ask     func(dialog.Question)
 	pick    func(dialog.Places, dialog.Starter)
+	browse  func(recent []string, chosen func(dir string))
 	edit    func(dialog.WorkspaceForm)
 	// onUI brings a result back to the UI thread.
 	onUI func(func())
@@ -102,12 +103,41 @@ func (c *commands) CancelSend(id sessions.ID, queued string) {
 }
 
 func (c *commands) Restart(id sessions.ID) {
-	c.confirm(c.only(id), dialog.Question{
+	c.confirm(c.only(id), sessions.Session.AtStake, dialog.Question{
 		Title: "Restart session", Heading: "Restart this session and stop its work?", Agree: "Restart",
-		Agreed: func() {
-			c.run("The session could not be restarted", func() error { return c.backend.Restart(c.ctx, id) })
-		},
+		Agreed: func() { c.restart(id, sessions.Restart{}) },
 	})
+}
+
+func (c *commands) restart(id sessions.ID, how sessions.Restart) {
+	c.run("The session could not be restarted", func() error {
+		err := c.backend.RestartWith(c.ctx, id, how)
+		if err == nil {
+			c.onUI(func() { c.offerReplacement(c.only(id)[0]) })
+		}
+		return err
+	})
+}
+
+// offerReplacement asks about what a session could not start without, if anything.
+func (c *commands) offerReplacement(s sessions.Session) {
+	name := "“" + present.ShortName(s) + "”"
+	switch s.Missing {
+	case sessions.MissingConversation:
+		c.ask(dialog.Question{
+			Title: "Restart session", Heading: "Begin a new conversation in " + name + "?", Agree: "Begin a new one", Risky: true,
+			Detail: "The transcript of its conversation is missing. Claude Code deletes them after 30 days by default.",
+			Agreed: func() { c.restart(s.ID, sessions.Restart{Fresh: true}) },
+		})
+	case sessions.MissingFolder:
+		c.ask(dialog.Question{
+			Title: "Restart session", Heading: "Has the folder of " + name + " moved?", Agree: "Choose the folder…",
+			Detail: "There is no folder at " + present.Folder(s.Dir, "") + ".",
+			Agreed: func() {
+				c.browse(c.recentFolders(), func(dir string) { c.restart(s.ID, sessions.Restart{Dir: dir}) })
+			},
+		})
+	}
 }
 
 func (c *commands) Sleep(id sessions.ID) {
@@ -119,7 +149,7 @@ func (c *commands) Reopen(id sessions.ID) {
 }
 
 func (c *commands) Close(id sessions.ID, answered func()) {
-	c.confirm(c.only(id), dialog.Question{
+	c.confirm(c.only(id), sessions.Session.AtStake, dialog.Question{
 		Title: "Close session", Heading: "Close this session and stop its work?", Agree: "Close session", Answered: answered,
 		Agreed: func() {
 			c.run("The session could not be closed", func() error { return c.backend.Close(c.ctx, id) })
@@ -133,15 +163,15 @@ func (c *commands) only(id sessions.ID) []sessions.Session {
 }
 
 func (c *commands) Quit() {
-	c.confirm(c.backend.Sessions().Get(), dialog.Question{
+	c.confirm(c.backend.Sessions().Get(), sessions.Session.AtStakeOnQuit, dialog.Question{
 		Title: "Quit Perch", Heading: "Stop every session until Perch starts again?", Agree: "Quit",
-		Agreed: func() { go c.backend.Quit() },
+		Agreed: func() { c.run("Not all was saved", c.backend.Quit) },
 	})
 }
 
 // confirm asks only if one of the sessions about to end is in the middle of something.
-func (c *commands) confirm(ending []sessions.Session, q dialog.Question) {
-	if q.Detail = present.Interrupted(ending); q.Detail == "" {
+func (c *commands) confirm(ending []sessions.Session, atStake func(sessions.Session) string, q dialog.Question) {
+	if q.Detail = present.Interrupted(ending, atStake); q.Detail == "" {
 		q.Agreed()
 		return
 	}

@@ -28,7 +28,7 @@ type fakeBackend struct {
 }
 
 func (b *fakeBackend) Sessions() latest.Reader[[]sessions.Session] { return &b.list }
-func (b *fakeBackend) Quit()                                       { b.done <- "quit" }
+func (b *fakeBackend) Quit() error                                 { b.done <- "quit"; return nil }
 func (b *fakeBackend) Rename(sessions.ID, string) error            { return errors.New("the disk is full") }
 
 func (b *fakeBackend) Close(_ context.Context, id sessions.ID) error {

@@ -45,7 +45,8 @@ func Run(ctx context.Context, a *actions.Actions, version string) error {
 	do := &commands{
 		ctx: ctx, backend: a, onUI: kit.Do,
 		ask: dialog.NewAsker(fyneApp).Ask, pick: dialog.NewPicker(fyneApp, home, a.PastConversations).Pick,
-		edit: dialog.NewWorkspaceEditor(fyneApp, home).Edit,
+		browse: dialog.NewPicker(fyneApp, home, nil).Browse,
+		edit:   dialog.NewWorkspaceEditor(fyneApp, home).Edit,
 	}
 	panel := func(title string) native.Overlay { return desktop.NewOverlay(fyneApp.NewWindow(title)) }
 	window := panel("Perch sidebar")

@@ -5,9 +5,12 @@
 package actions
 
 import (
+	"errors"
+
 	"perch/internal/autostart"
 	"perch/internal/board"
 	"perch/internal/browser"
+	"perch/internal/drafts"
 	"perch/internal/latest"
 	"perch/internal/placement"
 	"perch/internal/prompts"
@@ -49,6 +52,7 @@ type Config struct {
 	Dependents []func(workspace.ID) []Dependent
 
 	Boards    *board.Store
+	Drafts    *drafts.Store
 	Prompts   *prompts.Store
 	Scheduler *schedule.Scheduler
 }
@@ -81,7 +85,16 @@ func (a *Actions) UpdateSettings(change func(*settings.Settings)) error {
 }
 
 // Quit ends every session's processes and then the app. The next launch restores the sessions.
-func (a *Actions) Quit() {
-	a.sessions.Quit()
+func (a *Actions) Quit() error {
+	defer a.config.Stop()
+	return a.sessions.Quit()
+}
+
+// MakeWay ends a headless app and leaves its sessions running, for an app with windows to rejoin.
+func (a *Actions) MakeWay() error {
+	if !a.config.Headless {
+		return errors.New("the app has windows already")
+	}
 	a.config.Stop()
+	return nil
 }

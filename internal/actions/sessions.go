@@ -7,6 +7,7 @@ import (
 	"os"
 	"slices"
 
+	"perch/internal/demo/confine"
 	"perch/internal/latest"
 	"perch/sessions"
 	"perch/sessions/status"
@@ -27,13 +28,38 @@ func (a *Actions) Rename(id sessions.ID, name string) error { return a.sessions.
 func (a *Actions) Move(id sessions.ID, index int) error { return a.sessions.Move(id, index) }
 
 // Restart starts a session again with its conversation.
-func (a *Actions) Restart(_ context.Context, id sessions.ID) error { return a.sessions.Restart(id) }
+func (a *Actions) Restart(ctx context.Context, id sessions.ID) error {
+	return a.RestartWith(ctx, id, sessions.Restart{})
+}
+
+// RestartWith is Restart in another folder, or with a new conversation.
+func (a *Actions) RestartWith(ctx context.Context, id sessions.ID, how sessions.Restart) error {
+	s, err := a.Find(string(id))
+	switch {
+	case err != nil:
+	case how.Dir != "":
+		err = confine.Check(how.Dir)
+	default:
+		err = a.remakeWorktree(ctx, s.Dir)
+	}
+	if err == nil && s.Keeper != 0 {
+		err = a.config.Workspaces.Admit(string(id), s.Dir)
+	}
+	if err != nil {
+		return err
+	}
+	return a.sessions.Restart(id, how)
+}
 
 // Sleep gives back the memory of a session at rest. Focus and Send wake it.
 func (a *Actions) Sleep(_ context.Context, id sessions.ID) error { return a.sessions.Sleep(id) }
 
 func (a *Actions) wake(id sessions.ID) error {
-	if s, err := a.Find(string(id)); err != nil || s.Keeper != 0 && s.Status.State != status.Asleep {
+	s, err := a.Find(string(id))
+	if err != nil || s.Status.State != status.Asleep && (s.Keeper != 0 || s.Status.Ended) {
+		return err
+	}
+	if err := a.remakeWorktree(context.Background(), s.Dir); err != nil {
 		return err
 	}
 	return a.sessions.Wake(id)
@@ -43,8 +69,13 @@ func (a *Actions) wake(id sessions.ID) error {
 func (a *Actions) Closed() latest.Reader[[]sessions.Session] { return a.sessions.Closed() }
 
 // Reopen brings back one of those, with its conversation.
-func (a *Actions) Reopen(_ context.Context, id sessions.ID) error {
+func (a *Actions) Reopen(ctx context.Context, id sessions.ID) error {
 	defer a.passing(id, a.Closed())()
+	if s, found := a.sessions.FindClosed(id); found {
+		if err := a.remakeWorktree(ctx, s.Dir); err != nil {
+			return err
+		}
+	}
 	return a.sessions.Reopen(id)
 }
 

@@ -47,7 +47,7 @@ func (a *Actions) StartSession(ctx context.Context, start Start) (sessions.ID, e
 	if start.Worktree == (worktree.Request{}) {
 		err = a.startIn(spec, chosen)
 	} else {
-		err = a.startInWorktree(ctx, spec, w, start.Worktree)
+		err = a.startWithWorktree(ctx, spec, w, start.Worktree)
 	}
 	if err != nil {
 		return "", err
@@ -58,9 +58,7 @@ func (a *Actions) StartSession(ctx context.Context, start Start) (sessions.ID, e
 
 func (a *Actions) complete(start Start) (spec sessions.Spec, w workspace.Workspace, err error) {
 	spec = start.Spec
-	if start.Workspace == "" {
-		w, _ = a.WorkspaceAt(spec.Dir)
-	} else if w, err = a.FindWorkspace(start.Workspace); err != nil {
+	if w, err = a.workspaceToStartIn(start.Workspace, spec.Dir); err != nil {
 		return spec, w, err
 	}
 	spec.ID, spec.Dir = cmp.Or(spec.ID, sessions.NewID()), cmp.Or(spec.Dir, w.Dir)
@@ -98,36 +96,20 @@ func (a *Actions) startIn(spec sessions.Spec, chosen workspace.ID) error {
 		return err
 	}
 	defer leave()
-	dir := persist.Resolve(spec.Dir)
-	if !spec.Exec && slices.ContainsFunc(a.config.Worktrees.List().Get(), func(w worktree.Worktree) bool { return w.Foreign && w.Holds(dir) }) {
-		spec.Args = withoutProjectSettings(spec.Args)
+	if !spec.Exec {
+		foreign, err := a.config.Worktrees.Foreign(spec.Dir)
+		if err != nil {
+			return err
+		}
+		if foreign {
+			spec.Args = withoutProjectSettings(spec.Args)
+		}
 	}
-	err = a.config.Workspaces.Enrol(string(spec.ID), chosen, spec.Dir)
-	a.Report("workspace sessions", err, "After Perch starts again, new sessions will be grouped by their folders alone.")
+	if err := a.config.Workspaces.Enrol(string(spec.ID), chosen, spec.Dir); err != nil {
+		return err
+	}
 	_, err = a.sessions.Start(spec)
 	return err
-}
-
-func (a *Actions) startInWorktree(ctx context.Context, spec sessions.Spec, w workspace.Workspace, request worktree.Request) error {
-	// Without its account a public repository can still be fetched, and the tile will tell of both.
-	env, _ := a.config.Identities.actAs(ctx, a.config.Env(), spec.Dir, w.Account)
-	program, err := FindGit(env)
-	if err != nil {
-		return err
-	}
-	cut, leave, err := a.config.Worktrees.Cut(ctx, program, spec.Dir, request)
-	if err != nil {
-		return err
-	}
-	defer leave()
-	spec.Dir = cut.Start
-	if cut.Stale != nil {
-		a.notes.setStale(spec.ID, cut.Stale)
-	}
-	if err := a.startIn(spec, w.ID); err != nil {
-		return errors.Join(err, a.config.Worktrees.Undo(ctx, program, cut))
-	}
-	return nil
 }
 
 func (a *Actions) rememberFolder(dir string) {

@@ -17,7 +17,7 @@ import (
 func (a *Actions) Raises() <-chan sessions.ID { return a.raises }
 
 // ErrHeadless says that the running app has no windows.
-var ErrHeadless = errors.New("the app is running headless; use perch attach, or perch quit and start it again for windows")
+var ErrHeadless = errors.New("the app is running headless; use perch attach, or run perch on the desktop for windows")
 
 // ShowSidebar brings the sidebar up and gives it the keyboard.
 func (a *Actions) ShowSidebar() error { return a.raise("") }

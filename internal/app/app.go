@@ -19,6 +19,7 @@ import (
 	"perch/internal/board"
 	"perch/internal/browser"
 	"perch/internal/control"
+	"perch/internal/drafts"
 	"perch/internal/placement"
 	"perch/internal/prompts"
 	"perch/internal/pulls"
@@ -107,16 +108,22 @@ func serve(ctx context.Context, home persist.Home, succession *succession) error
 		Browser: p.browser, OpenElsewhere: p.openElsewhere, Pulls: p.pulls,
 		Updates: succession.actions(stop), Autostart: loginItem(home, succession.executable),
 		Workspaces: p.workspaces, Worktrees: p.worktrees, Identities: p.identities,
-		Boards: p.boards, Prompts: p.prompts, Scheduler: p.scheduler,
+		Boards: p.boards, Drafts: drafts.NewStore(home), Prompts: p.prompts, Scheduler: p.scheduler,
 		Dependents: []func(workspace.ID) []actions.Dependent{actions.PromptDependents(p.prompts), actions.BoardDependents(p.boards)},
 	})
 	a.Report("saved sessions", p.sessions.Open(), "Check that no session is missing.")
 	defer p.sessions.Detach()
+	background.Go(func() {
+		for err := range p.sessions.ReadError().Watch(ctx) {
+			a.Report("session list", err, "Its sessions come back once that is mended. Until then nothing of theirs is removed.")
+		}
+	})
 	p.openWorkspaces(ctx, &background, a)
 	p.openPrompts(ctx, &background, a)
 	p.openBoards(ctx, &background, a)
 	p.runBrowser(ctx, &background, a)
 	p.runPulls(ctx, &background, a)
+	background.Go(func() { p.followJournals(ctx, a) })
 	p.sessions.Consult(adviser(a))
 
 	background.Go(func() {
@@ -128,6 +135,7 @@ func serve(ctx context.Context, home persist.Home, succession *succession) error
 			p.restore(ctx)
 			p.scheduler.Serve(ctx)
 		})
+		background.Go(func() { p.sessions.Maintain(ctx) })
 		background.Go(func() { succession.watchReleases(ctx, a, log) })
 		control.Serve(ctx, listener, home, a, control.App{Version: version, PID: os.Getpid(), Headless: windows == nil})
 	})
@@ -175,7 +183,13 @@ func assemble(ctx context.Context, home persist.Home, executable, version string
 	p.identities = actions.NewIdentities(home, p.workspaces, log)
 	p.sessions = sessions.NewManager(sessions.Config{
 		Home: home, Executable: executable, Launcher: launcher, Version: version, Environment: p.sessionEnv, Log: log,
-		Allowed: board.SafeCommands(),
+		Admit: p.identities.Admit, Allowed: board.SafeCommands(),
+		Writable: func(id sessions.ID, dir string) []string {
+			if folder := actions.BoardFolder(p.workspaces, p.boards, id, dir); folder != "" {
+				return []string{folder}
+			}
+			return nil
+		},
 		Prepare: func(id sessions.ID, env launch.Env) launch.Env {
 			return p.identities.Prepare(id, withBrowser(env, launcher))
 		},
@@ -196,6 +210,9 @@ func Running(home persist.Home) bool {
 	return persist.Locked(lockPath(home)) || persist.Locked(handoverPath(home))
 }
 
+// Survivors returns the sessions that run with no app.
+func Survivors(home persist.Home) []sessions.Session { return sessions.Running(home) }
+
 // EndSessions does what Quit would for the sessions that outlived their app.
 func EndSessions(home persist.Home) error {
 	if err := home.Make(); err != nil {
@@ -207,6 +224,5 @@ func EndSessions(home persist.Home) error {
 	}
 	defer release()
 	manager := sessions.NewManager(sessions.Config{Home: home, Log: slog.New(slog.DiscardHandler)})
-	defer manager.Quit()
-	return manager.Open()
+	return errors.Join(manager.Open(), manager.Quit())
 }

@@ -28,16 +28,16 @@ const (
 
 // moment is as much of a session as says that its files may have changed.
 type moment struct {
-	dir, conversation string
-	window, steps     int
-	state             status.State
+	dir, conversation, transcript string
+	window, steps                 int
+	state                         status.State
 	// lookedAt catches the user's own edits, of which no hook tells.
 	lookedAt bool
 }
 
 func momentOf(s sessions.Session, lookedAt sessions.ID) moment {
 	return moment{
-		dir: cmp.Or(s.Status.Cwd, s.Dir), conversation: s.Status.Conversation,
+		dir: cmp.Or(s.Status.Cwd, s.Dir), conversation: s.Status.Conversation, transcript: s.Status.Transcript,
 		window: s.Status.ContextWindow, steps: s.Status.Steps, state: s.Status.State, lookedAt: s.ID == lookedAt,
 	}
 }
@@ -86,6 +86,7 @@ func (p parts) gatherFacts(ctx context.Context, home persist.Home, a *actions.Ac
 	}
 	defer g.monitor.Close()
 	defer g.running.Wait()
+	watchedFile{g.history.File(), "token totals may leave out earlier conversations"}.followState(ctx, &g.running, a)
 	for ctx.Err() == nil {
 		list, listChanged := a.Sessions().Next()
 		lookedAt, lookChanged := a.LookedAt().Next()
@@ -112,10 +113,8 @@ func (p parts) readCheckout(ctx context.Context, c git.Checkout) (git.Status, er
 }
 
 func (p parts) openHistory(home persist.Home) *transcript.History {
-	history, err := transcript.OpenHistory(filepath.Join(home.State, "conversations.json"), ids(p.sessions.List().Get()))
-	if err != nil {
-		p.log.Warn("tokens of earlier conversations may be left out", "error", err)
-	}
+	history := transcript.NewHistory(filepath.Join(home.State, "conversations.json"))
+	history.Load(p.knows)
 	return history
 }
 
@@ -192,7 +191,12 @@ func (g *gatherer) relay(ctx context.Context, from latest.Reader[git.Status], to
 }
 
 func (g *gatherer) followTranscripts(ctx context.Context, f *follower) {
-	meter := transcript.NewMeter(func(conversation string) (string, bool) { return g.env().Transcript(conversation) })
+	meter := transcript.NewMeter(func(conversation string) (string, bool) {
+		if now := f.cues.Get(); now.transcript != "" {
+			return g.env().Reaching(now.transcript).Transcript(conversation) // the session may have a Claude folder of its own
+		}
+		return g.env().Transcript(conversation)
+	})
 	for interval := firstRecheck; ; {
 		select {
 		case <-time.After(firstRecheck): // so that a burst of cues is one reading

@@ -14,10 +14,9 @@ import (
 	"perch/internal/latest"
 	"perch/internal/pulls"
 	"perch/sessions"
-	"perch/sessions/keeper"
 )
 
-// runPulls binds pull requests to the sessions that make them, and keeps their standing fresh, until ctx ends.
+// runPulls keeps the standing of sessions' pull requests fresh until ctx ends.
 func (p parts) runPulls(ctx context.Context, background *sync.WaitGroup, a *actions.Actions) {
 	report := func(err error) {
 		a.Report("pull requests", err, "Tiles may lack pull requests that their sessions made.")
@@ -27,38 +26,25 @@ func (p parts) runPulls(ctx context.Context, background *sync.WaitGroup, a *acti
 	background.Go(func() { p.pulls.Save(ctx, report) })
 	background.Go(func() { pulls.NewPoller(p.pulls, asSessions{a}).Run(ctx, &cues) })
 	background.Go(func() {
-		read := map[sessions.ID]edition{}
 		for list := range a.Sessions().Watch(ctx) {
-			editions, steps := map[sessions.ID]edition{}, map[string]int{}
+			steps := map[string]int{}
 			for _, s := range list {
-				editions[s.ID], steps[string(s.ID)] = edition{s.Keeper, s.Journaled}, cues.Get()[string(s.ID)]
+				steps[string(s.ID)] = cues.Get()[string(s.ID)]
 				if !s.Status.State.Busy() { // a turn's pushes are looked into once, when it is over
 					steps[string(s.ID)] = s.Status.Steps
 				}
-				if last, seen := read[s.ID]; !seen || last != editions[s.ID] {
-					p.bindPulls(ctx, a, s.ID)
-				}
 			}
-			if read = editions; !maps.Equal(steps, cues.Get()) {
+			if !maps.Equal(steps, cues.Get()) {
 				cues.Set(steps)
-				p.pulls.Keep(func(id string) bool { return p.sessions.Knows(sessions.ID(id)) })
+				p.pulls.Keep(p.knows)
 			}
 		}
 	})
 }
 
-func (p parts) bindPulls(ctx context.Context, a *actions.Actions, id sessions.ID) {
-	journal, err := p.sessions.Address(id).Journal(ctx)
-	if err != nil && ctx.Err() == nil {
-		p.log.Warn("journal not read", "session", id, "error", err)
-	}
-	for _, fact := range journal {
-		if fact.Kind != keeper.PullRequestMade {
-			continue
-		}
-		if ref, owned := p.pulls.Bind(string(id), fact.Subject); owned {
-			_ = a.AddPin(id, fact.Subject, ref.String()) // Bind takes only web addresses, which is all that it checks
-		}
+func (p parts) bindPull(a *actions.Actions, id sessions.ID, url string) {
+	if ref, owned := p.pulls.Bind(string(id), url); owned {
+		_ = a.AddPin(id, url, ref.String()) // Bind takes only web addresses, which is all that it checks
 	}
 }
 

@@ -15,6 +15,7 @@ import (
 
 	"perch/internal/app"
 	"perch/internal/control"
+	"perch/sessions"
 )
 
 const (
@@ -28,8 +29,9 @@ func (c *commands) awaitApp(ctx context.Context, gone func() bool) (control.App,
 	ctx, cancel := context.WithTimeout(ctx, appWait)
 	defer cancel()
 	for ; ctx.Err() == nil; time.Sleep(pollStep) {
-		if about, err := control.About.Call(ctx, c.home, control.None{}); err == nil {
-			return about, nil
+		about, err := control.About.Call(ctx, c.home, control.None{})
+		if err == nil || errors.Is(err, control.ErrNoAnswer) {
+			return about, err
 		}
 		if gone() {
 			return control.App{}, control.ErrNotRunning
@@ -48,6 +50,10 @@ func (c *commands) ensureApp(ctx context.Context) error {
 	if os.Getenv("PERCH_SESSION") != "" { // it would end with this session
 		return errors.New("the app is not running, and cannot be started from inside a session; start it with perch")
 	}
+	return c.startApp(ctx, !hasDisplay())
+}
+
+func (c *commands) startApp(ctx context.Context, headless bool) error {
 	executable, err := os.Executable()
 	if err != nil {
 		return err
@@ -55,7 +61,7 @@ func (c *commands) ensureApp(ctx context.Context) error {
 	if err := c.home.Make(); err != nil {
 		return err
 	}
-	cmd := app.Command(executable, !hasDisplay())
+	cmd := app.Command(executable, headless)
 	if err := app.StartDetached(c.home, cmd); err != nil {
 		return fmt.Errorf("start the app: %w", err)
 	}
@@ -78,43 +84,45 @@ func (c *commands) quit() *cobra.Command {
 			if errors.Is(err, control.ErrNotRunning) {
 				return app.EndSessions(c.home)
 			}
-			if err == nil && !yes {
-				err = c.confirmQuit(ctx)
+			if err != nil {
+				return err
 			}
-			if err == nil {
-				_, err = control.Quit.Call(ctx, c.home, control.None{})
+			list, err := control.List.Call(ctx, c.home, control.None{})
+			if err != nil {
+				return err
 			}
-			for end := time.Now().Add(appWait); err == nil && app.Running(c.home); time.Sleep(pollStep) {
-				if time.Now().After(end) {
-					return errors.New("the sessions have ended, but the app has not")
-				}
+			if !yes && !c.confirmEnd(list, sessions.Session.AtStakeOnQuit, "Quit all the same?") {
+				return errors.New("not quitting")
 			}
-			return err
+			_, err = control.Quit.Call(ctx, c.home, control.None{})
+			if errors.Is(err, control.ErrNoAnswer) {
+				return err
+			}
+			return errors.Join(err, c.awaitAppEnd())
 		},
 	}
-	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask, even if sessions are in a turn")
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask, even if sessions are at work")
 	return cmd
 }
 
-// confirmQuit asks a person before cutting turns short. A script is not asked.
-func (c *commands) confirmQuit(ctx context.Context) error {
-	if !c.atTerminal() {
-		return nil
-	}
-	list, err := control.List.Call(ctx, c.home, control.None{})
-	var busy []string
-	for _, s := range list {
-		if s.Occupied() {
-			busy = append(busy, s.Name)
+func (c *commands) awaitAppEnd() error {
+	for end := time.Now().Add(appWait); app.Running(c.home); time.Sleep(pollStep) {
+		if time.Now().After(end) {
+			return fmt.Errorf("the app has not ended after %v", appWait)
 		}
 	}
-	if len(busy) == 0 {
-		return err
-	}
-	if !c.agrees("Still at work: " + strings.Join(busy, ", ") + ".\nQuit all the same?") {
-		return errors.New("not quitting")
-	}
 	return nil
+}
+
+// confirmEnd asks a person before ending sessions that have something at stake. A script is not asked.
+func (c *commands) confirmEnd(list []control.Listed, atStake func(sessions.Session) string, question string) bool {
+	var lines []string
+	for _, s := range list {
+		if stake := atStake(s.Session); stake != "" {
+			lines = append(lines, s.Name+" "+stake+".\n")
+		}
+	}
+	return len(lines) == 0 || !c.atTerminal() || c.agrees(strings.Join(lines, "")+question)
 }
 
 // atTerminal reports whether there is a person to ask.

@@ -7,15 +7,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
-	"perch/internal/actions"
 	"perch/internal/app"
-	"perch/internal/control"
 	"perch/internal/demo"
+	"perch/internal/plain"
 	"perch/internal/update"
 	"perch/persist"
 	"perch/sessions/keeper"
@@ -56,24 +53,24 @@ func (p Program) Main(args []string) int {
 	if err != nil {
 		return p.report(err)
 	}
-	c := &commands{Program: p, home: home}
+	c := &commands{Program: p, Out: plain.Writer{Raw: p.Out}, Err: plain.Writer{Raw: p.Err}, home: home}
 	root := c.root()
 	root.SetArgs(append([]string{}, asBrowser(args)...)) // nil would mean os.Args
-	root.SetOut(p.Out)
-	root.SetErr(p.Err)
+	root.SetOut(c.Out)
+	root.SetErr(c.Err)
 	cmd, err := root.ExecuteContextC(context.Background())
 	if _, misused := errors.AsType[usageError](err); misused || err != nil && !c.parsed {
-		fmt.Fprintf(p.Err, "perch: %v\nUsage: %s\nSee %s --help.\n", err, cmd.UseLine(), cmd.CommandPath())
+		fmt.Fprintf(c.Err, "perch: %v\nUsage: %s\nSee %s --help.\n", err, cmd.UseLine(), cmd.CommandPath())
 		return exitUsage
 	}
-	return p.report(err)
+	return p.report(c.withSurvivors(err))
 }
 
 func (p Program) report(err error) int {
 	if err == nil {
 		return 0
 	}
-	fmt.Fprintln(p.Err, "perch:", err)
+	fmt.Fprintln(plain.Writer{Raw: p.Err}, "perch:", err)
 	return exitFailure
 }
 
@@ -85,8 +82,10 @@ func misuse(format string, args ...any) error { return usageError{fmt.Errorf(for
 // commands is what every command has to hand.
 type commands struct {
 	Program
-	home   persist.Home
-	parsed bool // the command line was well formed, so errors from here on are failures
+	// Out and Err spell out control characters, whoever wrote the text. Program's are for exact bytes.
+	Out, Err io.Writer
+	home     persist.Home
+	parsed   bool // the command line was well formed, so errors from here on are failures
 }
 
 func (c *commands) root() *cobra.Command {
@@ -133,47 +132,4 @@ func (c *commands) admit(cmd *cobra.Command, _ []string) error {
 		return nil
 	}
 	return keeper.GuardSelf(c.home)
-}
-
-func (p Program) start() app.Start {
-	return app.Start{Version: p.Version, Origin: p.Origin, Windows: p.Windows, Err: p.Err}
-}
-
-func untilSignalled(ctx context.Context) (context.Context, context.CancelFunc) {
-	return signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-}
-
-func (c *commands) runApp(ctx context.Context, headless, onTrial bool) error {
-	ctx, stop := untilSignalled(ctx)
-	defer stop()
-	start := c.start()
-	if headless {
-		start.Windows = nil
-	}
-	if onTrial {
-		start.Trial = &update.Trial{In: c.In, Out: c.Out}
-		return app.Run(ctx, c.home, start)
-	}
-	for {
-		if !app.Running(c.home) { // Run would find out too, but only after waiting for the lock
-			if err := app.Run(ctx, c.home, start); !errors.Is(err, app.ErrRunning) {
-				return err
-			}
-		}
-		running, err := c.awaitApp(ctx, func() bool { return !app.Running(c.home) })
-		switch {
-		case errors.Is(err, control.ErrNotRunning): // it was on its way out
-		case err != nil:
-			return err
-		case headless:
-			fmt.Fprintf(c.Err, "perch: the app is already running (pid %d)\n", running.PID)
-			return nil
-		case running.Headless:
-			fmt.Fprintln(c.Err, "perch:", actions.ErrHeadless)
-			return nil
-		default:
-			_, err := control.Raise.Call(ctx, c.home, control.None{})
-			return err
-		}
-	}
 }

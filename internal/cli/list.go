@@ -28,6 +28,8 @@ type listed struct {
 	Workspace    string          `json:"workspace"`
 	State        status.State    `json:"state"`
 	Since        time.Time       `json:"since"`
+	ResumesAt    time.Time       `json:"resumes_at,omitzero"`
+	CutOff       bool            `json:"cut_off"`
 	Tail         string          `json:"tail"`
 	PID          int             `json:"pid"`
 	KeeperPID    int             `json:"keeper_pid"`
@@ -82,6 +84,7 @@ func asListed(session control.Listed) listed {
 	l := listed{
 		ID: session.ID, Name: session.Name, Dir: session.Dir, PID: session.PID, KeeperPID: session.Keeper,
 		State: s.State, Since: s.Since.UTC().Truncate(time.Second), Tail: s.Tail, Conversation: s.Conversation,
+		ResumesAt: s.ResumesAt.UTC(), CutOff: session.CutOff,
 		Requests: []listedRequest{}, Tabs: append([]browser.Tab{}, session.Tabs...), PullRequests: []string{},
 		PullStandings: []listedPull{}, HeldPrompt: session.Held,
 		Workspace: session.Workspace, Account: session.Account, Notes: orEmpty(session.Notes),
@@ -136,7 +139,7 @@ func (c *commands) printJSON(list []control.Listed) error {
 func orEmpty[T any](list []T) []T { return append([]T{}, list...) }
 
 func encode[Row any](out io.Writer, rows []Row) error {
-	encoder := json.NewEncoder(out)
+	encoder := json.NewEncoder(plain.JSON(out))
 	encoder.SetIndent("", "  ")
 	encoder.SetEscapeHTML(false)
 	return encoder.Encode(rows)

@@ -36,16 +36,13 @@ func (c *commands) reopen() *cobra.Command {
 					fmt.Fprintf(table, "%s\t%s\t%s\n", s.ID, s.Name, plain.Line(s.Dir, 200))
 				}
 				return table.Flush()
-			case len(closed) == 0:
-				return errors.New("no session has been closed")
 			}
-			s := closed[0]
-			if len(args) > 0 {
-				if s, err = sessions.Find(closed, args[0]); err != nil {
-					return fmt.Errorf("%q is not one closed session; perch reopen --list shows them", args[0])
-				}
+			id, err := closedID(closed, args)
+			if err != nil {
+				return err
 			}
-			if s, err = control.Reopen.Call(cmd.Context(), c.home, s.ID); err != nil {
+			s, err := control.Reopen.Call(cmd.Context(), c.home, id)
+			if err != nil {
 				return err
 			}
 			fmt.Fprintln(c.Out, s.ID)
@@ -54,6 +51,20 @@ func (c *commands) reopen() *cobra.Command {
 	}
 	cmd.Flags().BoolVar(&list, "list", false, "list the last sessions closed")
 	return cmd
+}
+
+// closedID passes on a word that names none of the listed, as it may be the id of a schedule's run.
+func closedID(closed []sessions.Session, args []string) (sessions.ID, error) {
+	switch {
+	case len(args) > 0:
+		if s, err := sessions.Find(closed, args[0]); err == nil {
+			return s.ID, nil
+		}
+		return sessions.ID(args[0]), nil
+	case len(closed) == 0:
+		return "", errors.New("no session has been closed")
+	}
+	return closed[0].ID, nil
 }
 
 func (c *commands) receipt() *cobra.Command {
@@ -67,7 +78,9 @@ func (c *commands) receipt() *cobra.Command {
 			list, err := control.List.Call(cmd.Context(), c.home, control.None{})
 			fmt.Fprintf(c.Out, "%d restored, %d on the way, %d failed\n", r.Restored, r.Pending, len(r.Failed))
 			for _, s := range list {
-				if slices.Contains(r.CutOff, s.ID) {
+				if slices.Contains(r.CutOff, s.ID) && s.Exec {
+					fmt.Fprintf(c.Out, "%s was cut off, and is not run again unasked; run it with perch restart %s\n", s.Name, s.ID)
+				} else if slices.Contains(r.CutOff, s.ID) {
 					fmt.Fprintf(c.Out, "%s was cut off in a turn, which does not go on by itself\n", s.Name)
 				}
 				if slices.Contains(r.Failed, s.ID) {

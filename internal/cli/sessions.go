@@ -26,7 +26,7 @@ func (c *commands) newSession() *cobra.Command {
 		Short: "Start a session and print its id",
 		Example: "  perch new ~/orchard --prompt 'Paginate the harvest report' -- --model sonnet\n" +
 			"  perch new --workspace orchard --worktree paginate-report\n" +
-			"  perch new --name server --exec -- npm run dev",
+			"  perch new --name server --exec --restart -- npm run dev",
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			return nil, cobra.ShellCompDirectiveFilterDirs
 		},
@@ -46,6 +46,9 @@ func (c *commands) newSession() *cobra.Command {
 			if cmd.Flags().Changed("worktree") && start.Worktree.Branch == "" || cmd.Flags().Changed("workspace") && start.Workspace == "" {
 				return misuse("--workspace and --worktree each need a name")
 			}
+			if cmd.Flags().Changed("base") && (start.Worktree.Base == "" || start.Worktree.Branch == "") {
+				return misuse("--base needs a branch, tag or commit, and goes with --worktree")
+			}
 			if len(args) == 0 && start.Workspace != "" {
 				spec.Dir = "" // the workspace's own
 			}
@@ -64,9 +67,11 @@ func (c *commands) newSession() *cobra.Command {
 	cmd.Flags().StringVar(&spec.Prompt, "prompt", "", "the first prompt")
 	cmd.Flags().StringVar(&spec.Conversation, "conversation", "", "the `id` of a past conversation to pick up")
 	cmd.Flags().StringVar(&start.Workspace, "workspace", "", "the `name` of the workspace to start in; by default the folder decides")
-	cmd.Flags().StringVar(&start.Worktree.Branch, "worktree", "", "cut this new `branch` from the default one, and start in a worktree of it")
+	cmd.Flags().StringVar(&start.Worktree.Branch, "worktree", "", "start in a worktree of this `branch`: a local or remote one, or else a new one")
+	cmd.Flags().StringVar(&start.Worktree.Base, "base", "", "the `ref` to cut a new branch from, in place of the default branch")
 	_ = cmd.RegisterFlagCompletionFunc("workspace", c.completeWorkspace)
 	cmd.Flags().BoolVar(&spec.Exec, "exec", false, "run the command after -- in place of Claude Code")
+	cmd.Flags().BoolVar(&spec.Rerun, "restart", false, "with --exec, run the command again when sessions are restored")
 	return cmd
 }
 
@@ -178,21 +183,40 @@ func (c *commands) rename() *cobra.Command {
 }
 
 func (c *commands) restart() *cobra.Command {
-	return c.onSession(&cobra.Command{Use: "restart SESSION", Short: "Start a session again, with its conversation"},
-		func(cmd *cobra.Command, session control.Ref, _ []string) error {
-			s, err := control.Restart.Call(cmd.Context(), c.home, session)
+	var how sessions.Restart
+	cmd := c.onSession(&cobra.Command{Use: "restart SESSION", Short: "Start a session again, with its conversation"},
+		func(cmd *cobra.Command, session control.Ref, _ []string) (err error) {
+			if how.Dir != "" {
+				if how.Dir, err = filepath.Abs(how.Dir); err != nil {
+					return err
+				}
+			}
+			s, err := control.Restart.Call(cmd.Context(), c.home, control.Restarting{Session: session, Restart: how})
 			if err != nil {
 				return err
 			}
 			c.warnOfNotes(cmd.Context(), s.ID)
 			return launchFailure(s)
 		})
+	cmd.Flags().BoolVar(&how.Fresh, "fresh", false, "begin a new conversation")
+	cmd.Flags().StringVar(&how.Dir, "dir", "", "the `folder` to which its own has moved")
+	return cmd
 }
 
 func (c *commands) closeSession() *cobra.Command {
-	return c.onSession(&cobra.Command{Use: "close SESSION", Short: "End a session with all its processes, and remove its tile"},
+	var yes bool
+	cmd := c.onSession(&cobra.Command{Use: "close SESSION", Short: "End a session with all its processes, and remove its tile"},
 		func(cmd *cobra.Command, session control.Ref, _ []string) error {
-			_, err := control.Close.Call(cmd.Context(), c.home, session)
+			s, err := control.Find.Call(cmd.Context(), c.home, session)
+			if err != nil {
+				return err
+			}
+			if !yes && !c.confirmEnd([]control.Listed{{Session: s}}, sessions.Session.AtStake, "Close it all the same?") {
+				return errors.New("not closing")
+			}
+			_, err = control.Close.Call(cmd.Context(), c.home, control.Ref(s.ID))
 			return err
 		})
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask, even if it is at work")
+	return cmd
 }

@@ -25,12 +25,13 @@ const (
 	About   Method[None, App]                       = "about"
 	Raise   Method[None, None]                      = "raise"
 	Quit    Method[None, None]                      = "quit"
+	MakeWay Method[None, None]                      = "make-way"
 	List    Method[None, []Listed]                  = "list"
 	New     Method[actions.Start, sessions.Session] = "new"
 	Find    Method[Ref, sessions.Session]           = "find"
 	Focus   Method[Ref, None]                       = "focus"
 	Close   Method[Ref, None]                       = "close"
-	Restart Method[Ref, sessions.Session]           = "restart"
+	Restart Method[Restarting, sessions.Session]    = "restart"
 	Rename  Method[Renaming, None]                  = "rename"
 	Wait    Method[Waiting, sessions.Session]       = "wait"
 	Sleep   Method[Ref, None]                       = "sleep"
@@ -66,6 +67,12 @@ type Ref string
 type Renaming struct {
 	Session Ref    `json:"session"`
 	Name    string `json:"name"`
+}
+
+// Restarting is the request of Restart.
+type Restarting struct {
+	Session Ref `json:"session"`
+	sessions.Restart
 }
 
 // Waiting is the request of Wait.

@@ -70,7 +70,8 @@ func routes(a *actions.Actions, app App) http.Handler {
 	})
 	handle(mux, Vitals, vitals)
 	handle(mux, Raise, func(context.Context, None) (None, error) { return None{}, a.ShowSidebar() })
-	handle(mux, Quit, func(context.Context, None) (None, error) { a.Quit(); return None{}, nil })
+	handle(mux, Quit, func(context.Context, None) (None, error) { return None{}, a.Quit() })
+	handle(mux, MakeWay, func(context.Context, None) (None, error) { return None{}, a.MakeWay() })
 	handle(mux, List, func(context.Context, None) ([]Listed, error) { return list(a), nil })
 	handle(mux, Find, func(_ context.Context, ref Ref) (sessions.Session, error) { return a.Find(string(ref)) })
 	handle(mux, New, starting(a, a.StartSession))
@@ -90,10 +91,10 @@ func routes(a *actions.Actions, app App) http.Handler {
 	handle(mux, Rename, func(_ context.Context, r Renaming) (None, error) {
 		return on(a, r.Session, func(id sessions.ID) error { return a.Rename(id, r.Name) })
 	})
-	handle(mux, Restart, func(ctx context.Context, ref Ref) (sessions.Session, error) {
-		s, err := a.Find(string(ref))
+	handle(mux, Restart, func(ctx context.Context, r Restarting) (sessions.Session, error) {
+		s, err := a.Find(string(r.Session))
 		if err == nil {
-			err = a.Restart(ctx, s.ID)
+			err = a.RestartWith(ctx, s.ID, r.Restart)
 		}
 		if err != nil {
 			return s, err

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net"
 	"time"
 
@@ -16,14 +17,33 @@ import (
 	"perch/sessions/status"
 )
 
-// patience is longer than the slowest thing that a working keeper does, which is to give up on a prompt.
-const patience = 20 * time.Second
+const (
+	// replyTimeout is for what a working keeper answers at once.
+	replyTimeout = 5 * time.Second
+	// workTimeout is longer than the slowest thing that a working keeper does, which is to give up on a prompt.
+	workTimeout = 20 * time.Second
+	// Attempts to reach a live keeper are spaced from the first of these up to the second.
+	firstRetry, lastRetry = 10 * time.Millisecond, 5 * time.Second
+)
 
-// open connects and makes one request. Ending ctx gives up on the reply.
+// ErrNoAnswer says that a session has a keeper, which is stopped, stuck or out of reach.
+var ErrNoAnswer = errors.New("Perch's keeper for this session does not answer; Restart replaces it") //nolint:staticcheck // a proper name
+
+// opPing is unknown to every keeper, and its refusal shows that the keeper listens.
+const opPing op = "ping"
+
+// open connects and makes one request that has a quick reply. Ending ctx gives up on the reply.
 func (a Address) open(ctx context.Context, req request) (*link, reply, error) {
-	ctx, cancel := context.WithTimeout(ctx, patience)
+	return a.openWithin(ctx, replyTimeout, req)
+}
+
+func (a Address) openWithin(ctx context.Context, timeout time.Duration, req request) (*link, reply, error) {
+	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
 	conn, err := new(net.Dialer).DialContext(ctx, "unix", a.socket())
+	if errors.Is(err, fs.ErrPermission) {
+		return nil, reply{}, fmt.Errorf("this process may not connect to the session: %w", err)
+	}
 	if err != nil {
 		return nil, reply{}, cmp.Or(ctx.Err(), ErrEnded)
 	}
@@ -35,7 +55,10 @@ func (a Address) open(ctx context.Context, req request) (*link, reply, error) {
 	}
 	switch {
 	case !spare():
-		err = fmt.Errorf("the session's keeper does not answer: %w", ctx.Err())
+		err = ErrNoAnswer
+		if errors.Is(ctx.Err(), context.Canceled) {
+			err = ctx.Err()
+		}
 	case err != nil:
 		err = ErrEnded
 	case answer.Error != "":
@@ -47,9 +70,25 @@ func (a Address) open(ctx context.Context, req request) (*link, reply, error) {
 	return nil, reply{}, err
 }
 
-// call makes a request that has only a reply.
+// call makes a request that has only a reply. One that changes something goes only to a keeper that has just
+// answered: a stopped one would carry it out when continued, long after its caller was told that it failed.
 func (a Address) call(ctx context.Context, req request) (reply, error) {
-	l, answer, err := a.open(ctx, req)
+	if req.Op == opAsked || req.Op == opJournal || req.Op == opSeen || req.Op == opClose {
+		return a.callWithin(ctx, replyTimeout, req)
+	}
+	_, err := a.callWithin(ctx, replyTimeout, request{Op: opPing})
+	if errors.Is(err, ErrNoAnswer) {
+		return reply{}, err
+	}
+	answer, err := a.callWithin(ctx, workTimeout, req)
+	if errors.Is(err, ErrNoAnswer) {
+		err = fmt.Errorf("%w. It had the request, and may yet carry it out", err)
+	}
+	return answer, err
+}
+
+func (a Address) callWithin(ctx context.Context, timeout time.Duration, req request) (reply, error) {
+	l, answer, err := a.openWithin(ctx, timeout, req)
 	if err == nil {
 		_ = l.Close()
 	}
@@ -64,22 +103,30 @@ type Watcher struct {
 	// Looking is whether the user is looking at the terminal.
 	Looking latest.Reader[bool]
 	Changed func(State)
-	Advise  Adviser
+	// Silent is called while a live keeper cannot be reached.
+	Silent func()
+	Advise Adviser
 }
 
 // Watch follows a keeper. It returns ctx's error, or nil after a last State whose status has Ended.
 func (a Address) Watch(ctx context.Context, w Watcher) error {
 	var last State
-	changed := w.Changed
-	w.Changed = func(state State) { last = state; changed(state) }
+	changed, heard, retry := w.Changed, time.Now(), firstRetry
+	w.Changed = func(state State) { last, retry = state, firstRetry; changed(state) }
 	for !last.Status.Ended {
-		a.watch(ctx, w)
+		if a.watch(ctx, w) {
+			heard = time.Now()
+		}
 		switch {
 		case ctx.Err() != nil:
 			return ctx.Err()
 		case last.Status.Ended:
-		case a.Alive(): // starting or ending
-			time.Sleep(10 * time.Millisecond)
+		case a.Alive(): // starting, ending or out of reach
+			if time.Since(heard) >= replyTimeout {
+				w.Silent()
+			}
+			within(retry, ctx.Done())
+			retry = min(2*retry, lastRetry)
 		default:
 			w.Changed(a.afterLoss(last))
 		}
@@ -87,12 +134,12 @@ func (a Address) Watch(ctx context.Context, w Watcher) error {
 	return nil
 }
 
-func (a Address) watch(ctx context.Context, w Watcher) {
+func (a Address) watch(ctx context.Context, w Watcher) (reached bool) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	l, _, err := a.open(ctx, request{Op: opWatch})
 	if err != nil {
-		return
+		return false
 	}
 	context.AfterFunc(ctx, func() { _ = l.Close() })
 	go func() {
@@ -106,7 +153,7 @@ func (a Address) watch(ctx context.Context, w Watcher) {
 		var question consultation
 		switch {
 		case err != nil:
-			return
+			return true
 		case kind == frameState && json.Unmarshal(payload, &state) == nil:
 			w.Changed(state)
 		case kind == frameConsult && json.Unmarshal(payload, &question) == nil:

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"slices"
 	"strings"
+	"time"
 
 	"perch/internal/plain"
 	"perch/sessions/pty"
@@ -41,6 +42,8 @@ type Claude struct {
 	Settings []byte `json:"settings,omitempty"`
 	// Allowed are commands that Claude may run, with any arguments, without asking.
 	Allowed []string `json:"allowed,omitempty"`
+	// Writable are folders that commands may write to under Claude's sandbox.
+	Writable []string `json:"writable,omitempty"`
 	// Launcher is a path to perch that outlasts updates.
 	Launcher string `json:"launcher"`
 	// SessionFiles is the folder where Claude keeps <pid>.json.
@@ -86,11 +89,16 @@ func Start(executable string, spec Spec) error {
 	if err := cmd.Start(); err != nil {
 		return fmt.Errorf("start the session's keeper: %w", err)
 	}
+	// A folder on a dead mount would hold it for ever.
+	tooLate := time.AfterFunc(workTimeout, func() { _ = cmd.Process.Kill(); _ = output.Close() })
 	line, _ := bufio.NewReader(output).ReadString('\n') // a keeper that died has said nothing
+	inTime := tooLate.Stop()
 	_ = output.Close()
 	go func() { _ = cmd.Wait() }() // its exit record tells how it went
 
 	switch cause := strings.TrimSpace(line); {
+	case !inTime:
+		return fmt.Errorf("it did not start within %v", workTimeout)
 	case line == ready:
 		return nil
 	case cause == ErrAlive.Error():

@@ -3,7 +3,6 @@ package launch
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"regexp"
 	"runtime"
@@ -122,13 +121,14 @@ func maxPromptArgument() int {
 	return 100_000
 }
 
-func (a Args) withoutConversation() Args {
+// WithoutConversation returns the arguments less those that choose a conversation.
+func (a Args) WithoutConversation() Args {
 	return a.without(operand, "-c", "--continue", "-r", "--resume", "--session-id", "--fork-session", "--from-pr", "--teleport")
 }
 
 // Resuming returns the arguments that carry on with a conversation. It has its name and worktree already.
 func (a Args) Resuming(conversation string) Args {
-	return a.withoutConversation().without("-n", "--name", "-w", "--worktree").with("--resume", "--resume", conversation)
+	return a.WithoutConversation().without("-n", "--name", "-w", "--worktree").with("--resume", "--resume", conversation)
 }
 
 // Afresh returns the arguments that start again after a conversation which never had a prompt.
@@ -136,7 +136,7 @@ func (a Args) Afresh() Args {
 	if a.has("--fork-session") { // all it holds is the conversation that it copies
 		return a.without(operand)
 	}
-	return a.withoutConversation()
+	return a.WithoutConversation()
 }
 
 // TakeSettings removes the user's --settings and returns its content, because Claude
@@ -154,7 +154,7 @@ func (a Args) TakeSettings(dir string) (rest Args, settings []byte, err error) {
 	case !filepath.IsAbs(value):
 		value = filepath.Join(dir, value)
 	}
-	data, err := os.ReadFile(value)
+	data, err := persist.ReadFile(value, persist.MaxEditedBytes)
 	if err == nil {
 		data, err = persist.Text(data)
 	}

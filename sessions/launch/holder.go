@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
+
+	"perch/persist"
 )
 
 // SessionFiles returns the folder where each running Claude Code keeps a <pid>.json about itself.
@@ -21,7 +23,7 @@ func (e Env) Holder(conversation string) (pid int, live bool) {
 			PID          int32  `json:"pid"`
 			Conversation string `json:"sessionId"`
 		}
-		data, err := os.ReadFile(filepath.Join(e.SessionFiles(), entry.Name()))
+		data, err := persist.ReadFile(filepath.Join(e.SessionFiles(), entry.Name()), 1<<20)
 		if err != nil || json.Unmarshal(data, &file) != nil || file.Conversation != conversation {
 			continue
 		}

@@ -2,11 +2,15 @@ package launch
 
 import (
 	"bytes"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
+
+	"perch/persist"
 )
 
 // Transcript returns the path of a conversation's transcript. Every project folder is
@@ -26,20 +30,48 @@ func (e Env) Transcript(conversation string) (path string, ok bool) {
 	return "", false
 }
 
-// Resumable reports whether a conversation has a message, without which Claude refuses to
-// resume it. Its transcript can be older than that, as Claude writes bookkeeping first.
+// FindTranscript returns the transcript from which a conversation can be resumed. It
+// looks first where Claude said that it was, if it did. The zero Env looks only there.
+func (e Env) FindTranscript(conversation, said string) (path string, found bool) {
+	if said != "" && hasMessage(said) {
+		return said, true
+	}
+	if e == nil {
+		return "", false
+	}
+	path, found = e.Transcript(conversation)
+	return path, found && hasMessage(path)
+}
+
+// Resumable reports whether e has a conversation that Claude would resume.
 func (e Env) Resumable(conversation string) bool {
+	_, found := e.FindTranscript(conversation, "")
+	return found
+}
+
+// hasMessage reports whether Claude would resume a transcript, in which it writes bookkeeping first.
+// In any doubt it is for Claude to refuse: starting afresh would drop the conversation.
+func hasMessage(path string) bool {
 	const maxBookkeeping = 256 << 10
-	path, ok := e.Transcript(conversation)
-	if !ok {
-		return false
+	lines, err := persist.ReadFile(path, maxBookkeeping)
+	if err != nil {
+		return !errors.Is(err, fs.ErrNotExist)
 	}
-	// In any doubt it is for Claude to refuse: starting afresh would drop the conversation.
-	if info, err := os.Stat(path); err != nil || info.Size() > maxBookkeeping {
-		return true
+	return bytes.Contains(lines, []byte(`"role"`))
+}
+
+// Reaching returns e with the Claude folder that holds a transcript. A session may
+// have had it from the command that started it, whose environment is not saved.
+func (e Env) Reaching(transcript string) Env {
+	projects := filepath.Dir(filepath.Dir(transcript))
+	home := filepath.Dir(projects)
+	if filepath.Base(projects) != "projects" || persist.Resolve(projects) == persist.Resolve(filepath.Join(e.ClaudeHome(), "projects")) {
+		return e
 	}
-	lines, err := os.ReadFile(path)
-	return err != nil || bytes.Contains(lines, []byte(`"role"`))
+	if usual := e.without(func(name string) bool { return name == "CLAUDE_CONFIG_DIR" }); usual.ClaudeHome() == home {
+		return usual // naming it would move .claude.json
+	}
+	return e.With("CLAUDE_CONFIG_DIR=" + home)
 }
 
 // Resumed returns the conversation that args would carry on with in dir, as far as can be told.

@@ -144,3 +144,6 @@ func Detach(cmd *exec.Cmd) {
 	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: flags}
 }
+
+// Stopped reports whether a signal has stopped a process. Windows has no such signal.
+func Stopped(int) bool { return false }

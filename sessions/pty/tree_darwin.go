@@ -8,3 +8,10 @@ const getTermios = unix.TIOCGETA
 func adoptOrphans() error { return nil }
 
 func (p *Process) tree() []int { return append(descendants(), marked(p.marker)...) }
+
+// Stopped reports whether a signal has stopped a process.
+func Stopped(pid int) bool {
+	const stopped = 4 // SSTOP in sys/proc.h
+	info, err := unix.SysctlKinfoProc("kern.proc.pid", pid)
+	return err == nil && info.Proc.P_stat == stopped
+}

@@ -29,10 +29,20 @@ func (*Process) tree() []int {
 	return descendants()
 }
 
-// parent reads one small file, where gopsutil reads several: closing many sessions at once feels it.
+// statFields reads one small file, where gopsutil reads several: closing many sessions at once feels it.
+func statFields(pid int) [][]byte {
+	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat") // a process that has gone has none
+	return bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
+}
+
+// Stopped reports whether a signal has stopped a process.
+func Stopped(pid int) bool {
+	afterName := statFields(pid)
+	return len(afterName) > 0 && string(afterName[0]) == "T"
+}
+
 func parent(pid int) int {
-	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat") // a process that has gone has no parent
-	afterName := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
+	afterName := statFields(pid)
 	if len(afterName) < 2 {
 		return 0
 	}

@@ -59,6 +59,9 @@ func RestoreNotice(r sessions.Receipt, list []sessions.Session) Notice {
 	if all := r.Restored + r.Pending + len(r.Failed); all != r.Restored {
 		n.Title = fmt.Sprintf("Restored %d of %s", r.Restored, Several(all, "session"))
 	}
+	if r.Restored+r.Pending+len(r.Failed) == 0 {
+		n.Tone, n.Title = Idle, Several(len(r.CutOff), "command")+" not run again"
+	}
 	if r.Pending > 0 {
 		n.Tone, n.Title = Working, n.Title+"…"
 	}
@@ -67,7 +70,7 @@ func RestoreNotice(r sessions.Receipt, list []sessions.Session) Notice {
 	}
 	var lines []string
 	if len(r.CutOff) > 0 {
-		lines = append(lines, "Cut off in mid-turn: "+strings.Join(few(list, r.CutOff, quoted), ", ")+".")
+		lines = append(lines, "Cut off: "+strings.Join(few(list, r.CutOff, quoted), ", ")+".")
 	}
 	n.Detail = strings.Join(append(lines, few(list, r.Failed, func(s sessions.Session) string {
 		return quoted(s) + " failed: " + plain.Line(s.Status.Tail, longestCause)

@@ -11,21 +11,16 @@ import (
 const namesInWarning = 5
 
 // Interrupted says what ending these sessions would cut short, a line for
-// each that is occupied. It is empty if there is no need to ask.
-func Interrupted(list []sessions.Session) string {
+// each that has something at stake. It is empty if there is no need to ask.
+func Interrupted(list []sessions.Session, atStake func(sessions.Session) string) string {
 	var lines []string
 	for _, s := range list {
-		if !s.Occupied() {
-			continue
+		if stake := atStake(s); stake != "" {
+			lines = append(lines, quoted(s)+" "+stake+".")
 		}
-		doing := "has work in the background"
-		if tone := ToneOf(s.Status.State); tone == Working || tone == Waiting {
-			doing = "is " + tone.String()
-		}
-		lines = append(lines, quoted(s)+" "+doing+".")
 	}
 	if more := len(lines) - namesInWarning; more > 1 {
-		lines = append(lines[:namesInWarning], fmt.Sprintf("%d more are working or waiting.", more))
+		lines = append(lines[:namesInWarning], fmt.Sprintf("%d more are in the middle of something.", more))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -43,7 +43,7 @@ func TestTheReceiptSaysWhatHappenedAndRetriesWhatFailed(t *testing.T) {
 	r.SetApp(present.App{Receipt: sessions.Receipt{Restored: 1, Pending: 3}})
 	r.wantFooter("Restored 1 of 4 sessions…")
 	r.SetApp(present.App{Receipt: sessions.Receipt{Restored: 3, CutOff: []sessions.ID{"s0", "s2"}, Failed: []sessions.ID{"s3"}}})
-	r.wantFooter("Restored 3 of 4 sessions Cut off in mid-turn: “s0”, “s2”. “s3” failed: The folder is gone. Retry")
+	r.wantFooter("Restored 3 of 4 sessions Cut off: “s0”, “s2”. “s3” failed: The folder is gone. Retry")
 
 	r.main.events.Pointer(true)
 	r.main.tap("Retry")

@@ -1,0 +1,82 @@
+package sessions
+
+import (
+	"fmt"
+	"path/filepath"
+
+	"perch/persist"
+	"perch/sessions/launch"
+)
+
+// Restart says what to change as a session starts again. The zero Restart changes nothing.
+type Restart struct {
+	// Fresh begins a new conversation.
+	Fresh bool `json:"fresh,omitempty"`
+	// Dir is where its folder has moved to.
+	Dir string `json:"dir,omitempty"`
+}
+
+func (how Restart) apply(r *record) {
+	if how.Dir != "" {
+		r.relocate(r.Dir, filepath.Clean(how.Dir))
+	}
+	if how.Fresh && !r.Exec {
+		r.Args = launch.ParseArgs(r.Args).WithoutConversation().Words()
+		r.Conversation, r.Transcript, r.Title, r.CutOff = "", "", "", false
+	}
+}
+
+// Restart ends a session's processes if it has any, and starts it again with its conversation.
+// One that runs is left alone if it could not start again.
+func (m *Manager) Restart(id ID, how Restart) error {
+	if how.Dir != "" {
+		if err := persist.CheckFolder(how.Dir); err != nil {
+			return err
+		}
+	}
+	return m.alone(id, func(e *entry) error { return m.relaunch(e, how) })
+}
+
+// Wake launches a session that is asleep or waits its turn to be restored, and does nothing to any other.
+func (m *Manager) Wake(id ID) error {
+	return m.alone(id, func(e *entry) error {
+		if r, _ := m.read(e); r.Intent == intentAsleep || e.due {
+			return m.relaunch(e, Restart{})
+		}
+		return nil
+	})
+}
+
+func (m *Manager) relaunch(e *entry, how Restart) error {
+	m.followMove(e)
+	r, state := m.read(e)
+	how.apply(&r)
+	env := m.environmentIn(e, r.Dir)
+	if state.Keeper != 0 && !state.Status.Ended {
+		if _, err := m.command(r, env); err != nil {
+			return fmt.Errorf("it was left running, as it could not start again: %w", err)
+		}
+	}
+	if err := m.saveIntent(e, intentRunning); err != nil {
+		return fmt.Errorf("it was not started again, as nothing can be saved: %w", err)
+	}
+	m.stop(e)
+	m.change(func() {
+		how.apply(&e.record)
+		e.record.Intent, e.record.CutOff, e.state = intentRunning, e.record.CutOff && !e.record.Exec, starting()
+	})
+	unsaved := m.save()
+	m.launch(e, env, "")
+	return notSaved("it was started again", unsaved)
+}
+
+// saveIntent changes nothing unless it can be saved.
+func (m *Manager) saveIntent(e *entry, now intent) error {
+	var before intent
+	m.change(func() { before, e.record.Intent = e.record.Intent, now })
+	err := m.save()
+	if err != nil {
+		m.change(func() { e.record.Intent = before })
+	}
+	return err
+}

@@ -1,0 +1,51 @@
+package sessions
+
+import (
+	"time"
+
+	"perch/sessions/keeper"
+	"perch/sessions/pty"
+	"perch/sessions/status"
+)
+
+// silence is why a live session's status cannot be believed, and since when.
+type silence struct {
+	cause string
+	since time.Time
+}
+
+// apply puts the cause in place of a status that may be long out of date.
+func (q silence) apply(s status.Snapshot) status.Snapshot {
+	if q.cause != "" && !s.Ended {
+		s.State, s.Tail, s.Since, s.Call, s.Requests = status.Error, q.cause, q.since, status.CallOfLoss, nil
+	}
+	return s
+}
+
+// setSilence is called under m.mu.
+func (e *entry) setSilence(cause string) {
+	if cause != e.silence.cause {
+		e.silence = silence{cause, time.Now()}
+	}
+}
+
+// markStopped asks the system which sessions a signal has stopped. Pinging them instead would wake every keeper.
+func (m *Manager) markStopped() {
+	for _, s := range m.list.Get() {
+		e, err := m.entry(s.ID)
+		if err != nil || s.Keeper == 0 {
+			continue
+		}
+		cause := ""
+		switch {
+		case pty.Stopped(s.Keeper):
+			cause = keeper.ErrNoAnswer.Error()
+		case pty.Stopped(s.PID):
+			cause = "its program was stopped by a signal, and does not answer; Restart replaces it"
+		}
+		if cause != e.stoppedCause {
+			e.stoppedCause = cause
+			m.change(func() { e.setSilence(cause) })
+		}
+	}
+}
