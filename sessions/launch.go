@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os/exec"
 	"path/filepath"
+	"strings"
 
 	"perch/persist"
 	"perch/sessions/keeper"
@@ -26,7 +27,7 @@ func (m *Manager) launch(e *entry, env launch.Env, prompt string) {
 	lacks, _ := errors.AsType[missingError](err)
 	m.change(func() { e.env, e.missing = env, lacks.missing })
 	if err != nil && !errors.Is(err, keeper.ErrAlive) {
-		failed := failure(err.Error())
+		failed := failure(strings.TrimSuffix(err.Error()+". "+r.Warning, ". "))
 		m.config.Log.Warn("session not started", "session", r.ID) // the cause may quote the user's arguments
 		if left.First != "" || len(left.Queue) > 0 || r.Exec {
 			if err := e.address.RecordFailure(failed, left); err != nil {
@@ -36,6 +37,7 @@ func (m *Manager) launch(e *entry, env launch.Env, prompt string) {
 		m.observe(e, failed)
 		return
 	}
+	_ = m.save() // for its warning; SaveError has any failure
 	m.config.Log.Info("session started", "session", r.ID)
 	ctx, cancel := context.WithTimeout(context.Background(), keeper.Grace)
 	defer cancel()
@@ -50,10 +52,13 @@ func (m *Manager) environment(e *entry) launch.Env {
 // environmentIn reads what e would start with in dir, and puts any warning on its tile.
 func (m *Manager) environmentIn(e *entry, dir string) launch.Env {
 	env, warning := m.config.Environment(context.Background(), dir, e.callerEnv)
+	if r, _ := m.read(e); !r.Exec {
+		warning = errors.Join(warning, env.Bypassed())
+	}
 	m.change(func() {
-		e.warning = ""
+		e.record.Warning = ""
 		if warning != nil {
-			e.warning = warning.Error()
+			e.record.Warning = warning.Error()
 		}
 	})
 	return env

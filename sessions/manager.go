@@ -86,7 +86,6 @@ type entry struct {
 	stoppedCause string
 
 	record  record
-	warning string
 	missing Missing
 	silence silence
 	// env is that of its last launch by this app, in which to look for its transcript.
@@ -144,7 +143,7 @@ func (m *Manager) change(edit func()) {
 func (e *entry) session() Session {
 	r := e.record
 	s := Session{
-		ID: r.ID, Name: r.name(), Dir: r.Dir, Exec: r.Exec, Rerun: r.Rerun, CutOff: r.CutOff, Missing: e.missing, Warning: e.warning,
+		ID: r.ID, Name: r.name(), Dir: r.Dir, Exec: r.Exec, Rerun: r.Rerun, CutOff: r.CutOff, Missing: e.missing, Warning: r.Warning,
 		PID: e.state.PID, Keeper: e.state.Keeper, Status: e.silence.apply(e.state.Status), Queue: e.state.Queue, Journaled: e.state.Facts,
 	}
 	// These outlast a keeper.

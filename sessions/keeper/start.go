@@ -9,11 +9,11 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
-	"slices"
 	"strings"
 	"time"
 
 	"perch/internal/plain"
+	"perch/sessions/launch"
 	"perch/sessions/pty"
 )
 
@@ -78,9 +78,7 @@ func Start(executable string, spec Spec) error {
 	cmd := exec.Command(executable, RoleKeeper, spec.Address.ID)
 	cmd.Stdin, cmd.Stderr, cmd.Dir = bytes.NewReader(input), crashLog, spec.Address.Home.State
 	// Go keeps threads and caches for every core; a keeper is one of dozens, and mostly idle.
-	cmd.Env = append(slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		return strings.HasPrefix(entry, "PERCH_SESSION=")
-	}), "GOMAXPROCS=2")
+	cmd.Env = launch.Env(os.Environ()).Desktop().With("GOMAXPROCS=2")
 	pty.Detach(cmd)
 	output, err := cmd.StdoutPipe()
 	if err != nil {
