@@ -211,6 +211,9 @@ func WriteFile(path string, data []byte) error {
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target // settings often live in a dotfiles repository
 	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // a link may lead to a device
+		return notOrdinary(path, info)
+	}
 	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {
 		return fmt.Errorf("save %s: %w", path, err)
 	}

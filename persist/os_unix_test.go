@@ -3,6 +3,7 @@
 package persist
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -20,11 +21,13 @@ func TestASocketFolderThatOthersCanEnterIsRefused(t *testing.T) {
 	}
 }
 
-func TestAPipeADeviceOrABrokenLinkIsNeitherWaitedForNorReplaced(t *testing.T) {
+func TestAPipeOrABrokenLinkIsNeitherWaitedForNorReplaced(t *testing.T) {
 	for want, spoil := range map[string]func(path string) error{
 		"note.json is not an ordinary file": func(path string) error { return syscall.Mkfifo(path, 0o600) },
-		"is not an ordinary file":           func(path string) error { return os.Symlink("/dev/zero", path) },
-		"which is missing":                  func(path string) error { return os.Symlink("unmounted/note.json", path) },
+		"is not an ordinary file": func(path string) error {
+			return errors.Join(syscall.Mkfifo(path+".pipe", 0o600), os.Symlink(path+".pipe", path))
+		},
+		"which is missing": func(path string) error { return os.Symlink("unmounted/note.json", path) },
 	} {
 		s := Store[note]{File: noteFile(t)}
 		check(t, spoil(s.Path()))
@@ -32,6 +35,15 @@ func TestAPipeADeviceOrABrokenLinkIsNeitherWaitedForNorReplaced(t *testing.T) {
 		if info, _ := os.Lstat(s.Path()); err == nil || !strings.Contains(err.Error(), want) || info.Mode().IsRegular() {
 			t.Errorf("got %v, want %s", err, want)
 		}
+	}
+}
+
+func TestWritingReplacesOnlyAnOrdinaryFile(t *testing.T) {
+	pipe, link := filepath.Join(t.TempDir(), "pipe"), filepath.Join(t.TempDir(), "link")
+	check(t, errors.Join(syscall.Mkfifo(pipe, 0o600), os.Symlink(pipe, link)))
+	err := WriteFile(link, []byte("{}"))
+	if info, _ := os.Stat(pipe); err == nil || info.Mode().IsRegular() {
+		t.Errorf("got %v and %v", err, info.Mode())
 	}
 }
 
