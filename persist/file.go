@@ -133,7 +133,9 @@ func (f File[T]) checkHeader(text []byte) error {
 	if !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")) {
 		return errors.New("line 1: it does not begin with {")
 	}
-	var header struct{ Version int }
+	var header struct {
+		Version int `json:"version"`
+	}
 	if err := json.Unmarshal(text, &header); err != nil {
 		return withLine(text, err)
 	}
