@@ -35,12 +35,24 @@ func (a *Actions) Send(ctx context.Context, id sessions.ID, text string) (keeper
 
 // Broadcast is Send for a prompt that goes to several sessions on purpose, so it is never held.
 func (a *Actions) Broadcast(ctx context.Context, ids []sessions.ID, text string) []Sent {
+	return a.sendToEach(ids, func(to keeper.Address) (keeper.Delivery, error) { return to.Send(ctx, text) })
+}
+
+// SendShell is Broadcast for a command to be run in the agent's shell mode.
+func (a *Actions) SendShell(ctx context.Context, ids []sessions.ID, command string) []Sent {
+	return a.sendToEach(ids, func(to keeper.Address) (keeper.Delivery, error) { return to.SendShell(ctx, command) })
+}
+
+func (a *Actions) sendToEach(ids []sessions.ID, send func(keeper.Address) (keeper.Delivery, error)) []Sent {
 	results := make([]Sent, len(ids))
 	var sending sync.WaitGroup
 	for i, id := range ids {
 		sending.Go(func() {
-			var err error
-			if results[i].Delivery, err = a.deliver(ctx, id, text); err != nil {
+			err := a.wake(id)
+			if err == nil {
+				results[i].Delivery, err = send(a.sessions.Address(id))
+			}
+			if err != nil {
 				results[i].Failure = err.Error()
 			}
 		})
@@ -49,7 +61,7 @@ func (a *Actions) Broadcast(ctx context.Context, ids []sessions.ID, text string)
 	return results
 }
 
-// Sent is what became of a broadcast in one session.
+// Sent is what became of a broadcast in one session. One that was blocked has both an outcome and a failure.
 type Sent struct {
 	keeper.Delivery
 	Failure string `json:"failure,omitempty"`
@@ -62,7 +74,7 @@ func (a *Actions) deliver(ctx context.Context, id sessions.ID, text string) (kee
 	return a.sessions.Address(id).Send(ctx, text)
 }
 
-// SendAnyway lets a queued prompt go although there may be a draft in the terminal.
+// SendAnyway lets a queued prompt go past the obstacle that it shows.
 func (a *Actions) SendAnyway(ctx context.Context, id sessions.ID, queued string) error {
 	return a.sessions.Address(id).SendAnyway(ctx, queued)
 }

@@ -44,10 +44,10 @@ func (c *commands) held() *cobra.Command {
 				return nil
 			}
 			delivery, err := send.Call(ctx, c.home, held)
-			if err == nil {
-				c.printDelivery(to, delivery)
+			if err != nil {
+				return err
 			}
-			return err
+			return c.printDelivery(to, delivery)
 		})
 	cmd.Flags().BoolVar(&there, "send-there", false, "send it to the session that made the pull request")
 	cmd.Flags().BoolVar(&here, "send-here", false, "send it to this session after all")

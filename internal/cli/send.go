@@ -16,11 +16,20 @@ import (
 )
 
 func (c *commands) send() *cobra.Command {
+	var shell bool
 	cmd := c.onSession(&cobra.Command{
-		Use: "send SESSION[,SESSION...] TEXT", Short: "Submit a prompt safely, or queue it until that is safe", Args: cobra.MinimumNArgs(2),
+		Use: "send SESSION[,SESSION...] [--shell] TEXT", Short: "Submit a prompt safely, or queue it until that is safe", Args: cobra.MinimumNArgs(2),
 		Long: "Submit a prompt once the session is at rest, with no dialog up and no draft in its input box.\n" +
 			"Until then it is queued; see perch queue. A TEXT of - is read from standard input.",
 	}, func(cmd *cobra.Command, refs control.Ref, words []string) error {
+		if command, inline := strings.CutPrefix(words[0], "--shell="); inline {
+			shell, words[0] = true, command
+		} else if words[0] == "--shell" {
+			shell, words = true, words[1:]
+		}
+		if len(words) == 0 {
+			return misuse("--shell needs a command")
+		}
 		text := strings.Join(words, " ")
 		if text == "-" {
 			data, err := io.ReadAll(io.LimitReader(c.In, keeper.MaxPrompt+1))
@@ -35,8 +44,9 @@ func (c *commands) send() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return c.sendToAll(cmd.Context(), targets, text)
+		return c.sendToAll(cmd.Context(), targets, text, shell)
 	})
+	cmd.Flags().BoolVar(&shell, "shell", false, "run TEXT in Claude's shell mode; without this, a leading ! is text")
 	cmd.Flags().SetInterspersed(false) // so that the text may begin with a dash
 	return cmd
 }
@@ -58,35 +68,50 @@ func (c *commands) findAll(ctx context.Context, refs string) (found []sessions.S
 	return found, nil
 }
 
-func (c *commands) sendToAll(ctx context.Context, targets []sessions.Session, text string) error {
-	if len(targets) == 1 {
+func (c *commands) sendToAll(ctx context.Context, targets []sessions.Session, text string, shell bool) error {
+	if len(targets) == 1 && !shell {
 		delivery, err := control.Send.Call(ctx, c.home, control.Sending{Session: targets[0].ID, Text: text})
-		if err == nil {
-			c.printDelivery(targets[0].ID, delivery)
+		if err != nil {
+			return err
 		}
-		return err
+		return c.printDelivery(targets[0].ID, delivery)
 	}
-	request := control.Broadcasting{Text: text}
+	call, request := control.Broadcast, control.Broadcasting{Text: text}
+	if shell {
+		call = control.SendShell
+	}
 	for _, s := range targets {
 		request.Sessions = append(request.Sessions, s.ID)
 	}
-	results, err := control.Broadcast.Call(ctx, c.home, request)
+	results, err := call.Call(ctx, c.home, request)
 	for i, sent := range results {
-		if sent.Failure != "" {
-			err = errors.Join(err, fmt.Errorf("%s: %s", targets[i].Name, sent.Failure))
-		} else {
-			c.printDelivery(targets[i].ID, sent.Delivery)
+		failure := errors.New(sent.Failure)
+		if sent.Outcome != "" {
+			failure = c.printDelivery(targets[i].ID, sent.Delivery)
+		}
+		if failure != nil {
+			err = errors.Join(err, fmt.Errorf("%s: %w", targets[i].Name, failure))
 		}
 	}
 	return err
 }
 
-func (c *commands) printDelivery(id sessions.ID, d keeper.Delivery) {
-	if d.Outcome == keeper.Waiting {
-		fmt.Fprintf(c.Out, "%s queued as %s: it %s\n", id, d.ID, d.Obstacle)
-	} else {
-		fmt.Fprintln(c.Out, id, d.Outcome)
+// printDelivery returns an error if the outcome is a failure.
+func (c *commands) printDelivery(id sessions.ID, d keeper.Delivery) error {
+	line := fmt.Sprint(id, " ", d.Outcome)
+	switch d.Outcome {
+	case keeper.Waiting:
+		line += fmt.Sprintf(" as %s: it %s", d.ID, d.Obstacle)
+	case keeper.Blocked:
+		line += ": " + d.Reason
 	}
+	if d.Changed != "" {
+		line += " (" + d.Changed + ")"
+	}
+	if fmt.Fprintln(c.Out, line); d.Outcome == keeper.Blocked {
+		return keeper.ErrBlocked
+	}
+	return nil
 }
 
 func (c *commands) queue() *cobra.Command {
@@ -102,13 +127,13 @@ func (c *commands) queue() *cobra.Command {
 				_, err = control.SendAnyway.Call(cmd.Context(), c.home, control.Item{Session: s.ID, ID: anyway})
 			default:
 				for _, q := range s.Queue {
-					fmt.Fprintf(c.Out, "%s %s: %s\n", q.ID, q.Obstacle, q.Text)
+					fmt.Fprintf(c.Out, "%s %s: %s\n", q.ID, q.Why(), q.Text)
 				}
 			}
 			return err
 		})
 	cmd.Flags().StringVar(&cancel, "cancel", "", "take the prompt with this `id` out of the queue")
-	cmd.Flags().StringVar(&anyway, "send-anyway", "", "send the prompt with this `id` although there may be a draft, or it dates from before a restart")
+	cmd.Flags().StringVar(&anyway, "send-anyway", "", "send the prompt with this `id` despite what it waits for, unless that is a turn or a dialog")
 	cmd.MarkFlagsMutuallyExclusive("cancel", "send-anyway")
 	return cmd
 }

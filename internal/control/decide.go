@@ -2,6 +2,7 @@ package control
 
 import (
 	"context"
+	"errors"
 	"net/http"
 
 	"perch/internal/actions"
@@ -16,6 +17,7 @@ const (
 	Answer     Method[Answering, None]              = "answer"
 	Send       Method[Sending, keeper.Delivery]     = "send"
 	Broadcast  Method[Broadcasting, []actions.Sent] = "broadcast"
+	SendShell  Method[Broadcasting, []actions.Sent] = "send-shell"
 	SendAnyway Method[Item, None]                   = "send-anyway"
 	CancelSend Method[Item, None]                   = "cancel-send"
 )
@@ -38,7 +40,7 @@ type Sending struct {
 	Text    string      `json:"text"`
 }
 
-// Broadcasting is the request of Broadcast.
+// Broadcasting is the request of Broadcast and SendShell.
 type Broadcasting struct {
 	Sessions []sessions.ID `json:"sessions"`
 	Text     string        `json:"text"`
@@ -49,7 +51,16 @@ func routeDecisions(mux *http.ServeMux, a *actions.Actions) {
 	handle(mux, Answer, func(ctx context.Context, r Answering) (None, error) {
 		return None{}, a.Answer(ctx, r.Request.Session, r.Request.ID, r.Answer)
 	})
-	handle(mux, Send, func(ctx context.Context, s Sending) (keeper.Delivery, error) { return a.Send(ctx, s.Session, s.Text) })
+	handle(mux, Send, func(ctx context.Context, s Sending) (keeper.Delivery, error) {
+		delivery, err := a.Send(ctx, s.Session, s.Text)
+		if errors.Is(err, keeper.ErrBlocked) { // an error would lose the outcome
+			err = nil
+		}
+		return delivery, err
+	})
+	handle(mux, SendShell, func(ctx context.Context, b Broadcasting) ([]actions.Sent, error) {
+		return a.SendShell(ctx, b.Sessions, b.Text), nil
+	})
 	handle(mux, Broadcast, func(ctx context.Context, b Broadcasting) ([]actions.Sent, error) {
 		return a.Broadcast(ctx, b.Sessions, b.Text), nil
 	})

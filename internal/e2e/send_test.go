@@ -95,13 +95,12 @@ func TestAPromptWaitsForADraftUntilCancelledOrReleased(t *testing.T) {
 	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		s.Type("x")
-		s.Type("\x7f")
 		expectSend(t, r, s, "never mind", "as q1: it waits, as there may be a draft")
 		expectSend(t, r, s, followUp, "as q2")
 		r.Perch("queue", s.ID, "--cancel", "q1")
 		expectHeldBack(t, r)
 		r.Perch("queue", s.ID, "--send-anyway", "q2")
-		if awaitPrompted(t, r, followUp); prompted(r, "never mind") {
+		if awaitPrompted(t, r, "x"+followUp); prompted(r, "never mind") {
 			t.Fatal("the cancelled prompt was sent")
 		}
 	})

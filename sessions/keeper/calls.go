@@ -81,23 +81,44 @@ func CheckPrompt(text string) error {
 	return nil
 }
 
-// Send submits a prompt, or queues it if that is not safe now.
+// ErrBlocked says that one of the user's hooks has refused a prompt.
+var ErrBlocked = errors.New("a hook blocked the prompt")
+
+// Send submits a prompt, or saves it in the queue if that is not safe now. A Blocked outcome comes with ErrBlocked.
 func (a Address) Send(ctx context.Context, text string) (Delivery, error) {
+	if looksLikeShell(text) {
+		return a.send(ctx, opSendText, text)
+	}
+	return a.send(ctx, opSend, text)
+}
+
+// SendShell is Send for a command to be run in Claude's shell mode.
+func (a Address) SendShell(ctx context.Context, command string) (Delivery, error) {
+	return a.send(ctx, opShell, command)
+}
+
+func (a Address) send(ctx context.Context, how op, text string) (Delivery, error) {
 	if err := CheckPrompt(text); err != nil {
 		return Delivery{}, err
 	}
-	answer, err := a.call(ctx, request{Op: opSend, Input: []byte(text)})
+	answer, err := a.call(ctx, request{Op: how, Input: []byte(text)})
+	if answer.Delivery.Outcome == Blocked {
+		err = fmt.Errorf("%w: %s", ErrBlocked, answer.Delivery.Reason)
+	}
 	return answer.Delivery, err
 }
 
-// SendAnyway lets a queued prompt past a possible draft.
+// SendAnyway lets a queued prompt past an obstacle that is overridable.
 func (a Address) SendAnyway(ctx context.Context, id string) error {
 	_, err := a.call(ctx, request{Op: opAnyway, ID: id})
 	return err
 }
 
-// CancelSend takes a prompt out of the queue.
+// CancelSend takes a prompt out of the queue, also of a session that has ended.
 func (a Address) CancelSend(ctx context.Context, id string) error {
 	_, err := a.call(ctx, request{Op: opCancel, ID: id})
+	if errors.Is(err, ErrEnded) {
+		return a.cancelSaved(id)
+	}
 	return err
 }

@@ -88,6 +88,15 @@ func (c *counsel) answered(answer consultation) {
 
 // hook lets the app refuse a prompt or a Stop before the status hears of it, and brief a conversation that starts.
 func (k *keeper) hook(ctx context.Context, e hookserver.Event) *hookserver.Reply {
+	if e.Name == hookserver.PreToolUse {
+		_ = k.listener.ensure() // the guard must be in place before a command runs; the next hook tries again
+	}
+	if e.Name == hookserver.UserPromptSubmit && e.Agent == "" {
+		if note := k.outbox.announced(e); note != "" {
+			k.tracker.hook(ctx, e)
+			return hookserver.Told(e.Name, note)
+		}
+	}
 	// The app that has just launched Claude may not be watching yet.
 	expected := e.Name == hookserver.SessionStart && time.Since(k.tracker.launchedAt) < AboutStart.patience()
 	if e.Agent != "" || k.counsel.watchers.Load() == 0 && !expected {

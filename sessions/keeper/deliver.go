@@ -12,170 +12,242 @@ import (
 const (
 	// enterAfter parts Enter from the paste: older versions drop one that comes with it.
 	enterAfter = 150 * time.Millisecond
-	echoWithin = 5 * time.Second
-	// confirmWithin is how long Claude gets to announce a prompt after each of the presses of Enter.
-	confirmWithin = 3 * time.Second
-	presses       = 3
-	recheckEvery  = 20 * time.Millisecond
+	// piecesWithin is how long a box must stand still to have all of a paste whose end it does not show.
+	piecesWithin = 1500 * time.Millisecond
+	echoWithin   = 5 * time.Second
+	// takenWithin is how long Claude gets to act on each of the presses of Enter.
+	takenWithin = 3 * time.Second
+	presses     = 3
+	// A prompt that has left the box is announced within these times, on a loaded machine too. The
+	// shorter is for a Claude that has sent no hook of a turn yet, whose hooks may be off.
+	firstHookWithin, hookWithin = 10 * time.Second, 30 * time.Second
 )
 
-func (o *outbox) run(ctx context.Context) {
-	for ctx.Err() == nil {
-		o.mu.Lock()
-		next := slices.Clone(o.queue[:min(1, len(o.queue))])
-		o.mu.Unlock()
-		if len(next) == 0 {
-			select {
-			case <-o.wake:
-			case <-ctx.Done():
-			}
-			continue
-		}
-		outcome, ok := o.see(ctx, next[0])
-		if ok {
-			next[0].tell(outcome, "")
-		}
-		if ok || ctx.Err() == nil { // what the session's end cut short stays, for its next keeper
-			_ = o.remove(next[0].id) // unless it was cancelled
-		}
-	}
+// attempt is one paste of a prompt. The outbox's lock guards its fields.
+type attempt struct {
+	keys, prompts int // as of the paste
+	before, shown inputBox
+	echoed        bool
+	heard         *announcement
 }
 
-// see sees p through, asking the user whenever only they can say whether to go on.
-func (o *outbox) see(ctx context.Context, p *prompt) (Outcome, bool) {
-	if p.carried {
-		o.blocked(p, status.Carried)
-		if !o.await(ctx, p, func(readiness) bool { return o.overridden(p) }) {
-			return "", false
-		}
+// stillIn reports whether the box holds this paste and nothing of the user's.
+func (a *attempt) stillIn(box inputBox, r status.Readiness) bool {
+	switch {
+	case a == nil || a.heard != nil || box.state == status.BoxEmpty:
+		return false
+	case a.echoed:
+		return box.same(a.shown)
 	}
-	for {
-		if outcome, ok := o.deliver(ctx, p); !ok || outcome != Waiting {
-			return outcome, ok
-		}
-		before := o.tracker.readiness()
-		_ = o.change(func() error { p.anyway = false; return nil })
-		o.blocked(p, status.Unconfirmed)
-		if !o.await(ctx, p, func(r readiness) bool { return r.prompts > before.prompts || o.overridden(p) }) {
-			return "", false
-		}
-		if !o.overridden(p) {
-			return Typed, true // the user has submitted what was in the box
-		}
-	}
+	return a.keys == r.Keys && box.state == status.BoxFilled
 }
 
-func (o *outbox) overridden(p *prompt) bool {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	return p.anyway
-}
-
-// sealed keeps Enter from being taken for a line break after a backslash, or for a choice of file after an @.
-func sealed(text string) string {
-	if lastWord := text[strings.LastIndexAny(text, " \t\n")+1:]; strings.HasSuffix(text, `\`) || strings.HasPrefix(lastWord, "@") {
-		return text + " "
-	}
-	return text
-}
-
-// deliver pastes p and presses Enter. The outcome is Waiting if Claude showed no sign of taking it.
-func (o *outbox) deliver(ctx context.Context, p *prompt) (Outcome, bool) {
-	safe := func(r readiness) bool { return o.clear(p, r) && r.settled }
-	if !o.await(ctx, p, safe) {
-		return "", false
-	}
-	blank, before := o.glance(), o.tracker.readiness()
-	if o.paste(sealed(p.text)) != nil {
-		return "", false
-	}
-	announced := func(r readiness) bool { return r.prompts > before.prompts }
-	shown, echoed := o.awaitEcho(ctx, p, blank)
-	// Another press is only for an Enter that was dropped, which leaves the box as it was.
-	for press := 0; echoed && press < presses; press++ {
-		if press > 0 && o.glance().cursorRow != shown.cursorRow {
-			return Typed, true
-		}
-		if !o.await(ctx, p, safe) {
-			o.tracker.update((*status.Machine).LeftInBox)
-			return "", false
-		}
-		if before.prompts = o.tracker.readiness().prompts; o.enter() != nil {
-			return "", false
-		}
-		o.tracker.update((*status.Machine).Submitted)
-		if !before.hooked || p.text[0] == '/' || p.text[0] == '!' {
-			return Typed, true
-		}
-		if outcome, ok := o.confirm(ctx, p, announced); ok {
-			return outcome, true
-		}
-	}
-	o.tracker.update((*status.Machine).LeftInBox)
-	return Waiting, true
-}
-
-// awaitEcho returns the screen once the paste is on it.
-func (o *outbox) awaitEcho(ctx context.Context, p *prompt, blank glance) (shown glance, echoed bool) {
-	for end := time.Now().Add(echoWithin); !echoed && ctx.Err() == nil && time.Now().Before(end); time.Sleep(recheckEvery) {
-		echoed = !o.claude || o.glance().echoes(p.text, blank)
-	}
-	time.Sleep(enterAfter)
-	return o.glance(), echoed
-}
-
-// confirm waits for the prompt hook. A turn without one shows that the user's settings block it.
-func (o *outbox) confirm(ctx context.Context, p *prompt, announced func(readiness) bool) (Outcome, bool) {
-	ctx, cancel := context.WithTimeout(ctx, confirmWithin)
+// deliver takes p as far as it can go without the user.
+func (o *outbox) deliver(ctx context.Context, p *prompt, r status.Readiness) {
+	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	turned := false
-	if o.await(ctx, p, func(r readiness) bool { turned = turned || r.obstacle == status.InTurn; return announced(r) }) {
-		return Delivered, true
-	}
-	return Typed, turned
-}
-
-// clear reports whether nothing is in p's way, and shows what is.
-func (o *outbox) clear(p *prompt, r readiness) bool {
-	if r.obstacle == status.Draft && o.overridden(p) {
-		r.obstacle = ""
-	}
-	o.blocked(p, r.obstacle)
-	return r.obstacle == ""
-}
-
-func (o *outbox) blocked(p *prompt, obstacle status.Obstacle) {
-	if p.obstacle != obstacle { // only this goroutine writes it once p is first
-		_ = o.change(func() error { p.obstacle = obstacle; return nil })
-	}
-	if obstacle != "" {
-		p.tell(Waiting, obstacle)
-	}
-}
-
-// await reports whether done came to hold before p was cancelled or ctx ended.
-func (o *outbox) await(ctx context.Context, p *prompt, done func(readiness) bool) bool {
-	for {
-		_, changed := o.tracker.state.Next()
+	go func() {
 		select {
 		case <-p.gone:
-			return false
-		default:
+			cancel()
+		case <-ctx.Done():
 		}
-		r := o.tracker.readiness()
-		if done(r) {
-			return true
+	}()
+	a, pasted := o.begin(p, r)
+	if a == nil {
+		return
+	}
+	if !pasted && o.input.write(o.screen.paste(pastes(p.savedPrompt, o.claude))) != nil {
+		<-ctx.Done() // the session is ending
+		return
+	}
+	d := Delivery{Outcome: Waiting}
+	if o.awaitEcho(ctx, p, a, pasted) {
+		d = o.submit(ctx, p, a)
+	}
+	if d.Outcome == Waiting {
+		o.tracker.update((*status.Machine).LeftInBox)
+	}
+	if d.Outcome == Blocked {
+		o.takeBack(ctx, p, a)
+	}
+	o.change(func() { o.finish(p, d, ctx.Err() != nil) })
+}
+
+// begin saves that p is being typed. It returns nil if p cannot go after all.
+func (o *outbox) begin(p *prompt, r status.Readiness) (a *attempt, pasted bool) {
+	o.change(func() {
+		if !slices.Contains(o.queue, p) {
+			return
+		}
+		p.Typed = true
+		// Any other prompt waits for the user after a restart, marked or not.
+		if o.save() != nil && p.First && !slices.Contains(p.waived, status.Unsaved) {
+			p.Typed, p.hold = false, status.Unsaved
+			return
+		}
+		box := o.screen.inputBox()
+		if pasted = p.attempt.stillIn(box, r); !pasted {
+			p.attempt = &attempt{before: box}
+		}
+		a = p.attempt
+		a.keys, a.prompts = r.Keys, r.Prompts
+	})
+	return a, pasted
+}
+
+// finish acts on an outcome. A prompt that was blocked stays listed if its sender cannot be told.
+func (o *outbox) finish(p *prompt, d Delivery, cutShort bool) {
+	switch {
+	case !slices.Contains(o.queue, p), d.Outcome == Waiting && cutShort:
+	case d.Outcome == Waiting:
+		p.hold, p.waived = status.Unconfirmed, nil
+	case d.Outcome == Blocked && p.sender == nil:
+		p.Blocked, p.Typed, p.hold, p.attempt, p.waived = newMasker(o.env, secretPart).text(d.Reason), false, status.Blocked, nil, nil
+		o.queue = append(slices.DeleteFunc(o.queue, func(other *prompt) bool { return other == p }), p)
+		_ = o.save() // on disk it is marked as typed, so it waits for the user either way
+	default:
+		p.tell(d)
+		_ = o.drop(p) // likewise
+	}
+}
+
+// awaitEcho reports whether the paste has arrived in the input box, whole and alone. Claude has
+// menus that no report tells of, and Enter there would make a choice.
+func (o *outbox) awaitEcho(ctx context.Context, p *prompt, a *attempt, pasted bool) bool {
+	if !o.claude {
+		time.Sleep(enterAfter)
+		return true
+	}
+	several := len(pastes(p.savedPrompt, true)) > 1
+	last, changedAt := a.before, time.Now()
+	echoed := false
+	poll(ctx, func() bool {
+		box := o.screen.inputBox()
+		if box != last {
+			last, changedAt = box, time.Now()
+		}
+		wait := enterAfter
+		if several && !box.endsLike(p.Text) {
+			wait = piecesWithin
+		}
+		echoed = box.echoes(a.before) && time.Since(changedAt) >= wait
+		return echoed || time.Since(changedAt) >= echoWithin || o.tracker.observe().Keys != a.keys
+	})
+	if !echoed {
+		return false
+	}
+	expected := false
+	o.change(func() {
+		expected = pasted && a.echoed || slices.Contains(p.waived, status.Draft)
+		a.echoed, a.shown = true, last
+	})
+	if last.state == status.BoxHidden {
+		return true
+	}
+	// Keys that a slow Claude had yet to show have by now come in front of the paste.
+	return last.shell == p.Shell && (expected || several || last.hasOnly(p.Text))
+}
+
+// submit presses Enter. The outcome is Waiting if Claude showed no sign of taking the prompt.
+func (o *outbox) submit(ctx context.Context, p *prompt, a *attempt) Delivery {
+	// Another press is only for an Enter that was dropped, which leaves the box as it was.
+	for press := 0; press < presses && o.awaitRest(ctx, p, a); press++ {
+		if o.input.write([]byte{'\r'}) != nil {
+			break
+		}
+		o.tracker.update((*status.Machine).Submitted)
+		if !o.claude {
+			return Delivery{Outcome: Typed}
+		}
+		if o.awaitTaken(ctx, a) {
+			return o.confirm(ctx, p, a)
+		}
+	}
+	if o.heard(a) != nil {
+		return o.confirm(ctx, p, a)
+	}
+	return Delivery{Outcome: Waiting}
+}
+
+// awaitRest waits out a turn or a dialog that began since the paste, and reports whether the box is as it was left.
+func (o *outbox) awaitRest(ctx context.Context, p *prompt, a *attempt) bool {
+	for restingSince := time.Now(); ctx.Err() == nil; {
+		_, changed := o.tracker.state.Next()
+		r := o.tracker.observe()
+		if restingSince.IsZero() {
+			restingSince = time.Now()
 		}
 		var recheck <-chan time.Time
-		if !r.settled && (r.obstacle == "" || r.obstacle == status.Draft) {
+		switch {
+		case r.Keys != a.keys || o.heard(a) != nil:
+			return false
+		case !r.AtRest():
+			o.change(func() { o.show(p, r.Obstacles[0]) })
+			restingSince = time.Time{}
+		case r.Settled && (!o.claude || o.screen.inputBox().same(a.shown)):
+			return true
+		case time.Since(restingSince) >= echoWithin:
+			return false
+		default: // a resize has the box drawn again
 			recheck = time.After(recheckEvery)
 		}
 		select {
 		case <-changed:
-		case <-o.wake:
 		case <-recheck:
 		case <-ctx.Done():
-			return false
 		}
+	}
+	return false
+}
+
+func (o *outbox) awaitTaken(ctx context.Context, a *attempt) (taken bool) {
+	pressedAt := time.Now()
+	poll(ctx, func() bool {
+		r := o.tracker.observe()
+		taken = o.heard(a) != nil || r.Keys == a.keys && !o.screen.inputBox().same(a.shown)
+		return taken || time.Since(pressedAt) >= takenWithin
+	})
+	return taken
+}
+
+// confirm finds out what became of a prompt that has left the box.
+func (o *outbox) confirm(ctx context.Context, p *prompt, a *attempt) Delivery {
+	command := p.Shell || strings.HasPrefix(p.Text, "/")
+	takenAt, turned := time.Now(), false
+	poll(ctx, func() bool {
+		r := o.tracker.observe()
+		over := turned && r.AtRest() && r.Settled
+		turned = turned || !r.AtRest()
+		limit := hookWithin
+		switch {
+		case command:
+			limit = 0
+		case o.hooksOff && !r.Hooked:
+			limit = time.Second
+		case a.shown.state == status.BoxHidden:
+			limit = takenWithin
+		case !r.Hooked:
+			limit = firstHookWithin
+		}
+		return o.heard(a) != nil || over || time.Since(takenAt) >= limit
+	})
+	heard := o.heard(a)
+	switch {
+	case command:
+	case heard != nil:
+		return o.verdict(ctx, p, a, *heard)
+	case ctx.Err() != nil, !turned && o.screen.inputBox().state == status.BoxFilled:
+		return Delivery{Outcome: Waiting}
+	case turned:
+		o.hooksOff = true
+	}
+	return Delivery{Outcome: Typed, Changed: changes(p.Text, withoutTabs(p.Text))}
+}
+
+// poll returns once done is true or ctx has ended.
+func poll(ctx context.Context, done func() bool) {
+	for ctx.Err() == nil && !done() {
+		time.Sleep(recheckEvery)
 	}
 }

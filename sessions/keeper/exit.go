@@ -2,10 +2,11 @@ package keeper
 
 import (
 	"fmt"
+	"math"
 	"path/filepath"
+	"slices"
 	"strings"
 
-	"perch/internal/environ"
 	"perch/internal/plain"
 	"perch/sessions/pty"
 )
@@ -13,30 +14,43 @@ import (
 // leaveRecord writes the exit record, and then tells the watchers.
 func (k *keeper) leaveRecord(stopped bool) error {
 	size, restore, text := k.screen.last()
-	mask := masker(environ.Secrets(k.spec.Env))
 	first := ""
-	if k.spec.Claude != nil {
+	if k.spec.Claude != nil && !k.spec.Claude.Paste {
 		first = k.spec.Claude.Leftover.First
 	}
 	exit := k.process.Exit()
 	exit.Asked = exit.Asked || stopped
-	return k.tracker.end(exit.Asked, failure(filepath.Base(k.spec.Args[0]), exit, mask.Replace(text)), first, func(final State, left Leftover) error {
-		left.Unseen, left.Queue = mask.Replace(left.Unseen), k.outbox.unsent()
-		return k.spec.Address.writeExit(exitRecord{State: final, Size: size, Screen: []byte(mask.Replace(string(restore))), Journal: k.tracker.facts(), Leftover: left})
+	cause := failure(filepath.Base(k.spec.Args[0]), exit, newMasker(k.spec.Env, secretPart).text(text))
+	if !exit.Asked && cause == "" {
+		k.outbox.forgetLimit()
+	}
+	return k.tracker.end(exit.Asked, cause, first, func(final State, left Leftover) error {
+		record := exitRecord{State: final, Size: size, Screen: restore, Journal: slices.Clone(k.tracker.facts()), Leftover: left}
+		record.mask(k.spec.Env)
+		return k.spec.Address.writeExit(record)
 	})
 }
 
-// masker stars out secrets, which a program may have printed and which must not reach the disk.
-func masker(secrets []string) *strings.Replacer {
-	var pairs []string
-	for _, secret := range secrets {
-		pairs = append(pairs, secret, strings.Repeat("*", len(secret)))
+// mask stars out env's secrets in each field that has text of the program's.
+func (r *exitRecord) mask(env []string) {
+	// A name that is used again must not be spoilt by a chance likeness to part of a secret.
+	parts, whole := newMasker(env, secretPart), newMasker(env, math.MaxInt)
+	s := &r.State.Status
+	r.Screen = parts.stream(r.Screen)
+	for _, text := range []*string{&s.Tail, &s.Title, &r.Leftover.Unseen} {
+		*text = parts.text(*text)
 	}
-	return strings.NewReplacer(pairs...)
+	names := []*string{&s.Cwd, &s.Transcript}
+	for i := range r.Journal {
+		names = append(names, &r.Journal[i].Subject)
+	}
+	for _, name := range names {
+		*name = whole.text(*name)
+	}
 }
 
 // failure says why the program's end is an error, or nothing if it is not. A program
-// that fails tends to say why last, so this is the one use of the screen's text.
+// that fails tends to say why last.
 func failure(program string, exit pty.Exit, screen string) string {
 	switch {
 	case exit.Asked, exit.Code == 0:

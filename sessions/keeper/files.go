@@ -29,6 +29,7 @@ func (a Address) state(suffix string) string { return filepath.Join(a.stateDir()
 func (a Address) lock() string               { return a.state(".lock") }
 func (a Address) crashLog() string           { return a.state(".crash") }
 func (a Address) exitRecord() string         { return a.state(".exit") }
+func (a Address) queueFile() string          { return a.state(".queue") }
 
 // exitRecord is what a keeper leaves behind.
 type exitRecord struct {
@@ -60,6 +61,14 @@ func (a Address) removeRunFiles() error { return remove(a.socket(), a.settings()
 
 // Forget removes what an ended keeper has left on disk.
 func (a Address) Forget() error {
+	return errors.Join(a.removeRunFiles(), remove(a.exitRecord(), a.crashLog(), a.lock(), a.queueFile()))
+}
+
+// ForgetAllButQueue is Forget for a session that may be reopened.
+func (a Address) ForgetAllButQueue() error {
+	if _, _, err := a.takeQueue(); err != nil {
+		return errors.Join(err, a.removeRunFiles())
+	}
 	return errors.Join(a.removeRunFiles(), remove(a.exitRecord(), a.crashLog(), a.lock()))
 }
 

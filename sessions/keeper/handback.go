@@ -1,10 +1,8 @@
 package keeper
 
 import (
-	"bytes"
 	"context"
 	"time"
-	"unicode/utf8"
 
 	"perch/sessions/status"
 )
@@ -17,14 +15,13 @@ func (k *keeper) holdPrompt(prompt string) (reason string) {
 		return ""
 	}
 	if reason = k.counsel.ask(Question{About: AboutPrompt, Text: prompt}); reason != "" {
+		k.handedBack.Store(&prompt)
 		k.tracker.update((*status.Machine).HandedBack)
-		k.handedBack.Store(int64(utf8.RuneCountInString(prompt)))
 	}
 	return reason
 }
 
 // emptyBox deletes the prompt that was handed back, unless the user has touched it since.
-// It does so by Backspace: the keys that clear the box at a stroke would also stop a turn.
 func (k *keeper) emptyBox(ctx context.Context) error {
 	const handingBack = 500 * time.Millisecond // how long Claude may take over it
 	select {
@@ -41,7 +38,7 @@ func (k *keeper) emptyBox(ctx context.Context) error {
 	if !untouched {
 		return nil
 	}
-	return k.input.write(bytes.Repeat([]byte{0x7f}, int(k.handedBack.Load())))
+	return k.input.write(backspaces(*k.handedBack.Load()))
 }
 
 // EmptyBox deletes a prompt that an Adviser held back from Claude's input box, unless the user has touched it since.

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"math/rand/v2"
-	"net"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -32,7 +31,7 @@ const farewell = time.Second
 
 type keeper struct {
 	spec     Spec
-	listener net.Listener
+	listener *listener
 	hooks    *hookserver.Server // nil unless the program is Claude
 	process  *pty.Process
 	screen   *screen
@@ -41,7 +40,7 @@ type keeper struct {
 	outbox   *outbox
 	counsel  *counsel
 
-	handedBack atomic.Int64 // the length of the last prompt that was held
+	handedBack atomic.Pointer[string] // the last prompt that was held
 
 	stop    context.CancelFunc // asks run to end the session
 	ended   chan struct{}      // closed when the tree is gone and the exit record written
@@ -82,15 +81,12 @@ func (k *keeper) open(in io.Reader) (release func(), err error) {
 	if err != nil {
 		return nil, err
 	}
-	unmark := func() {}
-	if err = address.Home.Make(); err == nil && k.spec.Claude != nil {
-		unmark, err = markAsClaudes(address.Home)
-	}
-	if err == nil {
+	k.listener = &listener{address: address}
+	if err = address.Home.Make(); err == nil {
 		err = k.launch()
 	}
 	unlock := release
-	if release = func() { unmark(); unlock() }; err != nil {
+	if release = func() { k.listener.release(); unlock() }; err != nil {
 		defer release()
 		return nil, errors.Join(err, address.removeRunFiles())
 	}
@@ -99,20 +95,26 @@ func (k *keeper) open(in io.Reader) (release func(), err error) {
 
 func (k *keeper) launch() (err error) {
 	spec, address := k.spec, k.spec.Address
-	if err := errors.Join(address.removeRunFiles(), remove(address.exitRecord())); err != nil {
+	queue, last, err := k.takeOver()
+	if err != nil {
 		return err
 	}
-	if k.listener, err = net.Listen("unix", address.socket()); err != nil {
+	if err := errors.Join(address.removeRunFiles(), remove(address.exitRecord())); err != nil {
 		return err
 	}
 	launch := status.Launch{Dir: spec.Dir, Serial: rand.N(90_000)}
 	if spec.Claude != nil {
-		launch.Claude, launch.Prompted, launch.Unseen = true, spec.Claude.Leftover.First != "" && !spec.Claude.Paste, spec.Claude.Leftover.Unseen
+		launch.Claude, launch.Unseen, launch.ResumesAt = true, last.Leftover.Unseen, queue.ResumesAt
+		launch.Prompted = spec.Claude.Leftover.First != "" || len(queue.Prompts) > 0 && queue.Prompts[0].afterRestart() == ""
 		if err := k.injectHooks(); err != nil {
 			return err
 		}
 		spec.Args = slices.Insert(spec.Args, 1, "--settings", address.settings())
 	}
+	if err := k.listener.ensure(); err != nil {
+		return err
+	}
+	k.listener.answerRequests()
 	size := DefaultSize()
 	launchedAt := time.Now()
 	command := pty.Command{Path: spec.Path, Args: spec.Args, Env: spec.Env, Dir: spec.Dir, Cols: size.Cols, Rows: size.Rows}
@@ -122,20 +124,31 @@ func (k *keeper) launch() (err error) {
 	k.tracker = newTracker(State{Version: spec.Version, Keeper: os.Getpid(), PID: k.process.PID}, launch, launchedAt)
 	k.input = newInput(k.process, k.tracker, launch.Claude)
 	k.screen = newScreen(spec, k.process, k.input.reply)
-	k.outbox = &outbox{
-		tracker: k.tracker, glance: k.screen.glance, claude: launch.Claude, wake: make(chan struct{}, 1),
-		paste: func(text string) error { return k.input.write(k.screen.paste(text)) },
-		enter: func() error { return k.input.write([]byte{'\r'}) },
-	}
+	k.outbox = newOutbox(k, queue)
 	return nil
+}
+
+// takeOver reads what the last keeper left.
+func (k *keeper) takeOver() (savedQueue, exitRecord, error) {
+	queue, last, err := k.spec.Address.takeQueue()
+	claude := k.spec.Claude
+	if err != nil || claude == nil || claude.Leftover.First == "" {
+		return queue, last, err
+	}
+	// An older app, whose binary has been replaced, brings the first prompt itself: as an argument, unless it says to paste it.
+	queue.Prompts = slices.DeleteFunc(queue.Prompts, func(p savedPrompt) bool { return p.First })
+	if claude.Paste {
+		queue.put(savedPrompt{Text: claude.Leftover.First, First: true})
+	}
+	return queue, last, k.spec.Address.writeQueue(queue)
 }
 
 func (k *keeper) injectHooks() (err error) {
 	if k.hooks, err = hookserver.Listen(); err != nil {
 		return err
 	}
-	address, claude := k.spec.Address, k.spec.Claude
-	settings, err := k.hooks.Endpoint.Settings(claude.Settings, []string{claude.Launcher, RoleHook, address.endpoint()}, claude.Allowed)
+	address := k.spec.Address
+	settings, err := k.spec.claudeSettings(k.hooks.Endpoint)
 	if err != nil {
 		return err
 	}
@@ -143,7 +156,8 @@ func (k *keeper) injectHooks() (err error) {
 	if err != nil {
 		return err
 	}
-	return errors.Join(os.WriteFile(address.settings(), settings, 0o600), os.WriteFile(address.endpoint(), endpoint, 0o600))
+	k.listener.files = map[string][]byte{address.settings(): settings, address.endpoint(): endpoint}
+	return nil
 }
 
 func (k *keeper) run(ctx context.Context) error {
@@ -157,7 +171,7 @@ func (k *keeper) run(ctx context.Context) error {
 		defer k.hooks.Close()
 		go k.hooks.Serve(k.hook)
 		go k.tracker.witness(ctx)
-		k.outbox.takeOver(*k.spec.Claude)
+		go k.watchInputBox(ctx)
 		go endWhenAbandoned(ctx, &k.tracker.state, &k.company.count, k.stop)
 		go newFileWatch(k.spec.Claude.SessionFiles, k.process.PID, k.tracker.launchedAt).run(ctx, k.tracker.file)
 	}
@@ -173,9 +187,10 @@ func (k *keeper) run(ctx context.Context) error {
 	k.process.End(Grace)
 	within(farewell, k.process.Done())
 	within(farewell, drained)
+	within(farewell, k.outbox.stopped)
 
 	err := k.leaveRecord(stopped)
-	_ = k.listener.Close()
+	k.listener.close()
 	<-accepting
 	err = errors.Join(err, k.spec.Address.removeRunFiles())
 	close(k.ended)

@@ -6,9 +6,8 @@ import "os"
 type Leftover struct {
 	// Unseen is the tail of a finished turn that nobody had looked at.
 	Unseen string `json:"unseen,omitempty"`
-	// First is a first prompt that Claude never got to, as at the dialog about trusting a folder.
-	First string `json:"first,omitempty"`
-	// Queue is the prompts that were waiting. They wait again, for the user's word.
+	// First and Queue are unsent prompts. Only older keepers leave them here, and not in the queue's own file.
+	First string   `json:"first,omitempty"`
 	Queue []string `json:"queue,omitempty"`
 }
 

@@ -5,11 +5,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 	"sync"
+	"time"
 
-	"perch/internal/plain"
 	"perch/sessions/status"
 )
 
@@ -17,6 +15,8 @@ const (
 	// MaxPrompt is the most that one sent prompt may hold.
 	MaxPrompt = 1 << 20
 	maxQueued = 100
+	// answerWithin is how long a sender waits before it hears that its prompt is still on its way.
+	answerWithin = 15 * time.Second
 )
 
 // Queued is a prompt that waits to be submitted.
@@ -24,6 +24,16 @@ type Queued struct {
 	ID       string          `json:"id"`
 	Text     string          `json:"text"` // shortened
 	Obstacle status.Obstacle `json:"obstacle,omitempty"`
+	// Reason is that of the hook which blocked it.
+	Reason string `json:"reason,omitempty"`
+}
+
+// Why words what the prompt waits for.
+func (q Queued) Why() string {
+	if q.Reason != "" {
+		return q.Obstacle.String() + " (" + q.Reason + ")"
+	}
+	return q.Obstacle.String()
 }
 
 // Delivery is what has become of a sent prompt.
@@ -31,144 +41,230 @@ type Delivery struct {
 	ID       string          `json:"id"`
 	Outcome  Outcome         `json:"outcome"`
 	Obstacle status.Obstacle `json:"obstacle,omitempty"`
+	// Reason is that of the hook which blocked it.
+	Reason string `json:"reason,omitempty"`
+	// Changed says how the text that Claude got, or will get, differs from the text that was sent.
+	Changed string `json:"changed,omitempty"`
 }
 
 // Outcome is the kind of a Delivery.
 type Outcome string
 
-// The outcomes. Typed is all that can be said of a slash command, or with hooks off.
+// The outcomes. Typed is all that can be said of a slash or shell command, or with hooks off.
 const (
 	Delivered Outcome = "delivered"
 	Typed     Outcome = "typed"
 	Waiting   Outcome = "queued"
+	Blocked   Outcome = "blocked"
 )
 
-// outbox submits prompts in order, each as one paste and only when that is safe.
-type outbox struct {
-	tracker *tracker
-	paste   func(text string) error
-	enter   func() error
-	glance  func() glance
-	claude  bool
-	wake    chan struct{}
+var errNotQueued = errors.New("that prompt is no longer waiting")
 
-	mu     sync.Mutex // guards the fields below, and each prompt's obstacle and anyway
-	queue  []*prompt
-	serial int
+// outbox submits prompts in order, and only when that is safe. A prompt is on disk from
+// before its sender hears of it until Claude has it.
+type outbox struct {
+	address Address
+	tracker *tracker
+	screen  *screen
+	input   *input
+	claude  bool
+	env     []string // for its secrets
+	wake    chan struct{}
+	stopped chan struct{} // closed when run has returned
+	// hooksOff says that a turn has gone unannounced. Only run's goroutine uses it.
+	hooksOff bool
+
+	mu        sync.Mutex // guards the fields below, and those of each prompt
+	queue     []*prompt  // blocked ones last
+	serial    int
+	resumesAt time.Time
+	continued time.Time // the last reset after which the session was told to continue
 }
 
 type prompt struct {
-	id, text, summary string
-	obstacle          status.Obstacle
-	anyway            bool
-	carried           bool          // from before a restart, so what it follows may have been cut off
-	literal           bool          // as an argument would be, so that a leading ! does not run it as a command
-	news              chan Delivery // takes the first
-	gone              chan struct{} // closed on leaving the queue
+	savedPrompt
+	// hold is an obstacle that only the user can lift, and obstacle the one that shows.
+	hold, obstacle status.Obstacle
+	waived         []status.Obstacle
+	attempt        *attempt      // the last
+	sender         chan Delivery // nil once it has heard, and if there is none
+	gone           chan struct{} // closed on leaving the queue
 }
 
-func (p *prompt) tell(outcome Outcome, obstacle status.Obstacle) {
-	select {
-	case p.news <- Delivery{ID: p.id, Outcome: outcome, Obstacle: obstacle}:
-	default:
+func newOutbox(k *keeper, saved savedQueue) *outbox {
+	o := &outbox{
+		address: k.spec.Address, tracker: k.tracker, screen: k.screen, input: k.input, claude: k.spec.Claude != nil, env: k.spec.Env,
+		wake: make(chan struct{}, 1), stopped: make(chan struct{}), serial: saved.Serial, resumesAt: saved.ResumesAt,
 	}
+	for _, p := range saved.Prompts {
+		o.queue = append(o.queue, &prompt{savedPrompt: p, hold: p.afterRestart(), gone: make(chan struct{})})
+	}
+	o.change(func() { o.choose(o.tracker.observe()) })
+	return o
 }
 
-// add puts p at the end of the queue.
-func (o *outbox) add(p *prompt) (*prompt, error) {
-	p.text = strings.TrimSpace(p.text)
-	if p.literal && strings.HasPrefix(p.text, "!") {
-		p.text = " " + p.text
+// tell answers the sender, and reports whether one was still waiting.
+func (p *prompt) tell(d Delivery) bool {
+	if p.sender == nil {
+		return false
 	}
-	p.summary, p.news, p.gone = plain.Line(p.text, 200), make(chan Delivery, 1), make(chan struct{})
-	if p.summary == "" {
-		return nil, errors.New("the prompt is empty")
-	}
-	return p, o.change(func() error {
-		if len(o.queue) >= maxQueued {
-			return fmt.Errorf("%d prompts are waiting already, which is the limit", maxQueued)
-		}
-		o.serial++
-		if p.id = "q" + strconv.Itoa(o.serial); len(o.queue) > 0 {
-			p.obstacle = status.Behind
-			p.tell(Waiting, p.obstacle)
-		}
-		o.queue = append(o.queue, p)
-		return nil
-	})
+	d.ID = p.ID
+	p.sender <- d
+	p.sender = nil
+	return true
 }
 
-// takeOver queues what a launch brings with it. All of it has been accepted once before.
-func (o *outbox) takeOver(claude Claude) {
-	if claude.Paste {
-		_, _ = o.add(&prompt{text: claude.Leftover.First, literal: true})
-	}
-	for _, text := range claude.Leftover.Queue {
-		_, _ = o.add(&prompt{text: text, carried: true})
+// show publishes what p waits for.
+func (o *outbox) show(p *prompt, obstacle status.Obstacle) {
+	if p.obstacle = obstacle; obstacle != "" {
+		p.tell(o.queued(p))
 	}
 }
 
-func (o *outbox) unsent() (texts []string) {
+func (o *outbox) queued(p *prompt) Delivery {
+	d := Delivery{Outcome: Waiting, Obstacle: p.obstacle}
+	if o.claude {
+		d.Changed = changes(p.Text, withoutTabs(p.Text))
+	}
+	return d
+}
+
+// change edits the queue under its lock, and publishes it.
+func (o *outbox) change(edit func()) {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	for _, p := range o.queue {
-		texts = append(texts, p.text)
-	}
-	return texts
-}
-
-// send returns once text is submitted, or has to wait.
-func (o *outbox) send(ctx context.Context, text string) (Delivery, error) {
-	p, err := o.add(&prompt{text: text})
-	if err != nil {
-		return Delivery{}, err
-	}
-	select {
-	case news := <-p.news:
-		return news, nil
-	case <-p.gone:
-		if len(p.news) > 0 {
-			return <-p.news, nil
-		}
-		return Delivery{}, errors.New("the prompt was cancelled")
-	case <-ctx.Done():
-		return Delivery{}, ErrEnded
-	}
-}
-
-// change edits the queue and publishes it.
-func (o *outbox) change(edit func() error) error {
-	o.mu.Lock()
-	defer o.mu.Unlock()
-	err := edit()
+	edit()
 	var queue []Queued
 	for _, p := range o.queue {
-		queue = append(queue, Queued{ID: p.id, Text: p.summary, Obstacle: p.obstacle})
+		queue = append(queue, Queued{ID: p.ID, Text: p.summary(), Obstacle: p.obstacle, Reason: p.Blocked})
 	}
-	o.tracker.setQueue(queue)
-	nudge(o.wake)
+	if !slices.Equal(queue, o.tracker.state.Get().Queue) {
+		o.tracker.setQueue(queue)
+	}
+}
+
+func (o *outbox) save() error {
+	saved := savedQueue{Serial: o.serial, ResumesAt: o.resumesAt}
+	for _, p := range o.queue {
+		saved.Prompts = append(saved.Prompts, p.savedPrompt)
+	}
+	return o.address.writeQueue(saved)
+}
+
+// insert puts a new prompt at position i, if it can be saved.
+func (o *outbox) insert(i int, p *prompt) error {
+	o.serial++
+	p.ID, p.gone = promptID(o.serial), make(chan struct{})
+	o.queue = slices.Insert(o.queue, i, p)
+	err := o.save()
+	if err != nil {
+		o.queue = slices.Delete(o.queue, i, i+1)
+	}
 	return err
 }
 
-func (o *outbox) edit(id string, edit func(i int)) error {
-	return o.change(func() error {
-		i := slices.IndexFunc(o.queue, func(p *prompt) bool { return p.id == id })
-		if i < 0 {
-			return errors.New("that prompt is no longer waiting")
+// drop takes p out of the queue even if that cannot be saved.
+func (o *outbox) drop(p *prompt) error {
+	i := slices.Index(o.queue, p)
+	if i < 0 {
+		return nil
+	}
+	o.queue = slices.Delete(o.queue, i, i+1)
+	close(p.gone)
+	return o.save()
+}
+
+// unblocked counts the prompts ahead of the blocked ones, which hold nothing up.
+func (o *outbox) unblocked() int {
+	if i := slices.IndexFunc(o.queue, func(p *prompt) bool { return p.Blocked != "" }); i >= 0 {
+		return i
+	}
+	return len(o.queue)
+}
+
+func (o *outbox) add(p *prompt) error {
+	switch {
+	case p.Text == "" || p.summary() == "":
+		return errors.New("the prompt is empty")
+	case p.Shell && !o.claude:
+		return errors.New("only Claude Code has a shell mode")
+	case len(o.queue) >= maxQueued:
+		return fmt.Errorf("%d prompts are waiting already, which is the limit", maxQueued)
+	}
+	i := o.unblocked()
+	if err := o.insert(i, p); err != nil {
+		return fmt.Errorf("the prompt was not sent, as it could not be saved: %w", err)
+	}
+	if i > 0 {
+		o.show(p, status.Behind)
+	}
+	return nil
+}
+
+// send returns once text is submitted, or is saved and has to wait.
+func (o *outbox) send(ctx context.Context, text string, shell bool) (_ Delivery, err error) {
+	if ctx.Err() != nil {
+		return Delivery{}, ErrEnded
+	}
+	news := make(chan Delivery, 1)
+	p := &prompt{savedPrompt: savedPrompt{Text: cleanPrompt(text), Shell: shell}, sender: news}
+	if o.change(func() { err = o.add(p) }); err != nil {
+		return Delivery{}, err
+	}
+	nudge(o.wake)
+	select {
+	case d := <-news:
+		return d, nil
+	case <-p.gone:
+		if len(news) == 0 {
+			return Delivery{}, errors.New("the prompt was cancelled")
 		}
-		edit(i)
+	case <-time.After(answerWithin):
+		o.change(func() { p.tell(o.queued(p)) })
+	case <-o.stopped:
+		o.change(func() { p.tell(Delivery{Outcome: Waiting, Obstacle: p.afterRestart()}) })
+	}
+	if len(news) == 0 {
+		return Delivery{}, ErrEnded
+	}
+	return <-news, nil
+}
+
+func (o *outbox) edit(id string, edit func(*prompt) error) (err error) {
+	defer nudge(o.wake)
+	o.change(func() {
+		err = errNotQueued
+		if i := slices.IndexFunc(o.queue, func(p *prompt) bool { return p.ID == id }); i >= 0 {
+			err = edit(o.queue[i])
+		}
+	})
+	return err
+}
+
+func (o *outbox) cancel(id string) error {
+	return o.edit(id, func(p *prompt) error {
+		if err := o.drop(p); err != nil {
+			return fmt.Errorf("it is cancelled, but a restart will bring it back: %w", err)
+		}
 		return nil
 	})
 }
 
-func (o *outbox) remove(id string) error {
-	return o.edit(id, func(i int) {
-		close(o.queue[i].gone)
-		o.queue = slices.Delete(o.queue, i, i+1)
-	})
-}
-
-// sendAnyway lets a prompt past an obstacle that is overridable. Nothing lets it past a dialog.
+// sendAnyway lets a prompt past the one obstacle that the user was shown. Nothing lets it past a dialog.
 func (o *outbox) sendAnyway(id string) error {
-	return o.edit(id, func(i int) { o.queue[i].anyway = true })
+	return o.edit(id, func(p *prompt) error {
+		switch {
+		case p.hold == status.Blocked:
+			o.queue = slices.DeleteFunc(o.queue, func(other *prompt) bool { return other == p })
+			o.queue = slices.Insert(o.queue, o.unblocked(), p)
+			p.Blocked, p.hold = "", ""
+		case p.hold != "":
+			p.waived, p.hold = append(p.waived, p.hold), ""
+		case p.obstacle.Overridable():
+			p.waived = append(p.waived, p.obstacle)
+		default:
+			p.waived = append(p.waived, status.Draft)
+		}
+		return nil
+	})
 }

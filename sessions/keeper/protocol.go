@@ -53,8 +53,11 @@ const (
 	opEmpty   op = "empty the input box"
 	opAnswer  op = "answer"
 	opSend    op = "send"
-	opAnyway  op = "send anyway"
-	opCancel  op = "cancel a prompt"
+	// An older keeper would run this text, so it has an operation that those refuse.
+	opSendText op = "send text that begins with !"
+	opShell    op = "send a shell command"
+	opAnyway   op = "send anyway"
+	opCancel   op = "cancel a prompt"
 )
 
 type request struct {

@@ -1,11 +1,13 @@
 package keeper
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 	"time"
 
 	"perch/internal/vt"
+	"perch/sessions/status"
 )
 
 const (
@@ -29,11 +31,13 @@ type program interface {
 // screen runs the program's output through the emulator and on to the viewers.
 type screen struct {
 	program program
+	drawn   chan struct{} // is nudged after output
 
 	mu       sync.Mutex // guards the fields below, and those of each feed
 	terminal *vt.Terminal
 	reports  []string
-	feeds    []*feed // the owner of the size is last
+	notice   *status.Notice // the last of one write, as a binary file can ring thousands of times
+	feeds    []*feed        // the owner of the size is last
 	resized  time.Time
 	resizing bool
 	worked   func() // is told of what leaves garbage
@@ -48,11 +52,13 @@ type feed struct {
 }
 
 func newScreen(spec Spec, p program, reply func([]byte)) *screen {
-	s, size := &screen{program: p, worked: func() {}}, DefaultSize()
+	s, size := &screen{program: p, drawn: make(chan struct{}, 1), worked: func() {}}, DefaultSize()
 	s.terminal = vt.New(vt.Options{
 		Cols: size.Cols, Rows: size.Rows, Scrollback: spec.Scrollback, Version: spec.Version,
 		Reply:  reply,
 		Report: func(body string) { s.reports = append(s.reports, body) },
+		Notify: func(title, body string) { s.notice = &status.Notice{Title: title, Body: body} },
+		Bell:   func() { s.notice = cmp.Or(s.notice, &status.Notice{}) },
 	})
 	return s
 }
@@ -66,9 +72,13 @@ func (s *screen) pump(t *tracker, worked func()) {
 	for lastTitle := ""; ; {
 		n, err := s.program.Read(buffer)
 		worked()
-		reports, title := s.write(buffer[:n])
+		reports, notice, title := s.write(buffer[:n])
+		nudge(s.drawn)
 		for _, body := range reports {
 			t.report(body)
+		}
+		if notice != nil {
+			t.notice(*notice)
 		}
 		if title != lastTitle {
 			lastTitle = title
@@ -80,13 +90,14 @@ func (s *screen) pump(t *tracker, worked func()) {
 	}
 }
 
-func (s *screen) write(output []byte) (reports []string, title string) {
+func (s *screen) write(output []byte) (reports []string, notice *status.Notice, title string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	_, _ = s.terminal.Write(output) // the emulator takes anything
 	s.broadcast(func(backlog []byte) []byte { return appendData(backlog, output) })
 	reports, s.reports = s.reports, nil
-	return reports, s.terminal.Title()
+	notice, s.notice = s.notice, nil
+	return reports, notice, s.terminal.Title()
 }
 
 func (s *screen) broadcast(add func(backlog []byte) []byte) {
@@ -197,10 +208,13 @@ func (s *screen) clearScrollback() {
 	}
 }
 
-func (s *screen) paste(text string) []byte {
+func (s *screen) paste(pieces []string) (input []byte) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	return vt.Paste(text, s.terminal.Modes())
+	for _, piece := range pieces {
+		input = append(input, vt.Paste(piece, s.terminal.Modes())...)
+	}
+	return input
 }
 
 func (s *screen) text(scrollback bool) string {

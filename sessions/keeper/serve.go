@@ -13,7 +13,7 @@ import (
 
 func (k *keeper) accept(ctx context.Context) {
 	for {
-		conn, err := k.listener.Accept()
+		conn, err := k.listener.accept()
 		if errors.Is(err, net.ErrClosed) {
 			return
 		}
@@ -68,15 +68,15 @@ func (k *keeper) do(ctx context.Context, req request) (answer reply, stream func
 		answer.Asked, err = k.tracker.asked(req.ID)
 	case opAnswer:
 		err = k.tracker.answer(req.ID, req.Answer)
-	case opSend:
+	case opSend, opSendText, opShell:
 		k.tracker.update((*status.Machine).Sent)
-		answer.Delivery, err = k.outbox.send(ctx, string(req.Input))
+		answer.Delivery, err = k.outbox.send(ctx, string(req.Input), req.Op == opShell)
 	case opEmpty:
 		err = k.emptyBox(ctx)
 	case opAnyway:
 		err = k.outbox.sendAnyway(req.ID)
 	case opCancel:
-		err = k.outbox.remove(req.ID)
+		err = k.outbox.cancel(req.ID)
 	case opClose:
 		k.stop()
 		<-k.ended

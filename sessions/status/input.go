@@ -7,10 +7,14 @@ import (
 	"time"
 )
 
-// inputBox is what can be told of Claude's input box. No channel reveals its
-// content, so anything that may have put text there counts as having done so.
+// inputBox is what can be told of Claude's input box. Any key that may have put text there
+// counts as having done so, until the screen has had time to show otherwise.
 type inputBox struct {
 	draft        bool
+	shown        BoxState
+	found        bool      // on the screen, at any time in this launch
+	filledAt     time.Time // when it was last seen to have text
+	keys         int       // that the user has pressed outside Claude's own dialogs
 	used         bool
 	enteredAt    time.Time // of the last Enter
 	byUser       bool      // rather than by Perch
@@ -24,12 +28,14 @@ type inputBox struct {
 	escapedAt time.Time
 	// viewing says that Ctrl+O has put the transcript in place of the box.
 	viewing bool
+	// away says that Down may have left the box for a subagent's, which looks the same.
+	away bool
 }
 
 // taken notes a sign that Claude has acted on an Enter, which empties the box.
 func (b *inputBox) taken(now time.Time) {
 	if now.Sub(b.enteredAt) < typingWindow && !b.editedAt.After(b.enteredAt) {
-		if b.draft, b.viewing = b.stashed, false; b.stashed {
+		if b.draft, b.viewing, b.away = b.stashed, false, false; b.stashed {
 			b.stashed, b.editedAt = false, now.Add(1) // Claude puts it back now
 		}
 	}
@@ -48,10 +54,13 @@ func (b *inputBox) dialog(open bool, now time.Time) {
 // where the reports cannot, and whether there may be a draft.
 func (m *Machine) Typed(input []byte, now time.Time) {
 	m.apply(now, func() {
+		k := classify(input)
+		if k.pressed && !m.current.State.Waiting() {
+			m.box.keys++
+		}
 		if m.launch.Claude && m.command(string(input), now) {
 			return
 		}
-		k := classify(input)
 		if k.enter {
 			m.see()
 		}
@@ -86,18 +95,22 @@ func (m *Machine) command(key string, now time.Time) bool {
 	b, free := &m.box, m.current.Obstacle() != DialogUp
 	switch {
 	case key == ctrlO || b.viewing && (key == esc || key == ctrlC || key == "q"):
-		b.viewing = !b.viewing
+		b.viewing, b.editedAt = !b.viewing, now
 	case key == ctrlS && free:
-		b.stashed, b.draft = true, true
+		// In an empty box it brings the stash back.
+		b.stashed, b.draft, b.editedAt = b.shown != BoxEmpty || b.draft && !b.stashed, true, now
 	case key == ctrlC && m.current.Obstacle() == Draft:
-		b.draft = false // at rest, it empties the box
+		// At rest it empties the box, unless it copies a selection. So the screen decides, if it can.
+		b.draft, b.away = b.found, false
 	case key == esc || key == ctrlC:
 		// A second Esc opens the list for rewinding. With no hooks, any may have had a prompt handed back.
 		rewinding := key == esc && free && !m.current.State.Busy() && now.Sub(b.escapedAt) < doublePress
-		b.draft, b.escapedAt = b.draft || rewinding || m.current.State.Busy() && !m.thread.hooked, now
+		if b.escapedAt = now; rewinding || m.current.State.Busy() && !m.thread.hooked {
+			b.draft, b.editedAt = true, now
+		}
 		m.cancelled(now)
 	case (key == "\x1b[B" || key == "\x1bOB") && free && len(m.activity.items) > m.activity.count(Task):
-		b.draft, b.editedAt = true, now // Down leaves the box for the list of background work, where text may go to a subagent
+		b.draft, b.away, b.editedAt = true, true, now
 	default:
 		return false
 	}
@@ -108,6 +121,7 @@ const pasteStart, pasteEnd = "\x1b[200~", "\x1b[201~"
 
 // keys is what a piece of input amounts to.
 type keys struct {
+	pressed     bool // not only the focus and the mouse
 	enter, text bool
 	textLast    bool // text follows the last Enter
 }
@@ -116,6 +130,7 @@ func classify(input []byte) (k keys) {
 	for len(input) > 0 {
 		key := input[:keyLength(input)]
 		input = input[len(key):]
+		k.pressed = k.pressed || string(key) != "\x1b[I" && string(key) != "\x1b[O" && !bytes.HasPrefix(key, []byte("\x1b[<"))
 		switch {
 		case string(key) == "\r":
 			k.enter, k.textLast = true, false

@@ -21,6 +21,11 @@ const (
 	Behind      Obstacle = "behind"
 	Unconfirmed Obstacle = "unconfirmed"
 	Carried     Obstacle = "carried"
+	NoBox       Obstacle = "no_box"
+	UsageLimit  Obstacle = "limited"
+	MaybeSent   Obstacle = "maybe_sent"
+	Blocked     Obstacle = "blocked"
+	Unsaved     Obstacle = "unsaved"
 )
 
 // String words the obstacle for the user.
@@ -38,6 +43,16 @@ func (o Obstacle) String() string {
 		return "waits for the prompt before it"
 	case Carried:
 		return "was waiting when the session ended"
+	case NoBox:
+		return "waits for Claude's input box to be back on screen"
+	case UsageLimit:
+		return "waits for the usage limit to reset"
+	case MaybeSent:
+		return "was being sent when the session ended, so Claude may have it"
+	case Blocked:
+		return "was blocked by a hook"
+	case Unsaved:
+		return "waits, as Perch cannot write to its disk"
 	case Unconfirmed:
 		return "was typed, but Claude did not take it"
 	}
@@ -45,7 +60,9 @@ func (o Obstacle) String() string {
 }
 
 // Overridable reports whether the user may send the prompt anyway.
-func (o Obstacle) Overridable() bool { return o == Draft || o == Unconfirmed || o == Carried }
+func (o Obstacle) Overridable() bool {
+	return slices.Contains([]Obstacle{Draft, NoBox, UsageLimit, Unconfirmed, Carried, MaybeSent, Blocked, Unsaved}, o)
+}
 
 // Obstacle returns what stands in the way of a prompt, if anything does.
 func (s Snapshot) Obstacle() Obstacle {
@@ -58,8 +75,52 @@ func (s Snapshot) Obstacle() Obstacle {
 		return InTurn
 	case s.Draft:
 		return Draft
+	case s.State == Limited && !s.NeedsNudge:
+		return UsageLimit
 	}
 	return ""
+}
+
+// Readiness is what the sender of a prompt needs to know, as of one moment.
+type Readiness struct {
+	// Obstacles are all that stand in the way, those that cannot be overridden first.
+	Obstacles      []Obstacle
+	Settled, Ended bool
+	// Keys counts the user's key presses, and Prompts the prompts that Claude has announced.
+	Keys, Prompts int
+	// Hooked says that the hooks of a turn have been seen to arrive, and Unanswered that nothing has come of the last prompt.
+	Hooked, Unanswered bool
+	// ResumesAt is the reset of a usage limit after which the session is to go on. NeedsNudge says that it must now be told to.
+	ResumesAt  time.Time
+	NeedsNudge bool
+}
+
+// AtRest reports whether Claude is up, with no turn and no dialog.
+func (r Readiness) AtRest() bool { return len(r.Obstacles) == 0 || r.Obstacles[0].Overridable() }
+
+// Readiness returns it as of now.
+func (m *Machine) Readiness(now time.Time) Readiness {
+	s := m.current
+	r := Readiness{
+		Settled: m.Settled(now), Ended: m.ended, Keys: m.box.keys, Prompts: m.box.prompts,
+		Hooked: m.thread.hooked, Unanswered: m.thread.unanswered, ResumesAt: m.ResumesAt(), NeedsNudge: s.NeedsNudge,
+	}
+	if s.State == Starting && !m.upAt.IsZero() {
+		s.State = Idle // it shows as starting only because its first prompt is due
+	}
+	if o := s.Obstacle(); o != "" && !o.Overridable() {
+		r.Obstacles = append(r.Obstacles, o)
+	}
+	if s.Draft {
+		r.Obstacles = append(r.Obstacles, Draft)
+	}
+	if m.box.found && m.box.shown == BoxHidden {
+		r.Obstacles = append(r.Obstacles, NoBox)
+	}
+	if s.State == Limited && !s.NeedsNudge {
+		r.Obstacles = append(r.Obstacles, UsageLimit)
+	}
+	return r
 }
 
 // Settled reports whether a session with no Obstacle has had time to show one.
@@ -69,7 +130,7 @@ func (m *Machine) Settled(now time.Time) bool {
 		return true
 	}
 	mayAsk := slices.ContainsFunc(m.thread.calls, func(c call) bool { return now.Sub(c.at) < reportLag })
-	drawn := m.reports.live() || now.Sub(m.upAt) >= startupGrace // SessionStart comes before the input box
+	drawn := m.box.found || now.Sub(m.upAt) >= startupGrace // SessionStart comes before the input box
 	rest := settleTime
 	if m.agentsMask() {
 		rest = transcriptLag

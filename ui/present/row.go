@@ -87,7 +87,7 @@ func Rows(list []sessions.Session, facts map[sessions.ID]actions.Facts, home str
 		}
 		row := Row{
 			ID: s.ID, Name: s.Name, Folder: Folder(s.Dir, home), Tail: s.Status.Tail,
-			Tone: ToneOf(s.Status.State), State: Label(s.Status.State), Time: text, Ended: s.Status.Ended,
+			Tone: ToneOf(s.Status.State), State: Describe(s.Status), Time: text, Ended: s.Status.Ended,
 			CanSleep: s.CanSleep(), Asleep: s.Status.State == status.Asleep,
 			CanReply: !s.Exec && s.PID != 0, Facts: facts[s.ID], Activity: s.Status.Activity,
 			Ask: askOf(s.Status.Requests), Queue: queueOf(s),
@@ -111,18 +111,18 @@ func askOf(requests []status.Request) Ask {
 
 func queueOf(s sessions.Session) (queue []Queued) {
 	for _, q := range s.Queue {
-		queue = append(queue, Queued{q.ID, plain.Line(q.Text, longestTitle), "This " + q.Obstacle.String(), q.Obstacle.Overridable()})
+		queue = append(queue, Queued{q.ID, plain.Line(q.Text, longestTitle), "This " + q.Why(), q.Obstacle.Overridable()})
 	}
 	return queue
 }
 
 // Time is a session's time in its state, as "waiting 4m" or "12m", and when that text will change.
 func Time(s status.Snapshot, now time.Time) (text string, changes time.Time) {
-	if s.State == status.Starting {
-		return Label(s.State), time.Time{}
+	if s.State == status.Starting || s.State == status.Limited {
+		return Describe(s), time.Time{}
 	}
 	age, changes := Age(s.Since, now)
-	word := Label(s.State)
+	word := Describe(s)
 	switch tone := ToneOf(s.State); tone {
 	case Working, Idle:
 		return age, changes

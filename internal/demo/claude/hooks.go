@@ -42,7 +42,11 @@ func (h hooks) call(ctx context.Context, e hookserver.Event) (reply hookserver.R
 	if hook.Command != "" {
 		cmd := exec.CommandContext(ctx, hook.Command, hook.Args...)
 		cmd.Stdin = payload
-		return reply, cmd.Run()
+		out, err := cmd.Output()
+		if err != nil || len(out) == 0 {
+			return reply, err
+		}
+		return reply, json.Unmarshal(out, &reply)
 	}
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, hook.URL, payload)
 	if err != nil {

@@ -12,6 +12,7 @@ type key string
 
 const (
 	enter     key = "\r"
+	lineBreak key = "\n"
 	escape    key = "\x1b"
 	backspace key = "\x7f"
 	interrupt key = "\x03"
@@ -43,6 +44,8 @@ func readKeys(terminal io.Reader, keys chan<- key) {
 		switch {
 		case k == pasteStart || k == pasteEnd:
 			pasting = k == pasteStart
+		case pasting && k == enter:
+			keys <- lineBreak
 		case pasting && !k.printable():
 			keys <- " "
 		default:

@@ -40,9 +40,18 @@ func (s *screen) print(lines ...string) {
 }
 
 // foot draws rows below the record, and leaves the cursor at the end of the last.
-func (s *screen) foot(rows ...string) {
-	const note = dim + "Demo: this session follows a script" + reset
-	fmt.Fprint(s.out, s.erase(), "\r\n", strings.Join(rows, reset+"\r\n"), reset, "\r\n", note, "\x1b[A\r", rows[len(rows)-1], reset)
+func (s *screen) foot(rows ...string) { s.draw(rows, nil) }
+
+// inputBox is a foot that ends with what the user has typed, between two rules as Claude Code has it.
+func (s *screen) inputBox(typed string, above ...string) {
+	rule := dim + strings.Repeat("─", footWidth+2)
+	s.draw(append(above, rule, "❯ "+tail(strings.ReplaceAll(typed, "\n", " "))), []string{rule})
+}
+
+func (s *screen) draw(rows, below []string) {
+	below = append(below, dim+"Demo: this session follows a script")
+	fmt.Fprint(s.out, s.erase(), "\r\n", strings.Join(append(rows, below...), reset+"\r\n"), reset,
+		strings.Repeat("\x1b[A", len(below)), "\r", rows[len(rows)-1], reset)
 	s.cursorRow = len(rows)
 }
 

@@ -96,7 +96,7 @@ func (s *session) run() error {
 	s.report("idle", "")
 	for {
 		for len(s.queue) == 0 {
-			s.foot("❯ " + tail(s.typed))
+			s.inputBox(s.typed)
 			k, open := <-s.keys
 			if !open || k == endOfFile && s.typed == "" {
 				return io.EOF
@@ -122,7 +122,7 @@ func (s *session) edit(k key) {
 		s.typed = s.typed[:len(s.typed)-size]
 	case k == interrupt || k == clearLine:
 		s.typed = ""
-	case k.printable():
+	case k.printable() || k == lineBreak:
 		s.typed += string(k)
 	}
 }
@@ -131,7 +131,7 @@ func (s *session) edit(k key) {
 func (s *session) wait(d time.Duration) error {
 	over := time.After(d)
 	for d > 0 {
-		s.foot(amber+"✳ Working… "+dim+"(Esc interrupts)", "❯ "+tail(s.typed))
+		s.inputBox(s.typed, amber+"✳ Working… "+dim+"(Esc interrupts)")
 		select {
 		case <-over:
 			return nil

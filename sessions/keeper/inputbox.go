@@ -1,0 +1,157 @@
+package keeper
+
+import (
+	"context"
+	"regexp"
+	"strings"
+	"time"
+	"unicode"
+
+	"perch/internal/vt"
+	"perch/sessions/status"
+)
+
+// inputBox is what the screen shows of Claude's input box: the rows around the cursor that lie
+// between two rules, of which the first begins with a prompt sign.
+type inputBox struct {
+	state status.BoxState
+	shell bool
+	// text is what comes before the cursor, since a hint may follow it. With no box it is the cursor's row.
+	text string
+	col  int // the cursor's
+}
+
+// promptWidth is that of the prompt sign and its space, by which every row of the box is indented.
+const promptWidth = 2
+
+func (s *screen) inputBox() inputBox {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return readInputBox(s.terminal)
+}
+
+func readInputBox(t *vt.Terminal) inputBox {
+	cursor, extent := t.Cursor(), t.Extent()
+	var line vt.Line
+	margin := func(n int) string {
+		line = t.Line(n, line.Cells)
+		return strings.TrimSpace(line.At(0).Text + line.At(1).Text)
+	}
+	first, last := cursor.Line, cursor.Line
+	for first > extent.Top && margin(first) == "" {
+		first--
+	}
+	for last+1 < extent.End && margin(last+1) == "" {
+		last++
+	}
+	const rule = "──"
+	sign := margin(first)
+	scrolled := sign == rule && first < cursor.Line && strings.Contains(t.TextIn(t.LineAt(vt.Pos{Line: first})), "↑")
+	if scrolled { // the sign has gone off the top
+		first++
+	}
+	signed := sign == "❯" || sign == ">" || sign == "!"
+	if !signed && !scrolled || margin(first-1) != rule || margin(last+1) != rule {
+		return inputBox{text: t.TextIn(vt.Range{Start: vt.Pos{Line: cursor.Line}, End: cursor.Pos}), col: cursor.Col}
+	}
+
+	box := inputBox{state: status.BoxEmpty, shell: sign == "!", col: cursor.Col}
+	start := vt.Pos{Line: first, Col: promptWidth}
+	if box.shell || scrolled || start.Before(cursor.Pos) {
+		box.state, box.text = status.BoxFilled, t.TextIn(vt.Range{Start: start, End: cursor.Pos})
+		return box
+	}
+	// A hint or a suggestion is faint, but for a first letter that stands for the cursor.
+	solid, faint := 0, 0
+	for n := first; n <= last; n++ {
+		line = t.Line(n, line.Cells)
+		for _, cell := range line.Cells[min(promptWidth, len(line.Cells)):] {
+			switch {
+			case strings.TrimSpace(cell.Text) == "":
+			case cell.Style.Attr&vt.Faint != 0:
+				faint++
+			default:
+				solid++
+			}
+		}
+	}
+	if solid > min(faint, 1) || faint == 0 && last > first {
+		box.state = status.BoxUnclear
+	}
+	return box
+}
+
+// echoes reports whether something has been added since before. It does not ask what, as Claude folds, wraps and rewrites text.
+func (b inputBox) echoes(before inputBox) bool {
+	return b != before && (b.state == status.BoxFilled || b.state == status.BoxHidden && before.state == status.BoxHidden)
+}
+
+// same reports whether both boxes hold one text, which a resize may have wrapped and scrolled anew.
+func (b inputBox) same(other inputBox) bool {
+	if b.state != status.BoxFilled || other.state != status.BoxFilled || b.shell != other.shell {
+		return b == other
+	}
+	const scrolls = 40 // no box is too small to show that much
+	short, long := squeezed(b.text), squeezed(other.text)
+	if len(short) > len(long) {
+		short, long = long, short
+	}
+	return short == long || len(short) >= scrolls && strings.HasSuffix(long, short)
+}
+
+// squeezed drops what wrapping changes, and what Claude removes at a first Enter to have it pressed again.
+func squeezed(text string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsSpace(r) || invisible(r) {
+			return -1
+		}
+		return r
+	}, text)
+}
+
+// hasOnly reports whether all that is in the box can have come from text.
+func (b inputBox) hasOnly(text string) bool {
+	folded := regexp.MustCompile(`\[[^\]]*#\d[^\]]*\]`)
+	return inOrder(letters(folded.ReplaceAllString(b.text, "")), text)
+}
+
+// endsLike reports whether the box is seen to have the end of text.
+func (b inputBox) endsLike(text string) bool {
+	const enough = 60
+	all, end := letters(text), letters(text[max(0, len(text)-enough):])
+	return end != "" && strings.Index(all, end) == len(all)-len(end) && strings.HasSuffix(letters(b.text), end)
+}
+
+// watchInputBox tells the status what the box shows, whenever that or the status may have changed.
+func (k *keeper) watchInputBox(ctx context.Context) {
+	const atMostEvery, doubtEvery = 30 * time.Millisecond, 100 * time.Millisecond
+	for last := (inputBox{}); ctx.Err() == nil; time.Sleep(atMostEvery) {
+		_, changed := k.tracker.state.Next()
+		box := k.screen.inputBox()
+		var again <-chan time.Time
+		if k.tracker.sawBox(box.state) {
+			again = time.After(doubtEvery)
+		}
+		if box.state != last.state {
+			nudge(k.outbox.wake)
+		}
+		last = box
+		select {
+		case <-k.screen.drawn:
+		case <-changed:
+		case <-again:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// sawBox reports whether the status wants another look soon.
+func (t *tracker) sawBox(state status.BoxState) (again bool) {
+	t.mu.Lock()
+	news := t.machine.BoxIsNews(state)
+	t.mu.Unlock()
+	if news { // else the update would only put off the moment at which the session counts as settled
+		t.update(func(m *status.Machine, now time.Time) { again = m.Box(state, now) })
+	}
+	return again
+}
