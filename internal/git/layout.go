@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"perch/persist"
@@ -64,24 +65,29 @@ func (p Program) WorktreePrefix(ctx context.Context, source string) string {
 	return source + "-"
 }
 
-// Counterparts returns, for a folder in a linked worktree, the same place in the main checkout. It runs no program.
-// Where the folders tell of none, the repository itself stands in, and so do its checkouts that hold one of the known folders.
+// Counterparts returns, for a folder in a linked worktree, the same place in the main checkout. It runs no program. The folders
+// do not always tell where that is, so it is also sought among the known ones. In a bare repository any known checkout counts.
 func Counterparts(dir string, known []string) []string {
 	c, relative, ok := Locate(dir)
-	repository := c.Repository()
-	if !ok || repository == persist.Resolve(c.gitDir) {
+	if !ok || !c.isLinked() {
 		return nil
 	}
-	found := []string{filepath.Join(repository, relative)}
+	repository := c.Repository()
+	roots := []string{repository}
 	if main := c.Main(); main != c {
-		if found[0] = filepath.Join(main.Root, relative); exists(filepath.Join(repository, "index")) { // which a bare one lacks
-			return found
-		}
+		roots[0] = main.Root
 	}
+	bare := !exists(filepath.Join(repository, "index"))
 	for _, folder := range known {
-		if other, _, ok := Locate(folder); ok && other != c && other.Repository() == repository {
-			found = append(found, filepath.Join(other.Root, relative))
+		other, _, ok := Locate(folder)
+		if ok && other != c && other.Repository() == repository && (bare || !other.isLinked()) && !slices.Contains(roots, other.Root) {
+			roots = append(roots, other.Root)
 		}
 	}
-	return found
+	for i, root := range roots {
+		roots[i] = filepath.Join(root, relative)
+	}
+	return roots
 }
+
+func (c Checkout) isLinked() bool { return c.Repository() != persist.Resolve(c.gitDir) }

@@ -44,7 +44,7 @@ func (p Program) Losses(ctx context.Context, w Worktree) (l Losses, err error) {
 	case errors.Is(err, fs.ErrNotExist):
 		l.Uncommitted, err = r.stagedOnly(ctx, c)
 	case err != nil:
-	case !c.linked():
+	case !c.intact():
 		err = fmt.Errorf("%s is no longer this worktree; git worktree repair may mend it", c.Root)
 	default:
 		err = p.readFiles(ctx, c, &l)

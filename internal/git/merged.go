@@ -18,13 +18,12 @@ func (r runner) unmerged(ctx context.Context, commits, bases []string) []string 
 	if err != nil {
 		return commits
 	}
-	files, err := r.with("-c", "core.quotePath=false").run(ctx, "diff-tree", "-r", "--name-only", fork, "HEAD", "--")
-	if err != nil || files == "" {
+	own, err := r.run(ctx, "rev-list", "--no-merges", "--max-count="+maxCompared, "HEAD", "^"+fork, "--")
+	if err != nil {
 		return commits
 	}
-	theirs, err := r.with("--literal-pathspecs").withInput(strings.Join(bases, "\n")+"\n^HEAD\n--\n"+files+"\n").
-		run(ctx, "rev-list", "--no-merges", "--max-count="+maxCompared, "--stdin")
-	if err != nil || theirs == "" {
+	theirs := r.sameFiles(ctx, own, bases)
+	if theirs == "" {
 		return commits
 	}
 	merged := map[changeID]int{}
@@ -35,7 +34,6 @@ func (r runner) unmerged(ctx context.Context, commits, bases []string) []string 
 	if whole, ok := r.changeIDs(ctx, head+" "+fork)[head]; ok && merged[whole] > 0 {
 		return nil
 	}
-	own, _ := r.run(ctx, "rev-list", "--no-merges", "--max-count="+maxCompared, "HEAD", "^"+fork, "--")
 	ids, left := r.changeIDs(ctx, own), slices.Clone(commits)
 	for _, commit := range slices.Backward(lines(own)) {
 		if id, ok := ids[commit]; ok && merged[id] > 0 {
@@ -44,6 +42,18 @@ func (r runner) unmerged(ctx context.Context, commits, bases []string) []string 
 		}
 	}
 	return left
+}
+
+// sameFiles returns the commits that only the bases have, and that change a file which one of own does. It returns none if git fails.
+func (r runner) sameFiles(ctx context.Context, own string, bases []string) string {
+	files, _ := r.withInput(own+"\n").run(ctx, "diff-tree", "--stdin", "--no-commit-id", "-r", "--name-only", "-z")
+	if files == "" {
+		return ""
+	}
+	query := slices.Concat(bases, []string{"^HEAD", "--"}, slices.Compact(slices.Sorted(records(files))))
+	theirs, _ := r.with("--literal-pathspecs").withInput(strings.Join(query, "\n")+"\n").
+		run(ctx, "rev-list", "--no-merges", "--full-history", "--max-count="+maxCompared, "--stdin")
+	return theirs
 }
 
 // changeID is the same for the same change wherever in its files it is made. Unlike git's patch id, it heeds white space.

@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"perch/persist"
 )
 
 const (
@@ -42,7 +44,7 @@ func (w Worktree) Checkout() (Checkout, error) {
 	if _, err := os.Stat(filepath.Join(w.Repository(), "HEAD")); err != nil {
 		return Checkout{}, fmt.Errorf("its repository cannot be read: %w", err)
 	}
-	mark, err := os.ReadFile(filepath.Join(w.GitDir, markFile))
+	mark, err := persist.ReadFile(filepath.Join(w.GitDir, markFile), maxPointer)
 	if errors.Is(err, fs.ErrNotExist) || err == nil && string(mark) != w.Mark {
 		return Checkout{}, ErrRemoved
 	}
@@ -214,14 +216,14 @@ func checkDeleted(dir string) error {
 func (p Program) RepairWorktree(ctx context.Context, w Worktree, dir string) error {
 	_, err := p.within(w.Repository()).run(ctx, "worktree", "repair", "--", dir)
 	// Its exit status also speaks of the repository's other worktrees.
-	if c, _ := w.Checkout(); c.Root != dir || !c.linked() {
+	if c, _ := w.Checkout(); c.Root != dir || !c.intact() {
 		return cmp.Or(err, fmt.Errorf("git worktree repair did not mend %s", dir))
 	}
 	return p.relinkSubmodules(ctx, w, dir)
 }
 
-// linked reports whether c's folder leads to c's git folder. If not, git would answer for whichever repository is around it.
-func (c Checkout) linked() bool {
+// intact reports whether c's folder leads to c's git folder. If not, git would answer for whichever repository is around it.
+func (c Checkout) intact() bool {
 	found, _ := Find(c.Root)
 	return found.gitDir == c.gitDir
 }

@@ -156,11 +156,10 @@ func (s *Store) make(ctx context.Context, program git.Program, source git.Checko
 	for _, r := range s.file.Current().Get().Removed { // a branch that was kept is still a stranger's
 		w.Foreign = w.Foreign || w.Borrowed && r.Foreign && r.Head.Branch == w.Branch && r.inGit().Repository() == source.Repository()
 	}
-	if w.Source, err = program.Source(ctx, source); err != nil {
+	if from, ours := s.Holding(source.Root); ours && from.Dir == source.Root && exists(from.Source) {
+		w.Source = from.Source
+	} else if w.Source, err = program.Source(ctx, source); err != nil {
 		return Cut{}, nil, err
-	}
-	if outer, ours := s.Holding(w.Source); ours && outer.Dir == w.Source {
-		w.Source = outer.Source
 	}
 	if w.Dir, err = makeFolder(program.WorktreePrefix(ctx, w.Source) + cmp.Or(plain.Slug(w.Branch, maxSlug), "worktree")); err != nil {
 		return Cut{}, nil, fmt.Errorf("make a folder for the worktree: %w", err)
