@@ -42,7 +42,7 @@ func (p Program) Losses(ctx context.Context, w Worktree) (l Losses, err error) {
 	}
 	switch _, err = os.Lstat(c.Root); {
 	case errors.Is(err, fs.ErrNotExist):
-		l.Uncommitted, err = r.stagedOnly(ctx, c)
+		err = r.readRemains(ctx, c, &l)
 	case err != nil:
 	case !c.intact():
 		err = fmt.Errorf("%s is no longer this worktree; git worktree repair may mend it", c.Root)
@@ -81,13 +81,18 @@ func (p Program) HasOwnCommits(ctx context.Context, w Worktree) (bool, error) {
 	return out != "", cmp.Or(branchErr, basesErr, err)
 }
 
-// stagedOnly returns what the index still holds of a worktree whose folder was deleted.
-func (r runner) stagedOnly(ctx context.Context, c Checkout) ([]string, error) {
+// readRemains reads what git still holds of a worktree whose folder was deleted: its index, and its submodules' repositories.
+func (r runner) readRemains(ctx context.Context, c Checkout, l *Losses) error {
 	if err := checkDeleted(c.Root); err != nil {
-		return nil, err
+		return err
+	}
+	modules, _ := os.ReadDir(filepath.Join(c.gitDir, "modules")) // most have none
+	for _, module := range modules {
+		l.Submodules = append(l.Submodules, module.Name())
 	}
 	out, err := r.run(ctx, "diff-index", "--cached", "--name-only", "-z", "HEAD", "--")
-	return slices.Collect(records(out)), err
+	l.Uncommitted = slices.Collect(records(out))
+	return err
 }
 
 func (p Program) readFiles(ctx context.Context, c Checkout, l *Losses) error {

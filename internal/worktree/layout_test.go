@@ -31,7 +31,7 @@ func TestSubmodulesAreFilledAndLostOnlyIfTheyHoldWork(t *testing.T) {
 		{"echo pears >>lib/deep/web/crop", "git -C lib/deep checkout -q ."},
 		{"echo key >lib/.env", "rm lib/.env"},
 		{"cd lib; git branch own $(git commit-tree -m Own HEAD^{tree})", "git -C lib branch -qD own"},
-		{"cd lib; echo pears >>web/crop; git stash -q", "git -C lib stash -q drop"},
+		{"cd lib; echo pears >>web/crop; git stash -q", "git -C lib stash drop -q"},
 	} {
 		o.sh(cut.Dir, c[0])
 		if got := o.losses(cut.Worktree).Submodules; !slices.Equal(got, []string{"lib"}) {

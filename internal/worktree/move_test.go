@@ -163,12 +163,12 @@ func TestARemovedWorktreeIsMadeAgain(t *testing.T) {
 	}
 }
 
-func TestWhatIsStagedInADeletedFolderIsALoss(t *testing.T) {
+func TestWhatGitStillHoldsOfADeletedFolderIsALoss(t *testing.T) {
 	t.Parallel()
-	o := newOrchard(t)
+	o := withSubmodules(t)
 	w := o.cut(Request{Branch: "fix"}).Worktree
 	o.sh(w.Dir, `echo pears >web/crop; git add .; rm -r "$PWD"`)
-	if got := o.losses(w).Uncommitted; !slices.Equal(got, []string{"web/crop"}) {
-		t.Errorf("got %q", got)
+	if l := o.losses(w); !slices.Equal(slices.Concat(l.Uncommitted, l.Submodules), []string{"web/crop", "lib"}) {
+		t.Errorf("got %+v", l)
 	}
 }
