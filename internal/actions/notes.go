@@ -144,9 +144,9 @@ func cutNotes(cut worktree.Cut) (list []Note) {
 		}
 	}
 	if errors.Is(cut.Hook, git.ErrHookRunning) {
-		list = append(list, Note{Kind: HookRunning, Label: "Started before its hook ended", Text: "Its worktree has all its files, but the post-checkout hook was still running when it started."})
+		list = append(list, Note{Kind: HookRunning, Label: "Git hook unfinished", Text: "Its worktree has all its files, but the post-checkout hook was still running when it started."})
 	} else {
-		add(HookFailed, "post-checkout hook failed", "Its worktree has all its files, but the post-checkout hook failed", cut.Hook)
+		add(HookFailed, "Git hook failed", "Its worktree has all its files, but the post-checkout hook failed", cut.Hook)
 	}
 	add(SubmodulesEmpty, "Submodules not filled", "To fill its submodules, run git submodule update --init --recursive. Perch did not", cut.Submodules)
 	add(KeysNotShared, "git-crypt keys missing", "Copy the repository's git-crypt folder into "+cut.GitDir+" before you commit, as it could not be linked", cut.Keys)
@@ -160,7 +160,7 @@ func cutNotes(cut worktree.Cut) (list []Note) {
 			commits = "1 unpushed commit"
 		}
 		list = append(list, Note{
-			Kind: UnpushedBase, Label: "Without " + commits,
+			Kind: UnpushedBase, Label: "Lacks " + commits,
 			Text: fmt.Sprintf("It was cut from %s, without %s on %s. To start from there, use perch new --worktree BRANCH --base %[3]s.", left.Base, commits, left.Branch),
 		})
 	}

@@ -59,11 +59,13 @@ func (r reader) seeminglyChanged(ctx context.Context) (names []string, err error
 		executable, blob, name, modified, size := m[1] == "755", m[2], m[3], m[4], m[5]
 		path := filepath.Join(r.dir, name)
 		info, err := os.Lstat(path)
-		if err != nil || !info.Mode().IsRegular() || info.Mode()&0o100 != 0 != executable || fmt.Sprint(uint32(info.Size())) != size {
+		if err != nil || !info.Mode().IsRegular() || info.Mode()&0o100 != 0 != executable {
 			continue
 		}
 		// Git goes by whole seconds, and so distrusts a file that is as new as the index.
-		if at := info.ModTime(); fmt.Sprintf("%d:%d", at.Unix(), at.Nanosecond()) == modified || hasPointer(ctx, path, blob) {
+		sameTime := fmt.Sprintf("%d:%d", info.ModTime().Unix(), info.ModTime().Nanosecond()) == modified
+		sameSize, sizeUnknown := fmt.Sprint(uint32(info.Size())) == size, size == "0"
+		if sameSize && sameTime || (sameSize || sizeUnknown) && hasPointer(ctx, path, blob) {
 			names = append(names, name)
 		}
 	}

@@ -112,15 +112,10 @@ func (n *planner) existing(ctx context.Context, name string) (Plan, error) {
 
 // findRemote fetches the branch that BRANCH or REMOTE/BRANCH names. It returns the zero Upstream if no remote has one.
 func (n *planner) findRemote(ctx context.Context, name string) (Upstream, error) {
-	candidates, toAsk := n.remotes, []string{n.mainRemote(), n.known.defaultBranch().upstream.Remote}
-	if i := slices.IndexFunc(n.remotes, func(from string) bool { return strings.HasPrefix(name, from+"/") }); i >= 0 {
-		candidates, toAsk, name = n.remotes[i:i+1], n.remotes[i:i+1], name[len(n.remotes[i])+1:]
-	}
-	var found []Upstream
-	for _, from := range candidates {
-		u := Upstream{Remote: from, Ref: local + name}
-		if n.hasRef(ctx, u.tracking()) || slices.Contains(toAsk, from) && n.ask(u) {
-			found = append(found, u)
+	found := n.having(ctx, name, n.remotes, []string{n.mainRemote(), n.known.defaultBranch().upstream.Remote})
+	for _, from := range n.remotes {
+		if branch, named := strings.CutPrefix(name, from+"/"); named && len(found) == 0 {
+			found = n.having(ctx, branch, []string{from}, []string{from})
 		}
 	}
 	if len(found) == 0 {
@@ -139,6 +134,17 @@ func (n *planner) findRemote(ctx context.Context, name string) (Upstream, error)
 		return Upstream{}, fmt.Errorf("%s cannot be fetched: %w", shortName(u.tracking()), n.stale)
 	}
 	return u, nil
+}
+
+// having returns the remotes' branches of that name. Only some remotes are worth asking; the rest count as last fetched.
+func (n *planner) having(ctx context.Context, name string, remotes, toAsk []string) (found []Upstream) {
+	for _, from := range remotes {
+		u := Upstream{Remote: from, Ref: local + name}
+		if n.hasRef(ctx, u.tracking()) || slices.Contains(toAsk, from) && n.failed[from] == nil && n.ask(u) {
+			found = append(found, u)
+		}
+	}
+	return found
 }
 
 // ask reports whether a remote has u, and notes its default branch on the way.

@@ -162,6 +162,18 @@ func TestUnpushedCommitsAreCountedAndABaseCanBeChosen(t *testing.T) {
 	}
 }
 
+func TestPushedCommitsAreStillAWorktreesOwn(t *testing.T) {
+	t.Parallel()
+	o := newOrchard(t).clone()
+	w := o.cut(Request{Branch: "fix"}).Worktree
+	for _, want := range []bool{false, true} {
+		if own, err := w.HasOwnCommits(t.Context(), o.git); own != want || err != nil {
+			t.Errorf("got %v, %v, want %v", own, err, want)
+		}
+		o.sh(w.Dir, "git commit -q --allow-empty -m Own; git push -q origin fix")
+	}
+}
+
 func TestFetchingLeavesFetchHeadAlone(t *testing.T) {
 	t.Parallel()
 	o, _ := withTopic(t)

@@ -41,12 +41,15 @@ func TestAWorktreeThatCannotBeReachedIsNotGone(t *testing.T) {
 	}
 }
 
-func TestRemovingAWorktreeWhoseRepositoryWasDeletedForgetsIt(t *testing.T) {
+func TestRemovingAWorktreeWhoseRepositoryWasDeletedForgetsItOnceConfirmed(t *testing.T) {
 	t.Parallel()
 	o := newOrchard(t)
 	w := o.cut(Request{Branch: "fix"}).Worktree
 	must(t, errors.Join(os.RemoveAll(o.dir), os.RemoveAll(w.Dir)))
-	if must(t, o.remove(w, "")); len(o.List().Get()) > 0 {
+	if err := o.remove(w, ""); err == nil || !strings.Contains(err.Error(), "--confirm "+string(w.ID)) {
+		t.Errorf("got %v", err)
+	}
+	if must(t, o.remove(w, string(w.ID))); len(o.List().Get()) > 0 {
 		t.Error("it is still listed")
 	}
 }

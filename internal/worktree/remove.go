@@ -90,6 +90,9 @@ func (s *Store) Remove(ctx context.Context, program git.Program, id ID, confirme
 		return err
 	}
 	if w.Vanished() {
+		if confirmed != string(w.ID) {
+			return fmt.Errorf("neither %s nor its repository is there, as on a disk that is not mounted; to forget it all the same: perch worktree rm %s --confirm %[2]s", w.Dir, w.ID)
+		}
 		return s.retire(w, git.Head{Branch: w.Branch})
 	}
 	losses, err := w.Losses(ctx, program)
