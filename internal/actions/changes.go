@@ -3,10 +3,12 @@ package actions
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
 	"perch/internal/git"
+	"perch/persist"
 	"perch/sessions"
 )
 
@@ -14,11 +16,10 @@ const changesTimeLimit = 30 * time.Second
 
 // Changes reads the changes in the checkout that a session is in now, which need not be the one that it started in.
 func (a *Actions) Changes(ctx context.Context, id sessions.ID, since git.Since) (git.Changes, error) {
-	s, err := a.Find(string(id))
+	dir, err := a.workingFolder(id)
 	if err != nil {
 		return git.Changes{}, err
 	}
-	dir := cmp.Or(s.Status.Cwd, s.Dir)
 	checkout, ok := git.Find(dir)
 	if !ok {
 		return git.Changes{}, fmt.Errorf("%s is not in a git repository", dir)
@@ -30,4 +31,22 @@ func (a *Actions) Changes(ctx context.Context, id sessions.ID, since git.Since) 
 	ctx, cancel := context.WithTimeout(ctx, changesTimeLimit)
 	defer cancel()
 	return program.Changes(ctx, checkout, since)
+}
+
+// workingFolder follows a worktree that has moved since the session last said where it is.
+func (a *Actions) workingFolder(id sessions.ID) (string, error) {
+	was, err := a.Find(string(id))
+	dir := cmp.Or(was.Status.Cwd, was.Dir)
+	if err != nil || persist.CheckFolder(dir) == nil {
+		return dir, err
+	}
+	refreshErr := a.config.Worktrees.Refresh()
+	now, err := a.Find(string(id))
+	if _, inWorktree := a.config.Worktrees.Holding(now.Dir); inWorktree {
+		dir = now.Dir
+	}
+	if err = cmp.Or(err, persist.CheckFolder(dir)); err != nil {
+		return "", errors.Join(err, refreshErr)
+	}
+	return dir, nil
 }
