@@ -73,10 +73,6 @@ func (n *notes) setWorktree(id sessions.ID, list []Note) {
 	n.worktree.Set(all)
 }
 
-func (n *notes) setStale(id sessions.ID, cause error) {
-	n.setWorktree(id, cutNotes(worktree.Cut{Stale: cause}))
-}
-
 // Notes is the notes of each session that has any. It does no I/O.
 func (a *Actions) Notes() latest.Reader[map[sessions.ID][]Note] { return &a.notes.bySession }
 
