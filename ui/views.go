@@ -43,13 +43,13 @@ type viewCommands struct {
 
 func (c *commands) makeViews(app fyne.App, on *native.Desktop, a *actions.Actions, perch latest.Reader[present.App], home string) {
 	v, do := &c.views, viewCommands{c, a}
-	desk := &prompts.Desk{App: app, State: a, Commands: do, Home: home, Now: time.Now}
+	desk := &prompts.Desk{App: app, State: a, Commands: do, Home: home, Now: time.Now, Drafts: a.Drafts()}
 	go desk.Read(c.ctx)
 	v.palette = &palette.Palette{App: app, State: a, Commands: do, Perch: perch, Home: home}
 	v.terminals = terminal.NewWindows(app, on, a, v.palette.Table)
-	v.boards = &board.Desk{App: app, State: a, Commands: boardCommands{do, dialog.NewPicker(app, home, nil)}, Home: home, Now: time.Now}
+	v.boards = &board.Desk{App: app, State: a, Commands: boardCommands{do, dialog.NewPicker(app, home, nil)}, Home: home, Now: time.Now, Drafts: a.Drafts()}
 	v.hub = hub.New(c.ctx, hub.Config{
-		App: app, State: a, Commands: do, Palette: v.palette, Terminals: v.terminals, Prompts: desk, Home: home,
+		App: app, State: a, Commands: do, Palette: v.palette, Terminals: v.terminals, Prompts: desk, Home: home, Drafts: a.Drafts(),
 		Tabs: []hub.Tab{v.boards.Tab(do.issuesTab(app)), do.pullsTab(app, home)},
 	})
 	v.palette.Features = []func(palette.Origin) kit.Commands{

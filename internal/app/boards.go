@@ -13,6 +13,8 @@ import (
 func (p parts) openBoards(ctx context.Context, background *sync.WaitGroup, a *actions.Actions) {
 	p.boards.Open()
 	background.Go(func() { a.KeepCards(ctx) })
+	a.Report("drafts", a.Drafts().Load(), "Half-written text may be missing.")
+	background.Go(func() { a.KeepDrafts(ctx) })
 }
 
 // adviser hands each of a keeper's questions to the feature that has an opinion on it.

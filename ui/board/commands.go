@@ -65,7 +65,7 @@ func (s *screen) changeFolder() kit.Command {
 func (s *screen) remedies() kit.Commands {
 	file := filepath.Join(s.pack.Dir, board.LayoutFile)
 	return kit.Commands{
-		{Label: "Open " + board.LayoutFile, Off: !strings.Contains(s.pack.Fault, board.LayoutFile), Run: func() { s.desk.Commands.OpenBoardFile(file) }},
+		{Label: "Open " + board.LayoutFile, Off: !strings.Contains(s.pack.Fault+s.pack.Warning, board.LayoutFile), Run: func() { s.desk.Commands.OpenBoardFile(file) }},
 		s.changeFolder(),
 	}.Offered()
 }

@@ -5,16 +5,15 @@ package board
 import (
 	"context"
 	"iter"
-	"maps"
-	"slices"
-	"strings"
 	"time"
 
 	"fyne.io/fyne/v2"
 
 	"perch/internal/actions"
 	"perch/internal/board"
+	"perch/internal/drafts"
 	"perch/internal/latest"
+	"perch/internal/plain"
 	"perch/internal/pulls"
 	"perch/internal/workspace"
 	"perch/ui/dialog"
@@ -64,13 +63,11 @@ type Desk struct {
 	// Home is the user's folder.
 	Home string
 	Now  func() time.Time
+	// Drafts has what was typed and not saved.
+	Drafts *drafts.Store
 
-	forms  form.Set
-	drafts map[cardKey]*draft
-	// drafted changes with drafts.
-	drafted latest.Value[struct{}]
-	// jotted is the title that quick add was closed on, and recent the workspace whose board was last used.
-	jotted   string
+	forms form.Set
+	// recent is the workspace whose board was last used.
 	recent   workspace.ID
 	handover form.Handover
 }
@@ -84,9 +81,15 @@ func (d *Desk) show(f *form.Form, verb, keys string) {
 // Table returns the commands that every window has: quick add, and the way back to each unsaved card.
 func (d *Desk) Table(from palette.Origin) kit.Commands {
 	table := kit.Commands{{Label: "Quick add a card…", Chords: kit.On(palette.CardKey), Run: func() { d.QuickAdd(from) }}}
-	byTitle := func(a, b *draft) int { return strings.Compare(a.typed.title, b.typed.title) }
-	for _, kept := range slices.SortedFunc(maps.Values(d.drafts), byTitle) {
-		table = append(table, kit.Command{Label: "Go on writing " + kept.name(), Detail: "unsaved card", Run: func() { d.write(kept, nil) }})
+	for _, kept := range d.Drafts.List().Get().Drafts {
+		if kept.Form != cardForm {
+			continue
+		}
+		name := "a card"
+		if title := plain.Line(kept.Field(titleField).Text, 60); title != "" {
+			name = "“" + title + "”"
+		}
+		table = append(table, kit.Command{Label: "Go on writing " + name, Detail: "unsaved card", Run: func() { d.resume(kept) }})
 	}
 	return table
 }

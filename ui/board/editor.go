@@ -8,15 +8,20 @@ import (
 	"fyne.io/fyne/v2"
 
 	"perch/internal/board"
-	"perch/internal/plain"
+	"perch/internal/drafts"
 	"perch/internal/workspace"
 	"perch/ui/form"
 	"perch/ui/kit"
-	"perch/ui/palette"
 )
 
 // theirsFollows divides what was typed from what somebody else saved meanwhile.
 const theirsFollows = "\n\n======= saved elsewhere meanwhile =======\n\n"
+
+// The forms that have drafts, and the editor's fields.
+const (
+	cardForm, quickForm                         = "card", "quick add"
+	titleField, kindField, stepField, bodyField = "Title", "Kind", "Step", "Text"
+)
 
 // A cardKey has no card for the one that a workspace is about to get.
 type cardKey struct {
@@ -24,146 +29,116 @@ type cardKey struct {
 	card      board.ID
 }
 
-type content struct{ title, kind, step, body string }
-
-// A draft is a card being written. It is kept when its window closes, until it is saved or discarded.
-type draft struct {
-	cardKey
-	layout board.Layout
-	// Only what differs between typed and base is saved, so an outside edit to the rest stands.
-	base, typed content
-	// onDisk is the body that the file is known to have.
-	onDisk string
+func (k cardKey) draft() drafts.Key {
+	return drafts.Key{Form: cardForm, Workspace: string(k.workspace), Subject: string(k.card)}
 }
 
-func (d *draft) name() string {
-	if title := plain.Line(d.typed.title, 60); title != "" {
-		return "“" + title + "”"
-	}
-	return "a card"
-}
-
-func (d *draft) changes() (e board.Edit) {
-	changed := func(typed, base string) *string {
-		if typed == base {
-			return nil
-		}
-		return &typed
-	}
-	e.Title, e.Kind, e.Step = changed(d.typed.title, d.base.title), changed(d.typed.kind, d.base.kind), changed(d.typed.step, d.base.step)
-	if e.Body = changed(d.typed.body, d.base.body); e.Body != nil {
-		e.IfBody = new(d.onDisk)
-	}
-	return e
+// editor is the form that writes a card.
+type editor struct {
+	*form.Form
+	desk  *Desk
+	key   cardKey
+	draft *form.Draft
+	body  *kit.Field
+	// isNew says that saving files a card.
+	isNew bool
+	filed func(board.ID)
 }
 
 // edit opens a card, or for the zero one a new card, whose id it then gives to filed.
 func (d *Desk) edit(id workspace.ID, c board.Card, layout board.Layout, filed func(board.ID)) {
-	key := cardKey{id, c.ID}
-	kept := d.drafts[key]
-	if kept == nil {
-		base := content{c.Title, cmp.Or(c.Kind, layout.Kinds[0]), cmp.Or(c.Step, layout.Steps[0].Name), c.Body}
-		kept = &draft{cardKey: key, base: base, typed: base, onDisk: c.Body}
-	}
-	kept.layout = layout
-	d.write(kept, filed)
+	d.write(cardKey{id, c.ID}, c, layout, filed)
 }
 
-// keep holds on to a draft for as long as it has anything to lose.
-func (d *Desk) keep(kept *draft) {
-	if d.drafts == nil {
-		d.drafts = map[cardKey]*draft{}
-	}
-	if d.drafts[kept.cardKey] = kept; kept.typed == kept.base {
-		delete(d.drafts, kept.cardKey)
-	}
-	d.drafted.Set(struct{}{})
+// resume opens a draft. If its card has gone, saving files a new one.
+func (d *Desk) resume(kept drafts.Draft) {
+	key := cardKey{workspace.ID(kept.Workspace), board.ID(kept.Subject)}
+	d.Commands.ReadBoard(key.workspace, func(s board.Snapshot) {
+		c := board.Card{Title: kept.Field(titleField).Was, Kind: kept.Field(kindField).Was, Step: kept.Field(stepField).Was, Body: kept.Field(bodyField).Was}
+		if i := slices.IndexFunc(s.Cards, func(c board.Card) bool { return c.ID == key.card }); i >= 0 && s.Cards[i].Fault == "" {
+			c = s.Cards[i]
+		} else if i >= 0 || s.Fault != "" { // it may be there all the same
+			c.ID = key.card
+		}
+		if s.Layout.Steps == nil {
+			s.Layout = board.DefaultLayout()
+		}
+		d.write(key, c, s.Layout, nil)
+	})
 }
 
-// editor is the form that writes a draft.
-type editor struct {
-	*form.Form
-	desk        *Desk
-	draft       *draft
-	title, body *kit.Field
-	kind, step  func() string
-	filed       func(board.ID)
-}
-
-func (d *Desk) write(kept *draft, filed func(board.ID)) {
+func (d *Desk) write(key cardKey, c board.Card, layout board.Layout, filed func(board.ID)) {
 	title, verb := "Edit card", "Save"
-	if kept.card == "" {
+	if c.ID == "" {
 		title, verb = "New card", "Add"
 	}
-	e := &editor{Form: d.forms.New(d.App, "card "+string(kept.workspace)+" "+string(kept.card), title), desk: d, draft: kept, filed: filed}
+	e := &editor{Form: d.forms.New(d.App, "card "+string(key.workspace)+" "+string(key.card), title), desk: d, key: key, isNew: c.ID == "", filed: filed}
 	if e.Form == nil {
 		return
 	}
-	e.title = e.Field("Title", kept.typed.title, "What is to be done")
-	e.kind, e.step = e.named("Kind", kept.layout.Kinds, kept.typed.kind), e.named("Step", kept.layout.StepNames(), kept.typed.step)
-	e.body = e.Paragraph("Text", "In Markdown. With the title, it is the prompt that Play starts a session with.", 300)
-	if len(kept.base.body) > form.LongestText && kept.typed.body == kept.base.body {
+	e.Field(titleField, c.Title, "What is to be done")
+	e.named(kindField, layout.Kinds, cmp.Or(c.Kind, layout.Kinds[0]))
+	e.named(stepField, layout.StepNames(), cmp.Or(c.Step, layout.Steps[0].Name))
+	e.body = e.Paragraph(bodyField, "In Markdown. With the title, it is the prompt that Play starts a session with.", 300)
+	if len(c.Body) > form.LongestText {
 		e.body.SetText("This text is too long to edit here. On the board, O opens the card’s file.")
 		e.body.Disable()
 	} else {
-		e.body.SetText(kept.typed.body)
+		e.body.SetText(c.Body)
 	}
-	discarded := false
-	e.Aside = kit.NewButton("Discard", func() {
-		discarded = true
-		e.Window.Close()
-	})
-	e.Bind(palette.CloseKey, e.Aside.OnClick)
-	e.OnClosed = func() {
-		if e.read(); discarded {
-			kept.typed = kept.base
-		}
-		d.keep(kept)
-	}
-	e.Submit, e.Refusal, e.Cancel = e.save, "Not saved", "Later"
+	e.draft = e.Keep(d.Drafts, key.draft())
+	e.Submit, e.Refusal = e.save, "Not saved"
 	d.show(e.Form, verb, kit.ChordLabel(fyne.KeyS)+" saves · with D discards · Esc keeps it for later")
-	if kept.typed != kept.base {
-		e.Say("This is what you had typed and not saved.", kit.Muted)
-	}
 }
 
 // named adds a choice of names, with the card's own among them even if the board lacks it.
-func (e *editor) named(label string, names []string, own string) (chosen func() string) {
+func (e *editor) named(label string, names []string, own string) {
 	if !slices.Contains(names, own) {
 		names = append([]string{own}, names...)
 	}
-	stepper := e.Choice(label, names, slices.Index(names, own))
-	return func() string { return names[stepper.Chosen()] }
+	e.Choice(label, names, slices.Index(names, own))
 }
 
-func (e *editor) read() {
-	typed := &e.draft.typed
-	if typed.title, typed.kind, typed.step = e.title.Text, e.kind(), e.step(); !e.body.Disabled() {
-		typed.body = e.body.Text
+// changes has only what the user changed, so an outside edit to the rest stands.
+func changes(typed drafts.Draft) board.Edit {
+	changed := func(name string) *string {
+		if field := typed.Field(name); field.Changed() {
+			return &field.Text
+		}
+		return nil
 	}
+	e := board.Edit{Title: changed(titleField), Kind: changed(kindField), Step: changed(stepField), Body: changed(bodyField)}
+	if e.Body != nil {
+		e.IfBody = new(typed.Field(bodyField).Was)
+	}
+	return e
 }
 
 func (e *editor) save(done func(error)) {
-	e.read()
-	d, sent := e.draft, e.draft.typed
 	saved := func(c board.Card, err error) {
-		switch {
-		case errors.Is(err, board.ErrChanged) && !e.Closed() && len(c.Body) <= form.LongestText:
-			d.onDisk = c.Body
+		if errors.Is(err, board.ErrChanged) && !e.Closed() && len(c.Body) <= form.LongestText {
 			e.body.SetText(e.body.Text + theirsFollows + c.Body)
+			e.draft.Rebase(bodyField, c.Body)
 			err = errors.New("the text was changed elsewhere meanwhile. That version now follows yours: keep what you want of each, and save again")
-		case err == nil:
-			delete(e.desk.drafts, d.cardKey)
-			d.card, d.base, d.onDisk = c.ID, sent, c.Body
-			if e.desk.keep(d); e.filed != nil {
-				e.filed(c.ID)
-			}
 		}
-		done(err)
+		if done(err); err != nil {
+			return
+		}
+		if e.isNew { // what was typed meanwhile is an edit of the new card
+			rest := e.desk.Drafts.Get(e.key.draft())
+			e.desk.Drafts.Discard(rest.Key)
+			rest.Subject = string(c.ID)
+			e.desk.Drafts.Put(rest)
+		}
+		if e.filed != nil {
+			e.filed(c.ID)
+		}
 	}
-	if d.card == "" {
-		e.desk.Commands.AddCard(d.workspace, board.Draft{Title: sent.title, Kind: sent.kind, Step: sent.step, Body: sent.body}, saved)
-	} else {
-		e.desk.Commands.EditCard(d.workspace, d.card, d.changes(), saved)
+	typed := e.draft.Current()
+	if !e.isNew {
+		e.desk.Commands.EditCard(e.key.workspace, e.key.card, changes(typed), saved)
+		return
 	}
+	text := func(name string) string { return typed.Field(name).Text }
+	e.desk.Commands.AddCard(e.key.workspace, board.Draft{Title: text(titleField), Kind: text(kindField), Step: text(stepField), Body: text(bodyField)}, saved)
 }

@@ -81,7 +81,7 @@ func TestTypedTextOutlastsARefusalEscAndAnotherWorkspace(t *testing.T) {
 		back.Run()
 		r.save(r.form("Edit card"), "")
 		r.want("the file", r.onDisk("orchard"), "apples:task:todo Ripe")
-		if len(r.desk.drafts) > 0 {
+		if len(r.desk.Drafts.List().Get().Drafts) > 0 {
 			t.Error("the draft outlasts its saving")
 		}
 	})

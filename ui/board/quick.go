@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"perch/internal/board"
+	"perch/internal/drafts"
 	"perch/internal/plain"
 	"perch/internal/workspace"
 	"perch/ui/dialog"
@@ -51,10 +52,10 @@ func (d *Desk) QuickAdd(from palette.Origin) {
 			chosen = i
 		}
 	}
-	q.title = q.Field("Title", d.jotted, "What is to be done")
+	q.title = q.Field("Title", "", "What is to be done")
+	form.KeepText(d.Drafts, drafts.Key{Form: quickForm}, q.title)
 	q.kind, q.where = q.Choice("Kind", []string{""}, 0), q.Choice("Workspace", names, chosen)
 	q.where.OnChanged, q.Submit, q.Refusal = q.follow, q.file, "Not filed"
-	q.OnClosed = func() { d.jotted = q.title.Text }
 	d.show(q.Form, "File", "Enter files · Tab moves on · arrows choose")
 	q.title.TypedShortcut(&fyne.ShortcutSelectAll{})
 	q.follow()
@@ -98,7 +99,7 @@ func (q *quick) file(done func(error)) {
 	do, w, title := q.desk.Commands, q.workspace(), q.title.Text
 	filed := func(err error) {
 		if err == nil {
-			q.desk.recent, q.desk.jotted = w.ID, ""
+			q.desk.recent = w.ID
 			q.title.SetText("")
 		}
 		done(err)

@@ -16,6 +16,7 @@ import (
 
 	"perch/internal/actions"
 	"perch/internal/board"
+	"perch/internal/drafts"
 	"perch/internal/latest"
 	"perch/internal/workspace"
 	"perch/persist"
@@ -70,7 +71,7 @@ func newRig(t testing.TB, app fyne.App) *rig {
 	r := &rig{TB: t, queue: make(chan func(), 1000), store: board.NewStore(persist.Home{Config: home, State: home}), chosen: "orchard"}
 	fyne.SetCurrentApp(queuedApp{app, queuedDriver{app.Driver(), r.queue}})
 	r.spaces.Set([]workspace.Workspace{{ID: "cellar", Name: "cellar", Dir: t.TempDir()}, {ID: "orchard", Name: "orchard", Dir: t.TempDir()}})
-	r.desk = &Desk{App: app, State: r, Commands: r, Home: home, Now: time.Now}
+	r.desk = &Desk{App: app, State: r, Commands: r, Home: home, Now: time.Now, Drafts: &drafts.Store{}}
 	return r
 }
 

@@ -9,6 +9,7 @@ import (
 
 	"perch/internal/actions"
 	"perch/internal/board"
+	"perch/internal/drafts"
 	"perch/internal/plain"
 	"perch/internal/pulls"
 	"perch/internal/workspace"
@@ -45,6 +46,7 @@ type screen struct {
 	panel   *fyne.Container
 	columns *columns
 	banner  *worklist.Banner
+	warning *worklist.Banner
 	placard *kit.Placard
 	reader  *worklist.Reader
 	filter  *kit.Field
@@ -57,7 +59,8 @@ func newScreen(d *Desk, host hub.Host) *screen {
 	s := &screen{
 		desk: d, host: host, starting: map[cardKey]bool{},
 		banner: worklist.NewBanner("This board cannot be read, so Perch changes nothing in it"), placard: kit.NewPlacard(),
-		filter: kit.NewField("Filter ( / )"), hints: worklist.NewHints(),
+		warning: worklist.NewBanner("Part of " + board.LayoutFile + " has no effect"),
+		filter:  kit.NewField("Filter ( / )"), hints: worklist.NewHints(),
 	}
 	s.columns, s.drag.ghost = newColumns(s.newList), cardlist.NewFace()
 	s.reader = worklist.NewReader(d.Commands.OpenWebLink, s.showCardMenu, func() { s.setReading(false) })
@@ -66,7 +69,7 @@ func newScreen(d *Desk, host hub.Host) *screen {
 	s.filter.OnChord = func(key fyne.KeyName) { host.Table().PressInField(key) }
 	s.drag.ghost.Hide()
 	s.panel = kit.Panel(func(fyne.Size) { s.place() },
-		s.columns.Scroll, s.placard.Container, s.banner.Container, s.reader.Container, s.filter, s.hints, s.drag.ghost)
+		s.columns.Scroll, s.placard.Container, s.banner.Container, s.warning.Container, s.reader.Container, s.filter, s.hints, s.drag.ghost)
 	return s
 }
 
@@ -116,7 +119,7 @@ func (s *screen) SetInSight(inSight bool) {
 		go s.watch(ctx, s.workspace)
 		go kit.Follow(ctx, s.desk.State.CardTies(), func(board.Ties) { s.draw() })
 		go kit.Follow(ctx, s.desk.State.Pulls(), func(pulls.Book) { s.draw() })
-		go kit.Follow(ctx, &s.desk.drafted, func(struct{}) { s.draw() })
+		go kit.Follow(ctx, s.desk.Drafts.List(), func(drafts.List) { s.draw() })
 	default:
 		s.letGo()
 		s.leave()
@@ -177,7 +180,7 @@ func (s *screen) standingOf(c *board.Card) standing {
 	key, layout := cardKey{s.workspace, c.ID}, s.pack.Layout
 	_, known := layout.Column(c.Step)
 	return standing{
-		Card: *c, CardWork: s.work[c.ID], starting: s.starting[key], unsaved: s.desk.drafts[key] != nil,
+		Card: *c, CardWork: s.work[c.ID], starting: s.starting[key], unsaved: s.desk.Drafts.Get(key.draft()).Changed(),
 		working: known && c.Step == layout.Working(), astray: !known && s.pack.Fault == "",
 	}
 }
@@ -257,12 +260,14 @@ func (s *screen) place() {
 	if s.leave == nil || size.IsZero() {
 		return
 	}
-	var fault string
+	var fault, warning string
 	var remedies kit.Commands
-	if s.pack != nil && s.pack.Fault != "" {
-		fault, remedies = s.pack.Fault, s.remedies()
+	if s.pack != nil {
+		fault, warning, remedies = s.pack.Fault, s.pack.Warning, s.remedies()
 	}
-	top, foot := s.banner.Show(fault, size.Width, remedies...), size.Height-worklist.FootHeight
+	// A board has a fault or a warning, and never both.
+	top := max(s.banner.Show(fault, size.Width, remedies...), s.warning.Show(warning, size.Width, remedies...))
+	foot := size.Height - worklist.FootHeight
 	width := size.Width // of the columns
 	if s.reading {
 		if width = 0; size.Width >= worklist.SideBySide {

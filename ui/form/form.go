@@ -6,6 +6,7 @@ package form
 import (
 	"fyne.io/fyne/v2"
 
+	"perch/internal/drafts"
 	"perch/ui/kit"
 	"perch/ui/native"
 )
@@ -45,6 +46,8 @@ type Form struct {
 
 	fields *kit.Scroller
 	rows   []row
+	inputs []input
+	draft  *Draft
 	bottom float32 // of the fields
 	first  fyne.Focusable
 	tops   map[fyne.Focusable]float32
@@ -91,6 +94,7 @@ func (f *Form) Bind(key fyne.KeyName, run func()) {
 
 // Clear takes the rows away, for others to be added.
 func (f *Form) Clear() {
+	f.inputs = nil
 	f.fields.Area.Objects, f.rows, f.bottom, f.first, f.tops = nil, nil, 0, nil, map[fyne.Focusable]float32{}
 }
 
@@ -154,6 +158,7 @@ func (f *Form) Focus(in fyne.Focusable) {
 func (f *Form) Field(label, text, placeholder string) *kit.Field {
 	field := f.NewField(text, placeholder)
 	f.Add(label, RowHeight, Cell{Object: field})
+	f.inputs = append(f.inputs, fieldInput(label, field))
 	return field
 }
 
@@ -163,6 +168,7 @@ func (f *Form) Paragraph(label, placeholder string, height float32) *kit.Field {
 	field.MultiLine, field.Wrapping = true, fyne.TextWrapWord
 	field.OnKey = func(key fyne.KeyName) bool { return !kit.IsEnter(key) && f.typedKey(key) }
 	f.Add(label, height, Cell{Object: field})
+	f.inputs = append(f.inputs, fieldInput(label, field))
 	return field
 }
 
@@ -170,6 +176,7 @@ func (f *Form) Paragraph(label, placeholder string, height float32) *kit.Field {
 func (f *Form) Choice(label string, options []string, chosen int) *kit.Stepper {
 	s := f.NewChoice(options, chosen)
 	f.Add(label, RowHeight, Cell{Object: s})
+	f.inputs = append(f.inputs, choiceInput(label, options, s))
 	return s
 }
 
@@ -191,7 +198,14 @@ func (f *Form) Agree() {
 		return
 	}
 	f.busy = true
+	var sent drafts.Draft
+	if f.draft != nil {
+		sent = f.draft.Current()
+	}
 	f.Submit(func(err error) {
+		if err == nil && f.draft != nil {
+			f.draft.taken(sent)
+		}
 		switch f.busy = false; {
 		case f.closed:
 		case err != nil:

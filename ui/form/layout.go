@@ -35,7 +35,11 @@ func (r row) place(width float32) {
 // Show opens the window, with a button labelled verb that submits it. On a small
 // screen the rows give way, so that the message and the buttons stay on view.
 func (f *Form) Show(verb, keys string) {
-	heading := kit.NewText(f.Window.Title(), kit.Font{Size: 15, Bold: true}, kit.Ink)
+	title := f.Window.Title()
+	if f.draft != nil && f.draft.Current().Changed() {
+		title += " · your unsaved draft"
+	}
+	heading := kit.NewText(title, kit.Font{Size: 15, Bold: true}, kit.Ink)
 	hint := kit.NewText(keys, kit.Font{Size: kit.ChipSize}, kit.Muted)
 	buttons := []*kit.Button{kit.NewButton(verb, f.Agree), kit.NewButton(f.Cancel, f.Window.Close)}
 	if buttons[0].SetPrimary(true); f.Aside != nil {

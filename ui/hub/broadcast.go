@@ -7,9 +7,11 @@ import (
 	"fyne.io/fyne/v2"
 
 	"perch/internal/actions"
+	"perch/internal/drafts"
 	"perch/internal/plain"
 	"perch/sessions"
 	"perch/sessions/keeper"
+	"perch/ui/form"
 	"perch/ui/glyph"
 	"perch/ui/kit"
 	"perch/ui/present"
@@ -54,6 +56,7 @@ type broadcast struct {
 func newBroadcast(d *deck) *broadcast {
 	b := &broadcast{deck: d, field: kit.NewField("A prompt for the ticked sessions"), news: kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted)}
 	b.opener = kit.NewButton("Broadcast", func() { b.setOpen(!b.Visible()) })
+	form.KeepText(d.hub.Drafts, drafts.Key{Form: "broadcast"}, b.field)
 	b.field.OnKey = b.typedKey
 	b.field.OnChord = func(key fyne.KeyName) { d.Table().PressInField(key) }
 	send := kit.NewButton("Send", b.send)

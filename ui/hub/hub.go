@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"perch/internal/actions"
+	"perch/internal/drafts"
 	"perch/internal/latest"
 	"perch/internal/settings"
 	"perch/internal/workspace"
@@ -55,6 +56,7 @@ type Config struct {
 	Palette   Palette
 	Terminals *terminal.Windows
 	Prompts   *prompts.Desk
+	Drafts    *drafts.Store
 	// Tabs go between the deck and the saved prompts.
 	Tabs []Tab
 	// Home is the user's folder, which is written as ~.

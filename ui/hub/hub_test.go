@@ -16,6 +16,7 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"perch/internal/actions"
+	"perch/internal/drafts"
 	"perch/internal/latest"
 	"perch/internal/settings"
 	"perch/internal/workspace"
@@ -127,6 +128,7 @@ func withHub(t *testing.T, count int, body func(*fixture)) {
 			App: app, State: fakeApp{f: f}, Commands: fakeCommands{f: f}, Palette: ownCommands{},
 			Terminals: terminal.NewWindows(app, nil, fakeApp{f: f}, nil),
 			Prompts:   &prompts.Desk{},
+			Drafts:    &drafts.Store{},
 		})
 		f.Show()
 		f.settle()

@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"perch/internal/drafts"
 	"perch/internal/forge"
 	"perch/sessions"
 	"perch/ui/dialog"
@@ -120,7 +121,8 @@ func (s *Screen) compose() {
 			}
 		})
 	}
-	f.Show("File", "Tab moves on · "+kit.ChordLabel(fyne.KeyS)+" files")
+	f.Keep(s.Drafts, drafts.Key{Form: "issue", Workspace: string(id)})
+	f.Show("File", kit.ChordLabel(fyne.KeyS)+" files · with D discards · Esc keeps it for later")
 	s.handover.Begin(f, s.Now())
 	f.Say("It is filed on GitHub, for everyone who can see the repository.", kit.Muted)
 }

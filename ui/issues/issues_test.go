@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
+	"perch/internal/drafts"
 	"perch/internal/forge"
 	"perch/internal/latest"
 	"perch/internal/workspace"
@@ -48,7 +49,8 @@ func noon() time.Time { return time.Date(2027, 1, 4, 12, 0, 0, 0, time.UTC) }
 func newRig(t *testing.T) *rig {
 	r := &rig{t: t, working: map[int]sessions.Session{}}
 	r.Screen = New(t.Context(), Config{
-		App: test.NewTempApp(t), Host: host{rig: r}, Source: r, Now: noon,
+		Drafts: &drafts.Store{},
+		App:    test.NewTempApp(t), Host: host{rig: r}, Source: r, Now: noon,
 		Aside:       func(work func() func()) { r.queued = append(r.queued, func() { work()() }) },
 		Ask:         func(q dialog.Question) { r.note("tell", q.Heading, q.Detail) },
 		OpenSession: func(id sessions.ID) { r.note("open", id) }, OpenLink: func(url string) { r.note("link", url) },

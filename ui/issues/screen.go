@@ -8,6 +8,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"perch/internal/drafts"
 	"perch/internal/forge"
 	"perch/internal/workspace"
 	"perch/sessions"
@@ -37,6 +38,7 @@ type Config struct {
 	Source Source
 	Aside  kit.Aside
 	Now    func() time.Time
+	Drafts *drafts.Store
 
 	Ask           func(dialog.Question)
 	OpenSession   func(sessions.ID)

@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"perch/internal/actions"
+	"perch/internal/drafts"
 	"perch/internal/latest"
 	"perch/internal/prompts"
 	"perch/internal/schedule"
@@ -49,8 +50,9 @@ type Desk struct {
 	State    State
 	Commands Commands
 	// Home is the user's folder.
-	Home string
-	Now  func() time.Time
+	Home   string
+	Now    func() time.Time
+	Drafts *drafts.Store
 
 	list  latest.Value[[]present.Prompt]
 	forms form.Set // by title

@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"perch/internal/drafts"
 	"perch/internal/prompts"
 	"perch/internal/workspace"
 	"perch/ui/form"
@@ -62,7 +63,8 @@ func (d *Desk) openEditor(title string, p prompts.Prompt) {
 	e.text.OnChanged = func(string) { e.preview() }
 	e.schedule.OnChanged, e.literal.OnChanged = e.text.OnChanged, e.text.OnChanged
 	e.Submit, e.Refusal = e.save, "Not saved"
-	e.Show("Save", "Tab moves on · Enter or "+kit.ChordLabel(fyne.KeyS)+" saves")
+	e.Keep(d.Drafts, drafts.Key{Form: "saved prompt", Subject: string(p.ID)})
+	e.Show("Save", kit.ChordLabel(fyne.KeyS)+" saves · with D discards · Esc keeps it for later")
 	e.preview()
 	d.Commands.LocalTime(func(now time.Time) {
 		e.zone = now.Location()

@@ -13,6 +13,7 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"perch/internal/actions"
+	"perch/internal/drafts"
 	"perch/internal/latest"
 	"perch/internal/prompts"
 	"perch/internal/schedule"
@@ -41,7 +42,7 @@ func newRig(t *testing.T, list ...prompts.Prompt) *rig {
 	r := &rig{}
 	r.book.Set(schedule.Book{Zone: time.UTC})
 	r.spaces.Set([]workspace.Workspace{{ID: "o", Name: "orchard"}, {ID: "l", Name: "ledger"}})
-	desk := &Desk{App: test.NewTempApp(t), State: r, Commands: r, Now: monday}
+	desk := &Desk{App: test.NewTempApp(t), State: r, Commands: r, Now: monday, Drafts: &drafts.Store{}}
 	desk.read(list)
 	r.Screen = desk.NewScreen()
 	r.leave = func() {} // in sight, with no goroutine to follow changes
