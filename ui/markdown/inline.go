@@ -61,9 +61,8 @@ func (r *reader) inlines(spans []span, parent ast.Node, s style) []span {
 
 // link appends a link's words and then its address, so that neither can disguise the other.
 func (r *reader) link(spans []span, n ast.Node, s style, prefix string, destination, title []byte, ref *ast.ReferenceLink) []span {
-	address := unescape(destination)
 	linked, aside := s, s
-	linked.link, aside.muted = webURL(address), true
+	linked.link, aside.muted = r.target(destination, ref), true
 	spans = r.inlines(append(spans, span{prefix, linked}), n, linked)
 	if ref != nil { // its definition is on the page, and may be used any number of times
 		if ref.Type == ast.ReferenceLinkFull {
@@ -71,6 +70,7 @@ func (r *reader) link(spans []span, n ast.Node, s style, prefix string, destinat
 		}
 		return spans
 	}
+	address := unescape(destination)
 	if n.ChildCount() == 1 && spans[len(spans)-1].text == address {
 		address = ""
 	}
@@ -78,6 +78,17 @@ func (r *reader) link(spans []span, n ast.Node, s style, prefix string, destinat
 		spans = append(spans, verbatim(" ("+rest+")", aside))
 	}
 	return spans
+}
+
+func (r *reader) target(destination []byte, ref *ast.ReferenceLink) string {
+	if ref == nil {
+		return webURL(unescape(destination))
+	}
+	label := util.ToLinkReference(ref.Value)
+	if _, known := r.references[label]; !known {
+		r.references[label] = webURL(unescape(destination))
+	}
+	return r.references[label]
 }
 
 func webURL(address string) string {

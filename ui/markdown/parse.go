@@ -16,13 +16,8 @@ import (
 	"perch/ui/kit"
 )
 
-const (
-	// maxMarkdown is twice what GitHub allows a description. Some texts take time by the square of their length to parse.
-	maxMarkdown = 128 << 10
-	maxShown    = 2 << 20
-	maxCells    = 20_000
-	maxDepth    = 8
-)
+// maxDepth is how far the margin goes in.
+const maxDepth = 8
 
 type kind uint8
 
@@ -60,19 +55,15 @@ type table struct {
 
 func parse(source string) []block {
 	source = strings.ReplaceAll(strings.TrimPrefix(source, "\uFEFF"), "\r\n", "\n")
-	if len(source) > maxMarkdown {
-		return unformatted(source)
+	if note := excess(source); note != "" {
+		return unformatted(source[:min(len(source), maxShown)], note)
 	}
-	r := reader{source: []byte(source)}
+	r := reader{source: []byte(source), references: map[string]string{}}
 	r.blocks(newParser().Parse(text.NewReader(r.source)), "")
 	return r.found
 }
 
-func unformatted(source string) []block {
-	note := "This text is too long to format."
-	if len(source) > maxShown {
-		source, note = source[:maxShown], "This text is too long to show whole. Here are its first 2 MB."
-	}
+func unformatted(source, note string) []block {
 	blocks := []block{{cells: [][]span{{{note, style{muted: true, italic: true}}}}}}
 	for line := range strings.Lines(source) {
 		blocks = append(blocks, block{tight: len(blocks) > 1, cells: [][]span{{{visible(strings.TrimSuffix(line, "\n")), style{mono: true}}}}})
@@ -81,35 +72,21 @@ func unformatted(source string) []block {
 }
 
 func newParser() parser.Parser {
-	return parser.NewParser(
-		parser.WithBlockParsers(parser.DefaultBlockParsers()...),
+	return parser.NewParser(append(blockOptions(),
 		parser.WithInlineParsers(append(parser.DefaultInlineParsers(),
 			util.Prioritized(extension.NewTaskCheckBoxParser(), 0),
 			util.Prioritized(extension.NewStrikethroughParser(), 500),
 			util.Prioritized(extension.NewLinkifyParser(), 999))...),
-		parser.WithParagraphTransformers(append(parser.DefaultParagraphTransformers(), util.Prioritized(&boundedTables{}, 200))...),
 		parser.WithASTTransformers(util.Prioritized(extension.NewTableASTTransformer(), 0)),
-	)
-}
-
-// boundedTables leaves tables as text once they would have maxCells between them. Short rows
-// are padded to the header's length, so a small text could ask for gigabytes.
-type boundedTables struct{ cells int }
-
-func (b *boundedTables) Transform(p *ast.Paragraph, r text.Reader, pc parser.Context) {
-	columns := 0
-	for _, line := range p.Lines().Sliced(0, p.Lines().Len()) {
-		columns = max(columns, bytes.Count(line.Value(r.Source()), []byte("|")))
-	}
-	if b.cells += columns * p.Lines().Len(); b.cells <= maxCells {
-		extension.NewTableParagraphTransformer().Transform(p, r, pc)
-	}
+	)...)
 }
 
 // reader flattens goldmark's tree.
 type reader struct {
 	source []byte
 	found  []block
+	// references has the web address of each label, as a long one may be used thousands of times.
+	references map[string]string
 }
 
 func (r *reader) add(k kind, m margin, spans ...span) {

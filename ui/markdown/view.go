@@ -2,8 +2,8 @@
 //
 // It reads no file and fetches nothing: an image is a link. It hides nothing that a model given the
 // same text would read: HTML, comments, addresses and invisible characters are all spelled out.
-// Only http and https links open. Past 128 KB the text is shown unformatted, and past 2 MB it is
-// cut; the view says so.
+// Only http and https links open. A text that would be slow to parse is shown unformatted, and past
+// 2 MB it is cut; the view says so.
 package markdown
 
 import (

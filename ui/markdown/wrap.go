@@ -9,6 +9,9 @@ import (
 	"fyne.io/fyne/v2"
 )
 
+// maxLetters ends a line of accents, which take no room but are slow to shape.
+const maxLetters = 1000
+
 // line is as much of a paragraph as fits across the page or a cell.
 type line struct {
 	x, y, width, height float32
@@ -50,7 +53,7 @@ type place struct{ span, offset int }
 // It breaks after a space if there is one, and else anywhere.
 func (widths ruler) next(spans []span, from place, room float32) (line, place) {
 	var width, widthAtSpace float32
-	afterSpace := from
+	afterSpace, letters := from, 0
 	for at := from; at.span < len(spans); at = (place{at.span + 1, 0}) {
 		s := spans[at.span]
 		for at.offset < len(s.text) {
@@ -60,7 +63,8 @@ func (widths ruler) next(spans []span, from place, room float32) (line, place) {
 				return cut(spans, from, at, width), after
 			}
 			advance := widths.advance(r, s.style)
-			switch fits := width+advance <= room || width == 0; {
+			letters++
+			switch fits := (width+advance <= room || width == 0) && letters <= maxLetters; {
 			case !fits && r == ' ':
 				return cut(spans, from, at, width), after
 			case !fits && widthAtSpace > room/3:
