@@ -139,6 +139,9 @@ func CallersWorkspace(home persist.Home, caller Caller) (workspace.Workspace, er
 	if err := store.Peek(); err != nil {
 		return workspace.Workspace{}, err
 	}
+	if err := store.Table().Get().Unplaced(caller.Session); err != nil && (caller.Workspace == "" || caller.Agent) {
+		return workspace.Workspace{}, err
+	}
 	own, found := store.Table().Get().Of(caller.Session)
 	if caller.Workspace != "" {
 		named, err := workspace.Find(store.List().Get(), caller.Workspace)

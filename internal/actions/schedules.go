@@ -19,7 +19,7 @@ func (a *Actions) LocalTime() time.Time { return a.config.Scheduler.Now() }
 
 // RunNow runs a scheduled prompt as its schedule would, without using up the next slot.
 func (a *Actions) RunNow(ctx context.Context, id prompts.ID) (schedule.Run, error) {
-	p, err := a.FindPrompt(string(id))
+	p, err := a.FindPromptAfresh(ctx, string(id))
 	if err != nil {
 		return schedule.Run{}, err
 	}
@@ -35,7 +35,7 @@ func (a *Actions) OpenSchedules() error {
 
 func (a *Actions) rules() map[schedule.Job]schedule.Rule {
 	rules := map[schedule.Job]schedule.Rule{}
-	for _, p := range a.Prompts().Get() {
+	for _, p := range a.schedulable() {
 		var rule schedule.Rule
 		if !p.Paused {
 			rule, _ = RuleOf(p) // only an edit of the file leaves a fault, which the prompt's row shows
@@ -51,12 +51,16 @@ type promptRunner struct{ a *Actions }
 func (promptRunner) NewSession() string { return string(sessions.NewID()) }
 
 func (r promptRunner) Start(ctx context.Context, job schedule.Job, session string) error {
-	_, err := r.a.startPrompt(ctx, PromptStart{Prompt: prompts.ID(job)}, sessions.ID(session))
+	_, err := r.a.startPrompt(ctx, PromptStart{Prompt: prompts.ID(job), scheduled: true}, sessions.ID(session))
 	return err
 }
 
 func (r promptRunner) Retire(ctx context.Context, session string) {
-	_ = r.a.Close(ctx, sessions.ID(session)) // the user may have been quicker
+	s, listed := sessions.ByID(r.a.Sessions().Get(), sessions.ID(session))
+	if !listed || r.a.Close(ctx, s.ID) != nil { // the user may have been quicker
+		return
+	}
+	_ = r.a.removeUntouchedWorktree(ctx, s.Dir) // one that stays is offered for removal
 }
 
 func (r promptRunner) Standing(session string) schedule.Standing {

@@ -12,6 +12,9 @@ import (
 	"perch/persist"
 )
 
+// maxBrought lets a card that has grown too long move with the others.
+const maxBrought = 64 << 20
+
 // A transfer is one file on its way to another folder.
 type transfer struct {
 	from, to string
@@ -102,7 +105,7 @@ func newTransfer(path string, to Board, convert func([]byte) ([]byte, error)) (t
 	if t.info, err = os.Lstat(path); err != nil {
 		return t, err
 	}
-	if t.read, err = os.ReadFile(path); err != nil {
+	if t.read, err = persist.ReadFile(path, maxBrought); err != nil {
 		return t, err
 	}
 	if t.written, err = convert(t.read); err != nil {
@@ -122,7 +125,7 @@ func newTransfer(path string, to Board, convert func([]byte) ([]byte, error)) (t
 }
 
 func holds(path string, data []byte) bool {
-	there, err := os.ReadFile(path)
+	there, err := persist.ReadFile(path, maxBrought)
 	return err == nil && bytes.Equal(there, data)
 }
 

@@ -200,6 +200,9 @@ func (d *document) set(key, text string) {
 
 func (d *document) replace(e entry, text string) {
 	old, _ := d.valueOf(e) // only a sound card is changed
+	if _, tag, _ := strings.Cut(old.text, " #"); e.key != keyTitle && strings.IndexFunc(tag, unicode.IsLetter) == 0 { // as in "done #today"
+		old.comment = " #" + tag + old.comment
+	}
 	line := d.lines[e.first]
 	ending := line[len(strings.TrimRight(line, "\r\n")):]
 	comments := slices.DeleteFunc(slices.Clone(d.lines[e.first+1:e.end]), func(line string) bool { return !isComment(line) })

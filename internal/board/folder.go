@@ -81,7 +81,7 @@ func (b Board) own() bool { return b.Dir == Place{}.In(b.workspaceDir).Dir && !b
 // It makes the folder, which such a session could not. A link is not followed: it could lead to .git.
 func (b Board) WritableFrom(dir string) string {
 	folder := persist.Resolve(b.Dir)
-	if b.linked() || !within(persist.Resolve(dir), folder) && b.make() != nil {
+	if b.Check() != nil || b.linked() || !within(persist.Resolve(dir), folder) && b.make() != nil {
 		return ""
 	}
 	return folder

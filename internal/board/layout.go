@@ -196,7 +196,7 @@ func (b Board) layoutPath() string { return filepath.Join(b.Dir, LayoutFile) }
 
 func (b Board) layoutFile() persist.File[Layout] {
 	check := func(l Layout) error { return l.tidied().Check() }
-	return persist.File[Layout]{Path: b.layoutPath(), Version: layoutVersion, Edited: true, Check: check, Write: write}
+	return persist.File[Layout]{Path: b.layoutPath(), Version: layoutVersion, Edited: true, Check: check, Mark: refuseMisspelt[Layout], Write: write}
 }
 
 // Layout reads the board's steps and kinds. With an error, they are the default ones.

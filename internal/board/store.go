@@ -88,7 +88,7 @@ type Store struct {
 // NewStore returns an empty Store. Open loads it.
 func NewStore(home persist.Home) *Store {
 	s := &Store{}
-	s.places.File = persist.File[Places]{Path: filepath.Join(home.Config, "boards.json"), Version: 1, Edited: true, Check: Places.check}
+	s.places.File = persist.File[Places]{Path: filepath.Join(home.Config, "boards.json"), Version: 1, Edited: true, Check: Places.check, Mark: refuseMisspelt[Places]}
 	s.ties.File = persist.File[Ties]{Path: filepath.Join(home.State, "card-sessions.json"), Version: 1}
 	s.ties.Merge = func(saved, edited Ties) Ties {
 		for session, tie := range edited.Of {
@@ -99,6 +99,14 @@ func NewStore(home persist.Home) *Store {
 	return s
 }
 
+// refuseMisspelt keeps a slip such as "foldr" from silently meaning the default.
+func refuseMisspelt[T any](_ *T, key persist.UnknownKey) error {
+	if key.Misspelt {
+		return key
+	}
+	return nil
+}
+
 // Open loads what was saved. The Files tell of their faults.
 func (s *Store) Open() {
 	_ = s.places.Reread()
@@ -106,11 +114,7 @@ func (s *Store) Open() {
 }
 
 // Files are boards.json and card-sessions.json.
-func (s *Store) Files() []persist.Watched { return []persist.Watched{&s.places, tiesFile{&s.ties}} }
-
-type tiesFile struct{ *persist.Table[Ties] }
-
-func (f tiesFile) Reread() error { return f.Flush() }
+func (s *Store) Files() []persist.Watched { return []persist.Watched{&s.places, &s.ties} }
 
 // ReadPlaces returns the saved places, and changes nothing.
 func (s *Store) ReadPlaces() (Places, error) { return s.places.File.Read() }

@@ -59,6 +59,8 @@ func parseTitle(first string, more []string) (value, error) {
 		return v, nil
 	case len(more) == 0:
 		return value{text: first}, nil
+	case strings.HasPrefix(first, "#"):
+		return value{text: first + " " + v.text + strings.TrimPrefix(v.comment, " "+first)}, nil
 	}
 	return value{text: v.text + v.comment}, nil
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"syscall"
 
@@ -15,6 +14,7 @@ import (
 	"perch/internal/board"
 	"perch/internal/control"
 	"perch/internal/plain"
+	"perch/persist"
 	"perch/sessions/keeper"
 )
 
@@ -112,7 +112,7 @@ func (w *inWorkspace) text(value string) (string, error) {
 	if value != "-" {
 		return value, nil
 	}
-	data, err := io.ReadAll(io.LimitReader(w.In, 2*board.MaxBytes)) // enough to be refused as too long
+	data, err := persist.ReadAll(w.In, "the body", board.MaxBytes)
 	return string(data), err
 }
 

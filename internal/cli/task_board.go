@@ -35,6 +35,8 @@ func (w *inWorkspace) place(cmd *cobra.Command, change func(*control.Placing), s
 		if err = w.ensureApp(cmd.Context()); err == nil {
 			placed, err = control.PlaceBoard.Call(cmd.Context(), w.home, now)
 		}
+	} else if cmd.Name() == "folder" {
+		err = now.Place.In(own.Dir).Check()
 	}
 	if err != nil {
 		return err

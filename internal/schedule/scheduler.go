@@ -68,9 +68,6 @@ func New(home persist.Home, now Clock) *Scheduler {
 // Book is the newest state of every job.
 func (s *Scheduler) Book() latest.Reader[Book] { return &s.book }
 
-// SaveError is why the records could not be read or saved last time, or nil.
-func (s *Scheduler) SaveError() latest.Reader[error] { return s.table.Fault() }
-
 // Files is schedules.json.
 func (s *Scheduler) Files() []persist.Watched { return []persist.Watched{file{&s.table, s}} }
 

@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"perch/internal/board"
+	"perch/internal/drafts"
 	"perch/ui/form"
 	"perch/ui/palette"
 )
@@ -197,5 +198,40 @@ func TestChangingTheFolderOffersToBringTheCards(t *testing.T) {
 		if left := (board.Place{Folder: r.desk.Home}).In("").Read().Cards; len(left) != 3 {
 			t.Errorf("%d cards stayed in the folder that was left", len(left))
 		}
+	})
+}
+
+// crash starts afresh with only what had been put in the drafts. No form has been closed.
+func (r *rig) crash() {
+	kept := &drafts.Store{}
+	for _, d := range r.desk.Drafts.List().Get().Drafts {
+		kept.Put(d)
+	}
+	for _, f := range r.desk.forms {
+		f.Window.Close()
+	}
+	r.desk.Drafts = kept
+}
+
+func TestWhatIsHalfWrittenOutlastsACrash(t *testing.T) {
+	withBoard(t, []string{"a", "b"}, func(r *rig) {
+		r.editor().fill("pples\t→\t\tMine")
+		r.desk.edit("orchard", r.board("orchard").Read().Cards[1], board.DefaultLayout(), nil)
+		sheet{r.desk.forms["card orchard b"]}.fill("eans")
+		r.desk.QuickAdd(palette.Origin{})
+		r.form(quickTitle).fill("Prune")
+		r.crash()
+		r.put("a", "status: done", "Theirs")
+		r.must(r.board("orchard").Remove("b"))
+
+		r.desk.Table(palette.Origin{})[1].Run()
+		r.save(r.form("Edit card"), "changed elsewhere")
+		r.save(r.form("Edit card"), "")
+		r.desk.Table(palette.Origin{})[1].Run()
+		r.save(r.form("New card"), "")
+		r.desk.QuickAdd(palette.Origin{})
+		r.save(r.form(quickTitle), "")
+		r.want("the files", r.onDisk("orchard"), "apples:bug:done Mine"+theirsFollows+"Theirs, beans:task:todo, Prune:task:todo")
+		r.want("the drafts", fmt.Sprint(r.desk.Drafts.List().Get().Drafts), "[]")
 	})
 }

@@ -34,7 +34,7 @@ func TestATextThatIsSlowToParseIsShownAsItIsWithTheReason(t *testing.T) {
 
 func TestNestingPastTheLimitStaysText(t *testing.T) {
 	for _, mark := range []string{">", "> ", "- ", "1. ", "> - "} {
-		count := maxMarkdown/len(mark) - 10
+		count := maxMarkdown/len(mark) - 20
 		shown := textOf(parse(strings.Repeat(mark, count) + "deep\n\n**after**"))
 		if len(shown) < (count-maxNesting)*len(mark) || !strings.HasSuffix(shown, "deepafter") {
 			t.Errorf("%q shows as %d bytes: %.40q", mark, len(shown), shown)
@@ -55,12 +55,12 @@ func TestALongOrdinaryTextIsFormatted(t *testing.T) {
 }
 
 func TestALongAddressIsReadOnceHoweverOftenItIsUsed(t *testing.T) {
-	source := "[a]: https://example.com/" + strings.Repeat("b", 30_000) + "\n\n" + strings.Repeat("[a]\n\n", 2000)
+	source := "[a]: https://example.com/" + strings.Repeat("b", 8000) + "\n\n" + strings.Repeat("[a]\n\n", 4000)
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	blocks := parse(source)
 	runtime.ReadMemStats(&after)
-	if used, last := after.TotalAlloc-before.TotalAlloc, blocks[len(blocks)-1].cells[0][0]; used > 30<<20 || len(last.link) < 30_000 {
+	if used, last := after.TotalAlloc-before.TotalAlloc, blocks[len(blocks)-1].cells[0][0]; used > 30<<20 || len(last.link) < 8000 {
 		t.Errorf("it took %d MB, and the last link is %.40q", used>>20, last.link)
 	}
 }

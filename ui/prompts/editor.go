@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"perch/internal/actions"
 	"perch/internal/drafts"
 	"perch/internal/prompts"
 	"perch/internal/workspace"
@@ -74,11 +75,6 @@ func (d *Desk) openEditor(title string, p prompts.Prompt) {
 
 func (e *editor) filled() (p prompts.Prompt, err error) {
 	p = e.saved
-	for _, listed := range e.desk.list.Get() {
-		if listed.ID == p.ID {
-			p.Paused = listed.Paused // the form has no field for it, and it may have changed since
-		}
-	}
 	p.Name, p.Schedule, p.Workspace, p.Worktree = e.name.Text, e.schedule.Text, e.workspaces[e.workspace.Chosen()], e.worktree.Chosen() == 1
 	p.Literal = prompts.SplitNames(e.literal.Text)
 	if !e.text.Disabled() {
@@ -103,9 +99,15 @@ func (e *editor) preview() {
 }
 
 func (e *editor) save(done func(error)) {
-	if p, err := e.filled(); err != nil {
+	p, err := e.filled()
+	if err != nil {
 		done(err)
-	} else {
-		e.desk.Commands.SavePrompt(p, done)
+		return
 	}
+	for _, listed := range e.desk.list.Get() {
+		if listed.ID == p.ID { // it may have been changed since the form opened
+			p = actions.ChangedPrompt(listed.Prompt, e.saved, p)
+		}
+	}
+	e.desk.Commands.SavePrompt(p, done)
 }

@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"perch/internal/actions"
+	"perch/internal/drafts"
 	"perch/internal/settings"
 	"perch/sessions"
 	"perch/ui/decide"
@@ -23,6 +24,7 @@ const leaveGrace = 200 * time.Millisecond
 // Config is what a sidebar is made from.
 type Config struct {
 	Commands Commands
+	Drafts   *drafts.Store
 	// All four are panels.
 	Window, Menu, Review, Card native.Overlay
 	// Home is the folder that is written as ~.
