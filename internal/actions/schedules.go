@@ -80,6 +80,8 @@ func phaseOf(session sessions.Session) (phase schedule.Phase, cause string) {
 	switch s := session.Status; {
 	case s.State == status.Starting:
 		return schedule.Starting, ""
+	case s.State == status.Limited:
+		return schedule.Limited, ""
 	case s.State.Waiting():
 		return schedule.Waiting, ""
 	case session.Occupied(), len(session.Queue) > 0 && !s.Ended:

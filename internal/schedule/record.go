@@ -88,6 +88,8 @@ const (
 	Starting
 	Working
 	Waiting
+	// Limited goes on by itself when a usage limit resets.
+	Limited
 	Done
 	Broken
 	// Unknown is that of a session which may be running, while the list of them cannot be read.
@@ -114,6 +116,8 @@ func (s Standing) obstacle() string {
 		return "the last run is still working"
 	case Waiting:
 		return "the last run still waits for you"
+	case Limited:
+		return "the last run waits for a usage limit to reset"
 	case Unknown:
 		return "the last run may still be working, as the list of sessions cannot be read"
 	}

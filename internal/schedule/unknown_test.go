@@ -64,3 +64,11 @@ func TestAJobWhoseRuleIsUnknownKeepsItsPlace(t *testing.T) {
 		m.expect("04 09:00 started", "05 10:00 started x1")
 	})
 }
+
+func TestARunThatWaitsForALimitIsLeftToGoOn(t *testing.T) {
+	onMachine(t, morning(), "daily 09:00", func(m *machine) {
+		m.startAs(Limited)
+		m.pass(day + 2*time.Hour)
+		m.expect("04 09:00 started", "05 09:00 skipped: the last run waits for a usage limit to reset")
+	})
+}

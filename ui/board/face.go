@@ -66,7 +66,7 @@ func (c standing) face(now time.Time) cardlist.Card {
 // stateOf gives a time only where it is the user who is waited for.
 func stateOf(s status.Snapshot, now time.Time) string {
 	if tone := present.ToneOf(s.State); tone != present.Waiting && tone != present.Finished {
-		return present.Label(s.State)
+		return present.Describe(s)
 	}
 	text, _ := present.Time(s, now)
 	return text

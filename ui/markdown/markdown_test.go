@@ -183,7 +183,7 @@ func BenchmarkShow(b *testing.B) {
 }
 
 func BenchmarkParse(b *testing.B) {
-	for name, unit := range map[string]string{"prose": "Some *more* words.\n\n", "brackets": "[a](", "quotes": ">", "stars": "*a_ "} {
+	for name, unit := range map[string]string{"prose": "Some *more* words.\n\n", "brackets": "[a](", "quotes": ">", "stars": "*a_ ", "labels": "[a]: bbbbbbbbb\n", "paragraphs": strings.Repeat("[a](", 190) + "\n\n"} {
 		for _, size := range []int{maxAtOnce, maxMarkdown} {
 			b.Run(fmt.Sprint(name, "/", size), func(b *testing.B) {
 				for text := strings.Repeat(unit, size/len(unit)); b.Loop(); {
