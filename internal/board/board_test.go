@@ -100,7 +100,7 @@ func TestACardWhoseIdIsLostInTheDamageIsStillNamed(t *testing.T) {
 }
 
 func TestStepsAreMatchedHoweverTheyAreSpelled(t *testing.T) {
-	b := boardWith(t, LayoutFile, `{"steps": [{"name": "a"}, {"name": " en révision ", "closing": true}]}`, "a.md", "---\nstatus: En-Re\u0301vision\n---")
+	b := boardWith(t, LayoutFile, `{"steps": [{"name": "a"}, {"name": " en\u00a0révision ", "closing": true}]}`, "a.md", "---\nstatus: En-Re\u0301vision\n---")
 	if got := steps(b); got != "a:task:en révision" {
 		t.Error(got)
 	}

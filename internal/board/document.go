@@ -108,7 +108,7 @@ func (d *document) indexLine(at int) error {
 	switch {
 	case strings.HasPrefix(content, conflictMark):
 		return errConflict
-	case !found || strings.IndexByte("-[{", content[0]) >= 0 || strings.Contains(key, " = "):
+	case !found || strings.IndexByte("-[{", content[0]) >= 0 || strings.Contains(key, " = ") || strings.ContainsRune(key, '\x1b'):
 		return errors.New(`it is not of the form "key: value"`)
 	}
 	d.entries = append(d.entries, entry{

@@ -48,7 +48,7 @@ func TestAStepIsReadAndMovedWhereItWasWritten(t *testing.T) {
 		"step: done": "step: doing", "State: Done": "State: doing", "column: done # mine": "column: doing # mine", "stauts: done": "stauts: doing",
 		"status: done\nstep: Done": "status: doing\nstep: doing", "status:\nstep: done": "status: doing\nstep: doing", "status: done\nstep: 3": "status: doing\nstep: 3",
 		"status: “done”": "status: doing", "status: #done": "status: doing", `status: "[[Done]]"`: "status: doing", "status: done #today": "status: doing #today",
-		"done: true": "done: true\nstatus: doing", "state: Ohio\nstage: done": "state: Ohio\nstage: doing",
+		"status: ｄｏｎｅ": "status: doing", "done: true": "done: true\nstatus: doing", "state: Ohio\nstage: done": "state: Ohio\nstage: doing",
 	} {
 		b := boardWith(t, "a.md", "---\n"+before+"\n---\n")
 		was := steps(b)
@@ -67,7 +67,7 @@ func TestFieldsThatWouldBePassedOverAreAFault(t *testing.T) {
 		"+++\ntitle = \"Pears\"\n+++\n": "between +++", "\r\n;;;\r\n{}\r\n;;;": "line 2: front matter between ;;;", "---\ntitle = \"a: b\"\n---": "not of the form",
 		"title: Pears\n---\nText": "line 1: title is outside", "----\nkind: bug\n----": "line 2: kind", "—\ntitle: a\n—": "line 2: title", " ---\nid: a\n ---": "line 2: id",
 		"# Pears\n\n---\nstatus: parked\n---": "line 4: status", "# Pears\n\nStatus: Done": "line 3: status", "{\n  \"status\": \"done\"\n}": "line 2: status",
-		"```yaml\nstatus: done\n```": "line 2: status", "---\nstatus: todo\nstep: done\n---": "status says todo and step says done",
+		"---\n\x1b[32mtitle: a\n---": "not of the form", "```yaml\nstatus: done\n```": "line 2: status", "---\nstatus: todo\nstep: done\n---": "status says todo and step says done",
 	} {
 		b := boardWith(t, "a.md", text)
 		_, err := b.Move("a", "doing")

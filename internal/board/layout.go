@@ -131,7 +131,7 @@ func fold(name string) string {
 			return -1
 		}
 		return unicode.ToLower(r)
-	}, norm.NFC.String(name))
+	}, norm.NFKC.String(name))
 }
 
 // spell returns the one of names that written stands for, which for nothing is the first, or else written itself.
@@ -175,7 +175,7 @@ func (l Layout) place(c Card) Card {
 	return c
 }
 
-// tidied fills in what a file left out, and drops the spaces around its names.
+// tidied fills in what a file left out, and leaves only single, plain spaces within its names.
 func (l Layout) tidied() Layout {
 	if l.Steps == nil {
 		l.Steps = DefaultLayout().Steps
@@ -184,10 +184,10 @@ func (l Layout) tidied() Layout {
 		l.Kinds = DefaultLayout().Kinds
 	}
 	for i := range l.Steps {
-		l.Steps[i].Name = strings.TrimSpace(l.Steps[i].Name)
+		l.Steps[i].Name = strings.Join(strings.Fields(l.Steps[i].Name), " ")
 	}
 	for i := range l.Kinds {
-		l.Kinds[i] = strings.TrimSpace(l.Kinds[i])
+		l.Kinds[i] = strings.Join(strings.Fields(l.Kinds[i]), " ")
 	}
 	return l
 }
