@@ -107,6 +107,9 @@ func Run(ctx context.Context, a *actions.Actions, version string) error {
 		context.AfterFunc(ctx, func() { kit.Stop(fyneApp) })
 		a.WindowsUp()
 	})
+	ended := make(chan struct{})
+	defer close(ended)
+	context.AfterFunc(ctx, func() { desktop.LimitHandover(ended) })
 	fyneApp.Run()
 	return nil
 }

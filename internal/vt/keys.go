@@ -20,7 +20,7 @@ const (
 // Key is a key that is not a character.
 type Key uint8
 
-// The keys. Those from KeyF1 to KeyF12 and from Keypad0 to Keypad9 are consecutive.
+// The keys. Those from KeyF1 to KeyF20 and from Keypad0 to Keypad9 are consecutive.
 const (
 	KeyUp Key = iota + 1
 	KeyDown
@@ -28,10 +28,12 @@ const (
 	KeyLeft
 	KeyHome
 	KeyEnd
+	KeyBegin
 	KeyInsert
 	KeyDelete
 	KeyPageUp
 	KeyPageDown
+	KeyMenu
 	KeyF1
 	KeyF2
 	KeyF3
@@ -44,6 +46,14 @@ const (
 	KeyF10
 	KeyF11
 	KeyF12
+	KeyF13
+	KeyF14
+	KeyF15
+	KeyF16
+	KeyF17
+	KeyF18
+	KeyF19
+	KeyF20
 	KeyEnter
 	KeyTab
 	KeyBackspace
@@ -71,14 +81,14 @@ const (
 // Code takes for a new line.
 func (m Modes) Key(k Key, mods Mod) []byte {
 	switch {
-	case k >= KeyUp && k <= KeyEnd:
-		return letterKey("ABCDHF"[k-KeyUp], mods, m.AppCursor)
-	case k >= KeyInsert && k <= KeyPageDown:
-		return tildeKey([...]int{2, 3, 5, 6}[k-KeyInsert], mods)
+	case k >= KeyUp && k <= KeyBegin:
+		return letterKey("ABCDHFE"[k-KeyUp], mods, m.AppCursor)
+	case k >= KeyInsert && k <= KeyMenu:
+		return tildeKey([...]int{2, 3, 5, 6, 29}[k-KeyInsert], mods)
 	case k >= KeyF1 && k <= KeyF4:
 		return letterKey('P'+byte(k-KeyF1), mods, true)
-	case k >= KeyF5 && k <= KeyF12:
-		return tildeKey([...]int{15, 17, 18, 19, 20, 21, 23, 24}[k-KeyF5], mods)
+	case k >= KeyF5 && k <= KeyF20:
+		return tildeKey([...]int{15, 17, 18, 19, 20, 21, 23, 24, 25, 26, 28, 29, 31, 32, 33, 34}[k-KeyF5], mods)
 	case k >= KeypadEnter && k <= Keypad9:
 		return m.keypadKey(k, mods)
 	}

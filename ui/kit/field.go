@@ -21,6 +21,11 @@ type Field struct {
 	OnChord func(fyne.KeyName)
 	// PassesTab lets Tab move to the next field, as in a form.
 	PassesTab bool
+
+	input InputQueue
+	// notice covers the field for a while after a paste has failed.
+	notice      *fyne.Container
+	noticeTimer Timer
 }
 
 // NewField returns an empty field.
@@ -42,13 +47,33 @@ func (f *Field) AcceptsTab() bool { return !f.PassesTab }
 
 // TypedKey implements fyne.Focusable.
 func (f *Field) TypedKey(e *fyne.KeyEvent) {
-	if !f.OnKey(e.Name) && e.Name != fyne.KeyTab {
-		f.Entry.TypedKey(e)
+	f.hideNotice()
+	if e.Name == fyne.KeyEscape {
+		f.input.Clear()
+	}
+	f.input.Add(func() {
+		switch taken := f.OnKey(e.Name); {
+		case taken && (e.Name == fyne.KeyReturn || e.Name == fyne.KeyEnter):
+			f.input.Clear() // the field may be gone, and a second Enter would submit it again
+		case !taken && e.Name != fyne.KeyTab:
+			f.Entry.TypedKey(e)
+		}
+	})
+}
+
+// TypedRune implements fyne.Focusable.
+func (f *Field) TypedRune(r rune) { f.input.Add(func() { f.Entry.TypedRune(r) }) }
+
+// TypedShortcut implements fyne.Shortcutable. The field's menu pastes through it too.
+func (f *Field) TypedShortcut(s fyne.Shortcut) {
+	if _, pasting := s.(*fyne.ShortcutPaste); pasting {
+		f.paste()
+	} else {
+		f.input.Add(func() { f.runShortcut(s) })
 	}
 }
 
-// TypedShortcut implements fyne.Shortcutable.
-func (f *Field) TypedShortcut(s fyne.Shortcut) {
+func (f *Field) runShortcut(s fyne.Shortcut) {
 	if typed, ok := s.(*desktop.CustomShortcut); ok && f.OnChord != nil && *typed == *Chord(typed.KeyName) {
 		f.OnChord(typed.KeyName)
 	}

@@ -1,5 +1,5 @@
 // Package kit holds the theme, the widgets that Perch's windows share, and the
-// way onto the UI thread. Except for Do, DoAndWait, Follow, Doze and Stop, it is for that thread only.
+// way onto the UI thread. Except for Do, DoAndWait, Follow, Doze, Stop and ReadSelection, it is for that thread only.
 package kit
 
 import (

@@ -12,6 +12,17 @@ import (
 // Class is the name by which desktops group Perch's windows.
 const Class = "perch"
 
+// KeyBegin is the middle of the keypad without Num Lock, which Fyne has no name for.
+const KeyBegin fyne.KeyName = "Begin"
+
+// Key is what Fyne's events leave out about a key that prints.
+type Key struct {
+	// Character is what the keymap puts on the key, given the modifiers. It is zero if unknown.
+	Character rune
+	// Keypad says that the key is on the keypad, and Num Lock is off.
+	Keypad bool
+}
+
 // Edge is a side of the screen.
 type Edge int
 

@@ -37,6 +37,9 @@ func create(w fyne.Window) (fresh bool) {
 		glfw.WindowHintString(glfw.X11InstanceName, Class)
 	}
 	w.Show()
+	if fresh && viewport(w) != nil {
+		followKeymap(w)
+	}
 	return fresh
 }
 

@@ -49,6 +49,7 @@ type grid struct {
 	onBeat            atomic.Bool // it is drawn together with the other tiles
 
 	keyboard  keyboard
+	input     kit.InputQueue
 	pointer   pointer
 	selection selection
 	search    search
@@ -103,8 +104,11 @@ func (g *grid) send(data []byte) {
 	}
 }
 
-// enter sends what the user typed or pasted, and returns to where it will show.
-func (g *grid) enter(data []byte) {
+// enter sends what the user typed or pasted, after any paste that is still being read.
+func (g *grid) enter(data []byte) { g.input.Add(func() { g.enterNow(data) }) }
+
+// enterNow also returns to where the input will show.
+func (g *grid) enterNow(data []byte) {
 	if len(data) == 0 {
 		return
 	}
@@ -118,7 +122,7 @@ func (g *grid) enter(data []byte) {
 
 func (g *grid) paste(text string) {
 	if text != "" {
-		g.enter(vt.Paste(text, g.mirror.modes()))
+		g.enterNow(vt.Paste(text, g.mirror.modes()))
 	}
 }
 

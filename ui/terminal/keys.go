@@ -1,6 +1,7 @@
 package terminal
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"unicode"
@@ -9,12 +10,14 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"perch/internal/vt"
+	"perch/ui/native"
 )
 
 // keyboard remembers what Fyne's events leave out.
 type keyboard struct {
 	last     fyne.KeyName // the key last pressed
 	rightAlt bool
+	sent     bool // the key has been sent, and its character is still to be reported
 }
 
 // AcceptsTab keeps Tab from moving the focus.
@@ -30,11 +33,17 @@ func (g *grid) KeyUp(e *fyne.KeyEvent) {
 }
 
 // TypedRune is the only source of text, so dead keys and input methods send only what they commit.
-func (g *grid) TypedRune(r rune) { g.enter(g.mirror.modes().Rune(r, 0)) }
+func (g *grid) TypedRune(r rune) {
+	if !g.keyboard.sent {
+		g.enter(g.mirror.modes().Rune(r, 0))
+	}
+	g.keyboard.sent = false
+}
 
 // TypedKey gets keys with no modifier but Shift. Those that print arrive again in TypedRune.
 func (g *grid) TypedKey(e *fyne.KeyEvent) {
-	if namedKey(e.Name) != 0 {
+	g.keyboard.sent = g.keypadKey() != 0
+	if g.keyboard.sent || namedKey(e.Name) != 0 {
 		g.press(&desktop.CustomShortcut{KeyName: e.Name, Modifier: g.host.modifiers() & fyne.KeyModifierShift})
 	}
 }
@@ -58,11 +67,30 @@ func (g *grid) press(chord *desktop.CustomShortcut) {
 		return
 	}
 	mods := modsOf(chord.Modifier)
-	if key := namedKey(chord.KeyName); key != 0 {
+	if key := cmp.Or(namedKey(chord.KeyName), g.keypadKey()); key != 0 {
 		g.enter(modes.Key(key, mods))
-	} else if r, ok := runeOf(chord.KeyName, mods); ok && !g.makesText(mods) {
+	} else if r := g.character(chord.KeyName, mods); r != 0 && !g.makesText(mods) {
 		g.enter(modes.Rune(r, mods))
 	}
+}
+
+// keypadKey returns zero unless the last key is one that prints, and that a program may ask to tell from its twin.
+func (g *grid) keypadKey() vt.Key {
+	key := g.host.lastKey()
+	if i := strings.IndexRune("*+,-./0123456789", key.Character); key.Keypad && i >= 0 {
+		return vt.KeypadMultiply + vt.Key(i)
+	}
+	return 0
+}
+
+// character returns the one in a chord, or zero. A letter of another script has
+// no control character, so with Ctrl it stands for the Latin one on its key.
+func (g *grid) character(name fyne.KeyName, mods vt.Mod) rune {
+	r := g.host.lastKey().Character
+	if r == 0 || mods&vt.Ctrl != 0 && unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) {
+		return cmp.Or(usCharacter(name, mods), r)
+	}
+	return r
 }
 
 // makesText reports whether the system turns a chord into a character of its own:
@@ -104,22 +132,21 @@ func modsOf(m fyne.KeyModifier) (mods vt.Mod) {
 	return mods
 }
 
-// runeOf returns the character on a key. Fyne does not say what Shift makes of a
-// sign in a chord, so that is taken from the US layout.
-func runeOf(name fyne.KeyName, mods vt.Mod) (rune, bool) {
+// usCharacter returns the character on a key of the US layout, or zero.
+func usCharacter(name fyne.KeyName, mods vt.Mod) rune {
 	const plain, shifted = "`1234567890-=[]\\;',./", `~!@#$%^&*()_+{}|:"<>?`
 	switch {
 	case name == fyne.KeySpace:
-		return ' ', true
+		return ' '
 	case len(name) != 1:
-		return 0, false
+		return 0
 	case mods&vt.Shift == 0:
-		return unicode.ToLower(rune(name[0])), true
+		return unicode.ToLower(rune(name[0]))
 	}
 	if i := strings.IndexByte(plain, name[0]); i >= 0 {
-		return rune(shifted[i]), true
+		return rune(shifted[i])
 	}
-	return rune(name[0]), true
+	return rune(name[0])
 }
 
 // namedKey returns zero for keys that print and for modifiers.
@@ -132,6 +159,8 @@ func namedKey(name fyne.KeyName) vt.Key {
 		vt.KeyF1: fyne.KeyF1, vt.KeyF2: fyne.KeyF2, vt.KeyF3: fyne.KeyF3, vt.KeyF4: fyne.KeyF4,
 		vt.KeyF5: fyne.KeyF5, vt.KeyF6: fyne.KeyF6, vt.KeyF7: fyne.KeyF7, vt.KeyF8: fyne.KeyF8,
 		vt.KeyF9: fyne.KeyF9, vt.KeyF10: fyne.KeyF10, vt.KeyF11: fyne.KeyF11, vt.KeyF12: fyne.KeyF12,
+		vt.KeyF13: "F13", "F14", "F15", "F16", "F17", "F18", "F19", "F20",
+		vt.KeyBegin: native.KeyBegin, vt.KeyMenu: desktop.KeyMenu,
 	}
 	return vt.Key(max(slices.Index(names[:], name), 0))
 }

@@ -1,54 +1,37 @@
 package terminal
 
 import (
-	"context"
 	"path/filepath"
 	"strings"
-	"time"
 	"unicode"
-	"unicode/utf8"
 
 	"fyne.io/fyne/v2"
 
-	"perch/sessions"
 	"perch/ui/kit"
-	"perch/ui/native"
 )
 
-// clipboardTimeout is how long another program gets to hand over what it copied.
-const clipboardTimeout = 5 * time.Second
+func (p *pane) pasteClipboard() { p.paste(kit.Clipboard) }
+func (p *pane) pastePrimary()   { p.paste(kit.Primary) }
 
-// pasteClipboard pastes an image as the path of a file, which Claude Code attaches without any clipboard tool.
-func (p *pane) pasteClipboard() {
-	// xclip answers a request for text with whatever it holds, a PNG included.
-	if text := p.host.clipboard.Content(); text != "" && utf8.ValidString(text) {
-		p.grid.paste(text)
-		return
-	}
-	p.pasteFrom(func(ctx context.Context, id sessions.ID) (string, error) {
-		png, err := p.host.image(ctx)
-		if err != nil || len(png) == 0 {
-			return "", err
+// paste pastes an image as the path of a file, which Claude Code attaches without any clipboard tool.
+func (p *pane) paste(from kit.Selection) {
+	id := p.session.ID
+	p.grid.input.AddAsync(func() func() {
+		copied, err := p.host.read(p.life, from)
+		if err == nil && len(copied.PNG) > 0 {
+			var path string
+			path, err = p.host.SavePastedImage(id, copied.PNG)
+			copied.Text = quotePaths([]string{path}, p.host.goos)
 		}
-		path, err := p.host.SavePastedImage(id, png)
-		return quotePaths([]string{path}, p.host.goos), err
-	})
-}
-
-func (p *pane) pastePrimary() {
-	p.pasteFrom(func(ctx context.Context, _ sessions.ID) (string, error) { return native.Primary(ctx) })
-}
-
-// pasteFrom pastes text that takes a while to fetch.
-func (p *pane) pasteFrom(fetch func(context.Context, sessions.ID) (string, error)) {
-	p.attempt("paste", func(ctx context.Context, id sessions.ID) error {
-		ctx, cancel := context.WithTimeout(ctx, clipboardTimeout)
-		defer cancel()
-		text, err := fetch(ctx, id)
-		if err == nil {
-			kit.DoAndWait(p.life, func() { p.grid.paste(text) })
+		return func() {
+			switch {
+			case p.life.Err() != nil:
+			case err != nil:
+				p.complain("paste", err)
+			default:
+				p.grid.paste(copied.Text)
+			}
 		}
-		return err
 	})
 }
 
@@ -57,7 +40,7 @@ func (p *pane) drop(files []fyne.URI) {
 	for i, file := range files {
 		paths[i] = filepath.FromSlash(file.Path())
 	}
-	p.grid.paste(quotePaths(paths, p.host.goos))
+	p.grid.input.Add(func() { p.grid.paste(quotePaths(paths, p.host.goos)) })
 }
 
 // quotePaths writes paths as words of a command line on the system goos, each followed

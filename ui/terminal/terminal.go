@@ -16,6 +16,8 @@ import (
 	"perch/internal/settings"
 	"perch/sessions"
 	"perch/sessions/keeper"
+	"perch/ui/kit"
+	"perch/ui/native"
 	"perch/ui/popup"
 	"perch/ui/terminal/raster"
 )
@@ -68,8 +70,9 @@ type host struct {
 	attach    func(context.Context, sessions.ID) (Viewer, error)
 	fonts     *raster.Library
 	clipboard fyne.Clipboard
-	image     func(context.Context) (png []byte, err error) // from the clipboard
-	modifiers func() fyne.KeyModifier                       // those held now
+	read      func(context.Context, kit.Selection) (kit.Copied, error)
+	modifiers func() fyne.KeyModifier // those held now
+	lastKey   func() native.Key
 	menu      func(items []popup.Item, closed func())
 	goos      string
 }

@@ -55,7 +55,7 @@ func NewWindows[V Viewer](app fyne.App, on *native.Desktop, actions Attacher[V],
 	w := &Windows{app: app, desktop: on, table: table, menu: contextMenu{app: app, desktop: on}, open: map[sessions.ID]*window{}}
 	w.life, w.end = context.WithCancel(context.Background())
 	w.host = &host{
-		Actions: actions, clipboard: app.Clipboard(), image: native.ClipboardImage, goos: runtime.GOOS,
+		Actions: actions, clipboard: app.Clipboard(), read: kit.ReadSelection, lastKey: native.LastKey, goos: runtime.GOOS,
 		attach:    func(ctx context.Context, id sessions.ID) (Viewer, error) { return actions.Attach(ctx, id) },
 		modifiers: func() fyne.KeyModifier { return 0 },
 		menu:      w.menu.openAtPointer,

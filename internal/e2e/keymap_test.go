@@ -1,0 +1,191 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/jezek/xgb"
+	"github.com/jezek/xgb/xproto"
+	"github.com/jezek/xgb/xtest"
+
+	"perch/internal/e2e/await"
+	"perch/internal/e2e/desktop"
+	"perch/internal/e2e/rig"
+)
+
+// Keycodes, named for what a US keyboard has there.
+const (
+	escKey, backspaceKey, tabKey, returnKey, spaceKey     = 9, 22, 23, 36, 65
+	ctrlKey, shiftKey, altKey, superKey, altGrKey         = 37, 50, 64, 133, 108
+	capsKey, numLockKey, f12Key, insertKey, menuKey       = 66, 77, 96, 118, 135
+	minusKey, equalKey, zeroKey, sixKey, slashKey, lsgKey = 20, 21, 19, 15, 61, 94
+	padMinusKey, padPlusKey, padEnterKey                  = 82, 86, 104
+)
+
+// A chord is keycodes that are pressed in order, and released together.
+type chord []byte
+
+func span(first, last byte) (keys []byte) {
+	for key := first; key <= last; key++ {
+		keys = append(keys, key)
+	}
+	return keys
+}
+
+func holding(held chord, keys []byte, except ...byte) (chords []chord) {
+	for _, key := range keys {
+		if !slices.Contains(except, key) {
+			chords = append(chords, append(slices.Clone(held), key))
+		}
+	}
+	return chords
+}
+
+// keyboard presses keys by their place, so that only the keymap says what they mean.
+type keyboard struct{ conn *xgb.Conn }
+
+func newKeyboard(t *testing.T, r *rig.Rig) keyboard {
+	k := keyboard{connectToDisplay(t, r)}
+	await.Must(t, xtest.Init(k.conn))
+	k.press(chord{shiftKey}) // X gives the test keyboard its own layout at its first key
+	return k
+}
+
+func (k keyboard) press(chords ...chord) {
+	for _, c := range chords {
+		delay := uint32(1) // glfw takes two presses of a key in one millisecond for one
+		for _, key := range c {
+			xtest.FakeInput(k.conn, xproto.KeyPress, key, delay, 0, 0, 0, 0)
+			delay = 0
+		}
+		for _, key := range slices.Backward(c) {
+			xtest.FakeInput(k.conn, xproto.KeyRelease, key, 0, 0, 0, 0, 0)
+		}
+	}
+	k.conn.Sync()
+}
+
+func setKeymap(r *rig.Rig, keymap string) {
+	r.Desktop.Run("setxkbmap", append([]string{"-option", "", "-variant", ""}, strings.Fields(keymap)...)...)
+}
+
+// keyLog is a terminal, of either make, whose program writes its input to a file.
+type keyLog struct {
+	window desktop.Window
+	path   string
+	read   int
+}
+
+// record returns what each chord sends. A space after each ends any dead key, and F12 parts them.
+func (l *keyLog) record(t *testing.T, k keyboard, lock chord, chords []chord) []string {
+	const separator = "\x1b[24~"
+	l.window.Focus()
+	k.press(lock)
+	for _, c := range chords {
+		k.press(c, chord{spaceKey}, chord{f12Key})
+	}
+	k.press(lock)
+	var sent string
+	await.Value(t, fmt.Sprintf("%d keys to reach %v", len(chords), l.window), func() (int, bool) {
+		data, err := os.ReadFile(l.path)
+		await.Must(t, err)
+		sent = string(data[l.read:])
+		return strings.Count(sent, separator), strings.Count(sent, separator) == len(chords)
+	})
+	l.read += len(sent)
+	return strings.Split(sent, separator)
+}
+
+func startXterm(t *testing.T, r *rig.Rig, modes string) *keyLog {
+	path := r.WriteFile("xterm-keys", "")
+	// The title is set last, to say that the modes are. The resources are those that a desktop's terminals go by.
+	cmd := r.Command(t.Context(), "xterm", "-xrm", "*metaSendsEscape: true", "-xrm", "*backarrowKey: false", "-xrm", "*ptyInitialErase: false",
+		"-xrm", "*omitTranslation: fullscreen,shift-fonts", "-xrm", "*utf8Title: true",
+		"-e", "bash", "-c", `stty raw -echo; printf "$0"; exec cat >>"$1"`, modes+`\e]2;reference\a`, path)
+	await.Must(t, cmd.Start())
+	t.Cleanup(func() { _ = cmd.Wait() }) // it is killed as the test ends
+	return &keyLog{window: r.Desktop.Window("reference"), path: path}
+}
+
+type keymapCase struct {
+	keymap string
+	lock   chord // pressed before and after
+	chords []chord
+}
+
+func compareWithXterm(t *testing.T, modes string, cases []keymapCase) {
+	r := rig.Start(t, rig.Options{Desktop: &desktop.Options{NoTray: true, NoNotifications: true}, Env: []string{"LANG=C.UTF-8"}})
+	terminal := startRecorder(t, r, modes)
+	perch, xterm, k := &keyLog{window: terminal.Window, path: terminal.path}, startXterm(t, r, modes), newKeyboard(t, r)
+	for _, c := range cases {
+		setKeymap(r, c.keymap)
+		want, got := xterm.record(t, k, c.lock, c.chords), perch.record(t, k, c.lock, c.chords)
+		for i, keys := range c.chords {
+			if got[i] != want[i] {
+				t.Errorf("%s, lock %v, keycodes %v: Perch sent %q, and xterm %q", c.keymap, c.lock, keys, got[i], want[i])
+			}
+		}
+	}
+}
+
+var (
+	letterKeys   = slices.Concat(span(24, 33), span(38, 46), span(52, 58))
+	printingKeys = slices.Concat(span(10, 21), span(24, 35), span(38, 49), span(51, 61), []byte{lsgKey})
+	keypadKeys   = slices.Concat(span(79, 91), []byte{63, padEnterKey, 106})
+	movingKeys   = []byte{110, 111, 113, 114, 115, 116, 119}
+	editingKeys  = []byte{escKey, backspaceKey, tabKey, returnKey, spaceKey}
+	namedKeys    = slices.Concat(movingKeys, editingKeys, span(67, 76), []byte{95, 112, 117, insertKey, menuKey})
+)
+
+// sweep is every key that prints, with each modifier. Ctrl and the keys in sizing change the size of text.
+func sweep(sizing ...byte) []chord {
+	return slices.Concat(
+		holding(nil, printingKeys), holding(chord{shiftKey}, printingKeys), holding(chord{ctrlKey}, printingKeys, sizing...),
+		holding(chord{altKey}, printingKeys), holding(chord{altKey, shiftKey}, printingKeys),
+		holding(chord{ctrlKey, altKey, shiftKey}, printingKeys),
+	)
+}
+
+func keypadCases() []keymapCase {
+	chords := slices.Concat(
+		holding(nil, keypadKeys), holding(chord{altKey}, keypadKeys),
+		holding(chord{ctrlKey}, keypadKeys, padMinusKey, padPlusKey, 90), // sizing, and copying
+	)
+	return []keymapCase{{keymap: "us", chords: chords}, {keymap: "us", lock: chord{numLockKey}, chords: chords}, {keymap: "de", lock: chord{numLockKey}, chords: chords}}
+}
+
+func TestKeysAreWhatXtermSends(t *testing.T) {
+	t.Parallel()
+	altGr := slices.Concat(holding(chord{altGrKey}, printingKeys), holding(chord{ctrlKey, altGrKey}, span(16, 20)), holding(chord{altKey, altGrKey}, span(16, 20)))
+	remapped := holding(nil, []byte{capsKey})
+	compareWithXterm(t, "", append(keypadCases(), []keymapCase{
+		{keymap: "us", chords: slices.Concat(
+			sweep(minusKey, equalKey, zeroKey), holding(nil, namedKeys), holding(chord{ctrlKey}, namedKeys, insertKey),
+			holding(chord{altKey}, namedKeys), holding(chord{shiftKey}, slices.Concat(movingKeys, editingKeys), returnKey),
+			holding(chord{ctrlKey, shiftKey}, []byte{minusKey, slashKey, spaceKey, 49, 51}),
+		)},
+		{keymap: "us", lock: chord{capsKey}, chords: slices.Concat(holding(chord{ctrlKey}, letterKeys), holding(chord{altKey}, letterKeys))},
+		{keymap: "us -option caps:escape", chords: append(remapped, chord{altKey, capsKey}, chord{escKey})},
+		{keymap: "us -option caps:swapescape", chords: append(remapped, chord{escKey}, chord{38}, chord{escKey})},
+		{keymap: "us -option ctrl:swapcaps", chords: append(holding(chord{capsKey}, slices.Concat(letterKeys, movingKeys)), chord{ctrlKey}, chord{111}, chord{ctrlKey})},
+		{keymap: "us -option altwin:swap_alt_win", chords: holding(chord{superKey}, slices.Concat(letterKeys, movingKeys))},
+		{keymap: "us -variant colemak", chords: append(remapped, chord{ctrlKey, capsKey})},
+		{keymap: "us -variant dvorak", chords: sweep(zeroKey, 35, 48)},
+		{keymap: "fr", chords: slices.Concat(sweep(sixKey, equalKey), altGr)},
+		{keymap: "de", chords: slices.Concat(sweep(zeroKey, 35, slashKey), altGr)},
+		{keymap: "de -variant neo", chords: slices.Concat(holding(chord{capsKey}, letterKeys), holding(chord{altGrKey}, letterKeys))},
+		{keymap: "ru,us", chords: slices.Concat(
+			holding(nil, printingKeys), holding(chord{altKey}, printingKeys), holding(chord{ctrlKey}, printingKeys, minusKey, equalKey, zeroKey),
+		)},
+	}...))
+}
+
+func TestKeysAreWhatXtermSendsInApplicationModes(t *testing.T) {
+	t.Parallel()
+	compareWithXterm(t, `\e[?1h\e=`, append(keypadCases(), keymapCase{keymap: "us", chords: holding(nil, namedKeys)}))
+}

@@ -1,0 +1,25 @@
+//go:build ci || !linux
+
+package kit
+
+import (
+	"context"
+
+	"fyne.io/fyne/v2"
+)
+
+// ReadSelection is not for the UI thread. It finds no image: on macOS and
+// Windows, Claude Code reads the clipboard itself with what the system ships.
+func ReadSelection(ctx context.Context, from Selection) (Copied, error) {
+	if from != Clipboard {
+		return Copied{}, nil
+	}
+	text := make(chan string, 1)
+	Do(func() { text <- fyne.CurrentApp().Clipboard().Content() })
+	select {
+	case content := <-text:
+		return Copied{Text: content}, nil
+	case <-ctx.Done():
+		return Copied{}, ctx.Err()
+	}
+}
