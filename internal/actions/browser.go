@@ -25,7 +25,8 @@ const browserWait = 5 * time.Second
 func (a *Actions) Tabs() latest.Reader[map[string][]browser.Tab] { return a.config.Browser.Tabs() }
 
 // OpenLink opens a link that the user clicked in a session's terminal or on its tile. Web pages and
-// the files that a browser shows open in the session's window, and other files in their usual program.
+// the files that a browser shows open in the session's window, other files in their usual program,
+// and a request for authorization in the user's own browser.
 func (a *Actions) OpenLink(id sessions.ID, link string) error {
 	if u, err := url.Parse(link); err == nil && u.Scheme == "file" {
 		path, err := harmlessFile(u)
@@ -38,18 +39,26 @@ func (a *Actions) OpenLink(id sessions.ID, link string) error {
 		u.Host, u.Path, u.RawPath = "", "/"+strings.TrimPrefix(filepath.ToSlash(path), "/"), ""
 		link = u.String()
 	}
+	if _, err := browser.WebURL(link); err == nil && browser.IsAuthorization(link) {
+		return a.OpenWebLink(link)
+	}
 	return a.config.Browser.Open(string(id), browser.Link{URL: link})
 }
 
 // OpenPage opens an http or https link in a session's window, or raises the tab that has it. The link
 // is listed whatever the browser makes of it. OpenPage waits a few seconds at most to tell of a failure.
+// A request for authorization goes to the user's own browser instead, and is not listed.
 func (a *Actions) OpenPage(ctx context.Context, id sessions.ID, link browser.Link) (err error) {
 	if link.URL, err = browser.WebURL(link.URL); err != nil {
 		return err
 	}
+	if browser.IsAuthorization(link.URL) && !link.Pin {
+		return a.config.OpenElsewhere(link.URL)
+	}
 	if err := a.config.Browser.Open(string(id), link); err != nil {
 		return err
 	}
+	_ = a.config.Browser.Flush() // the page opens all the same, and a failure to save is among the Problems
 	if err := a.awaitBrowser(ctx); !errors.Is(err, browser.ErrNoDisplay) { // on a server, listing it is all there is to do
 		return err
 	}

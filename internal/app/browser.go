@@ -3,10 +3,12 @@ package app
 import (
 	"context"
 	"errors"
+	"fmt"
 	"image"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -27,6 +29,8 @@ const (
 	focusLag = 1500 * time.Millisecond
 	// focusGap is how long no terminal has the focus while it passes from one to another.
 	focusGap = 40 * time.Millisecond
+	// openerWait is how long a program that cannot open something takes to say so.
+	openerWait = 2 * time.Second
 )
 
 // withBrowser sends a session's links to the launcher. Programs disagree on how to quote in $BROWSER,
@@ -41,7 +45,7 @@ func withBrowser(env launch.Env, launcher string) launch.Env {
 func (p parts) newBrowser(home persist.Home) *browser.Browser {
 	return browser.New(browser.Config{
 		Home: home, Log: p.log, Fallback: p.openElsewhere,
-		Find:     func() (browser.Program, error) { return browser.Find(p.env()) },
+		Find:     func() ([]browser.Program, error) { return browser.FindAll(p.env()) },
 		Arranges: func() bool { return p.settings.Current().Get().Browser.FollowSelection },
 		Terminal: func(session string) image.Rectangle { return p.terminalOf(session).Frame },
 	})
@@ -56,37 +60,62 @@ func (p parts) terminalOf(session string) placement.Window {
 	return placement.Window{}
 }
 
-// openElsewhere opens a link or a file in the system's own choice of program.
+// openElsewhere opens a link in the user's own browser, or a file in the system's choice of program.
 func (p parts) openElsewhere(target string) error {
 	if confine.Active() {
 		return errors.New("the demo opens no other program")
 	}
-	var cmd *exec.Cmd
+	// The app may have been started from a session, whose links would come straight back.
+	env := p.env().With("PERCH_SESSION=", browser.OpeningVariable+"="+target)
+	for _, name := range []string{"BROWSER", "GH_BROWSER"} {
+		others := slices.DeleteFunc(filepath.SplitList(env.Get(name)), func(program string) bool {
+			return strings.TrimSuffix(filepath.Base(program), ".exe") == "perch"
+		})
+		env = env.With(name + "=" + strings.Join(others, string(filepath.ListSeparator)))
+	}
+	if _, err := browser.WebURL(target); err == nil && env.Get("BROWSER") != "" && runOpener(env, env.Get("BROWSER"), target) == nil {
+		return nil
+	}
 	switch runtime.GOOS {
 	case "darwin":
-		cmd = exec.Command("open", target)
+		return runOpener(env, "open", target)
 	case "windows":
-		cmd = exec.Command("rundll32", "url.dll,FileProtocolHandler", target)
-	default:
-		cmd = exec.Command("xdg-open", target)
+		return runOpener(env, "rundll32", "url.dll,FileProtocolHandler", target)
 	}
-	env := p.env()
-	if strings.TrimSuffix(filepath.Base(env.Get("BROWSER")), ".exe") == "perch" { // the app was started from a session
-		env = env.With("BROWSER=")
+	return runOpener(env, "xdg-open", target)
+}
+
+// runOpener waits only long enough to see a failure, as the program may last as long as what it opens.
+func runOpener(env launch.Env, program string, args ...string) error {
+	path, err := env.Find(program, "")
+	if err != nil {
+		return err
 	}
+	cmd := exec.Command(path, args...)
 	cmd.Env = env
 	pty.Detach(cmd)
+	ended := make(chan error, 1)
 	if err := cmd.Start(); err != nil {
 		return err
 	}
-	go func() { _ = cmd.Wait() }() // it may last as long as what it opened
+	go func() { ended <- cmd.Wait() }()
+	select {
+	case err = <-ended:
+	case <-time.After(openerWait):
+	}
+	if err != nil {
+		return fmt.Errorf("%s could not open it: %w", filepath.Base(program), err)
+	}
 	return nil
 }
 
 // runBrowser loads the sessions' tabs, and keeps their windows in step with them until ctx ends.
 func (p parts) runBrowser(ctx context.Context, background *sync.WaitGroup, a *actions.Actions) {
 	reportSaving := func(err error) { a.Report("tabs", err, "Browser tabs may not come back after a restart.") }
-	a.Report("saved tabs", p.browser.Load(append(ids(a.Sessions().Get()), ids(a.Closed().Get())...)), "Check that no browser tab is missing.")
+	knows := func(session string) bool { return p.sessions.Knows(sessions.ID(session)) }
+	if err := p.browser.Load(knows); !persist.Unknown(err) { // Save reports a file that cannot be read, for as long as that lasts
+		a.Report("saved tabs", err, "Check that no browser tab is missing.")
+	}
 	var selected latest.Value[sessions.ID]
 	saving, stopSaving := context.WithCancel(context.WithoutCancel(ctx))
 	background.Go(func() { p.browser.Save(saving, reportSaving) })

@@ -21,9 +21,9 @@ import (
 // Config is what a Browser needs. Sessions are named by their ids.
 type Config struct {
 	Home persist.Home
-	// Find returns the browser to run. It may wait for the login shell.
-	Find func() (Program, error)
-	// Fallback opens a link when Find returns ErrNotInstalled.
+	// Find returns the browsers to try, the best first. It may wait for the login shell.
+	Find func() ([]Program, error)
+	// Fallback opens a link when none of them is installed, or starts.
 	Fallback func(url string) error
 	// Terminal returns where a session's terminal is, in pixels, or nothing.
 	Terminal func(session string) image.Rectangle
@@ -35,17 +35,19 @@ type Config struct {
 // Browser is safe for concurrent use.
 type Browser struct {
 	config Config
-	find   func() (launcher, error)
-	file   persist.File[saved]
+	find   func() ([]candidate, error)
+	table  persist.Table[saved]
 	tabs   latest.Value[map[string][]Tab]
-	toSave latest.Value[saved]
 	fault  latest.Value[error]
-	// unsaved wakes Save, and stirred wakes Run.
-	unsaved, stirred chan struct{}
+	// stirred wakes Run.
+	stirred chan struct{}
 
-	mu      sync.Mutex // guards the fields below
-	book    book
-	errands []errand
+	mu    sync.Mutex // guards the fields below
+	book  book
+	knows func(session string) bool
+	// restored says that the book has what the file had.
+	restored bool
+	errands  []errand
 	// pending is the outcome of errands, and last that of the newest errand, even once Run has taken it.
 	pending, last *outcome
 }
@@ -59,10 +61,15 @@ type outcome struct {
 // New returns a Browser with no tabs. Load reads them, Save keeps them and Run shows them.
 func New(config Config) *Browser {
 	return &Browser{
-		config:  config,
-		find:    func() (launcher, error) { return config.Find() },
-		file:    persist.File[saved]{Path: filepath.Join(config.Home.State, "tabs.json"), Version: 1},
-		unsaved: make(chan struct{}, 1), stirred: make(chan struct{}, 1),
+		config: config,
+		find: func() ([]candidate, error) {
+			programs, err := config.Find()
+			return candidatesOf(programs, config.Home.State), err
+		},
+		table: persist.Table[saved]{
+			File: persist.File[saved]{Path: filepath.Join(config.Home.State, "tabs.json"), Version: 1}, Merge: merge,
+		},
+		stirred: make(chan struct{}, 1),
 	}
 }
 
@@ -188,13 +195,16 @@ func (b *Browser) edit(change func(*book)) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
 	unwanted := len(b.book.unwanted)
-	change(&b.book)
+	b.table.Edit(func(content saved) saved {
+		if b.table.Known() && !b.restored { // which may be long after the start
+			b.restored = true
+			b.book.restore(content, b.knows)
+		}
+		change(&b.book)
+		return b.book.saved()
+	})
 	if view := b.book.view(); !reflect.DeepEqual(view, b.tabs.Get()) {
 		b.tabs.Set(view)
-	}
-	if content := b.book.saved(); !reflect.DeepEqual(content, b.toSave.Get()) {
-		b.toSave.Set(content)
-		nudge(b.unsaved)
 	}
 	if len(b.errands) > 0 || len(b.book.unwanted) > unwanted {
 		nudge(b.stirred)

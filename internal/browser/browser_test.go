@@ -2,6 +2,9 @@ package browser
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
+	"regexp"
 	"slices"
 	"testing"
 	"time"
@@ -240,9 +243,63 @@ func TestABrowserThatQuitsAtOnceIsNotBlamedOnAnother(t *testing.T) {
 	withRig(t, func(r *rig) {
 		r.fake.do(func() { r.fake.quits = true })
 		r.open("a", Link{}, "gala")
-		if err := r.Wait(r.t.Context()); !errors.Is(err, errQuitAtOnce) {
+		r.must(r.Wait(r.t.Context()))
+		if err := r.Fault().Get(); !errors.Is(err, errQuitAtOnce) {
 			r.t.Errorf("got %v", err)
 		}
+		r.check("the default browser to get the link", func(*fakeChromium) bool { return slices.Equal(r.fellBack, []string{site + "gala"}) })
+	})
+}
+
+func TestABrowserThatCannotStartGivesWayToTheNext(t *testing.T) {
+	withRig(t, func(r *rig) {
+		quitter, hanger := &fakeChromium{quits: true}, &fakeChromium{frozen: true}
+		r.fake.do(func() { r.before = []candidate{{quitter, "quitter", r.t.TempDir()}, {hanger, "hanger", r.t.TempDir()}} })
+		r.must(r.SignIn(site + "login"))
+		r.must(r.Wait(r.t.Context()))
+		r.check("signing in to use the one that works", func(f *fakeChromium) bool { return len(f.signInArguments) == 1 })
+		r.fake.do(func() { r.fake.closeSignIn() })
+		r.settle()
+		r.open("a", Link{}, "gala")
+		r.expect("gala", "", "[gala]")
+		r.must(r.Fault().Get())
+		if quitter.starts != 1 || hanger.starts != 1 {
+			r.t.Errorf("the broken ones were started %d and %d times", quitter.starts, hanger.starts)
+		}
+	})
+}
+
+func TestNoTabIsDroppedWhileTheSessionsAreUnknown(t *testing.T) {
+	withRig(t, func(r *rig) {
+		r.open("a", Link{}, "gala")
+		r.restart()
+		r.open("b", Link{}, "bosc")
+		r.restart("a", "b")
+		r.expect("(gala)", "(bosc)", "")
+	})
+}
+
+func TestTabsThatCouldNotBeReadAreKeptAndJoinTheNewOnes(t *testing.T) {
+	withRig(t, func(r *rig) {
+		r.open("a", Link{}, "gala", "fuji")
+		r.open("b", Link{Pin: true}, "bosc")
+		r.stop()
+		path := filepath.Join(r.home.State, "tabs.json")
+		whole, err := os.ReadFile(path)
+		r.must(err)
+		newer := regexp.MustCompile(`"version": ?1`).ReplaceAll(whole, []byte(`"version": 99`))
+		r.must(os.WriteFile(path, newer, 0o600))
+		r.unreadable = true
+		r.launch("a", "b")
+		r.open("a", Link{}, "cox", "gala")
+		r.expect("cox gala", "", "[cox gala]")
+		if now, _ := os.ReadFile(path); string(now) != string(newer) {
+			r.t.Fatalf("the file became %s", now)
+		}
+		r.must(os.WriteFile(path, whole, 0o600))
+		r.settle()
+		r.restart("a", "b")
+		r.expect("(cox) (gala) (fuji)", "(!bosc)", "")
 	})
 }
 

@@ -17,17 +17,16 @@ import (
 // ErrProfileInUse says that a browser which Perch does not control has the profile.
 var ErrProfileInUse = errors.New("Perch's browser profile is in use by another browser; quit that one") //nolint:staticcheck // a name
 
-var errQuitAtOnce = errors.New("the browser ended as it started, and gave no reason; name another in PERCH_BROWSER")
+var errQuitAtOnce = errors.New("it ended as it started, and gave no reason")
 
 // chromium is one run of the controlled browser. One goroutine at a time may use it.
 type chromium struct {
-	launcher launcher
-	profile  string
-	started  time.Time
-	stream   io.Closer
-	pipe     *pipe
-	kill     context.CancelFunc
-	exited   chan error
+	candidate candidate
+	started   time.Time
+	stream    io.Closer
+	pipe      *pipe
+	kill      context.CancelFunc
+	exited    chan error
 	// changed says that a page has come, gone or navigated.
 	changed chan struct{}
 
@@ -37,15 +36,15 @@ type chromium struct {
 	departure latest.Value[departure]
 }
 
-func startChromium(ctx context.Context, l launcher, profile string) (*chromium, error) {
+func startChromium(ctx context.Context, from candidate) (*chromium, error) {
 	alive, kill := context.WithCancel(context.WithoutCancel(ctx))
-	stream, wait, err := l.control(alive, profile)
+	stream, wait, err := from.control(alive, from.profile)
 	if err != nil {
 		kill()
-		return nil, fmt.Errorf("start the browser: %w", err)
+		return nil, err
 	}
 	c := &chromium{
-		launcher: l, profile: profile, started: time.Now(), stream: stream, kill: kill,
+		candidate: from, started: time.Now(), stream: stream, kill: kill,
 		exited: make(chan error, 1), changed: make(chan struct{}, 1), watched: map[attachmentID]windowID{},
 	}
 	c.pipe = openPipe(stream, c.hear)
@@ -57,12 +56,12 @@ func startChromium(ctx context.Context, l launcher, profile string) (*chromium, 
 	switch {
 	case !errors.Is(err, errEnded):
 		return nil, err
-	case exit == nil && !isLocked(profile):
-		return nil, errQuitAtOnce
-	case yielded(exit):
+	case yielded(exit) && isLocked(from.profile): // one that cannot write to the profile ends in the same way
 		return nil, ErrProfileInUse
+	case exit == nil:
+		return nil, errQuitAtOnce
 	}
-	return nil, fmt.Errorf("the browser ended as it started: %w", exit)
+	return nil, fmt.Errorf("it ended as it started: %w", exit)
 }
 
 func isLocked(profile string) bool {
@@ -133,7 +132,7 @@ func (c *chromium) createApp(ctx context.Context, url string) (showing, error) {
 	if err != nil {
 		return showing{}, err
 	}
-	wait, err := c.launcher.start(ctx, c.profile, "--app="+url)
+	wait, err := c.candidate.start(ctx, c.candidate.profile, "--app="+url)
 	if err == nil {
 		err = wait()
 	}

@@ -43,10 +43,12 @@ func (d *driver) run(ctx context.Context, e errand) error {
 	} else if err = d.raise(ctx, e.session, tab); err == nil && e.purpose == rehome && d.config.Arranges() {
 		err = d.putOthersAway(ctx, e.session)
 	}
-	switch {
-	case !errors.Is(err, ErrNotInstalled):
+	if errors.Is(err, errNoneStarts) {
+		d.fault.Set(err)
+	} else if !errors.Is(err, ErrNotInstalled) {
 		return err
-	case e.purpose == loadQuietly && d.elsewhere(e.session): // no other browser can be told to leave the keyboard alone
+	}
+	if e.purpose == loadQuietly && d.elsewhere(e.session) { // no other browser can be told to leave the keyboard alone
 		return nil
 	}
 	return d.config.Fallback(tab.URL)

@@ -1,6 +1,7 @@
 package browser
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -28,42 +29,64 @@ type Environment interface {
 // Program is a browser, ready to run.
 type Program struct {
 	Path string
-	env  []string
+	// sandbox is the folder that a snap or a flatpak can write to, and empty for any other program.
+	sandbox string
+	env     []string
 }
 
-// Find returns the browser that PERCH_BROWSER names, else the first that is installed.
+// Find returns the browser that is tried first.
 func Find[E interface {
 	~[]string
 	Environment
 }](env E) (Program, error) {
-	if confine.Active() {
-		return Program{}, errors.New("the demo opens no browser")
+	programs, err := FindAll(env)
+	if err != nil {
+		return Program{}, err
 	}
-	if runtime.GOOS == "linux" && env.Get("DISPLAY") == "" && env.Get("WAYLAND_DISPLAY") == "" {
-		return Program{}, ErrNoDisplay
-	}
-	path, err := locate(env)
-	return Program{Path: path, env: slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return !passedOn(entry) })}, err
+	return programs[0], nil
 }
 
-func locate(env Environment) (string, error) {
+// FindAll returns the browser that PERCH_BROWSER names, and then those that are installed. With none, it fails.
+func FindAll[E interface {
+	~[]string
+	Environment
+}](env E) ([]Program, error) {
+	if confine.Active() {
+		return nil, errors.New("the demo opens no browser")
+	}
+	if runtime.GOOS == "linux" && env.Get("DISPLAY") == "" && env.Get("WAYLAND_DISPLAY") == "" {
+		return nil, ErrNoDisplay
+	}
+	paths, err := locate(env)
+	needed := slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return !passedOn(entry) })
+	programs := make([]Program, len(paths))
+	for i, path := range paths {
+		programs[i] = Program{Path: path, sandbox: sandboxOf(path, env.Get("HOME")), env: needed}
+	}
+	return programs, err
+}
+
+func locate(env Environment) (paths []string, err error) {
 	if chosen := env.Get("PERCH_BROWSER"); chosen != "" {
 		cwd, _ := os.Getwd() // without one, only an absolute path is found
 		path, err := env.Find(chosen, cwd)
 		if err != nil {
-			return "", fmt.Errorf("PERCH_BROWSER: %w", err)
+			return nil, fmt.Errorf("PERCH_BROWSER: %w", err)
 		}
-		return path, nil
+		paths = append(paths, path)
 	}
-	for _, candidate := range candidates(env) {
-		if path, err := env.Find(candidate, ""); err == nil {
-			return path, nil
+	for _, name := range installNames(env) {
+		if path, err := env.Find(name, ""); err == nil && !slices.Contains(paths, path) {
+			paths = append(paths, path)
 		}
 	}
-	return "", ErrNotInstalled
+	if len(paths) == 0 {
+		return nil, ErrNotInstalled
+	}
+	return paths, nil
 }
 
-func candidates(env Environment) (paths []string) {
+func installNames(env Environment) (paths []string) {
 	var roots, names []string
 	switch runtime.GOOS {
 	case "darwin":
@@ -78,7 +101,10 @@ func candidates(env Environment) (paths []string) {
 			`Microsoft\Edge\Application\msedge.exe`, `BraveSoftware\Brave-Browser\Application\brave.exe`,
 		}
 	default:
-		return strings.Fields("chromium chromium-browser google-chrome-stable google-chrome microsoft-edge-stable microsoft-edge brave-browser brave")
+		paths = strings.Fields("chromium chromium-browser google-chrome-stable google-chrome microsoft-edge-stable microsoft-edge brave-browser brave")
+		data := cmp.Or(env.Get("XDG_DATA_HOME"), filepath.Join(env.Get("HOME"), ".local", "share"))
+		roots = []string{filepath.Join(data, "flatpak/exports/bin"), "/var/lib/flatpak/exports/bin"}
+		names = strings.Fields("org.chromium.Chromium com.google.Chrome com.microsoft.Edge com.brave.Browser")
 	}
 	for _, name := range names {
 		for _, root := range roots {

@@ -40,6 +40,7 @@ func TestFindTakesTheUsersChoiceOrFails(t *testing.T) {
 	}
 	if runtime.GOOS == "linux" {
 		cases["WAYLAND_DISPLAY=w;INSTALLED=brave google-chrome"] = result{path: "/found/google-chrome"}
+		cases["DISPLAY=:9;INSTALLED=/var/lib/flatpak/exports/bin/com.brave.Browser"] = result{path: "/found//var/lib/flatpak/exports/bin/com.brave.Browser"}
 		cases["INSTALLED=chromium"] = result{err: ErrNoDisplay}
 	}
 	for env, want := range cases {

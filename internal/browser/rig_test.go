@@ -4,6 +4,8 @@ import (
 	"context"
 	"image"
 	"log/slog"
+	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -25,6 +27,8 @@ type rig struct {
 
 	// These are guarded by fake.mu.
 	missing    error
+	before     []candidate // tried ahead of the fake
+	unreadable bool        // tabs.json is, on purpose
 	leaveAlone bool
 	fellBack   []string
 	refocused  int
@@ -40,6 +44,7 @@ func withRig(t *testing.T, test func(*rig)) {
 	})
 }
 
+// launch takes no sessions for a list that is unknown.
 func (r *rig) launch(sessions ...string) {
 	r.Browser = New(Config{
 		Home: r.home, Log: slog.New(slog.DiscardHandler),
@@ -47,17 +52,30 @@ func (r *rig) launch(sessions ...string) {
 		Arranges: func() (on bool) { r.fake.do(func() { on = !r.leaveAlone }); return on },
 		Fallback: func(url string) error { r.fake.do(func() { r.fellBack = append(r.fellBack, url) }); return nil },
 	})
-	r.find = func() (l launcher, err error) { r.fake.do(func() { l, err = r.fake, r.missing }); return l, err }
-	r.must(r.Load(sessions))
+	r.find = func() (found []candidate, err error) {
+		r.fake.do(func() {
+			found, err = append(slices.Clone(r.before), candidate{r.fake, "fake", filepath.Join(r.home.State, "browser")}), r.missing
+		})
+		return found, err
+	}
+	r.saved(r.Load(func(session string) bool { return sessions == nil || slices.Contains(sessions, session) }))
 	running, stopRunning := context.WithCancel(context.Background())
 	saving, stopSaving := context.WithCancel(context.Background())
 	var group sync.WaitGroup
-	group.Go(func() { r.Save(saving, r.must) })
+	group.Go(func() { r.Save(saving, r.saved) })
 	group.Go(func() {
 		defer stopSaving()
 		r.Run(running, func(context.Context) { r.fake.do(func() { r.refocused++ }) })
 	})
 	r.stop = func() { stopRunning(); group.Wait() }
+}
+
+func (r *rig) saved(err error) {
+	r.fake.do(func() {
+		if !r.unreadable {
+			r.must(err)
+		}
+	})
 }
 
 func (r *rig) restart(sessions ...string) {

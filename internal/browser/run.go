@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"time"
 )
@@ -23,6 +22,8 @@ const (
 // ErrSigningIn says that the profile is lent to the sign-in window.
 var ErrSigningIn = errors.New("the browser is open for signing in; quit it, and tabs load again")
 
+var errNoneStarts = errors.New("no browser that Perch can control starts")
+
 // driver is the state of Run.
 type driver struct {
 	*Browser
@@ -31,6 +32,8 @@ type driver struct {
 	keepFocus context.CancelFunc
 
 	chromium *chromium // nil unless it runs
+	// working names the browser that started last, which is tried first.
+	working string
 	// emptySince is when it was first seen to have no window.
 	emptySince time.Time
 	crashes    int
@@ -158,8 +161,6 @@ func (d *driver) tidy(ctx context.Context) error {
 	return nil
 }
 
-func (d *driver) profile() string { return filepath.Join(d.config.Home.State, "browser") }
-
 // start has the browser running, for a page that is about to be made.
 func (d *driver) start(ctx context.Context) error {
 	d.emptySince = time.Time{}
@@ -169,15 +170,27 @@ func (d *driver) start(ctx context.Context) error {
 	if d.signInEnded != nil {
 		return ErrSigningIn
 	}
-	launcher, err := d.find()
+	candidates, err := d.find()
 	if err != nil {
 		return err
 	}
-	if d.chromium, err = startChromium(ctx, launcher, d.profile()); err != nil {
-		return err
+	if i := slices.IndexFunc(candidates, func(c candidate) bool { return c.name == d.working }); i > 0 {
+		candidates = slices.Concat(candidates[i:i+1], candidates[:i], candidates[i+1:])
 	}
-	d.config.Log.Info("browser started")
-	return nil
+	var first error
+	for _, c := range candidates {
+		d.chromium, err = startChromium(ctx, c)
+		if err == nil {
+			d.working = c.name
+			d.config.Log.Info("browser started", "program", c.name)
+		}
+		if err == nil || errors.Is(err, ErrProfileInUse) || ctx.Err() != nil {
+			return err
+		}
+		d.config.Log.Warn("browser did not start", "program", c.name, "error", err)
+		first = cmp.Or(first, fmt.Errorf("%w (%s: %w)", errNoneStarts, c.name, err))
+	}
+	return first
 }
 
 func (d *driver) stop() {
@@ -197,15 +210,12 @@ func (d *driver) crashed() {
 }
 
 func (d *driver) signIn(ctx context.Context, url string) error {
-	if d.signInEnded != nil {
-		return ErrSigningIn
-	}
-	launcher, err := d.find()
-	if err != nil {
+	if err := d.start(ctx); err != nil { // which shows whose profile the tabs use
 		return err
 	}
+	working := d.chromium.candidate
 	d.stop()
-	wait, err := launcher.start(ctx, d.profile(), cmp.Or(url, "--new-window"))
+	wait, err := working.start(ctx, working.profile, cmp.Or(url, "--new-window"))
 	if err != nil {
 		return fmt.Errorf("start the browser: %w", err)
 	}

@@ -44,40 +44,55 @@ func (b *book) saved() saved {
 	return content
 }
 
-func (b *book) restore(session string, s savedList) {
-	l := b.list(session)
-	l.declined = s.Declined
-	for _, tab := range s.Tabs {
-		if url, err := pageURL(tab.URL); err == nil { // it may end up on a command line
-			e := b.add(l, url)
-			e.Title, e.Pinned, e.Wanted = cleanTitle(tab.Title), tab.Pinned, tab.Wanted
+// restore adds saved tabs to the book, which may have some of them already.
+func (b *book) restore(content saved, knows func(session string) bool) {
+	for session, s := range content.Sessions {
+		if !knows(session) {
+			continue
+		}
+		l := b.list(session)
+		for _, url := range s.Declined {
+			l.decline(url)
+		}
+		listed := &list{tabs: l.tabs}
+		for _, tab := range s.Tabs {
+			url, err := pageURL(tab.URL) // it may end up on a command line
+			if err != nil {
+				continue
+			}
+			e := listed.byURL(url)
+			if e == nil {
+				e = b.add(l, url)
+				e.Title, e.Wanted = cleanTitle(tab.Title), tab.Wanted
+			}
+			e.Pinned = e.Pinned || tab.Pinned
 		}
 	}
 }
 
-// Load reads the saved tabs of these sessions, and drops any other's. The Browser works whatever the error.
-func (b *Browser) Load(sessions []string) error {
-	content, err := b.file.Load()
-	b.edit(func(book *book) {
-		for _, session := range sessions {
-			book.restore(session, content.Sessions[session])
-		}
-	})
-	return err
+func merge(old, edited saved) saved {
+	var both book
+	all := func(string) bool { return true }
+	both.restore(edited, all)
+	both.restore(old, all)
+	return both.saved()
 }
+
+// Load reads the saved tabs, and drops those of sessions that are known to be gone.
+// The Browser works whatever the error, and Save goes on trying to read them.
+func (b *Browser) Load(knows func(session string) bool) error {
+	b.edit(func(*book) { b.knows = knows })
+	defer b.edit(func(*book) {})
+	return b.table.Load()
+}
+
+// Flush returns nil once every tab is on disk.
+func (b *Browser) Flush() error { return b.table.Flush() }
 
 // Save writes each change, and passes on how that went, until ctx ends.
 func (b *Browser) Save(ctx context.Context, outcome func(error)) {
-	for ending := false; !ending; {
-		select {
-		case <-b.unsaved:
-		case <-ctx.Done():
-		}
-		select {
-		case <-time.After(saveAfter):
-		case <-ctx.Done():
-			ending = true
-		}
-		outcome(b.file.Save(b.toSave.Get()))
-	}
+	b.table.Save(ctx, saveAfter, func(err error) {
+		b.edit(func(*book) {}) // the file may have been read just now
+		outcome(err)
+	})
 }

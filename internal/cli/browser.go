@@ -2,11 +2,13 @@ package cli
 
 import (
 	"cmp"
+	"errors"
 	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
+	"perch/internal/browser"
 	"perch/internal/control"
 	"perch/sessions/keeper"
 )
@@ -28,6 +30,8 @@ func (c *commands) open() *cobra.Command {
 			own, agent := os.Getenv("PERCH_SESSION"), keeper.GuardSelf(c.home) != nil
 			ref := control.Ref(cmp.Or(session, own))
 			switch {
+			case args[0] != "" && args[0] == os.Getenv(browser.OpeningVariable):
+				return errors.New("this link was meant for your own browser, which led back to Perch; check $BROWSER")
 			case ref == "":
 				return misuse("outside a session, say whose window with --session")
 			case agent && string(ref) != own:

@@ -153,7 +153,8 @@ func sweep(sizing ...byte) []chord {
 
 func keypadCases() []keymapCase {
 	chords := slices.Concat(
-		holding(nil, keypadKeys), holding(chord{altKey}, keypadKeys),
+		holding(nil, keypadKeys), holding(chord{altKey}, keypadKeys, padEnterKey), // a new line
+		holding(chord{shiftKey}, keypadKeys, padEnterKey, 81, 89, 90),    // and scrolling, and pasting
 		holding(chord{ctrlKey}, keypadKeys, padMinusKey, padPlusKey, 90), // sizing, and copying
 	)
 	return []keymapCase{{keymap: "us", chords: chords}, {keymap: "us", lock: chord{numLockKey}, chords: chords}, {keymap: "de", lock: chord{numLockKey}, chords: chords}}
@@ -166,7 +167,8 @@ func TestKeysAreWhatXtermSends(t *testing.T) {
 	compareWithXterm(t, "", append(keypadCases(), []keymapCase{
 		{keymap: "us", chords: slices.Concat(
 			sweep(minusKey, equalKey, zeroKey), holding(nil, namedKeys), holding(chord{ctrlKey}, namedKeys, insertKey),
-			holding(chord{altKey}, namedKeys), holding(chord{shiftKey}, slices.Concat(movingKeys, editingKeys), returnKey),
+			holding(chord{altKey}, namedKeys, escKey, tabKey, spaceKey, 70), // the window manager has those
+			holding(chord{shiftKey}, slices.Concat(movingKeys, editingKeys), returnKey),
 			holding(chord{ctrlKey, shiftKey}, []byte{minusKey, slashKey, spaceKey, 49, 51}),
 		)},
 		{keymap: "us", lock: chord{capsKey}, chords: slices.Concat(holding(chord{ctrlKey}, letterKeys), holding(chord{altKey}, letterKeys))},

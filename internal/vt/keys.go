@@ -109,15 +109,18 @@ func tildeKey(code int, mods Mod) []byte {
 	return fmt.Appendf(nil, "\x1b[%d~", code)
 }
 
+// keypadKey keeps Shift and Alt with Enter for a new line, where xterm would submit a prompt.
 func (m Modes) keypadKey(k Key, mods Mod) []byte {
 	char := "\r*+,-./0123456789"[k-KeypadEnter]
 	switch {
-	case m.AppKeypad && mods == 0:
-		return []byte{esc, 'O', char + '@'}
-	case k == KeypadEnter:
+	case k == KeypadEnter && (!m.AppKeypad || mods&(Shift|Alt) != 0):
 		return m.controlKey(KeyEnter, mods)
+	case !m.AppKeypad:
+		return []byte{char}
+	case mods != 0:
+		return fmt.Appendf(nil, "\x1bO%d%c", mods+1, char+'@')
 	}
-	return m.Rune(rune(char), mods)
+	return []byte{esc, 'O', char + '@'}
 }
 
 // controlKey encodes the keys that send a control character.

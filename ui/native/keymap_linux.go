@@ -81,14 +81,10 @@ func followKeymap(w fyne.Window) {
 
 func readKey(place glfw.Key) (fyne.KeyName, Key) {
 	symbol := C.pressedSymbol(0)
-	keypad := symbol >= C.XK_KP_Space && symbol <= C.XK_KP_Equal && C.numLocked() == 0
-	if symbol == C.XK_KP_Enter && !keypad {
-		symbol = C.XK_Return
-	}
+	key := Key{Character: characterOf(symbol), Keypad: symbol >= C.XK_KP_Space && symbol <= C.XK_KP_Equal, NumLock: C.numLocked() != 0}
 	if name := functionName(symbol); name != fyne.KeyUnknown {
-		return name, Key{}
+		return name, key
 	}
-	key := Key{Character: characterOf(symbol), Keypad: keypad}
 	label := characterOf(C.pressedSymbol(C.ShiftMask | C.LockMask))
 	switch {
 	case key.Character >= '0' && key.Character <= '9': // French digits need Shift

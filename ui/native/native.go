@@ -15,12 +15,12 @@ const Class = "perch"
 // KeyBegin is the middle of the keypad without Num Lock, which Fyne has no name for.
 const KeyBegin fyne.KeyName = "Begin"
 
-// Key is what Fyne's events leave out about a key that prints.
+// Key is what Fyne's events leave out about a key.
 type Key struct {
 	// Character is what the keymap puts on the key, given the modifiers. It is zero if unknown.
 	Character rune
-	// Keypad says that the key is on the keypad, and Num Lock is off.
-	Keypad bool
+	// Keypad says that the key is on the keypad.
+	Keypad, NumLock bool
 }
 
 // Edge is a side of the screen.

@@ -67,6 +67,7 @@ func (g *grid) press(chord *desktop.CustomShortcut) {
 		return
 	}
 	mods := modsOf(chord.Modifier)
+	modes.AppKeypad = modes.AppKeypad && !g.host.lastKey().NumLock
 	if key := cmp.Or(namedKey(chord.KeyName), g.keypadKey()); key != 0 {
 		g.enter(modes.Key(key, mods))
 	} else if r := g.character(chord.KeyName, mods); r != 0 && !g.makesText(mods) {
@@ -74,7 +75,7 @@ func (g *grid) press(chord *desktop.CustomShortcut) {
 	}
 }
 
-// keypadKey returns zero unless the last key is one that prints, and that a program may ask to tell from its twin.
+// keypadKey returns zero unless the last key is a digit or a sign on the keypad.
 func (g *grid) keypadKey() vt.Key {
 	key := g.host.lastKey()
 	if i := strings.IndexRune("*+,-./0123456789", key.Character); key.Keypad && i >= 0 {

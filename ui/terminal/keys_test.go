@@ -10,6 +10,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/storage"
+
+	"perch/ui/kit"
 )
 
 func TestShiftEnterIsANewLineAndEnterSubmits(t *testing.T) {
@@ -133,8 +135,7 @@ func TestAPasteCannotEndItsOwnBracket(t *testing.T) {
 func TestAnImageIsPastedAsThePathOfAFile(t *testing.T) {
 	withWindow(t, func(f *fixture) {
 		f.print("\x1b[?2004h")
-		f.windows.host.image = func(context.Context) ([]byte, error) { return []byte("PNG"), nil }
-		f.windows.host.clipboard.SetContent("\x89PNG")
+		f.windows.host.read = func(context.Context, kit.Selection) (kit.Copied, error) { return kit.Copied{PNG: []byte("PNG")}, nil }
 		f.chord(fyne.KeyV)
 		f.wantCall("save PNG")
 		f.wantSent("\x1b[200~/pasted\\ images/1.png \x1b[201~")
@@ -148,17 +149,21 @@ func TestAnImageIsPastedAsThePathOfAFile(t *testing.T) {
 	})
 }
 
-func TestAFrozenClipboardOwnerIsGivenUpOn(t *testing.T) {
+func TestKeysWaitBehindAPasteWhetherOrNotItArrives(t *testing.T) {
 	withWindow(t, func(f *fixture) {
-		f.windows.host.image = func(ctx context.Context) ([]byte, error) {
-			<-ctx.Done()
-			return nil, errors.New("no answer")
+		answer := make(chan error)
+		f.windows.host.read = func(context.Context, kit.Selection) (kit.Copied, error) { return kit.Copied{Text: "pear"}, <-answer }
+		for _, c := range []struct {
+			err          error
+			sent, header string
+		}{{nil, "pear\r", ""}, {errors.New("no answer"), "\r", "Could not paste: no answer"}} {
+			f.chord(fyne.KeyV)
+			f.key(0, fyne.KeyReturn)
+			f.wantSent("")
+			answer <- c.err
+			f.wantSent(c.sent)
+			equal(f, "the header", f.pane().header.detail.String(), c.header)
 		}
-		f.chord(fyne.KeyV)
-		f.typeText("x")
-		f.wantSent("x")
-		f.pass(clipboardTimeout)
-		equal(f, "the header", f.pane().header.detail.String(), "Could not paste: no answer")
 	})
 }
 
