@@ -57,11 +57,15 @@ func newKeyboard(t *testing.T, r *rig.Rig) keyboard {
 }
 
 func (k keyboard) press(chords ...chord) {
-	for _, c := range chords {
-		delay := uint32(1) // glfw takes two presses of a key in one millisecond for one
+	var recent []byte
+	for i, c := range chords {
 		for _, key := range c {
+			var delay uint32
+			if i == 0 || slices.Contains(recent, key) { // glfw takes two presses of a key in one millisecond for one
+				delay, recent = 1, nil
+			}
+			recent = append(recent, key)
 			xtest.FakeInput(k.conn, xproto.KeyPress, key, delay, 0, 0, 0, 0)
-			delay = 0
 		}
 		for _, key := range slices.Backward(c) {
 			xtest.FakeInput(k.conn, xproto.KeyRelease, key, 0, 0, 0, 0, 0)
@@ -71,7 +75,7 @@ func (k keyboard) press(chords ...chord) {
 }
 
 func setKeymap(r *rig.Rig, keymap string) {
-	r.Desktop.Run("setxkbmap", append([]string{"-option", "", "-variant", ""}, strings.Fields(keymap)...)...)
+	r.Desktop.Run("setxkbmap", append([]string{"-option", ""}, strings.Fields(keymap)...)...)
 }
 
 // keyLog is a terminal, of either make, whose program writes its input to a file.
@@ -85,11 +89,11 @@ type keyLog struct {
 func (l *keyLog) record(t *testing.T, k keyboard, lock chord, chords []chord) []string {
 	const separator = "\x1b[24~"
 	l.window.Focus()
-	k.press(lock)
+	var all []chord
 	for _, c := range chords {
-		k.press(c, chord{spaceKey}, chord{f12Key})
+		all = append(all, c, chord{spaceKey}, chord{f12Key})
 	}
-	k.press(lock)
+	k.press(slices.Concat([]chord{lock}, all, []chord{lock})...)
 	var sent string
 	await.Value(t, fmt.Sprintf("%d keys to reach %v", len(chords), l.window), func() (int, bool) {
 		data, err := os.ReadFile(l.path)
@@ -116,6 +120,8 @@ type keymapCase struct {
 	keymap string
 	lock   chord // pressed before and after
 	chords []chord
+	// starts is what xterm sends for the first few, to show that the keymap is in force.
+	starts string
 }
 
 func compareWithXterm(t *testing.T, modes string, cases []keymapCase) {
@@ -125,6 +131,9 @@ func compareWithXterm(t *testing.T, modes string, cases []keymapCase) {
 	for _, c := range cases {
 		setKeymap(r, c.keymap)
 		want, got := xterm.record(t, k, c.lock, c.chords), perch.record(t, k, c.lock, c.chords)
+		if all := strings.Join(want, ""); !strings.HasPrefix(all, c.starts) {
+			t.Errorf("%s: xterm starts with %.20q, and not %q", c.keymap, all, c.starts)
+		}
 		for i, keys := range c.chords {
 			if got[i] != want[i] {
 				t.Errorf("%s, lock %v, keycodes %v: Perch sent %q, and xterm %q", c.keymap, c.lock, keys, got[i], want[i])
@@ -135,7 +144,7 @@ func compareWithXterm(t *testing.T, modes string, cases []keymapCase) {
 
 var (
 	letterKeys   = slices.Concat(span(24, 33), span(38, 46), span(52, 58))
-	printingKeys = slices.Concat(span(10, 21), span(24, 35), span(38, 49), span(51, 61), []byte{lsgKey})
+	printingKeys = slices.Concat(span(24, 35), span(10, 21), span(38, 49), span(51, 61), []byte{lsgKey})
 	keypadKeys   = slices.Concat(span(79, 91), []byte{63, padEnterKey, 106})
 	movingKeys   = []byte{110, 111, 113, 114, 115, 116, 119}
 	editingKeys  = []byte{escKey, backspaceKey, tabKey, returnKey, spaceKey}
@@ -157,7 +166,7 @@ func keypadCases() []keymapCase {
 		holding(chord{shiftKey}, keypadKeys, padEnterKey, 81, 89, 90),    // and scrolling, and pasting
 		holding(chord{ctrlKey}, keypadKeys, padMinusKey, padPlusKey, 90), // sizing, and copying
 	)
-	return []keymapCase{{keymap: "us", chords: chords}, {keymap: "us", lock: chord{numLockKey}, chords: chords}, {keymap: "de", lock: chord{numLockKey}, chords: chords}}
+	return []keymapCase{{keymap: "us", chords: chords}, {keymap: "us", lock: chord{numLockKey}, starts: "7 ", chords: chords}, {keymap: "de", lock: chord{numLockKey}, chords: chords}}
 }
 
 func TestKeysAreWhatXtermSends(t *testing.T) {
@@ -172,16 +181,16 @@ func TestKeysAreWhatXtermSends(t *testing.T) {
 			holding(chord{ctrlKey, shiftKey}, []byte{minusKey, slashKey, spaceKey, 49, 51}),
 		)},
 		{keymap: "us", lock: chord{capsKey}, chords: slices.Concat(holding(chord{ctrlKey}, letterKeys), holding(chord{altKey}, letterKeys))},
-		{keymap: "us -option caps:escape", chords: append(remapped, chord{altKey, capsKey}, chord{escKey})},
-		{keymap: "us -option caps:swapescape", chords: append(remapped, chord{escKey}, chord{38}, chord{escKey})},
-		{keymap: "us -option ctrl:swapcaps", chords: append(holding(chord{capsKey}, slices.Concat(letterKeys, movingKeys)), chord{ctrlKey}, chord{111}, chord{ctrlKey})},
-		{keymap: "us -option altwin:swap_alt_win", chords: holding(chord{superKey}, slices.Concat(letterKeys, movingKeys))},
-		{keymap: "us -variant colemak", chords: append(remapped, chord{ctrlKey, capsKey})},
-		{keymap: "us -variant dvorak", chords: sweep(zeroKey, 35, 48)},
-		{keymap: "fr", chords: slices.Concat(sweep(sixKey, equalKey), altGr)},
-		{keymap: "de", chords: slices.Concat(sweep(zeroKey, 35, slashKey), altGr)},
-		{keymap: "de -variant neo", chords: slices.Concat(holding(chord{capsKey}, letterKeys), holding(chord{altGrKey}, letterKeys))},
-		{keymap: "ru,us", chords: slices.Concat(
+		{keymap: "us -option caps:escape", starts: "\x1b ", chords: append(remapped, chord{altKey, capsKey}, chord{escKey})},
+		{keymap: "us -option caps:swapescape", starts: "\x1b  A ", chords: append(remapped, chord{escKey}, chord{38}, chord{escKey})},
+		{keymap: "us -option ctrl:swapcaps", starts: "\x11 ", chords: append(holding(chord{capsKey}, slices.Concat(letterKeys, movingKeys)), chord{ctrlKey}, chord{111}, chord{ctrlKey})},
+		{keymap: "us -option altwin:swap_alt_win", starts: "\x1bq ", chords: holding(chord{superKey}, slices.Concat(letterKeys, movingKeys))},
+		{keymap: "us(colemak)", starts: "\x7f ", chords: append(remapped, chord{ctrlKey, capsKey})},
+		{keymap: "us(dvorak)", starts: "' , ", chords: sweep(zeroKey, 35, 48)},
+		{keymap: "fr", starts: "a z ", chords: slices.Concat(sweep(sixKey, equalKey), altGr)},
+		{keymap: "de", starts: "q w e r t z ", chords: slices.Concat(sweep(zeroKey, 35, slashKey), altGr)},
+		{keymap: "de(neo)", starts: "… _ ", chords: slices.Concat(holding(chord{capsKey}, letterKeys), holding(chord{altGrKey}, letterKeys))},
+		{keymap: "ru,us", starts: "й ", chords: slices.Concat(
 			holding(nil, printingKeys), holding(chord{altKey}, printingKeys), holding(chord{ctrlKey}, printingKeys, minusKey, equalKey, zeroKey),
 		)},
 	}...))
@@ -190,4 +199,32 @@ func TestKeysAreWhatXtermSends(t *testing.T) {
 func TestKeysAreWhatXtermSendsInApplicationModes(t *testing.T) {
 	t.Parallel()
 	compareWithXterm(t, `\e[?1h\e=`, append(keypadCases(), keymapCase{keymap: "us", chords: holding(nil, namedKeys)}))
+}
+
+func TestFieldsAndShortcutsFollowTheKeymap(t *testing.T) {
+	t.Parallel()
+	r := rig.Start(t, rig.Options{Desktop: &desktop.Options{NoTray: true, NoNotifications: true}, Env: []string{"LANG=C.UTF-8"}})
+	r.Perch("workspace", "add", r.Project("orchard"))
+	terminal, k := startRecorder(t, r, ""), newKeyboard(t, r)
+	const iKey, cKey, aKey, commaKey, padLeftKey = 31, 54, 38, 59, 83
+	quickAdd := func(ctrl byte, chords ...chord) {
+		k.press(chord{ctrl, shiftKey, iKey})
+		r.Desktop.AwaitFocus("Quick add")
+		k.press(chords...)
+		r.Desktop.AwaitFocus(terminal.Title())
+	}
+
+	setKeymap(r, "us -option caps:escape")
+	quickAdd(ctrlKey, chord{capsKey})
+
+	setKeymap(r, "us -option ctrl:swapcaps")
+	quickAdd(capsKey, chord{aKey}, chord{padLeftKey}, chord{cKey}, chord{returnKey})
+	awaitCards(t, r, "ca:task:todo")
+
+	// With no Latin layout xterm has no way to interrupt, so this goes beyond it.
+	setKeymap(r, "ru")
+	k.press(chord{ctrlKey, cKey}, chord{ctrlKey, 34})
+	terminal.expect("\x03\x1b")
+	k.press(chord{ctrlKey, shiftKey, commaKey})
+	r.Desktop.AwaitFocus("Perch settings")
 }

@@ -72,14 +72,14 @@ func followKeymap(w fyne.Window) {
 		if action == glfw.Release {
 			*current = held &^ modifierOf(name)
 		} else {
-			name, lastKey = readKey(place)
+			name, lastKey = readKey(place, held)
 			down[scancode], *current = name, held|modifierOf(name)
 		}
 		processKeyPressed(reflect.ValueOf(w).UnsafePointer(), name, name, scancode, action, held)
 	})
 }
 
-func readKey(place glfw.Key) (fyne.KeyName, Key) {
+func readKey(place glfw.Key, held fyne.KeyModifier) (fyne.KeyName, Key) {
 	symbol := C.pressedSymbol(0)
 	key := Key{Character: characterOf(symbol), Keypad: symbol >= C.XK_KP_Space && symbol <= C.XK_KP_Equal, NumLock: C.numLocked() != 0}
 	if name := functionName(symbol); name != fyne.KeyUnknown {
@@ -89,9 +89,12 @@ func readKey(place glfw.Key) (fyne.KeyName, Key) {
 	switch {
 	case key.Character >= '0' && key.Character <= '9': // French digits need Shift
 		label = key.Character
-	case label > unicode.MaxASCII && unicode.IsLetter(label) && !unicode.Is(unicode.Latin, label) && place < unicode.MaxASCII:
-		// Keyboards for other scripts also bear the US layout, for shortcuts.
+	case isOtherScript(label) && place > 0 && place < unicode.MaxASCII:
+		// Such keyboards also bear the US layout, for shortcuts and control characters.
 		label = rune(place)
+		if held&fyne.KeyModifierControl != 0 && isOtherScript(key.Character) {
+			key.Character = 0
+		}
 	}
 	switch {
 	case label == ' ':
@@ -100,6 +103,10 @@ func readKey(place glfw.Key) (fyne.KeyName, Key) {
 		return fyne.KeyName(strings.ToUpper(string(label))), key
 	}
 	return fyne.KeyUnknown, key
+}
+
+func isOtherScript(r rune) bool {
+	return r > unicode.MaxLatin1 && !unicode.In(r, unicode.Latin, unicode.Common)
 }
 
 func characterOf(symbol C.KeySym) rune { return max(rune(C._glfwKeySym2Unicode(C.uint(symbol))), 0) }

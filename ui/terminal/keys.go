@@ -70,7 +70,7 @@ func (g *grid) press(chord *desktop.CustomShortcut) {
 	modes.AppKeypad = modes.AppKeypad && !g.host.lastKey().NumLock
 	if key := cmp.Or(namedKey(chord.KeyName), g.keypadKey()); key != 0 {
 		g.enter(modes.Key(key, mods))
-	} else if r := g.character(chord.KeyName, mods); r != 0 && !g.makesText(mods) {
+	} else if r := cmp.Or(g.host.lastKey().Character, usCharacter(chord.KeyName, mods)); r != 0 && !g.makesText(mods) {
 		g.enter(modes.Rune(r, mods))
 	}
 }
@@ -82,16 +82,6 @@ func (g *grid) keypadKey() vt.Key {
 		return vt.KeypadMultiply + vt.Key(i)
 	}
 	return 0
-}
-
-// character returns the one in a chord, or zero. A letter of another script has
-// no control character, so with Ctrl it stands for the Latin one on its key.
-func (g *grid) character(name fyne.KeyName, mods vt.Mod) rune {
-	r := g.host.lastKey().Character
-	if r == 0 || mods&vt.Ctrl != 0 && unicode.IsLetter(r) && !unicode.Is(unicode.Latin, r) {
-		return cmp.Or(usCharacter(name, mods), r)
-	}
-	return r
 }
 
 // makesText reports whether the system turns a chord into a character of its own:
@@ -133,7 +123,7 @@ func modsOf(m fyne.KeyModifier) (mods vt.Mod) {
 	return mods
 }
 
-// usCharacter returns the character on a key of the US layout, or zero.
+// usCharacter returns the character on a key of the US layout, or zero. It is for where the keymap gives none.
 func usCharacter(name fyne.KeyName, mods vt.Mod) rune {
 	const plain, shifted = "`1234567890-=[]\\;',./", `~!@#$%^&*()_+{}|:"<>?`
 	switch {
