@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"perch/internal/demo/confine"
+	"perch/internal/environ"
 )
 
 // The reasons for having no browser to run.
@@ -58,7 +59,7 @@ func FindAll[E interface {
 		return nil, ErrNoDisplay
 	}
 	paths, err := locate(env)
-	needed := slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return !passedOn(entry) })
+	needed := slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return !environ.OfDesktop(environ.Name(entry)) })
 	programs := make([]Program, len(paths))
 	for i, path := range paths {
 		programs[i] = Program{Path: path, sandbox: sandboxOf(path, env.Get("HOME")), env: needed}
@@ -114,21 +115,4 @@ func installNames(env Environment) (paths []string) {
 		}
 	}
 	return paths
-}
-
-// passedOn reports whether a variable is one that a desktop program needs. The
-// rest are left out, because a login shell's often hold tokens under any name.
-func passedOn(entry string) bool {
-	const (
-		names = `HOME USER LOGNAME PATH SHELL TMPDIR TZ TZDIR LANG LANGUAGE LOCALE_ARCHIVE LD_LIBRARY_PATH
-			DISPLAY WAYLAND_DISPLAY XAUTHORITY XMODIFIERS DESKTOP_SESSION DRI_PRIME SSL_CERT_FILE SSL_CERT_DIR
-			HTTP_PROXY HTTPS_PROXY ALL_PROXY NO_PROXY AUTO_PROXY CHROMIUM_FLAGS CHROME_DEVEL_SANDBOX
-			SYSTEMROOT SYSTEMDRIVE WINDIR COMSPEC PATHEXT TEMP TMP USERNAME USERDOMAIN USERPROFILE HOMEDRIVE HOMEPATH
-			APPDATA LOCALAPPDATA ALLUSERSPROFILE PUBLIC COMPUTERNAME SESSIONNAME OS`
-		prefixes = `LC_ XDG_ DBUS_ GTK_ GDK_ GIO_ QT_ KDE_ GNOME_ XCURSOR_ FONTCONFIG_ IBUS_ PULSE_ PIPEWIRE_ KRB5
-			LIBGL_ LIBVA_ MESA_ VK_ __GL __NV_ __CF_ PROGRAM COMMONPROGRAM PROCESSOR_`
-	)
-	name, _, _ := strings.Cut(strings.ToUpper(entry), "=")
-	return slices.Contains(strings.Fields(names), name) ||
-		slices.ContainsFunc(strings.Fields(prefixes), func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
