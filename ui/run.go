@@ -96,6 +96,7 @@ func Run(ctx context.Context, a *actions.Actions, version string) error {
 		})
 		go kit.Follow(ctx, a.Problems(), func(p []actions.Problem) { bar.SetProblems(shown(p)) })
 		go kit.Follow(ctx, terminals.Focused(), bar.SetSelected)
+		go native.KeepRefreshing(ctx, fyneApp.Driver())
 		go terminals.Run(ctx)
 		go icon.Run(ctx, a.Sessions(), &state)
 		go shortcuts.run(ctx, a.Settings())

@@ -177,6 +177,9 @@ func (g *grid) draw() {
 	if g.program != nil {
 		f.markCursor(g.focused)
 	}
+	if g.host.goos != "windows" { // where Claude Code reverses it itself
+		f.reorder()
+	}
 	f.trim()
 
 	g.ground.surround(f.rows, g.geometry, g.Size())

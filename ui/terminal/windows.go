@@ -224,5 +224,5 @@ func (w *window) update(s sessions.Session) {
 	if title := s.Name + " - Perch"; title != w.Title() {
 		w.SetTitle(title)
 	}
-	w.pane.update(s, present.Label(s.Status.State))
+	w.pane.update(s, present.Describe(s.Status))
 }
