@@ -42,7 +42,6 @@ func TestAStoppedClipboardOwnerHangsNoWindow(t *testing.T) {
 	form := d.AwaitFocus("Quick add")
 	d.Key("ctrl+v", "a")
 	await.Until(t, "the field to say that nothing was pasted", func() bool { return red.in(form.Capture()) })
-	d.Screenshot("/tmp/keys-shot.png") // SHOT
 	await.Must(t, owner.Process.Kill())
 	terminal.expect("x")
 
@@ -73,6 +72,5 @@ func TestAFrozenClipboardManagerDoesNotHoldUpQuit(t *testing.T) {
 		r.Desktop.Key("ctrl+shift+a", "ctrl+shift+c")
 		return strings.Contains(r.Desktop.Clipboard(), "pear")
 	})
-	await.Must(t, r.App().Signal(syscall.SIGTERM))
-	r.AwaitExit()
+	r.Quit()
 }

@@ -128,6 +128,7 @@ func TestAPasteCannotEndItsOwnBracket(t *testing.T) {
 		f.print("\x1b[?2004h")
 		f.windows.host.clipboard.SetContent("a\x1b[201~b")
 		f.key(shift, fyne.KeyInsert)
+		f.settle()
 		f.wantSent("\x1b[200~a[201~b\x1b[201~")
 	})
 }
@@ -161,6 +162,7 @@ func TestKeysWaitBehindAPasteWhetherOrNotItArrives(t *testing.T) {
 			f.key(0, fyne.KeyReturn)
 			f.wantSent("")
 			answer <- c.err
+			f.settle()
 			f.wantSent(c.sent)
 			equal(f, "the header", f.pane().header.detail.String(), c.header)
 		}
