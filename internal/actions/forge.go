@@ -2,6 +2,7 @@ package actions
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -21,6 +22,7 @@ type forgeState struct {
 	edited latest.Value[time.Time]
 	// starting has a turn for each issue and branch, from looking for an open session until the new one is listed, so that two clicks start one.
 	starting turns.Turns
+	pace     forge.Pace
 }
 
 // Sites returns the hosts that gh may be pointed at for account. It would hand a token from the environment to any.
@@ -34,6 +36,22 @@ func (a *Actions) Sites(account github.Account) ([]string, error) {
 		sites = append(sites, k.Site())
 	}
 	return sites, err
+}
+
+// QueryGitHub runs a GraphQL query on a host, as a session's account. The reply may come with an error.
+func (a *Actions) QueryGitHub(ctx context.Context, session sessions.ID, host, query string) ([]byte, error) {
+	account := a.Membership().Get().Due(string(session)).Account
+	sites, err := a.Sites(account)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.Contains(sites, host) { // the host is a session's word
+		return nil, fmt.Errorf("the session has no account on %s", host)
+	}
+	gh := func(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
+		return a.RunGH(ctx, GHCall{Session: session, Args: args, Stdin: stdin})
+	}
+	return forge.Client{Repo: github.Repo{Host: host}, GH: gh, Account: account.String(), Pace: &a.forge.pace}.Query(ctx, query)
 }
 
 // hosted is a workspace's repository on GitHub, and the means to act there and in its checkout as its account.
@@ -76,7 +94,7 @@ func (a *Actions) hosting(ctx context.Context, id workspace.ID) (h hosted, err e
 		return h, &forge.Fault{Kind: forge.NoAccount, Cause: err.Error()}
 	}
 	gh.Env, h.git.Env = env, env
-	h.Client = forge.Client{Repo: h.remotes[0].Repo, GH: func(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
+	h.Client = forge.Client{Repo: h.remotes[0].Repo, Account: w.Account.String(), Pace: &a.forge.pace, GH: func(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
 		return gh.Run(ctx, w.Dir, stdin, args...)
 	}}
 	return h, nil

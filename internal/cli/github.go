@@ -68,7 +68,10 @@ func paged[Item any](w *inWorkspace, l listing[Item, Item], short string, method
 			return nil, err
 		}
 		found, err := method.Call(ctx, w.home, *q)
-		if len(found.Items) < found.Total {
+		if found.Missing != "" {
+			fmt.Fprintf(w.Err, "Some of this could not be read. %s.\n", found.Missing)
+		}
+		if len(found.Items) < found.Total && (found.Missing == "" || len(found.Items) == q.Limit) {
 			fmt.Fprintf(w.Err, "The first %d of %d; --limit gives more.\n", len(found.Items), found.Total)
 		}
 		return found.Items, err

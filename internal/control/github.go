@@ -37,6 +37,8 @@ type Query struct {
 type Found[T any] struct {
 	Items []T `json:"items"`
 	Total int `json:"total"`
+	// Missing is why GitHub left out a part.
+	Missing string `json:"missing,omitempty"`
 }
 
 // OwnedPull is a pull request, with its open session if it has one.
@@ -118,6 +120,9 @@ func routeGitHub(mux *http.ServeMux, a *actions.Actions) {
 func take[T forge.Item, Owned any](ctx context.Context, pager forge.Pager[T], limit int, own func(T) Owned) (Found[Owned], error) {
 	page, err := pager.Take(ctx, limit)
 	found := Found[Owned]{Total: page.Total}
+	if page.Missing != nil {
+		found.Missing = page.Missing.Cause
+	}
 	for _, item := range page.Items {
 		found.Items = append(found.Items, own(item))
 	}

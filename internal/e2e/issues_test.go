@@ -120,7 +120,7 @@ func TestEachWayOfNotReachingGitHubHasItsOwnMessage(t *testing.T) {
 		refused(t, h.Rig, cause, inOrchard("issue", "ls")...)
 	}
 	for outage, cause := range map[fakegithub.Outage]string{
-		fakegithub.Spent: "rate limit; wait until", fakegithub.Hasty: "rate limit; wait until",
+		fakegithub.Spent:   "rate limit; wait until",
 		fakegithub.Dropped: "github.com cannot be reached", fakegithub.Down: "HTTP 502",
 	} {
 		h.forge.Fail(outage)

@@ -5,17 +5,10 @@
 package forge
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
-	"io"
-	"net/http"
-	"net/textproto"
-	"strconv"
 	"strings"
 	"time"
 
@@ -25,7 +18,7 @@ import (
 
 const (
 	callLimit = 40 * time.Second
-	// PageSize is how many of a list come at once.
+	// PageSize is how many of a list are asked for at once, unless GitHub needs too long for them.
 	PageSize = 50
 	maxTitle = 256
 	maxName  = 100
@@ -36,6 +29,9 @@ type Client struct {
 	Repo github.Repo
 	// GH runs gh as the right account, and returns what it printed even if it failed.
 	GH func(ctx context.Context, stdin []byte, args ...string) ([]byte, error)
+	// Account is who that is. Pace is shared by all clients.
+	Account string
+	Pace    *Pace
 }
 
 // page returns a web address. It is not taken from a reply, as it is handed to the system to open.
@@ -61,36 +57,60 @@ type variables struct {
 	Head   string   `json:"head,omitempty"`
 }
 
-// read runs a query about the repository, and returns what it says of it.
-func read[T any](ctx context.Context, c Client, query string, v variables) (T, error) {
+// read runs a query about the repository, and returns what it says of it. That may come with errors.
+func read[T any](ctx context.Context, c Client, query string, v variables) (T, github.Errors, error) {
 	v.Owner, v.Name = c.Repo.Owner, c.Repo.Name
-	data, err := operate[struct{ Repository T }](ctx, c, query, v)
-	return data.Repository, err
+	data, errs, err := operate[struct{ Repository T }](ctx, c, query, v)
+	return data.Repository, errs.Under("repository"), err
 }
 
-func operate[T any](ctx context.Context, c Client, query string, v variables) (data T, err error) {
+// operate returns whatever data the reply has, even with an error.
+func operate[T any](ctx context.Context, c Client, query string, v variables) (data T, errs github.Errors, err error) {
 	name, _, _ := strings.Cut(strings.Fields(query)[1], "(")
-	request, err := json.Marshal(struct {
-		Name      string    `json:"operationName"`
-		Query     string    `json:"query"`
-		Variables variables `json:"variables"`
-	}{name, query, v})
-	if err != nil {
-		return data, err
+	body, err := c.graphQL(ctx, request{name, query, v})
+	var reply struct {
+		Data   *T
+		Errors github.Errors
 	}
-	body, err := c.api(ctx, request, "graphql", "--input", "-")
-	if err != nil {
-		return data, err
-	}
-	var reply struct{ Data *T }
 	if json.Unmarshal(body, &reply) != nil || reply.Data == nil {
-		return data, unreachable(c.Repo.Host, "the reply is not GitHub's")
+		return data, nil, c.noAnswer(err)
 	}
-	return *reply.Data, nil
+	return *reply.Data, reply.Errors, err
 }
 
-// api returns the body of a reply. The headers are asked for because they tell when a rate limit lifts.
+// noAnswer is the error for a reply that lacks what was asked for.
+func (c Client) noAnswer(err error) error {
+	return cmp.Or[error](err, unreachable(c.Repo.Host, "the reply is not GitHub's"))
+}
+
+type request struct {
+	Name      string    `json:"operationName,omitempty"`
+	Query     string    `json:"query"`
+	Variables variables `json:"variables"`
+}
+
+// Query runs a query without variables on the repository's host. The reply may come with an error.
+func (c Client) Query(ctx context.Context, query string) ([]byte, error) {
+	return c.graphQL(ctx, request{Query: query})
+}
+
+func (c Client) graphQL(ctx context.Context, r request) ([]byte, error) {
+	stdin, err := json.Marshal(r)
+	if err != nil {
+		return nil, err
+	}
+	return c.api(ctx, stdin, "graphql", "--input", "-")
+}
+
+// api returns the body of a reply, even of a refusal. The headers are asked for because they tell how long to wait.
 func (c Client) api(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
+	if err := github.CheckHost(c.Repo.Host); err != nil {
+		return nil, &Fault{Kind: NoAccount, Cause: err.Error()}
+	}
+	caller := c.Account + " " + c.Repo.Host
+	if fault := c.Pace.wait(caller); fault != nil {
+		return nil, &Fault{Kind: fault.Kind, Cause: fault.Cause, Fix: fault.Fix, Until: fault.Until}
+	}
 	limited, cancel := context.WithTimeout(ctx, callLimit)
 	defer cancel()
 	out, err := c.GH(limited, stdin, append(append([]string{"api"}, args...), "--hostname", c.Repo.Host, "--include")...)
@@ -105,102 +125,61 @@ func (c Client) api(ctx context.Context, stdin []byte, args ...string) ([]byte, 
 	case r.status == 0:
 		return nil, c.unanswered(err)
 	}
-	return nil, c.refusal(r, err)
-}
-
-type reply struct {
-	status int
-	header textproto.MIMEHeader
-	body   []byte
-}
-
-// parseReply reads what gh api --include prints. The status is zero if that is no reply.
-func parseReply(out []byte) (r reply) {
-	text := textproto.NewReader(bufio.NewReader(bytes.NewReader(out)))
-	first, _ := text.ReadLine() // these fail only on what then has no status
-	var protocol string
-	_, _ = fmt.Sscanf(first, "HTTP/%s %d", &protocol, &r.status)
-	r.header, _ = text.ReadMIMEHeader()
-	r.body, _ = io.ReadAll(text.R)
-	return r
-}
-
-// unanswered goes by gh's words, as it ends with the same status for nearly everything.
-func (c Client) unanswered(err error) error {
-	text := err.Error()
-	switch _, known := errors.AsType[*Fault](err); {
-	case known:
-		return err
-	case strings.Contains(text, "gh auth login"), strings.Contains(text, "GH_TOKEN"):
-		return notLoggedIn(c.Repo.Host)
-	case strings.Contains(text, "error connecting to"):
-		return unreachable(c.Repo.Host, "its name does not resolve")
-	case strings.Contains(text, `"https://`): // as in Post "https://…": dial tcp: connection refused
-		return unreachable(c.Repo.Host, text[strings.LastIndex(text, ": ")+2:])
+	fault := c.refusal(r, err)
+	// A spent allowance is only that of REST or of GraphQL, and ends when the user switches accounts.
+	if _, asked := r.retryAfter(); asked || fault.Kind == RateLimited && !r.spent() {
+		c.Pace.setWait(caller, fault)
 	}
-	return FaultOf(err)
+	return r.body, fault
 }
 
-func (c Client) refusal(r reply, err error) *Fault {
-	type complaint struct{ Type, Message string }
-	var body struct {
-		Message string
-		Errors  []complaint
-	}
-	_ = json.Unmarshal(r.body, &body) // a proxy's page has only its status
-	first := cmp.Or(body.Errors...)
-	message := strings.TrimSuffix(plain.Line(cmp.Or(first.Message, body.Message, err.Error()), 300), ".")
-	switch {
-	case r.status == http.StatusTooManyRequests, strings.HasPrefix(first.Type, "RATE_LIMIT"),
-		r.status == http.StatusForbidden && strings.Contains(message, "rate limit"):
-		return rateLimited(r.lifts())
-	case r.status == http.StatusUnauthorized:
-		return &Fault{Kind: NoAccount, Cause: c.Repo.Host + " does not accept the account's token", Fix: logIn(c.Repo.Host)}
-	case r.status >= http.StatusInternalServerError:
-		return &Fault{Kind: Refused, Cause: fmt.Sprintf("%s is in trouble (HTTP %d)", c.Repo.Host, r.status), Fix: "try again later"}
-	case first.Type == "NOT_FOUND" && strings.Contains(message, "Repository"):
-		return &Fault{Kind: NotFound, Cause: "GitHub does not show " + c.Repo.String() + " to this account", Fix: "check the remote, and the workspace's account"}
-	case first.Type == "NOT_FOUND":
-		return &Fault{Kind: NotFound, Cause: "GitHub says: " + message}
-	}
-	return &Fault{Kind: Refused, Cause: "GitHub says: " + message}
-}
-
-// lifts follows GitHub's advice: Retry-After, else the reset of a spent allowance, else a minute.
-func (r reply) lifts() time.Time {
-	if seconds, err := strconv.Atoi(r.header.Get("Retry-After")); err == nil {
-		return time.Now().Add(time.Duration(seconds) * time.Second)
-	}
-	if reset, err := strconv.ParseInt(r.header.Get("X-Ratelimit-Reset"), 10, 64); err == nil && r.header.Get("X-Ratelimit-Remaining") == "0" {
-		return time.Unix(reset, 0)
-	}
-	return time.Now().Add(time.Minute)
-}
-
-// connection is a page of a list, as GraphQL gives it.
+// connection is a page of a list, as GraphQL gives it. A node that GitHub could not give is nil.
 type connection[Node any] struct {
 	TotalCount int
 	PageInfo   struct {
 		HasNextPage bool
 		EndCursor   string
 	}
-	Nodes []Node
+	Nodes []*Node
 }
 
 const pageFields = "totalCount pageInfo { hasNextPage endCursor }"
 
-func pageOf[Node any, T Item](repo github.Repo, c connection[Node], item func(Node) T) Page[T] {
-	page := Page[T]{Repo: repo, Total: c.TotalCount}
-	if c.PageInfo.HasNextPage {
-		page.Next = c.PageInfo.EndCursor
+// readPage reads one page of a list, of at most that size. Fetch returns the errors that are about its connection.
+func readPage[Node any, T Item](c Client, list string, size int,
+	fetch func(size int) (*connection[Node], github.Errors, error), item func(Node, github.Errors) T,
+) (page Page[T], err error) {
+	err = c.Pace.Fit(fmt.Sprint(c.Repo.Host, "/", c.Repo, " ", list), size, func(size int) error {
+		found, errs, err := fetch(size)
+		if page = (Page[T]{Repo: c.Repo}); found == nil {
+			return c.noAnswer(err)
+		}
+		for i, node := range found.Nodes {
+			if node != nil {
+				page.Items = append(page.Items, item(*node, errs.InNode(i)))
+			}
+		}
+		if page.Total = found.TotalCount; found.PageInfo.HasNextPage {
+			page.Next = found.PageInfo.EndCursor
+		}
+		if err == nil || len(page.Items) == 0 && errs.Hide("nodes") {
+			return err
+		}
+		page.Missing = incomplete(err)
+		return page.Missing
+	})
+	if page.Missing != nil {
+		return page, nil
 	}
-	for _, node := range c.Nodes {
-		page.Items = append(page.Items, item(node))
-	}
-	return page
+	return page, err
 }
 
 // actor is null in a reply where the account was deleted.
 type actor struct{ Login string }
 
-func (a actor) name() string { return cmp.Or(plain.Line(a.Login, maxName), "ghost") }
+func (a actor) name(errs github.Errors) string {
+	if a.Login == "" && errs.Hide("author") {
+		return "unknown"
+	}
+	return cmp.Or(plain.Line(a.Login, maxName), "ghost")
+}

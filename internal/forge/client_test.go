@@ -31,7 +31,7 @@ var orchard = github.NewRepo("github.com", "example", "orchard")
 
 // printing is a client whose gh prints out and ends with err.
 func printing(out string, err error) Client {
-	return Client{Repo: orchard, GH: func(context.Context, []byte, ...string) ([]byte, error) { return []byte(out), err }}
+	return Client{Repo: orchard, Pace: new(Pace), GH: func(context.Context, []byte, ...string) ([]byte, error) { return []byte(out), err }}
 }
 
 func TestEachFailureHasItsKind(t *testing.T) {
@@ -52,6 +52,11 @@ func TestEachFailureHasItsKind(t *testing.T) {
 			{out: "HTTP/2.0 403 Forbidden\n" + spent + `{"message":"API rate limit exceeded"}`, stderr: "limit", kind: RateLimited, wait: time.Hour},
 			{out: "HTTP/2.0 429 Too Many Requests\nRetry-After: 90\r\n\r\n", stderr: "HTTP 429", kind: RateLimited, wait: 90 * time.Second},
 			{out: "HTTP/2.0 403 Forbidden\n\r\n" + `{"message":"a secondary rate limit"}`, stderr: "limit", kind: RateLimited, wait: time.Minute},
+			{out: "HTTP/2.0 200 OK\n\r\n" + `{"errors":[{"message":"a secondary rate limit"}]}`, stderr: "limit", kind: RateLimited, wait: time.Minute},
+			{out: "HTTP/2.0 503 Unavailable\nRetry-After: 200\r\n\r\n", stderr: "HTTP 503", kind: Refused, wait: 200 * time.Second},
+			{out: "HTTP/2.0 502 Bad Gateway\nRetry-After: Sat, 01 Jan 2000 00:05:00 GMT\r\n\r\n", stderr: "HTTP 502", kind: Refused, wait: 5 * time.Minute},
+			{out: "HTTP/2.0 403 Forbidden\nRetry-After: 999999\r\n\r\n", stderr: "HTTP 403", kind: Refused, wait: longestWait},
+			{out: "HTTP/2.0 200 OK\n\r\n" + `{"data":{"repository":{"pullRequests":null}},"errors":[{"message":"no"}]}`, stderr: "no", kind: Refused},
 			{out: "HTTP/2.0 403 Forbidden\n\r\n" + `{"message":"SAML enforcement"}`, stderr: "HTTP 403", kind: Refused},
 			{out: "HTTP/2.0 200 OK\n\r\n" + `{"errors":[{"type":"NOT_FOUND","message":"no Repository"}]}`, stderr: "no", kind: NotFound},
 		} {
@@ -65,7 +70,7 @@ func TestEachFailureHasItsKind(t *testing.T) {
 			}
 		}
 
-		silent := Client{GH: func(ctx context.Context, _ []byte, _ ...string) ([]byte, error) { <-ctx.Done(); return nil, ctx.Err() }}
+		silent := Client{Pace: new(Pace), GH: func(ctx context.Context, _ []byte, _ ...string) ([]byte, error) { <-ctx.Done(); return nil, ctx.Err() }}
 		if _, err := silent.Pulls(t.Context(), ""); FaultOf(err).Kind != Offline {
 			t.Errorf("no reply gave %v", err)
 		}
@@ -83,7 +88,7 @@ func TestABodyComesThroughWhole(t *testing.T) {
 
 // pullWith is a client whose pull request has those fields, and which notes the variables of each merge.
 func pullWith(repository, pull string, merges *[]variables) Client {
-	return Client{Repo: orchard, GH: func(_ context.Context, stdin []byte, _ ...string) ([]byte, error) {
+	return Client{Repo: orchard, Pace: new(Pace), GH: func(_ context.Context, stdin []byte, _ ...string) ([]byte, error) {
 		var request struct {
 			OperationName string
 			Variables     variables
@@ -91,6 +96,7 @@ func pullWith(repository, pull string, merges *[]variables) Client {
 		err := json.Unmarshal(stdin, &request)
 		if request.OperationName == "PerchMerge" {
 			*merges = append(*merges, request.Variables)
+			return []byte("HTTP/2.0 200 OK\n\n" + `{"data":{"mergePullRequest":{"pullRequest":{"state":"MERGED"}}}}`), err
 		}
 		return fmt.Appendf(nil, "HTTP/2.0 200 OK\n\n"+`{"data":{"repository":{"mergeCommitAllowed":true,"squashMergeAllowed":true,"viewerDefaultMergeMethod":"SQUASH",
 			%s "pullRequest":{"id":"PR","state":"OPEN","baseRefName":"main", %s "headRefOid":"abcdef0123"}}}}`, repository, pull), err
@@ -101,6 +107,8 @@ func TestAMergeThatCannotBeMadeSaysWhy(t *testing.T) {
 	const blocked = `"mergeStateStatus":"BLOCKED",`
 	for _, c := range []struct{ repository, pull, head, method, cause string }{
 		{pull: `"state":"MERGED",`, cause: "it is merged"},
+		{pull: blocked + `"isMergeQueueEnabled":true,`, cause: "main, has a merge queue"},
+		{pull: `"isMergeQueueEnabled":true,"isInMergeQueue":true,`, cause: "is in the merge queue of main"},
 		{pull: `"isDraft":true,`, cause: "it is a draft"},
 		{pull: `"mergeable":"CONFLICTING",`, cause: "conflicts with main"},
 		{pull: `"mergeStateStatus":"BEHIND",`, cause: "up to date with main"},

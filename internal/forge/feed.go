@@ -1,6 +1,7 @@
 package forge
 
 import (
+	"cmp"
 	"context"
 	"iter"
 	"slices"
@@ -28,6 +29,8 @@ type Page[T Item] struct {
 	Total int
 	// Next is the cursor of the page that follows, if one does.
 	Next string
+	// Missing is why GitHub left out some items, or some of what it knows of them.
+	Missing *Fault
 }
 
 // Listing is a list as far as it has been read. It is never modified once published.
@@ -65,7 +68,7 @@ func (p Pager[T]) extend(ctx context.Context, l Listing[T], pages int) (Listing[
 		seen[item.ID()] = true
 	}
 	for ; l.pages == 0 || l.pages < pages && l.More(); l.pages++ {
-		page, err := p(ctx, l.Next)
+		page, err := p.full(ctx, l.Next)
 		if err != nil {
 			return l, err
 		}
@@ -74,9 +77,22 @@ func (p Pager[T]) extend(ctx context.Context, l Listing[T], pages int) (Listing[
 				items, seen[item.ID()] = append(items, item), true
 			}
 		}
+		page.Missing = cmp.Or(l.Missing, page.Missing)
 		l.Page, l.Items = page, items
 	}
 	return l, nil
+}
+
+// full makes up a page of PageSize from smaller ones.
+func (p Pager[T]) full(ctx context.Context, after string) (Page[T], error) {
+	all, err := p(ctx, after)
+	for reads := 1; err == nil && all.Next != "" && max(len(all.Items), reads) < PageSize; reads++ {
+		var more Page[T]
+		more, err = p(ctx, all.Next)
+		more.Items, more.Missing = append(all.Items, more.Items...), cmp.Or(all.Missing, more.Missing)
+		all = more
+	}
+	return all, err
 }
 
 // Feed keeps a list fresh while it is watched, and costs nothing while it is not.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -80,6 +81,9 @@ const issueFields = `number title author { login } state stateReason createdAt u
 
 type labelNode struct{ Name string }
 
+// ID is the name, made printable.
+func (l labelNode) ID() string { return plain.Line(l.Name, maxName) }
+
 type issueNode struct {
 	Number                              int
 	ID, Title, Body, State, StateReason string
@@ -89,16 +93,18 @@ type issueNode struct {
 	Comments                            struct{ TotalCount int }
 }
 
-func (c Client) issue(n issueNode) Issue {
+func (c Client) issue(n issueNode, errs github.Errors) Issue {
 	i := Issue{
-		Repo: c.Repo, Number: n.Number, Title: plain.Line(n.Title, maxTitle), URL: c.page("issues", n.Number), Author: n.Author.name(), Closed: n.State == "CLOSED",
+		Repo: c.Repo, Number: n.Number, Title: plain.Line(n.Title, maxTitle), URL: c.page("issues", n.Number), Author: n.Author.name(errs), Closed: n.State == "CLOSED",
 		Labels: []string{}, Comments: n.Comments.TotalCount, Created: n.CreatedAt, Updated: n.UpdatedAt,
 	}
 	if i.Closed {
 		i.Reason = Reason(strings.ToLower(n.StateReason))
 	}
 	for _, label := range n.Labels.Nodes {
-		i.Labels = append(i.Labels, plain.Line(label.Name, maxName))
+		if label != nil {
+			i.Labels = append(i.Labels, label.ID())
+		}
 	}
 	return i
 }
@@ -116,41 +122,49 @@ func (c Client) Issues(ctx context.Context, filter IssueFilter, after string) (P
 		$states: [IssueState!], $labels: [String!], $order: IssueOrderField!) { repository(owner: $owner, name: $name) { hasIssuesEnabled
 		issues(states: $states, labels: $labels, first: $first, after: $after, orderBy: {field: $order, direction: DESC}) {
 		` + pageFields + ` nodes { ` + issueFields + ` } } } }`
-	v := variables{First: PageSize, After: after, Labels: filter.Labels, States: []string{"OPEN"}, Order: "CREATED_AT"}
+	v := variables{After: after, Labels: filter.Labels, States: []string{"OPEN"}, Order: "CREATED_AT"}
 	if filter.Closed {
 		v.States, v.Order = []string{"CLOSED"}, "UPDATED_AT"
 	}
-	r, err := read[struct {
-		HasIssuesEnabled bool
-		Issues           connection[issueNode]
-	}](ctx, c, query, v)
-	if err == nil && !r.HasIssuesEnabled {
-		err = &Fault{Kind: Refused, Cause: c.Repo.String() + " has its issues turned off", Fix: "turn them on, or choose another remote with gh repo set-default"}
-	}
-	return pageOf(c.Repo, r.Issues, c.issue), err
+	return readPage(c, "issues", PageSize, func(size int) (*connection[issueNode], github.Errors, error) {
+		v.First = size
+		r, errs, err := read[struct {
+			HasIssuesEnabled bool
+			Issues           *connection[issueNode]
+		}](ctx, c, query, v)
+		if err == nil && !r.HasIssuesEnabled {
+			return nil, nil, &Fault{Kind: Refused, Cause: c.Repo.String() + " has its issues turned off", Fix: "turn them on, or choose another remote with gh repo set-default"}
+		}
+		return r.Issues, errs.Under("issues"), err
+	}, c.issue)
 }
 
 // Labels reads the names of the repository's labels, in order.
 func (c Client) Labels(ctx context.Context) (names []string, err error) {
 	const query = `query PerchLabels($owner: String!, $name: String!, $first: Int!, $after: String) { repository(owner: $owner, name: $name) {
 		labels(first: $first, after: $after, orderBy: {field: NAME, direction: ASC}) { ` + pageFields + ` nodes { name } } } }`
-	for v := (variables{First: 100}); ; {
-		r, err := read[struct{ Labels connection[labelNode] }](ctx, c, query, v)
-		for _, label := range r.Labels.Nodes {
-			names = append(names, plain.Line(label.Name, maxName))
-		}
-		if v.After = r.Labels.PageInfo.EndCursor; !r.Labels.PageInfo.HasNextPage || len(names) >= maxLabels {
-			return names, err
-		}
+	labels, err := Pager[labelNode](func(ctx context.Context, after string) (Page[labelNode], error) {
+		return readPage(c, "labels", 2*PageSize, func(size int) (*connection[labelNode], github.Errors, error) {
+			r, errs, err := read[struct{ Labels *connection[labelNode] }](ctx, c, query, variables{First: size, After: after})
+			return r.Labels, errs.Under("labels"), err
+		}, func(l labelNode, _ github.Errors) labelNode { return l })
+	}).Take(ctx, maxLabels)
+	for _, label := range labels.Items {
+		names = append(names, label.ID())
 	}
+	return names, err
 }
 
 // Issue reads one issue.
 func (c Client) Issue(ctx context.Context, number int) (IssueDetail, error) {
 	const query = `query PerchIssue($owner: String!, $name: String!, $number: Int!) { repository(owner: $owner, name: $name) {
 		issue(number: $number) { id body ` + issueFields + ` } } }`
-	r, err := read[struct{ Issue issueNode }](ctx, c, query, variables{Number: number})
-	return IssueDetail{Issue: c.issue(r.Issue), Body: r.Issue.Body, node: r.Issue.ID}, err
+	r, errs, err := read[struct{ Issue issueNode }](ctx, c, query, variables{Number: number})
+	n, errs := r.Issue, errs.Under("issue")
+	if n.State == "" || n.Body == "" && errs.Hide("body") {
+		return IssueDetail{}, c.noAnswer(err)
+	}
+	return IssueDetail{Issue: c.issue(n, errs), Body: n.Body, node: n.ID}, nil
 }
 
 // Draft is an issue that is yet to be filed.
@@ -182,13 +196,25 @@ func (c Client) File(ctx context.Context, d Draft) (Issue, error) {
 	if err := d.Check(); err != nil {
 		return Issue{}, err
 	}
-	repository, err := read[struct{ ID string }](ctx, c, query, variables{})
+	repository, _, err := read[struct{ ID string }](ctx, c, query, variables{})
 	if err != nil {
 		return Issue{}, err
 	}
-	r, err := operate[struct{ CreateIssue struct{ Issue issueNode } }](ctx, c, mutation,
-		variables{ID: repository.ID, Title: plain.Line(d.Title, maxTitle), Body: d.Body})
-	return c.issue(r.CreateIssue.Issue), err
+	title, began := plain.Line(d.Title, maxTitle), time.Now().Truncate(time.Second)
+	r, errs, err := operate[changed](ctx, c, mutation, variables{ID: repository.ID, Title: title, Body: d.Body})
+	if n := r.CreateIssue.Issue; n.Number != 0 {
+		return c.issue(n, errs.Under("createIssue.issue")), nil
+	}
+	var filed Issue
+	err = confirm(ctx, "the issue was filed", err, func() (bool, error) {
+		newest, err := c.Issues(ctx, IssueFilter{}, "")
+		i := slices.IndexFunc(newest.Items, func(i Issue) bool { return i.Title == title && !i.Created.Before(began) })
+		if i >= 0 {
+			filed = newest.Items[i]
+		}
+		return i >= 0, err
+	})
+	return filed, err
 }
 
 // Close closes an open issue.
@@ -205,16 +231,29 @@ func (c Client) Close(ctx context.Context, number int, reason Reason) error {
 	case issue.Closed: // GitHub would replace the reason that someone else gave
 		return fmt.Errorf("#%d is closed already", number)
 	}
-	_, err = operate[struct{}](ctx, c, mutation, variables{ID: issue.node, Reason: strings.ToUpper(string(reason))})
-	return err
+	r, _, err := operate[changed](ctx, c, mutation, variables{ID: issue.node, Reason: strings.ToUpper(string(reason))})
+	if r.CloseIssue.Issue.State == "CLOSED" {
+		return nil
+	}
+	return confirm(ctx, fmt.Sprintf("#%d was closed", number), err, func() (bool, error) {
+		now, err := c.Issue(ctx, number)
+		return now.Closed, err
+	})
 }
 
 // Reopen opens an issue again, unless it is open.
 func (c Client) Reopen(ctx context.Context, number int) error {
 	const mutation = `mutation PerchReopenIssue($id: ID!) { reopenIssue(input: {issueId: $id}) { issue { state } } }`
 	issue, err := c.Issue(ctx, number)
-	if err == nil && issue.Closed {
-		_, err = operate[struct{}](ctx, c, mutation, variables{ID: issue.node})
+	if err != nil || !issue.Closed {
+		return err
 	}
-	return err
+	r, _, err := operate[changed](ctx, c, mutation, variables{ID: issue.node})
+	if r.ReopenIssue.Issue.State == "OPEN" {
+		return nil
+	}
+	return confirm(ctx, fmt.Sprintf("#%d was reopened", number), err, func() (bool, error) {
+		now, err := c.Issue(ctx, number)
+		return !now.Closed, err
+	})
 }

@@ -50,6 +50,7 @@ type pullReply struct {
 	PullRequest                                                            struct {
 		pullNode
 		ID, Body, State, Mergeable, MergeStateStatus string
+		IsMergeQueueEnabled, IsInMergeQueue          bool
 	}
 }
 
@@ -57,14 +58,16 @@ type pullReply struct {
 func (c Client) Pull(ctx context.Context, number int) (PullDetail, error) {
 	const query = `query PerchPull($owner: String!, $name: String!, $number: Int!) { repository(owner: $owner, name: $name) {
 		mergeCommitAllowed squashMergeAllowed rebaseMergeAllowed isArchived viewerPermission viewerDefaultMergeMethod
-		pullRequest(number: $number) { id body state mergeable mergeStateStatus ` + pullFields + ` } } }`
-	r, err := read[pullReply](ctx, c, query, variables{Number: number})
-	if err != nil {
-		return PullDetail{}, err
+		pullRequest(number: $number) { id body state mergeable mergeStateStatus isMergeQueueEnabled isInMergeQueue ` + pullFields + ` } } }`
+	r, errs, err := read[pullReply](ctx, c, query, variables{Number: number})
+	n, errs := r.PullRequest, errs.Under("pullRequest")
+	if n.ID == "" || n.State == "" || n.HeadRefOID == "" {
+		return PullDetail{}, c.noAnswer(err)
 	}
-	n := r.PullRequest
-	d := PullDetail{Pull: c.pull(n.pullNode), State: strings.ToLower(n.State), Body: n.Body, Methods: r.methods(), node: n.ID}
-	d.Obstacle = r.obstacle(d)
+	d := PullDetail{Pull: c.pull(n.pullNode, errs), State: strings.ToLower(n.State), Body: n.Body, Methods: r.methods(), node: n.ID}
+	if d.Obstacle = r.obstacle(d); d.Obstacle == "" && (errs.Hide("mergeStateStatus") || errs.Hide("isMergeQueueEnabled")) {
+		d.Obstacle = "GitHub did not say whether its rules allow that" // and would let an administrator override them
+	}
 	return d, nil
 }
 
@@ -89,10 +92,14 @@ func (r pullReply) obstacle(d PullDetail) string {
 		return "the repository is archived"
 	case r.ViewerPermission == "READ" || r.ViewerPermission == "TRIAGE":
 		return "this account may not write to the repository"
+	case r.PullRequest.IsInMergeQueue:
+		return "it is in the merge queue of " + base + " already"
 	case d.Draft:
 		return "it is a draft"
 	case r.PullRequest.Mergeable == "CONFLICTING" || status == "DIRTY":
 		return "it conflicts with " + base
+	case r.PullRequest.IsMergeQueueEnabled:
+		return fmt.Sprintf("its base, %s, has a merge queue; add it to that on GitHub, or with gh pr merge %d", base, d.Number)
 	case status == "BEHIND":
 		return "its branch must be brought up to date with " + base
 	case len(d.Methods) == 0:
@@ -132,6 +139,12 @@ func (c Client) Merge(ctx context.Context, number int, head string, method Metho
 	case !slices.Contains(d.Methods, method):
 		return "", fmt.Errorf("%s does not allow the method %q; it allows %s", c.Repo, method, ListMethods(d.Methods))
 	}
-	_, err = operate[struct{}](ctx, c, mutation, variables{ID: d.node, Head: d.Head, Method: strings.ToUpper(string(method))})
-	return method, err
+	r, _, err := operate[changed](ctx, c, mutation, variables{ID: d.node, Head: d.Head, Method: strings.ToUpper(string(method))})
+	if r.MergePullRequest.PullRequest.State == "MERGED" {
+		return method, nil
+	}
+	return method, confirm(ctx, fmt.Sprintf("#%d was merged", number), err, func() (bool, error) {
+		now, err := c.Pull(ctx, number)
+		return now.State == "merged" && now.Head == d.Head, err
+	})
 }

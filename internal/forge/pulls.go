@@ -60,13 +60,13 @@ type pullNode struct {
 	HeadRepository                                   struct{ NameWithOwner string }
 }
 
-func (c Client) pull(n pullNode) Pull {
+func (c Client) pull(n pullNode, errs github.Errors) Pull {
 	p := Pull{
-		Repo: c.Repo, Number: n.Number, Title: plain.Line(n.Title, maxTitle), URL: c.page("pull", n.Number), Author: n.Author.name(), Draft: n.IsDraft,
-		Created: n.CreatedAt, Updated: n.UpdatedAt, Review: n.Review(), Branch: n.HeadRefName, Base: n.BaseRefName,
+		Repo: c.Repo, Number: n.Number, Title: plain.Line(n.Title, maxTitle), URL: c.page("pull", n.Number), Author: n.Author.name(errs), Draft: n.IsDraft,
+		Created: n.CreatedAt, Updated: n.UpdatedAt, Review: n.Review(errs), Branch: n.HeadRefName, Base: n.BaseRefName,
 		Head: n.HeadRefOID, BaseCommit: n.BaseRefOID, Fork: n.IsCrossRepository, Added: n.Additions, Removed: n.Deletions, Files: n.ChangedFiles,
 	}
-	p.Checks, _ = n.Checks()
+	p.Checks, _ = n.Checks(errs)
 	if owner, name, ok := strings.Cut(n.HeadRepository.NameWithOwner, "/"); ok {
 		p.HeadRepo = github.NewRepo(c.Repo.Host, owner, name)
 	}
@@ -78,8 +78,10 @@ func (c Client) Pulls(ctx context.Context, after string) (Page[Pull], error) {
 	const query = `query PerchPulls($owner: String!, $name: String!, $first: Int!, $after: String) { repository(owner: $owner, name: $name) {
 		pullRequests(states: OPEN, first: $first, after: $after, orderBy: {field: CREATED_AT, direction: DESC}) {
 		` + pageFields + ` nodes { ` + pullFields + ` } } } }`
-	r, err := read[struct{ PullRequests connection[pullNode] }](ctx, c, query, variables{First: PageSize, After: after})
-	return pageOf(c.Repo, r.PullRequests, c.pull), err
+	return readPage(c, "pulls", PageSize, func(size int) (*connection[pullNode], github.Errors, error) {
+		r, errs, err := read[struct{ PullRequests *connection[pullNode] }](ctx, c, query, variables{First: size, After: after})
+		return r.PullRequests, errs.Under("pullRequests"), err
+	}, c.pull)
 }
 
 // Diff returns the unified diff of p's own Head, whatever has been pushed since. GitHub refuses a large one.
@@ -92,10 +94,13 @@ func (c Client) Diff(ctx context.Context, p Pull) ([]byte, error) {
 		return nil, &Fault{Kind: TooLarge, Cause: "the diff is too large for GitHub to give"}
 	}
 	diff, err := c.api(ctx, nil, fmt.Sprintf("repos/%s/compare/%s...%s", c.Repo, p.BaseCommit, p.Head), "--header", "Accept: application/vnd.github.diff")
-	if fault := FaultOf(err); fault != nil && fault.Kind == Refused && ctx.Err() == nil { // by 406, 422 or a time-out, as it happens
+	switch fault := FaultOf(err); {
+	case fault == nil:
+		return diff, nil
+	case fault.Kind == Refused && ctx.Err() == nil: // by 406, 422 or a time-out, as it happens
 		return nil, &Fault{Kind: TooLarge, Cause: fault.Cause}
 	}
-	return diff, err
+	return nil, err
 }
 
 // Ref is where p's own repository keeps its commits, whichever one its branch is in.

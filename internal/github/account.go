@@ -70,6 +70,7 @@ func (a Account) Check() error {
 }
 
 // Among returns a with the host and spelling that gh has for its login. An unknown login is left as it is.
+// It refuses a host that gh cannot use, which Check has to allow in an account that is saved already.
 func (a Account) Among(known []Account) (Account, error) {
 	var found []Account
 	for _, k := range known {
@@ -85,5 +86,13 @@ func (a Account) Among(known []Account) (Account, error) {
 	case a.Login != "":
 		a.Host = a.Site()
 	}
-	return a, nil
+	return a, CheckHost(a.Host)
+}
+
+// CheckHost refuses a host with a port, as gh api and gh auth login do.
+func CheckHost(host string) error {
+	if strings.Contains(host, ":") {
+		return fmt.Errorf("gh cannot use %s, a host with a port; give a name that answers on the usual port", host)
+	}
+	return nil
 }

@@ -17,6 +17,13 @@ func TestLoginIsCompletedFromWhatGHKnows(t *testing.T) {
 	}
 }
 
+func TestAHostWithAPortIsRefusedButOneThatWasSavedLoads(t *testing.T) {
+	a := Account{Login: "ada", Host: "git.example.com:8443"}
+	if _, err := a.Among(nil); err == nil || a.Check() != nil {
+		t.Errorf("choosing it gave %v, and loading it %v", err, a.Check())
+	}
+}
+
 func TestAccountThatCouldBreakOutOfACommandIsRefused(t *testing.T) {
 	for _, a := range []Account{
 		{Login: "--help"}, {Login: "a b"}, {Login: "ada", Host: "a;b"}, {Login: "ada", Host: "https://github.com"},

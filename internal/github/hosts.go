@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
@@ -13,13 +12,14 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"perch/internal/environ"
+	"perch/persist"
 )
 
 // Accounts returns those that gh is logged in to, for a user with that environment. It reads
 // gh's list rather than run gh auth status, which wants the network and every token.
 func Accounts(env []string) ([]Account, error) {
 	path := filepath.Join(configDir(env), "hosts.yml")
-	data, err := os.ReadFile(path)
+	data, err := persist.ReadFile(path, 1<<20)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}

@@ -11,6 +11,8 @@ const (
 	Pending  Checks = "pending"
 	Passing  Checks = "passing"
 	Failing  Checks = "failing"
+	// UnknownChecks are those that GitHub did not give, as to a token that may not read them.
+	UnknownChecks Checks = "unknown"
 )
 
 // Review is the reviewers' verdict, and is empty where none is asked for or given.
@@ -21,6 +23,7 @@ const (
 	Approved         Review = "approved"
 	ChangesRequested Review = "changes_requested"
 	ReviewRequired   Review = "review_required"
+	UnknownReview    Review = "unknown"
 )
 
 // VerdictFields asks GraphQL for a pull request's Verdicts.
@@ -39,18 +42,27 @@ type Verdicts struct {
 	}
 }
 
-// Review returns the reviewers' verdict.
-func (v Verdicts) Review() Review { return Review(strings.ToLower(v.ReviewDecision)) }
+// Review returns the reviewers' verdict, given the errors about the pull request.
+func (v Verdicts) Review(errs Errors) Review {
+	if v.ReviewDecision == "" && errs.Hide("reviewDecision") {
+		return UnknownReview
+	}
+	return Review(strings.ToLower(v.ReviewDecision))
+}
 
-// Checks returns how the checks stand, and of which commit.
-func (v Verdicts) Checks() (checks Checks, commit string) {
+// Checks returns how the checks stand, and of which commit, given the errors about the pull request.
+func (v Verdicts) Checks(errs Errors) (checks Checks, commit string) {
+	none := NoChecks
+	if errs.Hide("commits") {
+		none = UnknownChecks
+	}
 	if len(v.Commits.Nodes) == 0 {
-		return NoChecks, ""
+		return none, ""
 	}
 	last := v.Commits.Nodes[0].Commit
 	switch last.StatusCheckRollup.State {
 	case "":
-		return NoChecks, last.OID
+		return none, last.OID
 	case "SUCCESS":
 		return Passing, last.OID
 	case "FAILURE", "ERROR":

@@ -3,12 +3,12 @@ package pulls
 import (
 	"cmp"
 	"context"
-	"errors"
+	"maps"
 	"slices"
 	"time"
 
+	"perch/internal/forge"
 	"perch/internal/latest"
-	"perch/internal/plain"
 )
 
 // A pull request is read less often the longer it has not changed, since every reading counts against the user's rate limit.
@@ -23,7 +23,7 @@ const (
 type GitHub interface {
 	// Account names the account that a session acts as. Sessions with the same one share requests.
 	Account(session string) string
-	// Query runs a GraphQL query as that session. A reply may come with an error.
+	// Query runs a GraphQL query as that session. A reply may come with an error, which is a forge.Fault.
 	Query(ctx context.Context, session, host, query string) ([]byte, error)
 }
 
@@ -32,6 +32,7 @@ type Poller struct {
 	store  *Store
 	github GitHub
 	clocks map[Ref]clock
+	pace   forge.Pace
 }
 
 // clock is when one pull request is read.
@@ -39,6 +40,14 @@ type clock struct {
 	read  time.Time
 	pause time.Duration
 	cue   int
+	until time.Time // GitHub asked not to be called sooner
+}
+
+func (c clock) due() time.Time {
+	if at := c.read.Add(c.pause); at.After(c.until) {
+		return at
+	}
+	return c.until
 }
 
 // NewPoller returns a Poller that does nothing until Run.
@@ -79,7 +88,7 @@ func (p *Poller) schedule(book Book, cues map[string]int) (live []Pull, due time
 		if clocks[pull.Ref] = c; !open || pull.Standing.State == Merged || pull.Standing.State == Closed && c.pause != soonest {
 			continue
 		}
-		if at := c.read.Add(c.pause); len(live) == 0 || at.Before(due) {
+		if at := c.due(); len(live) == 0 || at.Before(due) {
 			due = at
 		}
 		live = append(live, pull)
@@ -96,43 +105,51 @@ func (p *Poller) read(ctx context.Context, live []Pull) {
 		key := batch{p.github.Account(pull.Session), pull.Ref.Repo.Host}
 		batches[key] = append(batches[key], pull)
 	}
-	isDue := func(pull Pull) bool { return time.Since(p.clocks[pull.Ref].read) >= p.clocks[pull.Ref].pause }
-	for _, all := range batches {
-		for pulls := range slices.Chunk(all, maxPerRequest) {
-			if slices.ContainsFunc(pulls, isDue) {
-				p.request(ctx, pulls, isDue)
-			}
+	for key, all := range batches {
+		// One pull request may be too much for GitHub. If the next is as well, it is down.
+		for n, failed := 0, false; len(all) > 0 && ctx.Err() == nil; all = all[n:] {
+			n, failed = p.request(ctx, key.account+" "+key.host, all, failed)
 		}
 	}
 }
 
-func (p *Poller) request(ctx context.Context, pulls []Pull, isDue func(Pull) bool) {
-	refs := make([]Ref, len(pulls))
-	for i, pull := range pulls {
-		refs[i] = pull.Ref
+func (p *Poller) isDue(pull Pull) bool { return !time.Now().Before(p.clocks[pull.Ref].due()) }
+
+// request reads as many from the start of a batch as GitHub manages at once, and returns how many it is done with.
+func (p *Poller) request(ctx context.Context, batch string, all []Pull, lastFailed bool) (n int, failed bool) {
+	var pulls []Pull
+	var found map[Ref]Standing
+	fault := forge.FaultOf(p.pace.Fit(batch, min(len(all), maxPerRequest), func(size int) error {
+		if pulls, found = all[:size], nil; !slices.ContainsFunc(pulls, p.isDue) {
+			return nil
+		}
+		reply, err := p.github.Query(ctx, pulls[0].Session, pulls[0].Ref.Repo.Host, query(pulls))
+		found = standings(pulls, reply, err)
+		return err
+	}))
+	if found == nil || ctx.Err() != nil {
+		return len(pulls), lastFailed
 	}
-	reply, err := p.github.Query(ctx, pulls[0].Session, refs[0].Repo.Host, query(refs))
-	if ctx.Err() != nil {
-		return
+	var until time.Time
+	failed = fault != nil && fault.Kind != forge.NotFound && len(pulls) == 1
+	if failed && lastFailed || fault != nil && !fault.Until.IsZero() { // the rest would be refused too
+		maps.Copy(found, standings(all[len(pulls):], nil, fault))
+		pulls, until = all, fault.Until
 	}
-	found := standings(refs, reply)
 	for _, pull := range pulls {
-		now, ok := found[pull.Ref]
-		if !ok {
-			now = pull.Standing
-			now.Fault = plain.Line(cmp.Or(err, errors.New("GitHub does not show it to this account")).Error(), 200)
+		c, now := p.clocks[pull.Ref], found[pull.Ref]
+		if p.isDue(pull) || now != pull.Standing {
+			c.read, c.pause = time.Now(), nextPause(c.pause, pull.Standing, now)
 		}
-		c := p.clocks[pull.Ref]
-		if isDue(pull) || now != pull.Standing {
-			p.clocks[pull.Ref] = clock{read: time.Now(), pause: nextPause(c.pause, pull.Standing, now), cue: c.cue}
-		}
-		found[pull.Ref] = now
+		c.until = until
+		p.clocks[pull.Ref] = c
 	}
 	p.store.edit(func(b *Book) {
 		for i, pull := range b.Pulls {
 			b.Pulls[i].Standing = cmp.Or(found[pull.Ref], pull.Standing)
 		}
 	})
+	return len(pulls), failed
 }
 
 func nextPause(pause time.Duration, before, now Standing) time.Duration {
@@ -141,7 +158,7 @@ func nextPause(pause time.Duration, before, now Standing) time.Duration {
 		return latestOpen
 	case now != before && now.Fault == "":
 		return soonest
-	case now.Checks == Pending && now.Fault == "":
+	case (now.Checks == Pending || now.Queued) && now.Fault == "":
 		return min(2*max(pause, soonest), whilePending)
 	}
 	return min(2*max(pause, soonest), latestOpen)

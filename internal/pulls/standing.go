@@ -1,7 +1,9 @@
 package pulls
 
 import (
+	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -17,6 +19,8 @@ type Standing struct {
 	Review Review `json:"review,omitempty"`
 	// Head is the commit that Checks are of.
 	Head string `json:"head,omitempty"`
+	// Queued says that it waits in a merge queue.
+	Queued bool `json:"queued,omitempty"`
 	// Fault is why the last reading failed. The rest is then from the one before.
 	Fault string `json:"fault,omitempty"`
 }
@@ -56,41 +60,62 @@ func (s Standing) Over() bool { return s.State == Merged || s.State == Closed }
 // Failed reports whether its checks want the user's attention.
 func (s Standing) Failed() bool { return s.Checks == Failing && !s.Over() }
 
-// query asks for all of refs at once. Their names have only letters, digits and ._-, so %q quotes them as GraphQL does.
-func query(refs []Ref) string {
+// query asks for all of pulls at once. Their names have only letters, digits and ._-, so %q quotes them as GraphQL does.
+func query(pulls []Pull) string {
 	var q strings.Builder
 	q.WriteString("query PerchPullRequests {")
-	for i, r := range refs {
-		fmt.Fprintf(&q, " p%d: repository(owner: %q, name: %q) { pullRequest(number: %d) { title state isDraft %s } }",
-			i, r.Repo.Owner, r.Repo.Name, r.Number, github.VerdictFields)
+	for i, p := range pulls {
+		fmt.Fprintf(&q, " p%d: repository(owner: %q, name: %q) { pullRequest(number: %d) { title state isDraft isInMergeQueue %s } }",
+			i, p.Ref.Repo.Owner, p.Ref.Repo.Name, p.Ref.Number, github.VerdictFields)
 	}
 	return q.String() + " }"
 }
 
 type pullNode struct {
 	github.Verdicts
-	Title, State string
-	IsDraft      bool
+	Title, State            string
+	IsDraft, IsInMergeQueue bool
 }
 
 // standings reads the reply to query. One pull request that cannot be seen leaves the others readable.
-func standings(refs []Ref, reply []byte) map[Ref]Standing {
+// What the reply leaves out stays as it was, and has a Fault.
+func standings(pulls []Pull, reply []byte, err error) map[Ref]Standing {
 	var content struct {
-		Data map[string]struct{ PullRequest *pullNode }
+		Data   map[string]struct{ PullRequest *pullNode }
+		Errors github.Errors
 	}
 	_ = json.Unmarshal(reply, &content) // what is not in it is reported as unread
 	found := map[Ref]Standing{}
-	for i, r := range refs {
-		if node := content.Data[fmt.Sprintf("p%d", i)].PullRequest; node != nil {
-			found[r] = node.standing()
+	for i, pull := range pulls {
+		alias := fmt.Sprint("p", i)
+		now, errs := pull.Standing, content.Errors.Under(alias+".pullRequest")
+		node := content.Data[alias].PullRequest
+		if node != nil {
+			now = node.standing(pull.Standing, errs)
 		}
+		switch {
+		case len(errs) > 0 && len(content.Data) > 0:
+			now.Fault = "GitHub says: " + errs[0].Message
+		case node == nil:
+			now.Fault = cmp.Or(err, errors.New("GitHub does not show it to this account")).Error()
+		}
+		now.Fault = plain.Line(now.Fault, 200)
+		found[pull.Ref] = now
 	}
 	return found
 }
 
-func (n pullNode) standing() Standing {
-	s := Standing{Title: plain.Line(n.Title, 200), State: State(strings.ToLower(n.State)), Review: n.Review()}
-	s.Checks, s.Head = n.Checks()
+func (n pullNode) standing(before Standing, errs github.Errors) Standing {
+	s := Standing{Title: plain.Line(n.Title, 200), State: State(strings.ToLower(n.State)), Review: n.Review(errs), Queued: n.IsInMergeQueue}
+	if s.Review == github.UnknownReview {
+		s.Review = before.Review
+	}
+	if s.Checks, s.Head = n.Checks(errs); s.Checks == github.UnknownChecks {
+		s.Checks = ""
+		if s.Head == "" || s.Head == before.Head {
+			s.Checks, s.Head = before.Checks, before.Head
+		}
+	}
 	if s.State == Open && n.IsDraft {
 		s.State = Draft
 	}

@@ -144,7 +144,7 @@ func (s *Screen) place() {
 		return
 	}
 	empty, foot := s.wordPlacard(), size.Height-worklist.FootHeight
-	top, width := s.banner.ShowFault(s.fault(), empty, size.Width)+gap, size.Width-gap // of the columns
+	top, width := s.banner.ShowFault(cmp.Or(s.fault(), s.columns[open].Missing, s.columns[closed].Missing), empty, size.Width)+gap, size.Width-gap // of the columns
 	kit.Reveal(s.panel, s.placard.Container, empty)
 	kit.Put(s.placard.Container, 0, 0, size.Width, foot)
 

@@ -35,6 +35,14 @@ func FaultAdvice(f *forge.Fault) string {
 	return text
 }
 
+// Failure returns the words for a change that was not made, unless err says that it may have been.
+func Failure(words string, err error) string {
+	if err != nil && forge.FaultOf(err).Kind == forge.Unconfirmed {
+		return "Outcome unknown"
+	}
+	return words
+}
+
 // Updated gives the age of what was read from GitHub, and when those words will change.
 func Updated(read, now time.Time, loading bool) (text string, changes time.Time) {
 	switch age, changes := Age(read, now); {

@@ -4,6 +4,7 @@ import (
 	"strconv"
 	"strings"
 
+	"perch/internal/github"
 	"perch/internal/plain"
 	"perch/internal/pulls"
 )
@@ -29,6 +30,8 @@ func pullChip(p pulls.Pull, others int) Chip {
 	chip, s := Chip{Sign: Pull, Text: number(p)}, p.Standing
 	if s.State != "" && s.State != pulls.Open {
 		chip.Text += " " + string(s.State)
+	} else if s.Queued {
+		chip.Text += " queued"
 	}
 	if others > 0 {
 		chip.Text += " +" + strconv.Itoa(others)
@@ -59,7 +62,10 @@ func Standing(s pulls.Standing) string {
 	if s.State != "" {
 		parts = append(parts, string(s.State))
 	}
-	if sign, words := checksOf(s.Checks); sign != NoSign && !s.Over() {
+	if s.Queued && !s.Over() {
+		parts = append(parts, "in the merge queue")
+	}
+	if _, words := checksOf(s.Checks); words != "" && !s.Over() {
 		parts = append(parts, words)
 	}
 	if sign, words := reviewOf(s.Review); sign != NoSign && !s.Over() {
@@ -85,6 +91,8 @@ func checksOf(c pulls.Checks) (Sign, string) {
 		return ChecksPassing, "checks pass"
 	case pulls.Failing:
 		return ChecksFailing, "checks fail"
+	case github.UnknownChecks:
+		return NoSign, "checks unknown"
 	}
 	return NoSign, ""
 }

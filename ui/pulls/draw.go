@@ -1,6 +1,7 @@
 package pulls
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -64,7 +65,7 @@ func (s *Screen) place(size fyne.Size) {
 		listWidth = float32(int(min(max(size.Width*0.28, 300), 400)))
 		left += listWidth
 	}
-	top := s.banner.ShowFault(s.listing.Fault, len(s.listing.Items) == 0, size.Width) + gap
+	top := s.banner.ShowFault(cmp.Or(s.listing.Fault, s.listing.Missing), len(s.listing.Items) == 0, size.Width) + gap
 	height := size.Height - worklist.FootHeight - top
 	s.chooser.Content().Resize(size)
 	kit.Put(s.placard.Container, 0, 0, size.Width, top+height)

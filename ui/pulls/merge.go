@@ -61,7 +61,6 @@ func (s *Screen) showMergeForm(d forge.PullDetail, diffShown bool) {
 	default:
 		f.Say("Only this commit is merged. If another is pushed first, nothing is.", kit.Muted)
 	}
-	f.Refusal = "Failed"
 	f.Submit = func(done func(error)) {
 		method := d.Methods[choice.Chosen()]
 		f.Say("Merging…", kit.Muted)
@@ -69,8 +68,9 @@ func (s *Screen) showMergeForm(d forge.PullDetail, diffShown bool) {
 			_, err := s.Source.MergePull(s.ctx, id, d.Number, d.Head, method)
 			return func() {
 				if err != nil && f.Closed() {
-					s.tell(fmt.Sprintf("#%d was not merged", d.Number), err.Error())
+					s.tell(present.Failure(fmt.Sprintf("#%d was not merged", d.Number), err), err.Error())
 				}
+				f.Refusal = present.Failure("Failed", err)
 				done(err)
 			}
 		})

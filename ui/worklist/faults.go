@@ -22,7 +22,7 @@ func NewBanner(heading string) *Banner {
 }
 
 // NewStaleBanner returns one for ShowFault.
-func NewStaleBanner() *Banner { return NewBanner("This is not up to date") }
+func NewStaleBanner() *Banner { return NewBanner("") }
 
 // Cause returns what the banner says under its heading, which is empty while it does not show.
 func (b *Banner) Cause() string { return b.cause }
@@ -56,6 +56,10 @@ func (b *Banner) Show(cause string, width float32, remedies ...kit.Command) floa
 func (b *Banner) ShowFault(fault *forge.Fault, empty bool, width float32) float32 {
 	if fault == nil || empty {
 		return b.Show("", width)
+	}
+	b.heading = "This is not up to date"
+	if fault.Kind == forge.Incomplete {
+		b.heading = "Some of this could not be read"
 	}
 	return b.Show(present.FaultAdvice(fault), width)
 }

@@ -42,6 +42,12 @@ const (
 	Dropped
 	// Down is a gateway's error page.
 	Down
+	// Slow is a repository so large that a page of more than ten times out.
+	Slow
+	// NoChecksAccess is a token that may not read checks. Replies have both data and errors.
+	NoChecksAccess
+	// LostReply makes each change, and then has the gateway time out.
+	LostReply
 )
 
 // AddForge serves the issues and pull requests of a repository that was added. It takes POST /graphql for itself.
@@ -103,6 +109,7 @@ func send(w http.ResponseWriter, status int, body object) {
 type failure struct {
 	Type    string `json:"type,omitempty"`
 	Message string `json:"message"`
+	Path    []any  `json:"path,omitempty"`
 }
 
 func unresolved(what string) *failure {
@@ -135,6 +142,11 @@ func (f *Forge) graphQL(w http.ResponseWriter, r *http.Request, login string) {
 	switch name := v.Owner + "/" + v.Name; {
 	case operation == nil || v.First > 100:
 		send(w, http.StatusOK, object{"errors": []failure{{Message: "No such operation, or too large a page."}}})
+	case f.outage == Slow && v.First > 10:
+		send(w, http.StatusBadGateway, object{"data": nil, "errors": []failure{{Message: "This may be the result of a timeout."}}})
+	case f.outage == LostReply && !isQuery:
+		_, _ = operation(v)
+		send(w, http.StatusGatewayTimeout, object{"message": "No response in time."})
 	case isQuery && name != f.name:
 		send(w, http.StatusOK, object{"data": object{"repository": nil}, "errors": []*failure{unresolved("a Repository with the name '" + name + "'")}})
 	default:
@@ -145,6 +157,8 @@ func (f *Forge) graphQL(w http.ResponseWriter, r *http.Request, login string) {
 		reply := object{"data": asked(data, request.Query)}
 		if failed != nil {
 			reply["errors"] = []*failure{failed}
+		} else if f.outage == NoChecksAccess {
+			reply["errors"] = withhold("statusCheckRollup", data, nil)
 		}
 		send(w, http.StatusOK, reply)
 	}
@@ -167,6 +181,26 @@ func asked(value any, query string) any {
 		}
 	}
 	return value
+}
+
+// withhold makes a field null wherever it occurs below path, and returns an error for each place.
+func withhold(field string, value any, path []any) (failures []failure) {
+	switch value := value.(type) {
+	case object:
+		for name, inner := range value {
+			if below := append(slices.Clone(path), name); name != field {
+				failures = append(failures, withhold(field, inner, below)...)
+			} else {
+				value[name] = nil
+				failures = append(failures, failure{Type: "FORBIDDEN", Message: "Resource not accessible by personal access token", Path: below})
+			}
+		}
+	case []object:
+		for i, inner := range value {
+			failures = append(failures, withhold(field, inner, append(slices.Clone(path), i))...)
+		}
+	}
+	return failures
 }
 
 func connection[T any](all []T, v variables, node func(T) object) object {

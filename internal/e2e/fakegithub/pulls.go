@@ -23,6 +23,8 @@ type Pull struct {
 	// Fork, as owner/name, makes it a fork's branch. Its commits are then those pushed to refs/forks/BRANCH.
 	Fork  string
 	Draft bool
+	// MergeQueue says that main has one.
+	MergeQueue bool
 	// These are as GraphQL spells them. The defaults are OPEN, no checks, no review and CLEAN.
 	State, Checks, Review, MergeState string
 	// MergedBy is the method that it was merged with.
@@ -95,6 +97,7 @@ func (f *Forge) pullNode(p *Pull) object {
 		"headRefName": p.Branch, "headRefOid": head, "baseRefName": "main", "baseRefOid": base,
 		"isCrossRepository": p.Fork != "", "headRepository": object{"nameWithOwner": cmp.Or(p.Fork, f.name)},
 		"additions": added, "deletions": removed, "changedFiles": files,
+		"isMergeQueueEnabled": p.MergeQueue, "isInMergeQueue": false,
 		"mergeable": mergeable, "mergeStateStatus": p.MergeState, "reviewDecision": orNull(p.Review, p.Review),
 		"commits": object{"nodes": []object{{"commit": object{"oid": head, "statusCheckRollup": orNull(p.Checks, object{"state": p.Checks})}}}},
 	}
@@ -126,9 +129,9 @@ func (f *Forge) merge(v variables) (object, *failure) {
 	refused := object{"mergePullRequest": nil}
 	switch _, head := f.ends(p); {
 	case v.Head != "" && v.Head != head:
-		return refused, &failure{"UNPROCESSABLE", "Head branch was modified. Review and try the merge again."}
+		return refused, &failure{Type: "UNPROCESSABLE", Message: "Head branch was modified. Review and try the merge again."}
 	case p.State != "OPEN" || p.Draft || !slices.Contains([]string{"CLEAN", "UNSTABLE"}, p.MergeState) || !slices.Contains(f.methods, v.Method):
-		return refused, &failure{"UNPROCESSABLE", "Pull Request is not mergeable"}
+		return refused, &failure{Type: "UNPROCESSABLE", Message: "Pull Request is not mergeable"}
 	}
 	p.State, p.MergedBy = "MERGED", v.Method
 	return object{"mergePullRequest": object{"pullRequest": f.pullNode(p)}}, nil
