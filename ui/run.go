@@ -51,7 +51,7 @@ func Run(ctx context.Context, a *actions.Actions, version string) error {
 	panel := func(title string) native.Overlay { return desktop.NewOverlay(fyneApp.NewWindow(title)) }
 	window := panel("Perch sidebar")
 	bar := sidebar.New(sidebar.Config{
-		Commands: do, Home: home, Now: time.Now, Window: window,
+		Commands: do, Drafts: a.Drafts(), Home: home, Now: time.Now, Window: window,
 		Menu: panel("Perch menu"), Review: panel("Perch review"),
 		Card: panel("Perch card"),
 	})
