@@ -34,12 +34,14 @@ type outcome struct {
 
 func outcomeOf(sent actions.Sent) outcome {
 	switch {
+	case sent.Outcome == keeper.Blocked:
+		return outcome{"blocked", plain.Line("a hook said: "+sent.Reason, longestFailure), kit.Failed}
 	case sent.Failure != "":
 		return outcome{"not sent", plain.Line(sent.Failure, longestFailure), kit.Failed}
 	case sent.Outcome == keeper.Waiting:
 		return outcome{"queued", "it " + sent.Obstacle.String(), kit.Ink}
 	}
-	return outcome{text: string(sent.Outcome), ink: kit.Ink}
+	return outcome{string(sent.Outcome), sent.Changed, kit.Ink}
 }
 
 // broadcast is the bar that sends one prompt to the ticked sessions.
