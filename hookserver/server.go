@@ -10,6 +10,7 @@ import (
 	"log"
 	"net"
 	"net/http"
+	"strings"
 	"time"
 )
 
@@ -22,6 +23,11 @@ type Endpoint struct {
 }
 
 func (e Endpoint) authorization() string { return "Bearer " + e.Secret }
+
+// address is the listener's host and port.
+func (e Endpoint) address() string {
+	return strings.TrimSuffix(strings.TrimPrefix(e.URL, "http://"), "/hook")
+}
 
 // Handler takes an event. Claude waits for it, so it must return well within hookTimeout, except that
 // it may hold a PermissionRequest until ctx says that Claude hung up. A nil Reply changes nothing.
@@ -78,7 +84,7 @@ func (s *Server) Close() error {
 }
 
 // Forward posts a payload to e and copies the reply. It stands in for an http
-// hook on SessionStart, where Claude Code runs only commands.
+// hook on SessionStart, where Claude Code runs only commands, and where http would meet a proxy.
 func (e Endpoint) Forward(ctx context.Context, payload io.Reader, reply io.Writer) error {
 	request, err := http.NewRequestWithContext(ctx, http.MethodPost, e.URL, payload)
 	if err != nil {

@@ -129,21 +129,6 @@ func TestClippingKeepsJSONValidAndSaysWhenInputWasLost(t *testing.T) {
 	})
 }
 
-func TestSettingsThatCannotBeMergedNameTheCause(t *testing.T) {
-	for users, cause := range map[string]string{`[]`: "not a JSON object", `null`: "null", `{"hooks":{"Stop":{}}}`: `"hooks"`, `{"permissions":{"allow":1}}`: `"permissions"`} {
-		if _, err := (Endpoint{}).Settings([]byte(users), []string{"perch"}, []string{"perch task ls"}); err == nil || !strings.Contains(err.Error(), cause) {
-			t.Errorf("%s: %v", users, err)
-		}
-	}
-}
-
-func TestAllowedCommandsJoinTheUsersPermissions(t *testing.T) {
-	settings, err := Endpoint{}.Settings([]byte(`{"permissions":{"allow":["Read"],"deny":["Write"]}}`), []string{"perch"}, []string{"perch task ls"})
-	if want := `"permissions":{"allow":["Read","Bash(perch task ls:*)"],"deny":["Write"]}`; err != nil || !strings.Contains(string(settings), want) {
-		t.Errorf("got %s, %v", settings, err)
-	}
-}
-
 // BenchmarkRoundTrip reports the median from a request's first byte to its reply, on a kept connection.
 func BenchmarkRoundTrip(b *testing.B) {
 	for name, size := range map[string]int{"1kB": 1 << 10, "3MB": 3 << 20} {

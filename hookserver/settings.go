@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"maps"
 )
 
 // Timeouts are in seconds.
@@ -33,12 +32,23 @@ type matcher struct {
 	Hooks []hook `json:"hooks"`
 }
 
+// Additions are what Perch adds to the user's settings.
+type Additions struct {
+	// Forward is a command that calls Endpoint.Forward and always exits 0.
+	Forward []string
+	// ByCommand has every hook run Forward, which is slower than http but meets no proxy.
+	ByCommand bool
+	// Allowed are commands that Claude may run without asking. They become rules, so that Claude's own
+	// parser judges a command that has more in it, and the user's "ask" and "deny" rules still win.
+	Allowed []string
+	// Writable are folders that commands may write to under Claude's sandbox.
+	Writable []string
+}
+
 // Settings returns the content of a file for Claude's --settings flag: the user's
-// own, which may be empty, with hooks added that report to e, and leave to run the
-// allowed commands. The forward command must call e.Forward and always exit 0.
-func (e Endpoint) Settings(users []byte, forward, allowed []string) ([]byte, error) {
-	settings := map[string]json.RawMessage{}
-	hooks := map[Name][]json.RawMessage{}
+// own, which may be empty, with hooks that report to e and the other additions.
+func (e Endpoint) Settings(users []byte, add Additions) ([]byte, error) {
+	settings := object{}
 	if len(users) > 0 {
 		if err := json.Unmarshal(users, &settings); err != nil {
 			return nil, fmt.Errorf("the --settings value is not a JSON object: %w", err)
@@ -47,65 +57,74 @@ func (e Endpoint) Settings(users []byte, forward, allowed []string) ([]byte, err
 			return nil, errors.New("the --settings value is null, not a JSON object")
 		}
 	}
-	if own := settings["hooks"]; own != nil && string(own) != "null" {
-		if err := json.Unmarshal(own, &hooks); err != nil {
-			return nil, fmt.Errorf(`"hooks" in the --settings value is not an object of lists: %w`, err)
-		}
+	var faults []error
+	for name, h := range e.hooks(add) {
+		faults = append(faults, appendAt(settings, matcher{Hooks: []hook{h}}, "hooks", string(name)))
 	}
-	for name, h := range e.hooks(forward) {
-		entry, err := json.Marshal(matcher{Hooks: []hook{h}})
-		if err != nil {
-			return nil, err
-		}
-		hooks[name] = append(hooks[name], entry)
+	for _, command := range add.Allowed {
+		faults = append(faults, appendAt(settings, "Bash("+command+":*)", "permissions", "allow"))
 	}
-	var err error
-	if settings["hooks"], err = json.Marshal(hooks); err != nil {
-		return nil, err
+	for _, folder := range add.Writable {
+		faults = append(faults, appendAt(settings, folder, "sandbox", "filesystem", "allowWrite"))
 	}
-	if len(allowed) > 0 {
-		if settings["permissions"], err = allowing(settings["permissions"], allowed); err != nil {
-			return nil, fmt.Errorf(`"permissions" in the --settings value is not an object with a list to "allow": %w`, err)
-		}
+	if !add.ByCommand { // the sandbox may yet be switched on, or by settings that Perch cannot see
+		faults = append(faults, appendAt(settings, e.address(), "sandbox", "network", "allowedDomains"))
+	}
+	if err := cmp.Or(faults...); err != nil {
+		return nil, fmt.Errorf("in the --settings value, %w", err)
 	}
 	return json.Marshal(settings)
 }
 
-// allowing adds rules rather than answering requests, so that Claude's own parser judges
-// a command that has more in it, and the user's "ask" and "deny" rules still win.
-func allowing(users json.RawMessage, commands []string) (json.RawMessage, error) {
-	var permissions map[string]json.RawMessage
-	var known struct{ Allow []string }
-	if users != nil {
-		if err := cmp.Or(json.Unmarshal(users, &permissions), json.Unmarshal(users, &known)); err != nil {
-			return nil, err
+// object is a JSON object whose members are kept as they were written.
+type object map[string]json.RawMessage
+
+// appendAt adds an item to the list at a path of keys, and makes what is missing of that path.
+func appendAt[Item string | matcher](o object, item Item, path ...string) (err error) {
+	key, old := path[0], o[path[0]]
+	if old == nil {
+		old = json.RawMessage("null")
+	}
+	if len(path) == 1 {
+		var list []json.RawMessage
+		if json.Unmarshal(old, &list) != nil {
+			return fmt.Errorf("%q is not a list", key)
 		}
+		added, err := json.Marshal(item)
+		if err != nil {
+			return err
+		}
+		o[key], err = json.Marshal(append(list, added))
+		return err
 	}
-	for _, command := range commands {
-		known.Allow = append(known.Allow, "Bash("+command+":*)")
+	var inner object
+	if json.Unmarshal(old, &inner) != nil {
+		return fmt.Errorf("%q is not an object", key)
 	}
-	allow, err := json.Marshal(known.Allow)
-	if err != nil {
-		return nil, err
+	if inner == nil {
+		inner = object{}
 	}
-	merged := map[string]json.RawMessage{}
-	maps.Copy(merged, permissions)
-	merged["allow"] = allow
-	return json.Marshal(merged)
+	if err := appendAt(inner, item, path[1:]...); err != nil {
+		return fmt.Errorf("under %q, %w", key, err)
+	}
+	o[key], err = json.Marshal(inner)
+	return err
 }
 
-func (e Endpoint) hooks(forward []string) map[Name]hook {
-	hooks := map[Name]hook{
-		SessionStart: {Type: "command", Command: forward[0], Args: forward[1:], Timeout: hookTimeout},
+func (e Endpoint) hooks(add Additions) map[Name]hook {
+	command := hook{Type: "command", Command: add.Forward[0], Args: add.Forward[1:], Timeout: hookTimeout}
+	usual := hook{Type: "http", URL: e.URL, Headers: &headers{e.authorization()}, Timeout: hookTimeout}
+	if add.ByCommand {
+		usual = command
 	}
+	hooks := map[Name]hook{SessionStart: command}
 	for _, name := range []Name{
-		UserPromptSubmit, PreToolUse, PermissionRequest, PostToolUse, PostToolUseFailure, PostToolBatch,
+		UserPromptSubmit, PreToolUse, PostToolUse, PostToolUseFailure, PostToolBatch,
 		Notification, MessageDisplay, SubagentStart, SubagentStop, Stop, StopFailure, Elicitation, ElicitationResult,
 	} {
-		hooks[name] = hook{Type: "http", URL: e.URL, Headers: &headers{e.authorization()}, Timeout: hookTimeout}
+		hooks[name] = usual
 	}
-	request := hooks[PermissionRequest]
-	request.Timeout = holdTimeout
-	hooks[PermissionRequest] = request
+	usual.Timeout = holdTimeout
+	hooks[PermissionRequest] = usual
 	return hooks
 }

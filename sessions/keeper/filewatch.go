@@ -13,6 +13,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"perch/persist"
 	"perch/sessions/pty"
 	"perch/sessions/status"
 )
@@ -83,7 +84,7 @@ func (w *fileWatch) read(changed func(status.SessionFile)) {
 		w.path = w.find()
 	}
 	var file status.SessionFile
-	data, err := os.ReadFile(w.path)
+	data, err := persist.ReadFile(w.path, 1<<20)
 	// A file that is half written is read again on the write that completes it.
 	if err == nil && json.Unmarshal(data, &file) == nil && file != w.last {
 		w.last = file

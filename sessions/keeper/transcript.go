@@ -7,6 +7,7 @@ import (
 	"os"
 	"time"
 
+	"perch/persist"
 	"perch/sessions/status"
 )
 
@@ -57,7 +58,7 @@ func (t *transcriptTail) read(path string) status.Mark {
 	if info.Size() == t.offset {
 		return t.last
 	}
-	file, err := os.Open(path)
+	file, err := persist.Open(path)
 	if err != nil {
 		return status.Mark{}
 	}
