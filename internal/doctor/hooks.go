@@ -47,7 +47,7 @@ func examineHooks(ctx context.Context, home persist.Home, env launch.Env) (findi
 	case len(heard) > 0:
 		return []Finding{{Grade: Fine, Topic: "hooks", Text: plain.Line("they arrive from "+strings.Join(heard, ", "), 200)}}
 	}
-	return []Finding{{Grade: Limited, Topic: "hooks", Text: "not tried, as no running session has had a turn; no settings file turns them off"}}
+	return []Finding{{Grade: Fine, Topic: "hooks", Text: "no settings file turns them off; run this after a turn to see whether they arrive"}}
 }
 
 // silencer names what turns Perch's hooks off for a Claude Code in dir, if anything that can be read does.
