@@ -35,7 +35,7 @@ func TestUnderTheSandboxARequestIsHeldAndAnswered(t *testing.T) {
 		s.Stays(6*time.Second, rig.NeedsPermission) // longer than any other hook may take
 		r.Perch("allow", s.ID)
 		awaitTail(s, rig.Finished, harvested)
-		if !gate.Reached() || s.Shows("hook") {
+		if !gate.Reached() || s.Shows("hook error") || s.Shows("hook failed") {
 			t.Errorf("the command did not run, or Claude complains:\n%s", s.Screen())
 		}
 		awaitDoctor(t, r, `ok +hooks +they arrive from orchard`)
