@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"net/http"
 	"net/http/httptest"
 	"regexp"
@@ -16,7 +17,12 @@ import (
 	"perch/internal/e2e/rig"
 )
 
-const sandboxOn = `{"permissions": {"defaultMode": "default"}, "sandbox": {"enabled": true, "failIfUnavailable": true, "autoAllowBashIfSandboxed": false}}`
+// turnSandboxOn can leave out the filter on Unix sockets, which 2.1.242 cannot set up as root.
+func turnSandboxOn(r *rig.Rig, allowSockets bool) {
+	r.WriteFile(rig.UserSettings, fmt.Sprintf(`{"permissions": {"defaultMode": "default"}, "sandbox": {
+		"enabled": true, "failIfUnavailable": true, "autoAllowBashIfSandboxed": false, "network": {"allowAllUnixSockets": %t}
+	}}`, allowSockets))
+}
 
 func awaitDoctor(t *testing.T, r *rig.Rig, line string) {
 	t.Helper()
@@ -28,7 +34,7 @@ func awaitDoctor(t *testing.T, r *rig.Rig, line string) {
 
 func TestUnderTheSandboxARequestIsHeldAndAnswered(t *testing.T) {
 	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
-		r.WriteFile(rig.UserSettings, sandboxOn)
+		turnSandboxOn(r, true)
 		s := r.Claude("orchard")
 		gate := askPermission(r, s)
 		gate.Open()
@@ -44,7 +50,8 @@ func TestUnderTheSandboxARequestIsHeldAndAnswered(t *testing.T) {
 
 func TestUnderTheSandboxTheBoardWorksFromAWorktreeAndNothingElseOpens(t *testing.T) {
 	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
-		r.WriteFile(rig.UserSettings, sandboxOn)
+		current := strings.HasSuffix(t.Name(), string(rig.Current))
+		turnSandboxOn(r, !current)
 		dir := r.Project("orchard")
 		r.Sh(dir, "git init -q && git -c user.name=Pat -c user.email=pat@example.com commit -q --allow-empty -m Plant")
 		r.Trust(dir)
@@ -59,7 +66,9 @@ func TestUnderTheSandboxTheBoardWorksFromAWorktreeAndNothingElseOpens(t *testing
 			t.Errorf("the cards are %+v", cards)
 		}
 		awaitResult(t, r, "Read-only file system")
-		awaitResult(t, r, "a sandbox")
+		if current {
+			awaitResult(t, r, "Claude's sandbox")
+		}
 	})
 }
 

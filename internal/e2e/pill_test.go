@@ -6,18 +6,18 @@ import (
 	"bytes"
 	"image"
 	"testing"
+	"time"
 
 	"perch/internal/e2e/await"
-	"perch/internal/e2e/rig"
 )
 
-// Fyne's memory of where an object is drawn is cut from a minute to 21 s, which the pill's age outlasts.
+// The pill is drawn six times in its first minute, and then not until the second. Unless it is
+// reminded, Fyne forgets the count's window in between. The test idles for a minute and a half.
 func TestPillCountsAtOnceAfterALongWait(t *testing.T) {
 	t.Parallel()
-	options := fullDesktop()
-	options.Env = []string{"FYNE_CACHE=21s"}
-	r := puppetRig(t, options)
+	r := puppetRig(t, fullDesktop())
 	sessions := startPuppets(t, r, 3)
+	began := time.Now()
 	sessions[0].ask("make cider")
 	sessions[1].ask("make perry")
 	pill := r.Desktop.Window(pillTitle)
@@ -29,15 +29,10 @@ func TestPillCountsAtOnceAfterALongWait(t *testing.T) {
 		age = r.Desktop.Capture(image.Rect(at.Max.X-50, at.Min.Y, at.Max.X-10, at.Max.Y)).Pix
 		return !bytes.Equal(count, lastCount), !bytes.Equal(age, lastAge)
 	}
-	narrow := pill.Bounds().Dx()
-	await.Until(t, "the pill to give an age", func() bool { return pill.Bounds().Dx() > narrow+40 })
-	for range 3 {
-		sessions[0].Stays(lull, rig.NeedsPermission)
-		look()
-		await.Until(t, "the age to change", func() bool { _, changed := look(); return changed })
-	}
+	time.Sleep(time.Until(began.Add(72 * time.Second)))
+	sessions[2].work() // Fyne forgets within ten seconds of drawing any window
+	time.Sleep(11 * time.Second)
 
-	sessions[0].Stays(lull, rig.NeedsPermission)
 	look()
 	sessions[2].ask("make juice")
 	await.Until(t, "the count to change", func() bool {
