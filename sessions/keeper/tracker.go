@@ -93,21 +93,6 @@ func (t *tracker) setQueue(queue []Queued) {
 	})
 }
 
-// readiness is what the outbox needs to know, as of one moment.
-type readiness struct {
-	obstacle        status.Obstacle
-	settled, hooked bool
-	prompts         int
-}
-
-func (t *tracker) readiness() (r readiness) {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	r.obstacle, r.settled = t.machine.Snapshot().Obstacle(), t.machine.Settled(time.Now())
-	r.prompts, r.hooked = t.machine.Prompts()
-	return r
-}
-
 // look counts a watcher's user in or out.
 func (t *tracker) look(change int) {
 	t.update(func(m *status.Machine, now time.Time) {
