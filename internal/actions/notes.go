@@ -157,7 +157,7 @@ func cutNotes(cut worktree.Cut) (list []Note) {
 		}
 		list = append(list, Note{
 			Kind: UnpushedBase, Label: "Lacks " + commits,
-			Text: fmt.Sprintf("It was cut from %s, without %s on %s. To start from there, use perch new --worktree BRANCH --base %[3]s.", left.Base, commits, left.Branch),
+			Text: fmt.Sprintf("It was cut from %s, without %s on %s. To include what is there, use perch new --worktree BRANCH --base %[3]s.", left.Base, commits, left.Branch),
 		})
 	}
 	return list

@@ -8,8 +8,13 @@ import (
 	"strings"
 )
 
-// maxCompared is how many commits are compared on each side. Beyond it a merge goes unnoticed, and the branch is kept.
-const maxCompared = "300"
+// Beyond these a merge goes unnoticed, and the branch is kept.
+const (
+	// maxCompared is how many commits are compared on each side.
+	maxCompared = "300"
+	// maxSinceSquash is how far back from HEAD the squashed part may end.
+	maxSinceSquash = "5"
+)
 
 // unmerged returns those of the commits, given as hash and subject, whose changes the bases do not
 // have. A squash or a rebase gives the same changes new commits. It returns all of them if it cannot tell.
@@ -30,18 +35,31 @@ func (r runner) unmerged(ctx context.Context, commits, bases []string) []string 
 	for _, id := range r.changeIDs(ctx, theirs) {
 		merged[id]++
 	}
-	head, _ := r.run(ctx, "rev-parse", "HEAD") // without it nothing matches
-	if whole, ok := r.changeIDs(ctx, head+" "+fork)[head]; ok && merged[whole] > 0 {
-		return nil
-	}
-	ids, left := r.changeIDs(ctx, own), slices.Clone(commits)
+	done := r.squashed(ctx, fork, merged)
+	ids := r.changeIDs(ctx, own)
 	for _, commit := range slices.Backward(lines(own)) {
 		if id, ok := ids[commit]; ok && merged[id] > 0 {
 			merged[id]--
-			left = slices.DeleteFunc(left, func(line string) bool { return strings.HasPrefix(commit, strings.Fields(line)[0]) })
+			done = append(done, commit)
 		}
 	}
-	return left
+	return slices.DeleteFunc(slices.Clone(commits), func(line string) bool {
+		short, _, _ := strings.Cut(line, " ")
+		return slices.ContainsFunc(done, func(commit string) bool { return strings.HasPrefix(commit, short) })
+	})
+}
+
+// squashed returns the commits since fork that together make one of the merged changes, and counts that one off. It returns none if git fails.
+func (r runner) squashed(ctx context.Context, fork string, merged map[changeID]int) []string {
+	tips, _ := r.run(ctx, "rev-list", "--first-parent", "--max-count="+maxSinceSquash, "HEAD", "^"+fork, "--")
+	for _, tip := range lines(tips) {
+		if id, ok := r.changeIDs(ctx, tip+" "+fork)[tip]; ok && merged[id] > 0 {
+			merged[id]--
+			all, _ := r.run(ctx, "rev-list", tip, "^"+fork, "--")
+			return lines(all)
+		}
+	}
+	return nil
 }
 
 // sameFiles returns the commits that only the bases have, and that change a file which one of own does. It returns none if git fails.

@@ -144,6 +144,9 @@ func (p Program) add(ctx context.Context, c Checkout, dir string, plan Plan, mar
 	if added.Hook = r.addAndWait(ctx, dir, start, cmp.Or(p.HookWait, defaultHookWait)); ctx.Err() != nil || !checkedOut(dir) {
 		return added, cmp.Or(ctx.Err(), added.Hook, fmt.Errorf("git left no worktree in %s", dir))
 	}
+	if said, ok := errors.AsType[complaint](added.Hook); ok {
+		added.Hook = said // the words are the hook's, and not git's
+	}
 	gitDir, _ := gitDirOf(dir)
 	added.Worktree = Worktree{GitDir: gitDir, Mark: mark}
 	if keys != "" && !exists(filepath.Join(gitDir, cryptKeys)) {

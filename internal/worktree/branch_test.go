@@ -194,10 +194,11 @@ func TestAMergedBranchIsNoLoss(t *testing.T) {
 	for name, c := range map[string]struct{ inMain, inWorktree, want string }{
 		"squashed":                {squash, "", ""},
 		"squashed amid changes":   {moveOn + squash + "seq 3 >rows; git commit -qam Rewritten", "", ""},
+		"squashed after a merge":  {moveOn + `git -C "$PWD-fix" merge -q --no-edit main;` + squash, "", ""},
 		"rebased":                 {moveOn + "git cherry-pick ..fix", "", ""},
 		"not merged":              {moveOn, "", "Second First"},
 		"partly picked":           {moveOn + "git cherry-pick fix^", "", "Second"},
-		"more work since":         {squash, "echo >later; git add .; git commit -qm Third", "Third Second First"},
+		"more work since":         {squash, "echo >later; git add .; git commit -qm Third", "Third"},
 		"only white space since":  {squash, `sed 's/^21/ 21/' rows >new; mv new rows; git commit -qa --amend -m Second`, "Second First"},
 		"only binary bytes since": {squash, `printf '\0b' >'é "b"'; git commit -qa --amend -m Second`, "Second First"},
 	} {
