@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -22,6 +23,8 @@ import (
 	"github.com/shirou/gopsutil/v4/process"
 	"golang.org/x/sys/unix"
 
+	"perch/internal/actions"
+	"perch/internal/app"
 	"perch/persist"
 )
 
@@ -32,9 +35,21 @@ func TestMain(m *testing.M) {
 	}
 	testscript.Main(m, map[string]func(){
 		"perch": perch, "perch-demo": perch, "demo-claude": perch, "demo-gh": perch,
+		"perch-with-windows": func() {
+			os.Exit(Program{Version: "test", Windows: fakeWindows, In: os.Stdin, Out: os.Stdout, Err: os.Stderr}.Main(os.Args[1:]))
+		},
 		"fake-claude": fakeClaude,
 		"bypass-cli":  bypassCLI,
 	})
+}
+
+func fakeWindows(ctx context.Context, _ *actions.Actions, _ string) error {
+	if os.Getenv("DISPLAY") == ":broken" {
+		return errors.New("no such display")
+	}
+	err := os.WriteFile("opened", nil, 0o600)
+	<-ctx.Done()
+	return err
 }
 
 func TestScripts(t *testing.T) {
@@ -49,6 +64,7 @@ func TestScripts(t *testing.T) {
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"capture": capture, "field": field, "until": until, "keys": keys, "signal": signalProcess, "gone": gone,
 			"status": exitStatus, "nowhere": nowhere,
+			"powercut": func(ts *testscript.TestScript, _ bool, _ []string) { cutPower(ts.Getenv("WORK")) },
 		},
 	})
 }
@@ -79,10 +95,23 @@ func running(dir string) (found []*process.Process) {
 	return found
 }
 
-func endEverything(dir string) {
-	for _, p := range running(dir) {
-		_ = p.Kill()
+// cutPower stops every process before it kills any, so that none hears of another's end.
+func cutPower(dir string) {
+	for all := running(dir); len(all) > 0; all = running(dir) {
+		for _, p := range all {
+			_ = p.Suspend()
+		}
+		for _, p := range all {
+			_ = p.Kill()
+		}
 	}
+	for home := persist.HomeAt(filepath.Join(dir, "perch")); app.Running(home) || len(app.Survivors(home)) > 0; {
+		time.Sleep(time.Millisecond) // a process loses its environment before its locks
+	}
+}
+
+func endEverything(dir string) {
+	cutPower(dir)
 	_ = os.RemoveAll(persist.HomeAt(filepath.Join(dir, "perch")).Run)
 }
 
