@@ -1,7 +1,6 @@
 package sessions
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -15,29 +14,25 @@ import (
 )
 
 // launch starts e's keeper, or shows why not. The caller holds e.lifecycle.
-func (m *Manager) launch(e *entry, env launch.Env, prompt string) {
+func (m *Manager) launch(e *entry, env launch.Env) {
 	e.due = false
 	r, _ := m.read(e)
-	left := e.address.Leftover()
-	left.First = cmp.Or(prompt, left.First)
-	spec, err := m.keeperSpec(r, env, left)
+	spec, err := m.keeperSpec(r, env)
 	if err == nil {
 		err = keeper.Start(m.config.Executable, spec)
 	}
-	lacks, _ := errors.AsType[missingError](err)
-	m.change(func() { e.env, e.missing = env, lacks.missing })
+	cause := ""
 	if err != nil && !errors.Is(err, keeper.ErrAlive) {
-		failed := failure(strings.TrimSuffix(err.Error()+". "+r.Warning, ". "))
+		cause = strings.TrimSuffix(err.Error()+". "+r.Warning, ". ")
+	}
+	lacks, _ := errors.AsType[missingError](err)
+	m.change(func() { e.env, e.missing, e.record.Failure = env, lacks.missing, cause })
+	_ = m.save() // SaveError has it
+	if cause != "" {
 		m.config.Log.Warn("session not started", "session", r.ID) // the cause may quote the user's arguments
-		if left.First != "" || len(left.Queue) > 0 || r.Exec {
-			if err := e.address.RecordFailure(failed, left); err != nil {
-				m.config.Log.Error("its prompts were not kept", "session", r.ID, "error", err)
-			}
-		}
-		m.observe(e, failed)
+		m.observe(e, failure(cause))
 		return
 	}
-	_ = m.save() // for its warning; SaveError has any failure
 	m.config.Log.Info("session started", "session", r.ID)
 	ctx, cancel := context.WithTimeout(context.Background(), keeper.Grace)
 	defer cancel()
@@ -96,7 +91,7 @@ func (m *Manager) command(r record, env launch.Env) (c command, err error) {
 	return c, err
 }
 
-func (m *Manager) keeperSpec(r record, env launch.Env, left keeper.Leftover) (spec keeper.Spec, err error) {
+func (m *Manager) keeperSpec(r record, env launch.Env) (spec keeper.Spec, err error) {
 	cmd, err := m.command(r, env)
 	if err != nil {
 		return spec, err
@@ -117,16 +112,11 @@ func (m *Manager) keeperSpec(r record, env launch.Env, left keeper.Leftover) (sp
 	if err := m.vacant(r.ID, env.Resumed(cmd.args, r.Dir), env); err != nil {
 		return spec, err
 	}
-	args, paste, err := cmd.args.WithPrompt(left.First)
-	if err != nil {
-		return spec, err
-	}
-	spec.Args = append([]string{spec.Path}, args.Words()...)
+	spec.Args = append([]string{spec.Path}, cmd.args.Words()...)
 	// The left arrow would otherwise move the session into a daemon, out of the keeper's sight.
 	spec.Env = env.With("CLAUDE_CODE_DISABLE_AGENT_VIEW=1")
 	spec.Claude = &keeper.Claude{
 		Settings: cmd.settings, Allowed: c.Allowed, Launcher: c.Launcher, SessionFiles: env.SessionFiles(),
-		Leftover: left, Paste: paste != "",
 	}
 	if c.Writable != nil {
 		spec.Claude.Writable = c.Writable(r.ID, r.Dir)

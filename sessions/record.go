@@ -47,6 +47,8 @@ type record struct {
 	Effort       string `json:"effort,omitempty"`
 	// Warning says what the environment of its last launch lacked.
 	Warning string `json:"warning,omitempty"`
+	// Failure is why its last launch failed, if it did.
+	Failure string `json:"failure,omitempty"`
 	// Used says that the user has typed in it, or sent it a prompt, at any time.
 	Used bool `json:"used,omitempty"`
 	// InTurn tells what was cut off when the power went, which leaves no exit record.

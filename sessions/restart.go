@@ -61,12 +61,17 @@ func (m *Manager) relaunch(e *entry, how Restart) error {
 		return fmt.Errorf("it was not started again, as nothing can be saved: %w", err)
 	}
 	m.stop(e)
+	if how.Fresh {
+		if err := e.address.ForgetAllButQueue(); err != nil { // or its last turn would show as the new conversation's
+			m.config.Log.Warn("last screen not removed", "session", r.ID, "error", err)
+		}
+	}
 	m.change(func() {
 		how.apply(&e.record)
 		e.record.Intent, e.record.CutOff, e.state = intentRunning, e.record.CutOff && !e.record.Exec, starting()
 	})
 	unsaved := m.save()
-	m.launch(e, env, "")
+	m.launch(e, env)
 	return notSaved("it was started again", unsaved)
 }
 

@@ -97,7 +97,6 @@ func (m *Manager) join() (entries []*entry, closed []record, warning error) {
 // recall takes in how a session with no keeper ended, perhaps while the app was away.
 func (m *Manager) recall(e *entry) {
 	last, recorded := e.address.LastState()
-	neverStarted := recorded && last.Status.Call == status.CallOfLoss
 	if recorded {
 		m.observe(e, last)
 	}
@@ -105,7 +104,7 @@ func (m *Manager) recall(e *entry) {
 		r := &e.record
 		e.state.Status.Call = 0 // old news
 		if r.Intent == intentRunning && r.Exec && !r.Rerun {
-			r.Intent, r.CutOff = intentExited, !neverStarted
+			r.Intent, r.CutOff = intentExited, r.Failure == ""
 			e.restoring.cutOff = r.CutOff
 		}
 		switch {
@@ -115,12 +114,16 @@ func (m *Manager) recall(e *entry) {
 			r.CutOff = r.CutOff || e.restoring.cutOff
 		case r.Intent == intentAsleep:
 			e.state = keeper.State{Status: asleep(e.address.Leftover().Unseen)}
+		case r.Exec && r.Failure != "":
+			e.state = failure(r.Failure)
+			e.state.Status.Call = 0
 		case r.Exec && r.CutOff:
 			e.state = keeper.State{Status: exited("cut off before it finished; Restart runs it again")}
 		case !recorded:
 			e.state = keeper.State{Status: exited("")}
 		}
 	})
+	m.showSavedQueue(e)
 }
 
 func exited(tail string) status.Snapshot {
@@ -173,7 +176,7 @@ func (m *Manager) Restore(ctx context.Context) {
 			_ = m.alone(s.ID, func(e *entry) error { // it may have been closed meanwhile
 				if e.due {
 					m.stop(e) // a keeper that was killed has left its processes behind
-					m.launch(e, m.environment(e), "")
+					m.launch(e, m.environment(e))
 				}
 				return nil
 			})

@@ -51,6 +51,10 @@ func (m *Manager) Start(spec Spec) (ID, error) {
 			return "", fmt.Errorf("there is no conversation %q to pick up", spec.Conversation)
 		}
 	}
+	if !spec.Exec && spec.Prompt == "" {
+		args, prompt := launch.ParseArgs(spec.Args).TakePrompt()
+		spec.Args, spec.Prompt = args.Words(), prompt
+	}
 	e := m.newEntry(record{
 		ID: cmp.Or(spec.ID, NewID()), Intent: intentRunning, Name: cleanName(spec.Name), Dir: filepath.Clean(spec.Dir), Args: spec.Args, Exec: spec.Exec,
 		Label: cleanName(spec.Label), Conversation: spec.Conversation, Rerun: spec.Rerun, Scheduled: spec.Scheduled,
@@ -72,8 +76,7 @@ func (spec Spec) Check() error {
 	case spec.Exec && spec.Prompt+spec.Conversation != "":
 		return errors.New("--prompt and --conversation are for Claude Code, and cannot go with --exec")
 	}
-	_, _, err := launch.ParseArgs(spec.Args).WithPrompt(spec.Prompt)
-	return errors.Join(err, keeper.CheckPrompt(spec.Prompt))
+	return errors.Join(launch.ParseArgs(spec.Args).CheckPrompt(spec.Prompt), keeper.CheckPrompt(spec.Prompt))
 }
 
 // NewID returns an unused id.
@@ -110,14 +113,20 @@ func (m *Manager) add(e *entry, prompt string) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := m.save(); err != nil { // first, so that no crash leaves a keeper that nobody knows of
+	if err = e.address.SaveFirstPrompt(prompt); err == nil {
+		err = m.save() // before the launch, so that no crash leaves a keeper that nobody knows of
+	}
+	if err != nil {
+		if len(wasClosed) == 0 {
+			_ = e.address.Forget() // leftover files do no harm
+		}
 		m.change(func() {
 			m.entries = slices.DeleteFunc(m.entries, func(other *entry) bool { return other == e })
 			m.setClosed(slices.Concat(wasClosed, m.closed))
 		})
 		return fmt.Errorf("the session was not started, as it cannot be saved: %w", err)
 	}
-	m.launch(e, m.environment(e), prompt)
+	m.launch(e, m.environment(e))
 	return nil
 }
 

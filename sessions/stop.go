@@ -174,7 +174,7 @@ func (m *Manager) discard(e *entry) error {
 			m.setClosed(m.closed)
 		}
 	})
-	return e.address.Forget()
+	return e.address.ForgetAllButQueue()
 }
 
 // Quit ends every session's processes, leaving the sessions to be restored by the next Open.

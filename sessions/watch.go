@@ -91,6 +91,9 @@ func (m *Manager) observe(e *entry, state keeper.State) {
 		m.noteMessage(e)
 		m.noteFinalMode(e, s)
 	}
+	if s.Ended {
+		m.showSavedQueue(e)
+	}
 	if after, _ := m.read(e); !reflect.DeepEqual(before, after) {
 		_ = m.save() // SaveError has it
 	}

@@ -81,5 +81,5 @@ func (a *Actions) SendAnyway(ctx context.Context, id sessions.ID, queued string)
 
 // CancelSend takes a prompt out of the queue.
 func (a *Actions) CancelSend(ctx context.Context, id sessions.ID, queued string) error {
-	return a.sessions.Address(id).CancelSend(ctx, queued)
+	return a.sessions.CancelSend(ctx, id, queued)
 }

@@ -76,10 +76,10 @@ func (a *Actions) SavePrompt(_ context.Context, p prompts.Prompt) (prompts.Promp
 	if err := keeper.CheckPrompt(p.Text); err != nil {
 		return p, err
 	}
-	if _, _, err := launch.ParseArgs(p.Args).WithPrompt("any"); err != nil {
+	if err := launch.ParseArgs(p.Args).CheckPrompt("any"); err != nil {
 		return p, errors.New("a prompt's arguments are flags for Claude Code, and cannot hold another prompt")
 	}
-	if _, _, err := launch.ParseArgs(nil).WithPrompt(p.Text); err != nil {
+	if err := launch.ParseArgs(nil).CheckPrompt(p.Text); err != nil {
 		return p, err
 	}
 	// A prompt whose workspace was removed can still be paused or renamed.

@@ -61,7 +61,7 @@ func TestARestartKeepsTheLastPermissionModeAndNeverGainsOne(t *testing.T) {
 
 func TestASessionInClaudesOwnWorktreeIsRestoredThere(t *testing.T) {
 	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
-		dir := r.Project("orchard")
+		dir := r.Project("") // Claude makes a worktree only where it was itself trusted
 		r.Sh(dir, "git init -q -b main && git -c user.name=a -c user.email=a@example.com commit -q --allow-empty -m first")
 		s := r.NewIn(dir, "orchard", "--", "--worktree", "pruning")
 		s.AwaitPrompt()

@@ -40,7 +40,7 @@ func (a Address) open(ctx context.Context, req request) (*link, reply, error) {
 func (a Address) openWithin(ctx context.Context, timeout time.Duration, req request) (*link, reply, error) {
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
-	conn, err := new(net.Dialer).DialContext(ctx, "unix", a.socket())
+	conn, err := a.dial(ctx)
 	if errors.Is(err, fs.ErrPermission) {
 		return nil, reply{}, fmt.Errorf("this process may not connect to the session: %w", err)
 	}
@@ -216,7 +216,7 @@ func (a Address) Close() {
 func (a Address) pid() int {
 	conn, err := net.DialTimeout("unix", a.socket(), farewell)
 	if err != nil {
-		return 0
+		return a.lockHolder()
 	}
 	defer conn.Close()
 	pid, _ := peer.PID(conn) // without it, there is none to kill

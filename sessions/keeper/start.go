@@ -48,7 +48,7 @@ type Claude struct {
 	Launcher string `json:"launcher"`
 	// SessionFiles is the folder where Claude keeps <pid>.json.
 	SessionFiles string `json:"session_files"`
-	// Leftover is from the keeper before. Its First is this launch's prompt.
+	// Leftover and Paste come only from an older app. First is then this launch's prompt.
 	Leftover Leftover `json:"leftover,omitzero"`
 	// Paste says that the prompt is too long to be among the arguments.
 	Paste bool `json:"paste,omitempty"`

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -95,30 +94,36 @@ func (a Args) with(flag string, words ...string) Args {
 	return Args{append(slices.Clip(a.options), option{flag: flag, words: words})}
 }
 
-// WithPrompt adds the first prompt, so that Claude takes it as text whatever it looks like.
-// One that is too long for an argument comes back instead, to be pasted.
-func (a Args) WithPrompt(prompt string) (with Args, paste string, err error) {
-	switch {
-	case prompt == "":
-		return a, "", nil
-	case a.has(operand):
-		return a, "", errors.New("there is a prompt among Claude's arguments as well as --prompt; give only one")
-	case strings.ContainsRune(prompt, 0):
-		return a, "", errors.New("the prompt has a NUL character in it")
-	case len(prompt) > maxPromptArgument():
-		return a, prompt, nil
-	case regexp.MustCompile(`^[a-z][a-z-]*$`).MatchString(prompt):
-		prompt += " " // even after "--", a subcommand's name would run that subcommand
+// TakePrompt removes a first prompt from among the arguments, where every user of the machine could read it.
+// It leaves what may be a subcommand, and the prompt of --print, which has no input box to type it in.
+func (a Args) TakePrompt() (rest Args, prompt string) {
+	var operands []string
+	for _, o := range a.options {
+		if o.flag == operand {
+			operands = append(operands, o.words...)
+		}
 	}
-	return a.with(operand, "--", prompt), "", nil
+	operands = slices.DeleteFunc(operands, func(word string) bool { return word == "--" })
+	if len(operands) != 1 || a.prints() || regexp.MustCompile(`^[a-z][a-z-]*$`).MatchString(operands[0]) {
+		return a, ""
+	}
+	return a.without(operand), operands[0]
 }
 
-// maxPromptArgument is safely under the 128 kB that Linux allows one argument, and the 32 kB that Windows allows them all.
-func maxPromptArgument() int {
-	if runtime.GOOS == "windows" {
-		return 12_000
+func (a Args) prints() bool { return a.has("-p") || a.has("--print") }
+
+// CheckPrompt says why a first prompt cannot go with these arguments, if it cannot.
+func (a Args) CheckPrompt(prompt string) error {
+	switch {
+	case prompt == "":
+	case a.has(operand):
+		return errors.New("there is a prompt among Claude's arguments as well as --prompt; give only one")
+	case a.prints():
+		return errors.New("--prompt is typed into Claude's input box, and with --print there is none")
+	case strings.ContainsRune(prompt, 0):
+		return errors.New("the prompt has a NUL character in it")
 	}
-	return 100_000
+	return nil
 }
 
 // WithoutConversation returns the arguments less those that choose a conversation.

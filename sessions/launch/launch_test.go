@@ -40,15 +40,41 @@ func TestAnUnpromptedSessionStartsAfreshUnlessItIsAFork(t *testing.T) {
 	}
 }
 
-func TestAPromptIsNeverAFlagOrASubcommand(t *testing.T) {
-	for prompt, want := range map[string]string{"--help": "--help", "doctor": "doctor ", "setup-token": "setup-token ", "/init": "/init"} {
-		args, _, err := ParseArgs(words("--add-dir|a")).WithPrompt(prompt)
-		if got := args.Words(); err != nil || !slices.Equal(got, []string{"--add-dir", "a", "--", want}) {
-			t.Errorf("%q gives %q, %v", prompt, got, err)
+func TestAPromptLeavesTheArguments(t *testing.T) {
+	for given, want := range map[string]string{
+		"--verbose|fix it|--model|opus": "--verbose|--model|opus|=fix it",
+		"--add-dir|a|--|--help":         "--add-dir|a|=--help",
+		"doctor":                        "doctor|=",
+		"-p|sum it up":                  "-p|sum it up|=",
+	} {
+		rest, prompt := ParseArgs(words(given)).TakePrompt()
+		if got := append(rest.Words(), "="+prompt); !slices.Equal(got, words(want)) {
+			t.Errorf("%s gives %q", given, got)
 		}
 	}
-	if _, _, err := ParseArgs(words("one prompt")).WithPrompt("another"); err == nil {
+	if ParseArgs(words("one prompt")).CheckPrompt("another") == nil {
 		t.Error("two prompts were accepted")
+	}
+}
+
+func TestTheLastChoiceReplacesAStartingValue(t *testing.T) {
+	for _, c := range []struct {
+		given string
+		last  Choices
+		want  string
+	}{
+		{"--permission-mode|acceptEdits", Choices{}, "--permission-mode|acceptEdits"},
+		{"--permission-mode=acceptEdits", Choices{Mode: "plan"}, "--permission-mode|plan"},
+		{"--dangerously-skip-permissions", Choices{Mode: "plan"}, "--allow-dangerously-skip-permissions|--permission-mode|plan"},
+		{"--model|opus[1m]|--effort|low", Choices{Model: "claude-opus-5", Effort: "high"}, "--model|opus[1m]|--effort|high"},
+		{"--model|opus", Choices{Model: "claude-sonnet-5", Effort: "high"}, ""},
+	} {
+		if got := ParseArgs(words(c.given)).Keeping(c.last).Words(); !slices.Equal(got, words(c.want)) {
+			t.Errorf("%s with %+v gives %q", c.given, c.last, got)
+		}
+	}
+	if ParseArgs(words("--permission-mode|acceptEdits")).Permits("bypassPermissions") {
+		t.Error("a transcript could turn permissions off")
 	}
 }
 
