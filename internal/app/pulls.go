@@ -2,15 +2,10 @@ package app
 
 import (
 	"context"
-	"encoding/json"
-	"fmt"
 	"maps"
-	"slices"
 	"sync"
-	"time"
 
 	"perch/internal/actions"
-	"perch/internal/github"
 	"perch/internal/latest"
 	"perch/internal/pulls"
 	"perch/sessions"
@@ -51,29 +46,10 @@ func (p parts) bindPull(a *actions.Actions, id sessions.ID, url string) {
 // asSessions reads GitHub with gh, as each session's workspace would.
 type asSessions struct{ a *actions.Actions }
 
-func (g asSessions) account(session string) github.Account {
-	return g.a.Membership().Get().Due(session).Account
+func (g asSessions) Account(session string) string {
+	return g.a.Membership().Get().Due(session).Account.String()
 }
 
-func (g asSessions) Account(session string) string { return g.account(session).String() }
-
 func (g asSessions) Query(ctx context.Context, session, host, query string) ([]byte, error) {
-	sites, err := g.a.Sites(g.account(session))
-	if err != nil {
-		return nil, err
-	}
-	if !slices.Contains(sites, host) { // the host is a session's word
-		return nil, fmt.Errorf("the session has no account on %s", host)
-	}
-	body, err := json.Marshal(struct {
-		Query string `json:"query"`
-	}{query})
-	if err != nil {
-		return nil, err
-	}
-	ctx, cancel := context.WithTimeout(ctx, 30*time.Second)
-	defer cancel()
-	return g.a.RunGH(ctx, actions.GHCall{
-		Session: sessions.ID(session), Args: []string{"api", "graphql", "--hostname", host, "--input", "-"}, Stdin: body,
-	})
+	return g.a.QueryGitHub(ctx, sessions.ID(session), host, query)
 }
