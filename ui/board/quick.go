@@ -16,6 +16,7 @@ import (
 	"perch/ui/form"
 	"perch/ui/kit"
 	"perch/ui/palette"
+	"perch/ui/present"
 )
 
 const quickTitle = "Quick add"
@@ -102,6 +103,7 @@ func (q *quick) file(done func(error)) {
 			q.desk.recent = w.ID
 			q.title.SetText("")
 		}
+		q.Refusal = present.Failure("Not filed", err)
 		done(err)
 	}
 	switch {

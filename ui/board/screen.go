@@ -265,8 +265,8 @@ func (s *screen) place() {
 	if s.pack != nil {
 		fault, warning, remedies = s.pack.Fault, s.pack.Warning, s.remedies()
 	}
-	// A board has a fault or a warning, and never both.
-	top := max(s.banner.Show(fault, size.Width, remedies...), s.warning.Show(warning, size.Width, remedies...))
+	// A board has a fault or a warning, and never both. Only the first remedy, to open the file, suits a warning.
+	top := max(s.banner.Show(fault, size.Width, remedies...), s.warning.Show(warning, size.Width, remedies[:min(len(remedies), 1)]...))
 	foot := size.Height - worklist.FootHeight
 	width := size.Width // of the columns
 	if s.reading {

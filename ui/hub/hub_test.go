@@ -332,3 +332,11 @@ func TestKeysGoRoundTheTabs(t *testing.T) {
 		f.want("the one before the first", f.open.current.Title(), "Pull requests")
 	})
 }
+
+func TestAHalfWrittenBroadcastComesBack(t *testing.T) {
+	withHub(t, 1, func(f *fixture) {
+		f.chord(broadcastKey)
+		test.Type(f.focused(), "rebase")
+		f.want("a new bar", newBroadcast(f.open.deck).field.Text, "rebase")
+	})
+}

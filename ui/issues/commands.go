@@ -12,6 +12,7 @@ import (
 	"perch/ui/dialog"
 	"perch/ui/kit"
 	"perch/ui/popup"
+	"perch/ui/present"
 	"perch/ui/worklist"
 )
 
@@ -26,7 +27,7 @@ func (s *Screen) refresh() {
 
 func (s *Screen) tell(failure string, err error) {
 	if s.ctx.Err() == nil {
-		s.Ask(dialog.Question{Title: "Perch", Heading: failure, Detail: err.Error()})
+		s.Ask(dialog.Question{Title: "Perch", Heading: present.Failure(failure, err), Detail: err.Error()})
 	}
 }
 
@@ -81,13 +82,15 @@ func (s *Screen) askToClose(i forge.Issue) {
 	}
 	id, reasons := s.workspace, []forge.Reason{forge.Completed, forge.NotPlanned}
 	choice := f.Choice("Reason", []string{"Completed", "Not planned"}, 0)
-	f.Refusal = "Not closed"
 	f.Submit = func(done func(error)) {
 		reason := reasons[choice.Chosen()]
 		f.Say("Closing…", kit.Muted)
 		s.Aside(func() func() {
 			err := s.Source.CloseIssue(s.ctx, id, i.Number, reason)
-			return func() { done(err) }
+			return func() {
+				f.Refusal = present.Failure("Not closed", err)
+				done(err)
+			}
 		})
 	}
 	f.Show("Close issue", "The arrows choose · Enter closes the issue")
@@ -104,9 +107,9 @@ func (s *Screen) compose() {
 		return
 	}
 	heading, body := f.Field("Title", "", "What is wrong, or wanted"), f.Paragraph("Description", "In Markdown", 200)
-	f.Refusal = "Not filed"
 	f.Submit = func(done func(error)) {
 		draft := forge.Draft{Title: heading.Text, Body: body.Text}
+		f.Refusal = "Not filed"
 		if err := draft.Check(); err != nil {
 			done(err)
 			return
@@ -115,6 +118,7 @@ func (s *Screen) compose() {
 		s.Aside(func() func() {
 			filed, err := s.Source.FileIssue(s.ctx, id, draft)
 			return func() {
+				f.Refusal = present.Failure(f.Refusal, err)
 				if done(err); err == nil && id == s.workspace {
 					s.await(filed.Number)
 				}

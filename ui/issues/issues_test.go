@@ -328,3 +328,13 @@ func TestTheMenuOpensByKey(t *testing.T) {
 	r.menu[1].Run()
 	r.expect("start 1")
 }
+
+func TestAHalfWrittenIssueComesBack(t *testing.T) {
+	before, r := newRig(t), newRig(t)
+	before.TypedCharacter('n')
+	test.Type(before.forms["orchard"].Window.Canvas().Focused(), "Plums")
+	r.Drafts = before.Drafts
+	r.TypedCharacter('n')
+	r.forms["orchard"].Agree()
+	r.expect("file Plums")
+}

@@ -227,3 +227,15 @@ func TestALongListDrawsOnlyWhatIsInSight(t *testing.T) {
 		t.Errorf("there are %d rows, and the last prompt should be among them", len(r.rows))
 	}
 }
+
+func TestAHalfWrittenPromptComesBackUntilItIsSaved(t *testing.T) {
+	before, r := newRig(t), newRig(t)
+	before.desk.compose("")
+	fill(before.desk.forms["New saved prompt"], "Review", "Look at it")
+	r.desk.Drafts = before.desk.Drafts
+	r.desk.compose("")
+	r.desk.forms["New saved prompt"].Agree()
+	if r.done(nil); r.saved[0].Name != "Review" || r.saved[0].Text != "Look at it" || len(r.desk.Drafts.List().Get().Drafts) > 0 {
+		t.Errorf("saved %+v, and kept %+v", r.saved, r.desk.Drafts.List().Get())
+	}
+}

@@ -5,8 +5,10 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"perch/internal/drafts"
 	"perch/internal/settings"
 	"perch/sessions"
+	"perch/ui/form"
 	"perch/ui/kit"
 	"perch/ui/present"
 )
@@ -27,12 +29,15 @@ func (d *drawer) openReply(text string) {
 	if d.reply == nil {
 		d.reply, d.stale = kit.NewField("Reply to Claude"), true
 		d.reply.OnKey, d.reply.OnPress = d.typedInReply, d.sidebar.borrowKeyboard
+		form.KeepText(d.sidebar.drafts, d.replyDraft(), d.reply)
 	}
 	if text != "" {
 		d.reply.Replace(strings.TrimSpace(text + " " + d.reply.Text))
 	}
 	d.sidebar.makeRoom(d.id)
 }
+
+func (d *drawer) replyDraft() drafts.Key { return drafts.Key{Form: "reply", Session: string(d.id)} }
 
 func (d *drawer) typedInReply(key fyne.KeyName) bool {
 	if !kit.IsEnter(key) && key != fyne.KeyEscape {
@@ -48,6 +53,7 @@ func (d *drawer) typedInReply(key fyne.KeyName) bool {
 
 func (d *drawer) closeReply() {
 	if d.reply != nil {
+		d.sidebar.drafts.Discard(d.replyDraft())
 		d.sidebar.doneTyping(d.reply)
 		d.reply, d.stale = nil, true
 	}

@@ -13,6 +13,7 @@ import (
 
 	"perch/internal/actions"
 	"perch/internal/browser"
+	"perch/internal/drafts"
 	"perch/internal/pulls"
 	"perch/internal/settings"
 	"perch/internal/workspace"
@@ -128,7 +129,7 @@ func newRig(t testing.TB, layout settings.Sidebar, list ...sessions.Session) *ri
 	}
 	r.main, r.menuPane, r.cardPane, r.reviewPane = overlay(), overlay(), overlay(), overlay()
 	r.Sidebar = New(Config{
-		Commands: &r.asked, Window: r.main, Menu: r.menuPane, Card: r.cardPane, Review: r.reviewPane,
+		Commands: &r.asked, Drafts: &drafts.Store{}, Window: r.main, Menu: r.menuPane, Card: r.cardPane, Review: r.reviewPane,
 		After: r.after, Now: func() time.Time { return r.clock },
 	})
 	r.SetSettings(layout)

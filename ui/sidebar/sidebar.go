@@ -37,6 +37,7 @@ type Config struct {
 // Sidebar is the window and all that is in it.
 type Sidebar struct {
 	commands Commands
+	drafts   *drafts.Store
 	overlay  native.Overlay
 	home     string
 	now      func() time.Time
@@ -84,7 +85,7 @@ type Sidebar struct {
 // New returns a sidebar, which appears when it is given its settings.
 func New(c Config) *Sidebar {
 	s := &Sidebar{
-		commands: c.Commands, overlay: c.Window, home: c.Home, now: c.Now,
+		commands: c.Commands, drafts: c.Drafts, overlay: c.Window, home: c.Home, now: c.Now,
 		tick: kit.Timer{After: c.After}, leaving: kit.Timer{After: c.After},
 		hintPending: kit.Timer{After: c.After}, hintLeaving: kit.Timer{After: c.After},
 		back: kit.NewBox(kit.Ground, 0),
