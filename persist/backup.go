@@ -33,7 +33,7 @@ func (e *DamagedError) Error() string {
 
 func (e *DamagedError) Unwrap() error { return e.Cause }
 
-// Unknown reports whether err, from Load or Open, means that the content is not known.
+// Unknown reports whether err, from a Table's Load, means that the content is not known.
 // It is known after a damaged file was replaced by its copy.
 func Unknown(err error) bool {
 	damaged, ok := errors.AsType[*DamagedError](err)
@@ -44,14 +44,8 @@ func (f File[T]) backup() string { return f.Path + ".bak" }
 
 func stamp() string { return time.Now().Format("20060102-150405.000") }
 
-// Load is Read that also replaces a damaged or missing state file by its last good copy, and says so in the error.
-// With no such copy, a damaged file stays as it is. See Unknown.
-func (f File[T]) Load() (T, error) {
-	r, err := f.load(nil)
-	return r.value, err
-}
-
-// load takes what the file was last known to hold, if anything, which is never older than the copy.
+// load is read that also replaces a damaged or missing state file by its last good copy, and says so
+// in the error. It takes what the file was last known to hold, if anything, which is never older than the copy.
 func (f File[T]) load(last []byte) (reading[T], error) {
 	r, err := f.read(f.Path)
 	if f.Edited {
@@ -130,6 +124,6 @@ func (f File[T]) writeWithBackup(data []byte) error {
 	if err := WriteFile(f.Path, data); err != nil {
 		return err
 	}
-	_ = os.Rename(next, f.backup()) // the change is saved, and the next Load brings the copy up to date
+	_ = os.Rename(next, f.backup()) // the change is saved, and the next start brings the copy up to date
 	return nil
 }

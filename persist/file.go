@@ -26,7 +26,7 @@ const (
 // ErrNewer marks a file that a later version of Perch wrote.
 var ErrNewer = errors.New("written by a newer Perch")
 
-// File is a JSON object on disk. It is not safe for concurrent use; a Store or a Table is.
+// File is a JSON object on disk. It is written only through a Store or a Table.
 type File[T any] struct {
 	Path    string
 	Version int
@@ -59,16 +59,6 @@ func (f File[T]) Read() (T, error) {
 func (f File[T]) Examine() ([]UnknownKey, error) {
 	r, err := f.read(f.Path)
 	return r.unknown, err
-}
-
-// Save replaces the content, unless the file cannot be read. Only a caller that has just read it
-// knows what that replaces, which a Store and a Table see to.
-func (f File[T]) Save(value T) error {
-	before, err := f.read(f.Path)
-	if err == nil {
-		_, err = f.replace(before.data, value)
-	}
-	return err
 }
 
 func (f File[T]) blank() (value T) {

@@ -32,13 +32,23 @@ func content(t *testing.T, path string) string {
 	return string(data)
 }
 
+func save(f File[note], value note) error {
+	return (&Store[note]{File: f}).Change(func(n *note) error { *n = value; return nil })
+}
+
+func load(f File[note]) (note, error) {
+	table := Table[note]{File: f}
+	err := table.Load()
+	return table.Current().Get(), err
+}
+
 func TestWhatIsSavedIsPrivateVersionedAndLoadsAgain(t *testing.T) {
 	f := noteFile(t)
-	if got, err := f.Load(); err != nil || got.Size != 13 {
+	if got, err := load(f); err != nil || got.Size != 13 {
 		t.Fatalf("a missing file gave %v, %v", got, err)
 	}
-	check(t, f.Save(note{Text: "hi"}))
-	if got, err := f.Load(); err != nil || got != (note{Text: "hi"}) || !strings.Contains(content(t, f.Path), `"version": 2`) {
+	check(t, save(f, note{Text: "hi"}))
+	if got, err := load(f); err != nil || got != (note{Text: "hi"}) || !strings.Contains(content(t, f.Path), `"version": 2`) {
 		t.Fatalf("got %v, %v from %s", got, err, content(t, f.Path))
 	}
 	if info, _ := os.Stat(f.Path); runtime.GOOS != "windows" && info.Mode().Perm() != 0o600 {
@@ -59,20 +69,17 @@ func TestAFileAsEditorsSaveItReadsTheSame(t *testing.T) {
 
 func TestADamagedFileIsSetAsideAndTheLastGoodCopyUsed(t *testing.T) {
 	f := noteFile(t)
-	check(t, f.Save(note{Text: "first"}))
-	check(t, f.Save(note{Text: "second"}))
+	check(t, save(f, note{Text: "first"}))
+	check(t, save(f, note{Text: "second"}))
 	const damage = "{\n\"text\": \"sec"
 	check(t, os.WriteFile(f.Path, []byte(damage), 0o600))
-	if err := f.Save(note{Text: "third"}); err == nil || content(t, f.Path) != damage {
-		t.Fatalf("saving over damage: %v", err)
-	}
 
-	got, err := f.Load()
+	got, err := load(f)
 	report, ok := errors.AsType[*DamagedError](err)
 	if !ok || got.Text != "second" || !report.Recovered || content(t, report.Aside) != damage || !strings.Contains(err.Error(), "line 2") {
 		t.Fatalf("got %v, %v", got, err)
 	}
-	if got, err := f.Load(); err != nil || got.Text != "second" {
+	if got, err := load(f); err != nil || got.Text != "second" {
 		t.Fatalf("the next load gave %v, %v", got, err)
 	}
 }
@@ -81,8 +88,8 @@ func TestAFileFromANewerVersionIsNeverRewritten(t *testing.T) {
 	f := noteFile(t)
 	const newer = `{"version":3,"text":["now a list"]}`
 	check(t, os.WriteFile(f.Path, []byte(newer), 0o600))
-	_, loadErr := f.Load()
-	if saveErr := f.Save(note{}); !errors.Is(loadErr, ErrNewer) || !errors.Is(saveErr, ErrNewer) || content(t, f.Path) != newer {
+	_, loadErr := load(f)
+	if saveErr := save(f, note{}); !errors.Is(loadErr, ErrNewer) || !errors.Is(saveErr, ErrNewer) || content(t, f.Path) != newer {
 		t.Fatalf("load: %v, save: %v", loadErr, saveErr)
 	}
 }

@@ -51,7 +51,7 @@ func TestSavingKeepsASymbolicLink(t *testing.T) {
 	f, target := noteFile(t), filepath.Join(t.TempDir(), "dotfile.json")
 	check(t, os.WriteFile(target, []byte("{}"), 0o600))
 	check(t, os.Symlink(target, f.Path))
-	check(t, f.Save(note{Text: "hi"}))
+	check(t, save(f, note{Text: "hi"}))
 	if !strings.Contains(content(t, target), "hi") {
 		t.Fatal("the link was replaced")
 	}

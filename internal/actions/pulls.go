@@ -63,7 +63,14 @@ func (a *Actions) guard(ctx context.Context, id sessions.ID, text string, typed 
 		return ""
 	}
 	owner, _ := a.Find(held.Owner) // it was listed a moment ago
-	return fmt.Sprintf("pull request #%d belongs to the session “%s”", held.Pull.Number, owner.Name)
+	reason = fmt.Sprintf("pull request #%d belongs to the session “%s”", held.Pull.Number, owner.Name)
+	if typed { // Claude is waiting, and hands back a copy
+		return reason
+	}
+	if err := a.config.Pulls.Flush(); err != nil {
+		reason += fmt.Sprintf(", and its tile has the prompt only until Perch ends (%v)", err)
+	}
+	return reason
 }
 
 func (a *Actions) repos(ctx context.Context, dir string) (repos []pulls.Repo) {
@@ -114,6 +121,7 @@ func (a *Actions) sendHeld(ctx context.Context, held pulls.Held, to string) (kee
 	if err != nil {
 		a.config.Pulls.Hold(held)
 	}
+	_ = a.config.Pulls.Flush() // a failure shows among the Problems
 	return delivery, err
 }
 

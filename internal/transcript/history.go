@@ -46,13 +46,6 @@ func (h *History) Load(known func(session string) bool) {
 	})
 }
 
-// OpenHistory loads the history at path, and forgets all but the sessions named.
-func OpenHistory(path string, sessions []string) (*History, error) {
-	h := NewHistory(path)
-	h.Load(func(id string) bool { return slices.Contains(sessions, id) })
-	return h, h.table.Fault().Get()
-}
-
 // Enter notes a session's present conversation, if that is known, and returns all of
 // them with the present one last. It does so even if the history cannot be saved yet.
 func (h *History) Enter(session, conversation string) ([]string, error) {
