@@ -61,7 +61,7 @@ func (f watchedFile) followState(ctx context.Context, background *sync.WaitGroup
 func (p parts) watchForProblems(ctx context.Context, background *sync.WaitGroup, a *actions.Actions) {
 	var edited []persist.Watched
 	for _, file := range p.editedFiles() {
-		file.follow(ctx, background, a, "Correct or remove the key.")
+		file.follow(ctx, background, a, "") // an unknown key is only a note
 		edited = append(edited, file)
 	}
 	for _, file := range p.stateFiles() {

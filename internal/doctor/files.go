@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"perch/internal/board"
 	"perch/internal/prompts"
 	"perch/internal/settings"
 	"perch/internal/workspace"
@@ -16,7 +17,9 @@ import (
 // editedFiles checks the files in a home that people edit, for mistakes and unknown keys.
 func editedFiles(home persist.Home) []Finding {
 	findings := []Finding{examineFile(settings.NewStore(home).File())}
-	for _, file := range []persist.Watched{workspace.NewStore(home).ListFile(), prompts.NewStore(home).File()} {
+	for _, file := range []persist.Watched{
+		workspace.NewStore(home).ListFile(), prompts.NewStore(home).File(), board.NewStore(home).Files()[0],
+	} {
 		if _, err := os.Lstat(file.Path()); !errors.Is(err, fs.ErrNotExist) {
 			findings = append(findings, examineFile(file))
 		}
