@@ -57,7 +57,7 @@ func TestAStoppedClipboardOwnerHangsNoWindow(t *testing.T) {
 	terminal.expect("pêche")
 }
 
-func TestAFrozenClipboardManagerDoesNotHoldUpQuit(t *testing.T) {
+func TestAFrozenClipboardManagerAndBusHoldUpNeitherWindowsNorQuit(t *testing.T) {
 	t.Parallel()
 	r := rig.Start(t, fullDesktop())
 	const name = "CLIPBOARD_MANAGER"
@@ -67,10 +67,16 @@ func TestAFrozenClipboardManagerDoesNotHoldUpQuit(t *testing.T) {
 	root := xproto.Setup(conn).DefaultScreen(conn).Root
 	await.Must(t, xproto.SetSelectionOwnerChecked(conn, root, manager.Atom, xproto.TimeCurrentTime).Check()) // and never answer
 
-	startRecorder(t, r, "pear")
+	terminal := startRecorder(t, r, "pear")
 	await.Until(t, "the screen to be copied", func() bool {
 		r.Desktop.Key("ctrl+shift+a", "ctrl+shift+c")
 		return strings.Contains(r.Desktop.Clipboard(), "pear")
 	})
+
+	r.Desktop.FreezeBus()
+	r.Exec("another", "cat") // for the tray to have news
+	terminal.Focus()
+	r.Desktop.Key("x")
+	terminal.expect("x")
 	r.Quit()
 }

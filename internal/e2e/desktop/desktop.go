@@ -15,6 +15,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/godbus/dbus/v5"
 	"github.com/jezek/xgb"
@@ -42,14 +43,15 @@ type Options struct {
 
 // Desktop is a running desktop. It ends with the test.
 type Desktop struct {
-	t       await.T
-	dir     string
-	display string
-	x       *xgb.Conn
-	root    xproto.Window
-	bus     *dbus.Conn
-	dunst   *service
-	notices *noticeLog
+	t         await.T
+	dir       string
+	display   string
+	x         *xgb.Conn
+	root      xproto.Window
+	bus       *dbus.Conn
+	busDaemon *service
+	dunst     *service
+	notices   *noticeLog
 }
 
 // Start returns once every part of the desktop is ready.
@@ -109,8 +111,14 @@ func (d *Desktop) startBus() {
 	d.t.Helper()
 	bus := d.start("dbus-daemon", "--nofork", "--print-address", "--config-file=.config/bus.conf", "--address="+d.busAddress())
 	bus.await(func() bool { return bus.output("out") != "" })
-	d.bus = d.connect()
+	d.busDaemon, d.bus = bus, d.connect()
 	d.notices = d.recordNotices()
+}
+
+// FreezeBus stops the session bus, and so the tray and notifications too, until the test ends.
+func (d *Desktop) FreezeBus() {
+	d.busDaemon.signal(syscall.SIGSTOP)
+	d.t.Cleanup(func() { d.busDaemon.signal(syscall.SIGCONT) })
 }
 
 func (d *Desktop) connect(options ...dbus.ConnOption) *dbus.Conn {
