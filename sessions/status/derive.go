@@ -51,7 +51,7 @@ func (m *Machine) waiting(now time.Time) (state State, tail string, ok bool) {
 	if osc := m.reports.osc; osc.state == oscBlocked && (osc.kind != "" || !m.launch.Claude) { // else all that it says is "dialog open"
 		tail = osc.message
 	}
-	return reported, cmp.Or(tail, "Waiting for you in the terminal"), true
+	return reported, cmp.Or(tail, m.limit.text, "Waiting for you in the terminal"), true
 }
 
 // blocked returns the waiting state that Claude reports, if any.

@@ -31,6 +31,7 @@ func (f Failure) After(line []byte) Failure {
 		Type, Content                  string
 		IsSidechain, IsAPIErrorMessage bool
 		Timestamp                      time.Time
+		Message                        struct{ Content json.RawMessage }
 		QuotaLimits                    struct {
 			Status   string
 			ResetsAt int64
@@ -38,6 +39,11 @@ func (f Failure) After(line []byte) Failure {
 	}
 	if json.Unmarshal(line, &l) != nil || l.IsSidechain {
 		return f
+	}
+	if l.Type == "user" { // what was chosen in Claude's dialog about the limit shows as a command's output
+		if output, ok := strings.CutPrefix(opening(l.Message.Content), "<local-command-stdout>"); ok {
+			l.Type, l.Content = "system", output
+		}
 	}
 	switch notice := strings.ToLower(l.Content); {
 	case l.Type == "assistant" && l.IsAPIErrorMessage:

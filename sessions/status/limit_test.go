@@ -133,6 +133,10 @@ func TestWhatATranscriptSaysOfAFailure(t *testing.T) {
 			t.Fatalf("%+v", f)
 		}
 	})
+	chosen := `{"type":"user","message":{"content":"<local-command-stdout>Claude Code will continue automatically at 5pm."}}`
+	if !failureOf(line, chosen).Continues {
+		t.Error("a wait that the user chose is missed")
+	}
 	if f := failureOf(line, promised, `{"type":"assistant"}`); f != (Failure{}) {
 		t.Errorf("a reply leaves %+v", f)
 	}
