@@ -26,6 +26,7 @@
 //
 // [Terminal.WordAt], [Terminal.LineAt], [Terminal.TextIn], [Terminal.Find] and
 // [Terminal.LinkAt] serve selection, search and links, across soft wraps.
+// LinkAt also joins an address that Claude Code cut across lines.
 //
 // # Other terminals
 //
