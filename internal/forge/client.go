@@ -168,8 +168,8 @@ func readPage[Node any, T Item](c Client, list string, size int,
 		page.Missing = incomplete(err)
 		return page.Missing
 	})
-	if page.Missing != nil {
-		return page, nil
+	if page.Missing != nil { // what there is of it is kept
+		err = nil
 	}
 	return page, err
 }

@@ -1,6 +1,7 @@
 package vt
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 )
@@ -75,7 +76,8 @@ func (t *Terminal) blockMark(n, indent int) (mark string, ok bool) {
 		}
 		// The dot before a running tool blinks.
 		tool, _, called := strings.Cut(words[0], "(")
-		if called && tool != "" && unicode.IsUpper(rune(tool[0])) && row.start == 2 || strings.Contains("●⏺⎿❯", words[0]) {
+		called = called && tool != "" && unicode.IsUpper(rune(tool[0])) && row.start == 2
+		if called || slices.Contains([]string{"●", "⏺", "⎿", "❯"}, words[0]) {
 			return words[0], true
 		}
 		if row.start < indent {

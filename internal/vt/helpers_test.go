@@ -36,7 +36,7 @@ func (t *Terminal) state() string {
 			for _, c := range line.Cells {
 				fmt.Fprintf(&b, " %+q/%d", c.Text, c.Width)
 				if c.Style != (Style{}) || c.Link != "" {
-					fmt.Fprintf(&b, "%x%s", c.Style, c.Link)
+					fmt.Fprintf(&b, "%v%s", c.Style, c.Link)
 				}
 			}
 			b.WriteByte('\n')
