@@ -20,17 +20,17 @@ func (parts) sessionEnv(ctx context.Context, dir string, caller launch.Env) (lau
 	if confine.Active() {
 		caller = nil // nothing of the user's gets into the demo
 	}
-	return readEnv(ctx, dir, launch.Env(os.Environ()).Base(), caller)
+	return ReadEnv(ctx, dir, launch.Env(os.Environ()).Base(), caller)
 }
 
 // LoginEnv returns the environment of a terminal in the user's home folder.
 func LoginEnv(ctx context.Context, _ persist.Home) (launch.Env, error) {
 	dir, _ := os.UserHomeDir() // Login does without
-	return readEnv(ctx, dir, launch.Env(os.Environ()).Base(), nil)
+	return ReadEnv(ctx, dir, launch.Env(os.Environ()).Base(), nil)
 }
 
-// readEnv is launch.Login, with Perch's own variables as the app has them.
-func readEnv(ctx context.Context, dir string, base, caller launch.Env) (launch.Env, error) {
+// ReadEnv is launch.Login, with Perch's own variables as the app has them.
+func ReadEnv(ctx context.Context, dir string, base, caller launch.Env) (launch.Env, error) {
 	env, warning := launch.Login(ctx, dir, base, caller)
 	for _, name := range []string{"PERCH_CLAUDE", "PERCH_GH", "PERCH_BROWSER"} {
 		if program := base.Get(name); program != "" && caller.Get(name) == "" {

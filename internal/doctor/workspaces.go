@@ -2,10 +2,10 @@ package doctor
 
 import (
 	"context"
-	"os"
 	"sync"
 
 	"perch/internal/actions"
+	"perch/internal/board"
 	"perch/internal/github"
 	"perch/internal/workspace"
 	"perch/persist"
@@ -13,11 +13,7 @@ import (
 )
 
 // workspaces checks each one's folder and account, all at once as a locked keyring is slow to say so.
-func workspaces(ctx context.Context, home persist.Home, env launch.Env) []Finding {
-	list, err := workspace.NewStore(home).Read()
-	if err != nil {
-		return []Finding{graded("workspaces", "", err, Broken, "Mend or remove the file.")}
-	}
+func workspaces(ctx context.Context, list []workspace.Workspace, env launch.Env) []Finding {
 	findings := make([]Finding, len(list))
 	var checking sync.WaitGroup
 	for i, w := range list {
@@ -32,10 +28,13 @@ func workspaces(ctx context.Context, home persist.Home, env launch.Env) []Findin
 
 func examineWorkspace(ctx context.Context, env launch.Env, w workspace.Workspace) Finding {
 	const topic = "workspace"
-	if _, err := os.Stat(w.Dir); err != nil || w.Account.IsZero() {
-		return graded(topic, "uses your own GitHub set-up", err, Limited, "Point it at its folder with perch workspace set --dir, or remove it.")
+	if err := w.Usable(); err != nil {
+		return graded(topic, "", err, Broken, "Correct the key.")
 	}
-	return graded(topic, "acts as "+w.Account.String(), attachable(ctx, env, w.Account), Limited,
+	if err := persist.CheckFolder(w.Dir); err != nil || w.Account.IsZero() {
+		return graded(topic, "its folder is there, and it has no account of its own", err, Limited, "Point it at its folder with perch workspace set --dir, or remove it.")
+	}
+	return graded(topic, "acts as "+w.Account.String()+", for whom gh has a token", attachable(ctx, env, w.Account), Limited,
 		"Until this is mended, its sessions start with no access to "+w.Account.Site()+".")
 }
 
@@ -45,4 +44,32 @@ func attachable(ctx context.Context, env launch.Env, account github.Account) err
 		_, err = gh.Token(ctx, account)
 	}
 	return err
+}
+
+// boards finds only what is wrong, to keep the report short.
+func boards(home persist.Home, list []workspace.Workspace) (findings []Finding) {
+	report := func(err error, grade Grade, fix string) {
+		if err != nil {
+			findings = append(findings, graded("board", "", err, grade, fix))
+		}
+	}
+	store := board.NewStore(home)
+	places, err := store.ReadPlaces()
+	if err != nil {
+		report(err, Broken, "Mend the file.")
+		return findings
+	}
+	report(store.UnknownKeys(), Limited, "Correct or remove the key.")
+	for _, w := range list {
+		if persist.CheckFolder(w.Dir) != nil {
+			continue // its own finding says so
+		}
+		b := places.Of[string(w.ID)].In(w.Dir)
+		if _, err := b.Layout(); err != nil {
+			report(err, Limited, "")
+		} else {
+			report(b.UnknownKeys(), Limited, "Correct or remove the key.")
+		}
+	}
+	return findings
 }

@@ -49,6 +49,10 @@ func Secrets(env []string) (secrets []string) {
 		if len(value) >= shortest && slices.ContainsFunc([]string{"TOKEN", "SECRET", "PASSWORD", "_KEY"}, telling) {
 			secrets = append(secrets, value)
 		}
+		_, header, _ := strings.Cut(value, "Authorization: Basic ") // as git is given a token
+		if encoded, _, _ := strings.Cut(header, "'"); len(encoded) >= shortest {
+			secrets = append(secrets, encoded)
+		}
 	}
 	return secrets
 }

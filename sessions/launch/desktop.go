@@ -8,7 +8,7 @@ import (
 
 // desktopVariables returns those of e that belong to the desktop or to Perch, and to no project.
 func (e Env) desktopVariables() Env {
-	return slices.DeleteFunc(e.own(), func(entry string) bool {
+	return slices.DeleteFunc(e.Own(), func(entry string) bool {
 		name := environ.Name(entry)
 		wanted := environ.OfDesktop(name) || environ.Listed(name, "SSH_AUTH_SOCK GODEBUG GORACE GOTRACEBACK", "PERCH_ FYNE_ WSL")
 		// Projects set LD_LIBRARY_PATH, and a prefix can let in a secret, as with QT_LICENSE_KEY.

@@ -69,7 +69,7 @@ type query struct {
 func newQuery(dir string, base, caller Env) query {
 	q := query{dir: dir, start: base, there: caller.Get("PWD") == dir}
 	if len(caller) > 0 {
-		own := caller.own()
+		own := caller.Own()
 		q.front = own.path()
 		if !caller.fromTerminal() { // the PATH and SHELL of cron or a launcher are nobody's choice
 			q.front = slices.DeleteFunc(q.front, ofSystem)

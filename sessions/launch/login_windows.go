@@ -7,5 +7,5 @@ func Login(_ context.Context, _ string, base, caller Env) (Env, error) {
 	if len(caller) == 0 {
 		return base, nil
 	}
-	return completed(caller.own(), base), nil
+	return completed(caller.Own(), base), nil
 }

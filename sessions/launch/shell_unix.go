@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -19,6 +18,7 @@ import (
 	"time"
 
 	"perch/internal/environ"
+	"perch/persist"
 	"perch/sessions/pty"
 )
 
@@ -147,7 +147,7 @@ func (q query) script(d dialect) (script string, values Env) {
 // skipsBashrc reports whether a login bash would not read .bashrc, which a Linux terminal's does.
 func skipsBashrc(home string) bool {
 	for _, name := range []string{".bash_profile", ".bash_login", ".profile"} {
-		data, err := os.ReadFile(filepath.Join(home, name))
+		data, err := persist.ReadFile(filepath.Join(home, name), 1<<20)
 		mentions := func(file string) bool { return regexp.MustCompile(`(?m)^[^#\n]*` + file).Match(data) }
 		switch {
 		case mentions("bashrc"):
