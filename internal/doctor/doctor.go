@@ -47,12 +47,8 @@ func Examine(ctx context.Context, home persist.Home) []Finding {
 	dir, _ := os.Getwd() // the shell is read all the same
 	env, shellFindings := shell(ctx, dir, running.environment())
 	list, _ := workspace.NewStore(home).Read() // editedFiles reports it
-	dirs := []string{dir}
-	for _, w := range list {
-		dirs = append(dirs, w.Dir)
-	}
 	return slices.Concat(
-		[]Finding{writable}, editedFiles(home), shellFindings, claude(ctx, env), hooks(env, dirs, running.sessions),
+		[]Finding{writable}, editedFiles(home), shellFindings, claude(ctx, env), examineHooks(ctx, home, env),
 		[]Finding{findBrowser(env)}, workspaces(ctx, list, env), boards(home, list), running.findings(ctx, home), desktop(ctx),
 	)
 }

@@ -6,6 +6,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/http/httputil"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -62,10 +63,12 @@ func (r *Rig) LiveIn(shell Shell) *Proxy {
 	proxy, url := r.startProxy()
 	r.UseShell(shell, "export HTTP_PROXY="+url+" HTTPS_PROXY="+url)
 	r.WriteFile("tools/claude", "#!/bin/sh\nexec '"+environ.Get(r.Env, "PERCH_CLAUDE")+"' \"$@\"\n")
+	older := environ.Get(r.Env, "PERCH_CLAUDE") == Older.Path() // which cannot filter sockets as root
 	r.Env = environ.Without(r.Env, "PERCH_CLAUDE", "ANTHROPIC_BASE_URL", "ANTHROPIC_API_KEY")
 	r.WriteFile(UserSettings, `{
 		"permissions": {"defaultMode": "default"},
-		"sandbox": {"enabled": true, "failIfUnavailable": true, "autoAllowBashIfSandboxed": false},
+		"sandbox": {"enabled": true, "failIfUnavailable": true, "autoAllowBashIfSandboxed": false,
+			"network": {"allowAllUnixSockets": `+strconv.FormatBool(older)+`}},
 		"statusLine": {"type": "command", "command": "echo \"working for $CLIENT\""},
 		"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "echo \"$CLIENT\" >>~/turns"}]}]}
 	}`)
