@@ -97,16 +97,15 @@ func running(dir string) (found []*process.Process) {
 
 // cutPower stops every process before it kills any, so that none hears of another's end.
 func cutPower(dir string) {
-	for all := running(dir); len(all) > 0; all = running(dir) {
+	home := persist.HomeAt(filepath.Join(dir, "perch"))
+	// A process loses its environment before its locks.
+	for all := running(dir); len(all) > 0 || app.Running(home) || len(app.Survivors(home)) > 0; all = running(dir) {
 		for _, p := range all {
 			_ = p.Suspend()
 		}
 		for _, p := range all {
 			_ = p.Kill()
 		}
-	}
-	for home := persist.HomeAt(filepath.Join(dir, "perch")); app.Running(home) || len(app.Survivors(home)) > 0; {
-		time.Sleep(time.Millisecond) // a process loses its environment before its locks
 	}
 }
 

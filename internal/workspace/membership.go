@@ -36,13 +36,13 @@ func (s *Store) guess(session, dir string) {
 }
 
 // Enrol notes a session that is about to start in dir and, if chosen is set, in that workspace. It fails
-// if the session must not start, as that could not be saved and its folder would make it somebody else.
+// if the session must not start, as that could not be saved and its folder would put it in another workspace.
 func (s *Store) Enrol(session string, chosen ID, dir string) error {
 	m := s.newMember(chosen, dir)
 	m.enrolled = true
 	err := s.changeMembers(func(members map[string]member) { members[session] = m })
 	own, _ := s.table.Get().of(m)
-	if byFolder, _ := s.At(dir); err == nil || byFolder.Account == own.Account {
+	if byFolder, _ := s.At(dir); err == nil || byFolder.ID == own.ID {
 		return nil // the file's Fault tells the user
 	}
 	_ = s.changeMembers(func(members map[string]member) { delete(members, session) })
