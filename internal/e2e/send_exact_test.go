@@ -39,8 +39,8 @@ func TestTheInputBoxDecidesWhatIsADraft(t *testing.T) {
 
 		s.Type("half a thought")
 		s.AwaitText("half a thought")
-		s.Type("\x1b[<0;5;2M\x1b[<32;30;4M\x1b[<0;30;4m") // a drag, which makes the next Ctrl+C copy
-		await.Until(t, "the selection to be copied", func() bool { return strings.Contains(s.Screen(), "opied") || s.Shows("clipboard") || s.Shows("OSC 52") })
+		s.Type("\x1b[<0;3;2M\x1b[<32;30;14M\x1b[<0;30;14m") // a drag, which makes the next Ctrl+C copy
+		s.AwaitText("OSC 52")
 		s.Type("\x03")
 		expectSend(t, r, s, followUp, "may be a draft")
 		expectHeldBack(t, r)
@@ -112,6 +112,13 @@ func TestAStalledClaudeGetsThePromptOnceAndWithoutTheDraft(t *testing.T) {
 		if await.Within(lull, func() bool { return mentioned(r, "zzz") }) {
 			t.Fatal("the draft was submitted")
 		}
+	})
+}
+
+func TestAPromptTallerThanTheScreenArrivesWithTheClassicRenderer(t *testing.T) {
+	onBothVersions(t, headless("CLAUDE_CODE_NO_FLICKER=0"), func(t *testing.T, r *rig.Rig) {
+		long := strings.Repeat("one of many\n", 70) + "last"
+		deliver(t, r, r.Claude("orchard"), long, "delivered\n", long)
 	})
 }
 

@@ -38,7 +38,7 @@ func readInputBox(t *vt.Terminal) inputBox {
 		return strings.TrimSpace(line.At(0).Text + line.At(1).Text)
 	}
 	first, last := cursor.Line, cursor.Line
-	for first > extent.Top && margin(first) == "" {
+	for first > extent.First && margin(first) == "" {
 		first--
 	}
 	for last+1 < extent.End && margin(last+1) == "" {
@@ -46,12 +46,13 @@ func readInputBox(t *vt.Terminal) inputBox {
 	}
 	const rule = "──"
 	sign := margin(first)
-	scrolled := sign == rule && first < cursor.Line && strings.Contains(t.TextIn(t.LineAt(vt.Pos{Line: first})), "↑")
-	if scrolled { // the sign has gone off the top
+	// The sign of a long text goes off the top of the box, or of the scrollback.
+	scrolled := first < cursor.Line && (sign == "" || sign == rule && strings.Contains(t.TextIn(t.LineAt(vt.Pos{Line: first})), "↑"))
+	signed := (sign == "❯" || sign == ">" || sign == "!") && margin(first-1) == rule
+	if scrolled {
 		first++
 	}
-	signed := sign == "❯" || sign == ">" || sign == "!"
-	if !signed && !scrolled || margin(first-1) != rule || margin(last+1) != rule {
+	if !signed && !scrolled || margin(last+1) != rule {
 		return inputBox{text: t.TextIn(vt.Range{Start: vt.Pos{Line: cursor.Line}, End: cursor.Pos}), col: cursor.Col}
 	}
 
