@@ -145,8 +145,8 @@ func (o *outbox) awaitEcho(ctx context.Context, p *prompt, a *attempt, pasted bo
 	if last.state == status.BoxHidden {
 		return true
 	}
-	// Keys that a slow Claude had yet to show have by now come in front of the paste.
-	return last.shell == p.Shell && (expected || several || last.hasOnly(p.Text))
+	// Keys that a slow Claude had yet to show have come by now, on either side of the paste.
+	return last.shell == p.Shell && (expected || last.hasOnly(p.Text))
 }
 
 // submit presses Enter. The outcome is Waiting if Claude showed no sign of taking the prompt.

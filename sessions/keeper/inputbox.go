@@ -18,7 +18,8 @@ type inputBox struct {
 	shell bool
 	// text is what comes before the cursor, since a hint may follow it. With no box it is the cursor's row.
 	text string
-	col  int // the cursor's
+	col  int  // the cursor's
+	more bool // text follows the cursor
 }
 
 // promptWidth is that of the prompt sign and its space, by which every row of the box is indented.
@@ -56,17 +57,24 @@ func readInputBox(t *vt.Terminal) inputBox {
 		return inputBox{text: t.TextIn(vt.Range{Start: vt.Pos{Line: cursor.Line}, End: cursor.Pos}), col: cursor.Col}
 	}
 
-	box := inputBox{state: status.BoxEmpty, shell: sign == "!", col: cursor.Col}
-	start := vt.Pos{Line: first, Col: promptWidth}
-	if box.shell || scrolled || start.Before(cursor.Pos) {
+	box := inputBox{state: status.BoxEmpty, shell: sign == "!", col: cursor.Col, more: textAfter(t, cursor.Pos, last)}
+	switch start := (vt.Pos{Line: first, Col: promptWidth}); {
+	case box.shell || scrolled || start.Before(cursor.Pos):
 		box.state, box.text = status.BoxFilled, t.TextIn(vt.Range{Start: start, End: cursor.Pos})
-		return box
+	case box.more:
+		box.state = status.BoxUnclear
 	}
-	// A hint or a suggestion is faint, but for a first letter that stands for the cursor.
+	return box
+}
+
+// textAfter reports whether there is more than a hint from the cursor to the end of the last row.
+// A hint or a suggestion is faint, but for a first letter that stands for the cursor.
+func textAfter(t *vt.Terminal, cursor vt.Pos, last int) bool {
+	var line vt.Line
 	solid, faint := 0, 0
-	for n := first; n <= last; n++ {
+	for n, from := cursor.Line, max(cursor.Col, promptWidth); n <= last; n, from = n+1, promptWidth {
 		line = t.Line(n, line.Cells)
-		for _, cell := range line.Cells[min(promptWidth, len(line.Cells)):] {
+		for _, cell := range line.Cells[min(from, len(line.Cells)):] {
 			switch {
 			case strings.TrimSpace(cell.Text) == "":
 			case cell.Style.Attr&vt.Faint != 0:
@@ -76,10 +84,7 @@ func readInputBox(t *vt.Terminal) inputBox {
 			}
 		}
 	}
-	if solid > min(faint, 1) || faint == 0 && last > first {
-		box.state = status.BoxUnclear
-	}
-	return box
+	return solid > min(faint, 1) || faint == 0 && last > cursor.Line
 }
 
 // echoes reports whether something has been added since before. It does not ask what, as Claude folds, wraps and rewrites text.
@@ -112,8 +117,9 @@ func squeezed(text string) string {
 
 // hasOnly reports whether all that is in the box can have come from text.
 func (b inputBox) hasOnly(text string) bool {
-	folded := regexp.MustCompile(`\[[^\]]*#\d[^\]]*\]`)
-	return inOrder(letters(folded.ReplaceAllString(b.text, "")), text)
+	folded := regexp.MustCompile(`\[[^\]]*#\s*\d[^\]]*\]|^[^\[]*\.\.\.\]`) // whole, or scrolled half out of sight
+	hinted := strings.HasPrefix(text, "/")                                 // a command's arguments are hinted in a colour like any other
+	return (!b.more || hinted) && inOrder(letters(folded.ReplaceAllString(b.text, "")), text)
 }
 
 // endsLike reports whether the box is seen to have the end of text.

@@ -40,8 +40,11 @@ func TestWhatTheInputBoxShows(t *testing.T) {
 
 func TestADraftThatShowsLateIsToldFromThePaste(t *testing.T) {
 	const sent = "Cafe\u0301 so\u00adft"
-	for shown, want := range map[string]bool{"Café soft": true, "[Pasted text #1 +4 lines]": true, "xCafé soft": false, "sCafé soft": false} {
-		if boxOf("=\n❯ "+shown+"|\n=").hasOnly(sent) != want {
+	for shown, want := range map[string]bool{"Café soft": true, "[Pasted text #1 +4 lines]": true, "xCafé soft": false, "sCafé soft": false, "Café soft|x": false} {
+		if !strings.Contains(shown, "|") {
+			shown += "|"
+		}
+		if boxOf("=\n❯ "+shown+"\n=").hasOnly(sent) != want {
 			t.Errorf("%q is all from the paste: %t", shown, !want)
 		}
 	}
