@@ -170,11 +170,6 @@ func inert(key []byte) bool {
 	return bytes.HasPrefix(key, []byte("\x1b[<")) // the mouse
 }
 
-// Prompts counts the prompts that Claude has announced. Hooked says whether it announces them at all.
-func (m *Machine) Prompts() (count int, hooked bool) {
-	return m.box.prompts, m.thread.started || m.thread.hooked
-}
-
 // UsersOwn reports whether a prompt that Claude announces now is one that the user has just typed,
 // rather than one of Perch's, a scheduled one or a note of Claude's to itself.
 func (m *Machine) UsersOwn(prompt string, now time.Time) bool {
