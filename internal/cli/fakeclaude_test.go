@@ -59,8 +59,9 @@ func fakeClaude() {
 		c.conversation = args[i+1]
 	}
 	c.hook("SessionStart", `"source":"startup"`)
-	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
-		verb, rest, _ := strings.Cut(lines.Text(), " ")
+	fmt.Print("\x1b[?2004h") // pastes come bracketed
+	for line := range inputLines {
+		verb, rest, _ := strings.Cut(line, " ")
 		switch verb {
 		case "settings":
 			must(0, os.WriteFile("settings-seen.json", settings, 0o600))
@@ -83,6 +84,18 @@ func fakeClaude() {
 			go c.hook(verb, rest) // the dialog stays usable meanwhile
 		default:
 			c.hook(verb, rest)
+		}
+	}
+}
+
+// inputLines gives a paste lines of its own, so that a first prompt cannot spoil what a script types at the same moment.
+func inputLines(yield func(string) bool) {
+	apart := strings.NewReplacer("\x1b[201~\x1b[200~", "", "\x1b[200~", "\n", "\x1b[201~", "\n")
+	for lines := bufio.NewScanner(os.Stdin); lines.Scan(); {
+		for line := range strings.SplitSeq(apart.Replace(lines.Text()), "\n") {
+			if !yield(line) {
+				return
+			}
 		}
 	}
 }

@@ -117,7 +117,7 @@ func TestAwkwardPromptsReachTheModel(t *testing.T) {
 		const flagLike = "-x marks the 'spot' in $HOME"
 		for prompt, want := range map[string]string{
 			flagLike: flagLike,
-			"doctor": "doctor ", // the space is what keeps it from naming a subcommand
+			"doctor": "doctor", // the name of a subcommand
 		} {
 			s := r.New("orchard", "--prompt="+prompt)
 			awaitTail(s, rig.Finished, mockapi.Unscripted)
