@@ -221,6 +221,8 @@ func (o *outbox) confirm(ctx context.Context, p *prompt, a *attempt) Delivery {
 		turned = turned || !r.AtRest()
 		limit := hookWithin
 		switch {
+		case command && p.First: // or the session would look idle between its start and its first turn
+			limit = takenWithin
 		case command:
 			limit = 0
 		case o.hooksOff && !r.Hooked:
