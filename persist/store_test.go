@@ -56,16 +56,14 @@ func spoil(path, fault string) (lift func() error, err error) {
 }
 
 func TestNoFaultLosesARowThatWasAcknowledged(t *testing.T) {
-	root := t.TempDir()
+	newDir := t.TempDir
 	rapid.Check(t, func(t *rapid.T) {
 		must := func(err error) {
 			if err != nil {
 				t.Fatal(err)
 			}
 		}
-		dir, err := os.MkdirTemp(root, "")
-		must(err)
-		f := File[tally]{Path: filepath.Join(dir, "tally.json"), Version: 1}
+		f := File[tally]{Path: filepath.Join(newDir(), "tally.json"), Version: 1}
 		open, table := inStore, rapid.Bool().Draw(t, "table")
 		if table {
 			open = inTable
@@ -83,6 +81,7 @@ func TestNoFaultLosesARowThatWasAcknowledged(t *testing.T) {
 				lift = nil
 			case step == "fault":
 				if sound, _ := f.Read(); len(sound.Rows) > 0 {
+					var err error
 					lift, err = spoil(f.Path, rapid.SampledFrom([]string{"a folder", "newer", "no room", "missing", "empty", "cut"}).Draw(t, "fault"))
 					must(err)
 				}
