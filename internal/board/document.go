@@ -199,7 +199,7 @@ func (d *document) set(key, text string) {
 }
 
 func (d *document) replace(e entry, text string) {
-	old, _ := d.valueOf(e) // only a sound card is changed
+	old, _ := d.valueOf(e)                                                                                            // only a sound card is changed
 	if _, tag, _ := strings.Cut(old.text, " #"); e.key != keyTitle && strings.IndexFunc(tag, unicode.IsLetter) == 0 { // as in "done #today"
 		old.comment = " #" + tag + old.comment
 	}
