@@ -19,9 +19,9 @@ import (
 
 // examineHooks reports what running sessions have heard, and the switches that would silence a new one here.
 func examineHooks(ctx context.Context, home persist.Home, env launch.Env) (findings []Finding) {
-	note := func(text string) {
+	off := func(text string) {
 		const coarser = "Sessions work as ever, but status is coarser and requests are settled only in the terminal."
-		findings = append(findings, Finding{Grade: Limited, Topic: "hooks", Text: plain.Line(text, 500), Fix: coarser})
+		findings = append(findings, note("hooks", text, coarser))
 	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
@@ -34,12 +34,12 @@ func examineHooks(ctx context.Context, home persist.Home, env launch.Env) (findi
 			heard = append(heard, s.Name)
 		case s.Status.Hooks == status.HooksMissing:
 			cause := silencer(env, s.Dir)
-			note(fmt.Sprintf("they do not arrive from %q: %s", s.Name, cmp.Or(cause, "look for a flag such as --bare, or a policy")))
+			off(fmt.Sprintf("they do not arrive from %q: %s", s.Name, cmp.Or(cause, "look for a flag such as --bare, or a policy")))
 		}
 	}
 	here, _ := os.Getwd() // without one, there is no project to look at
 	if cause := silencer(env, here); cause != "" && len(findings) == 0 {
-		note(cause)
+		off(cause)
 	}
 	switch {
 	case len(findings) > 0:
