@@ -125,13 +125,14 @@ func TestEnterIsNotPressedInAMenuThatNoReportTellsOf(t *testing.T) {
 		s.Type("\x1bp")
 		s.AwaitText("Select model")
 		r.Perch("send", s.ID, followUp)
-		r.Perch("queue", s.ID, "--send-anyway", "q1")
 		await.Until(t, "the prompt to be held", func() bool {
 			queue := r.Perch("queue", s.ID)
+			if strings.Contains(queue, "input box") || strings.Contains(queue, "draft") {
+				r.Perch("queue", s.ID, "--send-anyway", "q1")
+			}
 			return strings.Contains(queue, "did not take it") || strings.Contains(queue, "dialog")
 		})
 		s.Answer("Select model", rig.Esc)
-		_, _ = r.Try("", "queue", s.ID, "--send-anyway", "q1") // one that waited for the dialog has gone by itself
 		awaitPrompted(t, r, followUp)
 	})
 }
@@ -175,6 +176,6 @@ func TestPromptsThatWereNotSentOutliveARestart(t *testing.T) {
 	awaitPrompted(t, r, harvest)
 	s.Await(rig.Finished)
 	expectHeldBack(t, r)
-	r.Perch("queue", s.ID, "--send-anyway", "q1")
+	r.Perch("queue", s.ID, "--send-anyway", "q2") // the first prompt was q1
 	awaitPrompted(t, r, followUp)
 }
