@@ -95,8 +95,11 @@ func (e Env) Bypassed() error {
 	if e.Wrapper() == "" || e.Get("PERCH_CLAUDE") != "" {
 		return nil
 	}
-	return fmt.Errorf("In your shell claude is %s, which Perch does not run. %s", e.Wrapper(), WrapperAdvice) //nolint:staticcheck // shown as it is
+	return warnf("In your shell claude is %s, which Perch does not run. %s", e.Wrapper(), WrapperAdvice)
 }
+
+// warnf returns a warning for a session's tile. Unlike other errors, it is in whole sentences.
+func warnf(format string, args ...any) error { return fmt.Errorf(format, args...) }
 
 // behindShim returns the program that npm's claude.cmd runs on Windows, since a prompt cannot pass safely through cmd.exe.
 func behindShim(path string) string {

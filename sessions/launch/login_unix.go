@@ -6,7 +6,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -88,8 +87,6 @@ func newQuery(dir string, base, caller Env) query {
 func (q query) overlay(env Env) Env { return env.With(q.keep...).WithPath(q.front...) }
 
 // read tries each way of running the shell, until one gets through the start-up files.
-//
-//nolint:staticcheck // the errors are shown as they are
 func (q query) read(ctx context.Context) (Env, error) {
 	name := filepath.Base(q.shell)
 	var cause error
@@ -97,11 +94,11 @@ func (q query) read(ctx context.Context) (Env, error) {
 		env, err := q.run(ctx, a)
 		switch {
 		case ctx.Err() != nil && err != nil && env != nil:
-			return env, fmt.Errorf("A prompt hook of %s, such as direnv's, did not finish in time, so what it sets is missing.", name)
+			return env, warnf("A prompt hook of %s, such as direnv's, did not finish in time, so what it sets is missing.", name)
 		case ctx.Err() != nil && err != nil:
-			return q.overlay(q.start), fmt.Errorf("The start-up files of %s did not finish in time, so what they set is missing.", name)
+			return q.overlay(q.start), warnf("The start-up files of %s did not finish in time, so what they set is missing.", name)
 		case err != nil && env != nil:
-			return env, fmt.Errorf("A prompt hook ended %s, so what the hooks set is missing.", name)
+			return env, warnf("A prompt hook ended %s, so what the hooks set is missing.", name)
 		case err != nil:
 			cause = cmp.Or(cause, err)
 			continue
@@ -110,11 +107,11 @@ func (q query) read(ctx context.Context) (Env, error) {
 			env = q.overlay(env)
 		}
 		if a.partial {
-			return env, fmt.Errorf("A start-up file ends %s early, as exec tmux does, so what it sets for interactive shells is missing.", name)
+			return env, warnf("A start-up file ends %s early, as exec tmux does, so what it sets for interactive shells is missing.", name)
 		}
 		return env, nil
 	}
-	return q.overlay(q.start), fmt.Errorf("The shell %s did not get through its start-up files (%w), so what they set is missing.", q.shell, cause)
+	return q.overlay(q.start), warnf("The shell %s did not get through its start-up files (%v), so what they set is missing.", q.shell, cause)
 }
 
 // blockedEnvrc asks direnv, if its hook has seen an .envrc, whether the user has allowed that.
@@ -131,6 +128,5 @@ func blockedEnvrc(ctx context.Context, dir string, env Env) error {
 	if blocked == nil {
 		return nil
 	}
-	//nolint:staticcheck // shown as it is
-	return fmt.Errorf("direnv has blocked %s. If you trust it, run direnv allow there and restart the session.", plain.Line(string(blocked[1]), 300))
+	return warnf("direnv has blocked %s. If you trust it, run direnv allow there and restart the session.", plain.Line(string(blocked[1]), 300))
 }
