@@ -7,6 +7,10 @@ REPOSITORY ?=
 PUBLIC_KEY ?=
 
 PERCH := .build/perch
+LDFLAGS := -s -w -X main.version=$(VERSION) -X main.repository=$(REPOSITORY) -X main.publicKey=$(PUBLIC_KEY)
+# The tests check that this build takes over from the one at RELEASED_COMMIT.
+RELEASED_COMMIT := 7c2a150
+RELEASED := .tools/perch-$(RELEASED_COMMIT)/perch
 LINT  := $(or $(shell command -v golangci-lint),.tools/lint/bin/golangci-lint)
 ACTIONLINT := $(or $(shell command -v actionlint),.tools/actionlint/bin/actionlint)
 XTERM := .tools/xterm/node_modules/@xterm/headless/package.json
@@ -22,7 +26,7 @@ E2E_TEST    := PERCH_E2E_BINARY=$(CURDIR)/$(PERCH) go test -tags e2e -count=1 -t
 TEST_CGO     = $(if $(filter darwin,$(shell go env GOOS)),1,0)
 WITHOUT_FYNE = $(shell go list -tags ci -f '{{.ImportPath}} {{.Deps}}' ./... | grep -v 'fyne.io/\|^perch/ui' | cut -d' ' -f1)
 
-.PHONY: run build install uninstall package test race lint e2e bench soak demo sandbox clean help rig desktop-packages build-packages
+.PHONY: run build headless package-headless install uninstall package test race lint e2e bench soak demo sandbox clean help rig desktop-packages build-packages
 .NOTPARALLEL:
 
 run: build ## Set up, build and start the app
@@ -30,7 +34,10 @@ run: build ## Set up, build and start the app
 
 # No -trimpath: it would compile GLFW again, apart from the copy that vet and the tests use.
 build: build-packages ## Build .build/perch
-	go build -ldflags '-s -w -X main.version=$(VERSION) -X main.repository=$(REPOSITORY) -X main.publicKey=$(PUBLIC_KEY)' -o $(PERCH) .
+	go build -ldflags '$(LDFLAGS)' -o $(PERCH) .
+
+headless: ## Build .build/perch-headless, which is static and has no windows; set GOARCH for another machine
+	CGO_ENABLED=0 go build -tags headless -ldflags '$(LDFLAGS)' -o $(PERCH)-headless .
 
 install: build ## Install the binary, a desktop entry and an icon under PREFIX (~/.local)
 	BINARY='$(PERCH)' ICON=assets/icon.png PREFIX='$(PREFIX)' DESTDIR='$(DESTDIR)' .ci/install
@@ -40,6 +47,12 @@ uninstall: ## Remove what install put there
 
 package: build ## Pack a release's archive, and on Linux a .deb, in .build/dist
 	sh .ci/package '$(PERCH)' '$(VERSION)' .build/dist
+
+package-headless: ## Pack the headless archives for Linux on amd64 and arm64, in .build/dist
+	for arch in amd64 arm64; do \
+		export GOOS=linux GOARCH=$$arch; \
+		$(MAKE) headless PERCH=.build/$$arch/perch && sh .ci/package .build/$$arch/perch-headless '$(VERSION)' .build/dist || exit 1; \
+	done
 
 test: ## Run the tests that need no display, C compiler or Claude Code
 	CGO_ENABLED=$(TEST_CGO) go test -tags ci $(TESTFLAGS) ./...
@@ -54,9 +67,10 @@ lint: build-packages $(LINT) $(ACTIONLINT) ## Check all code, under each build t
 	$(LINT) run --build-tags e2e
 	CGO_ENABLED=0 $(LINT) run --build-tags ci
 	GOOS=windows CGO_ENABLED=0 go vet -tags ci ./...
+	GOARCH=arm64 CGO_ENABLED=0 go vet -tags headless .
 	.ci/vet-darwin
 
-e2e: rig $(XTERM) ## Test against the real Claude Code and a real X desktop (Linux)
+e2e: rig headless $(RELEASED) $(XTERM) ## Test against the real Claude Code and a real X desktop (Linux)
 	$(E2E_TEST) $(TESTFLAGS) ./internal/e2e/... ./internal/vt/...
 
 bench: rig $(XTERM) $(XTERM_WEB) ## Measure the emulator, the packages and the whole app, beside xterm.js (Linux)
@@ -88,6 +102,12 @@ build-packages:
 
 desktop-packages:
 	@.ci/packages desktop
+
+$(RELEASED):
+	mkdir -p $(@D)/source
+	git archive $(RELEASED_COMMIT) | tar -x -C $(@D)/source
+	cd $(@D)/source && CGO_ENABLED=0 go build -buildvcs=false -tags ci -ldflags '-s -w -X main.version=$(RELEASED_COMMIT)' -o ../perch .
+	rm -r $(@D)/source
 
 .tools/claude-%/node_modules/.bin/claude: | desktop-packages
 	$(NPM_INSTALL) .tools/claude-$* @anthropic-ai/claude-code@$*

@@ -8,8 +8,7 @@ import (
 
 	"perch/internal/cli"
 	"perch/internal/update"
-	"perch/ui"
-	_ "perch/ui/hush"
+	"perch/ui/entry"
 )
 
 // These are set by the Makefile. A build without the last two does not update itself.
@@ -24,7 +23,7 @@ func main() {
 	cobra.MousetrapHelpText = "" // or on Windows it refuses to start from Explorer, and so at login
 	program := cli.Program{
 		Version: version, Origin: update.Origin{API: api, Repository: repository, PublicKey: publicKey},
-		Windows: ui.Run, In: os.Stdin, Out: os.Stdout, Err: os.Stderr,
+		Windows: entry.Windows(), In: os.Stdin, Out: os.Stdout, Err: os.Stderr,
 	}
 	os.Exit(program.Main(os.Args[1:]))
 }

@@ -132,6 +132,7 @@ func (m *Manager) change(edit func()) {
 	list := make([]Session, len(m.entries))
 	for i, e := range m.entries {
 		list[i] = e.session()
+		list[i].OlderKeeper = e.state.Keeper != 0 && e.state.Version != m.config.Version
 	}
 	m.list.Set(list)
 	if receipt := m.tally(); !reflect.DeepEqual(receipt, m.receipt.Get()) {

@@ -21,6 +21,8 @@ type Session struct {
 	Rerun bool
 	// CutOff says that a quit or a crash interrupted its command or turn, which has not been taken up again.
 	CutOff bool
+	// OlderKeeper says that another version of Perch started its keeper.
+	OlderKeeper bool
 	// Missing is what it could not start without, if that is why it failed.
 	Missing Missing
 	// PID and Keeper are the process ids of the program in the terminal and of its keeper, or zero when none runs.

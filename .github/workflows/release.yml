@@ -36,6 +36,8 @@ jobs:
       - if: runner.os == 'Windows'
         run: choco install make --no-progress
       - run: make package VERSION="$GITHUB_REF_NAME" REPOSITORY="$GITHUB_REPOSITORY" PUBLIC_KEY="$PERCH_PUBLIC_KEY"
+      - if: matrix.os == 'ubuntu-22.04'
+        run: make package-headless VERSION="$GITHUB_REF_NAME" REPOSITORY="$GITHUB_REPOSITORY" PUBLIC_KEY="$PERCH_PUBLIC_KEY"
       - uses: actions/upload-artifact@v4
         with:
           name: package-${{ matrix.os }}

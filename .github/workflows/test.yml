@@ -19,6 +19,8 @@ jobs:
     timeout-minutes: 60
     steps:
       - uses: actions/checkout@v5
+        with:
+          fetch-depth: 0 # the tests build the released commit
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod

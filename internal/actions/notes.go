@@ -30,6 +30,8 @@ const (
 	AccountChanged     NoteKind = "account_changed"
 	SharesCheckout     NoteKind = "shares_checkout"
 	SharesFile         NoteKind = "shares_file"
+	// OlderKeeper offers a restart to a session at rest that an earlier version of Perch started.
+	OlderKeeper NoteKind = "older_keeper"
 	// Environment says that it started without part of what a terminal in its folder would have.
 	Environment NoteKind = "environment"
 	// The rest are about how its worktree was made, and go with the first turn's end.
@@ -120,6 +122,9 @@ func (a *Actions) NotesOn(list []sessions.Session) map[sessions.ID][]Note {
 		}
 		if s.Warning != "" {
 			add(Note{Kind: Environment, Label: "Environment differs", Text: s.Warning})
+		}
+		if s.OlderKeeper && s.CanSleep() {
+			add(Note{Kind: OlderKeeper, Label: "Restart to update", Text: "An earlier version of Perch started it. Restart it to use this one; its conversation is kept."})
 		}
 		for _, other := range list {
 			if overlap, ok := overlaps[Pair{s.ID, other.ID}]; ok && !other.Status.Ended {

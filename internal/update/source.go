@@ -26,7 +26,7 @@ const (
 // ArchiveName names a release's archive for this system. As the signed checksums
 // list it by that name, an old release cannot be passed off as a new one.
 func ArchiveName(version string) string {
-	return fmt.Sprintf("perch_%s_%s_%s.tar.gz", version, runtime.GOOS, runtime.GOARCH)
+	return fmt.Sprintf("%s_%s_%s_%s.tar.gz", product, version, runtime.GOOS, runtime.GOARCH)
 }
 
 // source is a repository's releases.

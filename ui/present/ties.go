@@ -85,10 +85,10 @@ func (r Row) Warnings() []Chip {
 	return chips
 }
 
-// WantsRestart reports whether a restart would give the session its workspace's account.
+// WantsRestart reports whether a restart would give the session its workspace's account, or this version's keeper.
 func (r Row) WantsRestart() bool {
 	return slices.ContainsFunc(r.Notes, func(n actions.Note) bool {
-		return n.Kind == actions.AccountNotAttached || n.Kind == actions.AccountChanged
+		return n.Kind == actions.AccountNotAttached || n.Kind == actions.AccountChanged || n.Kind == actions.OlderKeeper
 	})
 }
 

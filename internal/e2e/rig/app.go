@@ -3,6 +3,7 @@
 package rig
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -35,7 +36,7 @@ func (r *Rig) Try(stdin string, args ...string) (string, error) {
 	ctx, cancel := context.WithTimeout(context.Background(), await.Patience)
 	defer cancel()
 	var stderr strings.Builder
-	cmd := r.Command(ctx, Binary(), args...)
+	cmd := r.Command(ctx, cmp.Or(r.client, Binary()), args...)
 	cmd.Stdin, cmd.Stderr = strings.NewReader(stdin), &stderr
 	out, err := cmd.Output()
 	if err != nil {
@@ -51,6 +52,9 @@ func (r *Rig) Perch(args ...string) string {
 	await.Must(r.t, err)
 	return out
 }
+
+// Use has another build of perch run both the next app and the commands.
+func (r *Rig) Use(program string) { r.program, r.client = program, program }
 
 // Spawn starts the app and returns at once.
 func (r *Rig) Spawn() {

@@ -47,6 +47,7 @@ type Rig struct {
 
 	t       await.T
 	program string // of the app
+	client  string // of the commands, unless that is Binary
 	app     *app   // nil until started
 }
 

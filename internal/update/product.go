@@ -1,0 +1,6 @@
+//go:build !headless
+
+package update
+
+// product begins the name of this build's archives.
+const product = "perch"
