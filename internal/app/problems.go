@@ -78,7 +78,7 @@ func (p parts) watchForProblems(ctx context.Context, background *sync.WaitGroup,
 	})
 	background.Go(func() {
 		env, err := p.login()
-		a.Report("login shell", err, "Sessions get Perch's own environment instead. Mend the shell's start-up files, then start Perch again.")
+		a.Report("login shell", err, "Perch's own git and gh go without it until you mend that and start Perch again.")
 		for ctx.Err() == nil { // so that the notice goes once the user has followed it
 			_, err := env.Claude()
 			if a.Report("claude", err, launch.InstallAdvice); err == nil {
