@@ -37,34 +37,44 @@ linters:
           deny:
             - pkg: fyne.io
               desc: present is plain Go
-        nothing-imports-the-top:
+        only-main-imports-the-top:
+          files: ["$all", "!$test", "!${base-path}/main.go", "!**/internal/demo/**", "!**/internal/e2e/**"]
+          deny:
+            - pkg: perch/internal/demo
+              desc: main hands the demo to the command line
+        only-main-imports-ui:
           files: ["**/internal/**", "**/sessions/**", "**/hookserver/**", "**/persist/**"]
           deny:
             - pkg: perch/ui
-              desc: only main wires in the windows
-        leaves:
-          files: ["**/persist/**", "**/hookserver/**", "**/internal/vt/**", "**/internal/latest/**"]
+              desc: main hands the windows to the app
+        base:
+          files: ["**/internal/base/**", "**/internal/vt/**", "**/persist/**", "**/hookserver/**"]
+          list-mode: lax
+          allow: [perch/internal/base, perch/internal/vt, perch/persist]
           deny:
-            - pkg: perch/sessions
-              desc: imports point down
-            - pkg: perch/internal/actions
-              desc: imports point down
-            - pkg: perch/internal/settings
-              desc: imports point down
-        sessions-know-no-features:
+            - pkg: perch/
+              desc: a leaf imports only leaves
+        tool:
+          files: ["**/internal/tool/**"]
+          list-mode: lax
+          allow: [perch/internal/base, perch/internal/tool, perch/persist]
+          deny:
+            - pkg: perch/
+              desc: a tool imports only tools and leaves
+        feature:
+          files: ["**/internal/feature/*/*.go", "!$test"]
+          list-mode: lax
+          allow: [perch/internal/base, perch/internal/tool, perch/persist]
+          deny:
+            - pkg: perch/
+              desc: features meet sessions, and each other, in service
+        sessions:
           files: ["**/sessions/**"]
           list-mode: lax
-          allow: [perch/internal/vt, perch/internal/latest, perch/internal/plain, perch/internal/peer, perch/internal/environ]
+          allow: [perch/internal/base, perch/internal/vt]
           deny:
             - pkg: perch/internal
               desc: sessions never learns of features
-        features-stand-alone:
-          files: ["**/internal/notify/**", "**/internal/pulls/**", "**/internal/placement/**", "**/internal/browser/**", "**/internal/settings/**", "**/internal/git/**", "**/internal/github/**", "**/internal/workspace/**", "**/internal/worktree/**", "**/internal/transcript/**", "**/internal/update/**", "**/internal/prompts/**", "**/internal/schedule/**", "**/internal/board/**", "**/internal/forge/**", "**/internal/diff/**"]
-          deny:
-            - pkg: perch/sessions
-              desc: a feature declares what it needs, and meets sessions in actions or app
-            - pkg: perch/internal/actions
-              desc: imports point down
   exclusions:
     presets: [std-error-handling]
 

@@ -7,7 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"perch/internal/cli"
-	"perch/internal/update"
+	"perch/internal/demo"
+	"perch/internal/feature/update"
 	"perch/ui/entry"
 )
 
@@ -23,7 +24,8 @@ func main() {
 	cobra.MousetrapHelpText = "" // or on Windows it refuses to start from Explorer, and so at login
 	program := cli.Program{
 		Version: version, Origin: update.Origin{API: api, Repository: repository, PublicKey: publicKey},
-		Windows: entry.Windows(), In: os.Stdin, Out: os.Stdout, Err: os.Stderr,
+		Windows: entry.Windows(), Demo: cli.Demo{Run: demo.Run, Role: demo.Role},
+		In: os.Stdin, Out: os.Stdout, Err: os.Stderr,
 	}
 	os.Exit(program.Main(os.Args[1:]))
 }

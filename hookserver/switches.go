@@ -7,7 +7,7 @@ import (
 	"runtime"
 	"slices"
 
-	"perch/internal/environ"
+	"perch/internal/base/environ"
 	"perch/persist"
 )
 

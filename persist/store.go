@@ -7,7 +7,7 @@ import (
 	"sync"
 	"sync/atomic"
 
-	"perch/internal/latest"
+	"perch/internal/base/latest"
 )
 
 // Store is a File that is the truth: each change starts from it, and is published only once it is saved.

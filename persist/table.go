@@ -7,7 +7,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"perch/internal/latest"
+	"perch/internal/base/latest"
 )
 
 // retryAfter is how long a fault is left before the next try.

@@ -8,7 +8,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
-	"perch/internal/latest"
+	"perch/internal/base/latest"
 )
 
 // Watched is a Store or a Table of any content.

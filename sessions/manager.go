@@ -14,8 +14,8 @@ import (
 	"strings"
 	"sync"
 
-	"perch/internal/latest"
-	"perch/internal/plain"
+	"perch/internal/base/latest"
+	"perch/internal/base/plain"
 	"perch/persist"
 	"perch/sessions/keeper"
 	"perch/sessions/launch"

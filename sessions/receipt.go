@@ -1,7 +1,7 @@
 package sessions
 
 import (
-	"perch/internal/latest"
+	"perch/internal/base/latest"
 	"perch/sessions/status"
 )
 

@@ -7,7 +7,7 @@ import (
 	"sync"
 	"time"
 
-	"perch/internal/latest"
+	"perch/internal/base/latest"
 	"perch/sessions/keeper"
 	"perch/sessions/status"
 )

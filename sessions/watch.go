@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"perch/internal/plain"
+	"perch/internal/base/plain"
 	"perch/sessions/keeper"
 	"perch/sessions/status"
 )

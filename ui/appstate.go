@@ -3,9 +3,9 @@ package ui
 import (
 	"context"
 
-	"perch/internal/latest"
-	"perch/internal/settings"
-	"perch/internal/update"
+	"perch/internal/base/latest"
+	"perch/internal/feature/settings"
+	"perch/internal/feature/update"
 	"perch/sessions"
 	"perch/ui/dialog"
 	"perch/ui/present"

@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"perch/internal/actions"
-	"perch/internal/latest"
+	"perch/internal/base/latest"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/sessions/decision"
 	"perch/sessions/keeper"
@@ -79,7 +79,7 @@ func (c *commands) Answer(id sessions.ID, request string, answer decision.Answer
 func (c *commands) Send(id sessions.ID, text string, failed func()) {
 	c.run("Your reply could not be sent", func() error {
 		_, err := c.backend.Send(c.ctx, id, text)
-		if errors.Is(err, actions.ErrHeld) { // the tile shows it
+		if errors.Is(err, service.ErrHeld) { // the tile shows it
 			return nil
 		}
 		return c.tell(failed, err)

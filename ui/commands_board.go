@@ -1,10 +1,10 @@
 package ui
 
 import (
-	"perch/internal/actions"
-	"perch/internal/board"
-	"perch/internal/forge"
-	"perch/internal/workspace"
+	"perch/internal/feature/board"
+	"perch/internal/feature/github"
+	"perch/internal/feature/workspace"
+	"perch/internal/service"
 	"perch/ui/dialog"
 )
 
@@ -77,7 +77,7 @@ func (c boardCommands) RemoveCard(id workspace.ID, card board.ID) {
 }
 
 // StartCard opens no window for a new session, as its card shows how it does. It waits for edits that are being saved.
-func (c boardCommands) StartCard(start actions.CardStart, done func()) {
+func (c boardCommands) StartCard(start service.CardStart, done func()) {
 	saved := c.previous
 	c.run("The card’s session could not be started", func() error {
 		defer c.onUI(done)
@@ -113,7 +113,7 @@ func (c boardCommands) SetBoardSource(id workspace.ID, source board.Source) {
 
 func (c boardCommands) QuickIssue(id workspace.ID, title string, done func(error)) {
 	go func() {
-		_, err := c.actions.FileIssue(c.ctx, id, forge.Draft{Title: title})
+		_, err := c.actions.FileIssue(c.ctx, id, github.Draft{Title: title})
 		c.onUI(func() { done(err) })
 	}()
 }

@@ -3,7 +3,7 @@ package ui
 import (
 	"fyne.io/fyne/v2"
 
-	"perch/internal/git"
+	"perch/internal/tool/git"
 	"perch/sessions"
 	"perch/ui/changes"
 	"perch/ui/kit"

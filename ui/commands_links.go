@@ -3,8 +3,8 @@ package ui
 import (
 	"context"
 
-	"perch/internal/browser"
-	"perch/internal/pulls"
+	"perch/internal/feature/browser"
+	"perch/internal/feature/github/pullowner"
 	"perch/sessions"
 	"perch/sessions/keeper"
 	"perch/ui/dialog"
@@ -18,9 +18,9 @@ type linkBackend interface {
 	CloseTab(sessions.ID, browser.TabID) error
 	CloseTabs(sessions.ID)
 	SignIn(ctx context.Context, url string) error
-	SendThere(context.Context, pulls.Held) (keeper.Delivery, error)
-	SendHere(context.Context, pulls.Held) (keeper.Delivery, error)
-	DismissHeld(pulls.Held)
+	SendThere(context.Context, pullowner.Held) (keeper.Delivery, error)
+	SendHere(context.Context, pullowner.Held) (keeper.Delivery, error)
+	DismissHeld(pullowner.Held)
 }
 
 func (c *commands) OpenLink(id sessions.ID, link string) {
@@ -50,14 +50,14 @@ func (c *commands) SignIn() {
 	})
 }
 
-func (c *commands) SendThere(held pulls.Held) { c.sendHeld(held, c.backend.SendThere) }
-func (c *commands) SendHere(held pulls.Held)  { c.sendHeld(held, c.backend.SendHere) }
+func (c *commands) SendThere(held pullowner.Held) { c.sendHeld(held, c.backend.SendThere) }
+func (c *commands) SendHere(held pullowner.Held)  { c.sendHeld(held, c.backend.SendHere) }
 
-func (c *commands) sendHeld(held pulls.Held, send func(context.Context, pulls.Held) (keeper.Delivery, error)) {
+func (c *commands) sendHeld(held pullowner.Held, send func(context.Context, pullowner.Held) (keeper.Delivery, error)) {
 	c.run("Sending the held prompt went wrong", func() error {
 		_, err := send(c.ctx, held)
 		return err
 	})
 }
 
-func (c *commands) DismissHeld(held pulls.Held) { c.backend.DismissHeld(held) }
+func (c *commands) DismissHeld(held pullowner.Held) { c.backend.DismissHeld(held) }

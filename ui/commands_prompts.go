@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"time"
 
-	"perch/internal/actions"
-	"perch/internal/prompts"
-	"perch/internal/schedule"
+	"perch/internal/feature/prompts"
+	"perch/internal/feature/schedule"
+	"perch/internal/service"
 	"perch/ui/dialog"
 )
 
@@ -24,7 +24,7 @@ func (c viewCommands) SavePrompt(p prompts.Prompt, done func(error)) {
 	}()
 }
 
-func (c viewCommands) StartPrompt(start actions.PromptStart, done func(error)) {
+func (c viewCommands) StartPrompt(start service.PromptStart, done func(error)) {
 	c.run("The prompt could not be started", func() error {
 		id, err := c.actions.StartPrompt(c.ctx, start)
 		if err == nil {

@@ -9,11 +9,11 @@ import (
 	"testing/synctest"
 	"time"
 
-	"perch/internal/actions"
-	"perch/internal/git"
-	"perch/internal/latest"
-	"perch/internal/workspace"
-	"perch/internal/worktree"
+	"perch/internal/base/latest"
+	"perch/internal/feature/workspace"
+	"perch/internal/feature/worktree"
+	"perch/internal/service"
+	"perch/internal/tool/git"
 	"perch/sessions"
 	"perch/sessions/keeper"
 	"perch/sessions/status"
@@ -37,7 +37,7 @@ func (b *fakeBackend) Close(_ context.Context, id sessions.ID) error {
 }
 
 func (b *fakeBackend) Send(context.Context, sessions.ID, string) (keeper.Delivery, error) {
-	return keeper.Delivery{}, fmt.Errorf("%w: it is about #41", actions.ErrHeld)
+	return keeper.Delivery{}, fmt.Errorf("%w: it is about #41", service.ErrHeld)
 }
 
 func (b *fakeBackend) RemoveWorktree(_ context.Context, id worktree.ID, confirmed string) error {
@@ -49,8 +49,8 @@ func (b *fakeBackend) FindWorkspace(string) (workspace.Workspace, error) {
 	return workspace.Workspace{}, nil
 }
 
-func (b *fakeBackend) Dependents(workspace.ID) []actions.Dependent {
-	return []actions.Dependent{{Kind: "session", Name: "Ledger", Effect: "stays open"}}
+func (b *fakeBackend) Dependents(workspace.ID) []service.Dependent {
+	return []service.Dependent{{Kind: "session", Name: "Ledger", Effect: "stays open"}}
 }
 
 func (b *fakeBackend) RemoveWorkspace(_ context.Context, id workspace.ID) error {
@@ -107,10 +107,10 @@ func TestCommands(t *testing.T) {
 			func(c *commands) { c.RemoveWorkspace("w") },
 			[]string{"None of its files is touched.\nThe session “Ledger” stays open."}, []string{"remove w"},
 		},
-		"a clean worktree goes unasked": {func(c *commands) { c.RemoveWorktree(actions.Offer{}) }, nil, []string{"remove  "}},
+		"a clean worktree goes unasked": {func(c *commands) { c.RemoveWorktree(service.Offer{}) }, nil, []string{"remove  "}},
 		"another names its losses": {
 			func(c *commands) {
-				c.RemoveWorktree(actions.Offer{Losses: git.Losses{Ignored: []string{".env"}, Digest: "seen"}})
+				c.RemoveWorktree(service.Offer{Losses: git.Losses{Ignored: []string{".env"}, Digest: "seen"}})
 			},
 			[]string{"1 ignored path:\n• .env\nAll this is lost for good."}, []string{"remove  seen"},
 		},

@@ -3,11 +3,11 @@ package ui
 import (
 	"context"
 
-	"perch/internal/actions"
-	"perch/internal/github"
-	"perch/internal/latest"
-	"perch/internal/workspace"
-	"perch/internal/worktree"
+	"perch/internal/base/latest"
+	"perch/internal/feature/workspace"
+	"perch/internal/feature/worktree"
+	"perch/internal/service"
+	"perch/internal/tool/gh"
 	"perch/sessions"
 	"perch/ui/dialog"
 	"perch/ui/present"
@@ -17,13 +17,13 @@ import (
 type workspaceBackend interface {
 	Workspaces() latest.Reader[[]workspace.Workspace]
 	FindWorkspace(ref string) (workspace.Workspace, error)
-	KnownAccounts(context.Context) ([]github.Account, error)
+	KnownAccounts(context.Context) ([]gh.Account, error)
 	AddWorkspace(context.Context, workspace.Workspace) (workspace.Workspace, error)
 	EditWorkspace(context.Context, workspace.Workspace) error
 	CollapseWorkspace(id workspace.ID, collapsed bool) error
-	Dependents(workspace.ID) []actions.Dependent
+	Dependents(workspace.ID) []service.Dependent
 	RemoveWorkspace(context.Context, workspace.ID) error
-	StartSession(context.Context, actions.Start) (sessions.ID, error)
+	StartSession(context.Context, service.Start) (sessions.ID, error)
 	RemoveWorktree(ctx context.Context, id worktree.ID, confirmed string) error
 	KeepWorktree(worktree.ID) error
 }
@@ -36,7 +36,7 @@ func (c *commands) NewSessionIn(id workspace.ID) {
 
 func (c *commands) recentFolders() []string { return c.backend.Settings().Get().RecentFolders }
 
-func (c *commands) start(start actions.Start, done func(error)) (cancel func()) {
+func (c *commands) start(start service.Start, done func(error)) (cancel func()) {
 	ctx, cancel := context.WithCancel(c.ctx)
 	c.run("The session started, but not all went well", func() error {
 		defer cancel()
@@ -69,7 +69,7 @@ func (c *commands) EditWorkspace(id workspace.ID) {
 			if err != nil {
 				return err
 			}
-			return c.backend.EditWorkspace(ctx, actions.ChangedWorkspace(now, w, asked))
+			return c.backend.EditWorkspace(ctx, service.ChangedWorkspace(now, w, asked))
 		}
 		if err == nil {
 			c.onUI(func() { c.fillIn(w, save) })
@@ -81,7 +81,7 @@ func (c *commands) EditWorkspace(id workspace.ID) {
 func (c *commands) fillIn(w workspace.Workspace, save func(context.Context, workspace.Workspace) error) {
 	c.edit(dialog.WorkspaceForm{
 		Workspace: w, Recent: c.recentFolders(),
-		Accounts: func(got func([]github.Account, error)) {
+		Accounts: func(got func([]gh.Account, error)) {
 			go func() {
 				known, err := c.backend.KnownAccounts(c.ctx)
 				c.onUI(func() { got(known, err) })
@@ -117,7 +117,7 @@ func (c *commands) RemoveWorkspace(id workspace.ID) {
 }
 
 // RemoveWorktree asks first if anything would be lost, and confirms only what it has shown.
-func (c *commands) RemoveWorktree(offer actions.Offer) {
+func (c *commands) RemoveWorktree(offer service.Offer) {
 	remove := func() {
 		c.run("The worktree was not removed", func() error { return c.backend.RemoveWorktree(c.ctx, offer.ID, offer.Losses.Digest) })
 	}

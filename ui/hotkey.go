@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
-	"perch/internal/latest"
-	"perch/internal/settings"
+	"perch/internal/base/latest"
+	"perch/internal/feature/settings"
 )
 
 // A hotkey is a shortcut that works in every program.

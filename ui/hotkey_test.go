@@ -9,8 +9,8 @@ import (
 	"testing"
 	"testing/synctest"
 
-	"perch/internal/latest"
-	"perch/internal/settings"
+	"perch/internal/base/latest"
+	"perch/internal/feature/settings"
 )
 
 func TestTheHotkeysFollowTheirSettingsAndReportATakenOne(t *testing.T) {

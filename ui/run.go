@@ -14,9 +14,9 @@ import (
 	"fyne.io/fyne/v2/app"
 
 	"perch/assets"
-	"perch/internal/actions"
-	"perch/internal/latest"
-	"perch/internal/settings"
+	"perch/internal/base/latest"
+	"perch/internal/feature/settings"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/ui/dialog"
 	"perch/ui/kit"
@@ -29,7 +29,7 @@ import (
 )
 
 // Run shows the windows until ctx ends or the process is told to stop. It must be called on the main goroutine.
-func Run(ctx context.Context, a *actions.Actions, version string) error {
+func Run(ctx context.Context, a *service.Actions, version string) error {
 	desktop, err := native.Connect()
 	if err != nil {
 		return noWindows(err)
@@ -94,7 +94,7 @@ func Run(ctx context.Context, a *actions.Actions, version string) error {
 			bar.SetSettings(s.Sidebar)
 			counter.SetSettings(s.Pill)
 		})
-		go kit.Follow(ctx, a.Problems(), func(p []actions.Problem) { bar.SetProblems(shown(p)) })
+		go kit.Follow(ctx, a.Problems(), func(p []service.Problem) { bar.SetProblems(shown(p)) })
 		go kit.Follow(ctx, terminals.Focused(), bar.SetSelected)
 		go native.KeepRefreshing(ctx, fyneApp.Driver())
 		go terminals.Run(ctx)
@@ -148,7 +148,7 @@ func serveRaises(ctx context.Context, raises <-chan sessions.ID, showSidebar fun
 	}
 }
 
-func shown(problems []actions.Problem) []present.Problem {
+func shown(problems []service.Problem) []present.Problem {
 	list := make([]present.Problem, len(problems))
 	for i, p := range problems {
 		list[i] = present.Problem{Cause: p.Cause, Fix: p.Fix}

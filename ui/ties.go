@@ -3,16 +3,16 @@ package ui
 import (
 	"context"
 
-	"perch/internal/actions"
-	"perch/internal/latest"
-	"perch/internal/workspace"
+	"perch/internal/base/latest"
+	"perch/internal/feature/workspace"
+	"perch/internal/service"
 	"perch/ui/kit"
 	"perch/ui/present"
 	"perch/ui/sidebar"
 )
 
 // followTies keeps the sidebar told of workspaces, worktrees, notes, tabs and pull requests, until ctx ends.
-func followTies(ctx context.Context, a *actions.Actions, bar *sidebar.Sidebar) {
+func followTies(ctx context.Context, a *service.Actions, bar *sidebar.Sidebar) {
 	// Read when it is needed, the table has a new session before its tile is first drawn.
 	of := func(session string) (workspace.Workspace, bool) { return a.Membership().Get().Of(session) }
 	group := func() { bar.SetWorkspaces(present.Workspaces{List: a.Workspaces().Get(), Of: of}) }

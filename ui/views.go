@@ -6,9 +6,9 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/actions"
-	"perch/internal/latest"
-	"perch/internal/settings"
+	"perch/internal/base/latest"
+	"perch/internal/feature/settings"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/ui/board"
 	"perch/ui/dialog"
@@ -38,10 +38,10 @@ type views struct {
 // viewCommands adds the commands that only those windows give.
 type viewCommands struct {
 	*commands
-	actions *actions.Actions
+	actions *service.Actions
 }
 
-func (c *commands) makeViews(app fyne.App, on *native.Desktop, a *actions.Actions, perch latest.Reader[present.App], home string) {
+func (c *commands) makeViews(app fyne.App, on *native.Desktop, a *service.Actions, perch latest.Reader[present.App], home string) {
 	v, do := &c.views, viewCommands{c, a}
 	desk := &prompts.Desk{App: app, State: a, Commands: do, Home: home, Now: time.Now, Drafts: a.Drafts()}
 	go desk.Read(c.ctx)
@@ -76,7 +76,7 @@ func (c viewCommands) OpenWebLink(link string) {
 	c.run("The link could not be opened", func() error { return c.actions.OpenWebLink(link) })
 }
 
-func (c viewCommands) Broadcast(ids []sessions.ID, text string, done func([]actions.Sent)) {
+func (c viewCommands) Broadcast(ids []sessions.ID, text string, done func([]service.Sent)) {
 	go func() {
 		sent := c.actions.Broadcast(c.ctx, ids, text)
 		c.onUI(func() { done(sent) })

@@ -63,7 +63,7 @@ jobs:
           pattern: package-*
           path: dist
           merge-multiple: true
-      - run: go run ./internal/update/sign dist
+      - run: go run ./internal/feature/update/sign dist
         env:
           PERCH_SIGNING_KEY: ${{ secrets.PERCH_SIGNING_KEY }}
       - run: gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes

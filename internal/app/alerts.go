@@ -7,16 +7,16 @@ import (
 	"slices"
 	"strings"
 
-	"perch/internal/actions"
-	"perch/internal/notify"
-	"perch/internal/pulls"
+	"perch/internal/feature/github/pullowner"
+	"perch/internal/feature/notify"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/sessions/decision"
 	"perch/sessions/status"
 )
 
 // runAlerts turns sessions that want the user into notifications, until ctx ends.
-func runAlerts(ctx context.Context, a *actions.Actions, log *slog.Logger) {
+func runAlerts(ctx context.Context, a *service.Actions, log *slog.Logger) {
 	notifier := notify.New(notify.NewDesk(), log, notified{a})
 	atStart := a.Pulls().Get()
 	notifier.Run(ctx, func(yield func([]notify.Subject) bool) {
@@ -54,10 +54,10 @@ func subjects(list []sessions.Session, watched sessions.ID, doNotDisturb bool) [
 
 // failedChecks has a subject for each pull request whose checks have failed on a commit since the
 // app started. Its ID is that of its session, a space, and more.
-func failedChecks(owners []notify.Subject, book, atStart pulls.Book) (failed []notify.Subject) {
+func failedChecks(owners []notify.Subject, book, atStart pullowner.Book) (failed []notify.Subject) {
 	for _, owner := range owners {
 		for _, p := range book.Of(owner.ID) {
-			old := func(was pulls.Pull) bool {
+			old := func(was pullowner.Pull) bool {
 				return was.Ref == p.Ref && was.Standing.Failed() && was.Standing.Head == p.Standing.Head
 			}
 			if p.Standing.Failed() && !slices.ContainsFunc(atStart.Pulls, old) {
@@ -101,7 +101,7 @@ func kindOf(s status.Snapshot) notify.Kind {
 }
 
 // notified is what a notification can do to its session.
-type notified struct{ a *actions.Actions }
+type notified struct{ a *service.Actions }
 
 func (n notified) Open(subject string) error {
 	id, _, _ := strings.Cut(subject, " ")

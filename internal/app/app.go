@@ -14,27 +14,27 @@ import (
 
 	"gopkg.in/natefinch/lumberjack.v2"
 
-	"perch/internal/actions"
-	"perch/internal/autostart"
-	"perch/internal/board"
-	"perch/internal/browser"
-	"perch/internal/control"
-	"perch/internal/drafts"
-	"perch/internal/placement"
-	"perch/internal/prompts"
-	"perch/internal/pulls"
-	"perch/internal/schedule"
-	"perch/internal/settings"
-	"perch/internal/update"
-	"perch/internal/workspace"
-	"perch/internal/worktree"
+	"perch/internal/api"
+	"perch/internal/feature/autostart"
+	"perch/internal/feature/board"
+	"perch/internal/feature/browser"
+	"perch/internal/feature/drafts"
+	"perch/internal/feature/github/pullowner"
+	"perch/internal/feature/placement"
+	"perch/internal/feature/prompts"
+	"perch/internal/feature/schedule"
+	"perch/internal/feature/settings"
+	"perch/internal/feature/update"
+	"perch/internal/feature/workspace"
+	"perch/internal/feature/worktree"
+	"perch/internal/service"
 	"perch/persist"
 	"perch/sessions"
 	"perch/sessions/launch"
 )
 
 // Windows runs the user interface on the main goroutine until ctx ends.
-type Windows func(ctx context.Context, a *actions.Actions, version string) error
+type Windows func(ctx context.Context, a *service.Actions, version string) error
 
 // ErrRunning says that the home already has an app.
 var ErrRunning = errors.New("the app is already running")
@@ -99,17 +99,17 @@ func serve(ctx context.Context, home persist.Home, succession *succession) error
 	if err != nil {
 		return err
 	}
-	listener, err := control.Listen(home)
+	listener, err := api.Listen(home)
 	if err != nil {
 		return fmt.Errorf("listen for commands: %w", err)
 	}
-	a := actions.New(actions.Config{
+	a := service.New(service.Config{
 		Home: home, Sessions: p.sessions, Settings: p.settings, Placements: p.placements, Env: p.env, Headless: windows == nil, Stop: stop,
 		Browser: p.browser, OpenElsewhere: p.openElsewhere, Pulls: p.pulls,
 		Updates: succession.actions(stop), Autostart: loginItem(home, succession.executable),
 		Workspaces: p.workspaces, Worktrees: p.worktrees, Identities: p.identities,
 		Boards: p.boards, Drafts: drafts.NewStore(home), Prompts: p.prompts, Scheduler: p.scheduler,
-		Dependents: []func(workspace.ID) []actions.Dependent{actions.PromptDependents(p.prompts), actions.BoardDependents(p.boards)},
+		Dependents: []func(workspace.ID) []service.Dependent{service.PromptDependents(p.prompts), service.BoardDependents(p.boards)},
 	})
 	a.Report("saved sessions", p.sessions.Open(), "Check that no session is missing.")
 	defer p.sessions.Detach()
@@ -137,7 +137,7 @@ func serve(ctx context.Context, home persist.Home, succession *succession) error
 		})
 		background.Go(func() { p.sessions.Maintain(ctx) })
 		background.Go(func() { succession.watchReleases(ctx, a, log) })
-		control.Serve(ctx, listener, home, a, control.App{Version: version, PID: os.Getpid(), Headless: windows == nil})
+		api.Serve(ctx, listener, home, a, api.App{Version: version, PID: os.Getpid(), Headless: windows == nil})
 	})
 	p.watchForProblems(ctx, &background, a)
 	background.Go(func() { p.gatherFacts(ctx, home, a) })
@@ -156,11 +156,11 @@ func serve(ctx context.Context, home persist.Home, succession *succession) error
 type parts struct {
 	settings   *settings.Store
 	placements *placement.Store
-	pulls      *pulls.Store
+	pulls      *pullowner.Store
 	sessions   *sessions.Manager
 	workspaces *workspace.Store
 	worktrees  *worktree.Store
-	identities *actions.Identities
+	identities *service.Identities
 	browser    *browser.Browser
 	boards     *board.Store
 	prompts    *prompts.Store
@@ -174,18 +174,18 @@ func assemble(ctx context.Context, home persist.Home, executable, version string
 	if err != nil {
 		return parts{}, err
 	}
-	p := parts{settings: settings.NewStore(home), placements: placement.NewStore(home), pulls: pulls.NewStore(home), log: log}
+	p := parts{settings: settings.NewStore(home), placements: placement.NewStore(home), pulls: pullowner.NewStore(home), log: log}
 	_ = p.settings.Read() // its Fault is watched
 	p.login = sync.OnceValues(func() (launch.Env, error) { return LoginEnv(ctx, home) })
 	p.browser = p.newBrowser(home)
 	p.workspaces, p.worktrees, p.boards = workspace.NewStore(home), worktree.NewStore(home), board.NewStore(home)
 	p.prompts, p.scheduler = prompts.NewStore(home), schedule.New(home, schedule.SystemClock())
-	p.identities = actions.NewIdentities(home, p.workspaces, log)
+	p.identities = service.NewIdentities(home, p.workspaces, log)
 	p.sessions = sessions.NewManager(sessions.Config{
 		Home: home, Executable: executable, Launcher: launcher, Version: version, Environment: p.sessionEnv, Log: log,
 		Admit: p.identities.Admit, Allowed: board.SafeCommands(),
 		Writable: func(id sessions.ID, dir string) []string {
-			if folder := actions.BoardFolder(p.workspaces, p.boards, id, dir); folder != "" {
+			if folder := service.BoardFolder(p.workspaces, p.boards, id, dir); folder != "" {
 				return []string{folder}
 			}
 			return nil

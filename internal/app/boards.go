@@ -4,13 +4,13 @@ import (
 	"context"
 	"sync"
 
-	"perch/internal/actions"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/sessions/keeper"
 )
 
 // openBoards comes after the sessions and workspaces are loaded.
-func (p parts) openBoards(ctx context.Context, background *sync.WaitGroup, a *actions.Actions) {
+func (p parts) openBoards(ctx context.Context, background *sync.WaitGroup, a *service.Actions) {
 	p.boards.Open()
 	background.Go(func() { a.KeepCards(ctx) })
 	a.Report("drafts", a.Drafts().Load(), "Half-written text may be missing.")
@@ -18,7 +18,7 @@ func (p parts) openBoards(ctx context.Context, background *sync.WaitGroup, a *ac
 }
 
 // adviser hands each of a keeper's questions to the feature that has an opinion on it.
-func adviser(a *actions.Actions) sessions.Adviser {
+func adviser(a *service.Actions) sessions.Adviser {
 	return func(ctx context.Context, id sessions.ID, q keeper.Question) string {
 		switch q.About {
 		case keeper.AboutPrompt:

@@ -13,11 +13,11 @@ import (
 	"sync"
 	"time"
 
-	"perch/internal/actions"
-	"perch/internal/browser"
-	"perch/internal/demo/confine"
-	"perch/internal/latest"
-	"perch/internal/placement"
+	"perch/internal/base/confine"
+	"perch/internal/base/latest"
+	"perch/internal/feature/browser"
+	"perch/internal/feature/placement"
+	"perch/internal/service"
 	"perch/persist"
 	"perch/sessions"
 	"perch/sessions/launch"
@@ -110,7 +110,7 @@ func runOpener(env launch.Env, program string, args ...string) error {
 }
 
 // runBrowser loads the sessions' tabs, and keeps their windows in step with them until ctx ends.
-func (p parts) runBrowser(ctx context.Context, background *sync.WaitGroup, a *actions.Actions) {
+func (p parts) runBrowser(ctx context.Context, background *sync.WaitGroup, a *service.Actions) {
 	reportSaving := func(err error) { a.Report("tabs", err, "Browser tabs may not come back after a restart.") }
 	knows := func(session string) bool { return p.sessions.Knows(sessions.ID(session)) }
 	if err := p.browser.Load(knows); !persist.Unknown(err) { // Save reports a file that cannot be read, for as long as that lasts
@@ -144,7 +144,7 @@ func (p parts) runBrowser(ctx context.Context, background *sync.WaitGroup, a *ac
 }
 
 // refocus gives the keyboard back to the terminal that had it last, if the terminals lose it just now.
-func (p parts) refocus(ctx context.Context, a *actions.Actions, selected latest.Reader[sessions.ID]) {
+func (p parts) refocus(ctx context.Context, a *service.Actions, selected latest.Reader[sessions.ID]) {
 	ctx, cancel := context.WithTimeout(ctx, focusLag)
 	defer cancel()
 	for {

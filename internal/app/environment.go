@@ -4,7 +4,7 @@ import (
 	"context"
 	"os"
 
-	"perch/internal/demo/confine"
+	"perch/internal/base/confine"
 	"perch/persist"
 	"perch/sessions/launch"
 )

@@ -8,12 +8,12 @@ import (
 	"sync"
 	"time"
 
-	"perch/internal/actions"
-	"perch/internal/git"
-	"perch/internal/latest"
-	"perch/internal/transcript"
+	"perch/internal/base/latest"
+	"perch/internal/service"
+	"perch/internal/tool/git"
 	"perch/persist"
 	"perch/sessions"
+	"perch/sessions/agent/claude/transcript"
 	"perch/sessions/status"
 )
 
@@ -56,9 +56,9 @@ type follower struct {
 	stop     context.CancelFunc
 }
 
-func (f *follower) facts() actions.Facts {
+func (f *follower) facts() service.Facts {
 	checkout, usage := f.checkout.Get(), f.usage.Get()
-	return actions.Facts{
+	return service.Facts{
 		Branch: checkout.Branch, Dirty: checkout.Dirty, Added: checkout.Added, Removed: checkout.Removed,
 		ContextPercent: usage.PercentOf(f.cues.Get().window), Tokens: usage.Tokens,
 	}
@@ -76,7 +76,7 @@ type gatherer struct {
 }
 
 // gatherFacts keeps the sessions' facts up to date until ctx ends. At rest it does nothing.
-func (p parts) gatherFacts(ctx context.Context, home persist.Home, a *actions.Actions) {
+func (p parts) gatherFacts(ctx context.Context, home persist.Home, a *service.Actions) {
 	g := gatherer{
 		parts: p, monitor: git.NewMonitor(p.readCheckout, p.log), history: p.openHistory(home),
 		readers: make(chan struct{}, maxReaders),
@@ -105,7 +105,7 @@ func (p parts) gatherFacts(ctx context.Context, home persist.Home, a *actions.Ac
 }
 
 func (p parts) readCheckout(ctx context.Context, c git.Checkout) (git.Status, error) {
-	program, err := actions.FindGit(p.env())
+	program, err := service.FindGit(p.env())
 	if err != nil {
 		return git.Status{}, err
 	}
@@ -155,8 +155,8 @@ func (g *gatherer) start(ctx context.Context, first cue) *follower {
 	return f
 }
 
-func (g *gatherer) facts() map[sessions.ID]actions.Facts {
-	facts := make(map[sessions.ID]actions.Facts, len(g.followers))
+func (g *gatherer) facts() map[sessions.ID]service.Facts {
+	facts := make(map[sessions.ID]service.Facts, len(g.followers))
 	for id, f := range g.followers {
 		facts[id] = f.facts()
 	}

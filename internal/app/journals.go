@@ -5,8 +5,8 @@ import (
 	"reflect"
 	"time"
 
-	"perch/internal/actions"
-	"perch/internal/worktree"
+	"perch/internal/feature/worktree"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/sessions/keeper"
 )
@@ -30,7 +30,7 @@ type journal struct {
 
 // followJournals binds pull requests to the sessions that made them, and tells where live
 // sessions' edits meet, until ctx ends. It reads a journal only when that has changed.
-func (p parts) followJournals(ctx context.Context, a *actions.Actions) {
+func (p parts) followJournals(ctx context.Context, a *service.Actions) {
 	var journals map[sessions.ID]journal
 	var edits map[sessions.ID]worktree.Edits
 	for ctx.Err() == nil {
@@ -59,7 +59,7 @@ func (p parts) followJournals(ctx context.Context, a *actions.Actions) {
 	}
 }
 
-func (p parts) updateJournal(ctx context.Context, a *actions.Actions, s sessions.Session, last journal) journal {
+func (p parts) updateJournal(ctx context.Context, a *service.Actions, s sessions.Session, last journal) journal {
 	version := journalVersion{s.Keeper, s.Journaled}
 	if last.read && last.version == version || time.Now().Before(last.retryAt) {
 		return last
@@ -84,15 +84,15 @@ func (p parts) updateJournal(ctx context.Context, a *actions.Actions, s sessions
 	return journal{read: true, version: version, edits: worktree.Place(paths)}
 }
 
-func overlaps(edits map[sessions.ID]worktree.Edits) map[actions.Pair]worktree.Overlap {
-	found := map[actions.Pair]worktree.Overlap{}
+func overlaps(edits map[sessions.ID]worktree.Edits) map[service.Pair]worktree.Overlap {
+	found := map[service.Pair]worktree.Overlap{}
 	for id, own := range edits {
 		for otherID, other := range edits {
 			if id >= otherID {
 				continue
 			}
 			if overlap := own.Meet(other); overlap.Checkout != "" || len(overlap.Files) > 0 {
-				found[actions.Pair{id, otherID}], found[actions.Pair{otherID, id}] = overlap, overlap
+				found[service.Pair{id, otherID}], found[service.Pair{otherID, id}] = overlap, overlap
 			}
 		}
 	}

@@ -5,8 +5,8 @@ import (
 	"sync"
 	"time"
 
-	"perch/internal/actions"
-	"perch/internal/latest"
+	"perch/internal/base/latest"
+	"perch/internal/service"
 	"perch/persist"
 	"perch/sessions/launch"
 )
@@ -36,7 +36,7 @@ func (p parts) stateFiles() []watchedFile {
 	}
 }
 
-func relay(ctx context.Context, background *sync.WaitGroup, a *actions.Actions, topic string, fault latest.Reader[error], fix string) {
+func relay(ctx context.Context, background *sync.WaitGroup, a *service.Actions, topic string, fault latest.Reader[error], fix string) {
 	a.Report(topic, fault.Get(), fix) // ahead of the first command
 	background.Go(func() {
 		for err := range fault.Watch(ctx) {
@@ -46,19 +46,19 @@ func relay(ctx context.Context, background *sync.WaitGroup, a *actions.Actions, 
 }
 
 // follow reports a file's faults and tries it again while it has one, until ctx ends.
-func (f watchedFile) follow(ctx context.Context, background *sync.WaitGroup, a *actions.Actions, ifWarned string) {
+func (f watchedFile) follow(ctx context.Context, background *sync.WaitGroup, a *service.Actions, ifWarned string) {
 	relay(ctx, background, a, f.Path(), f.Fault(), "Until this is mended, "+f.meanwhile+".")
 	relay(ctx, background, a, f.Path()+" warning", f.Warning(), ifWarned)
 	background.Go(func() { persist.Retry(ctx, f) })
 }
 
 // followState is follow for a file that only Perch writes.
-func (f watchedFile) followState(ctx context.Context, background *sync.WaitGroup, a *actions.Actions) {
+func (f watchedFile) followState(ctx context.Context, background *sync.WaitGroup, a *service.Actions) {
 	f.follow(ctx, background, a, "Check that nothing is missing.")
 }
 
 // watchForProblems keeps the app's problems up to date, and takes in edits to files, until ctx ends.
-func (p parts) watchForProblems(ctx context.Context, background *sync.WaitGroup, a *actions.Actions) {
+func (p parts) watchForProblems(ctx context.Context, background *sync.WaitGroup, a *service.Actions) {
 	var edited []persist.Watched
 	for _, file := range p.editedFiles() {
 		file.follow(ctx, background, a, "") // an unknown key is only a note

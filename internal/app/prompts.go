@@ -4,11 +4,11 @@ import (
 	"context"
 	"sync"
 
-	"perch/internal/actions"
+	"perch/internal/service"
 )
 
 // openPrompts comes after the sessions and workspaces are loaded. Nothing runs until the scheduler is served.
-func (p parts) openPrompts(ctx context.Context, background *sync.WaitGroup, a *actions.Actions) {
+func (p parts) openPrompts(ctx context.Context, background *sync.WaitGroup, a *service.Actions) {
 	_ = p.prompts.Reread() // the files' Faults are watched
 	_ = a.OpenSchedules()
 	background.Go(func() { a.FollowPrompts(ctx) })

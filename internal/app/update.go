@@ -13,10 +13,10 @@ import (
 	"sync"
 	"syscall"
 
-	"perch/internal/actions"
-	"perch/internal/latest"
-	"perch/internal/plain"
-	"perch/internal/update"
+	"perch/internal/base/latest"
+	"perch/internal/base/plain"
+	"perch/internal/feature/update"
+	"perch/internal/service"
 	"perch/persist"
 )
 
@@ -55,8 +55,8 @@ func newSuccession(home persist.Home, start Start) (*succession, error) {
 	}, nil
 }
 
-func (s *succession) actions(stop func()) actions.Updates {
-	return actions.Updates{
+func (s *succession) actions(stop func()) service.Updates {
+	return service.Updates{
 		Updater:   s.updater,
 		WindowsUp: sync.OnceFunc(func() { close(s.windowsUp) }),
 		Restart: func(staged *update.Staged) error {
@@ -98,7 +98,7 @@ func (s *succession) recallFailure() {
 }
 
 // watchReleases checks for them, as the setting allows, until ctx ends.
-func (s *succession) watchReleases(ctx context.Context, a *actions.Actions, log *slog.Logger) {
+func (s *succession) watchReleases(ctx context.Context, a *service.Actions, log *slog.Logger) {
 	var enabled latest.Value[bool]
 	var checking sync.WaitGroup
 	defer checking.Wait()

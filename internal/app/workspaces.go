@@ -5,12 +5,12 @@ import (
 	"slices"
 	"sync"
 
-	"perch/internal/actions"
+	"perch/internal/service"
 	"perch/sessions"
 )
 
 // openWorkspaces comes after the sessions are loaded, and before any is launched.
-func (p parts) openWorkspaces(ctx context.Context, background *sync.WaitGroup, a *actions.Actions) {
+func (p parts) openWorkspaces(ctx context.Context, background *sync.WaitGroup, a *service.Actions) {
 	folders := map[string]string{}
 	for _, s := range slices.Concat(a.Sessions().Get(), a.Closed().Get()) {
 		folders[string(s.ID)] = s.Dir

@@ -13,8 +13,8 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
+	"perch/internal/api"
 	"perch/internal/app"
-	"perch/internal/control"
 	"perch/sessions"
 )
 
@@ -25,26 +25,26 @@ const (
 )
 
 // awaitApp waits for the app to answer. It returns ErrNotRunning once gone says that it never will.
-func (c *commands) awaitApp(ctx context.Context, gone func() bool) (control.App, error) {
+func (c *commands) awaitApp(ctx context.Context, gone func() bool) (api.App, error) {
 	ctx, cancel := context.WithTimeout(ctx, appWait)
 	defer cancel()
 	for ; ctx.Err() == nil; time.Sleep(pollStep) {
-		about, err := control.About.Call(ctx, c.home, control.None{})
-		if err == nil || errors.Is(err, control.ErrNoAnswer) {
+		about, err := api.About.Call(ctx, c.home, api.None{})
+		if err == nil || errors.Is(err, api.ErrNoAnswer) {
 			return about, err
 		}
 		if gone() {
-			return control.App{}, control.ErrNotRunning
+			return api.App{}, api.ErrNotRunning
 		}
 	}
-	return control.App{}, fmt.Errorf("the app does not answer; see %s", app.LogPath(c.home))
+	return api.App{}, fmt.Errorf("the app does not answer; see %s", app.LogPath(c.home))
 }
 
 func hasDisplay() bool { return runtime.GOOS != "linux" || os.Getenv("DISPLAY") != "" }
 
 // ensureApp starts the app in the background unless it is running.
 func (c *commands) ensureApp(ctx context.Context) error {
-	if _, err := c.awaitApp(ctx, func() bool { return !app.Running(c.home) }); !errors.Is(err, control.ErrNotRunning) {
+	if _, err := c.awaitApp(ctx, func() bool { return !app.Running(c.home) }); !errors.Is(err, api.ErrNotRunning) {
 		return err
 	}
 	if os.Getenv("PERCH_SESSION") != "" { // it would end with this session
@@ -68,7 +68,7 @@ func (c *commands) startApp(ctx context.Context, headless bool) error {
 	running, exited := context.WithCancel(ctx)
 	go func() { _ = cmd.Wait(); exited() }() // it also exits if another command's app won the race
 	_, err = c.awaitApp(ctx, func() bool { return running.Err() != nil && !app.Running(c.home) })
-	if errors.Is(err, control.ErrNotRunning) {
+	if errors.Is(err, api.ErrNotRunning) {
 		return fmt.Errorf("the app did not start: %s", app.LastWords(c.home))
 	}
 	return err
@@ -81,21 +81,21 @@ func (c *commands) quit() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			ctx := cmd.Context()
 			_, err := c.awaitApp(ctx, func() bool { return !app.Running(c.home) })
-			if errors.Is(err, control.ErrNotRunning) {
+			if errors.Is(err, api.ErrNotRunning) {
 				return app.EndSessions(c.home)
 			}
 			if err != nil {
 				return err
 			}
-			list, err := control.List.Call(ctx, c.home, control.None{})
+			list, err := api.List.Call(ctx, c.home, api.None{})
 			if err != nil {
 				return err
 			}
 			if !yes && !c.confirmEnd(list, sessions.Session.AtStakeOnQuit, "Quit all the same?") {
 				return errors.New("not quitting")
 			}
-			_, err = control.Quit.Call(ctx, c.home, control.None{})
-			if errors.Is(err, control.ErrNoAnswer) {
+			_, err = api.Quit.Call(ctx, c.home, api.None{})
+			if errors.Is(err, api.ErrNoAnswer) {
 				return err
 			}
 			return errors.Join(err, c.awaitAppEnd())
@@ -115,7 +115,7 @@ func (c *commands) awaitAppEnd() error {
 }
 
 // confirmEnd asks a person before ending sessions that have something at stake. A script is not asked.
-func (c *commands) confirmEnd(list []control.Listed, atStake func(sessions.Session) string, question string) bool {
+func (c *commands) confirmEnd(list []api.Listed, atStake func(sessions.Session) string, question string) bool {
 	var lines []string
 	for _, s := range list {
 		if stake := atStake(s.Session); stake != "" {

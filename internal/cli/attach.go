@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"perch/internal/control"
+	"perch/internal/api"
 	"perch/sessions/keeper"
 )
 
@@ -26,7 +26,7 @@ var errDetached = errors.New("detached")
 func (c *commands) attach() *cobra.Command {
 	var keyName string
 	cmd := c.onSession(&cobra.Command{Use: "attach SESSION", Short: `Use a session from this terminal; Ctrl+\ detaches`},
-		func(cmd *cobra.Command, session control.Ref, _ []string) error {
+		func(cmd *cobra.Command, session api.Ref, _ []string) error {
 			key, err := parseControlKey(keyName)
 			if err != nil {
 				return err

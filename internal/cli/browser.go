@@ -8,8 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"perch/internal/browser"
-	"perch/internal/control"
+	"perch/internal/api"
+	"perch/internal/feature/browser"
 	"perch/sessions/keeper"
 )
 
@@ -28,16 +28,16 @@ func (c *commands) open() *cobra.Command {
 		Use: "open URL", Short: "Open a web page in a session's browser window", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			own, agent := os.Getenv("PERCH_SESSION"), keeper.GuardSelf(c.home) != nil
-			ref := control.Ref(cmp.Or(session, own))
+			ref := api.Ref(cmp.Or(session, own))
 			switch {
 			case args[0] != "" && args[0] == os.Getenv(browser.OpeningVariable):
 				return errors.New("this link was meant for your own browser, which led back to Perch; check $BROWSER")
 			case ref == "":
 				return misuse("outside a session, say whose window with --session")
 			case agent && string(ref) != own:
-				return control.ErrNotOwn
+				return api.ErrNotOwn
 			}
-			_, err := control.Open.Call(cmd.Context(), c.home, control.Opening{Session: ref, URL: args[0], Pin: pin, Agent: agent})
+			_, err := api.Open.Call(cmd.Context(), c.home, api.Opening{Session: ref, URL: args[0], Pin: pin, Agent: agent})
 			return err
 		},
 	}
@@ -51,7 +51,7 @@ func (c *commands) signIn() *cobra.Command {
 		Use: "sign-in [URL]", Short: "Start Perch's browser profile uncontrolled, for sites that refuse a controlled browser",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			_, err := control.SignIn.Call(cmd.Context(), c.home, cmp.Or(args...))
+			_, err := api.SignIn.Call(cmd.Context(), c.home, cmp.Or(args...))
 			return err
 		},
 	}

@@ -11,9 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"perch/internal/app"
-	"perch/internal/demo"
-	"perch/internal/plain"
-	"perch/internal/update"
+	"perch/internal/base/plain"
+	"perch/internal/feature/update"
 	"perch/persist"
 	"perch/sessions/keeper"
 )
@@ -23,6 +22,7 @@ type Program struct {
 	Version string
 	Origin  update.Origin
 	Windows app.Windows
+	Demo    Demo
 	In      *os.File
 	Out     io.Writer
 	Err     io.Writer
@@ -45,7 +45,7 @@ func (p Program) Main(args []string) int {
 		return 0
 	}
 
-	if role := demo.Role(os.Args[0], p.start()); role != nil {
+	if role := p.Demo.Role(os.Args[0], p.start()); role != nil {
 		return p.report(role(args, p.In, p.Out))
 	}
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"perch/internal/control"
+	"perch/internal/api"
 	"perch/sessions"
 	"perch/sessions/decision"
 	"perch/sessions/status"
@@ -17,7 +17,7 @@ import (
 
 // pending is a held request, with what there is to see of it.
 type pending struct {
-	item control.Item
+	item api.Item
 	decision.Request
 }
 
@@ -44,8 +44,8 @@ func pick(s sessions.Session, id string) (status.Request, error) {
 	return requests[0], nil
 }
 
-func (c *commands) pending(ctx context.Context, session control.Ref, id string) (p pending, err error) {
-	s, err := control.Find.Call(ctx, c.home, session)
+func (c *commands) pending(ctx context.Context, session api.Ref, id string) (p pending, err error) {
+	s, err := api.Find.Call(ctx, c.home, session)
 	if err != nil {
 		return p, err
 	}
@@ -53,15 +53,15 @@ func (c *commands) pending(ctx context.Context, session control.Ref, id string) 
 	if err != nil {
 		return p, err
 	}
-	p.item = control.Item{Session: s.ID, ID: request.ID}
-	p.Request, err = control.Show.Call(ctx, c.home, p.item)
+	p.item = api.Item{Session: s.ID, ID: request.ID}
+	p.Request, err = api.Show.Call(ctx, c.home, p.item)
 	return p, err
 }
 
 // onRequest completes cmd as one that acts on a session's pending request.
 func (c *commands) onRequest(cmd *cobra.Command, run func(ctx context.Context, p pending, rest []string) error) *cobra.Command {
 	id := cmd.Flags().String("request", "", "the request's id, which is required when there are several")
-	return c.onSession(cmd, func(cmd *cobra.Command, session control.Ref, rest []string) error {
+	return c.onSession(cmd, func(cmd *cobra.Command, session api.Ref, rest []string) error {
 		p, err := c.pending(cmd.Context(), session, *id)
 		if err != nil {
 			return err
@@ -71,7 +71,7 @@ func (c *commands) onRequest(cmd *cobra.Command, run func(ctx context.Context, p
 }
 
 func (c *commands) settle(ctx context.Context, p pending, answer decision.Answer) error {
-	_, err := control.Answer.Call(ctx, c.home, control.Answering{Request: p.item, Answer: answer})
+	_, err := api.Answer.Call(ctx, c.home, api.Answering{Request: p.item, Answer: answer})
 	return err
 }
 

@@ -1,14 +1,25 @@
 package cli
 
 import (
+	"context"
 	"fmt"
+	"io"
+	"os"
 
 	"github.com/spf13/cobra"
 
-	"perch/internal/demo"
-	"perch/internal/plain"
+	"perch/internal/app"
+	"perch/internal/base/plain"
 	"perch/persist"
 )
+
+// Demo is perch demo, which main supplies so that the product does not import it.
+type Demo struct {
+	// Run runs the demo until ctx ends or the user quits it.
+	Run func(ctx context.Context, headless bool, stderr io.Writer, ready func(persist.Home)) error
+	// Role returns the part that a program of that name plays in the demo, or nil.
+	Role func(name string, start app.Start) func(args []string, in *os.File, out io.Writer) error
+}
 
 func (c *commands) demo() *cobra.Command {
 	var headless bool
@@ -18,7 +29,7 @@ func (c *commands) demo() *cobra.Command {
 			ctx, stop := untilSignalled(cmd.Context())
 			defer stop()
 			fmt.Fprintln(c.Out, "This is a demo. Its sessions, cards and pull requests are invented, and it keeps away from your own.")
-			return demo.Run(ctx, headless, c.Err, func(home persist.Home) {
+			return c.Demo.Run(ctx, headless, c.Err, func(home persist.Home) {
 				fmt.Fprintf(c.Out, "Commands work on it too:\n  PERCH_HOME=%s perch ls\nQuit it, or press Ctrl+C, and nothing of it is left.\n", plain.ShellWord(home.State))
 			})
 		},

@@ -8,21 +8,21 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"perch/internal/control"
-	"perch/internal/git"
-	"perch/internal/plain"
+	"perch/internal/api"
+	"perch/internal/base/plain"
+	"perch/internal/tool/git"
 )
 
 func (c *commands) diff() *cobra.Command {
 	var branch bool
 	cmd := c.onSession(&cobra.Command{
 		Use: "diff SESSION", Short: "Print a session's uncommitted changes as a patch, untracked files included",
-	}, func(cmd *cobra.Command, session control.Ref, _ []string) error {
-		request := control.Comparing{Session: session, Since: git.LastCommit}
+	}, func(cmd *cobra.Command, session api.Ref, _ []string) error {
+		request := api.Comparing{Session: session, Since: git.LastCommit}
 		if branch {
 			request.Since = git.BranchPoint
 		}
-		changes, err := control.Changes.Call(cmd.Context(), c.home, request)
+		changes, err := api.Changes.Call(cmd.Context(), c.home, request)
 		if err != nil {
 			return err
 		}

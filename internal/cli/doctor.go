@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"perch/internal/doctor"
+	"perch/internal/cli/doctor"
 )
 
 func (c *commands) doctor() *cobra.Command {

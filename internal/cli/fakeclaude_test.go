@@ -18,7 +18,7 @@ import (
 	"strconv"
 	"strings"
 
-	"perch/internal/control"
+	"perch/internal/api"
 	"perch/persist"
 	"perch/sessions/keeper"
 )
@@ -135,9 +135,9 @@ func (c standIn) hook(event, fields string) {
 // bypassCLI does what the command line would refuse to, straight on the app's and a keeper's sockets.
 func bypassCLI() {
 	ctx, home := context.Background(), must(persist.FindHome())
-	list, err := control.List.Call(ctx, home, control.None{})
+	list, err := api.List.Call(ctx, home, api.None{})
 	fmt.Println("list:", len(list), err)
-	_, err = control.Close.Call(ctx, home, control.Ref(list[0].ID))
+	_, err = api.Close.Call(ctx, home, api.Ref(list[0].ID))
 	fmt.Println("app:", err)
 	fmt.Println("keeper:", keeper.Address{Home: home, ID: string(list[0].ID)}.Type(ctx, []byte("1")))
 }

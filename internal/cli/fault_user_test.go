@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"perch/internal/control"
+	"perch/internal/api"
 	"perch/persist"
 )
 
@@ -200,9 +200,9 @@ func (u *user) verify() error {
 	if id, _ := u.perch("task", "start", u.card, "--workspace", "orchard"); id != u.cardSession {
 		errs = append(errs, fmt.Errorf("the card's session is %q, not %s: %s", id, u.cardSession, u.lastError))
 	}
-	list, err := control.List.Call(u.t.Context(), u.home, control.None{})
+	list, err := api.List.Call(u.t.Context(), u.home, api.None{})
 	find := func(id string) int {
-		return slices.IndexFunc(list, func(s control.Listed) bool { return string(s.ID) == id })
+		return slices.IndexFunc(list, func(s api.Listed) bool { return string(s.ID) == id })
 	}
 	for _, id := range u.jobs {
 		if i := find(id); i < 0 || list[i].Workspace != "orchard" {

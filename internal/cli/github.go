@@ -8,11 +8,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"perch/internal/actions"
-	"perch/internal/control"
-	"perch/internal/forge"
-	"perch/internal/plain"
-	"perch/internal/workspace"
+	"perch/internal/api"
+	"perch/internal/base/plain"
+	"perch/internal/feature/github"
+	"perch/internal/feature/workspace"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/sessions/keeper"
 )
@@ -22,7 +22,7 @@ func (w *inWorkspace) throughApp(ctx context.Context) (workspace.ID, error) {
 	if err := keeper.GuardSelf(w.home); err != nil { // every ls is admitted, and would wait for an app that refuses it
 		return "", err
 	}
-	own, err := actions.CallersWorkspace(w.home, w.caller())
+	own, err := service.CallersWorkspace(w.home, w.caller())
 	if err != nil {
 		return "", err
 	}
@@ -30,7 +30,7 @@ func (w *inWorkspace) throughApp(ctx context.Context) (workspace.ID, error) {
 }
 
 // onNumber returns a command whose argument is the number of a pull request or an issue.
-func (w *inWorkspace) onNumber(verb, short string, run func(context.Context, control.Numbered) error) *cobra.Command {
+func (w *inWorkspace) onNumber(verb, short string, run func(context.Context, api.Numbered) error) *cobra.Command {
 	return &cobra.Command{
 		Use: verb + " NUMBER", Short: short, Args: cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -42,13 +42,13 @@ func (w *inWorkspace) onNumber(verb, short string, run func(context.Context, con
 			if err != nil {
 				return err
 			}
-			return run(cmd.Context(), control.Numbered{Workspace: id, Number: int(number)})
+			return run(cmd.Context(), api.Numbered{Workspace: id, Number: int(number)})
 		},
 	}
 }
 
-func (w *inWorkspace) startOnNumber(short string, start control.Method[control.Numbered, sessions.Session]) *cobra.Command {
-	return w.onNumber("start", short, func(ctx context.Context, n control.Numbered) error {
+func (w *inWorkspace) startOnNumber(short string, start api.Method[api.Numbered, sessions.Session]) *cobra.Command {
+	return w.onNumber("start", short, func(ctx context.Context, n api.Numbered) error {
 		s, err := start.Call(ctx, w.home, n)
 		if err != nil {
 			return err
@@ -58,7 +58,7 @@ func (w *inWorkspace) startOnNumber(short string, start control.Method[control.N
 }
 
 // paged makes a command of a listing that comes from GitHub, and says so when there is more than it prints.
-func paged[Item any](w *inWorkspace, l listing[Item, Item], short string, method control.Method[control.Query, control.Found[Item]], q *control.Query) *cobra.Command {
+func paged[Item any](w *inWorkspace, l listing[Item, Item], short string, method api.Method[api.Query, api.Found[Item]], q *api.Query) *cobra.Command {
 	l.row = func(item Item) Item { return item }
 	l.fetch = func(ctx context.Context) (_ []Item, err error) {
 		if q.Limit < 1 {
@@ -77,7 +77,7 @@ func paged[Item any](w *inWorkspace, l listing[Item, Item], short string, method
 		return found.Items, err
 	}
 	cmd := l.command(w.commands, "ls", short)
-	cmd.Flags().IntVar(&q.Limit, "limit", 2*forge.PageSize, "the most to list")
+	cmd.Flags().IntVar(&q.Limit, "limit", 2*github.PageSize, "the most to list")
 	return cmd
 }
 

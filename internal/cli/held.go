@@ -7,35 +7,35 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"perch/internal/control"
-	"perch/internal/plain"
+	"perch/internal/api"
+	"perch/internal/base/plain"
 	"perch/sessions"
 )
 
 func (c *commands) held() *cobra.Command {
 	var there, here, dismiss bool
 	cmd := c.onSession(&cobra.Command{Use: "held SESSION", Short: "Show or send the prompt that was held because it names another session's pull request"},
-		func(cmd *cobra.Command, session control.Ref, _ []string) error {
+		func(cmd *cobra.Command, session api.Ref, _ []string) error {
 			ctx := cmd.Context()
-			s, err := control.Find.Call(ctx, c.home, session)
+			s, err := api.Find.Call(ctx, c.home, session)
 			if err != nil {
 				return err
 			}
-			list, err := control.List.Call(ctx, c.home, control.None{})
+			list, err := api.List.Call(ctx, c.home, api.None{})
 			if err != nil {
 				return err
 			}
-			i := slices.IndexFunc(list, func(l control.Listed) bool { return l.ID == s.ID && l.Held != nil })
+			i := slices.IndexFunc(list, func(l api.Listed) bool { return l.ID == s.ID && l.Held != nil })
 			if i < 0 {
 				return fmt.Errorf("%s has no held prompt", s.Name)
 			}
-			held, send, to := *list[i].Held, control.SendHere, s.ID
+			held, send, to := *list[i].Held, api.SendHere, s.ID
 			switch {
 			case dismiss:
-				_, err := control.DismissHeld.Call(ctx, c.home, held)
+				_, err := api.DismissHeld.Call(ctx, c.home, held)
 				return err
 			case there:
-				send, to = control.SendThere, sessions.ID(held.Owner)
+				send, to = api.SendThere, sessions.ID(held.Owner)
 			case !here:
 				fmt.Fprintf(c.Out, "%s belongs to session %s:\n", held.Pull, held.Owner)
 				for line := range strings.SplitSeq(held.Prompt, "\n") {

@@ -9,33 +9,33 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"perch/internal/control"
-	"perch/internal/forge"
-	"perch/internal/plain"
+	"perch/internal/api"
+	"perch/internal/base/plain"
+	"perch/internal/feature/github"
 )
 
 func (w *inWorkspace) issue() *cobra.Command {
 	return group("issue", "List, read, file, close and work on a workspace's GitHub issues",
 		w.listIssues(), w.onNumber("show", "Print an issue", w.showIssue), w.newIssue(), w.closeIssue(),
 		w.onNumber("reopen", "Open a closed issue again", w.reopenIssue),
-		w.startOnNumber("Start a session on an issue in a worktree, or focus the one that it has, and print its id", control.StartIssue))
+		w.startOnNumber("Start a session on an issue in a worktree, or focus the one that it has, and print its id", api.StartIssue))
 }
 
 func (w *inWorkspace) listIssues() *cobra.Command {
-	var q control.Query
-	cmd := paged(w, listing[control.OwnedIssue, control.OwnedIssue]{
+	var q api.Query
+	cmd := paged(w, listing[api.OwnedIssue, api.OwnedIssue]{
 		heading: "NUMBER\tSTATE\tLABELS\tSESSION\tTITLE", none: "No such issues. File one with perch issue new TITLE.",
-		cells: func(i control.OwnedIssue) []string {
+		cells: func(i api.OwnedIssue) []string {
 			return []string{fmt.Sprint(i.Number), i.State(), cmp.Or(strings.Join(i.Labels, ", "), "-"), cmp.Or(string(i.Session), "-"), i.Title}
 		},
-	}, "List the open issues, newest first", control.Issues, &q)
+	}, "List the open issues, newest first", api.Issues, &q)
 	cmd.Flags().BoolVar(&q.Filter.Closed, "closed", false, "list the closed ones")
 	cmd.Flags().StringArrayVar(&q.Filter.Labels, "label", nil, "keep those with this `label`, or with any of several")
 	return cmd
 }
 
-func (w *inWorkspace) showIssue(ctx context.Context, n control.Numbered) error {
-	i, err := control.ReadIssue.Call(ctx, w.home, n)
+func (w *inWorkspace) showIssue(ctx context.Context, n api.Numbered) error {
+	i, err := api.ReadIssue.Call(ctx, w.home, n)
 	if err == nil {
 		w.printText(strings.TrimSpace(fmt.Sprintf("#%d %s\n%s\n%s\n\n%s",
 			i.Number, i.Title, plain.Join(i.State(), "by "+i.Author, strings.Join(i.Labels, ", ")), i.URL, i.Body)))
@@ -48,7 +48,7 @@ func (w *inWorkspace) newIssue() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "new TITLE", Short: "File an issue and print its number", Args: cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			f := control.Filing{Draft: forge.Draft{Title: args[0]}}
+			f := api.Filing{Draft: github.Draft{Title: args[0]}}
 			if f.Draft.Body, err = w.text(body); err != nil {
 				return err
 			}
@@ -58,7 +58,7 @@ func (w *inWorkspace) newIssue() *cobra.Command {
 			if f.Workspace, err = w.throughApp(cmd.Context()); err != nil {
 				return err
 			}
-			issue, err := control.FileIssue.Call(cmd.Context(), w.home, f)
+			issue, err := api.FileIssue.Call(cmd.Context(), w.home, f)
 			if err == nil {
 				fmt.Fprintln(w.Out, issue.Number)
 			}
@@ -71,11 +71,11 @@ func (w *inWorkspace) newIssue() *cobra.Command {
 
 func (w *inWorkspace) closeIssue() *cobra.Command {
 	var words string
-	var reason forge.Reason
+	var reason github.Reason
 	var yes bool
-	cmd := w.onNumber("close", "Close an issue, for all to see", func(ctx context.Context, n control.Numbered) error {
+	cmd := w.onNumber("close", "Close an issue, for all to see", func(ctx context.Context, n api.Numbered) error {
 		if !yes && w.atTerminal() {
-			i, err := control.ReadIssue.Call(ctx, w.home, n)
+			i, err := api.ReadIssue.Call(ctx, w.home, n)
 			if err != nil {
 				return err
 			}
@@ -83,28 +83,28 @@ func (w *inWorkspace) closeIssue() *cobra.Command {
 				return errors.New("not closing it")
 			}
 		}
-		_, err := control.CloseIssue.Call(ctx, w.home, control.Closing{Numbered: n, Reason: reason})
+		_, err := api.CloseIssue.Call(ctx, w.home, api.Closing{Numbered: n, Reason: reason})
 		if err == nil {
 			fmt.Fprintf(w.Out, "#%d is closed as %s\n", n.Number, reason.Words())
 		}
 		return err
 	})
 	cmd.PreRunE = func(*cobra.Command, []string) error {
-		reason = forge.Reason(strings.NewReplacer(" ", "_", "-", "_").Replace(words))
+		reason = github.Reason(strings.NewReplacer(" ", "_", "-", "_").Replace(words))
 		if err := reason.Check(); err != nil {
 			return usageError{err}
 		}
 		return nil
 	}
-	cmd.Flags().StringVar(&words, "reason", string(forge.Completed), "completed or not_planned")
+	cmd.Flags().StringVar(&words, "reason", string(github.Completed), "completed or not_planned")
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask")
 	_ = cmd.RegisterFlagCompletionFunc("reason", cobra.FixedCompletions(
-		[]string{string(forge.Completed), string(forge.NotPlanned)}, cobra.ShellCompDirectiveNoFileComp))
+		[]string{string(github.Completed), string(github.NotPlanned)}, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }
 
-func (w *inWorkspace) reopenIssue(ctx context.Context, n control.Numbered) error {
-	_, err := control.ReopenIssue.Call(ctx, w.home, n)
+func (w *inWorkspace) reopenIssue(ctx context.Context, n api.Numbered) error {
+	_, err := api.ReopenIssue.Call(ctx, w.home, n)
 	if err == nil {
 		fmt.Fprintf(w.Out, "#%d is open\n", n.Number)
 	}

@@ -10,13 +10,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"perch/internal/actions"
-	"perch/internal/browser"
-	"perch/internal/control"
-	"perch/internal/plain"
-	"perch/internal/pulls"
-	"perch/internal/transcript"
+	"perch/internal/api"
+	"perch/internal/base/plain"
+	"perch/internal/feature/browser"
+	"perch/internal/feature/github/pullowner"
+	"perch/internal/service"
 	"perch/sessions"
+	"perch/sessions/agent/claude/transcript"
 	"perch/sessions/status"
 )
 
@@ -46,11 +46,11 @@ type listed struct {
 	ContextPercent int          `json:"context_percent"`
 	Tokens         listedTokens `json:"tokens"`
 
-	PullStandings []listedPull `json:"pull_request_states"`
-	HeldPrompt    *pulls.Held  `json:"held_prompt"`
+	PullStandings []listedPull    `json:"pull_request_states"`
+	HeldPrompt    *pullowner.Held `json:"held_prompt"`
 
 	Account string         `json:"account"`
-	Notes   []actions.Note `json:"notes"`
+	Notes   []service.Note `json:"notes"`
 }
 
 type listedRequest struct {
@@ -62,7 +62,7 @@ type listedRequest struct {
 type listedPull struct {
 	URL    string `json:"url"`
 	Number int    `json:"number"`
-	pulls.Standing
+	pullowner.Standing
 }
 
 type listedTokens struct {
@@ -79,7 +79,7 @@ type listedActivity struct {
 	Schedules int `json:"schedules"`
 }
 
-func asListed(session control.Listed) listed {
+func asListed(session api.Listed) listed {
 	s, facts := session.Status, session.Facts
 	l := listed{
 		ID: session.ID, Name: session.Name, Dir: session.Dir, PID: session.PID, KeeperPID: session.Keeper,
@@ -110,7 +110,7 @@ func (c *commands) list() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "ls", Aliases: []string{"list"}, Short: "List the sessions", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			list, err := control.List.Call(cmd.Context(), c.home, control.None{})
+			list, err := api.List.Call(cmd.Context(), c.home, api.None{})
 			switch {
 			case err != nil:
 				return err
@@ -127,7 +127,7 @@ func (c *commands) list() *cobra.Command {
 	return cmd
 }
 
-func (c *commands) printJSON(list []control.Listed) error {
+func (c *commands) printJSON(list []api.Listed) error {
 	rows := make([]listed, len(list))
 	for i, s := range list {
 		rows[i] = asListed(s)
@@ -145,7 +145,7 @@ func encode[Row any](out io.Writer, rows []Row) error {
 	return encoder.Encode(rows)
 }
 
-func (c *commands) printTable(list []control.Listed) error {
+func (c *commands) printTable(list []api.Listed) error {
 	table := tabwriter.NewWriter(c.Out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "ID\tSTATE\tFOR\tNAME\tFOLDER\tTAIL")
 	for _, s := range list {
@@ -159,7 +159,7 @@ func (c *commands) printTable(list []control.Listed) error {
 	return err
 }
 
-func (c *commands) printNotes(s control.Listed) {
+func (c *commands) printNotes(s api.Listed) {
 	for _, note := range s.Notes {
 		fmt.Fprintf(c.Err, "%s: %s\n", s.ID, note.Text)
 	}
@@ -167,7 +167,7 @@ func (c *commands) printNotes(s control.Listed) {
 
 // warnOfNotes is for a session that was just launched.
 func (c *commands) warnOfNotes(ctx context.Context, id sessions.ID) {
-	list, _ := control.List.Call(ctx, c.home, control.None{}) // the launch stands either way
+	list, _ := api.List.Call(ctx, c.home, api.None{}) // the launch stands either way
 	for _, s := range list {
 		if s.ID == id {
 			c.printNotes(s)

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"perch/internal/control"
-	"perch/internal/plain"
+	"perch/internal/api"
+	"perch/internal/base/plain"
 )
 
 // group is a command that only holds others. Without Args, a mistyped one would print the help and succeed.
@@ -31,8 +31,8 @@ type listing[Item, Row any] struct {
 }
 
 // calling fetches a list from the app.
-func calling[Item any](c *commands, method control.Method[control.None, []Item]) func(context.Context) ([]Item, error) {
-	return func(ctx context.Context) ([]Item, error) { return method.Call(ctx, c.home, control.None{}) }
+func calling[Item any](c *commands, method api.Method[api.None, []Item]) func(context.Context) ([]Item, error) {
+	return func(ctx context.Context) ([]Item, error) { return method.Call(ctx, c.home, api.None{}) }
 }
 
 func (l listing[Item, Row]) command(c *commands, use, short string) *cobra.Command {

@@ -8,38 +8,38 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"perch/internal/control"
-	"perch/internal/forge"
-	"perch/internal/plain"
+	"perch/internal/api"
+	"perch/internal/base/plain"
+	"perch/internal/feature/github"
 )
 
 func (w *inWorkspace) pr() *cobra.Command {
 	return group("pr", "List, read, work on and merge a workspace's pull requests",
 		w.listPulls(), w.onNumber("show", "Print a pull request", w.showPull), w.onNumber("diff", "Print a pull request's diff", w.showPullDiff),
-		w.startOnNumber("Start a session on a pull request's branch, or focus the one that is there, and print its id", control.StartPull),
+		w.startOnNumber("Start a session on a pull request's branch, or focus the one that is there, and print its id", api.StartPull),
 		w.mergePull())
 }
 
-func reviewWords(p forge.Pull) string { return strings.ReplaceAll(string(p.Review), "_", " ") }
+func reviewWords(p github.Pull) string { return strings.ReplaceAll(string(p.Review), "_", " ") }
 
 func (w *inWorkspace) listPulls() *cobra.Command {
-	return paged(w, listing[control.OwnedPull, control.OwnedPull]{
+	return paged(w, listing[api.OwnedPull, api.OwnedPull]{
 		heading: "NUMBER\tCHECKS\tREVIEW\tSESSION\tAUTHOR\tTITLE", none: "No open pull requests.",
-		cells: func(p control.OwnedPull) []string {
+		cells: func(p api.OwnedPull) []string {
 			if p.Draft {
 				p.Title = "(draft) " + p.Title
 			}
 			return []string{fmt.Sprint(p.Number), string(p.Checks), cmp.Or(reviewWords(p.Pull), "-"), cmp.Or(string(p.Session), "-"), p.Author, p.Title}
 		},
-	}, "List the open pull requests, newest first", control.Pulls, &control.Query{})
+	}, "List the open pull requests, newest first", api.Pulls, &api.Query{})
 }
 
-func (w *inWorkspace) showPull(ctx context.Context, n control.Numbered) error {
-	p, err := control.ReadPull.Call(ctx, w.home, n)
+func (w *inWorkspace) showPull(ctx context.Context, n api.Numbered) error {
+	p, err := api.ReadPull.Call(ctx, w.home, n)
 	if err != nil {
 		return err
 	}
-	merging := "can be merged by: " + forge.ListMethods(p.Methods)
+	merging := "can be merged by: " + github.ListMethods(p.Methods)
 	if p.Obstacle != "" {
 		merging = "cannot be merged: " + p.Obstacle
 	}
@@ -48,8 +48,8 @@ func (w *inWorkspace) showPull(ctx context.Context, n control.Numbered) error {
 	return nil
 }
 
-func (w *inWorkspace) showPullDiff(ctx context.Context, n control.Numbered) error {
-	diff, err := control.PullDiff.Call(ctx, w.home, n)
+func (w *inWorkspace) showPullDiff(ctx context.Context, n api.Numbered) error {
+	diff, err := api.PullDiff.Call(ctx, w.home, n)
 	if err != nil {
 		return err
 	}
@@ -57,16 +57,16 @@ func (w *inWorkspace) showPullDiff(ctx context.Context, n control.Numbered) erro
 }
 
 func (w *inWorkspace) mergePull() *cobra.Command {
-	var m control.Merging
-	cmd := w.onNumber("merge", "Merge a pull request", func(ctx context.Context, n control.Numbered) error {
+	var m api.Merging
+	cmd := w.onNumber("merge", "Merge a pull request", func(ctx context.Context, n api.Numbered) error {
 		if m.Numbered = n; m.Head == "" {
-			p, err := control.ReadPull.Call(ctx, w.home, n)
+			p, err := api.ReadPull.Call(ctx, w.home, n)
 			if err != nil {
 				return err
 			}
 			m.Head = p.Head
 		}
-		method, err := control.MergePull.Call(ctx, w.home, m)
+		method, err := api.MergePull.Call(ctx, w.home, m)
 		if err == nil {
 			fmt.Fprintf(w.Out, "#%d is merged at %s (%s)\n", n.Number, m.Head, method)
 		}
@@ -81,6 +81,6 @@ func (w *inWorkspace) mergePull() *cobra.Command {
 	cmd.Flags().StringVar((*string)(&m.Method), "method", "", "merge, squash or rebase; by default the account's usual one in that repository")
 	cmd.Flags().StringVar(&m.Head, "commit", "", "merge only if this is still its head; by default the head that it has now")
 	_ = cmd.RegisterFlagCompletionFunc("method", cobra.FixedCompletions(
-		[]string{string(forge.MergeCommit), string(forge.Squash), string(forge.Rebase)}, cobra.ShellCompDirectiveNoFileComp))
+		[]string{string(github.MergeCommit), string(github.Squash), string(github.Rebase)}, cobra.ShellCompDirectiveNoFileComp))
 	return cmd
 }

@@ -9,10 +9,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"perch/internal/actions"
-	"perch/internal/control"
-	"perch/internal/prompts"
-	"perch/internal/schedule"
+	"perch/internal/api"
+	"perch/internal/feature/prompts"
+	"perch/internal/feature/schedule"
+	"perch/internal/service"
 	"perch/persist"
 	"perch/sessions"
 	"perch/sessions/keeper"
@@ -57,7 +57,7 @@ func (c *commands) composing(cmd *cobra.Command, base func(ctx context.Context, 
 		if err := applyPromptFlags(cmd, &p); err != nil {
 			return err
 		}
-		_, err = control.SavePrompt.Call(cmd.Context(), c.home, p)
+		_, err = api.SavePrompt.Call(cmd.Context(), c.home, p)
 		return err
 	}
 	return cmd
@@ -126,11 +126,11 @@ func (c *commands) findPrompt(ctx context.Context, name string) (prompts.Prompt,
 	if err := c.ensureApp(ctx); err != nil {
 		return prompts.Prompt{}, err
 	}
-	return control.FindPrompt.Call(ctx, c.home, name)
+	return api.FindPrompt.Call(ctx, c.home, name)
 }
 
 func (c *commands) runPrompt() *cobra.Command {
-	var start actions.PromptStart
+	var start service.PromptStart
 	var values []string
 	cmd := &cobra.Command{
 		Use: "run NAME", Short: "Start a session from a prompt and print its id",
@@ -165,7 +165,7 @@ func (c *commands) runPrompt() *cobra.Command {
 }
 
 func (c *commands) runNow(ctx context.Context, p prompts.Prompt) error {
-	run, err := control.RunNow.Call(ctx, c.home, p.ID)
+	run, err := api.RunNow.Call(ctx, c.home, p.ID)
 	if err != nil {
 		return err
 	}
@@ -179,7 +179,7 @@ func (c *commands) runNow(ctx context.Context, p prompts.Prompt) error {
 	return nil
 }
 
-func (c *commands) startPrompt(ctx context.Context, p prompts.Prompt, start actions.PromptStart) (err error) {
+func (c *commands) startPrompt(ctx context.Context, p prompts.Prompt, start service.PromptStart) (err error) {
 	_, err = p.Fill(start.Values)
 	if unfilled, ok := errors.AsType[prompts.UnfilledError](err); ok {
 		return fmt.Errorf("%w; give it with --set '%s=VALUE'", err, unfilled.Field)
@@ -188,7 +188,7 @@ func (c *commands) startPrompt(ctx context.Context, p prompts.Prompt, start acti
 	if start.Dir, err = os.Getwd(); err != nil {
 		return err
 	}
-	s, err := control.StartPrompt.Call(ctx, c.home, start)
+	s, err := api.StartPrompt.Call(ctx, c.home, start)
 	if err != nil {
 		return err
 	}
@@ -202,7 +202,7 @@ func (c *commands) removePrompt() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			p, err := c.findPrompt(cmd.Context(), args[0])
 			if err == nil {
-				_, err = control.RemovePrompt.Call(cmd.Context(), c.home, p.ID)
+				_, err = api.RemovePrompt.Call(cmd.Context(), c.home, p.ID)
 			}
 			return err
 		},
@@ -210,7 +210,7 @@ func (c *commands) removePrompt() *cobra.Command {
 }
 
 func (c *commands) completePrompt(cmd *cobra.Command, _ []string, _ string) (names []string, _ cobra.ShellCompDirective) {
-	list, _ := control.Prompts.Call(cmd.Context(), c.home, control.None{}) // no app, no offers
+	list, _ := api.Prompts.Call(cmd.Context(), c.home, api.None{}) // no app, no offers
 	for _, item := range list {
 		names = append(names, item.Prompt.Name)
 	}

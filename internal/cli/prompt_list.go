@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"perch/internal/control"
-	"perch/internal/prompts"
-	"perch/internal/schedule"
+	"perch/internal/api"
+	"perch/internal/feature/prompts"
+	"perch/internal/feature/schedule"
 )
 
 // listedPrompt is a prompt in `perch prompt ls --json`. Scripts depend on these names.
@@ -40,13 +40,13 @@ type listedRun struct {
 }
 
 func (c *commands) listPrompts() *cobra.Command {
-	return listing[control.ListedPrompt, listedPrompt]{
-		fetch: calling(c, control.Prompts), none: "No saved prompts. Add one with perch prompt add NAME --text TEXT.",
+	return listing[api.ListedPrompt, listedPrompt]{
+		fetch: calling(c, api.Prompts), none: "No saved prompts. Add one with perch prompt add NAME --text TEXT.",
 		row: promptRow, heading: "NAME\tWORKSPACE\tSCHEDULE\tNEXT\tLAST", cells: promptCells,
 	}.command(c, "ls", "List the saved prompts")
 }
 
-func promptRow(item control.ListedPrompt) listedPrompt {
+func promptRow(item api.ListedPrompt) listedPrompt {
 	p, runs := item.Prompt, []listedRun{}
 	for _, run := range item.Record.Runs {
 		runs = append(runs, listedRun{
@@ -68,7 +68,7 @@ func orNull(t time.Time) *time.Time {
 	return new(t.Truncate(time.Second))
 }
 
-func promptCells(item control.ListedPrompt) []string {
+func promptCells(item api.ListedPrompt) []string {
 	const layout = "Mon 2 Jan 15:04"
 	p, record := item.Prompt, item.Record
 	workspace, next, last := "(all)", "", ""

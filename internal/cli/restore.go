@@ -8,15 +8,15 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"perch/internal/control"
-	"perch/internal/plain"
+	"perch/internal/api"
+	"perch/internal/base/plain"
 	"perch/sessions"
 )
 
 func (c *commands) sleep() *cobra.Command {
 	return c.onSession(&cobra.Command{Use: "sleep SESSION", Short: "Give back a resting session's memory; focus, send and restart wake it"},
-		func(cmd *cobra.Command, session control.Ref, _ []string) error {
-			_, err := control.Sleep.Call(cmd.Context(), c.home, session)
+		func(cmd *cobra.Command, session api.Ref, _ []string) error {
+			_, err := api.Sleep.Call(cmd.Context(), c.home, session)
 			return err
 		})
 }
@@ -26,7 +26,7 @@ func (c *commands) reopen() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "reopen [SESSION]", Short: "Bring back a closed session; by default, the last one", Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			closed, err := control.Closed.Call(cmd.Context(), c.home, control.None{})
+			closed, err := api.Closed.Call(cmd.Context(), c.home, api.None{})
 			switch {
 			case err != nil:
 				return err
@@ -41,7 +41,7 @@ func (c *commands) reopen() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			s, err := control.Reopen.Call(cmd.Context(), c.home, id)
+			s, err := api.Reopen.Call(cmd.Context(), c.home, id)
 			if err != nil {
 				return err
 			}
@@ -71,11 +71,11 @@ func (c *commands) receipt() *cobra.Command {
 	return &cobra.Command{
 		Use: "receipt", Short: "Say what was restored when the app started", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			r, err := control.Receipt.Call(cmd.Context(), c.home, control.None{})
+			r, err := api.Receipt.Call(cmd.Context(), c.home, api.None{})
 			if err != nil {
 				return err
 			}
-			list, err := control.List.Call(cmd.Context(), c.home, control.None{})
+			list, err := api.List.Call(cmd.Context(), c.home, api.None{})
 			fmt.Fprintf(c.Out, "%d restored, %d on the way, %d failed\n", r.Restored, r.Pending, len(r.Failed))
 			for _, s := range list {
 				if slices.Contains(r.CutOff, s.ID) && s.Exec {

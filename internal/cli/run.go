@@ -9,10 +9,10 @@ import (
 	"strings"
 	"syscall"
 
-	"perch/internal/actions"
+	"perch/internal/api"
 	"perch/internal/app"
-	"perch/internal/control"
-	"perch/internal/update"
+	"perch/internal/feature/update"
+	"perch/internal/service"
 )
 
 func (p Program) start() app.Start {
@@ -42,21 +42,21 @@ func (c *commands) runApp(ctx context.Context, headless, onTrial bool) error {
 		}
 		running, err := c.awaitApp(ctx, func() bool { return !app.Running(c.home) })
 		switch {
-		case errors.Is(err, control.ErrNotRunning): // it was on its way out
+		case errors.Is(err, api.ErrNotRunning): // it was on its way out
 		case err != nil:
 			return err
 		case headless:
 			fmt.Fprintf(c.Err, "perch: the app is already running (pid %d)\n", running.PID)
 			return nil
 		case running.Headless && (start.Windows == nil || !hasDisplay()):
-			fmt.Fprintln(c.Err, "perch:", actions.ErrHeadless)
+			fmt.Fprintln(c.Err, "perch:", service.ErrHeadless)
 			return nil
 		case running.Headless:
 			if err := c.takeOver(ctx, start); !errors.Is(err, app.ErrRunning) {
 				return err
 			}
 		default:
-			_, err := control.Raise.Call(ctx, c.home, control.None{})
+			_, err := api.Raise.Call(ctx, c.home, api.None{})
 			return err
 		}
 	}
@@ -64,8 +64,8 @@ func (c *commands) runApp(ctx context.Context, headless, onTrial bool) error {
 
 // takeOver ends a headless app, whose sessions go on, and runs one with windows in its place.
 func (c *commands) takeOver(ctx context.Context, start app.Start) error {
-	if _, err := control.MakeWay.Call(ctx, c.home, control.None{}); err != nil {
-		return fmt.Errorf("%w: %w", actions.ErrHeadless, err)
+	if _, err := api.MakeWay.Call(ctx, c.home, api.None{}); err != nil {
+		return fmt.Errorf("%w: %w", service.ErrHeadless, err)
 	}
 	if err := c.awaitAppEnd(); err != nil {
 		return err
@@ -79,7 +79,7 @@ func (c *commands) takeOver(ctx context.Context, start app.Start) error {
 
 // withSurvivors adds to ErrNotRunning which sessions work on all the same.
 func (c *commands) withSurvivors(err error) error {
-	if !errors.Is(err, control.ErrNotRunning) {
+	if !errors.Is(err, api.ErrNotRunning) {
 		return err
 	}
 	var lines []string

@@ -23,27 +23,28 @@ import (
 	"github.com/shirou/gopsutil/v4/process"
 	"golang.org/x/sys/unix"
 
-	"perch/internal/actions"
 	"perch/internal/app"
+	"perch/internal/demo"
+	"perch/internal/service"
 	"perch/persist"
 )
 
 // TestMain lets the test binary be perch, with real keepers and terminals, and a stand-in for Claude Code.
 func TestMain(m *testing.M) {
 	perch := func() {
-		os.Exit(Program{Version: "test", In: os.Stdin, Out: os.Stdout, Err: os.Stderr}.Main(os.Args[1:]))
+		os.Exit(Program{Version: "test", Demo: Demo{Run: demo.Run, Role: demo.Role}, In: os.Stdin, Out: os.Stdout, Err: os.Stderr}.Main(os.Args[1:]))
 	}
 	testscript.Main(m, map[string]func(){
 		"perch": perch, "perch-demo": perch, "demo-claude": perch, "demo-gh": perch,
 		"perch-with-windows": func() {
-			os.Exit(Program{Version: "test", Windows: fakeWindows, In: os.Stdin, Out: os.Stdout, Err: os.Stderr}.Main(os.Args[1:]))
+			os.Exit(Program{Version: "test", Demo: Demo{Run: demo.Run, Role: demo.Role}, Windows: fakeWindows, In: os.Stdin, Out: os.Stdout, Err: os.Stderr}.Main(os.Args[1:]))
 		},
 		"fake-claude": fakeClaude,
 		"bypass-cli":  bypassCLI,
 	})
 }
 
-func fakeWindows(ctx context.Context, _ *actions.Actions, _ string) error {
+func fakeWindows(ctx context.Context, _ *service.Actions, _ string) error {
 	if os.Getenv("DISPLAY") == ":broken" {
 		return errors.New("no such display")
 	}

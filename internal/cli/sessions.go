@@ -12,14 +12,14 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"perch/internal/actions"
-	"perch/internal/control"
+	"perch/internal/api"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/sessions/status"
 )
 
 func (c *commands) newSession() *cobra.Command {
-	var start actions.Start
+	var start service.Start
 	spec := &start.Spec
 	cmd := &cobra.Command{
 		Use:   "new [DIR] [-- CLAUDE_ARGS...]",
@@ -56,7 +56,7 @@ func (c *commands) newSession() *cobra.Command {
 			if err := c.ensureApp(cmd.Context()); err != nil {
 				return err
 			}
-			s, err := control.New.Call(cmd.Context(), c.home, start)
+			s, err := api.New.Call(cmd.Context(), c.home, start)
 			if err != nil {
 				return err
 			}
@@ -91,7 +91,7 @@ func launchFailure(s sessions.Session) error {
 }
 
 // onSession completes cmd as one whose first argument is a session.
-func (c *commands) onSession(cmd *cobra.Command, run func(cmd *cobra.Command, session control.Ref, rest []string) error) *cobra.Command {
+func (c *commands) onSession(cmd *cobra.Command, run func(cmd *cobra.Command, session api.Ref, rest []string) error) *cobra.Command {
 	if cmd.Args == nil {
 		cmd.Args = cobra.ExactArgs(1)
 	}
@@ -99,11 +99,11 @@ func (c *commands) onSession(cmd *cobra.Command, run func(cmd *cobra.Command, se
 		if len(args) == 0 {
 			return run(cmd, "", nil)
 		}
-		return run(cmd, control.Ref(args[0]), args[1:])
+		return run(cmd, api.Ref(args[0]), args[1:])
 	}
 	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, _ string) (ids []string, _ cobra.ShellCompDirective) {
 		if len(args) == 0 {
-			list, _ := control.List.Call(cmd.Context(), c.home, control.None{}) // no app, no offers
+			list, _ := api.List.Call(cmd.Context(), c.home, api.None{}) // no app, no offers
 			for _, s := range list {
 				ids = append(ids, cobra.CompletionWithDesc(string(s.ID), s.Name))
 			}
@@ -117,7 +117,7 @@ func (c *commands) wait() *cobra.Command {
 	var names []string
 	var timeout time.Duration
 	cmd := c.onSession(&cobra.Command{Use: "wait SESSION --state A,B", Short: "Return once a session is in one of the states"},
-		func(cmd *cobra.Command, session control.Ref, _ []string) error {
+		func(cmd *cobra.Command, session api.Ref, _ []string) error {
 			states, err := parseStates(names)
 			if err != nil {
 				return err
@@ -131,7 +131,7 @@ func (c *commands) wait() *cobra.Command {
 				ctx, cancel = context.WithTimeout(ctx, timeout+2*time.Second)
 				defer cancel()
 			}
-			s, err := control.Wait.Call(ctx, c.home, control.Waiting{Session: session, States: states, Timeout: timeout})
+			s, err := api.Wait.Call(ctx, c.home, api.Waiting{Session: session, States: states, Timeout: timeout})
 			if err == nil {
 				fmt.Fprintln(c.Out, s.Status.State)
 			}
@@ -167,8 +167,8 @@ func parseStates(names []string) (states []status.State, err error) {
 func (c *commands) focus() *cobra.Command {
 	return c.onSession(&cobra.Command{
 		Use: "focus [SESSION | PULL_REQUEST]", Short: "Raise a session's terminal; by default, the one that has waited longest", Args: cobra.MaximumNArgs(1),
-	}, func(cmd *cobra.Command, session control.Ref, _ []string) error {
-		_, err := control.Focus.Call(cmd.Context(), c.home, session)
+	}, func(cmd *cobra.Command, session api.Ref, _ []string) error {
+		_, err := api.Focus.Call(cmd.Context(), c.home, session)
 		return err
 	})
 }
@@ -176,8 +176,8 @@ func (c *commands) focus() *cobra.Command {
 func (c *commands) rename() *cobra.Command {
 	return c.onSession(&cobra.Command{
 		Use: "rename SESSION NAME", Short: "Name a session; an empty name brings back the automatic one", Args: cobra.ExactArgs(2),
-	}, func(cmd *cobra.Command, session control.Ref, rest []string) error {
-		_, err := control.Rename.Call(cmd.Context(), c.home, control.Renaming{Session: session, Name: rest[0]})
+	}, func(cmd *cobra.Command, session api.Ref, rest []string) error {
+		_, err := api.Rename.Call(cmd.Context(), c.home, api.Renaming{Session: session, Name: rest[0]})
 		return err
 	})
 }
@@ -185,13 +185,13 @@ func (c *commands) rename() *cobra.Command {
 func (c *commands) restart() *cobra.Command {
 	var how sessions.Restart
 	cmd := c.onSession(&cobra.Command{Use: "restart SESSION", Short: "Start a session again, with its conversation"},
-		func(cmd *cobra.Command, session control.Ref, _ []string) (err error) {
+		func(cmd *cobra.Command, session api.Ref, _ []string) (err error) {
 			if how.Dir != "" {
 				if how.Dir, err = filepath.Abs(how.Dir); err != nil {
 					return err
 				}
 			}
-			s, err := control.Restart.Call(cmd.Context(), c.home, control.Restarting{Session: session, Restart: how})
+			s, err := api.Restart.Call(cmd.Context(), c.home, api.Restarting{Session: session, Restart: how})
 			if err != nil {
 				return err
 			}
@@ -206,15 +206,15 @@ func (c *commands) restart() *cobra.Command {
 func (c *commands) closeSession() *cobra.Command {
 	var yes bool
 	cmd := c.onSession(&cobra.Command{Use: "close SESSION", Short: "End a session with all its processes, and remove its tile"},
-		func(cmd *cobra.Command, session control.Ref, _ []string) error {
-			s, err := control.Find.Call(cmd.Context(), c.home, session)
+		func(cmd *cobra.Command, session api.Ref, _ []string) error {
+			s, err := api.Find.Call(cmd.Context(), c.home, session)
 			if err != nil {
 				return err
 			}
-			if !yes && !c.confirmEnd([]control.Listed{{Session: s}}, sessions.Session.AtStake, "Close it all the same?") {
+			if !yes && !c.confirmEnd([]api.Listed{{Session: s}}, sessions.Session.AtStake, "Close it all the same?") {
 				return errors.New("not closing")
 			}
-			_, err = control.Close.Call(cmd.Context(), c.home, control.Ref(s.ID))
+			_, err = api.Close.Call(cmd.Context(), c.home, api.Ref(s.ID))
 			return err
 		})
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask, even if it is at work")

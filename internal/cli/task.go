@@ -10,10 +10,10 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"perch/internal/actions"
-	"perch/internal/board"
-	"perch/internal/control"
-	"perch/internal/plain"
+	"perch/internal/api"
+	"perch/internal/base/plain"
+	"perch/internal/feature/board"
+	"perch/internal/service"
 	"perch/persist"
 	"perch/sessions/keeper"
 )
@@ -32,9 +32,9 @@ func (c *commands) inWorkspace(commands func(*inWorkspace) *cobra.Command) *cobr
 	return cmd
 }
 
-func (w *inWorkspace) caller() actions.Caller {
+func (w *inWorkspace) caller() service.Caller {
 	dir, _ := os.Getwd() // a folder that has gone is in no workspace
-	return actions.Caller{Workspace: w.named, Session: os.Getenv("PERCH_SESSION"), Dir: dir, Agent: keeper.GuardSelf(w.home) != nil}
+	return service.Caller{Workspace: w.named, Session: os.Getenv("PERCH_SESSION"), Dir: dir, Agent: keeper.GuardSelf(w.home) != nil}
 }
 
 func (c *commands) task() *cobra.Command {
@@ -52,7 +52,7 @@ func (c *commands) task() *cobra.Command {
 	})
 }
 
-func (w *inWorkspace) cards() (board.Board, error) { return actions.CallersBoard(w.home, w.caller()) }
+func (w *inWorkspace) cards() (board.Board, error) { return service.CallersBoard(w.home, w.caller()) }
 
 // warnOfKeys names the keys of boards.json and board.json that are passed over.
 func (w *inWorkspace) warnOfKeys(b board.Board) {
@@ -251,12 +251,12 @@ func (w *inWorkspace) listSteps() *cobra.Command {
 }
 
 func (w *inWorkspace) startCard() *cobra.Command {
-	var start actions.CardStart
+	var start service.CardStart
 	cmd := &cobra.Command{
 		Use: "start ID", Short: "Start a session on a card, or focus the one that it has, and print the session's id",
 		Args: cobra.ExactArgs(1), ValidArgsFunction: w.completeCard,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			own, err := actions.CallersWorkspace(w.home, w.caller())
+			own, err := service.CallersWorkspace(w.home, w.caller())
 			if err == nil {
 				err = w.ensureApp(cmd.Context())
 			}
@@ -264,7 +264,7 @@ func (w *inWorkspace) startCard() *cobra.Command {
 				return err
 			}
 			start.Workspace, start.Card = own.ID, board.ID(args[0])
-			s, err := control.StartCard.Call(cmd.Context(), w.home, start)
+			s, err := api.StartCard.Call(cmd.Context(), w.home, start)
 			if err != nil {
 				return err
 			}

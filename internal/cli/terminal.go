@@ -8,20 +8,20 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"perch/internal/control"
+	"perch/internal/api"
 	"perch/sessions/keeper"
 )
 
 // keeperOf finds a session through the app. Terminal traffic then goes straight to its keeper.
-func (c *commands) keeperOf(ctx context.Context, session control.Ref) (keeper.Address, error) {
-	s, err := control.Find.Call(ctx, c.home, session)
+func (c *commands) keeperOf(ctx context.Context, session api.Ref) (keeper.Address, error) {
+	s, err := api.Find.Call(ctx, c.home, session)
 	return keeper.Address{Home: c.home, ID: string(s.ID)}, err
 }
 
 func (c *commands) screen() *cobra.Command {
 	var scrollback bool
 	cmd := c.onSession(&cobra.Command{Use: "screen SESSION", Short: "Print a session's screen as text"},
-		func(cmd *cobra.Command, session control.Ref, _ []string) error {
+		func(cmd *cobra.Command, session api.Ref, _ []string) error {
 			address, err := c.keeperOf(cmd.Context(), session)
 			if err != nil {
 				return err
@@ -39,7 +39,7 @@ func (c *commands) screen() *cobra.Command {
 func (c *commands) typeInput() *cobra.Command {
 	return c.onSession(&cobra.Command{
 		Use: "type SESSION", Short: "Write standard input to a session's terminal as it is", Example: `  printf 'make test\r' | perch type build`,
-	}, func(cmd *cobra.Command, session control.Ref, _ []string) error {
+	}, func(cmd *cobra.Command, session api.Ref, _ []string) error {
 		address, err := c.keeperOf(cmd.Context(), session)
 		if err != nil {
 			return err

@@ -12,9 +12,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"perch/internal/api"
 	"perch/internal/app"
-	"perch/internal/control"
-	"perch/internal/update"
+	"perch/internal/feature/update"
 	"perch/persist"
 )
 
@@ -65,7 +65,7 @@ func (c *commands) update() *cobra.Command {
 
 func (c *commands) findUpdater(ctx context.Context) (u updater, version string, err error) {
 	running, err := c.awaitApp(ctx, func() bool { return !app.Running(c.home) })
-	if !errors.Is(err, control.ErrNotRunning) {
+	if !errors.Is(err, api.ErrNotRunning) {
 		return appUpdater{c.home, running}, running.Version, err
 	}
 	standalone, err := app.NewStandalone(c.home, c.start())
@@ -122,28 +122,28 @@ func (u ownUpdater) install(ctx context.Context) (string, error) {
 
 type appUpdater struct {
 	home persist.Home
-	old  control.App
+	old  api.App
 }
 
 func (u appUpdater) check(ctx context.Context) (update.State, error) {
-	return control.CheckUpdate.Call(ctx, u.home, control.None{})
+	return api.CheckUpdate.Call(ctx, u.home, api.None{})
 }
 
 func (u appUpdater) state(ctx context.Context) update.State {
 	ctx, cancel := context.WithTimeout(ctx, time.Second) // an app on trial listens, but does not answer
 	defer cancel()
-	state, _ := control.UpdateState.Call(ctx, u.home, control.None{}) // between two apps there is nothing to show
+	state, _ := api.UpdateState.Call(ctx, u.home, api.None{}) // between two apps there is nothing to show
 	return state
 }
 
 func (u appUpdater) install(ctx context.Context) (string, error) {
-	if _, err := control.InstallUpdate.Call(ctx, u.home, control.None{}); err != nil {
+	if _, err := api.InstallUpdate.Call(ctx, u.home, api.None{}); err != nil {
 		return "", err
 	}
 	ctx, cancel := context.WithTimeout(ctx, update.TrialTimeout+appWait)
 	defer cancel()
 	for ; ctx.Err() == nil; time.Sleep(progressStep) {
-		if now, err := control.About.Call(ctx, u.home, control.None{}); err == nil && now.Version != u.old.Version {
+		if now, err := api.About.Call(ctx, u.home, api.None{}); err == nil && now.Version != u.old.Version {
 			return strings.TrimPrefix(now.Version, "v"), nil
 		}
 		if state := u.state(ctx); state.Phase == update.Failed {

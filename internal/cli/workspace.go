@@ -8,9 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"perch/internal/control"
-	"perch/internal/github"
-	"perch/internal/workspace"
+	"perch/internal/api"
+	"perch/internal/feature/workspace"
+	"perch/internal/tool/gh"
 	"perch/sessions"
 )
 
@@ -34,26 +34,26 @@ type listedWorkspace struct {
 }
 
 func (c *commands) listWorkspaces() *cobra.Command {
-	return listing[control.ListedWorkspace, listedWorkspace]{
-		fetch: calling(c, control.Workspaces), none: "No workspaces. Add one with perch workspace add DIR.",
-		row: func(w control.ListedWorkspace) listedWorkspace {
+	return listing[api.ListedWorkspace, listedWorkspace]{
+		fetch: calling(c, api.Workspaces), none: "No workspaces. Add one with perch workspace add DIR.",
+		row: func(w api.ListedWorkspace) listedWorkspace {
 			return listedWorkspace{
 				ID: w.ID, Name: w.Name, Dir: w.Dir, Args: orEmpty(w.Args), Sessions: orEmpty(w.Sessions), Account: w.Account.Login,
 				Host: w.Account.Host, CommitName: w.Account.Name, CommitEmail: w.Account.Email, SSHKey: w.Account.SSHKey,
 			}
 		},
 		heading: "NAME\tSESSIONS\tACCOUNT\tFOLDER\tARGUMENTS",
-		cells: func(w control.ListedWorkspace) []string {
+		cells: func(w api.ListedWorkspace) []string {
 			return []string{w.Name, fmt.Sprint(len(w.Sessions)), w.Account.String(), w.Dir, strings.Join(w.Args, " ")}
 		},
 	}.command(c, "ls", "List the workspaces")
 }
 
 func (c *commands) listAccounts() *cobra.Command {
-	return listing[github.Account, github.Account]{
-		fetch: calling(c, control.Accounts), none: "No accounts. Log in with gh auth login.",
-		row:     func(a github.Account) github.Account { return a },
-		heading: "LOGIN\tHOST", cells: func(a github.Account) []string { return []string{a.Login, a.Host} },
+	return listing[gh.Account, gh.Account]{
+		fetch: calling(c, api.Accounts), none: "No accounts. Log in with gh auth login.",
+		row:     func(a gh.Account) gh.Account { return a },
+		heading: "LOGIN\tHOST", cells: func(a gh.Account) []string { return []string{a.Login, a.Host} },
 	}.command(c, "accounts", "List the accounts that gh is logged in to")
 }
 
@@ -92,7 +92,7 @@ func (c *commands) describing(cmd *cobra.Command, run func(ctx context.Context, 
 func applyFlags(cmd *cobra.Command, w *workspace.Workspace) (err error) {
 	flags, account := cmd.Flags(), &w.Account
 	if flags.Changed("account") && !namesAccount(flags.Lookup("account").Value.String(), *account) {
-		*account = github.Account{} // one person's name and key must not pass to the next
+		*account = gh.Account{} // one person's name and key must not pass to the next
 	}
 	for name, field := range map[string]*string{
 		"name": &w.Name, "dir": &w.Dir, "account": &account.Login, "host": &account.Host,
@@ -113,7 +113,7 @@ func applyFlags(cmd *cobra.Command, w *workspace.Workspace) (err error) {
 	return err
 }
 
-func namesAccount(text string, a github.Account) bool {
+func namesAccount(text string, a gh.Account) bool {
 	return strings.EqualFold(text, a.Login) || strings.EqualFold(text, a.Login+"@"+a.Site())
 }
 
@@ -126,7 +126,7 @@ func (c *commands) addWorkspace() *cobra.Command {
 		w := workspace.Workspace{Dir: dir}
 		err := apply(&w)
 		if err == nil {
-			w, err = control.AddWorkspace.Call(ctx, c.home, w)
+			w, err = api.AddWorkspace.Call(ctx, c.home, w)
 		}
 		if err == nil {
 			fmt.Fprintln(c.Out, w.Name)
@@ -141,12 +141,12 @@ func (c *commands) setWorkspace() *cobra.Command {
 	}
 	cmd.Flags().String("dir", "", "the workspace's `folder`")
 	return c.describing(cmd, func(ctx context.Context, ref string, apply func(*workspace.Workspace) error) error {
-		w, err := control.FindWorkspace.Call(ctx, c.home, ref)
+		w, err := api.FindWorkspace.Call(ctx, c.home, ref)
 		if err == nil {
 			err = apply(&w)
 		}
 		if err == nil {
-			_, err = control.EditWorkspace.Call(ctx, c.home, w)
+			_, err = api.EditWorkspace.Call(ctx, c.home, w)
 		}
 		return err
 	})
@@ -158,13 +158,13 @@ func (c *commands) removeWorkspace() *cobra.Command {
 		Use: "rm WORKSPACE", Short: "Forget a workspace, and name what depended on it; its files stay",
 		Args: cobra.ExactArgs(1), ValidArgsFunction: c.completeWorkspace,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			w, err := control.FindWorkspace.Call(cmd.Context(), c.home, args[0])
+			w, err := api.FindWorkspace.Call(cmd.Context(), c.home, args[0])
 			if err != nil {
 				return err
 			}
-			call := control.RemoveWorkspace
+			call := api.RemoveWorkspace
 			if dryRun {
-				call = control.Dependents
+				call = api.Dependents
 			}
 			dependents, err := call.Call(cmd.Context(), c.home, w.ID)
 			for _, d := range dependents {
@@ -178,7 +178,7 @@ func (c *commands) removeWorkspace() *cobra.Command {
 }
 
 func (c *commands) completeWorkspace(cmd *cobra.Command, _ []string, _ string) (names []string, _ cobra.ShellCompDirective) {
-	list, _ := control.Workspaces.Call(cmd.Context(), c.home, control.None{}) // no app, no offers
+	list, _ := api.Workspaces.Call(cmd.Context(), c.home, api.None{}) // no app, no offers
 	for _, w := range list {
 		names = append(names, w.Name)
 	}

@@ -16,13 +16,13 @@ import (
 	"strings"
 	"time"
 
-	"perch/internal/actions"
+	"perch/internal/api"
 	"perch/internal/app"
-	"perch/internal/control"
+	"perch/internal/base/confine"
 	"perch/internal/demo/claude"
-	"perch/internal/demo/confine"
 	"perch/internal/demo/fixtures"
 	"perch/internal/demo/gh"
+	"perch/internal/service"
 	"perch/persist"
 	"perch/sessions/pty"
 )
@@ -109,7 +109,7 @@ func Run(ctx context.Context, headless bool, complaints io.Writer, ready func(pe
 
 func (s scratch) open(ctx context.Context, projects []fixtures.Project) error {
 	for ; ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
-		if _, err := control.About.Call(ctx, s.home(), control.None{}); err == nil {
+		if _, err := api.About.Call(ctx, s.home(), api.None{}); err == nil {
 			break
 		}
 	}
@@ -147,7 +147,7 @@ func runApp(start app.Start, headless bool, lifeline io.Reader) error {
 	}()
 	demo := app.Start{Version: start.Version, Err: start.Err} // with no Origin, it has no updates
 	if !headless {
-		demo.Windows = func(ctx context.Context, a *actions.Actions, version string) error {
+		demo.Windows = func(ctx context.Context, a *service.Actions, version string) error {
 			a.Report("demo", errors.New("Demo: everything here is invented"), "") //nolint:staticcheck // shown as it is
 			return start.Windows(ctx, a, version)
 		}

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"time"
 
-	"perch/internal/demo/confine"
-	"perch/internal/environ"
-	"perch/internal/settings"
+	"perch/internal/base/confine"
+	"perch/internal/base/environ"
+	"perch/internal/feature/settings"
 	"perch/persist"
 	"perch/sessions/pty"
 )

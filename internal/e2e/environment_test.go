@@ -10,10 +10,10 @@ import (
 	"strings"
 	"testing"
 
+	"perch/internal/base/environ"
 	"perch/internal/e2e/await"
 	"perch/internal/e2e/mockapi"
 	"perch/internal/e2e/rig"
-	"perch/internal/environ"
 )
 
 func inEachShell(t *testing.T, test func(*testing.T, *rig.Rig, rig.Shell)) {

@@ -13,7 +13,7 @@ import (
 	"perch/internal/e2e/await"
 	"perch/internal/e2e/mockapi"
 	"perch/internal/e2e/rig"
-	"perch/internal/transcript"
+	"perch/sessions/agent/claude/transcript"
 )
 
 // checkoutFacts and usageFacts are parts of a session in perch ls --json.

@@ -17,7 +17,7 @@ import (
 	"perch/internal/e2e/await"
 	"perch/internal/e2e/procs"
 	"perch/internal/e2e/rig"
-	"perch/internal/update/updatetest"
+	"perch/internal/feature/update/updatetest"
 )
 
 // module is the top of the clone, from where go test runs this package.
@@ -68,7 +68,7 @@ func buildReleases(t *testing.T) releases {
 	inClone(t, nil, ".ci/package", r.new, "v1.1.0", dist)
 	inClone(t, []string{
 		"PERCH_SIGNING_KEY=" + base64.StdEncoding.EncodeToString(github.Key.Seed()), "PERCH_PUBLIC_KEY=" + github.Origin.PublicKey,
-	}, "go", "run", "./internal/update/sign", dist)
+	}, "go", "run", "./internal/feature/update/sign", dist)
 
 	r.sound = updatetest.Release{Version: "1.1.0", Files: map[string][]byte{}}
 	files, err := os.ReadDir(dist)

@@ -15,7 +15,7 @@ import (
 	"perch/internal/e2e/await"
 	"perch/internal/e2e/mockapi"
 	"perch/internal/e2e/rig"
-	"perch/internal/update"
+	"perch/internal/feature/update"
 )
 
 func TestUpdate(t *testing.T) {

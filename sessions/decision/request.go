@@ -15,7 +15,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"perch/hookserver"
-	"perch/internal/plain"
+	"perch/internal/base/plain"
 )
 
 // Asked is a permission request as Claude sent it.

@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 	"strings"
 
-	"perch/internal/plain"
+	"perch/internal/base/plain"
 )
 
 // suggestion is a change to Claude's permissions.

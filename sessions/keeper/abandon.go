@@ -5,7 +5,7 @@ import (
 	"sync"
 	"time"
 
-	"perch/internal/latest"
+	"perch/internal/base/latest"
 )
 
 // abandonedAfter is how long a keeper waits for an app before it stops holding Claude's memory for nobody.

@@ -6,7 +6,7 @@ import (
 	"testing/synctest"
 	"time"
 
-	"perch/internal/latest"
+	"perch/internal/base/latest"
 	"perch/sessions/status"
 )
 

@@ -10,8 +10,8 @@ import (
 	"net"
 	"time"
 
-	"perch/internal/latest"
-	"perch/internal/peer"
+	"perch/internal/base/latest"
+	"perch/internal/base/peer"
 	"perch/persist"
 	"perch/sessions/pty"
 	"perch/sessions/status"

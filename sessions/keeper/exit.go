@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"perch/internal/plain"
+	"perch/internal/base/plain"
 	"perch/sessions/pty"
 )
 

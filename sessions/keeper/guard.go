@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strconv"
 
-	"perch/internal/peer"
+	"perch/internal/base/peer"
 	"perch/persist"
 	"perch/sessions/pty"
 )

@@ -17,7 +17,7 @@ import (
 	"time"
 
 	"perch/hookserver"
-	"perch/internal/plain"
+	"perch/internal/base/plain"
 	"perch/persist"
 	"perch/sessions/pty"
 	"perch/sessions/status"

@@ -7,7 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"perch/internal/environ"
+	"perch/internal/base/environ"
 )
 
 // secretPart is how much of a secret in a row is masked, so that one which was cut short or interrupted is too.

@@ -11,7 +11,7 @@ import (
 	"strings"
 	"time"
 
-	"perch/internal/plain"
+	"perch/internal/base/plain"
 	"perch/persist"
 	"perch/sessions/status"
 )

@@ -12,7 +12,7 @@ import (
 	"strings"
 	"time"
 
-	"perch/internal/plain"
+	"perch/internal/base/plain"
 	"perch/sessions/launch"
 	"perch/sessions/pty"
 )

@@ -6,7 +6,7 @@ import (
 	"sync"
 	"time"
 
-	"perch/internal/latest"
+	"perch/internal/base/latest"
 	"perch/sessions/status"
 )
 

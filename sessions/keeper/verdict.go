@@ -13,7 +13,7 @@ import (
 	"unicode/utf8"
 
 	"perch/hookserver"
-	"perch/internal/plain"
+	"perch/internal/base/plain"
 	"perch/sessions/status"
 )
 

@@ -3,7 +3,7 @@ package launch
 import (
 	"slices"
 
-	"perch/internal/environ"
+	"perch/internal/base/environ"
 )
 
 // desktopVariables returns those of e that belong to the desktop or to Perch, and to no project.

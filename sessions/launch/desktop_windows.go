@@ -3,7 +3,7 @@ package launch
 import (
 	"golang.org/x/sys/windows"
 
-	"perch/internal/environ"
+	"perch/internal/base/environ"
 )
 
 // Desktop returns e as Explorer would have it, with nothing of the project that a shell was in.

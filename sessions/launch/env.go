@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"perch/internal/environ"
+	"perch/internal/base/environ"
 )
 
 // Env is a list of NAME=value entries. Its methods return copies.

@@ -15,8 +15,8 @@ import (
 	"sync/atomic"
 	"time"
 
-	"perch/internal/environ"
-	"perch/internal/plain"
+	"perch/internal/base/environ"
+	"perch/internal/base/plain"
 	"perch/persist"
 )
 

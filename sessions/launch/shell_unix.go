@@ -17,7 +17,7 @@ import (
 	"syscall"
 	"time"
 
-	"perch/internal/environ"
+	"perch/internal/base/environ"
 	"perch/persist"
 	"perch/sessions/pty"
 )

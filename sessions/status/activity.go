@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"perch/hookserver"
-	"perch/internal/plain"
+	"perch/internal/base/plain"
 )
 
 // activity is the work beside the main thread. Starts and stops do not pair up,

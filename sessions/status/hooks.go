@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"perch/hookserver"
-	"perch/internal/plain"
+	"perch/internal/base/plain"
 )
 
 // taskNotification begins the prompt by which Claude tells itself that background work has ended.

@@ -12,7 +12,7 @@ import (
 	"slices"
 	"time"
 
-	"perch/internal/plain"
+	"perch/internal/base/plain"
 )
 
 const (

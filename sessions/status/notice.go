@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"time"
 
-	"perch/internal/plain"
+	"perch/internal/base/plain"
 )
 
 // noticeEvery is the least time between two alerts for one program's notices.

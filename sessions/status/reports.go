@@ -8,7 +8,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"perch/internal/plain"
+	"perch/internal/base/plain"
 )
 
 const (

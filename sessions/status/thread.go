@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"perch/hookserver"
-	"perch/internal/plain"
+	"perch/internal/base/plain"
 )
 
 // maxTracked bounds each list that hooks add to, should their ends never arrive.

@@ -7,8 +7,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/actions"
-	"perch/internal/board"
+	"perch/internal/feature/board"
+	"perch/internal/service"
 	"perch/ui/dialog"
 	"perch/ui/kit"
 	"perch/ui/popup"
@@ -124,7 +124,7 @@ func (s *screen) play(card board.ID, inWorktree bool) {
 	}
 	s.starting[key] = true
 	s.draw()
-	s.desk.Commands.StartCard(actions.CardStart{Workspace: s.workspace, Card: card, Worktree: inWorktree}, func() {
+	s.desk.Commands.StartCard(service.CardStart{Workspace: s.workspace, Card: card, Worktree: inWorktree}, func() {
 		delete(s.starting, key)
 		s.draw()
 	})

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"perch/internal/board"
+	"perch/internal/feature/board"
 )
 
 // A pack is a board made ready for filtering, which is done off the UI thread.

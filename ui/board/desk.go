@@ -9,13 +9,13 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/actions"
-	"perch/internal/board"
-	"perch/internal/drafts"
-	"perch/internal/latest"
-	"perch/internal/plain"
-	"perch/internal/pulls"
-	"perch/internal/workspace"
+	"perch/internal/base/latest"
+	"perch/internal/base/plain"
+	"perch/internal/feature/board"
+	"perch/internal/feature/drafts"
+	"perch/internal/feature/github/pullowner"
+	"perch/internal/feature/workspace"
+	"perch/internal/service"
 	"perch/ui/dialog"
 	"perch/ui/form"
 	"perch/ui/kit"
@@ -28,8 +28,8 @@ type State interface {
 	Membership() latest.Reader[workspace.Table]
 	BoardPlaces() latest.Reader[board.Places]
 	CardTies() latest.Reader[board.Ties]
-	Pulls() latest.Reader[pulls.Book]
-	CardWork(workspace.ID) map[board.ID]actions.CardWork
+	Pulls() latest.Reader[pullowner.Book]
+	CardWork(workspace.ID) map[board.ID]service.CardWork
 	WatchBoard(context.Context, workspace.ID) iter.Seq[board.Snapshot]
 }
 
@@ -47,7 +47,7 @@ type Commands interface {
 	EditCard(id workspace.ID, card board.ID, edit board.Edit, done func(board.Card, error))
 	MoveCard(id workspace.ID, card board.ID, step string, done func(moved bool))
 	RemoveCard(workspace.ID, board.ID)
-	StartCard(start actions.CardStart, done func())
+	StartCard(start service.CardStart, done func())
 	ReshapeBoard(id workspace.ID, change board.Reshaping, done func(error))
 	SetBoardFolder(id workspace.ID, folder string, bring bool, done func(error))
 	SetBoardSource(workspace.ID, board.Source)

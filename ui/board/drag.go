@@ -5,7 +5,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/board"
+	"perch/internal/feature/board"
 	"perch/ui/cardlist"
 	"perch/ui/kit"
 	"perch/ui/worklist"

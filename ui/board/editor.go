@@ -7,9 +7,9 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/board"
-	"perch/internal/drafts"
-	"perch/internal/workspace"
+	"perch/internal/feature/board"
+	"perch/internal/feature/drafts"
+	"perch/internal/feature/workspace"
 	"perch/ui/form"
 	"perch/ui/kit"
 )

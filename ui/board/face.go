@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"time"
 
-	"perch/internal/actions"
-	"perch/internal/board"
-	"perch/internal/plain"
+	"perch/internal/base/plain"
+	"perch/internal/feature/board"
+	"perch/internal/service"
 	"perch/sessions/status"
 	"perch/ui/cardlist"
 	"perch/ui/glyph"
@@ -17,7 +17,7 @@ import (
 // standing is a card with all that is known about it.
 type standing struct {
 	board.Card
-	actions.CardWork
+	service.CardWork
 	// working says that it is in the working step, and astray that it is in one which the board lacks.
 	working, astray bool
 	// starting says that Play was pressed and has not returned, and unsaved that the card has a draft.

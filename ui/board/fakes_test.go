@@ -8,11 +8,11 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/actions"
-	"perch/internal/board"
-	"perch/internal/latest"
-	"perch/internal/pulls"
-	"perch/internal/workspace"
+	"perch/internal/base/latest"
+	"perch/internal/feature/board"
+	"perch/internal/feature/github/pullowner"
+	"perch/internal/feature/workspace"
+	"perch/internal/service"
 	"perch/ui/dialog"
 	"perch/ui/kit"
 	"perch/ui/popup"
@@ -33,8 +33,8 @@ func (r *rig) Workspaces() latest.Reader[[]workspace.Workspace]    { return &r.s
 func (*rig) Membership() latest.Reader[workspace.Table]            { return &latest.Value[workspace.Table]{} }
 func (r *rig) BoardPlaces() latest.Reader[board.Places]            { return r.store.Places() }
 func (r *rig) CardTies() latest.Reader[board.Ties]                 { return r.store.Ties() }
-func (*rig) Pulls() latest.Reader[pulls.Book]                      { return &latest.Value[pulls.Book]{} }
-func (r *rig) CardWork(workspace.ID) map[board.ID]actions.CardWork { return r.work }
+func (*rig) Pulls() latest.Reader[pullowner.Book]                  { return &latest.Value[pullowner.Book]{} }
+func (r *rig) CardWork(workspace.ID) map[board.ID]service.CardWork { return r.work }
 
 func (r *rig) WatchBoard(ctx context.Context, id workspace.ID) iter.Seq[board.Snapshot] {
 	r.watchers.Add(1)
@@ -80,7 +80,7 @@ func (r *rig) MoveCard(id workspace.ID, card board.ID, step string, done func(bo
 	r.EditCard(id, card, board.Edit{Step: &step}, func(_ board.Card, err error) { done(err == nil) })
 }
 
-func (r *rig) StartCard(start actions.CardStart, done func()) {
+func (r *rig) StartCard(start service.CardStart, done func()) {
 	r.note("play ", start.Card, when(start.Worktree, " in a worktree"))
 	r.queue <- done
 }

@@ -8,8 +8,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/board"
-	"perch/internal/drafts"
+	"perch/internal/feature/board"
+	"perch/internal/feature/drafts"
 	"perch/ui/form"
 	"perch/ui/palette"
 )

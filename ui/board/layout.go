@@ -6,8 +6,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/board"
-	"perch/internal/workspace"
+	"perch/internal/feature/board"
+	"perch/internal/feature/workspace"
 	"perch/ui/form"
 	"perch/ui/glyph"
 	"perch/ui/kit"

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"time"
 
-	"perch/internal/board"
+	"perch/internal/feature/board"
 	"perch/ui/kit"
 )
 

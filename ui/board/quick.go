@@ -8,10 +8,10 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/board"
-	"perch/internal/drafts"
-	"perch/internal/plain"
-	"perch/internal/workspace"
+	"perch/internal/base/plain"
+	"perch/internal/feature/board"
+	"perch/internal/feature/drafts"
+	"perch/internal/feature/workspace"
 	"perch/ui/dialog"
 	"perch/ui/form"
 	"perch/ui/kit"

@@ -3,7 +3,7 @@ package board
 import (
 	"slices"
 
-	"perch/internal/plain"
+	"perch/internal/base/plain"
 	"perch/ui/present"
 	"perch/ui/worklist"
 )

@@ -14,11 +14,11 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
-	"perch/internal/actions"
-	"perch/internal/board"
-	"perch/internal/drafts"
-	"perch/internal/latest"
-	"perch/internal/workspace"
+	"perch/internal/base/latest"
+	"perch/internal/feature/board"
+	"perch/internal/feature/drafts"
+	"perch/internal/feature/workspace"
+	"perch/internal/service"
 	"perch/persist"
 	"perch/ui/dialog"
 	"perch/ui/form"
@@ -39,7 +39,7 @@ type rig struct {
 	spaces   latest.Value[[]workspace.Workspace]
 	store    *board.Store
 	written  latest.Value[struct{}]
-	work     map[board.ID]actions.CardWork
+	work     map[board.ID]service.CardWork
 	chosen   workspace.ID
 	watchers atomic.Int32
 

@@ -7,12 +7,12 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/actions"
-	"perch/internal/board"
-	"perch/internal/drafts"
-	"perch/internal/plain"
-	"perch/internal/pulls"
-	"perch/internal/workspace"
+	"perch/internal/base/plain"
+	"perch/internal/feature/board"
+	"perch/internal/feature/drafts"
+	"perch/internal/feature/github/pullowner"
+	"perch/internal/feature/workspace"
+	"perch/internal/service"
 	"perch/ui/cardlist"
 	"perch/ui/glyph"
 	"perch/ui/hub"
@@ -34,7 +34,7 @@ type screen struct {
 
 	pack     *pack // nil until the board has been read
 	piles    piles
-	work     map[board.ID]actions.CardWork
+	work     map[board.ID]service.CardWork
 	moves    *moves
 	starting map[cardKey]bool
 	// current is the card that the keys act on, at spot. Awaited is one to make current when it appears.
@@ -118,7 +118,7 @@ func (s *screen) SetInSight(inSight bool) {
 		s.deal()
 		go s.watch(ctx, s.workspace)
 		go kit.Follow(ctx, s.desk.State.CardTies(), func(board.Ties) { s.draw() })
-		go kit.Follow(ctx, s.desk.State.Pulls(), func(pulls.Book) { s.draw() })
+		go kit.Follow(ctx, s.desk.State.Pulls(), func(pullowner.Book) { s.draw() })
 		go kit.Follow(ctx, s.desk.Drafts.List(), func(drafts.List) { s.draw() })
 	default:
 		s.letGo()

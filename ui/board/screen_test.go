@@ -12,10 +12,10 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
-	"perch/internal/actions"
-	"perch/internal/board"
-	"perch/internal/plain"
-	"perch/internal/pulls"
+	"perch/internal/base/plain"
+	"perch/internal/feature/board"
+	"perch/internal/feature/github/pullowner"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/sessions/status"
 	"perch/ui/cardlist"
@@ -148,24 +148,24 @@ func TestTheFilterSearchesTitleTextKindAndID(t *testing.T) {
 
 func TestACardSaysHowItStands(t *testing.T) {
 	withBoard(t, nil, func(r *rig) {
-		session := func(s status.Snapshot) actions.CardWork {
-			return actions.CardWork{Session: sessions.Session{ID: "s", Status: s}}
+		session := func(s status.Snapshot) service.CardWork {
+			return service.CardWork{Session: sessions.Session{ID: "s", Status: s}}
 		}
 		cases := []struct {
 			front, detail string
 			mark          glyph.Shape
-			work          actions.CardWork
+			work          service.CardWork
 		}{
 			{front: "kind: bug\nfiled_by: s", detail: "bug · filed by a session"},
 			{front: "status: review", detail: "task · unknown step “review”", mark: glyph.Warning},
-			{"", "task · #418", glyph.None, actions.CardWork{Pulls: []pulls.Pull{{Ref: pulls.Ref{Number: 418}}}}},
+			{"", "task · #418", glyph.None, service.CardWork{Pulls: []pullowner.Pull{{Ref: pullowner.Ref{Number: 418}}}}},
 			{"", "task · did not start: no such model", glyph.Cross, session(status.Snapshot{State: status.Error, Ended: true, Tail: "no such model"})},
 			{front: "status: doing", detail: "task · no session", mark: glyph.Warning},
 			{"status: doing", "task · no session", glyph.Warning, session(status.Snapshot{State: status.Exited, Ended: true, Conversation: "c"})},
 			{"status: doing", "task · working", glyph.Dot, session(status.Snapshot{State: status.ToolRunning})},
 			{"status: doing", "task · waiting 4m", glyph.Diamond, session(status.Snapshot{State: status.NeedsInput, Since: time.Now().Add(-238500 * time.Millisecond)})},
 		}
-		r.work = map[board.ID]actions.CardWork{}
+		r.work = map[board.ID]service.CardWork{}
 		for i, c := range cases {
 			r.put(fmt.Sprint(i), c.front)
 			r.work[board.ID(fmt.Sprint(i))] = c.work

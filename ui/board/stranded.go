@@ -4,7 +4,7 @@ import (
 	"errors"
 	"slices"
 
-	"perch/internal/board"
+	"perch/internal/feature/board"
 	"perch/ui/kit"
 	"perch/ui/present"
 )

@@ -7,8 +7,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/git"
-	"perch/internal/latest"
+	"perch/internal/base/latest"
+	"perch/internal/tool/git"
 	"perch/sessions"
 	"perch/ui/diffview"
 	"perch/ui/kit"

@@ -10,8 +10,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
-	"perch/internal/git"
-	"perch/internal/latest"
+	"perch/internal/base/latest"
+	"perch/internal/tool/git"
 	"perch/sessions"
 	"perch/ui/diffview/difftest"
 	"perch/ui/kit"

@@ -10,8 +10,8 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
-	"perch/internal/git"
-	"perch/internal/plain"
+	"perch/internal/base/plain"
+	"perch/internal/tool/git"
 	"perch/sessions"
 	"perch/ui/diffview"
 	"perch/ui/glyph"

@@ -4,7 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"perch/internal/github"
+	"perch/internal/tool/gh"
 	"perch/ui/form"
 	"perch/ui/kit"
 )
@@ -12,30 +12,30 @@ import (
 // accountPicker steps through the accounts that gh knows, of which the first is none.
 type accountPicker struct {
 	stepper  *kit.Stepper
-	accounts []github.Account
+	accounts []gh.Account
 }
 
 // newAccountPicker adds its row to a form. It offers own even if gh has since logged out of it.
-func newAccountPicker(to *form.Form, own github.Account, changed func()) *accountPicker {
-	p := &accountPicker{accounts: []github.Account{{}}}
+func newAccountPicker(to *form.Form, own gh.Account, changed func()) *accountPicker {
+	p := &accountPicker{accounts: []gh.Account{{}}}
 	if !own.IsZero() {
-		p.accounts = append(p.accounts, github.Account{Host: own.Host, Login: own.Login})
+		p.accounts = append(p.accounts, gh.Account{Host: own.Host, Login: own.Login})
 	}
 	p.stepper = to.Choice("GitHub account", p.names(), len(p.accounts)-1)
 	p.stepper.OnChanged = changed
 	return p
 }
 
-func (p *accountPicker) offer(known []github.Account) {
+func (p *accountPicker) offer(known []gh.Account) {
 	for _, a := range known {
-		if !slices.ContainsFunc(p.accounts, func(b github.Account) bool { return strings.EqualFold(a.String(), b.String()) }) {
+		if !slices.ContainsFunc(p.accounts, func(b gh.Account) bool { return strings.EqualFold(a.String(), b.String()) }) {
 			p.accounts = append(p.accounts, a)
 		}
 	}
 	p.stepper.SetOptions(p.names())
 }
 
-func (p *accountPicker) chosen() github.Account { return p.accounts[p.stepper.Chosen()] }
+func (p *accountPicker) chosen() gh.Account { return p.accounts[p.stepper.Chosen()] }
 
 func (p *accountPicker) names() []string {
 	names := []string{"None: your own set-up"}

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"time"
 
-	"perch/internal/plain"
-	"perch/internal/transcript"
-	"perch/internal/workspace"
+	"perch/internal/base/plain"
+	"perch/internal/feature/workspace"
+	"perch/sessions/agent/claude/transcript"
 	"perch/ui/present"
 )
 

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"perch/internal/demo/confine"
+	"perch/internal/base/confine"
 	"perch/persist"
 )
 

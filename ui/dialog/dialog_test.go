@@ -8,8 +8,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
-	"perch/internal/actions"
-	"perch/internal/transcript"
+	"perch/internal/service"
+	"perch/sessions/agent/claude/transcript"
 )
 
 func TestOnlyAgreeingAgrees(t *testing.T) {
@@ -80,7 +80,7 @@ func TestPickingAFolder(t *testing.T) {
 			picker := NewPicker(test.NewTempApp(t), home, past)
 			picker.background = func(work func() func()) { slow = append(slow, work) }
 			var got string
-			picker.Pick(Places{Recent: recent}, func(start actions.Start, _ func(error)) func() {
+			picker.Pick(Places{Recent: recent}, func(start service.Start, _ func(error)) func() {
 				got = start.Dir + start.Conversation
 				return nil
 			})

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"perch/internal/demo/confine"
-	"perch/internal/plain"
-	"perch/internal/workspace"
+	"perch/internal/base/confine"
+	"perch/internal/base/plain"
+	"perch/internal/feature/workspace"
 	"perch/ui/present"
 )
 

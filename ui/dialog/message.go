@@ -3,7 +3,7 @@ package dialog
 import (
 	"fyne.io/fyne/v2"
 
-	"perch/internal/plain"
+	"perch/internal/base/plain"
 	"perch/ui/kit"
 )
 

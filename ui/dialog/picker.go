@@ -6,8 +6,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
-	"perch/internal/actions"
-	"perch/internal/transcript"
+	"perch/internal/service"
+	"perch/sessions/agent/claude/transcript"
 	"perch/ui/kit"
 	"perch/ui/native"
 	"perch/ui/present"
@@ -47,7 +47,7 @@ func (p *Picker) Pick(places Places, start Starter) { p.show("New session", plac
 
 // Browse only asks for a folder.
 func (p *Picker) Browse(recent []string, chosen func(dir string)) {
-	p.show("Choose a folder", Places{Recent: recent}, func(start actions.Start, done func(error)) func() {
+	p.show("Choose a folder", Places{Recent: recent}, func(start service.Start, done func(error)) func() {
 		done(nil)
 		chosen(start.Dir)
 		return nil

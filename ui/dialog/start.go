@@ -3,15 +3,15 @@ package dialog
 import (
 	"strings"
 
-	"perch/internal/actions"
-	"perch/internal/worktree"
+	"perch/internal/feature/worktree"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/ui/kit"
 	"perch/ui/present"
 )
 
 // Starter starts a session and returns at once. It calls done later on the UI thread, even if it is cancelled.
-type Starter func(start actions.Start, done func(error)) (cancel func())
+type Starter func(start service.Start, done func(error)) (cancel func())
 
 // newBranch is the branch to make a worktree for, if the user wants one.
 func (p *pickerWindow) newBranch() string {
@@ -51,7 +51,7 @@ func (p *pickerWindow) start(c choice) {
 	if c.dir == "" || p.picker.open != p || p.cancel != nil {
 		return
 	}
-	start := actions.Start{
+	start := service.Start{
 		Spec:      sessions.Spec{Dir: c.dir, Conversation: c.conversation},
 		Workspace: string(c.workspace), Worktree: worktree.Request{Branch: p.newBranch()},
 	}

@@ -10,8 +10,8 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 
-	"perch/internal/github"
-	"perch/internal/workspace"
+	"perch/internal/feature/workspace"
+	"perch/internal/tool/gh"
 	"perch/ui/form"
 	"perch/ui/kit"
 	"perch/ui/native"
@@ -24,7 +24,7 @@ type WorkspaceForm struct {
 	Workspace workspace.Workspace
 	// Recent are the folders to offer first when browsing.
 	Recent   []string
-	Accounts func(got func([]github.Account, error))
+	Accounts func(got func([]gh.Account, error))
 	Save     func(w workspace.Workspace, done func(error))
 }
 
@@ -100,7 +100,7 @@ func (f fading) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color
 	return f.Theme.Color(name, variant)
 }
 
-func (w *workspaceWindow) gotAccounts(known []github.Account, err error) {
+func (w *workspaceWindow) gotAccounts(known []gh.Account, err error) {
 	switch w.account.offer(known); {
 	case w.Closed(), w.submitted:
 	case err != nil:

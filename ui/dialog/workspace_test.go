@@ -10,10 +10,10 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
-	"perch/internal/actions"
-	"perch/internal/github"
-	"perch/internal/transcript"
-	"perch/internal/workspace"
+	"perch/internal/feature/workspace"
+	"perch/internal/service"
+	"perch/internal/tool/gh"
+	"perch/sessions/agent/claude/transcript"
 	"perch/ui/kit"
 )
 
@@ -41,7 +41,7 @@ func TestAWorkspaceIsFilledInByKeysAndKeptIfItIsRefused(t *testing.T) {
 	var saved []workspace.Workspace
 	var done func(error)
 	editor.Edit(WorkspaceForm{
-		Accounts: func(got func([]github.Account, error)) { got([]github.Account{{Login: "ada"}, {Login: "bo"}}, nil) },
+		Accounts: func(got func([]gh.Account, error)) { got([]gh.Account{{Login: "ada"}, {Login: "bo"}}, nil) },
 		Save:     func(w workspace.Workspace, then func(error)) { saved, done = append(saved, w), then },
 	})
 	form := editor.open[""]
@@ -61,7 +61,7 @@ func TestAWorkspaceIsFilledInByKeysAndKeptIfItIsRefused(t *testing.T) {
 	press(w, fyne.KeyReturn, fyne.KeyReturn)
 	want := []workspace.Workspace{{
 		Name: "果樹園", Dir: filepath.Join(home, "my orchard"), Args: []string{"--add-dir", "a b"},
-		Account: github.Account{Login: "bo", Name: "Bo", Email: "bo@example.com", SSHKey: filepath.Join(home, "key")},
+		Account: gh.Account{Login: "bo", Name: "Bo", Email: "bo@example.com", SSHKey: filepath.Join(home, "key")},
 	}}
 	if !reflect.DeepEqual(saved, want) {
 		t.Fatalf("saved %+v, want %+v", saved, want)
@@ -77,11 +77,11 @@ func TestAWorkspaceIsFilledInByKeysAndKeptIfItIsRefused(t *testing.T) {
 
 func TestAnUntouchedFormKeepsAnAccountThatGHHasLost(t *testing.T) {
 	editor := NewWorkspaceEditor(test.NewTempApp(t), t.TempDir())
-	before := workspace.Workspace{ID: "o", Name: "Orchard", Dir: t.TempDir(), Account: github.Account{Host: "git.example.com", Login: "cy", Name: "Cy"}}
+	before := workspace.Workspace{ID: "o", Name: "Orchard", Dir: t.TempDir(), Account: gh.Account{Host: "git.example.com", Login: "cy", Name: "Cy"}}
 	var after workspace.Workspace
 	editor.Edit(WorkspaceForm{
 		Workspace: before, Save: func(w workspace.Workspace, _ func(error)) { after = w },
-		Accounts: func(got func([]github.Account, error)) { got(nil, errors.New("no gh")) },
+		Accounts: func(got func([]gh.Account, error)) { got(nil, errors.New("no gh")) },
 	})
 	if press(editor.open["o"].Window, fyne.KeyReturn); !reflect.DeepEqual(after, before) {
 		t.Errorf("saved %+v", after)
@@ -92,11 +92,11 @@ func TestAWorktreeShowsProgressThenItsFailureAndCanBeCancelled(t *testing.T) {
 	home := t.TempDir()
 	picker := NewPicker(test.NewTempApp(t), home, func(string) ([]transcript.Conversation, error) { return nil, nil })
 	picker.background = func(work func() func()) { work()() }
-	var started []actions.Start
+	var started []service.Start
 	var done func(error)
 	cancelled := false
 	places := Places{Workspaces: []workspace.Workspace{{ID: "o", Dir: home}, {ID: "l", Dir: home}}, Preferred: "l"}
-	picker.Pick(places, func(start actions.Start, then func(error)) func() {
+	picker.Pick(places, func(start service.Start, then func(error)) func() {
 		started, done = append(started, start), then
 		return func() { cancelled = true }
 	})
@@ -121,7 +121,7 @@ func TestTheFolderGoesToTheFormThatAskedLast(t *testing.T) {
 	editor.browser.background = func(work func() func()) { work()() }
 	var dirs []*kit.Field
 	for _, id := range []string{"first", "second"} {
-		editor.Edit(WorkspaceForm{Workspace: workspace.Workspace{ID: workspace.ID(id)}, Accounts: func(func([]github.Account, error)) {}})
+		editor.Edit(WorkspaceForm{Workspace: workspace.Workspace{ID: workspace.ID(id)}, Accounts: func(func([]gh.Account, error)) {}})
 		dir := editor.open[id].Window.Canvas().Focused().(*kit.Field)
 		dir.TypedShortcut(kit.Chord(fyne.KeyO))
 		dirs = append(dirs, dir)

@@ -6,7 +6,7 @@ import (
 
 	"github.com/clipperhouse/displaywidth"
 
-	"perch/internal/plain"
+	"perch/internal/base/plain"
 	"perch/ui/terminal/raster"
 )
 

@@ -6,8 +6,8 @@ import (
 	"strconv"
 	"strings"
 
-	"perch/internal/diff"
-	"perch/internal/plain"
+	"perch/internal/base/plain"
+	"perch/internal/tool/diff"
 	"perch/ui/present"
 )
 

@@ -7,7 +7,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
-	"perch/internal/diff"
+	"perch/internal/tool/diff"
 	"perch/ui/kit"
 )
 

@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strconv"
 
-	"perch/internal/diff"
-	"perch/internal/diff/syntax"
+	"perch/internal/tool/diff"
+	"perch/internal/tool/diff/syntax"
 	"perch/ui/kit"
 	"perch/ui/terminal/raster"
 )

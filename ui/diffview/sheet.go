@@ -10,7 +10,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
-	"perch/internal/diff/syntax"
+	"perch/internal/tool/diff/syntax"
 	"perch/ui/kit"
 )
 

@@ -13,7 +13,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
-	"perch/internal/latest"
+	"perch/internal/base/latest"
 	"perch/ui/kit"
 	"perch/ui/present"
 	"perch/ui/terminal/raster"

@@ -13,7 +13,7 @@ import (
 	"fyne.io/fyne/v2/test"
 	"pgregory.net/rapid"
 
-	"perch/internal/diff"
+	"perch/internal/tool/diff"
 	"perch/ui/diffview/difftest"
 	"perch/ui/kit"
 )

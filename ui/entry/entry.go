@@ -5,7 +5,7 @@ package entry
 import (
 	"perch/internal/app"
 	"perch/ui"
-	_ "perch/ui/hush" // initializes before Fyne
+	_ "perch/ui/quietlog" // initializes before Fyne
 )
 
 // Windows returns the user interface.

@@ -3,7 +3,7 @@ package form
 import (
 	"slices"
 
-	"perch/internal/drafts"
+	"perch/internal/feature/drafts"
 	"perch/ui/kit"
 	"perch/ui/palette"
 )

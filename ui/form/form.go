@@ -6,7 +6,7 @@ package form
 import (
 	"fyne.io/fyne/v2"
 
-	"perch/internal/drafts"
+	"perch/internal/feature/drafts"
 	"perch/ui/kit"
 	"perch/ui/native"
 )

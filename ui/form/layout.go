@@ -4,7 +4,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 
-	"perch/internal/plain"
+	"perch/internal/base/plain"
 	"perch/ui/kit"
 	"perch/ui/native"
 )

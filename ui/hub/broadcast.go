@@ -6,9 +6,9 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/actions"
-	"perch/internal/drafts"
-	"perch/internal/plain"
+	"perch/internal/base/plain"
+	"perch/internal/feature/drafts"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/sessions/keeper"
 	"perch/ui/form"
@@ -32,7 +32,7 @@ type outcome struct {
 	ink          kit.Token
 }
 
-func outcomeOf(sent actions.Sent) outcome {
+func outcomeOf(sent service.Sent) outcome {
 	switch {
 	case sent.Outcome == keeper.Blocked:
 		return outcome{"blocked", plain.Line("a hook said: "+sent.Reason, longestFailure), kit.Failed}
@@ -149,15 +149,15 @@ func (b *broadcast) send() {
 	}
 	b.sending = true
 	b.show()
-	b.deck.hub.Commands.Broadcast(ids, text, func(results []actions.Sent) {
+	b.deck.hub.Commands.Broadcast(ids, text, func(results []service.Sent) {
 		b.sending = false
 		b.conclude(to, text, results)
 	})
 }
 
 // conclude keeps the prompt if any session missed it, and leaves only those ticked, so that Enter tries them again.
-func (b *broadcast) conclude(to []*seat, text string, results []actions.Sent) {
-	missed := slices.ContainsFunc(results, func(sent actions.Sent) bool { return sent.Failure != "" })
+func (b *broadcast) conclude(to []*seat, text string, results []service.Sent) {
+	missed := slices.ContainsFunc(results, func(sent service.Sent) bool { return sent.Failure != "" })
 	for i, s := range to {
 		if b.Visible() {
 			s.sent, s.ticked = outcomeOf(results[i]), !missed || results[i].Failure != ""

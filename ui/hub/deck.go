@@ -6,7 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/workspace"
+	"perch/internal/feature/workspace"
 	"perch/sessions"
 	"perch/ui/kit"
 	"perch/ui/palette"

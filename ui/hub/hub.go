@@ -8,11 +8,11 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/actions"
-	"perch/internal/drafts"
-	"perch/internal/latest"
-	"perch/internal/settings"
-	"perch/internal/workspace"
+	"perch/internal/base/latest"
+	"perch/internal/feature/drafts"
+	"perch/internal/feature/settings"
+	"perch/internal/feature/workspace"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/ui/kit"
 	"perch/ui/palette"
@@ -39,7 +39,7 @@ type Commands interface {
 	RemoveWorkspace(workspace.ID)
 	ShowSettings()
 	// Broadcast tells done, on the UI thread, what became of the prompt in each session.
-	Broadcast(ids []sessions.ID, text string, done func([]actions.Sent))
+	Broadcast(ids []sessions.ID, text string, done func([]service.Sent))
 }
 
 // Palette has the commands that all windows share.

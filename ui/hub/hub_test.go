@@ -15,11 +15,11 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
-	"perch/internal/actions"
-	"perch/internal/drafts"
-	"perch/internal/latest"
-	"perch/internal/settings"
-	"perch/internal/workspace"
+	"perch/internal/base/latest"
+	"perch/internal/feature/drafts"
+	"perch/internal/feature/settings"
+	"perch/internal/feature/workspace"
+	"perch/internal/service"
 	"perch/persist"
 	"perch/sessions"
 	"perch/sessions/keeper"
@@ -43,7 +43,7 @@ type fixture struct {
 	viewers []*viewer
 
 	broadcasts []string
-	results    []actions.Sent
+	results    []service.Sent
 }
 
 type (
@@ -73,7 +73,7 @@ func (a fakeApp) Attach(ctx context.Context, id sessions.ID) (*viewer, error) {
 	return v, nil
 }
 
-func (c fakeCommands) Broadcast(ids []sessions.ID, text string, done func([]actions.Sent)) {
+func (c fakeCommands) Broadcast(ids []sessions.ID, text string, done func([]service.Sent)) {
 	c.f.broadcasts = append(c.f.broadcasts, fmt.Sprint(ids, " ", text))
 	done(c.f.results)
 }
@@ -268,7 +268,7 @@ func TestBroadcastShowsEachOutcomeAndRetriesOnlyTheFailed(t *testing.T) {
 		test.Type(f.focused(), "rebase")
 		f.key(fyne.KeyReturn) // with none ticked
 		f.chord(tickAllKey, fyne.KeyRightBracket, tickKey)
-		f.results = []actions.Sent{
+		f.results = []service.Sent{
 			{Delivery: keeper.Delivery{Outcome: keeper.Delivered}},
 			{Delivery: keeper.Delivery{Outcome: keeper.Waiting, Obstacle: status.InTurn}},
 			{Failure: "it has ended"},

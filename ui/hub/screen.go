@@ -5,7 +5,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/workspace"
+	"perch/internal/feature/workspace"
 	"perch/ui/kit"
 	"perch/ui/palette"
 	"perch/ui/popup"

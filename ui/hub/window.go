@@ -10,8 +10,8 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
-	"perch/internal/settings"
-	"perch/internal/workspace"
+	"perch/internal/feature/settings"
+	"perch/internal/feature/workspace"
 	"perch/sessions"
 	"perch/ui/kit"
 	"perch/ui/native"

@@ -6,8 +6,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/drafts"
-	"perch/internal/forge"
+	"perch/internal/feature/drafts"
+	"perch/internal/feature/github"
 	"perch/sessions"
 	"perch/ui/dialog"
 	"perch/ui/kit"
@@ -32,7 +32,7 @@ func (s *Screen) tell(failure string, err error) {
 }
 
 // work does one thing at a time to an issue, whose card says so meanwhile.
-func (s *Screen) work(i forge.Issue, doing, failure string, do func() error, then func()) {
+func (s *Screen) work(i github.Issue, doing, failure string, do func() error, then func()) {
 	if s.busy[i.ID()] != "" {
 		return
 	}
@@ -52,7 +52,7 @@ func (s *Screen) work(i forge.Issue, doing, failure string, do func() error, the
 }
 
 // play opens no window for a new session, as the issue's card shows how it does.
-func (s *Screen) play(i forge.Issue) {
+func (s *Screen) play(i github.Issue) {
 	had, has := s.Source.IssueSession(i)
 	if has && !had.Status.Ended { // which needs no network
 		s.OpenSession(had.ID)
@@ -70,17 +70,17 @@ func (s *Screen) play(i forge.Issue) {
 	})
 }
 
-func (s *Screen) reopen(i forge.Issue) {
+func (s *Screen) reopen(i github.Issue) {
 	id := s.workspace
 	s.work(i, "reopening", fmt.Sprintf("#%d was not reopened", i.Number), func() error { return s.Source.ReopenIssue(s.ctx, id, i.Number) }, func() {})
 }
 
-func (s *Screen) askToClose(i forge.Issue) {
+func (s *Screen) askToClose(i github.Issue) {
 	f := s.forms.New(s.App, i.ID(), fmt.Sprintf("Close issue #%d", i.Number))
 	if f == nil {
 		return
 	}
-	id, reasons := s.workspace, []forge.Reason{forge.Completed, forge.NotPlanned}
+	id, reasons := s.workspace, []github.Reason{github.Completed, github.NotPlanned}
 	choice := f.Choice("Reason", []string{"Completed", "Not planned"}, 0)
 	f.Submit = func(done func(error)) {
 		reason := reasons[choice.Chosen()]
@@ -108,7 +108,7 @@ func (s *Screen) compose() {
 	}
 	heading, body := f.Field("Title", "", "What is wrong, or wanted"), f.Paragraph("Description", "In Markdown", 200)
 	f.Submit = func(done func(error)) {
-		draft := forge.Draft{Title: heading.Text, Body: body.Text}
+		draft := github.Draft{Title: heading.Text, Body: body.Text}
 		f.Refusal = "Not filed"
 		if err := draft.Check(); err != nil {
 			done(err)

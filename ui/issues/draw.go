@@ -9,8 +9,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/forge"
-	"perch/internal/plain"
+	"perch/internal/base/plain"
+	"perch/internal/feature/github"
 	"perch/ui/cardlist"
 	"perch/ui/glyph"
 	"perch/ui/kit"
@@ -100,7 +100,7 @@ func (s *Screen) freshness(now time.Time) (string, time.Time) {
 	return present.Updated(read, now, a.Loading || b.Loading)
 }
 
-func (s *Screen) card(i forge.Issue, now time.Time) cardlist.Card {
+func (s *Screen) card(i github.Issue, now time.Time) cardlist.Card {
 	card, state := cardlist.Card{Title: title(i), Play: !i.Closed}, s.busy[i.ID()]
 	if session, has := s.Source.IssueSession(i); has {
 		card, state = card.InTone(present.ToneOf(session.Status.State)), cmp.Or(state, present.Label(session.Status.State))
@@ -115,9 +115,9 @@ func (s *Screen) card(i forge.Issue, now time.Time) cardlist.Card {
 	return card
 }
 
-func title(i forge.Issue) string { return fmt.Sprintf("#%d %s", i.Number, i.Title) }
+func title(i github.Issue) string { return fmt.Sprintf("#%d %s", i.Number, i.Title) }
 
-func (s *Screen) fault() *forge.Fault { return cmp.Or(s.columns[open].Fault, s.columns[closed].Fault) }
+func (s *Screen) fault() *github.Fault { return cmp.Or(s.columns[open].Fault, s.columns[closed].Fault) }
 
 // wordPlacard reports whether the placard stands in for the columns.
 func (s *Screen) wordPlacard() bool {

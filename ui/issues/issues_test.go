@@ -12,10 +12,10 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
-	"perch/internal/drafts"
-	"perch/internal/forge"
-	"perch/internal/latest"
-	"perch/internal/workspace"
+	"perch/internal/base/latest"
+	"perch/internal/feature/drafts"
+	"perch/internal/feature/github"
+	"perch/internal/feature/workspace"
 	"perch/sessions"
 	"perch/sessions/status"
 	"perch/ui/dialog"
@@ -60,7 +60,7 @@ func newRig(t *testing.T) *rig {
 		r.queued = append(r.queued, func() { f() })
 		return func() { f = func() {} }
 	}
-	r.follow = func(context.Context, int, *forge.Feed[forge.Issue]) {}
+	r.follow = func(context.Context, int, *github.Feed[github.Issue]) {}
 	test.NewTempWindow(t, r.panel).Resize(fyne.NewSize(1200, 600))
 	r.ShowWorkspace("orchard")
 	r.SetInSight(true)
@@ -72,14 +72,14 @@ func (r *rig) note(words ...any) {
 	r.asked = append(r.asked, strings.TrimSpace(fmt.Sprintln(words...)))
 }
 
-func (r *rig) IssueFeed(id workspace.ID, filter forge.IssueFilter) *forge.Feed[forge.Issue] {
+func (r *rig) IssueFeed(id workspace.ID, filter github.IssueFilter) *github.Feed[github.Issue] {
 	if !filter.Closed {
 		r.note("list", id, filter.Labels)
 	}
-	return forge.NewFeed[forge.Issue](nil, &latest.Value[time.Time]{})
+	return github.NewFeed[github.Issue](nil, &latest.Value[time.Time]{})
 }
 
-func (r *rig) IssueSession(i forge.Issue) (sessions.Session, bool) {
+func (r *rig) IssueSession(i github.Issue) (sessions.Session, bool) {
 	s, ok := r.working[i.Number]
 	return s, ok
 }
@@ -88,17 +88,17 @@ func (r *rig) IssueLabels(context.Context, workspace.ID) ([]string, error) {
 	return []string{"bug", "idea"}, r.fail
 }
 
-func (r *rig) ReadIssue(_ context.Context, _ workspace.ID, number int) (forge.IssueDetail, error) {
+func (r *rig) ReadIssue(_ context.Context, _ workspace.ID, number int) (github.IssueDetail, error) {
 	r.note("read", number)
-	return forge.IssueDetail{Body: fmt.Sprint("text of ", number)}, r.fail
+	return github.IssueDetail{Body: fmt.Sprint("text of ", number)}, r.fail
 }
 
-func (r *rig) FileIssue(_ context.Context, _ workspace.ID, d forge.Draft) (forge.Issue, error) {
+func (r *rig) FileIssue(_ context.Context, _ workspace.ID, d github.Draft) (github.Issue, error) {
 	r.note("file", d.Title)
-	return forge.Issue{Number: 9}, r.fail
+	return github.Issue{Number: 9}, r.fail
 }
 
-func (r *rig) CloseIssue(_ context.Context, id workspace.ID, number int, reason forge.Reason) error {
+func (r *rig) CloseIssue(_ context.Context, id workspace.ID, number int, reason github.Reason) error {
 	r.note("close", id, number, reason)
 	return r.fail
 }
@@ -113,10 +113,10 @@ func (r *rig) StartIssue(_ context.Context, _ workspace.ID, number int) (session
 	return "new", r.fail
 }
 
-func listing(column int, numbers ...int) forge.Listing[forge.Issue] {
-	l := forge.Listing[forge.Issue]{Read: noon().Add(-25 * time.Second)}
+func listing(column int, numbers ...int) github.Listing[github.Issue] {
+	l := github.Listing[github.Issue]{Read: noon().Add(-25 * time.Second)}
 	for _, n := range numbers {
-		l.Items = append(l.Items, forge.Issue{Number: n, Title: "Pears", Author: "bo", Closed: column == closed})
+		l.Items = append(l.Items, github.Issue{Number: n, Title: "Pears", Author: "bo", Closed: column == closed})
 	}
 	l.Total = len(numbers)
 	return l
@@ -158,7 +158,7 @@ func TestThePlacardSaysWhyThereIsNothingToShow(t *testing.T) {
 		}
 	}
 	says("Reading")
-	r.receive(open, forge.Listing[forge.Issue]{Fault: forge.MissingGH()})
+	r.receive(open, github.Listing[github.Issue]{Fault: github.MissingGH()})
 	says("gh is not installed; install it")
 	r.list(open)
 	says("Reading")
@@ -173,7 +173,7 @@ func TestThePlacardSaysWhyThereIsNothingToShow(t *testing.T) {
 func TestAFaultLeavesTheIssuesTheirTotalAndTheirAge(t *testing.T) {
 	r := newRig(t)
 	l := listing(open, 2, 1)
-	l.Total, l.Next, l.Fault = 730, "more", &forge.Fault{Kind: forge.Offline, Cause: "no route"}
+	l.Total, l.Next, l.Fault = 730, "more", &github.Fault{Kind: github.Offline, Cause: "no route"}
 	r.receive(open, l)
 	c := r.columns[open]
 	if got := []string{c.heading("Open"), c.footer(), r.age.String(), r.banner.Cause()}; !c.list.Visible() ||
@@ -251,7 +251,7 @@ func TestClosingAsksFirstAndKeepsToItsWorkspace(t *testing.T) {
 	r.ShowWorkspace("ledger")
 	r.expect("list ledger []", "reopen 1")
 
-	f := r.forms[forge.Issue{Number: 2}.ID()]
+	f := r.forms[github.Issue{Number: 2}.ID()]
 	f.Window.Canvas().Focused().(*kit.Stepper).Step(1)
 	f.Agree()
 	if r.expect("close orchard 2 not_planned"); !f.Closed() {
@@ -297,7 +297,7 @@ func TestLabelsAddUpAndEachWorkspaceHasItsOwn(t *testing.T) {
 func TestNothingIsFollowedOutOfSight(t *testing.T) {
 	r := newRig(t)
 	var following []context.Context
-	r.follow = func(ctx context.Context, _ int, _ *forge.Feed[forge.Issue]) { following = append(following, ctx) }
+	r.follow = func(ctx context.Context, _ int, _ *github.Feed[github.Issue]) { following = append(following, ctx) }
 	r.ShowWorkspace("ledger")
 	r.SetInSight(false)
 	r.ShowWorkspace("orchard")

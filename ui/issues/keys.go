@@ -4,12 +4,12 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
-	"perch/internal/forge"
+	"perch/internal/feature/github"
 	"perch/ui/kit"
 	"perch/ui/worklist"
 )
 
-func (s *Screen) issueCommands(i forge.Issue) (keys worklist.Keys) {
+func (s *Screen) issueCommands(i github.Issue) (keys worklist.Keys) {
 	if _, has := s.Source.IssueSession(i); has || !i.Closed {
 		keys = append(keys, worklist.Play(has, func() { s.play(i) }))
 	}

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"perch/internal/forge"
-	"perch/internal/plain"
+	"perch/internal/base/plain"
+	"perch/internal/feature/github"
 	"perch/ui/kit"
 	"perch/ui/present"
 	"perch/ui/worklist"
@@ -20,7 +20,7 @@ const settle = 120 * time.Millisecond
 type reader struct {
 	*worklist.Reader
 	screen *Screen
-	issue  forge.Issue
+	issue  github.Issue
 	wait   kit.Timer
 	cancel func()
 }
@@ -29,7 +29,7 @@ func newReader(s *Screen) *reader {
 	return &reader{Reader: worklist.NewReader(s.OpenLink, s.showMenu, func() { s.setReading(false) }), screen: s, cancel: func() {}}
 }
 
-func (r *reader) show(issue forge.Issue) {
+func (r *reader) show(issue github.Issue) {
 	before := r.issue
 	if r.issue = issue; issue.ID() != before.ID() {
 		r.Say("", "Reading…")
@@ -49,7 +49,7 @@ func (r *reader) read() {
 		detail, err := s.Source.ReadIssue(ctx, id, number)
 		return func() {
 			defer cancel()
-			switch fault := forge.FaultOf(err); {
+			switch fault := github.FaultOf(err); {
 			case ctx.Err() != nil:
 			case fault != nil:
 				r.Say(present.FaultHeading(fault), present.FaultAdvice(fault), kit.Command{Label: "Try again", Run: s.refresh})
@@ -63,7 +63,7 @@ func (r *reader) read() {
 }
 
 // forget has the issue read again when it is next shown.
-func (r *reader) forget() { r.issue = forge.Issue{} }
+func (r *reader) forget() { r.issue = github.Issue{} }
 
 func (r *reader) facts() string {
 	i, comments := r.issue, ""

@@ -8,9 +8,9 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/drafts"
-	"perch/internal/forge"
-	"perch/internal/workspace"
+	"perch/internal/feature/drafts"
+	"perch/internal/feature/github"
+	"perch/internal/feature/workspace"
 	"perch/sessions"
 	"perch/ui/cardlist"
 	"perch/ui/dialog"
@@ -21,12 +21,12 @@ import (
 
 // Source is the actions on issues. Those that take a context are slow.
 type Source interface {
-	IssueFeed(workspace.ID, forge.IssueFilter) *forge.Feed[forge.Issue]
-	IssueSession(forge.Issue) (sessions.Session, bool)
+	IssueFeed(workspace.ID, github.IssueFilter) *github.Feed[github.Issue]
+	IssueSession(github.Issue) (sessions.Session, bool)
 	IssueLabels(context.Context, workspace.ID) ([]string, error)
-	ReadIssue(ctx context.Context, id workspace.ID, number int) (forge.IssueDetail, error)
-	FileIssue(context.Context, workspace.ID, forge.Draft) (forge.Issue, error)
-	CloseIssue(ctx context.Context, id workspace.ID, number int, reason forge.Reason) error
+	ReadIssue(ctx context.Context, id workspace.ID, number int) (github.IssueDetail, error)
+	FileIssue(context.Context, workspace.ID, github.Draft) (github.Issue, error)
+	CloseIssue(ctx context.Context, id workspace.ID, number int, reason github.Reason) error
 	ReopenIssue(ctx context.Context, id workspace.ID, number int) error
 	StartIssue(ctx context.Context, id workspace.ID, number int) (sessions.ID, error)
 }
@@ -54,9 +54,9 @@ const (
 
 // A column is the open issues or the closed ones.
 type column struct {
-	forge.Listing[forge.Issue]
+	github.Listing[github.Issue]
 	list *cardlist.List
-	feed *forge.Feed[forge.Issue]
+	feed *github.Feed[github.Issue]
 }
 
 // Screen is a hub.Screen. Out of sight it reads nothing and draws nothing.
@@ -67,7 +67,7 @@ type Screen struct {
 	// leave stops the watching, and is nil out of sight.
 	leave func()
 	// follow has a column receive its feed until ctx ends.
-	follow   func(ctx context.Context, column int, feed *forge.Feed[forge.Issue])
+	follow   func(ctx context.Context, column int, feed *github.Feed[github.Issue])
 	tick     kit.Timer
 	forms    form.Set
 	handover form.Handover
@@ -92,7 +92,7 @@ func New(ctx context.Context, config Config) *Screen {
 	for i := range s.columns {
 		s.columns[i].list = s.newList(i)
 	}
-	s.follow = func(ctx context.Context, column int, feed *forge.Feed[forge.Issue]) {
+	s.follow = func(ctx context.Context, column int, feed *github.Feed[github.Issue]) {
 		go func() {
 			for listing := range feed.Watch(ctx) {
 				kit.DoAndWait(ctx, func() { s.receive(column, listing) })
@@ -105,15 +105,15 @@ func New(ctx context.Context, config Config) *Screen {
 
 func (s *Screen) newList(column int) *cardlist.List {
 	l := cardlist.New()
-	on := func(do func(forge.Issue)) func(int) {
+	on := func(do func(github.Issue)) func(int) {
 		return func(row int) {
 			s.Host.TakeKeyboard()
 			s.point(column, row)
 			do(s.columns[column].Items[row])
 		}
 	}
-	l.OnClick, l.OnOpen, l.OnPlay = on(func(forge.Issue) {}), on(func(forge.Issue) { s.setReading(true) }), on(s.play)
-	l.OnMenu = func(row int, at fyne.Position) { on(func(forge.Issue) { s.showMenu(at) })(row) }
+	l.OnClick, l.OnOpen, l.OnPlay = on(func(github.Issue) {}), on(func(github.Issue) { s.setReading(true) }), on(s.play)
+	l.OnMenu = func(row int, at fyne.Position) { on(func(github.Issue) { s.showMenu(at) })(row) }
 	l.OnNearEnd = func() {
 		if s.leave != nil {
 			s.columns[column].feed.More()
@@ -150,7 +150,7 @@ func (s *Screen) filter(labels []string) {
 	s.SetInSight(false)
 	s.filters[s.workspace], s.column, s.row, s.reading = labels, open, 0, false
 	for i, c := range s.columns {
-		s.columns[i] = column{list: c.list, feed: s.Source.IssueFeed(s.workspace, forge.IssueFilter{Closed: i == closed, Labels: labels})}
+		s.columns[i] = column{list: c.list, feed: s.Source.IssueFeed(s.workspace, github.IssueFilter{Closed: i == closed, Labels: labels})}
 	}
 	s.SetInSight(inSight)
 }
@@ -174,7 +174,7 @@ func (s *Screen) SetInSight(inSight bool) {
 }
 
 // receive keeps the mark on the same issue. If that has gone, its neighbour takes over.
-func (s *Screen) receive(column int, listing forge.Listing[forge.Issue]) {
+func (s *Screen) receive(column int, listing github.Listing[github.Issue]) {
 	before, _ := s.current()
 	s.columns[column].Listing = listing
 	if row := s.find(s.column, before.Number); row >= 0 {
@@ -197,14 +197,14 @@ func (s *Screen) meetAwaited() {
 }
 
 func (s *Screen) find(column, number int) int {
-	return slices.IndexFunc(s.columns[column].Items, func(i forge.Issue) bool { return i.Number == number })
+	return slices.IndexFunc(s.columns[column].Items, func(i github.Issue) bool { return i.Number == number })
 }
 
-func (s *Screen) current() (forge.Issue, bool) {
+func (s *Screen) current() (github.Issue, bool) {
 	if items := s.columns[s.column].Items; s.row < len(items) {
 		return items[s.row], true
 	}
-	return forge.Issue{}, false
+	return github.Issue{}, false
 }
 
 // point goes to the issue nearest a place, and brings it into view. An empty column is not gone to.

@@ -8,7 +8,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/latest"
+	"perch/internal/base/latest"
 )
 
 // Do queues f for the UI thread and returns at once.

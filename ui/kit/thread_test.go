@@ -8,7 +8,7 @@ import (
 
 	"fyne.io/fyne/v2/test"
 
-	"perch/internal/latest"
+	"perch/internal/base/latest"
 )
 
 func TestFollowSkipsToTheNewestValue(t *testing.T) {

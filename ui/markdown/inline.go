@@ -8,8 +8,8 @@ import (
 	gfm "github.com/yuin/goldmark/extension/ast"
 	"github.com/yuin/goldmark/util"
 
-	"perch/internal/browser"
-	"perch/internal/plain"
+	"perch/internal/base/plain"
+	"perch/internal/feature/browser"
 )
 
 // span is text in one style. Its only control character is the line feed.

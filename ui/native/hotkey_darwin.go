@@ -3,7 +3,7 @@ package native
 import (
 	"context"
 
-	"perch/internal/settings"
+	"perch/internal/feature/settings"
 	"perch/ui/kit"
 	"perch/ui/native/cocoa"
 )

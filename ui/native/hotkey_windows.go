@@ -1,7 +1,7 @@
 package native
 
 import (
-	"perch/internal/settings"
+	"perch/internal/feature/settings"
 	"perch/ui/native/win32"
 )
 

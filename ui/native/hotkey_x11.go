@@ -10,7 +10,7 @@ import (
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
 
-	"perch/internal/settings"
+	"perch/internal/feature/settings"
 )
 
 // GrabHotkey calls pressed whenever the chord is typed, in any program, until

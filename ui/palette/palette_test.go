@@ -9,9 +9,9 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
-	"perch/internal/latest"
-	"perch/internal/pulls"
-	"perch/internal/workspace"
+	"perch/internal/base/latest"
+	"perch/internal/feature/github/pullowner"
+	"perch/internal/feature/workspace"
 	"perch/sessions"
 	"perch/sessions/status"
 	"perch/ui/kit"
@@ -34,9 +34,9 @@ func (w *world) Open(id sessions.ID)                              { w.done = app
 func (w *world) Close(id sessions.ID, _ func())                   { w.done = append(w.done, "close "+string(id)) }
 func (w *world) NewSession()                                      { w.done = append(w.done, "new") }
 
-func (*world) PullsNamed(text string) []pulls.Pull {
+func (*world) PullsNamed(text string) []pullowner.Pull {
 	if text == "#418" {
-		return []pulls.Pull{{Session: "prices"}}
+		return []pullowner.Pull{{Session: "prices"}}
 	}
 	return nil
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/sahilm/fuzzy"
 
-	"perch/internal/plain"
+	"perch/internal/base/plain"
 	"perch/sessions"
 	"perch/ui/kit"
 )

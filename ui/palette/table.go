@@ -8,9 +8,9 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/latest"
-	"perch/internal/pulls"
-	"perch/internal/workspace"
+	"perch/internal/base/latest"
+	"perch/internal/feature/github/pullowner"
+	"perch/internal/feature/workspace"
 	"perch/sessions"
 	"perch/ui/kit"
 	"perch/ui/present"
@@ -36,7 +36,7 @@ type State interface {
 	Sessions() latest.Reader[[]sessions.Session]
 	Workspaces() latest.Reader[[]workspace.Workspace]
 	Membership() latest.Reader[workspace.Table]
-	PullsNamed(text string) []pulls.Pull
+	PullsNamed(text string) []pullowner.Pull
 }
 
 // Commands are what the table leads to. Each returns at once.

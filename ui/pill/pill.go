@@ -10,7 +10,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
-	"perch/internal/settings"
+	"perch/internal/feature/settings"
 	"perch/sessions"
 	"perch/ui/kit"
 	"perch/ui/native"

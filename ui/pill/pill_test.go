@@ -10,7 +10,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/test"
 
-	"perch/internal/settings"
+	"perch/internal/feature/settings"
 	"perch/sessions"
 	"perch/sessions/status"
 	"perch/ui/native"

@@ -6,8 +6,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
-	"perch/internal/browser"
-	"perch/internal/pulls"
+	"perch/internal/feature/browser"
+	"perch/internal/feature/github/pullowner"
 	"perch/sessions"
 	"perch/ui/glyph"
 	"perch/ui/kit"
@@ -24,7 +24,7 @@ const (
 // Links are the parts of a card that can be clicked.
 type Links struct {
 	Session sessions.ID
-	Pulls   []pulls.Pull
+	Pulls   []pullowner.Pull
 	Tabs    []browser.Tab
 }
 

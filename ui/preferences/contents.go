@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"perch/internal/latest"
-	"perch/internal/settings"
+	"perch/internal/base/latest"
+	"perch/internal/feature/settings"
 )
 
 // contents lists every setting.

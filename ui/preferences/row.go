@@ -7,8 +7,8 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
-	"perch/internal/plain"
-	"perch/internal/settings"
+	"perch/internal/base/plain"
+	"perch/internal/feature/settings"
 	"perch/ui/kit"
 )
 

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"perch/internal/plain"
+	"perch/internal/base/plain"
 	"perch/sessions/status"
 )
 

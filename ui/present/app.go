@@ -3,7 +3,7 @@ package present
 import (
 	"fmt"
 
-	"perch/internal/update"
+	"perch/internal/feature/update"
 	"perch/sessions"
 )
 

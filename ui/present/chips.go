@@ -5,10 +5,10 @@ import (
 	"strconv"
 	"strings"
 
-	"perch/internal/actions"
-	"perch/internal/plain"
-	"perch/internal/transcript"
+	"perch/internal/base/plain"
+	"perch/internal/service"
 	"perch/sessions"
+	"perch/sessions/agent/claude/transcript"
 	"perch/sessions/status"
 )
 
@@ -50,7 +50,7 @@ type Chip struct {
 }
 
 // Chips returns what is known of a session, the most needed first.
-func Chips(facts actions.Facts, activity []status.Item) (chips []Chip) {
+func Chips(facts service.Facts, activity []status.Item) (chips []Chip) {
 	if facts.Branch != "" {
 		chips = append(chips, Chip{Sign: Branch, Text: plain.Line(facts.Branch, longestTitle)})
 		if facts.Dirty {
@@ -77,7 +77,7 @@ func Chips(facts actions.Facts, activity []status.Item) (chips []Chip) {
 }
 
 // Explain spells the facts out, one to a line.
-func Explain(facts actions.Facts) string {
+func Explain(facts service.Facts) string {
 	var lines []string
 	if facts.Branch != "" {
 		lines = append(lines, "On "+plain.Line(facts.Branch, longestTitle))
@@ -104,7 +104,7 @@ func TokenKinds(t transcript.Tokens) string {
 }
 
 // AllTokens adds up the tokens of the sessions in list.
-func AllTokens(list []sessions.Session, facts map[sessions.ID]actions.Facts) (sum transcript.Tokens) {
+func AllTokens(list []sessions.Session, facts map[sessions.ID]service.Facts) (sum transcript.Tokens) {
 	for _, s := range list {
 		sum = sum.Plus(facts[s.ID].Tokens)
 	}

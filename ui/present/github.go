@@ -4,30 +4,30 @@ import (
 	"strings"
 	"time"
 
-	"perch/internal/forge"
+	"perch/internal/feature/github"
 )
 
 // FaultHeading names a failure to read GitHub, in a few words.
-func FaultHeading(f *forge.Fault) string {
+func FaultHeading(f *github.Fault) string {
 	switch f.Kind {
-	case forge.NoGH:
+	case github.NoGH:
 		return "This needs gh"
-	case forge.NoAccount:
+	case github.NoAccount:
 		return "No GitHub account"
-	case forge.NoRemote:
+	case github.NoRemote:
 		return "No repository on GitHub"
-	case forge.Offline:
+	case github.Offline:
 		return "Offline"
-	case forge.RateLimited:
+	case github.RateLimited:
 		return "Rate-limited"
-	case forge.NotFound:
+	case github.NotFound:
 		return "Not found"
 	}
 	return "GitHub could not be read"
 }
 
 // FaultAdvice gives its cause and its fix. The cause keeps its case, as it may begin with a name such as gh.
-func FaultAdvice(f *forge.Fault) string {
+func FaultAdvice(f *github.Fault) string {
 	text := f.Error() + "."
 	if rest, ok := strings.CutPrefix(text, "the "); ok {
 		return "The " + rest
@@ -37,7 +37,7 @@ func FaultAdvice(f *forge.Fault) string {
 
 // Failure returns the words for a change that was not made, unless err says that it may have been.
 func Failure(words string, err error) string {
-	if err != nil && forge.FaultOf(err).Kind == forge.Unconfirmed {
+	if err != nil && github.FaultOf(err).Kind == github.Unconfirmed {
 		return "Outcome unknown"
 	}
 	return words

@@ -3,7 +3,7 @@ package present
 import (
 	"slices"
 
-	"perch/internal/workspace"
+	"perch/internal/feature/workspace"
 	"perch/sessions"
 )
 

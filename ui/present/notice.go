@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"perch/internal/plain"
-	"perch/internal/update"
-	"perch/internal/worktree"
+	"perch/internal/base/plain"
+	"perch/internal/feature/update"
+	"perch/internal/feature/worktree"
 	"perch/sessions"
 )
 

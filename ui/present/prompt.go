@@ -5,11 +5,11 @@ import (
 	"strings"
 	"time"
 
-	"perch/internal/actions"
-	"perch/internal/plain"
-	"perch/internal/prompts"
-	"perch/internal/schedule"
-	"perch/internal/workspace"
+	"perch/internal/base/plain"
+	"perch/internal/feature/prompts"
+	"perch/internal/feature/schedule"
+	"perch/internal/feature/workspace"
+	"perch/internal/service"
 	"perch/sessions"
 )
 
@@ -26,7 +26,7 @@ type Prompt struct {
 
 // ReadPrompt takes as long as the prompt's text is.
 func ReadPrompt(p prompts.Prompt) Prompt {
-	rule, fault := actions.RuleOf(p)
+	rule, fault := service.RuleOf(p)
 	return Prompt{Prompt: p, Fields: p.Fields(), Rule: rule, Fault: fault, Gist: plain.Line(p.Text, 240)}
 }
 

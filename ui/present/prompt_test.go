@@ -4,9 +4,9 @@ import (
 	"testing"
 	"time"
 
-	"perch/internal/prompts"
-	"perch/internal/schedule"
-	"perch/internal/workspace"
+	"perch/internal/feature/prompts"
+	"perch/internal/feature/schedule"
+	"perch/internal/feature/workspace"
 	"perch/sessions"
 	"perch/sessions/status"
 )

@@ -4,13 +4,13 @@ import (
 	"strconv"
 	"strings"
 
-	"perch/internal/github"
-	"perch/internal/plain"
-	"perch/internal/pulls"
+	"perch/internal/base/plain"
+	"perch/internal/feature/github/pullowner"
+	"perch/internal/tool/gh"
 )
 
 // ForemostPull returns the pull request that a tile shows: a failing one, else an open one, and of those the newest.
-func (r Row) ForemostPull() (foremost pulls.Pull, ok bool) {
+func (r Row) ForemostPull() (foremost pullowner.Pull, ok bool) {
 	highest := 0
 	for _, p := range r.Pulls {
 		urgency := 1
@@ -26,9 +26,9 @@ func (r Row) ForemostPull() (foremost pulls.Pull, ok bool) {
 	return foremost, len(r.Pulls) > 0
 }
 
-func pullChip(p pulls.Pull, others int) Chip {
+func pullChip(p pullowner.Pull, others int) Chip {
 	chip, s := Chip{Sign: Pull, Text: number(p)}, p.Standing
-	if s.State != "" && s.State != pulls.Open {
+	if s.State != "" && s.State != pullowner.Open {
 		chip.Text += " " + string(s.State)
 	} else if s.Queued {
 		chip.Text += " queued"
@@ -46,10 +46,10 @@ func pullChip(p pulls.Pull, others int) Chip {
 	return chip
 }
 
-func number(p pulls.Pull) string { return "#" + strconv.Itoa(p.Ref.Number) }
+func number(p pullowner.Pull) string { return "#" + strconv.Itoa(p.Ref.Number) }
 
 // PullTitle names a pull request by its number and title, or its repository until that is known.
-func PullTitle(p pulls.Pull) string {
+func PullTitle(p pullowner.Pull) string {
 	if title := plain.Line(p.Standing.Title, longestTitle); title != "" {
 		return number(p) + " " + title
 	}
@@ -57,7 +57,7 @@ func PullTitle(p pulls.Pull) string {
 }
 
 // Standing spells out how a pull request stands, and on another line why that may be out of date.
-func Standing(s pulls.Standing) string {
+func Standing(s pullowner.Standing) string {
 	var parts []string
 	if s.State != "" {
 		parts = append(parts, string(s.State))
@@ -81,29 +81,29 @@ func Standing(s pulls.Standing) string {
 	return text
 }
 
-func checksOf(c pulls.Checks) (Sign, string) {
+func checksOf(c pullowner.Checks) (Sign, string) {
 	switch c {
-	case pulls.NoChecks:
+	case pullowner.NoChecks:
 		return NoChecks, "no checks"
-	case pulls.Pending:
+	case pullowner.Pending:
 		return ChecksPending, "checks running"
-	case pulls.Passing:
+	case pullowner.Passing:
 		return ChecksPassing, "checks pass"
-	case pulls.Failing:
+	case pullowner.Failing:
 		return ChecksFailing, "checks fail"
-	case github.UnknownChecks:
+	case gh.UnknownChecks:
 		return NoSign, "checks unknown"
 	}
 	return NoSign, ""
 }
 
-func reviewOf(r pulls.Review) (Sign, string) {
+func reviewOf(r pullowner.Review) (Sign, string) {
 	switch r {
-	case pulls.Approved:
+	case pullowner.Approved:
 		return Approved, "approved"
-	case pulls.ChangesRequested:
+	case pullowner.ChangesRequested:
 		return ChangesRequested, "changes requested"
-	case pulls.ReviewRequired:
+	case pullowner.ReviewRequired:
 		return ReviewRequired, "awaits review"
 	}
 	return NoSign, ""

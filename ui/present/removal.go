@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
-	"perch/internal/actions"
-	"perch/internal/git"
-	"perch/internal/plain"
+	"perch/internal/base/plain"
+	"perch/internal/service"
+	"perch/internal/tool/git"
 )
 
 const (
@@ -16,7 +16,7 @@ const (
 )
 
 // Dependents says what the removal of a workspace would affect.
-func Dependents(list []actions.Dependent) string {
+func Dependents(list []service.Dependent) string {
 	var lines []string
 	for _, d := range list {
 		lines = append(lines, fmt.Sprintf("The %s “%s” %s.", d.Kind, plain.Line(d.Name, longestName), d.Effect))
@@ -25,7 +25,7 @@ func Dependents(list []actions.Dependent) string {
 }
 
 // RemovalQuestion asks whether to remove a worktree.
-func RemovalQuestion(offer actions.Offer) string {
+func RemovalQuestion(offer service.Offer) string {
 	return "Remove the worktree “" + plain.Line(offer.Branch, longestName) + "”?"
 }
 
@@ -58,7 +58,7 @@ func Losses(l git.Losses) string {
 }
 
 // OfferNotice offers to remove the first of the worktrees that no session is in any more.
-func OfferNotice(offers []actions.Offer, home string) Notice {
+func OfferNotice(offers []service.Offer, home string) Notice {
 	if len(offers) == 0 {
 		return Notice{}
 	}

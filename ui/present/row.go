@@ -6,11 +6,11 @@ import (
 	"strings"
 	"time"
 
-	"perch/internal/actions"
-	"perch/internal/browser"
-	"perch/internal/plain"
-	"perch/internal/pulls"
-	"perch/internal/workspace"
+	"perch/internal/base/plain"
+	"perch/internal/feature/browser"
+	"perch/internal/feature/github/pullowner"
+	"perch/internal/feature/workspace"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/sessions/status"
 )
@@ -32,13 +32,13 @@ type Row struct {
 	// CanReply says that there is a Claude Code to send a prompt to.
 	CanReply         bool
 	CanSleep, Asleep bool
-	Facts            actions.Facts
+	Facts            service.Facts
 	Activity         []status.Item
 	Ask              Ask
 	Queue            []Queued
-	Notes            []actions.Note
+	Notes            []service.Note
 	Tabs             []browser.Tab
-	Pulls            []pulls.Pull
+	Pulls            []pullowner.Pull
 	Held             Held
 	// Group is empty outside any workspace, and Heading nil for a session.
 	Group   workspace.ID
@@ -67,7 +67,7 @@ type Queued struct {
 
 // HasChips reports whether anything is known that Chips would show.
 func (r Row) HasChips() bool {
-	return r.Facts != actions.Facts{} || len(r.Activity)+len(r.Tabs)+len(r.Pulls) > 0
+	return r.Facts != service.Facts{} || len(r.Activity)+len(r.Tabs)+len(r.Pulls) > 0
 }
 
 // IsSession reports whether the row stands for an open session.
@@ -78,7 +78,7 @@ type Problem struct{ Cause, Fix string }
 
 // Rows returns a row for each session, and the first moment at which one will
 // read differently, which is zero if none will. Folders under home start with ~.
-func Rows(list []sessions.Session, facts map[sessions.ID]actions.Facts, home string, now time.Time) (rows []Row, changes time.Time) {
+func Rows(list []sessions.Session, facts map[sessions.ID]service.Facts, home string, now time.Time) (rows []Row, changes time.Time) {
 	rows = make([]Row, len(list))
 	for i, s := range list {
 		text, next := Time(s.Status, now)

@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 
-	"perch/internal/actions"
-	"perch/internal/browser"
-	"perch/internal/plain"
-	"perch/internal/pulls"
+	"perch/internal/base/plain"
+	"perch/internal/feature/browser"
+	"perch/internal/feature/github/pullowner"
+	"perch/internal/service"
 	"perch/sessions"
 )
 
@@ -17,14 +17,14 @@ const longestPrompt = 1200
 
 // Ties is what other features keep about the sessions.
 type Ties struct {
-	Notes map[sessions.ID][]actions.Note
+	Notes map[sessions.ID][]service.Note
 	Tabs  map[string][]browser.Tab
-	Pulls pulls.Book
+	Pulls pullowner.Book
 }
 
 // Held is a prompt that was stopped on its way to the wrong session.
 type Held struct {
-	pulls.Held
+	pullowner.Held
 	OwnerName string
 }
 
@@ -87,8 +87,8 @@ func (r Row) Warnings() []Chip {
 
 // WantsRestart reports whether a restart would give the session its workspace's account, or this version's keeper.
 func (r Row) WantsRestart() bool {
-	return slices.ContainsFunc(r.Notes, func(n actions.Note) bool {
-		return n.Kind == actions.AccountNotAttached || n.Kind == actions.AccountChanged || n.Kind == actions.OlderKeeper
+	return slices.ContainsFunc(r.Notes, func(n service.Note) bool {
+		return n.Kind == service.AccountNotAttached || n.Kind == service.AccountChanged || n.Kind == service.OlderKeeper
 	})
 }
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"perch/internal/plain"
+	"perch/internal/base/plain"
 	"perch/sessions"
 )
 

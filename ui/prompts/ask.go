@@ -1,7 +1,7 @@
 package prompts
 
 import (
-	"perch/internal/prompts"
+	"perch/internal/feature/prompts"
 	"perch/ui/kit"
 	"perch/ui/present"
 )

@@ -9,13 +9,13 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/actions"
-	"perch/internal/drafts"
-	"perch/internal/latest"
-	"perch/internal/prompts"
-	"perch/internal/schedule"
-	"perch/internal/settings"
-	"perch/internal/workspace"
+	"perch/internal/base/latest"
+	"perch/internal/feature/drafts"
+	"perch/internal/feature/prompts"
+	"perch/internal/feature/schedule"
+	"perch/internal/feature/settings"
+	"perch/internal/feature/workspace"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/ui/form"
 	"perch/ui/glyph"
@@ -38,7 +38,7 @@ type Commands interface {
 	LocalTime(got func(time.Time))
 	SavePrompt(p prompts.Prompt, done func(error))
 	// StartPrompt shows a failure itself if done is nil.
-	StartPrompt(start actions.PromptStart, done func(error))
+	StartPrompt(start service.PromptStart, done func(error))
 	RunNow(prompts.ID)
 	PausePrompt(id prompts.ID, paused bool)
 	RemovePrompt(prompts.Prompt)
@@ -128,17 +128,17 @@ func (d *Desk) run(p present.Prompt, in workspace.ID) {
 // A place is somewhere that a prompt could start.
 type place struct {
 	name  string
-	start actions.PromptStart
+	start service.PromptStart
 }
 
 // places returns at least one.
 func (d *Desk) places(p present.Prompt, in workspace.ID) (places []place) {
 	if p.Workspace != "" || in != "" {
-		return []place{{start: actions.PromptStart{Prompt: p.ID, Workspace: string(in)}}}
+		return []place{{start: service.PromptStart{Prompt: p.ID, Workspace: string(in)}}}
 	}
 	spaces := d.State.Workspaces().Get()
 	for _, w := range spaces {
-		places = append(places, place{w.Name, actions.PromptStart{Prompt: p.ID, Workspace: string(w.ID)}})
+		places = append(places, place{w.Name, service.PromptStart{Prompt: p.ID, Workspace: string(w.ID)}})
 	}
 	dirs := d.State.Settings().Get().RecentFolders
 	if len(spaces)+len(dirs) == 0 {
@@ -146,7 +146,7 @@ func (d *Desk) places(p present.Prompt, in workspace.ID) (places []place) {
 	}
 	for _, dir := range dirs {
 		if _, err := workspace.Find(spaces, dir); err != nil {
-			places = append(places, place{present.Folder(dir, d.Home), actions.PromptStart{Prompt: p.ID, Dir: dir}})
+			places = append(places, place{present.Folder(dir, d.Home), service.PromptStart{Prompt: p.ID, Dir: dir}})
 		}
 	}
 	return places

@@ -7,10 +7,10 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/actions"
-	"perch/internal/drafts"
-	"perch/internal/prompts"
-	"perch/internal/workspace"
+	"perch/internal/feature/drafts"
+	"perch/internal/feature/prompts"
+	"perch/internal/feature/workspace"
+	"perch/internal/service"
 	"perch/ui/form"
 	"perch/ui/kit"
 	"perch/ui/present"
@@ -106,7 +106,7 @@ func (e *editor) save(done func(error)) {
 	}
 	for _, listed := range e.desk.list.Get() {
 		if listed.ID == p.ID { // it may have been changed since the form opened
-			p = actions.ChangedPrompt(listed.Prompt, e.saved, p)
+			p = service.ChangedPrompt(listed.Prompt, e.saved, p)
 		}
 	}
 	e.desk.Commands.SavePrompt(p, done)

@@ -5,8 +5,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/plain"
-	"perch/internal/workspace"
+	"perch/internal/base/plain"
+	"perch/internal/feature/workspace"
 	"perch/ui/kit"
 )
 

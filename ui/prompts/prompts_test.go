@@ -12,13 +12,13 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
-	"perch/internal/actions"
-	"perch/internal/drafts"
-	"perch/internal/latest"
-	"perch/internal/prompts"
-	"perch/internal/schedule"
-	"perch/internal/settings"
-	"perch/internal/workspace"
+	"perch/internal/base/latest"
+	"perch/internal/feature/drafts"
+	"perch/internal/feature/prompts"
+	"perch/internal/feature/schedule"
+	"perch/internal/feature/settings"
+	"perch/internal/feature/workspace"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/ui/form"
 	"perch/ui/kit"
@@ -32,7 +32,7 @@ type rig struct {
 
 	asked   []string
 	saved   []prompts.Prompt
-	started []actions.PromptStart
+	started []service.PromptStart
 	done    func(error)
 }
 
@@ -71,7 +71,7 @@ func (r *rig) SavePrompt(p prompts.Prompt, done func(error)) {
 	r.saved, r.done = append(r.saved, p), done
 }
 
-func (r *rig) StartPrompt(start actions.PromptStart, done func(error)) {
+func (r *rig) StartPrompt(start service.PromptStart, done func(error)) {
 	r.started, r.done = append(r.started, start), done
 }
 
@@ -175,7 +175,7 @@ func TestAPromptAsksOnlyForWhatItLacks(t *testing.T) {
 	r.done(nil)
 	r.ShowWorkspace("o")
 	test.Tap(r.rows[0].start)
-	want := []actions.PromptStart{
+	want := []service.PromptStart{
 		{Prompt: "review", Workspace: "l", Values: []prompts.Value{{Field: "n", Text: "418"}}},
 		{Prompt: "plain", Workspace: "o"},
 	}
@@ -210,8 +210,8 @@ func TestThePaletteAndAnEmptyDeckOfferAWorkspacesPrompts(t *testing.T) {
 	offer.ShowWorkspace("l")
 	test.Tap(offer.buttons[0])
 	r.desk.Table("l")[0].Run()
-	start := actions.PromptStart{Prompt: "plain", Workspace: "l"}
-	if !slices.Equal(r.asked, []string{"run sweep"}) || !reflect.DeepEqual(r.started, []actions.PromptStart{start, start}) {
+	start := service.PromptStart{Prompt: "plain", Workspace: "l"}
+	if !slices.Equal(r.asked, []string{"run sweep"}) || !reflect.DeepEqual(r.started, []service.PromptStart{start, start}) {
 		t.Errorf("asked for %q, and started %+v", r.asked, r.started)
 	}
 }

@@ -7,9 +7,9 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/prompts"
-	"perch/internal/schedule"
-	"perch/internal/workspace"
+	"perch/internal/feature/prompts"
+	"perch/internal/feature/schedule"
+	"perch/internal/feature/workspace"
 	"perch/ui/glyph"
 	"perch/ui/kit"
 	"perch/ui/present"

@@ -7,9 +7,9 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/forge"
-	"perch/internal/plain"
-	"perch/internal/pulls"
+	"perch/internal/base/plain"
+	"perch/internal/feature/github"
+	"perch/internal/feature/github/pullowner"
 	"perch/ui/cardlist"
 	"perch/ui/glyph"
 	"perch/ui/kit"
@@ -75,7 +75,7 @@ func (s *Screen) place(size fyne.Size) {
 }
 
 // card has its session's mark. Its bar is red while checks fail, unless that session waits for the user.
-func (s *Screen) card(p forge.Pull, now time.Time) cardlist.Card {
+func (s *Screen) card(p github.Pull, now time.Time) cardlist.Card {
 	age, _ := present.Age(p.Created, now)
 	card := cardlist.Card{Title: title(p), Detail: plain.Join(verdicts(p), age), Bar: kit.Idle, Play: true}
 	session, has := s.Source.PullSession(s.workspace, p)
@@ -88,18 +88,18 @@ func (s *Screen) card(p forge.Pull, now time.Time) cardlist.Card {
 	} else if s.starting[p.ID()] {
 		card.Detail = plain.Join("starting", card.Detail)
 	}
-	if p.Checks == pulls.Failing && !session.Status.State.Waiting() {
+	if p.Checks == pullowner.Failing && !session.Status.State.Waiting() {
 		card.Bar = kit.Failed
 	}
 	return card
 }
 
-func title(p forge.Pull) string { return fmt.Sprintf("#%d %s", p.Number, p.Title) }
+func title(p github.Pull) string { return fmt.Sprintf("#%d %s", p.Number, p.Title) }
 
-func verdicts(p forge.Pull) string {
-	standing := pulls.Standing{Checks: p.Checks, Review: p.Review}
+func verdicts(p github.Pull) string {
+	standing := pullowner.Standing{Checks: p.Checks, Review: p.Review}
 	if p.Draft {
-		standing.State = pulls.Draft
+		standing.State = pullowner.Draft
 	}
 	return present.Standing(standing)
 }

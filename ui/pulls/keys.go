@@ -4,7 +4,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
-	"perch/internal/plain"
+	"perch/internal/base/plain"
 	"perch/ui/cardlist"
 	"perch/ui/kit"
 	"perch/ui/worklist"

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"perch/internal/forge"
-	"perch/internal/pulls"
+	"perch/internal/feature/github"
+	"perch/internal/feature/github/pullowner"
 	"perch/ui/form"
 	"perch/ui/kit"
 	"perch/ui/present"
@@ -23,7 +23,7 @@ func (p *pane) askToMerge() {
 		switch s.checking = false; {
 		case !p.screen.inSight: // the form would take an Enter that was meant for a terminal
 		case err != nil:
-			refuse(present.FaultAdvice(forge.FaultOf(err)))
+			refuse(present.FaultAdvice(github.FaultOf(err)))
 		case s.outdated() && !s.over():
 			refuse(s.notice() + " Show the newer diff first, so that you merge what you have seen.")
 		case s.detail.Obstacle != "":
@@ -36,7 +36,7 @@ func (p *pane) askToMerge() {
 }
 
 // showMergeForm offers to merge d's Head, whatever the screen goes on to show.
-func (s *Screen) showMergeForm(d forge.PullDetail, diffShown bool) {
+func (s *Screen) showMergeForm(d github.PullDetail, diffShown bool) {
 	f := s.forms.New(s.App, d.ID()+d.Head, fmt.Sprintf("Merge #%d", d.Number))
 	if f == nil {
 		return
@@ -47,14 +47,14 @@ func (s *Screen) showMergeForm(d forge.PullDetail, diffShown bool) {
 	fact("Pull request", d.Title)
 	fact("Commit", fmt.Sprintf("%.7s of %s", d.Head, route(d.Pull)))
 	fact("Standing", verdicts(d.Pull))
-	names := map[forge.Method]string{forge.MergeCommit: "Create a merge commit", forge.Squash: "Squash and merge", forge.Rebase: "Rebase and merge"}
+	names := map[github.Method]string{github.MergeCommit: "Create a merge commit", github.Squash: "Squash and merge", github.Rebase: "Rebase and merge"}
 	var options []string
 	for _, m := range d.Methods {
 		options = append(options, names[m])
 	}
 	choice, id := f.Choice("Method", options, 0), s.workspace
 	switch {
-	case d.Checks == pulls.Failing:
+	case d.Checks == pullowner.Failing:
 		f.Say("Its checks fail, though the repository allows the merge.", kit.Failed)
 	case !diffShown:
 		f.Say("Its diff has not been shown here.", kit.Waiting)

@@ -6,8 +6,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/forge"
-	"perch/internal/plain"
+	"perch/internal/base/plain"
+	"perch/internal/feature/github"
 	"perch/ui/diffview"
 	"perch/ui/glyph"
 	"perch/ui/kit"
@@ -105,7 +105,7 @@ func (p *pane) draw() {
 }
 
 // route says what would be merged into what.
-func route(p forge.Pull) string {
+func route(p github.Pull) string {
 	branch := plain.Line(p.Branch, longestBranch)
 	if p.Fork {
 		branch = p.HeadRepo.Owner + ":" + branch
@@ -134,7 +134,7 @@ func (p *pane) wordPlacard() bool {
 	}
 	switch {
 	case !read && err != nil:
-		p.placard.Set(glyph.Warning, "The "+what+" cannot be read", present.FaultAdvice(forge.FaultOf(err)),
+		p.placard.Set(glyph.Warning, "The "+what+" cannot be read", present.FaultAdvice(github.FaultOf(err)),
 			kit.Command{Label: "Try again", Run: p.retry}, kit.Command{Label: "Open on GitHub", Run: p.openOnGitHub})
 	case !read:
 		p.placard.Set(glyph.None, "", "Reading the "+what+"…")

@@ -12,10 +12,10 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
-	"perch/internal/forge"
-	"perch/internal/github"
-	"perch/internal/latest"
-	"perch/internal/workspace"
+	"perch/internal/base/latest"
+	"perch/internal/feature/github"
+	"perch/internal/feature/workspace"
+	"perch/internal/tool/gh"
 	"perch/sessions"
 	"perch/sessions/status"
 	"perch/ui/dialog"
@@ -30,7 +30,7 @@ type world struct {
 	hub.Host
 	window   fyne.Window
 	spaces   latest.Value[[]workspace.Workspace]
-	pulls    []forge.PullDetail
+	pulls    []github.PullDetail
 	sessions map[int]sessions.Session
 	diffErr  error
 	menu     []popup.Item
@@ -44,21 +44,21 @@ func (w *world) Menu(items []popup.Item, _ fyne.Position)         { w.menu = ite
 func (w *world) SwitchTo(id workspace.ID)                         { w.note("switch to", id) }
 func (w *world) Workspaces() latest.Reader[[]workspace.Workspace] { return &w.spaces }
 
-func (*world) PullFeed(workspace.ID) *forge.Feed[forge.Pull] {
-	return forge.NewFeed[forge.Pull](nil, nil)
+func (*world) PullFeed(workspace.ID) *github.Feed[github.Pull] {
+	return github.NewFeed[github.Pull](nil, nil)
 }
 
-func (w *world) PullSession(_ workspace.ID, p forge.Pull) (sessions.Session, bool) {
+func (w *world) PullSession(_ workspace.ID, p github.Pull) (sessions.Session, bool) {
 	s, has := w.sessions[p.Number]
 	return s, has
 }
 
-func (w *world) ReadPull(_ context.Context, _ workspace.ID, number int) (forge.PullDetail, error) {
+func (w *world) ReadPull(_ context.Context, _ workspace.ID, number int) (github.PullDetail, error) {
 	return w.pulls[number-1], nil
 }
 
 // PullDiff has one file, named for the commit.
-func (w *world) PullDiff(_ context.Context, _ workspace.ID, p forge.Pull) ([]byte, error) {
+func (w *world) PullDiff(_ context.Context, _ workspace.ID, p github.Pull) ([]byte, error) {
 	w.note("diff", p.Head)
 	return []byte(difftest.Patch(p.Head, "+a")), w.diffErr
 }
@@ -68,7 +68,7 @@ func (w *world) StartPull(_ context.Context, _ workspace.ID, number int) (sessio
 	return "new", nil
 }
 
-func (w *world) MergePull(_ context.Context, _ workspace.ID, number int, head string, method forge.Method) (forge.Method, error) {
+func (w *world) MergePull(_ context.Context, _ workspace.ID, number int, head string, method github.Method) (github.Method, error) {
 	w.note("merge", number, head, method)
 	return method, nil
 }
@@ -89,9 +89,9 @@ func newRig(t *testing.T, width float32, spaces ...workspace.Workspace) *rig {
 	r := &rig{t: t, world: &world{window: app.NewWindow("")}, now: time.Date(2027, 1, 2, 12, 0, 0, 0, time.UTC)}
 	r.spaces.Set(spaces)
 	for i := 1; i <= 3; i++ {
-		r.pulls = append(r.pulls, forge.PullDetail{
-			Pull:  forge.Pull{Number: i, Title: "Prune", Head: fmt.Sprint("head", i), Base: "main", Checks: github.NoChecks, Created: r.now.Add(-2 * time.Hour)},
-			State: "open", Body: "Why", Methods: []forge.Method{forge.Squash, forge.Rebase},
+		r.pulls = append(r.pulls, github.PullDetail{
+			Pull:  github.Pull{Number: i, Title: "Prune", Head: fmt.Sprint("head", i), Base: "main", Checks: gh.NoChecks, Created: r.now.Add(-2 * time.Hour)},
+			State: "open", Body: "Why", Methods: []github.Method{github.Squash, github.Rebase},
 		})
 	}
 	r.Screen = New(t.Context(), Config{
@@ -106,7 +106,7 @@ func newRig(t *testing.T, width float32, spaces ...workspace.Workspace) *rig {
 		Ask: func(q dialog.Question) { r.note(q.Heading+":", q.Detail) }, AddWorkspace: func() { r.note("add workspace") },
 		OpenSession: func(id sessions.ID) { r.note("go to", id) },
 	})
-	r.watch = func(ctx context.Context, _ *forge.Feed[forge.Pull]) { r.watches = append(r.watches, ctx) }
+	r.watch = func(ctx context.Context, _ *github.Feed[github.Pull]) { r.watches = append(r.watches, ctx) }
 	r.window.SetContent(r.Content())
 	r.window.Resize(fyne.NewSize(width, 700))
 	r.ShowWorkspace("")
@@ -241,7 +241,7 @@ func TestOnlyTheDiffThatIsStoppedAtIsReadAndShown(t *testing.T) {
 func TestCardsGiveChecksReviewAgeAndSession(t *testing.T) {
 	r := newFullRig(t, 1200)
 	r.sessions = map[int]sessions.Session{2: {ID: "s2", Name: "Rounding", Status: status.Snapshot{State: status.Working}}}
-	r.pulls[1].Checks, r.pulls[1].Review = github.Failing, github.Approved
+	r.pulls[1].Checks, r.pulls[1].Review = gh.Failing, gh.Approved
 	if c := r.card(r.pulls[0].Pull, r.now); c.Detail != "no checks · 2h" || c.Bar != kit.Idle {
 		t.Errorf("got %+v", c)
 	}
@@ -277,7 +277,7 @@ func TestANarrowWindowShowsTheListOrThePane(t *testing.T) {
 func TestFaultsShowTheirCauseAndKeepWhatWasRead(t *testing.T) {
 	r := newRig(t, 1200, workspace.Workspace{ID: "w1"})
 	r.wantIn(r.placard.String(), "Reading")
-	r.receive(listing{Fault: forge.MissingGH()})
+	r.receive(listing{Fault: github.MissingGH()})
 	r.wantIn(r.placard.String(), "install it from cli.github.com")
 	r.receive(listing{Read: r.now})
 	r.wantIn(r.placard.String(), "No open pull requests")
@@ -288,7 +288,7 @@ func TestFaultsShowTheirCauseAndKeepWhatWasRead(t *testing.T) {
 	r.diffErr = nil
 	r.press(fyne.KeyR)
 	stale := r.listing
-	stale.Fault = forge.MissingGH()
+	stale.Fault = github.MissingGH()
 	if r.receive(stale); !r.pane.diff.Visible() || r.banner.Cause() == "" || r.placard.Visible() {
 		t.Error("the diff is gone, or is not said to be old")
 	}

@@ -12,9 +12,9 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/forge"
-	"perch/internal/latest"
-	"perch/internal/workspace"
+	"perch/internal/base/latest"
+	"perch/internal/feature/github"
+	"perch/internal/feature/workspace"
 	"perch/sessions"
 	"perch/ui/cardlist"
 	"perch/ui/dialog"
@@ -32,12 +32,12 @@ const Title = "Pull requests"
 // Source is the actions on pull requests. Those that take a context are slow.
 type Source interface {
 	Workspaces() latest.Reader[[]workspace.Workspace]
-	PullFeed(workspace.ID) *forge.Feed[forge.Pull]
-	PullSession(workspace.ID, forge.Pull) (sessions.Session, bool)
-	ReadPull(ctx context.Context, id workspace.ID, number int) (forge.PullDetail, error)
-	PullDiff(context.Context, workspace.ID, forge.Pull) ([]byte, error)
+	PullFeed(workspace.ID) *github.Feed[github.Pull]
+	PullSession(workspace.ID, github.Pull) (sessions.Session, bool)
+	ReadPull(ctx context.Context, id workspace.ID, number int) (github.PullDetail, error)
+	PullDiff(context.Context, workspace.ID, github.Pull) ([]byte, error)
 	StartPull(ctx context.Context, id workspace.ID, number int) (sessions.ID, error)
-	MergePull(ctx context.Context, id workspace.ID, number int, head string, method forge.Method) (forge.Method, error)
+	MergePull(ctx context.Context, id workspace.ID, number int, head string, method github.Method) (github.Method, error)
 }
 
 // Config is what the screen needs. Its functions return at once.
@@ -60,17 +60,17 @@ type Config struct {
 	EditWorkspace func(workspace.ID)
 }
 
-type listing = forge.Listing[forge.Pull]
+type listing = github.Listing[github.Pull]
 
 // Screen is a hub.Screen. Out of sight it reads nothing and draws nothing.
 type Screen struct {
 	Config
 	ctx       context.Context
 	workspace workspace.ID
-	feed      *forge.Feed[forge.Pull]
+	feed      *github.Feed[github.Pull]
 	listing   listing
 	// watch passes a feed's listings to receive until ctx ends.
-	watch func(context.Context, *forge.Feed[forge.Pull])
+	watch func(context.Context, *github.Feed[github.Pull])
 	// leave stops the watching, and is nil while there is none.
 	leave   func()
 	inSight bool
@@ -167,7 +167,7 @@ func (s *Screen) stopWatching() {
 	}
 }
 
-func (s *Screen) follow(ctx context.Context, feed *forge.Feed[forge.Pull]) {
+func (s *Screen) follow(ctx context.Context, feed *github.Feed[github.Pull]) {
 	go s.pane.diff.FollowFonts(ctx)
 	go func() {
 		for l := range feed.Watch(ctx) {
@@ -198,7 +198,7 @@ func (s *Screen) receive(l listing) {
 
 // listed returns the row of the pane's pull request, or cardlist.None.
 func (s *Screen) listed() int {
-	return slices.IndexFunc(s.listing.Items, func(p forge.Pull) bool { return s.pane.subject != nil && p.ID() == s.pane.subject.shown.ID() })
+	return slices.IndexFunc(s.listing.Items, func(p github.Pull) bool { return s.pane.subject != nil && p.ID() == s.pane.subject.shown.ID() })
 }
 
 // point shows the pull request nearest a row.
@@ -224,7 +224,7 @@ func (s *Screen) refresh() {
 }
 
 // play goes to a pull request's session, starting one if need be. Unlike a card's, a new one has no prompt, and so is opened too.
-func (s *Screen) play(p forge.Pull) {
+func (s *Screen) play(p github.Pull) {
 	id := s.workspace
 	if session, has := s.Source.PullSession(id, p); has {
 		s.OpenSession(session.ID)

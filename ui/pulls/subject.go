@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"perch/internal/forge"
+	"perch/internal/feature/github"
 	"perch/ui/diffview"
 )
 
@@ -20,11 +20,11 @@ type subject struct {
 	ctx  context.Context
 	stop context.CancelFunc
 	// shown never changes, and newest is the last that was heard of it.
-	shown, newest forge.Pull
+	shown, newest github.Pull
 
 	// Each is nil until it has been read, or its error is known.
 	document           *diffview.Document
-	detail             *forge.PullDetail
+	detail             *github.PullDetail
 	diffErr, detailErr error
 	// checking says that Merge… waits for the detail.
 	checking bool
@@ -43,7 +43,7 @@ type keptDiff struct {
 	document   *diffview.Document
 }
 
-func (p *pane) open(pull forge.Pull) {
+func (p *pane) open(pull github.Pull) {
 	p.close()
 	s := &subject{shown: pull, newest: pull}
 	s.ctx, s.stop = context.WithCancel(p.screen.ctx)
@@ -73,7 +73,7 @@ func (p *pane) showNewest() {
 }
 
 // hear takes what a fresh list says of the pull request.
-func (p *pane) hear(pull forge.Pull) {
+func (p *pane) hear(pull github.Pull) {
 	s := p.subject
 	if pull.Updated.Before(s.newest.Updated) { // the list set out before the detail did
 		return

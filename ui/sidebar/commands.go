@@ -1,12 +1,12 @@
 package sidebar
 
 import (
-	"perch/internal/actions"
-	"perch/internal/git"
-	"perch/internal/pulls"
-	"perch/internal/settings"
-	"perch/internal/workspace"
-	"perch/internal/worktree"
+	"perch/internal/feature/github/pullowner"
+	"perch/internal/feature/settings"
+	"perch/internal/feature/workspace"
+	"perch/internal/feature/worktree"
+	"perch/internal/service"
+	"perch/internal/tool/git"
 	"perch/sessions"
 	"perch/sessions/decision"
 	"perch/ui/popup"
@@ -20,15 +20,15 @@ type WorkspaceCommands interface {
 	EditWorkspace(workspace.ID)
 	RemoveWorkspace(workspace.ID)
 	CollapseWorkspace(id workspace.ID, collapsed bool)
-	RemoveWorktree(actions.Offer)
+	RemoveWorktree(service.Offer)
 	KeepWorktree(worktree.ID)
 }
 
 // HeldCommands settle a prompt that was held.
 type HeldCommands interface {
-	SendThere(pulls.Held)
-	SendHere(pulls.Held)
-	DismissHeld(pulls.Held)
+	SendThere(pullowner.Held)
+	SendHere(pullowner.Held)
+	DismissHeld(pullowner.Held)
 }
 
 // Commands are what the sidebar can ask for. Each returns at once.

@@ -7,19 +7,19 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/actions"
-	"perch/internal/transcript"
+	"perch/internal/service"
 	"perch/sessions"
+	"perch/sessions/agent/claude/transcript"
 	"perch/sessions/keeper"
 	"perch/sessions/status"
 	"perch/ui/kit"
 	"perch/ui/present"
 )
 
-func factsOf(list []sessions.Session, branch string) map[sessions.ID]actions.Facts {
-	facts := map[sessions.ID]actions.Facts{}
+func factsOf(list []sessions.Session, branch string) map[sessions.ID]service.Facts {
+	facts := map[sessions.ID]service.Facts{}
 	for _, s := range list {
-		facts[s.ID] = actions.Facts{
+		facts[s.ID] = service.Facts{
 			Branch: branch, Dirty: true, Added: 86, Removed: 41, ContextPercent: 41, Tokens: transcript.Tokens{Input: 100_000},
 		}
 	}

@@ -7,7 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/update"
+	"perch/internal/feature/update"
 	"perch/sessions"
 	"perch/sessions/status"
 	"perch/ui/kit"

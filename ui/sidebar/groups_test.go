@@ -9,15 +9,15 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
-	"perch/internal/github"
-	"perch/internal/workspace"
+	"perch/internal/feature/workspace"
+	"perch/internal/tool/gh"
 	"perch/sessions/status"
 	"perch/ui/kit"
 	"perch/ui/present"
 )
 
 func orchard() workspace.Workspace {
-	return workspace.Workspace{ID: "o", Name: "Orchard", Account: github.Account{Login: "ada"}}
+	return workspace.Workspace{ID: "o", Name: "Orchard", Account: gh.Account{Login: "ada"}}
 }
 
 func lantern() workspace.Workspace { return workspace.Workspace{ID: "l", Name: "Lantern"} }

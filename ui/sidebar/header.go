@@ -5,8 +5,8 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
-	"perch/internal/settings"
-	"perch/internal/transcript"
+	"perch/internal/feature/settings"
+	"perch/sessions/agent/claude/transcript"
 	"perch/ui/glyph"
 	"perch/ui/kit"
 	"perch/ui/palette"

@@ -4,7 +4,7 @@ import (
 	"maps"
 	"math"
 
-	"perch/internal/settings"
+	"perch/internal/feature/settings"
 	"perch/sessions"
 	"perch/ui/present"
 )

@@ -3,8 +3,8 @@ package sidebar
 import (
 	"image"
 
-	"perch/internal/git"
-	"perch/internal/settings"
+	"perch/internal/feature/settings"
+	"perch/internal/tool/git"
 	"perch/ui/changes"
 	"perch/ui/kit"
 	"perch/ui/palette"

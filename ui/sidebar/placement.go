@@ -5,7 +5,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/settings"
+	"perch/internal/feature/settings"
 	"perch/ui/native"
 )
 

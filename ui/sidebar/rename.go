@@ -3,7 +3,7 @@ package sidebar
 import (
 	"fyne.io/fyne/v2"
 
-	"perch/internal/settings"
+	"perch/internal/feature/settings"
 	"perch/sessions"
 	"perch/ui/kit"
 	"perch/ui/present"

@@ -5,8 +5,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/drafts"
-	"perch/internal/settings"
+	"perch/internal/feature/drafts"
+	"perch/internal/feature/settings"
 	"perch/sessions"
 	"perch/ui/form"
 	"perch/ui/kit"

@@ -11,13 +11,13 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
-	"perch/internal/actions"
-	"perch/internal/browser"
-	"perch/internal/drafts"
-	"perch/internal/pulls"
-	"perch/internal/settings"
-	"perch/internal/workspace"
-	"perch/internal/worktree"
+	"perch/internal/feature/browser"
+	"perch/internal/feature/drafts"
+	"perch/internal/feature/github/pullowner"
+	"perch/internal/feature/settings"
+	"perch/internal/feature/workspace"
+	"perch/internal/feature/worktree"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/sessions/decision"
 	"perch/sessions/status"
@@ -280,16 +280,16 @@ func (c *recorder) AddWorkspace()                              { c.note("add wor
 func (c *recorder) EditWorkspace(id workspace.ID)              { c.note("edit %s", id) }
 func (c *recorder) RemoveWorkspace(id workspace.ID)            { c.note("remove %s", id) }
 func (c *recorder) CollapseWorkspace(id workspace.ID, on bool) { c.note("collapse %s %t", id, on) }
-func (c *recorder) RemoveWorktree(o actions.Offer)             { c.note("remove %s %s", o.ID, o.Losses.Digest) }
+func (c *recorder) RemoveWorktree(o service.Offer)             { c.note("remove %s %s", o.ID, o.Losses.Digest) }
 func (c *recorder) KeepWorktree(id worktree.ID)                { c.note("keep %s", id) }
 
 func (c *recorder) OpenLink(id sessions.ID, link string)       { c.note("link %s %s", id, link) }
 func (c *recorder) RaiseTab(id sessions.ID, tab browser.TabID) { c.note("raise %s %d", id, tab) }
 func (c *recorder) CloseTab(id sessions.ID, tab browser.TabID) { c.note("close %s %d", id, tab) }
 func (c *recorder) CloseTabs(id sessions.ID)                   { c.note("close tabs %s", id) }
-func (c *recorder) SendThere(h pulls.Held)                     { c.note("there %s", h.Prompt) }
-func (c *recorder) SendHere(h pulls.Held)                      { c.note("here %s", h.Prompt) }
-func (c *recorder) DismissHeld(h pulls.Held)                   { c.note("dismiss %s", h.Prompt) }
+func (c *recorder) SendThere(h pullowner.Held)                 { c.note("there %s", h.Prompt) }
+func (c *recorder) SendHere(h pullowner.Held)                  { c.note("here %s", h.Prompt) }
+func (c *recorder) DismissHeld(h pullowner.Held)               { c.note("dismiss %s", h.Prompt) }
 
 func (c *recorder) PinTab(id sessions.ID, tab browser.TabID, on bool) {
 	c.note("pin %s %d %t", id, tab, on)

@@ -7,9 +7,9 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/actions"
-	"perch/internal/drafts"
-	"perch/internal/settings"
+	"perch/internal/feature/drafts"
+	"perch/internal/feature/settings"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/ui/decide"
 	"perch/ui/kit"
@@ -44,10 +44,10 @@ type Sidebar struct {
 
 	// What it has been told.
 	sessions   []sessions.Session
-	facts      map[sessions.ID]actions.Facts
+	facts      map[sessions.ID]service.Facts
 	ties       present.Ties
 	workspaces present.Workspaces
-	offers     []actions.Offer
+	offers     []service.Offer
 	app        present.App
 	loaded     bool
 	problems   []present.Problem
@@ -113,7 +113,7 @@ func (s *Sidebar) SetSessions(list []sessions.Session) {
 }
 
 // SetFacts shows what is known of the sessions' checkouts and transcripts.
-func (s *Sidebar) SetFacts(facts map[sessions.ID]actions.Facts) {
+func (s *Sidebar) SetFacts(facts map[sessions.ID]service.Facts) {
 	s.facts = facts
 	s.draw()
 }
@@ -125,7 +125,7 @@ func (s *Sidebar) SetTies(ties present.Ties) {
 }
 
 // SetOffers shows the worktrees that can be removed.
-func (s *Sidebar) SetOffers(offers []actions.Offer) {
+func (s *Sidebar) SetOffers(offers []service.Offer) {
 	s.offers = offers
 	s.draw()
 }

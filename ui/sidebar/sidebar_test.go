@@ -12,9 +12,9 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/test"
 
-	"perch/internal/browser"
-	"perch/internal/pulls"
-	"perch/internal/settings"
+	"perch/internal/feature/browser"
+	"perch/internal/feature/github/pullowner"
+	"perch/internal/feature/settings"
 	"perch/sessions"
 	"perch/sessions/status"
 	"perch/ui/kit"
@@ -266,7 +266,7 @@ func BenchmarkUpdate(b *testing.B) {
 			r.SetWorkspaces(inTurn(orchard(), lantern()))
 			ties := present.Ties{Tabs: map[string][]browser.Tab{}}
 			for i, s := range list {
-				ties.Tabs[string(s.ID)], ties.Pulls.Pulls = twoTabs(), append(ties.Pulls.Pulls, pull(s.ID, i, pulls.Passing))
+				ties.Tabs[string(s.ID)], ties.Pulls.Pulls = twoTabs(), append(ties.Pulls.Pulls, pull(s.ID, i, pullowner.Passing))
 			}
 			r.SetTies(ties)
 			for round := 0; b.Loop(); round++ {

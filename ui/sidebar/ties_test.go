@@ -10,12 +10,12 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/test"
 
-	"perch/internal/actions"
-	"perch/internal/browser"
-	"perch/internal/git"
-	"perch/internal/pulls"
-	"perch/internal/settings"
-	"perch/internal/worktree"
+	"perch/internal/feature/browser"
+	"perch/internal/feature/github/pullowner"
+	"perch/internal/feature/settings"
+	"perch/internal/feature/worktree"
+	"perch/internal/service"
+	"perch/internal/tool/git"
 	"perch/sessions"
 	"perch/sessions/status"
 	"perch/ui/decide"
@@ -23,10 +23,10 @@ import (
 	"perch/ui/present"
 )
 
-func pull(id sessions.ID, number int, checks pulls.Checks) pulls.Pull {
-	return pulls.Pull{
-		Ref: pulls.Ref{Number: number}, URL: fmt.Sprint("pull/", number), Session: string(id),
-		Standing: pulls.Standing{Title: "Prune", State: pulls.Open, Checks: checks},
+func pull(id sessions.ID, number int, checks pullowner.Checks) pullowner.Pull {
+	return pullowner.Pull{
+		Ref: pullowner.Ref{Number: number}, URL: fmt.Sprint("pull/", number), Session: string(id),
+		Standing: pullowner.Standing{Title: "Prune", State: pullowner.Open, Checks: checks},
 	}
 }
 
@@ -59,9 +59,9 @@ func (r *rig) hover(id sessions.ID) {
 
 func TestTheChipShowsTheFailingPullRequestAndTheCardAll(t *testing.T) {
 	r := newRig(t, docked(), some(1, status.Idle)...)
-	unchecked := pull("s0", 42, pulls.NoChecks)
+	unchecked := pull("s0", 42, pullowner.NoChecks)
 	unchecked.Standing.Fault = "gh is logged out"
-	r.SetTies(present.Ties{Pulls: pulls.Book{Pulls: []pulls.Pull{pull("s0", 41, pulls.Failing), unchecked}}})
+	r.SetTies(present.Ties{Pulls: pullowner.Book{Pulls: []pullowner.Pull{pull("s0", 41, pullowner.Failing), unchecked}}})
 	r.main.tapText("#41 +1")
 	r.hover("s0")
 	r.want("the card", r.cardPane.texts(),
@@ -131,13 +131,13 @@ func TestKeysReachEveryTab(t *testing.T) {
 }
 
 func TestANoteIsMarkedOnItsTileAndWholeOnItsCard(t *testing.T) {
-	notes := []actions.Note{
-		{Kind: actions.AccountNotAttached, Label: "ada not attached", Text: strings.Repeat("The keyring is locked. ", 5) + "Unlock it."},
-		{Kind: actions.SharesFile, Text: "Both edit pears.go."},
+	notes := []service.Note{
+		{Kind: service.AccountNotAttached, Label: "ada not attached", Text: strings.Repeat("The keyring is locked. ", 5) + "Unlock it."},
+		{Kind: service.SharesFile, Text: "Both edit pears.go."},
 	}
 	for _, compact := range []bool{false, true} {
 		r := newRig(t, settings.Sidebar{Dock: settings.DockLeft, Compact: compact}, some(1, status.Idle)...)
-		r.SetTies(present.Ties{Notes: map[sessions.ID][]actions.Note{"s0": notes}})
+		r.SetTies(present.Ties{Notes: map[sessions.ID][]service.Note{"s0": notes}})
 		if labelled := slices.Contains(r.main.texts(), notes[0].Label); labelled == compact || r.list.tiles["s0"].flag.Visible() != compact {
 			t.Errorf("compact %t shows %q", compact, r.main.texts())
 		}
@@ -152,7 +152,7 @@ func TestANoteIsMarkedOnItsTileAndWholeOnItsCard(t *testing.T) {
 func TestAHeldPromptNamesItsOwnerEvenInACollapsedGroup(t *testing.T) {
 	r := grouped(t)
 	r.collapseOrchard(true)
-	r.SetTies(present.Ties{Pulls: pulls.Book{Held: []pulls.Held{{Session: "s0", Owner: "s3", Prompt: "why?", Pull: pulls.Ref{Number: 41}}}}})
+	r.SetTies(present.Ties{Pulls: pullowner.Book{Held: []pullowner.Held{{Session: "s0", Owner: "s3", Prompt: "why?", Pull: pullowner.Ref{Number: 41}}}}})
 	r.wantText(r.main, "Not sent: #41 belongs to “s3”.")
 	r.main.tap("Send here") // too soon
 	r.main.choose("Send there", "Send here", "Dismiss")
@@ -161,7 +161,7 @@ func TestAHeldPromptNamesItsOwnerEvenInACollapsedGroup(t *testing.T) {
 
 func TestWorktreesAreOfferedInTurn(t *testing.T) {
 	r := newRig(t, docked(), some(1, status.Idle)...)
-	offers := []actions.Offer{
+	offers := []service.Offer{
 		{Worktree: worktree.Worktree{ID: "a", Branch: "pears", Dir: "/a"}, Losses: git.Losses{Unpushed: []string{"abc Prune"}, Digest: "seen"}},
 		{Worktree: worktree.Worktree{ID: "b", Branch: "plums", Dir: "/b"}, Fault: "no git"},
 	}

@@ -4,7 +4,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
-	"perch/internal/git"
+	"perch/internal/tool/git"
 	"perch/sessions"
 	"perch/ui/glyph"
 	"perch/ui/kit"

@@ -6,8 +6,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
-	"perch/internal/plain"
-	"perch/internal/settings"
+	"perch/internal/base/plain"
+	"perch/internal/feature/settings"
 	"perch/sessions"
 	"perch/ui/kit"
 	"perch/ui/popup"

@@ -16,9 +16,9 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/test"
 
-	"perch/internal/latest"
-	"perch/internal/placement"
-	"perch/internal/settings"
+	"perch/internal/base/latest"
+	"perch/internal/feature/placement"
+	"perch/internal/feature/settings"
 	"perch/sessions"
 	"perch/sessions/keeper"
 	"perch/sessions/status"

@@ -7,7 +7,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
-	"perch/internal/settings"
+	"perch/internal/feature/settings"
 	"perch/internal/vt"
 	"perch/sessions/keeper"
 	"perch/ui/kit"

@@ -11,7 +11,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
-	"perch/internal/settings"
+	"perch/internal/feature/settings"
 	"perch/internal/vt"
 	"perch/sessions/keeper"
 	"perch/ui/terminal/raster"

@@ -3,7 +3,7 @@ package terminal
 import (
 	"fyne.io/fyne/v2"
 
-	"perch/internal/latest"
+	"perch/internal/base/latest"
 	"perch/ui/terminal/raster"
 )
 

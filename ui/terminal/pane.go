@@ -11,7 +11,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/widget"
 
-	"perch/internal/plain"
+	"perch/internal/base/plain"
 	"perch/internal/vt"
 	"perch/sessions"
 	"perch/sessions/keeper"

@@ -12,9 +12,9 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/theme"
 
-	"perch/internal/latest"
-	"perch/internal/placement"
-	"perch/internal/settings"
+	"perch/internal/base/latest"
+	"perch/internal/feature/placement"
+	"perch/internal/feature/settings"
 	"perch/sessions"
 	"perch/sessions/keeper"
 	"perch/ui/kit"

@@ -6,7 +6,7 @@ import (
 
 	"fyne.io/systray"
 
-	"perch/internal/latest"
+	"perch/internal/base/latest"
 	"perch/ui/kit"
 	"perch/ui/present"
 )

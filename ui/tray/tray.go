@@ -7,8 +7,8 @@ import (
 
 	"fyne.io/systray"
 
-	"perch/internal/demo/confine"
-	"perch/internal/latest"
+	"perch/internal/base/confine"
+	"perch/internal/base/latest"
 	"perch/sessions"
 	"perch/ui/kit"
 	"perch/ui/present"

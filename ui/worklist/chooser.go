@@ -3,8 +3,8 @@ package worklist
 import (
 	"fyne.io/fyne/v2"
 
-	"perch/internal/latest"
-	"perch/internal/workspace"
+	"perch/internal/base/latest"
+	"perch/internal/feature/workspace"
 	"perch/ui/cardlist"
 	"perch/ui/glyph"
 	"perch/ui/hub"

@@ -3,7 +3,7 @@ package worklist
 import (
 	"fyne.io/fyne/v2"
 
-	"perch/internal/forge"
+	"perch/internal/feature/github"
 	"perch/ui/glyph"
 	"perch/ui/kit"
 	"perch/ui/present"
@@ -53,21 +53,21 @@ func (b *Banner) Show(cause string, width float32, remedies ...kit.Command) floa
 }
 
 // ShowFault is Show for a list that was read before GitHub failed. With no list, Explain stands in.
-func (b *Banner) ShowFault(fault *forge.Fault, empty bool, width float32) float32 {
+func (b *Banner) ShowFault(fault *github.Fault, empty bool, width float32) float32 {
 	if fault == nil || empty {
 		return b.Show("", width)
 	}
 	b.heading = "This is not up to date"
-	if fault.Kind == forge.Incomplete {
+	if fault.Kind == github.Incomplete {
 		b.heading = "Some of this could not be read"
 	}
 	return b.Show(present.FaultAdvice(fault), width)
 }
 
 // Explain has a placard say why GitHub could not be read. It offers the workspace's form where its account may be the cause.
-func Explain(p *kit.Placard, fault *forge.Fault, retry, editWorkspace func()) {
+func Explain(p *kit.Placard, fault *github.Fault, retry, editWorkspace func()) {
 	p.Set(glyph.Warning, present.FaultHeading(fault), present.FaultAdvice(fault), kit.Commands{
 		{Label: "Try again", Run: retry},
-		{Label: "Edit this workspace…", Off: fault.Kind != forge.NoAccount && fault.Kind != forge.NotFound, Run: editWorkspace},
+		{Label: "Edit this workspace…", Off: fault.Kind != github.NoAccount && fault.Kind != github.NotFound, Run: editWorkspace},
 	}.Offered()...)
 }

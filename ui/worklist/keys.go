@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"perch/internal/plain"
+	"perch/internal/base/plain"
 	"perch/ui/kit"
 	"perch/ui/popup"
 )

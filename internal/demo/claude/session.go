@@ -18,9 +18,9 @@ import (
 	"golang.org/x/term"
 
 	"perch/hookserver"
-	"perch/internal/demo/confine"
+	"perch/internal/base/confine"
+	"perch/internal/base/plain"
 	"perch/internal/demo/fixtures"
-	"perch/internal/plain"
 	"perch/sessions/launch"
 )
 

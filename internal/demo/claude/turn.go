@@ -17,8 +17,8 @@ import (
 	"strings"
 
 	"perch/hookserver"
+	"perch/internal/base/plain"
 	"perch/internal/demo/fixtures"
-	"perch/internal/plain"
 )
 
 var errDenied = errors.New("denied")

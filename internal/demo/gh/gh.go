@@ -16,7 +16,7 @@ import (
 	"strings"
 	"time"
 
-	"perch/internal/demo/confine"
+	"perch/internal/base/confine"
 )
 
 type request struct {

@@ -10,9 +10,9 @@ import (
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
 
+	"perch/internal/base/environ"
 	"perch/internal/e2e/await"
 	"perch/internal/e2e/desktop"
-	"perch/internal/environ"
 )
 
 // The part of the screen that is filmed. A README shrinks anything wider until its text is hard to read.

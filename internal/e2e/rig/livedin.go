@@ -10,7 +10,7 @@ import (
 	"strings"
 	"sync"
 
-	"perch/internal/environ"
+	"perch/internal/base/environ"
 )
 
 // Proxy is the user's HTTP proxy. It passes on only what is for the mock API.

@@ -8,7 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/theme"
 
-	"perch/internal/latest"
+	"perch/internal/base/latest"
 	"perch/ui/terminal/raster"
 )
 

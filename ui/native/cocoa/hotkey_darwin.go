@@ -6,7 +6,7 @@ import (
 
 	"github.com/ebitengine/purego"
 
-	"perch/internal/settings"
+	"perch/internal/feature/settings"
 )
 
 // carbon has the one call for a global shortcut that needs no Accessibility permission.

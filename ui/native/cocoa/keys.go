@@ -3,7 +3,7 @@ package cocoa
 import (
 	"strings"
 
-	"perch/internal/settings"
+	"perch/internal/feature/settings"
 )
 
 // keyCode returns the place of the chord's key on a US keyboard, which is how Carbon names keys.

@@ -3,7 +3,7 @@ package cocoa
 import (
 	"testing"
 
-	"perch/internal/settings"
+	"perch/internal/feature/settings"
 )
 
 func TestChordsHaveCarbonsCodes(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 
 	"golang.org/x/sys/windows"
 
-	"perch/internal/settings"
+	"perch/internal/feature/settings"
 )
 
 // message is MSG.

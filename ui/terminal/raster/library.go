@@ -26,7 +26,7 @@ import (
 	"github.com/go-text/typesetting/font/opentype"
 	"github.com/go-text/typesetting/fontscan"
 
-	"perch/internal/latest"
+	"perch/internal/base/latest"
 )
 
 // Sources are where a Library's fonts come from.

@@ -1,0 +1,38 @@
+package keylock
+
+import (
+	"context"
+	"sync"
+	"testing"
+	"testing/synctest"
+	"time"
+)
+
+func TestOnlyJobsOnOneKeyWaitForEachOther(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var turns Turns
+		var jobs sync.WaitGroup
+		began := time.Now()
+		for _, key := range []string{"a", "b", "a", "b", "a"} {
+			jobs.Go(func() {
+				end, _ := turns.Take(t.Context(), key)
+				time.Sleep(time.Minute)
+				end()
+			})
+		}
+		if jobs.Wait(); time.Since(began) != 3*time.Minute || len(turns.taken) > 0 {
+			t.Errorf("they took %v, and left %v", time.Since(began), turns.taken)
+		}
+	})
+}
+
+func TestAWaitEndsWithItsContext(t *testing.T) {
+	var turns Turns
+	ctx, cancel := context.WithCancel(t.Context())
+	end, _ := turns.Take(ctx, "a")
+	defer end()
+	cancel()
+	if _, err := turns.Take(ctx, "a"); err == nil {
+		t.Error("two have the turn")
+	}
+}

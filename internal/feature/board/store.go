@@ -1,0 +1,194 @@
+package board
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"perch/internal/base/confine"
+	"perch/internal/base/latest"
+	"perch/persist"
+)
+
+// Source is what a workspace's board shows.
+type Source string
+
+// The sources. The empty one is Cards.
+const (
+	Cards  Source = "cards"
+	GitHub Source = "github"
+)
+
+// Place is where a workspace's board is. The zero Place is cards in .perch/tasks.
+type Place struct {
+	// Folder is absolute, or else within the workspace's.
+	Folder string `json:"folder,omitempty"`
+	Source Source `json:"source,omitempty"`
+}
+
+// In returns the board at this place, for a workspace in dir.
+func (p Place) In(dir string) Board {
+	dir = filepath.Clean(dir)
+	b := Board{Dir: filepath.Join(dir, cmp.Or(p.Folder, ".perch/tasks")), root: dir, workspaceDir: dir}
+	if filepath.IsAbs(p.Folder) {
+		b.Dir, b.root = filepath.Clean(p.Folder), filepath.Clean(p.Folder)
+	}
+	return b
+}
+
+func (p Place) check() error {
+	if p.Source != "" && p.Source != Cards && p.Source != GitHub {
+		return fmt.Errorf("a board's source is %s or %s, not %q", Cards, GitHub, p.Source)
+	}
+	return nil
+}
+
+// Places has the Place of each workspace, by its id.
+type Places struct {
+	Of map[string]Place `json:"boards"`
+}
+
+func (p Places) check() error {
+	for _, id := range slices.Sorted(maps.Keys(p.Of)) {
+		if err := p.Of[id].check(); err != nil {
+			return persist.At(err, "boards", id, "source")
+		}
+	}
+	return nil
+}
+
+// Tie says which card a session was started from.
+type Tie struct {
+	Workspace string `json:"workspace"`
+	Card      ID     `json:"card"`
+	// From is the step that the card came from, until the session has come up.
+	From string `json:"from,omitempty"`
+	// Failed says that it has not come up, and that the card has gone back.
+	Failed bool `json:"failed,omitempty"`
+	// Reminded says that the Stop guard has had its one turn.
+	Reminded bool `json:"reminded,omitempty"`
+}
+
+// Ties has the Tie of each session, by its id.
+type Ties struct {
+	Of map[string]Tie `json:"sessions"`
+}
+
+// Store keeps what Perch itself knows about boards. It is safe for concurrent use.
+type Store struct {
+	places  persist.Store[Places]
+	placing sync.Mutex // one change of place at a time
+	ties    persist.Table[Ties]
+}
+
+// NewStore returns an empty Store. Open loads it.
+func NewStore(home persist.Home) *Store {
+	s := &Store{}
+	s.places.File = persist.File[Places]{Path: filepath.Join(home.Config, "boards.json"), Version: 1, Edited: true, Check: Places.check, Mark: refuseMisspelt[Places]}
+	s.ties.File = persist.File[Ties]{Path: filepath.Join(home.State, "card-sessions.json"), Version: 1}
+	s.ties.Merge = func(saved, edited Ties) Ties {
+		for session, tie := range edited.Of {
+			saved.Of = with(saved.Of, session, tie)
+		}
+		return saved
+	}
+	return s
+}
+
+// refuseMisspelt keeps a slip such as "foldr" from silently meaning the default.
+func refuseMisspelt[T any](_ *T, key persist.UnknownKey) error {
+	if key.Misspelt {
+		return key
+	}
+	return nil
+}
+
+// Open loads what was saved. The Files tell of their faults.
+func (s *Store) Open() {
+	_ = s.places.Reread()
+	_ = s.ties.Load()
+}
+
+// Files are boards.json and card-sessions.json.
+func (s *Store) Files() []persist.Watched { return []persist.Watched{&s.places, &s.ties} }
+
+// ReadPlaces returns the saved places, and changes nothing.
+func (s *Store) ReadPlaces() (Places, error) { return s.places.File.Read() }
+
+// UnknownKeys names those of boards.json, if it has any.
+func (s *Store) UnknownKeys() error {
+	keys, _ := s.places.File.Examine() // ReadPlaces reports it
+	return persist.UnknownKeys(s.places.Path(), keys)
+}
+
+// Places is where the boards are, unless there is a PlacesFault.
+func (s *Store) Places() latest.Reader[Places] { return s.places.Current() }
+
+// PlacesFault is why the places could not be read at the last try, or nil.
+func (s *Store) PlacesFault() error { return s.places.Fault().Get() }
+
+// Ties is the sessions that were started from cards.
+func (s *Store) Ties() latest.Reader[Ties] { return s.ties.Current() }
+
+// SaveTies returns nil once the saved ties have been read, and every change is on disk.
+func (s *Store) SaveTies() error { return s.ties.Flush() }
+
+// Board returns the board of the workspace in dir, last known to be at place. It follows a change of folder, and does no I/O until it is used.
+func (s *Store) Board(workspace, dir string, place Place) Board {
+	b := place.In(dir)
+	b.store, b.workspace = s, workspace
+	return b
+}
+
+// SetPlace moves the board of the workspace in dir, and with bring, its cards too, which it counts.
+func (s *Store) SetPlace(workspace, dir string, to Place, bring bool) (brought int, err error) {
+	s.placing.Lock()
+	defer s.placing.Unlock()
+	places, err := s.ReadPlaces()
+	if err = errors.Join(err, to.check()); err != nil {
+		return 0, err
+	}
+	from := places.Of[workspace]
+	if to.Folder != from.Folder {
+		if err := cmp.Or(confine.Check(to.In(dir).Dir), to.In(dir).Check()); err != nil {
+			return 0, err
+		}
+	}
+	save := func() error {
+		return s.places.Change(func(places *Places) error {
+			places.Of = with(places.Of, workspace, to)
+			return nil
+		})
+	}
+	if !bring {
+		return 0, save()
+	}
+	return from.In(dir).bringTo(to.In(dir), save)
+}
+
+// EditTie changes a session's tie. The zero Tie stands for none, either way. The change
+// takes effect even if it cannot be saved.
+func (s *Store) EditTie(session string, change func(*Tie)) error {
+	s.ties.Edit(func(ties Ties) Ties {
+		tie := ties.Of[session]
+		if change(&tie); tie == ties.Of[session] {
+			return ties
+		}
+		return Ties{with(ties.Of, session, tie)}
+	})
+	return s.SaveTies()
+}
+
+// with returns a copy of table that has the row, or for a zero one, lacks it.
+func with[Row comparable](table map[string]Row, key string, row Row) map[string]Row {
+	changed := make(map[string]Row, len(table)+1)
+	maps.Copy(changed, table)
+	if changed[key] = row; row == *new(Row) {
+		delete(changed, key)
+	}
+	return changed
+}

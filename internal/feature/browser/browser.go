@@ -1,0 +1,226 @@
+// Package browser gives each session its own windows in one Chromium, and keeps the list of its tabs.
+//
+// The list is the truth, and the browser follows it. The methods that change it return at
+// once, and leave an errand for Run, the only goroutine that ever waits for the browser.
+// So a browser that is slow, frozen or missing holds nothing up, and loses no link.
+package browser
+
+import (
+	"context"
+	"image"
+	"log/slog"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"sync"
+
+	"perch/internal/base/latest"
+	"perch/persist"
+)
+
+// Config is what a Browser needs. Sessions are named by their ids.
+type Config struct {
+	Home persist.Home
+	// Find returns the browsers to try, the best first. It may wait for the login shell.
+	Find func() ([]Program, error)
+	// Fallback opens a link when none of them is installed, or starts.
+	Fallback func(url string) error
+	// Terminal returns where a session's terminal is, in pixels, or nothing.
+	Terminal func(session string) image.Rectangle
+	// Arranges reports whether selecting a session brings its windows forward and puts the others away.
+	Arranges func() bool
+	Log      *slog.Logger
+}
+
+// Browser is safe for concurrent use.
+type Browser struct {
+	config Config
+	find   func() ([]candidate, error)
+	table  persist.Table[saved]
+	tabs   latest.Value[map[string][]Tab]
+	fault  latest.Value[error]
+	// stirred wakes Run.
+	stirred chan struct{}
+
+	mu    sync.Mutex // guards the fields below
+	book  book
+	knows func(session string) bool
+	// restored says that the book has what the file had.
+	restored bool
+	errands  []errand
+	// pending is the outcome of errands, and last that of the newest errand, even once Run has taken it.
+	pending, last *outcome
+}
+
+// outcome is how a batch of errands went. Its err may be read once done is closed.
+type outcome struct {
+	done chan struct{}
+	err  error
+}
+
+// New returns a Browser with no tabs. Load reads them, Save keeps them and Run shows them.
+func New(config Config) *Browser {
+	return &Browser{
+		config: config,
+		find: func() ([]candidate, error) {
+			programs, err := config.Find()
+			return candidatesOf(programs, config.Home.State), err
+		},
+		table: persist.Table[saved]{
+			File: persist.File[saved]{Path: filepath.Join(config.Home.State, "tabs.json"), Version: 1}, Merge: merge,
+		},
+		stirred: make(chan struct{}, 1),
+	}
+}
+
+// Tabs is each session's pins, and then its other tabs in the order of its window.
+func (b *Browser) Tabs() latest.Reader[map[string][]Tab] { return &b.tabs }
+
+// Fault is why the browser did not do what was last asked of it, or nil.
+func (b *Browser) Fault() latest.Reader[error] { return &b.fault }
+
+// Open lists a web page or local file among a session's tabs, unless it is there already, and shows it.
+func (b *Browser) Open(session string, link Link) (err error) {
+	if link.URL, err = pageURL(link.URL); err != nil {
+		return err
+	}
+	b.edit(func(book *book) {
+		e := errand{purpose: raiseTab, session: session}
+		if link.Quiet {
+			e.purpose = loadQuietly
+		}
+		if e.tab, err = book.link(session, link); err == nil {
+			b.queue(e)
+		}
+	})
+	return err
+}
+
+// OfferPin lists a web page among a session's pins and opens nothing. It has no effect if
+// the pin is there, or if the user has ever removed it. The title stands until the page has one.
+func (b *Browser) OfferPin(session, url, title string) (err error) {
+	if url, err = WebURL(url); err == nil {
+		b.edit(func(book *book) { err = book.offerPin(session, url, cleanTitle(title)) })
+	}
+	return err
+}
+
+// Raise shows a tab and gives it the keyboard, loading it if need be.
+func (b *Browser) Raise(session string, id TabID) error {
+	return b.editTab(session, id, func(l *list, e *entry) {
+		l.want(e)
+		b.queue(errand{purpose: raiseTab, session: session, tab: id})
+	})
+}
+
+// SetPinned pins or unpins a tab. One that is open moves to its new window, and loads again.
+func (b *Browser) SetPinned(session string, id TabID, pinned bool) error {
+	return b.editTab(session, id, func(l *list, e *entry) {
+		if b.book.setPinned(l, e, pinned) {
+			b.queue(errand{purpose: raiseTab, session: session, tab: id})
+		}
+	})
+}
+
+// Close closes a tab or a pin, and takes it off the list.
+func (b *Browser) Close(session string, id TabID) error { return b.editTab(session, id, b.book.close) }
+
+// CloseAll closes a session's windows. Only its pins stay listed.
+func (b *Browser) CloseAll(session string) {
+	b.edit(func(book *book) { book.closeAll(book.list(session)) })
+}
+
+// Select says that the user has turned to a session, whose tabs then load.
+func (b *Browser) Select(session string) {
+	b.edit(func(*book) {
+		b.errands = slices.DeleteFunc(b.errands, func(e errand) bool { return e.purpose == selectSession })
+		b.queue(errand{purpose: selectSession, session: session})
+	})
+}
+
+// Shelve says which sessions are closed. Their windows close, and their lists are kept.
+func (b *Browser) Shelve(closed []string) { b.edit(func(book *book) { book.shelve(closed) }) }
+
+// SignIn closes the sessions' windows and starts the same profile uncontrolled, at a web
+// page if url is not empty. Once the user has closed that, tabs load as after a restart.
+func (b *Browser) SignIn(url string) (err error) {
+	if url != "" {
+		url, err = WebURL(url)
+	}
+	if err == nil {
+		b.edit(func(*book) { b.queue(errand{purpose: signIn, url: url}) })
+	}
+	return err
+}
+
+// Wait returns how the errands that were asked for last went. If ctx
+// ends first they are still in hand, which is no failure.
+func (b *Browser) Wait(ctx context.Context) error {
+	var last *outcome
+	b.read(func(*book) { last = b.last })
+	if last == nil {
+		return nil
+	}
+	select {
+	case <-last.done:
+		return last.err
+	case <-ctx.Done():
+		return nil
+	}
+}
+
+// queue is called under b.mu.
+func (b *Browser) queue(e errand) {
+	if b.pending == nil {
+		b.pending = &outcome{done: make(chan struct{})}
+		b.last = b.pending
+	}
+	b.errands = append(slices.DeleteFunc(b.errands, func(other errand) bool { return other == e }), e)
+}
+
+func (b *Browser) editTab(session string, id TabID, change func(*list, *entry)) error {
+	err := ErrNoTab
+	b.edit(func(book *book) {
+		l := book.list(session)
+		if e := l.byID(id); e != nil {
+			change(l, e)
+			err = nil
+		}
+	})
+	return err
+}
+
+// edit changes the book, publishes it, and wakes whoever has work because of it.
+func (b *Browser) edit(change func(*book)) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	unwanted := len(b.book.unwanted)
+	b.table.Edit(func(content saved) saved {
+		if b.table.Known() && !b.restored { // which may be long after the start
+			b.restored = true
+			b.book.restore(content, b.knows)
+		}
+		change(&b.book)
+		return b.book.saved()
+	})
+	if view := b.book.view(); !reflect.DeepEqual(view, b.tabs.Get()) {
+		b.tabs.Set(view)
+	}
+	if len(b.errands) > 0 || len(b.book.unwanted) > unwanted {
+		nudge(b.stirred)
+	}
+}
+
+func (b *Browser) read(look func(*book)) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	look(&b.book)
+}
+
+// nudge leaves a wake-up call unless one is waiting.
+func nudge(waiter chan<- struct{}) {
+	select {
+	case waiter <- struct{}{}:
+	default:
+	}
+}

@@ -1,0 +1,30 @@
+package github
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+)
+
+// changed is the reply to any of the mutations.
+type changed struct {
+	MergePullRequest                     struct{ PullRequest struct{ State string } }
+	CreateIssue, CloseIssue, ReopenIssue struct{ Issue issueNode }
+}
+
+// confirm settles a change that GitHub's reply did not show as made. Short of a refusal, it may have
+// been made all the same, so made looks. What is words such as "#7 was merged".
+func confirm(ctx context.Context, what string, err error, made func() (bool, error)) error {
+	fault := FaultOf(err)
+	if fault != nil && !fault.unsure || ctx.Err() != nil {
+		return cmp.Or(err, ctx.Err())
+	}
+	if ok, readErr := made(); ok && readErr == nil {
+		return nil
+	}
+	cause := "GitHub did not confirm that " + what
+	if fault != nil {
+		cause = fmt.Sprintf("%s: %s", cause, fault.Cause)
+	}
+	return &Fault{Kind: Unconfirmed, Cause: cause, Fix: "look there before you try again"}
+}

@@ -1,0 +1,165 @@
+package pullowner
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"time"
+
+	"perch/internal/base/latest"
+	"perch/internal/feature/github"
+)
+
+// A pull request is read less often the longer it has not changed, since every reading counts against the user's rate limit.
+const (
+	soonest       = 15 * time.Second
+	whilePending  = time.Minute
+	latestOpen    = 10 * time.Minute
+	maxPerRequest = 50
+)
+
+// GitHub is the way to read pull requests.
+type GitHub interface {
+	// Account names the account that a session acts as. Sessions with the same one share requests.
+	Account(session string) string
+	// Query runs a GraphQL query as that session. A reply may come with an error, which is a forge.Fault.
+	Query(ctx context.Context, session, host, query string) ([]byte, error)
+}
+
+// Poller keeps the standings of open sessions' pull requests fresh.
+type Poller struct {
+	store  *Store
+	github GitHub
+	clocks map[Ref]clock
+	pace   github.Pace
+}
+
+// clock is when one pull request is read.
+type clock struct {
+	read  time.Time
+	pause time.Duration
+	cue   int
+	until time.Time // GitHub asked not to be called sooner
+}
+
+func (c clock) due() time.Time {
+	if at := c.read.Add(c.pause); at.After(c.until) {
+		return at
+	}
+	return c.until
+}
+
+// NewPoller returns a Poller that does nothing until Run.
+func NewPoller(store *Store, github GitHub) *Poller { return &Poller{store: store, github: github} }
+
+// Run polls until ctx ends. Cues has a number for each open session, which changes
+// when it may have pushed. With no open pull request it does nothing.
+func (p *Poller) Run(ctx context.Context, cues latest.Reader[map[string]int]) {
+	for ctx.Err() == nil {
+		book, bookChanged := p.store.Book().Next()
+		open, cued := cues.Next()
+		var wake <-chan time.Time
+		if live, due := p.schedule(book, open); len(live) > 0 && time.Until(due) > 0 {
+			wake = time.After(time.Until(due))
+		} else if len(live) > 0 {
+			p.read(ctx, live)
+			continue
+		}
+		select {
+		case <-wake:
+		case <-bookChanged:
+		case <-cued:
+		case <-ctx.Done():
+		}
+	}
+}
+
+// schedule returns the pull requests worth reading, and when the first of them is due.
+func (p *Poller) schedule(book Book, cues map[string]int) (live []Pull, due time.Time) {
+	clocks := map[Ref]clock{}
+	for _, pull := range book.Pulls {
+		cue, open := cues[pull.Session]
+		c := p.clocks[pull.Ref]
+		if cue != c.cue {
+			c.cue, c.pause = cue, soonest
+		}
+		// One that was closed can be reopened, but only a cue is reason to look.
+		if clocks[pull.Ref] = c; !open || pull.Standing.State == Merged || pull.Standing.State == Closed && c.pause != soonest {
+			continue
+		}
+		if at := c.due(); len(live) == 0 || at.Before(due) {
+			due = at
+		}
+		live = append(live, pull)
+	}
+	p.clocks = clocks
+	return live, due
+}
+
+// read asks about those that are due. The others of the same account ride along for free.
+func (p *Poller) read(ctx context.Context, live []Pull) {
+	type batch struct{ account, host string }
+	batches := map[batch][]Pull{}
+	for _, pull := range live {
+		key := batch{p.github.Account(pull.Session), pull.Ref.Repo.Host}
+		batches[key] = append(batches[key], pull)
+	}
+	for key, all := range batches {
+		// One pull request may be too much for GitHub. If the next is as well, it is down.
+		for n, failed := 0, false; len(all) > 0 && ctx.Err() == nil; all = all[n:] {
+			n, failed = p.request(ctx, key.account+" "+key.host, all, failed)
+		}
+	}
+}
+
+func (p *Poller) isDue(pull Pull) bool { return !time.Now().Before(p.clocks[pull.Ref].due()) }
+
+// request reads as many from the start of a batch as GitHub manages at once, and returns how many it is done with.
+func (p *Poller) request(ctx context.Context, batch string, all []Pull, lastFailed bool) (n int, failed bool) {
+	var pulls []Pull
+	var found map[Ref]Standing
+	fault := github.FaultOf(p.pace.Fit(batch, min(len(all), maxPerRequest), func(size int) error {
+		if pulls, found = all[:size], nil; !slices.ContainsFunc(pulls, p.isDue) {
+			return nil
+		}
+		reply, err := p.github.Query(ctx, pulls[0].Session, pulls[0].Ref.Repo.Host, query(pulls))
+		found = standings(pulls, reply, err)
+		return err
+	}))
+	if found == nil || ctx.Err() != nil {
+		return len(pulls), lastFailed
+	}
+	var until time.Time
+	failed = fault != nil && fault.Kind != github.NotFound && len(pulls) == 1
+	if failed && lastFailed || fault != nil && !fault.Until.IsZero() { // the rest would be refused too
+		maps.Copy(found, standings(all[len(pulls):], nil, fault))
+		pulls, until = all, fault.Until
+	}
+	for _, pull := range pulls {
+		c, now := p.clocks[pull.Ref], found[pull.Ref]
+		if p.isDue(pull) || now != pull.Standing {
+			c.read, c.pause = time.Now(), nextPause(c.pause, pull.Standing, now)
+		}
+		c.until = until
+		p.clocks[pull.Ref] = c
+	}
+	p.store.edit(func(b *Book) {
+		for i, pull := range b.Pulls {
+			b.Pulls[i].Standing = cmp.Or(found[pull.Ref], pull.Standing)
+		}
+	})
+	return len(pulls), failed
+}
+
+func nextPause(pause time.Duration, before, now Standing) time.Duration {
+	switch {
+	case now.Over():
+		return latestOpen
+	case now != before && now.Fault == "":
+		return soonest
+	case (now.Checks == Pending || now.Queued) && now.Fault == "":
+		return min(2*max(pause, soonest), whilePending)
+	}
+	return min(2*max(pause, soonest), latestOpen)
+}

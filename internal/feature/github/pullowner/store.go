@@ -1,0 +1,130 @@
+package pullowner
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"perch/internal/base/latest"
+	"perch/persist"
+)
+
+// Pull is a pull request and the session that made it.
+type Pull struct {
+	Ref      Ref      `json:"ref"`
+	URL      string   `json:"url"`
+	Session  string   `json:"session"`
+	Standing Standing `json:"standing"`
+}
+
+// Held is a prompt that was stopped on its way to the wrong session.
+type Held struct {
+	Session string `json:"session"`
+	Prompt  string `json:"prompt"`
+	Pull    Ref    `json:"pull"`
+	Owner   string `json:"owner"`
+	// Typed says that it was typed in the terminal, whose input box has a copy.
+	Typed bool `json:"typed"`
+}
+
+// Book is all that a Store knows. It is never modified once published.
+type Book struct {
+	// Pulls are in the order that they were made.
+	Pulls []Pull `json:"pulls"`
+	// Held are oldest first. Each stays until the user sends or dismisses it.
+	Held []Held `json:"held"`
+}
+
+// Of returns a session's pull requests.
+func (b Book) Of(session string) []Pull {
+	return slices.DeleteFunc(slices.Clone(b.Pulls), func(p Pull) bool { return p.Session != session })
+}
+
+// HeldIn returns the last prompt that was held in a session.
+func (b Book) HeldIn(session string) (Held, bool) {
+	for _, held := range slices.Backward(b.Held) {
+		if held.Session == session {
+			return held, true
+		}
+	}
+	return Held{}, false
+}
+
+// Find returns the pull requests that text names, as Mentions reads it or as a bare number.
+func (b Book) Find(text string) []Pull {
+	if _, err := strconv.Atoi(strings.TrimSpace(text)); err == nil {
+		text = "#" + strings.TrimSpace(text)
+	}
+	mentions := Mentions(text)
+	return slices.DeleteFunc(slices.Clone(b.Pulls), func(p Pull) bool {
+		return !slices.ContainsFunc(mentions, func(m Ref) bool { return m.covers(p.Ref) })
+	})
+}
+
+// Store keeps the Book. It is safe for concurrent use, and only Load, Flush and Save touch the disk.
+type Store struct{ table persist.Table[Book] }
+
+// NewStore returns the store of a home, empty until Load.
+func NewStore(home persist.Home) *Store {
+	s := &Store{}
+	s.table.File = persist.File[Book]{Path: filepath.Join(home.State, "pull-requests.json"), Version: 1}
+	s.table.Merge = merge
+	return s
+}
+
+// merge leaves a pull request with the session that claimed it first.
+func merge(saved, edited Book) Book {
+	for _, p := range edited.Pulls {
+		if !slices.ContainsFunc(saved.Pulls, func(old Pull) bool { return old.Ref == p.Ref }) {
+			saved.Pulls = append(saved.Pulls, p)
+		}
+	}
+	saved.Held = append(saved.Held, edited.Held...)
+	return saved
+}
+
+// Load reads the file. The store works whatever the error.
+func (s *Store) Load() error { return s.table.Load() }
+
+// Save writes each change, and passes on how that went, until ctx ends.
+func (s *Store) Save(ctx context.Context, saved func(error)) { s.table.Save(ctx, 0, saved) }
+
+// Flush returns nil once every change so far is on disk.
+func (s *Store) Flush() error { return s.table.Flush() }
+
+// Book is what the store knows now.
+func (s *Store) Book() latest.Reader[Book] { return s.table.Current() }
+
+func (s *Store) edit(change func(*Book)) {
+	s.table.Edit(func(before Book) Book {
+		book := Book{Pulls: slices.Clone(before.Pulls), Held: slices.Clone(before.Held)}
+		change(&book)
+		return book
+	})
+}
+
+// Bind notes that a session made the pull request at url, and reports whether it is that session's.
+// The first to claim one keeps it.
+func (s *Store) Bind(session, url string) (ref Ref, owned bool) {
+	refs := Mentions(url)
+	if len(refs) != 1 || refs[0].Repo.Host == "" || !strings.HasPrefix(url, "http") {
+		return Ref{}, false
+	}
+	s.edit(func(b *Book) {
+		i := slices.IndexFunc(b.Pulls, func(p Pull) bool { return p.Ref == refs[0] })
+		if owned = i < 0 || b.Pulls[i].Session == session; i < 0 {
+			b.Pulls = append(b.Pulls, Pull{Ref: refs[0], URL: url, Session: session})
+		}
+	})
+	return refs[0], owned
+}
+
+// Keep forgets the sessions for which known is false.
+func (s *Store) Keep(known func(session string) bool) {
+	s.edit(func(b *Book) {
+		b.Pulls = slices.DeleteFunc(b.Pulls, func(p Pull) bool { return !known(p.Session) })
+		b.Held = slices.DeleteFunc(b.Held, func(h Held) bool { return !known(h.Session) })
+	})
+}

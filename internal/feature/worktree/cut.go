@@ -1,0 +1,224 @@
+package worktree
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"perch/internal/base/plain"
+	"perch/internal/tool/git"
+	"perch/persist"
+)
+
+// maxSlug keeps a folder's name within 255 bytes in any script.
+const maxSlug = 40
+
+// Request asks for a worktree. The zero Request asks for none.
+type Request struct {
+	// Branch is a branch that exists, here or in a remote, or else one to cut.
+	Branch string `json:"branch,omitempty"`
+	// Base, if set, is the branch, tag or commit to cut it from, in place of the default branch.
+	Base string `json:"base,omitempty"`
+	// For, if set, is the lasting id of a card or an issue. The worktree that was cut for
+	// it before is used again, whatever Branch its present title gives.
+	For string `json:"for,omitempty"`
+	// Follow, if set, is the remote branch to work on, in place of a new one from the default branch. A
+	// local branch that stands for it is used, and so is any checkout that has that one, whoever made it.
+	Follow git.Upstream `json:"-"`
+	// Foreign says that the branch to follow is a stranger's.
+	Foreign bool `json:"-"`
+}
+
+// Cut is the answer to a Request.
+type Cut struct {
+	Worktree
+	// Start is the folder in it that matches the one that it was asked for from.
+	Start string
+	// Reused says that it was there already.
+	Reused bool
+	// Stale is why its branch or base could not be fetched first, if it could not.
+	Stale error
+	// LeftOut is the commits on the local default branch that it lacks.
+	LeftOut git.LeftOut
+	// Hook, Submodules and Keys are why its post-checkout hook, filling its submodules, and sharing git-crypt's keys did not succeed.
+	Hook, Submodules, Keys error
+	// Afresh says that it was made again without its old commit, which git no longer has.
+	Afresh bool
+}
+
+// Cut makes a worktree of the repository that holds dir, whose checkouts are left as they are. If Cut
+// fails, there is no new folder or branch. No removal can take the worktree until leave is called.
+func (s *Store) Cut(ctx context.Context, program git.Program, dir string, request Request) (cut Cut, leave func(), err error) {
+	if err := persist.CheckFolder(dir); err != nil {
+		return cut, nil, err
+	}
+	source, relative, err := program.Open(ctx, dir)
+	if err != nil {
+		return cut, nil, err
+	}
+	end, err := s.cuts.Take(ctx, source.Repository())
+	if err != nil {
+		return cut, nil, err
+	}
+	defer end()
+	if err := s.Refresh(); err != nil {
+		return cut, nil, err
+	}
+	list := s.list.Get()
+	if i := slices.IndexFunc(list, func(w Worktree) bool {
+		return request.For != "" && w.For == request.For && w.inGit().Repository() == source.Repository()
+	}); i >= 0 {
+		cut, leave, err = s.reuse(ctx, program, list[i])
+	} else if request.Follow != (git.Upstream{}) {
+		cut, leave, err = s.follow(ctx, program, source, request)
+	} else {
+		cut, leave, err = s.onBranch(ctx, program, source, request)
+	}
+	if cut.Start = filepath.Join(cut.Dir, relative); !exists(cut.Start) {
+		cut.Start = cut.Dir
+	}
+	return cut, leave, err
+}
+
+// reuse checks a worktree out again if its folder was deleted, as its branch may hold work.
+func (s *Store) reuse(ctx context.Context, program git.Program, w Worktree) (Cut, func(), error) {
+	cut := Cut{Worktree: w, Reused: true}
+	leave, err := s.Enter(w.Dir)
+	if err != nil || !missing(w.Dir) {
+		return cut, leave, err
+	}
+	if _, err = w.inGit().Checkout(); err == nil {
+		err = program.RestoreWorktree(ctx, w.inGit(), w.Dir)
+	}
+	if err != nil {
+		leave()
+		return Cut{}, nil, fmt.Errorf("the worktree at %s is gone, and cannot be put back: %w", w.Dir, err)
+	}
+	cut.Submodules = w.fillSubmodules(ctx, program)
+	return cut, leave, nil
+}
+
+func (w Worktree) fillSubmodules(ctx context.Context, program git.Program) error {
+	switch {
+	case !w.inGit().HasSubmodules():
+		return nil
+	case w.Foreign:
+		return errors.New("their addresses come from someone else's fork, so check .gitmodules first")
+	}
+	return program.FillSubmodules(ctx, w.Dir)
+}
+
+func (s *Store) onBranch(ctx context.Context, program git.Program, source git.Checkout, request Request) (Cut, func(), error) {
+	plan, err := program.PlanBranch(ctx, source, request.Branch, request.Base)
+	if err != nil {
+		return Cut{}, nil, err
+	}
+	if plan.Checkout == "" {
+		return s.make(ctx, program, source, request, plan)
+	}
+	if w, ours := s.Holding(filepath.Clean(plan.Checkout)); ours && w.Dir == filepath.Clean(plan.Checkout) {
+		return s.reuse(ctx, program, w)
+	}
+	if missing(plan.Checkout) {
+		return Cut{}, nil, fmt.Errorf("the branch %s is checked out in %s, which is gone; run git worktree prune", plan.Branch, plan.Checkout)
+	}
+	return Cut{}, nil, fmt.Errorf("the branch %s is checked out in %s already; start the session there, or choose another name", plan.Branch, plan.Checkout)
+}
+
+func (s *Store) follow(ctx context.Context, program git.Program, source git.Checkout, request Request) (Cut, func(), error) {
+	own, err := program.Follower(ctx, source, request.Follow, request.Branch)
+	if err != nil {
+		return Cut{}, nil, err
+	}
+	if own.Checkout != "" {
+		leave, err := s.Enter(own.Checkout)
+		return Cut{Worktree: Worktree{Dir: own.Checkout, Branch: own.Name}, Reused: true}, leave, err
+	}
+	base, err := program.FetchUpstream(ctx, source, request.Follow)
+	if err != nil {
+		return Cut{}, nil, err
+	}
+	if own.Name != "" {
+		program.FastForward(ctx, source, own.Name, base)
+		return s.make(ctx, program, source, request, git.Plan{Branch: own.Name})
+	}
+	return s.make(ctx, program, source, request, git.Plan{Branch: request.Branch, Base: base, Upstream: request.Follow})
+}
+
+// make gives a plan a new folder.
+func (s *Store) make(ctx context.Context, program git.Program, source git.Checkout, request Request, plan git.Plan) (_ Cut, leave func(), err error) {
+	w := Worktree{ID: ID(persist.NewID(8)), Branch: plan.Branch, Borrowed: plan.Base == "", Base: plan.CountFrom, For: request.For, Foreign: request.Foreign}
+	for _, r := range s.file.Current().Get().Removed { // a branch that was kept is still a stranger's
+		w.Foreign = w.Foreign || w.Borrowed && r.Foreign && r.Head.Branch == w.Branch && r.inGit().Repository() == source.Repository()
+	}
+	if from, ours := s.Holding(source.Root); ours && from.Dir == source.Root && exists(from.Source) {
+		w.Source = from.Source
+	} else if w.Source, err = program.Source(ctx, source); err != nil {
+		return Cut{}, nil, err
+	}
+	if w.Dir, err = makeFolder(program.WorktreePrefix(ctx, w.Source) + cmp.Or(plain.Slug(w.Branch, maxSlug), "worktree")); err != nil {
+		return Cut{}, nil, fmt.Errorf("make a folder for the worktree: %w", err)
+	}
+	return s.add(ctx, program, source, w, plan)
+}
+
+// add carries out a plan in w's folder, which is empty, and saves w.
+func (s *Store) add(ctx context.Context, program git.Program, source git.Checkout, w Worktree, plan git.Plan) (_ Cut, leave func(), err error) {
+	added, err := program.AddWorktree(ctx, source, w.Dir, plan, string(w.ID))
+	if err != nil {
+		return Cut{}, nil, err
+	}
+	w.GitDir = added.GitDir
+	leave, err = s.Enter(w.Dir)
+	if err != nil {
+		return Cut{}, nil, errors.Join(err, s.erase(ctx, program, w, plan.Base != ""))
+	}
+	cut := Cut{Worktree: w, Stale: plan.Stale, LeftOut: plan.LeftOut, Hook: added.Hook, Keys: added.Keys}
+	// It is saved first, so that a crash during a long download leaves no worktree that Perch does not know.
+	err = s.file.Change(func(content *saved) error {
+		content.Worktrees = append(content.Worktrees, w)
+		content.Removed = slices.DeleteFunc(content.Removed, func(r removed) bool { return r.Dir == w.Dir })
+		return nil
+	})
+	if err == nil {
+		cut.Submodules = w.fillSubmodules(ctx, program)
+	}
+	if err = cmp.Or(err, ctx.Err()); err != nil {
+		defer leave()
+		return Cut{}, nil, errors.Join(err, s.erase(ctx, program, w, plan.Base != ""))
+	}
+	return cut, leave, nil
+}
+
+// Undo takes back a Cut whose session never started.
+func (s *Store) Undo(ctx context.Context, program git.Program, cut Cut) error {
+	if cut.Reused {
+		return nil
+	}
+	return s.erase(ctx, program, cut.Worktree, true)
+}
+
+// makeFolder numbers the name if it is taken.
+func makeFolder(name string) (string, error) {
+	for dir, n := name, 2; ; dir, n = fmt.Sprintf("%s-%d", name, n), n+1 {
+		if err := os.Mkdir(dir, 0o777); !errors.Is(err, fs.ErrExist) {
+			return dir, err
+		}
+	}
+}
+
+// missing is false for a path that cannot be read.
+func missing(path string) bool {
+	_, err := os.Stat(path)
+	return errors.Is(err, fs.ErrNotExist)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}

@@ -1,0 +1,79 @@
+package worktree
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"perch/internal/tool/git"
+	"perch/persist"
+)
+
+// Former returns the worktree that held dir, if its folder is gone.
+func (s *Store) Former(dir string) (Worktree, bool) {
+	r, found := s.former(dir)
+	return r.Worktree, found
+}
+
+func (s *Store) former(dir string) (removed, bool) {
+	dir = persist.Resolve(dir)
+	if w, found := s.Holding(dir); found {
+		return removed{Worktree: w}, missing(w.Dir)
+	}
+	for _, r := range slices.Backward(s.file.Current().Get().Removed) {
+		if r.Holds(dir) {
+			return r, missing(r.Dir)
+		}
+	}
+	return removed{}, false
+}
+
+// Remake makes a Former worktree again where it was: on its branch, or if that has gone, on the commit that it had.
+func (s *Store) Remake(ctx context.Context, program git.Program, w Worktree) (cut Cut, leave func(), err error) {
+	end, err := s.cuts.Take(ctx, w.inGit().Repository())
+	if err != nil {
+		return cut, nil, err
+	}
+	defer end()
+	if listed, found := s.Holding(w.Dir); found {
+		return s.reuse(ctx, program, listed)
+	}
+	r, _ := s.former(w.Dir)
+	if cut, leave, err = s.remake(ctx, program, w, r.Head); err != nil {
+		err = fmt.Errorf("the worktree at %s was removed, and cannot be made again: %w", w.Dir, err)
+	}
+	return cut, leave, err
+}
+
+func (s *Store) remake(ctx context.Context, program git.Program, w Worktree, head git.Head) (Cut, func(), error) {
+	if err := persist.CheckFolder(w.Source); err != nil {
+		return Cut{}, nil, err
+	}
+	source, _, err := program.Open(ctx, w.Source)
+	if err != nil || source.Repository() != w.inGit().Repository() {
+		return Cut{}, nil, errors.Join(err, fmt.Errorf("its repository is no longer at %s", w.Source))
+	}
+	plan, afresh := git.Plan{Branch: head.Branch}, false
+	switch {
+	case head.Branch != "" && program.HasBranch(ctx, source, head.Branch):
+	case head.Commit != "" && program.HasCommit(ctx, source, head.Commit):
+		plan.Base, plan.Upstream = head.Commit, git.Upstream{Remote: head.Remote, Ref: head.Ref}
+	default:
+		if plan, err = program.PlanBranch(ctx, source, w.Branch, ""); err != nil {
+			return Cut{}, nil, err
+		}
+		afresh = plan.Base != "" && plan.Upstream == git.Upstream{}
+	}
+	if plan.CountFrom == "" {
+		plan.CountFrom = w.Base
+	}
+	if err := os.Mkdir(w.Dir, 0o777); err != nil {
+		return Cut{}, nil, err
+	}
+	w.Kept = false
+	cut, leave, err := s.add(ctx, program, source, w, plan)
+	cut.Afresh = afresh
+	return cut, leave, err
+}
