@@ -18,6 +18,7 @@ type Value[T any] struct {
 
 // Reader is the side of a Value that its owner hands out.
 type Reader[T any] interface {
+	Source
 	Get() T
 	Next() (T, <-chan struct{})
 	Watch(ctx context.Context) iter.Seq[T]
