@@ -1,6 +1,8 @@
 package sessions
 
 import (
+	"perch/sessions/agent"
+	"perch/sessions/agent/agents"
 	"perch/sessions/keeper"
 	"perch/sessions/status"
 )
@@ -15,6 +17,8 @@ type Session struct {
 	// Name is one printable line: the user's name for it, else its label, else Claude's title, else the folder's.
 	Name string
 	Dir  string
+	// Kind says which agent it runs.
+	Kind agent.Kind
 	// Exec says that the program is not Claude Code.
 	Exec bool
 	// Rerun says that a restore runs that program again.
@@ -44,6 +48,12 @@ const (
 	MissingFolder       Missing = "folder"
 	MissingConversation Missing = "conversation"
 )
+
+// Agent returns the agent that the session runs.
+func (s Session) Agent() agent.Agent { return agents.Of(s.Kind) }
+
+// Can returns the abilities of its agent.
+func (s Session) Can() agent.Abilities { return s.Agent().Can() }
 
 // Occupied reports whether ending the session would cut something short.
 func (s Session) Occupied() bool { return s.Status.Occupied() }

@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"perch/persist"
+	"perch/sessions/agent"
+	"perch/sessions/agent/agents"
 	"perch/sessions/keeper"
 	"perch/sessions/launch"
 	"perch/sessions/status"
@@ -35,6 +37,17 @@ type Spec struct {
 	Env launch.Env `json:"env,omitempty"`
 	// Scheduled marks a schedule's run. Unless the user types in it, it does not join the Closed.
 	Scheduled bool `json:"-"`
+}
+
+// Agent returns the agent that spec asks for.
+func (spec Spec) Agent() agent.Agent { return agents.Of(kindOf("", spec.Exec)) }
+
+// kindOf reads the two fields that choose an agent. Exec is the older, and stays for the sake of saved files.
+func kindOf(kind agent.Kind, exec bool) agent.Kind {
+	if exec {
+		return agents.Exec
+	}
+	return kind
 }
 
 var errQuitting = errors.New("Perch is quitting") //nolint:staticcheck // a proper name

@@ -3,26 +3,9 @@ package transcript
 import (
 	"errors"
 	"io/fs"
-	"math"
 	"path/filepath"
 	"strings"
 )
-
-// Usage is what a session has used.
-type Usage struct {
-	// Tokens covers all its conversations and their subagents.
-	Tokens Tokens
-	// Context is how many tokens the present conversation's main thread holds.
-	Context int64
-}
-
-// PercentOf returns how full a context window is. It is zero only if that is unknown or the context is empty.
-func (u Usage) PercentOf(window int) int {
-	if window <= 0 || u.Context <= 0 {
-		return 0
-	}
-	return int(min(max(math.Round(100*float64(u.Context)/float64(window)), 1), 100))
-}
 
 // Meter adds up the transcripts of one session. It reads each line once, and counts
 // each message once however many lines, copies and branches repeat it.
@@ -120,7 +103,15 @@ func (m *Meter) count(l line) Tokens {
 	if l.Type != "assistant" || id == "" {
 		return Tokens{}
 	}
-	more := Tokens(l.Message.Usage).beyond(m.messages[id])
+	more := beyond(Tokens(l.Message.Usage), m.messages[id])
 	m.messages[id], m.total = m.messages[id].Plus(more), m.total.Plus(more)
 	return m.messages[id]
+}
+
+// beyond returns by how much t exceeds known, kind by kind.
+func beyond(t, known Tokens) Tokens {
+	return Tokens{
+		Input: max(t.Input-known.Input, 0), Output: max(t.Output-known.Output, 0),
+		CacheRead: max(t.CacheRead-known.CacheRead, 0), CacheWrite: max(t.CacheWrite-known.CacheWrite, 0),
+	}
 }

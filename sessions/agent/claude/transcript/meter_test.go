@@ -17,7 +17,7 @@ func TestMessageCountsOnceWithItsFinalUsage(t *testing.T) {
 	p.read("a")
 	final := Tokens{Input: 1, Output: 20, CacheRead: 300, CacheWrite: 4000}
 	p.add("a", reply("m1", "text", final), reply("m1", "tool", final))
-	if got, want := p.read("a"), (Usage{final, 4321}); got != want {
+	if got, want := p.read("a"), (Usage{Tokens: final, Context: 4321}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
@@ -135,7 +135,7 @@ func TestTotalIsTheSameHoweverTheFileGrows(t *testing.T) {
 				content.WriteString(reply(fmt.Sprint("m", i), awkwardText(random, 1<<random.IntN(17)), used))
 			}
 			content.WriteString(prompt(awkwardText(random, 999)))
-			want = Usage{want.Tokens.Plus(used), used.Total()}
+			want = Usage{Tokens: want.Tokens.Plus(used), Context: used.Total()}
 		}
 		var got Usage
 		for piece := range slices.Chunk([]byte(content.String()), 2000+random.IntN(3*bufferSize)) {

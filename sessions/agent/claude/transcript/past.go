@@ -10,7 +10,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 	"unicode/utf16"
 
 	"perch/internal/base/plain"
@@ -24,15 +23,6 @@ const (
 	// Claude repeats its titles as the file grows.
 	endSize = 128 << 10
 )
-
-// Conversation is one that Claude Code can resume.
-type Conversation struct {
-	ID string
-	// Title is one printable line: the user's name for it, else Claude's, else a prompt.
-	Title string
-	// At is when it was last written to.
-	At time.Time
-}
 
 // Past returns the newest conversations held in dir, newest first, other than those with the ids in except.
 func Past(claudeHome, dir string, except []string) ([]Conversation, error) {
