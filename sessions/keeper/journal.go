@@ -3,6 +3,7 @@ package keeper
 import (
 	"context"
 	"errors"
+	"io/fs"
 	"slices"
 	"time"
 
@@ -75,8 +76,12 @@ func (t *tracker) facts() []Fact {
 // it has ended since. It is all there each time, so an app that was away misses nothing.
 func (a Address) Journal(ctx context.Context) ([]Fact, error) {
 	answer, err := a.call(ctx, request{Op: opJournal})
-	if errors.Is(err, ErrEnded) {
-		return a.remains().Journal, nil
+	if !errors.Is(err, ErrEnded) {
+		return answer.Journal, err
 	}
-	return answer.Journal, err
+	record, err := a.readExit()
+	if errors.Is(err, fs.ErrNotExist) { // it never started, or its keeper died
+		return nil, nil
+	}
+	return record.Journal, err
 }
