@@ -58,7 +58,10 @@ func (a *Actions) OpenPage(ctx context.Context, id sessions.ID, link browser.Lin
 	if err := a.config.Browser.Open(string(id), link); err != nil {
 		return err
 	}
-	_ = a.config.Browser.Flush()                                           // the page opens all the same, and a failure to save is among the Problems
+	// Only a pin is asked for in order to be kept. For a tab, the failure is among the Problems.
+	if err := a.config.Browser.Flush(); err != nil && link.Pin {
+		return fmt.Errorf("the pin was not saved: %w", err)
+	}
 	if err := a.awaitBrowser(ctx); !errors.Is(err, browser.ErrNoDisplay) { // on a server, listing it is all there is to do
 		return err
 	}
