@@ -10,7 +10,6 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
-	"slices"
 	"testing"
 	"time"
 )
@@ -69,6 +68,10 @@ func TestNoFaultLosesWhatWasAcknowledgedOrRunsItTwice(t *testing.T) {
 			t.Fatalf("a command failed with no fault: %s", u.lastError)
 		}
 	}
+	finished, ok := u.finishJob()
+	if !ok || !u.makePullRequest() {
+		t.Fatalf("no exit record, or no pull request: %s", u.lastError)
+	}
 	round := func(name, shellSetUp string, inflict func() (lift func())) {
 		cutPower(u.dir)
 		lift := inflict()
@@ -84,16 +87,11 @@ func TestNoFaultLosesWhatWasAcknowledgedOrRunsItTwice(t *testing.T) {
 	for range *faultPasses {
 		for _, name := range []string{
 			"sessions.json", "workspaces.json", "workspace-sessions.json", "worktrees.json", "prompts.json", "schedules.json",
-			"card-sessions.json", "tabs.json", "settings.json", "conversations.json", "keepers/*.queue",
+			"card-sessions.json", "tabs.json", "settings.json", "conversations.json", "boards.json", "pull-requests.json",
+			"keepers/" + u.pinned + ".queue", "keepers/" + finished + ".exit",
 		} {
 			for _, d := range damages {
-				round(fmt.Sprint(name, " was ", d.name), "", func() func() {
-					paths, _ := filepath.Glob(filepath.Join(u.home.State, name))
-					if len(paths) == 0 {
-						t.Fatalf("there is no %s", name)
-					}
-					return d.inflict(t, slices.Min(paths))
-				})
+				round(fmt.Sprint(name, " was ", d.name), "", func() func() { return d.inflict(t, filepath.Join(u.home.State, name)) })
 			}
 		}
 		for range 3 {

@@ -42,7 +42,7 @@ func newUser(t *testing.T, random *rand.Rand) *user {
 	dir := t.TempDir()
 	t.Cleanup(func() { endEverything(dir) })
 	u := &user{t: t, dir: dir, home: persist.HomeAt(filepath.Join(dir, "perch")), random: random, listed: map[string][]string{}}
-	u.env = append(scratchEnv(t, dir), "GIT_CONFIG_NOSYSTEM=1")
+	u.env = append(scratchEnv(t, dir), "GIT_CONFIG_NOSYSTEM=1", "PERCH_GH=no-such-gh")
 	repository := u.command("sh", "-ec", "git init -q orchard; git -C orchard -c user.name=a -c user.email=a@example.com commit -q --allow-empty -m Plant")
 	if output, err := repository.CombinedOutput(); err != nil {
 		t.Fatalf("%v: %s", err, output)
@@ -123,6 +123,11 @@ func (u *user) tasks() []func() bool {
 			title := u.name("card")
 			return u.promise("task ls --workspace orchard", title, "task", "new", title, "--workspace", "orchard")
 		},
+		func() bool { // the cards must be on the board wherever it ends up
+			dir, err := os.MkdirTemp(u.dir, "board")
+			_, ok := u.perch("board", "folder", dir, "--bring", "--workspace", "orchard")
+			return ok && err == nil
+		},
 	}
 }
 
@@ -153,15 +158,41 @@ func (u *user) closeJob() bool {
 func (u *user) queuePrompt() bool {
 	if u.pinned == "" {
 		u.pinned, _ = u.perch("new", "orchard")
-		typing := u.command("perch", "type", u.pinned)
-		typing.Stdin = strings.NewReader("prompt work\r")
-		if _, ok := u.perch("wait", u.pinned, "--state", "idle"); !ok || typing.Run() != nil {
+		if _, ok := u.perch("wait", u.pinned, "--state", "idle"); !ok || !u.typeLine(u.pinned, "prompt work") {
 			return false
 		}
 		u.perch("wait", u.pinned, "--state", "working")
 	}
 	text := u.name("ask")
 	return u.promise("queue "+u.pinned, text, "send", u.pinned, text)
+}
+
+func (u *user) typeLine(session, line string) bool {
+	typing := u.command("perch", "type", session)
+	typing.Stdin = strings.NewReader(line + "\r")
+	return typing.Run() == nil
+}
+
+// makePullRequest returns once its owner is on disk, as no command acknowledges that.
+func (u *user) makePullRequest() bool {
+	const made = `PostToolUse "tool_name":"Bash","tool_input":{"command":"gh pr create"},"tool_response":{"stdout":"https://orchard.test/ada/cider/pull/418"}`
+	if !u.typeLine(u.pinned, made) {
+		return false
+	}
+	u.listed["ls --json"] = append(u.listed["ls --json"], `"number": 418`)
+	for end := time.Now().Add(30 * time.Second); time.Now().Before(end); time.Sleep(10 * time.Millisecond) {
+		if saved, _ := os.ReadFile(filepath.Join(u.home.State, "pull-requests.json.bak")); strings.Contains(string(saved), "pull/418") {
+			return true
+		}
+	}
+	return false
+}
+
+// finishJob leaves an exit record, which alone has the job's last screen.
+func (u *user) finishJob() (id string, ok bool) {
+	name := u.name("job")
+	id, _ = u.perch("new", u.dir, "--name", name, "--exec", "--", "mktemp", "-d", name+".XXXX")
+	return id, u.promise("screen "+id, name, "wait", id, "--state", "exited")
 }
 
 func (u *user) startCard() (ok bool) {

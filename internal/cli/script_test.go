@@ -180,7 +180,8 @@ func gone(ts *testscript.TestScript, negated bool, args []string) {
 		p := process.Process{Pid: int32(pidIn(ts, arg))}
 		ended := func() bool {
 			state, err := p.Status()
-			return err != nil || state[0] == process.Zombie
+			threads, _ := p.NumThreads() // the first can end before the others, which hold its files open
+			return err != nil || state[0] == process.Zombie && threads <= 1
 		}
 		if !negated {
 			eventually(ts, func() string { return "the end of " + arg }, ended)
