@@ -33,8 +33,8 @@ func (e *DamagedError) Error() string {
 
 func (e *DamagedError) Unwrap() error { return e.Cause }
 
-// Unknown reports whether err, from a Table's Load, means that the content is not known.
-// It is known after a damaged file was replaced by its copy.
+// Unknown reports whether an error from Table.Load left the content unknown. It is
+// false if the backup replaced a damaged file.
 func Unknown(err error) bool {
 	damaged, ok := errors.AsType[*DamagedError](err)
 	return err != nil && (!ok || !damaged.Recovered)
@@ -44,9 +44,10 @@ func (f File[T]) backup() string { return f.Path + ".bak" }
 
 func stamp() string { return time.Now().Format("20060102-150405.000") }
 
-// load is read that also replaces a damaged or missing state file by its last good copy, and says so
-// in the error. It takes what the file was last known to hold, if anything, which is never older than the copy.
-func (f File[T]) load(last []byte) (reading[T], error) {
+// load reads the file. If a state file is damaged or missing, load restores its last
+// good copy and says so in the error. The caller passes the content that it last saw,
+// if any, which is never older than the backup.
+func (f File[T]) load(last []byte) (contents[T], error) {
 	r, err := f.read(f.Path)
 	if f.Edited {
 		return r, err
@@ -66,9 +67,9 @@ func (f File[T]) load(last []byte) (reading[T], error) {
 	return r, err
 }
 
-// replaceMissing takes a state file for empty only if it has no good copy either.
-func (f File[T]) replaceMissing(last []byte) (reading[T], error) {
-	none := reading[T]{value: f.blank()}
+// replaceMissing treats a missing state file as empty only if it has no good backup either.
+func (f File[T]) replaceMissing(last []byte) (contents[T], error) {
+	none := contents[T]{value: f.defaults()}
 	if last == nil {
 		copied, err := ReadFile(f.backup(), f.limit())
 		if errors.Is(err, fs.ErrNotExist) {
@@ -80,7 +81,7 @@ func (f File[T]) replaceMissing(last []byte) (reading[T], error) {
 		last = copied
 	}
 	good, err := f.decode(last)
-	if err != nil { // the user has given up on the file, but the next save would overwrite its copy
+	if err != nil { // the user deleted the file, but the next save would overwrite its backup
 		return none, os.Rename(f.backup(), f.Path+".damaged-"+stamp())
 	}
 	if err := WriteFile(f.Path, good.data); err != nil {
@@ -89,13 +90,13 @@ func (f File[T]) replaceMissing(last []byte) (reading[T], error) {
 	return good, &DamagedError{Path: f.Path, Cause: errors.New("it is missing"), Recovered: true}
 }
 
-func (f File[T]) recover(damaged *DamagedError, last []byte) (reading[T], error) {
+func (f File[T]) recover(damaged *DamagedError, last []byte) (contents[T], error) {
 	if last == nil {
 		last, _ = ReadFile(f.backup(), f.limit())
 	}
 	good, err := f.decode(last)
 	if err != nil {
-		return reading[T]{value: f.blank()}, damaged
+		return contents[T]{value: f.defaults()}, damaged
 	}
 	// The damaged file is replaced last, so that a crash on the way finds it again.
 	aside := f.Path + ".damaged-" + stamp()
@@ -108,7 +109,7 @@ func (f File[T]) recover(damaged *DamagedError, last []byte) (reading[T], error)
 	}
 	if err != nil {
 		_ = os.Remove(aside) // or each try would leave another
-		return reading[T]{value: f.blank()}, errors.Join(damaged, err)
+		return contents[T]{value: f.defaults()}, errors.Join(damaged, err)
 	}
 	damaged.Aside, damaged.Recovered = aside, true
 	return good, damaged

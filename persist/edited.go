@@ -13,7 +13,7 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-// maxDepth is checked ahead of the parser, which would recurse until the stack is spent.
+// maxDepth is checked ahead of the parser, which would recurse until the stack overflows.
 const maxDepth = 100
 
 type keyError struct {
@@ -70,7 +70,8 @@ func checkDepth(text []byte) error {
 		case c == '}' || c == ']':
 			depth--
 		case c == '{' || c == '[':
-			if depth++; depth > maxDepth {
+			depth++
+			if depth > maxDepth {
 				return fmt.Errorf("line %d: it is nested more than %d deep", lineAt(text, i), maxDepth)
 			}
 		}
@@ -78,7 +79,7 @@ func checkDepth(text []byte) error {
 	return nil
 }
 
-func (f File[T]) decodeEdited(text []byte, r *reading[T]) error {
+func (f File[T]) decodeEdited(text []byte, r *contents[T]) error {
 	tree, err := parse(text)
 	if err != nil {
 		return err

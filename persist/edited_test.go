@@ -132,7 +132,8 @@ func TestUnknownKeysAreReportedWithTheNearestKnownOne(t *testing.T) {
 	if !reflect.DeepEqual(keys, want) {
 		t.Errorf("got %#v", keys)
 	}
-	if check(t, s.Reread()); !strings.Contains(fmt.Sprint(s.Warning().Get()), `line 2: unknown key "pause"; the nearest known one is "paused"`) {
+	check(t, s.Reread())
+	if !strings.Contains(fmt.Sprint(s.Warning().Get()), `line 2: unknown key "pause"; the nearest known one is "paused"`) {
 		t.Error(s.Warning().Get())
 	}
 }
@@ -162,7 +163,8 @@ func TestAnyChangeKeepsTheCommentsAndUnknownKeysOfWhatRemains(t *testing.T) {
 			outside, text := gap(), ""
 			inside := len(marks)
 			text = fmt.Sprintf(`{%s"paused"%s:%s%v%s,%s"id":%q,"own_%s":0%s%s}`, gap(), gap(), gap(), r.Paused, gap(), gap(), r.ID, r.ID, comma(), gap())
-			if marks = append(marks, "own_"+r.ID); !slices.ContainsFunc(after.Rows, func(kept row) bool { return kept.ID == r.ID }) {
+			marks = append(marks, "own_"+r.ID)
+			if !slices.ContainsFunc(after.Rows, func(kept row) bool { return kept.ID == r.ID }) {
 				marks = marks[:inside]
 			}
 			written = append(written, outside+text+gap())
@@ -173,7 +175,7 @@ func TestAnyChangeKeepsTheCommentsAndUnknownKeysOfWhatRemains(t *testing.T) {
 		}
 		text := gap() + "{" + gap() + `"rows":[` + list + gap() + "]" + comma() + gap() + "}" + gap()
 		f := sheetFile("")
-		got, err := f.amend([]byte(text), after)
+		got, err := f.patch([]byte(text), after)
 		if err != nil || len(got.value.Rows) != len(after.Rows) || len(after.Rows) > 0 && !f.same(got.value, after) {
 			t.Fatalf("%v\n%s\nbecame\n%s", err, text, got.data)
 		}

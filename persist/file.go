@@ -42,8 +42,8 @@ type File[T any] struct {
 	Write func(path string, data []byte) error
 }
 
-// reading is what a file held.
-type reading[T any] struct {
+// contents is what a file held.
+type contents[T any] struct {
 	value   T
 	data    []byte // nil if there is no file
 	unknown []UnknownKey
@@ -61,7 +61,7 @@ func (f File[T]) Examine() ([]UnknownKey, error) {
 	return r.unknown, err
 }
 
-func (f File[T]) blank() (value T) {
+func (f File[T]) defaults() (value T) {
 	if f.Default != nil {
 		return f.Default()
 	}
@@ -75,8 +75,8 @@ func (f File[T]) limit() int {
 	return MaxStateBytes
 }
 
-func (f File[T]) read(path string) (reading[T], error) {
-	none := reading[T]{value: f.blank()}
+func (f File[T]) read(path string) (contents[T], error) {
+	none := contents[T]{value: f.defaults()}
 	data, err := ReadFile(path, f.limit())
 	if errors.Is(err, fs.ErrNotExist) {
 		if target, err := os.Readlink(path); err == nil { // perhaps to a disk that is not mounted yet
@@ -97,8 +97,8 @@ func (f File[T]) read(path string) (reading[T], error) {
 	return r, nil
 }
 
-func (f File[T]) decode(data []byte) (reading[T], error) {
-	r := reading[T]{value: f.blank(), data: data}
+func (f File[T]) decode(data []byte) (contents[T], error) {
+	r := contents[T]{value: f.defaults(), data: data}
 	text, err := Text(data)
 	if err != nil {
 		return r, err
@@ -170,17 +170,18 @@ func (f File[T]) encode(value T) ([]byte, error) {
 
 // replace writes value over the file that held before, and returns what it holds now.
 // It writes nothing that could not be read again.
-func (f File[T]) replace(before []byte, value T) (reading[T], error) {
+func (f File[T]) replace(before []byte, value T) (contents[T], error) {
 	data, err := f.encode(value)
 	if err != nil {
-		return reading[T]{}, err
+		return contents[T]{}, err
 	}
 	if err := f.check(value); err != nil {
-		return reading[T]{}, err
+		return contents[T]{}, err
 	}
-	after := reading[T]{value: value, data: data}
+	after := contents[T]{value: value, data: data}
 	if f.Edited && before != nil {
-		if after, err = f.amend(before, value); err != nil {
+		after, err = f.patch(before, value)
+		if err != nil {
 			return after, fmt.Errorf("save %s: %w", f.Path, err)
 		}
 	}

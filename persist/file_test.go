@@ -101,7 +101,8 @@ func TestALockHasOneHolder(t *testing.T) {
 	if _, err := Lock(path); !errors.Is(err, ErrLocked) || !Locked(path) {
 		t.Fatalf("a second holder got %v", err)
 	}
-	if release(); Locked(path) {
+	release()
+	if Locked(path) {
 		t.Fatal("still locked")
 	}
 }

@@ -30,7 +30,7 @@ type UnknownKey struct {
 	Line int
 	// Nearest is the known key that is most like it.
 	Nearest string
-	// Misspelt says that it is so like Nearest as to be a slip, and that Nearest is not there too.
+	// Misspelt says that it is probably a typo for Nearest, which the file lacks.
 	Misspelt bool
 }
 
@@ -47,7 +47,7 @@ func (k UnknownKey) Row(list string) (index int, ok bool) {
 	return index, err == nil
 }
 
-// UnknownKeys words the unknown keys of the file at path as one error, or nil if there are none.
+// UnknownKeys reports the unknown keys of the file at path as one error, or nil if there are none.
 func UnknownKeys(path string, keys []UnknownKey) error {
 	if len(keys) == 0 {
 		return nil
@@ -108,9 +108,11 @@ func (c *keyCheck) object(object *hujson.Object, t reflect.Type, path []string) 
 		var inner reflect.Type
 		if t.Kind() == reflect.Map {
 			inner = t.Elem()
-		} else if name = strings.ToLower(name); known[name] != nil {
-			inner = known[name]
 		} else {
+			name = strings.ToLower(name)
+			inner = known[name]
+		}
+		if inner == nil {
 			unknown = append(unknown, m)
 			continue
 		}
@@ -160,7 +162,8 @@ func keysOf(t reflect.Type, top bool) map[string]reflect.Type {
 			continue
 		}
 		name = strings.ToLower(cmp.Or(name, field.Name))
-		if keys[name] = field.Type; top {
+		keys[name] = field.Type
+		if top {
 			for inner, t := range keysOf(field.Type, false) {
 				keys[name+"."+inner] = t
 			}

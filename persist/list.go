@@ -88,7 +88,8 @@ func (l list) store(v *hujson.Value) {
 		}
 	}
 	end := hujson.Extra(join(tail, l.end))
-	if object.AfterExtra, array.AfterExtra = end, end; kind(*v) == '{' {
+	object.AfterExtra, array.AfterExtra = end, end
+	if kind(*v) == '{' {
 		v.Value = &object
 	} else {
 		v.Value = &array

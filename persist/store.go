@@ -10,20 +10,20 @@ import (
 	"perch/internal/base/latest"
 )
 
-// Store is a File that is the truth: each change starts from it, and is published only once it is saved.
-// It is safe for concurrent use.
+// Store keeps a File as the source of truth: each change starts from the file, and is
+// published only once it is saved. It is safe for concurrent use.
 type Store[T any] struct {
 	File File[T]
 	// Publish, if set, is given each new content, in order. It must not call Reread or Change.
 	Publish func(T)
 
-	current        latest.Value[T]
-	fault, warning latest.Value[error]
-	known          atomic.Bool
+	current      latest.Value[T]
+	err, warning latest.Value[error]
+	known        atomic.Bool
 
-	changing sync.Mutex // keeps changes in order, and guards the fields below; readers never take it
-	last     []byte     // what the file held when it was last read or written
-	shown    bool       // whether that was published
+	changing  sync.Mutex // keeps changes in order, and guards the fields below; readers never take it
+	last      []byte     // what the file held when it was last read or written
+	published bool       // whether that was published
 }
 
 // Path is where the file is.
@@ -36,12 +36,13 @@ func (s *Store[T]) Current() latest.Reader[T] { return &s.current }
 func (s *Store[T]) Known() bool { return s.known.Load() }
 
 // Fault is why the file could not be read at the last try, or nil.
-func (s *Store[T]) Fault() latest.Reader[error] { return &s.fault }
+func (s *Store[T]) Fault() latest.Reader[error] { return &s.err }
 
-// Warning is what the user should hear of a file that is in use: its unknown keys, or that its copy took its place.
+// Warning reports unknown keys, or that the backup replaced the file. The file is usable either way.
 func (s *Store[T]) Warning() latest.Reader[error] { return &s.warning }
 
-// Reread takes in the file, at first and whenever it may have changed. It returns the Fault.
+// Reread loads the file. Call it at the start, and whenever the file may have changed.
+// It returns the Fault.
 func (s *Store[T]) Reread() error {
 	s.changing.Lock()
 	defer s.changing.Unlock()
@@ -49,8 +50,9 @@ func (s *Store[T]) Reread() error {
 	return err
 }
 
-// Change saves what edit makes of the file's content, which is edit's own to modify. If the file
-// cannot be read, edit is not called. After any error, nothing has changed.
+// Change reads the file, passes a private copy of its content to edit, and saves the
+// result. If the file cannot be read, edit is not called. After any error, nothing has
+// changed.
 func (s *Store[T]) Change(edit func(*T) error) error {
 	s.changing.Lock()
 	defer s.changing.Unlock()
@@ -58,7 +60,7 @@ func (s *Store[T]) Change(edit func(*T) error) error {
 	if err != nil {
 		return err
 	}
-	value := s.File.blank()
+	value := s.File.defaults()
 	if before.data != nil {
 		own, err := s.File.decode(before.data) // before.value may have been published
 		if err != nil {
@@ -74,33 +76,33 @@ func (s *Store[T]) Change(edit func(*T) error) error {
 	}
 	after, err := s.File.replace(before.data, value)
 	if err == nil {
-		s.take(after)
+		s.accept(after)
 	}
 	return err
 }
 
-func (s *Store[T]) load() (reading[T], error) {
+func (s *Store[T]) load() (contents[T], error) {
 	r, err := s.File.load(s.last)
 	if Unknown(err) {
-		s.shown = false // its owner may stand something else in for it meanwhile
+		s.published = false // its owner may have published a substitute meanwhile
 		s.known.Store(false)
-		setError(&s.fault, err)
+		setError(&s.err, err)
 		return r, err
 	}
 	if err != nil {
 		s.warning.Set(err)
 	}
-	s.take(r)
+	s.accept(r)
 	s.known.Store(true)
-	setError(&s.fault, nil)
+	setError(&s.err, nil)
 	return r, nil
 }
 
-func (s *Store[T]) take(r reading[T]) {
-	if s.shown && bytes.Equal(r.data, s.last) {
+func (s *Store[T]) accept(r contents[T]) {
+	if s.published && bytes.Equal(r.data, s.last) {
 		return
 	}
-	s.last, s.shown = r.data, true
+	s.last, s.published = r.data, true
 	s.current.Set(r.value)
 	if s.Publish != nil {
 		s.Publish(r.value)
@@ -117,7 +119,7 @@ func (f File[T]) same(a, b T) bool {
 	return errors.Join(errA, errB) == nil && bytes.Equal(first, second)
 }
 
-// setError wakes readers only for news.
+// setError wakes readers only if the error has changed.
 func setError(v *latest.Value[error], err error) {
 	if fmt.Sprint(v.Get()) != fmt.Sprint(err) {
 		v.Set(err)

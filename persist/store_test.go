@@ -102,7 +102,8 @@ func TestNoFaultLosesARowThatWasAcknowledged(t *testing.T) {
 			must(lift())
 		}
 		k = open(f)
-		if must(k.Reread()); !slices.Equal(k.rows(), acknowledged) {
+		must(k.Reread())
+		if !slices.Equal(k.rows(), acknowledged) {
 			t.Fatalf("got %v, want %v", k.rows(), acknowledged)
 		}
 	})

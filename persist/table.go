@@ -10,20 +10,21 @@ import (
 	"perch/internal/base/latest"
 )
 
-// retryAfter is how long a fault is left before the next try.
+// retryAfter is the delay before a failed read or save is tried again.
 const retryAfter = time.Second
 
-// Table is a state File that is edited in memory and saved afterwards, for what has happened whether or
-// not it can be saved. It is safe for concurrent use, and only Load, Flush and Save touch the disk.
+// Table is a state File that is edited in memory and saved afterwards. It suits
+// records of events, which happen whether or not they can be saved. It is safe for
+// concurrent use, and only Load, Flush and Save touch the disk.
 type Table[T any] struct {
 	File File[T]
-	// Merge joins a file that could be read only late with the rows that were made meanwhile.
-	// It may modify saved, but not edited, and must not call the table.
+	// Merge combines the file with the rows that were added while it could not be read. It
+	// may modify saved, but not edited, and must not call the table.
 	Merge func(saved, edited T) T
 
-	current        latest.Value[T]
-	fault, warning latest.Value[error]
-	known          atomic.Bool
+	current      latest.Value[T]
+	err, warning latest.Value[error]
+	known        atomic.Bool
 
 	editing sync.Mutex // makes Edit one step, and guards edits
 	edits   int
@@ -43,7 +44,7 @@ func (t *Table[T]) Current() latest.Reader[T] { return &t.current }
 func (t *Table[T]) Known() bool { return t.known.Load() }
 
 // Fault is why the file could not be read or saved at the last try, or nil.
-func (t *Table[T]) Fault() latest.Reader[error] { return &t.fault }
+func (t *Table[T]) Fault() latest.Reader[error] { return &t.err }
 
 // Warning says that the file was damaged, and that its copy took its place.
 func (t *Table[T]) Warning() latest.Reader[error] { return &t.warning }
@@ -56,7 +57,7 @@ func (t *Table[T]) Load() error {
 	return t.warning.Get()
 }
 
-// Edit replaces the content with what change makes of it, without modifying it.
+// Edit replaces the content with the result of change, which must not modify its argument.
 func (t *Table[T]) Edit(change func(T) T) {
 	t.editing.Lock()
 	defer t.editing.Unlock()
@@ -72,7 +73,7 @@ func (t *Table[T]) Flush() error {
 	t.saving.Lock()
 	defer t.saving.Unlock()
 	err := t.flush()
-	setError(&t.fault, err)
+	setError(&t.err, err)
 	return err
 }
 
@@ -121,14 +122,14 @@ func (t *Table[T]) snapshot() (value T, edits int) {
 	return t.current.Get(), t.edits
 }
 
-// Save flushes a pause after each edit, and again and again while that fails, and passes on how it went.
-// It returns when ctx ends, after a last try.
+// Save flushes shortly after each edit, retries while that fails, and reports each
+// result. It returns when ctx ends, after a last try.
 func (t *Table[T]) Save(ctx context.Context, pause time.Duration, saved func(error)) {
 	for first := true; ; first = false {
 		ending := ctx.Err() != nil
 		_, changed := t.current.Next()
 		err := t.Flush()
-		if err != nil || !first { // Load's warning stands until there is news
+		if err != nil || !first { // Load's warning stays until the next result
 			saved(err)
 		}
 		if ending {

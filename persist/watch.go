@@ -19,7 +19,8 @@ type Watched interface {
 	Warning() latest.Reader[error]
 }
 
-// Retry rereads a file for as long as it has a fault, until ctx ends. What mends it need not touch the file itself.
+// Retry rereads a file while it has an error, until ctx ends. The fix, such as freeing
+// disk space, may not touch the file itself.
 func Retry(ctx context.Context, file Watched) {
 	for ctx.Err() == nil {
 		fault, changed := file.Fault().Next()

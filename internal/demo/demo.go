@@ -42,7 +42,8 @@ func Run(ctx context.Context, headless bool, complaints io.Writer, ready func(pe
 	if err != nil {
 		return err
 	}
-	if dir, err = filepath.Abs(dir); err != nil {
+	dir, err = filepath.Abs(dir)
+	if err != nil {
 		return err
 	}
 	s := scratch(persist.Resolve(dir))
@@ -56,12 +57,12 @@ func Run(ctx context.Context, headless bool, complaints io.Writer, ready func(pe
 	if err != nil {
 		return err
 	}
-	env, git, err := s.equip()
+	env, git, err := s.install()
 	if err != nil {
 		return err
 	}
 	for _, p := range projects {
-		if err := s.plant(ctx, gh.GitAt(git, env), p); err != nil {
+		if err := s.createRepos(ctx, gh.GitAt(git, env), p); err != nil {
 			return err
 		}
 	}
@@ -69,7 +70,8 @@ func Run(ctx context.Context, headless bool, complaints io.Writer, ready func(pe
 	running, stop := context.WithCancel(ctx)
 	defer stop()
 	cmd := exec.CommandContext(running, s.program(roleApp))
-	if cmd.Dir, cmd.Env, cmd.Stderr = string(s), env, complaints; headless {
+	cmd.Dir, cmd.Env, cmd.Stderr = string(s), env, complaints
+	if headless {
 		cmd.Args = append(cmd.Args, headlessFlag)
 	}
 	lifeline, err := cmd.StdinPipe()
@@ -154,7 +156,7 @@ func runApp(start app.Start, headless bool, lifeline io.Reader) error {
 	}
 	err := app.Run(ctx, s.home(), demo)
 	if ctx.Err() != nil {
-		_ = s.remove() // in case Run is no more. If it lives, it tries again and reports
+		_ = s.remove() // in case Run's process has died. If not, it tries again and reports
 	}
 	return err
 }

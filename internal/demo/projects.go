@@ -10,8 +10,8 @@ import (
 	"perch/internal/demo/gh"
 )
 
-// plant makes a project's checkout, and its repository on the stand-in for GitHub.
-func (s scratch) plant(ctx context.Context, git gh.Git, p fixtures.Project) (err error) {
+// createRepos makes a project's checkout, and its repository on the stand-in for GitHub.
+func (s scratch) createRepos(ctx context.Context, git gh.Git, p fixtures.Project) (err error) {
 	dir, server := s.path(p.Name), gh.ServerIn(string(s))
 	if err := os.Mkdir(dir, 0o700); err != nil {
 		return err
@@ -48,7 +48,8 @@ func (s scratch) plant(ctx context.Context, git gh.Git, p fixtures.Project) (err
 		commit(pull.Title, pull.Edits)
 		run("push", "origin", "HEAD:refs/heads/"+pull.Branch, fmt.Sprintf("HEAD:refs/pull/%d/head", pull.Number))
 	}
-	if run("checkout", "main"); err != nil {
+	run("checkout", "main")
+	if err != nil {
 		return err
 	}
 	return server.Publish(ctx, git, p)

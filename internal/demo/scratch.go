@@ -61,13 +61,14 @@ func (s scratch) environment(git string) []string {
 		"PERCH_CLAUDE="+s.program(roleClaude), "PERCH_GH="+s.program(roleGH), "GIT_CONFIG_NOSYSTEM=1", "GIT_ALLOW_PROTOCOL=file")
 }
 
-// equip adds the programs and settings, and returns the environment of the demo's processes.
-func (s scratch) equip() (env []string, git string, err error) {
+// install adds the programs and settings, and returns the environment of the demo's processes.
+func (s scratch) install() (env []string, git string, err error) {
 	self, err := os.Executable()
 	if err != nil {
 		return nil, "", err
 	}
-	if git, err = exec.LookPath("git"); err != nil {
+	git, err = exec.LookPath("git")
+	if err != nil {
 		return nil, "", fmt.Errorf("the demo needs git: %w", err)
 	}
 	link := os.Symlink

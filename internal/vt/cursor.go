@@ -70,7 +70,8 @@ func (t *Terminal) setMargins(top, bottom int) {
 	if bottom == 0 || bottom > t.rows {
 		bottom = t.rows
 	}
-	if top = max(top, 1); top < bottom {
+	top = max(top, 1)
+	if top < bottom {
 		t.top, t.bottom = top-1, bottom-1
 		t.moveTo(0, 0)
 	}
@@ -103,7 +104,8 @@ func (tabs *tabStops) resetFrom(x int) {
 func (t *Terminal) tab(n, step int) {
 	x := t.cursor.x
 	for n > 0 && x+step >= 0 && x+step < t.cols {
-		if x += step; t.tabs[x] {
+		x += step
+		if t.tabs[x] {
 			n--
 		}
 	}

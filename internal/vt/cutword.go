@@ -45,7 +45,7 @@ func (t *Terminal) cutsWord(n int) bool {
 		return false
 	}
 	head, tail := before[len(before)-1], after[0]
-	if len(head)+len(tail) <= above.end-below.start || startsAnew(tail) {
+	if len(head)+len(tail) <= above.end-below.start || startsNewWord(tail) {
 		return false
 	}
 	margin := t.cols - above.end
@@ -56,8 +56,8 @@ func (t *Terminal) cutsWord(n int) bool {
 	return ok && (margin == 0 || mark == "⎿" && margin == below.start)
 }
 
-// startsAnew reports whether a word is more likely the next one than the rest of an address.
-func startsAnew(word string) bool {
+// startsNewWord reports whether a word is more likely the next one than the rest of an address.
+func startsNewWord(word string) bool {
 	for _, start := range [...]string{"http://", "https://", "--", "&&", "2>", "./", "$"} {
 		if strings.HasPrefix(word, start) {
 			return true
@@ -87,8 +87,8 @@ func (t *Terminal) blockMark(n, indent int) (mark string, ok bool) {
 	return "", false
 }
 
-// joinedPassageAt is passageAt, but puts together the lines between which a word was cut.
-func (t *Terminal) joinedPassageAt(p Pos) (chars passage, at int) {
+// joinedTextRunAt is textRunAt, but puts together the lines between which a word was cut.
+func (t *Terminal) joinedTextRunAt(p Pos) (chars textRun, at int) {
 	reach, first, last := maxLink/t.cols+1, p.Line, p.Line
 	for p.Line-first < reach && t.cutsWord(first-1) {
 		first--
@@ -97,7 +97,7 @@ func (t *Terminal) joinedPassageAt(p Pos) (chars passage, at int) {
 		last++
 	}
 	if first == last {
-		return t.passageAt(p)
+		return t.textRunAt(p)
 	}
 	at = -1
 	for n := first; n <= last; n++ {

@@ -24,7 +24,8 @@ func (t *Terminal) Find(query string) []Range {
 	for n := e.End - 1; n >= e.First && len(matches) < MaxMatches; {
 		line := t.LineAt(Pos{Line: n})
 		// Few lines match, so only those are read again to learn where.
-		if h.read(t, line, false); bytes.Contains(h.text, needle) {
+		h.read(t, line, false)
+		if bytes.Contains(h.text, needle) {
 			h.read(t, line, true)
 			newer := len(matches)
 			matches = h.appendMatches(matches, needle)
@@ -40,12 +41,12 @@ func (t *Terminal) Find(query string) []Range {
 // haystack is one line, with all its rows, as folded text.
 type haystack struct {
 	text  []byte
-	spots []spot // the cell behind each byte of text
-	first int    // the line of the first row
+	spots []cellSpan // the cell behind each byte of text
+	first int        // the line of the first row
 	cells []Cell
 }
 
-type spot struct {
+type cellSpan struct {
 	row      int32
 	col, end uint16
 }
@@ -58,7 +59,7 @@ func (h *haystack) read(t *Terminal, line Range, withSpots bool) {
 			c := &h.cells[col]
 			h.text = appendFolded(h.text, c.shown())
 			for withSpots && len(h.spots) < len(h.text) {
-				h.spots = append(h.spots, spot{int32(n - h.first), uint16(col), uint16(col + c.Width)})
+				h.spots = append(h.spots, cellSpan{int32(n - h.first), uint16(col), uint16(col + c.Width)})
 			}
 		}
 	}

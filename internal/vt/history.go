@@ -75,7 +75,8 @@ func (h *history) commit(b *block, data []byte) {
 	h.end++
 	for h.end-h.first > h.limit || h.size > max(h.limit*lineBudget, minBudget) {
 		h.size -= len(h.line(h.first))
-		if h.first++; h.first-h.base == blockLines {
+		h.first++
+		if h.first-h.base == blockLines {
 			h.spare, h.blocks[0] = h.blocks[0], nil
 			h.blocks, h.base = h.blocks[1:], h.first
 		}

@@ -10,11 +10,12 @@ import (
 // if its end was replaced by an ellipsis.
 // An OSC 8 link may have any scheme, so check it before opening it.
 func (t *Terminal) LinkAt(p Pos) (url string, r Range) {
-	chars, at := t.joinedPassageAt(p)
+	chars, at := t.joinedTextRunAt(p)
 	if at < 0 {
 		return "", Range{}
 	}
-	if url = chars[at].Link; url != "" {
+	url = chars[at].Link
+	if url != "" {
 		from, to := chars.around(at, func(c Cell) bool { return c.Link == url })
 		return url, chars[from:to].extent()
 	}
@@ -38,7 +39,7 @@ func inURL(c Cell) bool {
 	return !strings.ContainsRune(" \"<>`{}|\\^", r)
 }
 
-func (ps passage) text() string {
+func (ps textRun) text() string {
 	var b strings.Builder
 	for i := range ps {
 		b.WriteString(ps[i].shown())
@@ -47,7 +48,7 @@ func (ps passage) text() string {
 }
 
 // schemeLength returns the length of the "http://" or "https://" at the start, or 0.
-func (ps passage) schemeLength() int {
+func (ps textRun) schemeLength() int {
 	for _, scheme := range [...]string{"http://", "https://"} {
 		if len(ps) >= len(scheme) && strings.EqualFold(ps[:len(scheme)].text(), scheme) {
 			return len(scheme)
@@ -58,7 +59,7 @@ func (ps passage) schemeLength() int {
 
 // trimURL cuts off what belongs to the surrounding sentence: a bracket that
 // the URL did not open, and final punctuation.
-func (ps passage) trimURL() passage {
+func (ps textRun) trimURL() textRun {
 	depth := 0
 	for i := range ps {
 		switch ps[i].Text {

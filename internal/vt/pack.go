@@ -112,7 +112,7 @@ func (t *Terminal) unpack(p packed, buf []Cell) Line {
 		case b == packEmpty:
 			i, size = i+1, 0
 		case b == packLook:
-			c.Style = look(binary.LittleEndian.Uint64(p[i+1:])).style(c.Style.UnderlineColor)
+			c.Style = packedStyle(binary.LittleEndian.Uint64(p[i+1:])).style(c.Style.UnderlineColor)
 			i += 9
 			continue
 		case b == packExtra:
@@ -134,8 +134,8 @@ func (t *Terminal) unpack(p packed, buf []Cell) Line {
 	return Line{Cells: cells, Wrapped: p.wrapped()}
 }
 
-// thaw turns a packed row back into a screen row, reusing the cells of r.
-func (t *Terminal) thaw(p packed, r *row, buf []Cell) {
+// unpackRow turns a packed row back into a screen row, reusing the cells of r.
+func (t *Terminal) unpackRow(p packed, r *row, buf []Cell) {
 	*r = row{cells: r.cells[:0], wrapped: p.wrapped()}
 	for _, c := range t.unpack(p, buf).Cells {
 		first, size := utf8.DecodeRuneInString(c.Text)

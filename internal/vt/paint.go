@@ -97,7 +97,8 @@ func (p *painter) paintLine(line Line, stained bool) (cursor int) {
 		if x != cursor || p.t.wouldJoin(before, c.Text) {
 			p.csi(x+1, 'G')
 		}
-		if before, cursor = c.Text, x; c.Text == "" {
+		before, cursor = c.Text, x
+		if c.Text == "" {
 			p.erase(c, n)
 		} else {
 			p.print(c)

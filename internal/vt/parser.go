@@ -127,7 +127,8 @@ func (ps *parser) scan(p []byte) (int, token) {
 			n, tok := ps.scanString(p[i:])
 			return i + n, tok
 		case ps.state == inCSI && ps.inter == 0:
-			if i += ps.scanParams(p[i:]); i == len(p) {
+			i += ps.scanParams(p[i:])
+			if i == len(p) {
 				return i, tokenUnfinished
 			}
 		}

@@ -57,7 +57,8 @@ func (t *Terminal) printRun(p []byte) int {
 			r, n = decodeTwo(p[i:])
 		}
 		if n == 0 {
-			if r, n = utf8.DecodeRune(p[i:]); n == 1 {
+			r, n = utf8.DecodeRune(p[i:])
+			if n == 1 {
 				break
 			}
 		}

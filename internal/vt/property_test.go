@@ -125,7 +125,8 @@ func TestResizingLosesNoText(t *testing.T) {
 		for range 4 {
 			term.Resize(drawSize(t))
 			term.feed("$") // lands at the end only if the cursor has kept its place
-			if want += "$"; text() != want {
+			want += "$"
+			if text() != want {
 				t.Fatalf("got %q, want %q", text(), want)
 			}
 		}

@@ -103,7 +103,8 @@ func (t *Terminal) answerColors(first int, body, terminator string) {
 	colors := [...]color.RGBA{Foreground(), Background(), Foreground()}
 	for i := first; i < len(colors); i++ {
 		var spec string
-		if spec, body, _ = strings.Cut(body, ";"); spec == "?" {
+		spec, body, _ = strings.Cut(body, ";")
+		if spec == "?" {
 			t.replyf("\x1b]1%d;%s%s", i, colorSpec(colors[i]), terminator)
 		}
 	}

@@ -52,7 +52,7 @@ func (c *cursor) fit(y int, newWidth bool, cols, rows int) {
 	c.x, c.y, c.wrapNext = min(c.x, cols-1), clamp(y, 0, rows-1), c.wrapNext && !newWidth
 }
 
-// reflow pours old rows into a screen of a new size and the scrollback above it.
+// reflow moves old rows into a screen of a new size and the scrollback above it.
 type reflow struct {
 	t            *Terminal
 	history      *history
@@ -60,7 +60,7 @@ type reflow struct {
 	from         cursor  // as it was
 	cursor       *cursor // as it will be
 	placed       bool    // cursor is up to date
-	onScreen     bool    // the scrollback has all been poured
+	onScreen     bool    // the scrollback has all been moved
 	rows         []*row  // the new screen so far
 	next         *row    // the row being filled
 	gap          bool    // the last old row wrapped early, perhaps for a wide glyph
@@ -88,8 +88,8 @@ func (f *reflow) rewrap(rows []*row) {
 		if p := old.line(n); len(f.next.cells) == 0 && !f.gap && !p.wrapped() && p.width() <= f.cols {
 			f.history.pushPacked(p) // most lines need no work
 		} else {
-			f.t.thaw(p, &thawed, buf)
-			f.pour(&thawed, -1)
+			f.t.unpackRow(p, &thawed, buf)
+			f.appendRow(&thawed, -1)
 		}
 	}
 	f.onScreen = true
@@ -99,13 +99,13 @@ func (f *reflow) rewrap(rows []*row) {
 			cursorX = f.from.x + pick(f.from.wrapNext, 1, 0)
 		}
 		r.wrapped = r.wrapped && y < len(rows)-1
-		f.pour(r, cursorX)
+		f.appendRow(r, cursorX)
 	}
 }
 
-// pour adds the cells of an old row. The cursor is before column cursorX, if
+// appendRow adds the cells of an old row. The cursor is before column cursorX, if
 // that is not negative.
-func (f *reflow) pour(r *row, cursorX int) {
+func (f *reflow) appendRow(r *row, cursorX int) {
 	if f.gap && r.at(0).glyph&wideGlyph == 0 {
 		f.put(cell{})
 	}
@@ -177,7 +177,7 @@ func (f *reflow) add(r *row) {
 func (f *reflow) pullBack() {
 	for len(f.rows) < f.height && f.history.end > f.history.first {
 		r := &row{}
-		f.t.thaw(f.history.pop(), r, nil)
+		f.t.unpackRow(f.history.pop(), r, nil)
 		f.rows = slices.Insert(f.rows, 0, r)
 		f.cursor.y++
 	}

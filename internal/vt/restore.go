@@ -135,7 +135,8 @@ func (p *painter) setCharsets(have, want charsets) {
 func (p *painter) restoreCursor() {
 	t, c := p.t, p.t.cursor
 	x, open := t.previous()
-	if open = open && t.last != lastNone; open {
+	open = open && t.last != lastNone
+	if open {
 		c.x, c.wrapNext = x, false
 	}
 	p.position(t.screen, c, t.top)

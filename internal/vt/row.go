@@ -16,15 +16,15 @@ func (g glyph) width() int { return 1 + int(g&wideGlyph/wideGlyph) }
 type cell struct {
 	glyph glyph
 	extra uint32
-	look  look
+	look  packedStyle
 }
 
 func (c cell) pen() pen { return pen{look: c.look, extra: c.extra} }
 
 func (c cell) protected() bool { return c.look&protected != 0 }
 
-// row is one row of a screen. Cells past the end of the slice are blank, which
-// makes clearing a row free. A wide glyph and its tail are never parted.
+// row is one row of a screen. Cells past the end of the slice are blank, which makes
+// clearing a row free. A wide glyph and its tail are never separated.
 type row struct {
 	cells    []cell
 	wrapped  bool   // the text carries on in the next row

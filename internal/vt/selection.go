@@ -84,12 +84,12 @@ type placed struct {
 	Pos
 }
 
-// passage is consecutive characters of one line.
-type passage []placed
+// textRun is consecutive characters of one line.
+type textRun []placed
 
-// passageAt returns the characters around p, far enough for the longest link,
+// textRunAt returns the characters around p, far enough for the longest link,
 // and the index of the one at p, or -1.
-func (t *Terminal) passageAt(p Pos) (chars passage, at int) {
+func (t *Terminal) textRunAt(p Pos) (chars textRun, at int) {
 	at = -1
 	r := t.lineWithin(p, maxLink/t.cols+1)
 	var line Line
@@ -108,7 +108,7 @@ func (t *Terminal) passageAt(p Pos) (chars passage, at int) {
 }
 
 // around returns the bounds of the run of characters about index at that all satisfy in.
-func (ps passage) around(at int, in func(Cell) bool) (from, to int) {
+func (ps textRun) around(at int, in func(Cell) bool) (from, to int) {
 	from, to = at, at+1
 	for from > 0 && in(ps[from-1].Cell) {
 		from--
@@ -119,7 +119,7 @@ func (ps passage) around(at int, in func(Cell) bool) (from, to int) {
 	return from, to
 }
 
-func (ps passage) extent() Range {
+func (ps textRun) extent() Range {
 	last := ps[len(ps)-1]
 	return Range{ps[0].Pos, Pos{last.Line, last.Col + last.Width}}
 }
@@ -127,7 +127,7 @@ func (ps passage) extent() Range {
 // WordAt returns what a double click at p selects: a word, a run of spaces or
 // a single other character. A path or a URL is one word.
 func (t *Terminal) WordAt(p Pos) Range {
-	chars, at := t.passageAt(p)
+	chars, at := t.textRunAt(p)
 	if at < 0 {
 		return Range{p, Pos{p.Line, p.Col + 1}}
 	}

@@ -81,7 +81,7 @@ func (t *Terminal) setUnderlineColor(c Color) {
 }
 
 // apply returns l after an SGR code that takes no arguments.
-func (l look) apply(code int) look {
+func (l packedStyle) apply(code int) packedStyle {
 	switch code {
 	case 30, 31, 32, 33, 34, 35, 36, 37:
 		return l.withFG(Indexed(uint8(code - 30)))

@@ -57,31 +57,31 @@ type Style struct {
 	Protected      bool // from selective erase; it does not show
 }
 
-// look packs the common parts of a Style into one word, so that cells are
+// packedStyle packs the common parts of a Style into one word, so that cells are
 // cheap to write and to compare.
-type look uint64
+type packedStyle uint64
 
 const (
 	bgShift        = colorBits
 	attrShift      = 2 * colorBits
 	underlineShift = attrShift + 8
 
-	fgMask        look = 1<<colorBits - 1
-	bgMask             = fgMask << bgShift
-	underlineMask look = 7 << underlineShift
-	protected     look = 8 << underlineShift
+	fgMask        packedStyle = 1<<colorBits - 1
+	bgMask                    = fgMask << bgShift
+	underlineMask packedStyle = 7 << underlineShift
+	protected     packedStyle = 8 << underlineShift
 )
 
-func (l look) withFG(c Color) look { return l&^fgMask | look(c) }
-func (l look) withBG(c Color) look { return l&^bgMask | look(c)<<bgShift }
-func (l look) with(a Attr) look    { return l | look(a)<<attrShift }
-func (l look) without(a Attr) look { return l &^ (look(a) << attrShift) }
+func (l packedStyle) withFG(c Color) packedStyle { return l&^fgMask | packedStyle(c) }
+func (l packedStyle) withBG(c Color) packedStyle { return l&^bgMask | packedStyle(c)<<bgShift }
+func (l packedStyle) with(a Attr) packedStyle    { return l | packedStyle(a)<<attrShift }
+func (l packedStyle) without(a Attr) packedStyle { return l &^ (packedStyle(a) << attrShift) }
 
-func (l look) withUnderline(u Underline) look {
-	return l&^underlineMask | look(u)<<underlineShift
+func (l packedStyle) withUnderline(u Underline) packedStyle {
+	return l&^underlineMask | packedStyle(u)<<underlineShift
 }
 
-func (l look) style(underline Color) Style {
+func (l packedStyle) style(underline Color) Style {
 	return Style{
 		FG:             Color(l & fgMask),
 		BG:             Color(l & bgMask >> bgShift),
@@ -92,8 +92,8 @@ func (l look) style(underline Color) Style {
 	}
 }
 
-func (s Style) look() look {
-	return look(0).withFG(s.FG).withBG(s.BG).with(s.Attr).withUnderline(s.Underline) | pick(s.Protected, protected, 0)
+func (s Style) look() packedStyle {
+	return packedStyle(0).withFG(s.FG).withBG(s.BG).with(s.Attr).withUnderline(s.Underline) | pick(s.Protected, protected, 0)
 }
 
 // extra holds the rare parts of a cell's style. Cells refer to it by id.
@@ -104,7 +104,7 @@ type extra struct {
 
 // pen is the style that printing applies.
 type pen struct {
-	look  look
+	look  packedStyle
 	extra uint32
 }
 

@@ -42,7 +42,7 @@ func With(env []string, entries ...string) []string {
 
 // Secrets returns the values that look like tokens or passwords, going by their names.
 func Secrets(env []string) (secrets []string) {
-	const shortest = 8 // anything less is a switch or a count
+	const shortest = 8 // a shorter value is a switch or a count
 	for _, entry := range env {
 		name, value, _ := strings.Cut(entry, "=")
 		telling := func(word string) bool { return strings.Contains(strings.ToUpper(name), word) }

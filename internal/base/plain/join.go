@@ -5,7 +5,7 @@ import (
 	"strings"
 )
 
-// Join puts a dot between those facts that are not empty.
+// Join puts a dot between the parts that are not empty.
 func Join(facts ...string) string {
 	return strings.Join(slices.DeleteFunc(slices.Clone(facts), func(fact string) bool { return fact == "" }), " · ")
 }

@@ -26,7 +26,8 @@ func Line(text string, limit int) string {
 		case gap:
 			line, gap = append(line, ' '), false
 		}
-		if line = append(line, r); len(line) > limit {
+		line = append(line, r)
+		if len(line) > limit {
 			return string(line[:limit-1]) + "…"
 		}
 	}
@@ -55,8 +56,8 @@ func LastLine(text string) string {
 	return text[strings.LastIndexByte(text, '\n')+1:]
 }
 
-// Visible returns one line of text with every character that would not show, or
-// would disguise others, spelled out as ‹U+XXXX›. Tabs stay. Nothing is dropped.
+// Visible returns one line of text with invisible and reordering characters spelled
+// out as ‹U+XXXX›. Tabs stay. Nothing is dropped.
 func Visible(line string) string {
 	var visible strings.Builder
 	for _, r := range line {

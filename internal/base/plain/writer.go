@@ -8,8 +8,8 @@ import (
 	"unicode/utf8"
 )
 
-// Writer passes text on to a terminal, with whatever that would obey spelled out as ‹U+XXXX›.
-// Line ends and tabs stay. No character may be split between two writes.
+// Writer passes text on to a terminal, with control characters spelled out as
+// ‹U+XXXX›. Line ends and tabs stay. No character may be split between two writes.
 type Writer struct {
 	// Raw is for output that must arrive exactly.
 	Raw io.Writer

@@ -11,10 +11,10 @@ import (
 )
 
 const (
-	// textWidth suits a tile of the deck. footWidth is under the least that a session is given,
-	// so that the foot, which is drawn again and again, never wraps.
-	textWidth = 54
-	footWidth = 44
+	// textWidth suits a tile of the deck. footerWidth is under the least that a session is
+	// given, so that the footer, which is drawn again and again, never wraps.
+	textWidth   = 54
+	footerWidth = 44
 
 	reset, bold, dim        = "\x1b[m", "\x1b[1m", "\x1b[38;5;246m"
 	green, red, blue, amber = "\x1b[38;5;78m", "\x1b[38;5;203m", "\x1b[38;5;111m", "\x1b[38;5;215m"
@@ -22,10 +22,10 @@ const (
 	added, removed          = "\x1b[48;2;20;48;31m", "\x1b[48;2;58;27;30m"
 )
 
-// screen is a record that grows, above a foot that changes.
+// screen is the output so far, above a footer that is redrawn.
 type screen struct {
 	out io.Writer
-	// cursorRow is the row of the foot that the cursor is on.
+	// cursorRow is the row of the footer that the cursor is on.
 	cursorRow int
 }
 
@@ -39,12 +39,12 @@ func (s *screen) print(lines ...string) {
 	fmt.Fprint(s.out, s.erase(), strings.Join(lines, reset+"\r\n"), reset+"\r\n")
 }
 
-// foot draws rows below the record, and leaves the cursor at the end of the last.
-func (s *screen) foot(rows ...string) { s.draw(rows, nil) }
+// footer draws rows below the output, and leaves the cursor at the end of the last.
+func (s *screen) footer(rows ...string) { s.draw(rows, nil) }
 
-// inputBox is a foot that ends with what the user has typed, between two rules as Claude Code has it.
+// inputBox is a footer that ends with what the user has typed, between two rules as Claude Code has it.
 func (s *screen) inputBox(typed string, above ...string) {
-	rule := dim + strings.Repeat("─", footWidth+2)
+	rule := dim + strings.Repeat("─", footerWidth+2)
 	s.draw(append(above, rule, "❯ "+tail(strings.ReplaceAll(typed, "\n", " "))), []string{rule})
 }
 
@@ -92,15 +92,15 @@ func (s *screen) diff(e fixtures.Edit, first int) {
 		lines = append(lines, fmt.Sprintf("  %s%3d   %s", dim, first, before[0]))
 	}
 	for i, line := range before {
-		lines = append(lines, fmt.Sprintf("  %s%3d - %-*s", removed, first+i, footWidth, line))
+		lines = append(lines, fmt.Sprintf("  %s%3d - %-*s", removed, first+i, footerWidth, line))
 	}
 	for i, line := range after {
-		lines = append(lines, fmt.Sprintf("  %s%3d + %-*s", added, first+i, footWidth, line))
+		lines = append(lines, fmt.Sprintf("  %s%3d + %-*s", added, first+i, footerWidth, line))
 	}
 	s.print(lines...)
 }
 
 func tail(text string) string {
 	runes := []rune(text)
-	return string(runes[max(len(runes)-footWidth, 0):])
+	return string(runes[max(len(runes)-footerWidth, 0):])
 }

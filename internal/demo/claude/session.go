@@ -38,9 +38,9 @@ type session struct {
 	queue []string
 
 	// These are of the turn under way.
-	card, lastWords string
-	agents          []string
-	messages        int
+	card, lastMessage string
+	agents            []string
+	messages          int
 }
 
 // Main runs a session until the user ends it.
@@ -57,13 +57,15 @@ func Main(args []string, in *os.File, out io.Writer) error {
 	}
 	s := &session{screen: screen{out: out}, keys: make(chan key), conversation: after("--resume")}
 	var err error
-	if s.dir, err = os.Getwd(); err != nil {
+	s.dir, err = os.Getwd()
+	if err != nil {
 		return err
 	}
 	if err := confine.Check(s.dir); err != nil {
 		return err
 	}
-	if s.hooks, err = readHooks(after("--settings")); err != nil {
+	s.hooks, err = readHooks(after("--settings"))
+	if err != nil {
 		return err
 	}
 	cooked, err := term.MakeRaw(int(in.Fd()))
@@ -92,7 +94,7 @@ func (s *session) run() error {
 	}
 	fmt.Fprint(s.out, "\x1b[?2004h") // pastes come bracketed
 	s.print(amber + bold + "Perch demo" + reset + dim + " · a stand-in for Claude Code")
-	s.tell(hookserver.Event{Name: hookserver.SessionStart, Source: source})
+	s.sendHook(hookserver.Event{Name: hookserver.SessionStart, Source: source})
 	s.report("idle", "")
 	for {
 		for len(s.queue) == 0 {
@@ -104,7 +106,8 @@ func (s *session) run() error {
 			s.edit(k)
 		}
 		prompt := s.queue[0]
-		if s.queue = s.queue[1:]; prompt == "/exit" {
+		s.queue = s.queue[1:]
+		if prompt == "/exit" {
 			return io.EOF
 		}
 		if err := s.turn(prompt); err != nil {
@@ -153,7 +156,7 @@ func (s *session) event(e hookserver.Event) hookserver.Event {
 	return e
 }
 
-func (s *session) tell(e hookserver.Event) hookserver.Reply {
+func (s *session) sendHook(e hookserver.Event) hookserver.Reply {
 	reply, _ := s.hooks.call(context.Background(), s.event(e)) // like Claude Code, it carries on
 	return reply
 }

@@ -42,7 +42,7 @@ func (s *session) turn(prompt string) error {
 		return err
 	}
 	s.paragraph(dim+"❯", dim, plain.Line(plain.FirstLine(prompt), 300))
-	if reply := s.tell(hookserver.Event{Name: hookserver.UserPromptSubmit, Prompt: prompt}); reply.Verdict == "block" {
+	if reply := s.sendHook(hookserver.Event{Name: hookserver.UserPromptSubmit, Prompt: prompt}); reply.Verdict == "block" {
 		s.paragraph(amber+"●", "", reply.Reason)
 		return nil
 	}
@@ -56,7 +56,7 @@ func (s *session) turn(prompt string) error {
 		}
 	}
 	for _, agent := range s.agents {
-		s.tell(hookserver.Event{Name: hookserver.SubagentStop, Agent: agent})
+		s.sendHook(hookserver.Event{Name: hookserver.SubagentStop, Agent: agent})
 	}
 	s.agents = nil
 	switch {
@@ -71,10 +71,11 @@ func (s *session) turn(prompt string) error {
 		s.stop()
 	case err != nil:
 		s.paragraph(red+"●", red, err.Error())
-		s.tell(hookserver.Event{Name: hookserver.StopFailure, LastMessage: err.Error()})
+		s.sendHook(hookserver.Event{Name: hookserver.StopFailure, LastMessage: err.Error()})
 		s.report("error", err.Error())
 	default:
-		if s.stop(); scene.Seen {
+		s.stop()
+		if scene.Seen {
 			s.report("idle", "")
 		}
 	}
@@ -82,18 +83,18 @@ func (s *session) turn(prompt string) error {
 }
 
 func (s *session) stop() {
-	if s.tell(hookserver.Event{Name: hookserver.Stop, LastMessage: s.lastWords}).Output != nil {
+	if s.sendHook(hookserver.Event{Name: hookserver.Stop, LastMessage: s.lastMessage}).Output != nil {
 		s.result(dim, "Perch says that the card is still open")
 		s.say("The card stays where it is, as its work is not done.")
-		s.tell(hookserver.Event{Name: hookserver.Stop, LastMessage: s.lastWords})
+		s.sendHook(hookserver.Event{Name: hookserver.Stop, LastMessage: s.lastMessage})
 	}
-	s.report("done", s.lastWords)
+	s.report("done", s.lastMessage)
 }
 
 func (s *session) say(text string) {
-	s.lastWords = text
+	s.lastMessage = text
 	s.paragraph("●", "", text)
-	s.tell(hookserver.Event{Name: hookserver.MessageDisplay, Delta: text})
+	s.sendHook(hookserver.Event{Name: hookserver.MessageDisplay, Delta: text})
 }
 
 func (s *session) play(step fixtures.Step) error {
@@ -102,7 +103,8 @@ func (s *session) play(step fixtures.Step) error {
 	begin := func(tool, target string, in input) error {
 		call.Name, call.Tool, call.Input = hookserver.PreToolUse, tool, encode(in)
 		s.tool(tool, target)
-		if s.tell(call); step.Ask {
+		s.sendHook(call)
+		if step.Ask {
 			if err := s.askPermission(call, in); err != nil {
 				return err
 			}
@@ -136,18 +138,20 @@ func (s *session) play(step fixtures.Step) error {
 		e := *step.Edit
 		if err = begin("Edit", e.File, input{File: filepath.Join(s.dir, e.File), Old: e.Old, New: e.New}); err == nil {
 			var line int
-			if line, err = e.Apply(s.dir); err == nil {
+			line, err = e.Apply(s.dir)
+			if err == nil {
 				s.diff(e, line)
 			}
 		}
 	case step.Delegate != "":
 		response.AgentID, response.Status, s.agents = call.CallID, "async_launched", append(s.agents, call.CallID)
 		err = begin("Agent", step.Delegate, input{Description: step.Delegate})
-		s.tell(hookserver.Event{Name: hookserver.SubagentStart, Agent: call.CallID})
+		s.sendHook(hookserver.Event{Name: hookserver.SubagentStart, Agent: call.CallID})
 	case step.Tasks != nil:
 		var in input
 		for i, task := range step.Tasks {
-			if in.Todos = append(in.Todos, hookserver.Todo{Content: task, Status: "pending"}); i < step.Done {
+			in.Todos = append(in.Todos, hookserver.Todo{Content: task, Status: "pending"})
+			if i < step.Done {
 				in.Todos[i].Status = "completed"
 			}
 		}
@@ -169,8 +173,8 @@ func (s *session) play(step fixtures.Step) error {
 	}
 	call.Name, call.Response = hookserver.PostToolUse, response
 	call.Response.Text = step.Output
-	s.tell(call)
-	s.tell(hookserver.Event{Name: hookserver.PostToolBatch})
+	s.sendHook(call)
+	s.sendHook(hookserver.Event{Name: hookserver.PostToolBatch})
 	return nil
 }
 
@@ -202,11 +206,12 @@ func (s *session) ask(call hookserver.Event, kind, question string, options []st
 	for marked := 0; ; {
 		rows := []string{bold + question}
 		for i, option := range options {
-			if rows = append(rows, fmt.Sprintf("  %d. %s", i+1, option)); i == marked {
+			rows = append(rows, fmt.Sprintf("  %d. %s", i+1, option))
+			if i == marked {
 				rows[i+1] = blue + "❯" + rows[i+1][1:]
 			}
 		}
-		s.foot(rows...)
+		s.footer(rows...)
 		select {
 		case d := <-decided:
 			if d.Behavior != "allow" {

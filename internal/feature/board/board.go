@@ -47,7 +47,7 @@ func (s Snapshot) Err() error {
 // Read returns the board as it is now.
 func (b Board) Read() Snapshot {
 	s := (&reader{board: b}).read()
-	if now, err := b.current(); err == nil && now != b { // its cards may have been on their way out
+	if now, err := b.current(); err == nil && now != b { // its cards may have been moving to another folder
 		return now.Read()
 	}
 	return s
@@ -55,10 +55,10 @@ func (b Board) Read() Snapshot {
 
 // reader reads a board again and again, and parses only the files that have changed.
 type reader struct {
-	board Board
-	files map[string]file // by name
-	own   bool            // every file is a card
-	last  Snapshot
+	board    Board
+	files    map[string]file // by name
+	allCards bool            // every file is a card
+	last     Snapshot
 }
 
 type file struct {
@@ -66,12 +66,12 @@ type file struct {
 	size int64
 	// note says that it has no card fields, in a folder where a card needs some. Its content is not kept.
 	note bool
-	// settled says that it was read long enough after its last change for another to show in its time stamp.
-	settled bool
+	// stable is true if the file was old enough when it was read for any later edit to change its time stamp.
+	stable bool
 }
 
-// stampGrain is the coarsest that file systems keep time.
-const stampGrain = 2 * time.Second
+// mtimeResolution is the coarsest time stamp resolution of any file system.
+const mtimeResolution = 2 * time.Second
 
 func (r *reader) read() Snapshot {
 	r.refresh()
@@ -87,17 +87,19 @@ func (r *reader) refresh() (changed bool) {
 	} else if err := r.board.UnknownKeys(); err != nil {
 		now.Warning = plain.Line(err.Error(), 1000)
 	}
-	if own := r.board.own(); own != r.own || !layout.Equal(r.last.Layout) { // both decide how a file is read
-		r.files, r.own = nil, own
+	if own := r.board.isDefault(); own != r.allCards || !layout.Equal(r.last.Layout) { // both decide how a file is read
+		r.files, r.allCards = nil, own
 	}
 	changed = r.files == nil || len(names) != len(r.files) || now.Fault != r.last.Fault || now.Warning != r.last.Warning
 	files := make(map[string]file, len(names))
 	for i, f := range r.rereadAll(names, layout) {
-		if changed = changed || f.card != r.files[names[i]].card; f.card.Path != "" {
+		changed = changed || f.card != r.files[names[i]].card
+		if f.card.Path != "" {
 			files[names[i]] = f
 		}
 	}
-	if r.files = files; !changed {
+	r.files = files
+	if !changed {
 		return false
 	}
 	now.Cards = make([]Card, 0, len(files))
@@ -105,11 +107,11 @@ func (r *reader) refresh() (changed bool) {
 		if f.note {
 			now.Notes++
 		} else {
-			now.Cards = append(now.Cards, layout.place(f.card))
+			now.Cards = append(now.Cards, layout.canonicalize(f.card))
 		}
 	}
 	slices.SortFunc(now.Cards, func(a, b Card) int { return cmp.Or(a.Created.Compare(b.Created), strings.Compare(a.Path, b.Path)) })
-	separate(now.Cards)
+	resolveDuplicateIDs(now.Cards)
 	r.last = now
 	return true
 }
@@ -122,7 +124,7 @@ func (r *reader) rereadAll(names []string, layout Layout) []file {
 	for first := 0; first < len(names); first += share {
 		readers.Go(func() {
 			for i := first; i < min(first+share, len(names)); i++ {
-				files[i] = reread(filepath.Join(r.board.Dir, names[i]), r.files[names[i]], layout, r.own)
+				files[i] = reread(filepath.Join(r.board.Dir, names[i]), r.files[names[i]], layout, r.allCards)
 			}
 		})
 	}
@@ -136,18 +138,19 @@ func reread(path string, before file, layout Layout, own bool) file {
 	if err != nil {
 		return file{}
 	}
-	if before.settled && info.Size() == before.size && info.ModTime().Equal(before.card.Modified) {
+	if before.stable && info.Size() == before.size && info.ModTime().Equal(before.card.Modified) {
 		return before
 	}
-	f := file{size: info.Size(), settled: time.Since(info.ModTime()).Abs() > stampGrain}
+	f := file{size: info.Size(), stable: time.Since(info.ModTime()).Abs() > mtimeResolution}
 	data, err := readHead(path)
-	c, d := bareCard(path), (*document)(nil)
+	c, d := cardFromName(path), (*document)(nil)
 	if err != nil {
-		c.Fault, f.settled = plain.Line(err.Error(), 1000), false // mending a file's permissions leaves its time alone
+		c.Fault, f.stable = plain.Line(err.Error(), 1000), false // chmod does not change a file's modification time
 	} else {
 		c, d = parseCard(path, data, layout)
 	}
-	if f.note = err == nil && !own && !hasCardFields(path, data, d, layout); f.note {
+	f.note = err == nil && !own && !hasCardFields(path, data, d, layout)
+	if f.note {
 		c = Card{Path: path}
 	}
 	c.Modified = info.ModTime()
@@ -167,14 +170,15 @@ func readHead(path string) ([]byte, error) {
 
 var errTooLong = errors.New("a card can hold at most 1 MB")
 
-// separate gives cards that share an id, as a copied file does, their files' names instead.
-// The one file that is named for the id keeps it.
-func separate(cards []Card) {
+// resolveDuplicateIDs handles cards that share an id, as copied files do. Each uses its file name
+// as its id, except the file that is named for the id.
+func resolveDuplicateIDs(cards []Card) {
 	type claims struct{ all, named int }
 	byID := make(map[string]claims, len(cards))
 	for _, c := range cards {
 		n := byID[c.ID.folded()]
-		if n.all++; c.ID.namesFile(c.Path) {
+		n.all++
+		if c.ID.namesFile(c.Path) {
 			n.named++
 		}
 		byID[c.ID.folded()] = n
@@ -207,8 +211,9 @@ func (b Board) find(ref ID) (Card, Layout, error) {
 	// A card that Perch filed is found without reading the others.
 	var likely file
 	if named := slices.DeleteFunc(names, func(name string) bool { return !ref.namesFile(name) }); len(named) == 1 {
-		if likely = reread(filepath.Join(b.Dir, named[0]), file{}, layout, b.own()); !likely.note && likely.card.ID.folded() == ref.folded() {
-			return layout.place(likely.card), layout, nil
+		likely = reread(filepath.Join(b.Dir, named[0]), file{}, layout, b.isDefault())
+		if !likely.note && likely.card.ID.folded() == ref.folded() {
+			return layout.canonicalize(likely.card), layout, nil
 		}
 	}
 	r := reader{board: b}

@@ -41,8 +41,8 @@ type Card struct {
 	Warning string
 }
 
-// bareCard is what a file's name alone tells.
-func bareCard(path string) Card {
+// cardFromName is what a file's name alone tells.
+func cardFromName(path string) Card {
 	name := filepath.Base(path)
 	stem := plain.Line(strings.TrimSuffix(name, filepath.Ext(name)), MaxTitle)
 	return Card{ID: ID(stem), Title: stem, Path: path}
@@ -50,7 +50,7 @@ func bareCard(path string) Card {
 
 // parseCard leaves Kind and Step as written. The document is nil if the card has a fault.
 func parseCard(path string, data []byte, layout Layout) (Card, *document) {
-	c := bareCard(path)
+	c := cardFromName(path)
 	d, err := parseDocument(data)
 	if err == nil {
 		err = c.read(d, layout)
@@ -61,7 +61,7 @@ func parseCard(path string, data []byte, layout Layout) (Card, *document) {
 	return c, d
 }
 
-// read takes in as much as it can, even of a card that it finds a fault in.
+// read fills in as many fields as it can, even for a damaged card.
 func (c *Card) read(d *document, layout Layout) error {
 	fields, fieldErr := d.fields(keyID, keyTitle, keyKind, keyStatus, keyCreated, keyFiledBy)
 	id, title, kind, status, created, filedBy := fields[0], fields[1], fields[2], fields[3], fields[4], fields[5]

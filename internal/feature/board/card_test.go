@@ -152,7 +152,7 @@ func TestWhatIsWrittenReadsBackHereAndAsYAML(t *testing.T) {
 	tricky := rapid.StringOfN(rapid.RuneFrom([]rune("a1 :#-'\"\\[]{}|>&*!%@`~,?.\n\r\té林\u2028\x1b")), 0, 12, -1)
 	rapid.Check(t, func(t *rapid.T) {
 		title := plain.Line(rapid.OneOf(tricky, rapid.SampledFrom([]string{"null", "~", "true", "1e3", "---"})).Draw(t, "title"), MaxTitle)
-		body := tidyBody(rapid.SampledFrom([]string{"", "---\n", "<<<<<<< HEAD\n"}).Draw(t, "opening") + tricky.Draw(t, "body"))
+		body := normalizeBody(rapid.SampledFrom([]string{"", "---\n", "<<<<<<< HEAD\n"}).Draw(t, "opening") + tricky.Draw(t, "body"))
 		_, d := parseCard("a.md", []byte(rapid.SampledFrom([]string{"", "old", clean, "---\r\n---"}).Draw(t, "before")), DefaultLayout())
 		d.setBody(body, DefaultLayout())
 		if c, _ := parseCard("a.md", d.bytes(), DefaultLayout()); c.Body != body || c.Fault != "" {
@@ -183,7 +183,8 @@ func TestAnyFileIsEitherACardThatCanBeMovedOrHasAFault(t *testing.T) {
 		}
 		d.set(keyStatus, "done")
 		after, _ := parseCard("a.md", d.bytes(), DefaultLayout())
-		if before.Step = "done"; after != before {
+		before.Step = "done"
+		if after != before {
 			t.Fatalf("%q became %q: %+v", text, d.bytes(), after)
 		}
 	})

@@ -8,7 +8,7 @@ import (
 	"time"
 )
 
-// The parts of a date, in the form that tidyDate leaves. The usual ones come first.
+// The parts of a date, in the form that normalizeDate leaves. The usual ones come first.
 var (
 	dayLayouts = []string{
 		"2006-1-2", "2006/1/2", "2006.1.2", "20060102", "2.1.2006",
@@ -32,7 +32,7 @@ func parseDate(text string) (time.Time, error) {
 	case err == nil && len(text) == 13:
 		return time.UnixMilli(n), nil
 	}
-	text = tidyDate(text)
+	text = normalizeDate(text)
 	if t := readDate(text, dayLayouts...); !t.IsZero() {
 		return t, nil
 	}
@@ -47,8 +47,8 @@ func parseDate(text string) (time.Time, error) {
 	return time.Time{}, errors.New("could have the day or the month first; write it as 2027-01-31")
 }
 
-// tidyDate leaves a day, a time and a zone, in that order, with single spaces.
-func tidyDate(text string) string {
+// normalizeDate leaves a day, a time and a zone, in that order, with single spaces.
+func normalizeDate(text string) string {
 	var words []string
 	for word := range strings.FieldsSeq(strings.ReplaceAll(strings.ToUpper(strings.Trim(text, "[]")), ",", " ")) {
 		day := strings.TrimRight(word, "STNDRH") // as in 31st

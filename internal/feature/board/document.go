@@ -24,14 +24,14 @@ var errConflict = errors.New("a merge conflict is not resolved")
 // document is a card's file as lines, so that a change to one field leaves every other byte
 // alone. A YAML library cannot do that, and rejects much that people type, such as "title: a: b".
 type document struct {
-	marked bool     // it began with a byte order mark
+	hasBOM bool     // it began with a byte order mark
 	eol    string   // of new lines
 	lines  []string // with their ends
 	// The front matter is lines[first:end]. Without one, both are zero.
 	first, end int
 	indent     string
 	entries    []entry
-	// aliases has, for a key of Perch's, the others that hold its value in this file.
+	// aliases maps each of Perch's keys to the synonyms that this file uses for it.
 	aliases map[string][]string
 }
 
@@ -51,7 +51,7 @@ func parseDocument(data []byte) (*document, error) {
 	if err != nil || !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
 		return nil, errors.New("it is not UTF-8 text; save it as UTF-8")
 	}
-	d := &document{marked: !bytes.Equal(text, data), eol: "\n"}
+	d := &document{hasBOM: !bytes.Equal(text, data), eol: "\n"}
 	switch at := bytes.IndexByte(text, '\n'); {
 	case at > 0 && text[at-1] == '\r':
 		d.eol = "\r\n"
@@ -150,7 +150,7 @@ func (d *document) fields(keys ...string) ([]string, error) {
 		case i < 0:
 		case lineOf[i] != 0:
 			return texts, fmt.Errorf("%s is on both line %d and line %d", e.key, lineOf[i], e.first+1)
-		case v.several:
+		case v.isCollection:
 			return texts, fmt.Errorf("line %d: %s must be one value", e.first+1, e.key)
 		default:
 			texts[i], lineOf[i] = plain.Line(v.text, MaxTitle), e.first+1
@@ -199,7 +199,7 @@ func (d *document) set(key, text string) {
 }
 
 func (d *document) replace(e entry, text string) {
-	old, _ := d.valueOf(e)                                                                                            // only a sound card is changed
+	old, _ := d.valueOf(e)                                                                                            // only a valid card is changed
 	if _, tag, _ := strings.Cut(old.text, " #"); e.key != keyTitle && strings.IndexFunc(tag, unicode.IsLetter) == 0 { // as in "done #today"
 		old.comment = " #" + tag + old.comment
 	}
@@ -217,7 +217,7 @@ func (d *document) ensureFrontMatter() {
 
 func (d *document) splice(first, end int, lines ...string) {
 	d.lines = slices.Replace(d.lines, first, end, lines...)
-	_ = d.index() // the lines that Perch writes are sound
+	_ = d.index() // the lines that Perch writes are valid
 }
 
 func (d *document) bodyAt() int {
@@ -227,10 +227,10 @@ func (d *document) bodyAt() int {
 	return d.end + 1
 }
 
-func (d *document) body() string { return tidyBody(strings.Join(d.lines[d.bodyAt():], "")) }
+func (d *document) body() string { return normalizeBody(strings.Join(d.lines[d.bodyAt():], "")) }
 
-// tidyBody gives text LF line ends, and no blank lines around it.
-func tidyBody(text string) string {
+// normalizeBody gives text LF line ends, and no blank lines around it.
+func normalizeBody(text string) string {
 	text = trimEnd(strings.ReplaceAll(strings.ReplaceAll(text, "\r\n", "\n"), "\r", "\n"))
 	lead := len(text) - len(strings.TrimLeft(text, " \t\n"))
 	return text[strings.LastIndexByte(text[:lead], '\n')+1:]
@@ -244,7 +244,8 @@ func (d *document) setBody(text string, layout Layout) {
 	if d.end > 0 && !strings.ContainsAny(d.lines[d.end], "\r\n") {
 		d.lines[d.end] += d.eol
 	}
-	if d.lines = d.lines[:d.bodyAt()]; text == "" {
+	d.lines = d.lines[:d.bodyAt()]
+	if text == "" {
 		return
 	}
 	if d.end > 0 {
@@ -255,7 +256,7 @@ func (d *document) setBody(text string, layout Layout) {
 
 func (d *document) bytes() []byte {
 	text := strings.Join(d.lines, "")
-	if d.marked {
+	if d.hasBOM {
 		text = byteOrderMark + text
 	}
 	return []byte(text)

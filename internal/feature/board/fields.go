@@ -35,7 +35,7 @@ func synonyms(key string) []string {
 	return nil
 }
 
-// fallback returns the value that stands in for a missing key, and has changes written where that is.
+// fallback returns the value of a missing key's synonym, and directs later writes to that synonym.
 func (d *document) fallback(key string, fits func(string) bool) string {
 	for _, e := range d.entries {
 		if !slices.Contains(synonyms(key), e.key) && !misspells(e.key, key) {
@@ -66,8 +66,8 @@ func (d *document) step(status string, layout Layout) (string, error) {
 		if e.key == keyStep {
 			step = d.text(keyStep)
 		}
-		ours, known := match(steps, step)
-		switch theirs, _ := match(steps, status); {
+		ours, known := matchDecorated(steps, step)
+		switch theirs, _ := matchDecorated(steps, status); {
 		case step == "" || status != "" && !known:
 		case status != "" && ours != theirs:
 			return status, fmt.Errorf("status says %s and step says %s; remove one of them", status, step)
@@ -86,7 +86,7 @@ func (d *document) step(status string, layout Layout) (string, error) {
 }
 
 func isOneOf(names []string, written string) bool {
-	_, known := match(names, written)
+	_, known := matchDecorated(names, written)
 	return known && fold(written) != ""
 }
 
@@ -138,7 +138,7 @@ func (d *document) strayFields(layout Layout) error {
 // hasCardFields tells a card from a note. Notes have titles, dates, ids and statuses of their own, so none
 // of those is enough alone. d is nil for a damaged file.
 func hasCardFields(path string, data []byte, d *document, layout Layout) bool {
-	text := func(key string) string { return salvage(data, key) }
+	text := func(key string) string { return findInDamaged(data, key) }
 	if d != nil {
 		text = d.text
 	}
@@ -147,8 +147,8 @@ func hasCardFields(path string, data []byte, d *document, layout Layout) bool {
 		cmp.Or(status, text(keyStep)) != "" && (id != "" || kind != "") || id != "" && id.namesFile(path) || text(keyFiledBy) != ""
 }
 
-// salvage looks for a key in what was meant as the front matter of a damaged file.
-func salvage(data []byte, key string) string {
+// findInDamaged looks for a key in what was meant as the front matter of a damaged file.
+func findInDamaged(data []byte, key string) string {
 	const reach = 4 << 10
 	text, _ := persist.Text(data[:min(len(data), reach)]) // as much as can be decoded
 	first, rest, _ := strings.Cut(strings.TrimSpace(string(text)), "\n")

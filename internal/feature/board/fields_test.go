@@ -10,7 +10,7 @@ import (
 
 func cardOf(front string) Card {
 	c, _ := parseCard("a.md", []byte("---\n"+front+"\n---\n"), DefaultLayout())
-	return DefaultLayout().place(c)
+	return DefaultLayout().canonicalize(c)
 }
 
 func TestATitleIsWhatItsWriterMeant(t *testing.T) {
@@ -71,7 +71,8 @@ func TestFieldsThatWouldBePassedOverAreAFault(t *testing.T) {
 	} {
 		b := boardWith(t, "a.md", text)
 		_, err := b.Move("a", "doing")
-		if wantError(t, err, fault); content(t, b, "a.md") != text {
+		wantError(t, err, fault)
+		if content(t, b, "a.md") != text {
 			t.Errorf("%q was written to", text)
 		}
 	}

@@ -26,7 +26,7 @@ type Board struct {
 	root string
 	// workspaceDir is the folder of the workspace that it belongs to.
 	workspaceDir string
-	// store, if set, knows where the board of workspace is by now.
+	// store, if set, gives the current folder of the workspace's board.
 	store     *Store
 	workspace string
 }
@@ -74,8 +74,8 @@ func (b Board) linked() bool {
 	return err != nil || filepath.IsLocal(rel) && persist.Resolve(b.Dir) != filepath.Join(persist.Resolve(b.root), rel)
 }
 
-// own reports whether the folder is the one that Perch makes. Any other may hold notes that are no cards.
-func (b Board) own() bool { return b.Dir == Place{}.In(b.workspaceDir).Dir && !b.linked() }
+// isDefault reports whether the folder is the one that Perch makes. Any other may hold notes that are no cards.
+func (b Board) isDefault() bool { return b.Dir == Place{}.In(b.workspaceDir).Dir && !b.linked() }
 
 // WritableFrom returns the folder that a sandbox must let a session in dir write to, or nothing if there is none to add.
 // It makes the folder, which such a session could not. A link is not followed: it could lead to .git.
@@ -87,8 +87,8 @@ func (b Board) WritableFrom(dir string) string {
 	return folder
 }
 
-// names returns those of the files that may be cards. Links are passed over, as one that came
-// with a clone could point at any of the user's files.
+// names returns those of the files that may be cards. Links are skipped, as one that
+// came with a clone could point at any of the user's files.
 func (b Board) names() (names []string, err error) {
 	if err := b.Check(); err != nil {
 		return nil, err
@@ -116,7 +116,7 @@ func (b Board) make() error {
 	return os.MkdirAll(b.Dir, 0o777)
 }
 
-// current returns the board in the folder where it is by now.
+// current returns the board at its current folder, which may have moved.
 func (b Board) current() (Board, error) {
 	if b.store == nil {
 		return b, nil

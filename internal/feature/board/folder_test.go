@@ -52,7 +52,7 @@ func TestAFolderThatLeadsOutOfTheWorkspaceIsRefused(t *testing.T) {
 		_, _, findErr := b.Find("k1")
 		_, addErr := b.Add(Draft{Title: "a"})
 		_, moveErr := b.Move("k1", "done")
-		_, bringErr := b.bringTo(Place{Folder: t.TempDir()}.In(dir), func() error { return nil })
+		_, bringErr := b.moveCardsTo(Place{Folder: t.TempDir()}.In(dir), func() error { return nil })
 		for _, err := range []error{s.Err(), findErr, addErr, moveErr, bringErr, b.Remove("k1"), b.Reshape(Reshaping{Was: DefaultLayout(), Now: DefaultLayout()})} {
 			wantError(t, err, "remove the link")
 		}
@@ -62,7 +62,8 @@ func TestAFolderThatLeadsOutOfTheWorkspaceIsRefused(t *testing.T) {
 		}
 		chosen := Place{Folder: filepath.Join(top, "notes/tasks")}
 		_, err := store.SetPlace("w", dir, chosen, false)
-		if must(t, err); len(chosen.In(dir).Read().Cards) != 1 {
+		must(t, err)
+		if len(chosen.In(dir).Read().Cards) != 1 {
 			t.Error("the folder cannot be chosen outright")
 		}
 	}
@@ -134,7 +135,7 @@ func TestAWriterThatWaitsOutAMoveFollowsTheBoard(t *testing.T) {
 		old, to, home := boardWith(t, "a.md", clean, LayoutFile, `{"kinds": ["chore", "bug"]}`), Place{Folder: t.TempDir()}, persist.HomeAt(t.TempDir())
 		command := NewStore(home).Board("w", old.root, Place{})
 		var writers sync.WaitGroup
-		_, err := old.bringTo(to.In(old.root), func() error {
+		_, err := old.moveCardsTo(to.In(old.root), func() error {
 			writers.Go(func() { _, err := command.Add(Draft{Title: "Late"}); must(t, err) })
 			writers.Go(func() { _, err := command.Finish("k1"); must(t, err) })
 			synctest.Wait() // until both wait for the lock
@@ -174,15 +175,17 @@ func TestNoCardIsLostWhileTheBoardGoesToAndFro(t *testing.T) {
 
 func TestAnEditDuringAMoveIsNotDeleted(t *testing.T) {
 	b := boardWith(t, "a.md", clean)
-	_, err := b.bringTo(Place{Folder: t.TempDir()}.In(b.root), func() error { put(t, b.Dir, "a.md", clean+"More"); return nil })
-	if wantError(t, err, "a.md was changed meanwhile"); content(t, b, "a.md") != clean+"More" {
+	_, err := b.moveCardsTo(Place{Folder: t.TempDir()}.In(b.root), func() error { put(t, b.Dir, "a.md", clean+"More"); return nil })
+	wantError(t, err, "a.md was changed meanwhile")
+	if content(t, b, "a.md") != clean+"More" {
 		t.Error("the edit is gone")
 	}
 }
 
 func TestASandboxedWorktreeGetsAFolderForItsFirstCard(t *testing.T) {
 	b := Place{}.In(t.TempDir())
-	if b.WritableFrom(b.root); b.Exists() {
+	b.WritableFrom(b.root)
+	if b.Exists() {
 		t.Error("it was made for a session that can make it")
 	}
 	if got := b.WritableFrom(t.TempDir()); got != persist.Resolve(b.Dir) || !b.Exists() || b.InUse() {

@@ -28,7 +28,7 @@ const (
 // Step is a column of the board. A card's status holds its name.
 type Step struct {
 	Name string `json:"name"`
-	// Working marks the step that Play moves a card to.
+	// Working marks the step that Start moves a card to.
 	Working bool `json:"working,omitempty"`
 	// Closing marks a step whose cards are no longer open.
 	Closing bool `json:"closing,omitempty"`
@@ -111,7 +111,7 @@ func checkNames(noun string, names []string) error {
 		return fmt.Errorf("there must be between 1 and %d %ss", maxNames, noun)
 	}
 	for i, name := range names {
-		twin, taken := spell(names[:i], name)
+		twin, taken := canonicalName(names[:i], name)
 		switch {
 		case fold(name) == "":
 			return persist.At(fmt.Errorf("a %s has no name", noun), strconv.Itoa(i))
@@ -134,8 +134,9 @@ func fold(name string) string {
 	}, norm.NFKC.String(name))
 }
 
-// spell returns the one of names that written stands for, which for nothing is the first, or else written itself.
-func spell(names []string, written string) (name string, known bool) {
+// canonicalName returns the entry of names that written matches. It returns the first entry if
+// written is empty, and written itself if none matches.
+func canonicalName(names []string, written string) (name string, known bool) {
 	if slices.Contains(names, written) {
 		return written, true
 	}
@@ -146,37 +147,39 @@ func spell(names []string, written string) (name string, known bool) {
 	return written, false
 }
 
-// match is spell for what a card says, which may be dressed up as “done”, **done**, #done or done #today.
-func match(names []string, written string) (name string, known bool) {
-	if name, known = spell(names, written); known {
+// matchDecorated is like canonicalName, but also accepts “done”, **done**, #done or done #today.
+func matchDecorated(names []string, written string) (name string, known bool) {
+	name, known = canonicalName(names, written)
+	if known {
 		return name, true
 	}
 	bare, _, _ := strings.Cut(written, " #")
 	bare = strings.Trim(bare, "“”‘’*`#[].,; ")
-	if name, known = spell(names, bare); known && fold(bare) != "" {
+	name, known = canonicalName(names, bare)
+	if known && fold(bare) != "" {
 		return name, true
 	}
 	return written, false
 }
 
-// choose is spell for a name that is about to be written.
-func choose(noun string, names []string, written string) (string, error) {
-	name, known := spell(names, written)
+// checkedName is like canonicalName, but checks a name that is about to be written.
+func checkedName(noun string, names []string, written string) (string, error) {
+	name, known := canonicalName(names, written)
 	if !known {
 		return "", fmt.Errorf("there is no %s %q; the %[1]ss are %[3]s", noun, plain.Line(written, 2*maxName), strings.Join(names, ", "))
 	}
 	return name, nil
 }
 
-// place spells a card's step and kind as the layout does.
-func (l Layout) place(c Card) Card {
-	c.Step, _ = match(l.StepNames(), c.Step)
-	c.Kind, _ = match(l.Kinds, c.Kind)
+// canonicalize spells a card's step and kind as the layout does.
+func (l Layout) canonicalize(c Card) Card {
+	c.Step, _ = matchDecorated(l.StepNames(), c.Step)
+	c.Kind, _ = matchDecorated(l.Kinds, c.Kind)
 	return c
 }
 
-// tidied fills in what a file left out, and leaves only single, plain spaces within its names.
-func (l Layout) tidied() Layout {
+// normalized fills in what a file left out, and leaves only single, plain spaces within its names.
+func (l Layout) normalized() Layout {
 	if l.Steps == nil {
 		l.Steps = DefaultLayout().Steps
 	}
@@ -195,7 +198,7 @@ func (l Layout) tidied() Layout {
 func (b Board) layoutPath() string { return filepath.Join(b.Dir, LayoutFile) }
 
 func (b Board) layoutFile() persist.File[Layout] {
-	check := func(l Layout) error { return l.tidied().Check() }
+	check := func(l Layout) error { return l.normalized().Check() }
 	return persist.File[Layout]{Path: b.layoutPath(), Version: layoutVersion, Edited: true, Check: check, Mark: refuseMisspelt[Layout], Write: write}
 }
 
@@ -208,7 +211,7 @@ func (b Board) Layout() (Layout, error) {
 		return DefaultLayout(), fmt.Errorf("%s must be an ordinary file of at most 1 MB, and not a link", b.layoutPath())
 	}
 	l, err := b.layoutFile().Read()
-	return l.tidied(), err
+	return l.normalized(), err
 }
 
 // UnknownKeys names those of a board.json that Layout can read, if it has any.

@@ -12,12 +12,13 @@ type Reshaping struct {
 	// Was is the layout that the change was made to. If the board's is another by now, nothing is done.
 	Was Layout `json:"was"`
 	Now Layout `json:"now"`
-	// Steps and Kinds say, by a name in Was, where the cards go of one that is renamed or removed.
+	// Steps and Kinds map each renamed or removed name in Was to the name that its cards get.
 	Steps map[string]string `json:"steps,omitempty"`
 	Kinds map[string]string `json:"kinds,omitempty"`
 }
 
-// Successor returns a step of that name with the role that it had, or that the step had whose cards it takes over.
+// Successor returns a step with that name. It keeps its old role, or takes that of the
+// step whose cards move to it.
 func (r Reshaping) Successor(name string) Step {
 	i := slices.IndexFunc(r.Was.Steps, func(s Step) bool { return fold(s.Name) == fold(name) })
 	if i < 0 {
@@ -36,12 +37,12 @@ func (b Board) Reshape(r Reshaping) error {
 		return err
 	}
 	for _, to := range r.Steps {
-		if _, err := choose("step", r.Now.StepNames(), to); err != nil {
+		if _, err := checkedName("step", r.Now.StepNames(), to); err != nil {
 			return err
 		}
 	}
 	for _, to := range r.Kinds {
-		if _, err := choose("kind", r.Now.Kinds, to); err != nil {
+		if _, err := checkedName("kind", r.Now.Kinds, to); err != nil {
 			return err
 		}
 	}
@@ -55,8 +56,8 @@ func (b Board) Reshape(r Reshaping) error {
 		}
 		edits := map[string]Edit{}
 		for name, f := range read.files {
-			step, stepErr := follow("step", f.card.Step, r.Was.StepNames(), r.Now.StepNames(), r.Steps)
-			kind, kindErr := follow("kind", f.card.Kind, r.Was.Kinds, r.Now.Kinds, r.Kinds)
+			step, stepErr := replacementFor("step", f.card.Step, r.Was.StepNames(), r.Now.StepNames(), r.Steps)
+			kind, kindErr := replacementFor("kind", f.card.Kind, r.Was.Kinds, r.Now.Kinds, r.Kinds)
 			switch err := errors.Join(stepErr, kindErr); {
 			case f.note || f.card.Fault != "":
 			case err != nil:
@@ -77,23 +78,23 @@ func (b Board) Reshape(r Reshaping) error {
 
 // destination returns where moves send the cards of a step or a kind, however they spell it, or nothing.
 func destination(moves map[string]string, name string) string {
-	key, _ := spell(slices.Sorted(maps.Keys(moves)), name)
+	key, _ := canonicalName(slices.Sorted(maps.Keys(moves)), name)
 	return moves[key]
 }
 
-// follow returns what a card must be given in place of written, or nil if that can stay.
-func follow(noun, written string, was, now []string, moves map[string]string) (*string, error) {
-	name, known := match(was, written)
+// replacementFor returns the step or kind that must replace written, or nil if written is still valid.
+func replacementFor(noun, written string, was, now []string, moves map[string]string) (*string, error) {
+	name, known := matchDecorated(was, written)
 	if to := destination(moves, name); to != "" {
 		name = to
 	} else if !known {
 		return nil, nil
 	}
-	name, known = spell(now, name)
+	name, known = canonicalName(now, name)
 	if !known {
 		return nil, fmt.Errorf("cards have the %s %q, which would be gone; say where they are to go", noun, name)
 	}
-	if stays, _ := match(now, written); stays == name {
+	if stays, _ := matchDecorated(now, written); stays == name {
 		return nil, nil
 	}
 	return &name, nil

@@ -65,11 +65,11 @@ func (p Places) check() error {
 type Tie struct {
 	Workspace string `json:"workspace"`
 	Card      ID     `json:"card"`
-	// From is the step that the card came from, until the session has come up.
+	// From is the step that the card came from, until the session has started.
 	From string `json:"from,omitempty"`
-	// Failed says that it has not come up, and that the card has gone back.
+	// Failed says that the session did not start, and the card was moved back.
 	Failed bool `json:"failed,omitempty"`
-	// Reminded says that the Stop guard has had its one turn.
+	// Reminded says that the session has had its one reminder.
 	Reminded bool `json:"reminded,omitempty"`
 }
 
@@ -80,17 +80,17 @@ type Ties struct {
 
 // Store keeps what Perch itself knows about boards. It is safe for concurrent use.
 type Store struct {
-	places  persist.Store[Places]
-	placing sync.Mutex // one change of place at a time
-	ties    persist.Table[Ties]
+	places persist.Store[Places]
+	moving sync.Mutex // one change of place at a time
+	links  persist.Table[Ties]
 }
 
 // NewStore returns an empty Store. Open loads it.
 func NewStore(home persist.Home) *Store {
 	s := &Store{}
 	s.places.File = persist.File[Places]{Path: filepath.Join(home.Config, "boards.json"), Version: 1, Edited: true, Check: Places.check, Mark: refuseMisspelt[Places]}
-	s.ties.File = persist.File[Ties]{Path: filepath.Join(home.State, "card-sessions.json"), Version: 1}
-	s.ties.Merge = func(saved, edited Ties) Ties {
+	s.links.File = persist.File[Ties]{Path: filepath.Join(home.State, "card-sessions.json"), Version: 1}
+	s.links.Merge = func(saved, edited Ties) Ties {
 		for session, tie := range edited.Of {
 			saved.Of = with(saved.Of, session, tie)
 		}
@@ -99,7 +99,7 @@ func NewStore(home persist.Home) *Store {
 	return s
 }
 
-// refuseMisspelt keeps a slip such as "foldr" from silently meaning the default.
+// refuseMisspelt keeps a typo such as "foldr" from silently meaning the default.
 func refuseMisspelt[T any](_ *T, key persist.UnknownKey) error {
 	if key.Misspelt {
 		return key
@@ -107,14 +107,14 @@ func refuseMisspelt[T any](_ *T, key persist.UnknownKey) error {
 	return nil
 }
 
-// Open loads what was saved. The Files tell of their faults.
+// Open loads what was saved. The Files report their errors.
 func (s *Store) Open() {
 	_ = s.places.Reread()
-	_ = s.ties.Load()
+	_ = s.links.Load()
 }
 
 // Files are boards.json and card-sessions.json.
-func (s *Store) Files() []persist.Watched { return []persist.Watched{&s.places, &s.ties} }
+func (s *Store) Files() []persist.Watched { return []persist.Watched{&s.places, &s.links} }
 
 // ReadPlaces returns the saved places, and changes nothing.
 func (s *Store) ReadPlaces() (Places, error) { return s.places.File.Read() }
@@ -132,10 +132,10 @@ func (s *Store) Places() latest.Reader[Places] { return s.places.Current() }
 func (s *Store) PlacesFault() error { return s.places.Fault().Get() }
 
 // Ties is the sessions that were started from cards.
-func (s *Store) Ties() latest.Reader[Ties] { return s.ties.Current() }
+func (s *Store) Ties() latest.Reader[Ties] { return s.links.Current() }
 
 // SaveTies returns nil once the saved ties have been read, and every change is on disk.
-func (s *Store) SaveTies() error { return s.ties.Flush() }
+func (s *Store) SaveTies() error { return s.links.Flush() }
 
 // Board returns the board of the workspace in dir, last known to be at place. It follows a change of folder, and does no I/O until it is used.
 func (s *Store) Board(workspace, dir string, place Place) Board {
@@ -146,8 +146,8 @@ func (s *Store) Board(workspace, dir string, place Place) Board {
 
 // SetPlace moves the board of the workspace in dir, and with bring, its cards too, which it counts.
 func (s *Store) SetPlace(workspace, dir string, to Place, bring bool) (brought int, err error) {
-	s.placing.Lock()
-	defer s.placing.Unlock()
+	s.moving.Lock()
+	defer s.moving.Unlock()
 	places, err := s.ReadPlaces()
 	if err = errors.Join(err, to.check()); err != nil {
 		return 0, err
@@ -167,15 +167,16 @@ func (s *Store) SetPlace(workspace, dir string, to Place, bring bool) (brought i
 	if !bring {
 		return 0, save()
 	}
-	return from.In(dir).bringTo(to.In(dir), save)
+	return from.In(dir).moveCardsTo(to.In(dir), save)
 }
 
 // EditTie changes a session's tie. The zero Tie stands for none, either way. The change
 // takes effect even if it cannot be saved.
 func (s *Store) EditTie(session string, change func(*Tie)) error {
-	s.ties.Edit(func(ties Ties) Ties {
+	s.links.Edit(func(ties Ties) Ties {
 		tie := ties.Of[session]
-		if change(&tie); tie == ties.Of[session] {
+		change(&tie)
+		if tie == ties.Of[session] {
 			return ties
 		}
 		return Ties{with(ties.Of, session, tie)}
@@ -187,7 +188,8 @@ func (s *Store) EditTie(session string, change func(*Tie)) error {
 func with[Row comparable](table map[string]Row, key string, row Row) map[string]Row {
 	changed := make(map[string]Row, len(table)+1)
 	maps.Copy(changed, table)
-	if changed[key] = row; row == *new(Row) {
+	changed[key] = row
+	if row == *new(Row) {
 		delete(changed, key)
 	}
 	return changed

@@ -12,13 +12,13 @@ import (
 // value is what follows a key in the front matter.
 type value struct {
 	text string
-	// several says that it is a list or a table.
-	several bool
+	// isCollection says that it is a list or a table.
+	isCollection bool
 	// comment is the rest of its first line, with the space before it.
 	comment string
 }
 
-// parseValue takes YAML's word where YAML has one, and else a single line as the text that it looks like.
+// parseValue reads a value as YAML if it is valid YAML, and otherwise as one line of plain text.
 func parseValue(first string, more []string) (value, error) {
 	first = strings.TrimSpace(first)
 	if len(more) == 0 && (first == "" || strings.IndexByte(`"'[{|>`, first[0]) < 0) {
@@ -55,7 +55,7 @@ func parseTitle(first string, more []string) (value, error) {
 		v.text = first[1 : len(first)-1] // "C:\temp" has no tab in it
 	}
 	switch rest := strings.TrimLeft(strings.TrimSpace(v.comment), "#"); {
-	case rest == "" || v.several || rest[0] == ' ' && !unicode.IsDigit(rune(strings.TrimSpace(rest)[0])):
+	case rest == "" || v.isCollection || rest[0] == ' ' && !unicode.IsDigit(rune(strings.TrimSpace(rest)[0])):
 		return v, nil
 	case len(more) == 0:
 		return value{text: first}, nil
@@ -66,7 +66,7 @@ func parseTitle(first string, more []string) (value, error) {
 }
 
 func valueOfNode(node *yaml.Node) value {
-	v := value{text: node.Value, several: len(node.Content) > 0}
+	v := value{text: node.Value, isCollection: len(node.Content) > 0}
 	if node.Kind == yaml.SequenceNode && len(node.Content) == 1 { // how note apps save a choice from a list
 		v = valueOfNode(node.Content[0])
 	}
@@ -84,7 +84,8 @@ func plainValue(line string) value {
 		text = strings.TrimRight(line[:at], " \t")
 		comment = trimEnd(line[len(text):])
 	}
-	if text = strings.TrimSpace(text); text == "~" || text == "null" {
+	text = strings.TrimSpace(text)
+	if text == "~" || text == "null" {
 		text = ""
 	}
 	return value{text: text, comment: comment}

@@ -26,7 +26,7 @@ type Draft struct {
 
 // Add files a card, and makes the board's folder if it is the first.
 func (b Board) Add(draft Draft) (c Card, err error) {
-	if _, err := vetTitle(draft.Title); err != nil {
+	if _, err := checkTitle(draft.Title); err != nil {
 		return c, err
 	}
 	err = b.madeAndLocked(func(b Board) error {
@@ -42,7 +42,7 @@ func (b Board) add(draft Draft) (c Card, err error) {
 		return c, err
 	}
 	id := persist.NewID(7)     // random, so that cards filed on two branches do not clash
-	d, _ := parseDocument(nil) // nothing is sound
+	d, _ := parseDocument(nil) // an empty document is valid
 	d.set(keyID, id)
 	if err := (Edit{Title: &draft.Title, Kind: &draft.Kind, Step: &draft.Step, Body: &draft.Body}).apply(d, Card{}, layout); err != nil {
 		return c, err
@@ -54,7 +54,7 @@ func (b Board) add(draft Draft) (c Card, err error) {
 	// The id keeps the name from being one that Windows reserves, or another card's.
 	name := cmp.Or(plain.Slug(strings.ToLower(draft.Title), maxSlug), "card") + "-" + id + ".md"
 	c, err = save(filepath.Join(b.Dir, name), d, layout)
-	return layout.place(c), err
+	return layout.canonicalize(c), err
 }
 
 // Edit is a change to a card. What is nil is left alone.
@@ -71,7 +71,8 @@ var ErrChanged = errors.New("the card was changed elsewhere in the meantime")
 func (b Board) Edit(ref ID, edit Edit) (c Card, err error) {
 	err = b.locked(func(b Board) error {
 		var layout Layout
-		if c, layout, err = b.find(ref); err == nil {
+		c, layout, err = b.find(ref)
+		if err == nil {
 			c, err = rewrite(c, layout, layout, edit)
 		}
 		return err
@@ -91,7 +92,8 @@ func (b Board) Move(ref ID, step string) (Card, error) {
 func (b Board) Finish(ref ID) (c Card, err error) {
 	err = b.locked(func(b Board) error {
 		var layout Layout
-		if c, layout, err = b.find(ref); err == nil {
+		c, layout, err = b.find(ref)
+		if err == nil {
 			c, err = rewrite(c, layout, layout, Edit{Step: new(layout.Done())})
 		}
 		return err
@@ -99,7 +101,7 @@ func (b Board) Finish(ref ID) (c Card, err error) {
 	return c, err
 }
 
-// PutBack returns a card to the step that Play took it from, unless it has left the working step since.
+// PutBack returns a card to the step that Start took it from, unless it has left the working step since.
 func (b Board) PutBack(ref ID, step string) error {
 	return b.locked(func(b Board) error {
 		c, layout, err := b.find(ref)
@@ -123,8 +125,9 @@ func (b Board) Remove(ref ID) error {
 	})
 }
 
-// rewrite reads the file once more, so that an editor, which takes no lock, has the least time to be overwritten in.
-// It is read by the layout that was, and written by the one that is.
+// rewrite reads the file again just before writing, which narrows the race with
+// editors, as they take no lock. It parses with the old layout and writes with the new
+// one.
 func rewrite(found Card, was, layout Layout, edit Edit) (Card, error) {
 	data, err := readHead(found.Path)
 	if err != nil {
@@ -135,7 +138,7 @@ func rewrite(found Card, was, layout Layout, edit Edit) (Card, error) {
 	if d == nil {
 		return found, c.Damage()
 	}
-	c, before := layout.place(c), string(d.bytes())
+	c, before := layout.canonicalize(c), string(d.bytes())
 	if err := edit.apply(d, c, layout); err != nil {
 		return found, err
 	}
@@ -143,7 +146,7 @@ func rewrite(found Card, was, layout Layout, edit Edit) (Card, error) {
 		c, err = save(c.Path, d, layout)
 	}
 	c.ID = found.ID
-	return layout.place(c), err
+	return layout.canonicalize(c), err
 }
 
 // Damage is the card's Fault as an error, or nil.
@@ -163,9 +166,9 @@ func (e Edit) apply(d *document, c Card, layout Layout) error {
 		text     *string
 		vet      func(string) (string, error)
 	}{
-		{keyTitle, c.Title, e.Title, vetTitle},
-		{keyKind, c.Kind, e.Kind, func(kind string) (string, error) { return choose("kind", layout.Kinds, kind) }},
-		{keyStatus, c.Step, e.Step, func(step string) (string, error) { return choose("step", layout.StepNames(), step) }},
+		{keyTitle, c.Title, e.Title, checkTitle},
+		{keyKind, c.Kind, e.Kind, func(kind string) (string, error) { return checkedName("kind", layout.Kinds, kind) }},
+		{keyStatus, c.Step, e.Step, func(step string) (string, error) { return checkedName("step", layout.StepNames(), step) }},
 	} {
 		if field.text == nil || *field.text == field.was && field.was != "" { // even a kind that the layout lacks may stay
 			continue
@@ -178,14 +181,15 @@ func (e Edit) apply(d *document, c Card, layout Layout) error {
 			d.set(field.key, text)
 		}
 	}
-	if e.Body != nil && tidyBody(*e.Body) != c.Body {
-		d.setBody(tidyBody(*e.Body), layout)
+	if e.Body != nil && normalizeBody(*e.Body) != c.Body {
+		d.setBody(normalizeBody(*e.Body), layout)
 	}
 	return nil
 }
 
-func vetTitle(title string) (string, error) {
-	switch title = plain.Line(title, MaxTitle+1); {
+func checkTitle(title string) (string, error) {
+	title = plain.Line(title, MaxTitle+1)
+	switch {
 	case title == "":
 		return "", errors.New("a card needs a title")
 	case utf8.RuneCountInString(title) > MaxTitle:

@@ -7,7 +7,8 @@ import (
 	"strings"
 )
 
-// OpeningVariable holds the link in the environment of a program that Perch hands it to, so that it cannot be handed back.
+// OpeningVariable holds the link in the environment of a program that Perch hands it
+// to, so that the program cannot pass it back to Perch.
 const OpeningVariable = "PERCH_OPENING"
 
 // IsAuthorization reports whether a link asks the user to let a program into an account, by OAuth or a device

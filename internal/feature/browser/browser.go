@@ -1,8 +1,9 @@
 // Package browser gives each session its own windows in one Chromium, and keeps the list of its tabs.
 //
-// The list is the truth, and the browser follows it. The methods that change it return at
-// once, and leave an errand for Run, the only goroutine that ever waits for the browser.
-// So a browser that is slow, frozen or missing holds nothing up, and loses no link.
+// The list is the truth, and the browser follows it. The methods that change it return
+// at once, and leave a job for Run, the only goroutine that ever waits for the
+// browser. So a browser that is slow, frozen or missing holds nothing up, and loses no
+// link.
 package browser
 
 import (
@@ -38,22 +39,23 @@ type Browser struct {
 	find   func() ([]candidate, error)
 	table  persist.Table[saved]
 	tabs   latest.Value[map[string][]Tab]
-	fault  latest.Value[error]
-	// stirred wakes Run.
-	stirred chan struct{}
+	err    latest.Value[error]
+	// wake wakes Run.
+	wake chan struct{}
 
-	mu    sync.Mutex // guards the fields below
-	book  book
-	knows func(session string) bool
-	// restored says that the book has what the file had.
+	mu            sync.Mutex // guards the fields below
+	registry      registry
+	sessionExists func(session string) bool
+	// restored says that the registry has what the file had.
 	restored bool
-	errands  []errand
-	// pending is the outcome of errands, and last that of the newest errand, even once Run has taken it.
-	pending, last *outcome
+	jobs     []job
+	// pending is the result of the queued jobs. last is the result of the newest job, even
+	// after Run has taken it.
+	pending, last *batchResult
 }
 
-// outcome is how a batch of errands went. Its err may be read once done is closed.
-type outcome struct {
+// batchResult is the result of a batch of jobs. Its err may be read once done is closed.
+type batchResult struct {
 	done chan struct{}
 	err  error
 }
@@ -69,7 +71,7 @@ func New(config Config) *Browser {
 		table: persist.Table[saved]{
 			File: persist.File[saved]{Path: filepath.Join(config.Home.State, "tabs.json"), Version: 1}, Merge: merge,
 		},
-		stirred: make(chan struct{}, 1),
+		wake: make(chan struct{}, 1),
 	}
 }
 
@@ -77,19 +79,21 @@ func New(config Config) *Browser {
 func (b *Browser) Tabs() latest.Reader[map[string][]Tab] { return &b.tabs }
 
 // Fault is why the browser did not do what was last asked of it, or nil.
-func (b *Browser) Fault() latest.Reader[error] { return &b.fault }
+func (b *Browser) Fault() latest.Reader[error] { return &b.err }
 
 // Open lists a web page or local file among a session's tabs, unless it is there already, and shows it.
 func (b *Browser) Open(session string, link Link) (err error) {
-	if link.URL, err = pageURL(link.URL); err != nil {
+	link.URL, err = pageURL(link.URL)
+	if err != nil {
 		return err
 	}
-	b.edit(func(book *book) {
-		e := errand{purpose: raiseTab, session: session}
+	b.edit(func(book *registry) {
+		e := job{kind: raiseTab, session: session}
 		if link.Quiet {
-			e.purpose = loadQuietly
+			e.kind = loadQuietly
 		}
-		if e.tab, err = book.link(session, link); err == nil {
+		e.tab, err = book.link(session, link)
+		if err == nil {
 			b.queue(e)
 		}
 	})
@@ -99,8 +103,9 @@ func (b *Browser) Open(session string, link Link) (err error) {
 // OfferPin lists a web page among a session's pins and opens nothing. It has no effect if
 // the pin is there, or if the user has ever removed it. The title stands until the page has one.
 func (b *Browser) OfferPin(session, url, title string) (err error) {
-	if url, err = WebURL(url); err == nil {
-		b.edit(func(book *book) { err = book.offerPin(session, url, cleanTitle(title)) })
+	url, err = WebURL(url)
+	if err == nil {
+		b.edit(func(book *registry) { err = book.offerPin(session, url, cleanTitle(title)) })
 	}
 	return err
 }
@@ -109,37 +114,39 @@ func (b *Browser) OfferPin(session, url, title string) (err error) {
 func (b *Browser) Raise(session string, id TabID) error {
 	return b.editTab(session, id, func(l *list, e *entry) {
 		l.want(e)
-		b.queue(errand{purpose: raiseTab, session: session, tab: id})
+		b.queue(job{kind: raiseTab, session: session, tab: id})
 	})
 }
 
 // SetPinned pins or unpins a tab. One that is open moves to its new window, and loads again.
 func (b *Browser) SetPinned(session string, id TabID, pinned bool) error {
 	return b.editTab(session, id, func(l *list, e *entry) {
-		if b.book.setPinned(l, e, pinned) {
-			b.queue(errand{purpose: raiseTab, session: session, tab: id})
+		if b.registry.setPinned(l, e, pinned) {
+			b.queue(job{kind: raiseTab, session: session, tab: id})
 		}
 	})
 }
 
 // Close closes a tab or a pin, and takes it off the list.
-func (b *Browser) Close(session string, id TabID) error { return b.editTab(session, id, b.book.close) }
+func (b *Browser) Close(session string, id TabID) error {
+	return b.editTab(session, id, b.registry.close)
+}
 
 // CloseAll closes a session's windows. Only its pins stay listed.
 func (b *Browser) CloseAll(session string) {
-	b.edit(func(book *book) { book.closeAll(book.list(session)) })
+	b.edit(func(book *registry) { book.closeAll(book.list(session)) })
 }
 
 // Select says that the user has turned to a session, whose tabs then load.
 func (b *Browser) Select(session string) {
-	b.edit(func(*book) {
-		b.errands = slices.DeleteFunc(b.errands, func(e errand) bool { return e.purpose == selectSession })
-		b.queue(errand{purpose: selectSession, session: session})
+	b.edit(func(*registry) {
+		b.jobs = slices.DeleteFunc(b.jobs, func(e job) bool { return e.kind == selectSession })
+		b.queue(job{kind: selectSession, session: session})
 	})
 }
 
 // Shelve says which sessions are closed. Their windows close, and their lists are kept.
-func (b *Browser) Shelve(closed []string) { b.edit(func(book *book) { book.shelve(closed) }) }
+func (b *Browser) Shelve(closed []string) { b.edit(func(book *registry) { book.suspend(closed) }) }
 
 // SignIn closes the sessions' windows and starts the same profile uncontrolled, at a web
 // page if url is not empty. Once the user has closed that, tabs load as after a restart.
@@ -148,16 +155,16 @@ func (b *Browser) SignIn(url string) (err error) {
 		url, err = WebURL(url)
 	}
 	if err == nil {
-		b.edit(func(*book) { b.queue(errand{purpose: signIn, url: url}) })
+		b.edit(func(*registry) { b.queue(job{kind: signIn, url: url}) })
 	}
 	return err
 }
 
-// Wait returns how the errands that were asked for last went. If ctx
-// ends first they are still in hand, which is no failure.
+// Wait returns the result of the most recent jobs. If ctx ends first it returns nil,
+// and the jobs carry on.
 func (b *Browser) Wait(ctx context.Context) error {
-	var last *outcome
-	b.read(func(*book) { last = b.last })
+	var last *batchResult
+	b.read(func(*registry) { last = b.last })
 	if last == nil {
 		return nil
 	}
@@ -170,17 +177,17 @@ func (b *Browser) Wait(ctx context.Context) error {
 }
 
 // queue is called under b.mu.
-func (b *Browser) queue(e errand) {
+func (b *Browser) queue(e job) {
 	if b.pending == nil {
-		b.pending = &outcome{done: make(chan struct{})}
+		b.pending = &batchResult{done: make(chan struct{})}
 		b.last = b.pending
 	}
-	b.errands = append(slices.DeleteFunc(b.errands, func(other errand) bool { return other == e }), e)
+	b.jobs = append(slices.DeleteFunc(b.jobs, func(other job) bool { return other == e }), e)
 }
 
 func (b *Browser) editTab(session string, id TabID, change func(*list, *entry)) error {
 	err := ErrNoTab
-	b.edit(func(book *book) {
+	b.edit(func(book *registry) {
 		l := book.list(session)
 		if e := l.byID(id); e != nil {
 			change(l, e)
@@ -190,35 +197,35 @@ func (b *Browser) editTab(session string, id TabID, change func(*list, *entry)) 
 	return err
 }
 
-// edit changes the book, publishes it, and wakes whoever has work because of it.
-func (b *Browser) edit(change func(*book)) {
+// edit changes the registry, publishes it, and wakes the goroutines that must act on it.
+func (b *Browser) edit(change func(*registry)) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	unwanted := len(b.book.unwanted)
+	unwanted := len(b.registry.unwanted)
 	b.table.Edit(func(content saved) saved {
 		if b.table.Known() && !b.restored { // which may be long after the start
 			b.restored = true
-			b.book.restore(content, b.knows)
+			b.registry.restore(content, b.sessionExists)
 		}
-		change(&b.book)
-		return b.book.saved()
+		change(&b.registry)
+		return b.registry.saved()
 	})
-	if view := b.book.view(); !reflect.DeepEqual(view, b.tabs.Get()) {
+	if view := b.registry.view(); !reflect.DeepEqual(view, b.tabs.Get()) {
 		b.tabs.Set(view)
 	}
-	if len(b.errands) > 0 || len(b.book.unwanted) > unwanted {
-		nudge(b.stirred)
+	if len(b.jobs) > 0 || len(b.registry.unwanted) > unwanted {
+		signal(b.wake)
 	}
 }
 
-func (b *Browser) read(look func(*book)) {
+func (b *Browser) read(look func(*registry)) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	look(&b.book)
+	look(&b.registry)
 }
 
-// nudge leaves a wake-up call unless one is waiting.
-func nudge(waiter chan<- struct{}) {
+// signal sends on the channel unless a value is already waiting.
+func signal(waiter chan<- struct{}) {
 	select {
 	case waiter <- struct{}{}:
 	default:

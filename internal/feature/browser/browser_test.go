@@ -206,20 +206,21 @@ func TestAFrozenBrowserLosesNoLinkAndIsKilledAtTheEnd(t *testing.T) {
 		r.open("a", Link{}, "gala")
 		r.fake.do(func() { r.fake.frozen = true })
 		r.open("a", Link{}, "fuji", "cox")
-		time.Sleep(2 * patience)
+		time.Sleep(2 * requestTimeout)
 		r.expect("gala (fuji) (cox)", "", "[gala]")
 		if err := r.Fault().Get(); !errors.Is(err, errFrozen) {
 			r.t.Errorf("the fault is %v", err)
 		}
 		r.fake.do(func() { r.fake.frozen = false })
-		time.Sleep(2 * patience)
+		time.Sleep(2 * requestTimeout)
 		r.must(r.Fault().Get())
 		r.turnTo("a")
 		r.expect("gala fuji cox", "", "[gala fuji cox]")
 
 		r.fake.do(func() { r.fake.frozen = true })
 		began := time.Now()
-		if r.stop(); time.Since(began) > lastLook+grace {
+		r.stop()
+		if time.Since(began) > finalPollTimeout+exitTimeout {
 			r.t.Errorf("ending took %v", time.Since(began))
 		}
 	})

@@ -30,10 +30,10 @@ type chromium struct {
 	// changed says that a page has come, gone or navigated.
 	changed chan struct{}
 
-	sightings map[targetID]sighting
+	origins map[targetID]pageOrigin
 	// watched are the pins' windows, by their attachments, and departure the last link that left one.
 	watched   map[attachmentID]windowID
-	departure latest.Value[departure]
+	lastClick latest.Value[linkClick]
 }
 
 func startChromium(ctx context.Context, from candidate) (*chromium, error) {
@@ -47,7 +47,7 @@ func startChromium(ctx context.Context, from candidate) (*chromium, error) {
 		candidate: from, started: time.Now(), stream: stream, kill: kill,
 		exited: make(chan error, 1), changed: make(chan struct{}, 1), watched: map[attachmentID]windowID{},
 	}
-	c.pipe = openPipe(stream, c.hear)
+	c.pipe = openPipe(stream, c.onEvent)
 	go func() { c.exited <- wait() }()
 	if _, err = discoverTargets.call(ctx, c.pipe, discovery{Discover: true, Filter: []targetKind{{pageTarget}}}); err == nil {
 		return c, nil
@@ -56,7 +56,7 @@ func startChromium(ctx context.Context, from candidate) (*chromium, error) {
 	switch {
 	case !errors.Is(err, errEnded):
 		return nil, err
-	case yielded(exit) && isLocked(from.profile): // one that cannot write to the profile ends in the same way
+	case exitedForProfileLock(exit) && isLocked(from.profile): // one that cannot write to the profile ends in the same way
 		return nil, ErrProfileInUse
 	case exit == nil:
 		return nil, errQuitAtOnce
@@ -69,8 +69,8 @@ func isLocked(profile string) bool {
 	return err == nil
 }
 
-// yielded reports whether a browser ended as one does when another has its profile.
-func yielded(exit error) bool {
+// exitedForProfileLock reports whether a browser ended as one does when another has its profile.
+func exitedForProfileLock(exit error) bool {
 	const inUseOnAnotherMachine, handedOver = 21, 24
 	status, failed := errors.AsType[*exec.ExitError](exit)
 	return exit == nil || failed && slices.Contains([]int{inUseOnAnotherMachine, handedOver}, status.ExitCode())
@@ -78,7 +78,7 @@ func yielded(exit error) bool {
 
 // stop returns how the process ended, once it has.
 func (c *chromium) stop() error {
-	ctx, cancel := context.WithTimeout(context.Background(), grace)
+	ctx, cancel := context.WithTimeout(context.Background(), exitTimeout)
 	defer cancel()
 	context.AfterFunc(ctx, c.kill)
 	_, _ = closeBrowser.call(ctx, c.pipe, none{}) // it is ended one way or another
@@ -89,64 +89,64 @@ func (c *chromium) stop() error {
 // windowOf returns zero for a target that has no window, or is gone.
 func (c *chromium) windowOf(ctx context.Context, target targetID) (windowBounds, error) {
 	window, err := getWindow.call(ctx, c.pipe, targetRef{target})
-	return window, unlessRefused(err)
+	return window, ignoreProtocolError(err)
 }
 
-func (c *chromium) create(ctx context.Context, what creation) (showing, error) {
+func (c *chromium) create(ctx context.Context, what creation) (location, error) {
 	what.ForTab = true
 	created, err := createTarget.call(ctx, c.pipe, what)
 	if err != nil {
-		return showing{}, err
+		return location{}, err
 	}
 	window, err := c.windowOf(ctx, created.Target)
-	return showing{target: created.Target, window: window.Window}, err
+	return location{target: created.Target, window: window.Window}, err
 }
 
 // activate raises a tab and its window, which takes the keyboard.
 func (c *chromium) activate(ctx context.Context, target targetID) error {
 	_, err := activateTarget.call(ctx, c.pipe, targetRef{target})
-	return unlessRefused(err)
+	return ignoreProtocolError(err)
 }
 
 func (c *chromium) close(ctx context.Context, target targetID) error {
 	_, err := closeTarget.call(ctx, c.pipe, targetRef{target})
-	return unlessRefused(err)
+	return ignoreProtocolError(err)
 }
 
 func (c *chromium) setBounds(ctx context.Context, window windowID, to bounds) error {
 	_, err := setWindowBounds.call(ctx, c.pipe, windowBounds{window, to})
-	return unlessRefused(err)
+	return ignoreProtocolError(err)
 }
 
 // screens returns none if the browser is too old to tell.
 func (c *chromium) screens(ctx context.Context) ([]screen, error) {
 	list, err := getScreens.call(ctx, c.pipe, none{})
-	return list.Screens, unlessRefused(err)
+	return list.Screens, ignoreProtocolError(err)
 }
 
 // createApp opens an app window, which only a command line can ask for.
-func (c *chromium) createApp(ctx context.Context, url string) (showing, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, errFrozen)
+func (c *chromium) createApp(ctx context.Context, url string) (location, error) {
+	ctx, cancel := context.WithTimeoutCause(ctx, requestTimeout, errFrozen)
 	defer cancel()
 	before, err := c.pages(ctx)
 	if err != nil {
-		return showing{}, err
+		return location{}, err
 	}
 	wait, err := c.candidate.start(ctx, c.candidate.profile, "--app="+url)
 	if err == nil {
 		err = wait()
 	}
-	if !yielded(err) {
-		return showing{}, fmt.Errorf("open a pin's window: %w", err)
+	if !exitedForProfileLock(err) {
+		return location{}, fmt.Errorf("open a pin's window: %w", err)
 	}
 	for {
 		now, err := c.pages(ctx)
 		if err != nil {
-			return showing{}, err
+			return location{}, err
 		}
 		for _, p := range now {
 			if p.from == 0 && !slices.ContainsFunc(before, func(old page) bool { return old.window == p.window }) {
-				return showing{target: p.Target, window: p.window, app: true}, c.watch(ctx, p.window)
+				return location{target: p.Target, window: p.window, app: true}, c.watch(ctx, p.window)
 			}
 		}
 		select {

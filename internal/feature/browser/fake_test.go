@@ -15,7 +15,8 @@ import (
 	"sync"
 )
 
-// desk is the windows of a pretend Chromium. Like the real one, it puts a new tab in the tabbed window that was active last.
+// backend is the windows of a pretend Chromium. Like the real one, it puts a new tab
+// in the tabbed window that was active last.
 type desk struct {
 	// tabs are in the order of their windows' strips.
 	tabs       []page
@@ -55,7 +56,8 @@ func (d *desk) at(name string) *page { return d.find(func(p page) bool { return 
 func (d *desk) remove(matches func(page) bool) { d.tabs = slices.DeleteFunc(d.tabs, matches) }
 
 func (d *desk) activate(window windowID) {
-	if d.focused, d.states[window] = window, normal; !d.apps[window] {
+	d.focused, d.states[window] = window, normal
+	if !d.apps[window] {
 		d.lastActive = window
 	}
 }
@@ -172,7 +174,8 @@ func (f *fakeChromium) serve(conn net.Conn) {
 		var frozen bool
 		reply := message{ID: call.ID}
 		f.do(func() {
-			if frozen = f.frozen; !frozen {
+			frozen = f.frozen
+			if !frozen {
 				reply.Result, reply.Error = f.answer(call)
 			}
 		})
@@ -195,12 +198,12 @@ func decode[T any](data []byte) (value T) {
 	return value
 }
 
-func (d *desk) answer(call message) (json.RawMessage, *refusal) {
+func (d *desk) answer(call message) (json.RawMessage, *protocolError) {
 	target := decode[targetRef](call.Params).Target
 	isTarget := func(p page) bool { return p.Target == target }
 	tab := d.find(isTarget)
 	if target != "" && tab == nil {
-		return nil, &refusal{"No target with given id found"}
+		return nil, &protocolError{"No target with given id found"}
 	}
 	switch call.Method {
 	case string(getTargets):
@@ -232,7 +235,7 @@ func (d *desk) answer(call message) (json.RawMessage, *refusal) {
 			d.states[to.Window] = minimized
 		}
 	case string(getScreens):
-		return nil, &refusal{"'Emulation.getScreenInfos' wasn't found"}
+		return nil, &protocolError{"'Emulation.getScreenInfos' wasn't found"}
 	}
 	return encode(none{}), nil
 }

@@ -12,8 +12,8 @@ import (
 	"time"
 )
 
-// grace is how long a browser has to save its profile before it is killed.
-const grace = 3 * time.Second
+// exitTimeout is how long a browser has to save its profile before it is killed.
+const exitTimeout = 3 * time.Second
 
 // launcher starts a browser on a profile. Ending ctx ends what it started.
 type launcher interface {
@@ -33,8 +33,8 @@ func (p Program) command(ctx context.Context, profile string, args ...string) *e
 		flags = append(flags, "--no-sandbox")
 	}
 	cmd := exec.CommandContext(ctx, p.Path, append(flags, args...)...)
-	cmd.Env, cmd.WaitDelay = p.env, grace
-	setApart(cmd)
+	cmd.Env, cmd.WaitDelay = p.env, exitTimeout
+	setProcessGroup(cmd)
 	return cmd
 }
 
@@ -57,8 +57,8 @@ func (p Program) control(ctx context.Context, profile string) (stream io.ReadWri
 	stream = pipeEnds{weRead, weWrite}
 
 	cmd := p.command(ctx, profile, "--remote-debugging-pipe", "--no-startup-window")
-	cmd.Cancel = func() error { return kill(cmd.Process) } // closing the stream was the polite way
-	if err = handOver(cmd, theyRead, theyWrite); err == nil {
+	cmd.Cancel = func() error { return kill(cmd.Process) } // closing the stream already asked it to exit
+	if err = attachPipes(cmd, theyRead, theyWrite); err == nil {
 		err = cmd.Start()
 	}
 	if err != nil {

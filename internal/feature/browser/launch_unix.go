@@ -11,8 +11,8 @@ import (
 // profileLock is in a profile while a browser has it.
 const profileLock = "SingletonLock"
 
-// setApart keeps Ctrl-C in Perch's terminal from the browser, which would look like the user closing its windows.
-func setApart(cmd *exec.Cmd) {
+// setProcessGroup keeps Ctrl-C in Perch's terminal from the browser, which would look like the user closing its windows.
+func setProcessGroup(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
 }
@@ -20,8 +20,8 @@ func setApart(cmd *exec.Cmd) {
 // kill takes the whole group, as what was started may be a script that runs the browser.
 func kill(p *os.Process) error { return syscall.Kill(-p.Pid, syscall.SIGKILL) }
 
-// handOver gives the browser its ends of the pipes, as descriptors 3 and 4.
-func handOver(cmd *exec.Cmd, read, write *os.File) error {
+// attachPipes gives the browser its ends of the pipes, as descriptors 3 and 4.
+func attachPipes(cmd *exec.Cmd, read, write *os.File) error {
 	cmd.ExtraFiles = []*os.File{read, write}
 	return nil
 }

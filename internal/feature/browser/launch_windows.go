@@ -10,15 +10,15 @@ import (
 // profileLock is in a profile while a browser has it.
 const profileLock = "lockfile"
 
-// setApart keeps Ctrl-C in Perch's console from the browser.
-func setApart(cmd *exec.Cmd) {
+// setProcessGroup keeps Ctrl-C in Perch's console from the browser.
+func setProcessGroup(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: syscall.CREATE_NEW_PROCESS_GROUP}
 }
 
 func kill(p *os.Process) error { return p.Kill() }
 
-// handOver gives the browser its ends of the pipes, as inherited handles that a flag names.
-func handOver(cmd *exec.Cmd, read, write *os.File) error {
+// attachPipes gives the browser its ends of the pipes, as inherited handles that a flag names.
+func attachPipes(cmd *exec.Cmd, read, write *os.File) error {
 	handles := []syscall.Handle{syscall.Handle(read.Fd()), syscall.Handle(write.Fd())}
 	for _, handle := range handles {
 		if err := syscall.SetHandleInformation(handle, syscall.HANDLE_FLAG_INHERIT, syscall.HANDLE_FLAG_INHERIT); err != nil {

@@ -6,16 +6,16 @@ import (
 	"time"
 )
 
-// list is one session's part of the book.
+// list is one session's part of the registry.
 type list struct {
 	tabs []*entry
-	// declined are the URLs of the pins that the user removed.
-	declined []string
+	// removedPins are the URLs of the pins that the user removed.
+	removedPins []string
 
-	// home is the window that its links go to, or zero.
-	home windowID
-	// shelved says that the session is closed, but could be reopened.
-	shelved bool
+	// mainWindow is the window that its links go to, or zero.
+	mainWindow windowID
+	// suspended says that the session is closed, but could be reopened.
+	suspended bool
 }
 
 func (l *list) first(matches func(*entry) bool) *entry {
@@ -40,14 +40,14 @@ func (l *list) remove(gone *entry) {
 }
 
 func (l *list) decline(url string) {
-	if !slices.Contains(l.declined, url) {
-		l.declined = append(l.declined, url)
+	if !slices.Contains(l.removedPins, url) {
+		l.removedPins = append(l.removedPins, url)
 	}
 }
 
 // want marks a tab to be loaded. A window that was closed comes back whole.
 func (l *list) want(asked *entry) {
-	whole := !asked.Pinned && l.anchor() == nil
+	whole := !asked.Pinned && l.activeTab() == nil
 	for _, e := range l.tabs {
 		if e == asked || whole && !e.Pinned {
 			e.Wanted, e.lostAt = true, time.Time{}
@@ -55,15 +55,16 @@ func (l *list) want(asked *entry) {
 	}
 }
 
-// anchor returns the tab that shows in the window that the session's links go to, if that is open.
-func (l *list) anchor() *entry {
-	atHome := func(e *entry) bool { return e.open() && e.window == l.home }
+// activeTab returns the tab that shows in the window that the session's links go to, if that is open.
+func (l *list) activeTab() *entry {
+	atHome := func(e *entry) bool { return e.open() && e.window == l.mainWindow }
 	return cmp.Or(l.first(func(e *entry) bool { return atHome(e) && e.active }), l.first(atHome))
 }
 
-// fronts returns the tab that shows in each of the session's windows, from the back: its home, and then the rest.
-func (l *list) fronts() (fronts []*entry) {
-	if anchor := l.anchor(); anchor != nil {
+// activeTabs returns the tab that shows in each of the session's windows, from the back:
+// its main window, and then the rest.
+func (l *list) activeTabs() (fronts []*entry) {
+	if anchor := l.activeTab(); anchor != nil {
 		fronts = append(fronts, anchor)
 	}
 	for _, e := range l.tabs {

@@ -7,29 +7,29 @@ import (
 )
 
 const (
-	// settleAfter tells a tab that was closed from a window that was, whose tabs go one by one.
+	// settleAfter tells a closed tab from a closed window, whose tabs disappear one by one.
 	settleAfter = time.Second
 	// redirectTime is how long a page's moves still count as where its link led.
 	redirectTime = 3 * time.Second
 )
 
-// survey is one look at the browser.
-type survey struct {
+// observation is the state of the browser at one poll.
+type observation struct {
 	now   time.Time
 	pages map[targetID]page
-	// crowd counts the pages of each window.
-	crowd map[windowID]int
-	// owners gives each window's session, as it was before this look.
+	// pageCount counts the pages of each window.
+	pageCount map[windowID]int
+	// owners gives each window's session, as it was before this poll.
 	owners map[windowID]string
 }
 
-// observe takes in what the browser has now. It returns errands for the
-// links that landed in another window than their own session's.
-func (b *book) observe(pages []page, now time.Time) (errands []errand) {
-	s := survey{now: now, pages: map[targetID]page{}, crowd: map[windowID]int{}, owners: map[windowID]string{}}
+// observe updates the registry from the browser's current pages. It returns jobs for
+// the links that landed in another window than their own session's.
+func (b *registry) observe(pages []page, now time.Time) (jobs []job) {
+	s := observation{now: now, pages: map[targetID]page{}, pageCount: map[windowID]int{}, owners: map[windowID]string{}}
 	for _, p := range pages {
 		s.pages[p.Target] = p
-		s.crowd[p.window]++
+		s.pageCount[p.window]++
 	}
 	b.unwanted = slices.DeleteFunc(b.unwanted, func(target targetID) bool { return s.pages[target].Target == "" })
 	known := slices.Clone(b.unwanted)
@@ -48,17 +48,17 @@ func (b *book) observe(pages []page, now time.Time) (errands []errand) {
 	}
 	for _, p := range pages {
 		if p.URL != "" && !slices.Contains(known, p.Target) {
-			errands = append(errands, b.adopt(p, s)...)
+			jobs = append(jobs, b.adopt(p, s)...)
 		}
 	}
 	for _, l := range b.lists {
 		l.arrange(s)
 	}
-	return errands
+	return jobs
 }
 
 // follow brings a tab up to date with its page, or with the lack of one.
-func (b *book) follow(session string, e *entry, s survey) {
+func (b *registry) follow(session string, e *entry, s observation) {
 	l := b.lists[session]
 	p, present := s.pages[e.target]
 	switch {
@@ -69,12 +69,12 @@ func (b *book) follow(session string, e *entry, s survey) {
 			b.lists[owner].tabs = append(b.lists[owner].tabs, e)
 		}
 		e.update(p, s.now)
-	case e.open() && !e.Pinned && (e.window != l.home || e.URL == ""):
+	case e.open() && !e.Pinned && (e.window != l.mainWindow || e.URL == ""):
 		l.remove(e)
 	case e.open():
 		e.target, e.lostAt = "", s.now
 	case e.lostAt.IsZero() || s.now.Sub(e.lostAt) < settleAfter:
-	case e.Pinned || s.crowd[e.window] == 0:
+	case e.Pinned || s.pageCount[e.window] == 0:
 		e.dismiss()
 	default:
 		l.remove(e)
@@ -92,19 +92,20 @@ func (e *entry) update(p page, now time.Time) {
 	if e.landed != "" && e.landed != url && now.Sub(e.since) > redirectTime {
 		e.asked = ""
 	}
-	if e.landed = url; !e.Pinned {
+	e.landed = url
+	if !e.Pinned {
 		e.URL = url
 	}
 	e.Title = cmp.Or(cleanTitle(p.Title), e.Title)
 }
 
 // dismiss keeps a tab that the user closed with its window, and does not load it unasked.
-func (e *entry) dismiss() { e.showing, e.lostAt, e.Wanted = showing{}, time.Time{}, false }
+func (e *entry) dismiss() { e.location, e.lostAt, e.Wanted = location{}, time.Time{}, false }
 
 // adopt gives a page that Perch did not open to the session that it came from, else to its window's.
-func (b *book) adopt(p page, s survey) []errand {
+func (b *registry) adopt(p page, s observation) []job {
 	owner, source, url := s.owners[p.window], s.owners[p.from], p.address()
-	if source != "" && source != owner && (owner != "" || s.crowd[p.window] > 1) {
+	if source != "" && source != owner && (owner != "" || s.pageCount[p.window] > 1) {
 		if url == "" {
 			return nil
 		}
@@ -113,7 +114,7 @@ func (b *book) adopt(p page, s survey) []errand {
 			return nil
 		}
 		b.unwanted = append(b.unwanted, p.Target)
-		return []errand{{purpose: rehome, session: source, tab: id}}
+		return []job{{kind: raiseMovedTab, session: source, tab: id}}
 	}
 	l := b.lists[cmp.Or(owner, source)]
 	if l == nil {
@@ -130,20 +131,21 @@ func (b *book) adopt(p page, s survey) []errand {
 	return nil
 }
 
-// arrange finds the session a home if it has lost its own, and puts the tabs there in the browser's order.
-func (l *list) arrange(s survey) {
-	if l.anchor() == nil {
+// arrange picks a new main window if the session has lost its own, and puts the tabs
+// there in the browser's order.
+func (l *list) arrange(s observation) {
+	if l.activeTab() == nil {
 		tabbed := func(e *entry) bool {
-			return e.open() && !e.app && (!s.pages[e.target].Scripted || s.crowd[e.window] > 1)
+			return e.open() && !e.app && (!s.pages[e.target].Scripted || s.pageCount[e.window] > 1)
 		}
 		if e := l.first(tabbed); e != nil {
-			l.home = e.window
+			l.mainWindow = e.window
 		}
 	}
 	var slots []int
 	var atHome []*entry
 	for i, e := range l.tabs {
-		if e.open() && e.window == l.home {
+		if e.open() && e.window == l.mainWindow {
 			slots, atHome = append(slots, i), append(atHome, e)
 		}
 	}
@@ -154,24 +156,25 @@ func (l *list) arrange(s survey) {
 }
 
 // bind notes the page that was made for a tab, or has it closed if the tab no longer waits for it.
-func (b *book) bind(session string, id TabID, made showing, now time.Time) {
+func (b *registry) bind(session string, id TabID, made location, now time.Time) {
 	l := b.list(session)
 	e := l.byID(id)
-	if e == nil || !e.due() || e.Pinned != made.app || l.shelved {
+	if e == nil || !e.needsLoad() || e.Pinned != made.app || l.suspended {
 		b.unwanted = append(b.unwanted, made.target)
 		return
 	}
 	made.asked, made.since = e.URL, now
-	if e.showing = made; !made.app {
-		l.home = made.window
+	e.location = made
+	if !made.app {
+		l.mainWindow = made.window
 	}
 }
 
 // browserEnded leaves the tabs that were open to be loaded again.
-func (b *book) browserEnded() {
+func (b *registry) browserEnded() {
 	for _, l := range b.lists {
 		b.releaseAll(l)
-		l.home = 0
+		l.mainWindow = 0
 	}
 	b.unwanted = nil
 }

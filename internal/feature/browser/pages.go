@@ -8,8 +8,8 @@ import (
 )
 
 const (
-	// departureLag is how soon after a link is followed its tab appears.
-	departureLag = 2 * time.Second
+	// linkClickLag is how soon after a link is followed its tab appears.
+	linkClickLag = 2 * time.Second
 	// watchWait is for a page to answer, which a busy one does late. It is watched all the same.
 	watchWait = 100 * time.Millisecond
 )
@@ -22,28 +22,28 @@ type page struct {
 	from windowID
 }
 
-// sighting is what is remembered of a page between two looks.
-type sighting struct {
+// pageOrigin is what is remembered of a page between two polls.
+type pageOrigin struct {
 	first time.Time
 	from  windowID
 	// traced says that from is final.
 	traced bool
 }
 
-// departure is a link that was followed out of a watched page.
-type departure struct {
+// linkClick is a link that was followed out of a watched page.
+type linkClick struct {
 	from attachmentID
 	at   time.Time
 }
 
-// hear runs on the pipe's goroutine.
-func (c *chromium) hear(event message) {
+// onEvent runs on the pipe's goroutine.
+func (c *chromium) onEvent(event message) {
 	var request navigationRequest
 	switch {
 	case event.Attachment == "":
-		nudge(c.changed)
+		signal(c.changed)
 	case event.Method == navigationRequested && json.Unmarshal(event.Params, &request) == nil && strings.HasPrefix(request.Disposition, "new"):
-		c.departure.Set(departure{from: event.Attachment, at: time.Now()})
+		c.lastClick.Set(linkClick{from: event.Attachment, at: time.Now()})
 	}
 }
 
@@ -71,21 +71,22 @@ func (c *chromium) pages(ctx context.Context) ([]page, error) {
 	if err != nil {
 		return nil, err
 	}
-	sightings := make(map[targetID]sighting, len(pages))
+	sightings := make(map[targetID]pageOrigin, len(pages))
 	for i, p := range pages {
-		s, seen := c.sightings[p.Target]
+		s, seen := c.origins[p.Target]
 		if !seen {
 			s.first = time.Now()
 		}
 		if !s.traced {
-			if s.from, err = c.trace(ctx, p, s.first); err != nil {
+			s.from, err = c.trace(ctx, p, s.first)
+			if err != nil {
 				return nil, err
 			}
 			s.traced = p.URL != ""
 		}
 		pages[i].from, sightings[p.Target] = s.from, s
 	}
-	c.sightings = sightings
+	c.origins = sightings
 	return pages, nil
 }
 
@@ -95,7 +96,7 @@ func (c *chromium) trace(ctx context.Context, p page, appeared time.Time) (windo
 		opener, err := c.windowOf(ctx, p.Opener)
 		return opener.Window, err
 	}
-	if last := c.departure.Get(); p.address() != "" && appeared.Sub(last.at) < departureLag {
+	if last := c.lastClick.Get(); p.address() != "" && appeared.Sub(last.at) < linkClickLag {
 		return c.watched[last.from], nil
 	}
 	return 0, nil
@@ -110,7 +111,7 @@ func (c *chromium) watch(ctx context.Context, window windowID) error {
 		}
 		attached, err := attachToTarget.call(ctx, c.pipe, attaching{p.targetRef, true})
 		if err != nil {
-			return unlessRefused(err)
+			return ignoreProtocolError(err)
 		}
 		c.watched[attached.ID] = window
 		briefly, cancel := context.WithTimeout(ctx, watchWait)

@@ -11,24 +11,24 @@ import (
 	"time"
 )
 
-// patience is how long the browser may take over one thing before it counts as frozen.
-const patience = 20 * time.Second
+// requestTimeout is how long the browser may take over one thing before it counts as frozen.
+const requestTimeout = 20 * time.Second
 
 var (
 	errFrozen = errors.New("the browser is not responding")
 	errEnded  = errors.New("the browser has ended")
 )
 
-// refusal is the browser's own answer that it cannot do something.
-type refusal struct {
+// protocolError is the browser's own answer that it cannot do something.
+type protocolError struct {
 	Message string `json:"message"`
 }
 
-func (r *refusal) Error() string { return "the browser refused: " + r.Message }
+func (r *protocolError) Error() string { return "the browser refused: " + r.Message }
 
-// unlessRefused drops a refusal. Those come when the user closes a tab or window in the middle of a call about it.
-func unlessRefused(err error) error {
-	if _, refused := errors.AsType[*refusal](err); refused {
+// ignoreProtocolError drops a refusal. Those come when the user closes a tab or window in the middle of a call about it.
+func ignoreProtocolError(err error) error {
+	if _, refused := errors.AsType[*protocolError](err); refused {
 		return nil
 	}
 	return err
@@ -41,7 +41,7 @@ type message struct {
 	Method     string          `json:"method,omitempty"`
 	Params     json.RawMessage `json:"params,omitempty"`
 	Result     json.RawMessage `json:"result,omitempty"`
-	Error      *refusal        `json:"error,omitempty"`
+	Error      *protocolError  `json:"error,omitempty"`
 }
 
 // pipe carries Chromium's debugging protocol: JSON messages, each ended by a zero byte.
@@ -56,14 +56,14 @@ type pipe struct {
 }
 
 // openPipe serves stream until that is closed at either end. Events go to hear, which must not block.
-func openPipe(stream io.ReadWriter, hear func(message)) *pipe {
+func openPipe(stream io.ReadWriter, onEvent func(message)) *pipe {
 	p := &pipe{outgoing: make(chan message), ended: make(chan struct{}), waiting: map[int]chan message{}}
-	go p.read(bufio.NewReader(stream), hear)
+	go p.read(bufio.NewReader(stream), onEvent)
 	go p.write(stream)
 	return p
 }
 
-func (p *pipe) read(from *bufio.Reader, hear func(message)) {
+func (p *pipe) read(from *bufio.Reader, onEvent func(message)) {
 	defer close(p.ended)
 	for {
 		data, err := from.ReadBytes(0)
@@ -75,8 +75,8 @@ func (p *pipe) read(from *bufio.Reader, hear func(message)) {
 			continue
 		}
 		if m.ID == 0 {
-			hear(m)
-		} else if waiter := p.claim(m.ID); waiter != nil {
+			onEvent(m)
+		} else if waiter := p.takeWaiter(m.ID); waiter != nil {
 			waiter <- m
 		}
 	}
@@ -103,7 +103,7 @@ func (p *pipe) expect() (id int, reply <-chan message) {
 	return p.lastID, p.waiting[p.lastID]
 }
 
-func (p *pipe) claim(id int) chan<- message {
+func (p *pipe) takeWaiter(id int) chan<- message {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	defer delete(p.waiting, id)
@@ -111,10 +111,10 @@ func (p *pipe) claim(id int) chan<- message {
 }
 
 func (p *pipe) exchange(ctx context.Context, call message) (json.RawMessage, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, errFrozen)
+	ctx, cancel := context.WithTimeoutCause(ctx, requestTimeout, errFrozen)
 	defer cancel()
 	id, reply := p.expect()
-	defer p.claim(id)
+	defer p.takeWaiter(id)
 	call.ID = id
 	for outgoing := p.outgoing; ; {
 		select {

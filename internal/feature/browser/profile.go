@@ -16,8 +16,9 @@ type candidate struct {
 	name, profile string
 }
 
-// candidatesOf gives each program a profile that it can reach. A browser that stands in for
-// the first has its own, since one make cannot read another's sign-ins, and would discard them.
+// candidatesOf gives each program a profile that it can reach. A browser that stands
+// in for the first has its own, since one brand cannot read another's sign-ins, and
+// would discard them.
 func candidatesOf(programs []Program, state string) []candidate {
 	candidates := make([]candidate, len(programs))
 	for i, p := range programs {

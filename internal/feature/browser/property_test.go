@@ -121,13 +121,15 @@ func TestListsAndWindowsAgreeWhateverHappens(t *testing.T) {
 				random := rand.New(rand.NewPCG(seed, 0))
 				for i := range 60 {
 					r.step(random)
-					if synctest.Wait(); random.IntN(2) == 0 {
+					synctest.Wait()
+					if random.IntN(2) == 0 {
 						continue // the next step meets this one's timers still running
 					}
 					r.settle()
 					var fault string
 					r.fake.do(func() {
-						if fault = disagreement(r.Tabs().Get(), &r.fake.desk); fault != "" {
+						fault = disagreement(r.Tabs().Get(), &r.fake.desk)
+						if fault != "" {
 							fault += " in " + r.fake.String()
 						}
 					})

@@ -168,7 +168,8 @@ func (r *rig) expect(a, b, windows string) {
 func (r *rig) check(what string, holds func(*fakeChromium) bool) {
 	r.t.Helper()
 	var held bool
-	if r.fake.do(func() { held = holds(r.fake) }); !held {
+	r.fake.do(func() { held = holds(r.fake) })
+	if !held {
 		r.t.Fatalf("expected %s", what)
 	}
 }

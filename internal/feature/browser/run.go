@@ -12,11 +12,11 @@ import (
 const (
 	// pollEvery catches what the browser does not announce: titles, and the order of tabs.
 	pollEvery = time.Second
-	// A browser that dies maxCrashes times running, each within shortLife, is started again only when asked for.
+	// A browser that dies maxCrashes times running, each within minUptime, is started again only when asked for.
 	maxCrashes = 3
-	shortLife  = time.Minute
-	// lastLook is for the order of the tabs as the app ends.
-	lastLook = 500 * time.Millisecond
+	minUptime  = time.Minute
+	// finalPollTimeout is for the order of the tabs as the app ends.
+	finalPollTimeout = 500 * time.Millisecond
 )
 
 // ErrSigningIn says that the profile is lent to the sign-in window.
@@ -50,33 +50,33 @@ type driver struct {
 // refocus, whose context ends if the user asks for a tab meanwhile.
 func (b *Browser) Run(ctx context.Context, refocus func(context.Context)) {
 	d := driver{Browser: b, refocus: refocus, keepFocus: func() {}}
-	for d.await(ctx) {
-		d.round(ctx)
+	for d.waitForWork(ctx) {
+		d.reconcile(ctx)
 	}
-	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), lastLook)
+	last, cancel := context.WithTimeout(context.WithoutCancel(ctx), finalPollTimeout)
 	defer cancel()
-	_ = d.look(last) // the last poll will do otherwise
+	_ = d.poll(last) // the last poll will do otherwise
 	d.stop()
 	if d.signInEnded != nil {
 		<-d.signInEnded
 	}
 }
 
-// await returns when there may be something to do, and false when ctx has ended.
-func (d *driver) await(ctx context.Context) bool {
+// waitForWork returns when there may be something to do, and false when ctx has ended.
+func (d *driver) waitForWork(ctx context.Context) bool {
 	var changed, ended <-chan struct{}
 	var poll <-chan time.Time
 	if d.chromium != nil {
 		changed, ended, poll = d.chromium.changed, d.chromium.pipe.ended, time.After(pollEvery)
 	}
 	select {
-	case <-d.stirred:
+	case <-d.wake:
 	case <-changed:
 	case <-ended:
 	case <-poll:
 	case <-d.signInEnded:
 		d.signInEnded = nil
-		d.fault.Set(nil)
+		d.err.Set(nil)
 		if d.selected != "" {
 			d.Select(d.selected)
 		}
@@ -85,27 +85,27 @@ func (d *driver) await(ctx context.Context) bool {
 	return ctx.Err() == nil
 }
 
-// round catches up with the browser, and then has the browser catch up with the book.
-func (d *driver) round(ctx context.Context) {
-	err := d.look(ctx)
+// reconcile catches up with the browser, and then has the browser catch up with the registry.
+func (d *driver) reconcile(ctx context.Context) {
+	err := d.poll(ctx)
 	if errors.Is(err, errEnded) {
 		d.crashed()
 		err = nil
 	}
-	if err == nil && errors.Is(d.fault.Get(), errFrozen) {
-		d.fault.Set(nil)
+	if err == nil && errors.Is(d.err.Get(), errFrozen) {
+		d.err.Set(nil)
 	}
-	errands, outcome := d.takeErrands()
-	for _, e := range errands {
-		if !errors.Is(err, errFrozen) || e.purpose == signIn { // or each would wait as long again
+	jobs, outcome := d.takeJobs()
+	for _, e := range jobs {
+		if !errors.Is(err, errFrozen) || e.kind == signIn { // or each would wait as long again
 			err = cmp.Or(d.run(ctx, e), err)
 		}
 	}
 	if !errors.Is(err, errFrozen) {
-		err = cmp.Or(err, d.tidy(ctx))
+		err = cmp.Or(err, d.closeUnwanted(ctx))
 	}
 	if err != nil && ctx.Err() == nil && !errors.Is(err, ErrNoDisplay) && !errors.Is(err, errEnded) {
-		d.fault.Set(err)
+		d.err.Set(err)
 	}
 	if outcome != nil {
 		outcome.err = err
@@ -113,15 +113,15 @@ func (d *driver) round(ctx context.Context) {
 	}
 }
 
-func (b *Browser) takeErrands() (errands []errand, o *outcome) {
+func (b *Browser) takeJobs() (jobs []job, o *batchResult) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	errands, o = b.errands, b.pending
-	b.errands, b.pending = nil, nil
-	return errands, o
+	jobs, o = b.jobs, b.pending
+	b.jobs, b.pending = nil, nil
+	return jobs, o
 }
 
-func (d *driver) look(ctx context.Context) error {
+func (d *driver) poll(ctx context.Context) error {
 	if d.chromium == nil {
 		return nil
 	}
@@ -134,7 +134,7 @@ func (d *driver) look(ctx context.Context) error {
 	} else if d.emptySince.IsZero() {
 		d.emptySince = time.Now()
 	}
-	d.edit(func(book *book) {
+	d.edit(func(book *registry) {
 		for _, e := range book.observe(pages, time.Now()) {
 			d.queue(e)
 		}
@@ -142,13 +142,13 @@ func (d *driver) look(ctx context.Context) error {
 	return nil
 }
 
-// tidy closes the pages that are no longer wanted, and the browser once it has none.
-func (d *driver) tidy(ctx context.Context) error {
+// closeUnwanted closes the pages that are no longer wanted, and the browser once it has none.
+func (d *driver) closeUnwanted(ctx context.Context) error {
 	if d.chromium == nil {
 		return nil
 	}
 	var unwanted []targetID
-	d.read(func(book *book) { unwanted = slices.Clone(book.unwanted) })
+	d.read(func(book *registry) { unwanted = slices.Clone(book.unwanted) })
 	for _, target := range unwanted {
 		if err := d.chromium.close(ctx, target); err != nil {
 			return err
@@ -197,13 +197,14 @@ func (d *driver) stop() {
 	if d.chromium == nil {
 		return
 	}
-	d.edit((*book).browserEnded)
+	d.edit((*registry).browserEnded)
 	d.config.Log.Info("browser ended", "error", d.chromium.stop())
 	d.chromium, d.arranged = nil, false
 }
 
 func (d *driver) crashed() {
-	if d.crashes++; time.Since(d.chromium.started) > shortLife {
+	d.crashes++
+	if time.Since(d.chromium.started) > minUptime {
 		d.crashes = 0
 	}
 	d.stop()

@@ -28,10 +28,10 @@ type savedTab struct {
 	Wanted bool `json:"wanted,omitempty"`
 }
 
-func (b *book) saved() saved {
+func (b *registry) saved() saved {
 	content := saved{Sessions: map[string]savedList{}}
 	for session, l := range b.lists {
-		s := savedList{Declined: slices.Clone(l.declined)}
+		s := savedList{Declined: slices.Clone(l.removedPins)}
 		for _, e := range l.tabs {
 			if e.URL != "" {
 				s.Tabs = append(s.Tabs, e.savedTab)
@@ -44,8 +44,8 @@ func (b *book) saved() saved {
 	return content
 }
 
-// restore adds saved tabs to the book, which may have some of them already.
-func (b *book) restore(content saved, knows func(session string) bool) {
+// restore adds saved tabs to the registry, which may have some of them already.
+func (b *registry) restore(content saved, knows func(session string) bool) {
 	for session, s := range content.Sessions {
 		if !knows(session) {
 			continue
@@ -71,7 +71,7 @@ func (b *book) restore(content saved, knows func(session string) bool) {
 }
 
 func merge(old, edited saved) saved {
-	var both book
+	var both registry
 	all := func(string) bool { return true }
 	both.restore(edited, all)
 	both.restore(old, all)
@@ -81,18 +81,18 @@ func merge(old, edited saved) saved {
 // Load reads the saved tabs, and drops those of sessions that are known to be gone.
 // The Browser works whatever the error, and Save goes on trying to read them.
 func (b *Browser) Load(knows func(session string) bool) error {
-	b.edit(func(*book) { b.knows = knows })
-	defer b.edit(func(*book) {})
+	b.edit(func(*registry) { b.sessionExists = knows })
+	defer b.edit(func(*registry) {})
 	return b.table.Load()
 }
 
 // Flush returns nil once every tab is on disk.
 func (b *Browser) Flush() error { return b.table.Flush() }
 
-// Save writes each change, and passes on how that went, until ctx ends.
+// Save writes each change and reports the result, until ctx ends.
 func (b *Browser) Save(ctx context.Context, outcome func(error)) {
 	b.table.Save(ctx, saveAfter, func(err error) {
-		b.edit(func(*book) {}) // the file may have been read just now
+		b.edit(func(*registry) {}) // the file may have been read just now
 		outcome(err)
 	})
 }

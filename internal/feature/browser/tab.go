@@ -36,13 +36,13 @@ type Link struct {
 type entry struct {
 	savedTab
 	id TabID
-	showing
+	location
 	// lostAt is when its page went, until it is clear whether its whole window did.
 	lostAt time.Time
 }
 
-// showing is where the browser has a tab. It is zero for one that is only listed.
-type showing struct {
+// location is where the browser has a tab. It is zero for one that is only listed.
+type location struct {
 	target targetID
 	window windowID
 	// app says that the window is a pin's own.
@@ -56,7 +56,7 @@ type showing struct {
 
 func (e *entry) open() bool { return e.target != "" }
 
-// due reports whether the tab waits to be loaded.
-func (e *entry) due() bool { return e.Wanted && !e.open() && e.lostAt.IsZero() && e.URL != "" }
+// needsLoad reports whether the tab waits to be loaded.
+func (e *entry) needsLoad() bool { return e.Wanted && !e.open() && e.lostAt.IsZero() && e.URL != "" }
 
 func cleanTitle(title string) string { return plain.Line(title, maxTitle) }

@@ -49,7 +49,7 @@ func (d Draft) Field(name string) Field {
 	return Field{}
 }
 
-// Changed reports whether the draft has anything to lose.
+// Changed reports whether the draft has unsaved text.
 func (d Draft) Changed() bool { return slices.ContainsFunc(d.Fields, Field.Changed) }
 
 // List is all the drafts.
@@ -82,7 +82,8 @@ func (l List) with(d Draft) List {
 	return List{list}
 }
 
-// merge joins drafts that could be read only late with newer ones. Where both have text in one field, both are kept.
+// merge combines saved drafts with those written while the file could not be read.
+// Where both have text in one field, both are kept.
 func merge(saved, edited List) List {
 	for _, d := range edited.Drafts {
 		d.Fields = slices.Clone(d.Fields)
@@ -108,7 +109,7 @@ func NewStore(home persist.Home) *Store {
 	return &Store{persist.Table[List]{File: persist.File[List]{Path: filepath.Join(home.State, "drafts.json"), Version: 1}, Merge: merge}}
 }
 
-// Load reads what was saved. The error is for the user to hear; the Store works regardless.
+// Load reads what was saved. Show any error to the user; the Store works regardless.
 func (s *Store) Load() error { return s.table.Load() }
 
 // Save writes the drafts soon after each change and when ctx ends, and passes on how that went.
@@ -120,7 +121,7 @@ func (s *Store) List() latest.Reader[List] { return s.table.Current() }
 // Get returns a draft, which has no fields if there is none.
 func (s *Store) Get(key Key) Draft { return s.List().Get().Get(key) }
 
-// Put keeps a draft for as long as it has anything to lose. Its fields must not be modified afterwards.
+// Put keeps a draft as long as it has unsaved text. Its fields must not be modified afterwards.
 func (s *Store) Put(d Draft) { s.table.Edit(func(l List) List { return l.with(d) }) }
 
 // Discard forgets a draft.

@@ -38,7 +38,8 @@ func TestADraftIsOnDiskSoonAfterAKeyAndAtTheEnd(t *testing.T) {
 	home, key := persist.HomeAt(t.TempDir()), Key{Form: "card"}
 	saving(t, home, func(s *Store) {
 		s.Put(typed(key, "Pru"))
-		if time.Sleep(2 * pause); onDisk(t, home, key) != "Pru" {
+		time.Sleep(2 * pause)
+		if onDisk(t, home, key) != "Pru" {
 			t.Error("a crash would lose it")
 		}
 		s.Put(typed(key, "Prune"))

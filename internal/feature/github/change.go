@@ -6,14 +6,15 @@ import (
 	"fmt"
 )
 
-// changed is the reply to any of the mutations.
-type changed struct {
+// mutationReply is the reply to any of the mutations.
+type mutationReply struct {
 	MergePullRequest                     struct{ PullRequest struct{ State string } }
 	CreateIssue, CloseIssue, ReopenIssue struct{ Issue issueNode }
 }
 
-// confirm settles a change that GitHub's reply did not show as made. Short of a refusal, it may have
-// been made all the same, so made looks. What is words such as "#7 was merged".
+// confirm handles a change that GitHub's reply did not confirm. Unless GitHub refused
+// it, the change may still have been made, so confirm calls made to check. what
+// describes it, as in "#7 was merged".
 func confirm(ctx context.Context, what string, err error, made func() (bool, error)) error {
 	fault := FaultOf(err)
 	if fault != nil && !fault.unsure || ctx.Err() != nil {

@@ -17,19 +17,19 @@ import (
 )
 
 const (
-	callLimit = 40 * time.Second
+	callTimeout = 40 * time.Second
 	// PageSize is how many of a list are asked for at once, unless GitHub needs too long for them.
 	PageSize = 50
 	maxTitle = 256
 	maxName  = 100
 )
 
-// Client is the way to one repository.
+// Client reads and changes one repository.
 type Client struct {
 	Repo gh.Repo
 	// GH runs gh as the right account, and returns what it printed even if it failed.
 	GH func(ctx context.Context, stdin []byte, args ...string) ([]byte, error)
-	// Account is who that is. Pace is shared by all clients.
+	// Account names that account. Pace is shared by all clients.
 	Account string
 	Pace    *Pace
 }
@@ -111,7 +111,7 @@ func (c Client) api(ctx context.Context, stdin []byte, args ...string) ([]byte, 
 	if fault := c.Pace.wait(caller); fault != nil {
 		return nil, &Fault{Kind: fault.Kind, Cause: fault.Cause, Fix: fault.Fix, Until: fault.Until}
 	}
-	limited, cancel := context.WithTimeout(ctx, callLimit)
+	limited, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	out, err := c.GH(limited, stdin, append(append([]string{"api"}, args...), "--hostname", c.Repo.Host, "--include")...)
 	r := parseReply(out)
@@ -121,13 +121,13 @@ func (c Client) api(ctx context.Context, stdin []byte, args ...string) ([]byte, 
 	case ctx.Err() != nil:
 		return nil, ctx.Err()
 	case limited.Err() != nil:
-		return nil, unreachable(c.Repo.Host, fmt.Sprint("no reply in ", callLimit))
+		return nil, unreachable(c.Repo.Host, fmt.Sprint("no reply in ", callTimeout))
 	case r.status == 0:
-		return nil, c.unanswered(err)
+		return nil, c.noReplyError(err)
 	}
-	fault := c.refusal(r, err)
-	// A spent allowance is only that of REST or of GraphQL, and ends when the user switches accounts.
-	if _, asked := r.retryAfter(); asked || fault.Kind == RateLimited && !r.spent() {
+	fault := c.statusError(r, err)
+	// An exhausted quota applies only to REST or to GraphQL, and not after the user switches accounts.
+	if _, asked := r.retryAfter(); asked || fault.Kind == RateLimited && !r.quotaExhausted() {
 		c.Pace.setWait(caller, fault)
 	}
 	return r.body, fault
@@ -151,7 +151,8 @@ func readPage[Node any, T Item](c Client, list string, size int,
 ) (page Page[T], err error) {
 	err = c.Pace.Fit(fmt.Sprint(c.Repo.Host, "/", c.Repo, " ", list), size, func(size int) error {
 		found, errs, err := fetch(size)
-		if page = (Page[T]{Repo: c.Repo}); found == nil {
+		page = (Page[T]{Repo: c.Repo})
+		if found == nil {
 			return c.noAnswer(err)
 		}
 		for i, node := range found.Nodes {
@@ -159,7 +160,8 @@ func readPage[Node any, T Item](c Client, list string, size int,
 				page.Items = append(page.Items, item(*node, errs.InNode(i)))
 			}
 		}
-		if page.Total = found.TotalCount; found.PageInfo.HasNextPage {
+		page.Total = found.TotalCount
+		if found.PageInfo.HasNextPage {
 			page.Next = found.PageInfo.EndCursor
 		}
 		if err == nil || len(page.Items) == 0 && errs.Hide("nodes") {

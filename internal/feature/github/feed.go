@@ -135,7 +135,7 @@ func (f *Feed[T]) Watch(ctx context.Context) iter.Seq[Listing[T]] {
 		for ctx.Err() == nil {
 			l, onward := *f.last.Load(), false
 			edited, edits := f.edits.Next()
-			if wait := time.Until(l.due()); wait > 0 && !edited.After(l.tried) {
+			if wait := time.Until(l.nextRead()); wait > 0 && !edited.After(l.tried) {
 				if !yield(l) {
 					return
 				}
@@ -154,10 +154,12 @@ func (f *Feed[T]) Watch(ctx context.Context) iter.Seq[Listing[T]] {
 				}
 			}
 			loading := l
-			if loading.Loading = true; !yield(loading) {
+			loading.Loading = true
+			if !yield(loading) {
 				return
 			}
-			if l = f.read(ctx, l, onward); ctx.Err() == nil {
+			l = f.read(ctx, l, onward)
+			if ctx.Err() == nil {
 				f.last.Store(&l)
 			}
 		}
@@ -187,7 +189,7 @@ func drain(c chan struct{}) {
 	}
 }
 
-func (l Listing[T]) due() time.Time {
+func (l Listing[T]) nextRead() time.Time {
 	if l.Fault == nil {
 		return l.tried.Add(min(time.Duration(l.pages)*pausePerPage, longestPause))
 	}

@@ -35,7 +35,7 @@ type Issue struct {
 }
 
 // ID is the same for as long as the issue exists, whatever its title.
-func (i Issue) ID() string { return lastingID("issue", i.Repo, i.Number) }
+func (i Issue) ID() string { return stableID("issue", i.Repo, i.Number) }
 
 // State says in words whether it is open, or why it is closed.
 func (i Issue) State() string {
@@ -201,7 +201,7 @@ func (c Client) File(ctx context.Context, d Draft) (Issue, error) {
 		return Issue{}, err
 	}
 	title, began := plain.Line(d.Title, maxTitle), time.Now().Truncate(time.Second)
-	r, errs, err := operate[changed](ctx, c, mutation, variables{ID: repository.ID, Title: title, Body: d.Body})
+	r, errs, err := operate[mutationReply](ctx, c, mutation, variables{ID: repository.ID, Title: title, Body: d.Body})
 	if n := r.CreateIssue.Issue; n.Number != 0 {
 		return c.issue(n, errs.Under("createIssue.issue")), nil
 	}
@@ -231,7 +231,7 @@ func (c Client) Close(ctx context.Context, number int, reason Reason) error {
 	case issue.Closed: // GitHub would replace the reason that someone else gave
 		return fmt.Errorf("#%d is closed already", number)
 	}
-	r, _, err := operate[changed](ctx, c, mutation, variables{ID: issue.node, Reason: strings.ToUpper(string(reason))})
+	r, _, err := operate[mutationReply](ctx, c, mutation, variables{ID: issue.node, Reason: strings.ToUpper(string(reason))})
 	if r.CloseIssue.Issue.State == "CLOSED" {
 		return nil
 	}
@@ -248,7 +248,7 @@ func (c Client) Reopen(ctx context.Context, number int) error {
 	if err != nil || !issue.Closed {
 		return err
 	}
-	r, _, err := operate[changed](ctx, c, mutation, variables{ID: issue.node})
+	r, _, err := operate[mutationReply](ctx, c, mutation, variables{ID: issue.node})
 	if r.ReopenIssue.Issue.State == "OPEN" {
 		return nil
 	}

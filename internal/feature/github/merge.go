@@ -65,7 +65,8 @@ func (c Client) Pull(ctx context.Context, number int) (PullDetail, error) {
 		return PullDetail{}, c.noAnswer(err)
 	}
 	d := PullDetail{Pull: c.pull(n.pullNode, errs), State: strings.ToLower(n.State), Body: n.Body, Methods: r.methods(), node: n.ID}
-	if d.Obstacle = r.obstacle(d); d.Obstacle == "" && (errs.Hide("mergeStateStatus") || errs.Hide("isMergeQueueEnabled")) {
+	d.Obstacle = r.mergeBlocker(d)
+	if d.Obstacle == "" && (errs.Hide("mergeStateStatus") || errs.Hide("isMergeQueueEnabled")) {
 		d.Obstacle = "GitHub did not say whether its rules allow that" // and would let an administrator override them
 	}
 	return d, nil
@@ -82,8 +83,8 @@ func (r pullReply) methods() []Method {
 	return methods
 }
 
-// obstacle leaves to GitHub a pull request that it has not worked out yet.
-func (r pullReply) obstacle(d PullDetail) string {
+// mergeBlocker says why the pull request cannot be merged. It is empty while GitHub has not worked that out.
+func (r pullReply) mergeBlocker(d PullDetail) string {
 	status, base := r.PullRequest.MergeStateStatus, plain.Line(d.Base, maxName)
 	switch {
 	case d.State != "open":
@@ -139,7 +140,7 @@ func (c Client) Merge(ctx context.Context, number int, head string, method Metho
 	case !slices.Contains(d.Methods, method):
 		return "", fmt.Errorf("%s does not allow the method %q; it allows %s", c.Repo, method, ListMethods(d.Methods))
 	}
-	r, _, err := operate[changed](ctx, c, mutation, variables{ID: d.node, Head: d.Head, Method: strings.ToUpper(string(method))})
+	r, _, err := operate[mutationReply](ctx, c, mutation, variables{ID: d.node, Head: d.Head, Method: strings.ToUpper(string(method))})
 	if r.MergePullRequest.PullRequest.State == "MERGED" {
 		return method, nil
 	}

@@ -32,7 +32,7 @@ func Remotes(all []git.Remote, sites []string) (found []Remote, err error) {
 		if !ok || repo.Host == "" || !fit.MatchString(repo.String()) {
 			continue
 		}
-		if site, ok := siteOf(repo.Host, !strings.HasPrefix(remote.URL, "http"), sites); ok {
+		if site, ok := hostOf(repo.Host, !strings.HasPrefix(remote.URL, "http"), sites); ok {
 			repo.Host = site
 			found = append(found, Remote{remote.Name, repo})
 		} else {
@@ -51,8 +51,8 @@ func Remotes(all []git.Remote, sites []string) (found []Remote, err error) {
 	return nil, &Fault{Kind: NoRemote, Cause: "the workspace's folder has no remote on GitHub", Fix: "add one with git remote add origin URL"}
 }
 
-// siteOf sees through the usual SSH aliases, such as work and github.com-work.
-func siteOf(host string, ssh bool, sites []string) (string, bool) {
+// hostOf sees through the usual SSH aliases, such as work and github.com-work.
+func hostOf(host string, ssh bool, sites []string) (string, bool) {
 	for _, site := range sites {
 		name, _, _ := strings.Cut(site, ":")
 		if host == name || ssh && (host == "ssh."+name || strings.HasPrefix(host, name+"-") || !strings.Contains(host, ".")) {

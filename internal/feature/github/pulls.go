@@ -40,9 +40,9 @@ type Pull struct {
 }
 
 // ID is the same for as long as the pull request exists.
-func (p Pull) ID() string { return lastingID("pull", p.Repo, p.Number) }
+func (p Pull) ID() string { return stableID("pull", p.Repo, p.Number) }
 
-func lastingID(kind string, repo gh.Repo, number int) string {
+func stableID(kind string, repo gh.Repo, number int) string {
 	return fmt.Sprintf("%s:%s/%s#%d", kind, repo.Host, repo, number)
 }
 

@@ -39,8 +39,8 @@ func parseReply(out []byte) (r reply) {
 	return r
 }
 
-// unanswered goes by gh's words, as it ends with the same status for nearly everything.
-func (c Client) unanswered(err error) error {
+// noReplyError classifies gh's error text, because gh exits with the same status for nearly everything.
+func (c Client) noReplyError(err error) error {
 	text := err.Error()
 	switch _, known := errors.AsType[*Fault](err); {
 	case known:
@@ -55,7 +55,7 @@ func (c Client) unanswered(err error) error {
 	return FaultOf(err)
 }
 
-func (c Client) refusal(r reply, err error) *Fault {
+func (c Client) statusError(r reply, err error) *Fault {
 	var body struct {
 		Message string
 		Errors  gh.Errors
@@ -66,7 +66,7 @@ func (c Client) refusal(r reply, err error) *Fault {
 	fault := &Fault{Kind: Refused, Cause: "GitHub says: " + message}
 	switch {
 	case r.status == http.StatusTooManyRequests, strings.HasPrefix(first.Type, "RATE_LIMIT"), strings.Contains(message, "rate limit"):
-		fault = rateLimited(r.lifts())
+		fault = rateLimited(r.limitResetsAt())
 	case r.status == http.StatusUnauthorized:
 		fault = &Fault{Kind: NoAccount, Cause: c.Repo.Host + " does not accept the account's token", Fix: logIn(c.Repo.Host)}
 	case r.status >= http.StatusInternalServerError:
@@ -85,7 +85,7 @@ func (c Client) refusal(r reply, err error) *Fault {
 	return fault
 }
 
-// isTimeout goes by GitHub's words too, as it gives these errors no type.
+// isTimeout matches GitHub's error text too, as it gives these errors no type.
 func isTimeout(e gh.Error) bool {
 	message := strings.ToLower(e.Message)
 	return e.Type == "RESOURCE_LIMITS_EXCEEDED" || slices.ContainsFunc(
@@ -105,12 +105,13 @@ func (r reply) retryAfter() (until time.Time, ok bool) {
 	return time.Now().Add(min(wait, longestWait)), err == nil
 }
 
-// lifts follows GitHub's advice for a reply without Retry-After: the reset of a spent allowance, else a minute.
-func (r reply) lifts() time.Time {
-	if reset, err := strconv.ParseInt(r.header.Get("X-Ratelimit-Reset"), 10, 64); err == nil && r.spent() {
+// limitResetsAt follows GitHub's advice for a reply without Retry-After: the reset of an
+// exhausted quota, else a minute.
+func (r reply) limitResetsAt() time.Time {
+	if reset, err := strconv.ParseInt(r.header.Get("X-Ratelimit-Reset"), 10, 64); err == nil && r.quotaExhausted() {
 		return time.Unix(reset, 0)
 	}
 	return time.Now().Add(time.Minute)
 }
 
-func (r reply) spent() bool { return r.header.Get("X-Ratelimit-Remaining") == "0" }
+func (r reply) quotaExhausted() bool { return r.header.Get("X-Ratelimit-Remaining") == "0" }

@@ -59,7 +59,7 @@ func TestATimeoutLeadsToSmallerPagesAndTheWholeList(t *testing.T) {
 				if err != nil || len(page.Items) != total || page.Missing != nil || !slices.Equal(refused, want) {
 					t.Errorf("%q: %d items, %v, after pages of %v", timeout, len(page.Items), err, refused)
 				}
-				time.Sleep(slowFor * 2 / 3)
+				time.Sleep(smallPageLifetime * 2 / 3)
 			}
 		})
 	}
@@ -121,7 +121,8 @@ func TestAChangeIsReportedByItsOutcome(t *testing.T) {
 			state, sent := states[0], 0
 			err := change(answering(func(r request) string {
 				if strings.HasPrefix(r.Query, "mutation") {
-					if sent++; c.made {
+					sent++
+					if c.made {
 						state = states[1]
 					}
 					return c.reply

@@ -6,8 +6,8 @@ import (
 	"time"
 )
 
-// aimTime is how long a button must have been in place for a click to be meant for it.
-const aimTime = 400 * time.Millisecond
+// clickDelay is how long a button must have been in place for a click to be meant for it.
+const clickDelay = 400 * time.Millisecond
 
 // Button is the label of one that answers a request.
 type Button string
@@ -23,15 +23,15 @@ type Click struct {
 	Note Note
 	// Button is neither Allow nor Deny for a click on the note itself.
 	Button Button
-	// Steady is how long the desk's notes had been as they were.
+	// Steady is how long the backend's notes had been as they were.
 	Steady time.Duration
 }
 
 func (n *Notifier) forwardClicks(ctx context.Context) {
 	for {
 		select {
-		case click := <-n.desk.Clicks():
-			// A click that queued behind a slow one would seem better aimed than it was.
+		case click := <-n.backend.Clicks():
+			// A click that queued behind a slow one would seem more deliberate than it was.
 			go func() {
 				if err := n.follow(ctx, click); err != nil {
 					n.log.Warn("notification click not followed", "session", click.Note.ID, "error", err)
@@ -47,7 +47,7 @@ func (n *Notifier) follow(ctx context.Context, c Click) error {
 	switch {
 	case c.Button != Allow && c.Button != Deny:
 		return n.sessions.Open(c.Note.ID)
-	case c.Steady < aimTime || !slices.Contains(c.Note.buttons(), c.Button):
+	case c.Steady < clickDelay || !slices.Contains(c.Note.buttons(), c.Button):
 		return nil
 	}
 	return n.sessions.Answer(ctx, c.Note.ID, c.Note.Request, c.Button == Allow)

@@ -42,7 +42,7 @@ func TestAllowStandsOnlyBesideTheWholeRequest(t *testing.T) {
 func TestSessionThatDoesNotSpellOutItsRequestIsStillAnnounced(t *testing.T) {
 	play(t, func(s *scene) {
 		s.whole = func(ctx context.Context) (string, error) { <-ctx.Done(); return "part", ctx.Err() }
-		s.hold(settleTime+fetchLimit, asking(1, "r1"))
+		s.hold(settleTime+fetchTimeout, asking(1, "r1"))
 		s.expect("show a summary")
 	})
 }
@@ -68,17 +68,17 @@ func TestButtonsNeverReplaceANotificationInPlace(t *testing.T) {
 func TestClickAnswersOnlyWhatItWasAimedAt(t *testing.T) {
 	whole, cut := Note{ID: "a", Request: "r1", Whole: true}, Note{ID: "a", Request: "r1"}
 	for click, want := range map[Click]string{
-		{whole, Allow, aimTime}:          "a r1 true",
-		{whole, Deny, aimTime}:           "a r1 false",
-		{cut, Deny, aimTime}:             "a r1 false",
-		{whole, Allow, aimTime - moment}: "",
-		{whole, Deny, aimTime - moment}:  "",
-		{cut, Allow, time.Hour}:          "",
-		{Note{ID: "a"}, Deny, time.Hour}: "",
-		{whole, "default", time.Hour}:    "",
+		{whole, Allow, clickDelay}:          "a r1 true",
+		{whole, Deny, clickDelay}:           "a r1 false",
+		{cut, Deny, clickDelay}:             "a r1 false",
+		{whole, Allow, clickDelay - moment}: "",
+		{whole, Deny, clickDelay - moment}:  "",
+		{cut, Allow, time.Hour}:             "",
+		{Note{ID: "a"}, Deny, time.Hour}:    "",
+		{whole, "default", time.Hour}:       "",
 	} {
 		play(t, func(s *scene) {
-			s.desk.clicks <- click
+			s.backend.clicks <- click
 			synctest.Wait()
 			close(s.answered)
 			if got := <-s.answered; got != want {

@@ -23,15 +23,15 @@ type daemon struct {
 	conn   *dbus.Conn
 	client notify.Notifier
 	clicks chan<- Click
-	can    abilities
+	can    features
 
 	mu      sync.Mutex          // guards the fields below
 	shown   map[string]numbered // by the note's ID
 	changed time.Time           // when a note last came or went, which may move the others
 }
 
-// abilities are the parts of the protocol that a daemon may lack.
-type abilities struct{ markup, buttons bool }
+// features are the parts of the protocol that a daemon may lack.
+type features struct{ markup, buttons bool }
 
 // numbered is a note with the daemon's number for it.
 type numbered struct {
@@ -47,33 +47,33 @@ func dialDaemon(ctx context.Context, clicks chan<- Click) (*daemon, error) {
 		return nil, fmt.Errorf("connect to the session bus: %w", err)
 	}
 	d := &daemon{conn: conn, clicks: clicks, shown: map[string]numbered{}}
-	if err := d.greet(); err != nil {
+	if err := d.handshake(); err != nil {
 		return nil, fmt.Errorf("reach the notification daemon: %w", errors.Join(err, conn.Close()))
 	}
 	return d, nil
 }
 
-func (d *daemon) greet() error {
+func (d *daemon) handshake() error {
 	if err := d.conn.Auth(nil); err != nil {
 		return err
 	}
 	if err := d.conn.Hello(); err != nil {
 		return err
 	}
-	if err := d.closeOnDeparture(); err != nil {
+	if err := d.closeWhenOwnerLeaves(); err != nil {
 		return err
 	}
 	capabilities, err := notify.GetCapabilities(d.conn)
 	if err != nil {
 		return err
 	}
-	d.can = abilities{markup: slices.Contains(capabilities, "body-markup"), buttons: slices.Contains(capabilities, "actions")}
+	d.can = features{markup: slices.Contains(capabilities, "body-markup"), buttons: slices.Contains(capabilities, "actions")}
 	d.client, err = notify.New(d.conn, notify.WithOnAction(d.invoked), notify.WithLogger(log.New(io.Discard, "", 0)))
 	return err
 }
 
-// closeOnDeparture also frees a call to a frozen daemon that has been replaced.
-func (d *daemon) closeOnDeparture() error {
+// closeWhenOwnerLeaves also frees a call to a frozen daemon that has been replaced.
+func (d *daemon) closeWhenOwnerLeaves() error {
 	signals := make(chan *dbus.Signal, 8)
 	d.conn.Signal(signals)
 	go func() {
@@ -138,7 +138,7 @@ func (d *daemon) click(action *notify.ActionInvokedSignal) (Click, bool) {
 	return Click{}, false
 }
 
-func notification(note Note, can abilities) notify.Notification {
+func notification(note Note, can features) notify.Notification {
 	n := notify.Notification{
 		AppName:       appName,
 		Summary:       note.Title,

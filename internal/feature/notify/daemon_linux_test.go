@@ -11,7 +11,7 @@ import (
 
 func TestOnlyWaitingNotificationsNeverExpire(t *testing.T) {
 	for kind, want := range map[Kind]bool{Waiting: true, Failed: false, Finished: false} {
-		if got := notification(Note{Kind: kind}, abilities{}).ExpireTimeout == notify.ExpireTimeoutNever; got != want {
+		if got := notification(Note{Kind: kind}, features{}).ExpireTimeout == notify.ExpireTimeoutNever; got != want {
 			t.Errorf("kind %d never expires: %t, want %t", kind, got, want)
 		}
 	}
@@ -19,7 +19,7 @@ func TestOnlyWaitingNotificationsNeverExpire(t *testing.T) {
 
 func TestFinishedIsQuieter(t *testing.T) {
 	for kind, want := range map[Kind]notify.Urgency{Waiting: notify.UrgencyNormal, Failed: notify.UrgencyNormal, Finished: notify.UrgencyLow} {
-		if got := notification(Note{Kind: kind}, abilities{}).Hints["urgency"].Value(); got != byte(want) {
+		if got := notification(Note{Kind: kind}, features{}).Hints["urgency"].Value(); got != byte(want) {
 			t.Errorf("kind %d has urgency %v, want %d", kind, got, want)
 		}
 	}
@@ -28,7 +28,7 @@ func TestFinishedIsQuieter(t *testing.T) {
 func TestBodyIsEscapedOnlyForDaemonsThatReadMarkup(t *testing.T) {
 	const command = "sort <in && echo '<b>' > out"
 	for markup, want := range map[bool]string{false: command, true: "sort &lt;in &amp;&amp; echo '&lt;b&gt;' &gt; out"} {
-		if got := notification(Note{Body: command}, abilities{markup: markup}).Body; got != want {
+		if got := notification(Note{Body: command}, features{markup: markup}).Body; got != want {
 			t.Errorf("with markup %t the body is %q, want %q", markup, got, want)
 		}
 	}
@@ -36,19 +36,19 @@ func TestBodyIsEscapedOnlyForDaemonsThatReadMarkup(t *testing.T) {
 
 func TestMissingBusIsAnErrorOnlyWhenShowing(t *testing.T) {
 	t.Setenv("DBUS_SESSION_BUS_ADDRESS", "unix:path="+filepath.Join(t.TempDir(), "none"))
-	desk := NewDesk()
-	defer desk.Close()
-	if err := desk.Show(Note{ID: "a"}); err == nil {
+	backend := NewDesk()
+	defer backend.Close()
+	if err := backend.Show(Note{ID: "a"}); err == nil {
 		t.Error("Show succeeded with no bus")
 	}
-	if err := desk.Withdraw("a"); err != nil {
+	if err := backend.Withdraw("a"); err != nil {
 		t.Errorf("Withdraw: %v", err)
 	}
 }
 
 func TestButtonsNeedADaemonThatHasThem(t *testing.T) {
 	for buttons, want := range map[bool]int{false: 1, true: 3} {
-		if got := notification(Note{Request: "r1", Whole: true}, abilities{buttons: buttons}).Actions; len(got) != want {
+		if got := notification(Note{Request: "r1", Whole: true}, features{buttons: buttons}).Actions; len(got) != want {
 			t.Errorf("with buttons %t the actions are %v", buttons, got)
 		}
 	}

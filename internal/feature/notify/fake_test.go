@@ -71,10 +71,10 @@ func (d *fakeDesk) setMissing(missing bool) {
 	d.missing = missing
 }
 
-// scene is a running Notifier on a fake desk and a fake clock.
+// scene is a running Notifier on a fake backend and a fake clock.
 type scene struct {
 	t        *testing.T
-	desk     *fakeDesk
+	backend  *fakeDesk
 	subjects latest.Value[[]Subject]
 	focused  chan string
 	answered chan string // as "ID REQUEST ALLOW"
@@ -96,21 +96,21 @@ func (s *scene) Answer(_ context.Context, id, request string, allow bool) error 
 
 // lastShown returns the newest note.
 func (s *scene) lastShown() Note {
-	s.desk.mu.Lock()
-	defer s.desk.mu.Unlock()
-	return s.desk.last
+	s.backend.mu.Lock()
+	defer s.backend.mu.Unlock()
+	return s.backend.last
 }
 
 func play(t *testing.T, test func(*scene)) {
 	synctest.Test(t, func(t *testing.T) {
 		s := &scene{
 			t:        t,
-			desk:     &fakeDesk{clicks: make(chan Click), closed: make(chan struct{})},
+			backend:  &fakeDesk{clicks: make(chan Click), closed: make(chan struct{})},
 			focused:  make(chan string, 1),
 			answered: make(chan string, 1),
 		}
 		ctx, cancel := context.WithCancel(t.Context())
-		notifier := New(s.desk, slog.New(slog.DiscardHandler), s)
+		notifier := New(s.backend, slog.New(slog.DiscardHandler), s)
 		var running sync.WaitGroup
 		running.Go(func() { notifier.Run(ctx, s.subjects.Watch(ctx)) })
 		s.stop = func() { cancel(); running.Wait() }
@@ -128,13 +128,13 @@ func (s *scene) hold(d time.Duration, subjects ...Subject) {
 	synctest.Wait()
 }
 
-// expect checks what the desk was asked since the last check.
+// expect checks what the backend was asked since the last check.
 func (s *scene) expect(want ...string) {
 	s.t.Helper()
-	s.desk.mu.Lock()
-	defer s.desk.mu.Unlock()
-	if !slices.Equal(s.desk.calls, want) {
-		s.t.Fatalf("the desk was asked %q, want %q", s.desk.calls, want)
+	s.backend.mu.Lock()
+	defer s.backend.mu.Unlock()
+	if !slices.Equal(s.backend.calls, want) {
+		s.t.Fatalf("the desk was asked %q, want %q", s.backend.calls, want)
 	}
-	s.desk.calls = nil
+	s.backend.calls = nil
 }

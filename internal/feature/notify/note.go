@@ -39,8 +39,8 @@ func (n Note) buttons() []Button {
 	return []Button{Deny}
 }
 
-// showing returns the note with the whole request as its body, if that fits unchanged.
-func (n Note) showing(whole string) Note {
+// withBody returns the note with the whole request as its body, if that fits unchanged.
+func (n Note) withBody(whole string) Note {
 	if whole != "" && plain.Line(whole, maxAllowed) == whole {
 		n.Body, n.Whole = whole, true
 	}

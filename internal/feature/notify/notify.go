@@ -41,14 +41,14 @@ func (k Kind) quiet() bool { return k == Finished || k == Limited }
 type Subject struct {
 	ID, Name, Text string
 	Kind           Kind
-	// Call numbers the present reason to alert. Zero means there is none.
+	// Call identifies the current alert. Zero means there is none.
 	Call int
 	// Since is when the session entered its present state.
 	Since time.Time
 	// Request names the request that Text tells of, if a button could answer it.
 	Request string
-	// Muted is true while the user looks at the session, or is not to be disturbed.
-	// What falls due meanwhile is dropped, not saved up.
+	// Muted is true while the user looks at the session, or is not to be disturbed. Alerts
+	// raised meanwhile are dropped, not delayed.
 	Muted bool
 }
 
@@ -64,18 +64,18 @@ type Sessions interface {
 
 // Notifier keeps the desktop's notifications in step with the sessions.
 type Notifier struct {
-	desk     Desk
+	backend  Desk
 	log      *slog.Logger
 	sessions Sessions
 }
 
 // New returns a Notifier that passes clicks on to sessions.
-func New(desk Desk, log *slog.Logger, sessions Sessions) *Notifier {
-	return &Notifier{desk: desk, log: log, sessions: sessions}
+func New(backend Desk, log *slog.Logger, sessions Sessions) *Notifier {
+	return &Notifier{backend: backend, log: log, sessions: sessions}
 }
 
 // Run follows subjects until ctx ends, which must end the sequence too. It then
-// withdraws what it showed and closes the desk, so it can be called only once.
+// withdraws what it showed and closes the backend, so it can be called only once.
 func (n *Notifier) Run(ctx context.Context, subjects iter.Seq[[]Subject]) {
 	var (
 		present latest.Value[[]Subject]
@@ -90,7 +90,7 @@ func (n *Notifier) Run(ctx context.Context, subjects iter.Seq[[]Subject]) {
 	posted := make(chan struct{})
 	go func() {
 		defer close(posted)
-		newPoster(n.desk, n.log, n.sessions).run(ctx, &wanted)
+		newPoster(n.backend, n.log, n.sessions).run(ctx, &wanted)
 	}()
 
 	decide(ctx, &present, &wanted)
@@ -99,12 +99,12 @@ func (n *Notifier) Run(ctx context.Context, subjects iter.Seq[[]Subject]) {
 	case <-posted:
 	case <-time.After(withdrawGrace):
 	}
-	n.desk.Close()
+	n.backend.Close()
 }
 
 // decide publishes the alerts that should be on screen until ctx ends.
 func decide(ctx context.Context, present *latest.Value[[]Subject], wanted *latest.Value[alerts]) {
-	calls := newLedger(time.Now())
+	calls := newTracker(time.Now())
 	for ctx.Err() == nil {
 		list, changed := present.Next()
 		shown, next := calls.update(list, time.Now())

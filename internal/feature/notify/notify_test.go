@@ -137,7 +137,7 @@ func TestRelaunchAnnouncesWaitingButNotOldTurns(t *testing.T) {
 
 func TestClickFocusesItsSession(t *testing.T) {
 	play(t, func(s *scene) {
-		s.desk.clicks <- Click{Note: Note{ID: "b"}}
+		s.backend.clicks <- Click{Note: Note{ID: "b"}}
 		if got := <-s.focused; got != "b" {
 			s.t.Errorf("focused %q, want b", got)
 		}
@@ -146,7 +146,7 @@ func TestClickFocusesItsSession(t *testing.T) {
 
 func TestThawedDaemonSkipsWhatItMissed(t *testing.T) {
 	play(t, func(s *scene) {
-		thaw := s.desk.freeze()
+		thaw := s.backend.freeze()
 		s.hold(time.Minute, waiting("a", 1, "stuck"))
 		s.hold(time.Minute, quiet("a"), waiting("b", 1, "missed"))
 		s.hold(time.Minute, quiet("a"), quiet("b"))
@@ -160,9 +160,9 @@ func TestThawedDaemonSkipsWhatItMissed(t *testing.T) {
 
 func TestAlertsWorkAgainOnceADaemonAppears(t *testing.T) {
 	play(t, func(s *scene) {
-		s.desk.setMissing(true)
+		s.backend.setMissing(true)
 		s.hold(time.Minute, waiting("a", 1, "lost"))
-		s.desk.setMissing(false)
+		s.backend.setMissing(false)
 		s.hold(time.Minute, waiting("a", 2, "shown"))
 		s.expect("show a shown")
 	})
@@ -178,7 +178,7 @@ func TestEndingWithdrawsWhatWasShown(t *testing.T) {
 
 func TestEndingDoesNotHangOnAFrozenDaemon(t *testing.T) {
 	play(t, func(s *scene) {
-		s.desk.freeze()
+		s.backend.freeze()
 		s.hold(time.Second, waiting("a", 1, "make"))
 		start := time.Now()
 		s.stop()

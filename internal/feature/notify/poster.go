@@ -8,25 +8,25 @@ import (
 	"perch/internal/base/latest"
 )
 
-// fetchLimit is how long a session gets to spell out a request before it is shown without Allow.
-const fetchLimit = 2 * time.Second
+// fetchTimeout is how long a session gets to spell out a request before it is shown without Allow.
+const fetchTimeout = 2 * time.Second
 
-// poster is the only caller of a desk's blocking methods. It waits for as long
-// as they take: giving up on a frozen daemon would leave a notification that
-// appears on thawing and can never be withdrawn. It then skips to the present.
+// poster is the only caller of a backend's blocking methods. It waits for as long as
+// they take: giving up on a frozen daemon would leave a notification that appears on
+// thawing and can never be withdrawn. It then skips to the present.
 type poster struct {
-	desk     Desk
+	backend  Desk
 	log      *slog.Logger
 	sessions Sessions
 	posted   alerts
 	failing  bool
 }
 
-func newPoster(desk Desk, log *slog.Logger, sessions Sessions) *poster {
-	return &poster{desk: desk, log: log, sessions: sessions, posted: alerts{}}
+func newPoster(backend Desk, log *slog.Logger, sessions Sessions) *poster {
+	return &poster{backend: backend, log: log, sessions: sessions, posted: alerts{}}
 }
 
-// run mirrors wanted on the desk until ctx ends, then clears the desk.
+// run mirrors wanted on the backend until ctx ends, then clears the backend.
 func (p *poster) run(ctx context.Context, wanted *latest.Value[alerts]) {
 	for ctx.Err() == nil {
 		want, changed := wanted.Next()
@@ -69,30 +69,30 @@ func mayReplace(old, next alert) bool {
 // show tries once: the tile and the badge still tell of an alert that is lost.
 func (p *poster) show(ctx context.Context, a alert) {
 	p.posted[a.note.ID] = a
-	err := p.desk.Show(p.spellOut(ctx, a.note))
+	err := p.backend.Show(p.withFullRequest(ctx, a.note))
 	if err != nil && !p.failing {
 		p.log.Warn("cannot show notifications", "error", err)
 	}
 	p.failing = err != nil
 }
 
-func (p *poster) spellOut(ctx context.Context, note Note) Note {
+func (p *poster) withFullRequest(ctx context.Context, note Note) Note {
 	if note.Request == "" {
 		return note
 	}
-	ctx, cancel := context.WithTimeout(ctx, fetchLimit)
+	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
 	whole, err := p.sessions.Whole(ctx, note.ID, note.Request)
 	if err != nil {
 		p.log.Debug("cannot fetch a request", "session", note.ID, "error", err)
 		return note
 	}
-	return note.showing(whole)
+	return note.withBody(whole)
 }
 
 func (p *poster) withdraw(id string) {
 	delete(p.posted, id)
-	if err := p.desk.Withdraw(id); err != nil {
+	if err := p.backend.Withdraw(id); err != nil {
 		// Some daemons object when the user has dismissed it already.
 		p.log.Debug("cannot withdraw a notification", "session", id, "error", err)
 	}

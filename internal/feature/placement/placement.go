@@ -51,7 +51,7 @@ func NewStore(home persist.Home) *Store {
 // Load reads the file. The store works whatever the error.
 func (s *Store) Load() error { return s.table.Load() }
 
-// Save writes each change, and passes on how that went, until ctx ends.
+// Save writes each change and reports the result, until ctx ends.
 func (s *Store) Save(ctx context.Context, saved func(error)) { s.table.Save(ctx, saveAfter, saved) }
 
 // Windows returns the windows, from the back to the front.

@@ -30,7 +30,8 @@ func placeholders() *regexp.Regexp {
 // SplitNames reads placeholders' names, as a user lists them: between commas, with or without their braces.
 func SplitNames(list string) (names []string) {
 	for name := range strings.SplitSeq(list, ",") {
-		if name = strings.Trim(name, "{} "); name != "" {
+		name = strings.Trim(name, "{} ")
+		if name != "" {
 			names = append(names, name)
 		}
 	}

@@ -60,7 +60,7 @@ func notFound(ref string) error {
 	return fmt.Errorf("there is no saved prompt %q; perch prompt ls lists them", ref)
 }
 
-// check says why p cannot stand beside the others.
+// check says why p conflicts with the others, or is invalid.
 func (p Prompt) check(others []Prompt) error {
 	switch {
 	case p.Name == "":

@@ -66,7 +66,7 @@ func (s *Store) Read() ([]Prompt, error) {
 	return content.Prompts, err
 }
 
-// Reread takes in what the user has written in the file. If that cannot be read, the list stays as it is.
+// Reread loads what the user has written in the file. If that cannot be read, the list stays as it is.
 func (s *Store) Reread() error { return s.file.Reread() }
 
 // Save adds a prompt that has no id, or replaces the one with its id, and returns it as saved.

@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	// glance is the longest wait between looks at the clock. Timers stand still while
+	// maxSleep is the longest wait between looks at the clock. Timers stand still while
 	// the machine sleeps, and hear nothing of a new date or zone.
-	glance = 30 * time.Second
+	maxSleep = 30 * time.Second
 	// stagger spaces out runs that are due together, each of which takes a core for a moment.
 	stagger = 2 * time.Second
 )
@@ -23,47 +23,48 @@ func (s *Scheduler) Serve(ctx context.Context) {
 		_, observed := s.observed.Next()
 		now := s.Now()
 		s.adjust(looked, now)
-		book, changed := s.book.Next()
+		snapshot, changed := s.snapshot.Next()
 		looked = now
-		switch next := s.survey(book, now); {
+		switch next := s.findWork(snapshot, now); {
 		case next.job != "":
 			if run, previous := s.decide(next.job, now, true); run.Launching {
 				launches.Go(func() { s.launch(ctx, next.job, run, previous) })
 				wait(ctx, time.After(stagger), nil, nil)
 			}
-		case next.held:
-			wait(ctx, time.After(min(glance, next.slot.Sub(now))), changed, observed)
+		case next.undecided:
+			wait(ctx, time.After(min(maxSleep, next.slot.Sub(now))), changed, observed)
 		case next.planned:
-			looked = s.rest(ctx, now, next.slot, changed)
+			looked = s.waitForWork(ctx, now, next.slot, changed)
 		default:
 			wait(ctx, nil, changed, nil)
 		}
 	}
 }
 
-// outlook is what there is to do.
-type outlook struct {
+// pendingWork is what there is to do.
+type pendingWork struct {
 	// job is the one that has been due for longest, if any can be decided now.
 	job Job
-	// held says that one is due, but its last session has yet to show how it stands.
-	held bool
+	// undecided is true if a job is due, but the state of its last session is not known yet.
+	undecided bool
 	// planned says that there are slots to come. slot is the first, or a day away at most.
 	planned bool
 	slot    time.Time
 }
 
-func (s *Scheduler) survey(book Book, now time.Time) outlook {
-	o := outlook{slot: now.Add(24 * time.Hour)}
+func (s *Scheduler) findWork(snapshot Book, now time.Time) pendingWork {
+	o := pendingWork{slot: now.Add(24 * time.Hour)}
 	var oldest time.Time
-	for job, rule := range book.Rules {
-		switch record := book.Records[job]; {
+	for job, rule := range snapshot.Rules {
+		switch record := snapshot.Records[job]; {
 		case rule.IsZero() || record.Next.IsZero():
 		case !record.due(now):
-			if o.planned = true; record.Next.Before(o.slot) {
+			o.planned = true
+			if record.Next.Before(o.slot) {
 				o.slot = record.Next
 			}
 		case slices.Contains([]Phase{Starting, Unknown}, s.runner.Standing(record.Current().Session).Phase):
-			o.held = true
+			o.undecided = true
 		case o.job == "" || record.Next.Before(oldest):
 			o.job, oldest = job, record.Next
 		}
@@ -71,11 +72,12 @@ func (s *Scheduler) survey(book Book, now time.Time) outlook {
 	return o
 }
 
-// rest returns when there may be something to do, with the time of its last look that found nothing.
-// A look costs the same however many jobs there are.
-func (s *Scheduler) rest(ctx context.Context, now, until time.Time, changed <-chan struct{}) (looked time.Time) {
-	for looked = now; wait(ctx, time.After(min(glance, until.Sub(looked))), changed, nil); looked = now {
-		if now = s.Now(); !now.Before(until) || now.Before(looked) || now.Location() != looked.Location() {
+// waitForWork returns when there may be work, with the time of the last check that found
+// none. A check costs the same however many jobs there are.
+func (s *Scheduler) waitForWork(ctx context.Context, now, until time.Time, changed <-chan struct{}) (looked time.Time) {
+	for looked = now; wait(ctx, time.After(min(maxSleep, until.Sub(looked))), changed, nil); looked = now {
+		now = s.Now()
+		if !now.Before(until) || now.Before(looked) || now.Location() != looked.Location() {
 			break
 		}
 	}
@@ -96,10 +98,10 @@ func wait(ctx context.Context, timer <-chan time.Time, changed, observed <-chan 
 
 // adjust brings every plan into line with the zone and the date.
 func (s *Scheduler) adjust(looked, now time.Time) {
-	s.change(func(book *Book) (changed bool) {
-		book.Zone = now.Location()
-		for job, rule := range book.Rules {
-			record := book.Records[job]
+	s.change(func(snapshot *Book) (changed bool) {
+		snapshot.Zone = now.Location()
+		for job, rule := range snapshot.Rules {
+			record := snapshot.Records[job]
 			if rule.IsZero() || record.Next.IsZero() {
 				continue
 			}
@@ -107,10 +109,11 @@ func (s *Scheduler) adjust(looked, now time.Time) {
 			if plan == record.Plan {
 				continue
 			}
-			if record.Plan = plan; !lost.IsZero() {
+			record.Plan = plan
+			if !lost.IsZero() {
 				record = record.with(Run{At: now, Slot: lost, Outcome: Skipped, Reason: "the time zone changed, and jumped over it"})
 			}
-			book.Records[job], changed = record, true
+			snapshot.Records[job], changed = record, true
 		}
 		return changed
 	})

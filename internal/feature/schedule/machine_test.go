@@ -98,7 +98,8 @@ func (m *machine) open() {
 }
 
 func (m *machine) setRule(job Job, text string) {
-	if m.rules[job] = (Rule{}); text != "" {
+	m.rules[job] = (Rule{})
+	if text != "" {
 		m.rules[job] = must(Parse(text))
 	}
 	m.SetRules(func() map[Job]Rule { return maps.Clone(m.rules) })

@@ -3,15 +3,15 @@ package schedule
 import "time"
 
 const (
-	// punctual is how late a run may be without counting as a catch-up.
-	punctual = 2 * time.Minute
+	// lateAfter is how late a run may be without counting as a catch-up.
+	lateAfter = 2 * time.Minute
 	// MaxMissed is where the counting of missed slots stops.
 	MaxMissed = 1000
-	// wrongClock is the step back that shows a plan to have been made on a wrong date. A smaller one is waited out.
-	wrongClock = 24 * time.Hour
+	// maxClockStepBack is the step back that shows a plan to have been made on a wrong date. A smaller one is waited out.
+	maxClockStepBack = 24 * time.Hour
 )
 
-// Plan is where a job stands among its slots. Its times keep the offset that they were worked out with.
+// Plan holds a job's next and last slots. Its times keep the offset that they were worked out with.
 type Plan struct {
 	Rule string `json:"rule,omitempty"`
 	// Next is the first slot that has no outcome yet, or zero for none.
@@ -21,17 +21,17 @@ type Plan struct {
 	Made time.Time `json:"made,omitzero"`
 }
 
-// from plans the first slot after now. A time of day that has had its run does not get another
-// when a journey west brings it round again.
+// from plans the first slot after now. A time of day that has had its run does not get
+// another when a change of time zone repeats it.
 func (p Plan) from(rule Rule, now time.Time) Plan {
 	after := now
-	if p.Last.Sub(now) > wrongClock || p.Rule != rule.String() {
+	if p.Last.Sub(now) > maxClockStepBack || p.Rule != rule.String() {
 		p.Last = time.Time{}
 	}
 	if !p.Last.IsZero() {
 		again := p.Last.In(now.Location())
 		if !rule.everyHour() {
-			again = reach(wall(p.Last), now.Location())
+			again = firstInstantAt(wall(p.Last), now.Location())
 		}
 		if again.After(now) {
 			after = again
@@ -40,16 +40,17 @@ func (p Plan) from(rule Rule, now time.Time) Plan {
 	return Plan{Rule: rule.String(), Next: rule.Next(after), Last: p.Last, Made: now}
 }
 
-// adjusted follows a change of time zone or date since the plan was made. Nobody watched the
-// clock between looked and now. lost is a slot that the change jumped over, though it was not missed.
+// adjusted follows a change of time zone or date since the plan was made. The clock
+// was not checked between looked and now. lost is a slot that the change jumped over,
+// though it was not missed.
 func (p Plan) adjusted(rule Rule, looked, now time.Time) (adjusted Plan, lost time.Time) {
-	if p.Made.Sub(now) > wrongClock {
+	if p.Made.Sub(now) > maxClockStepBack {
 		return p.from(rule, now), lost
 	}
 	if offset(p.Next) == offset(p.Next.In(now.Location())) {
 		return p, lost
 	}
-	switch local := reach(wall(p.Next), now.Location()); {
+	switch local := firstInstantAt(wall(p.Next), now.Location()); {
 	case rule.everyHour() && p.due(now):
 		p.Next = p.Next.In(now.Location())
 		return p, lost
@@ -65,8 +66,8 @@ func (p Plan) adjusted(rule Rule, looked, now time.Time) (adjusted Plan, lost ti
 
 func (p Plan) due(now time.Time) bool { return !p.Next.IsZero() && !p.Next.After(now) }
 
-// served moves past every slot that is due, and counts them if the run that stands for them is late.
-func (p Plan) served(rule Rule, now time.Time) (_ Plan, missed int) {
+// advanced moves past every slot that is due, and counts them if their run is late.
+func (p Plan) advanced(rule Rule, now time.Time) (_ Plan, missed int) {
 	first := p.Next.In(now.Location())
 	for slot := first; !slot.IsZero() && !slot.After(now) && missed < MaxMissed; slot = rule.Next(slot) {
 		p.Last, missed = slot, missed+1
@@ -74,7 +75,7 @@ func (p Plan) served(rule Rule, now time.Time) (_ Plan, missed int) {
 	if missed == MaxMissed {
 		p.Last = now
 	}
-	if missed == 1 && now.Sub(first) <= punctual {
+	if missed == 1 && now.Sub(first) <= lateAfter {
 		missed = 0
 	}
 	return p.from(rule, now), missed

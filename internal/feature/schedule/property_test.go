@@ -52,10 +52,11 @@ func (l life) absence(m *machine, meanwhile func()) {
 		m.quit()
 	}
 	m.jump(l.upTo([]time.Duration{time.Hour, day, 3 * day}[l.IntN(3)]))
-	if meanwhile(); closed {
+	meanwhile()
+	if closed {
 		m.open()
 	}
-	m.pass(glance)
+	m.pass(maxSleep)
 }
 
 func TestEverySlotHasOneOutcomeThroughSleepsAndRestarts(t *testing.T) {
@@ -71,7 +72,8 @@ func TestEverySlotHasOneOutcomeThroughSleepsAndRestarts(t *testing.T) {
 					} else {
 						l.absence(m, func() {})
 					}
-					if reached = max(reached, l.dayOf(m.clock())); reached > before {
+					reached = max(reached, l.dayOf(m.clock()))
+					if reached > before {
 						starts++
 					}
 					covered := 0

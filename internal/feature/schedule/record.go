@@ -66,8 +66,8 @@ func (r Record) with(run Run) Record {
 	return r
 }
 
-// amended replaces the run that has a session.
-func (r Record) amended(session string, run Run) Record {
+// withRunReplaced replaces the run that has a session.
+func (r Record) withRunReplaced(session string, run Run) Record {
 	if i := slices.IndexFunc(r.Runs, func(other Run) bool { return other.Session == session }); i >= 0 {
 		r.Runs = slices.Clone(r.Runs)
 		r.Runs[i] = run
@@ -107,8 +107,8 @@ type Standing struct {
 	Serving bool
 }
 
-// obstacle returns why no new run may start beside the session, if none may.
-func (s Standing) obstacle() string {
+// skipReason returns why no new run may start beside the session, if none may.
+func (s Standing) skipReason() string {
 	switch s.Phase {
 	case Starting:
 		return "the last run is still starting"
@@ -128,9 +128,9 @@ func (s Standing) replaceable() bool {
 	return (s.Phase == Done || s.Phase == Broken) && !s.Used && !s.Serving
 }
 
-// following returns the run as its session now shows it to have gone.
-// A failure is taken back if the session recovers without the user's help.
-func (run Run) following(s Standing, now Clock) Run {
+// updatedFrom returns the run, updated from its session's state. A failure is cleared if
+// the session recovers without the user's help.
+func (run Run) updatedFrom(s Standing, now Clock) Run {
 	if run.Launching || !run.Finished.IsZero() || run.Outcome == Failed && s.Used {
 		return run
 	}

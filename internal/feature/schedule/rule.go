@@ -30,7 +30,7 @@ func (r Rule) Next(after time.Time) time.Time {
 		return time.Time{}
 	}
 	for reading := r.times.Next(wall(after)); !reading.IsZero(); reading = r.times.Next(reading) {
-		if slot := reach(reading, after.Location()); slot.After(after) {
+		if slot := firstInstantAt(reading, after.Location()); slot.After(after) {
 			return slot
 		}
 	}
@@ -59,8 +59,8 @@ func offset(t time.Time) time.Duration {
 // wall returns what t's clock reads, as the time at which one in UTC reads the same.
 func wall(t time.Time) time.Time { return t.UTC().Add(offset(t)) }
 
-// reach returns the first moment at which the zone's clock shows a reading, or jumps over it.
-func reach(reading time.Time, zone *time.Location) time.Time {
+// firstInstantAt returns the first moment at which the zone's clock shows a reading, or jumps over it.
+func firstInstantAt(reading time.Time, zone *time.Location) time.Time {
 	const margin = 26 * time.Hour // more than any offset, and less than lies between two changes
 	early := reading.Add(-offset(reading.Add(-margin).In(zone))).In(zone)
 	if wall(early).Equal(reading) {

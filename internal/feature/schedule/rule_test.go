@@ -83,10 +83,12 @@ func TestTheZoneIsFollowedAndOutlastsItsFile(t *testing.T) {
 	if zones.current() != tokyo {
 		t.Error("an unchanged zone looks new")
 	}
-	if source, fault = "", errors.New("being replaced"); zones.current() != tokyo {
+	source, fault = "", errors.New("being replaced")
+	if zones.current() != tokyo {
 		t.Error("the zone was lost with its file")
 	}
-	if source, fault = "Europe/Paris", nil; zones.current().String() != source {
+	source, fault = "Europe/Paris", nil
+	if zones.current().String() != source {
 		t.Errorf("still in %v", zones.current())
 	}
 }

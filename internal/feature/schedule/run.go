@@ -20,30 +20,30 @@ func (s *Scheduler) RunNow(ctx context.Context, job Job) Run {
 // decide records a job's next run, for its due slots or by hand. If that is Launching, it is on disk, and
 // previous is the session that it follows. It is zero if the slots have been taken away meanwhile.
 func (s *Scheduler) decide(job Job, now time.Time, forSlot bool) (run Run, previous string) {
-	previous = s.book.Get().Records[job].Current().Session
-	standing, session := s.follow(job), s.runner.NewSession()
-	recorded := s.change(func(book *Book) bool {
-		record := book.Records[job]
-		if forSlot && (book.Rules[job].IsZero() || !record.due(now)) {
+	previous = s.snapshot.Get().Records[job].Current().Session
+	state, session := s.follow(job), s.runner.NewSession()
+	recorded := s.change(func(snapshot *Book) bool {
+		record := snapshot.Records[job]
+		if forSlot && (snapshot.Rules[job].IsZero() || !record.due(now)) {
 			return false
 		}
 		run = Run{At: now, Outcome: Started, Session: session, Launching: true}
 		if current := record.Current(); current.Launching || current.Session != previous {
-			standing = Standing{Phase: Starting}
+			state = Standing{Phase: Starting}
 		}
-		if reason := standing.obstacle(); reason != "" {
+		if reason := state.skipReason(); reason != "" {
 			run = Run{At: now, Outcome: Skipped, Reason: reason}
 		}
 		if forSlot {
 			run.Slot = record.Next
-			record.Plan, run.Missed = record.served(book.Rules[job], now)
+			record.Plan, run.Missed = record.advanced(snapshot.Rules[job], now)
 		}
-		book.Records[job] = record.with(run)
+		snapshot.Records[job] = record.with(run)
 		return true
 	})
 	if run.Launching && !recorded {
 		run = run.unlaunched("it could not be recorded, and might have run twice")
-		s.amend(job, session, run)
+		s.replaceRun(job, session, run)
 	}
 	return run, previous
 }
@@ -53,22 +53,22 @@ func (s *Scheduler) launch(ctx context.Context, job Job, run Run, previous strin
 	session := run.Session
 	if err := s.runner.Start(ctx, job, session); err != nil {
 		run = run.unlaunched(err.Error())
-		s.amend(job, session, run)
+		s.replaceRun(job, session, run)
 		return run
 	}
 	run.Launching = false
-	run = run.following(s.runner.Standing(session), s.now)
-	s.amend(job, session, run)
-	s.follow(job) // Observe passed it over until now
+	run = run.updatedFrom(s.runner.Standing(session), s.now)
+	s.replaceRun(job, session, run)
+	s.follow(job) // Observe skipped it until now
 	if s.runner.Standing(previous).replaceable() {
 		s.runner.Retire(ctx, previous)
 	}
 	return run
 }
 
-// Observe takes in how the unfinished runs are going. It is to be called whenever sessions change.
+// Observe updates the unfinished runs. Call it whenever sessions change.
 func (s *Scheduler) Observe() {
-	for job, record := range s.book.Get().Records {
+	for job, record := range s.snapshot.Get().Records {
 		if run := record.Current(); run.Session != "" && run.Finished.IsZero() {
 			s.follow(job)
 		}
@@ -76,22 +76,22 @@ func (s *Scheduler) Observe() {
 	s.observed.Set(struct{}{})
 }
 
-// follow brings a job's current run up to date, and returns the standing of its session.
+// follow brings a job's current run up to date, and returns the state of its session.
 func (s *Scheduler) follow(job Job) Standing {
-	before := s.book.Get().Records[job].Current()
+	before := s.snapshot.Get().Records[job].Current()
 	if before.Session == "" {
 		return Standing{}
 	}
-	standing := s.runner.Standing(before.Session)
-	if after := before.following(standing, s.now); after != before {
-		s.change(func(book *Book) bool {
-			record := book.Records[job]
+	state := s.runner.Standing(before.Session)
+	if after := before.updatedFrom(state, s.now); after != before {
+		s.change(func(snapshot *Book) bool {
+			record := snapshot.Records[job]
 			if record.Current() != before {
-				return false // someone with later news came first
+				return false // a newer update came first
 			}
-			book.Records[job] = record.amended(before.Session, after)
+			snapshot.Records[job] = record.withRunReplaced(before.Session, after)
 			return true
 		})
 	}
-	return standing
+	return state
 }

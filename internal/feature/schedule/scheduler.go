@@ -50,11 +50,11 @@ type saved struct {
 type Scheduler struct {
 	now      Clock
 	runner   Runner
-	book     latest.Value[Book]
+	snapshot latest.Value[Book]
 	observed latest.Value[struct{}]
 
 	saving sync.Mutex // keeps changes in order, and guards loaded; readers never take it
-	loaded bool       // the book has the saved records; until then it has none
+	loaded bool       // the snapshot has the saved records; until then it has none
 	table  persist.Table[saved]
 }
 
@@ -66,12 +66,12 @@ func New(home persist.Home, now Clock) *Scheduler {
 }
 
 // Book is the newest state of every job.
-func (s *Scheduler) Book() latest.Reader[Book] { return &s.book }
+func (s *Scheduler) Book() latest.Reader[Book] { return &s.snapshot }
 
 // Files is schedules.json.
 func (s *Scheduler) Files() []persist.Watched { return []persist.Watched{file{&s.table, s}} }
 
-// file has the scheduler take in its records when they can be read at last.
+// file has the scheduler load its records when they can be read at last.
 type file struct {
 	*persist.Table[saved]
 	scheduler *Scheduler
@@ -86,11 +86,11 @@ func (s *Scheduler) Now() time.Time { return s.now() }
 // The error is that of the Files; the Scheduler waits until they are reread.
 func (s *Scheduler) Open(runner Runner) error {
 	s.runner = runner
-	s.book.Set(Book{Zone: s.now().Location()})
+	s.snapshot.Set(Book{Zone: s.now().Location()})
 	return s.load()
 }
 
-// load takes in the records the first time that they can be read, and saves what is unsaved.
+// load loads the records the first time that they can be read, and saves what is unsaved.
 func (s *Scheduler) load() error {
 	s.saving.Lock()
 	defer s.saving.Unlock()
@@ -98,18 +98,19 @@ func (s *Scheduler) load() error {
 		return err
 	}
 	s.loaded = true
-	return s.changeLocked(func(book *Book) bool {
+	return s.changeLocked(func(snapshot *Book) bool {
 		for job, record := range s.table.Current().Get().Records {
 			if run := record.Current(); run.Launching {
 				settled := run
-				if settled.Launching = false; s.runner.Standing(run.Session).Phase == Gone {
+				settled.Launching = false
+				if s.runner.Standing(run.Session).Phase == Gone {
 					settled = run.unlaunched("Perch ended before its session started")
 				}
-				record = record.amended(run.Session, settled)
+				record = record.withRunReplaced(run.Session, settled)
 			}
-			book.Records[job] = record
+			snapshot.Records[job] = record
 		}
-		return book.plan(s.now())
+		return snapshot.plan(s.now())
 	})
 }
 
@@ -128,23 +129,24 @@ func (b *Book) plan(now time.Time) (changed bool) {
 // that the newest rules win. A job that is left out keeps its place among its slots.
 func (s *Scheduler) SetRules(current func() map[Job]Rule) {
 	now := s.Now()
-	s.change(func(book *Book) bool {
-		book.Rules, book.Zone = current(), now.Location()
-		return book.plan(now)
+	s.change(func(snapshot *Book) bool {
+		snapshot.Rules, snapshot.Zone = current(), now.Location()
+		return snapshot.plan(now)
 	})
 }
 
 // Forget drops the history of a job that has no rule any more.
 func (s *Scheduler) Forget(job Job) {
-	s.change(func(book *Book) bool {
-		_, known := book.Records[job]
-		delete(book.Records, job)
+	s.change(func(snapshot *Book) bool {
+		_, known := snapshot.Records[job]
+		delete(snapshot.Records, job)
 		return known
 	})
 }
 
-// change publishes what edit makes of a copy of the book, and saves it first if edit says that the records changed.
-// It takes effect even if it cannot be saved, or a full disk would have one slot tried for ever.
+// change applies edit to a copy of the snapshot and publishes it. It saves first if
+// edit says that the records changed. The change applies even if it cannot be saved;
+// otherwise a full disk would retry one slot for ever.
 func (s *Scheduler) change(edit func(*Book) (changed bool)) (onDisk bool) {
 	s.saving.Lock()
 	defer s.saving.Unlock()
@@ -152,27 +154,27 @@ func (s *Scheduler) change(edit func(*Book) (changed bool)) (onDisk bool) {
 }
 
 func (s *Scheduler) changeLocked(edit func(*Book) (changed bool)) (err error) {
-	book := s.book.Get()
-	records := make(map[Job]Record, len(book.Records)+1)
-	maps.Copy(records, book.Records)
-	book.Records = records
-	switch changed := edit(&book); {
+	snapshot := s.snapshot.Get()
+	records := make(map[Job]Record, len(snapshot.Records)+1)
+	maps.Copy(records, snapshot.Records)
+	snapshot.Records = records
+	switch changed := edit(&snapshot); {
 	case !s.loaded:
-		book.Records = nil
+		snapshot.Records = nil
 	case changed:
-		s.table.Edit(func(saved) saved { return saved{book.Records} })
+		s.table.Edit(func(saved) saved { return saved{snapshot.Records} })
 		err = s.table.Flush()
 	}
-	s.book.Set(book)
+	s.snapshot.Set(snapshot)
 	return err
 }
 
-// amend replaces the run that has a session, unless its job has been forgotten.
-func (s *Scheduler) amend(job Job, session string, run Run) {
-	s.change(func(book *Book) bool {
-		record, known := book.Records[job]
+// replaceRun replaces the run that has a session, unless its job has been forgotten.
+func (s *Scheduler) replaceRun(job Job, session string, run Run) {
+	s.change(func(snapshot *Book) bool {
+		record, known := snapshot.Records[job]
 		if known {
-			book.Records[job] = record.amended(session, run)
+			snapshot.Records[job] = record.withRunReplaced(session, run)
 		}
 		return known
 	})

@@ -32,7 +32,7 @@ func TestASkippedOrRepeatedHourRunsOnce(t *testing.T) {
 func TestMissedRunsCatchUpOnce(t *testing.T) {
 	onMachine(t, morning(), "daily 09:00", func(m *machine) {
 		m.jump(30 * time.Minute)
-		m.pass(glance)
+		m.pass(maxSleep)
 		m.expect()
 		m.jump(3 * day)
 		m.pass(time.Hour)
@@ -217,7 +217,8 @@ func TestCatchUpsAreStaggered(t *testing.T) {
 func TestWithNoRulesNothingWakes(t *testing.T) {
 	onMachine(t, morning(), "", func(m *machine) {
 		before := m.looks
-		if m.pass(30 * day); m.looks != before {
+		m.pass(30 * day)
+		if m.looks != before {
 			t.Errorf("looked at the clock %d times", m.looks-before)
 		}
 	})
@@ -240,7 +241,7 @@ func BenchmarkThousandSchedules(b *testing.B) {
 	b.Run("survey", func(b *testing.B) {
 		for now := s.Now(); b.Loop(); {
 			s.adjust(now, now)
-			s.survey(s.book.Get(), now)
+			s.findWork(s.snapshot.Get(), now)
 		}
 	})
 	b.Run("observe", func(b *testing.B) {

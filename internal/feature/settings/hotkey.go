@@ -18,7 +18,8 @@ type Chord struct {
 	Function  int
 }
 
-// Editors use up the chords of Ctrl, Alt and Shift, and desktops those of Super and one more.
+// The default needs three modifiers: editors use the chords of Ctrl, Alt and Shift,
+// and desktops use Super with one other.
 func defaultHotkey() Hotkey     { return "Ctrl+Alt+Super+P" }
 func defaultCardHotkey() Hotkey { return "Ctrl+Alt+Super+I" }
 
@@ -48,7 +49,8 @@ func (h Hotkey) Chord() (Chord, error) {
 			return Chord{}, fmt.Errorf("hotkey is %q; the modifiers are Ctrl, Alt, Shift and Super", h)
 		}
 	}
-	switch c.Character, c.Function = parseKey(names[len(names)-1]); {
+	c.Character, c.Function = parseKey(names[len(names)-1])
+	switch {
 	case c.Character == 0 && c.Function == 0:
 		return Chord{}, fmt.Errorf("hotkey is %q; it must end in a letter, a digit, Space or F1 to F12", h)
 	case c.Character != 0 && !c.Ctrl && !c.Alt && !c.Super:

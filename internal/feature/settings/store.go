@@ -46,10 +46,10 @@ func (s *Store) File() persist.Watched { return &s.file }
 // Current is the settings in force.
 func (s *Store) Current() latest.Reader[Settings] { return &s.current }
 
-// SaveError is why the last change could not be written to a sound file, or nil.
+// SaveError is why the last change could not be written to a valid file, or nil.
 func (s *Store) SaveError() latest.Reader[error] { return &s.saveError }
 
-// Read takes in the file at the start. One with a mistake in it is left for the user to mend.
+// Read loads the file at the start. One with a mistake in it is left for the user to fix.
 func (s *Store) Read() error {
 	err := s.file.Reread()
 	if err != nil {
@@ -60,9 +60,10 @@ func (s *Store) Read() error {
 	return err
 }
 
-// Update changes the settings as they are in the file now, so that an edit by hand is never lost.
-// If the file cannot be read or saved, which its Fault or SaveError tells, the change lasts only until
-// the file next changes: a slip there must not keep the sidebar from folding.
+// Update changes the settings as they are in the file now, so that an edit by hand is
+// never lost. If the file cannot be read or saved, which its Fault or SaveError tells,
+// the change lasts only until the file next changes: a typo there must not keep the
+// sidebar from folding.
 func (s *Store) Update(change func(*Settings)) error {
 	s.updating.Lock()
 	defer s.updating.Unlock()

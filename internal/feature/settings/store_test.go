@@ -37,7 +37,8 @@ func TestAnEditToALinkedFileApplies(t *testing.T) {
 	}
 	go func() { _ = persist.Watch(t.Context(), s.File()) }()
 	for end := time.Now().Add(20 * time.Second); !s.Current().Get().DoNotDisturb; time.Sleep(200 * time.Millisecond) {
-		if edited(t, s, `{"do_not_disturb": true}`); time.Now().After(end) { // again and again, as the watch may not have begun
+		edited(t, s, `{"do_not_disturb": true}`)
+		if time.Now().After(end) { // again and again, as the watch may not have begun
 			t.Fatal("the edit was never read")
 		}
 	}

@@ -42,8 +42,8 @@ func (i installation) stamp() stamp {
 	return stamp{info.Size(), info.ModTime().UnixNano()}
 }
 
-// member is root's name in a release's archive, whatever the user has renamed it to.
-func (i installation) member() string {
+// nameInArchive is root's name in a release's archive, whatever the user has renamed it to.
+func (i installation) nameInArchive() string {
 	switch {
 	case i.within != "":
 		return "Perch.app"
@@ -53,16 +53,18 @@ func (i installation) member() string {
 	return "perch"
 }
 
-// shelf holds the versions that are coming or going. It is beside root, so that a move is a rename.
-func (i installation) shelf() string { return filepath.Join(filepath.Dir(i.root), ".perch-versions") }
-
-func (i installation) shelved(v version) installation {
-	return installation{root: filepath.Join(i.shelf(), v.String(), filepath.Base(i.root)), within: i.within}
+// versionsDir holds downloaded and replaced versions. It is beside root, so that a move is a rename.
+func (i installation) versionsDir() string {
+	return filepath.Join(filepath.Dir(i.root), ".perch-versions")
 }
 
-// vacate leaves an empty place on the shelf for v.
-func (i installation) vacate(v version) error {
-	dir := filepath.Dir(i.shelved(v).root)
+func (i installation) versionPath(v version) installation {
+	return installation{root: filepath.Join(i.versionsDir(), v.String(), filepath.Base(i.root)), within: i.within}
+}
+
+// clearVersion empties the place for version v.
+func (i installation) clearVersion(v version) error {
+	dir := filepath.Dir(i.versionPath(v).root)
 	if err := os.RemoveAll(dir); err != nil {
 		return err
 	}
@@ -70,7 +72,7 @@ func (i installation) vacate(v version) error {
 }
 
 func (i installation) discard(v version) {
-	_ = os.RemoveAll(filepath.Dir(i.shelved(v).root)) // if not now, a later prune will
+	_ = os.RemoveAll(filepath.Dir(i.versionPath(v).root)) // if not now, a later prune will
 }
 
 // advice says how to update a copy that is not Perch's to replace.
@@ -96,13 +98,13 @@ func (i installation) advice() string {
 	return ""
 }
 
-// swap installs the shelved version next, and shelves what it replaces as current.
-// If it fails, the installation is as it was.
+// swap installs the stored version next, and stores the replaced one as current. If it
+// fails, the installation is as it was.
 func (i installation) swap(current, next version) error {
-	if err := i.vacate(current); err != nil {
+	if err := i.clearVersion(current); err != nil {
 		return err
 	}
-	incoming, outgoing := i.shelved(next).root, i.shelved(current).root
+	incoming, outgoing := i.versionPath(next).root, i.versionPath(current).root
 	if i.within != "" { // a bundle's signature covers all its files
 		return exchange(i.root, incoming, outgoing)
 	}
@@ -111,7 +113,7 @@ func (i installation) swap(current, next version) error {
 
 // unswap undoes swap, by renames alone, so that it works on a full disk.
 func (i installation) unswap(current, next version) error {
-	return exchange(i.root, i.shelved(current).root, i.shelved(next).root)
+	return exchange(i.root, i.versionPath(current).root, i.versionPath(next).root)
 }
 
 func exchange(path, incoming, outgoing string) error {
@@ -146,12 +148,12 @@ func replaceFile(path, incoming, outgoing string) error {
 	return nil
 }
 
-// prune removes the shelved versions before current that no process runs. Keepers
-// run theirs for as long as their sessions last, in this home or another.
+// prune removes the stored versions before current that no process runs. Keepers run
+// theirs for as long as their sessions last, in this home or another.
 func (i installation) prune(current version) {
-	entries, _ := os.ReadDir(i.shelf()) // there is none before the first update
+	entries, _ := os.ReadDir(i.versionsDir()) // there is none before the first update
 	for _, entry := range entries {
-		if v, ok := parseVersion(entry.Name()); ok && current.after(v) && !running(i.shelved(v).executable()) {
+		if v, ok := parseVersion(entry.Name()); ok && current.after(v) && !running(i.versionPath(v).executable()) {
 			i.discard(v)
 		}
 	}

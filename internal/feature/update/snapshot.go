@@ -76,14 +76,15 @@ func (s snapshot) restore() error {
 	}
 	slices.Sort(paths)
 	for _, path := range slices.Compact(paths) {
-		err = errors.Join(err, s.putBack(path))
+		err = errors.Join(err, s.restoreFile(path))
 	}
 	return err
 }
 
-// putBack leaves a file that people edit as it is, unless the new version has raised it beyond
-// what this one reads. Even then that is kept beside it, as it may hold an edit too.
-func (s snapshot) putBack(path string) error {
+// restoreFile does not touch a file that people edit, unless the new version raised its
+// format beyond what this one reads. That newer file is then kept beside it, as it may
+// hold an edit.
+func (s snapshot) restoreFile(path string) error {
 	before, existed := s.files[path]
 	if edited(path) && editedVersion(path) <= max(before.version, 1) {
 		return nil

@@ -14,15 +14,15 @@ type Staged struct {
 }
 
 func (s *Staged) unpack(archive []byte) error {
-	incoming := s.installed.shelved(s.next)
-	if err := s.installed.vacate(s.next); err != nil {
+	incoming := s.installed.versionPath(s.next)
+	if err := s.installed.clearVersion(s.next); err != nil {
 		return err
 	}
-	if err := unpack(archive, s.installed.member(), incoming.root); err != nil {
+	if err := unpack(archive, s.installed.nameInArchive(), incoming.root); err != nil {
 		return err
 	}
 	if _, err := os.Stat(incoming.executable()); err != nil {
-		return fmt.Errorf("it has no %s", s.installed.member())
+		return fmt.Errorf("it has no %s", s.installed.nameInArchive())
 	}
 	return nil
 }
@@ -40,7 +40,7 @@ func (s *Staged) Install(dataDirs []string, try func(old string) error) error {
 	if err != nil {
 		return fmt.Errorf("cannot install Perch %s: %w", s.next, err)
 	}
-	cause := try(s.installed.shelved(s.current).executable())
+	cause := try(s.installed.versionPath(s.current).executable())
 	if cause == nil {
 		return nil
 	}

@@ -44,7 +44,8 @@ func TestAHealthyCandidateHearsItsVerdict(t *testing.T) {
 		} else if err := c.Keep(); err != nil {
 			t.Fatal(err)
 		}
-		if <-c.ended; cmd.ProcessState.ExitCode() != want {
+		<-c.ended
+		if cmd.ProcessState.ExitCode() != want {
 			t.Errorf("it ended with %v, want %d", cmd.ProcessState, want)
 		}
 	}

@@ -44,7 +44,8 @@ func New(origin Origin, version, executable string) *Updater {
 	u := &Updater{installed: locate(executable)}
 	u.stamp = u.installed.stamp()
 	u.source, u.released = origin.source(version)
-	if u.advice = u.installed.advice(); u.advice == "" && !u.released {
+	u.advice = u.installed.advice()
+	if u.advice == "" && !u.released {
 		u.advice = unreleasedAdvice
 	}
 	u.publish(State{})
@@ -55,7 +56,8 @@ func New(origin Origin, version, executable string) *Updater {
 func (u *Updater) State() latest.Reader[State] { return &u.state }
 
 func (u *Updater) publish(s State) {
-	if s.Advice = u.advice; s != u.state.Get() {
+	s.Advice = u.advice
+	if s != u.state.Get() {
 		u.state.Set(s)
 	}
 }
@@ -86,7 +88,7 @@ func (u *Updater) Run(ctx context.Context, enabled latest.Reader[bool], log *slo
 	}
 }
 
-// checkQuietly shows only a release that is news: nobody asked to hear that the machine is offline.
+// checkQuietly shows a new release but no errors, since the user did not ask for the check.
 func (u *Updater) checkQuietly(ctx context.Context) error {
 	u.working.Lock()
 	defer u.working.Unlock()
@@ -111,13 +113,13 @@ func (u *Updater) Check(ctx context.Context) State {
 		u.working.Lock()
 		defer u.working.Unlock()
 		if u.state.Get().Phase != Restarting {
-			_, _ = u.look(ctx) // the State tells
+			_, _ = u.check(ctx) // the State tells
 		}
 	}
 	return u.state.Get()
 }
 
-func (u *Updater) look(ctx context.Context) (release, error) {
+func (u *Updater) check(ctx context.Context) (release, error) {
 	known := u.state.Get().Version
 	u.publish(State{Phase: Checking, Version: known})
 	r, err := u.source.newer(ctx)
@@ -143,7 +145,7 @@ func (u *Updater) Download(ctx context.Context, install func(*Staged) error) err
 	}
 	u.working.Lock()
 	defer u.working.Unlock()
-	r, err := u.look(ctx) // afresh, as the one on show may have been withdrawn
+	r, err := u.check(ctx) // afresh, as the one on show may have been withdrawn
 	if err == nil {
 		if err = u.deliver(ctx, r, install); err != nil {
 			u.Fail(r.version.String(), err.Error())
@@ -174,10 +176,10 @@ func (u *Updater) stage(ctx context.Context, r release) (*Staged, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(u.installed.shelf(), 0o755); err != nil {
+	if err := os.MkdirAll(u.installed.versionsDir(), 0o755); err != nil {
 		return nil, err
 	}
-	unlock, err := persist.Lock(filepath.Join(u.installed.shelf(), "lock")) // other homes may share the copy
+	unlock, err := persist.Lock(filepath.Join(u.installed.versionsDir(), "lock")) // other homes may share the copy
 	if errors.Is(err, persist.ErrLocked) {
 		return nil, ErrBusy
 	}

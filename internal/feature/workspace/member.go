@@ -17,8 +17,8 @@ type member struct {
 	// Folders are its own and, in a worktree, the same place in the main checkout.
 	Folders []string `json:"folders"`
 	Launch  Launch   `json:"launch,omitzero"`
-	// enrolled says that it is new in this run, so that the file has nothing to add.
-	enrolled bool
+	// registered says that it is new in this run, so that the file has nothing to add.
+	registered bool
 }
 
 // Launch is who a session was last started as.
@@ -40,23 +40,23 @@ type Table struct {
 	folders []string // of list, with links followed
 	members map[string]member
 	// The faults are why a file could not be read.
-	listFault, membersFault error
+	listErr, membersErr error
 }
 
 // Fault is why the workspaces could not be read, or nil. They are then those last read, if any.
-func (t Table) Fault() error { return t.listFault }
+func (t Table) Fault() error { return t.listErr }
 
-// Unplaced says why a session's workspace is only a guess, if it is.
+// Unplaced returns an error if the session's workspace is only a guess.
 func (t Table) Unplaced(session string) error {
-	if session == "" || t.members[session].enrolled {
+	if session == "" || t.members[session].registered {
 		return nil
 	}
-	return t.membersFault
+	return t.membersErr
 }
 
-// Doubt says why it is not known who a session is to act as, if it is not.
+// Doubt returns an error if the session's account cannot be determined.
 func (t Table) Doubt(session string) error {
-	unread := t.listFault
+	unread := t.listErr
 	if unread == nil && slices.ContainsFunc(t.list, func(w Workspace) bool { return !w.Account.IsZero() }) {
 		unread = t.Unplaced(session)
 	}
@@ -97,13 +97,14 @@ func (t Table) index(id ID) int {
 // Launched returns who a session was last started as.
 func (t Table) Launched(session string) Launch { return t.members[session].Launch }
 
-// Due returns who a session would be started as now. If its workspace was lost
-// rather than removed, that is nobody, lest a damaged file switch its account.
-// Where there is no more than a guess, it is who the session was last. See Doubt.
+// Due returns the identity that a session would start with now. If its workspace was
+// lost rather than removed, that is nobody, so that a damaged file cannot switch its
+// account. If its workspace is only a guess, it is the last identity used. See
+// IdentityErr.
 func (t Table) Due(session string) Launch {
 	last := t.Launched(session)
 	w, _ := t.Of(session)
-	if t.listFault == nil && t.Doubt(session) != nil || t.list == nil && t.listFault != nil {
+	if t.listErr == nil && t.Doubt(session) != nil || t.list == nil && t.listErr != nil {
 		return last
 	}
 	if last.Workspace != "" && t.index(last.Workspace) < 0 && !last.Account.IsZero() && w.Account.IsZero() {

@@ -12,7 +12,7 @@ type savedMembers struct {
 	Sessions map[string]member `json:"sessions"`
 }
 
-// merge keeps where the file says that a session belongs, which meanwhile could only be guessed.
+// merge prefers the file's workspace for each session to the one guessed while the file was unreadable.
 func (saved savedMembers) merge(edited savedMembers) savedMembers {
 	members := maps.Clone(edited.Sessions)
 	for session, m := range saved.Sessions {
@@ -35,11 +35,12 @@ func (s *Store) guess(session, dir string) {
 	s.guessed[session] = m
 }
 
-// Enrol notes a session that is about to start in dir and, if chosen is set, in that workspace. It fails
-// if the session must not start, as that could not be saved and its folder would put it in another workspace.
+// Enrol records a session that is about to start in dir, in the chosen workspace if
+// one is given. It fails if that cannot be saved and dir belongs to another workspace;
+// the session must then not start.
 func (s *Store) Enrol(session string, chosen ID, dir string) error {
 	m := s.newMember(chosen, dir)
-	m.enrolled = true
+	m.registered = true
 	err := s.changeMembers(func(members map[string]member) { members[session] = m })
 	own, _ := s.table.Get().of(m)
 	if byFolder, _ := s.At(dir); err == nil || byFolder.ID == own.ID {
@@ -49,7 +50,7 @@ func (s *Store) Enrol(session string, chosen ID, dir string) error {
 	return err
 }
 
-// Admit says why it is not known who a session in dir is to start as, if it is not, by the files as they are now.
+// Admit rereads the files, and returns an error if the account for a session in dir cannot be determined.
 func (s *Store) Admit(session, dir string) error {
 	_ = s.Reread() // the Table has both faults
 	_ = s.membersFile.Reread()
@@ -97,7 +98,8 @@ func (s *Store) changeMembers(change func(map[string]member)) error {
 	s.membersFile.Edit(func(before savedMembers) savedMembers {
 		members := make(map[string]member, len(before.Sessions)+1)
 		maps.Copy(members, before.Sessions)
-		if change(members); len(members) == 0 && len(before.Sessions) == 0 {
+		change(members)
+		if len(members) == 0 && len(before.Sessions) == 0 {
 			return before
 		}
 		return savedMembers{members}

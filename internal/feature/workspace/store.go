@@ -22,7 +22,7 @@ type savedList struct {
 
 func (s savedList) check() error {
 	for i, w := range s.Workspaces {
-		s.Workspaces[i] = w.tidied()
+		s.Workspaces[i] = w.normalized()
 		if err := s.Workspaces[i].check(s.Workspaces[:i]); err != nil {
 			return persist.At(err, "workspaces", strconv.Itoa(i))
 		}
@@ -30,7 +30,8 @@ func (s savedList) check() error {
 	return nil
 }
 
-// mark stops what a slip in a key would start as somebody else, or without its arguments.
+// mark blocks a workspace with a misspelt key, whose sessions would start with the
+// wrong account or arguments.
 func (s *savedList) mark(key persist.UnknownKey) error {
 	i, inRow := key.Row("workspaces")
 	switch ofAccount := len(key.In) > 2; {
@@ -114,21 +115,21 @@ func (s *Store) Read() ([]Workspace, error) {
 	return saved.Workspaces, err
 }
 
-// Reread takes in what the user has written in the file. If that cannot be read, the list stays as it is.
+// Reread loads what the user has written in the file. If that cannot be read, the list stays as it is.
 func (s *Store) Reread() error { return s.ListFile().Reread() }
 
 // Peek is Load for a process that is not the app: it changes nothing on disk.
 func (s *Store) Peek() error {
 	list, err := s.Read()
 	saved, membersFault := s.membersFile.File.Read()
-	s.table.Set(Table{list: list, folders: resolved(list), members: saved.Sessions, listFault: err, membersFault: membersFault})
+	s.table.Set(Table{list: list, folders: resolved(list), members: saved.Sessions, listErr: err, membersErr: membersFault})
 	s.list.Set(list)
 	return err
 }
 
 // Add saves a new workspace, and returns it with its id and name.
 func (s *Store) Add(w Workspace) (Workspace, error) {
-	w = w.tidied()
+	w = w.normalized()
 	w.ID = ID(persist.NewID(8))
 	return w, s.changeList(func(list []Workspace) ([]Workspace, error) {
 		if err := w.checkFolder(list); err != nil {
@@ -147,7 +148,7 @@ func (s *Store) Edit(id ID, change func(*Workspace)) error {
 		}
 		w, i := before, Table{list: list}.index(before.ID)
 		change(&w)
-		w = w.tidied()
+		w = w.normalized()
 		w.ID = before.ID
 		others := slices.Delete(list, i, i+1)
 		if w.Dir != before.Dir {
@@ -164,7 +165,7 @@ func (s *Store) Edit(id ID, change func(*Workspace)) error {
 
 // Remove forgets a workspace. Its sessions go wherever their folders put them.
 func (s *Store) Remove(id ID) error {
-	if err := s.MembersFile().Reread(); err != nil { // or its sessions would take it for lost
+	if err := s.MembersFile().Reread(); err != nil { // or its sessions would treat it as lost
 		return err
 	}
 	err := s.changeList(func(list []Workspace) ([]Workspace, error) {
@@ -195,13 +196,13 @@ func (s *Store) changeList(change func([]Workspace) ([]Workspace, error)) error 
 	})
 }
 
-// publish makes a Table of the two files, and wakes its readers if that is news.
+// publish makes a Table of the two files, and wakes its readers if it has changed.
 func (s *Store) publish() {
 	s.publishing.Lock()
 	defer s.publishing.Unlock()
-	t := Table{listFault: s.listFile.Fault().Get(), members: maps.Clone(s.guessed)}
+	t := Table{listErr: s.listFile.Fault().Get(), members: maps.Clone(s.guessed)}
 	if !s.membersFile.Known() {
-		t.membersFault = s.membersFile.Fault().Get()
+		t.membersErr = s.membersFile.Fault().Get()
 	}
 	t.list = s.listFile.Current().Get().Workspaces
 	t.folders = resolved(t.list)

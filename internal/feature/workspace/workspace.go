@@ -58,14 +58,14 @@ func (w Workspace) Usable() error {
 	return fmt.Errorf("nothing starts in the workspace %q until this is mended: %s", w.Name, w.Fault)
 }
 
-// tidied fills in and cleans what a user may have typed.
-func (w Workspace) tidied() Workspace {
+// normalized fills in and cleans what a user may have typed.
+func (w Workspace) normalized() Workspace {
 	w.Dir = filepath.Clean(w.Dir)
 	w.Name = cmp.Or(plain.Line(w.Name, maxName), plain.Line(filepath.Base(w.Dir), maxName))
 	return w
 }
 
-// check says why w cannot stand beside the others.
+// check says why w conflicts with the others, or is invalid.
 func (w Workspace) check(others []Workspace) error {
 	switch {
 	case w.ID == "":

@@ -104,7 +104,8 @@ func TestARemoteBranchIsCheckedOutEvenIfItWasNeverFetched(t *testing.T) {
 	o.expectRefusal(Request{Branch: "both"}, "origin/both or other/both")
 	o.sh(o.dir, "git config checkout.defaultRemote other")
 	cut := o.cut(Request{Branch: "both"})
-	if o.expect(cut.Dir, "git status --short --branch", "## both...other/both"); cut.Stale == nil {
+	o.expect(cut.Dir, "git status --short --branch", "## both...other/both")
+	if cut.Stale == nil {
 		t.Error("it does not say that the fetch failed")
 	}
 }

@@ -67,7 +67,8 @@ func TestSubmodulesThatAreNotFilledCostOnlyANote(t *testing.T) {
 	foreign := o.cut(Request{Branch: "theirs", Foreign: true})
 	o.sh(o.dir, "rm -rf ../lib")
 	for _, cut := range []Cut{foreign, o.cut(Request{Branch: "fix"})} {
-		if o.expect(cut.Dir, "ls lib; cat web/crop", "apples"); cut.Submodules == nil {
+		o.expect(cut.Dir, "ls lib; cat web/crop", "apples")
+		if cut.Submodules == nil {
 			t.Errorf("%s has no note", cut.Branch)
 		}
 	}
@@ -108,9 +109,9 @@ func TestWorktreesGoBesideTheRepositoryInEveryLayout(t *testing.T) {
 			}
 			o.expectStatus(second.Dir, git.Status{Branch: "two"})
 			must(t, o.remove(second.Worktree, ""))
-			_, leave, err := o.Remake(t.Context(), o.git, second.Worktree)
+			_, release, err := o.Remake(t.Context(), o.git, second.Worktree)
 			must(t, err)
-			leave()
+			release()
 		})
 	}
 }

@@ -16,14 +16,14 @@ func (s *Store) Refresh() error {
 	return s.file.Change(func(content *saved) error {
 		for i, w := range content.Worktrees {
 			now := w.located()
-			if err := s.tell(w, now); err != nil {
+			if err := s.reportMove(w, now); err != nil {
 				return err
 			}
 			content.Worktrees[i] = now
 		}
 		for _, w := range slices.Clone(content.Worktrees) {
 			if _, err := w.inGit().Checkout(); errors.Is(err, git.ErrRemoved) {
-				content.retire(w, git.Head{Branch: w.Branch})
+				content.markRemoved(w, git.Head{Branch: w.Branch})
 			}
 		}
 		return nil
@@ -49,7 +49,7 @@ func (w Worktree) located() Worktree {
 	return w
 }
 
-func (s *Store) tell(was, now Worktree) (err error) {
+func (s *Store) reportMove(was, now Worktree) (err error) {
 	if s.Moved != nil && now.Source != was.Source && missing(was.Source) {
 		err = s.Moved(was.Source, now.Source)
 	}
@@ -59,8 +59,8 @@ func (s *Store) tell(was, now Worktree) (err error) {
 	return err
 }
 
-// Repair mends the worktrees whose repository has moved with the folder from, which is now at to.
-// Such a worktree may have stayed, or moved along with it.
+// Repair fixes the worktrees whose repository has moved with the folder from, which is
+// now at to. Such a worktree may have stayed, or moved along with it.
 func (s *Store) Repair(ctx context.Context, program git.Program, from, to string) error {
 	m := move{persist.Resolve(from), persist.Resolve(to)}.widest()
 	var failed error
@@ -73,14 +73,14 @@ func (s *Store) Repair(ctx context.Context, program git.Program, from, to string
 			if !missing(now.Dir) {
 				failed = errors.Join(failed, program.RepairWorktree(ctx, now.inGit(), now.Dir))
 			}
-			if err := s.tell(w, now); err != nil {
+			if err := s.reportMove(w, now); err != nil {
 				return err
 			}
 			content.Worktrees[i] = now
 		}
 		for i, r := range content.Removed {
 			if now := m.apply(r.Worktree); now.GitDir != r.GitDir && exists(now.inGit().Repository()) {
-				if err := s.tell(r.Worktree, now); err != nil {
+				if err := s.reportMove(r.Worktree, now); err != nil {
 					return err
 				}
 				content.Removed[i].Worktree = now
@@ -94,7 +94,7 @@ func (s *Store) Repair(ctx context.Context, program git.Program, from, to string
 // move is a folder's old path and its new one.
 type move struct{ from, to string }
 
-// widest takes in the folders above, as long as they have moved too.
+// widest extends the move to the parent folders that moved too.
 func (m move) widest() move {
 	for filepath.Base(m.from) == filepath.Base(m.to) && m.from != m.to && missing(filepath.Dir(m.from)) {
 		m = move{filepath.Dir(m.from), filepath.Dir(m.to)}

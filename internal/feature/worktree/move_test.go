@@ -49,7 +49,8 @@ func TestRemovingAWorktreeWhoseRepositoryWasDeletedForgetsItOnceConfirmed(t *tes
 	if err := o.remove(w, ""); err == nil || !strings.Contains(err.Error(), "--confirm "+string(w.ID)) {
 		t.Errorf("got %v", err)
 	}
-	if must(t, o.remove(w, string(w.ID))); len(o.List().Get()) > 0 {
+	must(t, o.remove(w, string(w.ID)))
+	if len(o.List().Get()) > 0 {
 		t.Error("it is still listed")
 	}
 }
@@ -113,7 +114,8 @@ func TestAMoveIsToldUntilItIsHeard(t *testing.T) {
 	o.cut(Request{Branch: "fix"})
 	var told []string
 	o.Moved = func(from, to string) error {
-		if told = append(told, filepath.Base(from)+">"+filepath.Base(to)); len(told) == 1 {
+		told = append(told, filepath.Base(from)+">"+filepath.Base(to))
+		if len(told) == 1 {
 			return errors.New("the disk is full")
 		}
 		return nil
@@ -147,7 +149,8 @@ func TestARemovedWorktreeIsMadeAgain(t *testing.T) {
 			t.Parallel()
 			o := newOrchard(t).clone()
 			w := o.cut(Request{Branch: "fix", For: "card", Foreign: true}).Worktree
-			if o.sh(w.Dir, c.before); exists(w.Dir) {
+			o.sh(w.Dir, c.before)
+			if exists(w.Dir) {
 				must(t, o.remove(w, o.losses(w).Digest))
 			}
 			o.sh(o.dir, c.after)

@@ -31,8 +31,8 @@ func (s *Store) former(dir string) (removed, bool) {
 }
 
 // Remake makes a Former worktree again where it was: on its branch, or if that has gone, on the commit that it had.
-func (s *Store) Remake(ctx context.Context, program git.Program, w Worktree) (cut Cut, leave func(), err error) {
-	end, err := s.cuts.Take(ctx, w.inGit().Repository())
+func (s *Store) Remake(ctx context.Context, program git.Program, w Worktree) (cut Cut, release func(), err error) {
+	end, err := s.repoLocks.Take(ctx, w.inGit().Repository())
 	if err != nil {
 		return cut, nil, err
 	}
@@ -41,10 +41,11 @@ func (s *Store) Remake(ctx context.Context, program git.Program, w Worktree) (cu
 		return s.reuse(ctx, program, listed)
 	}
 	r, _ := s.former(w.Dir)
-	if cut, leave, err = s.remake(ctx, program, w, r.Head); err != nil {
+	cut, release, err = s.remake(ctx, program, w, r.Head)
+	if err != nil {
 		err = fmt.Errorf("the worktree at %s was removed, and cannot be made again: %w", w.Dir, err)
 	}
-	return cut, leave, err
+	return cut, release, err
 }
 
 func (s *Store) remake(ctx context.Context, program git.Program, w Worktree, head git.Head) (Cut, func(), error) {
@@ -61,7 +62,8 @@ func (s *Store) remake(ctx context.Context, program git.Program, w Worktree, hea
 	case head.Commit != "" && program.HasCommit(ctx, source, head.Commit):
 		plan.Base, plan.Upstream = head.Commit, git.Upstream{Remote: head.Remote, Ref: head.Ref}
 	default:
-		if plan, err = program.PlanBranch(ctx, source, w.Branch, ""); err != nil {
+		plan, err = program.PlanBranch(ctx, source, w.Branch, "")
+		if err != nil {
 			return Cut{}, nil, err
 		}
 		afresh = plan.Base != "" && plan.Upstream == git.Upstream{}
@@ -73,7 +75,7 @@ func (s *Store) remake(ctx context.Context, program git.Program, w Worktree, hea
 		return Cut{}, nil, err
 	}
 	w.Kept = false
-	cut, leave, err := s.add(ctx, program, source, w, plan)
+	cut, release, err := s.add(ctx, program, source, w, plan)
 	cut.Afresh = afresh
-	return cut, leave, err
+	return cut, release, err
 }

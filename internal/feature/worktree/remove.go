@@ -16,49 +16,50 @@ import (
 // ErrUnconfirmed says that a worktree holds something which the caller has not seen.
 var ErrUnconfirmed = errors.New("the worktree holds work that its removal was not confirmed for")
 
-// doors keeps sessions that are on their way in or out apart from removals.
-type doors struct {
-	moved latest.Value[struct{}]
+// leases keeps a worktree from being removed while a session is starting or closing in it.
+type leases struct {
+	changed latest.Value[struct{}]
 
 	mu       sync.Mutex // guards the fields below
-	visited  []string
+	acquired []string
 	removing []Worktree
 }
 
-// Enter keeps the worktree that holds dir, if any, from being removed until leave is called. It is
-// for a session that is starting or closing, which the list of sessions does not show.
-func (s *Store) Enter(dir string) (leave func(), err error) {
+// Enter keeps the worktree that holds dir, if any, from being removed until release is
+// called. It is for a session that is starting or closing, which the list of sessions
+// does not show.
+func (s *Store) Enter(dir string) (release func(), err error) {
 	dir = persist.Resolve(dir)
-	d := &s.doors
+	d := &s.leases
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	if slices.ContainsFunc(d.removing, func(w Worktree) bool { return w.Holds(dir) }) {
 		return func() {}, fmt.Errorf("the worktree at %s is being removed", dir)
 	}
-	d.visited = append(d.visited, dir)
+	d.acquired = append(d.acquired, dir)
 	return func() {
 		d.mu.Lock()
 		defer d.mu.Unlock()
-		i := slices.Index(d.visited, dir)
-		d.visited = slices.Delete(d.visited, i, i+1)
-		d.moved.Set(struct{}{})
+		i := slices.Index(d.acquired, dir)
+		d.acquired = slices.Delete(d.acquired, i, i+1)
+		d.changed.Set(struct{}{})
 	}, nil
 }
 
-// Visited returns the folders that have been entered, and a channel that closes when one is left.
+// Visited returns the folders that have a lease, and a channel that closes when one is released.
 func (s *Store) Visited() ([]string, <-chan struct{}) {
-	d := &s.doors
+	d := &s.leases
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	_, left := d.moved.Next()
-	return slices.Clone(d.visited), left
+	_, left := d.changed.Next()
+	return slices.Clone(d.acquired), left
 }
 
-func (d *doors) shut(w Worktree) (open func(), err error) {
+func (d *leases) beginRemoval(w Worktree) (open func(), err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	switch {
-	case slices.ContainsFunc(d.visited, w.Holds):
+	case slices.ContainsFunc(d.acquired, w.Holds):
 		return nil, fmt.Errorf("a session is starting or closing in %s; try again in a moment", w.Dir)
 	case slices.Contains(d.removing, w):
 		return nil, fmt.Errorf("%s is being removed already", w.Dir)
@@ -71,9 +72,10 @@ func (d *doors) shut(w Worktree) (open func(), err error) {
 	}, nil
 }
 
-// Remove deletes a worktree, if vacant agrees and its losses are none or have the confirmed
-// digest. The branch that was cut for it goes too, unless it holds unpushed commits.
-func (s *Store) Remove(ctx context.Context, program git.Program, id ID, confirmed string, vacant func(Worktree) error) error {
+// Remove deletes a worktree, if checkUnused allows it and nothing would be lost beyond
+// the confirmed digest. The branch that was created for it goes too, unless it holds
+// unpushed commits.
+func (s *Store) Remove(ctx context.Context, program git.Program, id ID, confirmed string, checkUnused func(Worktree) error) error {
 	if err := s.Refresh(); err != nil {
 		return err
 	}
@@ -81,19 +83,19 @@ func (s *Store) Remove(ctx context.Context, program git.Program, id ID, confirme
 	if err != nil {
 		return err
 	}
-	open, err := s.doors.shut(w)
+	open, err := s.leases.beginRemoval(w)
 	if err != nil {
 		return err
 	}
 	defer open()
-	if err := vacant(w); err != nil {
+	if err := checkUnused(w); err != nil {
 		return err
 	}
 	if w.Vanished() {
 		if confirmed != string(w.ID) {
 			return fmt.Errorf("neither %s nor its repository is there, as on a disk that is not mounted; to forget it all the same: perch worktree rm %s --confirm %[2]s", w.Dir, w.ID)
 		}
-		return s.retire(w, git.Head{Branch: w.Branch})
+		return s.markRemoved(w, git.Head{Branch: w.Branch})
 	}
 	losses, err := w.Losses(ctx, program)
 	if err != nil {
@@ -102,13 +104,13 @@ func (s *Store) Remove(ctx context.Context, program git.Program, id ID, confirme
 	if !losses.None() && losses.Digest != confirmed {
 		return ErrUnconfirmed
 	}
-	return s.erase(ctx, program, w, len(losses.Unpushed) == 0)
+	return s.delete(ctx, program, w, len(losses.Unpushed) == 0)
 }
 
 // Vanished reports whether neither the worktree nor its repository is there, so that removing it only forgets it.
 func (w Worktree) Vanished() bool { return missing(w.Dir) && missing(w.inGit().Repository()) }
 
-func (s *Store) erase(ctx context.Context, program git.Program, w Worktree, withBranch bool) error {
+func (s *Store) delete(ctx context.Context, program git.Program, w Worktree, withBranch bool) error {
 	ctx = context.WithoutCancel(ctx) // half a removal is worse than either end
 	c, err := w.inGit().Checkout()
 	if err != nil {
@@ -126,16 +128,16 @@ func (s *Store) erase(ctx context.Context, program git.Program, w Worktree, with
 	if removeErr != nil {
 		removeErr = fmt.Errorf("the worktree is removed, but some of its files remain in %s: %w", w.Dir, removeErr)
 	}
-	err = errors.Join(removeErr, s.retire(w, head))
+	err = errors.Join(removeErr, s.markRemoved(w, head))
 	if withBranch && !w.Borrowed && head.Branch == w.Branch {
 		err = errors.Join(err, program.DeleteBranch(ctx, w.inGit().Repository(), w.Branch))
 	}
 	return err
 }
 
-func (s *Store) retire(w Worktree, head git.Head) error {
+func (s *Store) markRemoved(w Worktree, head git.Head) error {
 	return s.file.Change(func(content *saved) error {
-		content.retire(w, head)
+		content.markRemoved(w, head)
 		return nil
 	})
 }

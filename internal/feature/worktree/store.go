@@ -1,4 +1,4 @@
-// Package worktree cuts worktrees for sessions, remembers them, and removes them.
+// Package worktree creates worktrees for sessions, remembers them, and removes them.
 //
 // It knows only the worktrees that it made. It removes one only when asked, never
 // with a session in it, and never with more to lose than the caller has seen.
@@ -25,7 +25,7 @@ type Worktree struct {
 	ID ID `json:"id"`
 	// Dir is where it was when last looked for.
 	Dir string `json:"dir"`
-	// Branch is the one that was cut for it.
+	// Branch is the one that was created for it.
 	Branch string `json:"branch"`
 	// Borrowed says that the branch was there before, and so outlives it.
 	Borrowed bool `json:"borrowed,omitempty"`
@@ -33,7 +33,7 @@ type Worktree struct {
 	Source string `json:"source"`
 	// Base is what its changes are counted from, if that is not the default branch.
 	Base string `json:"base,omitempty"`
-	// For is the lasting id of what it was cut for, such as a card or an issue, if anything.
+	// For is the lasting id of what it was created for, such as a card or an issue, if anything.
 	For string `json:"for,omitempty"`
 	// Foreign says that its files came from someone else's fork.
 	Foreign bool `json:"foreign,omitempty"`
@@ -86,8 +86,8 @@ type removed struct {
 	Head git.Head `json:"head"`
 }
 
-// retire moves a worktree to the removed ones.
-func (s *saved) retire(w Worktree, head git.Head) {
+// markRemoved moves a worktree to the removed ones.
+func (s *saved) markRemoved(w Worktree, head git.Head) {
 	s.Worktrees = slices.DeleteFunc(s.Worktrees, func(other Worktree) bool { return other.ID == w.ID })
 	s.Removed = append(slices.DeleteFunc(s.Removed, func(r removed) bool { return r.Dir == w.Dir }), removed{w, head})
 	s.Removed = s.Removed[max(0, len(s.Removed)-maxRemoved):]
@@ -101,9 +101,9 @@ type Store struct {
 
 	file persist.Store[saved]
 	list latest.Value[[]Worktree]
-	// cuts has a turn for each repository, as two fetches of one branch would fail each other.
-	cuts  keylock.Turns
-	doors doors
+	// repoLocks has a lock for each repository, because two fetches of one branch would conflict.
+	repoLocks keylock.Turns
+	leases    leases
 }
 
 // NewStore returns a Store with no worktrees. Refresh loads them.

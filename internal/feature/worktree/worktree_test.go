@@ -56,9 +56,9 @@ func (o orchard) sh(dir, script string) string {
 
 func (o orchard) cut(request Request) Cut {
 	o.t.Helper()
-	cut, leave, err := o.Cut(o.t.Context(), o.git, o.dir, request)
+	cut, release, err := o.Cut(o.t.Context(), o.git, o.dir, request)
 	must(o.t, err)
-	leave()
+	release()
 	return cut
 }
 
@@ -134,13 +134,15 @@ func TestCutsAtOnceGetAFolderEachAndKeepTheSubfolder(t *testing.T) {
 	for i, branch := range []string{"a/b", "a-b", "a_b"} {
 		cutting.Go(func() {
 			cut, _, err := o.Cut(t.Context(), o.git, filepath.Join(o.dir, "web"), Request{Branch: branch})
-			if starts[i] = strings.TrimPrefix(cut.Start, o.dir); err != nil {
+			starts[i] = strings.TrimPrefix(cut.Start, o.dir)
+			if err != nil {
 				t.Error(err)
 			}
 		})
 	}
 	cutting.Wait()
-	if slices.Sort(starts); !slices.Equal(starts, []string{"-a-b-2/web", "-a-b-3/web", "-a-b/web"}) {
+	slices.Sort(starts)
+	if !slices.Equal(starts, []string{"-a-b-2/web", "-a-b-3/web", "-a-b/web"}) {
 		t.Errorf("got %q", starts)
 	}
 }
@@ -185,7 +187,8 @@ func TestEveryLossIsNamedAndMustBeConfirmed(t *testing.T) {
 		if err := o.remove(w, ""); !errors.Is(err, ErrUnconfirmed) {
 			t.Errorf("%s: got %v", script, err)
 		}
-		if must(t, o.remove(w, l.Digest)); exists(w.Dir) {
+		must(t, o.remove(w, l.Digest))
+		if exists(w.Dir) {
 			t.Errorf("%s: it is still there", script)
 		}
 	}
@@ -217,19 +220,20 @@ func TestLookingRunsNoConfiguredProgram(t *testing.T) {
 	w := o.cut(Request{Branch: "fix"}).Worktree
 	o.sh(w.Dir, `echo '* filter=x' >.gitattributes; echo grapes >web/crop
 		for key in core.fsmonitor filter.x.clean; do git config $key 'touch ran; false'; done`)
-	if o.losses(w); exists(filepath.Join(w.Dir, "ran")) {
+	o.losses(w)
+	if exists(filepath.Join(w.Dir, "ran")) {
 		t.Error("one ran")
 	}
 }
 
 func TestRemovalAndAStartingSessionExcludeEachOther(t *testing.T) {
 	o := newOrchard(t)
-	cut, leave, err := o.Cut(t.Context(), o.git, o.dir, Request{Branch: "fix"})
+	cut, release, err := o.Cut(t.Context(), o.git, o.dir, Request{Branch: "fix"})
 	must(t, err)
 	if o.remove(cut.Worktree, "") == nil {
 		t.Fatal("it was removed under a session that was starting")
 	}
-	leave()
+	release()
 	must(t, o.Remove(t.Context(), o.git, cut.ID, "", func(Worktree) error {
 		if _, err := o.Enter(filepath.Join(cut.Dir, "web")); err == nil {
 			t.Error("a session entered during the removal")
@@ -259,7 +263,8 @@ func TestASlowFetchHoldsUpNoOtherRepository(t *testing.T) {
 	reached, err := os.OpenFile(gate, os.O_WRONLY, 0) // which waits for the fetch to open its end
 	must(t, err)
 	defer reached.Close()
-	if other.cut(Request{Branch: "fix"}); len(slow.List().Get()) != 1 {
+	other.cut(Request{Branch: "fix"})
+	if len(slow.List().Get()) != 1 {
 		t.Error("it waited for the fetch to be given up")
 	}
 }

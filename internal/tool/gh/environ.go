@@ -46,7 +46,7 @@ func (f Files) Make() error {
 	return persist.WriteFile(f.script(), []byte(script))
 }
 
-// Access is the means to act as an account or, without a token, as nobody on its host.
+// Access has what is needed to act as an account or, without a token, as nobody on its host.
 type Access struct {
 	Account Account
 	Token   Token
@@ -80,7 +80,8 @@ func (x Access) Environ(env []string) []string {
 		script = fmt.Sprintf("if [ -r %[1]s ]; then . %[1]s; fi; %s", plain.ShellWord(own), script)
 	}
 
-	// Unlike GIT_CONFIG_COUNT, this works in every git, and is read last. Git needs each setting quoted, which its = sees to.
+	// Unlike GIT_CONFIG_COUNT, this works in every git, and is read last. Git needs each
+	// setting quoted, and the = in it ensures that.
 	settings := strings.TrimSpace(environ.Get(env, "GIT_CONFIG_PARAMETERS"))
 	for _, setting := range x.gitSettings() {
 		settings = strings.TrimSpace(settings + " " + plain.ShellWord(setting))
@@ -106,7 +107,7 @@ func (x Access) gitSettings() []string {
 	helper, header := "credential."+strings.TrimSuffix(site, "/")+".helper=", "http."+site+".extraHeader="
 	settings := []string{helper, header}
 	if x.Token == "" {
-		// Quitting forestalls askpass and the terminal; a bare header stops curl from sending its own.
+		// Quitting prevents askpass and the terminal; a bare header stops curl from sending its own.
 		settings = append(settings, helper+"!echo quit=1; :", header+"Authorization:")
 	} else {
 		settings = append(settings, helper+`!printf 'username=x-access-token\npassword=%s\n' "$`+ownVariable+`"; :`)

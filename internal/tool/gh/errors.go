@@ -16,8 +16,9 @@ type Error struct {
 // Errors are those of one reply.
 type Errors []Error
 
-// Under returns the errors about the field at path, whose steps are parted by dots, or about a part of it.
-// Their paths then start from there. An error that has no path could be about anything.
+// Under returns the errors about the field at path, whose steps are separated by dots,
+// or about a part of it. Their paths then start from there. An error that has no path
+// could be about anything.
 func (all Errors) Under(path string) (found Errors) {
 	steps := strings.Split(path, ".")
 	same := func(got json.RawMessage, want string) bool { return strings.Trim(string(got), `"`) == want }

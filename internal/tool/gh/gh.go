@@ -18,8 +18,8 @@ import (
 	"perch/internal/base/plain"
 )
 
-// tokenLimit keeps a keyring that waits for its password from holding up a launch.
-const tokenLimit = 5 * time.Second
+// tokenTimeout keeps a keyring that waits for its password from holding up a launch.
+const tokenTimeout = 5 * time.Second
 
 // Token is an account's secret. It prints as stars.
 type Token string
@@ -35,14 +35,14 @@ type Program struct {
 // Token asks gh for an account's token, whichever account is active and whatever
 // token the environment holds. The error is a reason to show to the user.
 func (p Program) Token(ctx context.Context, a Account) (Token, error) {
-	ctx, cancel := context.WithTimeout(ctx, tokenLimit)
+	ctx, cancel := context.WithTimeout(ctx, tokenTimeout)
 	defer cancel()
 	p.Env = environ.Without(p.Env, tokenVariables()...)
 	cmd := p.command(ctx, "", "auth", "token", "--hostname", a.Site(), "--user", a.Login)
 	cmd.WaitDelay = 100 * time.Millisecond // a keyring's prompt may hold the pipe
 	out, err := cmd.Output()
 	token := strings.TrimSpace(string(out))
-	if (err == nil || errors.Is(err, exec.ErrWaitDelay)) && token != "" && !strings.ContainsFunc(token, unfitForToken) {
+	if (err == nil || errors.Is(err, exec.ErrWaitDelay)) && token != "" && !strings.ContainsFunc(token, invalidInToken) {
 		return Token(token), nil
 	}
 
@@ -51,7 +51,7 @@ func (p Program) Token(ctx context.Context, a Account) (Token, error) {
 	known, listErr := Accounts(p.Env)
 	switch {
 	case ctx.Err() != nil:
-		return "", fmt.Errorf("gh gave no token within %v; is the keyring locked?", tokenLimit)
+		return "", fmt.Errorf("gh gave no token within %v; is the keyring locked?", tokenTimeout)
 	case err != nil && !ran:
 		return "", fmt.Errorf("gh cannot be run: %w", err)
 	case ran && regexp.MustCompile(`unknown (flag|command)`).Match(exit.Stderr):
@@ -64,7 +64,7 @@ func (p Program) Token(ctx context.Context, a Account) (Token, error) {
 	return "", fmt.Errorf("it is logged out; run gh auth login --hostname %s", a.Site())
 }
 
-func unfitForToken(r rune) bool { return r <= ' ' || r >= unicode.MaxASCII }
+func invalidInToken(r rune) bool { return r <= ' ' || r >= unicode.MaxASCII }
 
 // Run runs gh in dir, and returns what it printed even if it failed. The error
 // has gh's own words, less any token that p's environment holds.

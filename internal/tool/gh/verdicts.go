@@ -50,7 +50,7 @@ func (v Verdicts) Review(errs Errors) Review {
 	return Review(strings.ToLower(v.ReviewDecision))
 }
 
-// Checks returns how the checks stand, and of which commit, given the errors about the pull request.
+// Checks returns the result of the checks, and their commit, given the errors about the pull request.
 func (v Verdicts) Checks(errs Errors) (checks Checks, commit string) {
 	none := NoChecks
 	if errs.Hide("commits") {

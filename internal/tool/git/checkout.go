@@ -1,4 +1,4 @@
-// Package git tells how a checkout stands, and adds and removes worktrees, by running the user's git.
+// Package git reads a checkout's status, and adds and removes worktrees, by running the user's git.
 //
 // Reading takes no lock, so it cannot make the user's or an agent's git fail, and runs
 // no program that a repository's configuration names. Adding and removing are things
@@ -82,7 +82,8 @@ func gitDirOf(root string) (string, bool) {
 // pointer returns the path that a file in dir gives after prefix, or else dir.
 func pointer(dir, file, prefix string) (string, bool) {
 	target, ok := strings.CutPrefix(string(readSmall(filepath.Join(dir, file), maxPointer)), prefix)
-	if target = strings.TrimRight(target, "\r\n"); !ok || target == "" {
+	target = strings.TrimRight(target, "\r\n")
+	if !ok || target == "" {
 		return dir, false
 	}
 	if !filepath.IsAbs(target) {

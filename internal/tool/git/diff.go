@@ -70,7 +70,8 @@ func (c *Changes) add(ctx context.Context, r reader, t tree, since Since, prefix
 	if err != nil {
 		return err
 	}
-	if c.Patch = append(c.Patch, patch...); len(c.Patch) > diff.MaxBytes {
+	c.Patch = append(c.Patch, patch...)
+	if len(c.Patch) > diff.MaxBytes {
 		return diff.ErrTooLarge
 	}
 	c.LeftOut += t.unlisted
@@ -118,12 +119,17 @@ func creation(path, name string) (patch string, ok bool) {
 	var content []byte
 	if target, err := os.Readlink(path); err == nil {
 		file.NewMode, content = 0o120000, []byte(target)
-	} else if content = readSmall(path, maxUntrackedSize); content == nil {
-		return "", false
-	} else if info.Mode()&0o100 != 0 {
-		file.NewMode = 0o100755
+	} else {
+		content = readSmall(path, maxUntrackedSize)
+		if content == nil {
+			return "", false
+		}
+		if info.Mode()&0o100 != 0 {
+			file.NewMode = 0o100755
+		}
 	}
-	if file.IsBinary = isBinary(content); !file.IsBinary && len(content) > 0 {
+	file.IsBinary = isBinary(content)
+	if !file.IsBinary && len(content) > 0 {
 		all := &gitdiff.TextFragment{NewPosition: 1, NewLines: int64(countLines(content))}
 		for line := range strings.Lines(string(content)) {
 			all.Lines = append(all.Lines, gitdiff.Line{Op: gitdiff.OpAdd, Line: line})

@@ -48,7 +48,8 @@ func (p Program) read(ctx context.Context, c Checkout) (reader, error) {
 
 func (r reader) close() { _ = os.RemoveAll(r.scratch) } // it is in the system's temporary folder
 
-// seeminglyChanged returns the files, such as those of LFS and git-crypt, that differ from the index only for want of their filter.
+// seeminglyChanged returns the files, such as those of LFS and git-crypt, that differ
+// from the index only because their filter did not run.
 func (r reader) seeminglyChanged(ctx context.Context) (names []string, err error) {
 	out, err := r.withEnv("GIT_LITERAL_PATHSPECS=0").run(ctx, "ls-files", "-z", "--modified", "--stage", "--debug", "--", ":(exclude,attr:!filter)")
 	if out == "" {
@@ -89,7 +90,8 @@ func hasPointer(ctx context.Context, path, blob string) bool {
 
 // assumeUnchanged turns r to a copy of the index in which git does not look at the named files.
 func (r *reader) assumeUnchanged(ctx context.Context, names []string) (err error) {
-	if r.scratch, err = os.MkdirTemp("", "perch-git-"); err != nil {
+	r.scratch, err = os.MkdirTemp("", "perch-git-")
+	if err != nil {
 		return err
 	}
 	index := filepath.Join(r.scratch, "index")
@@ -119,7 +121,8 @@ const cryptKeys = "git-crypt"
 // withCryptKeys makes git-crypt use c's keys while a worktree is checked out. It returns their folder, or "" if c has none.
 func (r runner) withCryptKeys(ctx context.Context, c Checkout) (_ runner, keys string, err error) {
 	for _, gitDir := range []string{c.gitDir, c.Repository()} {
-		if keys, err = filepath.EvalSymlinks(filepath.Join(gitDir, cryptKeys)); err != nil {
+		keys, err = filepath.EvalSymlinks(filepath.Join(gitDir, cryptKeys))
+		if err != nil {
 			continue
 		}
 		filters, err := r.settings(ctx, `^filter\.git-crypt.*\.(clean|smudge)$`)

@@ -37,12 +37,13 @@ func (p Program) Losses(ctx context.Context, w Worktree) (l Losses, err error) {
 		return l, err
 	}
 	r := p.within(w.GitDir).readOnly()
-	if l.Unpushed, err = r.unpushed(ctx, w); err != nil {
+	l.Unpushed, err = r.unpushed(ctx, w)
+	if err != nil {
 		return l, err
 	}
 	switch _, err = os.Lstat(c.Root); {
 	case errors.Is(err, fs.ErrNotExist):
-		err = r.readRemains(ctx, c, &l)
+		err = r.readDeleted(ctx, c, &l)
 	case err != nil:
 	case !c.intact():
 		err = fmt.Errorf("%s is no longer this worktree; git worktree repair may mend it", c.Root)
@@ -81,8 +82,8 @@ func (p Program) HasOwnCommits(ctx context.Context, w Worktree) (bool, error) {
 	return out != "", cmp.Or(branchErr, basesErr, err)
 }
 
-// readRemains reads what git still holds of a worktree whose folder was deleted: its index, and its submodules' repositories.
-func (r runner) readRemains(ctx context.Context, c Checkout, l *Losses) error {
+// readDeleted reads what git still holds of a worktree whose folder was deleted: its index, and its submodules' repositories.
+func (r runner) readDeleted(ctx context.Context, c Checkout, l *Losses) error {
 	if err := checkDeleted(c.Root); err != nil {
 		return err
 	}
@@ -161,7 +162,8 @@ func (l Losses) digest(root string) string {
 		const most = 20_000 // of each folder, so that node_modules does not take seconds
 		seen := 0
 		_ = filepath.Walk(filepath.Join(root, name), func(_ string, info os.FileInfo, err error) error {
-			if seen++; seen > most {
+			seen++
+			if seen > most {
 				return filepath.SkipAll
 			}
 			if err == nil { // what has gone is no loss

@@ -49,7 +49,8 @@ func (r runner) unmerged(ctx context.Context, commits, bases []string) []string 
 	})
 }
 
-// squashed returns the commits since fork that together make one of the merged changes, and counts that one off. It returns none if git fails.
+// squashed returns the commits since fork that together make one of the merged
+// changes, and marks that change as matched. It returns none if git fails.
 func (r runner) squashed(ctx context.Context, fork string, merged map[changeID]int) []string {
 	tips, _ := r.run(ctx, "rev-list", "--first-parent", "--max-count="+maxSinceSquash, "HEAD", "^"+fork, "--")
 	for _, tip := range lines(tips) {

@@ -13,13 +13,14 @@ import (
 )
 
 const (
-	maxRuns   = 2 // at once, over all checkouts
-	timeLimit = 20 * time.Second
+	maxRuns       = 2 // at once, over all checkouts
+	statusTimeout = 20 * time.Second
 	// settleTime lets a burst of changes, such as a commit, end before it is looked at.
 	settleTime = 200 * time.Millisecond
-	// After a run a checkout rests for restFactor times as long, so a huge one costs no more than a small one.
-	restFactor = 5
-	minRest    = time.Second
+	// After a run a checkout is left alone for cooldownFactor times as long, so a huge one
+	// costs no more than a small one.
+	cooldownFactor = 5
+	minCooldown    = time.Second
 )
 
 // Monitor keeps the status of checkouts fresh. It runs git only on Follow or
@@ -134,7 +135,8 @@ func (m *Monitor) leave(c Checkout) (last bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	f := m.feeds[c]
-	if f.users--; f.users > 0 {
+	f.users--
+	if f.users > 0 {
 		return false
 	}
 	f.stop()
@@ -164,12 +166,12 @@ func (m *Monitor) keepFresh(ctx context.Context, c Checkout, f *feed) {
 		began := time.Now()
 		f.status.Set(m.readInTime(ctx, c))
 		<-m.slots
-		await(ctx, time.After(max(minRest, restFactor*time.Since(began))))
+		await(ctx, time.After(max(minCooldown, cooldownFactor*time.Since(began))))
 	}
 }
 
 func (m *Monitor) readInTime(ctx context.Context, c Checkout) Status {
-	ctx, cancel := context.WithTimeout(ctx, timeLimit)
+	ctx, cancel := context.WithTimeout(ctx, statusTimeout)
 	defer cancel()
 	status, err := m.read(ctx, c)
 	if err != nil {

@@ -69,7 +69,7 @@ func TestChangeDuringARunIsReadAfterARest(t *testing.T) {
 		first := follow(t, g.Monitor, dir)
 		g.after(t, settleTime, 1, 1)
 		follow(t, g.Monitor, dir)
-		g.after(t, each+restFactor*each, 1, 0)
+		g.after(t, each+cooldownFactor*each, 1, 0)
 		g.after(t, time.Hour, 2, 0)
 		if got := first.Get().Added; got != 2 {
 			t.Errorf("the first follower has run %d", got)
@@ -84,7 +84,7 @@ func TestRunsAreBoundedInNumberAndTime(t *testing.T) {
 			follow(t, g.Monitor, pretendCheckout(t))
 		}
 		g.after(t, settleTime, maxRuns, maxRuns)
-		g.after(t, timeLimit, maxRuns+1, 1)
+		g.after(t, statusTimeout, maxRuns+1, 1)
 	})
 }
 

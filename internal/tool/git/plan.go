@@ -10,13 +10,13 @@ import (
 	"time"
 )
 
-// fetchLimit is for all that a Plan asks of remotes. What was last fetched stands in after it.
-const fetchLimit = 45 * time.Second
+// fetchTimeout is for all that a Plan asks of remotes. What was last fetched stands in after it.
+const fetchTimeout = 45 * time.Second
 
 // Plan is how a worktree gets its branch.
 type Plan struct {
 	Branch string
-	// Base is what to cut the branch from. It is empty for a branch that exists.
+	// Base is what to create the branch from. It is empty for a branch that exists.
 	Base string
 	// CountFrom, if set, is a base besides the default branch from which the worktree's changes are counted.
 	CountFrom string
@@ -48,10 +48,11 @@ func (p Program) PlanBranch(ctx context.Context, c Checkout, name, base string) 
 	if err != nil {
 		return Plan{}, err
 	}
-	network, cancel := withTimeLimit(ctx, fetchLimit)
+	network, cancel := withTimeLimit(ctx, fetchTimeout)
 	defer cancel()
-	n := planner{runner: r.withLimit(fetchLimit), network: network, remotes: lines(remotes), heads: map[string]string{}, failed: map[string]error{}}
-	if n.known, err = r.refs(ctx); err != nil {
+	n := planner{runner: r.withLimit(fetchTimeout), network: network, remotes: lines(remotes), heads: map[string]string{}, failed: map[string]error{}}
+	n.known, err = r.refs(ctx)
+	if err != nil {
 		return Plan{}, err
 	}
 	plan, err := n.existing(ctx, name)
@@ -98,7 +99,8 @@ func (n *planner) existing(ctx context.Context, name string) (Plan, error) {
 	var upstream Upstream
 	var err error
 	if !n.known.has(local + name) {
-		if upstream, err = n.findRemote(ctx, name); upstream == (Upstream{}) {
+		upstream, err = n.findRemote(ctx, name)
+		if upstream == (Upstream{}) {
 			return Plan{}, err
 		}
 		name = strings.TrimPrefix(upstream.Ref, local)
@@ -112,10 +114,10 @@ func (n *planner) existing(ctx context.Context, name string) (Plan, error) {
 
 // findRemote fetches the branch that BRANCH or REMOTE/BRANCH names. It returns the zero Upstream if no remote has one.
 func (n *planner) findRemote(ctx context.Context, name string) (Upstream, error) {
-	found := n.having(ctx, name, n.remotes, []string{n.mainRemote(), n.known.defaultBranch().upstream.Remote})
+	found := n.remotesWith(ctx, name, n.remotes, []string{n.mainRemote(), n.known.defaultBranch().upstream.Remote})
 	for _, from := range n.remotes {
 		if branch, named := strings.CutPrefix(name, from+"/"); named && len(found) == 0 {
-			found = n.having(ctx, branch, []string{from}, []string{from})
+			found = n.remotesWith(ctx, branch, []string{from}, []string{from})
 		}
 	}
 	if len(found) == 0 {
@@ -124,20 +126,22 @@ func (n *planner) findRemote(ctx context.Context, name string) (Upstream, error)
 	chosen := 0
 	if len(found) > 1 {
 		preferred, err := n.lookUp(ctx, "config", "checkout.defaultRemote")
-		if chosen = slices.IndexFunc(found, func(u Upstream) bool { return u.Remote == preferred }); chosen < 0 {
+		chosen = slices.IndexFunc(found, func(u Upstream) bool { return u.Remote == preferred })
+		if chosen < 0 {
 			return Upstream{}, cmp.Or(err, fmt.Errorf("several remotes have a branch %s; name one, such as %s or %s",
 				name, shortName(found[0].tracking()), shortName(found[1].tracking())))
 		}
 	}
 	u := found[chosen]
-	if n.update(u, u.tracking()); !n.hasRef(ctx, u.tracking()) {
+	n.update(u, u.tracking())
+	if !n.hasRef(ctx, u.tracking()) {
 		return Upstream{}, fmt.Errorf("%s cannot be fetched: %w", shortName(u.tracking()), n.stale)
 	}
 	return u, nil
 }
 
-// having returns the remotes' branches of that name. Only some remotes are worth asking; the rest count as last fetched.
-func (n *planner) having(ctx context.Context, name string, remotes, toAsk []string) (found []Upstream) {
+// remotesWith returns the remotes' branches of that name. Only some remotes are worth asking; the rest count as last fetched.
+func (n *planner) remotesWith(ctx context.Context, name string, remotes, toAsk []string) (found []Upstream) {
 	for _, from := range remotes {
 		u := Upstream{Remote: from, Ref: local + name}
 		if n.hasRef(ctx, u.tracking()) || slices.Contains(toAsk, from) && n.failed[from] == nil && n.ask(u) {
@@ -162,7 +166,8 @@ func (n *planner) ask(u Upstream) bool {
 
 // update fetches u, unless its remote has just failed to answer.
 func (n *planner) update(u Upstream, tracking string) {
-	if n.stale = n.failed[u.Remote]; n.stale == nil {
+	n.stale = n.failed[u.Remote]
+	if n.stale == nil {
 		n.stale = n.fetch(n.network, u.Remote, "+"+u.Ref+":"+tracking)
 	}
 }
@@ -210,7 +215,8 @@ func (n *planner) fromDefault(ctx context.Context, name string) (Plan, error) {
 		plan.Base = d.tracking
 		plan.LeftOut, err = n.leftOut(ctx, d)
 	} else if plan.Base == "" {
-		if plan.Base, err = n.run(ctx, "rev-parse", "--quiet", "--verify", "HEAD"); foundNothing(err) {
+		plan.Base, err = n.run(ctx, "rev-parse", "--quiet", "--verify", "HEAD")
+		if foundNothing(err) {
 			return plan, fmt.Errorf("%s has no commit to cut a branch from; make one first", n.dir)
 		}
 	}
@@ -239,7 +245,7 @@ func (r runner) hasRef(ctx context.Context, name string) bool {
 // FreeBranch returns name, numbered if a branch or a tag has it.
 func (p Program) FreeBranch(ctx context.Context, c Checkout, name string) string {
 	for free, n := name, 2; ; free, n = fmt.Sprintf("%s-%d", name, n), n+1 {
-		// Cutting the branch reports a git that fails.
+		// Creating the branch reports a git that fails.
 		if taken, _ := p.at(c.Root).run(ctx, "for-each-ref", "--count=1", local+free, remote+"*/"+free, remote+free, "refs/tags/"+free); taken == "" {
 			return free
 		}

@@ -20,11 +20,11 @@ import (
 )
 
 const (
-	// commandLimit is for a command that needs no network and writes no working tree.
-	commandLimit = 30 * time.Second
-	// checkoutLimit is for one that does, which may download gigabytes.
-	checkoutLimit = 10 * time.Minute
-	maxComplaint  = 32 << 10
+	// commandTimeout is for a command that needs no network and writes no working tree.
+	commandTimeout = 30 * time.Second
+	// checkoutTimeout is for one that does, which may download gigabytes.
+	checkoutTimeout = 10 * time.Minute
+	maxStderr       = 32 << 10
 )
 
 // Program is an installed git, and the user's environment for it.
@@ -47,7 +47,7 @@ type runner struct {
 func (p Program) at(dir string) runner {
 	// These would point git at another repository's files.
 	env := environ.Without(p.Env, "GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_CONFIG")
-	return runner{path: p.Path, dir: dir, env: append(env, "GIT_TERMINAL_PROMPT=0"), limit: commandLimit}
+	return runner{path: p.Path, dir: dir, env: append(env, "GIT_TERMINAL_PROMPT=0"), limit: commandTimeout}
 }
 
 // within returns a runner that needs no working tree.
@@ -91,7 +91,8 @@ func (r runner) runTo(ctx context.Context, out io.Writer, args ...string) error 
 	return explain(args[0], r.exec(ctx, out, &stderr, args), &stderr)
 }
 
-// runWithHooks gives git a file to complain to. What a hook leaves running would die of writing to a closed pipe.
+// runWithHooks sends git's errors to a file. With a pipe, a process that a hook leaves
+// running would die once it was closed.
 func (r runner) runWithHooks(ctx context.Context, args ...string) error {
 	stderr, err := os.CreateTemp("", "perch-git-")
 	if err != nil {
@@ -99,7 +100,7 @@ func (r runner) runWithHooks(ctx context.Context, args ...string) error {
 	}
 	defer os.Remove(stderr.Name())
 	defer stderr.Close()
-	return explain(args[0], r.exec(ctx, nil, stderr, args), io.NewSectionReader(stderr, 0, maxComplaint))
+	return explain(args[0], r.exec(ctx, nil, stderr, args), io.NewSectionReader(stderr, 0, maxStderr))
 }
 
 func (r runner) exec(ctx context.Context, stdout, stderr io.Writer, args []string) error {
@@ -122,23 +123,23 @@ func withTimeLimit(ctx context.Context, limit time.Duration) (context.Context, c
 	return context.WithTimeoutCause(ctx, limit, fmt.Errorf("it did not finish within %v", limit))
 }
 
-// complaint is a failure in git's own words.
-type complaint struct {
+// commandError is a failure with git's own message.
+type commandError struct {
 	*exec.ExitError
 	text string
 }
 
-func (c complaint) Error() string { return c.text }
-func (c complaint) Unwrap() error { return c.ExitError }
+func (c commandError) Error() string { return c.text }
+func (c commandError) Unwrap() error { return c.ExitError }
 
 func explain(command string, err error, stderr io.Reader) error {
 	if err == nil {
 		return nil
 	}
-	said, _ := io.ReadAll(io.LimitReader(stderr, maxComplaint)) // the exit status will do without it
+	said, _ := io.ReadAll(io.LimitReader(stderr, maxStderr)) // the exit status will do without it
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(said) > 0 {
 		text := regexp.MustCompile(`://[^/\s]*@`).ReplaceAllString(string(said), "://") // a URL may hold a token
-		err = complaint{exit, plain.Line(strings.ReplaceAll(text, "fatal: ", ""), 300)}
+		err = commandError{exit, plain.Line(strings.ReplaceAll(text, "fatal: ", ""), 300)}
 	}
 	return fmt.Errorf("git %s: %w", command, err)
 }

@@ -23,7 +23,7 @@ const (
 	skipSubmodules = "--ignore-submodules=dirty"
 )
 
-// Status is how a checkout stands.
+// Status is a checkout's branch and changes.
 type Status struct {
 	// Branch is one printable line: the branch's name, or the short hash of a detached HEAD.
 	Branch string

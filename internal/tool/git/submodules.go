@@ -64,11 +64,12 @@ func (w Worktree) HasSubmodules() bool {
 
 // FillSubmodules checks out a worktree's submodules, and theirs.
 func (p Program) FillSubmodules(ctx context.Context, dir string) error {
-	return p.at(dir).withLimit(submoduleLimit).runWithHooks(ctx, "submodule", "--quiet", "update", "--init", "--recursive")
+	return p.at(dir).withLimit(submoduleTimeout).runWithHooks(ctx, "submodule", "--quiet", "update", "--init", "--recursive")
 }
 
-// relinkSubmodules mends what git worktree repair does not: the paths between the submodules
-// in root and their repositories, which are below the git folder of the worktree that holds them.
+// relinkSubmodules fixes what git worktree repair does not: the paths between the
+// submodules in root and their repositories, which are below the git folder of the
+// worktree that holds them.
 func (p Program) relinkSubmodules(ctx context.Context, w Worktree, root string) error {
 	found, err := p.at(root).submodules(ctx)
 	for _, s := range found {

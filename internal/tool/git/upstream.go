@@ -7,8 +7,8 @@ import (
 	"time"
 )
 
-// upstreamLimit is generous, as nothing stale can stand in for what is fetched.
-const upstreamLimit = 5 * time.Minute
+// upstreamTimeout is generous, as nothing stale can stand in for what is fetched.
+const upstreamTimeout = 5 * time.Minute
 
 const branchSettings = `^branch\..*\.(remote|merge)$`
 
@@ -34,8 +34,9 @@ type LocalBranch struct {
 	Checkout string
 }
 
-// Follower returns the local branch that stands for u, if there is one: that of the given name, or
-// one that follows a ref which is no branch of the remote's. Many may follow a branch that they were cut from.
+// Follower returns the local branch that stands for u, if there is one: that of the
+// given name, or one that follows a ref which is no branch of the remote's. Many may
+// follow a branch that they were created from.
 func (p Program) Follower(ctx context.Context, c Checkout, u Upstream, name string) (LocalBranch, error) {
 	r := p.at(c.Root)
 	if _, err := r.run(ctx, "check-ref-format", "--branch", name); err != nil {
@@ -64,7 +65,7 @@ func (p Program) Follower(ctx context.Context, c Checkout, u Upstream, name stri
 
 // FetchUpstream fetches u, with any other commits that are named, and returns the ref that has it. It moves no local branch.
 func (p Program) FetchUpstream(ctx context.Context, c Checkout, u Upstream, commits ...string) (string, error) {
-	return u.tracking(), p.at(c.Root).withLimit(upstreamLimit).fetch(ctx, u.Remote, append(commits, "+"+u.Ref+":"+u.tracking())...)
+	return u.tracking(), p.at(c.Root).withLimit(upstreamTimeout).fetch(ctx, u.Remote, append(commits, "+"+u.Ref+":"+u.tracking())...)
 }
 
 // fetch leaves FETCH_HEAD alone, which the user may be about to merge.
@@ -89,5 +90,5 @@ func (r runner) setUpstream(ctx context.Context, branch string, u Upstream) erro
 // Compare returns the unified diff from where the commit head left base, up to head. It has at most diff.MaxBytes.
 func (p Program) Compare(ctx context.Context, c Checkout, base, head string) ([]byte, error) {
 	// Unlike diff, diff-tree ignores the user's settings for colour, prefixes and outside programs.
-	return p.at(c.Root).withLimit(upstreamLimit).patch(ctx, "diff-tree", "--patch", "--find-renames", "--merge-base", base, head, "--")
+	return p.at(c.Root).withLimit(upstreamTimeout).patch(ctx, "diff-tree", "--patch", "--find-renames", "--merge-base", base, head, "--")
 }

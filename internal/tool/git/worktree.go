@@ -16,10 +16,10 @@ import (
 
 const (
 	// markFile tells a worktree from a later one that git gives the same name.
-	markFile        = "perch-id"
-	submoduleLimit  = 5 * time.Minute
-	defaultHookWait = 30 * time.Second
-	hookPoll        = 250 * time.Millisecond
+	markFile         = "perch-id"
+	submoduleTimeout = 5 * time.Minute
+	defaultHookWait  = 30 * time.Second
+	hookPoll         = 250 * time.Millisecond
 )
 
 var (
@@ -104,8 +104,9 @@ type Added struct {
 	Hook, Keys error
 }
 
-// AddWorktree carries out a plan in dir, an empty folder. A plan with no branch leaves the HEAD detached at its base.
-// If it fails, the folder is gone, and so is a branch that it cut.
+// AddWorktree carries out a plan in dir, an empty folder. A plan with no branch leaves
+// the HEAD detached at its base. If it fails, the folder is gone, and so is a branch
+// that it created.
 func (p Program) AddWorktree(ctx context.Context, c Checkout, dir string, plan Plan, mark string) (Added, error) {
 	whatever, cuts := context.WithoutCancel(ctx), plan.Base != "" && plan.Branch != ""
 	var err error
@@ -141,10 +142,11 @@ func (p Program) add(ctx context.Context, c Checkout, dir string, plan Plan, mar
 	}
 	start := cmp.Or(plan.Branch, plan.Base)
 	// Git's exit status is the hook's, so only the worktree itself tells how the checkout went.
-	if added.Hook = r.addAndWait(ctx, dir, start, cmp.Or(p.HookWait, defaultHookWait)); ctx.Err() != nil || !checkedOut(dir) {
+	added.Hook = r.addAndWait(ctx, dir, start, cmp.Or(p.HookWait, defaultHookWait))
+	if ctx.Err() != nil || !checkedOut(dir) {
 		return added, cmp.Or(ctx.Err(), added.Hook, fmt.Errorf("git left no worktree in %s", dir))
 	}
-	if said, ok := errors.AsType[complaint](added.Hook); ok {
+	if said, ok := errors.AsType[commandError](added.Hook); ok {
 		added.Hook = said // the words are the hook's, and not git's
 	}
 	gitDir, _ := gitDirOf(dir)
@@ -167,7 +169,7 @@ func (r runner) addAndWait(ctx context.Context, dir, start string, hookWait time
 	done := make(chan error, 1)
 	go func() {
 		defer stop()
-		done <- r.withLimit(checkoutLimit).runWithHooks(running, "worktree", "add", "--quiet", "--", dir, start)
+		done <- r.withLimit(checkoutTimeout).runWithHooks(running, "worktree", "add", "--quiet", "--", dir, start)
 	}()
 	for waited := time.Duration(0); waited < hookWait; {
 		select {
@@ -199,7 +201,7 @@ func (p Program) RestoreWorktree(ctx context.Context, w Worktree, dir string) er
 	}
 	err := writeDotGit(dir, w.GitDir)
 	if err == nil {
-		_, err = p.at(dir).withLimit(checkoutLimit).run(ctx, "checkout-index", "--all", "--index")
+		_, err = p.at(dir).withLimit(checkoutTimeout).run(ctx, "checkout-index", "--all", "--index")
 	}
 	if err != nil {
 		return errors.Join(err, os.RemoveAll(dir))
@@ -207,7 +209,8 @@ func (p Program) RestoreWorktree(ctx context.Context, w Worktree, dir string) er
 	return nil
 }
 
-// checkDeleted says why a missing folder cannot be taken for deleted. A disk that is not mounted leaves an empty folder, or none.
+// checkDeleted returns an error if a missing folder may not really be deleted. A disk
+// that is not mounted leaves an empty folder, or none.
 func checkDeleted(dir string) error {
 	if beside, _ := os.ReadDir(filepath.Dir(dir)); len(beside) == 0 {
 		return fmt.Errorf("%s may be on a disk that is not mounted; if it is gone for good, run git worktree prune", dir)
@@ -233,7 +236,7 @@ func (c Checkout) intact() bool {
 
 // RemoveWorktree deletes a worktree with all that is in it, unless the user has locked it.
 func (p Program) RemoveWorktree(ctx context.Context, c Checkout) error {
-	_, err := p.within(c.Repository()).withLimit(checkoutLimit).run(ctx, "worktree", "remove", "--force", "--", c.Root)
+	_, err := p.within(c.Repository()).withLimit(checkoutTimeout).run(ctx, "worktree", "remove", "--force", "--", c.Root)
 	return err
 }
 

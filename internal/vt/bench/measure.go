@@ -9,7 +9,7 @@ import (
 	"perch/internal/vt/peer"
 )
 
-// speed is to our terminal what [peer.Peer.Speed] is to xterm.js.
+// speed measures our terminal as [peer.Peer.Speed] measures xterm.js.
 func speed(job peer.Job) (float64, error) {
 	term := job.Play()
 	start, err := cpuSeconds()
@@ -30,7 +30,7 @@ func cpuSeconds() (float64, error) {
 	return times.User + times.System, nil
 }
 
-// heap is to our terminal what [peer.Peer.Heap] is to xterm.js.
+// heap measures our terminal as [peer.Peer.Heap] measures xterm.js.
 func heap(job peer.Job) float64 {
 	before := liveBytes()
 	term := job.Play()

@@ -51,7 +51,8 @@ func All(size int) ([]Workload, error) {
 			continue
 		}
 		var err error
-		if all[i].Data, err = recording(w.Name); err != nil {
+		all[i].Data, err = recording(w.Name)
+		if err != nil {
 			return nil, fmt.Errorf("recording %s: %w", w.Name, err)
 		}
 	}

@@ -13,19 +13,19 @@ type Prompt struct {
 	Typed         bool
 	// Open reports whether a session is in the list. A closed one cannot take the prompt.
 	Open func(session string) bool
-	// Repos returns the repositories of the session's folder. It is called only when a number alone must be placed.
+	// Repos returns the repositories of the session's folder. It is called only to resolve a bare number.
 	Repos func() []Repo
 }
 
 // Guard holds a prompt that names another open session's pull request and none of its own. The
 // same prompt sent again goes through, and so does one typed after it about the same pull request.
 func (s *Store) Guard(p Prompt) (Held, bool) {
-	book, text := s.Book().Get(), unwrapped(p.Text)
-	pull, misdirected := book.misdirected(p)
+	snapshot, text := s.Book().Get(), unwrapped(p.Text)
+	pull, misdirected := snapshot.misdirected(p)
 	if !misdirected {
 		return Held{}, false
 	}
-	for _, before := range book.Held {
+	for _, before := range snapshot.Held {
 		again := slices.Equal(strings.Fields(before.Prompt), strings.Fields(text))
 		if before.Session == p.Session && (again || before.Typed && p.Typed && before.Pull == pull.Ref) {
 			s.Release(before)
@@ -37,7 +37,7 @@ func (s *Store) Guard(p Prompt) (Held, bool) {
 	return held, true
 }
 
-// Release takes a held prompt off the book, and reports whether it was still there.
+// Release removes a held prompt, and reports whether it was still there.
 func (s *Store) Release(held Held) (released bool) {
 	s.edit(func(b *Book) {
 		released = slices.Contains(b.Held, held)
@@ -46,7 +46,7 @@ func (s *Store) Release(held Held) (released bool) {
 	return released
 }
 
-// Hold puts a prompt on the book, such as one that was released but could not be sent.
+// Hold records a held prompt, such as one that was released but could not be sent.
 func (s *Store) Hold(held Held) { s.edit(func(b *Book) { b.Held = append(b.Held, held) }) }
 
 func (b Book) misdirected(p Prompt) (pull Pull, found bool) {

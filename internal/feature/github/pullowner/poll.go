@@ -13,38 +13,38 @@ import (
 
 // A pull request is read less often the longer it has not changed, since every reading counts against the user's rate limit.
 const (
-	soonest       = 15 * time.Second
-	whilePending  = time.Minute
-	latestOpen    = 10 * time.Minute
-	maxPerRequest = 50
+	minInterval     = 15 * time.Second
+	pendingInterval = time.Minute
+	maxInterval     = 10 * time.Minute
+	maxPerRequest   = 50
 )
 
 // GitHub is the way to read pull requests.
 type GitHub interface {
 	// Account names the account that a session acts as. Sessions with the same one share requests.
 	Account(session string) string
-	// Query runs a GraphQL query as that session. A reply may come with an error, which is a forge.Fault.
+	// Query runs a GraphQL query as that session. A reply may come with an error, which is a github.Fault.
 	Query(ctx context.Context, session, host, query string) ([]byte, error)
 }
 
-// Poller keeps the standings of open sessions' pull requests fresh.
+// Poller keeps the summaries of open sessions' pull requests fresh.
 type Poller struct {
-	store  *Store
-	github GitHub
-	clocks map[Ref]clock
-	pace   github.Pace
+	store    *Store
+	github   GitHub
+	states   map[Ref]pollState
+	throttle github.Pace
 }
 
-// clock is when one pull request is read.
-type clock struct {
-	read  time.Time
-	pause time.Duration
-	cue   int
-	until time.Time // GitHub asked not to be called sooner
+// pollState is when one pull request is read.
+type pollState struct {
+	read     time.Time
+	interval time.Duration
+	refresh  int
+	until    time.Time // GitHub asked not to be called sooner
 }
 
-func (c clock) due() time.Time {
-	if at := c.read.Add(c.pause); at.After(c.until) {
+func (c pollState) due() time.Time {
+	if at := c.read.Add(c.interval); at.After(c.until) {
 		return at
 	}
 	return c.until
@@ -53,14 +53,14 @@ func (c clock) due() time.Time {
 // NewPoller returns a Poller that does nothing until Run.
 func NewPoller(store *Store, github GitHub) *Poller { return &Poller{store: store, github: github} }
 
-// Run polls until ctx ends. Cues has a number for each open session, which changes
-// when it may have pushed. With no open pull request it does nothing.
-func (p *Poller) Run(ctx context.Context, cues latest.Reader[map[string]int]) {
+// Run polls until ctx ends. refreshes has a counter for each open session, which
+// changes when the session may have pushed. With no open pull request it does nothing.
+func (p *Poller) Run(ctx context.Context, refreshes latest.Reader[map[string]int]) {
 	for ctx.Err() == nil {
-		book, bookChanged := p.store.Book().Next()
-		open, cued := cues.Next()
+		snapshot, bookChanged := p.store.Book().Next()
+		open, cued := refreshes.Next()
 		var wake <-chan time.Time
-		if live, due := p.schedule(book, open); len(live) > 0 && time.Until(due) > 0 {
+		if live, due := p.schedule(snapshot, open); len(live) > 0 && time.Until(due) > 0 {
 			wake = time.After(time.Until(due))
 		} else if len(live) > 0 {
 			p.read(ctx, live)
@@ -76,16 +76,17 @@ func (p *Poller) Run(ctx context.Context, cues latest.Reader[map[string]int]) {
 }
 
 // schedule returns the pull requests worth reading, and when the first of them is due.
-func (p *Poller) schedule(book Book, cues map[string]int) (live []Pull, due time.Time) {
-	clocks := map[Ref]clock{}
-	for _, pull := range book.Pulls {
-		cue, open := cues[pull.Session]
-		c := p.clocks[pull.Ref]
-		if cue != c.cue {
-			c.cue, c.pause = cue, soonest
+func (p *Poller) schedule(snapshot Book, refreshes map[string]int) (live []Pull, due time.Time) {
+	clocks := map[Ref]pollState{}
+	for _, pull := range snapshot.Pulls {
+		refresh, open := refreshes[pull.Session]
+		c := p.states[pull.Ref]
+		if refresh != c.refresh {
+			c.refresh, c.interval = refresh, minInterval
 		}
-		// One that was closed can be reopened, but only a cue is reason to look.
-		if clocks[pull.Ref] = c; !open || pull.Standing.State == Merged || pull.Standing.State == Closed && c.pause != soonest {
+		// A closed one can be reopened, but is read again only on a refresh.
+		clocks[pull.Ref] = c
+		if !open || pull.Standing.State == Merged || pull.Standing.State == Closed && c.interval != minInterval {
 			continue
 		}
 		if at := c.due(); len(live) == 0 || at.Before(due) {
@@ -93,11 +94,12 @@ func (p *Poller) schedule(book Book, cues map[string]int) (live []Pull, due time
 		}
 		live = append(live, pull)
 	}
-	p.clocks = clocks
+	p.states = clocks
 	return live, due
 }
 
-// read asks about those that are due. The others of the same account ride along for free.
+// read asks about those that are due. The account's other pull requests go in the same
+// request, at no extra cost.
 func (p *Poller) read(ctx context.Context, live []Pull) {
 	type batch struct{ account, host string }
 	batches := map[batch][]Pull{}
@@ -113,18 +115,19 @@ func (p *Poller) read(ctx context.Context, live []Pull) {
 	}
 }
 
-func (p *Poller) isDue(pull Pull) bool { return !time.Now().Before(p.clocks[pull.Ref].due()) }
+func (p *Poller) isDue(pull Pull) bool { return !time.Now().Before(p.states[pull.Ref].due()) }
 
 // request reads as many from the start of a batch as GitHub manages at once, and returns how many it is done with.
 func (p *Poller) request(ctx context.Context, batch string, all []Pull, lastFailed bool) (n int, failed bool) {
 	var pulls []Pull
 	var found map[Ref]Standing
-	fault := github.FaultOf(p.pace.Fit(batch, min(len(all), maxPerRequest), func(size int) error {
-		if pulls, found = all[:size], nil; !slices.ContainsFunc(pulls, p.isDue) {
+	fault := github.FaultOf(p.throttle.Fit(batch, min(len(all), maxPerRequest), func(size int) error {
+		pulls, found = all[:size], nil
+		if !slices.ContainsFunc(pulls, p.isDue) {
 			return nil
 		}
 		reply, err := p.github.Query(ctx, pulls[0].Session, pulls[0].Ref.Repo.Host, query(pulls))
-		found = standings(pulls, reply, err)
+		found = parseSummaries(pulls, reply, err)
 		return err
 	}))
 	if found == nil || ctx.Err() != nil {
@@ -133,16 +136,16 @@ func (p *Poller) request(ctx context.Context, batch string, all []Pull, lastFail
 	var until time.Time
 	failed = fault != nil && fault.Kind != github.NotFound && len(pulls) == 1
 	if failed && lastFailed || fault != nil && !fault.Until.IsZero() { // the rest would be refused too
-		maps.Copy(found, standings(all[len(pulls):], nil, fault))
+		maps.Copy(found, parseSummaries(all[len(pulls):], nil, fault))
 		pulls, until = all, fault.Until
 	}
 	for _, pull := range pulls {
-		c, now := p.clocks[pull.Ref], found[pull.Ref]
+		c, now := p.states[pull.Ref], found[pull.Ref]
 		if p.isDue(pull) || now != pull.Standing {
-			c.read, c.pause = time.Now(), nextPause(c.pause, pull.Standing, now)
+			c.read, c.interval = time.Now(), nextInterval(c.interval, pull.Standing, now)
 		}
 		c.until = until
-		p.clocks[pull.Ref] = c
+		p.states[pull.Ref] = c
 	}
 	p.store.edit(func(b *Book) {
 		for i, pull := range b.Pulls {
@@ -152,14 +155,14 @@ func (p *Poller) request(ctx context.Context, batch string, all []Pull, lastFail
 	return len(pulls), failed
 }
 
-func nextPause(pause time.Duration, before, now Standing) time.Duration {
+func nextInterval(pause time.Duration, before, now Standing) time.Duration {
 	switch {
 	case now.Over():
-		return latestOpen
+		return maxInterval
 	case now != before && now.Fault == "":
-		return soonest
+		return minInterval
 	case (now.Checks == Pending || now.Queued) && now.Fault == "":
-		return min(2*max(pause, soonest), whilePending)
+		return min(2*max(pause, minInterval), pendingInterval)
 	}
-	return min(2*max(pause, soonest), latestOpen)
+	return min(2*max(pause, minInterval), maxInterval)
 }

@@ -156,34 +156,35 @@ func (g *fakeGitHub) during(period time.Duration, change func()) []string {
 func TestPollingIsBatchedByAccountAndDiesDown(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var s Store
-		var cues latest.Value[map[string]int]
+		var refreshes latest.Value[map[string]int]
 		for number, session := range []string{"a1", "a2", "b1", "closed", "a1"} {
 			s.Bind(session, app+strconv.Itoa(number))
 		}
 		github := &fakeGitHub{state: "OPEN", checks: map[int]string{0: `{"state":"PENDING"}`, 1: `null`, 2: `{"state":"SUCCESS"}`}}
-		standing := func(number int) Standing { return s.Book().Get().Pulls[number].Standing }
+		summary := func(number int) Standing { return s.Book().Get().Pulls[number].Standing }
 		ctx, stop := context.WithCancel(t.Context())
 		defer stop()
-		go NewPoller(&s, github).Run(ctx, &cues)
+		go NewPoller(&s, github).Run(ctx, &refreshes)
 
-		first := github.during(time.Second, func() { cues.Set(map[string]int{"a1": 0, "a2": 0, "b1": 0}) })
-		if !slices.Equal(first, []string{"a", "b"}) || standing(1).Checks != NoChecks || standing(2).Checks != Passing || standing(4).Fault != "not found" {
+		first := github.during(time.Second, func() { refreshes.Set(map[string]int{"a1": 0, "a2": 0, "b1": 0}) })
+		if !slices.Equal(first, []string{"a", "b"}) || summary(1).Checks != NoChecks || summary(2).Checks != Passing || summary(4).Fault != "not found" {
 			t.Fatalf("asked as %v, and learnt %+v", first, s.Book().Get())
 		}
 		github.during(time.Hour, func() {})
-		if github.during(whilePending, func() { github.checks[0] = `{"state":"FAILURE"}` }); !standing(0).Failed() {
-			t.Fatalf("a failure went unseen: %+v", standing(0))
+		github.during(pendingInterval, func() { github.checks[0] = `{"state":"FAILURE"}` })
+		if !summary(0).Failed() {
+			t.Fatalf("a failure went unseen: %+v", summary(0))
 		}
 		github.during(time.Hour, func() {})
 		if quiet := github.during(time.Hour, func() {}); len(quiet) > 24 {
 			t.Fatalf("%d requests in a quiet hour", len(quiet))
 		}
-		github.during(soonest, func() {
+		github.during(minInterval, func() {
 			github.state = "MERGED"
-			cues.Set(map[string]int{"b1": 1})
+			refreshes.Set(map[string]int{"b1": 1})
 		})
-		if later := github.during(time.Hour, func() {}); standing(2).State != Merged || len(later) > 0 {
-			t.Fatalf("%+v, and then %d requests", standing(2), len(later))
+		if later := github.during(time.Hour, func() {}); summary(2).State != Merged || len(later) > 0 {
+			t.Fatalf("%+v, and then %d requests", summary(2), len(later))
 		}
 	})
 }

@@ -88,7 +88,7 @@ func merge(saved, edited Book) Book {
 // Load reads the file. The store works whatever the error.
 func (s *Store) Load() error { return s.table.Load() }
 
-// Save writes each change, and passes on how that went, until ctx ends.
+// Save writes each change and reports the result, until ctx ends.
 func (s *Store) Save(ctx context.Context, saved func(error)) { s.table.Save(ctx, 0, saved) }
 
 // Flush returns nil once every change so far is on disk.
@@ -99,9 +99,9 @@ func (s *Store) Book() latest.Reader[Book] { return s.table.Current() }
 
 func (s *Store) edit(change func(*Book)) {
 	s.table.Edit(func(before Book) Book {
-		book := Book{Pulls: slices.Clone(before.Pulls), Held: slices.Clone(before.Held)}
-		change(&book)
-		return book
+		snapshot := Book{Pulls: slices.Clone(before.Pulls), Held: slices.Clone(before.Held)}
+		change(&snapshot)
+		return snapshot
 	})
 }
 
@@ -114,7 +114,8 @@ func (s *Store) Bind(session, url string) (ref Ref, owned bool) {
 	}
 	s.edit(func(b *Book) {
 		i := slices.IndexFunc(b.Pulls, func(p Pull) bool { return p.Ref == refs[0] })
-		if owned = i < 0 || b.Pulls[i].Session == session; i < 0 {
+		owned = i < 0 || b.Pulls[i].Session == session
+		if i < 0 {
 			b.Pulls = append(b.Pulls, Pull{Ref: refs[0], URL: url, Session: session})
 		}
 	})

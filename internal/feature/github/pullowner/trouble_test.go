@@ -28,14 +28,14 @@ func (answer ghPrinting) Query(ctx context.Context, _, _, query string) ([]byte,
 
 // poll reads so many pull requests of one session, until the test ends.
 func poll(t *testing.T, count int, gh ghPrinting) (*Store, *latest.Value[map[string]int]) {
-	s, cues := &Store{}, &latest.Value[map[string]int]{}
+	s, refreshes := &Store{}, &latest.Value[map[string]int]{}
 	for n := range count {
 		s.Bind("a", app+strconv.Itoa(n))
 	}
-	cues.Set(map[string]int{"a": 0})
-	go NewPoller(s, gh).Run(t.Context(), cues)
+	refreshes.Set(map[string]int{"a": 0})
+	go NewPoller(s, gh).Run(t.Context(), refreshes)
 	synctest.Wait()
-	return s, cues
+	return s, refreshes
 }
 
 func TestPollingAsksForFewerAfterATimeout(t *testing.T) {
@@ -43,7 +43,8 @@ func TestPollingAsksForFewerAfterATimeout(t *testing.T) {
 		var requests atomic.Int32
 		var down atomic.Bool
 		s, _ := poll(t, 20, func(asked int) string {
-			if requests.Add(1); asked > 5 || down.Load() {
+			requests.Add(1)
+			if asked > 5 || down.Load() {
 				return "HTTP/2.0 504 Gateway Timeout\n\n"
 			}
 			var data []string
@@ -58,7 +59,7 @@ func TestPollingAsksForFewerAfterATimeout(t *testing.T) {
 			}
 		}
 		down.Store(true)
-		time.Sleep(soonest)
+		time.Sleep(minInterval)
 		synctest.Wait()
 		if last := s.Book().Get().Pulls[19].Standing; requests.Load() != 5+4 || last.State != Open || !strings.Contains(last.Fault, "504") {
 			t.Errorf("after %d requests: %+v", requests.Load(), last)
@@ -69,11 +70,12 @@ func TestPollingAsksForFewerAfterATimeout(t *testing.T) {
 func TestPollingObeysRetryAfterEvenWhenCued(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var requests atomic.Int32
-		_, cues := poll(t, 60, func(int) string { requests.Add(1); return "HTTP/2.0 403 Forbidden\nRetry-After: 900\n\n" })
-		cues.Set(map[string]int{"a": 1})
+		_, refreshes := poll(t, 60, func(int) string { requests.Add(1); return "HTTP/2.0 403 Forbidden\nRetry-After: 900\n\n" })
+		refreshes.Set(map[string]int{"a": 1})
 		for i, pause := range []time.Duration{899 * time.Second, time.Second} {
 			time.Sleep(pause)
-			if synctest.Wait(); int(requests.Load()) != i+1 {
+			synctest.Wait()
+			if int(requests.Load()) != i+1 {
 				t.Fatalf("%d requests, not %d", requests.Load(), i+1)
 			}
 		}
@@ -88,9 +90,10 @@ func TestChecksThatCouldNotBeReadAreNotNoChecks(t *testing.T) {
 	for n, head := range []string{"abc", "older", "abc"} {
 		pulls = append(pulls, Pull{Ref: Ref{Number: n}, Standing: Standing{Checks: Failing, Head: head}})
 	}
-	found := standings(pulls, []byte(reply), errors.New("No"))
+	found := parseSummaries(pulls, []byte(reply), errors.New("No"))
 	for n, want := range []Standing{{Checks: Failing, Fault: "GitHub says: No"}, {Fault: "GitHub says: No"}, {Checks: NoChecks}} {
-		if want.State, want.Head = Open, "abc"; found[Ref{Number: n}] != want {
+		want.State, want.Head = Open, "abc"
+		if found[Ref{Number: n}] != want {
 			t.Errorf("%d stands as %+v, not %+v", n, found[Ref{Number: n}], want)
 		}
 	}

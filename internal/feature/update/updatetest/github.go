@@ -91,7 +91,7 @@ func (g *GitHub) download(w http.ResponseWriter, r *http.Request) {
 	_, _ = w.Write(content)
 }
 
-// Signed returns a sound release whose archive has those files, by their paths below its top folder.
+// Signed returns a valid release whose archive has those files, by their paths below its top folder.
 func (g *GitHub) Signed(version string, files map[string][]byte) Release {
 	var archive bytes.Buffer // which never fails a write
 	zipped, _ := gzip.NewWriterLevel(&archive, gzip.NoCompression)

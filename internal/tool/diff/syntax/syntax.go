@@ -119,16 +119,19 @@ func lex(lexer chroma.Lexer, text string) (lines [][]Span) {
 	end, deadline := 0, time.Now().Add(timeLimit)
 	for token := next(); token != chroma.EOF && time.Now().Before(deadline); token = next() {
 		var inStep bool
-		if text, inStep = strings.CutPrefix(text, token.Value); !inStep {
+		text, inStep = strings.CutPrefix(text, token.Value)
+		if !inStep {
 			break // the lexer dropped something, so all that follows would be out of place
 		}
 		class := classOf(token.Type)
 		for piece := range strings.Lines(token.Value) {
 			piece, endsLine := strings.CutSuffix(piece, "\n")
-			if end += len(piece); len(line) > 0 && line[len(line)-1].Class == class {
+			end += len(piece)
+			if len(line) > 0 && line[len(line)-1].Class == class {
 				line = line[:len(line)-1]
 			}
-			if line = append(line, Span{uint16(end), class}); endsLine {
+			line = append(line, Span{uint16(end), class})
+			if endsLine {
 				lines, line, end = append(lines, line), nil, 0
 			}
 		}

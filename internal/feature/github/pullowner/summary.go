@@ -11,7 +11,7 @@ import (
 	"perch/internal/tool/gh"
 )
 
-// Standing is how a pull request stood when it was last read. It is zero until then.
+// Standing is a pull request's state when it was last read. It is zero until then.
 type Standing struct {
 	Title  string `json:"title,omitempty"`
 	State  State  `json:"state,omitempty"`
@@ -77,9 +77,9 @@ type pullNode struct {
 	IsDraft, IsInMergeQueue bool
 }
 
-// standings reads the reply to query. One pull request that cannot be seen leaves the others readable.
+// parseSummaries reads the reply to query. One pull request that cannot be seen leaves the others readable.
 // What the reply leaves out stays as it was, and has a Fault.
-func standings(pulls []Pull, reply []byte, err error) map[Ref]Standing {
+func parseSummaries(pulls []Pull, reply []byte, err error) map[Ref]Standing {
 	var content struct {
 		Data   map[string]struct{ PullRequest *pullNode }
 		Errors gh.Errors
@@ -91,7 +91,7 @@ func standings(pulls []Pull, reply []byte, err error) map[Ref]Standing {
 		now, errs := pull.Standing, content.Errors.Under(alias+".pullRequest")
 		node := content.Data[alias].PullRequest
 		if node != nil {
-			now = node.standing(pull.Standing, errs)
+			now = node.summary(pull.Standing, errs)
 		}
 		switch {
 		case len(errs) > 0 && len(content.Data) > 0:
@@ -105,12 +105,13 @@ func standings(pulls []Pull, reply []byte, err error) map[Ref]Standing {
 	return found
 }
 
-func (n pullNode) standing(before Standing, errs gh.Errors) Standing {
+func (n pullNode) summary(before Standing, errs gh.Errors) Standing {
 	s := Standing{Title: plain.Line(n.Title, 200), State: State(strings.ToLower(n.State)), Review: n.Review(errs), Queued: n.IsInMergeQueue}
 	if s.Review == gh.UnknownReview {
 		s.Review = before.Review
 	}
-	if s.Checks, s.Head = n.Checks(errs); s.Checks == gh.UnknownChecks {
+	s.Checks, s.Head = n.Checks(errs)
+	if s.Checks == gh.UnknownChecks {
 		s.Checks = ""
 		if s.Head == "" || s.Head == before.Head {
 			s.Checks, s.Head = before.Checks, before.Head

@@ -12,8 +12,8 @@ import (
 	"perch/persist"
 )
 
-// maxBrought lets a card that has grown too long move with the others.
-const maxBrought = 64 << 20
+// maxMovedBytes lets a card that has grown too long move with the others.
+const maxMovedBytes = 64 << 20
 
 // A transfer is one file on its way to another folder.
 type transfer struct {
@@ -21,13 +21,14 @@ type transfer struct {
 	info     fs.FileInfo
 	// read is what the file held, and written what its copy holds.
 	read, written []byte
-	// arrived says that the same file is there already.
-	arrived bool
+	// duplicate says that the same file is there already.
+	duplicate bool
 }
 
-// bringTo moves the cards and board.json to another board, and counts the cards. It copies them all before
-// it calls switched, and deletes them only after, so whatever fails, each is on the board that is in use.
-func (b Board) bringTo(to Board, switched func() error) (cards int, err error) {
+// moveCardsTo moves the cards and board.json to another board, and counts the cards. It
+// copies them all before it calls switched, and deletes them only after, so after any
+// failure the board in use has every card.
+func (b Board) moveCardsTo(to Board, switched func() error) (cards int, err error) {
 	if persist.Resolve(b.Dir) == persist.Resolve(to.Dir) {
 		return 0, switched()
 	}
@@ -65,7 +66,7 @@ func (s Snapshot) transfersTo(to Board) (transfers []transfer, err error) {
 	if s.Fault != "" {
 		return nil, s.Err()
 	}
-	own := to.own()
+	own := to.isDefault()
 	for _, c := range s.Cards {
 		t, err := newTransfer(c.Path, to, func(data []byte) ([]byte, error) {
 			if own {
@@ -94,7 +95,7 @@ func withCardFields(path string, data []byte, layout Layout) ([]byte, error) {
 	case d == nil:
 		return nil, fmt.Errorf("%w; mend or remove it first", c.Damage())
 	}
-	c = layout.place(c)
+	c = layout.canonicalize(c)
 	d.set(keyKind, c.Kind)
 	d.set(keyStatus, c.Step)
 	return d.bytes(), nil
@@ -102,13 +103,16 @@ func withCardFields(path string, data []byte, layout Layout) ([]byte, error) {
 
 func newTransfer(path string, to Board, convert func([]byte) ([]byte, error)) (t transfer, err error) {
 	t = transfer{from: path, to: filepath.Join(to.Dir, filepath.Base(path))}
-	if t.info, err = os.Lstat(path); err != nil {
+	t.info, err = os.Lstat(path)
+	if err != nil {
 		return t, err
 	}
-	if t.read, err = persist.ReadFile(path, maxBrought); err != nil {
+	t.read, err = persist.ReadFile(path, maxMovedBytes)
+	if err != nil {
 		return t, err
 	}
-	if t.written, err = convert(t.read); err != nil {
+	t.written, err = convert(t.read)
+	if err != nil {
 		return t, err
 	}
 	theirs, err := os.Lstat(t.to)
@@ -120,25 +124,25 @@ func newTransfer(path string, to Board, convert func([]byte) ([]byte, error)) (t
 	case !theirs.Mode().IsRegular() || !holds(t.to, t.written):
 		return t, fmt.Errorf("%s has a different %s already; rename or remove one of them", to.Dir, theirs.Name())
 	}
-	t.arrived = true
+	t.duplicate = true
 	return t, nil
 }
 
 func holds(path string, data []byte) bool {
-	there, err := persist.ReadFile(path, maxBrought)
+	there, err := persist.ReadFile(path, maxMovedBytes)
 	return err == nil && bytes.Equal(there, data)
 }
 
-// copyAll takes its copies back if it fails, or they would stand in the way of another try.
+// copyAll deletes its copies if it fails, so that they do not block a retry.
 func copyAll(transfers []transfer, switched func() error) (err error) {
 	var copies []string
 	for _, t := range transfers {
-		if err == nil && !t.arrived {
+		if err == nil && !t.duplicate {
 			copies, err = append(copies, t.to), t.copy()
 		}
 	}
 	if err == nil {
-		return switched() // which may fail having taken effect, so the copies stay
+		return switched() // it may fail after taking effect, so the copies stay
 	}
 	for _, path := range copies {
 		_ = os.Remove(path) // the last may not have been made

@@ -20,8 +20,9 @@ func TestOnlyJobsOnOneKeyWaitForEachOther(t *testing.T) {
 				end()
 			})
 		}
-		if jobs.Wait(); time.Since(began) != 3*time.Minute || len(turns.taken) > 0 {
-			t.Errorf("they took %v, and left %v", time.Since(began), turns.taken)
+		jobs.Wait()
+		if time.Since(began) != 3*time.Minute || len(turns.locked) > 0 {
+			t.Errorf("they took %v, and left %v", time.Since(began), turns.locked)
 		}
 	})
 }

@@ -6,27 +6,27 @@ import (
 	"time"
 )
 
-// errand is something for the browser to do.
-type errand struct {
-	purpose purpose
+// job is something for the browser to do.
+type job struct {
+	kind    jobKind
 	session string
 	tab     TabID
 	url     string
 }
 
-type purpose int
+type jobKind int
 
 const (
-	raiseTab purpose = iota
-	// rehome is raiseTab for a link that first landed in another session's window, and brought that forward.
-	rehome
+	raiseTab jobKind = iota
+	// raiseMovedTab is raiseTab for a link that first landed in another session's window, and brought that forward.
+	raiseMovedTab
 	loadQuietly
 	selectSession
 	signIn
 )
 
-func (d *driver) run(ctx context.Context, e errand) error {
-	switch e.purpose {
+func (d *driver) run(ctx context.Context, e job) error {
+	switch e.kind {
 	case signIn:
 		return d.signIn(ctx, e.url)
 	case selectSession:
@@ -38,31 +38,31 @@ func (d *driver) run(ctx context.Context, e errand) error {
 		return nil
 	}
 	var err error
-	if e.purpose == loadQuietly {
+	if e.kind == loadQuietly {
 		err = d.loadQuietly(ctx, e.session, tabs, tab)
-	} else if err = d.raise(ctx, e.session, tab); err == nil && e.purpose == rehome && d.config.Arranges() {
-		err = d.putOthersAway(ctx, e.session)
+	} else if err = d.raise(ctx, e.session, tab); err == nil && e.kind == raiseMovedTab && d.config.Arranges() {
+		err = d.minimizeOthers(ctx, e.session)
 	}
 	if errors.Is(err, errNoneStarts) {
-		d.fault.Set(err)
+		d.err.Set(err)
 	} else if !errors.Is(err, ErrNotInstalled) {
 		return err
 	}
-	if e.purpose == loadQuietly && d.elsewhere(e.session) { // no other browser can be told to leave the keyboard alone
+	if e.kind == loadQuietly && d.elsewhere(e.session) { // no other browser can be told to leave the keyboard alone
 		return nil
 	}
 	return d.config.Fallback(tab.URL)
 }
 
-// elsewhere reports whether the user is with another session.
+// elsewhere reports whether the user has another session selected.
 func (d *driver) elsewhere(session string) bool { return d.selected != "" && d.selected != session }
 
 // copyOf returns a session's list as it is now, which is empty once the session is closed.
 func (b *Browser) copyOf(session string) *list {
 	copied := &list{}
-	b.read(func(book *book) {
-		if l := book.lists[session]; l != nil && !l.shelved {
-			copied.home = l.home
+	b.read(func(book *registry) {
+		if l := book.lists[session]; l != nil && !l.suspended {
+			copied.mainWindow = l.mainWindow
 			for _, e := range l.tabs {
 				copied.tabs = append(copied.tabs, new(*e))
 			}
@@ -74,20 +74,22 @@ func (b *Browser) copyOf(session string) *list {
 func (d *driver) raise(ctx context.Context, session string, tab *entry) error {
 	d.keepFocus()
 	d.arranged = d.arranged && session == d.selected
-	_, err := d.loadDue(ctx, session, func(e *entry) bool { return e.id == tab.id || !tab.Pinned && !e.Pinned })
-	if tab = d.copyOf(session).byID(tab.id); err != nil || tab == nil || !tab.open() {
+	_, err := d.loadPending(ctx, session, func(e *entry) bool { return e.id == tab.id || !tab.Pinned && !e.Pinned })
+	tab = d.copyOf(session).byID(tab.id)
+	if err != nil || tab == nil || !tab.open() {
 		return err
 	}
 	return d.chromium.activate(ctx, tab.target)
 }
 
-// loadQuietly leaves for the session's next selection whatever cannot be done without taking the keyboard.
+// loadQuietly loads a tab without taking the keyboard. If it cannot, the tab loads
+// when the session is next selected.
 func (d *driver) loadQuietly(ctx context.Context, session string, tabs *list, tab *entry) error {
-	if !tab.due() {
+	if !tab.needsLoad() {
 		return nil
 	}
 	// Jumping the queue would change the order.
-	if next := tabs.first(func(e *entry) bool { return e.due() && !e.Pinned }); tab != next {
+	if next := tabs.first(func(e *entry) bool { return e.needsLoad() && !e.Pinned }); tab != next {
 		_, err := d.find()
 		return err
 	}
@@ -100,12 +102,12 @@ func (d *driver) selectSession(ctx context.Context, session string) error {
 	var raised, loaded bool
 	var err error
 	if arranging {
-		if err = d.putOthersAway(ctx, session); err == nil {
+		if err = d.minimizeOthers(ctx, session); err == nil {
 			raised, err = d.bringForward(ctx, session)
 		}
 	}
 	if err == nil && (d.chromium != nil || d.crashes < maxCrashes) {
-		loaded, err = d.loadDue(ctx, session, func(*entry) bool { return true })
+		loaded, err = d.loadPending(ctx, session, func(*entry) bool { return true })
 	}
 	if raised || loaded {
 		d.keepFocus()
@@ -118,10 +120,10 @@ func (d *driver) selectSession(ctx context.Context, session string) error {
 	return err
 }
 
-// loadDue loads the chosen ones among the tabs that wait, and reports whether that took the keyboard.
-func (d *driver) loadDue(ctx context.Context, session string, chosen func(*entry) bool) (loaded bool, err error) {
+// loadPending loads the pending tabs that match, and reports whether that took the keyboard.
+func (d *driver) loadPending(ctx context.Context, session string, chosen func(*entry) bool) (loaded bool, err error) {
 	for _, tab := range d.copyOf(session).grouped(false) {
-		if tab.due() && chosen(tab) {
+		if tab.needsLoad() && chosen(tab) {
 			if err := d.load(ctx, session, tab, false); err != nil {
 				return loaded, err
 			}
@@ -135,8 +137,8 @@ func (d *driver) load(ctx context.Context, session string, tab *entry, quietly b
 	if err := d.start(ctx); err != nil {
 		return err
 	}
-	var made showing
-	switch anchor := d.copyOf(session).anchor(); {
+	var made location
+	switch anchor := d.copyOf(session).activeTab(); {
 	case tab.Pinned:
 		made, err = d.newPinWindow(ctx, session, tab.URL)
 	case anchor == nil:
@@ -144,15 +146,16 @@ func (d *driver) load(ctx context.Context, session string, tab *entry, quietly b
 	case quietly:
 		made, err = d.newTabQuietly(ctx, anchor.window, tab.URL)
 	default:
-		if made, err = d.newTab(ctx, anchor, tab.URL); err == nil && made.target == "" {
+		made, err = d.newTab(ctx, anchor, tab.URL)
+		if err == nil && made.target == "" {
 			made, err = d.newWindow(ctx, session, tab.URL, false)
 		}
 	}
 	if made.target != "" {
-		d.edit(func(book *book) { book.bind(session, tab.id, made, time.Now()) })
+		d.edit(func(book *registry) { book.bind(session, tab.id, made, time.Now()) })
 	}
-	if err == nil && d.fault.Get() != nil {
-		d.fault.Set(nil)
+	if err == nil && d.err.Get() != nil {
+		d.err.Set(nil)
 	}
 	return err
 }

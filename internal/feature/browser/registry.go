@@ -13,15 +13,15 @@ const maxTabs = 100
 // ErrNoTab says that a tab has been closed since it was listed.
 var ErrNoTab = errors.New("that tab has been closed")
 
-// book says which tabs each session has, and where the browser has them. It does no I/O.
-type book struct {
+// registry says which tabs each session has, and where the browser has them. It does no I/O.
+type registry struct {
 	lists  map[string]*list
 	lastID TabID
-	// unwanted are pages that no tab stands for any longer, until the browser has closed them.
+	// unwanted are the pages of removed tabs that the browser has not closed yet.
 	unwanted []targetID
 }
 
-func (b *book) list(session string) *list {
+func (b *registry) list(session string) *list {
 	if b.lists[session] == nil {
 		if b.lists == nil {
 			b.lists = map[string]*list{}
@@ -31,7 +31,7 @@ func (b *book) list(session string) *list {
 	return b.lists[session]
 }
 
-func (b *book) add(l *list, url string) *entry {
+func (b *registry) add(l *list, url string) *entry {
 	b.lastID++
 	e := &entry{id: b.lastID, savedTab: savedTab{URL: url}}
 	l.tabs = append(l.tabs, e)
@@ -39,7 +39,7 @@ func (b *book) add(l *list, url string) *entry {
 }
 
 // ensure returns the session's tab for url, adding one if need be. A full list drops a tab that is not open.
-func (b *book) ensure(l *list, url string) (*entry, error) {
+func (b *registry) ensure(l *list, url string) (*entry, error) {
 	if e := l.byURL(url); e != nil {
 		return e, nil
 	}
@@ -54,15 +54,15 @@ func (b *book) ensure(l *list, url string) (*entry, error) {
 }
 
 // release has a tab's page closed, and keeps the tab.
-func (b *book) release(e *entry) {
+func (b *registry) release(e *entry) {
 	if e.open() {
 		b.unwanted = append(b.unwanted, e.target)
 	}
-	e.showing, e.lostAt = showing{}, time.Time{}
+	e.location, e.lostAt = location{}, time.Time{}
 }
 
-// releaseAll leaves the tabs wanted, but for those that the user had just closed.
-func (b *book) releaseAll(l *list) {
+// releaseAll keeps the tabs marked for loading, except those that the user had just closed.
+func (b *registry) releaseAll(l *list) {
 	l.tabs = slices.DeleteFunc(l.tabs, func(e *entry) bool {
 		e.Wanted = e.Wanted && e.lostAt.IsZero()
 		b.release(e)
@@ -70,7 +70,7 @@ func (b *book) releaseAll(l *list) {
 	})
 }
 
-func (b *book) link(session string, link Link) (TabID, error) {
+func (b *registry) link(session string, link Link) (TabID, error) {
 	l := b.list(session)
 	e, err := b.ensure(l, link.URL)
 	if err != nil {
@@ -91,9 +91,9 @@ func (b *book) link(session string, link Link) (TabID, error) {
 }
 
 // offerPin leaves a page that is open where it is.
-func (b *book) offerPin(session, url, title string) error {
+func (b *registry) offerPin(session, url, title string) error {
 	l := b.list(session)
-	if slices.Contains(l.declined, url) {
+	if slices.Contains(l.removedPins, url) {
 		return nil
 	}
 	e, err := b.ensure(l, url)
@@ -108,7 +108,7 @@ func (b *book) offerPin(session, url, title string) error {
 }
 
 // setPinned reports whether the tab was open, and has to be loaded into its new kind of window.
-func (b *book) setPinned(l *list, e *entry, pinned bool) (moves bool) {
+func (b *registry) setPinned(l *list, e *entry, pinned bool) (moves bool) {
 	if e.Pinned == pinned {
 		return false
 	}
@@ -117,17 +117,19 @@ func (b *book) setPinned(l *list, e *entry, pinned bool) (moves bool) {
 		b.release(twin)
 		l.remove(twin)
 	}
-	if e.Pinned = pinned; !pinned {
+	e.Pinned = pinned
+	if !pinned {
 		l.decline(e.URL)
 	}
-	if moves = e.open() && e.app != pinned; moves {
+	moves = e.open() && e.app != pinned
+	if moves {
 		b.release(e)
 		l.want(e)
 	}
 	return moves
 }
 
-func (b *book) close(l *list, e *entry) {
+func (b *registry) close(l *list, e *entry) {
 	if e.Pinned {
 		l.decline(e.URL)
 	}
@@ -135,7 +137,7 @@ func (b *book) close(l *list, e *entry) {
 	l.remove(e)
 }
 
-func (b *book) closeAll(l *list) {
+func (b *registry) closeAll(l *list) {
 	for _, e := range l.tabs {
 		b.release(e)
 		e.Wanted = false
@@ -143,17 +145,18 @@ func (b *book) closeAll(l *list) {
 	l.tabs = slices.DeleteFunc(l.tabs, func(e *entry) bool { return !e.Pinned })
 }
 
-// shelve closes the windows of these sessions, and no others'. Their tabs stay wanted.
-func (b *book) shelve(closed []string) {
+// suspend closes the windows of these sessions, and no others'. Their tabs stay wanted.
+func (b *registry) suspend(closed []string) {
 	for session, l := range b.lists {
-		if l.shelved = slices.Contains(closed, session); l.shelved {
+		l.suspended = slices.Contains(closed, session)
+		if l.suspended {
 			b.releaseAll(l)
 		}
 	}
 }
 
-// view returns what others may see of the book.
-func (b *book) view() map[string][]Tab {
+// view returns what others may see of the registry.
+func (b *registry) view() map[string][]Tab {
 	view := map[string][]Tab{}
 	for session, l := range b.lists {
 		for _, e := range l.grouped(true) {

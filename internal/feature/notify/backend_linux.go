@@ -2,9 +2,9 @@ package notify
 
 import "context"
 
-// busDesk talks to the freedesktop notification daemon. It connects on first
+// dbusBackend talks to the freedesktop notification daemon. It connects on first
 // use, and again after the daemon or the bus has gone away.
-type busDesk struct {
+type dbusBackend struct {
 	open   context.Context // ended by Close, and the connection with it
 	close  context.CancelFunc
 	clicks chan Click
@@ -14,10 +14,10 @@ type busDesk struct {
 // NewDesk returns the session's notification daemon. It connects to nothing yet.
 func NewDesk() Desk {
 	open, cancel := context.WithCancel(context.Background())
-	return &busDesk{open: open, close: cancel, clicks: make(chan Click)}
+	return &dbusBackend{open: open, close: cancel, clicks: make(chan Click)}
 }
 
-func (d *busDesk) Show(note Note) error {
+func (d *dbusBackend) Show(note Note) error {
 	if !d.connected() {
 		daemon, err := dialDaemon(d.open, d.clicks)
 		if err != nil {
@@ -28,16 +28,16 @@ func (d *busDesk) Show(note Note) error {
 	return d.daemon.show(note)
 }
 
-func (d *busDesk) Withdraw(id string) error {
+func (d *dbusBackend) Withdraw(id string) error {
 	if !d.connected() {
 		return nil // its notifications went with it
 	}
 	return d.daemon.withdraw(id)
 }
 
-func (d *busDesk) Clicks() <-chan Click { return d.clicks }
-func (d *busDesk) Close()               { d.close() }
+func (d *dbusBackend) Clicks() <-chan Click { return d.clicks }
+func (d *dbusBackend) Close()               { d.close() }
 
-func (d *busDesk) connected() bool {
+func (d *dbusBackend) connected() bool {
 	return d.daemon != nil && d.daemon.conn.Connected()
 }

@@ -11,6 +11,6 @@ type Desk interface {
 	Withdraw(id string) error
 	// Clicks delivers what the user clicks.
 	Clicks() <-chan Click
-	// Close releases the desk without waiting for a call in progress.
+	// Close releases the backend without waiting for a call in progress.
 	Close()
 }

@@ -20,12 +20,12 @@ const maxSlug = 40
 
 // Request asks for a worktree. The zero Request asks for none.
 type Request struct {
-	// Branch is a branch that exists, here or in a remote, or else one to cut.
+	// Branch is a branch that exists, here or in a remote, or else one to create.
 	Branch string `json:"branch,omitempty"`
-	// Base, if set, is the branch, tag or commit to cut it from, in place of the default branch.
+	// Base, if set, is the branch, tag or commit to start it from, in place of the default branch.
 	Base string `json:"base,omitempty"`
-	// For, if set, is the lasting id of a card or an issue. The worktree that was cut for
-	// it before is used again, whatever Branch its present title gives.
+	// For, if set, is the lasting id of a card or an issue. The worktree that was created
+	// for it before is used again, whatever Branch its present title gives.
 	For string `json:"for,omitempty"`
 	// Follow, if set, is the remote branch to work on, in place of a new one from the default branch. A
 	// local branch that stands for it is used, and so is any checkout that has that one, whoever made it.
@@ -51,9 +51,10 @@ type Cut struct {
 	Afresh bool
 }
 
-// Cut makes a worktree of the repository that holds dir, whose checkouts are left as they are. If Cut
-// fails, there is no new folder or branch. No removal can take the worktree until leave is called.
-func (s *Store) Cut(ctx context.Context, program git.Program, dir string, request Request) (cut Cut, leave func(), err error) {
+// Cut makes a worktree of the repository that holds dir, whose checkouts are left as
+// they are. If Cut fails, there is no new folder or branch. No removal can take the
+// worktree until release is called.
+func (s *Store) Cut(ctx context.Context, program git.Program, dir string, request Request) (cut Cut, release func(), err error) {
 	if err := persist.CheckFolder(dir); err != nil {
 		return cut, nil, err
 	}
@@ -61,7 +62,7 @@ func (s *Store) Cut(ctx context.Context, program git.Program, dir string, reques
 	if err != nil {
 		return cut, nil, err
 	}
-	end, err := s.cuts.Take(ctx, source.Repository())
+	end, err := s.repoLocks.Take(ctx, source.Repository())
 	if err != nil {
 		return cut, nil, err
 	}
@@ -73,34 +74,35 @@ func (s *Store) Cut(ctx context.Context, program git.Program, dir string, reques
 	if i := slices.IndexFunc(list, func(w Worktree) bool {
 		return request.For != "" && w.For == request.For && w.inGit().Repository() == source.Repository()
 	}); i >= 0 {
-		cut, leave, err = s.reuse(ctx, program, list[i])
+		cut, release, err = s.reuse(ctx, program, list[i])
 	} else if request.Follow != (git.Upstream{}) {
-		cut, leave, err = s.follow(ctx, program, source, request)
+		cut, release, err = s.follow(ctx, program, source, request)
 	} else {
-		cut, leave, err = s.onBranch(ctx, program, source, request)
+		cut, release, err = s.onBranch(ctx, program, source, request)
 	}
-	if cut.Start = filepath.Join(cut.Dir, relative); !exists(cut.Start) {
+	cut.Start = filepath.Join(cut.Dir, relative)
+	if !exists(cut.Start) {
 		cut.Start = cut.Dir
 	}
-	return cut, leave, err
+	return cut, release, err
 }
 
 // reuse checks a worktree out again if its folder was deleted, as its branch may hold work.
 func (s *Store) reuse(ctx context.Context, program git.Program, w Worktree) (Cut, func(), error) {
 	cut := Cut{Worktree: w, Reused: true}
-	leave, err := s.Enter(w.Dir)
+	release, err := s.Enter(w.Dir)
 	if err != nil || !missing(w.Dir) {
-		return cut, leave, err
+		return cut, release, err
 	}
 	if _, err = w.inGit().Checkout(); err == nil {
 		err = program.RestoreWorktree(ctx, w.inGit(), w.Dir)
 	}
 	if err != nil {
-		leave()
+		release()
 		return Cut{}, nil, fmt.Errorf("the worktree at %s is gone, and cannot be put back: %w", w.Dir, err)
 	}
 	cut.Submodules = w.fillSubmodules(ctx, program)
-	return cut, leave, nil
+	return cut, release, nil
 }
 
 func (w Worktree) fillSubmodules(ctx context.Context, program git.Program) error {
@@ -136,8 +138,8 @@ func (s *Store) follow(ctx context.Context, program git.Program, source git.Chec
 		return Cut{}, nil, err
 	}
 	if own.Checkout != "" {
-		leave, err := s.Enter(own.Checkout)
-		return Cut{Worktree: Worktree{Dir: own.Checkout, Branch: own.Name}, Reused: true}, leave, err
+		release, err := s.Enter(own.Checkout)
+		return Cut{Worktree: Worktree{Dir: own.Checkout, Branch: own.Name}, Reused: true}, release, err
 	}
 	base, err := program.FetchUpstream(ctx, source, request.Follow)
 	if err != nil {
@@ -151,32 +153,36 @@ func (s *Store) follow(ctx context.Context, program git.Program, source git.Chec
 }
 
 // make gives a plan a new folder.
-func (s *Store) make(ctx context.Context, program git.Program, source git.Checkout, request Request, plan git.Plan) (_ Cut, leave func(), err error) {
+func (s *Store) make(ctx context.Context, program git.Program, source git.Checkout, request Request, plan git.Plan) (_ Cut, release func(), err error) {
 	w := Worktree{ID: ID(persist.NewID(8)), Branch: plan.Branch, Borrowed: plan.Base == "", Base: plan.CountFrom, For: request.For, Foreign: request.Foreign}
 	for _, r := range s.file.Current().Get().Removed { // a branch that was kept is still a stranger's
 		w.Foreign = w.Foreign || w.Borrowed && r.Foreign && r.Head.Branch == w.Branch && r.inGit().Repository() == source.Repository()
 	}
 	if from, ours := s.Holding(source.Root); ours && from.Dir == source.Root && exists(from.Source) {
 		w.Source = from.Source
-	} else if w.Source, err = program.Source(ctx, source); err != nil {
-		return Cut{}, nil, err
+	} else {
+		w.Source, err = program.Source(ctx, source)
+		if err != nil {
+			return Cut{}, nil, err
+		}
 	}
-	if w.Dir, err = makeFolder(program.WorktreePrefix(ctx, w.Source) + cmp.Or(plain.Slug(w.Branch, maxSlug), "worktree")); err != nil {
+	w.Dir, err = makeFolder(program.WorktreePrefix(ctx, w.Source) + cmp.Or(plain.Slug(w.Branch, maxSlug), "worktree"))
+	if err != nil {
 		return Cut{}, nil, fmt.Errorf("make a folder for the worktree: %w", err)
 	}
 	return s.add(ctx, program, source, w, plan)
 }
 
 // add carries out a plan in w's folder, which is empty, and saves w.
-func (s *Store) add(ctx context.Context, program git.Program, source git.Checkout, w Worktree, plan git.Plan) (_ Cut, leave func(), err error) {
+func (s *Store) add(ctx context.Context, program git.Program, source git.Checkout, w Worktree, plan git.Plan) (_ Cut, release func(), err error) {
 	added, err := program.AddWorktree(ctx, source, w.Dir, plan, string(w.ID))
 	if err != nil {
 		return Cut{}, nil, err
 	}
 	w.GitDir = added.GitDir
-	leave, err = s.Enter(w.Dir)
+	release, err = s.Enter(w.Dir)
 	if err != nil {
-		return Cut{}, nil, errors.Join(err, s.erase(ctx, program, w, plan.Base != ""))
+		return Cut{}, nil, errors.Join(err, s.delete(ctx, program, w, plan.Base != ""))
 	}
 	cut := Cut{Worktree: w, Stale: plan.Stale, LeftOut: plan.LeftOut, Hook: added.Hook, Keys: added.Keys}
 	// It is saved first, so that a crash during a long download leaves no worktree that Perch does not know.
@@ -189,10 +195,10 @@ func (s *Store) add(ctx context.Context, program git.Program, source git.Checkou
 		cut.Submodules = w.fillSubmodules(ctx, program)
 	}
 	if err = cmp.Or(err, ctx.Err()); err != nil {
-		defer leave()
-		return Cut{}, nil, errors.Join(err, s.erase(ctx, program, w, plan.Base != ""))
+		defer release()
+		return Cut{}, nil, errors.Join(err, s.delete(ctx, program, w, plan.Base != ""))
 	}
-	return cut, leave, nil
+	return cut, release, nil
 }
 
 // Undo takes back a Cut whose session never started.
@@ -200,7 +206,7 @@ func (s *Store) Undo(ctx context.Context, program git.Program, cut Cut) error {
 	if cut.Reused {
 		return nil
 	}
-	return s.erase(ctx, program, cut.Worktree, true)
+	return s.delete(ctx, program, cut.Worktree, true)
 }
 
 // makeFolder numbers the name if it is taken.

@@ -5,8 +5,8 @@ import (
 	"time"
 )
 
-// slowFor is how long a smaller page is kept to. Every request that times out costs ten seconds, and counts against the rate limit.
-const slowFor = time.Hour
+// smallPageLifetime is how long a smaller page is kept to. Every request that times out costs ten seconds, and counts against the rate limit.
+const smallPageLifetime = time.Hour
 
 // Pace remembers how GitHub has asked to be called. The zero Pace is ready, and safe for concurrent use.
 type Pace struct {
@@ -69,5 +69,5 @@ func (p *Pace) setSize(list string, size int) {
 	if p.sizes == nil {
 		p.sizes = map[string]smallPage{}
 	}
-	p.sizes[list] = smallPage{size, time.Now().Add(slowFor)}
+	p.sizes[list] = smallPage{size, time.Now().Add(smallPageLifetime)}
 }

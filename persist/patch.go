@@ -9,8 +9,8 @@ import (
 	"github.com/tailscale/hujson"
 )
 
-// amend rewrites in an edited file only the values that differ from those in value.
-func (f File[T]) amend(data []byte, value T) (reading[T], error) {
+// patch rewrites in an edited file only the values that differ from those in value.
+func (f File[T]) patch(data []byte, value T) (contents[T], error) {
 	was, err := f.decode(data)
 	if err != nil || f.same(was.value, value) {
 		return was, err
@@ -24,9 +24,10 @@ func (f File[T]) amend(data []byte, value T) (reading[T], error) {
 		return was, err
 	}
 	before.Find("/version").Value = hujson.Literal("null") // so that it is written
-	amendDotted(&tree, &before, after)
-	amendValue(&tree, before, after, "")
-	if text = tree.Pack(); crlf {
+	patchDotted(&tree, &before, after)
+	patchValue(&tree, before, after, "")
+	text = tree.Pack()
+	if crlf {
 		text = bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n"))
 	}
 	now, err := f.decode(text)
@@ -47,14 +48,14 @@ func (f File[T]) tree(value T) (hujson.Value, error) {
 	return parse(data)
 }
 
-// amendDotted changes keys such as "terminal.font_size" where they are, and notes in before that it has.
-func amendDotted(tree, before *hujson.Value, after hujson.Value) {
+// patchDotted changes keys such as "terminal.font_size" where they are and records each change in before.
+func patchDotted(tree, before *hujson.Value, after hujson.Value) {
 	object, _ := tree.Value.(*hujson.Object)
 	for i, m := range object.Members {
 		group, key, dotted := strings.Cut(strings.ToLower(nameOf(m)), ".")
 		pointer := "/" + group + "/" + key
 		if was, now := before.Find(pointer), after.Find(pointer); dotted && was != nil && now != nil {
-			amendValue(&object.Members[i].Value, *was, *now, "  ")
+			patchValue(&object.Members[i].Value, *was, *now, "  ")
 			was.Value = now.Value
 		}
 	}
@@ -71,15 +72,16 @@ func kind(v hujson.Value) hujson.Kind {
 	return v.Value.Kind()
 }
 
-// amendValue makes the user's v, which reads as before, read as after. Both of those are as Perch encodes them.
-func amendValue(v *hujson.Value, before, after hujson.Value, indent string) {
+// patchValue edits v, the user's JSON, so that its value changes from before to after.
+// Those two are in Perch's own encoding.
+func patchValue(v *hujson.Value, before, after hujson.Value, indent string) {
 	alike := kind(*v) == kind(before) && kind(*v) == kind(after)
 	switch {
 	case equal(before, after):
 	case alike && kind(after) == '{':
-		amendObject(v, listOf(before), listOf(after), indent)
+		patchObject(v, listOf(before), listOf(after), indent)
 	case alike && kind(after) == '[' && len(listOf(*v).items) == len(listOf(before).items):
-		amendArray(v, listOf(before), listOf(after), indent)
+		patchArray(v, listOf(before), listOf(after), indent)
 	case kind(*v) == '[' && kind(after) == 'n': // a list's comments outlive its last row
 		l := listOf(*v)
 		l.keep(func(item) bool { return false })
@@ -89,7 +91,7 @@ func amendValue(v *hujson.Value, before, after hujson.Value, indent string) {
 	}
 }
 
-func amendObject(v *hujson.Value, before, after list, indent string) {
+func patchObject(v *hujson.Value, before, after list, indent string) {
 	l := listOf(*v)
 	inner := l.indent(indent)
 	// The user's key may be in any case, unless that is a key of its own.
@@ -106,10 +108,10 @@ func amendObject(v *hujson.Value, before, after list, indent string) {
 			if kind(was) == 0 && kind(now.value) == '{' { // it was left out as empty, but may have unknown keys
 				was.Value = &hujson.Object{}
 			}
-			amendValue(&l.items[i].value, was, now.value, inner)
+			patchValue(&l.items[i].value, was, now.value, inner)
 		case kind(was) == '{' && kind(now.value) == '{': // the rest of the group keeps following the defaults
 			group := hujson.Value{Value: &hujson.Object{}}
-			amendValue(&group, was, now.value, inner)
+			patchValue(&group, was, now.value, inner)
 			l.add(now.name, group, indent)
 		default:
 			l.add(now.name, indented(now.value, inner), indent)
@@ -121,7 +123,8 @@ func amendObject(v *hujson.Value, before, after list, indent string) {
 			continue
 		}
 		if rest := &l.items[i].value; kind(*rest) == '{' && kind(was.value) == '{' {
-			if amendObject(rest, listOf(was.value), list{}, inner); len(listOf(*rest).items) > 0 {
+			patchObject(rest, listOf(was.value), list{}, inner)
+			if len(listOf(*rest).items) > 0 {
 				continue // it has unknown keys
 			}
 		}
@@ -131,12 +134,12 @@ func amendObject(v *hujson.Value, before, after list, indent string) {
 	l.store(v)
 }
 
-func amendArray(v *hujson.Value, before, after list, indent string) {
-	l, from := listOf(*v), pair(before.items, after.items)
+func patchArray(v *hujson.Value, before, after list, indent string) {
+	l, from := listOf(*v), matchRows(before.items, after.items)
 	inner := l.indent(indent)
 	for j, i := range from {
 		if i >= 0 {
-			amendValue(&l.items[i].value, before.items[i].value, after.items[j].value, inner)
+			patchValue(&l.items[i].value, before.items[i].value, after.items[j].value, inner)
 			l.items[i].place = j + 1
 		}
 	}
@@ -151,8 +154,8 @@ func amendArray(v *hujson.Value, before, after list, indent string) {
 	l.store(v)
 }
 
-// pair returns for each row of after the index of the row of before that it comes from, or -1.
-func pair(before, after []item) []int {
+// matchRows returns for each row of after the index of the row of before that it comes from, or -1.
+func matchRows(before, after []item) []int {
 	from, used := slices.Repeat([]int{-1}, len(after)), make([]bool, len(before))
 	id := func(v hujson.Value) hujson.Value { return listOf(v).get("id") }
 	for _, same := range []func(a, b hujson.Value) bool{

@@ -2,14 +2,14 @@ package notify
 
 import "time"
 
-// settleTime is how long a call must last to be announced. A permission request
-// that a rule or another hook settles is over well before that.
+// settleTime is how long an alert must last to be announced. A permission request that
+// a rule or another hook settles is over well before that.
 const settleTime = 500 * time.Millisecond
 
 // remindAfter is how long a session waits before the user is told a second time.
 const remindAfter = 5 * time.Minute
 
-// alert is a note as raised for one call. Two calls may have the same words.
+// alert is a note as raised once. Two alerts may have the same text.
 type alert struct {
 	note     Note
 	raised   time.Time
@@ -19,29 +19,29 @@ type alert struct {
 // alerts holds at most one alert for each subject's ID.
 type alerts map[string]alert
 
-// ledger decides which calls are announced. It does no I/O and reads no clock.
-type ledger struct {
+// tracker decides which alerts are announced. It does no I/O and reads no clock.
+type tracker struct {
 	opened  time.Time
 	entries map[string]entry
 }
 
-// entry follows the calls of one subject.
+// entry follows the alerts of one subject.
 type entry struct {
-	call   int       // the last call seen
-	since  time.Time // the subject's Since during that call
-	ended  bool      // the subject has since reported no call
-	due    time.Time // when to announce it; zero once announced or passed over
-	remind time.Time // likewise for its reminder
-	shown  *alert
+	alertID int       // the last alert seen
+	since   time.Time // the subject's Since during that alert
+	ended   bool      // the subject has since reported no alert
+	due     time.Time // when to announce it; zero once announced or passed over
+	remind  time.Time // likewise for its reminder
+	shown   *alert
 }
 
-func newLedger(now time.Time) *ledger {
-	return &ledger{opened: now}
+func newTracker(now time.Time) *tracker {
+	return &tracker{opened: now}
 }
 
 // update returns the alerts that belong on screen now, and when that will next
 // change if the subjects do not: the zero time for never.
-func (l *ledger) update(subjects []Subject, now time.Time) (shown alerts, next time.Time) {
+func (l *tracker) update(subjects []Subject, now time.Time) (shown alerts, next time.Time) {
 	shown = alerts{}
 	entries := make(map[string]entry, len(subjects))
 	for _, s := range subjects {
@@ -60,13 +60,13 @@ func (l *ledger) update(subjects []Subject, now time.Time) (shown alerts, next t
 	return shown, next
 }
 
-func (l *ledger) advance(e entry, s Subject, now time.Time) entry {
+func (l *tracker) advance(e entry, s Subject, now time.Time) entry {
 	if s.Call == 0 || s.Kind == None {
 		e.ended, e.shown = true, nil
 		return e
 	}
 	// A restarted session counts from one again, so a number alone is not enough.
-	isNew := s.Call != e.call || e.ended && !s.Since.Equal(e.since)
+	isNew := s.Call != e.alertID || e.ended && !s.Since.Equal(e.since)
 	resumed := e.ended && !e.due.IsZero()
 	if isNew || resumed {
 		e.due = now.Add(settleTime)
@@ -77,25 +77,25 @@ func (l *ledger) advance(e entry, s Subject, now time.Time) entry {
 	if e.shown != nil && e.shown.note.Request != "" && e.shown.note.Request != s.Request {
 		e.due, e.shown = now.Add(settleTime), nil // its buttons have nothing left to answer
 	}
-	e.call, e.since, e.ended = s.Call, s.Since, false
+	e.alertID, e.since, e.ended = s.Call, s.Since, false
 
-	reminder := hasCome(e.remind, now) && s.Kind == Waiting
-	if hasCome(e.remind, now) {
+	reminder := isDue(e.remind, now) && s.Kind == Waiting
+	if isDue(e.remind, now) {
 		e.remind = time.Time{}
 	}
 	switch {
-	case s.Muted || l.isOldNews(s):
+	case s.Muted || l.predatesStart(s):
 		e.due, e.shown = time.Time{}, nil
-	case reminder || hasCome(e.due, now):
+	case reminder || isDue(e.due, now):
 		e.due, e.shown = time.Time{}, &alert{note: noteFor(s, reminder), raised: now, reminder: reminder}
 	}
 	return e
 }
 
-func hasCome(due, now time.Time) bool { return !due.IsZero() && !now.Before(due) }
+func isDue(due, now time.Time) bool { return !due.IsZero() && !now.Before(due) }
 
-// isOldNews reports a turn that ended, or a notice that came, before the app started. Sessions
+// predatesStart reports a turn that ended, or a notice that came, before the app started. Sessions
 // outlive the app, and each relaunch would otherwise announce them all again.
-func (l *ledger) isOldNews(s Subject) bool {
+func (l *tracker) predatesStart(s Subject) bool {
 	return (s.Kind.quiet() || s.Kind == Noticed) && !s.Since.IsZero() && s.Since.Before(l.opened)
 }

@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// FaultKind tells apart the failures that call for different words, or a different wait.
+// FaultKind tells apart the failures that need a different message or retry delay.
 type FaultKind string
 
 // The kinds. Refused is any other.
@@ -54,7 +54,7 @@ func FaultOf(err error) *Fault {
 
 func timedOut(err error) bool { return err != nil && FaultOf(err).timedOut }
 
-// incomplete turns the error that came with a usable reply into a remark on it.
+// incomplete turns the error that came with a usable reply into a warning.
 func incomplete(err error) *Fault {
 	if err == nil {
 		return nil

@@ -1,0 +1,54 @@
+// Package keylock provides a lock for each key, so that slow work on one key never blocks another.
+package keylock
+
+import (
+	"context"
+	"sync"
+)
+
+// Turns holds a lock for each key. Its zero value is ready, and it is safe for concurrent use.
+type Turns struct {
+	mu sync.Mutex // guards taken
+	// locked has a channel for each locked key, which closes when the key is unlocked.
+	locked map[string]chan struct{}
+}
+
+// Take waits until key is free and locks it, or fails when ctx ends.
+func (t *Turns) Take(ctx context.Context, key string) (end func(), err error) {
+	for {
+		end, ended := t.try(key)
+		if end != nil {
+			return end, nil
+		}
+		select {
+		case <-ended:
+		case <-ctx.Done():
+			return nil, ctx.Err()
+		}
+	}
+}
+
+// TakeIfFree locks key only if it is free.
+func (t *Turns) TakeIfFree(key string) (end func(), free bool) {
+	end, _ = t.try(key)
+	return end, end != nil
+}
+
+// try locks key and returns its unlock function, or returns a channel that closes when the key is free.
+func (t *Turns) try(key string) (end func(), ended chan struct{}) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if ended, held := t.locked[key]; held {
+		return nil, ended
+	}
+	if t.locked == nil {
+		t.locked = map[string]chan struct{}{}
+	}
+	t.locked[key] = make(chan struct{})
+	return func() {
+		t.mu.Lock()
+		defer t.mu.Unlock()
+		close(t.locked[key])
+		delete(t.locked, key)
+	}, nil
+}
