@@ -73,20 +73,20 @@ func (m *Manager) noteMessage(e *entry) {
 	}
 }
 
-// vacant fails if the conversation that a session is to resume is live elsewhere, as two Claudes would write over each other in it.
-func (m *Manager) vacant(id ID, conversation string, env launch.Env) error {
+// claimConversation fails if the conversation that a session is to resume is live elsewhere, as two Claudes would write over each other in it.
+func (m *Manager) claimConversation(id ID, conversation string, env launch.Env) error {
 	if conversation == "" {
 		return nil
 	}
 	m.mu.Lock()
 	for _, other := range m.entries {
-		if other.record.Conversation == conversation && other.record.ID != id && other.holding {
+		if other.record.Conversation == conversation && other.record.ID != id && other.inConversation {
 			defer m.mu.Unlock()
 			return fmt.Errorf("its conversation is open in %q; close that first", other.record.name())
 		}
 	}
 	for _, e := range m.entries {
-		e.holding = e.holding || e.record.ID == id
+		e.inConversation = e.inConversation || e.record.ID == id
 	}
 	m.mu.Unlock()
 	if pid, live := env.Holder(conversation); live {

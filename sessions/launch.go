@@ -109,7 +109,7 @@ func (m *Manager) keeperSpec(r record, env launch.Env) (spec keeper.Spec, err er
 	if r.Exec {
 		return spec, nil
 	}
-	if err := m.vacant(r.ID, env.Resumed(cmd.args, r.Dir), env); err != nil {
+	if err := m.claimConversation(r.ID, env.Resumed(cmd.args, r.Dir), env); err != nil {
 		return spec, err
 	}
 	spec.Args = append([]string{spec.Path}, cmd.args.Words()...)

@@ -85,15 +85,15 @@ type entry struct {
 	// stoppedCause is what markStopped last found, and is its alone.
 	stoppedCause string
 
-	record  record
-	missing Missing
-	silence silence
+	record       record
+	missing      Missing
+	unresponsive unresponsive
 	// env is that of its last launch by this app, in which to look for its transcript.
 	env       launch.Env
 	state     keeper.State
 	restoring restoring
-	// holding says that it has, or is about to have, a Claude in its conversation.
-	holding bool
+	// inConversation says that it has, or is about to have, a Claude in its conversation.
+	inConversation bool
 
 	lifecycle sync.Mutex // one start or stop at a time; taken before Manager.mu
 	unwatch   func()     // guarded by lifecycle
@@ -135,7 +135,7 @@ func (m *Manager) change(edit func()) {
 		list[i].OlderKeeper = e.state.Keeper != 0 && e.state.Version != m.config.Version
 	}
 	m.list.Set(list)
-	if receipt := m.tally(); !reflect.DeepEqual(receipt, m.receipt.Get()) {
+	if receipt := m.buildReceipt(); !reflect.DeepEqual(receipt, m.receipt.Get()) {
 		m.receipt.Set(receipt)
 	}
 }
@@ -145,7 +145,7 @@ func (e *entry) session() Session {
 	r := e.record
 	s := Session{
 		ID: r.ID, Name: r.name(), Dir: r.Dir, Kind: kindOf("", r.Exec), Exec: r.Exec, Rerun: r.Rerun, CutOff: r.CutOff, Missing: e.missing, Warning: r.Warning,
-		PID: e.state.PID, Keeper: e.state.Keeper, Status: e.silence.apply(e.state.Status), Queue: e.state.Queue, Journaled: e.state.Facts,
+		PID: e.state.PID, Keeper: e.state.Keeper, Status: e.unresponsive.apply(e.state.Status), Queue: e.state.Queue, Journaled: e.state.Facts,
 	}
 	// These outlast a keeper.
 	s.Status.Conversation, s.Status.Transcript, s.Status.Cwd, s.Status.Used = r.Conversation, r.Transcript, r.Cwd, r.Used

@@ -58,8 +58,8 @@ func (m *Manager) DismissReceipt() {
 	})
 }
 
-// tally is called under m.mu.
-func (m *Manager) tally() (r Receipt) {
+// buildReceipt is called under m.mu.
+func (m *Manager) buildReceipt() (r Receipt) {
 	for _, e := range m.entries {
 		switch e.restoring.stage {
 		case pending:

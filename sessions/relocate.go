@@ -31,7 +31,7 @@ func (m *Manager) Relocate(from, to string) error {
 }
 
 func (m *Manager) retryInFolder(id ID) {
-	_ = m.alone(id, func(e *entry) error { // its tile says how it went
+	_ = m.withSession(id, func(e *entry) error { // its tile says how it went
 		if r, _ := m.read(e); e.missing != MissingFolder || persist.CheckFolder(r.Dir) != nil {
 			return nil
 		}

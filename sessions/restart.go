@@ -34,12 +34,12 @@ func (m *Manager) Restart(id ID, how Restart) error {
 			return err
 		}
 	}
-	return m.alone(id, func(e *entry) error { return m.relaunch(e, how) })
+	return m.withSession(id, func(e *entry) error { return m.relaunch(e, how) })
 }
 
 // Wake launches a session that is asleep or waits its turn to be restored, and does nothing to any other.
 func (m *Manager) Wake(id ID) error {
-	return m.alone(id, func(e *entry) error {
+	return m.withSession(id, func(e *entry) error {
 		if r, _ := m.read(e); r.Intent == intentAsleep || e.due {
 			return m.relaunch(e, Restart{})
 		}

@@ -22,7 +22,7 @@ const (
 // Open loads the saved sessions and rejoins those whose keepers still run. The rest wait for
 // Restore. The error is a warning for the user; a list that cannot be read is the ReadError.
 func (m *Manager) Open() error {
-	entries, closed, warning := m.join()
+	entries, closed, warning := m.loadEntries()
 	rejoining := map[*entry]<-chan struct{}{}
 	for _, e := range entries {
 		if e.address.Alive() && e.record.Intent == intentAsleep { // the app died putting it to sleep
@@ -31,7 +31,7 @@ func (m *Manager) Open() error {
 		if e.address.Alive() {
 			rejoining[e] = m.watch(e)
 		} else {
-			m.recall(e)
+			m.loadEnded(e)
 		}
 		e.lifecycle.Unlock()
 	}
@@ -53,9 +53,9 @@ func (m *Manager) Open() error {
 	return warning
 }
 
-// join puts the saved sessions ahead of any that were started while they could not be read.
+// loadEntries puts the saved sessions ahead of any that were started while they could not be read.
 // It returns the new entries with their lifecycles locked.
-func (m *Manager) join() (entries []*entry, closed []record, warning error) {
+func (m *Manager) loadEntries() (entries []*entry, closed []record, warning error) {
 	m.saving.Lock()
 	defer m.saving.Unlock()
 	found, warning := m.load()
@@ -94,8 +94,8 @@ func (m *Manager) join() (entries []*entry, closed []record, warning error) {
 	return entries, closed, warning
 }
 
-// recall takes in how a session with no keeper ended, perhaps while the app was away.
-func (m *Manager) recall(e *entry) {
+// loadEnded takes in how a session with no keeper ended, perhaps while the app was away.
+func (m *Manager) loadEnded(e *entry) {
 	last, recorded := e.address.LastState()
 	if recorded {
 		m.observe(e, last)
@@ -173,7 +173,7 @@ func (m *Manager) Restore(ctx context.Context) {
 			continue
 		}
 		launching.Go(func() {
-			_ = m.alone(s.ID, func(e *entry) error { // it may have been closed meanwhile
+			_ = m.withSession(s.ID, func(e *entry) error { // it may have been closed meanwhile
 				if e.due {
 					m.stop(e) // a keeper that was killed has left its processes behind
 					m.launch(e, m.environment(e))

@@ -143,8 +143,8 @@ func (m *Manager) add(e *entry, prompt string) (err error) {
 	return nil
 }
 
-// alone runs do while nothing else can start or stop the session.
-func (m *Manager) alone(id ID, do func(*entry) error) error {
+// withSession runs do while nothing else can start or stop the session.
+func (m *Manager) withSession(id ID, do func(*entry) error) error {
 	e, err := m.entry(id)
 	if err != nil {
 		return err

@@ -21,7 +21,7 @@ func (m *Manager) stop(e *entry) {
 	last, _ := e.address.LastState()
 	m.change(func() {
 		e.record.follow(last.Status)
-		e.holding, e.silence = false, silence{}
+		e.inConversation, e.unresponsive = false, unresponsive{}
 	})
 	m.noteMessage(e)
 	m.noteFinalMode(e, last.Status)
@@ -29,7 +29,7 @@ func (m *Manager) stop(e *entry) {
 
 // Sleep ends the process of a session at rest, which keeps its tile and wakes with its conversation.
 func (m *Manager) Sleep(id ID) error {
-	return m.alone(id, func(e *entry) error {
+	return m.withSession(id, func(e *entry) error {
 		m.followMove(e)
 		r, state := m.read(e)
 		s := Session{Exec: r.Exec, Status: state.Status, Queue: state.Queue}
@@ -179,7 +179,7 @@ func (m *Manager) discard(e *entry) error {
 
 // Quit ends every session's processes, leaving the sessions to be restored by the next Open.
 func (m *Manager) Quit() error {
-	unsaved := m.leave(m.stop)
+	unsaved := m.shutDown(m.stop)
 	if m.Unknown() != nil { // those of the list that could not be read
 		var ending sync.WaitGroup
 		for _, address := range liveKeepers(m.config.Home) {
@@ -191,9 +191,9 @@ func (m *Manager) Quit() error {
 }
 
 // Detach lets go of the sessions, which keep running.
-func (m *Manager) Detach() { _ = m.leave(func(e *entry) { e.unwatch() }) } // the log has it
+func (m *Manager) Detach() { _ = m.shutDown(func(e *entry) { e.unwatch() }) } // the log has it
 
-func (m *Manager) leave(each func(*entry)) error {
+func (m *Manager) shutDown(each func(*entry)) error {
 	m.mu.Lock()
 	m.quitting = true
 	entries := slices.Clone(m.entries)

@@ -8,24 +8,24 @@ import (
 	"perch/sessions/status"
 )
 
-// silence is why a live session's status cannot be believed, and since when.
-type silence struct {
+// unresponsive is why a live session's status cannot be believed, and since when.
+type unresponsive struct {
 	cause string
 	since time.Time
 }
 
 // apply puts the cause in place of a status that may be long out of date.
-func (q silence) apply(s status.Snapshot) status.Snapshot {
+func (q unresponsive) apply(s status.Snapshot) status.Snapshot {
 	if q.cause != "" && !s.Ended {
 		s.State, s.Tail, s.Since, s.Call, s.Requests = status.Error, q.cause, q.since, status.CallOfLoss, nil
 	}
 	return s
 }
 
-// setSilence is called under m.mu.
-func (e *entry) setSilence(cause string) {
-	if cause != e.silence.cause {
-		e.silence = silence{cause, time.Now()}
+// setUnresponsive is called under m.mu.
+func (e *entry) setUnresponsive(cause string) {
+	if cause != e.unresponsive.cause {
+		e.unresponsive = unresponsive{cause, time.Now()}
 	}
 }
 
@@ -45,7 +45,7 @@ func (m *Manager) markStopped() {
 		}
 		if cause != e.stoppedCause {
 			e.stoppedCause = cause
-			m.change(func() { e.setSilence(cause) })
+			m.change(func() { e.setUnresponsive(cause) })
 		}
 	}
 }

@@ -35,7 +35,7 @@ func (m *Manager) watch(e *entry) (heard <-chan struct{}) {
 					m.config.Log.Info("session ended", "session", e.address.ID, "state", state.Status.State)
 				}
 			},
-			Silent: func() { m.change(func() { e.setSilence(keeper.ErrNoAnswer.Error()) }) },
+			Silent: func() { m.change(func() { e.setUnresponsive(keeper.ErrNoAnswer.Error()) }) },
 			Advise: func(ctx context.Context, q keeper.Question) string {
 				if advise := m.adviser.Get(); advise != nil {
 					return advise(ctx, ID(e.address.ID), q)
@@ -74,7 +74,7 @@ func (m *Manager) observe(e *entry, state keeper.State) {
 	m.change(func() {
 		r, was := &e.record, e.state.Status
 		before, news = *r, s.State != was.State || s.Conversation != was.Conversation
-		e.state, e.holding, e.silence = state, !s.Ended, silence{}
+		e.state, e.inConversation, e.unresponsive = state, !s.Ended, unresponsive{}
 		r.follow(s)
 		r.Blank = r.Blank && (!s.Completed || was.Completed)
 		r.CutOff = r.CutOff && !s.State.Busy()

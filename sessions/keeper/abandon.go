@@ -8,24 +8,24 @@ import (
 	"perch/internal/base/latest"
 )
 
-// abandonedAfter is how long a keeper waits for an app before it stops holding Claude's memory for nobody.
-const abandonedAfter = 30 * time.Minute
+// unusedAfter is how long a keeper waits for an app before it stops holding Claude's memory for nobody.
+const unusedAfter = 30 * time.Minute
 
-// company counts the watchers and viewers.
-type company struct {
+// clientCount counts the watchers and viewers.
+type clientCount struct {
 	mu    sync.Mutex // makes add one step
 	count latest.Value[int]
 }
 
-func (c *company) add(n int) {
+func (c *clientCount) add(n int) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.count.Set(c.count.Get() + n)
 }
 
-// endWhenAbandoned calls end once the keeper has long had no company and its session
+// endWhenUnused calls end once the keeper has long had no company and its session
 // holds nothing that a restore would lose.
-func endWhenAbandoned(ctx context.Context, states latest.Reader[State], company latest.Reader[int], end func()) {
+func endWhenUnused(ctx context.Context, states latest.Reader[State], company latest.Reader[int], end func()) {
 	// A moment of rest can be the gap between a subagent's end and the turn that follows it.
 	const restFor = 10 * time.Second
 	var aloneSince time.Time
@@ -39,7 +39,7 @@ func endWhenAbandoned(ctx context.Context, states latest.Reader[State], company 
 		}
 		var due <-chan time.Time
 		if count == 0 && state.Status.Dispensable() && len(state.Queue) == 0 {
-			due = time.After(max(restFor, abandonedAfter-time.Since(aloneSince)))
+			due = time.After(max(restFor, unusedAfter-time.Since(aloneSince)))
 		}
 		select {
 		case <-due:

@@ -21,7 +21,7 @@ func TestAKeeperEndsOnlyWhenLongAloneWithNothingToLose(t *testing.T) {
 	} {
 		synctest.Test(t, func(t *testing.T) {
 			var states latest.Value[State]
-			var viewers company
+			var viewers clientCount
 			ctx, end := context.WithCancel(t.Context())
 			defer end()
 			after := func(d time.Duration, ended bool, why string) {
@@ -32,10 +32,10 @@ func TestAKeeperEndsOnlyWhenLongAloneWithNothingToLose(t *testing.T) {
 			}
 			states.Set(idle)
 			viewers.add(1)
-			go endWhenAbandoned(ctx, &states, &viewers.count, end)
+			go endWhenUnused(ctx, &states, &viewers.count, end)
 			after(time.Hour, false, "beside a viewer")
 			viewers.add(-1)
-			after(abandonedAfter-time.Second, false, "too soon")
+			after(unusedAfter-time.Second, false, "too soon")
 			states.Set(obstacle)
 			after(time.Hour, false, "despite it")
 			states.Set(idle)

@@ -15,7 +15,7 @@ import (
 func (a Address) Screen(ctx context.Context, scrollback bool) (string, error) {
 	l, _, err := a.open(ctx, request{Op: opScreen, Scrollback: scrollback})
 	if errors.Is(err, ErrEnded) {
-		record := a.remains()
+		record := a.lastExit()
 		terminal := vt.New(vt.Options{Cols: record.Size.Cols, Rows: record.Size.Rows, Scrollback: vt.MaxScrollback})
 		_, _ = terminal.Write(record.Screen)
 		return terminal.Text(scrollback), nil
@@ -37,8 +37,8 @@ func (a Address) Screen(ctx context.Context, scrollback bool) (string, error) {
 	}
 }
 
-// remains are blank for a session that never started, or whose keeper died.
-func (a Address) remains() exitRecord {
+// lastExit are blank for a session that never started, or whose keeper died.
+func (a Address) lastExit() exitRecord {
 	record, err := a.readExit()
 	if err != nil {
 		return exitRecord{Size: DefaultSize()}

@@ -150,17 +150,17 @@ func (a Address) watch(ctx context.Context, w Watcher) (reached bool) {
 	for {
 		kind, payload, err := l.read()
 		var state State
-		var question consultation
+		var question query
 		switch {
 		case err != nil:
 			return true
 		case kind == frameState && json.Unmarshal(payload, &state) == nil:
 			w.Changed(state)
-		case kind == frameConsult && json.Unmarshal(payload, &question) == nil:
+		case kind == frameQuery && json.Unmarshal(payload, &question) == nil:
 			go func() {
 				inTime, cancel := context.WithTimeout(ctx, question.About.patience()*2/3)
 				defer cancel()
-				_ = send(l, frameConsult, consultation{Serial: question.Serial, Question: Question{Text: w.Advise(inTime, question.Question)}})
+				_ = send(l, frameQuery, query{Serial: question.Serial, Question: Question{Text: w.Advise(inTime, question.Question)}})
 			}()
 		}
 	}
@@ -194,7 +194,7 @@ func (a Address) LastState() (State, bool) {
 // Close ends the session's processes, and returns when they and the keeper are gone.
 // A keeper that does not answer is killed.
 func (a Address) Close() {
-	ctx, cancel := context.WithTimeout(context.Background(), Grace+4*farewell)
+	ctx, cancel := context.WithTimeout(context.Background(), Grace+4*drainTimeout)
 	defer cancel()
 	pid := 0
 	for asked := false; a.Alive() && ctx.Err() == nil; time.Sleep(2 * time.Millisecond) {
@@ -214,7 +214,7 @@ func (a Address) Close() {
 
 // pid asks the system rather than the keeper, which may be stopped.
 func (a Address) pid() int {
-	conn, err := net.DialTimeout("unix", a.socket(), farewell)
+	conn, err := net.DialTimeout("unix", a.socket(), drainTimeout)
 	if err != nil {
 		return a.lockHolder()
 	}

@@ -40,34 +40,34 @@ type Question struct {
 // Adviser answers a Question, with nothing if it has no opinion. Once ctx ends, it is too late.
 type Adviser func(ctx context.Context, q Question) (advice string)
 
-// consultation is a question to the app, or has its answer as the Text.
-type consultation struct {
+// query is a question to the app, or has its answer as the Text.
+type query struct {
 	Serial int `json:"serial"`
 	Question
 }
 
-// counsel puts questions to the app that is watching, if one is.
-type counsel struct {
-	questions chan consultation // taken by a watcher's writer
-	answers   chan consultation
+// appQueries puts questions to the app that is watching, if one is.
+type appQueries struct {
+	questions chan query // taken by a watcher's writer
+	answers   chan query
 	watchers  atomic.Int32
 
 	asking sync.Mutex // one question at a time; guards serial
 	serial int
 }
 
-func newCounsel() *counsel {
-	return &counsel{questions: make(chan consultation), answers: make(chan consultation, 1)}
+func newAppQueries() *appQueries {
+	return &appQueries{questions: make(chan query), answers: make(chan query, 1)}
 }
 
-func (c *counsel) ask(q Question) (advice string) {
+func (c *appQueries) ask(q Question) (advice string) {
 	c.asking.Lock()
 	defer c.asking.Unlock()
 	c.serial++
 	timeout := time.After(q.About.patience())
 	for questions := c.questions; ; {
 		select {
-		case questions <- consultation{Serial: c.serial, Question: q}:
+		case questions <- query{Serial: c.serial, Question: q}:
 			questions = nil
 		case answer := <-c.answers:
 			if answer.Serial == c.serial { // else it came too late for its own question
@@ -79,7 +79,7 @@ func (c *counsel) ask(q Question) (advice string) {
 	}
 }
 
-func (c *counsel) answered(answer consultation) {
+func (c *appQueries) answered(answer query) {
 	select {
 	case c.answers <- answer:
 	default:
@@ -99,7 +99,7 @@ func (k *keeper) hook(ctx context.Context, e hookserver.Event) *hookserver.Reply
 	}
 	// The app that has just launched Claude may not be watching yet.
 	expected := e.Name == hookserver.SessionStart && time.Since(k.tracker.launchedAt) < AboutStart.patience()
-	if e.Agent != "" || k.counsel.watchers.Load() == 0 && !expected {
+	if e.Agent != "" || k.queries.watchers.Load() == 0 && !expected {
 		return k.tracker.hook(ctx, e)
 	}
 	switch {
@@ -108,12 +108,12 @@ func (k *keeper) hook(ctx context.Context, e hookserver.Event) *hookserver.Reply
 			return hookserver.Blocked(reason)
 		}
 	case e.Name == hookserver.Stop && !status.AwaitsAgents(e):
-		if reason := k.counsel.ask(Question{About: AboutStop}); reason != "" {
+		if reason := k.queries.ask(Question{About: AboutStop}); reason != "" {
 			return hookserver.Told(e.Name, reason)
 		}
 	case e.Name == hookserver.SessionStart:
 		k.tracker.hook(ctx, e)
-		if briefing := k.counsel.ask(Question{About: AboutStart}); briefing != "" {
+		if briefing := k.queries.ask(Question{About: AboutStart}); briefing != "" {
 			return hookserver.Told(e.Name, briefing)
 		}
 		return nil

@@ -28,13 +28,13 @@ type attempt struct {
 	keys, prompts int // as of the paste
 	before, shown inputBox
 	echoed        bool
-	heard         *announcement
+	hook          *promptHook
 }
 
 // stillIn reports whether the box holds this paste and nothing of the user's.
 func (a *attempt) stillIn(box inputBox, r status.Readiness) bool {
 	switch {
-	case a == nil || a.heard != nil || box.state == status.BoxEmpty:
+	case a == nil || a.hook != nil || box.state == status.BoxEmpty:
 		return false
 	case a.echoed:
 		return box.same(a.shown)
@@ -69,7 +69,7 @@ func (o *outbox) deliver(ctx context.Context, p *prompt, r status.Readiness) {
 		o.tracker.update((*status.Machine).LeftInBox)
 	}
 	if d.Outcome == Blocked {
-		o.takeBack(ctx, p, a)
+		o.erase(ctx, p, a)
 	}
 	o.change(func() { o.finish(p, d, ctx.Err() != nil) })
 }
@@ -82,8 +82,8 @@ func (o *outbox) begin(p *prompt, r status.Readiness) (a *attempt, pasted bool) 
 		}
 		p.Typed = true
 		// Any other prompt waits for the user after a restart, marked or not.
-		if o.save() != nil && p.First && !slices.Contains(p.waived, status.Unsaved) {
-			p.Typed, p.hold = false, status.Unsaved
+		if o.save() != nil && p.First && !slices.Contains(p.overridden, status.Unsaved) {
+			p.Typed, p.needsUser = false, status.Unsaved
 			return
 		}
 		box := o.screen.inputBox()
@@ -101,13 +101,13 @@ func (o *outbox) finish(p *prompt, d Delivery, cutShort bool) {
 	switch {
 	case !slices.Contains(o.queue, p), d.Outcome == Waiting && cutShort:
 	case d.Outcome == Waiting:
-		p.hold, p.waived = status.Unconfirmed, nil
-	case d.Outcome == Blocked && p.sender == nil:
-		p.Blocked, p.Typed, p.hold, p.attempt, p.waived = newMasker(o.env, secretPart).text(d.Reason), false, status.Blocked, nil, nil
+		p.needsUser, p.overridden = status.Unconfirmed, nil
+	case d.Outcome == Blocked && p.reply == nil:
+		p.Blocked, p.Typed, p.needsUser, p.attempt, p.overridden = newMasker(o.env, secretPart).text(d.Reason), false, status.Blocked, nil, nil
 		o.queue = append(slices.DeleteFunc(o.queue, func(other *prompt) bool { return other == p }), p)
 		_ = o.save() // on disk it is marked as typed, so it waits for the user either way
 	default:
-		p.tell(d)
+		p.answer(d)
 		_ = o.drop(p) // likewise
 	}
 }
@@ -132,14 +132,14 @@ func (o *outbox) awaitEcho(ctx context.Context, p *prompt, a *attempt, pasted bo
 			wait = piecesWithin
 		}
 		echoed = box.echoes(a.before) && time.Since(changedAt) >= wait
-		return echoed || time.Since(changedAt) >= echoWithin || o.tracker.observe().Keys != a.keys
+		return echoed || time.Since(changedAt) >= echoWithin || o.tracker.readiness().Keys != a.keys
 	})
 	if !echoed {
 		return false
 	}
 	expected := false
 	o.change(func() {
-		expected = pasted && a.echoed || slices.Contains(p.waived, status.Draft)
+		expected = pasted && a.echoed || slices.Contains(p.overridden, status.Draft)
 		a.echoed, a.shown = true, last
 	})
 	if last.state == status.BoxHidden {
@@ -164,7 +164,7 @@ func (o *outbox) submit(ctx context.Context, p *prompt, a *attempt) Delivery {
 			return o.confirm(ctx, p, a)
 		}
 	}
-	if o.heard(a) != nil {
+	if o.hookOf(a) != nil {
 		return o.confirm(ctx, p, a)
 	}
 	return Delivery{Outcome: Waiting}
@@ -174,13 +174,13 @@ func (o *outbox) submit(ctx context.Context, p *prompt, a *attempt) Delivery {
 func (o *outbox) awaitRest(ctx context.Context, p *prompt, a *attempt) bool {
 	for restingSince := time.Now(); ctx.Err() == nil; {
 		_, changed := o.tracker.state.Next()
-		r := o.tracker.observe()
+		r := o.tracker.readiness()
 		if restingSince.IsZero() {
 			restingSince = time.Now()
 		}
 		var recheck <-chan time.Time
 		switch {
-		case r.Keys != a.keys || o.heard(a) != nil:
+		case r.Keys != a.keys || o.hookOf(a) != nil:
 			return false
 		case !r.AtRest():
 			o.change(func() { o.show(p, r.Obstacles[0]) })
@@ -204,8 +204,8 @@ func (o *outbox) awaitRest(ctx context.Context, p *prompt, a *attempt) bool {
 func (o *outbox) awaitTaken(ctx context.Context, a *attempt) (taken bool) {
 	pressedAt := time.Now()
 	poll(ctx, func() bool {
-		r := o.tracker.observe()
-		taken = o.heard(a) != nil || r.Keys == a.keys && !o.screen.inputBox().same(a.shown)
+		r := o.tracker.readiness()
+		taken = o.hookOf(a) != nil || r.Keys == a.keys && !o.screen.inputBox().same(a.shown)
 		return taken || time.Since(pressedAt) >= takenWithin
 	})
 	return taken
@@ -216,7 +216,7 @@ func (o *outbox) confirm(ctx context.Context, p *prompt, a *attempt) Delivery {
 	command := p.Shell || strings.HasPrefix(p.Text, "/")
 	takenAt, turned := time.Now(), false
 	poll(ctx, func() bool {
-		r := o.tracker.observe()
+		r := o.tracker.readiness()
 		over := turned && r.AtRest() && r.Settled
 		turned = turned || !r.AtRest()
 		limit := hookWithin
@@ -232,13 +232,13 @@ func (o *outbox) confirm(ctx context.Context, p *prompt, a *attempt) Delivery {
 		case !r.Hooked:
 			limit = firstHookWithin
 		}
-		return o.heard(a) != nil || over || time.Since(takenAt) >= limit
+		return o.hookOf(a) != nil || over || time.Since(takenAt) >= limit
 	})
-	heard := o.heard(a)
+	heard := o.hookOf(a)
 	switch {
 	case command:
 	case heard != nil:
-		return o.verdict(ctx, p, a, *heard)
+		return o.awaitUsersHooks(ctx, p, a, *heard)
 	case ctx.Err() != nil, !turned && o.screen.inputBox().state == status.BoxFilled:
 		return Delivery{Outcome: Waiting}
 	case turned:

@@ -14,7 +14,7 @@ const recheckEvery = 20 * time.Millisecond
 // continuePrompt is what a restored session is told once its usage limit has reset.
 const continuePrompt = "The usage limit has reset. Continue where you left off."
 
-func (t *tracker) observe() status.Readiness {
+func (t *tracker) readiness() status.Readiness {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.machine.Readiness(time.Now())
@@ -25,7 +25,7 @@ func (o *outbox) run(ctx context.Context) {
 	defer close(o.stopped)
 	for ctx.Err() == nil {
 		_, changed := o.tracker.state.Next()
-		r := o.tracker.observe()
+		r := o.tracker.readiness()
 		var next *prompt
 		if r.Ended {
 			return
@@ -55,14 +55,14 @@ func (o *outbox) run(ctx context.Context) {
 // continue by itself then, one write swaps that time for a prompt, so it continues once.
 func (o *outbox) followLimit(r status.Readiness) {
 	if r.ResumesAt.Equal(o.continued) {
-		r.ResumesAt, r.NeedsNudge = time.Time{}, false
+		r.ResumesAt, r.NeedsPrompt = time.Time{}, false
 	}
 	switch {
-	case r.NeedsNudge && len(r.Obstacles) == 0:
+	case r.NeedsPrompt && len(r.Obstacles) == 0:
 		o.continued, o.resumesAt = r.ResumesAt, time.Time{}
 		p := &prompt{savedPrompt: savedPrompt{Text: continuePrompt, First: true}}
 		if o.insert(0, p) != nil {
-			p.hold = status.Unsaved
+			p.needsUser = status.Unsaved
 			o.queue = slices.Insert(o.queue, 0, p)
 		}
 	case !r.ResumesAt.Equal(o.resumesAt):
@@ -78,13 +78,13 @@ func (o *outbox) forgetLimit() {
 
 // choose shows what each prompt waits for, and returns the one that has nothing in its way.
 func (o *outbox) choose(r status.Readiness) (next *prompt) {
-	if len(o.queue) > 0 && o.queue[0].hold == status.Unconfirmed {
+	if len(o.queue) > 0 && o.queue[0].needsUser == status.Unconfirmed {
 		o.review(o.queue[0], r)
 	}
 	for i, p := range o.queue {
 		switch {
-		case p.hold != "":
-			o.show(p, p.hold)
+		case p.needsUser != "":
+			o.show(p, p.needsUser)
 		case i > 0:
 			o.show(p, status.Behind)
 		default:
@@ -98,7 +98,7 @@ func (o *outbox) choose(r status.Readiness) (next *prompt) {
 
 func (o *outbox) obstacle(p *prompt, r status.Readiness) status.Obstacle {
 	for _, obstacle := range r.Obstacles {
-		waived := slices.Contains(p.waived, obstacle)
+		waived := slices.Contains(p.overridden, obstacle)
 		if obstacle == status.Draft {
 			box := o.screen.inputBox()
 			// Text that is added to a shell command would be run.
@@ -115,12 +115,12 @@ func (o *outbox) obstacle(p *prompt, r status.Readiness) status.Obstacle {
 func (o *outbox) review(p *prompt, r status.Readiness) {
 	a := p.attempt
 	switch box := o.screen.inputBox(); {
-	case a.heard != nil:
+	case a.hook != nil:
 		_ = o.drop(p) // the user has submitted it, and on disk it is marked as typed
 	case a.echoed || a.prompts != r.Prompts:
 	case a.keys == r.Keys && box.state == status.BoxFilled: // Claude was slow
-		p.hold = ""
+		p.needsUser = ""
 	case a.keys != r.Keys && box.state == status.BoxEmpty: // the user has closed what swallowed it
-		p.hold = ""
+		p.needsUser = ""
 	}
 }

@@ -11,8 +11,8 @@ import (
 	"perch/sessions/pty"
 )
 
-// leaveRecord writes the exit record, and then tells the watchers.
-func (k *keeper) leaveRecord(stopped bool) error {
+// writeExitRecord writes the exit record, and then tells the watchers.
+func (k *keeper) writeExitRecord(stopped bool) error {
 	size, restore, text := k.screen.last()
 	first := ""
 	if k.spec.Claude != nil && !k.spec.Claude.Paste {

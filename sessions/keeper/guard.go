@@ -18,13 +18,13 @@ import (
 // same user, and can leave its keeper's tree through cron or a service manager.
 var ErrAgent = errors.New("from inside a Claude session, only perch ls, perch open, perch version and perch task (but not task start) are allowed")
 
-// claudeLock is held by the keeper with that process id, if it keeps Claude.
-func claudeLock(home persist.Home, pid int) string {
+// agentLock is held by the keeper with that process id, if it keeps Claude.
+func agentLock(home persist.Home, pid int) string {
 	return filepath.Join(home.Run, "claude-"+strconv.Itoa(pid)+".lock")
 }
 
-func markAsClaudes(home persist.Home) (unmark func(), err error) {
-	path := claudeLock(home, os.Getpid())
+func markAsAgents(home persist.Home) (unmark func(), err error) {
+	path := agentLock(home, os.Getpid())
 	release, err := persist.Lock(path)
 	if err != nil {
 		return func() {}, err
@@ -32,8 +32,8 @@ func markAsClaudes(home persist.Home) (unmark func(), err error) {
 	return func() { release(); _ = os.Remove(path) }, nil // without its lock the file means nothing
 }
 
-func underClaude(home persist.Home, ancestry []int) bool {
-	return slices.ContainsFunc(ancestry, func(pid int) bool { return persist.Locked(claudeLock(home, pid)) })
+func underAgent(home persist.Home, ancestry []int) bool {
+	return slices.ContainsFunc(ancestry, func(pid int) bool { return persist.Locked(agentLock(home, pid)) })
 }
 
 // Guard returns ErrAgent if the process at the other end of conn descends from one of home's Claude keepers.
@@ -43,7 +43,7 @@ func Guard(home persist.Home, conn net.Conn) error {
 		return nil //nolint:nilerr // see above
 	}
 	// A caller that has already gone may have left its connection to a child.
-	if ancestry := pty.Ancestry(pid); underClaude(home, ancestry) || !pty.Exists(pid) {
+	if ancestry := pty.Ancestry(pid); underAgent(home, ancestry) || !pty.Exists(pid) {
 		return ErrAgent
 	}
 	return nil
@@ -57,7 +57,7 @@ func GuardSelf(home persist.Home) error {
 			return ErrAgent
 		}
 	}
-	if underClaude(home, pty.Ancestry(os.Getpid())) {
+	if underAgent(home, pty.Ancestry(os.Getpid())) {
 		return ErrAgent
 	}
 	return nil

@@ -10,13 +10,13 @@ import (
 // holdPrompt asks the app about a prompt that the user typed. With a reason, Claude hands it back to the input box.
 func (k *keeper) holdPrompt(prompt string) (reason string) {
 	usersOwn := false
-	k.tracker.update(func(m *status.Machine, now time.Time) { usersOwn = m.UsersOwn(prompt, now) })
+	k.tracker.update(func(m *status.Machine, now time.Time) { usersOwn = m.TypedByUser(prompt, now) })
 	if !usersOwn {
 		return ""
 	}
-	if reason = k.counsel.ask(Question{About: AboutPrompt, Text: prompt}); reason != "" {
+	if reason = k.queries.ask(Question{About: AboutPrompt, Text: prompt}); reason != "" {
 		k.handedBack.Store(&prompt)
-		k.tracker.update((*status.Machine).HandedBack)
+		k.tracker.update((*status.Machine).PromptReturned)
 	}
 	return reason
 }
@@ -31,7 +31,7 @@ func (k *keeper) emptyBox(ctx context.Context) error {
 	}
 	untouched := false
 	k.tracker.update(func(m *status.Machine, now time.Time) {
-		if untouched = m.HoldsOnlyHandedBack() && m.Snapshot().Obstacle() != status.DialogUp; untouched {
+		if untouched = m.HasOnlyReturnedPrompt() && m.Snapshot().Obstacle() != status.DialogUp; untouched {
 			m.Emptied(now)
 		}
 	})

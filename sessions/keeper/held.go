@@ -35,7 +35,7 @@ func (t *tracker) hook(ctx context.Context, e hookserver.Event) *hookserver.Repl
 	case d := <-reply:
 		return d
 	case <-ctx.Done():
-		t.update(func(m *status.Machine, now time.Time) { m.Abandoned(id, now) })
+		t.update(func(m *status.Machine, now time.Time) { m.HungUp(id, now) })
 		return nil
 	}
 }
@@ -43,7 +43,7 @@ func (t *tracker) hook(ctx context.Context, e hookserver.Event) *hookserver.Repl
 // release lets go of the requests that were settled elsewhere. The caller holds t.mu.
 func (t *tracker) release() {
 	for id, h := range t.held {
-		if !t.machine.Holds(id) {
+		if !t.machine.CanAnswer(id) {
 			close(h.reply)
 			delete(t.held, id)
 		}

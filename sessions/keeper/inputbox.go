@@ -140,7 +140,7 @@ func (k *keeper) watchInputBox(ctx context.Context) {
 			again = time.After(doubtEvery)
 		}
 		if box.state != last.state {
-			nudge(k.outbox.wake)
+			notify(k.outbox.wake)
 		}
 		last = box
 		select {
@@ -155,7 +155,7 @@ func (k *keeper) watchInputBox(ctx context.Context) {
 // sawBox reports whether the status wants another look soon.
 func (t *tracker) sawBox(state status.BoxState) (again bool) {
 	t.mu.Lock()
-	news := t.machine.BoxIsNews(state)
+	news := t.machine.BoxMatters(state)
 	t.mu.Unlock()
 	if news { // else the update would only put off the moment at which the session counts as settled
 		t.update(func(m *status.Machine, now time.Time) { again = m.Box(state, now) })

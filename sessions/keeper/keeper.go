@@ -26,8 +26,8 @@ import (
 // Grace is how long a session's processes have between SIGTERM and SIGKILL.
 const Grace = 5 * time.Second
 
-// farewell is how long an ending keeper waits for output to drain and clients to hear of it.
-const farewell = time.Second
+// drainTimeout is how long an ending keeper waits for output to drain and clients to hear of it.
+const drainTimeout = time.Second
 
 type keeper struct {
 	spec     Spec
@@ -38,14 +38,14 @@ type keeper struct {
 	input    *input
 	tracker  *tracker
 	outbox   *outbox
-	counsel  *counsel
+	queries  *appQueries
 
 	handedBack atomic.Pointer[string] // the last prompt that was held
 
-	stop    context.CancelFunc // asks run to end the session
-	ended   chan struct{}      // closed when the tree is gone and the exit record written
-	clients sync.WaitGroup
-	company company
+	stop        context.CancelFunc // asks run to end the session
+	ended       chan struct{}      // closed when the tree is gone and the exit record written
+	clients     sync.WaitGroup
+	clientCount clientCount
 }
 
 // Main is the keeper process. It reads a Spec, says on out whether the session
@@ -58,7 +58,7 @@ func Main(in io.Reader, out io.Writer) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 
-	k := &keeper{counsel: newCounsel(), stop: cancel, ended: make(chan struct{})}
+	k := &keeper{queries: newAppQueries(), stop: cancel, ended: make(chan struct{})}
 	release, err := k.open(in)
 	if err != nil {
 		fmt.Fprintln(out, plain.Line(err.Error(), 1000))
@@ -162,7 +162,7 @@ func (k *keeper) injectHooks() (err error) {
 
 func (k *keeper) run(ctx context.Context) error {
 	drained := make(chan struct{})
-	go func() { defer close(drained); k.screen.pump(k.tracker, newTidier().worked) }()
+	go func() { defer close(drained); k.screen.pump(k.tracker, newMemoryTrimmer().worked) }()
 	go k.input.pump()
 	go k.outbox.run(ctx)
 	accepting := make(chan struct{})
@@ -172,7 +172,7 @@ func (k *keeper) run(ctx context.Context) error {
 		go k.hooks.Serve(k.hook)
 		go k.tracker.witness(ctx)
 		go k.watchInputBox(ctx)
-		go endWhenAbandoned(ctx, &k.tracker.state, &k.company.count, k.stop)
+		go endWhenUnused(ctx, &k.tracker.state, &k.clientCount.count, k.stop)
 		go newFileWatch(k.spec.Claude.SessionFiles, k.process.PID, k.tracker.launchedAt).run(ctx, k.tracker.file)
 	}
 
@@ -185,11 +185,11 @@ func (k *keeper) run(ctx context.Context) error {
 		k.tracker.freeze()
 	}
 	k.process.End(Grace)
-	within(farewell, k.process.Done())
-	within(farewell, drained)
-	within(farewell, k.outbox.stopped)
+	within(drainTimeout, k.process.Done())
+	within(drainTimeout, drained)
+	within(drainTimeout, k.outbox.stopped)
 
-	err := k.leaveRecord(stopped)
+	err := k.writeExitRecord(stopped)
 	k.listener.close()
 	<-accepting
 	err = errors.Join(err, k.spec.Address.removeRunFiles())
@@ -197,7 +197,7 @@ func (k *keeper) run(ctx context.Context) error {
 
 	told := make(chan struct{})
 	go func() { defer close(told); k.clients.Wait() }()
-	within(farewell, told)
+	within(drainTimeout, told)
 	return err
 }
 

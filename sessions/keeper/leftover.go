@@ -10,4 +10,4 @@ type Leftover struct {
 }
 
 // Leftover returns that of the keeper which ended last.
-func (a Address) Leftover() Leftover { return a.remains().Leftover }
+func (a Address) Leftover() Leftover { return a.lastExit().Leftover }

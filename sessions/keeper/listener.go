@@ -41,12 +41,12 @@ func (l *listener) ensure() error {
 		}
 	}
 	// The guard comes before the socket that it guards.
-	if l.files != nil && (l.unmark == nil || missing(claudeLock(home, os.Getpid()))) {
+	if l.files != nil && (l.unmark == nil || missing(agentLock(home, os.Getpid()))) {
 		if l.unmark != nil {
 			l.unmark()
 		}
 		var err error
-		if l.unmark, err = markAsClaudes(home); err != nil {
+		if l.unmark, err = markAsAgents(home); err != nil {
 			return err
 		}
 	}

@@ -83,12 +83,12 @@ type outbox struct {
 
 type prompt struct {
 	savedPrompt
-	// hold is an obstacle that only the user can lift, and obstacle the one that shows.
-	hold, obstacle status.Obstacle
-	waived         []status.Obstacle
-	attempt        *attempt      // the last
-	sender         chan Delivery // nil once it has heard, and if there is none
-	gone           chan struct{} // closed on leaving the queue
+	// needsUser is an obstacle that only the user can lift, and obstacle the one that shows.
+	needsUser, obstacle status.Obstacle
+	overridden          []status.Obstacle
+	attempt             *attempt      // the last
+	reply               chan Delivery // nil once it has heard, and if there is none
+	gone                chan struct{} // closed on leaving the queue
 }
 
 func newOutbox(k *keeper, saved savedQueue) *outbox {
@@ -97,27 +97,27 @@ func newOutbox(k *keeper, saved savedQueue) *outbox {
 		wake: make(chan struct{}, 1), stopped: make(chan struct{}), serial: saved.Serial, resumesAt: saved.ResumesAt,
 	}
 	for _, p := range saved.Prompts {
-		o.queue = append(o.queue, &prompt{savedPrompt: p, hold: p.afterRestart(), gone: make(chan struct{})})
+		o.queue = append(o.queue, &prompt{savedPrompt: p, needsUser: p.afterRestart(), gone: make(chan struct{})})
 	}
-	o.change(func() { o.choose(o.tracker.observe()) })
+	o.change(func() { o.choose(o.tracker.readiness()) })
 	return o
 }
 
-// tell answers the sender, and reports whether one was still waiting.
-func (p *prompt) tell(d Delivery) bool {
-	if p.sender == nil {
+// answer answers the sender, and reports whether one was still waiting.
+func (p *prompt) answer(d Delivery) bool {
+	if p.reply == nil {
 		return false
 	}
 	d.ID = p.ID
-	p.sender <- d
-	p.sender = nil
+	p.reply <- d
+	p.reply = nil
 	return true
 }
 
 // show publishes what p waits for.
 func (o *outbox) show(p *prompt, obstacle status.Obstacle) {
 	if p.obstacle = obstacle; obstacle != "" {
-		p.tell(o.queued(p))
+		p.answer(o.queued(p))
 	}
 }
 
@@ -207,11 +207,11 @@ func (o *outbox) send(ctx context.Context, text string, shell bool) (_ Delivery,
 		return Delivery{}, ErrEnded
 	}
 	news := make(chan Delivery, 1)
-	p := &prompt{savedPrompt: savedPrompt{Text: cleanPrompt(text), Shell: shell}, sender: news}
+	p := &prompt{savedPrompt: savedPrompt{Text: cleanPrompt(text), Shell: shell}, reply: news}
 	if o.change(func() { err = o.add(p) }); err != nil {
 		return Delivery{}, err
 	}
-	nudge(o.wake)
+	notify(o.wake)
 	select {
 	case d := <-news:
 		return d, nil
@@ -220,9 +220,9 @@ func (o *outbox) send(ctx context.Context, text string, shell bool) (_ Delivery,
 			return Delivery{}, errors.New("the prompt was cancelled")
 		}
 	case <-time.After(answerWithin):
-		o.change(func() { p.tell(o.queued(p)) })
+		o.change(func() { p.answer(o.queued(p)) })
 	case <-o.stopped:
-		o.change(func() { p.tell(Delivery{Outcome: Waiting, Obstacle: p.afterRestart()}) })
+		o.change(func() { p.answer(Delivery{Outcome: Waiting, Obstacle: p.afterRestart()}) })
 	}
 	if len(news) == 0 {
 		return Delivery{}, ErrEnded
@@ -231,7 +231,7 @@ func (o *outbox) send(ctx context.Context, text string, shell bool) (_ Delivery,
 }
 
 func (o *outbox) edit(id string, edit func(*prompt) error) (err error) {
-	defer nudge(o.wake)
+	defer notify(o.wake)
 	o.change(func() {
 		err = errNotQueued
 		if i := slices.IndexFunc(o.queue, func(p *prompt) bool { return p.ID == id }); i >= 0 {
@@ -254,16 +254,16 @@ func (o *outbox) cancel(id string) error {
 func (o *outbox) sendAnyway(id string) error {
 	return o.edit(id, func(p *prompt) error {
 		switch {
-		case p.hold == status.Blocked:
+		case p.needsUser == status.Blocked:
 			o.queue = slices.DeleteFunc(o.queue, func(other *prompt) bool { return other == p })
 			o.queue = slices.Insert(o.queue, o.unblocked(), p)
-			p.Blocked, p.hold = "", ""
-		case p.hold != "":
-			p.waived, p.hold = append(p.waived, p.hold), ""
+			p.Blocked, p.needsUser = "", ""
+		case p.needsUser != "":
+			p.overridden, p.needsUser = append(p.overridden, p.needsUser), ""
 		case p.obstacle.Overridable():
-			p.waived = append(p.waived, p.obstacle)
+			p.overridden = append(p.overridden, p.obstacle)
 		default:
-			p.waived = append(p.waived, status.Draft)
+			p.overridden = append(p.overridden, status.Draft)
 		}
 		return nil
 	})

@@ -32,7 +32,7 @@ const (
 	frameReply   frameKind = 'A' // reply
 	frameState   frameKind = 'S' // State
 	frameLooking frameKind = 'L' // bool, from a watcher
-	frameConsult frameKind = 'K' // consultation, either way on a watcher's link
+	frameQuery   frameKind = 'K' // consultation, either way on a watcher's link
 	frameFresh   frameKind = 'F' // freshStart, to a viewer
 	frameData    frameKind = 'D' // bytes, either way
 	frameSize    frameKind = 'Z' // Size, either way

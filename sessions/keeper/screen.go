@@ -73,7 +73,7 @@ func (s *screen) pump(t *tracker, worked func()) {
 		n, err := s.program.Read(buffer)
 		worked()
 		reports, notice, title := s.write(buffer[:n])
-		nudge(s.drawn)
+		notify(s.drawn)
 		for _, body := range reports {
 			t.report(body)
 		}
@@ -107,12 +107,12 @@ func (s *screen) broadcast(add func(backlog []byte) []byte) {
 		} else {
 			f.backlog = add(f.backlog)
 		}
-		nudge(f.wake)
+		notify(f.wake)
 	}
 }
 
-// nudge wakes the reader of a channel with room for one, without waiting for it.
-func nudge(wake chan<- struct{}) {
+// notify wakes the reader of a channel with room for one, without waiting for it.
+func notify(wake chan<- struct{}) {
 	select {
 	case wake <- struct{}{}:
 	default:
@@ -204,7 +204,7 @@ func (s *screen) clearScrollback() {
 	s.terminal.ClearScrollback()
 	for _, f := range s.feeds {
 		f.stale = true
-		nudge(f.wake)
+		notify(f.wake)
 	}
 }
 

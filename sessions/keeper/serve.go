@@ -43,8 +43,8 @@ func (k *keeper) serve(ctx context.Context, l *link) {
 		answer.Error = err.Error()
 	}
 	if send(l, frameReply, answer) == nil && stream != nil {
-		k.company.add(1)
-		defer k.company.add(-1)
+		k.clientCount.add(1)
+		defer k.clientCount.add(-1)
 		stream(l)
 	}
 }
@@ -87,8 +87,8 @@ func (k *keeper) do(ctx context.Context, req request) (answer reply, stream func
 }
 
 func (k *keeper) serveWatcher(l *link) {
-	k.counsel.watchers.Add(1)
-	defer k.counsel.watchers.Add(-1)
+	k.queries.watchers.Add(1)
+	defer k.queries.watchers.Add(-1)
 	gone := make(chan struct{})
 	go func() {
 		defer close(gone)
@@ -101,8 +101,8 @@ func (k *keeper) serveWatcher(l *link) {
 		}
 		select {
 		case <-changed:
-		case question := <-k.counsel.questions:
-			_ = send(l, frameConsult, question) // the state that follows fails too
+		case question := <-k.queries.questions:
+			_ = send(l, frameQuery, question) // the state that follows fails too
 		case <-gone:
 			return
 		}
@@ -115,12 +115,12 @@ func (k *keeper) readWatcher(l *link) {
 	for {
 		kind, payload, err := l.read()
 		var looking bool
-		var answer consultation
+		var answer query
 		switch {
 		case err != nil:
 			return
-		case kind == frameConsult && json.Unmarshal(payload, &answer) == nil:
-			k.counsel.answered(answer)
+		case kind == frameQuery && json.Unmarshal(payload, &answer) == nil:
+			k.queries.answered(answer)
 		case kind == frameLooking && json.Unmarshal(payload, &looking) == nil:
 			before := counted
 			if counted = 0; looking {

@@ -8,32 +8,32 @@ import (
 )
 
 const (
-	tidyAfter = 2 * time.Second
-	// tidyWorth is less than a keeper allocates to start, most of it in the init of packages that only the app uses.
-	tidyWorth = 1 << 20
+	trimAfter = 2 * time.Second
+	// trimAbove is less than a keeper allocates to start, most of it in the init of packages that only the app uses.
+	trimAbove = 1 << 20
 )
 
-// tidier gives memory back once a burst of work is over. Go would take minutes
+// memoryTrimmer gives memory back once a burst of work is over. Go would take minutes
 // over it, and there is a keeper for every session.
-type tidier struct {
-	timer  *time.Timer
-	tidied atomic.Uint64 // bytes allocated in all, as of the last time
+type memoryTrimmer struct {
+	timer     *time.Timer
+	trimmedAt atomic.Uint64 // bytes allocated in all, as of the last time
 }
 
-func newTidier() *tidier {
-	t := &tidier{}
-	t.timer = time.AfterFunc(tidyAfter, t.tidy)
+func newMemoryTrimmer() *memoryTrimmer {
+	t := &memoryTrimmer{}
+	t.timer = time.AfterFunc(trimAfter, t.trim)
 	return t
 }
 
 // worked puts tidying off until the session has been quiet for a while.
-func (t *tidier) worked() { t.timer.Reset(tidyAfter) }
+func (t *memoryTrimmer) worked() { t.timer.Reset(trimAfter) }
 
-func (t *tidier) tidy() {
+func (t *memoryTrimmer) trim() {
 	allocated := []metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
 	metrics.Read(allocated)
-	if total := allocated[0].Value.Uint64(); total-t.tidied.Load() > tidyWorth {
-		t.tidied.Store(total)
+	if total := allocated[0].Value.Uint64(); total-t.trimmedAt.Load() > trimAbove {
+		t.trimmedAt.Store(total)
 		debug.FreeOSMemory()
 	}
 }

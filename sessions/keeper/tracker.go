@@ -22,7 +22,7 @@ type tracker struct {
 	timer   *time.Timer
 	held    map[string]held
 	journal []Fact // never modified, only replaced
-	lookers int
+	looking int
 	ending  bool
 }
 
@@ -43,8 +43,8 @@ func (t *tracker) update(event func(m *status.Machine, now time.Time)) {
 	now := time.Now()
 	event(t.machine, now)
 	t.release()
-	if _, masked := t.machine.Masked(); masked {
-		nudge(t.reread)
+	if _, masked := t.machine.NeedsTranscript(); masked {
+		notify(t.reread)
 	}
 	if at, ok := t.machine.Deadline(now); ok {
 		t.timer.Reset(at.Sub(now))
@@ -96,8 +96,8 @@ func (t *tracker) setQueue(queue []Queued) {
 // look counts a watcher's user in or out.
 func (t *tracker) look(change int) {
 	t.update(func(m *status.Machine, now time.Time) {
-		t.lookers += change
-		m.Watch(t.lookers > 0, now)
+		t.looking += change
+		m.Watch(t.looking > 0, now)
 	})
 }
 

@@ -22,7 +22,7 @@ func (t *tracker) witness(ctx context.Context) {
 	var tail transcriptTail
 	for ctx.Err() == nil {
 		t.mu.Lock()
-		path, masked := t.machine.Masked()
+		path, masked := t.machine.NeedsTranscript()
 		t.mu.Unlock()
 		asked, again := t.reread, (<-chan time.Time)(nil)
 		if masked {

@@ -17,8 +17,8 @@ import (
 	"perch/sessions/status"
 )
 
-// announcement is Claude's hook for a prompt of the outbox's. The user's own hooks may still block the prompt.
-type announcement struct {
+// promptHook is Claude's hook for a prompt of the outbox's. The user's own hooks may still block the prompt.
+type promptHook struct {
 	changed    string
 	transcript string
 	offset     int64 // the transcript's size at the time
@@ -26,42 +26,42 @@ type announcement struct {
 
 // announced takes a UserPromptSubmit, and returns what the model should be told beside it.
 func (o *outbox) announced(e hookserver.Event) (note string) {
-	defer nudge(o.wake)
-	keys := o.tracker.observe().Keys
+	defer notify(o.wake)
+	keys := o.tracker.readiness().Keys
 	o.mu.Lock()
 	defer o.mu.Unlock()
 	for _, p := range o.queue {
-		if p.attempt == nil || p.attempt.heard != nil || p.Shell || !begins(e.Prompt, p.Text, keys != p.attempt.keys) {
+		if p.attempt == nil || p.attempt.hook != nil || p.Shell || !begins(e.Prompt, p.Text, keys != p.attempt.keys) {
 			continue
 		}
-		heard := &announcement{transcript: e.Transcript, changed: changes(p.Text, withoutTabs(p.Text))}
+		heard := &promptHook{transcript: e.Transcript, changed: changes(p.Text, withoutTabs(p.Text))}
 		if e.WholePrompt() {
 			heard.changed = changes(p.Text, e.Prompt)
 		}
 		if info, err := os.Stat(e.Transcript); err == nil {
 			heard.offset = info.Size()
 		}
-		p.attempt.heard = heard
+		p.attempt.hook = heard
 		return tabsNote(p.Text)
 	}
 	return ""
 }
 
-func (o *outbox) heard(a *attempt) *announcement {
+func (o *outbox) hookOf(a *attempt) *promptHook {
 	o.mu.Lock()
 	defer o.mu.Unlock()
-	return a.heard
+	return a.hook
 }
 
-// verdict waits for the user's hooks to pass or block a prompt that Claude has announced.
-func (o *outbox) verdict(ctx context.Context, p *prompt, a *attempt, heard announcement) Delivery {
+// awaitUsersHooks waits for the user's hooks to pass or block a prompt that Claude has announced.
+func (o *outbox) awaitUsersHooks(ctx context.Context, p *prompt, a *attempt, heard promptHook) Delivery {
 	d := Delivery{Outcome: Delivered, Changed: heard.changed}
 	if heard.transcript == "" {
 		return d
 	}
 	settled := false
 	poll(ctx, func() bool {
-		r := o.tracker.observe()
+		r := o.tracker.readiness()
 		reason, known := heard.read()
 		switch {
 		case reason != "":
@@ -82,7 +82,7 @@ func (o *outbox) verdict(ctx context.Context, p *prompt, a *attempt, heard annou
 }
 
 // read looks in the transcript for what came of the prompt. The reason is empty if it went to the model.
-func (a *announcement) read() (reason string, known bool) {
+func (a *promptHook) read() (reason string, known bool) {
 	file, err := os.Open(a.transcript)
 	if err != nil {
 		return "", false
@@ -124,12 +124,12 @@ func blockReason(line []byte) (reason string, blocked bool) {
 	return cmp.Or(plain.Line(reason, 300), "the hook gave no reason"), true
 }
 
-// takeBack deletes a blocked prompt that Claude has returned to the box, where it would hold up the next.
-func (o *outbox) takeBack(ctx context.Context, p *prompt, a *attempt) {
+// erase deletes a blocked prompt that Claude has returned to the box, where it would hold up the next.
+func (o *outbox) erase(ctx context.Context, p *prompt, a *attempt) {
 	const returnedWithin = 2 * time.Second
 	since, erased := time.Now(), false
 	poll(ctx, func() bool {
-		r, box := o.tracker.observe(), o.screen.inputBox()
+		r, box := o.tracker.readiness(), o.screen.inputBox()
 		switch {
 		case r.Keys != a.keys || a.before.state != status.BoxEmpty:
 			return true // some of it is the user's

@@ -31,7 +31,7 @@ func (a Address) Attach(ctx context.Context, size Size) (*Viewer, error) {
 	v := &Viewer{wake: make(chan struct{}, 1), closed: make(chan struct{})}
 	l, _, err := a.open(ctx, request{Op: opAttach, Size: size})
 	if errors.Is(err, ErrEnded) {
-		record := a.remains()
+		record := a.lastExit()
 		v.link = &link{in: bufio.NewReader(bytes.NewReader(appendFresh(nil, record.Size, record.Screen)))}
 		return v, nil
 	}
@@ -87,7 +87,7 @@ func (v *Viewer) Close() error {
 		close(v.closed)
 		if v.link.Conn != nil {
 			_ = v.link.SetReadDeadline(time.Now())
-			_ = v.link.SetWriteDeadline(time.Now().Add(farewell))
+			_ = v.link.SetWriteDeadline(time.Now().Add(drainTimeout))
 		}
 	})
 	return nil
@@ -103,7 +103,7 @@ func (v *Viewer) queue(add func(outbox []byte) []byte) {
 	v.mu.Lock()
 	defer v.mu.Unlock()
 	v.outbox = add(v.outbox)
-	nudge(v.wake)
+	notify(v.wake)
 }
 
 func (v *Viewer) deliver() {

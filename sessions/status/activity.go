@@ -46,7 +46,7 @@ func (a *activity) list() []Item {
 
 func (a *activity) count(kind Kind) int { return Snapshot{Activity: a.items}.Count(kind) }
 
-func (a *activity) behind() background {
+func (a *activity) background() background {
 	return background{agents: a.count(Subagent)+a.count(Workflow)+a.count(Teammate) > 0, shells: a.count(Shell) > 0}
 }
 
@@ -59,7 +59,7 @@ func (a *activity) find(kind Kind, id string) *Item {
 
 // put adds an item, or retitles the one that is there.
 func (a *activity) put(kind Kind, id, title string, now time.Time) {
-	id, title = plain.Line(id, maxTail), plain.Line(title, maxTail)
+	id, title = plain.Line(id, MaxTail), plain.Line(title, MaxTail)
 	if item := a.find(kind, id); item != nil {
 		item.Title = cmp.Or(title, item.Title)
 	} else if id != "" {
@@ -87,7 +87,7 @@ func (a *activity) hook(e hookserver.Event, now time.Time) {
 		}
 		a.put(Subagent, e.Agent, "", now)
 		if item := a.find(Subagent, e.Agent); item != nil && item.Title == "" {
-			item.Title = plain.Line(e.AgentType, maxTail)
+			item.Title = plain.Line(e.AgentType, MaxTail)
 		}
 	case hookserver.SubagentStop:
 		a.drop(func(item Item) bool { return item.Kind == Subagent && item.ID == e.Agent })
@@ -168,17 +168,17 @@ func (a *activity) replace(e hookserver.Event, now time.Time) {
 }
 
 // report takes an OSC 7501 record about one item. A teammate's ends whenever it pauses.
-func (a *activity) report(r oscReport, now time.Time) {
-	if r.state == oscWorking || r.state == oscBlocked {
-		if a.find(Subagent, r.id) != nil {
-			a.put(Subagent, r.id, r.title, now)
+func (a *activity) report(r Report, now time.Time) {
+	if r.State == ReportWorking || r.State == ReportBlocked {
+		if a.find(Subagent, r.ID) != nil {
+			a.put(Subagent, r.ID, r.Title, now)
 		}
 		return
 	}
-	a.drop(func(item Item) bool { return item.ID == r.id && item.Kind != Teammate && item.Kind != Task })
+	a.drop(func(item Item) bool { return item.ID == r.ID && item.Kind != Teammate && item.Kind != Task })
 }
 
-// atRest takes a report of rest, which Claude gives only with no agent at work.
+// AtRest takes a report of rest, which Claude gives only with no agent at work.
 func (a *activity) atRest() { a.dropKinds(Subagent, Workflow) }
 
 func (a *activity) file(status string) {

@@ -18,14 +18,14 @@ const (
 	BoxUnclear
 )
 
-// BoxIsNews reports whether Box could make a difference.
-func (m *Machine) BoxIsNews(state BoxState) bool {
+// BoxMatters reports whether Box could make a difference.
+func (m *Machine) BoxMatters(state BoxState) bool {
 	b := &m.box
 	return state != b.shown || state == BoxFilled && (!b.draft || !b.filledAt.After(b.editedAt)) || state == BoxEmpty && b.inDoubt()
 }
 
 // inDoubt reports whether the keys speak of a draft that an empty box can rule out.
-func (b *inputBox) inDoubt() bool { return b.draft && !b.stashed && !b.away || b.viewing }
+func (b *inputBox) inDoubt() bool { return b.draft && !b.stashed && !b.inSubagentBox || b.viewing }
 
 // Box takes what the screen shows now. It asks to be told again if it is too soon after a key to believe an empty box.
 func (m *Machine) Box(state BoxState, now time.Time) (again bool) {
@@ -37,7 +37,7 @@ func (m *Machine) Box(state BoxState, now time.Time) (again bool) {
 			b.draft, b.filledAt = true, now
 		case state != BoxEmpty || !b.inDoubt():
 		case b.filledAt.After(b.editedAt) || now.Sub(b.editedAt) >= keyLag:
-			b.draft, b.viewing = b.stashed || b.away, false
+			b.draft, b.viewing = b.stashed || b.inSubagentBox, false
 		default:
 			again = true
 		}

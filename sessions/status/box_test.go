@@ -8,7 +8,7 @@ import (
 
 func (s *script) box(state BoxState) *script {
 	s.now = s.now.Add(time.Millisecond)
-	if s.m.BoxIsNews(state) {
+	if s.m.BoxMatters(state) {
 		s.m.Box(state, s.now)
 	}
 	return s

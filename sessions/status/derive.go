@@ -28,7 +28,7 @@ func (m *Machine) derive(now time.Time) (State, string) {
 		if call, ok := m.thread.running(); ok {
 			return ToolRunning, call.label()
 		}
-		return Working, cmp.Or(m.thread.line, m.reports.osc.message)
+		return Working, cmp.Or(m.thread.line, m.reports.osc.Message)
 	case m.outcome.state == Finished:
 		return Finished, m.outcome.tail()
 	case m.launch.Prompted && now.Sub(m.upAt) < startupGrace:
@@ -48,8 +48,8 @@ func (m *Machine) waiting(now time.Time) (state State, tail string, ok bool) {
 	if m.current.State.Waiting() && m.waits.settledByHook {
 		return m.current.State, m.current.Tail, true // the report is about to follow
 	}
-	if osc := m.reports.osc; osc.state == oscBlocked && (osc.kind != "" || !m.launch.Claude) { // else all that it says is "dialog open"
-		tail = osc.message
+	if osc := m.reports.osc; osc.State == ReportBlocked && (osc.Kind != "" || !m.launch.Claude) { // else all that it says is "dialog open"
+		tail = osc.Message
 	}
 	return reported, cmp.Or(tail, m.limit.text, "Waiting for you in the terminal"), true
 }
@@ -58,13 +58,13 @@ func (m *Machine) waiting(now time.Time) (state State, tail string, ok bool) {
 func (m *Machine) blocked() State {
 	osc, file := m.reports.osc, m.reports.file
 	switch {
-	case osc.state == oscBlocked && osc.kind == "permission" && !m.upAt.IsZero():
+	case osc.State == ReportBlocked && osc.Kind == "permission" && !m.upAt.IsZero():
 		return NeedsPermission
-	case osc.state == oscBlocked && osc.kind != oscAuth:
+	case osc.State == ReportBlocked && osc.Kind != KindAuth:
 		return NeedsInput
 	case file.dialog() && m.reports.dialogBlocks:
 		return NeedsInput
-	case osc.state != "" || file.Status != fileWaiting || file.dialog():
+	case osc.State != "" || file.Status != fileWaiting || file.dialog():
 		return ""
 	case file.WaitingFor == "permission prompt":
 		return NeedsPermission
@@ -72,31 +72,31 @@ func (m *Machine) blocked() State {
 	return NeedsInput
 }
 
-// claim is what the reports say of the main thread.
-type claim int
+// reportedState is what the reports say of the main thread.
+type reportedState int
 
 const (
-	claimsNothing claim = iota
-	claimsRest
-	claimsBusy
-	// claimsEither is "busy" while background work would explain it just as well.
-	claimsEither
+	reportsNothing reportedState = iota
+	reportsRest
+	reportsBusy
+	// reportsEither is "busy" while background work would explain it just as well.
+	reportsEither
 )
 
-func (m *Machine) claim() claim {
-	osc, file, behind := m.reports.osc, m.reports.file.Status, m.thread.behind
+func (m *Machine) reported() reportedState {
+	osc, file, behind := m.reports.osc, m.reports.file.Status, m.thread.background
 	switch {
-	case osc.atRest(), file == fileShell, osc.state == "" && file == fileIdle:
-		return claimsRest
-	case osc.state != oscWorking && (osc.state != "" || file != fileBusy):
-		return claimsNothing
+	case osc.AtRest(), file == fileShell, osc.State == "" && file == fileIdle:
+		return reportsRest
+	case osc.State != ReportWorking && (osc.State != "" || file != fileBusy):
+		return reportsNothing
 	case behind.agents, behind.shells && file != fileBusy:
-		return claimsEither
+		return reportsEither
 	}
-	return claimsBusy
+	return reportsBusy
 }
 
-func (m *Machine) busy() bool { return m.thread.inTurn || m.claim() == claimsBusy }
+func (m *Machine) busy() bool { return m.thread.inTurn || m.reported() == reportsBusy }
 
 // cancelled notes a sign that the user stopped the turn. It is the last resort, for when
 // background work keeps the reports at "busy" and the transcript has nothing to say.
@@ -108,8 +108,8 @@ func (m *Machine) cancelled(now time.Time) {
 	if m.limitMayChange(now); m.limit.inherited && m.current.State == Limited {
 		m.limit.Continues = false // as Esc does to Claude's own wait
 	}
-	if m.outcome.state == Finished && m.claim() == claimsBusy && now.Sub(m.thread.heardAt) >= reportLag {
-		m.conclude("", m.outcome.text) // another hook refused that Stop
+	if m.outcome.state == Finished && m.reported() == reportsBusy && now.Sub(m.thread.heardAt) >= reportLag {
+		m.setOutcome("", m.outcome.text) // another hook refused that Stop
 	}
 }
 
@@ -117,16 +117,16 @@ func (m *Machine) cancelled(now time.Time) {
 func (m *Machine) reconcile(now time.Time) {
 	m.reconcileLimit(now)
 	if m.reports.live() {
-		m.waits.releaseUnseen(now)
+		m.waits.expireUnseen(now)
 	}
 	t := &m.thread
 	if !t.inTurn || now.Sub(t.heardAt) < reportLag {
 		return
 	}
-	behind, atRest := m.activity.behind(), m.claim() == claimsRest
+	behind, atRest := m.activity.background(), m.reported() == reportsRest
 	masked := behind.agents || behind.shells && m.reports.file.Status == "" || !m.reports.live()
 	// Esc also closes menus, and leaves no line in the transcript only if it comes before any output.
-	cancelled := t.cancelledAt.After(t.heardAt) && now.Sub(t.cancelledAt) >= reportLag && (t.unanswered || !t.witnessed(t.cancelledAt))
+	cancelled := t.cancelledAt.After(t.heardAt) && now.Sub(t.cancelledAt) >= reportLag && (t.unanswered || !t.transcriptLive(t.cancelledAt))
 	if !atRest && (m.blocked() != "" || !masked || !cancelled && !t.closedByTranscript()) {
 		return
 	}
@@ -134,10 +134,10 @@ func (m *Machine) reconcile(now time.Time) {
 	m.steps++
 	if t.unanswered {
 		m.box.draft = true // Claude hands such a prompt back
-		m.conclude(m.outcome.state, cmp.Or(m.outcome.text, "Claude did not act on the last prompt"))
+		m.setOutcome(m.outcome.state, cmp.Or(m.outcome.text, "Claude did not act on the last prompt"))
 	}
 	if !atRest {
-		t.behind = behind
+		t.background = behind
 	}
 }
 

@@ -15,7 +15,7 @@ const taskNotification = "<task-notification>"
 
 // Hook takes one of Claude's hook events. Unknown events change nothing. If the
 // event is a request that Perch can answer, Hook returns its id, and the caller
-// should put off its reply for as long as Holds says.
+// should put off its reply for as long as CanAnswer says.
 func (m *Machine) Hook(e hookserver.Event, now time.Time) (held string) {
 	before := m.waits.serial
 	m.apply(now, func() {
@@ -37,7 +37,7 @@ func (m *Machine) Hook(e hookserver.Event, now time.Time) (held string) {
 		}
 		m.activity.hook(e, now)
 	})
-	if id := m.waits.lastID(); m.waits.serial != before && m.Holds(id) {
+	if id := m.waits.lastID(); m.waits.serial != before && m.CanAnswer(id) {
 		return id
 	}
 	return ""
@@ -73,7 +73,7 @@ func (m *Machine) hook(e hookserver.Event, now time.Time) (known bool) {
 		m.message(e, now)
 	case hookserver.PreToolUse:
 		m.thread.calls = appendBounded(m.thread.calls, newCall(e, m.launch.Dir, now))
-		m.goesOn(e, now)
+		m.noteTurn(e, now)
 	case hookserver.PermissionRequest:
 		m.permissionRequest(e, now)
 	case hookserver.PostToolUse, hookserver.PostToolUseFailure:
@@ -110,7 +110,7 @@ func (m *Machine) sessionStart(e hookserver.Event, now time.Time) {
 	}
 	m.endTurn(now)
 	m.endLimit()
-	m.conclude("", "")
+	m.setOutcome("", "")
 	m.thread.line, m.windowTitle = "", ""
 	m.box.taken(now)
 }
@@ -120,7 +120,7 @@ func (m *Machine) prompt(e hookserver.Event, now time.Time) {
 		m.forget(e.Agent)
 		m.thread.line = ""
 	}
-	m.goesOn(e, now)
+	m.noteTurn(e, now)
 	if e.Agent == "" && !strings.HasPrefix(e.Prompt, taskNotification) {
 		m.thread.unanswered = true
 		m.box.prompts++
@@ -128,27 +128,27 @@ func (m *Machine) prompt(e hookserver.Event, now time.Time) {
 	}
 }
 
-// goesOn notes that the main thread is in a turn, if e is the main thread's.
-func (m *Machine) goesOn(e hookserver.Event, now time.Time) {
+// noteTurn notes that the main thread is in a turn, if e is the main thread's.
+func (m *Machine) noteTurn(e hookserver.Event, now time.Time) {
 	if e.Agent != "" {
 		return
 	}
 	m.thread.inTurn, m.thread.heardAt, m.thread.unanswered = true, now, false
 	m.endLimit()
-	m.conclude("", "")
+	m.setOutcome("", "")
 }
 
 func (m *Machine) message(e hookserver.Event, now time.Time) {
 	text := strings.TrimSpace(e.Delta)
 	// The last lines of a turn can arrive after its end. Other text shows a turn that began
 	// with no prompt hook: a queued prompt, a teammate's message or a refused Stop.
-	late := !m.thread.inTurn && (strings.Contains(m.thread.lastMessage, text) || m.claim() == claimsRest)
+	late := !m.thread.inTurn && (strings.Contains(m.thread.lastMessage, text) || m.reported() == reportsRest)
 	if late || text == "" {
 		return
 	}
 	m.thread.line = plain.LastLine(text)
-	if !m.thread.inTurn || m.claim() != claimsRest {
-		m.goesOn(e, now)
+	if !m.thread.inTurn || m.reported() != reportsRest {
+		m.noteTurn(e, now)
 	}
 }
 
@@ -156,7 +156,7 @@ func (m *Machine) permissionRequest(e hookserver.Event, now time.Time) {
 	asked := newCall(e, m.launch.Dir, now)
 	w := wait{
 		// Holding a background subagent's request would keep its dialog off the screen.
-		request: Request{Tool: plain.Line(e.Tool, maxTail), Summary: asked.target, Held: e.Agent == "" && !e.Clipped},
+		request: Request{Tool: plain.Line(e.Tool, MaxTail), Summary: asked.target, Held: e.Agent == "" && !e.Clipped},
 		state:   NeedsPermission, tail: asked.label(), agent: e.Agent, callID: m.callAskedAbout(asked),
 	}
 	switch e.Tool {
@@ -166,7 +166,7 @@ func (m *Machine) permissionRequest(e hookserver.Event, now time.Time) {
 		w.state, w.tail = NeedsInput, "Plan · "+strings.TrimLeft(asked.target, "# ")
 	}
 	m.waits.add(w, m.blocked() != "", now)
-	m.goesOn(e, now)
+	m.noteTurn(e, now)
 }
 
 // callAskedAbout finds the id that a PermissionRequest leaves out. The input
@@ -202,8 +202,8 @@ func (m *Machine) stop(e hookserver.Event, now time.Time) {
 		m.forget(e.Agent)
 		return
 	}
-	if m.box.bang && !m.box.editedAt.After(m.box.enteredAt) {
-		m.box.draft, m.box.bang = false, false // a ! command has no prompt hook to say that it was taken
+	if m.box.shell && !m.box.editedAt.After(m.box.enteredAt) {
+		m.box.draft, m.box.shell = false, false // a ! command has no prompt hook to say that it was taken
 	}
 	m.endTurn(now)
 	m.thread.lastMessage, m.thread.heardAt = e.LastMessage, now
@@ -213,16 +213,16 @@ func (m *Machine) stop(e hookserver.Event, now time.Time) {
 		m.endLimit()
 	}
 	if e.Name == hookserver.StopFailure {
-		m.conclude(Error, cmp.Or(e.LastMessage, e.Error, "The turn failed"))
-		m.thread.behind = m.activity.behind()
+		m.setOutcome(Error, cmp.Or(e.LastMessage, e.Error, "The turn failed"))
+		m.thread.background = m.activity.background()
 		return
 	}
-	m.conclude(Finished, plain.FirstLine(e.LastMessage))
-	m.thread.behind = background{}
+	m.setOutcome(Finished, plain.FirstLine(e.LastMessage))
+	m.thread.background = background{}
 	for _, task := range e.Background {
 		kind := kindOf(task.Type)
-		m.thread.behind.shells = m.thread.behind.shells || kind == Shell
-		m.thread.behind.agents = m.thread.behind.agents || kind != Shell
+		m.thread.background.shells = m.thread.background.shells || kind == Shell
+		m.thread.background.agents = m.thread.background.agents || kind != Shell
 	}
-	m.outcome.partial = m.thread.behind.agents
+	m.outcome.partial = m.thread.background.agents
 }

@@ -10,32 +10,32 @@ import (
 // inputBox is what can be told of Claude's input box. Any key that may have put text there
 // counts as having done so, until the screen has had time to show otherwise.
 type inputBox struct {
-	draft        bool
-	shown        BoxState
-	found        bool      // on the screen, at any time in this launch
-	filledAt     time.Time // when it was last seen to have text
-	keys         int       // that the user has pressed outside Claude's own dialogs
-	used         bool
-	enteredAt    time.Time // of the last Enter
-	byUser       bool      // rather than by Perch
-	editedAt     time.Time
-	handedBackAt time.Time
+	draft      bool
+	shown      BoxState
+	found      bool      // on the screen, at any time in this launch
+	filledAt   time.Time // when it was last seen to have text
+	keys       int       // that the user has pressed outside Claude's own dialogs
+	used       bool
+	enteredAt  time.Time // of the last Enter
+	byUser     bool      // rather than by Perch
+	editedAt   time.Time
+	returnedAt time.Time
 	// chosen says that Enter was pressed in the user's open dialog. Some, like /rewind, then fill the box.
 	chosen    bool
 	prompts   int
-	bang      bool // the draft began with !
+	shell     bool // the draft began with !
 	stashed   bool // by Ctrl+S
 	escapedAt time.Time
 	// viewing says that Ctrl+O has put the transcript in place of the box.
 	viewing bool
-	// away says that Down may have left the box for a subagent's, which looks the same.
-	away bool
+	// inSubagentBox says that Down may have left the box for a subagent's, which looks the same.
+	inSubagentBox bool
 }
 
 // taken notes a sign that Claude has acted on an Enter, which empties the box.
 func (b *inputBox) taken(now time.Time) {
 	if now.Sub(b.enteredAt) < typingWindow && !b.editedAt.After(b.enteredAt) {
-		if b.draft, b.viewing, b.away = b.stashed, false, false; b.stashed {
+		if b.draft, b.viewing, b.inSubagentBox = b.stashed, false, false; b.stashed {
 			b.stashed, b.editedAt = false, now.Add(1) // Claude puts it back now
 		}
 	}
@@ -54,36 +54,36 @@ func (b *inputBox) dialog(open bool, now time.Time) {
 // where the reports cannot, and whether there may be a draft.
 func (m *Machine) Typed(input []byte, now time.Time) {
 	m.apply(now, func() {
-		k := classify(input)
-		if k.pressed && !m.current.State.Waiting() {
+		k := ReadKeys(input)
+		if k.Pressed && !m.current.State.Waiting() {
 			m.box.keys++
 		}
 		if m.launch.Claude && m.command(string(input), now) {
 			return
 		}
-		if k.enter {
+		if k.Enter {
 			m.see()
 		}
 		if m.current.State.Waiting() { // those keys are the dialog's
 			return
 		}
-		if k.enter {
+		if k.Enter {
 			m.box.enteredAt, m.box.byUser = now, true
 		}
 		if m.current.Dialog {
-			m.box.chosen = m.box.chosen || k.enter
+			m.box.chosen = m.box.chosen || k.Enter
 			return
 		}
-		if k.text && !m.box.draft {
-			m.box.bang = bytes.HasPrefix(bytes.TrimPrefix(input, []byte(pasteStart)), []byte("!"))
+		if k.Text && !m.box.draft {
+			m.box.shell = bytes.HasPrefix(bytes.TrimPrefix(input, []byte(PasteStart)), []byte("!"))
 		}
-		if k.text {
+		if k.Text {
 			m.box.draft, m.box.used, m.box.editedAt = true, true, now
 		}
-		if k.enter && k.textLast {
+		if k.Enter && k.TextLast {
 			m.box.editedAt = now.Add(1)
 		}
-		if k.enter && !k.textLast && !m.launch.Claude {
+		if k.Enter && !k.TextLast && !m.launch.Claude {
 			m.box.draft = false
 		}
 	})
@@ -101,7 +101,7 @@ func (m *Machine) command(key string, now time.Time) bool {
 		b.stashed, b.draft, b.editedAt = b.shown != BoxEmpty || b.draft && !b.stashed, true, now
 	case key == ctrlC && m.current.Obstacle() == Draft:
 		// At rest it empties the box, unless it copies a selection. So the screen decides, if it can.
-		b.draft, b.away = b.found, false
+		b.draft, b.inSubagentBox = b.found, false
 	case key == esc || key == ctrlC:
 		// A second Esc opens the list for rewinding. With no hooks, any may have had a prompt handed back.
 		rewinding := key == esc && free && !m.current.State.Busy() && now.Sub(b.escapedAt) < doublePress
@@ -110,35 +110,35 @@ func (m *Machine) command(key string, now time.Time) bool {
 		}
 		m.cancelled(now)
 	case (key == "\x1b[B" || key == "\x1bOB") && free && len(m.activity.items) > m.activity.count(Task):
-		b.draft, b.away, b.editedAt = true, true, now
+		b.draft, b.inSubagentBox, b.editedAt = true, true, now
 	default:
 		return false
 	}
 	return true
 }
 
-const pasteStart, pasteEnd = "\x1b[200~", "\x1b[201~"
+const PasteStart, pasteEnd = "\x1b[200~", "\x1b[201~"
 
-// keys is what a piece of input amounts to.
-type keys struct {
-	pressed     bool // not only the focus and the mouse
-	enter, text bool
-	textLast    bool // text follows the last Enter
+// Keys is what a piece of input amounts to.
+type Keys struct {
+	Pressed     bool // not only the focus and the mouse
+	Enter, Text bool
+	TextLast    bool // text follows the last Enter
 }
 
-func classify(input []byte) (k keys) {
+func ReadKeys(input []byte) (k Keys) {
 	for len(input) > 0 {
 		key := input[:keyLength(input)]
 		input = input[len(key):]
-		k.pressed = k.pressed || string(key) != "\x1b[I" && string(key) != "\x1b[O" && !bytes.HasPrefix(key, []byte("\x1b[<"))
+		k.Pressed = k.Pressed || string(key) != "\x1b[I" && string(key) != "\x1b[O" && !bytes.HasPrefix(key, []byte("\x1b[<"))
 		switch {
 		case string(key) == "\r":
-			k.enter, k.textLast = true, false
-		case string(key) == pasteStart:
+			k.Enter, k.TextLast = true, false
+		case string(key) == PasteStart:
 			_, input, _ = bytes.Cut(input, []byte(pasteEnd))
-			k.text, k.textLast = true, true
+			k.Text, k.TextLast = true, true
 		case !inert(key):
-			k.text, k.textLast = true, true
+			k.Text, k.TextLast = true, true
 		}
 	}
 	return k
@@ -170,20 +170,20 @@ func inert(key []byte) bool {
 	return bytes.HasPrefix(key, []byte("\x1b[<")) // the mouse
 }
 
-// UsersOwn reports whether a prompt that Claude announces now is one that the user has just typed,
+// TypedByUser reports whether a prompt that Claude announces now is one that the user has just typed,
 // rather than one of Perch's, a scheduled one or a note of Claude's to itself.
-func (m *Machine) UsersOwn(prompt string, now time.Time) bool {
+func (m *Machine) TypedByUser(prompt string, now time.Time) bool {
 	return m.box.byUser && now.Sub(m.box.enteredAt) < typingWindow && !strings.HasPrefix(prompt, taskNotification)
 }
 
-// HandedBack says that Perch blocked the user's prompt, which Claude returns to the box.
-func (m *Machine) HandedBack(now time.Time) {
-	m.apply(now, func() { m.box.draft, m.box.editedAt, m.box.handedBackAt = true, now, now })
+// PromptReturned says that Perch blocked the user's prompt, which Claude returns to the box.
+func (m *Machine) PromptReturned(now time.Time) {
+	m.apply(now, func() { m.box.draft, m.box.editedAt, m.box.returnedAt = true, now, now })
 }
 
-// HoldsOnlyHandedBack reports whether the box has that prompt in it, untouched.
-func (m *Machine) HoldsOnlyHandedBack() bool {
-	return m.box.draft && m.box.editedAt.Equal(m.box.handedBackAt)
+// HasOnlyReturnedPrompt reports whether the box has that prompt in it, untouched.
+func (m *Machine) HasOnlyReturnedPrompt() bool {
+	return m.box.draft && m.box.editedAt.Equal(m.box.returnedAt)
 }
 
 // Emptied says that Perch has emptied the box.

@@ -94,7 +94,7 @@ func TestAHeldRequestIsReleasedOnceItIsSettledOrNeverShown(t *testing.T) {
 	}{
 		"left for an hour":  {func(s *script) { s.osc("blocked").after(time.Hour) }, true},
 		"approved there":    {func(s *script) { s.osc("blocked").osc("working") }, false},
-		"never shown":       {func(s *script) { s.after(holdUnseen) }, false},
+		"never shown":       {func(s *script) { s.after(unseenTimeout) }, false},
 		"followed by Batch": {func(s *script) { s.osc("blocked").hook(hookserver.Event{Name: hookserver.PostToolBatch}) }, false},
 		"given way to the next": {func(s *script) {
 			s.request(hookserver.Event{})
@@ -103,7 +103,7 @@ func TestAHeldRequestIsReleasedOnceItIsSettledOrNeverShown(t *testing.T) {
 	} {
 		s := booted(t).prompt()
 		id := s.request(hookserver.Event{})
-		if c.then(s); s.m.Holds(id) != c.held {
+		if c.then(s); s.m.CanAnswer(id) != c.held {
 			t.Errorf("%s: held is %t", name, !c.held)
 		}
 	}

@@ -154,13 +154,13 @@ func (m *Machine) limitNotification(kind, message string, now time.Time) {
 	case m.thread.inTurn:
 	case kind == "quota_auto_resume_stale": // the computer slept through the reset
 		m.endLimit()
-		m.conclude(NeedsInput, message)
+		m.setOutcome(NeedsInput, message)
 	case kind != "quota_auto_resume_disabled":
 	case now.Before(m.limit.ResetsAt):
 		m.limit.Continues = false
 	default:
 		m.endLimit()
-		m.conclude(Error, message)
+		m.setOutcome(Error, message)
 	}
 }
 
@@ -173,11 +173,11 @@ func (m *Machine) reconcileLimit(now time.Time) {
 	case l.Continues && (l.inherited || now.Before(l.overdueAt())):
 		return
 	case l.Continues:
-		m.conclude(Error, "The usage limit has reset, but Claude did not continue")
+		m.setOutcome(Error, "The usage limit has reset, but Claude did not continue")
 	case l.ResetsAt.After(l.At):
-		m.conclude("", "The usage limit has reset")
+		m.setOutcome("", "The usage limit has reset")
 	default:
-		m.conclude(Error, l.text) // refused after the time that it names
+		m.setOutcome(Error, l.text) // refused after the time that it names
 	}
 	m.endLimit()
 }

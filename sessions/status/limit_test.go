@@ -31,7 +31,7 @@ func failureOf(lines ...string) (f Failure) {
 // reads gives the machine a transcript, as a keeper does: only if it asks.
 func (s *script) reads(lines ...string) *script {
 	s.Helper()
-	if _, asks := s.m.Masked(); !asks {
+	if _, asks := s.m.NeedsTranscript(); !asks {
 		s.Fatal("the machine does not ask for the transcript")
 	}
 	s.m.Transcript(Mark{}, failureOf(lines...), s.now)
@@ -79,11 +79,11 @@ func TestOtherFailuresAreErrors(t *testing.T) {
 
 func TestALimitOutlastsASlashCommandAndEndsWithTheNextTurn(t *testing.T) {
 	s, _ := limited(t, promised)
-	if _, asks := s.m.Masked(); asks {
+	if _, asks := s.m.NeedsTranscript(); asks {
 		t.Error("the transcript is read for as long as the limit lasts")
 	}
 	s.osc("working").osc("idle").is(Limited).after(time.Hour).is(Limited)
-	if s.m.Snapshot().NeedsNudge {
+	if s.m.Snapshot().NeedsPrompt {
 		t.Error("Claude continues by itself, yet needs a nudge")
 	}
 	if s.inTurn().is(Working); !s.m.ResumesAt().IsZero() || !s.m.Snapshot().ResumesAt.IsZero() {
@@ -117,7 +117,7 @@ func TestALimitFromBeforeTheLaunchAsksForOneNudge(t *testing.T) {
 		return s.is(Starting).hook(hookserver.Event{Name: hookserver.SessionStart, Source: "resume"}).osc("idle").is(Limited).alerts(false)
 	}
 	s := restored()
-	if s.m.Snapshot().NeedsNudge || !s.after(24*time.Hour).m.Snapshot().NeedsNudge || s.inTurn().m.Snapshot().NeedsNudge {
+	if s.m.Snapshot().NeedsPrompt || !s.after(24*time.Hour).m.Snapshot().NeedsPrompt || s.inTurn().m.Snapshot().NeedsPrompt {
 		t.Error("the nudge is not due exactly from the reset to the next turn")
 	}
 	restored().typed("\x1b").after(time.Hour).is(Idle)

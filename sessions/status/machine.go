@@ -20,7 +20,7 @@ const (
 	reportLag = 600 * time.Millisecond
 	// startupGrace is how long a silent Claude may be loading rather than at a dialog.
 	startupGrace = 4 * time.Second
-	maxTail      = 200
+	MaxTail      = 200
 )
 
 // Launch describes how the session's program was started.
@@ -68,8 +68,8 @@ type Machine struct {
 	title, windowTitle     string
 	contextWindow, steps   int
 
-	occasion occasion
-	calls    int
+	alertKey alertKey
+	alerts   int
 	current  Snapshot
 }
 
@@ -119,7 +119,7 @@ func (m *Machine) Deadline(now time.Time) (at time.Time, ok bool) {
 	}
 	times = append(times, m.limit.deadlines(now)...)
 	for _, w := range m.waits.list {
-		times = append(times, w.at.Add(holdUnseen))
+		times = append(times, w.at.Add(unseenTimeout))
 	}
 	times = slices.DeleteFunc(times, func(t time.Time) bool { return !t.After(now) })
 	if m.ended || len(times) == 0 {
@@ -135,11 +135,11 @@ func (m *Machine) Exit(failed bool, cause string, now time.Time) {
 		m.ended, m.activity, m.waits = true, activity{}, waits{}
 		switch {
 		case failed:
-			m.conclude(Error, cause)
+			m.setOutcome(Error, cause)
 		case m.current.Notice: // often a program's last words
 			m.outcome.state = Exited
 		default:
-			m.conclude(Exited, cause)
+			m.setOutcome(Exited, cause)
 		}
 	})
 }
@@ -157,7 +157,7 @@ func (m *Machine) Unseen() string {
 	if m.outcome.state != Finished || m.current.State.Busy() {
 		return ""
 	}
-	return plain.Line(cmp.Or(m.outcome.text, "Finished"), maxTail)
+	return plain.Line(cmp.Or(m.outcome.text, "Finished"), MaxTail)
 }
 
 func (m *Machine) see() {
@@ -171,7 +171,7 @@ func (m *Machine) SwitchedMode(now time.Time) {
 	m.apply(now, func() { m.modeSwitched = m.launch.Claude })
 }
 
-func (m *Machine) conclude(state State, text string) {
+func (m *Machine) setOutcome(state State, text string) {
 	m.outcome = outcome{state: state, text: text, completed: state == Finished, serial: m.outcome.serial + 1}
 }
 
@@ -197,8 +197,8 @@ func (m *Machine) apply(now time.Time, event func()) {
 	}
 }
 
-// occasion identifies one reason to alert the user.
-type occasion struct {
+// alertKey identifies one reason to alert the user.
+type alertKey struct {
 	state   State
 	request string
 	serial  int
@@ -212,7 +212,7 @@ func (m *Machine) publish(now time.Time) {
 	next := Snapshot{
 		State:          state,
 		Since:          m.current.Since,
-		Tail:           plain.Line(tail, maxTail),
+		Tail:           plain.Line(tail, MaxTail),
 		Ended:          m.ended,
 		Completed:      m.outcome.completed && !state.Busy(),
 		Dialog:         !m.ended && !state.Waiting() && m.reports.file.dialog(),
@@ -232,7 +232,7 @@ func (m *Machine) publish(now time.Time) {
 		Activity:       m.activity.list(),
 	}
 	if state == Limited {
-		next.ResumesAt, next.NeedsNudge = m.limit.ResetsAt, m.limit.inherited && !now.Before(m.limit.ResetsAt)
+		next.ResumesAt, next.NeedsPrompt = m.limit.ResetsAt, m.limit.inherited && !now.Before(m.limit.ResetsAt)
 	}
 	if state.Waiting() {
 		next.Requests = m.waits.requests()
@@ -243,7 +243,7 @@ func (m *Machine) publish(now time.Time) {
 	if o := m.current.Obstacle(); o != "" && o != Draft {
 		m.restingSince = now
 	}
-	next.Call = m.call(next)
+	next.Call = m.alertID(next)
 	m.current = next
 }
 
@@ -258,8 +258,8 @@ func colour(s State) State {
 	return s
 }
 
-func (m *Machine) call(next Snapshot) int {
-	o := occasion{state: colour(next.State), serial: m.outcome.serial}
+func (m *Machine) alertID(next Snapshot) int {
+	o := alertKey{state: colour(next.State), serial: m.outcome.serial}
 	switch {
 	case next.State.Waiting():
 		stillWaiting := m.current.State.Waiting()
@@ -267,10 +267,10 @@ func (m *Machine) call(next Snapshot) int {
 		if len(next.Requests) > 0 {
 			o.request = next.Requests[0].ID
 		} else if stillWaiting {
-			o = m.occasion
+			o = m.alertKey
 		}
 		if !stillWaiting {
-			m.occasion = occasion{}
+			m.alertKey = alertKey{}
 		}
 	case next.State == Limited && !m.limit.inherited:
 		o.serial = int(m.limit.failedAt.Unix())
@@ -280,9 +280,9 @@ func (m *Machine) call(next Snapshot) int {
 	default:
 		return 0
 	}
-	if o != m.occasion {
-		m.occasion = o
-		m.calls++
+	if o != m.alertKey {
+		m.alertKey = o
+		m.alerts++
 	}
-	return m.calls
+	return m.alerts
 }

@@ -27,7 +27,7 @@ func (m *Machine) Notice(n Notice, now time.Time) {
 			m.outcome.text = text
 		default:
 			m.noticedAt = now
-			m.conclude(Finished, text)
+			m.setOutcome(Finished, text)
 			m.outcome.notice, m.outcome.completed = true, false
 		}
 	})

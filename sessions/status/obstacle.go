@@ -75,7 +75,7 @@ func (s Snapshot) Obstacle() Obstacle {
 		return InTurn
 	case s.Draft:
 		return Draft
-	case s.State == Limited && !s.NeedsNudge:
+	case s.State == Limited && !s.NeedsPrompt:
 		return UsageLimit
 	}
 	return ""
@@ -90,9 +90,9 @@ type Readiness struct {
 	Keys, Prompts int
 	// Hooked says that the hooks of a turn have been seen to arrive, and Unanswered that nothing has come of the last prompt.
 	Hooked, Unanswered bool
-	// ResumesAt is the reset of a usage limit after which the session is to go on. NeedsNudge says that it must now be told to.
-	ResumesAt  time.Time
-	NeedsNudge bool
+	// ResumesAt is the reset of a usage limit after which the session is to go on. NeedsPrompt says that it must now be told to.
+	ResumesAt   time.Time
+	NeedsPrompt bool
 }
 
 // AtRest reports whether Claude is up, with no turn and no dialog.
@@ -103,7 +103,7 @@ func (m *Machine) Readiness(now time.Time) Readiness {
 	s := m.current
 	r := Readiness{
 		Settled: m.Settled(now), Ended: m.ended, Keys: m.box.keys, Prompts: m.box.prompts,
-		Hooked: m.thread.hooked, Unanswered: m.thread.unanswered, ResumesAt: m.ResumesAt(), NeedsNudge: s.NeedsNudge,
+		Hooked: m.thread.hooked, Unanswered: m.thread.unanswered, ResumesAt: m.ResumesAt(), NeedsPrompt: s.NeedsPrompt,
 	}
 	if s.State == Starting && !m.upAt.IsZero() {
 		s.State = Idle // it shows as starting only because its first prompt is due
@@ -117,7 +117,7 @@ func (m *Machine) Readiness(now time.Time) Readiness {
 	if m.box.found && m.box.shown == BoxHidden {
 		r.Obstacles = append(r.Obstacles, NoBox)
 	}
-	if s.State == Limited && !s.NeedsNudge {
+	if s.State == Limited && !s.NeedsPrompt {
 		r.Obstacles = append(r.Obstacles, UsageLimit)
 	}
 	return r
@@ -132,7 +132,7 @@ func (m *Machine) Settled(now time.Time) bool {
 	mayAsk := slices.ContainsFunc(m.thread.calls, func(c call) bool { return now.Sub(c.at) < reportLag })
 	drawn := m.box.found || now.Sub(m.upAt) >= startupGrace // SessionStart comes before the input box
 	rest := settleTime
-	if m.agentsMask() {
+	if m.agentsHideTurn() {
 		rest = transcriptLag
 	}
 	return drawn && !mayAsk && now.Sub(m.restingSince) >= rest && now.Sub(m.box.enteredAt) >= settleTime

@@ -16,101 +16,101 @@ const (
 	typingWindow = 2 * time.Second
 	// firstKeyAfter is sooner after Claude comes up than anyone opens a dialog of their own.
 	firstKeyAfter = 1200 * time.Millisecond
-	// commandBlip is longer than a local slash command keeps Claude "working".
-	commandBlip = 2 * time.Second
+	// localCommandTime is longer than a local slash command keeps Claude "working".
+	localCommandTime = 2 * time.Second
 )
 
 // reports are the latest of what Claude says about itself. Where both are there,
 // OSC 7501 leads: it is sooner and tells errors and interruptions apart.
 type reports struct {
-	osc  oscReport
+	osc  Report
 	file SessionFile
 	// dialogBlocks says that the file's open dialog is Claude's doing.
 	dialogBlocks bool
 }
 
-func (r reports) live() bool { return r.osc.state != "" || r.file.Status != "" }
+func (r reports) live() bool { return r.osc.State != "" || r.file.Status != "" }
 
 const (
-	oscIdle    = "idle"
-	oscWorking = "working"
-	oscDone    = "done"
-	oscError   = "error"
-	oscBlocked = "blocked"
-	oscClear   = "clear"
-	oscAuth    = "auth"
+	ReportIdle    = "idle"
+	ReportWorking = "working"
+	ReportDone    = "done"
+	ReportError   = "error"
+	ReportBlocked = "blocked"
+	ReportClear   = "clear"
+	KindAuth      = "auth"
 )
 
-type oscReport struct {
-	state, kind, message string
-	// id is set on reports about a background item rather than the session.
-	id, title string
+type Report struct {
+	State, Kind, Message string
+	// ID is set on reports about a background item rather than the session.
+	ID, Title string
 }
 
-func parseOSC(body string) oscReport {
+func ParseReport(body string) Report {
 	text := func(encoded string) string {
 		decoded, _ := base64.RawStdEncoding.DecodeString(strings.TrimRight(encoded, "=")) // keep what precedes a fault
-		return plain.Line(string(decoded), maxTail)
+		return plain.Line(string(decoded), MaxTail)
 	}
-	var r oscReport
+	var r Report
 	for field := range strings.SplitSeq(body, ":") {
 		switch key, value, _ := strings.Cut(field, "="); key {
 		case "state":
-			r.state = value
+			r.State = value
 		case "kind":
-			r.kind = value
+			r.Kind = value
 		case "id":
-			r.id = plain.Line(value, maxTail)
+			r.ID = plain.Line(value, MaxTail)
 		case "msg":
-			r.message = text(value)
+			r.Message = text(value)
 		case "title":
-			r.title = text(value)
+			r.Title = text(value)
 		}
 	}
 	return r
 }
 
-func (r oscReport) failed() bool {
-	return r.state == oscError || r.state == oscBlocked && r.kind == oscAuth
+func (r Report) Failed() bool {
+	return r.State == ReportError || r.State == ReportBlocked && r.Kind == KindAuth
 }
 
-func (r oscReport) atRest() bool { return r.state == oscIdle || r.state == oscDone || r.failed() }
+func (r Report) AtRest() bool { return r.State == ReportIdle || r.State == ReportDone || r.Failed() }
 
 // Report takes the body of an OSC 7501 sequence, after "7501;".
 func (m *Machine) Report(body string, now time.Time) {
-	r := parseOSC(body)
+	r := ParseReport(body)
 	m.apply(now, func() {
-		if r.id != "" {
+		if r.ID != "" {
 			m.activity.report(r, now)
 			return
 		}
-		switch r.state {
-		case oscClear:
-			r = oscReport{}
-		case oscBlocked: // also said of the trust dialog, before Claude is up
-		case oscIdle, oscWorking, oscDone, oscError:
+		switch r.State {
+		case ReportClear:
+			r = Report{}
+		case ReportBlocked: // also said of the trust dialog, before Claude is up
+		case ReportIdle, ReportWorking, ReportDone, ReportError:
 			m.markUp(now)
 		default:
 			return
 		}
 		previous := m.reports.osc
-		m.thread.reported = m.thread.reported || r.state == oscDone
+		m.thread.reported = m.thread.reported || r.State == ReportDone
 		m.changeReports(now, func() { m.reports.osc = r })
-		if r.state == oscBlocked && r.message != previous.message {
-			m.waits.shown(r.message)
+		if r.State == ReportBlocked && r.Message != previous.Message {
+			m.waits.shown(r.Message)
 		}
 		switch {
-		case r.failed() && m.outcome.state != Error && !m.limit.reached():
-			if r.state == oscError && m.thread.inTurn { // ahead of the hook that names the cause
-				m.mayBeLimited(r.message, now)
+		case r.Failed() && m.outcome.state != Error && !m.limit.reached():
+			if r.State == ReportError && m.thread.inTurn { // ahead of the hook that names the cause
+				m.mayBeLimited(r.Message, now)
 			}
 			m.markUp(now)
 			m.endTurn(now)
-			m.conclude(Error, cmp.Or(r.message, "The turn failed"))
-		case r.state == oscDone && previous.state != oscDone && !m.launch.Claude:
-			m.conclude(Finished, r.message)
-		case r.state == oscIdle && previous.state != oscIdle && !m.outcome.inherited:
-			m.conclude("", m.outcome.text) // interrupted, perhaps after a Stop that another hook refused
+			m.setOutcome(Error, cmp.Or(r.Message, "The turn failed"))
+		case r.State == ReportDone && previous.State != ReportDone && !m.launch.Claude:
+			m.setOutcome(Finished, r.Message)
+		case r.State == ReportIdle && previous.State != ReportIdle && !m.outcome.inherited:
+			m.setOutcome("", m.outcome.text) // interrupted, perhaps after a Stop that another hook refused
 		}
 	})
 }
@@ -143,7 +143,7 @@ func (m *Machine) File(f SessionFile, now time.Time) {
 		}
 		m.title = ""
 		if f.NameSource != "derived" { // that is the folder's name with a random suffix
-			m.title = plain.Line(f.Name, maxTail)
+			m.title = plain.Line(f.Name, MaxTail)
 		}
 		m.changeReports(now, func() {
 			m.reports.file = f
@@ -165,7 +165,7 @@ func (m *Machine) WindowTitle(title string, now time.Time) {
 		return
 	}
 	m.apply(now, func() {
-		if m.windowTitle = plain.Line(name, maxTail); name == "Claude Code" {
+		if m.windowTitle = plain.Line(name, MaxTail); name == "Claude Code" {
 			m.windowTitle = ""
 		}
 	})
@@ -175,17 +175,17 @@ func (m *Machine) dialogChanged(previous SessionFile, now time.Time) {
 	open, byUser := m.reports.file.dialog(), now.Sub(m.box.enteredAt) < typingWindow
 	atStart := m.launch.Prompted || now.Sub(m.upAt) < firstKeyAfter
 	// One that is there when a request ends was the user's, and lay under it.
-	m.reports.dialogBlocks = open && !byUser && previous.Status != fileWaiting && (atStart || m.thread.inTurn && m.reports.osc.state == "")
+	m.reports.dialogBlocks = open && !byUser && previous.Status != fileWaiting && (atStart || m.thread.inTurn && m.reports.osc.State == "")
 	m.box.dialog(open, now)
 	m.limitMayChange(now)
 	if open && byUser && m.outcome.state == Error && m.box.enteredAt.After(m.current.Since) {
-		m.conclude("", "") // the user is on it, with /login or /model
+		m.setOutcome("", "") // the user is on it, with /login or /model
 	}
 }
 
 // changeReports draws the conclusions that follow from change, whichever report it touches.
 func (m *Machine) changeReports(now time.Time, change func()) {
-	wasBlocked, before := m.blocked() != "", m.claim()
+	wasBlocked, before := m.blocked() != "", m.reported()
 	if !m.reports.live() {
 		m.restingSince = now
 	}
@@ -193,34 +193,34 @@ func (m *Machine) changeReports(now time.Time, change func()) {
 	if blocked := m.blocked() != ""; blocked != wasBlocked {
 		m.waits.reported(blocked, now)
 	}
-	switch after := m.claim(); {
+	switch after := m.reported(); {
 	case after == before:
-	case after == claimsBusy && before == claimsRest && now.Sub(m.thread.heardAt) >= reportLag:
+	case after == reportsBusy && before == reportsRest && now.Sub(m.thread.heardAt) >= reportLag:
 		// Work that no hook announced. A report nearer to a hook may be of a turn already over.
-		m.conclude("", m.outcome.text)
+		m.setOutcome("", m.outcome.text)
 		m.thread.line = ""
 		m.box.taken(now)
 		if !m.thread.hooked && !m.thread.started { // no hook will tell of a turn
 			m.endLimit()
 		}
-	case after == claimsRest:
+	case after == reportsRest:
 		m.cameToRest(now)
 	}
 }
 
 func (m *Machine) cameToRest(now time.Time) {
-	m.thread.behind = background{shells: m.reports.file.Status == fileShell && !m.reports.osc.atRest()}
+	m.thread.background = background{shells: m.reports.file.Status == fileShell && !m.reports.osc.AtRest()}
 	m.outcome.partial = false // if a last turn follows, it does so before an alert is due
 	m.activity.atRest()
 
-	wasActive := m.current.State.Busy() || m.current.State.Waiting() && m.reports.osc.state == oscDone
+	wasActive := m.current.State.Busy() || m.current.State.Waiting() && m.reports.osc.State == ReportDone
 	if m.outcome.state == "" && wasActive && now.Sub(m.thread.cancelledAt) >= typingWindow && !m.stopWouldHaveCome(now) {
-		m.thread.reported = m.thread.reported || m.reports.osc.state == ""
-		m.conclude(Finished, m.reports.osc.message)
+		m.thread.reported = m.thread.reported || m.reports.osc.State == ""
+		m.setOutcome(Finished, m.reports.osc.Message)
 	}
 }
 
 // stopWouldHaveCome reports whether a turn's end would have been told by a hook.
 func (m *Machine) stopWouldHaveCome(now time.Time) bool {
-	return m.thread.hooked || m.thread.started && now.Sub(m.current.Since) < commandBlip
+	return m.thread.hooked || m.thread.started && now.Sub(m.current.Since) < localCommandTime
 }

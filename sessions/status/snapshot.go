@@ -55,8 +55,8 @@ type Snapshot struct {
 	Notice bool `json:"notice,omitempty"`
 	// ResumesAt is when the usage limit resets, and zero unless the State is Limited.
 	ResumesAt time.Time `json:"resumes_at,omitzero"`
-	// NeedsNudge says that the limit has reset, but was met before this launch, so Claude goes on only if prompted.
-	NeedsNudge bool `json:"needs_nudge,omitempty"`
+	// NeedsPrompt says that the limit has reset, but was met before this launch, so Claude goes on only if prompted.
+	NeedsPrompt bool `json:"needs_nudge,omitempty"`
 
 	// Title is Claude's own name for the conversation, once it has one.
 	Title        string `json:"title,omitempty"`

@@ -30,7 +30,7 @@ type thread struct {
 	calls       []call // running tools, subagents' included
 	line        string // what Claude is writing
 	lastMessage string
-	behind      background // what the last turn left running
+	background  background // what the last turn left running
 
 	transcript string
 	mark       Mark
@@ -56,7 +56,7 @@ func newCall(e hookserver.Event, dir string, now time.Time) call {
 	if target == in.File && dir != "" {
 		target = strings.TrimPrefix(target, dir+string(filepath.Separator))
 	}
-	return call{id: e.CallID, agent: e.Agent, tool: e.Tool, target: plain.Line(target, maxTail), input: sha256.Sum256(e.Input), at: now}
+	return call{id: e.CallID, agent: e.Agent, tool: e.Tool, target: plain.Line(target, MaxTail), input: sha256.Sum256(e.Input), at: now}
 }
 
 func (c call) label() string {

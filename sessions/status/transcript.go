@@ -60,29 +60,31 @@ func opening(content json.RawMessage) (text string) {
 	return text
 }
 
-// Masked returns the transcript's path for as long as the status depends on it.
-func (m *Machine) Masked() (transcript string, masked bool) {
+// NeedsTranscript returns the transcript's path for as long as the status depends on it.
+func (m *Machine) NeedsTranscript() (transcript string, masked bool) {
 	awaitsFailure := m.thread.markReadAt.Before(m.limit.readUntil)
-	return m.thread.transcript, !m.ended && m.thread.transcript != "" && (m.agentsMask() || awaitsFailure)
+	return m.thread.transcript, !m.ended && m.thread.transcript != "" && (m.agentsHideTurn() || awaitsFailure)
 }
 
-func (m *Machine) agentsMask() bool { return m.activity.behind().agents && m.claim() != claimsRest }
+func (m *Machine) agentsHideTurn() bool {
+	return m.activity.background().agents && m.reported() != reportsRest
+}
 
 // Transcript takes the last Mark and Failure, as read just now.
 func (m *Machine) Transcript(mark Mark, failure Failure, now time.Time) {
 	m.apply(now, func() {
 		m.failureRead(failure)
 		t := &m.thread
-		if t.mark, t.markReadAt = mark, now; mark.Open && !t.inTurn && mark.At.After(t.endedAt) && m.agentsMask() {
+		if t.mark, t.markReadAt = mark, now; mark.Open && !t.inTurn && mark.At.After(t.endedAt) && m.agentsHideTurn() {
 			t.inTurn, t.heardAt, t.unanswered, t.line = true, now, true, ""
-			m.conclude("", "")
+			m.setOutcome("", "")
 			m.box.taken(now)
 		}
 	})
 }
 
-// witnessed reports whether the transcript is being read, and has had something to say.
-func (t *thread) witnessed(now time.Time) bool {
+// transcriptLive reports whether the transcript is being read, and has had something to say.
+func (t *thread) transcriptLive(now time.Time) bool {
 	return !t.mark.At.IsZero() && now.Sub(t.markReadAt) < transcriptLag
 }
 

@@ -6,9 +6,9 @@ import (
 	"time"
 )
 
-// holdUnseen is how long a request is held with no report of its dialog. Where none
+// unseenTimeout is how long a request is held with no report of its dialog. Where none
 // is coming, as with --print, holding it would stall the turn.
-const holdUnseen = 5 * time.Second
+const unseenTimeout = 5 * time.Second
 
 // unknownCall stands for a call that no PostToolUse will name.
 const unknownCall = "?"
@@ -80,16 +80,16 @@ func (ws *waits) shown(text string) {
 	}
 }
 
-func (ws *waits) releaseUnseen(now time.Time) {
+func (ws *waits) expireUnseen(now time.Time) {
 	for i, w := range ws.list {
-		if !w.confirmed && now.Sub(w.at) >= holdUnseen {
+		if !w.confirmed && now.Sub(w.at) >= unseenTimeout {
 			ws.list[i].request.Held = false
 		}
 	}
 }
 
-// Holds reports whether a request still waits for an answer that Perch can give.
-func (m *Machine) Holds(request string) bool {
+// CanAnswer reports whether a request still waits for an answer that Perch can give.
+func (m *Machine) CanAnswer(request string) bool {
 	return slices.ContainsFunc(m.waits.list, func(w wait) bool { return w.request.ID == request && w.request.Held })
 }
 
@@ -98,9 +98,9 @@ func (m *Machine) Answered(request string, now time.Time) {
 	m.apply(now, func() { m.waits.drop(func(w wait) bool { return w.request.ID == request }) })
 }
 
-// Abandoned says that Claude hung up on a held request, as it does when the user
+// HungUp says that Claude hung up on a held request, as it does when the user
 // says no in the terminal. If the dialog is still up, only the terminal can settle it.
-func (m *Machine) Abandoned(request string, now time.Time) {
+func (m *Machine) HungUp(request string, now time.Time) {
 	m.apply(now, func() {
 		for i, w := range m.waits.list {
 			if w.request.ID == request {
