@@ -110,13 +110,15 @@ func (c *commands) Restart(id sessions.ID) {
 }
 
 func (c *commands) restart(id sessions.ID, how sessions.Restart) {
-	c.run("The session could not be restarted", func() error {
-		err := c.backend.RestartWith(c.ctx, id, how)
-		if err == nil {
-			c.onUI(func() { c.offerReplacement(c.only(id)[0]) })
-		}
-		return err
-	})
+	c.run("The session could not be restarted", func() error { return c.restartAndOffer(c.ctx, id, how) })
+}
+
+func (c *commands) restartAndOffer(ctx context.Context, id sessions.ID, how sessions.Restart) error {
+	err := c.backend.RestartWith(ctx, id, how)
+	if err == nil {
+		c.onUI(func() { c.offerReplacement(c.only(id)[0]) })
+	}
+	return err
 }
 
 // offerReplacement asks about what a session could not start without, if anything.

@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"context"
 	"fmt"
 	"time"
 
@@ -41,12 +42,22 @@ type viewCommands struct {
 	actions *service.Actions
 }
 
+// terminalActions has a terminal's Restart ask about what is missing, as a tile's does.
+type terminalActions struct {
+	*service.Actions
+	commands *commands
+}
+
+func (t terminalActions) Restart(ctx context.Context, id sessions.ID) error {
+	return t.commands.restartAndOffer(ctx, id, sessions.Restart{})
+}
+
 func (c *commands) makeViews(app fyne.App, on *native.Desktop, a *service.Actions, perch latest.Reader[present.App], home string) {
 	v, do := &c.views, viewCommands{c, a}
 	desk := &prompts.Desk{App: app, State: a, Commands: do, Home: home, Now: time.Now, Drafts: a.Drafts()}
 	go desk.Read(c.ctx)
 	v.palette = &palette.Palette{App: app, State: a, Commands: do, Perch: perch, Home: home}
-	v.terminals = terminal.NewWindows(app, on, a, v.palette.Table)
+	v.terminals = terminal.NewWindows(app, on, terminalActions{a, c}, v.palette.Table)
 	v.boards = &board.Desk{App: app, State: a, Commands: boardCommands{do, dialog.NewPicker(app, home, nil)}, Home: home, Now: time.Now, Drafts: a.Drafts()}
 	v.hub = hub.New(c.ctx, hub.Config{
 		App: app, State: a, Commands: do, Palette: v.palette, Terminals: v.terminals, Prompts: desk, Home: home, Drafts: a.Drafts(),
