@@ -99,5 +99,9 @@ func (s Session) AtStakeOnQuit() string {
 	if s.Rerun && !s.Occupied() {
 		return ""
 	}
-	return s.AtStake()
+	stake := s.AtStake()
+	if stake != "" && s.Exec && !s.Rerun {
+		return stake + ", and will not start again by itself"
+	}
+	return stake
 }
