@@ -77,3 +77,21 @@ func TestTurnCutOffByALimitContinuesOnceAfterAKill(t *testing.T) {
 		}
 	})
 }
+
+// Claude opens a dialog for such a limit, in which a queued prompt must not be typed.
+func TestALimitThatIsDaysAwayHoldsTheQueueThroughClaudesQuestion(t *testing.T) {
+	onBothVersions(t, subscriber(), func(t *testing.T, r *rig.Rig) {
+		const question, waitHere = "What do you want to do?", "2"
+		r.API.On(harvest, mockapi.UsageLimit(time.Now().Add(50*time.Hour)))
+		s := r.Claude("orchard")
+		s.Submit(harvest)
+		s.AwaitText(question)
+		r.Perch("send", s.ID, "prune the pears")
+		s.Answer(question, waitHere)
+		s.AwaitInfo("set to continue", func(info rig.Info) bool {
+			return info.State == limited && !strings.Contains(info.Tail, "will not continue")
+		})
+		s.Stays(lull, limited)
+		expectEqual(t, "the requests that were spent", len(r.API.Requests()), 1)
+	})
+}

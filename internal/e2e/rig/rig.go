@@ -137,6 +137,11 @@ func (r *Rig) finish() {
 	if !await.Within(await.Patience, func() bool { return len(r.Processes()) == 0 }) {
 		left := r.Processes()
 		r.t.Errorf("processes outlived perch quit: %v", left)
+		if r.app != nil && r.app.pid.Signal(syscall.SIGQUIT) == nil {
+			await.Within(await.Patience, func() bool { return !r.app.pid.Alive() })
+			stacks, _ := os.ReadFile(r.outputPath())
+			r.t.Logf("the app was here:\n%s", stacks)
+		}
 		for _, p := range slices.Backward(left) {
 			_ = p.Signal(syscall.SIGKILL) // fails only if it has just ended
 		}
