@@ -20,7 +20,7 @@ const (
 
 // publishing starts a session that publishes at each launch, and then stays.
 func (g githubRig) publishing(dir, branch string) rig.Session {
-	return g.NewIn(dir, branch, "--exec", "--", "sh", "-c", publish(branch)+"; exec cat")
+	return g.NewIn(dir, branch, "--restart", "--exec", "--", "sh", "-c", publish(branch)+"; exec cat")
 }
 
 func TestTwoWorkspacesActAsTwoAccountsAtOnce(t *testing.T) {
