@@ -127,7 +127,9 @@ func newApp(version string) fyne.App {
 		Icon:       fyne.NewStaticResource("icon.png", assets.Icon()),
 		Migrations: map[string]bool{"fyneDo": true},
 	})
-	return app.New()
+	fyneApp := app.New()
+	native.DropStopHook(fyneApp)
+	return fyneApp
 }
 
 // serveRaises brings up what the actions ask for, until ctx ends.

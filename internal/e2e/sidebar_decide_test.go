@@ -187,6 +187,7 @@ func TestAReplyWaitsOnTheTileUntilTheTurnEnds(t *testing.T) {
 	finish := startStreaming(r, s)
 	r.API.On(harvest, mockapi.Say(harvested))
 
+	awaitTile(t, r, green)
 	summon(r)
 	r.Desktop.Key("ctrl+shift+r")
 	r.Desktop.Type(harvest)
