@@ -64,7 +64,7 @@ func LastKey() Key { return lastKey }
 // followKeymap has a window's keys named for what the keymap makes of them.
 // Fyne names all but letters and signs for their place on a US keyboard.
 func followKeymap(w fyne.Window) {
-	driver := reflect.ValueOf(fyne.CurrentApp().Driver()).Elem()
+	driver := reflect.ValueOf(w).Elem().FieldByName("driver").Elem() // the app's is replaced during a quit
 	current := (*fyne.KeyModifier)(driver.FieldByName("currentKeyModifiers").Addr().UnsafePointer())
 	down := map[int]fyne.KeyName{} // a key is released under the name that it was pressed with
 	viewport(w).SetKeyCallback(func(_ *glfw.Window, place glfw.Key, scancode int, action glfw.Action, mods glfw.ModifierKey) {

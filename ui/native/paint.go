@@ -26,7 +26,7 @@ var fyneRunning atomic.Bool
 // Fyne's next tick. Each call costs a whole frame, so the caller limits the rate.
 func PaintNow() {
 	driver := reflect.ValueOf(fyne.CurrentApp().Driver())
-	if fyneRunning.Load() && driver.Elem().Type().PkgPath() == fyneDriverPackage {
+	if fyneRunning.Load() && reflect.Indirect(driver).Type().PkgPath() == fyneDriverPackage {
 		drawSingleFrame(driver.UnsafePointer())
 		glfw.PollEvents() // drawing may have read keys off the connection, unseen by ReadInputPromptly
 	}
