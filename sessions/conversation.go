@@ -1,10 +1,9 @@
 package sessions
 
 import (
-	"cmp"
 	"fmt"
 
-	"perch/sessions/launch"
+	"perch/sessions/agent"
 	"perch/sessions/status"
 )
 
@@ -14,44 +13,13 @@ type missingError struct {
 	error
 }
 
-// resume returns the arguments and environment that carry on with r's conversation.
-func (r record) resume(args launch.Args, env launch.Env) (launch.Args, launch.Env, error) {
-	if r.Conversation == "" {
-		return args.Keeping(r.choices(args, "")), env, nil
-	}
-	if path, found := env.FindTranscript(r.Conversation, r.Transcript); found {
-		return args.Keeping(r.choices(args, path)).Resuming(r.Conversation), env.Reaching(path), nil
-	}
-	// A record from before Blank has no Transcript either, and tells only whether it was ever used.
-	if r.Blank || r.Transcript == "" && !r.Used && r.Title == "" {
-		return args.Afresh().Keeping(r.choices(args, "")), env, nil
-	}
-	return args, env, missingError{MissingConversation, fmt.Errorf(
-		"its conversation's transcript is missing. Put it back, or begin a new one with perch restart %s --fresh. It was %s",
-		r.ID, cmp.Or(r.Transcript, r.Conversation+".jsonl"))}
-}
-
-// choices are the last that the user made. Where the mode cannot be known it is the least, never one with more permission.
-func (r record) choices(args launch.Args, transcript string) launch.Choices {
-	last := launch.ReadChoices(transcript)
-	if !args.Permits(last.Mode) {
-		last.Mode = ""
-	}
-	last.Mode, last.Effort = cmp.Or(r.Mode, last.Mode), r.Effort
-	if r.ModeSwitched {
-		last.Mode = launch.LeastMode
-	}
-	return last
-}
-
-// noteFinalMode takes the mode from a Claude that has ended cleanly. It tells of a switch only then, in its transcript.
+// noteFinalMode saves the permission mode of an agent that has ended cleanly.
 func (m *Manager) noteFinalMode(e *entry, end status.Snapshot) {
 	r, _ := m.read(e)
 	if end.State != status.Exited || r.Transcript == "" || r.Blank {
 		return
 	}
-	mode := launch.ReadChoices(r.Transcript).Mode
-	if mode != "" && (mode == r.Mode || launch.ParseArgs(r.Args).Permits(mode)) {
+	if mode := r.agent().FinalMode(r.Transcript, r.Args, r.Mode); mode != "" {
 		m.change(func() { e.record.Mode, e.record.ModeSwitched = mode, false })
 	}
 }
@@ -64,7 +32,7 @@ func (m *Manager) noteMessage(e *entry) {
 	if !r.Blank {
 		return
 	}
-	if path, found := env.FindTranscript(r.Conversation, r.Transcript); found {
+	if path, found := r.agent().FindTranscript(env, r.Conversation, r.Transcript); found {
 		m.change(func() {
 			if e.record.Conversation == r.Conversation {
 				e.record.Blank, e.record.Transcript = false, path
@@ -73,8 +41,9 @@ func (m *Manager) noteMessage(e *entry) {
 	}
 }
 
-// claimConversation fails if the conversation that a session is to resume is live elsewhere, as two Claudes would write over each other in it.
-func (m *Manager) claimConversation(id ID, conversation string, env launch.Env) error {
+// claimConversation fails if the conversation that cmd resumes is open elsewhere, as two processes would write over each other in it.
+func (m *Manager) claimConversation(r record, cmd agent.Command) error {
+	id, conversation := r.ID, cmd.Conversation
 	if conversation == "" {
 		return nil
 	}
@@ -89,8 +58,5 @@ func (m *Manager) claimConversation(id ID, conversation string, env launch.Env) 
 		e.inConversation = e.inConversation || e.record.ID == id
 	}
 	m.mu.Unlock()
-	if pid, live := env.Holder(conversation); live {
-		return fmt.Errorf("its conversation is open in another Claude Code, process %d; end that first", pid)
-	}
-	return nil
+	return r.agent().CheckNotOpen(cmd.Env, conversation)
 }

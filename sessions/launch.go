@@ -1,6 +1,7 @@
 package sessions
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -9,6 +10,7 @@ import (
 	"strings"
 
 	"perch/persist"
+	"perch/sessions/agent"
 	"perch/sessions/keeper"
 	"perch/sessions/launch"
 )
@@ -47,9 +49,8 @@ func (m *Manager) environment(e *entry) launch.Env {
 // environmentIn reads what e would start with in dir, and puts any warning on its tile.
 func (m *Manager) environmentIn(e *entry, dir string) launch.Env {
 	env, warning := m.config.Environment(context.Background(), dir, e.callerEnv)
-	if r, _ := m.read(e); !r.Exec {
-		warning = errors.Join(warning, env.Bypassed())
-	}
+	r, _ := m.read(e)
+	warning = errors.Join(warning, r.agent().CheckShell(env))
 	m.change(func() {
 		e.record.Warning = ""
 		if warning != nil {
@@ -59,67 +60,52 @@ func (m *Manager) environmentIn(e *entry, dir string) launch.Env {
 	return env
 }
 
-// command is what a session's terminal runs.
-type command struct {
-	path string
-	env  launch.Env
-	// args and settings are Claude's.
-	args     launch.Args
-	settings []byte
-}
-
-// command finds all that a launch needs, and changes nothing.
-func (m *Manager) command(r record, env launch.Env) (c command, err error) {
+// checkLaunch finds out whether r could be launched, and changes nothing.
+func (m *Manager) checkLaunch(r record, env launch.Env) (agent.Launch, error) {
+	l := agent.Launch{
+		Dir: r.Dir, Args: r.Args, Launcher: m.config.Launcher, Allowed: m.config.Allowed,
+		Env:          env.ForTerminal(r.Dir, m.config.Version).WithPath(filepath.Dir(m.config.Launcher)).With(m.Address(r.ID).Marker()),
+		Conversation: r.Conversation, Transcript: r.Transcript, Mode: r.Mode, ModeSwitched: r.ModeSwitched, Effort: r.Effort,
+		// A record from before Blank has no Transcript either, and tells only whether it was ever used.
+		Blank: r.Blank || r.Transcript == "" && !r.Used && r.Title == "",
+	}
 	if err := persist.CheckFolder(r.Dir); err != nil {
-		return c, missingError{MissingFolder, fmt.Errorf("%w. If it has moved, run perch restart %s --dir FOLDER", err, r.ID)}
+		return l, missingError{MissingFolder, fmt.Errorf("%w. If it has moved, run perch restart %s --dir FOLDER", err, r.ID)}
 	}
 	if _, err := exec.LookPath(m.config.Executable); err != nil {
-		return c, fmt.Errorf("the perch binary is no longer at %s; put it back, or start the app again", m.config.Executable)
+		return l, fmt.Errorf("the perch binary is no longer at %s; put it back, or start the app again", m.config.Executable)
 	}
-	c.env = env.ForTerminal(r.Dir, m.config.Version).WithPath(filepath.Dir(m.config.Launcher)).With(m.Address(r.ID).Marker())
-	if r.Exec {
-		c.path, err = c.env.Find(r.Args[0], r.Dir)
-		return c, err
+	_, err := r.agent().Command(l)
+	if errors.Is(err, agent.ErrNoConversation) {
+		return l, missingError{MissingConversation, fmt.Errorf(
+			"%w. Put it back, or begin a new one with perch restart %s --fresh. It was %s", err, r.ID, cmp.Or(r.Transcript, r.Conversation+".jsonl"))}
 	}
-	if c.path, err = c.env.Claude(); err != nil {
-		return c, fmt.Errorf("%w. %s", err, launch.InstallAdvice)
-	}
-	if c.args, c.settings, err = launch.ParseArgs(r.Args).TakeSettings(r.Dir); err != nil {
-		return c, err
-	}
-	c.args, c.env, err = r.resume(c.args, c.env)
-	return c, err
+	return l, err
 }
 
 func (m *Manager) keeperSpec(r record, env launch.Env) (spec keeper.Spec, err error) {
-	cmd, err := m.command(r, env)
+	l, err := m.checkLaunch(r, env) // first, as the steps below leave traces
 	if err != nil {
 		return spec, err
 	}
-	c, env := m.config, cmd.env
+	c, a := m.config, r.agent()
 	if c.Admit != nil {
 		if err := c.Admit(r.ID, r.Dir); err != nil {
 			return spec, err
 		}
 	}
 	if c.Prepare != nil {
-		env = c.Prepare(r.ID, env)
+		l.Env = c.Prepare(r.ID, l.Env)
 	}
-	spec = keeper.Spec{Address: m.Address(r.ID), Version: c.Version, Path: cmd.path, Args: r.Args, Env: env, Dir: r.Dir, Scrollback: c.Scrollback()}
-	if r.Exec {
-		return spec, nil
+	if c.Writable != nil && a.Can().RunCommands {
+		l.Writable = c.Writable(r.ID, r.Dir)
 	}
-	if err := m.claimConversation(r.ID, env.Resumed(cmd.args, r.Dir), env); err != nil {
+	cmd, err := a.Command(l)
+	if err != nil {
 		return spec, err
 	}
-	spec.Args = append([]string{spec.Path}, cmd.args.Words()...)
-	// The left arrow would otherwise move the session into a daemon, out of the keeper's sight.
-	spec.Env = env.With("CLAUDE_CODE_DISABLE_AGENT_VIEW=1")
-	spec.Claude = &keeper.Claude{
-		Settings: cmd.settings, Allowed: c.Allowed, Launcher: c.Launcher, SessionFiles: env.SessionFiles(),
-	}
-	if c.Writable != nil {
-		spec.Claude.Writable = c.Writable(r.ID, r.Dir)
-	}
-	return spec, nil
+	return keeper.Spec{
+		Address: m.Address(r.ID), Version: c.Version, Dir: r.Dir, Scrollback: c.Scrollback(),
+		Kind: a.Kind(), Path: cmd.Path, Args: cmd.Args, Env: cmd.Env, Options: cmd.Options,
+	}, m.claimConversation(r, cmd)
 }

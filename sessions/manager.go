@@ -144,7 +144,7 @@ func (m *Manager) change(edit func()) {
 func (e *entry) session() Session {
 	r := e.record
 	s := Session{
-		ID: r.ID, Name: r.name(), Dir: r.Dir, Kind: kindOf("", r.Exec), Exec: r.Exec, Rerun: r.Rerun, CutOff: r.CutOff, Missing: e.missing, Warning: r.Warning,
+		ID: r.ID, Name: r.name(), Dir: r.Dir, Kind: r.kind(), Rerun: r.Rerun, CutOff: r.CutOff, Missing: e.missing, Warning: r.Warning,
 		PID: e.state.PID, Keeper: e.state.Keeper, Status: e.unresponsive.apply(e.state.Status), Queue: e.state.Queue, Journaled: e.state.Facts,
 	}
 	// These outlast a keeper.

@@ -7,6 +7,8 @@ import (
 	"regexp"
 
 	"perch/persist"
+	"perch/sessions/agent"
+	"perch/sessions/agent/agents"
 	"perch/sessions/status"
 )
 
@@ -28,7 +30,9 @@ type record struct {
 	Label  string   `json:"label,omitempty"`
 	Dir    string   `json:"dir"`
 	Args   []string `json:"args,omitempty"`
-	Exec   bool     `json:"exec,omitempty"`
+	// Kind is empty for the default agent, and with Exec.
+	Kind agent.Kind `json:"agent,omitempty"`
+	Exec bool       `json:"exec,omitempty"`
 	// Rerun says that a restore runs the command again.
 	Rerun     bool `json:"rerun,omitempty"`
 	Scheduled bool `json:"scheduled,omitempty"`
@@ -56,6 +60,12 @@ type record struct {
 	// CutOff says that a quit or a crash interrupted its command or turn, which has not been taken up again.
 	CutOff bool `json:"cut_off,omitempty"`
 }
+
+func (r record) kind() agent.Kind   { return kindOf(r.Kind, r.Exec) }
+func (r record) agent() agent.Agent { return agents.Of(r.kind()) }
+
+// resumes reports whether a new process can carry on where the last left off. If not, it can only run the command again.
+func (r record) resumes() bool { return r.agent().Can().Resume }
 
 func (r record) name() string {
 	return cmp.Or(r.Name, r.Label, r.Title, cleanName(filepath.Base(r.Dir)))
@@ -101,7 +111,7 @@ func (s saved) check() error {
 			if !wellFormed.MatchString(string(r.ID)) || seen[r.ID] {
 				return fmt.Errorf("the session id %q is malformed or repeated", r.ID)
 			}
-			if r.Exec && len(r.Args) == 0 {
+			if r.agent().CheckArgs(r.Args) != nil {
 				return fmt.Errorf("session %s has no command", r.ID)
 			}
 			seen[r.ID] = true

@@ -23,7 +23,7 @@ func (m *Manager) Relocate(from, to string) error {
 		m.setClosed(m.closed)
 	})
 	for _, s := range m.list.Get() {
-		if s.Missing == MissingFolder && (!s.Exec || s.Rerun) {
+		if s.Missing == MissingFolder && (s.Can().Resume || s.Rerun) {
 			go m.retryInFolder(s.ID) // the caller may hold what a launch needs
 		}
 	}
@@ -32,10 +32,10 @@ func (m *Manager) Relocate(from, to string) error {
 
 func (m *Manager) retryInFolder(id ID) {
 	_ = m.withSession(id, func(e *entry) error { // its tile says how it went
-		if r, _ := m.read(e); e.missing != MissingFolder || persist.CheckFolder(r.Dir) != nil {
-			return nil
+		if r, _ := m.read(e); e.missing == MissingFolder && persist.CheckFolder(r.Dir) == nil {
+			return m.relaunch(e, Restart{})
 		}
-		return m.relaunch(e, Restart{})
+		return nil
 	})
 }
 
@@ -50,8 +50,8 @@ func (r *record) relocate(from, to string) {
 // followMove asks a live session's process where its folder has gone, since that moves with it.
 func (m *Manager) followMove(e *entry) {
 	r, state := m.read(e)
-	if _, err := os.Stat(r.Dir); r.Exec || state.PID == 0 || !errors.Is(err, fs.ErrNotExist) {
-		return // another program may have changed folder by itself
+	if _, err := os.Stat(r.Dir); !r.agent().Can().StayInFolder || state.PID == 0 || !errors.Is(err, fs.ErrNotExist) {
+		return
 	}
 	cwd, err := (&process.Process{Pid: int32(state.PID)}).Cwd()
 	if _, missing := os.Stat(cwd); err == nil && missing == nil {

@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 
 	"perch/persist"
-	"perch/sessions/launch"
 )
 
 // Restart says what to change as a session starts again. The zero Restart changes nothing.
@@ -20,8 +19,8 @@ func (how Restart) apply(r *record) {
 	if how.Dir != "" {
 		r.relocate(r.Dir, filepath.Clean(how.Dir))
 	}
-	if how.Fresh && !r.Exec {
-		r.Args = launch.ParseArgs(r.Args).WithoutConversation().Words()
+	if how.Fresh && r.resumes() {
+		r.Args = r.agent().WithoutConversation(r.Args)
 		r.Conversation, r.Transcript, r.Title, r.CutOff = "", "", "", false
 	}
 }
@@ -53,7 +52,7 @@ func (m *Manager) relaunch(e *entry, how Restart) error {
 	how.apply(&r)
 	env := m.environmentIn(e, r.Dir)
 	if state.Keeper != 0 && !state.Status.Ended {
-		if _, err := m.command(r, env); err != nil {
+		if _, err := m.checkLaunch(r, env); err != nil {
 			return fmt.Errorf("it was left running, as it could not start again: %w", err)
 		}
 	}
@@ -68,7 +67,7 @@ func (m *Manager) relaunch(e *entry, how Restart) error {
 	}
 	m.change(func() {
 		how.apply(&e.record)
-		e.record.Intent, e.record.CutOff, e.state = intentRunning, e.record.CutOff && !e.record.Exec, starting()
+		e.record.Intent, e.record.CutOff, e.state = intentRunning, e.record.CutOff && e.record.resumes(), starting()
 	})
 	unsaved := m.save()
 	m.launch(e, env)

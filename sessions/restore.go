@@ -103,21 +103,21 @@ func (m *Manager) loadEnded(e *entry) {
 	m.change(func() {
 		r := &e.record
 		e.state.Status.Call = 0 // old news
-		if r.Intent == intentRunning && r.Exec && !r.Rerun {
+		if r.Intent == intentRunning && !r.resumes() && !r.Rerun {
 			r.Intent, r.CutOff = intentExited, r.Failure == ""
 			e.restoring.cutOff = r.CutOff
 		}
 		switch {
 		case r.Intent == intentRunning:
 			e.state, e.due = starting(), true
-			e.restoring = restoring{stage: pending, cutOff: !r.Exec && (last.CutOff || !recorded && r.InTurn)}
+			e.restoring = restoring{stage: pending, cutOff: r.resumes() && (last.CutOff || !recorded && r.InTurn)}
 			r.CutOff = r.CutOff || e.restoring.cutOff
 		case r.Intent == intentAsleep:
 			e.state = keeper.State{Status: asleep(e.address.Leftover().Unseen)}
-		case r.Exec && r.Failure != "":
+		case !r.resumes() && r.Failure != "":
 			e.state = failure(r.Failure)
 			e.state.Status.Call = 0
-		case r.Exec && r.CutOff:
+		case !r.resumes() && r.CutOff:
 			e.state = keeper.State{Status: exited("cut off before it finished; Restart runs it again")}
 		case !recorded:
 			e.state = keeper.State{Status: exited("")}
@@ -181,7 +181,7 @@ func (m *Manager) Restore(ctx context.Context) {
 				return nil
 			})
 		})
-		if s.Exec {
+		if !s.Can().Resume { // it has no conversation to load
 			continue
 		}
 		select {

@@ -19,9 +19,7 @@ type Session struct {
 	Dir  string
 	// Kind says which agent it runs.
 	Kind agent.Kind
-	// Exec says that the program is not Claude Code.
-	Exec bool
-	// Rerun says that a restore runs that program again.
+	// Rerun says that a restore runs its command again, though it cannot be resumed.
 	Rerun bool
 	// CutOff says that a quit or a crash interrupted its command or turn, which has not been taken up again.
 	CutOff bool
@@ -65,7 +63,7 @@ func (s Session) Expecting() bool {
 
 // CanSleep reports whether the session could give up its process and lose nothing.
 func (s Session) CanSleep() bool {
-	return !s.Exec && s.Status.Dispensable() && len(s.Queue) == 0
+	return s.Can().Resume && s.Status.Dispensable() && len(s.Queue) == 0
 }
 
 // AtStake says what ending the session would cut short, as the rest of a sentence
@@ -78,7 +76,7 @@ func (s Session) AtStake() string {
 		return "is waiting"
 	case now.State.Busy():
 		return "is working"
-	case s.Exec && s.PID != 0:
+	case !s.Can().Resume && s.PID != 0:
 		return "is running its command"
 	case now.State == status.Limited:
 		return "waits for a usage limit to reset"

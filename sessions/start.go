@@ -28,7 +28,9 @@ type Spec struct {
 	Prompt string `json:"prompt,omitempty"`
 	// Conversation is a past one to pick up.
 	Conversation string `json:"conversation,omitempty"`
-	// Args are for Claude Code or, with Exec, the whole command of another program.
+	// Kind chooses the agent. It is empty for the default one, and with Exec.
+	Kind agent.Kind `json:"agent,omitempty"`
+	// Args are for the agent or, with Exec, the whole command of another program.
 	Args []string `json:"args,omitempty"`
 	Exec bool     `json:"exec,omitempty"`
 	// Rerun has a restore run that command again. Otherwise it comes back cut off.
@@ -40,7 +42,7 @@ type Spec struct {
 }
 
 // Agent returns the agent that spec asks for.
-func (spec Spec) Agent() agent.Agent { return agents.Of(kindOf("", spec.Exec)) }
+func (spec Spec) Agent() agent.Agent { return agents.Of(kindOf(spec.Kind, spec.Exec)) }
 
 // kindOf reads the two fields that choose an agent. Exec is the older, and stays for the sake of saved files.
 func kindOf(kind agent.Kind, exec bool) agent.Kind {
@@ -60,16 +62,16 @@ func (m *Manager) Start(spec Spec) (ID, error) {
 	}
 	if spec.Conversation != "" {
 		env, _ := m.config.Environment(context.Background(), spec.Dir, spec.Env) // the launch shows any warning
-		if !env.Resumable(spec.Conversation) {
+		if _, found := spec.Agent().FindTranscript(env, spec.Conversation, ""); !found {
 			return "", fmt.Errorf("there is no conversation %q to pick up", spec.Conversation)
 		}
 	}
-	if !spec.Exec && spec.Prompt == "" {
-		args, prompt := launch.ParseArgs(spec.Args).TakePrompt()
-		spec.Args, spec.Prompt = args.Words(), prompt
+	if spec.Prompt == "" {
+		spec.Args, spec.Prompt = spec.Agent().TakePrompt(spec.Args)
 	}
 	e := m.newEntry(record{
-		ID: cmp.Or(spec.ID, NewID()), Intent: intentRunning, Name: cleanName(spec.Name), Dir: filepath.Clean(spec.Dir), Args: spec.Args, Exec: spec.Exec,
+		ID: cmp.Or(spec.ID, NewID()), Intent: intentRunning, Name: cleanName(spec.Name), Dir: filepath.Clean(spec.Dir), Args: spec.Args,
+		Kind: spec.Kind, Exec: spec.Exec,
 		Label: cleanName(spec.Label), Conversation: spec.Conversation, Rerun: spec.Rerun, Scheduled: spec.Scheduled,
 	})
 	e.callerEnv = spec.Env
@@ -79,17 +81,18 @@ func (m *Manager) Start(spec Spec) (ID, error) {
 
 // Check says why spec makes no sense, if it does not.
 func (spec Spec) Check() error {
-	switch {
+	a := spec.Agent()
+	switch badArgs := a.CheckArgs(spec.Args); {
 	case !filepath.IsAbs(spec.Dir):
 		return fmt.Errorf("the folder %q is not an absolute path", spec.Dir)
-	case spec.Exec && len(spec.Args) == 0:
-		return errors.New("--exec needs a command after --")
-	case spec.Rerun && !spec.Exec:
+	case badArgs != nil:
+		return badArgs
+	case spec.Rerun && a.Can().Resume:
 		return errors.New("--restart goes with --exec; Claude Code is always restored")
-	case spec.Exec && spec.Prompt+spec.Conversation != "":
+	case spec.Prompt != "" && !a.Can().Prompt, spec.Conversation != "" && !a.Can().Resume:
 		return errors.New("--prompt and --conversation are for Claude Code, and cannot go with --exec")
 	}
-	return errors.Join(launch.ParseArgs(spec.Args).CheckPrompt(spec.Prompt), keeper.CheckPrompt(spec.Prompt))
+	return errors.Join(a.CheckPrompt(spec.Args, spec.Prompt), keeper.CheckPrompt(spec.Prompt))
 }
 
 // NewID returns an unused id.

@@ -32,11 +32,11 @@ func (m *Manager) Sleep(id ID) error {
 	return m.withSession(id, func(e *entry) error {
 		m.followMove(e)
 		r, state := m.read(e)
-		s := Session{Exec: r.Exec, Status: state.Status, Queue: state.Queue}
+		s := Session{Kind: r.kind(), Status: state.Status, Queue: state.Queue}
 		switch {
 		case r.Intent == intentAsleep:
 			return nil
-		case r.Exec:
+		case !r.resumes():
 			return errors.New("only Claude Code can sleep, as no other program can be resumed")
 		case s.Status.Draft:
 			return errors.New("there may be a draft in its terminal; submit it, or clear it with Ctrl+C")
@@ -45,7 +45,7 @@ func (m *Manager) Sleep(id ID) error {
 		case !s.CanSleep():
 			return fmt.Errorf("the session is %s; it can sleep only at rest, with no dialog, background work or waiting prompt", s.Status.State)
 		}
-		if _, err := m.command(r, m.environment(e)); err != nil {
+		if _, err := m.checkLaunch(r, m.environment(e)); err != nil {
 			return fmt.Errorf("it stays awake, as it could not be woken: %w", err)
 		}
 		if _, state = m.read(e); !state.Status.Dispensable() || len(state.Queue) > 0 { // a shell takes a moment

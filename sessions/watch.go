@@ -7,12 +7,13 @@ import (
 	"time"
 
 	"perch/internal/base/plain"
+	"perch/sessions/agent"
 	"perch/sessions/keeper"
 	"perch/sessions/status"
 )
 
 // Adviser is a keeper.Adviser for all sessions.
-type Adviser func(ctx context.Context, id ID, q keeper.Question) (advice string)
+type Adviser func(ctx context.Context, id ID, q agent.Question) (advice string)
 
 // Consult sets the Adviser.
 func (m *Manager) Consult(adviser Adviser) { m.adviser.Set(adviser) }
@@ -36,7 +37,7 @@ func (m *Manager) watch(e *entry) (heard <-chan struct{}) {
 				}
 			},
 			Silent: func() { m.change(func() { e.setUnresponsive(keeper.ErrNoAnswer.Error()) }) },
-			Advise: func(ctx context.Context, q keeper.Question) string {
+			Advise: func(ctx context.Context, q agent.Question) string {
 				if advise := m.adviser.Get(); advise != nil {
 					return advise(ctx, ID(e.address.ID), q)
 				}
@@ -81,8 +82,8 @@ func (m *Manager) observe(e *entry, state keeper.State) {
 		if s.Call != status.CallOfLoss { // else no exit record tells what was cut off
 			r.InTurn = s.Occupied() && s.Conversation != ""
 		}
-		// Claude comes back after a crash. Another program's end, however it went, is its own business.
-		if s.Ended && r.Intent == intentRunning && !state.Stopped && s.Call != status.CallOfLoss && (r.Exec || s.State == status.Exited) {
+		// An agent that can resume comes back after a crash. Any other stays ended, however it ended.
+		if s.Ended && r.Intent == intentRunning && !state.Stopped && s.Call != status.CallOfLoss && (!r.resumes() || s.State == status.Exited) {
 			r.Intent = intentExited
 		}
 		e.restoring.follow(s)

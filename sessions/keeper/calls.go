@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"perch/internal/vt"
+	"perch/sessions/agent"
 	"perch/sessions/decision"
 )
 
@@ -85,24 +86,24 @@ func CheckPrompt(text string) error {
 var ErrBlocked = errors.New("a hook blocked the prompt")
 
 // Send submits a prompt, or saves it in the queue if that is not safe now. A Blocked outcome comes with ErrBlocked.
-func (a Address) Send(ctx context.Context, text string) (Delivery, error) {
-	if looksLikeShell(text) {
+func (a Address) Send(ctx context.Context, text string) (agent.Delivery, error) {
+	if agent.LooksLikeShell(text) {
 		return a.send(ctx, opSendText, text)
 	}
 	return a.send(ctx, opSend, text)
 }
 
 // SendShell is Send for a command to be run in Claude's shell mode.
-func (a Address) SendShell(ctx context.Context, command string) (Delivery, error) {
+func (a Address) SendShell(ctx context.Context, command string) (agent.Delivery, error) {
 	return a.send(ctx, opShell, command)
 }
 
-func (a Address) send(ctx context.Context, how op, text string) (Delivery, error) {
+func (a Address) send(ctx context.Context, how op, text string) (agent.Delivery, error) {
 	if err := CheckPrompt(text); err != nil {
-		return Delivery{}, err
+		return agent.Delivery{}, err
 	}
 	answer, err := a.call(ctx, request{Op: how, Input: []byte(text)})
-	if answer.Delivery.Outcome == Blocked {
+	if answer.Delivery.Outcome == agent.Blocked {
 		err = fmt.Errorf("%w: %s", ErrBlocked, answer.Delivery.Reason)
 	}
 	return answer.Delivery, err
@@ -120,5 +121,11 @@ func (a Address) CancelSend(ctx context.Context, id string) error {
 	if errors.Is(err, ErrEnded) {
 		return a.cancelSaved(id)
 	}
+	return err
+}
+
+// EmptyBox deletes a prompt that an Adviser held back from Claude's input box, unless the user has touched it since.
+func (a Address) EmptyBox(ctx context.Context) error {
+	_, err := a.call(ctx, request{Op: opEmpty})
 	return err
 }

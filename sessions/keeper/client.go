@@ -13,6 +13,7 @@ import (
 	"perch/internal/base/latest"
 	"perch/internal/base/peer"
 	"perch/persist"
+	"perch/sessions/agent"
 	"perch/sessions/pty"
 	"perch/sessions/status"
 )
@@ -158,9 +159,9 @@ func (a Address) watch(ctx context.Context, w Watcher) (reached bool) {
 			w.Changed(state)
 		case kind == frameQuery && json.Unmarshal(payload, &question) == nil:
 			go func() {
-				inTime, cancel := context.WithTimeout(ctx, question.About.patience()*2/3)
+				inTime, cancel := context.WithTimeout(ctx, question.About.Timeout()*2/3)
 				defer cancel()
-				_ = send(l, frameQuery, query{Serial: question.Serial, Question: Question{Text: w.Advise(inTime, question.Question)}})
+				_ = send(l, frameQuery, query{Serial: question.Serial, Question: agent.Question{Text: w.Advise(inTime, question.Question)}})
 			}()
 		}
 	}

@@ -5,20 +5,15 @@ import (
 	"slices"
 	"time"
 
+	"perch/sessions/agent"
 	"perch/sessions/status"
 )
 
-// recheckEvery applies only while a prompt is about to go, or on its way.
+// recheckEvery applies only while a prompt is about to go.
 const recheckEvery = 20 * time.Millisecond
 
 // continuePrompt is what a restored session is told once its usage limit has reset.
 const continuePrompt = "The usage limit has reset. Continue where you left off."
-
-func (t *tracker) readiness() status.Readiness {
-	t.mu.Lock()
-	defer t.mu.Unlock()
-	return t.machine.Readiness(time.Now())
-}
 
 // run delivers one prompt after another.
 func (o *outbox) run(ctx context.Context) {
@@ -60,7 +55,7 @@ func (o *outbox) followLimit(r status.Readiness) {
 	switch {
 	case r.NeedsPrompt && len(r.Obstacles) == 0:
 		o.continued, o.resumesAt = r.ResumesAt, time.Time{}
-		p := &prompt{savedPrompt: savedPrompt{Text: continuePrompt, First: true}}
+		p := o.newPrompt(savedPrompt{Text: continuePrompt, First: true})
 		if o.insert(0, p) != nil {
 			p.needsUser = status.Unsaved
 			o.queue = slices.Insert(o.queue, 0, p)
@@ -98,13 +93,11 @@ func (o *outbox) choose(r status.Readiness) (next *prompt) {
 
 func (o *outbox) obstacle(p *prompt, r status.Readiness) status.Obstacle {
 	for _, obstacle := range r.Obstacles {
-		waived := slices.Contains(p.overridden, obstacle)
+		overridden := slices.Contains(p.overridden, obstacle)
 		if obstacle == status.Draft {
-			box := o.screen.inputBox()
-			// Text that is added to a shell command would be run.
-			waived = waived && (p.Shell || !box.shell) || p.attempt.stillIn(box, r)
+			overridden = p.sender.PassesDraft(r, overridden)
 		}
-		if !waived {
+		if !overridden {
 			return obstacle
 		}
 	}
@@ -113,14 +106,10 @@ func (o *outbox) obstacle(p *prompt, r status.Readiness) status.Obstacle {
 
 // review settles a prompt that Claude did not take, if it is now clear what became of it.
 func (o *outbox) review(p *prompt, r status.Readiness) {
-	a := p.attempt
-	switch box := o.screen.inputBox(); {
-	case a.hook != nil:
-		_ = o.drop(p) // the user has submitted it, and on disk it is marked as typed
-	case a.echoed || a.prompts != r.Prompts:
-	case a.keys == r.Keys && box.state == status.BoxFilled: // Claude was slow
-		p.needsUser = ""
-	case a.keys != r.Keys && box.state == status.BoxEmpty: // the user has closed what swallowed it
+	switch p.sender.Review(r) {
+	case agent.Arrived:
+		_ = o.drop(p) // on disk it is marked as typed, so it is not sent again
+	case agent.SafeToRetry:
 		p.needsUser = ""
 	}
 }

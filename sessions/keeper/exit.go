@@ -15,8 +15,8 @@ import (
 func (k *keeper) writeExitRecord(stopped bool) error {
 	size, restore, text := k.screen.last()
 	first := ""
-	if k.spec.Claude != nil && !k.spec.Claude.Paste {
-		first = k.spec.Claude.Leftover.First
+	if older := k.spec.fromOlderApp(); !older.Paste {
+		first = older.Leftover.First
 	}
 	exit := k.process.Exit()
 	exit.Asked = exit.Asked || stopped

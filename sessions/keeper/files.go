@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 
 	"perch/persist"
+	"perch/sessions/agent"
 )
 
 // Address names a session's keeper, whether or not one runs.
@@ -33,11 +34,11 @@ func (a Address) queueFile() string          { return a.state(".queue") }
 
 // exitRecord is what a keeper leaves behind.
 type exitRecord struct {
-	State    State    `json:"state"`
-	Size     Size     `json:"size"`
-	Screen   []byte   `json:"screen"` // an attach stream
-	Journal  []Fact   `json:"journal,omitempty"`
-	Leftover Leftover `json:"leftover,omitzero"`
+	State    State         `json:"state"`
+	Size     Size          `json:"size"`
+	Screen   []byte        `json:"screen"` // an attach stream
+	Journal  []agent.Entry `json:"journal,omitempty"`
+	Leftover Leftover      `json:"leftover,omitzero"`
 }
 
 func (a Address) readExit() (exitRecord, error) {

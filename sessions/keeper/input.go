@@ -2,24 +2,24 @@ package keeper
 
 import (
 	"bytes"
-	"errors"
 	"slices"
 	"time"
 
+	"perch/sessions/agent"
 	"perch/sessions/pty"
 )
 
 // input writes to the program, in order and in whole pieces. It has a goroutine
 // to itself because a program that does not read would block the writer.
 type input struct {
-	process *pty.Process
-	tracker *tracker
-	claude  bool
-	queue   chan []byte
+	process  *pty.Process
+	tracker  *tracker
+	suspends bool // the program does, on Ctrl-Z
+	queue    chan []byte
 }
 
-func newInput(process *pty.Process, tracker *tracker, claude bool) *input {
-	return &input{process: process, tracker: tracker, claude: claude, queue: make(chan []byte, 256)}
+func newInput(process *pty.Process, tracker *tracker, suspends bool) *input {
+	return &input{process: process, tracker: tracker, suspends: suspends, queue: make(chan []byte, 256)}
 }
 
 func (in *input) pump() {
@@ -38,7 +38,7 @@ func (in *input) reply(data []byte) {
 }
 
 // ErrEnded says that the session's program no longer runs.
-var ErrEnded = errors.New("the session has ended")
+var ErrEnded = agent.ErrEnded
 
 // write takes over data and queues it, waiting while the program is far behind.
 func (in *input) write(data []byte) error {
@@ -57,7 +57,7 @@ func (in *input) typed(data []byte) error {
 		return err
 	}
 	const ctrlZ = 0x1a
-	if in.claude && bytes.IndexByte(data, ctrlZ) >= 0 {
+	if in.suspends && bytes.IndexByte(data, ctrlZ) >= 0 {
 		go in.undoSuspend()
 	}
 	return nil

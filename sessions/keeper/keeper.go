@@ -2,25 +2,22 @@ package keeper
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
-	"math/rand/v2"
 	"os"
 	"os/signal"
 	"path/filepath"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"syscall"
 	"time"
 
-	"perch/hookserver"
 	"perch/internal/base/plain"
 	"perch/persist"
+	"perch/sessions/agent"
+	"perch/sessions/agent/agents"
 	"perch/sessions/pty"
-	"perch/sessions/status"
 )
 
 // Grace is how long a session's processes have between SIGTERM and SIGKILL.
@@ -32,15 +29,14 @@ const drainTimeout = time.Second
 type keeper struct {
 	spec     Spec
 	listener *listener
-	hooks    *hookserver.Server // nil unless the program is Claude
+	can      agent.Abilities
+	follower agent.Follower
 	process  *pty.Process
 	screen   *screen
 	input    *input
 	tracker  *tracker
 	outbox   *outbox
 	queries  *appQueries
-
-	handedBack atomic.Pointer[string] // the last prompt that was held
 
 	stop        context.CancelFunc // asks run to end the session
 	ended       chan struct{}      // closed when the tree is gone and the exit record written
@@ -70,7 +66,7 @@ func Main(in io.Reader, out io.Writer) error {
 }
 
 func (k *keeper) open(in io.Reader) (release func(), err error) {
-	if err := json.NewDecoder(in).Decode(&k.spec); err != nil {
+	if k.spec, err = readSpec(in); err != nil {
 		return nil, fmt.Errorf("read the launch spec: %w", err)
 	}
 	address := k.spec.Address
@@ -86,7 +82,14 @@ func (k *keeper) open(in io.Reader) (release func(), err error) {
 		err = k.launch()
 	}
 	unlock := release
-	if release = func() { k.listener.release(); unlock() }; err != nil {
+	release = func() {
+		if k.follower != nil {
+			k.follower.Close()
+		}
+		k.listener.release()
+		unlock()
+	}
+	if err != nil {
 		defer release()
 		return nil, errors.Join(err, address.removeRunFiles())
 	}
@@ -102,27 +105,29 @@ func (k *keeper) launch() (err error) {
 	if err := errors.Join(address.removeRunFiles(), remove(address.exitRecord())); err != nil {
 		return err
 	}
-	launch := status.Launch{Dir: spec.Dir, Serial: rand.N(90_000)}
-	if spec.Claude != nil {
-		launch.Claude, launch.Unseen, launch.ResumesAt = true, last.Leftover.Unseen, queue.ResumesAt
-		launch.Prompted = spec.Claude.Leftover.First != "" || len(queue.Prompts) > 0 && queue.Prompts[0].afterRestart() == ""
-		if err := k.injectHooks(); err != nil {
-			return err
-		}
-		spec.Args = slices.Insert(spec.Args, 1, "--settings", address.settings())
+	a, older := agents.Of(spec.Kind), spec.fromOlderApp()
+	k.can = a.Can()
+	k.follower, err = a.Follow(k, agent.Start{
+		Dir: spec.Dir, Args: spec.Args, Env: spec.Env, Options: spec.Options, SettingsFile: address.settings(), EndpointFile: address.endpoint(),
+		Prompted: older.Leftover.First != "" || len(queue.Prompts) > 0 && queue.Prompts[0].afterRestart() == "",
+		Unseen:   last.Leftover.Unseen, ResumesAt: queue.ResumesAt,
+	})
+	if err != nil {
+		return err
 	}
+	setup := k.follower.Setup()
+	k.listener.files, k.listener.restricted = setup.Files, k.can.RunCommands
 	if err := k.listener.ensure(); err != nil {
 		return err
 	}
 	k.listener.answerRequests()
 	size := DefaultSize()
-	launchedAt := time.Now()
-	command := pty.Command{Path: spec.Path, Args: spec.Args, Env: spec.Env, Dir: spec.Dir, Cols: size.Cols, Rows: size.Rows}
+	command := pty.Command{Path: spec.Path, Args: setup.Args, Env: spec.Env, Dir: spec.Dir, Cols: size.Cols, Rows: size.Rows}
 	if k.process, err = pty.Start(command, address.Marker()); err != nil {
 		return fmt.Errorf("start %s: %w", filepath.Base(spec.Path), err)
 	}
-	k.tracker = newTracker(State{Version: spec.Version, Keeper: os.Getpid(), PID: k.process.PID}, launch, launchedAt)
-	k.input = newInput(k.process, k.tracker, launch.Claude)
+	k.tracker = newTracker(State{Version: spec.Version, Keeper: os.Getpid(), PID: k.process.PID}, k.follower)
+	k.input = newInput(k.process, k.tracker, k.can.Suspend)
 	k.screen = newScreen(spec, k.process, k.input.reply)
 	k.outbox = newOutbox(k, queue)
 	return nil
@@ -131,33 +136,15 @@ func (k *keeper) launch() (err error) {
 // takeOver reads what the last keeper left.
 func (k *keeper) takeOver() (savedQueue, exitRecord, error) {
 	queue, last, err := k.spec.Address.takeQueue()
-	claude := k.spec.Claude
-	if err != nil || claude == nil || claude.Leftover.First == "" {
+	older := k.spec.fromOlderApp()
+	if err != nil || older.Leftover.First == "" {
 		return queue, last, err
 	}
-	// An older app, whose binary has been replaced, brings the first prompt itself: as an argument, unless it says to paste it.
 	queue.Prompts = slices.DeleteFunc(queue.Prompts, func(p savedPrompt) bool { return p.First })
-	if claude.Paste {
-		queue.put(savedPrompt{Text: claude.Leftover.First, First: true})
+	if older.Paste {
+		queue.put(savedPrompt{Text: older.Leftover.First, First: true})
 	}
 	return queue, last, k.spec.Address.writeQueue(queue)
-}
-
-func (k *keeper) injectHooks() (err error) {
-	if k.hooks, err = hookserver.Listen(); err != nil {
-		return err
-	}
-	address := k.spec.Address
-	settings, err := k.spec.claudeSettings(k.hooks.Endpoint)
-	if err != nil {
-		return err
-	}
-	endpoint, err := json.Marshal(k.hooks.Endpoint)
-	if err != nil {
-		return err
-	}
-	k.listener.files = map[string][]byte{address.settings(): settings, address.endpoint(): endpoint}
-	return nil
 }
 
 func (k *keeper) run(ctx context.Context) error {
@@ -167,13 +154,9 @@ func (k *keeper) run(ctx context.Context) error {
 	go k.outbox.run(ctx)
 	accepting := make(chan struct{})
 	go func() { defer close(accepting); k.accept(ctx) }()
-	if k.hooks != nil {
-		defer k.hooks.Close()
-		go k.hooks.Serve(k.hook)
-		go k.tracker.witness(ctx)
-		go k.watchInputBox(ctx)
+	go k.follower.Run(ctx, k.process.PID)
+	if k.can.Resume {
 		go endWhenUnused(ctx, &k.tracker.state, &k.clientCount.count, k.stop)
-		go newFileWatch(k.spec.Claude.SessionFiles, k.process.PID, k.tracker.launchedAt).run(ctx, k.tracker.file)
 	}
 
 	select {

@@ -15,7 +15,9 @@ import (
 // cleaners of /tmp delete those, so it can make them again.
 type listener struct {
 	address Address
-	files   map[string][]byte // Claude's settings and the hooks' endpoint; nil for another program
+	files   map[string][]byte // the agent's
+	// restricted says that the session's processes may make only the calls that an agent may.
+	restricted bool
 
 	mu     sync.Mutex // guards the fields below
 	socket *net.UnixListener
@@ -41,7 +43,7 @@ func (l *listener) ensure() error {
 		}
 	}
 	// The guard comes before the socket that it guards.
-	if l.files != nil && (l.unmark == nil || missing(agentLock(home, os.Getpid()))) {
+	if l.restricted && (l.unmark == nil || missing(agentLock(home, os.Getpid()))) {
 		if l.unmark != nil {
 			l.unmark()
 		}

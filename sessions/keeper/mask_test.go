@@ -8,6 +8,7 @@ import (
 	"pgregory.net/rapid"
 
 	"perch/internal/vt"
+	"perch/sessions/agent"
 )
 
 const madeUpToken = "gho_Z7qK2wXv9RbN4mTy8LcJ"
@@ -30,7 +31,7 @@ func TestASecretIsMaskedHoweverItWasDrawn(t *testing.T) {
 }
 
 func TestNoFieldOfAnExitRecordHasASecret(t *testing.T) {
-	record := exitRecord{Screen: []byte("\x1b]2;" + madeUpToken + "\a"), Journal: []Fact{{Subject: "/tmp/" + madeUpToken}}}
+	record := exitRecord{Screen: []byte("\x1b]2;" + madeUpToken + "\a"), Journal: []agent.Entry{{Subject: "/tmp/" + madeUpToken}}}
 	s := &record.State.Status
 	s.Tail, s.Title, s.Cwd, s.Transcript, record.Leftover.Unseen = madeUpToken[:15]+"…", madeUpToken, madeUpToken, madeUpToken, madeUpToken
 	record.mask([]string{"GH_TOKEN=" + madeUpToken})

@@ -8,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"perch/sessions/agent"
 	"perch/sessions/status"
 )
 
@@ -36,43 +37,18 @@ func (q Queued) Why() string {
 	return q.Obstacle.String()
 }
 
-// Delivery is what has become of a sent prompt.
-type Delivery struct {
-	ID       string          `json:"id"`
-	Outcome  Outcome         `json:"outcome"`
-	Obstacle status.Obstacle `json:"obstacle,omitempty"`
-	// Reason is that of the hook which blocked it.
-	Reason string `json:"reason,omitempty"`
-	// Changed says how the text that Claude got, or will get, differs from the text that was sent.
-	Changed string `json:"changed,omitempty"`
-}
-
-// Outcome is the kind of a Delivery.
-type Outcome string
-
-// The outcomes. Typed is all that can be said of a slash or shell command, or with hooks off.
-const (
-	Delivered Outcome = "delivered"
-	Typed     Outcome = "typed"
-	Waiting   Outcome = "queued"
-	Blocked   Outcome = "blocked"
-)
-
 var errNotQueued = errors.New("that prompt is no longer waiting")
 
 // outbox submits prompts in order, and only when that is safe. A prompt is on disk from
 // before its sender hears of it until Claude has it.
 type outbox struct {
-	address Address
-	tracker *tracker
-	screen  *screen
-	input   *input
-	claude  bool
-	env     []string // for its secrets
-	wake    chan struct{}
-	stopped chan struct{} // closed when run has returned
-	// hooksOff says that a turn has gone unannounced. Only run's goroutine uses it.
-	hooksOff bool
+	address  Address
+	tracker  *tracker
+	follower agent.Follower
+	hasShell bool
+	env      []string // for its secrets
+	wake     chan struct{}
+	stopped  chan struct{} // closed when run has returned
 
 	mu        sync.Mutex // guards the fields below, and those of each prompt
 	queue     []*prompt  // blocked ones last
@@ -86,47 +62,56 @@ type prompt struct {
 	// needsUser is an obstacle that only the user can lift, and obstacle the one that shows.
 	needsUser, obstacle status.Obstacle
 	overridden          []status.Obstacle
-	attempt             *attempt      // the last
-	reply               chan Delivery // nil once it has heard, and if there is none
-	gone                chan struct{} // closed on leaving the queue
+	sender              agent.Sender
+	reply               chan agent.Delivery // nil once it has heard, and if there is none
+	gone                chan struct{}       // closed on leaving the queue
 }
 
 func newOutbox(k *keeper, saved savedQueue) *outbox {
 	o := &outbox{
-		address: k.spec.Address, tracker: k.tracker, screen: k.screen, input: k.input, claude: k.spec.Claude != nil, env: k.spec.Env,
+		address: k.spec.Address, tracker: k.tracker, follower: k.follower, hasShell: k.can.Shell, env: k.spec.Env,
 		wake: make(chan struct{}, 1), stopped: make(chan struct{}), serial: saved.Serial, resumesAt: saved.ResumesAt,
 	}
-	for _, p := range saved.Prompts {
-		o.queue = append(o.queue, &prompt{savedPrompt: p, needsUser: p.afterRestart(), gone: make(chan struct{})})
+	for _, saved := range saved.Prompts {
+		p := o.newPrompt(saved)
+		p.needsUser = saved.afterRestart()
+		o.queue = append(o.queue, p)
 	}
 	o.change(func() { o.choose(o.tracker.readiness()) })
 	return o
 }
 
-// answer answers the sender, and reports whether one was still waiting.
-func (p *prompt) answer(d Delivery) bool {
-	if p.reply == nil {
-		return false
+func (o *outbox) newPrompt(saved savedPrompt) *prompt {
+	p := &prompt{savedPrompt: saved, gone: make(chan struct{})}
+	p.sender = o.follower.NewSender(agent.Prompt{
+		Text: p.Text, Shell: p.Shell, First: p.First,
+		OverDraft: func() (overridden bool) {
+			o.change(func() { overridden = slices.Contains(p.overridden, status.Draft) })
+			return overridden
+		},
+		Waits: func(obstacle status.Obstacle) { o.change(func() { o.show(p, obstacle) }) },
+	})
+	return p
+}
+
+// answer replies to the client that sent p, if it still waits.
+func (p *prompt) answer(d agent.Delivery) {
+	if p.reply != nil {
+		d.ID = p.ID
+		p.reply <- d
+		p.reply = nil
 	}
-	d.ID = p.ID
-	p.reply <- d
-	p.reply = nil
-	return true
 }
 
 // show publishes what p waits for.
 func (o *outbox) show(p *prompt, obstacle status.Obstacle) {
 	if p.obstacle = obstacle; obstacle != "" {
-		p.answer(o.queued(p))
+		p.answer(p.queued())
 	}
 }
 
-func (o *outbox) queued(p *prompt) Delivery {
-	d := Delivery{Outcome: Waiting, Obstacle: p.obstacle}
-	if o.claude {
-		d.Changed = changes(p.Text, withoutTabs(p.Text))
-	}
-	return d
+func (p *prompt) queued() agent.Delivery {
+	return agent.Delivery{Outcome: agent.Waiting, Obstacle: p.obstacle, Changed: p.sender.Changes()}
 }
 
 // change edits the queue under its lock, and publishes it.
@@ -154,7 +139,7 @@ func (o *outbox) save() error {
 // insert puts a new prompt at position i, if it can be saved.
 func (o *outbox) insert(i int, p *prompt) error {
 	o.serial++
-	p.ID, p.gone = promptID(o.serial), make(chan struct{})
+	p.ID = promptID(o.serial)
 	o.queue = slices.Insert(o.queue, i, p)
 	err := o.save()
 	if err != nil {
@@ -171,6 +156,7 @@ func (o *outbox) drop(p *prompt) error {
 	}
 	o.queue = slices.Delete(o.queue, i, i+1)
 	close(p.gone)
+	p.sender.Close()
 	return o.save()
 }
 
@@ -186,7 +172,7 @@ func (o *outbox) add(p *prompt) error {
 	switch {
 	case p.Text == "" || p.summary() == "":
 		return errors.New("the prompt is empty")
-	case p.Shell && !o.claude:
+	case p.Shell && !o.hasShell:
 		return errors.New("only Claude Code has a shell mode")
 	case len(o.queue) >= maxQueued:
 		return fmt.Errorf("%d prompts are waiting already, which is the limit", maxQueued)
@@ -202,14 +188,17 @@ func (o *outbox) add(p *prompt) error {
 }
 
 // send returns once text is submitted, or is saved and has to wait.
-func (o *outbox) send(ctx context.Context, text string, shell bool) (_ Delivery, err error) {
+func (o *outbox) send(ctx context.Context, text string, shell bool) (_ agent.Delivery, err error) {
 	if ctx.Err() != nil {
-		return Delivery{}, ErrEnded
+		return agent.Delivery{}, ErrEnded
 	}
-	news := make(chan Delivery, 1)
-	p := &prompt{savedPrompt: savedPrompt{Text: cleanPrompt(text), Shell: shell}, reply: news}
-	if o.change(func() { err = o.add(p) }); err != nil {
-		return Delivery{}, err
+	news := make(chan agent.Delivery, 1)
+	p := o.newPrompt(savedPrompt{Text: agent.CleanPrompt(text), Shell: shell})
+	p.reply = news
+	o.change(func() { err = o.add(p) })
+	if err != nil {
+		p.sender.Close()
+		return agent.Delivery{}, err
 	}
 	notify(o.wake)
 	select {
@@ -217,15 +206,15 @@ func (o *outbox) send(ctx context.Context, text string, shell bool) (_ Delivery,
 		return d, nil
 	case <-p.gone:
 		if len(news) == 0 {
-			return Delivery{}, errors.New("the prompt was cancelled")
+			return agent.Delivery{}, errors.New("the prompt was cancelled")
 		}
 	case <-time.After(answerWithin):
-		o.change(func() { p.answer(o.queued(p)) })
+		o.change(func() { p.answer(p.queued()) })
 	case <-o.stopped:
-		o.change(func() { p.answer(Delivery{Outcome: Waiting, Obstacle: p.afterRestart()}) })
+		o.change(func() { p.answer(agent.Delivery{Outcome: agent.Waiting, Obstacle: p.afterRestart()}) })
 	}
 	if len(news) == 0 {
-		return Delivery{}, ErrEnded
+		return agent.Delivery{}, ErrEnded
 	}
 	return <-news, nil
 }

@@ -17,6 +17,7 @@ import (
 	"net"
 	"slices"
 
+	"perch/sessions/agent"
 	"perch/sessions/decision"
 	"perch/sessions/status"
 )
@@ -73,8 +74,8 @@ type request struct {
 type reply struct {
 	Error    string         `json:"error,omitempty"`
 	Asked    decision.Asked `json:"asked,omitzero"`
-	Delivery Delivery       `json:"delivery,omitzero"`
-	Journal  []Fact         `json:"journal,omitempty"`
+	Delivery agent.Delivery `json:"delivery,omitzero"`
+	Journal  []agent.Entry  `json:"journal,omitempty"`
 }
 
 // State is what a keeper tells its watchers.

@@ -13,6 +13,7 @@ import (
 
 	"perch/internal/base/plain"
 	"perch/persist"
+	"perch/sessions/agent"
 	"perch/sessions/status"
 )
 
@@ -63,7 +64,7 @@ func (p savedPrompt) summary() string {
 
 // put adds p, unless it is there already. A first prompt goes to the front.
 func (q *savedQueue) put(p savedPrompt) {
-	p.Text = cleanPrompt(p.Text)
+	p.Text = agent.CleanPrompt(p.Text)
 	if p.summary() == "" || slices.ContainsFunc(q.Prompts, func(other savedPrompt) bool { return other.Text == p.Text }) {
 		return
 	}
@@ -96,7 +97,7 @@ func (a Address) readQueue() (queue savedQueue, record exitRecord, err error) {
 	queue.put(savedPrompt{Text: record.Leftover.First, First: true})
 	for _, text := range record.Leftover.Queue {
 		text, shell := strings.CutPrefix(text, "!")
-		if text = cleanPrompt(text); !slices.ContainsFunc(had, func(p savedPrompt) bool { return p.Text == text }) {
+		if text = agent.CleanPrompt(text); !slices.ContainsFunc(had, func(p savedPrompt) bool { return p.Text == text }) {
 			queue.Serial++
 			queue.Prompts = append(queue.Prompts, savedPrompt{ID: promptID(queue.Serial), Text: text, Shell: shell})
 		}

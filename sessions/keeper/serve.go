@@ -65,14 +65,14 @@ func (k *keeper) do(ctx context.Context, req request) (answer reply, stream func
 	case opJournal:
 		answer.Journal = k.tracker.facts()
 	case opAsked:
-		answer.Asked, err = k.tracker.asked(req.ID)
+		answer.Asked, err = k.follower.Request(req.ID)
 	case opAnswer:
-		err = k.tracker.answer(req.ID, req.Answer)
+		err = k.follower.Answer(req.ID, req.Answer)
 	case opSend, opSendText, opShell:
-		k.tracker.update((*status.Machine).Sent)
+		k.tracker.update(status.Machine.Sent)
 		answer.Delivery, err = k.outbox.send(ctx, string(req.Input), req.Op == opShell)
 	case opEmpty:
-		err = k.emptyBox(ctx)
+		err = k.follower.EraseReturnedPrompt(ctx)
 	case opAnyway:
 		err = k.outbox.sendAnyway(req.ID)
 	case opCancel:

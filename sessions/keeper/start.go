@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
@@ -17,42 +16,8 @@ import (
 	"perch/sessions/pty"
 )
 
-// The arguments that give the perch binary its other roles.
-const (
-	RoleKeeper = "keeper"
-	RoleHook   = "hook"
-)
-
-// Spec is all that a keeper needs. It arrives on a pipe, since Env may hold tokens.
-type Spec struct {
-	Address    Address  `json:"address"`
-	Version    string   `json:"version"`
-	Path       string   `json:"path"`
-	Args       []string `json:"args"` // with the program's name first
-	Env        []string `json:"env"`
-	Dir        string   `json:"dir"`
-	Scrollback int      `json:"scrollback"`
-	// Claude is nil for any other program.
-	Claude *Claude `json:"claude,omitempty"`
-}
-
-// Claude is the part of a Spec that lets a keeper follow Claude Code.
-type Claude struct {
-	// Settings are the user's own, to which the hooks are added.
-	Settings []byte `json:"settings,omitempty"`
-	// Allowed are commands that Claude may run, with any arguments, without asking.
-	Allowed []string `json:"allowed,omitempty"`
-	// Writable are folders that commands may write to under Claude's sandbox.
-	Writable []string `json:"writable,omitempty"`
-	// Launcher is a path to perch that outlasts updates.
-	Launcher string `json:"launcher"`
-	// SessionFiles is the folder where Claude keeps <pid>.json.
-	SessionFiles string `json:"session_files"`
-	// Leftover and Paste come only from an older app. First is then this launch's prompt.
-	Leftover Leftover `json:"leftover,omitzero"`
-	// Paste says that the prompt is too long to be among the arguments.
-	Paste bool `json:"paste,omitempty"`
-}
+// RoleKeeper is the argument that makes the perch binary a keeper.
+const RoleKeeper = "keeper"
 
 // ready is the line a keeper prints once it listens. Any other line is why it does not.
 const ready = "ready\n"
@@ -70,7 +35,7 @@ func Start(executable string, spec Spec) error {
 		return err
 	}
 	defer crashLog.Close()
-	input, err := json.Marshal(spec)
+	input, err := spec.encode()
 	if err != nil {
 		return err
 	}

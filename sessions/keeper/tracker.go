@@ -1,40 +1,37 @@
 package keeper
 
 import (
-	"bytes"
 	"reflect"
 	"sync"
 	"time"
 
 	"perch/internal/base/latest"
+	"perch/sessions/agent"
 	"perch/sessions/status"
 )
 
 // tracker gives the status machine a clock and a lock, and publishes what it says.
 type tracker struct {
-	launchedAt time.Time
-	dir        string
-	state      latest.Value[State]
-	reread     chan struct{} // wakes the reader of the transcript
+	follower agent.Follower
+	state    latest.Value[State]
 
 	mu      sync.Mutex // guards the fields below
-	machine *status.Machine
+	machine status.Machine
 	timer   *time.Timer
-	held    map[string]held
-	journal []Fact // never modified, only replaced
+	journal []agent.Entry // never modified, only replaced
 	looking int
 	ending  bool
 }
 
-func newTracker(first State, launch status.Launch, now time.Time) *tracker {
-	t := &tracker{launchedAt: now, dir: launch.Dir, reread: make(chan struct{}, 1), machine: status.New(launch, now), held: map[string]held{}}
+func newTracker(first State, follower agent.Follower) *tracker {
+	t := &tracker{follower: follower, machine: follower.Machine()}
 	t.state.Set(first)
 	t.timer = time.AfterFunc(time.Hour, t.tick)
 	t.tick()
 	return t
 }
 
-func (t *tracker) update(event func(m *status.Machine, now time.Time)) {
+func (t *tracker) update(event func(m status.Machine, now time.Time)) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if t.ending {
@@ -42,10 +39,7 @@ func (t *tracker) update(event func(m *status.Machine, now time.Time)) {
 	}
 	now := time.Now()
 	event(t.machine, now)
-	t.release()
-	if _, masked := t.machine.NeedsTranscript(); masked {
-		notify(t.reread)
-	}
+	t.follower.Updated()
 	if at, ok := t.machine.Deadline(now); ok {
 		t.timer.Reset(at.Sub(now))
 	} else {
@@ -57,36 +51,33 @@ func (t *tracker) update(event func(m *status.Machine, now time.Time)) {
 	}
 }
 
-func (t *tracker) tick() { t.update((*status.Machine).Tick) }
-func (t *tracker) seen() { t.update((*status.Machine).Seen) }
+func (t *tracker) tick() { t.update(status.Machine.Tick) }
+func (t *tracker) seen() { t.update(status.Machine.Seen) }
 
 func (t *tracker) report(body string) {
-	t.update(func(m *status.Machine, now time.Time) { m.Report(body, now) })
+	t.update(func(m status.Machine, now time.Time) { m.Report(body, now) })
 }
 
 func (t *tracker) windowTitle(title string) {
-	t.update(func(m *status.Machine, now time.Time) { m.WindowTitle(title, now) })
-}
-
-func (t *tracker) file(f status.SessionFile) {
-	t.update(func(m *status.Machine, now time.Time) { m.File(f, now) })
+	t.update(func(m status.Machine, now time.Time) { m.WindowTitle(title, now) })
 }
 
 func (t *tracker) typed(input []byte) {
-	const shiftTab = "\x1b[Z"
-	t.update(func(m *status.Machine, now time.Time) {
-		if m.Typed(input, now); bytes.Contains(input, []byte(shiftTab)) {
-			m.SwitchedMode(now)
-		}
-	})
+	t.update(func(m status.Machine, now time.Time) { m.Typed(input, now) })
+}
+
+func (t *tracker) readiness() status.Readiness {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return t.machine.Readiness(time.Now())
 }
 
 func (t *tracker) notice(n status.Notice) {
-	t.update(func(m *status.Machine, now time.Time) { m.Notice(n, now) })
+	t.update(func(m status.Machine, now time.Time) { m.Notice(n, now) })
 }
 
 func (t *tracker) setQueue(queue []Queued) {
-	t.update(func(*status.Machine, time.Time) {
+	t.update(func(status.Machine, time.Time) {
 		state := t.state.Get()
 		state.Queue = queue
 		t.state.Set(state)
@@ -95,7 +86,7 @@ func (t *tracker) setQueue(queue []Queued) {
 
 // look counts a watcher's user in or out.
 func (t *tracker) look(change int) {
-	t.update(func(m *status.Machine, now time.Time) {
+	t.update(func(m status.Machine, now time.Time) {
 		t.looking += change
 		m.Watch(t.looking > 0, now)
 	})
@@ -117,7 +108,7 @@ func (t *tracker) end(stopped bool, failure, first string, record func(State, Le
 		left.First = first
 	}
 	t.machine.Exit(failure != "", failure, time.Now())
-	t.release()
+	t.follower.Updated()
 	final := State{Version: t.state.Get().Version, Status: t.machine.Snapshot(), Facts: t.state.Get().Facts, Stopped: stopped}
 	final.CutOff = before.Occupied() && before.Conversation != "" && (stopped || failure != "")
 	t.mu.Unlock()

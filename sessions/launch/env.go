@@ -1,8 +1,8 @@
-// Package launch works out what a session runs: the user's environment, where
-// Claude Code is, and the arguments that start or resume it.
+// Package launch works out the environment that a session starts with, from the user's login shell.
 package launch
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -24,11 +24,15 @@ func (e Env) without(drop func(name string) bool) Env {
 	return slices.DeleteFunc(slices.Clone(e), func(entry string) bool { return drop(environ.Name(entry)) })
 }
 
-func (e Env) path() []string { return filepath.SplitList(e.Get("PATH")) }
+// Path returns the folders of the PATH.
+func (e Env) Path() []string { return filepath.SplitList(e.Get("PATH")) }
+
+// Home returns the user's home folder.
+func (e Env) Home() string { return cmp.Or(e.Get("HOME"), e.Get("USERPROFILE")) }
 
 // WithPath returns e with dirs at the front of its PATH.
 func (e Env) WithPath(dirs ...string) Env {
-	return e.With("PATH=" + joinPath(slices.Concat(dirs, e.path())))
+	return e.With("PATH=" + joinPath(slices.Concat(dirs, e.Path())))
 }
 
 // joinPath makes a PATH that has each folder once.
@@ -48,26 +52,29 @@ func inherited(name string) bool {
 	const (
 		names = `_ PWD OLDPWD SHLVL COLUMNS LINES TERM COLORTERM TERMCAP STY TMUX TMUX_PANE WINDOWID GPG_TTY SSH_TTY
 			VTE_VERSION WT_SESSION TERM_SESSION_ID TERMINAL_EMULATOR MAKEFLAGS MAKELEVEL MFLAGS DESKTOP_STARTUP_ID XDG_ACTIVATION_TOKEN
-			PERCH_SESSION CLAUDECODE CLAUDE_PID CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_EXECPATH CLAUDE_CODE_SSE_PORT
-			CLAUDE_CODE_SESSION_ID CLAUDE_CODE_SESSION_ATTENDED`
-		prefixes = `TERM_PROGRAM LC_TERMINAL KITTY_ ITERM_ WEZTERM_ GHOSTTY_ ALACRITTY_ KONSOLE_ ZELLIJ
-			CLAUDE_CODE_CHILD_ CLAUDE_CODE_MESSAGING_ CLAUDE_CODE_STARTER_ CLAUDE_CODE_PERSONS_ ` + scriptPrefix
+			PERCH_SESSION`
+		prefixes = `TERM_PROGRAM LC_TERMINAL KITTY_ ITERM_ WEZTERM_ GHOSTTY_ ALACRITTY_ KONSOLE_ ZELLIJ ` + scriptPrefix
 	)
-	return environ.Listed(name, names, prefixes)
+	return environ.Listed(name, names, prefixes) ||
+		slices.ContainsFunc(programs, func(p Program) bool { return environ.Listed(name, p.Running, p.RunningPrefixes) })
 }
 
 // Own returns what the user set in e, without what a program around them set for its own children.
 func (e Env) Own() Env {
-	for marker, names := range map[string]string{
+	setAround := map[string]string{
 		// A session with a workspace's account. See github.Access.
-		"PERCH_ACCOUNT": `PERCH_ACCOUNT PERCH_GH_TOKEN GH_TOKEN GH_ENTERPRISE_TOKEN GH_HOST GH_CONFIG_DIR CLAUDE_ENV_FILE
+		"PERCH_ACCOUNT": `PERCH_ACCOUNT PERCH_GH_TOKEN GH_TOKEN GH_ENTERPRISE_TOKEN GH_HOST GH_CONFIG_DIR
 			GIT_SSH_COMMAND GIT_CONFIG_PARAMETERS GIT_AUTHOR_NAME GIT_AUTHOR_EMAIL GIT_COMMITTER_NAME GIT_COMMITTER_EMAIL`,
 		"PERCH_SESSION": "BROWSER GH_BROWSER",
-		"CLAUDECODE":    "AI_AGENT CLAUDE_EFFORT CLAUDE_PROJECT_DIR COREPACK_ENABLE_AUTO_PIN GIT_EDITOR NoDefaultCurrentDirectoryInExePath",
 		// A git hook or alias.
 		"GIT_EXEC_PATH": "GIT_DIR GIT_WORK_TREE GIT_INDEX_FILE GIT_PREFIX GIT_AUTHOR_DATE",
-	} {
-		if e.Get(marker) != "" {
+	}
+	for _, p := range programs {
+		setAround[p.Marker] += " " + p.ForChildren
+		setAround["PERCH_ACCOUNT"] += " " + p.ForAccount
+	}
+	for marker, names := range setAround {
+		if marker != "" && e.Get(marker) != "" {
 			e = environ.Without(e, strings.Fields(names)...)
 		}
 	}

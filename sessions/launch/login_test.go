@@ -18,7 +18,10 @@ import (
 // withProfile returns the environment of a user whose shell runs profile, and none of the machine's files.
 func withProfile(t *testing.T, profile string) Env {
 	home := t.TempDir()
-	shell := program(t, filepath.Join(home, "shell"), "#!/bin/sh\n"+profile+"\nshift $(($# - 1))\neval \"$1\"\n")
+	shell := filepath.Join(home, "shell")
+	if err := os.WriteFile(shell, []byte("#!/bin/sh\n"+profile+"\nshift $(($# - 1))\neval \"$1\"\n"), 0o700); err != nil {
+		t.Fatal(err)
+	}
 	return Env{"HOME=" + home, "SHELL=" + shell, "PATH=/usr/bin:/bin"}
 }
 
@@ -29,7 +32,7 @@ func TestACallersPathStaysInFrontUnlessItIsOnlyTheSystems(t *testing.T) {
 		"/venv:/login:/usr/bin": {"PATH=/venv:/usr/bin"},
 		"/usr/bin:/venv:/login": {"PATH=/usr/bin:/venv", "TERM=xterm", "SHLVL=1"},
 	} {
-		if env, err := Login(t.Context(), base.home(), base, caller); err != nil || env.Get("PATH") != want {
+		if env, err := Login(t.Context(), base.Home(), base, caller); err != nil || env.Get("PATH") != want {
 			t.Errorf("%q gives %s, %v", caller, env.Get("PATH"), err)
 		}
 	}
@@ -37,7 +40,7 @@ func TestACallersPathStaysInFrontUnlessItIsOnlyTheSystems(t *testing.T) {
 
 func TestAShellThatFailsWhenInteractiveGivesWhatItCanAndSaysSo(t *testing.T) {
 	base := withProfile(t, `[ "$2" = -i ] && exit 1; echo noise; export READ=yes`)
-	if env, err := Login(t.Context(), base.home(), base, nil); err == nil || env.Get("READ") != "yes" {
+	if env, err := Login(t.Context(), base.Home(), base, nil); err == nil || env.Get("READ") != "yes" {
 		t.Errorf("got %q, %v", env, err)
 	}
 }
@@ -46,7 +49,7 @@ func TestAShellThatHangsLeavesTheCallersEnvironment(t *testing.T) {
 	base := withProfile(t, "sleep 1000")
 	ctx, cancel := context.WithTimeout(t.Context(), 50*time.Millisecond)
 	defer cancel()
-	env, err := Login(ctx, base.home(), base, Env{"KEPT=yes"})
+	env, err := Login(ctx, base.Home(), base, Env{"KEPT=yes"})
 	if err == nil || !strings.Contains(err.Error(), "in time") || env.Get("KEPT") != "yes" {
 		t.Errorf("got %q, %v", env, err)
 	}

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -41,7 +42,9 @@ func Login(ctx context.Context, dir string, base, caller Env) (Env, error) {
 		q.shell, q.start = next, env.without(inherited)
 		env, err = q.read(ctx)
 	}
-	env = env.without(func(name string) bool { return inherited(name) && name != wrapperVariable && name != aliasVariable }).WithPath()
+	env = env.without(func(name string) bool {
+		return inherited(name) && !environ.Listed(name, "", typePrefix+" "+aliasPrefix)
+	}).WithPath()
 	return env, errors.Join(err, blockedEnvrc(ctx, q.dir, env))
 }
 
@@ -69,7 +72,7 @@ func newQuery(dir string, base, caller Env) query {
 	q := query{dir: dir, start: base, there: caller.Get("PWD") == dir}
 	if len(caller) > 0 {
 		own := caller.Own()
-		q.front = own.path()
+		q.front = own.Path()
 		if !caller.fromTerminal() { // the PATH and SHELL of cron or a launcher are nobody's choice
 			q.front = slices.DeleteFunc(q.front, ofSystem)
 			own = slices.DeleteFunc(own, func(entry string) bool { return entry == "SHELL=/bin/sh" })
@@ -130,3 +133,6 @@ func blockedEnvrc(ctx context.Context, dir string, env Env) error {
 	}
 	return warnf("direnv has blocked %s. If you trust it, run direnv allow there and restart the session.", plain.Line(string(blocked[1]), 300))
 }
+
+// warnf returns a warning for a session's tile. Unlike other errors, it is in whole sentences.
+func warnf(format string, args ...any) error { return fmt.Errorf(format, args...) }

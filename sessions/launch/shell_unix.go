@@ -44,7 +44,7 @@ const (
 type dialect struct {
 	assign  string // a format that exports a name with a value
 	prompt  string // runs the prompt's hooks
-	wrapper string // sets wrapperVariable and aliasVariable
+	wrapper string // a format that, given a program's name and two variables, sets those to its type and its alias
 	// With the flag bare the shell reads no start-up files, and startup reads them as it would have.
 	bare, startup string
 }
@@ -55,7 +55,7 @@ func dialectOf(shell string) (d dialect, known bool) {
 			assign: `export %s="%s"`,
 			// Hooks that share history between terminals would save this shell's, which is empty.
 			prompt:  `for perch_hook in "${PROMPT_COMMAND[@]-}"; do HISTFILE=/dev/null eval "$perch_hook"; done`,
-			wrapper: `export ` + wrapperVariable + `="$(type -t claude)" ` + aliasVariable + `="${BASH_ALIASES[claude]-}"`,
+			wrapper: `export %[2]s="$(type -t %[1]s)" %[3]s="${BASH_ALIASES[%[1]s]-}"`,
 			bare:    "--noprofile",
 			startup: `[ -r /etc/profile ] && . /etc/profile
 				for perch_file in ~/.bash_profile ~/.bash_login ~/.profile; do [ -r "$perch_file" ] && { . "$perch_file"; break; }; done`,
@@ -63,8 +63,8 @@ func dialectOf(shell string) (d dialect, known bool) {
 		"zsh": {
 			assign: `export %s="%s"`,
 			prompt: `for perch_hook in precmd "${precmd_functions[@]-}"; do (( ${+functions[$perch_hook]} )) && HISTFILE=/dev/null eval '"$perch_hook"'; done`,
-			wrapper: `(( ${+functions[claude]} )) && export ` + wrapperVariable + `=function
-				(( ${+functions[claude]} )) || export ` + wrapperVariable + `=${aliases[claude]+alias} ` + aliasVariable + `="${aliases[claude]-}"`,
+			wrapper: `(( ${+functions[%[1]s]} )) && export %[2]s=function
+				(( ${+functions[%[1]s]} )) || export %[2]s=${aliases[%[1]s]+alias} %[3]s="${aliases[%[1]s]-}"`,
 			bare: "-f",
 			startup: `for perch_name in zshenv zprofile zshrc zlogin; do
 				for perch_file in /etc/zsh/$perch_name /etc/$perch_name "${ZDOTDIR:-$HOME}/.$perch_name"; do [ -r "$perch_file" ] && . "$perch_file"; done
@@ -73,7 +73,7 @@ func dialectOf(shell string) (d dialect, known bool) {
 		"fish": {
 			assign:  `set -gx %s "%s"`,
 			prompt:  `emit fish_prompt`,
-			wrapper: `functions -q claude && set -gx ` + wrapperVariable + ` function; abbr -q claude && set -gx ` + wrapperVariable + ` alias`,
+			wrapper: `functions -q %[1]s && set -gx %[2]s function; abbr -q %[1]s && set -gx %[2]s alias`,
 		},
 	}[filepath.Base(shell)]
 	return d, known
@@ -120,7 +120,7 @@ func (q query) attempts() []attempt {
 // script returns what the shell runs after its start-up files, and the variables which that reads.
 func (q query) script(d dialect) (script string, values Env) {
 	var lines []string
-	if filepath.Base(q.shell) == "bash" && skipsBashrc(q.start.home()) {
+	if filepath.Base(q.shell) == "bash" && skipsBashrc(q.start.Home()) {
 		lines = append(lines, `[ -r ~/.bashrc ] && . ~/.bashrc`)
 	}
 	assign := func(name, value, expression string) {
@@ -140,7 +140,10 @@ func (q query) script(d dialect) (script string, values Env) {
 	if q.there {
 		enter = `test "$PWD" = "$` + dirVariable + `" || ` + enter
 	}
-	lines = append(lines, d.wrapper, listing+printMark+markPartial, enter, d.prompt, listing)
+	for _, p := range programs {
+		lines = append(lines, fmt.Sprintf(d.wrapper, p.Name, p.variable(typePrefix), p.variable(aliasPrefix)))
+	}
+	lines = append(lines, listing+printMark+markPartial, enter, d.prompt, listing)
 	return strings.Join(lines, "\n"), append(values, dirVariable+"="+q.dir)
 }
 

@@ -5,10 +5,6 @@ import (
 	"time"
 )
 
-// settleTime is how long Claude must have been at rest, with no Enter pressed,
-// before a prompt is safe: a dialog or another turn may be on its way unreported.
-const settleTime = 400 * time.Millisecond
-
 // Obstacle is why a prompt cannot be submitted just now.
 type Obstacle string
 
@@ -81,6 +77,23 @@ func (s Snapshot) Obstacle() Obstacle {
 	return ""
 }
 
+// Obstacles returns all that stand in the way of a prompt, those that cannot be overridden first.
+func (s Snapshot) Obstacles(boxHidden bool) (all []Obstacle) {
+	if o := s.Obstacle(); o != "" && !o.Overridable() {
+		all = append(all, o)
+	}
+	if s.Draft {
+		all = append(all, Draft)
+	}
+	if boxHidden {
+		all = append(all, NoBox)
+	}
+	if s.State == Limited && !s.NeedsPrompt {
+		all = append(all, UsageLimit)
+	}
+	return all
+}
+
 // Readiness is what the sender of a prompt needs to know, as of one moment.
 type Readiness struct {
 	// Obstacles are all that stand in the way, those that cannot be overridden first.
@@ -88,8 +101,6 @@ type Readiness struct {
 	Settled, Ended bool
 	// Keys counts the user's key presses, and Prompts the prompts that Claude has announced.
 	Keys, Prompts int
-	// Hooked says that the hooks of a turn have been seen to arrive, and Unanswered that nothing has come of the last prompt.
-	Hooked, Unanswered bool
 	// ResumesAt is the reset of a usage limit after which the session is to go on. NeedsPrompt says that it must now be told to.
 	ResumesAt   time.Time
 	NeedsPrompt bool
@@ -97,43 +108,3 @@ type Readiness struct {
 
 // AtRest reports whether Claude is up, with no turn and no dialog.
 func (r Readiness) AtRest() bool { return len(r.Obstacles) == 0 || r.Obstacles[0].Overridable() }
-
-// Readiness returns it as of now.
-func (m *Machine) Readiness(now time.Time) Readiness {
-	s := m.current
-	r := Readiness{
-		Settled: m.Settled(now), Ended: m.ended, Keys: m.box.keys, Prompts: m.box.prompts,
-		Hooked: m.thread.hooked, Unanswered: m.thread.unanswered, ResumesAt: m.ResumesAt(), NeedsPrompt: s.NeedsPrompt,
-	}
-	if s.State == Starting && !m.upAt.IsZero() {
-		s.State = Idle // it shows as starting only because its first prompt is due
-	}
-	if o := s.Obstacle(); o != "" && !o.Overridable() {
-		r.Obstacles = append(r.Obstacles, o)
-	}
-	if s.Draft {
-		r.Obstacles = append(r.Obstacles, Draft)
-	}
-	if m.box.found && m.box.shown == BoxHidden {
-		r.Obstacles = append(r.Obstacles, NoBox)
-	}
-	if s.State == Limited && !s.NeedsPrompt {
-		r.Obstacles = append(r.Obstacles, UsageLimit)
-	}
-	return r
-}
-
-// Settled reports whether a session with no Obstacle has had time to show one.
-// It becomes true by itself, within seconds.
-func (m *Machine) Settled(now time.Time) bool {
-	if !m.launch.Claude {
-		return true
-	}
-	mayAsk := slices.ContainsFunc(m.thread.calls, func(c call) bool { return now.Sub(c.at) < reportLag })
-	drawn := m.box.found || now.Sub(m.upAt) >= startupGrace // SessionStart comes before the input box
-	rest := settleTime
-	if m.agentsHideTurn() {
-		rest = transcriptLag
-	}
-	return drawn && !mayAsk && now.Sub(m.restingSince) >= rest && now.Sub(m.box.enteredAt) >= settleTime
-}

@@ -34,6 +34,20 @@ func (s State) Waiting() bool { return s == NeedsPermission || s == NeedsInput }
 // AtRest reports whether the session sits at its prompt after no turn or a good one.
 func (s State) AtRest() bool { return s == Idle || s == Finished }
 
+// Light returns one state for all those that show in the same colour.
+func (s State) Light() State {
+	switch {
+	case s.Busy():
+		return Working
+	case s.Waiting():
+		return NeedsInput
+	}
+	return s
+}
+
+// MaxTail is the most characters in a Tail or a title.
+const MaxTail = 200
+
 // Snapshot is all that is known of a session at one moment. It is small, and
 // never modified once made. Keepers of older versions send it too, so fields
 // are only ever added.

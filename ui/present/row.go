@@ -89,7 +89,7 @@ func Rows(list []sessions.Session, facts map[sessions.ID]service.Facts, home str
 			ID: s.ID, Name: s.Name, Folder: Folder(s.Dir, home), Tail: s.Status.Tail,
 			Tone: ToneOf(s.Status.State), State: Describe(s.Status), Time: text, Ended: s.Status.Ended,
 			CanSleep: s.CanSleep(), Asleep: s.Status.State == status.Asleep,
-			CanReply: !s.Exec && s.PID != 0, Facts: facts[s.ID], Activity: s.Status.Activity,
+			CanReply: s.Can().Prompt && s.PID != 0, Facts: facts[s.ID], Activity: s.Status.Activity,
 			Ask: askOf(s.Status.Requests), Queue: queueOf(s),
 		}
 		if row.Tail == "" {

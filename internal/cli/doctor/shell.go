@@ -3,17 +3,14 @@ package doctor
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
-	"os/exec"
-	"regexp"
 	"runtime"
 	"strings"
-	"time"
 
 	"perch/internal/app"
 	"perch/internal/base/environ"
 	"perch/internal/base/plain"
+	"perch/sessions/agent/claude"
 	"perch/sessions/launch"
 )
 
@@ -27,7 +24,7 @@ func shell(ctx context.Context, dir string, base launch.Env) (env launch.Env, fi
 	}
 	var missing []string
 	for _, entry := range launch.Env(os.Environ()).Own() {
-		if name := environ.Name(entry); environ.Listed(name, "", "ANTHROPIC_ CLAUDE_") && "="+env.Get(name) != entry[len(name):] {
+		if name := environ.Name(entry); claude.Reads(name) && "="+env.Get(name) != entry[len(name):] {
 			missing = append(missing, name)
 		}
 	}
@@ -38,35 +35,19 @@ func shell(ctx context.Context, dir string, base launch.Env) (env launch.Env, fi
 	return env, findings
 }
 
-func claude(ctx context.Context, env launch.Env) []Finding {
-	path, err := env.Claude()
+func examineClaude(ctx context.Context, env launch.Env) []Finding {
+	path, err := claude.Agent{}.Find(env)
 	var version string
 	if err == nil {
-		version, err = versionOf(ctx, path, env)
+		version, err = claude.Version(ctx, path, env)
 	}
-	found := graded("claude", version+" at "+path, err, Broken, launch.InstallAdvice)
-	switch wrapper := env.Wrapper(); {
+	found := graded("claude", version+" at "+path, err, Broken, claude.Agent{}.InstallAdvice())
+	switch wrapper := claude.Wrapper(env); {
 	case wrapper == "":
 		return []Finding{found}
 	case err != nil:
-		return []Finding{found, note("claude", "in your shell claude is "+wrapper+", which Perch does not run", launch.WrapperAdvice)}
+		return []Finding{found, note("claude", "in your shell claude is "+wrapper+", which Perch does not run", claude.WrapperAdvice)}
 	default:
-		return []Finding{note("claude", "in your shell claude is "+wrapper+", but Perch runs "+found.Text, launch.WrapperAdvice)}
+		return []Finding{note("claude", "in your shell claude is "+wrapper+", but Perch runs "+found.Text, claude.WrapperAdvice)}
 	}
-}
-
-func versionOf(ctx context.Context, path string, env launch.Env) (string, error) {
-	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
-	defer cancel()
-	cmd := exec.CommandContext(ctx, path, "--version")
-	cmd.Env, cmd.WaitDelay = env, time.Second
-	output, err := cmd.Output()
-	if err != nil {
-		return "", fmt.Errorf("%s --version: %w", path, cmp.Or(ctx.Err(), err))
-	}
-	version := regexp.MustCompile(`(?m)^\d+\.\d+\.\d+.*`).Find(output) // a wrapper script may print more
-	if version == nil {
-		return "", fmt.Errorf("%s --version does not answer as Claude Code does", path)
-	}
-	return plain.Line(string(version), 80), nil
 }

@@ -21,7 +21,7 @@ import (
 	"perch/internal/base/confine"
 	"perch/internal/base/plain"
 	"perch/internal/demo/fixtures"
-	"perch/sessions/launch"
+	"perch/sessions/agent/claude"
 )
 
 const contextWindow = 200_000
@@ -88,7 +88,7 @@ func (s *session) run() error {
 	if s.conversation == "" {
 		source, s.conversation = "startup", rand.Text()
 	}
-	s.transcript = filepath.Join(launch.Env(os.Environ()).ClaudeHome(), "projects", "demo", s.conversation+".jsonl")
+	s.transcript = filepath.Join(claude.Home(os.Environ()), "projects", "demo", s.conversation+".jsonl")
 	if err := os.MkdirAll(filepath.Dir(s.transcript), 0o700); err != nil {
 		return err
 	}

@@ -2,11 +2,8 @@
 package claude
 
 import (
-	"slices"
-	"strings"
-
 	"perch/sessions/agent"
-	"perch/sessions/agent/claude/transcript"
+	"perch/sessions/agent/claude/permission"
 	"perch/sessions/decision"
 	"perch/sessions/launch"
 )
@@ -19,54 +16,24 @@ func (Agent) Kind() agent.Kind { return "claude" }
 
 // Can implements agent.Agent.
 func (Agent) Can() agent.Abilities {
-	return agent.Abilities{Prompt: true, Resume: true, LoadProjectSettings: true}
+	return agent.Abilities{Prompt: true, Resume: true, LoadProjectSettings: true, RunCommands: true, Shell: true, Suspend: true, StayInFolder: true}
 }
 
-// Find implements agent.Agent.
-func (Agent) Find(env launch.Env) (string, error) { return env.Claude() }
+// override is the variable that names the program to run.
+const override = "PERCH_CLAUDE"
 
-// InstallAdvice implements agent.Agent.
-func (Agent) InstallAdvice() string { return launch.InstallAdvice }
+// Program implements agent.Agent.
+func (Agent) Program() launch.Program {
+	return launch.Program{
+		Name: "claude", Override: override,
+		Running: `CLAUDECODE CLAUDE_PID CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_EXECPATH CLAUDE_CODE_SSE_PORT
+			CLAUDE_CODE_SESSION_ID CLAUDE_CODE_SESSION_ATTENDED`,
+		RunningPrefixes: "CLAUDE_CODE_CHILD_ CLAUDE_CODE_MESSAGING_ CLAUDE_CODE_STARTER_ CLAUDE_CODE_PERSONS_",
+		Marker:          "CLAUDECODE",
+		ForChildren:     "AI_AGENT CLAUDE_EFFORT CLAUDE_PROJECT_DIR COREPACK_ENABLE_AUTO_PIN GIT_EDITOR NoDefaultCurrentDirectoryInExePath",
+		ForAccount:      "CLAUDE_ENV_FILE",
+	}
+}
 
 // Describe implements agent.Agent.
-func (Agent) Describe(asked decision.Asked) decision.Request { return asked.Describe() }
-
-// CheckPrompt implements agent.Arguments.
-func (Agent) CheckPrompt(args []string, prompt string) error {
-	return launch.ParseArgs(args).CheckPrompt(prompt)
-}
-
-// WithDefaults puts the session's own flags last, so that they win. A prompt
-// ahead of them stays first, where no default flag can take it for a value.
-func (Agent) WithDefaults(defaults, own []string) []string {
-	if len(own) > 0 && !strings.HasPrefix(own[0], "-") {
-		return slices.Concat(own[:1], defaults, own[1:])
-	}
-	return slices.Concat(defaults, own)
-}
-
-// WithoutProjectSettings loads only the user's settings, unless args choose for themselves.
-// Claude trusts a worktree as it does the repository, and would run a fork's hooks unasked.
-func (a Agent) WithoutProjectSettings(args []string) []string {
-	const flag = "--setting-sources"
-	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, flag) }) {
-		return args
-	}
-	return a.WithDefaults([]string{flag, "user"}, args)
-}
-
-// Past implements agent.Conversations.
-func (Agent) Past(env launch.Env, dir string, except []string) ([]agent.Conversation, error) {
-	return transcript.Past(env.ClaudeHome(), dir, except)
-}
-
-// NewMeter implements agent.Conversations.
-func (Agent) NewMeter(where func() (launch.Env, string)) agent.Meter {
-	return transcript.NewMeter(func(conversation string) (string, bool) {
-		env, last := where()
-		if last != "" {
-			env = env.Reaching(last) // the session may have a Claude folder of its own
-		}
-		return env.Transcript(conversation)
-	})
-}
+func (Agent) Describe(asked decision.Asked) decision.Request { return permission.Describe(asked) }

@@ -2,6 +2,8 @@
 package program
 
 import (
+	"errors"
+
 	"perch/sessions/agent"
 	"perch/sessions/decision"
 	"perch/sessions/launch"
@@ -24,6 +26,41 @@ func (Agent) Find(launch.Env) (string, error) { return "", nil }
 
 // InstallAdvice is empty, as Find never fails.
 func (Agent) InstallAdvice() string { return "" }
+
+// Program claims no part of an environment.
+func (Agent) Program() launch.Program { return launch.Program{} }
+
+// CheckShell has no name to look up.
+func (Agent) CheckShell(launch.Env) error { return nil }
+
+// Command takes the arguments for the whole command.
+func (Agent) Command(l agent.Launch) (agent.Command, error) {
+	path, err := l.Env.Find(l.Args[0], l.Dir)
+	return agent.Command{Path: path, Args: l.Args, Env: l.Env}, err
+}
+
+// CheckArgs asks for a command.
+func (Agent) CheckArgs(args []string) error {
+	if len(args) == 0 {
+		return errors.New("--exec needs a command after --")
+	}
+	return nil
+}
+
+// TakePrompt finds none.
+func (Agent) TakePrompt(args []string) ([]string, string) { return args, "" }
+
+// WithoutConversation leaves the command as it is.
+func (Agent) WithoutConversation(args []string) []string { return args }
+
+// FindTranscript finds none.
+func (Agent) FindTranscript(launch.Env, string, string) (string, bool) { return "", false }
+
+// CheckNotOpen never fails.
+func (Agent) CheckNotOpen(launch.Env, string) error { return nil }
+
+// FinalMode knows of none.
+func (Agent) FinalMode(string, []string, string) string { return "" }
 
 // Describe has nothing to show, as a program makes no requests.
 func (Agent) Describe(decision.Asked) decision.Request { return decision.Request{} }

@@ -26,7 +26,7 @@ const (
 
 // Past returns the newest conversations held in dir, newest first, other than those with the ids in except.
 func Past(claudeHome, dir string, except []string) ([]Conversation, error) {
-	folder := projectFolder(claudeHome, dir)
+	folder := ProjectFolder(claudeHome, dir)
 	files, err := newestFirst(folder)
 	if err != nil {
 		return nil, err
@@ -47,8 +47,8 @@ func Past(claudeHome, dir string, except []string) ([]Conversation, error) {
 	return past, nil
 }
 
-// projectFolder names a folder as Claude Code does, which counts in UTF-16.
-func projectFolder(claudeHome, dir string) string {
+// ProjectFolder returns where Claude Code keeps the conversations held in dir. It counts characters in UTF-16.
+func ProjectFolder(claudeHome, dir string) string {
 	const maxName = 200
 	if resolved, err := filepath.EvalSymlinks(dir); err == nil {
 		dir = resolved

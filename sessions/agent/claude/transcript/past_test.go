@@ -54,7 +54,7 @@ func TestPastIsTheNewestThatAreFreeAndNotEmpty(t *testing.T) {
 		record(t, home, n, prompt("prune"))
 	}
 	record(t, home, count+1, `{"type":"custom-title","customTitle":"cleared"}`+"\n", prompt("<command-name>/clear</command-name>"))
-	write(t, filepath.Join(projectFolder(home, orchard), "agent-a1732355"+extension), prompt("help"))
+	write(t, filepath.Join(ProjectFolder(home, orchard), "agent-a1732355"+extension), prompt("help"))
 
 	past, err := Past(home, orchard, []string{uuid(count)})
 	if err != nil || len(past) != maxPast {
@@ -68,7 +68,7 @@ func TestPastIsTheNewestThatAreFreeAndNotEmpty(t *testing.T) {
 }
 
 func TestFolderIsNamedByUTF16Units(t *testing.T) {
-	if got, want := filepath.Base(projectFolder("", "/my orch_ard.é🍎")), "-my-orch-ard----"; got != want {
+	if got, want := filepath.Base(ProjectFolder("", "/my orch_ard.é🍎")), "-my-orch-ard----"; got != want {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

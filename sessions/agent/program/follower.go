@@ -1,0 +1,78 @@
+package program
+
+import (
+	"context"
+	"time"
+
+	"perch/sessions/agent"
+	"perch/sessions/decision"
+	"perch/sessions/status"
+)
+
+// enterAfter parts Enter from the paste, as some programs drop one that comes with it.
+const enterAfter = 150 * time.Millisecond
+
+// follower needs nothing but the terminal, which the keeper reads to the machine.
+type follower struct {
+	keeper  agent.Keeper
+	args    []string
+	machine *machine
+}
+
+// Follow implements agent.Agent.
+func (Agent) Follow(k agent.Keeper, start agent.Start) (agent.Follower, error) {
+	return &follower{keeper: k, args: start.Args, machine: newMachine(time.Now())}, nil
+}
+
+func (f *follower) Setup() agent.Setup                        { return agent.Setup{Args: f.args} }
+func (f *follower) Machine() status.Machine                   { return f.machine }
+func (f *follower) Updated()                                  {}
+func (f *follower) Run(context.Context, int)                  {}
+func (f *follower) Close()                                    {}
+func (f *follower) Request(string) (decision.Asked, error)    { return decision.Asked{}, agent.ErrSettled }
+func (f *follower) Answer(string, decision.Answer) error      { return agent.ErrSettled }
+func (f *follower) EraseReturnedPrompt(context.Context) error { return nil }
+func (f *follower) NewSender(p agent.Prompt) agent.Sender     { return sender{f, p} }
+
+// sender pastes a prompt and presses Enter. It cannot tell what the program makes of that.
+type sender struct {
+	*follower
+	agent.Prompt
+}
+
+func (sender) Review(status.Readiness) agent.Review                 { return agent.StillUnclear }
+func (sender) PassesDraft(_ status.Readiness, overridden bool) bool { return overridden }
+func (sender) Changes() string                                      { return "" }
+func (sender) Close()                                               {}
+
+func (s sender) Submit(ctx context.Context, r status.Readiness) agent.Delivery {
+	if s.keeper.Paste(s.Text) != nil {
+		<-ctx.Done() // the session is ending
+		return agent.Delivery{Outcome: agent.Waiting}
+	}
+	time.Sleep(enterAfter)
+	if !s.awaitRest(ctx, r.Keys) || s.keeper.Write([]byte{'\r'}) != nil {
+		s.keeper.Update(s.machine.leftDraft)
+		return agent.Delivery{Outcome: agent.Waiting}
+	}
+	s.keeper.Update(s.machine.submitted)
+	return agent.Delivery{Outcome: agent.Typed}
+}
+
+// awaitRest waits out a turn or a dialog that began since the paste. It gives up if the user types.
+func (s sender) awaitRest(ctx context.Context, keys int) bool {
+	for ctx.Err() == nil {
+		changed := s.keeper.Changed()
+		var r status.Readiness
+		s.keeper.View(func(now time.Time) { r = s.machine.Readiness(now) })
+		if r.Keys != keys || r.AtRest() {
+			return r.Keys == keys
+		}
+		s.Waits(r.Obstacles[0])
+		select {
+		case <-changed:
+		case <-ctx.Done():
+		}
+	}
+	return false
+}
