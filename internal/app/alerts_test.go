@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"testing"
 
+	"perch/sessions/agent/agents"
 	"perch/sessions/decision"
 	"perch/sessions/status"
 )
@@ -16,7 +17,7 @@ func TestOnlyARequestOfOnePlainLineIsSpelledOut(t *testing.T) {
 		{"Write", `{"file_path":"a","content":""}`, ""},
 		{"AskUserQuestion", `{"questions":[{"question":"Which?"}]}`, ""},
 	} {
-		if got := oneLine(decision.Asked{Tool: c.tool, Input: json.RawMessage(c.input)}.Describe()); got != c.want {
+		if got := oneLine(agents.Default().Describe(decision.Asked{Tool: c.tool, Input: json.RawMessage(c.input)})); got != c.want {
 			t.Errorf("%s %s is %q, want %q", c.tool, c.input, got, c.want)
 		}
 	}

@@ -13,7 +13,10 @@ import (
 	"perch/internal/tool/git"
 	"perch/persist"
 	"perch/sessions"
+	"perch/sessions/agent"
+	"perch/sessions/agent/agents"
 	"perch/sessions/agent/claude/transcript"
+	"perch/sessions/launch"
 	"perch/sessions/status"
 )
 
@@ -191,12 +194,7 @@ func (g *gatherer) relay(ctx context.Context, from latest.Reader[git.Status], to
 }
 
 func (g *gatherer) followTranscripts(ctx context.Context, f *follower) {
-	meter := transcript.NewMeter(func(conversation string) (string, bool) {
-		if now := f.cues.Get(); now.transcript != "" {
-			return g.env().Reaching(now.transcript).Transcript(conversation) // the session may have a Claude folder of its own
-		}
-		return g.env().Transcript(conversation)
-	})
+	meter := agents.Default().NewMeter(func() (launch.Env, string) { return g.env(), f.cues.Get().transcript })
 	for interval := firstRecheck; ; {
 		select {
 		case <-time.After(firstRecheck): // so that a burst of cues is one reading
@@ -219,7 +217,7 @@ func (g *gatherer) followTranscripts(ctx context.Context, f *follower) {
 	}
 }
 
-func (g *gatherer) measure(ctx context.Context, meter *transcript.Meter, conversations []string, to *latest.Value[transcript.Usage]) {
+func (g *gatherer) measure(ctx context.Context, meter agent.Meter, conversations []string, to *latest.Value[transcript.Usage]) {
 	select {
 	case g.readers <- struct{}{}:
 		defer func() { <-g.readers }()

@@ -8,7 +8,7 @@ import (
 	"perch/internal/base/latest"
 	"perch/internal/service"
 	"perch/persist"
-	"perch/sessions/launch"
+	"perch/sessions/agent/agents"
 )
 
 // watchedFile is a file whose faults are the app's problems.
@@ -80,8 +80,8 @@ func (p parts) watchForProblems(ctx context.Context, background *sync.WaitGroup,
 		env, err := p.login()
 		a.Report("login shell", err, "Perch's own git and gh go without it until you mend that and start Perch again.")
 		for ctx.Err() == nil { // so that the notice goes once the user has followed it
-			_, err := env.Claude()
-			if a.Report("claude", err, launch.InstallAdvice); err == nil {
+			_, err := agents.Default().Find(env)
+			if a.Report("claude", err, agents.Default().InstallAdvice()); err == nil {
 				return
 			}
 			select {

@@ -14,6 +14,7 @@ import (
 	"perch/internal/base/plain"
 	"perch/internal/feature/update"
 	"perch/persist"
+	"perch/sessions/agent/claude"
 	"perch/sessions/keeper"
 )
 
@@ -40,8 +41,8 @@ func (p Program) Main(args []string) int {
 	switch {
 	case len(args) > 0 && args[0] == keeper.RoleKeeper:
 		return p.report(keeper.Main(p.In, p.Out))
-	case len(args) == 2 && args[0] == keeper.RoleHook:
-		keeper.Hook(args[1], p.In, p.Out)
+	case len(args) == 2 && args[0] == claude.RoleHook:
+		claude.Hook(args[1], p.In, p.Out)
 		return 0
 	}
 

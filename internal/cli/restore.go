@@ -78,7 +78,7 @@ func (c *commands) receipt() *cobra.Command {
 			list, err := api.List.Call(cmd.Context(), c.home, api.None{})
 			fmt.Fprintf(c.Out, "%d restored, %d on the way, %d failed\n", r.Restored, r.Pending, len(r.Failed))
 			for _, s := range list {
-				if slices.Contains(r.CutOff, s.ID) && s.Exec {
+				if slices.Contains(r.CutOff, s.ID) && !s.Can().Resume {
 					fmt.Fprintf(c.Out, "%s was cut off, and is not run again unasked; run it with perch restart %s\n", s.Name, s.ID)
 				} else if slices.Contains(r.CutOff, s.ID) {
 					fmt.Fprintf(c.Out, "%s was cut off in a turn, which does not go on by itself\n", s.Name)

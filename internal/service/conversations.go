@@ -1,6 +1,9 @@
 package service
 
-import "perch/sessions/agent/claude/transcript"
+import (
+	"perch/sessions/agent/agents"
+	"perch/sessions/agent/claude/transcript"
+)
 
 // PastConversations returns the newest of a folder's conversations that no session holds, newest first.
 func (a *Actions) PastConversations(dir string) ([]transcript.Conversation, error) {
@@ -8,5 +11,5 @@ func (a *Actions) PastConversations(dir string) ([]transcript.Conversation, erro
 	for _, s := range a.Sessions().Get() {
 		held = append(held, s.Status.Conversation)
 	}
-	return transcript.Past(a.config.Env().ClaudeHome(), dir, held)
+	return agents.Default().Past(a.config.Env(), dir, held)
 }

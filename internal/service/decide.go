@@ -6,6 +6,7 @@ import (
 	"sync"
 
 	"perch/sessions"
+	"perch/sessions/agent/agents"
 	"perch/sessions/decision"
 	"perch/sessions/keeper"
 )
@@ -16,7 +17,7 @@ func (a *Actions) Request(ctx context.Context, id sessions.ID, request string) (
 	if err != nil {
 		return decision.Request{}, err
 	}
-	return asked.Describe(), nil
+	return agents.Default().Describe(asked), nil
 }
 
 // Answer settles one request. It fails if that one has been settled, whatever has taken its place.

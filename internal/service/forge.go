@@ -130,7 +130,7 @@ func (a *Actions) sessionFor(id string) (sessions.Session, bool) {
 
 // firstClaude prefers a session that has not stopped.
 func (a *Actions) firstClaude(matches func(sessions.Session) bool) (sessions.Session, bool) {
-	list := slices.DeleteFunc(slices.Clone(a.Sessions().Get()), func(s sessions.Session) bool { return s.Exec || !matches(s) })
+	list := slices.DeleteFunc(slices.Clone(a.Sessions().Get()), func(s sessions.Session) bool { return !s.Can().Prompt || !matches(s) })
 	if len(list) == 0 {
 		return sessions.Session{}, false
 	}

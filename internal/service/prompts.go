@@ -13,8 +13,8 @@ import (
 	"perch/internal/feature/schedule"
 	"perch/internal/feature/workspace"
 	"perch/sessions"
+	"perch/sessions/agent/agents"
 	"perch/sessions/keeper"
-	"perch/sessions/launch"
 )
 
 // Prompts is the saved prompts, in the order they were added. It does no I/O.
@@ -76,10 +76,10 @@ func (a *Actions) SavePrompt(_ context.Context, p prompts.Prompt) (prompts.Promp
 	if err := keeper.CheckPrompt(p.Text); err != nil {
 		return p, err
 	}
-	if err := launch.ParseArgs(p.Args).CheckPrompt("any"); err != nil {
+	if err := agents.Default().CheckPrompt(p.Args, "any"); err != nil {
 		return p, errors.New("a prompt's arguments are flags for Claude Code, and cannot hold another prompt")
 	}
-	if err := launch.ParseArgs(nil).CheckPrompt(p.Text); err != nil {
+	if err := agents.Default().CheckPrompt(nil, p.Text); err != nil {
 		return p, err
 	}
 	// A prompt whose workspace was removed can still be paused or renamed.

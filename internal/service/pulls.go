@@ -52,7 +52,7 @@ func (a *Actions) GuardTyped(ctx context.Context, id sessions.ID, text string) (
 
 func (a *Actions) guard(ctx context.Context, id sessions.ID, text string, typed bool) (reason string) {
 	s, err := a.Find(string(id))
-	if err != nil || s.Exec || !a.Settings().Get().GuardPrompts {
+	if err != nil || !s.Can().Prompt || !a.Settings().Get().GuardPrompts {
 		return ""
 	}
 	held, ok := a.config.Pulls.Guard(pullowner.Prompt{

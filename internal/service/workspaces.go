@@ -11,7 +11,7 @@ import (
 	"perch/internal/base/latest"
 	"perch/internal/feature/workspace"
 	"perch/internal/tool/gh"
-	"perch/sessions/launch"
+	"perch/sessions/agent/agents"
 )
 
 // Workspaces is the workspaces, in the order they were added. It does no I/O.
@@ -95,7 +95,7 @@ func (a *Actions) EditWorkspace(ctx context.Context, w workspace.Workspace) erro
 
 // vet checks what the store cannot, and completes the account from what gh knows.
 func (a *Actions) vet(w *workspace.Workspace, before workspace.Workspace) (err error) {
-	if err := launch.ParseArgs(w.Args).CheckPrompt("any"); err != nil {
+	if err := agents.Default().CheckPrompt(w.Args, "any"); err != nil {
 		return errors.New("a workspace's arguments are flags for Claude Code, and cannot hold a prompt")
 	}
 	if err := w.Account.Check(); err != nil || w.Account == before.Account {
