@@ -24,7 +24,7 @@ func TestASecretIsMaskedHoweverItWasDrawn(t *testing.T) {
 		live, saved := vt.New(options), vt.New(options)
 		_, _ = live.Write([]byte(output + " after" + strings.Repeat("\r\n", rapid.IntRange(0, 9).Draw(t, "scroll"))))
 		_, _ = saved.Write(newMasker([]string{"GH_TOKEN=" + madeUpToken}, secretPart).stream(live.AppendRestore(nil)))
-		if got := strings.NewReplacer("*", "", "│", "").Replace(squeezed(saved.Text(true))); got != "beforeafter" {
+		if got := strings.NewReplacer("*", "", "│", "").Replace(strings.Join(strings.Fields(saved.Text(true)), "")); got != "beforeafter" {
 			t.Fatalf("this is left: %q", got)
 		}
 	})
