@@ -98,7 +98,7 @@ func (s Session) AtStakeOnQuit() string {
 		return ""
 	}
 	stake := s.AtStake()
-	if stake != "" && s.Exec && !s.Rerun {
+	if stake != "" && !s.Can().Resume && !s.Rerun {
 		return stake + ", and will not start again by itself"
 	}
 	return stake
