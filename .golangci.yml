@@ -68,6 +68,18 @@ linters:
           deny:
             - pkg: perch/
               desc: features meet sessions, and each other, in service
+        only-claude-hears-hooks:
+          files: ["$all", "!**/hookserver/**", "!**/sessions/agent/claude/**", "!**/internal/demo/claude/**"]
+          deny:
+            - pkg: perch/hookserver
+              desc: only the claude agent, and the demo's stand-in for Claude Code, know its hooks
+        agents-are-named-in-their-table:
+          files: ["$all", "!$test", "!**/sessions/agent/*/**", "!**/internal/cli/cli.go", "!**/internal/cli/doctor/**", "!**/internal/demo/claude/**"]
+          list-mode: lax
+          allow: [perch/sessions/agent/agents]
+          deny:
+            - pkg: perch/sessions/agent/
+              desc: ask a session's agent what it can do
         sessions:
           files: ["**/sessions/**"]
           list-mode: lax

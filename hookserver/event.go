@@ -10,6 +10,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"perch/internal/base/jsonclip"
 )
 
 // Name is the kind of an Event.
@@ -91,14 +93,17 @@ type Cron struct {
 	Prompt string `json:"prompt"`
 }
 
+// Payloads hold whole files and images, of which Perch needs little.
+const maxString = 128 << 10
+
 // Decode reads one payload.
 func Decode(body io.Reader) (Event, error) {
-	var c clipper
+	c := jsonclip.Clipper{Limits: jsonclip.Limits{String: maxString, Member: 4 * maxString, Total: 16 * maxString}}
 	if _, err := io.CopyBuffer(&c, body, make([]byte, 4<<10)); err != nil {
 		return Event{}, err
 	}
-	e := Event{Clipped: c.clippedInput}
-	if err := unmarshalKnown(c.kept, &e); err != nil {
+	e := Event{Clipped: c.Lost("tool_input")}
+	if err := unmarshalKnown(c.Bytes(), &e); err != nil {
 		return Event{}, fmt.Errorf("malformed hook payload: %w", err)
 	}
 	if e.Name == "" {

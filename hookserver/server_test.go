@@ -16,6 +16,8 @@ import (
 	"testing"
 	"time"
 
+	"perch/internal/base/jsonclip"
+
 	"pgregory.net/rapid"
 )
 
@@ -101,7 +103,7 @@ func TestAHugePayloadIsReadInBoundedMemory(t *testing.T) {
 }
 
 func TestEndlessFieldsAreRefused(t *testing.T) {
-	if _, err := Decode(io.MultiReader(strings.NewReader("{"), repeated(`"a":1,`, 1<<20))); !errors.Is(err, errTooLarge) {
+	if _, err := Decode(io.MultiReader(strings.NewReader("{"), repeated(`"a":1,`, 1<<20))); !errors.Is(err, jsonclip.ErrTooLarge) {
 		t.Fatal(err)
 	}
 }

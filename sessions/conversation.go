@@ -13,6 +13,8 @@ type missingError struct {
 	error
 }
 
+func (e missingError) Unwrap() error { return e.error }
+
 // noteFinalMode saves the permission mode of an agent that has ended cleanly.
 func (m *Manager) noteFinalMode(e *entry, end status.Snapshot) {
 	r, _ := m.read(e)

@@ -1,14 +1,12 @@
 package claude
 
 import (
-	"bytes"
 	"cmp"
 	"encoding/json"
-	"io"
 	"strings"
 
-	"perch/persist"
 	"perch/sessions/agent"
+	"perch/sessions/agent/claude/transcript"
 )
 
 // Permission modes, as hooks and transcripts spell them.
@@ -28,16 +26,9 @@ const (
 type choices struct{ Mode, Model, Effort string }
 
 // readChoices returns the last ones near the end of a transcript.
-func readChoices(transcript string) (last choices) {
-	const tailSize = 1 << 20
-	file, err := persist.Open(transcript)
-	if err != nil {
-		return last
-	}
-	defer file.Close()
-	_, _ = file.Seek(-tailSize, io.SeekEnd) // a shorter one is read from its start
-	tail, _ := io.ReadAll(io.LimitReader(file, 2*tailSize))
-	for text := range bytes.Lines(tail) {
+func readChoices(path string) (last choices) {
+	tail := transcript.Tail{LookBack: lookBack}
+	_ = tail.Read(path, func() {}, func(text []byte) { // what cannot be read stays unknown
 		var line struct {
 			Type, PermissionMode string
 			IsSidechain          bool
@@ -50,7 +41,7 @@ func readChoices(transcript string) (last choices) {
 		case line.Type == "assistant" && line.Message.Model != "" && line.Message.Model != "<synthetic>":
 			last.Model = line.Message.Model
 		}
-	}
+	})
 	return last
 }
 

@@ -1,13 +1,10 @@
 package claude
 
 import (
-	"bufio"
 	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
-	"io"
-	"os"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -16,13 +13,16 @@ import (
 	"perch/internal/base/plain"
 	"perch/sessions/agent"
 	"perch/sessions/agent/claude/machine"
+	"perch/sessions/agent/claude/transcript"
 )
 
 // promptHook is Claude's hook for a prompt that Perch sent. The user's own hooks may still block the prompt.
 type promptHook struct {
 	changed    string
 	transcript string
-	offset     int64 // the transcript's size at the time
+	tail       transcript.Tail // from the time of the hook
+	// replaced says that the transcript was rewritten since, so that its lines may be about earlier prompts.
+	replaced bool
 }
 
 // matchPrompt finds the prompt of Perch's that a UserPromptSubmit is for, if any, and returns what the model should be told beside it.
@@ -35,12 +35,9 @@ func (f *follower) matchPrompt(e hookserver.Event) (note string) {
 		if s.attempt == nil || s.attempt.hook != nil || s.Shell || !begins(e.Prompt, s.Text, keys != s.attempt.keys) {
 			continue
 		}
-		hook := &promptHook{transcript: e.Transcript, changed: s.Changes()}
+		hook := &promptHook{transcript: e.Transcript, tail: transcript.TailFromEnd(e.Transcript), changed: s.Changes()}
 		if e.WholePrompt() {
 			hook.changed = changes(s.Text, e.Prompt)
-		}
-		if info, err := os.Stat(e.Transcript); err == nil {
-			hook.offset = info.Size()
 		}
 		s.attempt.hook = hook
 		return tabsNote(s.Text)
@@ -83,27 +80,17 @@ func (s *sender) awaitUsersHooks(ctx context.Context, a *attempt, hook promptHoo
 }
 
 // read looks in the transcript for what came of the prompt. The reason is empty if it went to the model.
-func (a *promptHook) read() (reason string, known bool) {
-	file, err := os.Open(a.transcript)
-	if err != nil {
-		return "", false
-	}
-	defer file.Close()
-	if _, err := file.Seek(a.offset, io.SeekStart); err != nil {
-		return "", false
-	}
-	for lines := bufio.NewReader(file); ; {
-		line, err := lines.ReadBytes('\n')
-		if err != nil { // the rest of it is yet to be written
-			return reason, known
+func (h *promptHook) read() (reason string, known bool) {
+	_ = h.tail.Read(h.transcript, func() { h.replaced = true }, func(line []byte) { // without it, the status tells
+		if h.replaced || reason != "" {
+			return
 		}
-		a.offset += int64(len(line))
-		if reason, blocked := blockReason(line); blocked {
-			return reason, true
-		}
+		var blocked bool
+		reason, blocked = blockReason(line)
 		mark, ok := machine.MarkOf(line)
-		known = known || ok && mark.Open
-	}
+		known = known || blocked || ok && mark.Open
+	})
+	return reason, known
 }
 
 // blockReason reads the line of a transcript by which Claude notes that a hook has stopped a prompt.

@@ -1,11 +1,13 @@
 package claude
 
 import (
+	"errors"
 	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
+	"perch/sessions/agent/claude/transcript"
 	"perch/sessions/launch"
 )
 
@@ -36,6 +38,19 @@ func TestOnlyAConversationWithAMessageIsResumable(t *testing.T) {
 		}
 		if _, got := (Agent{}).FindTranscript(env, conversation, ""); got != c.want {
 			t.Errorf("%s: resumable is %t, want %t", conversation, got, c.want)
+		}
+	}
+}
+
+func TestTheConversationToContinueIsFoundInAnyFolder(t *testing.T) {
+	env := launch.Env{"CLAUDE_CONFIG_DIR=" + t.TempDir()}
+	for _, dir := range []string{"/orchard", "/🍎", strings.Repeat("/orchard", 40)} {
+		folder := transcript.ProjectFolder(Home(env), dir)
+		if err := errors.Join(os.MkdirAll(folder, 0o700), os.WriteFile(filepath.Join(folder, "last.jsonl"), nil, 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		if got := resumed(env, parseArgs([]string{"-c"}), dir); got != "last" {
+			t.Errorf("in %s it is %q", dir, got)
 		}
 	}
 }

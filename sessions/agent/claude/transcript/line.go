@@ -12,6 +12,8 @@ import (
 	"errors"
 	"io"
 	"slices"
+
+	"perch/internal/base/jsonclip"
 )
 
 const (
@@ -47,19 +49,40 @@ type usage struct {
 	CacheWrite int64 `json:"cache_creation_input_tokens"`
 }
 
-// scan visits the complete lines of r, and returns how many bytes they take up.
-// To save decoding them, it may leave out lines that hold none of the words.
-func scan(r io.Reader, words []string, visit func(line)) (complete int64, err error) {
+// A filter says how much of a transcript its reader needs.
+type filter struct {
+	limits jsonclip.Limits
+	// words, if there are any, let scan skip the lines that hold none of them.
+	words []string
+}
+
+// brief keeps what a line has: the strings of a title, and the depth of a message's usage.
+func brief(words ...string) filter {
+	return filter{jsonclip.Limits{String: 512, Total: 64 << 10, Depth: 3, NoLists: true}, words}
+}
+
+// decoding turns a visitor of lines into one of their text.
+func decoding(visit func(line)) func([]byte) {
+	return func(text []byte) {
+		var l line
+		if json.Unmarshal(text, &l) == nil {
+			visit(l)
+		}
+	}
+}
+
+// scan visits the complete lines of r, clipped, and returns how many bytes they take up.
+func scan(r io.Reader, f filter, visit func(text []byte)) (complete int64, err error) {
 	var (
 		reader = bufio.NewReaderSize(r, bufferSize)
-		short  outline
+		short  = jsonclip.Clipper{Limits: f.limits}
 		length int64 // of the present line so far
 	)
 	for {
 		piece, err := reader.ReadSlice('\n')
 		switch {
 		case errors.Is(err, bufio.ErrBufferFull):
-			short.write(piece)
+			_, _ = short.Write(piece) // a line that is too large does not decode
 			length += int64(len(piece))
 			continue
 		case errors.Is(err, io.EOF):
@@ -67,13 +90,10 @@ func scan(r io.Reader, words []string, visit func(line)) (complete int64, err er
 		case err != nil:
 			return complete, err
 		}
-		if length > 0 || holdsAny(piece, words) {
-			short.write(piece)
-			var l line
-			if json.Unmarshal(short.text, &l) == nil {
-				visit(l)
-			}
-			short.reset()
+		if length > 0 || len(f.words) == 0 || holdsAny(piece, f.words) {
+			_, _ = short.Write(piece)
+			visit(short.Bytes())
+			short.Reset()
 		}
 		complete, length = complete+length+int64(len(piece)), 0
 	}

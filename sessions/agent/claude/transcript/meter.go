@@ -19,8 +19,8 @@ type Meter struct {
 
 type conversation struct {
 	path      string
-	main      cursor
-	subagents map[string]*cursor // by path below the conversation's folder
+	main      Tail
+	subagents map[string]*Tail // by path below the conversation's folder
 	context   int64
 	compacted string // the timestamp of the last compaction
 }
@@ -41,7 +41,7 @@ func (m *Meter) Read(conversations []string) (Usage, error) {
 	for i, id := range conversations {
 		c, known := m.conversations[id]
 		if !known {
-			c = &conversation{subagents: map[string]*cursor{}}
+			c = &conversation{subagents: map[string]*Tail{}}
 			m.conversations[id] = c
 		}
 		if !known || i >= len(conversations)-growing {
@@ -66,7 +66,7 @@ func (m *Meter) catchUp(id string, c *conversation) error {
 
 func (m *Meter) readMain(c *conversation) error {
 	rewound := func() { c.context, c.compacted = 0, "" }
-	return c.main.advance(c.path, []string{"output_tokens", "compact_boundary"}, rewound, func(l line) {
+	return c.main.read(c.path, brief("output_tokens", "compact_boundary"), rewound, decoding(func(l line) {
 		used := m.count(l)
 		switch {
 		case l.Sidechain:
@@ -76,7 +76,7 @@ func (m *Meter) readMain(c *conversation) error {
 		case used.Total() > 0 && l.Timestamp >= c.compacted:
 			c.context = used.Total()
 		}
-	})
+	}))
 }
 
 func (m *Meter) readSubagents(c *conversation) error {
@@ -88,9 +88,9 @@ func (m *Meter) readSubagents(c *conversation) error {
 		}
 		name := strings.TrimPrefix(path, folder)
 		if c.subagents[name] == nil {
-			c.subagents[name] = &cursor{}
+			c.subagents[name] = &Tail{}
 		}
-		failure = errors.Join(failure, c.subagents[name].advance(path, []string{"output_tokens"}, func() {}, func(l line) { m.count(l) }))
+		failure = errors.Join(failure, c.subagents[name].read(path, brief("output_tokens"), func() {}, decoding(func(l line) { m.count(l) })))
 		return nil
 	})
 	return failure

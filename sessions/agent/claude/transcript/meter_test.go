@@ -188,3 +188,13 @@ func TestHistoryThatIsReadLateComesAheadOfTheNew(t *testing.T) {
 		t.Errorf("got %q, %v", got, err)
 	}
 }
+
+// awkwardText has about size bytes, mostly of what JSON escapes or takes for structure.
+func awkwardText(random *rand.Rand, size int) string {
+	parts := []string{`"`, `\`, `\\`, "\n", "\x01", "<", "{", "}", "[", "]", "語", "a", "u"}
+	var text strings.Builder
+	for text.Len() < size {
+		text.WriteString(parts[random.IntN(len(parts))])
+	}
+	return text.String()
+}

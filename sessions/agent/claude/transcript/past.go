@@ -110,7 +110,7 @@ func titleOf(path string, size int64) (string, bool) {
 	var t titles
 	for _, from := range slices.Compact([]int64{0, max(size-endSize, 0)}) {
 		// What can be read is enough. A line that is cut at its start does not decode.
-		_, _ = scan(io.NewSectionReader(file, from, endSize), []string{"Title", "lastPrompt", `"role"`}, t.note)
+		_, _ = scan(io.NewSectionReader(file, from, endSize), brief("Title", "lastPrompt", `"role"`), decoding(t.note))
 	}
 	if t.firstPrompt == "" && !t.answered && size <= endSize {
 		return "", false
