@@ -27,10 +27,10 @@ func (m *Machine) Hook(e hookserver.Event, now time.Time) (held string) {
 		m.thread.hooked = m.thread.hooked || e.Name != hookserver.SessionStart
 		if e.Agent == "" && e.Name != hookserver.Notification {
 			m.conversation = cmp.Or(e.Conversation, m.conversation)
-			m.noteTranscript(e)
+			m.notePaths(e)
 			m.permissionMode, m.effort = cmp.Or(e.Mode, m.permissionMode), cmp.Or(e.Effort.Level, m.effort)
 			m.modeSwitched = m.modeSwitched && e.Mode == ""
-			m.cwd, m.contextWindow = cmp.Or(e.Cwd, m.cwd), cmp.Or(e.Context.Size, m.contextWindow)
+			m.contextWindow = cmp.Or(e.Context.Size, m.contextWindow)
 		}
 		switch e.Name {
 		case hookserver.SessionStart, hookserver.PostToolBatch, hookserver.SubagentStop, hookserver.Stop, hookserver.StopFailure:
@@ -54,14 +54,14 @@ func (m *Machine) hooksHeard(now time.Time) status.Hooks {
 	return ""
 }
 
-// noteTranscript passes over the path that a resume gives, which is made up from the
-// present folder and so is wrong for a conversation that began in another.
-func (m *Machine) noteTranscript(e hookserver.Event) {
+// notePaths passes over those that a resume gives. They are made up from the present
+// folder, before Claude has gone back to the conversation's worktree.
+func (m *Machine) notePaths(e hookserver.Event) {
 	if e.Name == hookserver.SessionStart && e.Source == "resume" {
 		m.thread.transcript = ""
 		return
 	}
-	m.thread.transcript = cmp.Or(e.Transcript, m.thread.transcript)
+	m.thread.transcript, m.cwd = cmp.Or(e.Transcript, m.thread.transcript), cmp.Or(e.Cwd, m.cwd)
 }
 
 func (m *Machine) hook(e hookserver.Event, now time.Time) (known bool) {
