@@ -80,6 +80,13 @@ linters:
           deny:
             - pkg: perch/sessions/agent/
               desc: ask a session's agent what it can do
+        part-of-a-feature:
+          files: ["**/internal/feature/*/*/*.go", "!$test"]
+          list-mode: lax
+          allow: [perch/internal/base, perch/internal/tool, perch/internal/feature, perch/persist]
+          deny:
+            - pkg: perch/
+              desc: features meet sessions in service
         sessions:
           files: ["**/sessions/**"]
           list-mode: lax

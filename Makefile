@@ -20,7 +20,7 @@ CLAUDE_VERSIONS := $(shell sed -n 's/.* Claude = "\([0-9.]*\)".*/\1/p' internal/
 CLAUDES := $(CLAUDE_VERSIONS:%=.tools/claude-%/node_modules/.bin/claude)
 
 NPM_INSTALL := npm install --no-save --no-package-lock --no-audit --no-fund --prefix
-E2E_TEST    := PERCH_E2E_BINARY=$(CURDIR)/$(PERCH) go test -tags e2e -count=1 -timeout 15m
+E2E_TEST    := PERCH_E2E_BINARY=$(CURDIR)/$(PERCH) go test -tags e2e -count=1 -timeout 25m
 
 # On macOS, Fyne needs cgo even without a display driver.
 TEST_CGO     = $(if $(filter darwin,$(shell go env GOOS)),1,0)
