@@ -4,44 +4,45 @@ import (
 	"fmt"
 	"time"
 
+	"perch/internal/api"
 	"perch/internal/feature/prompts"
 	"perch/internal/feature/schedule"
 	"perch/internal/service"
+	"perch/sessions"
 	"perch/ui/dialog"
 )
 
-func (c viewCommands) LocalTime(got func(time.Time)) {
-	go func() {
-		now := c.actions.LocalTime()
-		c.onUI(func() { got(now) })
-	}()
-}
-
-func (c viewCommands) SavePrompt(p prompts.Prompt, done func(error)) {
-	go func() {
-		_, err := c.actions.SavePrompt(c.ctx, p)
-		c.onUI(func() { done(err) })
-	}()
-}
-
-func (c viewCommands) StartPrompt(start service.PromptStart, done func(error)) {
-	c.run("The prompt could not be started", func() error {
-		id, err := c.actions.StartPrompt(c.ctx, start)
+func (c *commands) LocalTime(got func(time.Time)) {
+	c.run("The time could not be read", func() error {
+		now, err := api.LocalTime.Call(c.ctx, c.machine)
 		if err == nil {
-			defer c.onUI(func() { c.Open(id) })
+			c.onUI(func() { got(now) })
 		}
-		if done == nil {
-			return err
-		}
-		c.onUI(func() { done(err) })
-		return nil
+		return err
 	})
 }
 
+func (c *commands) SavePrompt(p prompts.Prompt, done func(error)) {
+	c.run("", c.thenDone(discarding(c, api.SavePrompt, p), done))
+}
+
+func (c *commands) StartPrompt(start service.PromptStart, done func(error)) {
+	c.run("", fetching(c, api.StartPrompt, start, func(s sessions.Session, err error) {
+		if done != nil {
+			done(err)
+		}
+		if err == nil {
+			c.Open(s.ID)
+		} else if done == nil {
+			c.showFailure("The prompt could not be started", err)
+		}
+	}))
+}
+
 // RunNow opens no window, as a slot would not. It tells of a run that left no tile to say what happened.
-func (c viewCommands) RunNow(id prompts.ID) {
+func (c *commands) RunNow(id prompts.ID) {
 	c.run("The prompt was not run", func() error {
-		run, err := c.actions.RunNow(c.ctx, id)
+		run, err := api.RunNow.Call(c.ctx, c.machine, id)
 		if err == nil && run.Outcome != schedule.Started && run.Session == "" {
 			return fmt.Errorf("%s: %s", run.Outcome, run.Reason)
 		}
@@ -49,16 +50,16 @@ func (c viewCommands) RunNow(id prompts.ID) {
 	})
 }
 
-func (c viewCommands) PausePrompt(id prompts.ID, paused bool) {
-	c.runInOrder("The prompt could not be saved", func() error { return c.actions.PausePrompt(c.ctx, id, paused) })
+func (c *commands) PausePrompt(id prompts.ID, paused bool) {
+	c.runInOrder("The prompt could not be saved", calling(c, api.PausePrompt, service.Pausing{Prompt: id, Paused: paused}))
 }
 
-func (c viewCommands) RemovePrompt(p prompts.Prompt) {
+func (c *commands) RemovePrompt(p prompts.Prompt) {
 	c.ask(dialog.Question{
 		Title: "Remove prompt", Heading: "Remove the saved prompt “" + p.Name + "”?", Agree: "Remove", Risky: true,
 		Detail: "Its text, schedule and history are lost. Its sessions stay.",
 		Agreed: func() {
-			c.run("The prompt could not be removed", func() error { return c.actions.RemovePrompt(c.ctx, p.ID) })
+			c.run("The prompt could not be removed", calling(c, api.RemovePrompt, p.ID))
 		},
 	})
 }

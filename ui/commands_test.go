@@ -9,9 +9,9 @@ import (
 	"testing/synctest"
 	"time"
 
+	"perch/internal/api"
 	"perch/internal/base/latest"
 	"perch/internal/feature/workspace"
-	"perch/internal/feature/worktree"
 	"perch/internal/service"
 	"perch/internal/tool/git"
 	"perch/sessions"
@@ -20,63 +20,48 @@ import (
 	"perch/ui/dialog"
 )
 
-// fakeBackend notes the actions that reach it, and has only those that the tests use.
-type fakeBackend struct {
-	backend
-	list latest.Value[[]sessions.Session]
-	done chan string
-}
-
-func (b *fakeBackend) Sessions() latest.Reader[[]sessions.Session] { return &b.list }
-func (b *fakeBackend) Quit() error                                 { b.done <- "quit"; return nil }
-func (b *fakeBackend) Rename(sessions.ID, string) error            { return errors.New("the disk is full") }
-
-func (b *fakeBackend) Close(_ context.Context, id sessions.ID) error {
-	b.done <- "close " + string(id)
-	return nil
-}
-
-func (b *fakeBackend) Send(context.Context, sessions.ID, string) (keeper.Delivery, error) {
-	return keeper.Delivery{}, fmt.Errorf("%w: it is about #41", service.ErrHeld)
-}
-
-func (b *fakeBackend) RemoveWorktree(_ context.Context, id worktree.ID, confirmed string) error {
-	b.done <- fmt.Sprint("remove ", id, " ", confirmed)
-	return nil
-}
-
-func (b *fakeBackend) FindWorkspace(string) (workspace.Workspace, error) {
-	return workspace.Workspace{}, nil
-}
-
-func (b *fakeBackend) Dependents(workspace.ID) []service.Dependent {
-	return []service.Dependent{{Kind: "session", Name: "Ledger", Effect: "stays open"}}
-}
-
-func (b *fakeBackend) RemoveWorkspace(_ context.Context, id workspace.ID) error {
-	b.done <- "remove " + string(id)
-	return nil
-}
-
-// Move is slower for lower indexes.
-func (b *fakeBackend) Move(_ sessions.ID, index int) error {
-	time.Sleep(time.Second / time.Duration(index))
-	b.done <- fmt.Sprint("move ", index)
-	return nil
+// fakeMachine notes the calls that reach it, and answers only those that the tests make.
+func fakeMachine(done chan<- string, list ...sessions.Session) *api.Client {
+	m := api.Unconnected()
+	m.Sessions, m.Workspaces = latest.Of(list), latest.Of([]workspace.Workspace{{ID: "w"}})
+	api.Quit.Handle(m, func(context.Context) error { done <- "quit"; return nil })
+	api.Rename.Handle(m, func(context.Context, service.Renaming) error { return errors.New("the disk is full") })
+	api.Close.Handle(m, func(_ context.Context, id sessions.ID) error { done <- "close " + string(id); return nil })
+	api.Sleep.Handle(m, func(_ context.Context, id sessions.ID) error { done <- "sleep " + string(id); return nil })
+	api.Send.Handle(m, func(context.Context, service.Message) (keeper.Delivery, error) {
+		return keeper.Delivery{}, fmt.Errorf("%w: it is about #41", service.ErrHeld)
+	})
+	api.RemoveWorktree.Handle(m, func(_ context.Context, r service.Removal) error {
+		done <- fmt.Sprint("remove ", r.Worktree, " ", r.Confirmed)
+		return nil
+	})
+	api.Dependents.Handle(m, func(context.Context, workspace.ID) ([]service.Dependent, error) {
+		return []service.Dependent{{Kind: "session", Name: "Ledger", Effect: "stays open"}}, nil
+	})
+	api.RemoveWorkspace.Handle(m, func(_ context.Context, id workspace.ID) ([]service.Dependent, error) {
+		done <- "remove " + string(id)
+		return nil, nil
+	})
+	api.Move.Handle(m, func(_ context.Context, r service.Moving) error {
+		time.Sleep(time.Second / time.Duration(r.Index)) // slower for lower indexes
+		done <- fmt.Sprint("move ", r.Index)
+		return nil
+	})
+	return m
 }
 
 // give runs commands against a resting and a busy session, agreeing to everything.
 func give(t *testing.T, orders func(*commands)) (asked, done []string) {
 	synctest.Test(t, func(t *testing.T) {
-		b := &fakeBackend{done: make(chan string, 10)}
-		b.list.Set([]sessions.Session{
-			{ID: "resting", Name: "Ledger", Status: status.Snapshot{State: status.Finished}},
-			{ID: "busy", Name: "Harvest", Status: status.Snapshot{State: status.ToolRunning}},
-		})
-		orders(&commands{ctx: t.Context(), backend: b, onUI: func(f func()) { f() }, ask: func(q dialog.Question) {
+		calls := make(chan string, 10)
+		machine := fakeMachine(calls,
+			sessions.Session{ID: "resting", Name: "Ledger", Status: status.Snapshot{State: status.Finished}},
+			sessions.Session{ID: "busy", Name: "Harvest", Status: status.Snapshot{State: status.ToolRunning}},
+		)
+		orders(&commands{ctx: t.Context(), machine: machine, onUI: func(f func()) { f() }, ask: func(q dialog.Question) {
 			asked = append(asked, q.Detail)
-			if synctest.Wait(); len(b.done) > 0 {
-				t.Errorf("did %q before asking", <-b.done)
+			if synctest.Wait(); len(calls) > 0 {
+				t.Errorf("did %q before asking", <-calls)
 			}
 			if q.Agreed != nil {
 				q.Agreed()
@@ -84,8 +69,8 @@ func give(t *testing.T, orders func(*commands)) (asked, done []string) {
 		}})
 		time.Sleep(time.Minute)
 		synctest.Wait()
-		close(b.done)
-		for action := range b.done {
+		close(calls)
+		for action := range calls {
 			done = append(done, action)
 		}
 	})
@@ -98,19 +83,20 @@ func TestCommands(t *testing.T) {
 		orders      func(*commands)
 		asked, done []string
 	}{
-		"a resting session closes unasked": {func(c *commands) { c.Close("resting", nil) }, nil, []string{"close resting"}},
-		"closing a busy one asks":          {func(c *commands) { c.Close("busy", nil) }, []string{warning}, []string{"close busy"}},
-		"quitting asks if any is busy":     {(*commands).Quit, []string{warning}, []string{"quit"}},
-		"an error is shown":                {func(c *commands) { c.Rename("busy", "") }, []string{"the disk is full"}, nil},
-		"a held reply is no failure":       {func(c *commands) { c.Send("busy", "#41?", func() { t.Error("it failed") }) }, nil, nil},
+		"a resting session closes unasked":                 {func(c *commands) { c.Close("resting", nil) }, nil, []string{"close resting"}},
+		"a resting session is put to sleep from its table": {func(c *commands) { c.sessionTable("resting").Offered()[0].Run() }, nil, []string{"sleep resting"}},
+		"closing a busy one asks":                          {func(c *commands) { c.Close("busy", nil) }, []string{warning}, []string{"close busy"}},
+		"quitting asks if any is busy":                     {(*commands).Quit, []string{warning}, []string{"quit"}},
+		"an error is shown":                                {func(c *commands) { c.Rename("busy", "") }, []string{"the disk is full"}, nil},
+		"a held reply is no failure":                       {func(c *commands) { c.Send("busy", "#41?", func() { t.Error("it failed") }) }, nil, nil},
 		"removing a workspace names what depends on it": {
 			func(c *commands) { c.RemoveWorkspace("w") },
 			[]string{"None of its files is touched.\nThe session “Ledger” stays open."}, []string{"remove w"},
 		},
-		"a clean worktree goes unasked": {func(c *commands) { c.RemoveWorktree(service.Offer{}) }, nil, []string{"remove  "}},
+		"a clean worktree goes unasked": {func(c *commands) { c.RemoveWorktree(service.WorktreeDetails{}) }, nil, []string{"remove  "}},
 		"another names its losses": {
 			func(c *commands) {
-				c.RemoveWorktree(service.Offer{Losses: git.Losses{Ignored: []string{".env"}, Digest: "seen"}})
+				c.RemoveWorktree(service.WorktreeDetails{Losses: git.Losses{Ignored: []string{".env"}, Digest: "seen"}})
 			},
 			[]string{"1 ignored path:\n• .env\nAll this is lost for good."}, []string{"remove  seen"},
 		},

@@ -1,125 +1,71 @@
 package ui
 
 import (
-	"context"
+	"cmp"
 
-	"perch/internal/base/latest"
+	"perch/internal/api"
 	"perch/internal/feature/workspace"
 	"perch/internal/feature/worktree"
 	"perch/internal/service"
 	"perch/internal/tool/gh"
-	"perch/sessions"
 	"perch/ui/dialog"
 	"perch/ui/present"
 )
 
-// workspaceBackend is the part of the actions that is about workspaces and worktrees. Its methods may block.
-type workspaceBackend interface {
-	Workspaces() latest.Reader[[]workspace.Workspace]
-	FindWorkspace(ref string) (workspace.Workspace, error)
-	KnownAccounts(context.Context) ([]gh.Account, error)
-	AddWorkspace(context.Context, workspace.Workspace) (workspace.Workspace, error)
-	EditWorkspace(context.Context, workspace.Workspace) error
-	CollapseWorkspace(id workspace.ID, collapsed bool) error
-	Dependents(workspace.ID) []service.Dependent
-	RemoveWorkspace(context.Context, workspace.ID) error
-	StartSession(context.Context, service.Start) (sessions.ID, error)
-	RemoveWorktree(ctx context.Context, id worktree.ID, confirmed string) error
-	KeepWorktree(worktree.ID) error
-}
-
-func (c *commands) NewSession() { c.NewSessionIn("") }
-
-func (c *commands) NewSessionIn(id workspace.ID) {
-	c.pick(dialog.Places{Recent: c.recentFolders(), Workspaces: c.backend.Workspaces().Get(), Preferred: id}, c.start)
-}
-
-func (c *commands) recentFolders() []string { return c.backend.Settings().Get().RecentFolders }
-
-func (c *commands) start(start service.Start, done func(error)) (cancel func()) {
-	ctx, cancel := context.WithCancel(c.ctx)
-	c.run("The session started, but not all went well", func() error {
-		defer cancel()
-		id, err := c.backend.StartSession(ctx, start)
-		if id == "" {
-			c.onUI(func() { done(err) })
-			return nil
-		}
-		c.onUI(func() {
-			done(nil)
-			c.Open(id)
-		})
-		return err
-	})
-	return cancel
-}
-
 func (c *commands) AddWorkspace() {
-	c.fillIn(workspace.Workspace{}, func(ctx context.Context, w workspace.Workspace) error {
-		_, err := c.backend.AddWorkspace(ctx, w)
-		return err
-	})
+	c.showWorkspaceForm(workspace.Workspace{}, func(w workspace.Workspace) error { return discarding(c, api.AddWorkspace, w)() })
 }
 
 func (c *commands) EditWorkspace(id workspace.ID) {
-	c.run("The workspace cannot be edited", func() error {
-		w, err := c.backend.FindWorkspace(string(id))
-		save := func(ctx context.Context, asked workspace.Workspace) error {
-			now, err := c.backend.FindWorkspace(string(id)) // its file may have been edited while the form was open
-			if err != nil {
-				return err
-			}
-			return c.backend.EditWorkspace(ctx, service.ChangedWorkspace(now, w, asked))
+	shown, err := c.machine.Workspace(string(id))
+	if err != nil {
+		c.showFailure("The workspace cannot be edited", err)
+		return
+	}
+	c.showWorkspaceForm(shown, func(asked workspace.Workspace) error {
+		now, err := c.machine.Workspace(string(id)) // its file may have been edited while the form was open
+		if err != nil {
+			return err
 		}
-		if err == nil {
-			c.onUI(func() { c.fillIn(w, save) })
-		}
-		return err
+		return api.EditWorkspace.Call(c.ctx, c.machine, service.ChangedWorkspace(now, shown, asked))
 	})
 }
 
-func (c *commands) fillIn(w workspace.Workspace, save func(context.Context, workspace.Workspace) error) {
+func (c *commands) showWorkspaceForm(w workspace.Workspace, save func(workspace.Workspace) error) {
 	c.edit(dialog.WorkspaceForm{
 		Workspace: w, Recent: c.recentFolders(),
 		Accounts: func(got func([]gh.Account, error)) {
-			go func() {
-				known, err := c.backend.KnownAccounts(c.ctx)
-				c.onUI(func() { got(known, err) })
-			}()
+			c.run("", reporting(c, func() ([]gh.Account, error) { return api.Accounts.Call(c.ctx, c.machine) }, got))
 		},
 		Save: func(w workspace.Workspace, done func(error)) {
-			go func() {
-				err := save(c.ctx, w)
-				c.onUI(func() { done(err) })
-			}()
+			c.run("", c.thenDone(func() error { return save(w) }, done))
 		},
 	})
 }
 
 func (c *commands) CollapseWorkspace(id workspace.ID, collapsed bool) {
-	c.runInOrder("The workspace could not be saved", func() error { return c.backend.CollapseWorkspace(id, collapsed) })
+	c.runInOrder("The workspace could not be saved", calling(c, api.CollapseWorkspace, service.Collapsing{Workspace: id, Collapsed: collapsed}))
 }
 
 func (c *commands) RemoveWorkspace(id workspace.ID) {
 	const failure = "The workspace could not be removed"
-	c.run(failure, func() error {
-		w, err := c.backend.FindWorkspace(string(id))
-		if err != nil {
-			return err
+	c.run("", fetching(c, api.Dependents, id, func(dependents []service.Dependent, err error) {
+		w, missing := c.machine.Workspace(string(id))
+		if err := cmp.Or(missing, err); err != nil {
+			c.showFailure(failure, err)
+			return
 		}
-		q := dialog.Question{
-			Title: "Remove workspace", Heading: "Remove the workspace “" + w.Name + "”?", Detail: present.Dependents(c.backend.Dependents(id)),
-			Agree: "Remove", Agreed: func() { c.run(failure, func() error { return c.backend.RemoveWorkspace(c.ctx, id) }) },
-		}
-		c.onUI(func() { c.ask(q) })
-		return nil
-	})
+		c.ask(dialog.Question{
+			Title: "Remove workspace", Heading: "Remove the workspace “" + w.Name + "”?", Detail: present.Dependents(dependents),
+			Agree: "Remove", Agreed: func() { c.run(failure, discarding(c, api.RemoveWorkspace, id)) },
+		})
+	}))
 }
 
 // RemoveWorktree asks first if anything would be lost, and confirms only what it has shown.
-func (c *commands) RemoveWorktree(offer service.Offer) {
+func (c *commands) RemoveWorktree(offer service.WorktreeDetails) {
 	remove := func() {
-		c.run("The worktree was not removed", func() error { return c.backend.RemoveWorktree(c.ctx, offer.ID, offer.Losses.Digest) })
+		c.run("The worktree was not removed", calling(c, api.RemoveWorktree, service.Removal{Worktree: offer.ID, Confirmed: offer.Losses.Digest}))
 	}
 	if offer.Losses.None() {
 		remove()
@@ -132,5 +78,5 @@ func (c *commands) RemoveWorktree(offer service.Offer) {
 }
 
 func (c *commands) KeepWorktree(id worktree.ID) {
-	c.run("The worktree could not be marked as kept", func() error { return c.backend.KeepWorktree(id) })
+	c.run("The worktree could not be marked as kept", calling(c, api.KeepWorktree, id))
 }

@@ -1,4 +1,4 @@
-// Package ui puts Perch's windows and its tray icon on the desktop, and wires them to the actions.
+// Package ui puts Perch's windows and its tray icon on the desktop, and wires them to the API.
 package ui
 
 import (
@@ -11,7 +11,10 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/app"
+	fyneapp "fyne.io/fyne/v2/app"
+
+	"perch/internal/api"
+	"perch/internal/app"
 
 	"perch/assets"
 	"perch/internal/base/latest"
@@ -29,7 +32,12 @@ import (
 )
 
 // Run shows the windows until ctx ends or the process is told to stop. It must be called on the main goroutine.
-func Run(ctx context.Context, a *service.Actions, version string) error {
+func Run(ctx context.Context, d app.Desktop) error {
+	machine, saved := d.Machine, d.Settings.Current()
+	about, err := api.About.Call(ctx, machine)
+	if err != nil {
+		return err
+	}
 	desktop, err := native.Connect()
 	if err != nil {
 		return noWindows(err)
@@ -39,26 +47,26 @@ func Run(ctx context.Context, a *service.Actions, version string) error {
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
 	defer stop()
 
-	home, _ := os.UserHomeDir() // without one, paths are written in full
-	fyneApp := newApp(version)
+	home := about.Home
+	fyneApp := newApp(about.Version)
 	kit.StopAnimations(fyneApp)
 	do := &commands{
-		ctx: ctx, backend: a, onUI: kit.Do,
-		ask: dialog.NewAsker(fyneApp).Ask, pick: dialog.NewPicker(fyneApp, home, a.PastConversations).Pick,
-		browse: dialog.NewPicker(fyneApp, home, nil).Browse,
-		edit:   dialog.NewWorkspaceEditor(fyneApp, home).Edit,
+		ctx: ctx, machine: machine, settings: d.Settings, onUI: kit.Do,
+		ask: dialog.NewAsker(fyneApp).Ask, pick: dialog.NewPicker(fyneApp, home, machine).Pick,
+		browse: dialog.NewPicker(fyneApp, home, machine).Browse,
+		edit:   dialog.NewWorkspaceEditor(fyneApp, home, machine).Edit,
 	}
 	panel := func(title string) native.Overlay { return desktop.NewOverlay(fyneApp.NewWindow(title)) }
 	window := panel("Perch sidebar")
 	bar := sidebar.New(sidebar.Config{
-		Commands: do, Drafts: a.Drafts(), Home: home, Now: time.Now, Window: window,
+		Commands: do, SessionTable: do.sessionTable, Drafts: d.Drafts, Home: home, Now: time.Now, Window: window,
 		Menu: panel("Perch menu"), Review: panel("Perch review"),
 		Card: panel("Perch card"),
 	})
 	counter := pill.New(pill.Config{Commands: do, Window: panel("Perch pill"), Now: time.Now})
 
 	// A hidden sidebar stays hidden until it is known that there is no tray.
-	layout := a.Settings().Get().Sidebar
+	layout := saved.Get().Sidebar
 	bar.SetTray(layout.Hidden)
 	bar.SetSettings(layout)
 	if !layout.Hidden && window.Frame().Empty() {
@@ -68,13 +76,16 @@ func Run(ctx context.Context, a *service.Actions, version string) error {
 	var state latest.Value[present.App]
 	icon := tray.New(do, bar)
 	defer icon.Close()
-	do.makeViews(fyneApp, desktop, a, &state, home)
+	do.makeViews(fyneApp, desktop, d, &state, home)
 	terminals := do.views.terminals
 	quickAdd := func() { do.views.boards.QuickAdd(palette.Origin{Session: terminals.Focused().Get()}) }
 	window.Window().Canvas().AddShortcut(kit.Chord(palette.CardKey), func(fyne.Shortcut) { quickAdd() })
-	shortcuts := hotkeys{grab: native.GrabHotkey, report: a.Report, all: []hotkey{
+	report := func(topic string, cause error, fix string) {
+		_ = api.ReportProblem.Call(ctx, machine, service.NewReport(topic, cause, fix)) // Settings shows it too
+	}
+	shortcuts := hotkeys{grab: native.GrabHotkey, report: report, all: []hotkey{
 		focusHotkey(&do.views.hotkeyFault, func() {
-			if a.Focus("") != nil { // none is waiting
+			if api.Focus.Call(ctx, machine, "") != nil { // none is waiting
 				kit.Do(bar.Summon)
 			}
 		}),
@@ -83,30 +94,31 @@ func Run(ctx context.Context, a *service.Actions, version string) error {
 	fyneApp.Lifecycle().SetOnStarted(func() {
 		// Fyne follows the system between dark and light only if it starts with no theme set.
 		fyneApp.Settings().SetTheme(kit.Theme{})
-		counter.SetSettings(a.Settings().Get().Pill)
-		go do.gatherApp(&state)
+		counter.SetSettings(saved.Get().Pill)
+		go do.followApp(&state)
 		go kit.Follow(ctx, &state, bar.SetApp)
-		go kit.Follow(ctx, a.Sessions(), bar.SetSessions)
-		go kit.Follow(ctx, a.Sessions(), counter.SetSessions)
-		go kit.Follow(ctx, a.Facts(), bar.SetFacts)
-		followTies(ctx, a, bar)
-		go kit.Follow(ctx, a.Settings(), func(s settings.Settings) {
+		go kit.Follow(ctx, machine.Sessions, bar.SetSessions)
+		go kit.Follow(ctx, machine.Sessions, counter.SetSessions)
+		go kit.Follow(ctx, machine.Stats, bar.SetFacts)
+		followTies(ctx, machine.State, bar)
+		go kit.Follow(ctx, saved, func(s settings.Settings) {
 			bar.SetSettings(s.Sidebar)
 			counter.SetSettings(s.Pill)
 		})
-		go kit.Follow(ctx, a.Problems(), func(p []service.Problem) { bar.SetProblems(shown(p)) })
+		go kit.Follow(ctx, machine.Problems, func(p []service.Problem) { bar.SetProblems(shown(p)) })
 		go kit.Follow(ctx, terminals.Focused(), bar.SetSelected)
+		go reportFocus(ctx, machine, terminals.Focused())
 		go native.KeepRefreshing(ctx, fyneApp.Driver())
 		go terminals.Run(ctx)
-		go icon.Run(ctx, a.Sessions(), &state)
-		go shortcuts.run(ctx, a.Settings())
+		go icon.Run(ctx, machine.Sessions, &state)
+		go shortcuts.run(ctx, saved)
 		go desktop.Watch(func() {
 			kit.DoAndWait(ctx, bar.Place)
 			kit.DoAndWait(ctx, counter.Place)
 		})
-		go serveRaises(ctx, a.Raises(), bar.Summon, terminals.Show)
+		go serveRaises(ctx, machine, bar.Summon, terminals.Show)
 		context.AfterFunc(ctx, func() { kit.Stop(fyneApp) })
-		a.WindowsUp()
+		d.Ready()
 	})
 	ended := make(chan struct{})
 	defer close(ended)
@@ -122,31 +134,43 @@ func noWindows(cause error) error {
 func newApp(version string) fyne.App {
 	// FyneApp.toml is read only when packaging, so a plain build needs the same here.
 	// The ID is left out: given one, Fyne keeps preferences outside Perch's home.
-	app.SetMetadata(fyne.AppMetadata{
+	fyneapp.SetMetadata(fyne.AppMetadata{
 		Name: "Perch", Version: version,
 		Icon:       fyne.NewStaticResource("icon.png", assets.Icon()),
 		Migrations: map[string]bool{"fyneDo": true},
 	})
-	fyneApp := app.New()
+	fyneApp := fyneapp.New()
 	native.DropStopHook(fyneApp)
 	return fyneApp
 }
 
-// serveRaises brings up what the actions ask for, until ctx ends.
-func serveRaises(ctx context.Context, raises <-chan sessions.ID, showSidebar func(), showTerminal func(sessions.ID)) {
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case id := <-raises:
-			kit.DoAndWait(ctx, func() {
-				if id == "" {
-					showSidebar()
-				} else {
-					showTerminal(id)
-				}
-			})
+// serveRaises brings up what the app asks for, until ctx ends.
+func serveRaises(ctx context.Context, machine *api.Client, showSidebar func(), showTerminal func(sessions.ID)) {
+	for id := range api.Raises.Watch(ctx, machine, struct{}{}) {
+		if id == "" {
+			kit.DoAndWait(ctx, showSidebar)
+			continue
 		}
+		awaitListed(ctx, machine.Sessions, id)
+		kit.DoAndWait(ctx, func() { showTerminal(id) })
+	}
+}
+
+// awaitListed gives a new session a moment to reach a State that follows the app over a socket.
+func awaitListed(ctx context.Context, list latest.Reader[[]sessions.Session], id sessions.ID) {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	for now := range list.Watch(ctx) {
+		if _, listed := sessions.ByID(now, id); listed {
+			return
+		}
+	}
+}
+
+// reportFocus tells the app whose terminal has the keyboard, until ctx ends.
+func reportFocus(ctx context.Context, machine *api.Client, focused latest.Reader[sessions.ID]) {
+	for id := range focused.Watch(ctx) {
+		_ = api.SetFocused.Call(ctx, machine, id) // the next change tries again
 	}
 }
 

@@ -12,20 +12,20 @@ import (
 )
 
 // followTies keeps the sidebar told of workspaces, worktrees, notes, tabs and pull requests, until ctx ends.
-func followTies(ctx context.Context, a *service.Actions, bar *sidebar.Sidebar) {
+func followTies(ctx context.Context, state *service.State, bar *sidebar.Sidebar) {
 	// Read when it is needed, the table has a new session before its tile is first drawn.
-	of := func(session string) (workspace.Workspace, bool) { return a.Membership().Get().Of(session) }
-	group := func() { bar.SetWorkspaces(present.Workspaces{List: a.Workspaces().Get(), Of: of}) }
+	of := func(session string) (workspace.Workspace, bool) { return state.Membership.Get().Of(session) }
+	group := func() { bar.SetWorkspaces(present.Workspaces{List: state.Workspaces.Get(), Of: of}) }
 	tie := func() {
-		bar.SetTies(present.Ties{Notes: a.Notes().Get(), Tabs: a.Tabs().Get(), Pulls: a.Pulls().Get()})
+		bar.SetTies(present.Ties{Notes: state.Notes.Get(), Tabs: state.Tabs.Get(), Pulls: state.PullOwners.Get()})
 	}
 	group()
-	go onChange(ctx, a.Workspaces(), group)
-	go onChange(ctx, a.Membership(), group)
-	go onChange(ctx, a.Notes(), tie)
-	go onChange(ctx, a.Tabs(), tie)
-	go onChange(ctx, a.Pulls(), tie)
-	go kit.Follow(ctx, a.Offers(), bar.SetOffers)
+	go onChange(ctx, state.Workspaces, group)
+	go onChange(ctx, state.Membership, group)
+	go onChange(ctx, state.Notes, tie)
+	go onChange(ctx, state.Tabs, tie)
+	go onChange(ctx, state.PullOwners, tie)
+	go kit.Follow(ctx, state.UnusedWorktrees, bar.SetOffers)
 }
 
 func onChange[T any](ctx context.Context, source latest.Reader[T], draw func()) {

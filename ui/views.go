@@ -2,18 +2,19 @@ package ui
 
 import (
 	"context"
-	"fmt"
 	"time"
 
 	"fyne.io/fyne/v2"
 
+	"perch/internal/api"
+	"perch/internal/app"
 	"perch/internal/base/latest"
-	"perch/internal/feature/settings"
-	"perch/internal/service"
+	"perch/internal/tool/git"
 	"perch/sessions"
 	"perch/ui/board"
-	"perch/ui/dialog"
+	"perch/ui/changes"
 	"perch/ui/hub"
+	"perch/ui/issues"
 	"perch/ui/kit"
 	"perch/ui/native"
 	"perch/ui/palette"
@@ -22,7 +23,6 @@ import (
 	"perch/ui/prompts"
 	"perch/ui/pulls"
 	"perch/ui/terminal"
-	"perch/ui/terminal/raster"
 )
 
 // views are the windows that are made on demand.
@@ -32,86 +32,52 @@ type views struct {
 	palette     *palette.Palette
 	preferences *preferences.Preferences
 	boards      *board.Desk
+	changes     *changes.Windows
 
 	hotkeyFault, cardHotkeyFault latest.Value[error]
 }
 
-// viewCommands adds the commands that only those windows give.
-type viewCommands struct {
-	*commands
-	actions *service.Actions
-}
-
-// terminalActions has a terminal's Restart ask about what is missing, as a tile's does.
-type terminalActions struct {
-	*service.Actions
-	commands *commands
-}
-
-func (t terminalActions) Restart(ctx context.Context, id sessions.ID) error {
-	return t.commands.restartAndOffer(ctx, id, sessions.Restart{})
-}
-
-func (c *commands) makeViews(app fyne.App, on *native.Desktop, a *service.Actions, perch latest.Reader[present.App], home string) {
-	v, do := &c.views, viewCommands{c, a}
-	desk := &prompts.Desk{App: app, State: a, Commands: do, Home: home, Now: time.Now, Drafts: a.Drafts()}
+func (c *commands) makeViews(fyneApp fyne.App, on *native.Desktop, desktop app.Desktop, perch latest.Reader[present.App], home string) {
+	v, m, saved, drafts := &c.views, c.machine, c.settings.Current(), desktop.Drafts
+	desk := &prompts.Desk{App: fyneApp, State: m.State, Settings: saved, Commands: c, Home: home, Now: time.Now, Drafts: drafts}
 	go desk.Read(c.ctx)
-	v.palette = &palette.Palette{App: app, State: a, Commands: do, Perch: perch, Home: home}
-	v.terminals = terminal.NewWindows(app, on, terminalActions{a, c}, v.palette.Table)
-	v.boards = &board.Desk{App: app, State: a, Commands: boardCommands{do, dialog.NewPicker(app, home, nil)}, Home: home, Now: time.Now, Drafts: a.Drafts()}
+	v.palette = &palette.Palette{App: fyneApp, State: m.State, Commands: c, SessionTable: c.sessionTable, Perch: perch, Home: home}
+	v.terminals = terminal.NewWindows(terminal.Config{
+		App: fyneApp, Desktop: on, Machine: m, Settings: c.settings, Placements: desktop.Placements, Home: home,
+		Attach: func(ctx context.Context, id sessions.ID) (terminal.Viewer, error) { return api.Attach.Call(ctx, m, id) },
+		Table:  v.palette.Table, SessionTable: c.sessionTable, Restart: c.Restart,
+	})
+	v.changes = changes.New(c.ctx, changes.Config{App: fyneApp, Machine: m, Lettering: v.terminals, Table: v.palette.Table, Aside: kit.InBackground})
+	v.boards = &board.Desk{App: fyneApp, Machine: m, Commands: c, Home: home, Now: time.Now, Drafts: drafts}
+	issuesTab := func(host hub.Host) hub.Screen {
+		return issues.New(c.ctx, issues.Config{
+			App: fyneApp, Host: host, Machine: m, Aside: kit.InBackground, Now: time.Now, Drafts: drafts,
+			Ask: c.ask, OpenSession: c.Open, OpenLink: c.OpenWebLink, EditWorkspace: c.EditWorkspace,
+		})
+	}
+	pullsTab := func(host hub.Host) hub.Screen {
+		return pulls.New(c.ctx, pulls.Config{
+			App: fyneApp, Host: host, Machine: m, Lettering: v.terminals, Aside: kit.InBackground, Now: time.Now, Home: home,
+			Ask: c.ask, OpenSession: c.Open, OpenLink: c.OpenWebLink, AddWorkspace: c.AddWorkspace, EditWorkspace: c.EditWorkspace,
+		})
+	}
 	v.hub = hub.New(c.ctx, hub.Config{
-		App: app, State: a, Commands: do, Palette: v.palette, Terminals: v.terminals, Prompts: desk, Home: home, Drafts: a.Drafts(),
-		Tabs: []hub.Tab{v.boards.Tab(do.issuesTab(app)), do.pullsTab(app, home)},
+		App: fyneApp, State: m.State, Settings: saved, Commands: c, Palette: v.palette, Terminals: v.terminals, Prompts: desk, Home: home, Drafts: drafts,
+		Tabs: []hub.Tab{v.boards.Tab(issuesTab), pullsTab},
 	})
 	v.palette.Features = []func(palette.Origin) kit.Commands{
 		func(from palette.Origin) kit.Commands { return v.hub.Table(from, board.Title, pulls.Title) },
 		v.boards.Table,
-		c.changesTable,
 		func(from palette.Origin) kit.Commands { return desk.Table(from.Workspace) },
 	}
 	v.preferences = preferences.New(c.ctx, preferences.Config{
-		App: app, Commands: do, Settings: a.Settings(), Perch: perch,
+		App: fyneApp, Commands: c, Settings: saved, Perch: perch,
 		HotkeyFault: &v.hotkeyFault, CardHotkeyFault: &v.cardHotkeyFault,
 	})
 }
 
-func (c *commands) ShowHub()      { c.views.hub.Show() }
-func (c *commands) ShowPalette()  { c.views.palette.Show(palette.Origin{}) }
-func (c *commands) ShowSettings() { c.views.preferences.Show() }
-
-func (c viewCommands) Zoom(id sessions.ID) { c.views.hub.Zoom(id) }
-
-func (c viewCommands) ShowSidebar() { c.run("The sidebar could not be shown", c.actions.ShowSidebar) }
-
-func (c viewCommands) OpenWebLink(link string) {
-	c.run("The link could not be opened", func() error { return c.actions.OpenWebLink(link) })
-}
-
-func (c viewCommands) Broadcast(ids []sessions.ID, text string, done func([]service.Sent)) {
-	go func() {
-		sent := c.actions.Broadcast(c.ctx, ids, text)
-		c.onUI(func() { done(sent) })
-	}()
-}
-
-func (c viewCommands) ChangeSettings(change func(*settings.Settings), done func(error)) {
-	c.runInOrder("", func() error {
-		err := c.backend.UpdateSettings(change)
-		c.onUI(func() { done(err) })
-		return nil
-	})
-}
-
-func (c viewCommands) CheckFont(family string, done func(error)) {
-	if family == "" {
-		done(nil)
-		return
-	}
-	go func() {
-		installed, err := raster.Lister(raster.SystemFonts).HasFamily(family)
-		if err == nil && !installed {
-			err = fmt.Errorf("no font named %q is installed", family)
-		}
-		c.onUI(func() { done(err) })
-	}()
-}
+func (c *commands) ShowHub()                                    { c.views.hub.Show() }
+func (c *commands) ShowPalette()                                { c.views.palette.Show(palette.Origin{}) }
+func (c *commands) ShowSettings()                               { c.views.preferences.Show() }
+func (c *commands) Zoom(id sessions.ID)                         { c.views.hub.Zoom(id) }
+func (c *commands) ShowChanges(id sessions.ID, since git.Since) { c.views.changes.Show(id, since) }

@@ -7,8 +7,11 @@ import (
 	"slices"
 	"strings"
 
+	"perch/internal/api"
+	"perch/internal/base/latest"
 	"perch/internal/feature/github/pullowner"
 	"perch/internal/feature/notify"
+	"perch/internal/feature/settings"
 	"perch/internal/service"
 	"perch/sessions"
 	"perch/sessions/decision"
@@ -16,25 +19,14 @@ import (
 )
 
 // runAlerts turns sessions that want the user into notifications, until ctx ends.
-func runAlerts(ctx context.Context, a *service.Actions, log *slog.Logger) {
-	notifier := notify.New(notify.NewDesk(), log, notified{a})
-	atStart := a.Pulls().Get()
+func runAlerts(ctx context.Context, machine *api.Client, saved latest.Reader[settings.Settings], log *slog.Logger) {
+	notifier := notify.New(notify.NewDesk(), log, notified{machine})
+	atStart := machine.PullOwners.Get()
 	notifier.Run(ctx, func(yield func([]notify.Subject) bool) {
-		for ctx.Err() == nil {
-			list, listChanged := a.Sessions().Next()
-			watched, lookChanged := a.LookedAt().Next()
-			settings, settingsChanged := a.Settings().Next()
-			book, pullsChanged := a.Pulls().Next()
-			all := subjects(list, watched, settings.DoNotDisturb)
-			if !yield(append(all, failedChecks(all, book, atStart)...)) {
+		for range latest.Changes(ctx, machine.Sessions, machine.Focused, machine.PullOwners, saved) {
+			all := subjects(machine.Sessions.Get(), machine.Focused.Get(), saved.Get().DoNotDisturb)
+			if !yield(append(all, failedChecks(all, machine.PullOwners.Get(), atStart)...)) {
 				return
-			}
-			select {
-			case <-listChanged:
-			case <-lookChanged:
-			case <-settingsChanged:
-			case <-pullsChanged:
-			case <-ctx.Done():
 			}
 		}
 	})
@@ -101,15 +93,15 @@ func kindOf(s status.Snapshot) notify.Kind {
 }
 
 // notified is what a notification can do to its session.
-type notified struct{ a *service.Actions }
+type notified struct{ machine *api.Client }
 
 func (n notified) Open(subject string) error {
 	id, _, _ := strings.Cut(subject, " ")
-	return n.a.Focus(sessions.ID(id))
+	return api.Focus.Call(context.Background(), n.machine, id)
 }
 
 func (n notified) Whole(ctx context.Context, id, request string) (string, error) {
-	r, err := n.a.Request(ctx, sessions.ID(id), request)
+	r, err := api.Show.Call(ctx, n.machine, service.Item{Session: sessions.ID(id), ID: request})
 	return oneLine(r), err
 }
 
@@ -118,7 +110,9 @@ func (n notified) Answer(ctx context.Context, id, request string, allow bool) er
 	if allow {
 		verdict = decision.Allow
 	}
-	return n.a.Answer(ctx, sessions.ID(id), request, decision.Answer{Verdict: verdict})
+	return api.Answer.Call(ctx, n.machine, service.Answering{
+		Request: service.Item{Session: sessions.ID(id), ID: request}, Answer: decision.Answer{Verdict: verdict},
+	})
 }
 
 // oneLine returns nothing for a request that has more to it than one plain line.

@@ -1,5 +1,5 @@
-// Package app wires Perch's parts together, starts and stops them in order, and
-// holds the reactions between features that know nothing of each other.
+// Package app runs the services as one process: it takes the home's lock, starts and
+// stops its parts in order, serves the socket, and hands over to an update.
 package app
 
 import (
@@ -16,17 +16,10 @@ import (
 
 	"perch/internal/api"
 	"perch/internal/feature/autostart"
-	"perch/internal/feature/board"
-	"perch/internal/feature/browser"
 	"perch/internal/feature/drafts"
-	"perch/internal/feature/github/pullowner"
 	"perch/internal/feature/placement"
-	"perch/internal/feature/prompts"
-	"perch/internal/feature/schedule"
 	"perch/internal/feature/settings"
 	"perch/internal/feature/update"
-	"perch/internal/feature/workspace"
-	"perch/internal/feature/worktree"
 	"perch/internal/service"
 	"perch/persist"
 	"perch/sessions"
@@ -34,7 +27,17 @@ import (
 )
 
 // Windows runs the user interface on the main goroutine until ctx ends.
-type Windows func(ctx context.Context, a *service.Actions, version string) error
+type Windows func(ctx context.Context, desktop Desktop) error
+
+// Desktop is what the windows work with: a machine's API, and what is kept on the desktop's own side of it.
+type Desktop struct {
+	Machine    *api.Client
+	Settings   *settings.Store
+	Drafts     *drafts.Store
+	Placements *placement.Store
+	// Ready says that the windows have started. Without it an update is taken back.
+	Ready func()
+}
 
 // ErrRunning says that the home already has an app.
 var ErrRunning = errors.New("the app is already running")
@@ -64,16 +67,16 @@ func Run(ctx context.Context, home persist.Home, start Start) error {
 	if start.Trial == nil && persist.Locked(handoverPath(home)) {
 		return ErrRunning
 	}
-	succession, err := newSuccession(home, start)
+	updater, err := newUpdater(home, start)
 	if err != nil {
 		return err
 	}
-	err = serve(ctx, home, succession)
-	return errors.Join(err, succession.finish(ctx))
+	err = serve(ctx, home, updater)
+	return errors.Join(err, updater.finish(ctx))
 }
 
-func serve(ctx context.Context, home persist.Home, succession *succession) error {
-	version, windows := succession.start.Version, succession.start.Windows
+func serve(ctx context.Context, home persist.Home, updater *updater) error {
+	version, windows := updater.start.Version, updater.start.Windows
 	release, err := persist.Lock(lockPath(home))
 	if errors.Is(err, persist.ErrLocked) {
 		return ErrRunning
@@ -95,7 +98,7 @@ func serve(ctx context.Context, home persist.Home, succession *succession) error
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 
-	p, err := assemble(ctx, home, succession.executable, version, log)
+	launcher, err := installLauncher(home, updater.executable)
 	if err != nil {
 		return err
 	}
@@ -103,99 +106,52 @@ func serve(ctx context.Context, home persist.Home, succession *succession) error
 	if err != nil {
 		return fmt.Errorf("listen for commands: %w", err)
 	}
-	a := service.New(service.Config{
-		Home: home, Sessions: p.sessions, Settings: p.settings, Placements: p.placements, Env: p.env, Headless: windows == nil, Stop: stop,
-		Browser: p.browser, OpenElsewhere: p.openElsewhere, Pulls: p.pulls,
-		Updates: succession.actions(stop), Autostart: loginItem(home, succession.executable),
-		Workspaces: p.workspaces, Worktrees: p.worktrees, Identities: p.identities,
-		Boards: p.boards, Drafts: drafts.NewStore(home), Prompts: p.prompts, Scheduler: p.scheduler,
-		Dependents: []func(workspace.ID) []service.Dependent{service.PromptDependents(p.prompts), service.BoardDependents(p.boards)},
+	desktop := Desktop{Settings: settings.NewStore(home), Drafts: drafts.NewStore(home), Placements: placement.NewStore(home), Ready: sync.OnceFunc(updater.markWindowsUp)}
+	_ = desktop.Settings.Read() // its error is among the problems
+	login := sync.OnceValues(func() (launch.Env, error) { return loginEnv(ctx) })
+	services := service.New(service.Config{
+		Home: home, Log: log, Version: version, Executable: updater.executable, Launcher: launcher, Headless: windows == nil, Stop: stop,
+		Settings: desktop.Settings, Placements: desktop.Placements, Autostart: loginItem(home, updater.executable),
+		Updater: updater.releases, Upgrade: func(staged *update.Staged) error { return updater.stopFor(staged, stop) },
+		LoginEnv: login, SessionEnv: sessionEnv,
+		OpenOutside: func(target string) error {
+			env, _ := login() // it is fit to use even with a warning
+			return openOutside(env, target)
+		},
 	})
-	a.Report("saved sessions", p.sessions.Open(), "Check that no session is missing.")
-	defer p.sessions.Detach()
+	desktop.Machine = api.InProcess(services)
+	services.Start(ctx, &background)
+	defer services.Detach()
 	background.Go(func() {
-		for err := range p.sessions.ReadError().Watch(ctx) {
-			a.Report("session list", err, "Its sessions come back once that is mended. Until then nothing of theirs is removed.")
-		}
-	})
-	p.openWorkspaces(ctx, &background, a)
-	p.openPrompts(ctx, &background, a)
-	p.openBoards(ctx, &background, a)
-	p.runBrowser(ctx, &background, a)
-	p.runPulls(ctx, &background, a)
-	background.Go(func() { p.followJournals(ctx, a) })
-	p.sessions.Consult(adviser(a))
-
-	background.Go(func() {
-		if !succession.admitted(ctx) {
+		if !updater.passTrial(ctx) {
 			stop()
 			return
 		}
-		background.Go(func() {
-			p.restore(ctx)
-			p.scheduler.Serve(ctx)
-		})
-		background.Go(func() { p.sessions.Maintain(ctx) })
-		background.Go(func() { succession.watchReleases(ctx, a, log) })
-		api.Serve(ctx, listener, home, a, api.App{Version: version, PID: os.Getpid(), Headless: windows == nil})
+		services.Restore(ctx, &background)
+		api.Serve(ctx, listener, home, desktop.Machine, version)
 	})
-	p.watchForProblems(ctx, &background, a)
-	background.Go(func() { p.gatherFacts(ctx, home, a) })
 	if windows == nil {
 		<-ctx.Done()
 		return nil
 	}
-	background.Go(func() { runAlerts(ctx, a, log) })
-	reportPlacements := func(err error) { a.Report("windows", err, "Terminal windows may not come back where they were.") }
-	reportPlacements(p.placements.Load())
-	background.Go(func() { p.placements.Save(ctx, reportPlacements) })
-	return windows(ctx, a, version)
+	desktop.start(ctx, &background, services.Knows, log)
+	return windows(ctx, desktop)
 }
 
-// parts are the owners of state.
-type parts struct {
-	settings   *settings.Store
-	placements *placement.Store
-	pulls      *pullowner.Store
-	sessions   *sessions.Manager
-	workspaces *workspace.Store
-	worktrees  *worktree.Store
-	identities *service.Identities
-	browser    *browser.Browser
-	boards     *board.Store
-	prompts    *prompts.Store
-	scheduler  *schedule.Scheduler
-	login      func() (launch.Env, error)
-	log        *slog.Logger
-}
-
-func assemble(ctx context.Context, home persist.Home, executable, version string, log *slog.Logger) (parts, error) {
-	launcher, err := installLauncher(home, executable)
-	if err != nil {
-		return parts{}, err
+// start loads what the desktop keeps, and saves it and shows notifications until ctx ends.
+func (d Desktop) start(ctx context.Context, group *sync.WaitGroup, knows func(session string) bool, log *slog.Logger) {
+	reporter := func(topic, fix string) func(error) {
+		return func(err error) { _ = api.ReportProblem.Call(ctx, d.Machine, service.NewReport(topic, err, fix)) } // in process it cannot fail
 	}
-	p := parts{settings: settings.NewStore(home), placements: placement.NewStore(home), pulls: pullowner.NewStore(home), log: log}
-	_ = p.settings.Read() // its Fault is watched
-	p.login = sync.OnceValues(func() (launch.Env, error) { return LoginEnv(ctx, home) })
-	p.browser = p.newBrowser(home)
-	p.workspaces, p.worktrees, p.boards = workspace.NewStore(home), worktree.NewStore(home), board.NewStore(home)
-	p.prompts, p.scheduler = prompts.NewStore(home), schedule.New(home, schedule.SystemClock())
-	p.identities = service.NewIdentities(home, p.workspaces, log)
-	p.sessions = sessions.NewManager(sessions.Config{
-		Home: home, Executable: executable, Launcher: launcher, Version: version, Environment: p.sessionEnv, Log: log,
-		Admit: p.identities.Admit, Allowed: board.SafeCommands(),
-		Writable: func(id sessions.ID, dir string) []string {
-			if folder := service.BoardFolder(p.workspaces, p.boards, id, dir); folder != "" {
-				return []string{folder}
-			}
-			return nil
-		},
-		Prepare: func(id sessions.ID, env launch.Env) launch.Env {
-			return p.identities.Prepare(id, withBrowser(env, launcher))
-		},
-		Scrollback: func() int { return p.settings.Current().Get().Terminal.Scrollback },
+	reporter("drafts", "Half-written text may be missing.")(d.Drafts.Load())
+	d.Drafts.Prune(knows)
+	group.Go(func() {
+		d.Drafts.Save(ctx, reporter("drafts", "Until this is mended, half-written text is lost when Perch quits."))
 	})
-	return p, nil
+	reportPlacements := reporter("windows", "Terminal windows may not come back where they were.")
+	reportPlacements(d.Placements.Load())
+	group.Go(func() { d.Placements.Save(ctx, reportPlacements) })
+	group.Go(func() { runAlerts(ctx, d.Machine, d.Settings.Current(), log) })
 }
 
 func loginItem(home persist.Home, executable string) autostart.Entry {

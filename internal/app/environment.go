@@ -9,22 +9,16 @@ import (
 	"perch/sessions/launch"
 )
 
-// env is the environment of what the app runs for itself, such as git and gh.
-func (p parts) env() launch.Env {
-	env, _ := p.login() // it is fit to use even with a warning
-	return env
-}
-
 // sessionEnv is what a session in dir starts with. See [launch.Login].
-func (parts) sessionEnv(ctx context.Context, dir string, caller launch.Env) (launch.Env, error) {
+func sessionEnv(ctx context.Context, dir string, caller launch.Env) (launch.Env, error) {
 	if confine.Active() {
 		caller = nil // nothing of the user's gets into the demo
 	}
 	return ReadEnv(ctx, dir, launch.Env(os.Environ()).Base(), caller)
 }
 
-// LoginEnv returns the environment of a terminal in the user's home folder.
-func LoginEnv(ctx context.Context, _ persist.Home) (launch.Env, error) {
+// loginEnv returns the environment of a terminal in the user's home folder.
+func loginEnv(ctx context.Context) (launch.Env, error) {
 	dir, _ := os.UserHomeDir() // Login does without
 	return ReadEnv(ctx, dir, launch.Env(os.Environ()).Base(), nil)
 }

@@ -78,8 +78,8 @@ func StartDetached(home persist.Home, cmd *exec.Cmd) error {
 	return cmd.Start()
 }
 
-// LastWords returns what the app that was last started detached wrote to standard error.
-func LastWords(home persist.Home) string {
+// StartupError returns what the app that was last started detached wrote to standard error.
+func StartupError(home persist.Home) string {
 	said, _ := os.ReadFile(stderrPath(home)) // it may not have got that far
 	return strings.TrimPrefix(strings.TrimSpace(string(said)), "perch: ")
 }

@@ -15,6 +15,7 @@ import (
 
 	"perch/internal/api"
 	"perch/internal/app"
+	"perch/internal/service"
 	"perch/sessions"
 )
 
@@ -25,19 +26,19 @@ const (
 )
 
 // awaitApp waits for the app to answer. It returns ErrNotRunning once gone says that it never will.
-func (c *commands) awaitApp(ctx context.Context, gone func() bool) (api.App, error) {
+func (c *commands) awaitApp(ctx context.Context, gone func() bool) (service.About, error) {
 	ctx, cancel := context.WithTimeout(ctx, appWait)
 	defer cancel()
 	for ; ctx.Err() == nil; time.Sleep(pollStep) {
-		about, err := api.About.Call(ctx, c.home, api.None{})
+		about, err := api.About.Call(ctx, c.client)
 		if err == nil || errors.Is(err, api.ErrNoAnswer) {
 			return about, err
 		}
 		if gone() {
-			return api.App{}, api.ErrNotRunning
+			return service.About{}, api.ErrNotRunning
 		}
 	}
-	return api.App{}, fmt.Errorf("the app does not answer; see %s", app.LogPath(c.home))
+	return service.About{}, fmt.Errorf("the app does not answer; see %s", app.LogPath(c.home))
 }
 
 func hasDisplay() bool { return runtime.GOOS != "linux" || os.Getenv("DISPLAY") != "" }
@@ -69,7 +70,7 @@ func (c *commands) startApp(ctx context.Context, headless bool) error {
 	go func() { _ = cmd.Wait(); exited() }() // it also exits if another command's app won the race
 	_, err = c.awaitApp(ctx, func() bool { return running.Err() != nil && !app.Running(c.home) })
 	if errors.Is(err, api.ErrNotRunning) {
-		return fmt.Errorf("the app did not start: %s", app.LastWords(c.home))
+		return fmt.Errorf("the app did not start: %s", app.StartupError(c.home))
 	}
 	return err
 }
@@ -87,14 +88,14 @@ func (c *commands) quit() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			list, err := api.List.Call(ctx, c.home, api.None{})
+			list, err := api.List.Call(ctx, c.client)
 			if err != nil {
 				return err
 			}
 			if !yes && !c.confirmEnd(list, sessions.Session.AtStakeOnQuit, "Quit all the same?") {
 				return errors.New("not quitting")
 			}
-			_, err = api.Quit.Call(ctx, c.home, api.None{})
+			err = api.Quit.Call(ctx, c.client)
 			if errors.Is(err, api.ErrNoAnswer) {
 				return err
 			}
@@ -115,7 +116,7 @@ func (c *commands) awaitAppEnd() error {
 }
 
 // confirmEnd asks a person before ending sessions that have something at stake. A script is not asked.
-func (c *commands) confirmEnd(list []api.Listed, atStake func(sessions.Session) string, question string) bool {
+func (c *commands) confirmEnd(list []service.Listed, atStake func(sessions.Session) string, question string) bool {
 	var lines []string
 	for _, s := range list {
 		if stake := atStake(s.Session); stake != "" {

@@ -25,24 +25,25 @@ var errDetached = errors.New("detached")
 
 func (c *commands) attach() *cobra.Command {
 	var keyName string
-	cmd := c.onSession(&cobra.Command{Use: "attach SESSION", Short: `Use a session from this terminal; Ctrl+\ detaches`},
-		func(cmd *cobra.Command, session api.Ref, _ []string) error {
+	cmd := c.onRef(&cobra.Command{Use: "attach SESSION", Short: `Use a session from this terminal; Ctrl+\ detaches`},
+		func(cmd *cobra.Command, ref string, _ []string) error {
 			key, err := parseControlKey(keyName)
 			if err != nil {
 				return err
 			}
-			address, err := c.keeperOf(cmd.Context(), session)
+			s, err := api.Find.Call(cmd.Context(), c.client, ref)
 			if err != nil {
 				return err
 			}
+			address := c.keeperOf(s)
 			if address.ID == os.Getenv("PERCH_SESSION") {
 				return errors.New("a session cannot attach to itself")
 			}
 			switch err := c.attachTo(cmd.Context(), address, key); {
 			case errors.Is(err, errDetached):
-				fmt.Fprintf(c.Err, "[detached from %s]\n", session)
+				fmt.Fprintf(c.Err, "[detached from %s]\n", ref)
 			case errors.Is(err, keeper.ErrEnded):
-				fmt.Fprintf(c.Err, "[%s has ended]\n", session)
+				fmt.Fprintf(c.Err, "[%s has ended]\n", ref)
 			default:
 				return err
 			}

@@ -10,6 +10,7 @@ import (
 
 	"perch/internal/api"
 	"perch/internal/feature/browser"
+	"perch/internal/service"
 	"perch/sessions/keeper"
 )
 
@@ -28,22 +29,21 @@ func (c *commands) open() *cobra.Command {
 		Use: "open URL", Short: "Open a web page in a session's browser window", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
 			own, agent := os.Getenv("PERCH_SESSION"), keeper.GuardSelf(c.home) != nil
-			ref := api.Ref(cmp.Or(session, own))
+			ref := cmp.Or(session, own)
 			switch {
 			case args[0] != "" && args[0] == os.Getenv(browser.OpeningVariable):
 				return errors.New("this link was meant for your own browser, which led back to Perch; check $BROWSER")
 			case ref == "":
 				return misuse("outside a session, say whose window with --session")
-			case agent && string(ref) != own:
-				return api.ErrNotOwn
+			case agent && ref != own:
+				return service.ErrNotOwn
 			}
-			_, err := api.Open.Call(cmd.Context(), c.home, api.Opening{Session: ref, URL: args[0], Pin: pin, Agent: agent})
-			return err
+			return api.OpenPage.Call(cmd.Context(), c.client, service.Page{Session: ref, URL: args[0], Pin: pin, Agent: agent})
 		},
 	}
 	cmd.Flags().StringVar(&session, "session", "", "the `SESSION` whose window it is (default: the calling one)")
 	cmd.Flags().BoolVar(&pin, "pin", false, "pin it, in a window of its own")
-	return cmd
+	return allow(api.OpenPage.Callers(), cmd)
 }
 
 func (c *commands) signIn() *cobra.Command {
@@ -51,8 +51,7 @@ func (c *commands) signIn() *cobra.Command {
 		Use: "sign-in [URL]", Short: "Start Perch's browser profile uncontrolled, for sites that refuse a controlled browser",
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			_, err := api.SignIn.Call(cmd.Context(), c.home, cmp.Or(args...))
-			return err
+			return api.SignIn.Call(cmd.Context(), c.client, cmp.Or(args...))
 		},
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"perch/internal/api"
 	"perch/internal/app"
 	"perch/internal/base/plain"
 	"perch/internal/feature/update"
@@ -54,7 +55,7 @@ func (p Program) Main(args []string) int {
 	if err != nil {
 		return p.report(err)
 	}
-	c := &commands{Program: p, Out: plain.Writer{Raw: p.Out}, Err: plain.Writer{Raw: p.Err}, home: home}
+	c := &commands{Program: p, Out: plain.Writer{Raw: p.Out}, Err: plain.Writer{Raw: p.Err}, home: home, client: api.OnSocket(home)}
 	root := c.root()
 	root.SetArgs(append([]string{}, asBrowser(args)...)) // nil would mean os.Args
 	root.SetOut(c.Out)
@@ -86,6 +87,7 @@ type commands struct {
 	// Out and Err spell out control characters, whoever wrote the text. Program's are for exact bytes.
 	Out, Err io.Writer
 	home     persist.Home
+	client   *api.Client
 	parsed   bool // the command line was well formed, so errors from here on are failures
 }
 
@@ -108,28 +110,34 @@ func (c *commands) root() *cobra.Command {
 	root.Flags().Lookup(update.TrialFlag).Hidden = true
 	root.SetVersionTemplate("perch " + c.Version + "\n")
 	root.AddCommand(
-		c.newSession(), c.list(), c.wait(), c.focus(), c.rename(), c.restart(), c.closeSession(),
+		c.newSession(), allow(api.List.Callers(), c.list()), c.wait(), c.focus(), c.rename(), c.restart(), c.closeSession(),
 		c.show(), c.allow(), c.deny(), c.answer(), c.send(), c.queue(), c.held(), c.sleep(), c.reopen(), c.receipt(),
 		c.workspace(), c.worktree(), c.prompt(), c.task(), c.board(), c.diff(),
 		c.inWorkspace((*inWorkspace).pr), c.inWorkspace((*inWorkspace).issue),
 		c.screen(), c.typeInput(), c.attach(), c.quit(), c.doctor(), c.update(), c.open(), c.signIn(), c.demo(),
-		&cobra.Command{
+		allow(api.Anyone, &cobra.Command{
 			Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 			Run: func(*cobra.Command, []string) { fmt.Fprintln(c.Out, "perch", c.Version) },
-		},
+		}),
 	)
 	return root
 }
 
-// admit refuses a caller that Claude started. The app and the keepers check too,
+const forAgents = "for agents"
+
+// allow says who may run a command, where that is more than api.User. One that makes a call passes the call's own.
+func allow(who api.Callers, cmd *cobra.Command) *cobra.Command {
+	if who == api.Anyone {
+		cmd.Annotations = map[string]string{forAgents: "yes"}
+	}
+	return cmd
+}
+
+// admit refuses a caller that an agent started. The app and the keepers check too,
 // but some commands need neither of them to do harm.
 func (c *commands) admit(cmd *cobra.Command, _ []string) error {
 	c.parsed = true
-	switch cmd.Name() {
-	case "ls", "open", "version", "help":
-		return nil
-	}
-	if cmd.Name() == "task" || cmd.HasParent() && cmd.Parent().Name() == "task" && cmd.Name() != "start" {
+	if cmd.Annotations[forAgents] != "" || cmd.Name() == "help" {
 		return nil
 	}
 	return keeper.GuardSelf(c.home)

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"perch/internal/api"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/sessions/decision"
 	"perch/sessions/status"
@@ -17,7 +18,7 @@ import (
 
 // pending is a held request, with what there is to see of it.
 type pending struct {
-	item api.Item
+	item service.Item
 	decision.Request
 }
 
@@ -44,8 +45,8 @@ func pick(s sessions.Session, id string) (status.Request, error) {
 	return requests[0], nil
 }
 
-func (c *commands) pending(ctx context.Context, session api.Ref, id string) (p pending, err error) {
-	s, err := api.Find.Call(ctx, c.home, session)
+func (c *commands) pending(ctx context.Context, ref string, id string) (p pending, err error) {
+	s, err := api.Find.Call(ctx, c.client, ref)
 	if err != nil {
 		return p, err
 	}
@@ -53,16 +54,16 @@ func (c *commands) pending(ctx context.Context, session api.Ref, id string) (p p
 	if err != nil {
 		return p, err
 	}
-	p.item = api.Item{Session: s.ID, ID: request.ID}
-	p.Request, err = api.Show.Call(ctx, c.home, p.item)
+	p.item = service.Item{Session: s.ID, ID: request.ID}
+	p.Request, err = api.Show.Call(ctx, c.client, p.item)
 	return p, err
 }
 
 // onRequest completes cmd as one that acts on a session's pending request.
 func (c *commands) onRequest(cmd *cobra.Command, run func(ctx context.Context, p pending, rest []string) error) *cobra.Command {
 	id := cmd.Flags().String("request", "", "the request's id, which is required when there are several")
-	return c.onSession(cmd, func(cmd *cobra.Command, session api.Ref, rest []string) error {
-		p, err := c.pending(cmd.Context(), session, *id)
+	return c.onRef(cmd, func(cmd *cobra.Command, ref string, rest []string) error {
+		p, err := c.pending(cmd.Context(), ref, *id)
 		if err != nil {
 			return err
 		}
@@ -71,8 +72,7 @@ func (c *commands) onRequest(cmd *cobra.Command, run func(ctx context.Context, p
 }
 
 func (c *commands) settle(ctx context.Context, p pending, answer decision.Answer) error {
-	_, err := api.Answer.Call(ctx, c.home, api.Answering{Request: p.item, Answer: answer})
-	return err
+	return api.Answer.Call(ctx, c.client, service.Answering{Request: p.item, Answer: answer})
 }
 
 func (c *commands) show() *cobra.Command {

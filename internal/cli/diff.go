@@ -10,19 +10,21 @@ import (
 
 	"perch/internal/api"
 	"perch/internal/base/plain"
+	"perch/internal/service"
 	"perch/internal/tool/git"
+	"perch/sessions"
 )
 
 func (c *commands) diff() *cobra.Command {
 	var branch bool
 	cmd := c.onSession(&cobra.Command{
 		Use: "diff SESSION", Short: "Print a session's uncommitted changes as a patch, untracked files included",
-	}, func(cmd *cobra.Command, session api.Ref, _ []string) error {
-		request := api.Comparing{Session: session, Since: git.LastCommit}
+	}, func(cmd *cobra.Command, s sessions.Session, _ []string) error {
+		request := service.Comparing{Session: s.ID, Since: git.LastCommit}
 		if branch {
 			request.Since = git.BranchPoint
 		}
-		changes, err := api.Changes.Call(cmd.Context(), c.home, request)
+		changes, err := api.Changes.Call(cmd.Context(), c.client, request)
 		if err != nil {
 			return err
 		}

@@ -135,9 +135,9 @@ func (c standIn) hook(event, fields string) {
 // bypassCLI does what the command line would refuse to, straight on the app's and a keeper's sockets.
 func bypassCLI() {
 	ctx, home := context.Background(), must(persist.FindHome())
-	list, err := api.List.Call(ctx, home, api.None{})
+	list, err := api.List.Call(ctx, api.OnSocket(home))
 	fmt.Println("list:", len(list), err)
-	_, err = api.Close.Call(ctx, home, api.Ref(list[0].ID))
+	err = api.Close.Call(ctx, api.OnSocket(home), list[0].ID)
 	fmt.Println("app:", err)
 	fmt.Println("keeper:", keeper.Address{Home: home, ID: string(list[0].ID)}.Type(ctx, []byte("1")))
 }

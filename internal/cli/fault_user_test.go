@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"perch/internal/api"
+	"perch/internal/service"
 	"perch/persist"
 )
 
@@ -231,9 +232,9 @@ func (u *user) verify() error {
 	if id, _ := u.perch("task", "start", u.card, "--workspace", "orchard"); id != u.cardSession {
 		errs = append(errs, fmt.Errorf("the card's session is %q, not %s: %s", id, u.cardSession, u.lastError))
 	}
-	list, err := api.List.Call(u.t.Context(), u.home, api.None{})
+	list, err := api.List.Call(u.t.Context(), api.OnSocket(u.home))
 	find := func(id string) int {
-		return slices.IndexFunc(list, func(s api.Listed) bool { return string(s.ID) == id })
+		return slices.IndexFunc(list, func(s service.Listed) bool { return string(s.ID) == id })
 	}
 	for _, id := range u.jobs {
 		if i := find(id); i < 0 || list[i].Workspace != "orchard" {

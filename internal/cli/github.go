@@ -14,14 +14,10 @@ import (
 	"perch/internal/feature/workspace"
 	"perch/internal/service"
 	"perch/sessions"
-	"perch/sessions/keeper"
 )
 
 // throughApp finds the workspace, and starts the app, which has its account.
 func (w *inWorkspace) throughApp(ctx context.Context) (workspace.ID, error) {
-	if err := keeper.GuardSelf(w.home); err != nil { // every ls is admitted, and would wait for an app that refuses it
-		return "", err
-	}
 	own, err := service.CallersWorkspace(w.home, w.caller())
 	if err != nil {
 		return "", err
@@ -30,7 +26,7 @@ func (w *inWorkspace) throughApp(ctx context.Context) (workspace.ID, error) {
 }
 
 // onNumber returns a command whose argument is the number of a pull request or an issue.
-func (w *inWorkspace) onNumber(verb, short string, run func(context.Context, api.Numbered) error) *cobra.Command {
+func (w *inWorkspace) onNumber(verb, short string, run func(context.Context, service.Numbered) error) *cobra.Command {
 	return &cobra.Command{
 		Use: verb + " NUMBER", Short: short, Args: cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -42,14 +38,14 @@ func (w *inWorkspace) onNumber(verb, short string, run func(context.Context, api
 			if err != nil {
 				return err
 			}
-			return run(cmd.Context(), api.Numbered{Workspace: id, Number: int(number)})
+			return run(cmd.Context(), service.Numbered{Workspace: id, Number: int(number)})
 		},
 	}
 }
 
-func (w *inWorkspace) startOnNumber(short string, start api.Method[api.Numbered, sessions.Session]) *cobra.Command {
-	return w.onNumber("start", short, func(ctx context.Context, n api.Numbered) error {
-		s, err := start.Call(ctx, w.home, n)
+func (w *inWorkspace) startOnNumber(short string, start api.Call[service.Numbered, sessions.Session]) *cobra.Command {
+	return w.onNumber("start", short, func(ctx context.Context, n service.Numbered) error {
+		s, err := start.Call(ctx, w.client, n)
 		if err != nil {
 			return err
 		}
@@ -58,7 +54,7 @@ func (w *inWorkspace) startOnNumber(short string, start api.Method[api.Numbered,
 }
 
 // paged makes a command of a listing that comes from GitHub, and says so when there is more than it prints.
-func paged[Item any](w *inWorkspace, l listing[Item, Item], short string, method api.Method[api.Query, api.Found[Item]], q *api.Query) *cobra.Command {
+func paged[Item any](w *inWorkspace, l listing[Item, Item], short string, method api.Call[service.Query, service.Found[Item]], q *service.Query) *cobra.Command {
 	l.row = func(item Item) Item { return item }
 	l.fetch = func(ctx context.Context) (_ []Item, err error) {
 		if q.Limit < 1 {
@@ -67,7 +63,7 @@ func paged[Item any](w *inWorkspace, l listing[Item, Item], short string, method
 		if q.Workspace, err = w.throughApp(ctx); err != nil {
 			return nil, err
 		}
-		found, err := method.Call(ctx, w.home, *q)
+		found, err := method.Call(ctx, w.client, *q)
 		if found.Missing != "" {
 			fmt.Fprintf(w.Err, "Some of this could not be read. %s.\n", found.Missing)
 		}

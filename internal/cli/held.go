@@ -9,31 +9,27 @@ import (
 
 	"perch/internal/api"
 	"perch/internal/base/plain"
+	"perch/internal/service"
 	"perch/sessions"
 )
 
 func (c *commands) held() *cobra.Command {
 	var there, here, dismiss bool
 	cmd := c.onSession(&cobra.Command{Use: "held SESSION", Short: "Show or send the prompt that was held because it names another session's pull request"},
-		func(cmd *cobra.Command, session api.Ref, _ []string) error {
+		func(cmd *cobra.Command, s sessions.Session, _ []string) error {
 			ctx := cmd.Context()
-			s, err := api.Find.Call(ctx, c.home, session)
+			list, err := api.List.Call(ctx, c.client)
 			if err != nil {
 				return err
 			}
-			list, err := api.List.Call(ctx, c.home, api.None{})
-			if err != nil {
-				return err
-			}
-			i := slices.IndexFunc(list, func(l api.Listed) bool { return l.ID == s.ID && l.Held != nil })
+			i := slices.IndexFunc(list, func(l service.Listed) bool { return l.ID == s.ID && l.Held != nil })
 			if i < 0 {
 				return fmt.Errorf("%s has no held prompt", s.Name)
 			}
 			held, send, to := *list[i].Held, api.SendHere, s.ID
 			switch {
 			case dismiss:
-				_, err := api.DismissHeld.Call(ctx, c.home, held)
-				return err
+				return api.DismissHeld.Call(ctx, c.client, held)
 			case there:
 				send, to = api.SendThere, sessions.ID(held.Owner)
 			case !here:
@@ -43,7 +39,7 @@ func (c *commands) held() *cobra.Command {
 				}
 				return nil
 			}
-			delivery, err := send.Call(ctx, c.home, held)
+			delivery, err := send.Call(ctx, c.client, held)
 			if err != nil {
 				return err
 			}

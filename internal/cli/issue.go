@@ -12,6 +12,7 @@ import (
 	"perch/internal/api"
 	"perch/internal/base/plain"
 	"perch/internal/feature/github"
+	"perch/internal/service"
 )
 
 func (w *inWorkspace) issue() *cobra.Command {
@@ -22,10 +23,10 @@ func (w *inWorkspace) issue() *cobra.Command {
 }
 
 func (w *inWorkspace) listIssues() *cobra.Command {
-	var q api.Query
-	cmd := paged(w, listing[api.OwnedIssue, api.OwnedIssue]{
+	var q service.Query
+	cmd := paged(w, listing[service.OwnedIssue, service.OwnedIssue]{
 		heading: "NUMBER\tSTATE\tLABELS\tSESSION\tTITLE", none: "No such issues. File one with perch issue new TITLE.",
-		cells: func(i api.OwnedIssue) []string {
+		cells: func(i service.OwnedIssue) []string {
 			return []string{fmt.Sprint(i.Number), i.State(), cmp.Or(strings.Join(i.Labels, ", "), "-"), cmp.Or(string(i.Session), "-"), i.Title}
 		},
 	}, "List the open issues, newest first", api.Issues, &q)
@@ -34,8 +35,8 @@ func (w *inWorkspace) listIssues() *cobra.Command {
 	return cmd
 }
 
-func (w *inWorkspace) showIssue(ctx context.Context, n api.Numbered) error {
-	i, err := api.ReadIssue.Call(ctx, w.home, n)
+func (w *inWorkspace) showIssue(ctx context.Context, n service.Numbered) error {
+	i, err := api.ReadIssue.Call(ctx, w.client, n)
 	if err == nil {
 		w.printText(strings.TrimSpace(fmt.Sprintf("#%d %s\n%s\n%s\n\n%s",
 			i.Number, i.Title, plain.Join(i.State(), "by "+i.Author, strings.Join(i.Labels, ", ")), i.URL, i.Body)))
@@ -48,7 +49,7 @@ func (w *inWorkspace) newIssue() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "new TITLE", Short: "File an issue and print its number", Args: cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			f := api.Filing{Draft: github.Draft{Title: args[0]}}
+			f := service.Filing{Draft: github.Draft{Title: args[0]}}
 			if f.Draft.Body, err = w.text(body); err != nil {
 				return err
 			}
@@ -58,7 +59,7 @@ func (w *inWorkspace) newIssue() *cobra.Command {
 			if f.Workspace, err = w.throughApp(cmd.Context()); err != nil {
 				return err
 			}
-			issue, err := api.FileIssue.Call(cmd.Context(), w.home, f)
+			issue, err := api.FileIssue.Call(cmd.Context(), w.client, f)
 			if err == nil {
 				fmt.Fprintln(w.Out, issue.Number)
 			}
@@ -73,9 +74,9 @@ func (w *inWorkspace) closeIssue() *cobra.Command {
 	var words string
 	var reason github.Reason
 	var yes bool
-	cmd := w.onNumber("close", "Close an issue, for all to see", func(ctx context.Context, n api.Numbered) error {
+	cmd := w.onNumber("close", "Close an issue, for all to see", func(ctx context.Context, n service.Numbered) error {
 		if !yes && w.atTerminal() {
-			i, err := api.ReadIssue.Call(ctx, w.home, n)
+			i, err := api.ReadIssue.Call(ctx, w.client, n)
 			if err != nil {
 				return err
 			}
@@ -83,7 +84,7 @@ func (w *inWorkspace) closeIssue() *cobra.Command {
 				return errors.New("not closing it")
 			}
 		}
-		_, err := api.CloseIssue.Call(ctx, w.home, api.Closing{Numbered: n, Reason: reason})
+		err := api.CloseIssue.Call(ctx, w.client, service.Closing{Numbered: n, Reason: reason})
 		if err == nil {
 			fmt.Fprintf(w.Out, "#%d is closed as %s\n", n.Number, reason.Words())
 		}
@@ -103,8 +104,8 @@ func (w *inWorkspace) closeIssue() *cobra.Command {
 	return cmd
 }
 
-func (w *inWorkspace) reopenIssue(ctx context.Context, n api.Numbered) error {
-	_, err := api.ReopenIssue.Call(ctx, w.home, n)
+func (w *inWorkspace) reopenIssue(ctx context.Context, n service.Numbered) error {
+	err := api.ReopenIssue.Call(ctx, w.client, n)
 	if err == nil {
 		fmt.Fprintf(w.Out, "#%d is open\n", n.Number)
 	}

@@ -27,7 +27,7 @@ type promises struct {
 	requests int
 }
 
-func (p *promises) verify(t *testing.T, list []api.Listed) {
+func (p *promises) verify(t *testing.T, list []service.Listed) {
 	t.Helper()
 	found := map[sessions.ID]bool{}
 	for _, s := range list {
@@ -51,31 +51,31 @@ func (p *promises) verify(t *testing.T, list []api.Listed) {
 
 // churn starts, renames and closes sessions until the app stops answering.
 func (p *promises) churn(ctx context.Context, home persist.Home, random *rand.Rand) {
-	for list, err := api.List.Call(ctx, home, api.None{}); err == nil; {
+	for list, err := api.List.Call(ctx, api.OnSocket(home)); err == nil; {
 		p.requests++
 		name := "n" + strconv.Itoa(p.requests)
 		switch choice := random.IntN(6); {
 		case len(list) < 3 || choice == 0 && len(list) < 6:
 			var s sessions.Session
-			if s, err = api.New.Call(ctx, home, service.Start{Spec: sessions.Spec{Dir: home.State, Name: name, Exec: true, Args: []string{"cat"}}}); err == nil {
+			if s, err = api.New.Call(ctx, api.OnSocket(home), service.Start{Spec: sessions.Spec{Dir: home.State, Name: name, Exec: true, Args: []string{"cat"}}}); err == nil {
 				p.names[s.ID], p.pids[s.ID] = []string{name}, s.PID
 			}
 		case choice == 1:
 			id := list[random.IntN(len(list))].ID
 			delete(p.names, id)
 			delete(p.pids, id)
-			if _, err = api.Close.Call(ctx, home, api.Ref(id)); err == nil {
+			if err = api.Close.Call(ctx, api.OnSocket(home), id); err == nil {
 				p.closed = append(p.closed, id)
 			}
 		default:
 			s := list[random.IntN(len(list))]
 			p.names[s.ID] = []string{s.Name, name}
-			if _, err = api.Rename.Call(ctx, home, api.Renaming{Session: api.Ref(s.ID), Name: name}); err == nil {
+			if err = api.Rename.Call(ctx, api.OnSocket(home), service.Renaming{Session: s.ID, Name: name}); err == nil {
 				p.names[s.ID] = []string{name}
 			}
 		}
 		if err == nil {
-			list, err = api.List.Call(ctx, home, api.None{})
+			list, err = api.List.Call(ctx, api.OnSocket(home))
 		}
 	}
 }
@@ -96,7 +96,7 @@ func TestKillingTheAppAtRandomPointsLosesNothingThatItAcknowledged(t *testing.T)
 		if _, err := c.awaitApp(t.Context(), func() bool { return false }); err != nil {
 			t.Fatal(err)
 		}
-		list, err := api.List.Call(t.Context(), home, api.None{})
+		list, err := api.List.Call(t.Context(), api.OnSocket(home))
 		if err != nil {
 			t.Fatal(err)
 		}

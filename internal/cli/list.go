@@ -79,8 +79,8 @@ type listedActivity struct {
 	Schedules int `json:"schedules"`
 }
 
-func asListed(session api.Listed) listed {
-	s, facts := session.Status, session.Facts
+func asListed(session service.Listed) listed {
+	s, facts := session.Status, session.Stats
 	l := listed{
 		ID: session.ID, Name: session.Name, Dir: session.Dir, PID: session.PID, KeeperPID: session.Keeper,
 		State: s.State, Since: s.Since.UTC().Truncate(time.Second), Tail: s.Tail, Conversation: s.Conversation,
@@ -110,7 +110,7 @@ func (c *commands) list() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "ls", Aliases: []string{"list"}, Short: "List the sessions", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			list, err := api.List.Call(cmd.Context(), c.home, api.None{})
+			list, err := api.List.Call(cmd.Context(), c.client)
 			switch {
 			case err != nil:
 				return err
@@ -127,7 +127,7 @@ func (c *commands) list() *cobra.Command {
 	return cmd
 }
 
-func (c *commands) printJSON(list []api.Listed) error {
+func (c *commands) printJSON(list []service.Listed) error {
 	rows := make([]listed, len(list))
 	for i, s := range list {
 		rows[i] = asListed(s)
@@ -145,7 +145,7 @@ func encode[Row any](out io.Writer, rows []Row) error {
 	return encoder.Encode(rows)
 }
 
-func (c *commands) printTable(list []api.Listed) error {
+func (c *commands) printTable(list []service.Listed) error {
 	table := tabwriter.NewWriter(c.Out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "ID\tSTATE\tFOR\tNAME\tFOLDER\tTAIL")
 	for _, s := range list {
@@ -159,7 +159,7 @@ func (c *commands) printTable(list []api.Listed) error {
 	return err
 }
 
-func (c *commands) printNotes(s api.Listed) {
+func (c *commands) printNotes(s service.Listed) {
 	for _, note := range s.Notes {
 		fmt.Fprintf(c.Err, "%s: %s\n", s.ID, note.Text)
 	}
@@ -167,7 +167,7 @@ func (c *commands) printNotes(s api.Listed) {
 
 // warnOfNotes is for a session that was just launched.
 func (c *commands) warnOfNotes(ctx context.Context, id sessions.ID) {
-	list, _ := api.List.Call(ctx, c.home, api.None{}) // the launch stands either way
+	list, _ := api.List.Call(ctx, c.client) // the launch stands either way
 	for _, s := range list {
 		if s.ID == id {
 			c.printNotes(s)

@@ -31,8 +31,8 @@ type listing[Item, Row any] struct {
 }
 
 // calling fetches a list from the app.
-func calling[Item any](c *commands, method api.Method[api.None, []Item]) func(context.Context) ([]Item, error) {
-	return func(ctx context.Context) ([]Item, error) { return method.Call(ctx, c.home, api.None{}) }
+func calling[Item any](c *commands, method api.Query[[]Item]) func(context.Context) ([]Item, error) {
+	return func(ctx context.Context) ([]Item, error) { return method.Call(ctx, c.client) }
 }
 
 func (l listing[Item, Row]) command(c *commands, use, short string) *cobra.Command {

@@ -11,6 +11,7 @@ import (
 	"perch/internal/api"
 	"perch/internal/base/plain"
 	"perch/internal/feature/github"
+	"perch/internal/service"
 )
 
 func (w *inWorkspace) pr() *cobra.Command {
@@ -23,19 +24,19 @@ func (w *inWorkspace) pr() *cobra.Command {
 func reviewWords(p github.Pull) string { return strings.ReplaceAll(string(p.Review), "_", " ") }
 
 func (w *inWorkspace) listPulls() *cobra.Command {
-	return paged(w, listing[api.OwnedPull, api.OwnedPull]{
+	return paged(w, listing[service.OwnedPull, service.OwnedPull]{
 		heading: "NUMBER\tCHECKS\tREVIEW\tSESSION\tAUTHOR\tTITLE", none: "No open pull requests.",
-		cells: func(p api.OwnedPull) []string {
+		cells: func(p service.OwnedPull) []string {
 			if p.Draft {
 				p.Title = "(draft) " + p.Title
 			}
 			return []string{fmt.Sprint(p.Number), string(p.Checks), cmp.Or(reviewWords(p.Pull), "-"), cmp.Or(string(p.Session), "-"), p.Author, p.Title}
 		},
-	}, "List the open pull requests, newest first", api.Pulls, &api.Query{})
+	}, "List the open pull requests, newest first", api.Pulls, &service.Query{})
 }
 
-func (w *inWorkspace) showPull(ctx context.Context, n api.Numbered) error {
-	p, err := api.ReadPull.Call(ctx, w.home, n)
+func (w *inWorkspace) showPull(ctx context.Context, n service.Numbered) error {
+	p, err := api.ReadPull.Call(ctx, w.client, n)
 	if err != nil {
 		return err
 	}
@@ -48,8 +49,12 @@ func (w *inWorkspace) showPull(ctx context.Context, n api.Numbered) error {
 	return nil
 }
 
-func (w *inWorkspace) showPullDiff(ctx context.Context, n api.Numbered) error {
-	diff, err := api.PullDiff.Call(ctx, w.home, n)
+func (w *inWorkspace) showPullDiff(ctx context.Context, n service.Numbered) error {
+	p, err := api.ReadPull.Call(ctx, w.client, n)
+	if err != nil {
+		return err
+	}
+	diff, err := api.PullDiff.Call(ctx, w.client, service.PullVersion{Workspace: n.Workspace, Pull: p.Pull})
 	if err != nil {
 		return err
 	}
@@ -57,16 +62,16 @@ func (w *inWorkspace) showPullDiff(ctx context.Context, n api.Numbered) error {
 }
 
 func (w *inWorkspace) mergePull() *cobra.Command {
-	var m api.Merging
-	cmd := w.onNumber("merge", "Merge a pull request", func(ctx context.Context, n api.Numbered) error {
+	var m service.Merging
+	cmd := w.onNumber("merge", "Merge a pull request", func(ctx context.Context, n service.Numbered) error {
 		if m.Numbered = n; m.Head == "" {
-			p, err := api.ReadPull.Call(ctx, w.home, n)
+			p, err := api.ReadPull.Call(ctx, w.client, n)
 			if err != nil {
 				return err
 			}
 			m.Head = p.Head
 		}
-		method, err := api.MergePull.Call(ctx, w.home, m)
+		method, err := api.MergePull.Call(ctx, w.client, m)
 		if err == nil {
 			fmt.Fprintf(w.Out, "#%d is merged at %s (%s)\n", n.Number, m.Head, method)
 		}

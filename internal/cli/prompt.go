@@ -57,7 +57,7 @@ func (c *commands) composing(cmd *cobra.Command, base func(ctx context.Context, 
 		if err := applyPromptFlags(cmd, &p); err != nil {
 			return err
 		}
-		_, err = api.SavePrompt.Call(cmd.Context(), c.home, p)
+		_, err = api.SavePrompt.Call(cmd.Context(), c.client, p)
 		return err
 	}
 	return cmd
@@ -126,7 +126,7 @@ func (c *commands) findPrompt(ctx context.Context, name string) (prompts.Prompt,
 	if err := c.ensureApp(ctx); err != nil {
 		return prompts.Prompt{}, err
 	}
-	return api.FindPrompt.Call(ctx, c.home, name)
+	return api.FindPrompt.Call(ctx, c.client, name)
 }
 
 func (c *commands) runPrompt() *cobra.Command {
@@ -165,7 +165,7 @@ func (c *commands) runPrompt() *cobra.Command {
 }
 
 func (c *commands) runNow(ctx context.Context, p prompts.Prompt) error {
-	run, err := api.RunNow.Call(ctx, c.home, p.ID)
+	run, err := api.RunNow.Call(ctx, c.client, p.ID)
 	if err != nil {
 		return err
 	}
@@ -188,7 +188,7 @@ func (c *commands) startPrompt(ctx context.Context, p prompts.Prompt, start serv
 	if start.Dir, err = os.Getwd(); err != nil {
 		return err
 	}
-	s, err := api.StartPrompt.Call(ctx, c.home, start)
+	s, err := api.StartPrompt.Call(ctx, c.client, start)
 	if err != nil {
 		return err
 	}
@@ -202,7 +202,7 @@ func (c *commands) removePrompt() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) error {
 			p, err := c.findPrompt(cmd.Context(), args[0])
 			if err == nil {
-				_, err = api.RemovePrompt.Call(cmd.Context(), c.home, p.ID)
+				err = api.RemovePrompt.Call(cmd.Context(), c.client, p.ID)
 			}
 			return err
 		},
@@ -210,7 +210,7 @@ func (c *commands) removePrompt() *cobra.Command {
 }
 
 func (c *commands) completePrompt(cmd *cobra.Command, _ []string, _ string) (names []string, _ cobra.ShellCompDirective) {
-	list, _ := api.Prompts.Call(cmd.Context(), c.home, api.None{}) // no app, no offers
+	list, _ := api.Prompts.Call(cmd.Context(), c.client) // no app, no offers
 	for _, item := range list {
 		names = append(names, item.Prompt.Name)
 	}

@@ -10,6 +10,7 @@ import (
 	"perch/internal/api"
 	"perch/internal/feature/prompts"
 	"perch/internal/feature/schedule"
+	"perch/internal/service"
 )
 
 // listedPrompt is a prompt in `perch prompt ls --json`. Scripts depend on these names.
@@ -40,13 +41,13 @@ type listedRun struct {
 }
 
 func (c *commands) listPrompts() *cobra.Command {
-	return listing[api.ListedPrompt, listedPrompt]{
+	return listing[service.ListedPrompt, listedPrompt]{
 		fetch: calling(c, api.Prompts), none: "No saved prompts. Add one with perch prompt add NAME --text TEXT.",
 		row: promptRow, heading: "NAME\tWORKSPACE\tSCHEDULE\tNEXT\tLAST", cells: promptCells,
 	}.command(c, "ls", "List the saved prompts")
 }
 
-func promptRow(item api.ListedPrompt) listedPrompt {
+func promptRow(item service.ListedPrompt) listedPrompt {
 	p, runs := item.Prompt, []listedRun{}
 	for _, run := range item.Record.Runs {
 		runs = append(runs, listedRun{
@@ -68,7 +69,7 @@ func orNull(t time.Time) *time.Time {
 	return new(t.Truncate(time.Second))
 }
 
-func promptCells(item api.ListedPrompt) []string {
+func promptCells(item service.ListedPrompt) []string {
 	const layout = "Mon 2 Jan 15:04"
 	p, record := item.Prompt, item.Record
 	workspace, next, last := "(all)", "", ""

@@ -15,9 +15,8 @@ import (
 
 func (c *commands) sleep() *cobra.Command {
 	return c.onSession(&cobra.Command{Use: "sleep SESSION", Short: "Give back a resting session's memory; focus, send and restart wake it"},
-		func(cmd *cobra.Command, session api.Ref, _ []string) error {
-			_, err := api.Sleep.Call(cmd.Context(), c.home, session)
-			return err
+		func(cmd *cobra.Command, s sessions.Session, _ []string) error {
+			return api.Sleep.Call(cmd.Context(), c.client, s.ID)
 		})
 }
 
@@ -26,7 +25,7 @@ func (c *commands) reopen() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "reopen [SESSION]", Short: "Bring back a closed session; by default, the last one", Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			closed, err := api.Closed.Call(cmd.Context(), c.home, api.None{})
+			closed, err := api.Closed.Call(cmd.Context(), c.client)
 			switch {
 			case err != nil:
 				return err
@@ -41,7 +40,7 @@ func (c *commands) reopen() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			s, err := api.Reopen.Call(cmd.Context(), c.home, id)
+			s, err := api.Reopen.Call(cmd.Context(), c.client, id)
 			if err != nil {
 				return err
 			}
@@ -71,11 +70,11 @@ func (c *commands) receipt() *cobra.Command {
 	return &cobra.Command{
 		Use: "receipt", Short: "Say what was restored when the app started", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			r, err := api.Receipt.Call(cmd.Context(), c.home, api.None{})
+			r, err := api.Receipt.Call(cmd.Context(), c.client)
 			if err != nil {
 				return err
 			}
-			list, err := api.List.Call(cmd.Context(), c.home, api.None{})
+			list, err := api.List.Call(cmd.Context(), c.client)
 			fmt.Fprintf(c.Out, "%d restored, %d on the way, %d failed\n", r.Restored, r.Pending, len(r.Failed))
 			for _, s := range list {
 				if slices.Contains(r.CutOff, s.ID) && !s.Can().Resume {

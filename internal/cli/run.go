@@ -56,15 +56,14 @@ func (c *commands) runApp(ctx context.Context, headless, onTrial bool) error {
 				return err
 			}
 		default:
-			_, err := api.Raise.Call(ctx, c.home, api.None{})
-			return err
+			return api.ShowSidebar.Call(ctx, c.client)
 		}
 	}
 }
 
 // takeOver ends a headless app, whose sessions go on, and runs one with windows in its place.
 func (c *commands) takeOver(ctx context.Context, start app.Start) error {
-	if _, err := api.MakeWay.Call(ctx, c.home, api.None{}); err != nil {
+	if err := api.MakeWay.Call(ctx, c.client); err != nil {
 		return fmt.Errorf("%w: %w", service.ErrHeadless, err)
 	}
 	if err := c.awaitAppEnd(); err != nil {

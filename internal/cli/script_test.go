@@ -25,7 +25,6 @@ import (
 
 	"perch/internal/app"
 	"perch/internal/demo"
-	"perch/internal/service"
 	"perch/persist"
 )
 
@@ -44,7 +43,7 @@ func TestMain(m *testing.M) {
 	})
 }
 
-func fakeWindows(ctx context.Context, _ *service.Actions, _ string) error {
+func fakeWindows(ctx context.Context, _ app.Desktop) error {
 	if os.Getenv("DISPLAY") == ":broken" {
 		return errors.New("no such display")
 	}

@@ -11,17 +11,18 @@ import (
 	"github.com/spf13/cobra"
 
 	"perch/internal/api"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/sessions/keeper"
 )
 
 func (c *commands) send() *cobra.Command {
 	var shell bool
-	cmd := c.onSession(&cobra.Command{
+	cmd := c.onRef(&cobra.Command{
 		Use: "send SESSION[,SESSION...] [--shell] TEXT", Short: "Submit a prompt safely, or queue it until that is safe", Args: cobra.MinimumNArgs(2),
 		Long: "Submit a prompt once the session is at rest, with no dialog up and no draft in its input box.\n" +
 			"Until then it is queued; see perch queue. A TEXT of - is read from standard input.",
-	}, func(cmd *cobra.Command, refs api.Ref, words []string) error {
+	}, func(cmd *cobra.Command, refs string, words []string) error {
 		if command, inline := strings.CutPrefix(words[0], "--shell="); inline {
 			shell, words[0] = true, command
 		} else if words[0] == "--shell" {
@@ -40,7 +41,7 @@ func (c *commands) send() *cobra.Command {
 		if err := keeper.CheckPrompt(text); err != nil {
 			return err
 		}
-		targets, err := c.findAll(cmd.Context(), string(refs))
+		targets, err := c.findAll(cmd.Context(), refs)
 		if err != nil {
 			return err
 		}
@@ -53,11 +54,11 @@ func (c *commands) send() *cobra.Command {
 
 // findAll fails unless every session is found, so that a typing mistake sends nothing.
 func (c *commands) findAll(ctx context.Context, refs string) (found []sessions.Session, err error) {
-	if s, err := api.Find.Call(ctx, c.home, api.Ref(refs)); err == nil { // a name may have a comma in it
+	if s, err := api.Find.Call(ctx, c.client, refs); err == nil { // a name may have a comma in it
 		return []sessions.Session{s}, nil
 	}
 	for ref := range strings.SplitSeq(refs, ",") {
-		s, err := api.Find.Call(ctx, c.home, api.Ref(strings.TrimSpace(ref)))
+		s, err := api.Find.Call(ctx, c.client, strings.TrimSpace(ref))
 		if err != nil {
 			return nil, err
 		}
@@ -70,20 +71,20 @@ func (c *commands) findAll(ctx context.Context, refs string) (found []sessions.S
 
 func (c *commands) sendToAll(ctx context.Context, targets []sessions.Session, text string, shell bool) error {
 	if len(targets) == 1 && !shell {
-		delivery, err := api.Send.Call(ctx, c.home, api.Sending{Session: targets[0].ID, Text: text})
-		if err != nil {
+		delivery, err := api.Send.Call(ctx, c.client, service.Message{Session: targets[0].ID, Text: text})
+		if err != nil && delivery.Outcome != keeper.Blocked {
 			return err
 		}
 		return c.printDelivery(targets[0].ID, delivery)
 	}
-	call, request := api.Broadcast, api.Broadcasting{Text: text}
+	call, request := api.Broadcast, service.Broadcast{Text: text}
 	if shell {
 		call = api.SendShell
 	}
 	for _, s := range targets {
 		request.Sessions = append(request.Sessions, s.ID)
 	}
-	results, err := call.Call(ctx, c.home, request)
+	results, err := call.Call(ctx, c.client, request)
 	for i, sent := range results {
 		failure := errors.New(sent.Failure)
 		if sent.Outcome != "" {
@@ -117,14 +118,13 @@ func (c *commands) printDelivery(id sessions.ID, d keeper.Delivery) error {
 func (c *commands) queue() *cobra.Command {
 	var cancel, anyway string
 	cmd := c.onSession(&cobra.Command{Use: "queue SESSION", Short: "List, cancel or release a session's queued prompts"},
-		func(cmd *cobra.Command, session api.Ref, _ []string) error {
-			s, err := api.Find.Call(cmd.Context(), c.home, session)
+		func(cmd *cobra.Command, s sessions.Session, _ []string) error {
+			var err error
 			switch {
-			case err != nil:
 			case cancel != "":
-				_, err = api.CancelSend.Call(cmd.Context(), c.home, api.Item{Session: s.ID, ID: cancel})
+				err = api.CancelSend.Call(cmd.Context(), c.client, service.Item{Session: s.ID, ID: cancel})
 			case anyway != "":
-				_, err = api.SendAnyway.Call(cmd.Context(), c.home, api.Item{Session: s.ID, ID: anyway})
+				err = api.SendAnyway.Call(cmd.Context(), c.client, service.Item{Session: s.ID, ID: anyway})
 			default:
 				for _, q := range s.Queue {
 					fmt.Fprintf(c.Out, "%s %s: %s\n", q.ID, q.Why(), q.Text)

@@ -56,7 +56,7 @@ func (c *commands) newSession() *cobra.Command {
 			if err := c.ensureApp(cmd.Context()); err != nil {
 				return err
 			}
-			s, err := api.New.Call(cmd.Context(), c.home, start)
+			s, err := api.New.Call(cmd.Context(), c.client, start)
 			if err != nil {
 				return err
 			}
@@ -90,8 +90,19 @@ func launchFailure(s sessions.Session) error {
 	return nil
 }
 
-// onSession completes cmd as one whose first argument is a session.
-func (c *commands) onSession(cmd *cobra.Command, run func(cmd *cobra.Command, session api.Ref, rest []string) error) *cobra.Command {
+// onSession completes cmd as one whose first argument is a session, which must exist.
+func (c *commands) onSession(cmd *cobra.Command, run func(cmd *cobra.Command, s sessions.Session, rest []string) error) *cobra.Command {
+	return c.onRef(cmd, func(cmd *cobra.Command, ref string, rest []string) error {
+		s, err := api.Find.Call(cmd.Context(), c.client, ref)
+		if err != nil {
+			return err
+		}
+		return run(cmd, s, rest)
+	})
+}
+
+// onRef is onSession for a command that finds the session itself.
+func (c *commands) onRef(cmd *cobra.Command, run func(cmd *cobra.Command, ref string, rest []string) error) *cobra.Command {
 	if cmd.Args == nil {
 		cmd.Args = cobra.ExactArgs(1)
 	}
@@ -99,11 +110,11 @@ func (c *commands) onSession(cmd *cobra.Command, run func(cmd *cobra.Command, se
 		if len(args) == 0 {
 			return run(cmd, "", nil)
 		}
-		return run(cmd, api.Ref(args[0]), args[1:])
+		return run(cmd, args[0], args[1:])
 	}
 	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, _ string) (ids []string, _ cobra.ShellCompDirective) {
 		if len(args) == 0 {
-			list, _ := api.List.Call(cmd.Context(), c.home, api.None{}) // no app, no offers
+			list, _ := api.List.Call(cmd.Context(), c.client) // no app, no offers
 			for _, s := range list {
 				ids = append(ids, cobra.CompletionWithDesc(string(s.ID), s.Name))
 			}
@@ -116,8 +127,8 @@ func (c *commands) onSession(cmd *cobra.Command, run func(cmd *cobra.Command, se
 func (c *commands) wait() *cobra.Command {
 	var names []string
 	var timeout time.Duration
-	cmd := c.onSession(&cobra.Command{Use: "wait SESSION --state A,B", Short: "Return once a session is in one of the states"},
-		func(cmd *cobra.Command, session api.Ref, _ []string) error {
+	cmd := c.onRef(&cobra.Command{Use: "wait SESSION --state A,B", Short: "Return once a session is in one of the states"},
+		func(cmd *cobra.Command, ref string, _ []string) error {
 			states, err := parseStates(names)
 			if err != nil {
 				return err
@@ -131,7 +142,11 @@ func (c *commands) wait() *cobra.Command {
 				ctx, cancel = context.WithTimeout(ctx, timeout+2*time.Second)
 				defer cancel()
 			}
-			s, err := api.Wait.Call(ctx, c.home, api.Waiting{Session: session, States: states, Timeout: timeout})
+			s, err := api.Find.Call(ctx, c.client, ref)
+			if err != nil {
+				return err
+			}
+			s, err = api.Wait.Call(ctx, c.client, service.Waiting{Session: s.ID, States: states, Timeout: timeout})
 			if err == nil {
 				fmt.Fprintln(c.Out, s.Status.State)
 			}
@@ -165,33 +180,32 @@ func parseStates(names []string) (states []status.State, err error) {
 }
 
 func (c *commands) focus() *cobra.Command {
-	return c.onSession(&cobra.Command{
+	return c.onRef(&cobra.Command{
 		Use: "focus [SESSION | PULL_REQUEST]", Short: "Raise a session's terminal; by default, the one that has waited longest", Args: cobra.MaximumNArgs(1),
-	}, func(cmd *cobra.Command, session api.Ref, _ []string) error {
-		_, err := api.Focus.Call(cmd.Context(), c.home, session)
-		return err
+	}, func(cmd *cobra.Command, ref string, _ []string) error {
+		return api.Focus.Call(cmd.Context(), c.client, ref)
 	})
 }
 
 func (c *commands) rename() *cobra.Command {
 	return c.onSession(&cobra.Command{
 		Use: "rename SESSION NAME", Short: "Name a session; an empty name brings back the automatic one", Args: cobra.ExactArgs(2),
-	}, func(cmd *cobra.Command, session api.Ref, rest []string) error {
-		_, err := api.Rename.Call(cmd.Context(), c.home, api.Renaming{Session: session, Name: rest[0]})
-		return err
+	}, func(cmd *cobra.Command, s sessions.Session, rest []string) error {
+		return api.Rename.Call(cmd.Context(), c.client, service.Renaming{Session: s.ID, Name: rest[0]})
 	})
 }
 
 func (c *commands) restart() *cobra.Command {
 	var how sessions.Restart
 	cmd := c.onSession(&cobra.Command{Use: "restart SESSION", Short: "Start a session again, with its conversation"},
-		func(cmd *cobra.Command, session api.Ref, _ []string) (err error) {
+		func(cmd *cobra.Command, s sessions.Session, _ []string) (err error) {
 			if how.Dir != "" {
-				if how.Dir, err = filepath.Abs(how.Dir); err != nil {
+				how.Dir, err = filepath.Abs(how.Dir)
+				if err != nil {
 					return err
 				}
 			}
-			s, err := api.Restart.Call(cmd.Context(), c.home, api.Restarting{Session: session, Restart: how})
+			s, err = api.Restart.Call(cmd.Context(), c.client, service.Restarting{Session: s.ID, Restart: how})
 			if err != nil {
 				return err
 			}
@@ -206,16 +220,11 @@ func (c *commands) restart() *cobra.Command {
 func (c *commands) closeSession() *cobra.Command {
 	var yes bool
 	cmd := c.onSession(&cobra.Command{Use: "close SESSION", Short: "End a session with all its processes, and remove its tile"},
-		func(cmd *cobra.Command, session api.Ref, _ []string) error {
-			s, err := api.Find.Call(cmd.Context(), c.home, session)
-			if err != nil {
-				return err
-			}
-			if !yes && !c.confirmEnd([]api.Listed{{Session: s}}, sessions.Session.AtStake, "Close it all the same?") {
+		func(cmd *cobra.Command, s sessions.Session, _ []string) error {
+			if !yes && !c.confirmEnd([]service.Listed{{Session: s}}, sessions.Session.AtStake, "Close it all the same?") {
 				return errors.New("not closing")
 			}
-			_, err = api.Close.Call(cmd.Context(), c.home, api.Ref(s.ID))
-			return err
+			return api.Close.Call(cmd.Context(), c.client, s.ID)
 		})
 	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask, even if it is at work")
 	return cmd

@@ -39,8 +39,8 @@ func (w *inWorkspace) caller() service.Caller {
 
 func (c *commands) task() *cobra.Command {
 	return c.inWorkspace(func(w *inWorkspace) *cobra.Command {
-		return group("task", "File, list, move and start the cards of a workspace's board",
-			w.newCard(), w.listCards(), w.showCard(), w.listSteps(), w.editCard(), w.startCard(),
+		cmd := group("task", "File, list, move and start the cards of a workspace's board",
+			w.newCard(), w.listCards(), w.showCard(), w.listSteps(), w.editCard(),
 			w.onCard("move ID STEP", "Put a card in a step", 2, func(b board.Board, id board.ID, rest []string) error {
 				return w.tellStep(b.Move(id, rest[0]))
 			}),
@@ -49,6 +49,11 @@ func (c *commands) task() *cobra.Command {
 			}),
 			w.onCard("rm ID", "Delete a card's file", 1, func(b board.Board, id board.ID, _ []string) error { return b.Remove(id) }),
 		)
+		for _, onFiles := range append(cmd.Commands(), cmd) {
+			allow(api.Anyone, onFiles)
+		}
+		cmd.AddCommand(w.startCard())
+		return cmd
 	})
 }
 
@@ -264,7 +269,7 @@ func (w *inWorkspace) startCard() *cobra.Command {
 				return err
 			}
 			start.Workspace, start.Card = own.ID, board.ID(args[0])
-			s, err := api.StartCard.Call(cmd.Context(), w.home, start)
+			s, err := api.StartCard.Call(cmd.Context(), w.client, start)
 			if err != nil {
 				return err
 			}

@@ -20,7 +20,7 @@ func (c *commands) board() *cobra.Command {
 }
 
 // place changes where the board is, and prints what shown makes of that. With no change it only prints.
-func (w *inWorkspace) place(cmd *cobra.Command, change func(*api.Placing), shown func(place board.Place, dir string) string) error {
+func (w *inWorkspace) place(cmd *cobra.Command, change func(*service.Placing), shown func(place board.Place, dir string) string) error {
 	own, err := service.CallersWorkspace(w.home, w.caller())
 	if err != nil {
 		return err
@@ -29,11 +29,11 @@ func (w *inWorkspace) place(cmd *cobra.Command, change func(*api.Placing), shown
 	if err != nil {
 		return err
 	}
-	was := api.Placing{Workspace: own.ID, Place: places.Of[string(own.ID)]}
-	now, placed := was, api.Placed{}
+	was := service.Placing{Workspace: own.ID, Place: places.Of[string(own.ID)]}
+	now, placed := was, service.Placed{}
 	if change(&now); now.Place != was.Place {
 		if err = w.ensureApp(cmd.Context()); err == nil {
-			placed, err = api.PlaceBoard.Call(cmd.Context(), w.home, now)
+			placed, err = api.PlaceBoard.Call(cmd.Context(), w.client, now)
 		}
 	} else if cmd.Name() == "folder" {
 		err = now.Place.In(own.Dir).Check()
@@ -82,7 +82,7 @@ func (w *inWorkspace) setFolder() *cobra.Command {
 			if reset && len(args) > 0 {
 				return misuse("give a folder or --default, not both")
 			}
-			return w.place(cmd, func(p *api.Placing) {
+			return w.place(cmd, func(p *service.Placing) {
 				if p.Bring = bring; reset {
 					p.Place.Folder = ""
 				} else if len(args) > 0 {
@@ -101,7 +101,7 @@ func (w *inWorkspace) setSource() *cobra.Command {
 		Use: "source [cards|github]", Short: "Print or change whether the board shows cards or GitHub issues",
 		Args: cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs), ValidArgs: []string{string(board.Cards), string(board.GitHub)},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return w.place(cmd, func(p *api.Placing) {
+			return w.place(cmd, func(p *service.Placing) {
 				if len(args) > 0 {
 					p.Place.Source = board.Source(args[0])
 				}

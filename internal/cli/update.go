@@ -15,6 +15,7 @@ import (
 	"perch/internal/api"
 	"perch/internal/app"
 	"perch/internal/feature/update"
+	"perch/internal/service"
 	"perch/persist"
 )
 
@@ -66,7 +67,7 @@ func (c *commands) update() *cobra.Command {
 func (c *commands) findUpdater(ctx context.Context) (u updater, version string, err error) {
 	running, err := c.awaitApp(ctx, func() bool { return !app.Running(c.home) })
 	if !errors.Is(err, api.ErrNotRunning) {
-		return appUpdater{c.home, running}, running.Version, err
+		return appUpdater{c.home, c.client, running}, running.Version, err
 	}
 	standalone, err := app.NewStandalone(c.home, c.start())
 	return ownUpdater{standalone}, c.Version, err
@@ -121,29 +122,30 @@ func (u ownUpdater) install(ctx context.Context) (string, error) {
 }
 
 type appUpdater struct {
-	home persist.Home
-	old  api.App
+	home   persist.Home
+	client *api.Client
+	old    service.About
 }
 
 func (u appUpdater) check(ctx context.Context) (update.State, error) {
-	return api.CheckUpdate.Call(ctx, u.home, api.None{})
+	return api.CheckUpdate.Call(ctx, u.client)
 }
 
 func (u appUpdater) state(ctx context.Context) update.State {
 	ctx, cancel := context.WithTimeout(ctx, time.Second) // an app on trial listens, but does not answer
 	defer cancel()
-	state, _ := api.UpdateState.Call(ctx, u.home, api.None{}) // between two apps there is nothing to show
+	state, _ := api.UpdateState.Call(ctx, u.client) // between two apps there is nothing to show
 	return state
 }
 
 func (u appUpdater) install(ctx context.Context) (string, error) {
-	if _, err := api.InstallUpdate.Call(ctx, u.home, api.None{}); err != nil {
+	if err := api.InstallUpdate.Call(ctx, u.client); err != nil {
 		return "", err
 	}
 	ctx, cancel := context.WithTimeout(ctx, update.TrialTimeout+appWait)
 	defer cancel()
 	for ; ctx.Err() == nil; time.Sleep(progressStep) {
-		if now, err := api.About.Call(ctx, u.home, api.None{}); err == nil && now.Version != u.old.Version {
+		if now, err := api.About.Call(ctx, u.client); err == nil && now.Version != u.old.Version {
 			return strings.TrimPrefix(now.Version, "v"), nil
 		}
 		if state := u.state(ctx); state.Phase == update.Failed {

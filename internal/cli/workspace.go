@@ -10,6 +10,7 @@ import (
 
 	"perch/internal/api"
 	"perch/internal/feature/workspace"
+	"perch/internal/service"
 	"perch/internal/tool/gh"
 	"perch/sessions"
 )
@@ -34,16 +35,16 @@ type listedWorkspace struct {
 }
 
 func (c *commands) listWorkspaces() *cobra.Command {
-	return listing[api.ListedWorkspace, listedWorkspace]{
+	return listing[service.ListedWorkspace, listedWorkspace]{
 		fetch: calling(c, api.Workspaces), none: "No workspaces. Add one with perch workspace add DIR.",
-		row: func(w api.ListedWorkspace) listedWorkspace {
+		row: func(w service.ListedWorkspace) listedWorkspace {
 			return listedWorkspace{
 				ID: w.ID, Name: w.Name, Dir: w.Dir, Args: orEmpty(w.Args), Sessions: orEmpty(w.Sessions), Account: w.Account.Login,
 				Host: w.Account.Host, CommitName: w.Account.Name, CommitEmail: w.Account.Email, SSHKey: w.Account.SSHKey,
 			}
 		},
 		heading: "NAME\tSESSIONS\tACCOUNT\tFOLDER\tARGUMENTS",
-		cells: func(w api.ListedWorkspace) []string {
+		cells: func(w service.ListedWorkspace) []string {
 			return []string{w.Name, fmt.Sprint(len(w.Sessions)), w.Account.String(), w.Dir, strings.Join(w.Args, " ")}
 		},
 	}.command(c, "ls", "List the workspaces")
@@ -126,7 +127,7 @@ func (c *commands) addWorkspace() *cobra.Command {
 		w := workspace.Workspace{Dir: dir}
 		err := apply(&w)
 		if err == nil {
-			w, err = api.AddWorkspace.Call(ctx, c.home, w)
+			w, err = api.AddWorkspace.Call(ctx, c.client, w)
 		}
 		if err == nil {
 			fmt.Fprintln(c.Out, w.Name)
@@ -141,12 +142,12 @@ func (c *commands) setWorkspace() *cobra.Command {
 	}
 	cmd.Flags().String("dir", "", "the workspace's `folder`")
 	return c.describing(cmd, func(ctx context.Context, ref string, apply func(*workspace.Workspace) error) error {
-		w, err := api.FindWorkspace.Call(ctx, c.home, ref)
+		w, err := api.FindWorkspace.Call(ctx, c.client, ref)
 		if err == nil {
 			err = apply(&w)
 		}
 		if err == nil {
-			_, err = api.EditWorkspace.Call(ctx, c.home, w)
+			err = api.EditWorkspace.Call(ctx, c.client, w)
 		}
 		return err
 	})
@@ -158,7 +159,7 @@ func (c *commands) removeWorkspace() *cobra.Command {
 		Use: "rm WORKSPACE", Short: "Forget a workspace, and name what depended on it; its files stay",
 		Args: cobra.ExactArgs(1), ValidArgsFunction: c.completeWorkspace,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			w, err := api.FindWorkspace.Call(cmd.Context(), c.home, args[0])
+			w, err := api.FindWorkspace.Call(cmd.Context(), c.client, args[0])
 			if err != nil {
 				return err
 			}
@@ -166,7 +167,7 @@ func (c *commands) removeWorkspace() *cobra.Command {
 			if dryRun {
 				call = api.Dependents
 			}
-			dependents, err := call.Call(cmd.Context(), c.home, w.ID)
+			dependents, err := call.Call(cmd.Context(), c.client, w.ID)
 			for _, d := range dependents {
 				fmt.Fprintf(c.Out, "The %s %q %s.\n", d.Kind, d.Name, d.Effect)
 			}
@@ -178,7 +179,7 @@ func (c *commands) removeWorkspace() *cobra.Command {
 }
 
 func (c *commands) completeWorkspace(cmd *cobra.Command, _ []string, _ string) (names []string, _ cobra.ShellCompDirective) {
-	list, _ := api.Workspaces.Call(cmd.Context(), c.home, api.None{}) // no app, no offers
+	list, _ := api.Workspaces.Call(cmd.Context(), c.client) // no app, no offers
 	for _, w := range list {
 		names = append(names, w.Name)
 	}

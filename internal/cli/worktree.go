@@ -47,9 +47,9 @@ func lossesByKind(l *git.Losses) []loss {
 }
 
 func (c *commands) listWorktrees() *cobra.Command {
-	return listing[api.ListedWorktree, listedWorktree]{
+	return listing[service.WorktreeDetails, listedWorktree]{
 		fetch: calling(c, api.Worktrees), none: "No worktrees. Start a session in one with perch new --worktree BRANCH.",
-		row: func(w api.ListedWorktree) listedWorktree {
+		row: func(w service.WorktreeDetails) listedWorktree {
 			for _, l := range lossesByKind(&w.Losses) {
 				*l.names = orEmpty(*l.names)
 			}
@@ -58,7 +58,7 @@ func (c *commands) listWorktrees() *cobra.Command {
 			}
 		},
 		heading: "ID\tBRANCH\tSESSIONS\tFOLDER\tONLY HERE",
-		cells: func(w api.ListedWorktree) []string {
+		cells: func(w service.WorktreeDetails) []string {
 			var counts []string
 			for _, l := range lossesByKind(&w.Losses) {
 				if n := len(*l.names); n > 0 {
@@ -71,13 +71,13 @@ func (c *commands) listWorktrees() *cobra.Command {
 }
 
 // onWorktree completes cmd as one whose argument is a worktree's id, branch or folder.
-func (c *commands) onWorktree(cmd *cobra.Command, run func(context.Context, service.Offer) error) *cobra.Command {
+func (c *commands) onWorktree(cmd *cobra.Command, run func(context.Context, service.WorktreeDetails) error) *cobra.Command {
 	cmd.Args = cobra.ExactArgs(1)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		offer, err := api.InspectWorktree.Call(cmd.Context(), c.home, args[0])
+		offer, err := api.InspectWorktree.Call(cmd.Context(), c.client, args[0])
 		if _, missing := os.Stat(args[0]); err != nil && missing == nil {
 			dir, _ := filepath.Abs(args[0]) // it was just found
-			offer, err = api.InspectWorktree.Call(cmd.Context(), c.home, persist.Resolve(dir))
+			offer, err = api.InspectWorktree.Call(cmd.Context(), c.client, persist.Resolve(dir))
 		}
 		if err != nil {
 			return err
@@ -90,18 +90,17 @@ func (c *commands) onWorktree(cmd *cobra.Command, run func(context.Context, serv
 func (c *commands) removeWorktree() *cobra.Command {
 	var confirmed string
 	cmd := c.onWorktree(&cobra.Command{Use: "rm WORKTREE", Short: "Remove a worktree, given its id, branch or folder"},
-		func(ctx context.Context, offer service.Offer) error {
+		func(ctx context.Context, offer service.WorktreeDetails) error {
 			if l := offer.Losses; len(offer.Sessions) == 0 && !l.None() && l.Digest != confirmed {
 				return unconfirmed(offer)
 			}
-			_, err := api.RemoveWorktree.Call(ctx, c.home, api.Removal{Worktree: offer.ID, Confirmed: confirmed})
-			return err
+			return api.RemoveWorktree.Call(ctx, c.client, service.Removal{Worktree: offer.ID, Confirmed: confirmed})
 		})
 	cmd.Flags().StringVar(&confirmed, "confirm", "", "the `code` that came with the list of what would be lost")
 	return cmd
 }
 
-func unconfirmed(offer service.Offer) error {
+func unconfirmed(offer service.WorktreeDetails) error {
 	var names strings.Builder
 	for _, l := range lossesByKind(&offer.Losses) {
 		for _, name := range *l.names {
@@ -114,8 +113,7 @@ func unconfirmed(offer service.Offer) error {
 
 func (c *commands) keepWorktree() *cobra.Command {
 	return c.onWorktree(&cobra.Command{Use: "keep WORKTREE", Short: "Decline the offer to remove a worktree"},
-		func(ctx context.Context, offer service.Offer) error {
-			_, err := api.KeepWorktree.Call(ctx, c.home, offer.ID)
-			return err
+		func(ctx context.Context, offer service.WorktreeDetails) error {
+			return api.KeepWorktree.Call(ctx, c.client, offer.ID)
 		})
 }

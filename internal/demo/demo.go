@@ -111,7 +111,7 @@ func Run(ctx context.Context, headless bool, complaints io.Writer, ready func(pe
 
 func (s scratch) open(ctx context.Context, projects []fixtures.Project) error {
 	for ; ctx.Err() == nil; time.Sleep(10 * time.Millisecond) {
-		if _, err := api.About.Call(ctx, s.home(), api.None{}); err == nil {
+		if _, err := api.About.Call(ctx, api.OnSocket(s.home())); err == nil {
 			break
 		}
 	}
@@ -149,9 +149,12 @@ func runApp(start app.Start, headless bool, lifeline io.Reader) error {
 	}()
 	demo := app.Start{Version: start.Version, Err: start.Err} // with no Origin, it has no updates
 	if !headless {
-		demo.Windows = func(ctx context.Context, a *service.Actions, version string) error {
-			a.Report("demo", errors.New("Demo: everything here is invented"), "") //nolint:staticcheck // shown as it is
-			return start.Windows(ctx, a, version)
+		demo.Windows = func(ctx context.Context, desktop app.Desktop) error {
+			notice := service.Report{Topic: "demo", Problem: service.Problem{Cause: "Demo: everything here is invented"}}
+			if err := api.ReportProblem.Call(ctx, desktop.Machine, notice); err != nil {
+				return err
+			}
+			return start.Windows(ctx, desktop)
 		}
 	}
 	err := app.Run(ctx, s.home(), demo)

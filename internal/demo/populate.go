@@ -16,7 +16,7 @@ import (
 func (s scratch) populate(ctx context.Context, p fixtures.Project) error {
 	home := s.home()
 	// The name is how the hub says that it is a demo.
-	w, err := api.AddWorkspace.Call(ctx, home, workspace.Workspace{Name: p.Name + " demo", Dir: s.path(p.Name)})
+	w, err := api.AddWorkspace.Call(ctx, api.OnSocket(home), workspace.Workspace{Name: p.Name + " demo", Dir: s.path(p.Name)})
 	if err != nil {
 		return err
 	}
@@ -29,7 +29,7 @@ func (s scratch) populate(ctx context.Context, p fixtures.Project) error {
 		cards[c.Title] = card.ID
 	}
 	for _, prompt := range p.Prompts {
-		prompt, err := api.SavePrompt.Call(ctx, home, prompts.Prompt{Name: prompt.Name, Text: prompt.Text, Schedule: prompt.Schedule, Workspace: string(w.ID)})
+		prompt, err := api.SavePrompt.Call(ctx, api.OnSocket(home), prompts.Prompt{Name: prompt.Name, Text: prompt.Text, Schedule: prompt.Schedule, Workspace: string(w.ID)})
 		if err != nil {
 			return err
 		}
@@ -38,11 +38,11 @@ func (s scratch) populate(ctx context.Context, p fixtures.Project) error {
 	for _, scene := range p.Scenes {
 		switch title := scene.Title; {
 		case cards[title] != "":
-			_, err = api.StartCard.Call(ctx, home, service.CardStart{Workspace: w.ID, Card: cards[title], Worktree: true})
+			_, err = api.StartCard.Call(ctx, api.OnSocket(home), service.CardStart{Workspace: w.ID, Card: cards[title], Worktree: true})
 		case saved[title] != "":
-			_, err = api.RunNow.Call(ctx, home, saved[title])
+			_, err = api.RunNow.Call(ctx, api.OnSocket(home), saved[title])
 		default:
-			_, err = api.New.Call(ctx, home, service.Start{Workspace: string(w.ID), Spec: sessions.Spec{Name: title, Prompt: title}})
+			_, err = api.New.Call(ctx, api.OnSocket(home), service.Start{Workspace: string(w.ID), Spec: sessions.Spec{Name: title, Prompt: title}})
 		}
 		if err != nil {
 			return err

@@ -4,7 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
+	"log/slog"
+	"sync"
 
 	"perch/internal/feature/workspace"
 	"perch/internal/tool/gh"
@@ -13,70 +14,93 @@ import (
 	"perch/sessions/launch"
 )
 
-// FindGH returns the gh of a user with that environment.
-func FindGH(env launch.Env) (gh.Program, error) {
-	cwd, _ := filepath.Abs(".") // without one, only an absolute path is found
-	path, err := env.Find(cmp.Or(env.Get("PERCH_GH"), "gh"), cwd)
-	if err != nil {
-		err = fmt.Errorf("%w; install GitHub's gh, or set PERCH_GH to its path", err)
-	}
-	return gh.Program{Path: path, Env: env}, err
+// Accounts runs git and gh as a workspace's GitHub account, and gives that account to its sessions.
+type Accounts struct {
+	state      *State
+	workspaces *workspace.Store
+	env        func() launch.Env
+	files      gh.Files
+	log        *slog.Logger
+
+	mu         sync.Mutex // guards the fields below
+	prefetched map[sessions.ID]pendingToken
+	refused    []sessions.ID
 }
 
-// FindGit returns the git of a user with that environment.
-func FindGit(env launch.Env) (git.Program, error) {
-	path, err := env.Find("git", "")
-	return git.Program{Path: path, Env: env}, err
-}
-
-// KnownAccounts returns the accounts that gh is logged in to, with host and login set. It needs no network.
-func (a *Actions) KnownAccounts(context.Context) ([]gh.Account, error) {
-	env := a.config.Env()
+// Known returns the accounts that gh is logged in to, with host and login set. It needs no network.
+func (a *Accounts) Known(context.Context) ([]gh.Account, error) {
+	env := a.env()
 	if _, err := FindGH(env); err != nil {
 		return nil, err
 	}
 	return gh.Accounts(env)
 }
 
-// GHCall is one run of gh, as the account of Session's workspace if that is set, else of Workspace.
-type GHCall struct {
-	Session   sessions.ID
-	Workspace workspace.ID
-	// Dir is where gh looks for the repository. It defaults to the session's or the workspace's folder.
-	Dir   string
-	Args  []string
-	Stdin []byte
+// hosts returns those that gh may be pointed at for an account. It would hand a token from the environment to any.
+func (a *Accounts) hosts(account gh.Account) ([]string, error) {
+	hosts := []string{account.Site()} // the zero account's is the usual host
+	if !account.IsZero() {
+		return hosts, nil
+	}
+	known, err := gh.Accounts(a.env())
+	for _, k := range known {
+		hosts = append(hosts, k.Site())
+	}
+	return hosts, err
 }
 
-// RunGH returns what gh printed, even if it failed. Where no account is set, gh acts as it
-// does for the user; where one is set and cannot be attached, the call is not made.
-func (a *Actions) RunGH(ctx context.Context, call GHCall) ([]byte, error) {
-	dir, account, err := a.caller(call)
-	if err != nil {
-		return nil, err
-	}
-	dir = cmp.Or(call.Dir, dir)
-	env, err := a.config.Identities.actAs(ctx, a.config.Env(), dir, account)
-	if err != nil {
-		return nil, err
-	}
-	gh, err := FindGH(env)
-	if err != nil {
-		return nil, err
-	}
-	return gh.Run(ctx, dir, call.Stdin, call.Args...)
+// git returns the user's own git, for work that needs no account.
+func (a *Accounts) git() (git.Program, error) { return FindGit(a.env()) }
+
+// gitAs returns git with an account. If that cannot be attached, a public repository can still be fetched.
+func (a *Accounts) gitAs(ctx context.Context, account gh.Account, dir string) (git.Program, error) {
+	env, _ := a.envAs(ctx, account, dir) // the session's tile says that it is not attached
+	return FindGit(env)
 }
 
-func (a *Actions) caller(call GHCall) (dir string, account gh.Account, err error) {
-	if call.Session == "" {
-		w, err := a.FindWorkspace(string(call.Workspace))
-		return w.Dir, w.Account, cmp.Or(err, a.Membership().Get().Fault(), w.Usable())
+// ghAs returns gh with an account, or with none, as the user has it. It fails if the account cannot be attached.
+func (a *Accounts) ghAs(ctx context.Context, account gh.Account, dir string) (gh.Program, error) {
+	env, err := a.envAs(ctx, account, dir)
+	if err != nil {
+		return gh.Program{}, err
 	}
-	s, err := a.Find(string(call.Session))
-	table := a.Membership().Get()
-	due := table.Due(string(s.ID))
-	if due.Fault != "" {
-		err = notAttached(due.Account, due.Fault)
+	return FindGH(env)
+}
+
+// envAs returns the environment for the app's own work in dir. With an error, it is that of nobody on the account's host.
+func (a *Accounts) envAs(ctx context.Context, account gh.Account, dir string) (launch.Env, error) {
+	env := a.env()
+	if account.IsZero() {
+		return env, nil
 	}
-	return s.Dir, due.Account, cmp.Or(table.Doubt(string(s.ID)), err)
+	token, err := readToken(ctx, env, account)
+	if err != nil {
+		err = notAttached(account, err.Error())
+	}
+	return a.withAccount(ctx, env, dir, account, token), err
+}
+
+// withAccount returns env for working in dir as account or, with no token, as nobody.
+func (a *Accounts) withAccount(ctx context.Context, env launch.Env, dir string, account gh.Account, token gh.Token) launch.Env {
+	if err := a.files.Make(); err != nil {
+		a.log.Warn("a shell's start-up files can override the account", "error", err)
+	}
+	access := gh.Access{Account: account, Token: token, Files: a.files}
+	if program, err := FindGit(env); err == nil && token != "" {
+		access.Remotes, _ = program.Remotes(ctx, dir) // it may be no repository
+		access.Insist = program.BypassesHelpers(ctx, dir, cmp.Or(env.Get("HOME"), env.Get("USERPROFILE")), account.Site())
+	}
+	return access.Environ(env)
+}
+
+func notAttached(account gh.Account, reason string) error {
+	return fmt.Errorf("the account %s is not attached: %s", account, reason)
+}
+
+func readToken(ctx context.Context, env launch.Env, account gh.Account) (gh.Token, error) {
+	program, err := FindGH(env)
+	if err != nil {
+		return "", err
+	}
+	return program.Token(ctx, account)
 }

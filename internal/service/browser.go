@@ -4,137 +4,182 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"net/url"
-	"os"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"time"
 
-	"perch/internal/base/latest"
 	"perch/internal/feature/browser"
+	"perch/internal/feature/placement"
 	"perch/sessions"
+	"perch/sessions/launch"
+	"perch/sessions/pty"
 )
 
 // browserWait covers the browser's start, which is when it tends to fail.
 const browserWait = 5 * time.Second
 
-// Tabs is the tabs of each session, by its id: first the pins, then the
-// others in the order of their window. It does no I/O.
-func (a *Actions) Tabs() latest.Reader[map[string][]browser.Tab] { return a.config.Browser.Tabs() }
+// Browser opens links, each in the window of its session.
+type Browser struct {
+	state       *State
+	browser     *browser.Browser
+	manager     *sessions.Manager
+	terminals   *Terminals
+	placements  *placement.Store
+	problems    *Problems
+	openOutside func(target string) error
+}
 
-// OpenLink opens a link that the user clicked in a session's terminal or on its tile. Web pages and
-// the files that a browser shows open in the session's window, other files in their usual program,
-// and a request for authorization in the user's own browser.
-func (a *Actions) OpenLink(id sessions.ID, link string) error {
+func newBrowser(c Config, env func() launch.Env, state *State, manager *sessions.Manager, terminals *Terminals, problems *Problems) *Browser {
+	b := &Browser{state: state, manager: manager, terminals: terminals, placements: c.Placements, problems: problems, openOutside: c.OpenOutside}
+	b.browser = browser.New(browser.Config{
+		Home: c.Home, Log: c.Log, Fallback: c.OpenOutside,
+		Find:     func() ([]browser.Program, error) { return browser.FindAll(env()) },
+		Arranges: func() bool { return c.Settings.Current().Get().Browser.FollowSelection },
+		Terminal: func(session string) image.Rectangle { return b.terminalOf(session).Frame },
+	})
+	return b
+}
+
+// withBrowser sends a session's links to the launcher. Programs disagree on how to quote in $BROWSER,
+// and some take it whole. So a path that would need quoting is left to the PATH, where it comes first.
+func withBrowser(env launch.Env, launcher string) launch.Env {
+	if strings.ContainsAny(launcher, " \t\n\"'\\:;%$&|<>()`*?[#") {
+		launcher = filepath.Base(launcher)
+	}
+	return env.With("BROWSER="+launcher, "GH_BROWSER="+launcher)
+}
+
+// Link is one that the user clicked in a session's terminal or on its tile.
+type Link struct {
+	Session sessions.ID `json:"session"`
+	URL     string      `json:"url"`
+}
+
+// OpenLink opens web pages, and the files that a browser shows, in the session's window. Other files
+// open in their usual program, and a request for authorization in the user's own browser.
+func (b *Browser) OpenLink(ctx context.Context, l Link) error {
+	link := l.URL
 	if u, err := url.Parse(link); err == nil && u.Scheme == "file" {
 		path, err := harmlessFile(u)
 		if err != nil {
 			return err
 		}
 		if !slices.Contains(strings.Fields(".gif .htm .html .jpeg .jpg .pdf .png .svg .webp .xhtml"), strings.ToLower(filepath.Ext(path))) {
-			return a.config.OpenElsewhere(path)
+			return b.openOutside(path)
 		}
 		u.Host, u.Path, u.RawPath = "", "/"+strings.TrimPrefix(filepath.ToSlash(path), "/"), ""
 		link = u.String()
 	}
 	if _, err := browser.WebURL(link); err == nil && browser.IsAuthorization(link) {
-		return a.OpenWebLink(link)
+		return b.OpenWebLink(ctx, link)
 	}
-	return a.config.Browser.Open(string(id), browser.Link{URL: link})
+	return b.browser.Open(string(l.Session), browser.Link{URL: link})
 }
 
-// OpenPage opens an http or https link in a session's window, or raises the tab that has it. The link
-// is listed whatever the browser makes of it. OpenPage waits a few seconds at most to tell of a failure.
-// A request for authorization goes to the user's own browser instead, and is not listed.
-func (a *Actions) OpenPage(ctx context.Context, id sessions.ID, link browser.Link) (err error) {
-	if link.URL, err = browser.WebURL(link.URL); err != nil {
+// OpenWebLink opens a link from a card, an issue or a pull request in the user's own browser.
+// Anyone may have written it, so it is refused unless it is a web address.
+func (b *Browser) OpenWebLink(_ context.Context, link string) error {
+	address, err := browser.WebURL(link)
+	if err != nil {
 		return err
 	}
-	if browser.IsAuthorization(link.URL) && !link.Pin {
-		return a.config.OpenElsewhere(link.URL)
+	return b.openOutside(address)
+}
+
+// OpenFile opens one of Perch's own files or folders, such as a card, in the system's choice of program.
+func (b *Browser) OpenFile(_ context.Context, path string) error { return b.openOutside(path) }
+
+// ErrNotOwn refuses a link that an agent means for another session's window.
+var ErrNotOwn = errors.New("from inside a Claude session, links open only in its own window")
+
+// Page is a web page to open from the command line.
+type Page struct {
+	// Session is an id, the start of one, or a name.
+	Session string `json:"session"`
+	URL     string `json:"url"`
+	Pin     bool   `json:"pin"`
+	// Agent is the caller's word that an agent started it, which the app cannot always see for itself.
+	Agent bool `json:"agent"`
+}
+
+// OpenPage lists a page among a session's tabs, and opens it or raises the tab that has it. It waits a few
+// seconds at most to report a failure. A request for authorization goes to the user's own browser instead.
+func (b *Browser) OpenPage(ctx context.Context, p Page) error {
+	s, err := sessions.Find(b.state.Sessions.Get(), p.Session)
+	if err != nil {
+		return err
 	}
-	if err := a.config.Browser.Open(string(id), link); err != nil {
+	pid, isAgent := AgentOf(ctx)
+	if isAgent && !pty.Descends(pid, s.Keeper) {
+		return ErrNotOwn
+	}
+	address, err := browser.WebURL(p.URL)
+	if err != nil {
+		return err
+	}
+	if browser.IsAuthorization(address) && !p.Pin {
+		return b.openOutside(address)
+	}
+	if err := b.browser.Open(string(s.ID), browser.Link{URL: address, Pin: p.Pin, Quiet: isAgent || p.Agent}); err != nil {
 		return err
 	}
 	// Only a pin is asked for in order to be kept. For a tab, the failure is among the Problems.
-	if err := a.config.Browser.Flush(); err != nil && link.Pin {
+	if err := b.browser.Flush(); err != nil && p.Pin {
 		return fmt.Errorf("the pin was not saved: %w", err)
 	}
-	if err := a.awaitBrowser(ctx); !errors.Is(err, browser.ErrNoDisplay) { // on a server, listing it is all there is to do
+	if err := b.wait(ctx); !errors.Is(err, browser.ErrNoDisplay) { // on a server, listing it is all there is to do
 		return err
 	}
 	return nil
 }
 
-// AddPin lists a web page among a session's pins, and opens nothing. It has no effect if the pin is
-// there, or if the user has removed it. The title shows until the page has loaded. It never blocks.
-func (a *Actions) AddPin(id sessions.ID, url, title string) error {
-	return a.config.Browser.OfferPin(string(id), url, title)
+// Tab names one of a session's tabs. What the browser fails to do with it shows among the Problems.
+type Tab struct {
+	Session sessions.ID   `json:"session"`
+	ID      browser.TabID `json:"id"`
 }
 
-// RaiseTab shows a tab and gives it the keyboard, loading it if need be. Like the three
-// below it never blocks, and what the browser then fails to do shows among the Problems.
-func (a *Actions) RaiseTab(id sessions.ID, tab browser.TabID) error {
-	return a.config.Browser.Raise(string(id), tab)
+// RaiseTab shows a tab and gives it the keyboard, loading it if need be.
+func (b *Browser) RaiseTab(_ context.Context, t Tab) error {
+	return b.browser.Raise(string(t.Session), t.ID)
 }
 
-// PinTab gives a tab a window of its own, or takes a pin back among the tabs.
-func (a *Actions) PinTab(id sessions.ID, tab browser.TabID, pinned bool) error {
-	return a.config.Browser.SetPinned(string(id), tab, pinned)
+// Pinning gives a tab a window of its own, or takes a pin back among the tabs.
+type Pinning struct {
+	Tab
+	Pinned bool `json:"pinned"`
+}
+
+// PinTab pins or unpins a tab.
+func (b *Browser) PinTab(_ context.Context, p Pinning) error {
+	return b.browser.SetPinned(string(p.Session), p.ID, p.Pinned)
 }
 
 // CloseTab closes a tab or a pin, and takes it off the list.
-func (a *Actions) CloseTab(id sessions.ID, tab browser.TabID) error {
-	return a.config.Browser.Close(string(id), tab)
+func (b *Browser) CloseTab(_ context.Context, t Tab) error {
+	return b.browser.Close(string(t.Session), t.ID)
 }
 
 // CloseTabs closes all of a session's browser windows. Only its pins stay listed.
-func (a *Actions) CloseTabs(id sessions.ID) { a.config.Browser.CloseAll(string(id)) }
+func (b *Browser) CloseTabs(_ context.Context, id sessions.ID) error {
+	b.browser.CloseAll(string(id))
+	return nil
+}
 
 // SignIn closes the sessions' browser windows and starts the same profile uncontrolled, for sites that
 // refuse a controlled browser. The url may be empty. Tabs come back once the user has closed that window.
-func (a *Actions) SignIn(ctx context.Context, url string) error {
-	if err := a.config.Browser.SignIn(url); err != nil {
+func (b *Browser) SignIn(ctx context.Context, url string) error {
+	if err := b.browser.SignIn(url); err != nil {
 		return err
 	}
-	return a.awaitBrowser(ctx)
+	return b.wait(ctx)
 }
 
-// Refocus gives the keyboard back to a session's terminal, and unlike Focus wakes nothing. It never blocks.
-func (a *Actions) Refocus(id sessions.ID) error { return a.raise(id) }
-
-func (a *Actions) awaitBrowser(ctx context.Context) error {
+func (b *Browser) wait(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, browserWait)
 	defer cancel()
-	return a.config.Browser.Wait(ctx)
-}
-
-// harmlessFile returns the path in a file link, unless opening it could run it: a program chooses a link's text.
-func harmlessFile(link *url.URL) (path string, err error) {
-	path = filepath.FromSlash(link.Path)
-	if runtime.GOOS == "windows" {
-		path = strings.TrimPrefix(path, `\`)
-	}
-	if path, err = filepath.EvalSymlinks(path); err != nil {
-		return "", err
-	}
-	info, err := os.Stat(path)
-	if err != nil {
-		return "", err
-	}
-	if !filepath.IsAbs(path) || !info.IsDir() && info.Mode()&0o111 != 0 || isLauncher(runtime.GOOS, path) {
-		return "", fmt.Errorf("opening %s could run it", path)
-	}
-	return path, nil
-}
-
-// isLauncher reports whether a system may run a file because of its name alone.
-func isLauncher(system, path string) bool {
-	endings := ".app .bat .cmd .com .command .desktop .exe .hta .jar .js .lnk .msi .ps1 .scr .terminal .url .vbs"
-	if system == "windows" { // where an interpreter, once installed, opens its scripts
-		endings += " .application .appref-ms .chm .cpl .jse .msc .msp .pif .pl .py .pyc .pyw .pyz .rb .rbw .reg .scf .sh .vbe .wsf .wsh"
-	}
-	return slices.Contains(strings.Fields(endings), strings.ToLower(filepath.Ext(path)))
+	return b.browser.Wait(ctx)
 }

@@ -1,43 +1,20 @@
-//go:build unix
-
 package service
 
 import (
-	"errors"
-	"os"
-	"path/filepath"
+	"slices"
 	"testing"
-
-	"perch/internal/feature/browser"
 )
 
-func TestALinkOpensOnlyIfThatRunsNothing(t *testing.T) {
-	dir := t.TempDir()
-	err := errors.Join(
-		os.WriteFile(filepath.Join(dir, "a b.txt"), nil, 0o600),
-		os.WriteFile(filepath.Join(dir, "script"), nil, 0o700),
-		os.WriteFile(filepath.Join(dir, "x.Desktop"), nil, 0o600),
-		os.Symlink("x.Desktop", filepath.Join(dir, "innocent.txt")),
-	)
-	if err != nil {
-		t.Fatal(err)
-	}
-	a := New(Config{Browser: browser.New(browser.Config{}), OpenElsewhere: func(string) error { return nil }})
-	for link, opens := range map[string]bool{
-		"https://example.com/?q=a;b": true, "file://" + dir + "/a%20b.txt": true, "file://" + dir: true,
-		"file://" + dir + "/script": false, "file://" + dir + "/innocent.txt": false, "file://" + dir + "/absent": false,
-		"javascript:alert(1)": false, "ssh://example.com": false, "--help": false,
-	} {
-		if err := a.OpenLink("s", link); (err == nil) != opens {
-			t.Errorf("%s: %v", link, err)
+func TestOnlyAWebAddressIsHandedToTheSystem(t *testing.T) {
+	var opened []string
+	a := newServices(t, nil, func(link string) error { opened = append(opened, link); return nil }).Browser
+	for _, link := range []string{"file:///tmp/x.desktop", "/tmp/script", "ssh://example.com", "--help", ""} {
+		if a.OpenWebLink(t.Context(), link) == nil {
+			t.Errorf("%q was not refused", link)
 		}
 	}
-}
-
-func TestAScriptIsALauncherOnlyWhereOpeningRunsIt(t *testing.T) {
-	for _, name := range []string{"migrate.py", "build.SH", "setup.wsf"} {
-		if !isLauncher("windows", name) || isLauncher("linux", name) {
-			t.Errorf("%s should be refused on Windows, and open on Linux", name)
-		}
+	const page = "https://github.com/example/orchard/pull/418"
+	if err := a.OpenWebLink(t.Context(), page); err != nil || !slices.Equal(opened, []string{page}) {
+		t.Errorf("opened %q: %v", opened, err)
 	}
 }

@@ -1,14 +1,11 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"strings"
+	"sync"
 
 	"perch/internal/base/latest"
-	"perch/internal/base/plain"
 	"perch/internal/feature/prompts"
 	"perch/internal/feature/schedule"
 	"perch/internal/feature/workspace"
@@ -17,61 +14,89 @@ import (
 	"perch/sessions/keeper"
 )
 
-// Prompts is the saved prompts, in the order they were added. It does no I/O.
-func (a *Actions) Prompts() latest.Reader[[]prompts.Prompt] { return a.config.Prompts.List() }
-
-// PromptsFault is why the saved prompts cannot be read, or nil. It does no I/O.
-func (a *Actions) PromptsFault() error { return a.config.Prompts.File().Fault().Get() }
-
-// RereadPrompts takes in what the user has written in the file, schedules and all, and returns the PromptsFault.
-func (a *Actions) RereadPrompts() error {
-	err := a.config.Prompts.Reread()
-	a.config.Scheduler.SetRules(a.rules)
-	return err
+// Prompts keeps the saved prompts, and starts sessions from them on request and on schedule.
+type Prompts struct {
+	state      *State
+	store      *prompts.Store
+	scheduler  *schedule.Scheduler
+	manager    *sessions.Manager
+	sessions   *Sessions
+	workspaces *workspace.Store
+	worktrees  *Worktrees
+	problems   *Problems
 }
 
-// FollowPrompts keeps the schedules in step with the file until ctx ends.
-func (a *Actions) FollowPrompts(ctx context.Context) {
-	for ctx.Err() == nil {
-		_, listChanged := a.Prompts().Next()
-		_, faultChanged := a.config.Prompts.File().Fault().Next()
-		_, workspacesChanged := a.Membership().Next()
-		a.config.Scheduler.SetRules(a.rules)
-		select {
-		case <-listChanged:
-		case <-faultChanged:
-		case <-workspacesChanged:
-		case <-ctx.Done():
+// start loads the prompts and their schedules. Nothing runs until the scheduler is served.
+func (svc *Prompts) start(ctx context.Context, group *sync.WaitGroup) {
+	// The files' errors are followed below.
+	_ = svc.store.Reread()
+	_ = svc.scheduler.Open(promptRunner{svc})
+	svc.scheduler.SetRules(svc.rules)
+	svc.problems.followEdited(ctx, group, svc.store.File(), "no saved prompt runs")
+	svc.problems.followStored(ctx, group, svc.scheduler.Files()[0], "no scheduled run starts")
+	group.Go(func() {
+		for range latest.Changes(ctx, svc.state.Prompts, svc.store.File().Fault(), svc.state.Membership) {
+			svc.scheduler.SetRules(svc.rules)
 		}
-	}
+	})
+	group.Go(func() {
+		for range svc.state.Sessions.Watch(ctx) {
+			svc.scheduler.Observe()
+		}
+	})
 }
 
-// schedulable is the prompts whose schedules are in force. There are none while they or their workspaces
-// cannot be read, so that a slot in that time is missed, and gets its run afterwards.
-func (a *Actions) schedulable() []prompts.Prompt {
-	if a.PromptsFault() != nil || a.Membership().Get().Fault() != nil {
-		return nil
-	}
-	return a.Prompts().Get()
+func (svc *Prompts) readError() error { return svc.store.File().Fault().Get() }
+
+// reread takes in what the user has written in the file, schedules and all.
+func (svc *Prompts) reread() error {
+	defer svc.scheduler.SetRules(svc.rules)
+	return svc.store.Reread()
 }
 
-// FindPrompt returns the saved prompt that an id or a name stands for. It does no I/O.
-func (a *Actions) FindPrompt(ref string) (prompts.Prompt, error) {
-	if err := a.PromptsFault(); err != nil {
+// ListedPrompt is a saved prompt with its schedule's history.
+type ListedPrompt struct {
+	Prompt prompts.Prompt
+	Record schedule.Record
+	// Workspace is the name of its own, if that still exists.
+	Workspace string
+	// Fault is why its schedule cannot run, if it cannot.
+	Fault string
+}
+
+// List returns the prompts as their file has them now.
+func (svc *Prompts) List(context.Context) ([]ListedPrompt, error) {
+	err := svc.reread()
+	records := svc.state.Schedules.Get().Records
+	var list []ListedPrompt
+	for _, p := range svc.state.Prompts.Get() {
+		w, _ := svc.state.Workspace(p.Workspace)
+		listed := ListedPrompt{Prompt: p, Record: records[schedule.Job(p.ID)], Workspace: w.Name}
+		if _, err := RuleOf(p); err != nil {
+			listed.Fault = err.Error()
+		}
+		list = append(list, listed)
+	}
+	return list, err
+}
+
+// Find returns the prompt that an id or a name stands for, as its file has it now.
+func (svc *Prompts) Find(_ context.Context, ref string) (prompts.Prompt, error) {
+	_ = svc.reread() // lookUp returns the error
+	return svc.lookUp(ref)
+}
+
+// lookUp is Find among the prompts that were last read.
+func (svc *Prompts) lookUp(ref string) (prompts.Prompt, error) {
+	if err := svc.readError(); err != nil {
 		return prompts.Prompt{}, err
 	}
-	return prompts.Find(a.Prompts().Get(), ref)
+	return prompts.Find(svc.state.Prompts.Get(), ref)
 }
 
-// FindPromptAfresh is FindPrompt once what the user has written in the file is taken in.
-func (a *Actions) FindPromptAfresh(_ context.Context, ref string) (prompts.Prompt, error) {
-	_ = a.RereadPrompts() // FindPrompt tells
-	return a.FindPrompt(ref)
-}
-
-// SavePrompt adds a prompt that has no id, or changes the one with its id. Its workspace may be given by name.
-func (a *Actions) SavePrompt(_ context.Context, p prompts.Prompt) (prompts.Prompt, error) {
-	before, p := a.withHandEdits(p)
+// Save adds a prompt that has no id, or changes the one with its id. Its workspace may be given by name.
+func (svc *Prompts) Save(_ context.Context, p prompts.Prompt) (prompts.Prompt, error) {
+	before, p := svc.withHandEdits(p)
 	p.Fault = "" // it keeps the prompt from running, not from being changed
 	if err := keeper.CheckPrompt(p.Text); err != nil {
 		return p, err
@@ -84,7 +109,7 @@ func (a *Actions) SavePrompt(_ context.Context, p prompts.Prompt) (prompts.Promp
 	}
 	// A prompt whose workspace was removed can still be paused or renamed.
 	if p.Workspace != "" && p.Workspace != before.Workspace {
-		w, err := a.FindWorkspace(p.Workspace)
+		w, err := svc.state.Workspace(p.Workspace)
 		if err != nil {
 			return p, err
 		}
@@ -95,126 +120,47 @@ func (a *Actions) SavePrompt(_ context.Context, p prompts.Prompt) (prompts.Promp
 		return p, err
 	}
 	p.Schedule, p.Paused = rule.String(), p.Paused && !rule.IsZero()
-	if p, err = a.config.Prompts.Save(p); err == nil {
-		a.config.Scheduler.SetRules(a.rules)
+	p, err = svc.store.Save(p)
+	if err == nil {
+		svc.scheduler.SetRules(svc.rules)
 	}
 	return p, err
 }
 
 // withHandEdits returns a prompt as the file has it, and that with the changes that p makes to the listed one.
-func (a *Actions) withHandEdits(p prompts.Prompt) (saved, changed prompts.Prompt) {
-	list, _ := a.config.Prompts.Read() // saving reports it
+func (svc *Prompts) withHandEdits(p prompts.Prompt) (saved, changed prompts.Prompt) {
+	list, _ := svc.store.Read() // saving reports it
 	saved, missing := prompts.Find(list, string(p.ID))
-	shown, unlisted := a.FindPrompt(string(p.ID))
+	shown, unlisted := svc.lookUp(string(p.ID))
 	if missing != nil || unlisted != nil || saved.ID != p.ID {
 		return shown, p
 	}
 	return saved, ChangedPrompt(saved, shown, p)
 }
 
-// PausePrompt stops a prompt's schedule, or starts it again from its next slot.
-func (a *Actions) PausePrompt(ctx context.Context, id prompts.ID, paused bool) error {
-	p, err := a.FindPrompt(string(id))
+// Pausing stops a prompt's schedule, or starts it again from its next slot.
+type Pausing struct {
+	Prompt prompts.ID `json:"prompt"`
+	Paused bool       `json:"paused"`
+}
+
+// Pause saves whether a schedule is paused.
+func (svc *Prompts) Pause(ctx context.Context, r Pausing) error {
+	p, err := svc.lookUp(string(r.Prompt))
 	if err != nil {
 		return err
 	}
-	p.Paused = paused
-	_, err = a.SavePrompt(ctx, p)
+	p.Paused = r.Paused
+	_, err = svc.Save(ctx, p)
 	return err
 }
 
-// RemovePrompt forgets a prompt and its history. Its sessions stay.
-func (a *Actions) RemovePrompt(_ context.Context, id prompts.ID) error {
-	if err := a.config.Prompts.Remove(id); err != nil {
+// Remove forgets a prompt and its history. Its sessions stay.
+func (svc *Prompts) Remove(_ context.Context, id prompts.ID) error {
+	if err := svc.store.Remove(id); err != nil {
 		return err
 	}
-	a.config.Scheduler.SetRules(a.rules)
-	a.config.Scheduler.Forget(schedule.Job(id))
+	svc.scheduler.SetRules(svc.rules)
+	svc.scheduler.Forget(schedule.Job(id))
 	return nil
-}
-
-// PromptStart says how to start a session from a saved prompt.
-type PromptStart struct {
-	Prompt prompts.ID      `json:"prompt"`
-	Values []prompts.Value `json:"values,omitempty"`
-	// Workspace, by id or name, and failing that Dir, say where a prompt that is for all workspaces starts.
-	Workspace string `json:"workspace,omitempty"`
-	Dir       string `json:"dir,omitempty"`
-
-	scheduled bool // it is a schedule's run
-}
-
-// StartPrompt starts a session from a saved prompt. It is the user's own: no schedule counts or replaces it.
-func (a *Actions) StartPrompt(ctx context.Context, request PromptStart) (sessions.ID, error) {
-	return a.startPrompt(ctx, request, sessions.NewID())
-}
-
-func (a *Actions) startPrompt(ctx context.Context, request PromptStart, id sessions.ID) (sessions.ID, error) {
-	p, err := a.FindPromptAfresh(ctx, string(request.Prompt))
-	if err != nil {
-		return "", err
-	}
-	if err := cmp.Or(misspelling(p), a.RereadWorkspaces()); err != nil {
-		return "", err
-	}
-	start := Start{Spec: sessions.Spec{ID: id, Label: p.Name, Args: p.Args, Scheduled: request.scheduled}}
-	start.Workspace = cmp.Or(p.Workspace, request.Workspace)
-	if start.Prompt, err = p.Fill(request.Values); err != nil {
-		return "", err
-	}
-	if _, err := a.FindWorkspace(p.Workspace); err != nil && p.Workspace != "" {
-		return "", errors.New("it has no workspace, as its own was removed; choose another for it")
-	}
-	if start.Workspace == "" {
-		start.Dir = request.Dir
-	}
-	if p.Worktree {
-		start.Worktree.Branch = branchFor(p.Name, id)
-	}
-	return a.StartSession(ctx, start)
-}
-
-// branchFor makes a name that git takes, and that no earlier start has had.
-func branchFor(name string, id sessions.ID) string {
-	const mostLetters = 30
-	return strings.TrimPrefix(plain.Slug(strings.ToLower(name), mostLetters)+"-"+string(id), "-")
-}
-
-// PromptDependents returns the entry of Config.Dependents for saved prompts.
-func PromptDependents(store *prompts.Store) func(workspace.ID) []Dependent {
-	return func(id workspace.ID) (list []Dependent) {
-		for _, p := range store.List().Get() {
-			if p.Workspace == string(id) {
-				list = append(list, Dependent{Kind: "saved prompt", Name: p.Name, Effect: "cannot run until it is given another workspace"})
-			}
-		}
-		return list
-	}
-}
-
-func misspelling(p prompts.Prompt) error {
-	if p.Fault == "" {
-		return nil
-	}
-	return errors.New("it does not run until this is mended: " + p.Fault)
-}
-
-// RuleOf returns a prompt's schedule, which is zero if it has none, or why it could not run unattended. It does no I/O.
-func RuleOf(p prompts.Prompt) (schedule.Rule, error) {
-	if err := misspelling(p); err != nil || strings.TrimSpace(p.Schedule) == "" {
-		return schedule.Rule{}, err
-	}
-	rule, err := schedule.Parse(p.Schedule)
-	if err != nil {
-		return rule, err
-	}
-	if p.Workspace == "" {
-		return schedule.Rule{}, errors.New("a scheduled prompt needs a workspace to run in")
-	}
-	for _, f := range p.Fields() {
-		if !f.Optional {
-			return schedule.Rule{}, fmt.Errorf("a scheduled prompt cannot ask for {{%s}}; give it a default, as in {{%[1]s=something}}", f.Name)
-		}
-	}
-	return rule, nil
 }

@@ -5,103 +5,182 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
+	"sync"
+	"time"
 
 	"perch/internal/base/confine"
-	"perch/internal/base/latest"
+	"perch/internal/feature/settings"
+	"perch/internal/feature/workspace"
+	"perch/persist"
 	"perch/sessions"
 	"perch/sessions/status"
 )
 
-// Sessions is the sessions, in the user's order.
-func (a *Actions) Sessions() latest.Reader[[]sessions.Session] { return a.sessions.List() }
-
-// Find returns the session that an id, the start of one, or a name stands for.
-func (a *Actions) Find(ref string) (sessions.Session, error) {
-	return sessions.Find(a.Sessions().Get(), ref)
+// Sessions starts, ends and arranges sessions, each with its workspace and its worktree.
+type Sessions struct {
+	state      *State
+	manager    *sessions.Manager
+	home       persist.Home
+	settings   *settings.Store
+	workspaces *workspace.Store
+	worktrees  *Worktrees
+	notes      *Notes
+	problems   *Problems
 }
 
-// Rename names a session. An empty name brings back the automatic one.
-func (a *Actions) Rename(id sessions.ID, name string) error { return a.sessions.Rename(id, name) }
-
-// Move puts a session's tile at index.
-func (a *Actions) Move(id sessions.ID, index int) error { return a.sessions.Move(id, index) }
-
-// Restart starts a session again with its conversation.
-func (a *Actions) Restart(ctx context.Context, id sessions.ID) error {
-	return a.RestartWith(ctx, id, sessions.Restart{})
+func (svc *Sessions) start(ctx context.Context, group *sync.WaitGroup) {
+	svc.problems.report("saved sessions", svc.manager.Open(), "Check that no session is missing.")
+	svc.problems.follow(ctx, group, "session list", svc.manager.ReadError(), "Its sessions come back once that is mended. Until then nothing of theirs is removed.")
+	svc.problems.follow(ctx, group, "saving", svc.manager.SaveError(), "Sessions keep running, but changes to the list are not saved until this is mended.")
 }
 
-// RestartWith is Restart in another folder, or with a new conversation.
-func (a *Actions) RestartWith(ctx context.Context, id sessions.ID, how sessions.Restart) error {
-	s, err := a.Find(string(id))
+// Find returns the session that an id, the start of one, or a name stands for. It does no I/O.
+func (svc *Sessions) Find(_ context.Context, ref string) (sessions.Session, error) {
+	return sessions.Find(svc.state.Sessions.Get(), ref)
+}
+
+// Renaming names a session. An empty name brings back the automatic one.
+type Renaming struct {
+	Session sessions.ID `json:"session"`
+	Name    string      `json:"name"`
+}
+
+// Rename saves a session's name.
+func (svc *Sessions) Rename(_ context.Context, r Renaming) error {
+	return svc.manager.Rename(r.Session, r.Name)
+}
+
+// Moving puts a session at an index in the list.
+type Moving struct {
+	Session sessions.ID `json:"session"`
+	Index   int         `json:"index"`
+}
+
+// Move saves a session's place in the list.
+func (svc *Sessions) Move(_ context.Context, m Moving) error {
+	return svc.manager.Move(m.Session, m.Index)
+}
+
+// Restarting says which session to start again, and what to change.
+type Restarting struct {
+	Session sessions.ID `json:"session"`
+	sessions.Restart
+}
+
+// Restart starts a session again, with its conversation unless a fresh one is asked for.
+func (svc *Sessions) Restart(ctx context.Context, r Restarting) (sessions.Session, error) {
+	s, err := svc.state.Session(r.Session)
 	switch {
 	case err != nil:
-	case how.Dir != "":
-		err = confine.Check(how.Dir)
+	case r.Dir != "":
+		err = confine.Check(r.Dir)
 	default:
-		err = a.remakeWorktree(ctx, s.Dir)
+		err = svc.worktrees.remake(ctx, s.Dir)
 	}
 	if err == nil && s.Keeper != 0 {
-		err = a.config.Workspaces.Admit(string(id), s.Dir)
+		err = svc.workspaces.Admit(string(s.ID), s.Dir)
+	}
+	if err == nil {
+		err = svc.manager.Restart(s.ID, r.Restart)
 	}
 	if err != nil {
-		return err
+		return s, err
 	}
-	return a.sessions.Restart(id, how)
+	return svc.state.Session(s.ID)
 }
 
-// Sleep gives back the memory of a session at rest. Focus and Send wake it.
-func (a *Actions) Sleep(_ context.Context, id sessions.ID) error { return a.sessions.Sleep(id) }
+func (svc *Sessions) restart(ctx context.Context, id sessions.ID) error {
+	_, err := svc.Restart(ctx, Restarting{Session: id})
+	return err
+}
 
-func (a *Actions) wake(id sessions.ID) error {
-	s, err := a.Find(string(id))
+// Sleep frees the memory of a session at rest. Focusing it or sending to it wakes it.
+func (svc *Sessions) Sleep(_ context.Context, id sessions.ID) error { return svc.manager.Sleep(id) }
+
+func (svc *Sessions) wake(id sessions.ID) error {
+	s, err := svc.state.Session(id)
 	if err != nil || s.Status.State != status.Asleep && (s.Keeper != 0 || s.Status.Ended) {
 		return err
 	}
-	if err := a.remakeWorktree(context.Background(), s.Dir); err != nil {
+	if err := svc.worktrees.remake(context.Background(), s.Dir); err != nil {
 		return err
 	}
-	return a.sessions.Wake(id)
+	return svc.manager.Wake(id)
 }
-
-// Closed is the last sessions that were closed, newest first.
-func (a *Actions) Closed() latest.Reader[[]sessions.Session] { return a.sessions.Closed() }
-
-// Reopen brings back one of those, with its conversation.
-func (a *Actions) Reopen(ctx context.Context, id sessions.ID) error {
-	defer a.passing(id, a.Closed())()
-	if s, found := a.sessions.FindClosed(id); found {
-		if err := a.remakeWorktree(ctx, s.Dir); err != nil {
-			return err
-		}
-	}
-	return a.sessions.Reopen(id)
-}
-
-// Receipt is how the restore at this launch has gone.
-func (a *Actions) Receipt() latest.Reader[sessions.Receipt] { return a.sessions.Receipt() }
-
-// DismissReceipt empties the receipt. It never blocks.
-func (a *Actions) DismissReceipt() { a.sessions.DismissReceipt() }
 
 // Close removes a session's tile at once, and returns when all its processes are gone.
-func (a *Actions) Close(_ context.Context, id sessions.ID) error {
-	defer a.passing(id, a.Sessions())()
-	return errors.Join(a.sessions.Close(id), os.RemoveAll(a.imageDir(id)))
+func (svc *Sessions) Close(_ context.Context, id sessions.ID) error {
+	s, err := svc.state.Session(id)
+	if err != nil {
+		return err
+	}
+	defer svc.worktrees.protect(s)()
+	return errors.Join(svc.manager.Close(s.ID), os.RemoveAll(svc.imageDir(s.ID)))
 }
 
-// Wait returns the session once it is in one of the states. A rest that a queued prompt is about to end does not count.
-func (a *Actions) Wait(ctx context.Context, id sessions.ID, states []status.State) (sessions.Session, error) {
-	var last sessions.Session
-	for list := range a.Sessions().Watch(ctx) {
-		s, listed := sessions.ByID(list, id)
-		if !listed {
-			return last, fmt.Errorf("session %s was closed", id)
-		}
-		if last = s; slices.Contains(states, last.Status.State) && (!last.Status.State.AtRest() || !last.Expecting()) {
-			return last, nil
+func (svc *Sessions) imageDir(id sessions.ID) string {
+	return filepath.Join(svc.home.State, "images", string(id))
+}
+
+// Closed returns the sessions that were closed last, newest first. It does no I/O.
+func (svc *Sessions) Closed(context.Context) ([]sessions.Session, error) {
+	return svc.state.Closed.Get(), nil
+}
+
+// Reopen brings back a closed session, with its conversation.
+func (svc *Sessions) Reopen(ctx context.Context, id sessions.ID) (sessions.Session, error) {
+	if s, found := svc.manager.FindClosed(id); found {
+		defer svc.worktrees.protect(s)()
+		if err := svc.worktrees.remake(ctx, s.Dir); err != nil {
+			return s, err
 		}
 	}
-	return last, ctx.Err()
+	if err := svc.manager.Reopen(id); err != nil {
+		return sessions.Session{}, err
+	}
+	return svc.state.Session(id)
+}
+
+// Receipt is how the restore at this launch has gone. It does no I/O.
+func (svc *Sessions) Receipt(context.Context) (sessions.Receipt, error) {
+	return svc.state.Receipt.Get(), nil
+}
+
+// DismissReceipt empties the receipt. It does no I/O.
+func (svc *Sessions) DismissReceipt(context.Context) error {
+	svc.manager.DismissReceipt()
+	return nil
+}
+
+// Waiting says which states to wait for.
+type Waiting struct {
+	Session sessions.ID    `json:"session"`
+	States  []status.State `json:"states"`
+	Timeout time.Duration  `json:"timeout"` // zero for none
+}
+
+// Wait returns the session once it is in one of the states. It keeps waiting while a prompt is queued.
+func (svc *Sessions) Wait(ctx context.Context, w Waiting) (sessions.Session, error) {
+	if w.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, w.Timeout)
+		defer cancel()
+	}
+	var last sessions.Session
+	for list := range svc.state.Sessions.Watch(ctx) {
+		s, listed := sessions.ByID(list, w.Session)
+		if !listed {
+			return last, fmt.Errorf("session %s was closed", w.Session)
+		}
+		if slices.Contains(w.States, s.Status.State) && (!s.Status.State.AtRest() || !s.Expecting()) {
+			return s, nil
+		}
+		last = s
+	}
+	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
+		return last, fmt.Errorf("timed out after %v: the session is still %s", w.Timeout, last.Status.State)
+	}
+	return last, errors.New("the app ended during the wait")
 }

@@ -1,206 +1,111 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"reflect"
-	"runtime"
+	"os"
 	"slices"
 	"sync"
 
 	"perch/internal/base/latest"
+	"perch/internal/feature/workspace"
 	"perch/internal/feature/worktree"
-	"perch/internal/tool/git"
 	"perch/persist"
 	"perch/sessions"
 )
 
-// Offer is a worktree, with what its removal would lose.
-type Offer struct {
-	worktree.Worktree
-	Losses git.Losses `json:"losses"`
-	// Fault is why the losses could not be read, if they could not. It then cannot be removed.
-	Fault string `json:"fault,omitempty"`
-	// Sessions are those in it. Among the Offers there are never any.
-	Sessions []sessions.ID `json:"sessions"`
+// Worktrees makes worktrees for sessions, and removes them when the user says so.
+type Worktrees struct {
+	state      *State
+	store      *worktree.Store
+	manager    *sessions.Manager
+	workspaces *workspace.Store
+	accounts   *Accounts
+	notes      *Notes
+	problems   *Problems
+
+	unused latest.Value[[]WorktreeDetails]
+	// outdated is set to have the unused ones read again.
+	outdated latest.Value[int]
 }
 
-type offers struct {
-	list     latest.Value[[]Offer]
-	outdated latest.Value[struct{}]
-}
-
-// Offers is the worktrees whose sessions have all been closed, less those that the user chose to keep. It does no I/O.
-func (a *Actions) Offers() latest.Reader[[]Offer] { return &a.offers.list }
-
-// Worktrees reads afresh every worktree that Perch made.
-func (a *Actions) Worktrees(ctx context.Context) ([]Offer, error) {
-	err := a.config.Worktrees.Refresh()
-	trees, here := a.config.Worktrees.List().Get(), a.whereabouts()
-	list, slots := make([]Offer, len(trees)), make(chan struct{}, runtime.NumCPU())
-	var reading sync.WaitGroup
-	for i, w := range trees {
-		slots <- struct{}{}
-		reading.Go(func() {
-			list[i] = a.inspect(ctx, w, here)
-			<-slots
-		})
-	}
-	reading.Wait()
-	return list, err
-}
-
-// InspectWorktree reads afresh the worktree that an id, a folder or a branch stands for.
-func (a *Actions) InspectWorktree(ctx context.Context, ref string) (Offer, error) {
-	if err := a.config.Worktrees.Refresh(); err != nil {
-		return Offer{}, err
-	}
-	w, err := worktree.Find(a.config.Worktrees.List().Get(), ref)
-	if err != nil {
-		return Offer{}, err
-	}
-	return a.inspect(ctx, w, a.whereabouts()), nil
-}
-
-func (a *Actions) inspect(ctx context.Context, w worktree.Worktree, here whereabouts) Offer {
-	offer := Offer{Worktree: w, Sessions: []sessions.ID{}}
-	for _, s := range here.in(w) {
-		offer.Sessions = append(offer.Sessions, s.ID)
-	}
-	program, err := FindGit(a.config.Env())
-	if err == nil {
-		offer.Losses, err = w.Losses(ctx, program)
-	}
-	if err = cmp.Or(a.sessionsUnknown(), err); err != nil {
-		offer.Fault = err.Error()
-	}
-	return offer
-}
-
-func (a *Actions) sessionsUnknown() error {
-	if err := a.sessions.Unknown(); err != nil {
-		return fmt.Errorf("a session may be in it, as the list of sessions cannot be read: %w", err)
-	}
-	return nil
-}
-
-// checkVacant says who needs a worktree, if anyone does or might.
-func (a *Actions) checkVacant(w worktree.Worktree) error {
-	if err := a.sessionsUnknown(); err != nil {
-		return fmt.Errorf("%s was not removed: %w", w.Dir, err)
-	}
-	if inside := a.whereabouts().in(w); len(inside) > 0 {
-		return fmt.Errorf("the session %q is in %s; close it first", inside[0].Name, w.Dir)
-	}
-	for _, own := range a.Workspaces().Get() {
-		if w.Holds(persist.Resolve(own.Dir)) {
-			return fmt.Errorf("the workspace %q is in %s; remove that first", own.Name, w.Dir)
+// start comes before any session is restored, so that sessions follow worktrees that have moved.
+func (svc *Worktrees) start(ctx context.Context, group *sync.WaitGroup) {
+	svc.store.Moved = func(from, to string) error {
+		if err := svc.manager.Unknown(); err != nil {
+			return err
 		}
+		return svc.manager.Relocate(from, to)
 	}
-	return nil
+	svc.problems.report("moved worktrees", svc.store.Open(), "A session in a worktree that was moved may not find it.")
+	svc.problems.followStored(ctx, group, svc.store.Files()[0], "no worktree is made or removed")
+	group.Go(func() { svc.followUnused(ctx) })
 }
 
-// RemoveWorktree deletes a worktree, and its branch unless that has unpushed commits. confirmed is the
-// Digest of the Losses that the user saw. If there is now anything else to lose, the error is
-// worktree.ErrUnconfirmed and the Offers are read again. One with a session in it is never removed.
-func (a *Actions) RemoveWorktree(ctx context.Context, id worktree.ID, confirmed string) error {
-	program, err := FindGit(a.config.Env())
+// startIn calls launch with the spec moved to a worktree of its folder's repository.
+func (svc *Worktrees) startIn(ctx context.Context, spec sessions.Spec, w workspace.Workspace, request worktree.Request, launch func(sessions.Spec) error) error {
+	program, err := svc.accounts.gitAs(ctx, w.Account, spec.Dir)
 	if err != nil {
 		return err
 	}
-	err = a.config.Worktrees.Remove(ctx, program, id, confirmed, a.checkVacant)
-	if errors.Is(err, worktree.ErrUnconfirmed) {
-		a.offers.outdated.Set(struct{}{})
+	cut, release, err := svc.store.Cut(ctx, program, spec.Dir, request)
+	if err != nil {
+		return err
 	}
-	return err
+	defer release()
+	// Whoever names a branch wants a checkout that no other session edits.
+	if inside := occupants(cut.Worktree, svc.state.Sessions.Get(), persist.Resolve); cut.Reused && request.For == "" && len(inside) > 0 {
+		return fmt.Errorf("the branch %s exists already, and the session %q is in its worktree; to join it, start a session in %s",
+			request.Branch, inside[0].Name, cut.Dir)
+	}
+	spec.Dir = cut.Start
+	svc.notes.setWorktree(spec.ID, worktreeNotes(cut))
+	if err := launch(spec); err != nil {
+		return errors.Join(err, svc.store.Undo(ctx, program, cut))
+	}
+	return nil
 }
 
-// removeUntouchedWorktree removes the worktree that holds dir, if it has no commits of its own, nothing
-// at all would be lost, no session is in it and the user has not kept it. Leaving it for that is no error.
-func (a *Actions) removeUntouchedWorktree(ctx context.Context, dir string) error {
-	w, found := a.config.Worktrees.Holding(persist.Resolve(dir))
+// remake brings back the worktree that held dir. If that has only moved, its sessions follow it.
+// It does nothing if dir exists, or was in no worktree of Perch's.
+func (svc *Worktrees) remake(ctx context.Context, dir string) error {
+	if _, err := os.Stat(dir); !errors.Is(err, os.ErrNotExist) {
+		return nil
+	}
+	if err := svc.store.Refresh(); err != nil {
+		return fmt.Errorf("the folder %s does not exist, and Perch cannot tell whether it was a worktree: %w", dir, err)
+	}
+	former, found := svc.store.Former(dir)
 	if !found {
 		return nil
 	}
-	program, err := FindGit(a.config.Env())
+	w, _ := svc.workspaces.At(former.Source)
+	program, err := svc.accounts.gitAs(ctx, w.Account, former.Source)
 	if err != nil {
 		return err
 	}
-	needed := errors.New("the worktree is still needed")
-	err = a.config.Worktrees.Remove(ctx, program, w.ID, "", func(w worktree.Worktree) error {
-		if w.Kept || w.Vanished() || a.checkVacant(w) != nil {
-			return needed
-		}
-		own, err := w.HasOwnCommits(ctx, program)
-		if own {
-			return needed
-		}
+	cut, release, err := svc.store.Remake(ctx, program, former)
+	if err != nil {
 		return err
-	})
-	if errors.Is(err, needed) || errors.Is(err, worktree.ErrUnconfirmed) {
-		return nil
 	}
-	return err
+	defer release()
+	for _, s := range occupants(former, slices.Concat(svc.state.Sessions.Get(), svc.state.Closed.Get()), persist.Resolve) {
+		svc.notes.setWorktree(s.ID, worktreeNotes(cut))
+	}
+	return os.MkdirAll(dir, 0o777) // git may not have tracked it
 }
 
-// KeepWorktree withdraws an offer, until another session has been in that worktree.
-func (a *Actions) KeepWorktree(id worktree.ID) error { return a.config.Worktrees.Keep(id, true) }
-
-// KeepOffers keeps Offers up to date until ctx ends. It runs git only when a worktree falls vacant.
-func (a *Actions) KeepOffers(ctx context.Context) {
-	store, resolve := a.config.Worktrees, resolver() // sessions change far more often than their folders
-	report := func(err error) {
-		a.Report("worktrees", err, "Worktrees may be offered for removal when they need not be.")
-	}
-	var read []Offer
-	for _, outdated := a.offers.outdated.Next(); ctx.Err() == nil; {
-		trees, treesChanged := store.List().Next()
-		before, left := store.Visited() // on both sides of the list, to miss neither a start nor a close
-		list, listChanged := a.Sessions().Next()
-		after, _ := store.Visited()
-		var now []Offer
-		here := sync.OnceValue(a.whereabouts)
-		for _, w := range trees {
-			offered := slices.IndexFunc(read, func(o Offer) bool { return o.Worktree == w })
-			switch occupied := len(occupants(w, list, resolve)) > 0; {
-			case a.sessions.Unknown() != nil:
-			case occupied && w.Kept:
-				report(store.Keep(w.ID, false))
-			case occupied && persist.CheckFolder(w.Dir) != nil:
-				report(store.Refresh()) // its sessions follow it if it has moved
-			case occupied || w.Kept || slices.ContainsFunc(slices.Concat(before, after), w.Holds):
-			case offered >= 0:
-				now = append(now, read[offered])
-			case w.Vanished() || len(here().in(w)) > 0:
-			default:
-				report(store.Refresh()) // the session may have moved or removed it
-				if slices.Contains(store.List().Get(), w) {
-					now = append(now, a.inspect(ctx, w, here()))
-				}
-			}
-		}
-		if read = now; !reflect.DeepEqual(now, a.Offers().Get()) {
-			a.offers.list.Set(now)
-		}
-		select {
-		case <-outdated:
-			read = nil
-			_, outdated = a.offers.outdated.Next()
-		case <-treesChanged:
-		case <-listChanged:
-		case <-left:
-		case <-ctx.Done():
-		}
-	}
+// repair fixes the worktrees of a repository that has moved with the folder from, and makes their sessions follow.
+func (svc *Worktrees) repair(ctx context.Context, from, to string) error {
+	program, _ := svc.accounts.git() // without git there are no worktrees, or their repair says so
+	return svc.store.Repair(ctx, program, from, to)
 }
 
-// passing keeps the worktrees that a session is in from removal, while it goes from one of the lists to the other.
-func (a *Actions) passing(id sessions.ID, from latest.Reader[[]sessions.Session]) (done func()) {
-	s, _ := sessions.Find(from.Get(), string(id)) // the caller finds out for itself
+// protect keeps a session's worktrees from removal while it is between the open and the closed list.
+func (svc *Worktrees) protect(s sessions.Session) (release func()) {
 	// Where a removal is under way there is nothing left to protect.
-	leaveDir, _ := a.config.Worktrees.Enter(s.Dir)
-	leaveCwd, _ := a.config.Worktrees.Enter(s.Status.Cwd)
-	return func() { leaveDir(); leaveCwd() }
+	releaseDir, _ := svc.store.Enter(s.Dir)
+	releaseCwd, _ := svc.store.Enter(s.Status.Cwd)
+	return func() { releaseDir(); releaseCwd() }
 }

@@ -3,17 +3,14 @@
 package board
 
 import (
-	"context"
-	"iter"
 	"time"
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/base/latest"
+	"perch/internal/api"
 	"perch/internal/base/plain"
 	"perch/internal/feature/board"
 	"perch/internal/feature/drafts"
-	"perch/internal/feature/github/pullowner"
 	"perch/internal/feature/workspace"
 	"perch/internal/service"
 	"perch/ui/dialog"
@@ -21,17 +18,6 @@ import (
 	"perch/ui/kit"
 	"perch/ui/palette"
 )
-
-// State is what is shown. None of it does I/O but the ranging over WatchBoard.
-type State interface {
-	Workspaces() latest.Reader[[]workspace.Workspace]
-	Membership() latest.Reader[workspace.Table]
-	BoardPlaces() latest.Reader[board.Places]
-	CardTies() latest.Reader[board.Ties]
-	Pulls() latest.Reader[pullowner.Book]
-	CardWork(workspace.ID) map[board.ID]service.CardWork
-	WatchBoard(context.Context, workspace.ID) iter.Seq[board.Snapshot]
-}
 
 // Commands are what the user can ask for. Each returns at once, and calls back on the UI thread.
 // One that hands back no error shows its failure itself.
@@ -58,7 +44,7 @@ type Commands interface {
 // Desk has what all windows share of the boards. Its forms outlast the hub, and what was typed outlasts the forms.
 type Desk struct {
 	App      fyne.App
-	State    State
+	Machine  *api.Client
 	Commands Commands
 	// Home is the user's folder.
 	Home string
@@ -94,6 +80,6 @@ func (d *Desk) Table(from palette.Origin) kit.Commands {
 	return table
 }
 
-func (d *Desk) place(id workspace.ID) board.Place { return d.State.BoardPlaces().Get().Of[string(id)] }
+func (d *Desk) place(id workspace.ID) board.Place { return d.Machine.BoardPlaces.Get().Of[string(id)] }
 
 func (d *Desk) showsIssues(id workspace.ID) bool { return d.place(id).Source == board.GitHub }

@@ -8,9 +8,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/base/latest"
 	"perch/internal/feature/board"
-	"perch/internal/feature/github/pullowner"
 	"perch/internal/feature/workspace"
 	"perch/internal/service"
 	"perch/ui/dialog"
@@ -28,13 +26,6 @@ func (r *rig) SwitchTo(id workspace.ID) {
 	r.chosen = id
 	r.Update()
 }
-
-func (r *rig) Workspaces() latest.Reader[[]workspace.Workspace]    { return &r.spaces }
-func (*rig) Membership() latest.Reader[workspace.Table]            { return &latest.Value[workspace.Table]{} }
-func (r *rig) BoardPlaces() latest.Reader[board.Places]            { return r.store.Places() }
-func (r *rig) CardTies() latest.Reader[board.Ties]                 { return r.store.Ties() }
-func (*rig) Pulls() latest.Reader[pullowner.Book]                  { return &latest.Value[pullowner.Book]{} }
-func (r *rig) CardWork(workspace.ID) map[board.ID]service.CardWork { return r.work }
 
 func (r *rig) WatchBoard(ctx context.Context, id workspace.ID) iter.Seq[board.Snapshot] {
 	r.watchers.Add(1)

@@ -34,7 +34,7 @@ type quick struct {
 
 // QuickAdd asks for a card. It offers the workspace of the window that it came from, else that whose board was last used.
 func (d *Desk) QuickAdd(from palette.Origin) {
-	spaces := d.State.Workspaces().Get()
+	spaces := d.Machine.Workspaces.Get()
 	if len(spaces) == 0 {
 		d.Commands.Ask(dialog.Question{
 			Title: quickTitle, Heading: "Add a workspace first?", Detail: "A card goes on a workspace’s board, and you have none yet.",
@@ -46,7 +46,7 @@ func (d *Desk) QuickAdd(from palette.Origin) {
 	if q.Form == nil {
 		return
 	}
-	sessions, _ := d.State.Membership().Get().Of(string(from.Session))
+	sessions, _ := d.Machine.Membership.Get().Of(string(from.Session))
 	names, chosen := make([]string, len(spaces)), 0
 	for i, w := range spaces {
 		if names[i] = w.Name; w.ID == cmp.Or(from.Workspace, sessions.ID, d.recent) {

@@ -14,12 +14,14 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
+	"perch/internal/api"
 	"perch/internal/base/latest"
 	"perch/internal/feature/board"
 	"perch/internal/feature/drafts"
+	"perch/internal/feature/github/pullowner"
 	"perch/internal/feature/workspace"
-	"perch/internal/service"
 	"perch/persist"
+	"perch/sessions"
 	"perch/ui/dialog"
 	"perch/ui/form"
 	"perch/ui/hub"
@@ -39,7 +41,10 @@ type rig struct {
 	spaces   latest.Value[[]workspace.Workspace]
 	store    *board.Store
 	written  latest.Value[struct{}]
-	work     map[board.ID]service.CardWork
+	sessions latest.Value[[]sessions.Session]
+	closed   latest.Value[[]sessions.Session]
+	links    latest.Value[board.Ties]
+	owners   latest.Value[pullowner.Book]
 	chosen   workspace.ID
 	watchers atomic.Int32
 
@@ -71,7 +76,10 @@ func newRig(t testing.TB, app fyne.App) *rig {
 	r := &rig{TB: t, queue: make(chan func(), 1000), store: board.NewStore(persist.Home{Config: home, State: home}), chosen: "orchard"}
 	fyne.SetCurrentApp(queuedApp{app, queuedDriver{app.Driver(), r.queue}})
 	r.spaces.Set([]workspace.Workspace{{ID: "cellar", Name: "cellar", Dir: t.TempDir()}, {ID: "orchard", Name: "orchard", Dir: t.TempDir()}})
-	r.desk = &Desk{App: app, State: r, Commands: r, Home: home, Now: time.Now, Drafts: &drafts.Store{}}
+	m := api.Unconnected()
+	m.Workspaces, m.BoardPlaces, m.Sessions, m.Closed, m.CardLinks, m.PullOwners = &r.spaces, r.store.Places(), &r.sessions, &r.closed, &r.links, &r.owners
+	api.WatchBoard.Handle(m, r.WatchBoard)
+	r.desk = &Desk{App: app, Machine: m, Commands: r, Home: home, Now: time.Now, Drafts: &drafts.Store{}}
 	return r
 }
 

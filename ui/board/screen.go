@@ -7,6 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"perch/internal/api"
 	"perch/internal/base/plain"
 	"perch/internal/feature/board"
 	"perch/internal/feature/drafts"
@@ -117,8 +118,8 @@ func (s *screen) SetInSight(inSight bool) {
 		s.desk.recent = s.workspace
 		s.deal()
 		go s.watch(ctx, s.workspace)
-		go kit.Follow(ctx, s.desk.State.CardTies(), func(board.Ties) { s.draw() })
-		go kit.Follow(ctx, s.desk.State.Pulls(), func(pullowner.Book) { s.draw() })
+		go kit.Follow(ctx, s.desk.Machine.CardLinks, func(board.Ties) { s.draw() })
+		go kit.Follow(ctx, s.desk.Machine.PullOwners, func(pullowner.Book) { s.draw() })
 		go kit.Follow(ctx, s.desk.Drafts.List(), func(drafts.List) { s.draw() })
 	default:
 		s.letGo()
@@ -130,7 +131,7 @@ func (s *screen) SetInSight(inSight bool) {
 
 // watch is the one method that is not for the UI thread.
 func (s *screen) watch(ctx context.Context, id workspace.ID) {
-	for snapshot := range s.desk.State.WatchBoard(ctx, id) {
+	for snapshot := range api.WatchBoard.Watch(ctx, s.desk.Machine, id) {
 		p := newPack(snapshot)
 		kit.DoAndWait(ctx, func() {
 			s.pack = p
@@ -191,7 +192,7 @@ func (s *screen) draw() {
 		return
 	}
 	now := s.desk.Now()
-	s.work = s.desk.State.CardWork(s.workspace)
+	s.work = s.desk.Machine.CardWork(s.workspace)
 	s.columns.setCount(len(s.piles))
 	for column, pile := range s.piles {
 		list, selected := s.columns.lists[column], cardlist.None

@@ -165,11 +165,26 @@ func TestACardSaysHowItStands(t *testing.T) {
 			{"status: doing", "task · working", glyph.Dot, session(status.Snapshot{State: status.ToolRunning})},
 			{"status: doing", "task · waiting 4m", glyph.Diamond, session(status.Snapshot{State: status.NeedsInput, Since: time.Now().Add(-238500 * time.Millisecond)})},
 		}
-		r.work = map[board.ID]service.CardWork{}
+		var open, closed []sessions.Session
+		var owners pullowner.Book
+		links := board.Ties{Of: map[string]board.Tie{}}
 		for i, c := range cases {
-			r.put(fmt.Sprint(i), c.front)
-			r.work[board.ID(fmt.Sprint(i))] = c.work
+			id, s := fmt.Sprint(i), c.work.Session
+			r.put(id, c.front)
+			links.Of[id] = board.Tie{Workspace: "orchard", Card: board.ID(id)}
+			if s.ID != "" {
+				s.ID = sessions.ID(id)
+				open = append(open, s)
+			}
+			for _, pull := range c.work.Pulls {
+				pull.Session = id
+				closed, owners.Pulls = append(closed, sessions.Session{ID: sessions.ID(id)}), append(owners.Pulls, pull)
+			}
 		}
+		r.sessions.Set(open)
+		r.closed.Set(closed)
+		r.owners.Set(owners)
+		r.links.Set(links)
 		r.settle()
 		r.settle() // in which only the clock moves, to four minutes
 		for i, c := range cases {

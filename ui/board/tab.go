@@ -51,7 +51,7 @@ func (d *Desk) Tab(issues hub.Tab) hub.Tab {
 
 func (d *Desk) newChooser(host hub.Host) *worklist.Chooser {
 	return worklist.NewChooser(worklist.Choice{
-		Host: host, Workspaces: d.State.Workspaces(), Home: d.Home, AddWorkspace: d.Commands.AddWorkspace,
+		Host: host, Workspaces: d.Machine.Workspaces, Home: d.Home, AddWorkspace: d.Commands.AddWorkspace,
 		Emblem: glyph.Columns, Question: "Whose board?", Need: "A board belongs to a workspace",
 		Advice: "Add your project’s folder as one. Its cards are Markdown files that you and your sessions can both write.",
 	})
@@ -118,7 +118,7 @@ func (t *tab) SetInSight(inSight bool) {
 		t.ShowWorkspace(t.workspace) // the source may have changed meanwhile
 		var ctx context.Context
 		ctx, t.leave = context.WithCancel(context.Background())
-		go kit.Follow(ctx, t.desk.State.BoardPlaces(), func(board.Places) { t.host.Update() })
+		go kit.Follow(ctx, t.desk.Machine.BoardPlaces, func(board.Places) { t.host.Update() })
 	default:
 		t.leave()
 		t.leave = nil

@@ -7,7 +7,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/base/latest"
+	"perch/internal/api"
 	"perch/internal/tool/git"
 	"perch/sessions"
 	"perch/ui/diffview"
@@ -16,20 +16,10 @@ import (
 	"perch/ui/palette"
 )
 
-// Key is that of the shortcut which opens the window.
-const Key = fyne.KeyL
-
-// Source is what the windows show.
-type Source interface {
-	Sessions() latest.Reader[[]sessions.Session]
-	// Changes is never called on the UI thread.
-	Changes(context.Context, sessions.ID, git.Since) (git.Changes, error)
-}
-
 // Config is what the windows need.
 type Config struct {
 	App       fyne.App
-	Source    Source
+	Machine   *api.Client
 	Lettering diffview.Lettering
 	// Table gives a window its shortcuts.
 	Table func(palette.Origin) kit.Commands
@@ -61,7 +51,7 @@ func (ws *Windows) Show(id sessions.ID, since git.Since) {
 	ctx, stop := context.WithCancel(ws.ctx)
 	w := ws.create(ctx, id, since, stop)
 	go w.view.FollowFonts(ctx)
-	go kit.Follow(ctx, ws.config.Source.Sessions(), w.follow)
+	go kit.Follow(ctx, ws.config.Machine.Sessions, w.follow)
 }
 
 func (ws *Windows) create(ctx context.Context, id sessions.ID, since git.Since, stop func()) *window {

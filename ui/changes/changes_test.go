@@ -10,9 +10,9 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
-	"perch/internal/base/latest"
+	"perch/internal/api"
+	"perch/internal/service"
 	"perch/internal/tool/git"
-	"perch/sessions"
 	"perch/ui/diffview/difftest"
 	"perch/ui/kit"
 )
@@ -27,17 +27,17 @@ type rig struct {
 	due     func()
 }
 
-func (*rig) Sessions() latest.Reader[[]sessions.Session] { return nil }
-
-func (r *rig) Changes(_ context.Context, _ sessions.ID, since git.Since) (git.Changes, error) {
-	return git.Changes{Branch: "topic", Patch: []byte(r.patches[since])}, r.err
+func (r *rig) Changes(_ context.Context, c service.Comparing) (git.Changes, error) {
+	return git.Changes{Branch: "topic", Patch: []byte(r.patches[c.Since])}, r.err
 }
 
 func newRig(t *testing.T) *rig {
 	app := test.NewTempApp(t)
 	app.Settings().SetTheme(kit.Theme{})
 	r := &rig{t: t, patches: map[git.Since]string{git.BranchPoint: difftest.Patch("committed", "+a")}}
-	r.windows = New(t.Context(), Config{App: app, Source: r, Lettering: difftest.NewLettering(), Aside: r.queue.Aside,
+	machine := api.Unconnected()
+	api.Changes.Handle(machine, r.Changes)
+	r.windows = New(t.Context(), Config{App: app, Machine: machine, Lettering: difftest.NewLettering(), Aside: r.queue.Aside,
 		After: func(_ time.Duration, f func()) func() {
 			r.due = f
 			return func() { r.due = nil }

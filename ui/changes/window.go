@@ -10,7 +10,9 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
+	"perch/internal/api"
 	"perch/internal/base/plain"
+	"perch/internal/service"
 	"perch/internal/tool/git"
 	"perch/sessions"
 	"perch/ui/diffview"
@@ -111,7 +113,8 @@ func (w *window) read() {
 	since, next := w.since, w.last
 	w.config.Aside(func() func() {
 		began, before := time.Now(), next.Patch
-		if next.Changes, next.err = w.config.Source.Changes(ctx, w.session, since); next.err != nil {
+		next.Changes, next.err = api.Changes.Call(ctx, w.config.Machine, service.Comparing{Session: w.session, Since: since})
+		if next.err != nil {
 			next.document = nil
 		} else if next.document == nil || !bytes.Equal(before, next.Patch) {
 			next.document, next.err = diffview.Read(next.Patch)

@@ -6,7 +6,7 @@ import (
 
 	"perch/internal/base/plain"
 	"perch/internal/feature/workspace"
-	"perch/sessions/agent/claude/transcript"
+	"perch/sessions/agent"
 	"perch/ui/present"
 )
 
@@ -15,7 +15,7 @@ type conversations struct {
 	dir, place string
 	workspace  workspace.ID
 	// read may be slow the first time.
-	read func() ([]transcript.Conversation, error)
+	read func() ([]agent.Conversation, error)
 }
 
 // list takes text as a search of the titles.

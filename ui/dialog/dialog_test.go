@@ -9,7 +9,7 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"perch/internal/service"
-	"perch/sessions/agent/claude/transcript"
+	"perch/sessions/agent"
 )
 
 func TestOnlyAgreeingAgrees(t *testing.T) {
@@ -45,10 +45,10 @@ func TestPickingAFolder(t *testing.T) {
 		t.Fatal(err)
 	}
 	recent := []string{in("deleted"), in("code/orchard-old"), in("code/lantern")}
-	past := func(dir string) ([]transcript.Conversation, error) {
+	past := func(dir string) ([]agent.Conversation, error) {
 		switch dir {
 		case in("code/lantern"):
-			return []transcript.Conversation{{ID: "#new", Title: "Trim the wick"}, {ID: "#old", Title: "Polish the glass"}}, nil
+			return []agent.Conversation{{ID: "#new", Title: "Trim the wick"}, {ID: "#old", Title: "Polish the glass"}}, nil
 		case in("notes"):
 			return nil, os.ErrPermission
 		}
@@ -77,7 +77,7 @@ func TestPickingAFolder(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			// The disk answers only after every key has been typed.
 			var slow []func() func()
-			picker := NewPicker(test.NewTempApp(t), home, past)
+			picker := NewPicker(test.NewTempApp(t), home, machine(past))
 			picker.background = func(work func() func()) { slow = append(slow, work) }
 			var got string
 			picker.Pick(Places{Recent: recent}, func(start service.Start, _ func(error)) func() {

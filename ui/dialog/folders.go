@@ -1,16 +1,15 @@
 package dialog
 
 import (
-	"errors"
-	"io/fs"
-	"os"
+	"context"
 	"path/filepath"
 	"slices"
 	"strings"
 
-	"perch/internal/base/confine"
+	"perch/internal/api"
 	"perch/internal/base/plain"
 	"perch/internal/feature/workspace"
+	"perch/internal/service"
 	"perch/ui/present"
 )
 
@@ -56,34 +55,36 @@ type Places struct {
 	Preferred workspace.ID
 }
 
-// folders finds what to offer. Its methods read the disk, which may be slow.
+// folders finds what to offer. Only list asks the machine, which may be slow.
 type folders struct {
 	Places
-	home string
+	home    string
+	machine *api.Client
 }
 
 // list takes text as a path, from the home folder unless it is absolute, and as a search of the recent folders.
 func (f folders) list(text string) listing {
 	var l listing
 	path := f.resolve(text)
-	if confine.Check(path) != nil {
-		return listing{trouble: "The demo keeps to its own folders."}
+	parent, start := filepath.Split(path)
+	parent = filepath.Clean(parent)
+	up := filepath.Dir(parent)
+	found, err := api.ListFolder.Call(context.Background(), f.machine, service.FolderQuery{Parent: parent, Check: append([]string{path, up}, f.Recent...)})
+	if err != nil {
+		return listing{trouble: plain.Sentence(err.Error())}
 	}
-	if isFolder(path) {
+	if slices.Contains(found.Folders, path) {
 		l.typed = filepath.Clean(path)
 	}
 	if !filepath.IsAbs(text) && !strings.HasPrefix(text, "~") {
-		l.choices = append(f.workspacesMatching(text), f.recentMatching(text)...)
+		l.choices = append(f.workspacesMatching(text), f.recentMatching(text, found.Folders)...)
 	}
-	parent, start := filepath.Split(path)
-	parent = filepath.Clean(parent)
-	if up := filepath.Dir(parent); start == "" && l.typed != "" && up != parent && text != "" && confine.Check(up) == nil {
+	if start == "" && l.typed != "" && up != parent && text != "" && slices.Contains(found.Folders, up) {
 		l.choices = append(l.choices, choice{kind: parentFolder, dir: up, name: "Parent folder"})
 	}
-	children, err := f.children(parent, start)
-	l.choices = append(l.choices, children...)
+	l.choices = append(l.choices, f.children(parent, found.Children, start)...)
 	switch {
-	case errors.Is(err, fs.ErrPermission):
+	case found.Denied:
 		l.trouble = "You may not read " + present.Folder(parent, f.home) + "."
 	case l.typed == "" && len(l.choices) == 0:
 		l.trouble = "There is no folder " + present.Folder(filepath.Clean(path), f.home) + "."
@@ -143,10 +144,10 @@ func (f folders) workspacesMatching(text string) (choices []choice) {
 	return choices
 }
 
-func (f folders) recentMatching(text string) (choices []choice) {
+func (f folders) recentMatching(text string, existing []string) (choices []choice) {
 	for _, dir := range f.Recent {
 		listed := slices.ContainsFunc(f.Workspaces, func(w workspace.Workspace) bool { return w.Dir == dir })
-		if !listed && holds(present.Folder(dir, f.home), text) && isFolder(dir) {
+		if !listed && holds(present.Folder(dir, f.home), text) && slices.Contains(existing, dir) {
 			choices = append(choices, f.choice(recentFolder, dir))
 		}
 	}
@@ -154,13 +155,12 @@ func (f folders) recentMatching(text string) (choices []choice) {
 }
 
 // children lists the folders in parent whose names hold start, those that begin with it first.
-func (f folders) children(parent, start string) ([]choice, error) {
-	entries, err := os.ReadDir(parent)
+func (f folders) children(parent string, names []string, start string) []choice {
 	var first, rest []choice
-	for _, entry := range entries {
-		name, dir := entry.Name(), filepath.Join(parent, entry.Name())
+	for _, name := range names {
+		dir := filepath.Join(parent, name)
 		hidden := strings.HasPrefix(name, ".") && !strings.HasPrefix(start, ".")
-		if hidden || !holds(name, start) || !entry.IsDir() && (entry.Type().IsRegular() || !isFolder(dir)) {
+		if hidden || !holds(name, start) {
 			continue
 		}
 		if strings.HasPrefix(strings.ToLower(name), strings.ToLower(start)) {
@@ -170,7 +170,7 @@ func (f folders) children(parent, start string) ([]choice, error) {
 		}
 	}
 	slices.SortStableFunc(first, func(a, b choice) int { return strings.Compare(strings.ToLower(a.name), strings.ToLower(b.name)) })
-	return append(first, rest...), err
+	return append(first, rest...)
 }
 
 func (f folders) choice(kind choiceKind, dir string) choice {
@@ -179,9 +179,4 @@ func (f folders) choice(kind choiceKind, dir string) choice {
 
 func holds(text, part string) bool {
 	return strings.Contains(strings.ToLower(text), strings.ToLower(part))
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }

@@ -1,13 +1,15 @@
 package dialog
 
 import (
+	"context"
 	"sync"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/container"
 
+	"perch/internal/api"
 	"perch/internal/service"
-	"perch/sessions/agent/claude/transcript"
+	"perch/sessions/agent"
 	"perch/ui/kit"
 	"perch/ui/native"
 	"perch/ui/present"
@@ -26,24 +28,23 @@ const (
 
 // Picker asks for the folder of a new session, and offers its past conversations.
 type Picker struct {
-	app  fyne.App
-	home string
-	past func(dir string) ([]transcript.Conversation, error)
+	app     fyne.App
+	home    string
+	machine *api.Client
 	// background runs work that may block, and then its result on the UI thread.
 	background func(work func() (done func()))
 	open       *pickerWindow
 }
 
-// NewPicker returns a picker that browses from the user's home folder. It lets past block.
-// Without past, it can only Browse.
-func NewPicker(app fyne.App, home string, past func(dir string) ([]transcript.Conversation, error)) *Picker {
-	return &Picker{app: app, home: home, past: past, background: func(work func() func()) {
+// NewPicker returns a picker that browses a machine's folders from the user's home folder.
+func NewPicker(app fyne.App, home string, machine *api.Client) *Picker {
+	return &Picker{app: app, home: home, machine: machine, background: func(work func() func()) {
 		go func() { kit.Do(work()) }()
 	}}
 }
 
 // Pick asks where to start a session, or raises the window that does.
-func (p *Picker) Pick(places Places, start Starter) { p.show("New session", places, start) }
+func (p *Picker) Pick(places Places, start Starter) { p.show("New session", places, start, false) }
 
 // Browse only asks for a folder.
 func (p *Picker) Browse(recent []string, chosen func(dir string)) {
@@ -51,10 +52,10 @@ func (p *Picker) Browse(recent []string, chosen func(dir string)) {
 		done(nil)
 		chosen(start.Dir)
 		return nil
-	})
+	}, true)
 }
 
-func (p *Picker) show(title string, places Places, start Starter) {
+func (p *Picker) show(title string, places Places, start Starter, browsing bool) {
 	if p.open != nil {
 		p.open.starter = start // the form that asked before may have closed
 		if places.Preferred != "" {
@@ -64,7 +65,7 @@ func (p *Picker) show(title string, places Places, start Starter) {
 		native.Raise(p.open.window)
 		return
 	}
-	w := newPickerWindow(p, title, folders{places, p.home}, start)
+	w := newPickerWindow(p, title, folders{places, p.home, p.machine}, start, browsing)
 	p.open = w
 	native.OnClosed(w.window, func() {
 		if p.open = nil; w.cancel != nil {
@@ -106,9 +107,9 @@ type pickerWindow struct {
 	resume, back               *kit.Button
 }
 
-func newPickerWindow(picker *Picker, title string, f folders, start Starter) *pickerWindow {
+func newPickerWindow(picker *Picker, title string, f folders, start Starter, browsing bool) *pickerWindow {
 	p := &pickerWindow{
-		picker: picker, folders: f, starter: start, browsing: picker.past == nil, current: -1,
+		picker: picker, folders: f, starter: start, browsing: browsing, current: -1,
 		window:  picker.app.NewWindow(title),
 		field:   kit.NewField(""),
 		heading: kit.NewText("", kit.Font{Size: 15, Bold: true}, kit.Ink),
@@ -191,7 +192,9 @@ func (p *pickerWindow) turnTo(past *conversations) {
 
 func (p *pickerWindow) listConversations(c choice) {
 	if dir := c.dir; dir != "" && p.resuming == nil && !p.browsing {
-		read := sync.OnceValues(func() ([]transcript.Conversation, error) { return p.picker.past(dir) })
+		read := sync.OnceValues(func() ([]agent.Conversation, error) {
+			return api.PastConversations.Call(context.Background(), p.picker.machine, dir)
+		})
 		p.turnTo(&conversations{dir, present.Folder(dir, p.folders.home), c.workspace, read})
 	}
 }

@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/theme"
 
+	"perch/internal/api"
 	"perch/internal/feature/workspace"
 	"perch/internal/tool/gh"
 	"perch/ui/form"
@@ -37,8 +38,8 @@ type WorkspaceEditor struct {
 }
 
 // NewWorkspaceEditor returns an editor that reads paths from the user's home folder.
-func NewWorkspaceEditor(app fyne.App, home string) *WorkspaceEditor {
-	return &WorkspaceEditor{app: app, folders: folders{home: home}, browser: NewPicker(app, home, nil)}
+func NewWorkspaceEditor(app fyne.App, home string, machine *api.Client) *WorkspaceEditor {
+	return &WorkspaceEditor{app: app, folders: folders{home: home}, browser: NewPicker(app, home, machine)}
 }
 
 // Edit shows a form, or raises the one that is showing for that workspace.

@@ -13,7 +13,7 @@ import (
 	"perch/internal/feature/workspace"
 	"perch/internal/service"
 	"perch/internal/tool/gh"
-	"perch/sessions/agent/claude/transcript"
+	"perch/sessions/agent"
 	"perch/ui/kit"
 )
 
@@ -37,7 +37,7 @@ func words(message *fyne.Container) string {
 
 func TestAWorkspaceIsFilledInByKeysAndKeptIfItIsRefused(t *testing.T) {
 	home := t.TempDir()
-	editor := NewWorkspaceEditor(test.NewTempApp(t), home)
+	editor := NewWorkspaceEditor(test.NewTempApp(t), home, machine(nil))
 	var saved []workspace.Workspace
 	var done func(error)
 	editor.Edit(WorkspaceForm{
@@ -76,7 +76,7 @@ func TestAWorkspaceIsFilledInByKeysAndKeptIfItIsRefused(t *testing.T) {
 }
 
 func TestAnUntouchedFormKeepsAnAccountThatGHHasLost(t *testing.T) {
-	editor := NewWorkspaceEditor(test.NewTempApp(t), t.TempDir())
+	editor := NewWorkspaceEditor(test.NewTempApp(t), t.TempDir(), machine(nil))
 	before := workspace.Workspace{ID: "o", Name: "Orchard", Dir: t.TempDir(), Account: gh.Account{Host: "git.example.com", Login: "cy", Name: "Cy"}}
 	var after workspace.Workspace
 	editor.Edit(WorkspaceForm{
@@ -90,7 +90,7 @@ func TestAnUntouchedFormKeepsAnAccountThatGHHasLost(t *testing.T) {
 
 func TestAWorktreeShowsProgressThenItsFailureAndCanBeCancelled(t *testing.T) {
 	home := t.TempDir()
-	picker := NewPicker(test.NewTempApp(t), home, func(string) ([]transcript.Conversation, error) { return nil, nil })
+	picker := NewPicker(test.NewTempApp(t), home, machine(func(string) ([]agent.Conversation, error) { return nil, nil }))
 	picker.background = func(work func() func()) { work()() }
 	var started []service.Start
 	var done func(error)
@@ -117,7 +117,7 @@ func TestAWorktreeShowsProgressThenItsFailureAndCanBeCancelled(t *testing.T) {
 
 func TestTheFolderGoesToTheFormThatAskedLast(t *testing.T) {
 	home := t.TempDir()
-	editor := NewWorkspaceEditor(test.NewTempApp(t), home)
+	editor := NewWorkspaceEditor(test.NewTempApp(t), home, machine(nil))
 	editor.browser.background = func(work func() func()) { work()() }
 	var dirs []*kit.Field
 	for _, id := range []string{"first", "second"} {

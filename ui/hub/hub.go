@@ -21,14 +21,6 @@ import (
 	"perch/ui/terminal"
 )
 
-// State is what the hub shows. None of it does I/O.
-type State interface {
-	Sessions() latest.Reader[[]sessions.Session]
-	Workspaces() latest.Reader[[]workspace.Workspace]
-	Membership() latest.Reader[workspace.Table]
-	Settings() latest.Reader[settings.Settings]
-}
-
 // Commands are what the hub asks for. Each returns at once.
 type Commands interface {
 	Open(sessions.ID)
@@ -51,7 +43,8 @@ type Palette interface {
 // Config is what a hub is made of.
 type Config struct {
 	App       fyne.App
-	State     State
+	State     *service.State
+	Settings  latest.Reader[settings.Settings]
 	Commands  Commands
 	Palette   Palette
 	Terminals *terminal.Windows
@@ -121,14 +114,14 @@ type view struct {
 // views returns all sessions first, then each workspace, and last those outside any. Sessions are in the sidebar's order.
 func (h *Hub) views() []view {
 	views := []view{{name: "All sessions"}}
-	spaces, table := h.State.Workspaces().Get(), h.State.Membership().Get()
+	spaces, table := h.State.Workspaces.Get(), h.State.Membership.Get()
 	for _, w := range spaces {
 		views = append(views, view{scope: scope{workspace: w.ID}, name: w.Name})
 	}
 	if len(views) > 1 {
 		views = append(views, view{scope: scope{outside: true}, name: "Other folders"})
 	}
-	list := present.Workspaces{List: spaces, Of: table.Of}.Sorted(h.State.Sessions().Get())
+	list := present.Workspaces{List: spaces, Of: table.Of}.Sorted(h.State.Sessions.Get())
 	for i := range views {
 		views[i].sessions = views[i].filter(list, table)
 	}

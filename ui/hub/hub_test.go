@@ -15,6 +15,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
+	"perch/internal/api"
 	"perch/internal/base/latest"
 	"perch/internal/feature/drafts"
 	"perch/internal/feature/settings"
@@ -47,10 +48,6 @@ type fixture struct {
 }
 
 type (
-	fakeApp struct {
-		terminal.Actions
-		f *fixture
-	}
 	fakeCommands struct {
 		Commands
 		f *fixture
@@ -58,18 +55,13 @@ type (
 	ownCommands struct{ Palette }
 )
 
-func (a fakeApp) Sessions() latest.Reader[[]sessions.Session]      { return &a.f.list }
-func (a fakeApp) Settings() latest.Reader[settings.Settings]       { return &a.f.settings }
-func (a fakeApp) Workspaces() latest.Reader[[]workspace.Workspace] { return a.f.store.List() }
-func (a fakeApp) Membership() latest.Reader[workspace.Table]       { return a.f.store.Table() }
-func (fakeApp) Looking(sessions.ID)                                {}
-func (ownCommands) Table(from palette.Origin) kit.Commands         { return from.Own }
+func (ownCommands) Table(from palette.Origin) kit.Commands { return from.Own }
 
-func (a fakeApp) Attach(ctx context.Context, id sessions.ID) (*viewer, error) {
-	a.f.mu.Lock()
-	defer a.f.mu.Unlock()
+func (f *fixture) attach(ctx context.Context, id sessions.ID) (terminal.Viewer, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	v := &viewer{ctx: ctx, id: id}
-	a.f.viewers = append(a.f.viewers, v)
+	f.viewers = append(f.viewers, v)
 	return v, nil
 }
 
@@ -124,9 +116,11 @@ func withHub(t *testing.T, count int, body func(*fixture)) {
 			list = append(list, sessions.Session{ID: sessions.ID(strconv.Itoa(i)), Name: "Task " + strconv.Itoa(i), PID: i})
 		}
 		f.list.Set(list)
+		machine := api.Unconnected()
+		machine.Sessions, machine.Workspaces, machine.Membership = &f.list, f.store.List(), f.store.Table()
 		f.Hub = New(t.Context(), Config{
-			App: app, State: fakeApp{f: f}, Commands: fakeCommands{f: f}, Palette: ownCommands{},
-			Terminals: terminal.NewWindows(app, nil, fakeApp{f: f}, nil),
+			App: app, State: machine.State, Settings: &f.settings, Commands: fakeCommands{f: f}, Palette: ownCommands{},
+			Terminals: terminal.NewWindows(terminal.Config{App: app, Machine: machine, Attach: f.attach, Settings: settings.NewStore(persist.HomeAt(dir))}),
 			Prompts:   &prompts.Desk{},
 			Drafts:    &drafts.Store{},
 		})

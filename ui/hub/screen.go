@@ -57,7 +57,7 @@ const goTo = "Go to "
 func (h *Hub) Table(from palette.Origin, titles ...string) (table kit.Commands) {
 	for _, title := range append(titles, promptScreen{}.Title()) {
 		table = append(table, kit.Command{Label: goTo + title, Run: func() {
-			if s := scopeOf(from.Session, h.State.Membership().Get()); !s.outside {
+			if s := scopeOf(from.Session, h.State.Membership.Get()); !s.outside {
 				h.scope = s
 			}
 			h.ShowTab(title)

@@ -72,11 +72,11 @@ func (w *window) start() {
 		w.minimised = minimised
 		w.current.SetInSight(!minimised)
 	})
-	go kit.Follow(ctx, h.State.Sessions(), func([]sessions.Session) { w.Update() })
-	go kit.Follow(ctx, h.State.Workspaces(), func([]workspace.Workspace) { w.Update() })
-	go kit.Follow(ctx, h.State.Membership(), func(workspace.Table) { w.Update() })
+	go kit.Follow(ctx, h.State.Sessions, func([]sessions.Session) { w.Update() })
+	go kit.Follow(ctx, h.State.Workspaces, func([]workspace.Workspace) { w.Update() })
+	go kit.Follow(ctx, h.State.Membership, func(workspace.Table) { w.Update() })
 	go kit.Follow(ctx, h.Prompts.List(), func([]present.Prompt) { w.Update() })
-	go kit.Follow(ctx, h.State.Settings(), func(settings.Settings) { w.Update() })
+	go kit.Follow(ctx, h.Settings, func(settings.Settings) { w.Update() })
 }
 
 // Update reads the state afresh, as one source may be ahead of another's news.
@@ -113,7 +113,7 @@ func (w *window) SwitchTo(id workspace.ID) { w.switchTo(scope{workspace: id}) }
 // GoTo gives a session's tile the keyboard, in its own workspace if this one lacks it.
 func (w *window) GoTo(id sessions.ID) {
 	if !slices.Contains(w.hub.view().ids(), id) {
-		w.hub.scope = scopeOf(id, w.hub.State.Membership().Get())
+		w.hub.scope = scopeOf(id, w.hub.State.Membership.Get())
 	}
 	if w.Update(); w.current != w.deck {
 		w.turnTo(w.deck)

@@ -6,8 +6,10 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"perch/internal/api"
 	"perch/internal/feature/drafts"
 	"perch/internal/feature/github"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/ui/dialog"
 	"perch/ui/kit"
@@ -53,26 +55,28 @@ func (s *Screen) work(i github.Issue, doing, failure string, do func() error, th
 
 // play opens no window for a new session, as the issue's card shows how it does.
 func (s *Screen) play(i github.Issue) {
-	had, has := s.Source.IssueSession(i)
+	had, has := s.Machine.IssueSession(i)
 	if has && !had.Status.Ended { // which needs no network
 		s.OpenSession(had.ID)
 		return
 	}
-	var started sessions.ID
+	var started sessions.Session
 	id := s.workspace
 	s.work(i, "starting", fmt.Sprintf("No session was started on #%d", i.Number), func() (err error) {
-		started, err = s.Source.StartIssue(s.ctx, id, i.Number)
+		started, err = api.StartIssue.Call(s.ctx, s.Machine, service.Numbered{Workspace: id, Number: i.Number})
 		return err
 	}, func() {
 		if has {
-			s.OpenSession(started)
+			s.OpenSession(started.ID)
 		}
 	})
 }
 
 func (s *Screen) reopen(i github.Issue) {
 	id := s.workspace
-	s.work(i, "reopening", fmt.Sprintf("#%d was not reopened", i.Number), func() error { return s.Source.ReopenIssue(s.ctx, id, i.Number) }, func() {})
+	s.work(i, "reopening", fmt.Sprintf("#%d was not reopened", i.Number), func() error {
+		return api.ReopenIssue.Call(s.ctx, s.Machine, service.Numbered{Workspace: id, Number: i.Number})
+	}, func() {})
 }
 
 func (s *Screen) askToClose(i github.Issue) {
@@ -86,7 +90,7 @@ func (s *Screen) askToClose(i github.Issue) {
 		reason := reasons[choice.Chosen()]
 		f.Say("Closing…", kit.Muted)
 		s.Aside(func() func() {
-			err := s.Source.CloseIssue(s.ctx, id, i.Number, reason)
+			err := api.CloseIssue.Call(s.ctx, s.Machine, service.Closing{Numbered: service.Numbered{Workspace: id, Number: i.Number}, Reason: reason})
 			return func() {
 				f.Refusal = present.Failure("Not closed", err)
 				done(err)
@@ -116,7 +120,7 @@ func (s *Screen) compose() {
 		}
 		f.Say("Filing…", kit.Muted)
 		s.Aside(func() func() {
-			filed, err := s.Source.FileIssue(s.ctx, id, draft)
+			filed, err := api.FileIssue.Call(s.ctx, s.Machine, service.Filing{Workspace: id, Draft: draft})
 			return func() {
 				f.Refusal = present.Failure(f.Refusal, err)
 				if done(err); err == nil && id == s.workspace {
@@ -146,7 +150,7 @@ func (s *Screen) chooseLabels() {
 	}
 	id := s.workspace
 	s.Aside(func() func() {
-		labels, err := s.Source.IssueLabels(s.ctx, id)
+		labels, err := api.IssueLabels.Call(s.ctx, s.Machine, id)
 		return func() {
 			switch {
 			case id != s.workspace || s.leave == nil:

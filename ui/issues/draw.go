@@ -102,7 +102,7 @@ func (s *Screen) freshness(now time.Time) (string, time.Time) {
 
 func (s *Screen) card(i github.Issue, now time.Time) cardlist.Card {
 	card, state := cardlist.Card{Title: title(i), Play: !i.Closed}, s.busy[i.ID()]
-	if session, has := s.Source.IssueSession(i); has {
+	if session, has := s.Machine.IssueSession(i); has {
 		card, state = card.InTone(present.ToneOf(session.Status.State)), cmp.Or(state, present.Label(session.Status.State))
 		card.Play, card.MarkPlays = false, true
 	}

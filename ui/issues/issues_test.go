@@ -12,10 +12,13 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
+	"perch/internal/api"
 	"perch/internal/base/latest"
 	"perch/internal/feature/drafts"
 	"perch/internal/feature/github"
 	"perch/internal/feature/workspace"
+	"perch/internal/feature/worktree"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/sessions/status"
 	"perch/ui/dialog"
@@ -27,11 +30,12 @@ import (
 // rig is a screen whose lists the test hands it, and which notes what it asks for.
 type rig struct {
 	*Screen
-	t       *testing.T
-	working map[int]sessions.Session
-	fail    error
-	asked   []string
-	menu    []popup.Item
+	t         *testing.T
+	sessions  latest.Value[[]sessions.Session]
+	worktrees latest.Value[[]worktree.Worktree]
+	fail      error
+	asked     []string
+	menu      []popup.Item
 	// queued is the slow work and the timers that wait for settle.
 	queued []func()
 }
@@ -47,10 +51,10 @@ func (h host) Menu(items []popup.Item, _ fyne.Position) { h.menu = items }
 func noon() time.Time { return time.Date(2027, 1, 4, 12, 0, 0, 0, time.UTC) }
 
 func newRig(t *testing.T) *rig {
-	r := &rig{t: t, working: map[int]sessions.Session{}}
+	r := &rig{t: t}
 	r.Screen = New(t.Context(), Config{
 		Drafts: &drafts.Store{},
-		App:    test.NewTempApp(t), Host: host{rig: r}, Source: r, Now: noon,
+		App:    test.NewTempApp(t), Host: host{rig: r}, Machine: r.machine(), Now: noon,
 		Aside:       func(work func() func()) { r.queued = append(r.queued, func() { work()() }) },
 		Ask:         func(q dialog.Question) { r.note("tell", q.Heading, q.Detail) },
 		OpenSession: func(id sessions.ID) { r.note("open", id) }, OpenLink: func(url string) { r.note("link", url) },
@@ -60,7 +64,18 @@ func newRig(t *testing.T) *rig {
 		r.queued = append(r.queued, func() { f() })
 		return func() { f = func() {} }
 	}
-	r.follow = func(context.Context, int, *github.Feed[github.Issue]) {}
+	asked := map[*github.Feed[github.Issue]]bool{}
+	r.follow = func(ctx context.Context, column int, feed *github.Feed[github.Issue]) {
+		if column == closed || asked[feed] {
+			return
+		}
+		asked[feed] = true
+		for l := range feed.Watch(ctx) { // only so that what it asks for is noted
+			if !l.Loading {
+				return
+			}
+		}
+	}
 	test.NewTempWindow(t, r.panel).Resize(fyne.NewSize(1200, 600))
 	r.ShowWorkspace("orchard")
 	r.SetInSight(true)
@@ -72,45 +87,42 @@ func (r *rig) note(words ...any) {
 	r.asked = append(r.asked, strings.TrimSpace(fmt.Sprintln(words...)))
 }
 
-func (r *rig) IssueFeed(id workspace.ID, filter github.IssueFilter) *github.Feed[github.Issue] {
-	if !filter.Closed {
-		r.note("list", id, filter.Labels)
-	}
-	return github.NewFeed[github.Issue](nil, &latest.Value[time.Time]{})
+func (r *rig) machine() *api.Client {
+	m := api.Unconnected()
+	m.Sessions, m.Worktrees = &r.sessions, &r.worktrees
+	api.IssuePage.Handle(m, func(_ context.Context, q service.Query) (github.Page[github.Issue], error) {
+		r.note("list", q.Workspace, q.Filter.Labels)
+		return github.Page[github.Issue]{}, nil
+	})
+	api.IssueLabels.Handle(m, func(context.Context, workspace.ID) ([]string, error) { return []string{"bug", "idea"}, r.fail })
+	api.ReadIssue.Handle(m, func(_ context.Context, n service.Numbered) (github.IssueDetail, error) {
+		r.note("read", n.Number)
+		return github.IssueDetail{Body: fmt.Sprint("text of ", n.Number)}, r.fail
+	})
+	api.FileIssue.Handle(m, func(_ context.Context, f service.Filing) (github.Issue, error) {
+		r.note("file", f.Draft.Title)
+		return github.Issue{Number: 9}, r.fail
+	})
+	api.CloseIssue.Handle(m, func(_ context.Context, c service.Closing) error {
+		r.note("close", c.Workspace, c.Number, c.Reason)
+		return r.fail
+	})
+	api.ReopenIssue.Handle(m, func(_ context.Context, n service.Numbered) error {
+		r.note("reopen", n.Number)
+		return r.fail
+	})
+	api.StartIssue.Handle(m, func(_ context.Context, n service.Numbered) (sessions.Session, error) {
+		r.note("start", n.Number)
+		return sessions.Session{ID: "new"}, r.fail
+	})
+	return m
 }
 
-func (r *rig) IssueSession(i github.Issue) (sessions.Session, bool) {
-	s, ok := r.working[i.Number]
-	return s, ok
-}
-
-func (r *rig) IssueLabels(context.Context, workspace.ID) ([]string, error) {
-	return []string{"bug", "idea"}, r.fail
-}
-
-func (r *rig) ReadIssue(_ context.Context, _ workspace.ID, number int) (github.IssueDetail, error) {
-	r.note("read", number)
-	return github.IssueDetail{Body: fmt.Sprint("text of ", number)}, r.fail
-}
-
-func (r *rig) FileIssue(_ context.Context, _ workspace.ID, d github.Draft) (github.Issue, error) {
-	r.note("file", d.Title)
-	return github.Issue{Number: 9}, r.fail
-}
-
-func (r *rig) CloseIssue(_ context.Context, id workspace.ID, number int, reason github.Reason) error {
-	r.note("close", id, number, reason)
-	return r.fail
-}
-
-func (r *rig) ReopenIssue(_ context.Context, _ workspace.ID, number int) error {
-	r.note("reopen", number)
-	return r.fail
-}
-
-func (r *rig) StartIssue(_ context.Context, _ workspace.ID, number int) (sessions.ID, error) {
-	r.note("start", number)
-	return "new", r.fail
+// workOn puts a session in an issue's worktree.
+func (r *rig) workOn(number int, s sessions.Session) {
+	s.Dir = r.t.TempDir()
+	r.worktrees.Set([]worktree.Worktree{{Dir: s.Dir, For: github.Issue{Number: number}.ID()}})
+	r.sessions.Set([]sessions.Session{s})
 }
 
 func listing(column int, numbers ...int) github.Listing[github.Issue] {
@@ -230,13 +242,13 @@ func TestPlayStartsOnceAndThenGoesToTheSession(t *testing.T) {
 		t.Errorf("the card says %q", detail())
 	}
 	r.expect("start 1")
-	r.working[1] = sessions.Session{ID: "old", Status: status.Snapshot{State: status.NeedsPermission}}
+	r.workOn(1, sessions.Session{ID: "old", Status: status.Snapshot{State: status.NeedsPermission}})
 	if r.ShowWorkspace("orchard"); detail() != "needs permission · bo" {
 		t.Errorf("the card says %q", detail())
 	}
 	r.TypedCharacter('p')
 	r.expect("open old")
-	r.working[1] = sessions.Session{ID: "old", Status: status.Snapshot{State: status.Error, Ended: true}}
+	r.workOn(1, sessions.Session{ID: "old", Status: status.Snapshot{State: status.Error, Ended: true}})
 	r.TypedCharacter('p')
 	r.expect("start 1", "open new")
 }

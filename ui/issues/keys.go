@@ -10,7 +10,7 @@ import (
 )
 
 func (s *Screen) issueCommands(i github.Issue) (keys worklist.Keys) {
-	if _, has := s.Source.IssueSession(i); has || !i.Closed {
+	if _, has := s.Machine.IssueSession(i); has || !i.Closed {
 		keys = append(keys, worklist.Play(has, func() { s.play(i) }))
 	}
 	if i.Closed {

@@ -6,8 +6,10 @@ import (
 	"strings"
 	"time"
 
+	"perch/internal/api"
 	"perch/internal/base/plain"
 	"perch/internal/feature/github"
+	"perch/internal/service"
 	"perch/ui/kit"
 	"perch/ui/present"
 	"perch/ui/worklist"
@@ -46,7 +48,7 @@ func (r *reader) read() {
 	ctx, cancel := context.WithCancel(s.ctx)
 	r.cancel = cancel
 	s.Aside(func() func() {
-		detail, err := s.Source.ReadIssue(ctx, id, number)
+		detail, err := api.ReadIssue.Call(ctx, s.Machine, service.Numbered{Workspace: id, Number: number})
 		return func() {
 			defer cancel()
 			switch fault := github.FaultOf(err); {

@@ -8,9 +8,11 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"perch/internal/api"
 	"perch/internal/feature/drafts"
 	"perch/internal/feature/github"
 	"perch/internal/feature/workspace"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/ui/cardlist"
 	"perch/ui/dialog"
@@ -19,26 +21,14 @@ import (
 	"perch/ui/kit"
 )
 
-// Source is the actions on issues. Those that take a context are slow.
-type Source interface {
-	IssueFeed(workspace.ID, github.IssueFilter) *github.Feed[github.Issue]
-	IssueSession(github.Issue) (sessions.Session, bool)
-	IssueLabels(context.Context, workspace.ID) ([]string, error)
-	ReadIssue(ctx context.Context, id workspace.ID, number int) (github.IssueDetail, error)
-	FileIssue(context.Context, workspace.ID, github.Draft) (github.Issue, error)
-	CloseIssue(ctx context.Context, id workspace.ID, number int, reason github.Reason) error
-	ReopenIssue(ctx context.Context, id workspace.ID, number int) error
-	StartIssue(ctx context.Context, id workspace.ID, number int) (sessions.ID, error)
-}
-
 // Config is what the screen needs. Its functions return at once.
 type Config struct {
-	App    fyne.App
-	Host   hub.Host
-	Source Source
-	Aside  kit.Aside
-	Now    func() time.Time
-	Drafts *drafts.Store
+	App     fyne.App
+	Host    hub.Host
+	Machine *api.Client
+	Aside   kit.Aside
+	Now     func() time.Time
+	Drafts  *drafts.Store
 
 	Ask           func(dialog.Question)
 	OpenSession   func(sessions.ID)
@@ -150,7 +140,8 @@ func (s *Screen) filter(labels []string) {
 	s.SetInSight(false)
 	s.filters[s.workspace], s.column, s.row, s.reading = labels, open, 0, false
 	for i, c := range s.columns {
-		s.columns[i] = column{list: c.list, feed: s.Source.IssueFeed(s.workspace, github.IssueFilter{Closed: i == closed, Labels: labels})}
+		query := service.Query{Workspace: s.workspace, Filter: github.IssueFilter{Closed: i == closed, Labels: labels}}
+		s.columns[i] = column{list: c.list, feed: api.NewFeed(s.Machine, api.IssuePage, query)}
 	}
 	s.SetInSight(inSight)
 }

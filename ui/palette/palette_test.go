@@ -9,6 +9,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
+	"perch/internal/api"
 	"perch/internal/base/latest"
 	"perch/internal/feature/github/pullowner"
 	"perch/internal/feature/workspace"
@@ -23,23 +24,12 @@ type world struct {
 	Commands
 	list   latest.Value[[]sessions.Session]
 	spaces latest.Value[[]workspace.Workspace]
-	table  latest.Value[workspace.Table]
+	owners latest.Value[pullowner.Book]
 	done   []string
 }
 
-func (w *world) Sessions() latest.Reader[[]sessions.Session]      { return &w.list }
-func (w *world) Workspaces() latest.Reader[[]workspace.Workspace] { return &w.spaces }
-func (w *world) Membership() latest.Reader[workspace.Table]       { return &w.table }
-func (w *world) Open(id sessions.ID)                              { w.done = append(w.done, "open "+string(id)) }
-func (w *world) Close(id sessions.ID, _ func())                   { w.done = append(w.done, "close "+string(id)) }
-func (w *world) NewSession()                                      { w.done = append(w.done, "new") }
-
-func (*world) PullsNamed(text string) []pullowner.Pull {
-	if text == "#418" {
-		return []pullowner.Pull{{Session: "prices"}}
-	}
-	return nil
-}
+func (w *world) Open(id sessions.ID) { w.done = append(w.done, "open "+string(id)) }
+func (w *world) NewSession()         { w.done = append(w.done, "new") }
 
 func newPalette(t *testing.T) (*Palette, *world) {
 	waiting := func(since int64) status.Snapshot {
@@ -54,7 +44,13 @@ func newPalette(t *testing.T) (*Palette, *world) {
 	w.spaces.Set([]workspace.Workspace{{ID: "w", Name: "lantern"}})
 	app := test.NewTempApp(t)
 	app.Settings().SetTheme(kit.Theme{})
-	return &Palette{App: app, State: w, Commands: w, Perch: &latest.Value[present.App]{}}, w
+	w.owners.Set(pullowner.Book{Pulls: []pullowner.Pull{{Ref: pullowner.Ref{Number: 418}, Session: "prices"}}})
+	state := api.Unconnected().State
+	state.Sessions, state.Workspaces, state.PullOwners = &w.list, &w.spaces, &w.owners
+	sessionTable := func(id sessions.ID) kit.Commands {
+		return kit.Commands{{Label: "Close session", Chords: kit.On(CloseKey), Off: id == "", Run: func() { w.done = append(w.done, "close "+string(id)) }}}
+	}
+	return &Palette{App: app, State: state, Commands: w, SessionTable: sessionTable, Perch: &latest.Value[present.App]{}}, w
 }
 
 func TestSearchPutsTheBestMatchFirst(t *testing.T) {

@@ -20,7 +20,7 @@ const (
 // search returns the owners of the pull requests that a query names, and then the commands that it matches.
 func (p *Palette) search(from Origin, query string) (found kit.Commands) {
 	for _, pull := range p.State.PullsNamed(query) {
-		if s, listed := sessions.ByID(p.State.Sessions().Get(), sessions.ID(pull.Session)); listed {
+		if s, listed := sessions.ByID(p.State.Sessions.Get(), sessions.ID(pull.Session)); listed {
 			c := p.destination(from, s)
 			c.Detail = strings.TrimSpace("made " + pull.Ref.String() + " " + plain.Line(pull.Standing.Title, longestTitle))
 			found = append(found, c)

@@ -9,8 +9,8 @@ import (
 	"fyne.io/fyne/v2"
 
 	"perch/internal/base/latest"
-	"perch/internal/feature/github/pullowner"
 	"perch/internal/feature/workspace"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/ui/kit"
 	"perch/ui/present"
@@ -25,19 +25,12 @@ const (
 	CloseKey    = fyne.KeyD
 	SettingsKey = fyne.KeyComma
 	CardKey     = fyne.KeyI
+	ChangesKey  = fyne.KeyL
 	WaitingKey  = fyne.KeyJ
 )
 
 // numbered is how many sessions have a digit.
 const numbered = 9
-
-// State is what the table is made from. None of it does I/O.
-type State interface {
-	Sessions() latest.Reader[[]sessions.Session]
-	Workspaces() latest.Reader[[]workspace.Workspace]
-	Membership() latest.Reader[workspace.Table]
-	PullsNamed(text string) []pullowner.Pull
-}
 
 // Commands are what the table leads to. Each returns at once.
 type Commands interface {
@@ -46,8 +39,6 @@ type Commands interface {
 	Zoom(sessions.ID)
 	NewSession()
 	NewSessionIn(workspace.ID)
-	Sleep(sessions.ID)
-	Close(id sessions.ID, answered func())
 	AddWorkspace()
 	EditWorkspace(workspace.ID)
 	RemoveWorkspace(workspace.ID)
@@ -78,9 +69,11 @@ type Origin struct {
 // Palette makes the table, and shows it on request.
 type Palette struct {
 	App      fyne.App
-	State    State
+	State    *service.State
 	Commands Commands
 	Perch    latest.Reader[present.App]
+	// SessionTable returns the commands of one session.
+	SessionTable func(sessions.ID) kit.Commands
 	// Features each return more commands for every window.
 	Features []func(Origin) kit.Commands
 	// Home is the user's folder, which is written as ~.
@@ -94,8 +87,8 @@ func (p *Palette) Table(from Origin) kit.Commands {
 	if from.Show == nil {
 		from.Show = p.Commands.Open
 	}
-	list := present.Workspaces{List: p.State.Workspaces().Get(), Of: p.State.Membership().Get().Of}.Sorted(p.State.Sessions().Get())
-	shared := slices.Concat(p.sessionCommands(from, list), p.workspaceCommands(), p.appCommands(from))
+	list := present.Workspaces{List: p.State.Workspaces.Get(), Of: p.State.Membership.Get().Of}.Sorted(p.State.Sessions.Get())
+	shared := slices.Concat(p.sessionCommands(from, list), p.SessionTable(from.Session), p.workspaceCommands(), p.appCommands(from))
 	for _, feature := range p.Features {
 		shared = append(shared, feature(from)...)
 	}
@@ -131,7 +124,7 @@ func (p *Palette) destinations(from Origin, list []sessions.Session) (table kit.
 
 func (p *Palette) destination(from Origin, s sessions.Session) kit.Command {
 	place := present.Folder(s.Dir, p.Home)
-	if w, in := p.State.Membership().Get().Of(string(s.ID)); in {
+	if w, in := p.State.Membership.Get().Of(string(s.ID)); in {
 		place = w.Name
 	}
 	tone := present.ToneOf(s.Status.State)
@@ -149,15 +142,13 @@ func (p *Palette) sessionCommands(from Origin, list []sessions.Session) kit.Comm
 		{Label: "New session…", Chords: kit.On(NewKey), Run: do.NewSession},
 		{Label: "Next waiting session", Chords: kit.On(WaitingKey), Off: next == "", Run: func() { from.Show(next) }},
 		{Label: "Zoom in the hub", Chords: kit.On(ZoomKey), Off: !listed, Run: func() { do.Zoom(s.ID) }},
-		{Label: "Put session to sleep", Detail: s.Name, Off: !listed || !s.CanSleep(), Run: func() { do.Sleep(s.ID) }},
-		{Label: "Close session", Detail: s.Name, Chords: kit.On(CloseKey), Off: !listed, Run: func() { do.Close(s.ID, nil) }},
 	}
 }
 
 func (p *Palette) workspaceCommands() kit.Commands {
 	do := p.Commands
 	table := kit.Commands{{Label: "Add workspace…", Run: do.AddWorkspace}}
-	for _, w := range p.State.Workspaces().Get() {
+	for _, w := range p.State.Workspaces.Get() {
 		table = append(table,
 			kit.Command{Label: "New session in " + w.Name + "…", Run: func() { do.NewSessionIn(w.ID) }},
 			kit.Command{Label: "Edit workspace " + w.Name + "…", Run: func() { do.EditWorkspace(w.ID) }},

@@ -7,6 +7,7 @@ import (
 
 	"perch/internal/base/plain"
 	"perch/internal/service"
+	"perch/internal/tool/git"
 	"perch/sessions"
 	"perch/sessions/agent/claude/transcript"
 	"perch/sessions/status"
@@ -50,7 +51,7 @@ type Chip struct {
 }
 
 // Chips returns what is known of a session, the most needed first.
-func Chips(facts service.Facts, activity []status.Item) (chips []Chip) {
+func Chips(facts service.Stats, activity []status.Item) (chips []Chip) {
 	if facts.Branch != "" {
 		chips = append(chips, Chip{Sign: Branch, Text: plain.Line(facts.Branch, longestTitle)})
 		if facts.Dirty {
@@ -77,7 +78,7 @@ func Chips(facts service.Facts, activity []status.Item) (chips []Chip) {
 }
 
 // Explain spells the facts out, one to a line.
-func Explain(facts service.Facts) string {
+func Explain(facts service.Stats) string {
 	var lines []string
 	if facts.Branch != "" {
 		lines = append(lines, "On "+plain.Line(facts.Branch, longestTitle))
@@ -104,7 +105,7 @@ func TokenKinds(t transcript.Tokens) string {
 }
 
 // AllTokens adds up the tokens of the sessions in list.
-func AllTokens(list []sessions.Session, facts map[sessions.ID]service.Facts) (sum transcript.Tokens) {
+func AllTokens(list []sessions.Session, facts map[sessions.ID]service.Stats) (sum transcript.Tokens) {
 	for _, s := range list {
 		sum = sum.Plus(facts[s.ID].Tokens)
 	}
@@ -124,4 +125,12 @@ func Quantity(n int64) string {
 		text += "." + strconv.FormatInt(tenths, 10)
 	}
 	return text + suffix
+}
+
+// ChangesSince chooses the uncommitted changes, unless all are committed.
+func ChangesSince(stats service.Stats) git.Since {
+	if !stats.Dirty && stats.Added+stats.Removed > 0 {
+		return git.BranchPoint
+	}
+	return git.LastCommit
 }

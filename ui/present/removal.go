@@ -25,7 +25,7 @@ func Dependents(list []service.Dependent) string {
 }
 
 // RemovalQuestion asks whether to remove a worktree.
-func RemovalQuestion(offer service.Offer) string {
+func RemovalQuestion(offer service.WorktreeDetails) string {
 	return "Remove the worktree “" + plain.Line(offer.Branch, longestName) + "”?"
 }
 
@@ -58,7 +58,7 @@ func Losses(l git.Losses) string {
 }
 
 // OfferNotice offers to remove the first of the worktrees that no session is in any more.
-func OfferNotice(offers []service.Offer, home string) Notice {
+func OfferNotice(offers []service.WorktreeDetails, home string) Notice {
 	if len(offers) == 0 {
 		return Notice{}
 	}

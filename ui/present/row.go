@@ -30,16 +30,16 @@ type Row struct {
 	// Ended says that the process is gone, so that the session can be restarted.
 	Ended bool
 	// CanReply says that there is a Claude Code to send a prompt to.
-	CanReply         bool
-	CanSleep, Asleep bool
-	Facts            service.Facts
-	Activity         []status.Item
-	Ask              Ask
-	Queue            []Queued
-	Notes            []service.Note
-	Tabs             []browser.Tab
-	Pulls            []pullowner.Pull
-	Held             Held
+	CanReply bool
+	Asleep   bool
+	Facts    service.Stats
+	Activity []status.Item
+	Ask      Ask
+	Queue    []Queued
+	Notes    []service.Note
+	Tabs     []browser.Tab
+	Pulls    []pullowner.Pull
+	Held     Held
 	// Group is empty outside any workspace, and Heading nil for a session.
 	Group   workspace.ID
 	Heading *Heading
@@ -67,7 +67,7 @@ type Queued struct {
 
 // HasChips reports whether anything is known that Chips would show.
 func (r Row) HasChips() bool {
-	return r.Facts != service.Facts{} || len(r.Activity)+len(r.Tabs)+len(r.Pulls) > 0
+	return r.Facts != service.Stats{} || len(r.Activity)+len(r.Tabs)+len(r.Pulls) > 0
 }
 
 // IsSession reports whether the row stands for an open session.
@@ -78,7 +78,7 @@ type Problem struct{ Cause, Fix string }
 
 // Rows returns a row for each session, and the first moment at which one will
 // read differently, which is zero if none will. Folders under home start with ~.
-func Rows(list []sessions.Session, facts map[sessions.ID]service.Facts, home string, now time.Time) (rows []Row, changes time.Time) {
+func Rows(list []sessions.Session, facts map[sessions.ID]service.Stats, home string, now time.Time) (rows []Row, changes time.Time) {
 	rows = make([]Row, len(list))
 	for i, s := range list {
 		text, next := Time(s.Status, now)
@@ -88,7 +88,7 @@ func Rows(list []sessions.Session, facts map[sessions.ID]service.Facts, home str
 		row := Row{
 			ID: s.ID, Name: s.Name, Folder: Folder(s.Dir, home), Tail: s.Status.Tail,
 			Tone: ToneOf(s.Status.State), State: Describe(s.Status), Time: text, Ended: s.Status.Ended,
-			CanSleep: s.CanSleep(), Asleep: s.Status.State == status.Asleep,
+			Asleep:   s.Status.State == status.Asleep,
 			CanReply: s.Can().Prompt && s.PID != 0, Facts: facts[s.ID], Activity: s.Status.Activity,
 			Ask: askOf(s.Status.Requests), Queue: queueOf(s),
 		}

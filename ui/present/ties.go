@@ -86,8 +86,8 @@ func (r Row) Warnings() []Chip {
 }
 
 // WantsRestart reports whether a restart would give the session its workspace's account, or this version's keeper.
-func (r Row) WantsRestart() bool {
-	return slices.ContainsFunc(r.Notes, func(n service.Note) bool {
+func WantsRestart(notes []service.Note) bool {
+	return slices.ContainsFunc(notes, func(n service.Note) bool {
 		return n.Kind == service.AccountNotAttached || n.Kind == service.AccountChanged || n.Kind == service.OlderKeeper
 	})
 }

@@ -12,7 +12,6 @@ import (
 	"perch/internal/base/latest"
 	"perch/internal/feature/drafts"
 	"perch/internal/feature/prompts"
-	"perch/internal/feature/schedule"
 	"perch/internal/feature/settings"
 	"perch/internal/feature/workspace"
 	"perch/internal/service"
@@ -22,15 +21,6 @@ import (
 	"perch/ui/kit"
 	"perch/ui/present"
 )
-
-// State is what is shown. None of it does I/O.
-type State interface {
-	Prompts() latest.Reader[[]prompts.Prompt]
-	Schedules() latest.Reader[schedule.Book]
-	Sessions() latest.Reader[[]sessions.Session]
-	Workspaces() latest.Reader[[]workspace.Workspace]
-	Settings() latest.Reader[settings.Settings]
-}
 
 // Commands are what the user can ask for. Each returns at once, and calls back on the UI thread.
 type Commands interface {
@@ -47,7 +37,8 @@ type Commands interface {
 // Desk has what all windows share of the prompts.
 type Desk struct {
 	App      fyne.App
-	State    State
+	State    *service.State
+	Settings latest.Reader[settings.Settings]
 	Commands Commands
 	// Home is the user's folder.
 	Home   string
@@ -62,7 +53,7 @@ func (d *Desk) newForm(title string) *form.Form { return d.forms.New(d.App, titl
 
 // Read keeps List up to date until ctx ends. It is the one method that is not for the UI thread.
 func (d *Desk) Read(ctx context.Context) {
-	for saved := range d.State.Prompts().Watch(ctx) {
+	for saved := range d.State.Prompts.Watch(ctx) {
 		d.read(saved)
 	}
 }
@@ -136,11 +127,11 @@ func (d *Desk) places(p present.Prompt, in workspace.ID) (places []place) {
 	if p.Workspace != "" || in != "" {
 		return []place{{start: service.PromptStart{Prompt: p.ID, Workspace: string(in)}}}
 	}
-	spaces := d.State.Workspaces().Get()
+	spaces := d.State.Workspaces.Get()
 	for _, w := range spaces {
 		places = append(places, place{w.Name, service.PromptStart{Prompt: p.ID, Workspace: string(w.ID)}})
 	}
-	dirs := d.State.Settings().Get().RecentFolders
+	dirs := d.Settings.Get().RecentFolders
 	if len(spaces)+len(dirs) == 0 {
 		dirs = []string{d.Home}
 	}

@@ -40,7 +40,7 @@ func (d *Desk) openEditor(title string, p prompts.Prompt) {
 		return
 	}
 	names := []string{"All workspaces"}
-	for _, w := range d.State.Workspaces().Get() {
+	for _, w := range d.State.Workspaces.Get() {
 		names, e.workspaces = append(names, w.Name), append(e.workspaces, string(w.ID))
 	}
 	e.name = e.Field("Name", p.Name, "Such as Review a pull request")

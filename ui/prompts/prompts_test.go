@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
+	"perch/internal/api"
 	"perch/internal/base/latest"
 	"perch/internal/feature/drafts"
 	"perch/internal/feature/prompts"
@@ -42,7 +43,9 @@ func newRig(t *testing.T, list ...prompts.Prompt) *rig {
 	r := &rig{}
 	r.book.Set(schedule.Book{Zone: time.UTC})
 	r.spaces.Set([]workspace.Workspace{{ID: "o", Name: "orchard"}, {ID: "l", Name: "ledger"}})
-	desk := &Desk{App: test.NewTempApp(t), State: r, Commands: r, Now: monday, Drafts: &drafts.Store{}}
+	state := api.Unconnected().State
+	state.Schedules, state.Workspaces = &r.book, &r.spaces
+	desk := &Desk{App: test.NewTempApp(t), State: state, Settings: latest.Of(settings.Settings{}), Commands: r, Now: monday, Drafts: &drafts.Store{}}
 	desk.read(list)
 	r.Screen = desk.NewScreen()
 	r.leave = func() {} // in sight, with no goroutine to follow changes
@@ -51,12 +54,6 @@ func newRig(t *testing.T, list ...prompts.Prompt) *rig {
 	r.ShowWorkspace("")
 	return r
 }
-
-func (*rig) Prompts() latest.Reader[[]prompts.Prompt]           { return &latest.Value[[]prompts.Prompt]{} }
-func (*rig) Sessions() latest.Reader[[]sessions.Session]        { return &latest.Value[[]sessions.Session]{} }
-func (*rig) Settings() latest.Reader[settings.Settings]         { return &latest.Value[settings.Settings]{} }
-func (r *rig) Schedules() latest.Reader[schedule.Book]          { return &r.book }
-func (r *rig) Workspaces() latest.Reader[[]workspace.Workspace] { return &r.spaces }
 
 func (*rig) LocalTime(got func(time.Time))          { got(monday()) }
 func (r *rig) Open(id sessions.ID)                  { r.note("open", id) }

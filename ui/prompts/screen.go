@@ -71,7 +71,7 @@ func (s *Screen) SetInSight(inSight bool) {
 		ctx, s.leave = context.WithCancel(context.Background())
 		s.update()
 		go kit.Follow(ctx, s.desk.List(), func([]present.Prompt) { s.update() })
-		go kit.Follow(ctx, s.desk.State.Schedules(), func(schedule.Book) { s.update() })
+		go kit.Follow(ctx, s.desk.State.Schedules, func(schedule.Book) { s.update() })
 	default:
 		s.leave()
 		s.leave = nil
@@ -98,9 +98,9 @@ func (s *Screen) index() int {
 
 func (s *Screen) rowOf(i int) (shown present.PromptRow, now time.Time) {
 	state := s.desk.State
-	book, p := state.Schedules().Get(), s.list[i]
+	book, p := state.Schedules.Get(), s.list[i]
 	now = s.desk.Now().In(book.Zone)
-	return present.PromptRowOf(p, book.Records[schedule.Job(p.ID)], state.Workspaces().Get(), state.Sessions().Get(), now), now
+	return present.PromptRowOf(p, book.Records[schedule.Job(p.ID)], state.Workspaces.Get(), state.Sessions.Get(), now), now
 }
 
 // top is where a row begins.

@@ -78,7 +78,7 @@ func (s *Screen) place(size fyne.Size) {
 func (s *Screen) card(p github.Pull, now time.Time) cardlist.Card {
 	age, _ := present.Age(p.Created, now)
 	card := cardlist.Card{Title: title(p), Detail: plain.Join(verdicts(p), age), Bar: kit.Idle, Play: true}
-	session, has := s.Source.PullSession(s.workspace, p)
+	session, has := s.Machine.PullSession(s.workspace, p)
 	if has {
 		card = card.InTone(present.ToneOf(session.Status.State))
 		card.Play, card.MarkPlays, card.Detail = false, true, plain.Join(card.Detail, present.Label(session.Status.State))

@@ -2,10 +2,12 @@ package pulls
 
 import (
 	"fmt"
-	"strings"
 
+	"perch/internal/api"
+	"perch/internal/base/plain"
 	"perch/internal/feature/github"
 	"perch/internal/feature/github/pullowner"
+	"perch/internal/service"
 	"perch/ui/form"
 	"perch/ui/kit"
 	"perch/ui/present"
@@ -27,7 +29,7 @@ func (p *pane) askToMerge() {
 		case s.outdated() && !s.over():
 			refuse(s.notice() + " Show the newer diff first, so that you merge what you have seen.")
 		case s.detail.Obstacle != "":
-			refuse(strings.ToUpper(s.detail.Obstacle[:1]) + s.detail.Obstacle[1:] + ".")
+			refuse(plain.Sentence(s.detail.Obstacle))
 		default:
 			p.screen.showMergeForm(*s.detail, s.document != nil)
 		}
@@ -65,7 +67,7 @@ func (s *Screen) showMergeForm(d github.PullDetail, diffShown bool) {
 		method := d.Methods[choice.Chosen()]
 		f.Say("Merging…", kit.Muted)
 		s.Aside(func() func() {
-			_, err := s.Source.MergePull(s.ctx, id, d.Number, d.Head, method)
+			_, err := api.MergePull.Call(s.ctx, s.Machine, service.Merging{Numbered: service.Numbered{Workspace: id, Number: d.Number}, Head: d.Head, Method: method})
 			return func() {
 				if err != nil && f.Closed() {
 					s.tell(present.Failure(fmt.Sprintf("#%d was not merged", d.Number), err), err.Error())

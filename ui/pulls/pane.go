@@ -76,7 +76,7 @@ func (p *pane) draw() {
 	if s == nil {
 		return
 	}
-	_, hasSession := p.screen.Source.PullSession(p.screen.workspace, s.newest)
+	_, hasSession := p.screen.Machine.PullSession(p.screen.workspace, s.newest)
 	p.title.Set(title(s.newest), kit.Ink)
 	p.facts.Set(plain.Join(fmt.Sprintf("%.7s", s.shown.Head), s.shown.Author, route(s.shown)), kit.Muted)
 	p.diffTab.Set(fmt.Sprintf("Diff · %s · +%d −%d", present.Several(s.shown.Files, "file"), s.shown.Added, s.shown.Removed), !p.describing)

@@ -12,9 +12,12 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
+	"perch/internal/api"
 	"perch/internal/base/latest"
 	"perch/internal/feature/github"
+	"perch/internal/feature/github/pullowner"
 	"perch/internal/feature/workspace"
+	"perch/internal/service"
 	"perch/internal/tool/gh"
 	"perch/sessions"
 	"perch/sessions/status"
@@ -31,7 +34,8 @@ type world struct {
 	window   fyne.Window
 	spaces   latest.Value[[]workspace.Workspace]
 	pulls    []github.PullDetail
-	sessions map[int]sessions.Session
+	sessions latest.Value[[]sessions.Session]
+	owners   latest.Value[pullowner.Book]
 	diffErr  error
 	menu     []popup.Item
 	log      []string
@@ -39,38 +43,35 @@ type world struct {
 
 func (w *world) note(words ...any) { w.log = append(w.log, strings.TrimSpace(fmt.Sprintln(words...))) }
 
-func (w *world) Canvas() fyne.Canvas                              { return w.window.Canvas() }
-func (w *world) Menu(items []popup.Item, _ fyne.Position)         { w.menu = items }
-func (w *world) SwitchTo(id workspace.ID)                         { w.note("switch to", id) }
-func (w *world) Workspaces() latest.Reader[[]workspace.Workspace] { return &w.spaces }
+func (w *world) Canvas() fyne.Canvas                      { return w.window.Canvas() }
+func (w *world) Menu(items []popup.Item, _ fyne.Position) { w.menu = items }
+func (w *world) SwitchTo(id workspace.ID)                 { w.note("switch to", id) }
 
-func (*world) PullFeed(workspace.ID) *github.Feed[github.Pull] {
-	return github.NewFeed[github.Pull](nil, nil)
-}
-
-func (w *world) PullSession(_ workspace.ID, p github.Pull) (sessions.Session, bool) {
-	s, has := w.sessions[p.Number]
-	return s, has
-}
-
-func (w *world) ReadPull(_ context.Context, _ workspace.ID, number int) (github.PullDetail, error) {
-	return w.pulls[number-1], nil
+func (w *world) ReadPull(_ context.Context, n service.Numbered) (github.PullDetail, error) {
+	return w.pulls[n.Number-1], nil
 }
 
 // PullDiff has one file, named for the commit.
-func (w *world) PullDiff(_ context.Context, _ workspace.ID, p github.Pull) ([]byte, error) {
+func (w *world) PullDiff(_ context.Context, v service.PullVersion) ([]byte, error) {
+	p := v.Pull
 	w.note("diff", p.Head)
 	return []byte(difftest.Patch(p.Head, "+a")), w.diffErr
 }
 
-func (w *world) StartPull(_ context.Context, _ workspace.ID, number int) (sessions.ID, error) {
-	w.note("start", number)
-	return "new", nil
-}
-
-func (w *world) MergePull(_ context.Context, _ workspace.ID, number int, head string, method github.Method) (github.Method, error) {
-	w.note("merge", number, head, method)
-	return method, nil
+func (w *world) machine() *api.Client {
+	m := api.Unconnected()
+	m.Workspaces, m.Sessions, m.PullOwners = &w.spaces, &w.sessions, &w.owners
+	api.ReadPull.Handle(m, w.ReadPull)
+	api.PullDiff.Handle(m, w.PullDiff)
+	api.StartPull.Handle(m, func(_ context.Context, n service.Numbered) (sessions.Session, error) {
+		w.note("start", n.Number)
+		return sessions.Session{ID: "new"}, nil
+	})
+	api.MergePull.Handle(m, func(_ context.Context, r service.Merging) (github.Method, error) {
+		w.note("merge", r.Number, r.Head, r.Method)
+		return r.Method, nil
+	})
+	return m
 }
 
 type rig struct {
@@ -90,12 +91,12 @@ func newRig(t *testing.T, width float32, spaces ...workspace.Workspace) *rig {
 	r.spaces.Set(spaces)
 	for i := 1; i <= 3; i++ {
 		r.pulls = append(r.pulls, github.PullDetail{
-			Pull:  github.Pull{Number: i, Title: "Prune", Head: fmt.Sprint("head", i), Base: "main", Checks: gh.NoChecks, Created: r.now.Add(-2 * time.Hour)},
+			Pull:  github.Pull{Number: i, Title: "Prune", Head: fmt.Sprint("head", i), Branch: "prune", Base: "main", Checks: gh.NoChecks, Created: r.now.Add(-2 * time.Hour)},
 			State: "open", Body: "Why", Methods: []github.Method{github.Squash, github.Rebase},
 		})
 	}
 	r.Screen = New(t.Context(), Config{
-		App: app, Host: r.world, Source: r.world, Lettering: difftest.NewLettering(), Aside: r.queue.Aside, Now: func() time.Time { return r.now },
+		App: app, Host: r.world, Machine: r.machine(), Lettering: difftest.NewLettering(), Aside: r.queue.Aside, Now: func() time.Time { return r.now },
 		After: func(d time.Duration, f func()) func() {
 			if d != settleTime {
 				return func() {}
@@ -240,7 +241,8 @@ func TestOnlyTheDiffThatIsStoppedAtIsReadAndShown(t *testing.T) {
 
 func TestCardsGiveChecksReviewAgeAndSession(t *testing.T) {
 	r := newFullRig(t, 1200)
-	r.sessions = map[int]sessions.Session{2: {ID: "s2", Name: "Rounding", Status: status.Snapshot{State: status.Working}}}
+	r.sessions.Set([]sessions.Session{{ID: "s2", Name: "Rounding", Status: status.Snapshot{State: status.Working}}})
+	r.owners.Set(pullowner.Book{Pulls: []pullowner.Pull{{Ref: pullowner.Ref{Number: 2}, Session: "s2"}}})
 	r.pulls[1].Checks, r.pulls[1].Review = gh.Failing, gh.Approved
 	if c := r.card(r.pulls[0].Pull, r.now); c.Detail != "no checks · 2h" || c.Bar != kit.Idle {
 		t.Errorf("got %+v", c)

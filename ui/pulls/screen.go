@@ -12,9 +12,10 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/base/latest"
+	"perch/internal/api"
 	"perch/internal/feature/github"
 	"perch/internal/feature/workspace"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/ui/cardlist"
 	"perch/ui/dialog"
@@ -29,22 +30,11 @@ import (
 // Title is that of the hub's tab.
 const Title = "Pull requests"
 
-// Source is the actions on pull requests. Those that take a context are slow.
-type Source interface {
-	Workspaces() latest.Reader[[]workspace.Workspace]
-	PullFeed(workspace.ID) *github.Feed[github.Pull]
-	PullSession(workspace.ID, github.Pull) (sessions.Session, bool)
-	ReadPull(ctx context.Context, id workspace.ID, number int) (github.PullDetail, error)
-	PullDiff(context.Context, workspace.ID, github.Pull) ([]byte, error)
-	StartPull(ctx context.Context, id workspace.ID, number int) (sessions.ID, error)
-	MergePull(ctx context.Context, id workspace.ID, number int, head string, method github.Method) (github.Method, error)
-}
-
 // Config is what the screen needs. Its functions return at once.
 type Config struct {
 	App       fyne.App
 	Host      hub.Host
-	Source    Source
+	Machine   *api.Client
 	Lettering diffview.Lettering
 	Aside     kit.Aside
 	Now       func() time.Time
@@ -103,7 +93,7 @@ func New(ctx context.Context, config Config) *Screen {
 	}
 	s.age = kit.NewSegment("", s.refresh)
 	s.chooser = worklist.NewChooser(worklist.Choice{
-		Host: s.Host, Workspaces: s.Source.Workspaces(), Home: s.Home, AddWorkspace: s.AddWorkspace,
+		Host: s.Host, Workspaces: s.Machine.Workspaces, Home: s.Home, AddWorkspace: s.AddWorkspace,
 		Emblem: glyph.Pull, Question: "Whose pull requests?", Need: "Pull requests belong to a workspace",
 		Advice: "Add your project’s folder as one, to read and merge them here.",
 	})
@@ -143,7 +133,7 @@ func (s *Screen) ShowWorkspace(id workspace.ID) {
 	if id = s.chooser.Settle(id); id != s.workspace {
 		s.stopWatching()
 		s.pane.close()
-		s.workspace, s.feed, s.listing, s.row, s.reading = id, s.Source.PullFeed(id), listing{}, 0, false
+		s.workspace, s.feed, s.listing, s.row, s.reading = id, api.NewFeed(s.Machine, api.PullPage, service.Query{Workspace: id}), listing{}, 0, false
 	}
 	s.SetInSight(s.inSight)
 }
@@ -226,7 +216,7 @@ func (s *Screen) refresh() {
 // play goes to a pull request's session, starting one if need be. Unlike a card's, a new one has no prompt, and so is opened too.
 func (s *Screen) play(p github.Pull) {
 	id := s.workspace
-	if session, has := s.Source.PullSession(id, p); has {
+	if session, has := s.Machine.PullSession(id, p); has {
 		s.OpenSession(session.ID)
 		return
 	}
@@ -236,13 +226,13 @@ func (s *Screen) play(p github.Pull) {
 	s.starting[p.ID()] = true
 	s.draw()
 	s.Aside(func() func() {
-		session, err := s.Source.StartPull(s.ctx, id, p.Number)
+		session, err := api.StartPull.Call(s.ctx, s.Machine, service.Numbered{Workspace: id, Number: p.Number})
 		return func() {
 			delete(s.starting, p.ID())
 			if s.draw(); err != nil {
 				s.tell(fmt.Sprintf("No session was started on #%d", p.Number), err.Error())
 			} else if s.inSight && s.pane.subject != nil && s.pane.subject.shown.ID() == p.ID() { // else the user has moved on
-				s.OpenSession(session)
+				s.OpenSession(session.ID)
 			}
 		}
 	})

@@ -5,7 +5,9 @@ import (
 	"slices"
 	"time"
 
+	"perch/internal/api"
 	"perch/internal/feature/github"
+	"perch/internal/service"
 	"perch/ui/diffview"
 )
 
@@ -112,7 +114,7 @@ func (p *pane) readDiff() {
 	s.diffErr = nil
 	p.ask(func(ctx context.Context) func() {
 		var document *diffview.Document
-		patch, err := p.screen.Source.PullDiff(ctx, id, s.shown)
+		patch, err := api.PullDiff.Call(ctx, p.screen.Machine, service.PullVersion{Workspace: id, Pull: s.shown})
 		if err == nil {
 			document, err = diffview.Read(patch)
 		}
@@ -135,7 +137,7 @@ func (p *pane) readDetail(done func(error)) {
 	s, id := p.subject, p.screen.workspace
 	s.detailErr = nil
 	p.ask(func(ctx context.Context) func() {
-		detail, err := p.screen.Source.ReadPull(ctx, id, s.shown.Number)
+		detail, err := api.ReadPull.Call(ctx, p.screen.Machine, service.Numbered{Workspace: id, Number: s.shown.Number})
 		return func() {
 			if s.detailErr = err; err == nil {
 				s.detail, s.newest = &detail, detail.Pull

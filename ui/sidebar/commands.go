@@ -20,7 +20,7 @@ type WorkspaceCommands interface {
 	EditWorkspace(workspace.ID)
 	RemoveWorkspace(workspace.ID)
 	CollapseWorkspace(id workspace.ID, collapsed bool)
-	RemoveWorktree(service.Offer)
+	RemoveWorktree(service.WorktreeDetails)
 	KeepWorktree(worktree.ID)
 }
 
@@ -42,7 +42,6 @@ type Commands interface {
 	Rename(id sessions.ID, name string)
 	Move(id sessions.ID, index int)
 	Restart(sessions.ID)
-	Sleep(sessions.ID)
 	// Close may ask first, in a window that takes the keyboard. It then calls answered, unless that is nil.
 	Close(id sessions.ID, answered func())
 	// Request fetches a request, and calls got later on the UI thread.

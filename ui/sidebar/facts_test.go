@@ -16,10 +16,10 @@ import (
 	"perch/ui/present"
 )
 
-func factsOf(list []sessions.Session, branch string) map[sessions.ID]service.Facts {
-	facts := map[sessions.ID]service.Facts{}
+func factsOf(list []sessions.Session, branch string) map[sessions.ID]service.Stats {
+	facts := map[sessions.ID]service.Stats{}
 	for _, s := range list {
-		facts[s.ID] = service.Facts{
+		facts[s.ID] = service.Stats{
 			Branch: branch, Dirty: true, Added: 86, Removed: 41, ContextPercent: 41, Tokens: transcript.Tokens{Input: 100_000},
 		}
 	}

@@ -127,7 +127,7 @@ func (f *footer) action(n present.Notice) func() {
 		case present.AboutUpdate:
 			s.commands.InstallUpdate()
 		case present.AboutWorktree:
-			if i := slices.IndexFunc(s.offers, func(o service.Offer) bool { return o.ID == n.Worktree }); i >= 0 && f.steady() {
+			if i := slices.IndexFunc(s.offers, func(o service.WorktreeDetails) bool { return o.ID == n.Worktree }); i >= 0 && f.steady() {
 				s.commands.RemoveWorktree(s.offers[i])
 			}
 		default:

@@ -8,7 +8,6 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 
 	"perch/sessions"
-	"perch/ui/changes"
 	"perch/ui/kit"
 	"perch/ui/native"
 	"perch/ui/palette"
@@ -25,7 +24,7 @@ func (s *Sidebar) bindKeys(c fyne.Canvas) {
 	bind(palette.WaitingKey, func() { s.pointAt(present.NextWaiting(s.sessions, s.cursor)) })
 	bind(fyne.KeyQ, s.commands.Quit)
 	bind(fyne.KeyR, func() { s.beginReply(s.cursor, true) })
-	bind(changes.Key, s.showChangesAtCursor)
+	bind(palette.ChangesKey, s.showChangesAtCursor)
 	bind(fyne.KeyUp, func() { s.nudge(s.cursor, -1) })
 	bind(fyne.KeyDown, func() { s.nudge(s.cursor, 1) })
 }

@@ -4,8 +4,6 @@ import (
 	"image"
 
 	"perch/internal/feature/settings"
-	"perch/internal/tool/git"
-	"perch/ui/changes"
 	"perch/ui/kit"
 	"perch/ui/palette"
 	"perch/ui/popup"
@@ -91,32 +89,27 @@ func (s *Sidebar) openTileMenu(row present.Row, at image.Point) {
 	if row.CanReply {
 		items = append(items, popup.Item{Label: "Reply…", Keys: kit.ChordLabel("R"), Run: func() { s.beginReply(row.ID, byKeyboard) }})
 	}
-	if row.Facts.Branch != "" {
-		items = append(items, popup.Item{Label: "Show changes", Keys: kit.ChordLabel(changes.Key), Run: func() { s.showChanges(row) }})
-	}
-	if row.CanSleep {
-		items = append(items, popup.Item{Label: "Sleep", Run: func() { s.commands.Sleep(row.ID) }})
-	}
 	if row.Asleep {
 		items[0].Label = "Wake and open"
-	} else if row.Ended || row.WantsRestart() {
-		items = append(items, popup.Item{Label: "Restart", Run: func() { s.commands.Restart(row.ID) }})
+	}
+	var closing []popup.Item
+	for _, c := range s.sessionTable(row.ID).Offered() {
+		if c.Keys() == kit.ChordLabel(palette.CloseKey) {
+			closing = append(closing, popup.Item{Label: c.Label, Keys: "Delete", Apart: true, Run: func() { s.close(row.ID, byKeyboard) }})
+		} else {
+			items = append(items, popup.Item{Label: c.Label, Keys: c.Keys(), Run: c.Run})
+		}
 	}
 	items = append(items, linksOf(row).Items(s.commands)...)
-	s.openMenu(append(items,
+	items = append(items,
 		popup.Item{Label: "Move up", Keys: kit.ChordLabel("Up"), Apart: true, Run: func() { s.nudge(row.ID, -1) }},
 		popup.Item{Label: "Move down", Keys: kit.ChordLabel("Down"), Run: func() { s.nudge(row.ID, 1) }},
-		popup.Item{Label: "Close session", Keys: "Delete", Apart: true, Run: func() { s.close(row.ID, byKeyboard) }},
-	), at)
+	)
+	s.openMenu(append(items, closing...), at)
 }
 
-// showChanges opens on the uncommitted ones, unless all are committed.
 func (s *Sidebar) showChanges(row present.Row) {
-	since := git.LastCommit
-	if !row.Facts.Dirty && row.Facts.Added+row.Facts.Removed > 0 {
-		since = git.BranchPoint
-	}
-	s.commands.ShowChanges(row.ID, since)
+	s.commands.ShowChanges(row.ID, present.ChangesSince(row.Facts))
 }
 
 func (s *Sidebar) toggleFolded() { s.change(func(l *settings.Sidebar) { l.Folded = !l.Folded }) }

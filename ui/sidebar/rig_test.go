@@ -11,6 +11,8 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
 
+	"perch/internal/api"
+	"perch/internal/base/latest"
 	"perch/internal/feature/browser"
 	"perch/internal/feature/drafts"
 	"perch/internal/feature/github/pullowner"
@@ -23,6 +25,7 @@ import (
 	"perch/sessions/status"
 	"perch/ui/kit"
 	"perch/ui/native"
+	"perch/ui/palette"
 )
 
 // screen is a 900 px desktop with a panel along the top.
@@ -129,7 +132,7 @@ func newRig(t testing.TB, layout settings.Sidebar, list ...sessions.Session) *ri
 	}
 	r.main, r.menuPane, r.cardPane, r.reviewPane = overlay(), overlay(), overlay(), overlay()
 	r.Sidebar = New(Config{
-		Commands: &r.asked, Drafts: &drafts.Store{}, Window: r.main, Menu: r.menuPane, Card: r.cardPane, Review: r.reviewPane,
+		Commands: &r.asked, SessionTable: r.tableOf, Drafts: &drafts.Store{}, Window: r.main, Menu: r.menuPane, Card: r.cardPane, Review: r.reviewPane,
 		After: r.after, Now: func() time.Time { return r.clock },
 	})
 	r.SetSettings(layout)
@@ -263,7 +266,6 @@ func (c *recorder) Send(id sessions.ID, text string, failed func()) {
 	c.note("send %s %s", id, text)
 }
 
-func (c *recorder) Sleep(id sessions.ID)    { c.note("sleep %s", id) }
 func (c *recorder) Reopen(id sessions.ID)   { c.note("reopen %s", id) }
 func (c *recorder) DismissReceipt()         { c.note("dismiss") }
 func (c *recorder) SetStartAtLogin(on bool) { c.note("login %t", on) }
@@ -280,8 +282,10 @@ func (c *recorder) AddWorkspace()                              { c.note("add wor
 func (c *recorder) EditWorkspace(id workspace.ID)              { c.note("edit %s", id) }
 func (c *recorder) RemoveWorkspace(id workspace.ID)            { c.note("remove %s", id) }
 func (c *recorder) CollapseWorkspace(id workspace.ID, on bool) { c.note("collapse %s %t", id, on) }
-func (c *recorder) RemoveWorktree(o service.Offer)             { c.note("remove %s %s", o.ID, o.Losses.Digest) }
-func (c *recorder) KeepWorktree(id worktree.ID)                { c.note("keep %s", id) }
+func (c *recorder) RemoveWorktree(o service.WorktreeDetails) {
+	c.note("remove %s %s", o.ID, o.Losses.Digest)
+}
+func (c *recorder) KeepWorktree(id worktree.ID) { c.note("keep %s", id) }
 
 func (c *recorder) OpenLink(id sessions.ID, link string)       { c.note("link %s %s", id, link) }
 func (c *recorder) RaiseTab(id sessions.ID, tab browser.TabID) { c.note("raise %s %d", id, tab) }
@@ -293,4 +297,13 @@ func (c *recorder) DismissHeld(h pullowner.Held)               { c.note("dismiss
 
 func (c *recorder) PinTab(id sessions.ID, tab browser.TabID, on bool) {
 	c.note("pin %s %d %t", id, tab, on)
+}
+
+func (c *recorder) Call(action api.Action[sessions.ID], id sessions.ID, _ string) {
+	c.note("%s %s", action, id)
+}
+
+func (r *rig) tableOf(id sessions.ID) kit.Commands {
+	state := &service.State{Sessions: latest.Of(r.sessions), Stats: latest.Of(r.facts), Notes: latest.Of(r.ties.Notes)}
+	return palette.SessionTable(state, &r.asked, id)
 }

@@ -24,7 +24,9 @@ const leaveGrace = 200 * time.Millisecond
 // Config is what a sidebar is made from.
 type Config struct {
 	Commands Commands
-	Drafts   *drafts.Store
+	// SessionTable returns the commands of one session, for the menu of its tile.
+	SessionTable func(sessions.ID) kit.Commands
+	Drafts       *drafts.Store
 	// All four are panels.
 	Window, Menu, Review, Card native.Overlay
 	// Home is the folder that is written as ~.
@@ -36,18 +38,19 @@ type Config struct {
 
 // Sidebar is the window and all that is in it.
 type Sidebar struct {
-	commands Commands
-	drafts   *drafts.Store
-	overlay  native.Overlay
-	home     string
-	now      func() time.Time
+	commands     Commands
+	sessionTable func(sessions.ID) kit.Commands
+	drafts       *drafts.Store
+	overlay      native.Overlay
+	home         string
+	now          func() time.Time
 
 	// What it has been told.
 	sessions   []sessions.Session
-	facts      map[sessions.ID]service.Facts
+	facts      map[sessions.ID]service.Stats
 	ties       present.Ties
 	workspaces present.Workspaces
-	offers     []service.Offer
+	offers     []service.WorktreeDetails
 	app        present.App
 	loaded     bool
 	problems   []present.Problem
@@ -85,7 +88,7 @@ type Sidebar struct {
 // New returns a sidebar, which appears when it is given its settings.
 func New(c Config) *Sidebar {
 	s := &Sidebar{
-		commands: c.Commands, drafts: c.Drafts, overlay: c.Window, home: c.Home, now: c.Now,
+		commands: c.Commands, sessionTable: c.SessionTable, drafts: c.Drafts, overlay: c.Window, home: c.Home, now: c.Now,
 		tick: kit.Timer{After: c.After}, leaving: kit.Timer{After: c.After},
 		hintPending: kit.Timer{After: c.After}, hintLeaving: kit.Timer{After: c.After},
 		back: kit.NewBox(kit.Ground, 0),
@@ -113,7 +116,7 @@ func (s *Sidebar) SetSessions(list []sessions.Session) {
 }
 
 // SetFacts shows what is known of the sessions' checkouts and transcripts.
-func (s *Sidebar) SetFacts(facts map[sessions.ID]service.Facts) {
+func (s *Sidebar) SetFacts(facts map[sessions.ID]service.Stats) {
 	s.facts = facts
 	s.draw()
 }
@@ -125,7 +128,7 @@ func (s *Sidebar) SetTies(ties present.Ties) {
 }
 
 // SetOffers shows the worktrees that can be removed.
-func (s *Sidebar) SetOffers(offers []service.Offer) {
+func (s *Sidebar) SetOffers(offers []service.WorktreeDetails) {
 	s.offers = offers
 	s.draw()
 }

@@ -150,7 +150,7 @@ func TestOnlyAnEndedSessionOffersRestart(t *testing.T) {
 	r := newRig(t, docked(), list...)
 	for _, s := range list {
 		r.list.tiles[s.ID].TappedSecondary(nil)
-		if got := slices.Contains(r.menuPane.texts(), "Restart"); got != s.Status.Ended {
+		if got := slices.Contains(r.menuPane.texts(), "Restart session"); got != s.Status.Ended {
 			t.Errorf("%s offers %q", s.ID, r.menuPane.texts())
 		}
 	}

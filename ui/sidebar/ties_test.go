@@ -145,7 +145,7 @@ func TestANoteIsMarkedOnItsTileAndWholeOnItsCard(t *testing.T) {
 			t.Errorf("the card shows %q", r.cardPane.texts())
 		}
 		r.list.tiles["s0"].TappedSecondary(nil)
-		r.wantText(r.menuPane, "Restart")
+		r.wantText(r.menuPane, "Restart session")
 	}
 }
 
@@ -161,7 +161,7 @@ func TestAHeldPromptNamesItsOwnerEvenInACollapsedGroup(t *testing.T) {
 
 func TestWorktreesAreOfferedInTurn(t *testing.T) {
 	r := newRig(t, docked(), some(1, status.Idle)...)
-	offers := []service.Offer{
+	offers := []service.WorktreeDetails{
 		{Worktree: worktree.Worktree{ID: "a", Branch: "pears", Dir: "/a"}, Losses: git.Losses{Unpushed: []string{"abc Prune"}, Digest: "seen"}},
 		{Worktree: worktree.Worktree{ID: "b", Branch: "plums", Dir: "/b"}, Fault: "no git"},
 	}

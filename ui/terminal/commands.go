@@ -6,8 +6,10 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
 
+	"perch/internal/api"
 	"perch/internal/base/plain"
 	"perch/internal/feature/settings"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/ui/kit"
 	"perch/ui/popup"
@@ -33,8 +35,6 @@ func (p *pane) commands() []kit.Commands {
 		{Label: "Larger text", Run: func() { p.scaleText(1) }, Chords: on(with(usual, fyne.KeyEqual), with(usual, fyne.KeyPlus), kit.Chord(fyne.KeyEqual), kit.Chord(fyne.KeyPlus))},
 		{Label: "Smaller text", Run: func() { p.scaleText(-1) }, Chords: on(with(usual, fyne.KeyMinus))},
 		{Label: "Normal text", Run: func() { p.scaleText(0) }, Chords: on(with(usual, fyne.Key0), kit.Chord(fyne.Key0))},
-	}, {
-		{Label: "Restart session", Run: p.restart, Chords: kit.On(fyne.KeyR), Off: !p.hasEnded()},
 	}}
 }
 
@@ -48,7 +48,7 @@ func (p *pane) showMenu() {
 			{Label: "Copy link", Run: func() { p.host.clipboard.SetContent(url) }},
 		}
 	}
-	for _, group := range append(p.commands(), p.holder.menu()) {
+	for _, group := range append(p.commands(), p.host.SessionTable(p.session.ID), p.holder.menu()) {
 		for i, c := range group.Offered() {
 			items = append(items, popup.Item{Label: c.Label, Keys: c.Keys(), Run: c.Run, Apart: i == 0 && len(items) > 0})
 		}
@@ -56,11 +56,16 @@ func (p *pane) showMenu() {
 	p.host.menu(items, p.holder.raise)
 }
 
-func (p *pane) restart()      { p.attempt("restart", p.host.Restart) }
-func (p *pane) closeSession() { p.attempt("close the session", p.host.Close) }
+func (p *pane) restart() { p.host.Restart(p.session.ID) }
+
+func (p *pane) closeSession() {
+	p.attempt("close the session", func(ctx context.Context, id sessions.ID) error { return api.Close.Call(ctx, p.host.Machine, id) })
+}
 
 func (p *pane) openLink(url string) {
-	p.attempt("open the link", func(_ context.Context, id sessions.ID) error { return p.host.OpenLink(id, url) })
+	p.attempt("open the link", func(ctx context.Context, id sessions.ID) error {
+		return api.OpenLink.Call(ctx, p.host.Machine, service.Link{Session: id, URL: url})
+	})
 }
 
 // hoverLink shows where a link leads, which its text need not say.
@@ -78,7 +83,7 @@ func (p *pane) hoverLink(url string) {
 // scaleText changes the size of text in every terminal by a step. Zero restores it.
 func (p *pane) scaleText(step float64) {
 	p.attempt("change the size of text", func(context.Context, sessions.ID) error {
-		return p.host.UpdateSettings(func(s *settings.Settings) {
+		return p.host.Settings.Update(func(s *settings.Settings) {
 			s.Terminal.FontSize = min(max(s.Terminal.FontSize+step, settings.MinFontSize), settings.MaxFontSize)
 			if step == 0 {
 				s.Terminal.FontSize = settings.Default().Terminal.FontSize

@@ -16,9 +16,12 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/test"
 
+	"perch/internal/api"
 	"perch/internal/base/latest"
 	"perch/internal/feature/placement"
 	"perch/internal/feature/settings"
+	"perch/internal/service"
+	"perch/persist"
 	"perch/sessions"
 	"perch/sessions/keeper"
 	"perch/sessions/status"
@@ -31,7 +34,7 @@ import (
 // fakeActions has sessions whose output the test writes.
 type fakeActions struct {
 	sessions latest.Value[[]sessions.Session]
-	settings latest.Value[settings.Settings]
+	settings *settings.Store
 	places   placement.Store
 
 	mu      sync.Mutex
@@ -47,36 +50,23 @@ func (a *fakeActions) called(call ...string) error {
 	return a.refusal
 }
 
-func (a *fakeActions) Sessions() latest.Reader[[]sessions.Session] { return &a.sessions }
-func (a *fakeActions) Settings() latest.Reader[settings.Settings]  { return &a.settings }
-func (a *fakeActions) Looking(id sessions.ID)                      { _ = a.called("looking", string(id)) }
-func (a *fakeActions) OpenLink(_ sessions.ID, url string) error    { return a.called("open", url) }
-
-func (a *fakeActions) Placements() []placement.Window { return a.places.Windows() }
-func (a *fakeActions) Place(w placement.Window)       { a.places.Put(w) }
-
-func (a *fakeActions) Restart(_ context.Context, id sessions.ID) error {
-	return a.called("restart", string(id))
+func (a *fakeActions) config(app fyne.App) Config {
+	machine := api.Unconnected()
+	machine.Sessions = &a.sessions
+	api.OpenLink.Handle(machine, func(_ context.Context, l service.Link) error { return a.called("open", l.URL) })
+	api.Close.Handle(machine, func(_ context.Context, id sessions.ID) error { return a.called("close", string(id)) })
+	api.SaveImage.Handle(machine, func(_ context.Context, image service.Image) (string, error) {
+		return "/pasted images/1.png", a.called("save", string(image.PNG))
+	})
+	return Config{
+		App: app, Machine: machine, Attach: a.Attach, Settings: a.settings, Placements: &a.places,
+		Restart:      func(id sessions.ID) { _ = a.called("restart", string(id)) },
+		Table:        func(from palette.Origin) kit.Commands { return from.Own },
+		SessionTable: func(sessions.ID) kit.Commands { return nil },
+	}
 }
 
-func (a *fakeActions) Close(_ context.Context, id sessions.ID) error {
-	return a.called("close", string(id))
-}
-
-func (a *fakeActions) SavePastedImage(_ sessions.ID, png []byte) (string, error) {
-	return "/pasted images/1.png", a.called("save", string(png))
-}
-
-func (a *fakeActions) UpdateSettings(change func(*settings.Settings)) error {
-	a.mu.Lock()
-	defer a.mu.Unlock()
-	s := a.settings.Get()
-	change(&s)
-	a.settings.Set(s)
-	return nil
-}
-
-func (a *fakeActions) Attach(context.Context, sessions.ID) (*fakeViewer, error) {
+func (a *fakeActions) Attach(context.Context, sessions.ID) (Viewer, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.refusal != nil {
@@ -158,12 +148,21 @@ func withWindow(t *testing.T, body func(*fixture)) {
 		f := &fixture{T: t, fakeActions: &fakeActions{}, queue: make(chan func(), 100)}
 		fyne.SetCurrentApp(queueingApp{app, &queueingDriver{app.Driver(), f.queue}})
 		defer fyne.SetCurrentApp(app)
-		f.settings.Set(settings.Default())
+		f.settings = settings.NewStore(persist.HomeAt(t.TempDir()))
 		f.sessions.Set([]sessions.Session{
 			{ID: "one", Name: "Prune the orchard", PID: 100, Status: status.Snapshot{State: status.Working}},
 			{ID: "two", Name: "Light the lantern", PID: 200},
 		})
-		f.windows = NewWindows(app, nil, f.fakeActions, func(from palette.Origin) kit.Commands { return from.Own })
+		f.windows = NewWindows(f.config(app))
+		go func() {
+			var last sessions.ID
+			for id := range f.windows.Focused().Watch(t.Context()) {
+				if id != last {
+					_ = f.called("looking", string(id))
+				}
+				last = id
+			}
+		}()
 		h := f.windows.host
 		h.fonts, h.goos = raster.NewLibrary(bundledFonts(nil)), "linux"
 		h.modifiers = func() fyne.KeyModifier { return f.held }

@@ -63,7 +63,7 @@ type grid struct {
 func newGrid(h *host, owner gridOwner, c fyne.Canvas) *grid {
 	g := &grid{
 		host: h, owner: owner, canvas: c, mirror: newMirror(), sent: make(chan struct{}, 1),
-		font: h.Settings().Get().Terminal, strips: strips{canvas: c},
+		font: h.Settings.Current().Get().Terminal, strips: strips{canvas: c},
 	}
 	g.scrollbar = kit.NewScrollbar(g.scrollBy)
 	g.parts = kit.Parts{Of: []fyne.CanvasObject{&g.ground.Container, g.scrollbar}, Place: g.layout}

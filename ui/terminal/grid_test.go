@@ -209,7 +209,7 @@ func TestTheCursorShowsItsShapeAndTheFocus(t *testing.T) {
 
 func TestZoomIsSavedAndBounded(t *testing.T) {
 	withWindow(t, func(f *fixture) {
-		size := func() float64 { return f.settings.Get().Terminal.FontSize }
+		size := func() float64 { return f.settings.Current().Get().Terminal.FontSize }
 		f.chord(fyne.KeyEqual)
 		equal(f, "the size", size(), 14)
 		for range 20 {

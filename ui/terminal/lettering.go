@@ -9,7 +9,7 @@ import (
 
 // Glyphs lends out the terminals' font as it is drawn on a canvas, with the device pixels to a unit there.
 func (w *Windows) Glyphs(c fyne.Canvas) (glyphs *raster.Set, scale float32) {
-	at := w.host.geometry(w.host.Settings().Get().Terminal, false, c)
+	at := w.host.geometry(w.host.Settings.Current().Get().Terminal, false, c)
 	return at.glyphs, at.scale
 }
 

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"io"
-	"os"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -116,7 +115,7 @@ func (p *pane) attach() {
 	id, scrollback := p.session.ID, p.grid.font.Scrollback
 	go func() {
 		defer detach()
-		viewer, err := p.host.attach(ctx, id)
+		viewer, err := p.host.Attach(ctx, id)
 		if err == nil {
 			context.AfterFunc(ctx, func() { viewer.Close() })
 			kit.Do(func() { // no waiting, as the UI thread may be busy making the window
@@ -176,8 +175,7 @@ func (p *pane) showDetail() {
 	case p.note != "" || p.grid.cropped:
 		p.header.setDetail(p.note, cmp.Or(p.noteInk, kit.Muted))
 	default:
-		home, _ := os.UserHomeDir() // without one, the folder is shown in full
-		p.header.setDetail(present.Folder(p.session.Dir, home), kit.Muted)
+		p.header.setDetail(present.Folder(p.session.Dir, p.host.Home), kit.Muted)
 	}
 }
 

@@ -7,6 +7,8 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"perch/internal/api"
+	"perch/internal/service"
 	"perch/ui/kit"
 )
 
@@ -20,7 +22,7 @@ func (p *pane) paste(from kit.Selection) {
 		copied, err := p.host.read(p.life, from)
 		if err == nil && len(copied.PNG) > 0 {
 			var path string
-			path, err = p.host.SavePastedImage(id, copied.PNG)
+			path, err = api.SaveImage.Call(p.life, p.host.Machine, service.Image{Session: id, PNG: copied.PNG})
 			copied.Text = quotePaths([]string{path}, p.host.goos)
 		}
 		return func() {

@@ -11,36 +11,34 @@ import (
 
 	"fyne.io/fyne/v2"
 
-	"perch/internal/base/latest"
+	"perch/internal/api"
 	"perch/internal/feature/placement"
 	"perch/internal/feature/settings"
 	"perch/sessions"
 	"perch/sessions/keeper"
 	"perch/ui/kit"
 	"perch/ui/native"
+	"perch/ui/palette"
 	"perch/ui/popup"
 	"perch/ui/terminal/raster"
 )
 
-// Actions is what a terminal asks of the app. The methods that return an error
-// may do I/O, and are never called on the UI thread.
-type Actions interface {
-	Sessions() latest.Reader[[]sessions.Session]
-	Settings() latest.Reader[settings.Settings]
-	UpdateSettings(change func(*settings.Settings)) error
-	Looking(id sessions.ID)
-	Placements() []placement.Window
-	Place(placement.Window)
-	OpenLink(id sessions.ID, url string) error
-	SavePastedImage(id sessions.ID, png []byte) (path string, err error)
-	Restart(ctx context.Context, id sessions.ID) error
-	Close(ctx context.Context, id sessions.ID) error
-}
-
-// Attacher adds the way into a session, which returns a concrete kind of Viewer.
-type Attacher[V Viewer] interface {
-	Actions
-	Attach(ctx context.Context, id sessions.ID) (V, error)
+// Config is what terminals need.
+type Config struct {
+	App     fyne.App
+	Desktop *native.Desktop
+	Machine *api.Client
+	// Attach is never called on the UI thread.
+	Attach     func(context.Context, sessions.ID) (Viewer, error)
+	Settings   *settings.Store
+	Placements *placement.Store
+	// Home is the user's folder, which is written as ~.
+	Home string
+	// Table returns all of a window's commands, and SessionTable those of one session, for its menu.
+	Table        func(palette.Origin) kit.Commands
+	SessionTable func(sessions.ID) kit.Commands
+	// Restart returns at once, and asks the user about anything that is missing.
+	Restart func(sessions.ID)
 }
 
 // Viewer is a connection to one session's terminal.
@@ -66,8 +64,7 @@ func (*typeahead) ClearScrollback()    {}
 
 // host is the world outside a pane, shared by all of them.
 type host struct {
-	Actions
-	attach    func(context.Context, sessions.ID) (Viewer, error)
+	Config
 	fonts     *raster.Library
 	clipboard fyne.Clipboard
 	read      func(context.Context, kit.Selection) (kit.Copied, error)

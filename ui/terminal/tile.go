@@ -59,7 +59,7 @@ func (w *Windows) NewTile(deck Deck, id sessions.ID) *Tile {
 
 // SmallestTile is the least size at which what is typed in a tile stays in sight.
 func (w *Windows) SmallestTile(c fyne.Canvas) fyne.Size {
-	at := w.host.geometry(w.host.Settings().Get().Terminal, true, c)
+	at := w.host.geometry(w.host.Settings.Current().Get().Terminal, true, c)
 	return at.room(keeper.Size{Cols: leastCols, Rows: leastTileRows}).AddWidthHeight(0, headerHeight)
 }
 

@@ -29,15 +29,12 @@ const openCols, openRows = 120, 40
 
 // Windows keeps a window for each session whose terminal the user has asked for.
 type Windows struct {
-	app     fyne.App
-	desktop *native.Desktop
-	host    *host
-	menu    contextMenu
-	life    context.Context // ends with Run
-	end     context.CancelFunc
-	open    map[sessions.ID]*window
-	tiles   []*Tile
-	table   func(palette.Origin) kit.Commands
+	host  *host
+	menu  contextMenu
+	life  context.Context // ends with Run
+	end   context.CancelFunc
+	open  map[sessions.ID]*window
+	tiles []*Tile
 
 	lookedAt *pane
 	focused  latest.Value[sessions.ID]
@@ -50,18 +47,17 @@ type window struct {
 	place   placement.Window
 }
 
-// NewWindows returns a Windows with none open. Their shortcuts come from table.
-func NewWindows[V Viewer](app fyne.App, on *native.Desktop, actions Attacher[V], table func(palette.Origin) kit.Commands) *Windows {
-	w := &Windows{app: app, desktop: on, table: table, menu: contextMenu{app: app, desktop: on}, open: map[sessions.ID]*window{}}
+// NewWindows returns a Windows with none open.
+func NewWindows(config Config) *Windows {
+	w := &Windows{menu: contextMenu{app: config.App, desktop: config.Desktop}, open: map[sessions.ID]*window{}}
 	w.life, w.end = context.WithCancel(context.Background())
 	w.host = &host{
-		Actions: actions, clipboard: app.Clipboard(), read: kit.ReadSelection, lastKey: native.LastKey, goos: runtime.GOOS,
-		attach:    func(ctx context.Context, id sessions.ID) (Viewer, error) { return actions.Attach(ctx, id) },
+		Config: config, clipboard: config.App.Clipboard(), read: kit.ReadSelection, lastKey: native.LastKey, goos: runtime.GOOS,
 		modifiers: func() fyne.KeyModifier { return 0 },
 		menu:      w.menu.openAtPointer,
 		fonts:     raster.NewLibrary(bundledFonts(raster.SystemFonts)),
 	}
-	if driver, ok := app.Driver().(desktop.Driver); ok {
+	if driver, ok := config.App.Driver().(desktop.Driver); ok {
 		w.host.modifiers = driver.CurrentKeyModifiers
 	}
 	return w
@@ -79,15 +75,15 @@ func bundledFonts(installed raster.Lister) raster.Sources {
 // and then lets go of every session. It is for a goroutine of its own.
 func (w *Windows) Run(ctx context.Context) {
 	defer w.end()
-	for _, was := range w.host.Placements() {
+	for _, was := range w.host.Placements.Windows() {
 		if was.Open { // one to a frame, so that the sidebar stays responsive
 			kit.DoAndWait(ctx, func() { w.create(sessions.ID(was.Session), was.Focused) })
 		}
 	}
 	var group sync.WaitGroup
-	group.Go(func() { kit.Follow(ctx, w.host.Sessions(), func([]sessions.Session) { w.update() }) })
+	group.Go(func() { kit.Follow(ctx, w.host.Machine.Sessions, func([]sessions.Session) { w.update() }) })
 	group.Go(func() {
-		kit.Follow(ctx, w.host.Settings(), func(s settings.Settings) {
+		kit.Follow(ctx, w.host.Settings.Current(), func(s settings.Settings) {
 			w.eachGrid(func(g *grid) { g.setFont(s.Terminal) })
 		})
 	})
@@ -116,7 +112,7 @@ func (w *Windows) create(id sessions.ID, focus bool) {
 	if !listed || w.open[id] != nil {
 		return
 	}
-	win := &window{Window: w.app.NewWindow(""), windows: w, place: placement.Window{Session: string(id), Open: true}}
+	win := &window{Window: w.host.App.NewWindow(""), windows: w, place: placement.Window{Session: string(id), Open: true}}
 	win.pane = newPane(w.life, w.host, win)
 	win.update(s)
 	w.open[s.ID] = win
@@ -137,12 +133,12 @@ func (w *Windows) create(id sessions.ID, focus bool) {
 		win.raise()
 		native.Fit(win.Window, win.pane.room(cells)) // only now are the scale and the monitor known
 	} else {
-		w.desktop.Reopen(win.Window, frame, focus)
+		w.host.Desktop.Reopen(win.Window, frame, focus)
 	}
 	win.pane.grid.draw() // in time for the very next frame
 	native.WatchFrame(win.Window, func(frame image.Rectangle) {
 		win.place.Frame = frame
-		w.host.Place(win.place)
+		w.host.Placements.Put(win.place)
 	})
 	native.WatchFocus(win.Window, func(focused bool) {
 		if focused && win.Canvas().Focused() == nil {
@@ -151,13 +147,13 @@ func (w *Windows) create(id sessions.ID, focus bool) {
 		w.setFocus(win.pane, focused && w.open[s.ID] == win)
 		if w.open[s.ID] == win {
 			win.place.Focused = focused
-			w.host.Place(win.place)
+			w.host.Placements.Put(win.place)
 		}
 	})
 }
 
 func (w *Windows) lastFrame(id sessions.ID) image.Rectangle {
-	for _, was := range w.host.Placements() {
+	for _, was := range w.host.Placements.Windows() {
 		if was.Session == string(id) {
 			return was.Frame
 		}
@@ -174,7 +170,6 @@ func (w *Windows) setFocus(p *pane, focused bool) {
 		w.lookedAt, id = nil, ""
 	}
 	w.focused.Set(id)
-	w.host.Looking(id)
 }
 
 // update reads the list afresh: the one that was queued may be older than a window.
@@ -189,7 +184,7 @@ func (w *Windows) update() {
 }
 
 func (w *Windows) session(id sessions.ID) (sessions.Session, bool) {
-	return sessions.ByID(w.host.Sessions().Get(), id)
+	return sessions.ByID(w.host.Machine.Sessions.Get(), id)
 }
 
 func (w *Windows) eachGrid(do func(*grid)) {
@@ -204,7 +199,7 @@ func (w *Windows) eachGrid(do func(*grid)) {
 // Close is a close on purpose. A window that goes with the app comes back with it.
 func (w *window) Close() {
 	w.place.Open, w.place.Focused = false, false
-	w.pane.host.Place(w.place)
+	w.pane.host.Placements.Put(w.place)
 	w.Window.Close()
 }
 
@@ -213,7 +208,7 @@ func (*window) focusChanged() {}
 
 func (w *window) table() kit.Commands {
 	own := append(slices.Concat(w.pane.commands()...), kit.Closing(w))
-	return w.windows.table(palette.Origin{Canvas: w.Canvas(), Session: w.pane.session.ID, Own: own})
+	return w.windows.host.Table(palette.Origin{Canvas: w.Canvas(), Session: w.pane.session.ID, Own: own})
 }
 
 func (w *window) menu() kit.Commands {

@@ -24,6 +24,9 @@ type Reader[T any] interface {
 	Watch(ctx context.Context) iter.Seq[T]
 }
 
+// Of returns a Value that holds value.
+func Of[T any](value T) *Value[T] { return &Value[T]{current: value} }
+
 // Set replaces the value and wakes the readers, without waiting for them.
 func (v *Value[T]) Set(value T) {
 	v.mu.Lock()

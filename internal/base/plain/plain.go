@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 )
 
 // Line returns text as one line of at most limit characters, with runs of white
@@ -69,4 +70,13 @@ func Visible(line string) string {
 		}
 	}
 	return visible.String()
+}
+
+// Sentence gives a clause, such as an error's text, a capital letter and a full stop.
+func Sentence(clause string) string {
+	first, size := utf8.DecodeRuneInString(clause)
+	if size == 0 {
+		return ""
+	}
+	return string(unicode.ToUpper(first)) + clause[size:] + "."
 }

@@ -13,6 +13,7 @@ import (
 
 	"perch/internal/api"
 	"perch/internal/app"
+	"perch/internal/service"
 	"perch/persist"
 	"perch/sessions/launch"
 )
@@ -21,16 +22,16 @@ const appTimeout = 5 * time.Second
 
 // appState is what the app says of itself, or why it does not.
 type appState struct {
-	about    api.App
-	sessions []api.Listed
+	about    service.About
+	sessions []service.Listed
 	err      error
 }
 
 func askApp(ctx context.Context, home persist.Home) (a appState) {
 	ctx, cancel := context.WithTimeout(ctx, appTimeout)
 	defer cancel()
-	if a.about, a.err = api.About.Call(ctx, home, api.None{}); a.err == nil {
-		a.sessions, _ = api.List.Call(ctx, home, api.None{}) // its problems say why not
+	if a.about, a.err = api.About.Call(ctx, api.OnSocket(home)); a.err == nil {
+		a.sessions, _ = api.List.Call(ctx, api.OnSocket(home)) // its problems say why not
 	}
 	return a
 }
@@ -53,7 +54,7 @@ func (a appState) findings(ctx context.Context, home persist.Home) []Finding {
 	findings = append(findings, log(home)...)
 	ctx, cancel := context.WithTimeout(ctx, appTimeout)
 	defer cancel()
-	if usage, err := api.Vitals.Call(ctx, home, api.None{}); err == nil { // an older app has none
+	if usage, err := api.Memory.Call(ctx, api.OnSocket(home)); err == nil { // an older app has none
 		text := fmt.Sprintf("%d goroutines, %.1f MB of heap", usage.Goroutines, float64(usage.Heap)/(1<<20))
 		findings = append(findings, Finding{Grade: Fine, Topic: "app holds", Text: text})
 	}

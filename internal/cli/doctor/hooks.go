@@ -24,7 +24,7 @@ func examineHooks(ctx context.Context, home persist.Home, env launch.Env) (findi
 	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
 	defer cancel()
-	list, _ := api.List.Call(ctx, home, api.None{}) // the app's own finding tells why not
+	list, _ := api.List.Call(ctx, api.OnSocket(home)) // the app's own finding tells why not
 	var heard []string
 	for _, s := range list {
 		switch {

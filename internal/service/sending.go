@@ -1,0 +1,96 @@
+package service
+
+import (
+	"context"
+	"fmt"
+	"sync"
+
+	"perch/internal/base/latest"
+	"perch/internal/feature/github/pullowner"
+	"perch/internal/feature/settings"
+	"perch/sessions"
+	"perch/sessions/keeper"
+)
+
+// Sending delivers the user's prompts, and holds one that seems meant for another session.
+type Sending struct {
+	state    *State
+	manager  *sessions.Manager
+	sessions *Sessions
+	owners   *pullowner.Store
+	settings latest.Reader[settings.Settings]
+	accounts *Accounts
+}
+
+// Message is a prompt for one session.
+type Message struct {
+	Session sessions.ID `json:"session"`
+	Text    string      `json:"text"`
+}
+
+// Send submits a prompt if that is safe now, and otherwise queues it. A prompt about another
+// session's pull request gives ErrHeld the first time, and a blocked one keeper.ErrBlocked.
+func (svc *Sending) Send(ctx context.Context, m Message) (keeper.Delivery, error) {
+	if reason := svc.hold(ctx, m, false); reason != "" {
+		return keeper.Delivery{}, fmt.Errorf("%w: %s. Send it again to keep it here, or see perch held", ErrHeld, reason)
+	}
+	return svc.deliver(ctx, m, keeper.Address.Send)
+}
+
+// Broadcast is a prompt for several sessions.
+type Broadcast struct {
+	Sessions []sessions.ID `json:"sessions"`
+	Text     string        `json:"text"`
+}
+
+// Sent is what became of a broadcast in one session. One that was blocked has both an outcome and a failure.
+type Sent struct {
+	keeper.Delivery
+	Failure string `json:"failure,omitempty"`
+}
+
+// Broadcast is Send for a prompt that goes to several sessions on purpose, so it is never held.
+func (svc *Sending) Broadcast(ctx context.Context, b Broadcast) ([]Sent, error) {
+	return svc.deliverToEach(ctx, b, keeper.Address.Send), nil
+}
+
+// SendShell is Broadcast for a command to be run in the agent's shell mode.
+func (svc *Sending) SendShell(ctx context.Context, b Broadcast) ([]Sent, error) {
+	return svc.deliverToEach(ctx, b, keeper.Address.SendShell), nil
+}
+
+// sendFunc is one of a keeper's ways to take text.
+type sendFunc func(keeper.Address, context.Context, string) (keeper.Delivery, error)
+
+func (svc *Sending) deliverToEach(ctx context.Context, b Broadcast, send sendFunc) []Sent {
+	results := make([]Sent, len(b.Sessions))
+	var sending sync.WaitGroup
+	for i, id := range b.Sessions {
+		sending.Go(func() {
+			delivery, err := svc.deliver(ctx, Message{id, b.Text}, send)
+			results[i].Delivery = delivery
+			if err != nil {
+				results[i].Failure = err.Error()
+			}
+		})
+	}
+	sending.Wait()
+	return results
+}
+
+func (svc *Sending) deliver(ctx context.Context, m Message, send sendFunc) (keeper.Delivery, error) {
+	if err := svc.sessions.wake(m.Session); err != nil {
+		return keeper.Delivery{}, err
+	}
+	return send(svc.manager.Address(m.Session), ctx, m.Text)
+}
+
+// SendAnyway submits a queued prompt despite what it waits for.
+func (svc *Sending) SendAnyway(ctx context.Context, queued Item) error {
+	return svc.manager.Address(queued.Session).SendAnyway(ctx, queued.ID)
+}
+
+// Cancel takes a prompt out of the queue.
+func (svc *Sending) Cancel(ctx context.Context, queued Item) error {
+	return svc.manager.CancelSend(ctx, queued.Session, queued.ID)
+}

@@ -1,0 +1,42 @@
+package service
+
+import (
+	"context"
+
+	"perch/internal/feature/browser"
+	"perch/internal/feature/github/pullowner"
+	"perch/sessions"
+)
+
+// Listed is a session with all that is known of it.
+type Listed struct {
+	sessions.Session
+	Stats Stats `json:"Facts"`
+	// Workspace is the name of the one that it is in, and Account who it was started as.
+	Workspace, Account string
+	Notes              []Note
+	Tabs               []browser.Tab
+	Pulls              []pullowner.Pull
+	Held               *pullowner.Held
+}
+
+// List returns the open sessions. It does no I/O.
+func (svc *Sessions) List(context.Context) ([]Listed, error) {
+	all := svc.state.Sessions.Get()
+	stats, owners, tabs := svc.state.Stats.Get(), svc.state.PullOwners.Get(), svc.state.Tabs.Get()
+	members, notes := svc.state.Membership.Get(), svc.notes.on(all) // State's may not have caught up
+	var list []Listed
+	for _, s := range all {
+		id := string(s.ID)
+		w, _ := members.Of(id)
+		listed := Listed{
+			Session: s, Stats: stats[s.ID], Tabs: tabs[id], Notes: notes[s.ID], Pulls: owners.Of(id),
+			Workspace: w.Name, Account: members.Launched(id).Account.String(),
+		}
+		if held, ok := owners.HeldIn(id); ok {
+			listed.Held = &held
+		}
+		list = append(list, listed)
+	}
+	return list, nil
+}

@@ -1,0 +1,111 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path/filepath"
+	"slices"
+
+	"perch/internal/base/confine"
+	"perch/internal/feature/settings"
+	"perch/internal/feature/workspace"
+	"perch/internal/feature/worktree"
+	"perch/persist"
+	"perch/sessions"
+)
+
+const maxRecentFolders = 12
+
+// Start says what session to start, and where.
+type Start struct {
+	// Spec's Dir may be left empty for the workspace's folder.
+	sessions.Spec
+	// Workspace is a workspace's id or name. Without one, the folder decides.
+	Workspace string `json:"workspace,omitempty"`
+	// Worktree, unless zero, puts the session in a new worktree of the folder's repository.
+	Worktree worktree.Request `json:"worktree,omitzero"`
+}
+
+// Start starts a session with its workspace's arguments and account. If its launch fails, its tile has
+// the cause. If no session comes of it, nor does a worktree. Making one may wait for the network.
+func (svc *Sessions) Start(ctx context.Context, start Start) (sessions.Session, error) {
+	spec, w, err := svc.complete(start)
+	switch {
+	case err != nil:
+	case start.Worktree != (worktree.Request{}):
+		err = svc.worktrees.startIn(ctx, spec, w, start.Worktree, func(spec sessions.Spec) error { return svc.launch(spec, w.ID) })
+	case start.Workspace != "":
+		err = svc.launch(spec, w.ID)
+	default:
+		err = svc.launch(spec, "")
+	}
+	if err != nil {
+		return sessions.Session{}, err
+	}
+	svc.rememberFolder(filepath.Clean(spec.Dir))
+	return svc.state.Session(spec.ID)
+}
+
+// complete fills in what the workspace decides.
+func (svc *Sessions) complete(start Start) (sessions.Spec, workspace.Workspace, error) {
+	spec := start.Spec
+	w, err := svc.workspaceFor(start)
+	if err != nil {
+		return spec, w, err
+	}
+	spec.ID, spec.Dir = cmp.Or(spec.ID, sessions.NewID()), cmp.Or(spec.Dir, w.Dir)
+	spec.Args = spec.Agent().WithDefaults(w.Args, spec.Args)
+	if spec.Conversation != "" && start.Worktree.Branch != "" {
+		return spec, w, errors.New("a past conversation belongs to its own folder, and cannot go with a new worktree")
+	}
+	return spec, w, cmp.Or(spec.Check(), confine.Check(spec.Dir))
+}
+
+// workspaceFor returns the workspace that is named or, with none, any that holds the folder.
+// It fails if it is not known who a session there would act as.
+func (svc *Sessions) workspaceFor(start Start) (workspace.Workspace, error) {
+	if err := svc.workspaces.Reread(); err != nil {
+		return workspace.Workspace{}, fmt.Errorf("no session starts until this is mended: %w", err)
+	}
+	if start.Workspace == "" {
+		w, _ := svc.workspaces.At(start.Dir)
+		return w, w.Usable()
+	}
+	w, err := svc.state.Workspace(start.Workspace)
+	return w, cmp.Or(err, w.Usable())
+}
+
+// launch starts a session in a folder that exists. With no chosen workspace, the folder decides.
+func (svc *Sessions) launch(spec sessions.Spec, chosen workspace.ID) error {
+	release, err := svc.worktrees.store.Enter(spec.Dir)
+	if err != nil {
+		return err
+	}
+	defer release()
+	if spec.Agent().Can().LoadProjectSettings {
+		foreign, err := svc.worktrees.store.Foreign(spec.Dir)
+		if err != nil {
+			return err
+		}
+		if foreign {
+			spec.Args = spec.Agent().WithoutProjectSettings(spec.Args)
+		}
+	}
+	if err := svc.workspaces.Enrol(string(spec.ID), chosen, spec.Dir); err != nil {
+		return err
+	}
+	_, err = svc.manager.Start(spec)
+	return err
+}
+
+func (svc *Sessions) rememberFolder(dir string) {
+	if persist.CheckFolder(dir) != nil {
+		return // the tile says so, and it is no folder to offer again
+	}
+	_ = svc.settings.Update(func(s *settings.Settings) { // no folder is refused, and a failed save shows among the Problems
+		others := slices.DeleteFunc(s.RecentFolders, func(recent string) bool { return recent == dir })
+		s.RecentFolders = slices.Insert(others[:min(len(others), maxRecentFolders-1)], 0, dir)
+	})
+}

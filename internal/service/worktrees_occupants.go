@@ -1,0 +1,75 @@
+package service
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/shirou/gopsutil/v4/process"
+
+	"perch/internal/feature/worktree"
+	"perch/persist"
+	"perch/sessions"
+)
+
+// locations says where the sessions and all their processes work at one moment.
+type locations struct {
+	sessions []sessions.Session
+	resolve  func(dir string) string
+	// folders has the working folders of the processes below each keeper.
+	folders map[int][]string
+}
+
+func (svc *Worktrees) locateSessions() locations {
+	w := locations{sessions: svc.state.Sessions.Get(), resolve: resolver(), folders: map[int][]string{}}
+	pids, _ := process.Pids() // the sessions' own folders still count
+	children := map[int32][]int32{}
+	for _, pid := range pids {
+		if parent, err := (&process.Process{Pid: pid}).Ppid(); err == nil {
+			children[parent] = append(children[parent], pid)
+		}
+	}
+	for _, s := range w.sessions {
+		if s.Keeper == 0 {
+			continue
+		}
+		below := children[int32(s.Keeper)]
+		for i := 0; i < len(below); i++ {
+			if dir, err := (&process.Process{Pid: below[i]}).Cwd(); err == nil {
+				w.folders[s.Keeper] = append(w.folders[s.Keeper], dir)
+			}
+			below = append(below, children[below[i]]...)
+			delete(children, below[i]) // ids that were reused could form a cycle
+		}
+	}
+	return w
+}
+
+// in returns the sessions that are in a worktree, or have a process there.
+func (w locations) in(tree worktree.Worktree) []sessions.Session {
+	return slices.DeleteFunc(slices.Clone(w.sessions), func(s sessions.Session) bool {
+		return !occupies(s, tree, w.resolve) && !slices.ContainsFunc(w.folders[s.Keeper], tree.Holds)
+	})
+}
+
+func occupants(w worktree.Worktree, list []sessions.Session, resolve func(string) string) []sessions.Session {
+	return slices.DeleteFunc(slices.Clone(list), func(s sessions.Session) bool { return !occupies(s, w, resolve) })
+}
+
+// occupies holds for a session that has exited or sleeps too, as it comes back to its folder.
+func occupies(s sessions.Session, w worktree.Worktree, resolve func(string) string) bool {
+	return w.Holds(resolve(s.Dir)) || w.Holds(resolve(s.Status.Cwd))
+}
+
+// resolver returns a persist.Resolve that asks the disk once for each folder. It is safe for concurrent use.
+func resolver() func(dir string) string {
+	var mu sync.Mutex
+	resolved := map[string]string{}
+	return func(dir string) string {
+		mu.Lock()
+		defer mu.Unlock()
+		if _, known := resolved[dir]; !known {
+			resolved[dir] = persist.Resolve(dir)
+		}
+		return resolved[dir]
+	}
+}

@@ -1,0 +1,45 @@
+package palette
+
+import (
+	"fyne.io/fyne/v2"
+
+	"perch/internal/api"
+	"perch/internal/service"
+	"perch/internal/tool/git"
+	"perch/sessions"
+	"perch/sessions/status"
+	"perch/ui/kit"
+	"perch/ui/present"
+)
+
+// SessionCommands are what a session's table leads to. Each returns at once.
+type SessionCommands interface {
+	// Call makes a call that needs no question first, and shows an error under the heading failure.
+	Call(action api.Action[sessions.ID], id sessions.ID, failure string)
+	ShowChanges(sessions.ID, git.Since)
+	Restart(sessions.ID)
+	Close(id sessions.ID, answered func())
+}
+
+// SessionTable returns a session's commands, for the tile's menu, the terminal's menu and the palette alike.
+func SessionTable(state *service.State, do SessionCommands, id sessions.ID) kit.Commands {
+	s, listed := sessions.ByID(state.Sessions.Get(), id)
+	stats := state.Stats.Get()[id]
+	restart := kit.Command{Label: "Restart session", Off: !s.Status.Ended && !present.WantsRestart(state.Notes.Get()[id]), Run: func() { do.Restart(id) }}
+	if s.Status.Ended {
+		restart.Chords = kit.On(fyne.KeyR)
+	}
+	if s.Status.State == status.Asleep {
+		restart.Label = "Wake"
+	}
+	table := kit.Commands{
+		{Label: "Show changes", Chords: kit.On(ChangesKey), Off: stats.Branch == "", Run: func() { do.ShowChanges(id, present.ChangesSince(stats)) }},
+		{Label: "Put session to sleep", Off: !s.CanSleep(), Run: func() { do.Call(api.Sleep, id, "The session could not be put to sleep") }},
+		restart,
+		{Label: "Close session", Chords: kit.On(CloseKey), Run: func() { do.Close(id, nil) }},
+	}
+	for i := range table {
+		table[i].Detail, table[i].Off = s.Name, table[i].Off || !listed
+	}
+	return table
+}
