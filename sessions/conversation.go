@@ -7,7 +7,7 @@ import (
 	"perch/sessions/status"
 )
 
-// missingError is a failure to start that a Restart can mend.
+// missingError is a failure to start that a Restart can fix.
 type missingError struct {
 	missing Missing
 	error

@@ -41,9 +41,9 @@ type Config struct {
 	Admit func(id ID, dir string) error
 	// Prepare, if set, has the last word on a session's environment at each of its launches.
 	Prepare func(id ID, env launch.Env) launch.Env
-	// Allowed are commands that Claude may run, with any arguments, without asking.
+	// Allowed are commands that the agent may run, with any arguments, without asking.
 	Allowed []string
-	// Writable, if set, returns the folders that a session's commands may write to under Claude's sandbox.
+	// Writable, if set, returns the folders that a session's commands may write to under the agent's sandbox.
 	Writable func(id ID, dir string) []string
 	// Scrollback returns the number of lines that a new session keeps.
 	Scrollback func() int
@@ -92,7 +92,7 @@ type entry struct {
 	env       launch.Env
 	state     keeper.State
 	restoring restoring
-	// inConversation says that it has, or is about to have, a Claude in its conversation.
+	// inConversation says that it has, or is about to have, a process in its conversation.
 	inConversation bool
 
 	lifecycle sync.Mutex // one start or stop at a time; taken before Manager.mu

@@ -37,15 +37,15 @@ type record struct {
 	Rerun     bool `json:"rerun,omitempty"`
 	Scheduled bool `json:"scheduled,omitempty"`
 
-	Title        string `json:"title,omitempty"` // Claude's
+	Title        string `json:"title,omitempty"` // the agent's
 	Conversation string `json:"conversation,omitempty"`
-	// Transcript is where Claude last said that it keeps the conversation.
+	// Transcript is where the agent last said that it keeps the conversation.
 	Transcript string `json:"transcript,omitempty"`
-	// Blank says that the conversation has had no message, so that Claude keeps no transcript of it.
+	// Blank says that the conversation has had no message, so that the agent keeps no transcript of it.
 	Blank bool `json:"blank,omitempty"`
-	// Cwd is where Claude last worked, which may be a worktree of its own making.
+	// Cwd is where the agent last worked, which may be a worktree of its own making.
 	Cwd string `json:"cwd,omitempty"`
-	// Mode and Effort are the last that Claude told of. ModeSwitched says that the user has changed Mode since.
+	// Mode and Effort are the last that the agent told of. ModeSwitched says that the user has changed Mode since.
 	Mode         string `json:"mode,omitempty"`
 	ModeSwitched bool   `json:"mode_switched,omitempty"`
 	Effort       string `json:"effort,omitempty"`

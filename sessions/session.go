@@ -14,7 +14,7 @@ type ID string
 // and are never modified once published.
 type Session struct {
 	ID ID
-	// Name is one printable line: the user's name for it, else its label, else Claude's title, else the folder's.
+	// Name is one printable line: the user's name for it, else its label, else the agent's title, else the folder's.
 	Name string
 	Dir  string
 	// Kind says which agent it runs.

@@ -48,7 +48,8 @@ func (m *Manager) Sleep(id ID) error {
 		if _, err := m.checkLaunch(r, m.environment(e)); err != nil {
 			return fmt.Errorf("it stays awake, as it could not be woken: %w", err)
 		}
-		if _, state = m.read(e); !state.Status.Dispensable() || len(state.Queue) > 0 { // a shell takes a moment
+		_, state = m.read(e)
+		if !state.Status.Dispensable() || len(state.Queue) > 0 { // a shell takes a moment
 			return errors.New("the session is no longer at rest")
 		}
 		if err := m.saveIntent(e, intentAsleep); err != nil {

@@ -19,7 +19,7 @@ type Adviser func(ctx context.Context, id ID, q agent.Question) (advice string)
 func (m *Manager) Consult(adviser Adviser) { m.adviser.Set(adviser) }
 
 // watch follows e's keeper until it ends, and returns a channel that closes at
-// its first word. The caller holds e.lifecycle.
+// its first message. The caller holds e.lifecycle.
 func (m *Manager) watch(e *entry) (heard <-chan struct{}) {
 	ctx, cancel := context.WithCancel(context.Background())
 	first, done := make(chan struct{}), make(chan struct{})
@@ -32,7 +32,8 @@ func (m *Manager) watch(e *entry) (heard <-chan struct{}) {
 			Looking: &e.looking,
 			Changed: func(state keeper.State) {
 				m.observe(e, state)
-				if hear(); state.Status.Ended {
+				hear()
+				if state.Status.Ended {
 					m.config.Log.Info("session ended", "session", e.address.ID, "state", state.Status.State)
 				}
 			},
@@ -48,7 +49,7 @@ func (m *Manager) watch(e *entry) (heard <-chan struct{}) {
 	return first
 }
 
-// await waits for a keeper's first word. One that gives none, having been stopped, must not hold up the app.
+// await waits for a keeper's first message. A stopped keeper sends none, and must not hold up the app.
 func (m *Manager) await(ctx context.Context, e *entry, heard <-chan struct{}) {
 	select {
 	case <-heard:
@@ -68,7 +69,7 @@ func failure(cause string) keeper.State {
 	}}
 }
 
-// observe takes a keeper's news, and saves the part that a restore needs.
+// observe takes a keeper's new state, and saves the part that a restore needs.
 func (m *Manager) observe(e *entry, state keeper.State) {
 	var before record
 	s, news := state.Status, false

@@ -39,7 +39,8 @@ func (r Request) Choices(words []string, free bool) ([][]string, error) {
 		if len(words) == 0 {
 			return nil, fmt.Errorf("%q needs an answer too: %s", q.Text, q.offers())
 		}
-		if choices[i] = q.labels(words[0]); choices[i] == nil && free {
+		choices[i] = q.labels(words[0])
+		if choices[i] == nil && free {
 			choices[i] = words[:1:1]
 		} else if choices[i] == nil {
 			return nil, fmt.Errorf("%q is not an answer to %q; give %s, or add --other for words of your own", words[0], q.Text, q.offers())

@@ -24,7 +24,7 @@ type Request struct {
 	Lines []Line `json:"lines,omitempty"`
 	// Questions, if there are any, are answered with Choose rather than allowed.
 	Questions []Question `json:"questions,omitempty"`
-	// Always lists what that verdict would change. It is not on offer when this is empty.
+	// Always lists what that answer would change. It is not on offer when this is empty.
 	Always []string `json:"always,omitempty"`
 }
 

@@ -93,7 +93,7 @@ func (a Address) Send(ctx context.Context, text string) (agent.Delivery, error) 
 	return a.send(ctx, opSend, text)
 }
 
-// SendShell is Send for a command to be run in Claude's shell mode.
+// SendShell is Send for a command to be run in the agent's shell mode.
 func (a Address) SendShell(ctx context.Context, command string) (agent.Delivery, error) {
 	return a.send(ctx, opShell, command)
 }
@@ -124,7 +124,7 @@ func (a Address) CancelSend(ctx context.Context, id string) error {
 	return err
 }
 
-// EmptyBox deletes a prompt that an Adviser held back from Claude's input box, unless the user has touched it since.
+// EmptyBox deletes a prompt that an Adviser held back from the agent's input box, unless the user has touched it since.
 func (a Address) EmptyBox(ctx context.Context) error {
 	_, err := a.call(ctx, request{Op: opEmpty})
 	return err

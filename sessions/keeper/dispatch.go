@@ -46,7 +46,7 @@ func (o *outbox) run(ctx context.Context) {
 	}
 }
 
-// followLimit saves the time at which a usage limit resets. If Claude will not
+// followLimit saves the time at which a usage limit resets. If the agent will not
 // continue by itself then, one write swaps that time for a prompt, so it continues once.
 func (o *outbox) followLimit(r status.Readiness) {
 	if r.ResumesAt.Equal(o.continued) {
@@ -66,7 +66,7 @@ func (o *outbox) followLimit(r status.Readiness) {
 	}
 }
 
-// forgetLimit is for a user who has left Claude, which also cancels its own continuation.
+// forgetLimit is for a user who has left the agent, which also cancels its own continuation.
 func (o *outbox) forgetLimit() {
 	o.change(func() { o.followLimit(status.Readiness{}) })
 }
@@ -83,7 +83,8 @@ func (o *outbox) choose(r status.Readiness) (next *prompt) {
 		case i > 0:
 			o.show(p, status.Behind)
 		default:
-			if o.show(p, o.obstacle(p, r)); p.obstacle == "" {
+			o.show(p, o.obstacle(p, r))
+			if p.obstacle == "" {
 				next = p
 			}
 		}
@@ -104,7 +105,7 @@ func (o *outbox) obstacle(p *prompt, r status.Readiness) status.Obstacle {
 	return ""
 }
 
-// review settles a prompt that Claude did not take, if it is now clear what became of it.
+// review settles a prompt that the agent did not take, if it is now clear what became of it.
 func (o *outbox) review(p *prompt, r status.Readiness) {
 	switch p.sender.Review(r) {
 	case agent.Arrived:

@@ -13,12 +13,12 @@ import (
 	"perch/sessions/pty"
 )
 
-// ErrAgent refuses a caller that Claude started, which could otherwise approve its own
+// ErrAgent refuses a caller that the agent started, which could otherwise approve its own
 // requests or its neighbours'. This is a guard and not a sandbox: such a caller is the
 // same user, and can leave its keeper's tree through cron or a service manager.
 var ErrAgent = errors.New("from inside a Claude session, only perch ls, perch open, perch version and perch task (but not task start) are allowed")
 
-// agentLock is held by the keeper with that process id, if it keeps Claude.
+// agentLock is held by the keeper with that process id, if its agent runs commands. Older keepers look for this file name.
 func agentLock(home persist.Home, pid int) string {
 	return filepath.Join(home.Run, "claude-"+strconv.Itoa(pid)+".lock")
 }
@@ -36,7 +36,7 @@ func underAgent(home persist.Home, ancestry []int) bool {
 	return slices.ContainsFunc(ancestry, func(pid int) bool { return persist.Locked(agentLock(home, pid)) })
 }
 
-// Guard returns ErrAgent if the process at the other end of conn descends from one of home's Claude keepers.
+// Guard returns ErrAgent if the process at the other end of conn descends from one of home's keepers whose agent runs commands.
 func Guard(home persist.Home, conn net.Conn) error {
 	pid, err := peer.PID(conn)
 	if err != nil || pid == 0 { // the system does not tell, which leaves GuardSelf

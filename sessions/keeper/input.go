@@ -63,7 +63,7 @@ func (in *input) typed(data []byte) error {
 	return nil
 }
 
-// undoSuspend stands in for the shell's fg. On Ctrl-Z Claude gives up the terminal
+// undoSuspend stands in for the shell's fg. On Ctrl-Z the agent gives up the terminal
 // and waits for a SIGCONT that nobody else would send.
 func (in *input) undoSuspend() {
 	const every, limit = 50 * time.Millisecond, 10 * time.Second

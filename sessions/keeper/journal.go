@@ -14,13 +14,14 @@ import (
 // maxFacts bounds the journal for each kind, so that edits cannot push out a pull request.
 const maxFacts = 500
 
-// withFact returns a new journal that ends with fact, and has each subject once.
-func withFact(journal []agent.Entry, fact agent.Entry) []agent.Entry {
+// withFact returns a new journal that ends with entry, and has each subject once.
+func withFact(journal []agent.Entry, entry agent.Entry) []agent.Entry {
 	ofKind := 0
-	next := []agent.Entry{fact}
+	next := []agent.Entry{entry}
 	for _, old := range slices.Backward(journal) {
-		if old.Kind == fact.Kind {
-			if ofKind++; old.Subject == fact.Subject || ofKind >= maxFacts {
+		if old.Kind == entry.Kind {
+			ofKind++
+			if old.Subject == entry.Subject || ofKind >= maxFacts {
 				continue
 			}
 		}
@@ -31,9 +32,9 @@ func withFact(journal []agent.Entry, fact agent.Entry) []agent.Entry {
 }
 
 func (t *tracker) record(entries []agent.Entry) {
-	for _, fact := range entries {
+	for _, entry := range entries {
 		t.update(func(status.Machine, time.Time) {
-			t.journal = withFact(t.journal, fact)
+			t.journal = withFact(t.journal, entry)
 			state := t.state.Get()
 			state.Facts++
 			t.state.Set(state)

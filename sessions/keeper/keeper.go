@@ -66,7 +66,8 @@ func Main(in io.Reader, out io.Writer) error {
 }
 
 func (k *keeper) open(in io.Reader) (release func(), err error) {
-	if k.spec, err = readSpec(in); err != nil {
+	k.spec, err = readSpec(in)
+	if err != nil {
 		return nil, fmt.Errorf("read the launch spec: %w", err)
 	}
 	address := k.spec.Address
@@ -123,7 +124,8 @@ func (k *keeper) launch() (err error) {
 	k.listener.answerRequests()
 	size := DefaultSize()
 	command := pty.Command{Path: spec.Path, Args: setup.Args, Env: spec.Env, Dir: spec.Dir, Cols: size.Cols, Rows: size.Rows}
-	if k.process, err = pty.Start(command, address.Marker()); err != nil {
+	k.process, err = pty.Start(command, address.Marker())
+	if err != nil {
 		return fmt.Errorf("start %s: %w", filepath.Base(spec.Path), err)
 	}
 	k.tracker = newTracker(State{Version: spec.Version, Keeper: os.Getpid(), PID: k.process.PID}, k.follower)
@@ -164,7 +166,8 @@ func (k *keeper) run(ctx context.Context) error {
 	case <-ctx.Done():
 	}
 	stopped := ctx.Err() != nil
-	if k.stop(); stopped {
+	k.stop()
+	if stopped {
 		k.tracker.freeze()
 	}
 	k.process.End(Grace)

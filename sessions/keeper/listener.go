@@ -48,7 +48,8 @@ func (l *listener) ensure() error {
 			l.unmark()
 		}
 		var err error
-		if l.unmark, err = markAsAgents(home); err != nil {
+		l.unmark, err = markAsAgents(home)
+		if err != nil {
 			return err
 		}
 	}
@@ -91,13 +92,15 @@ func (l *listener) accept() (net.Conn, error) {
 func (l *listener) close() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.closed = true; l.socket != nil {
+	l.closed = true
+	if l.socket != nil {
 		_ = l.socket.Close()
 	}
 }
 
 func (l *listener) release() {
-	if l.close(); l.unmark != nil {
+	l.close()
+	if l.unmark != nil {
 		l.unmark()
 	}
 }
@@ -113,7 +116,8 @@ func (a Address) dial(ctx context.Context) (net.Conn, error) {
 		}
 		if !asked {
 			pid := a.lockHolder()
-			if asked = true; pid == 0 {
+			asked = true
+			if pid == 0 {
 				return nil, err
 			}
 			askToListen(pid)

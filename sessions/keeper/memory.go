@@ -26,7 +26,7 @@ func newMemoryTrimmer() *memoryTrimmer {
 	return t
 }
 
-// worked puts tidying off until the session has been quiet for a while.
+// worked puts trimming off until the session has been quiet for a while.
 func (t *memoryTrimmer) worked() { t.timer.Reset(trimAfter) }
 
 func (t *memoryTrimmer) trim() {

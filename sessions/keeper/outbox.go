@@ -40,7 +40,7 @@ func (q Queued) Why() string {
 var errNotQueued = errors.New("that prompt is no longer waiting")
 
 // outbox submits prompts in order, and only when that is safe. A prompt is on disk from
-// before its sender hears of it until Claude has it.
+// before its sender hears of it until the agent has it.
 type outbox struct {
 	address  Address
 	tracker  *tracker
@@ -105,7 +105,8 @@ func (p *prompt) answer(d agent.Delivery) {
 
 // show publishes what p waits for.
 func (o *outbox) show(p *prompt, obstacle status.Obstacle) {
-	if p.obstacle = obstacle; obstacle != "" {
+	p.obstacle = obstacle
+	if obstacle != "" {
 		p.answer(p.queued())
 	}
 }

@@ -1,6 +1,6 @@
 // Package keeper is the process that holds one session, and the client that talks to it.
 //
-// A keeper owns the terminal, its emulator, the hook listener and the status machine, so
+// A keeper owns the terminal, its emulator, the queue of prompts and the follower of its agent, so
 // the app can crash or be updated at no cost to the session. It ends with its session,
 // takes the session's whole process tree with it, and leaves an exit record.
 //
@@ -33,7 +33,7 @@ const (
 	frameReply   frameKind = 'A' // reply
 	frameState   frameKind = 'S' // State
 	frameLooking frameKind = 'L' // bool, from a watcher
-	frameQuery   frameKind = 'K' // consultation, either way on a watcher's link
+	frameQuery   frameKind = 'K' // query, either way on a watcher's link
 	frameFresh   frameKind = 'F' // freshStart, to a viewer
 	frameData    frameKind = 'D' // bytes, either way
 	frameSize    frameKind = 'Z' // Size, either way
@@ -66,7 +66,7 @@ type request struct {
 	Scrollback bool   `json:"scrollback,omitempty"`
 	Input      []byte `json:"input,omitempty"`
 	Size       Size   `json:"size,omitzero"`
-	// ID names a request of Claude's, or a queued prompt.
+	// ID names a request of the agent's, or a queued prompt.
 	ID     string          `json:"id,omitempty"`
 	Answer decision.Answer `json:"answer,omitzero"`
 }

@@ -18,7 +18,7 @@ type query struct {
 	agent.Question
 }
 
-// appQueries puts questions to the app that is watching, if one is.
+// appQueries sends questions to the app that is watching, if one is.
 type appQueries struct {
 	questions chan query // taken by a watcher's writer
 	answers   chan query

@@ -35,7 +35,7 @@ type savedPrompt struct {
 	Shell bool   `json:"shell,omitempty"`
 	// First says that it follows nothing which a restart could have cut off.
 	First bool `json:"first,omitempty"`
-	// Typed is saved before the prompt is typed, so Claude may have it.
+	// Typed is saved before the prompt is typed, so the agent may have it.
 	Typed bool `json:"typed,omitempty"`
 	// Blocked is the reason of the hook that refused it.
 	Blocked string `json:"blocked,omitempty"`
@@ -69,7 +69,8 @@ func (q *savedQueue) put(p savedPrompt) {
 		return
 	}
 	q.Serial++
-	if p.ID = promptID(q.Serial); p.First {
+	p.ID = promptID(q.Serial)
+	if p.First {
 		q.Prompts = slices.Insert(q.Prompts, 0, p)
 	} else {
 		q.Prompts = append(q.Prompts, p)
@@ -90,14 +91,16 @@ func (a Address) readQueue() (queue savedQueue, record exitRecord, err error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return queue, record, unreadableQueue(a.queueFile(), err)
 	}
-	if record, err = a.readExit(); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	record, err = a.readExit()
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return queue, record, unreadableQueue(a.exitRecord(), err)
 	}
 	had := slices.Clone(queue.Prompts) // by a takeover that a crash cut short
 	queue.put(savedPrompt{Text: record.Leftover.First, First: true})
 	for _, text := range record.Leftover.Queue {
 		text, shell := strings.CutPrefix(text, "!")
-		if text = agent.CleanPrompt(text); !slices.ContainsFunc(had, func(p savedPrompt) bool { return p.Text == text }) {
+		text = agent.CleanPrompt(text)
+		if !slices.ContainsFunc(had, func(p savedPrompt) bool { return p.Text == text }) {
 			queue.Serial++
 			queue.Prompts = append(queue.Prompts, savedPrompt{ID: promptID(queue.Serial), Text: text, Shell: shell})
 		}
@@ -163,7 +166,7 @@ func (a Address) editQueue(edit func(*savedQueue) error) error {
 }
 
 // SaveFirstPrompt queues the prompt that a session is to begin with, before it has a keeper.
-// It is submitted once Claude is up, however many launches that takes.
+// It is submitted once the agent is up, however many launches that takes.
 func (a Address) SaveFirstPrompt(text string) error {
 	if text == "" {
 		return nil

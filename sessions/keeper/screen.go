@@ -15,7 +15,7 @@ const (
 	maxBacklog = 1 << 20
 	// resizeEvery spaces out resizes, as each makes the program redraw.
 	resizeEvery = 50 * time.Millisecond
-	// Below this size Claude's dialogs lose their options.
+	// Below this size an agent's dialogs lose their options.
 	minCols, minRows = 20, 5
 )
 
@@ -102,7 +102,8 @@ func (s *screen) write(output []byte) (reports []string, notice *status.Notice, 
 
 func (s *screen) broadcast(add func(backlog []byte) []byte) {
 	for _, f := range s.feeds {
-		if f.stale = f.stale || len(f.backlog) > maxBacklog; f.stale {
+		f.stale = f.stale || len(f.backlog) > maxBacklog
+		if f.stale {
 			f.backlog = nil
 		} else {
 			f.backlog = add(f.backlog)

@@ -123,7 +123,8 @@ func (k *keeper) readWatcher(l *link) {
 			k.queries.answered(answer)
 		case kind == frameLooking && json.Unmarshal(payload, &looking) == nil:
 			before := counted
-			if counted = 0; looking {
+			counted = 0
+			if looking {
 				counted = 1
 			}
 			k.tracker.look(counted - before)

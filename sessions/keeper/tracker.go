@@ -92,7 +92,7 @@ func (t *tracker) look(change int) {
 	})
 }
 
-// freeze ignores events from now on: what a program reports while it is being ended is no news.
+// freeze ignores events from now on: what a program reports while it is being ended does not count.
 func (t *tracker) freeze() {
 	t.mu.Lock()
 	defer t.mu.Unlock()

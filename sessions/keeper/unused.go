@@ -8,7 +8,7 @@ import (
 	"perch/internal/base/latest"
 )
 
-// unusedAfter is how long a keeper waits for an app before it stops holding Claude's memory for nobody.
+// unusedAfter is how long a keeper waits for an app before it stops holding the agent's memory for nobody.
 const unusedAfter = 30 * time.Minute
 
 // clientCount counts the watchers and viewers.
@@ -23,15 +23,15 @@ func (c *clientCount) add(n int) {
 	c.count.Set(c.count.Get() + n)
 }
 
-// endWhenUnused calls end once the keeper has long had no company and its session
+// endWhenUnused calls end once the keeper has long had no client and its session
 // holds nothing that a restore would lose.
-func endWhenUnused(ctx context.Context, states latest.Reader[State], company latest.Reader[int], end func()) {
+func endWhenUnused(ctx context.Context, states latest.Reader[State], clients latest.Reader[int], end func()) {
 	// A moment of rest can be the gap between a subagent's end and the turn that follows it.
 	const restFor = 10 * time.Second
 	var aloneSince time.Time
 	for ctx.Err() == nil {
 		state, stateChanged := states.Next()
-		count, companyChanged := company.Next()
+		count, countChanged := clients.Next()
 		if count > 0 {
 			aloneSince, stateChanged = time.Time{}, nil
 		} else if aloneSince.IsZero() {
@@ -46,7 +46,7 @@ func endWhenUnused(ctx context.Context, states latest.Reader[State], company lat
 			end()
 			return
 		case <-stateChanged:
-		case <-companyChanged:
+		case <-countChanged:
 		case <-ctx.Done():
 		}
 	}

@@ -26,7 +26,8 @@ func TestAKeeperEndsOnlyWhenLongAloneWithNothingToLose(t *testing.T) {
 			defer end()
 			after := func(d time.Duration, ended bool, why string) {
 				t.Helper()
-				if time.Sleep(d); (ctx.Err() != nil) != ended {
+				time.Sleep(d)
+				if (ctx.Err() != nil) != ended {
 					t.Fatalf("with %s: ended is %t %s", name, !ended, why)
 				}
 			}

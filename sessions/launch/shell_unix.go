@@ -193,7 +193,8 @@ func readListings(output io.Reader) (last Env, err error) {
 		if err != nil {
 			return last, err
 		}
-		switch entry = strings.TrimSuffix(entry, "\x00"); {
+		entry = strings.TrimSuffix(entry, "\x00")
+		switch {
 		case strings.HasSuffix(entry, markStart):
 			entries = nil
 		case strings.HasSuffix(entry, markPartial):

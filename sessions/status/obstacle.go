@@ -8,7 +8,7 @@ import (
 // Obstacle is why a prompt cannot be submitted just now.
 type Obstacle string
 
-// The obstacles. Unconfirmed is for a prompt that was submitted, with no sign that Claude took it.
+// The obstacles. Unconfirmed is for a prompt that was submitted, with no sign that the agent took it.
 const (
 	NotUp       Obstacle = "starting"
 	InTurn      Obstacle = "busy"
@@ -99,12 +99,12 @@ type Readiness struct {
 	// Obstacles are all that stand in the way, those that cannot be overridden first.
 	Obstacles      []Obstacle
 	Settled, Ended bool
-	// Keys counts the user's key presses, and Prompts the prompts that Claude has announced.
+	// Keys counts the user's key presses, and Prompts the prompts that the agent has announced.
 	Keys, Prompts int
 	// ResumesAt is the reset of a usage limit after which the session is to go on. NeedsPrompt says that it must now be told to.
 	ResumesAt   time.Time
 	NeedsPrompt bool
 }
 
-// AtRest reports whether Claude is up, with no turn and no dialog.
+// AtRest reports whether the agent is up, with no turn and no dialog.
 func (r Readiness) AtRest() bool { return len(r.Obstacles) == 0 || r.Obstacles[0].Overridable() }

@@ -69,10 +69,10 @@ type Snapshot struct {
 	Notice bool `json:"notice,omitempty"`
 	// ResumesAt is when the usage limit resets, and zero unless the State is Limited.
 	ResumesAt time.Time `json:"resumes_at,omitzero"`
-	// NeedsPrompt says that the limit has reset, but was met before this launch, so Claude goes on only if prompted.
+	// NeedsPrompt says that the limit has reset, but was met before this launch, so the agent goes on only if prompted.
 	NeedsPrompt bool `json:"needs_nudge,omitempty"`
 
-	// Title is Claude's own name for the conversation, once it has one.
+	// Title is the agent's own name for the conversation, once it has one.
 	Title        string `json:"title,omitempty"`
 	Conversation string `json:"conversation,omitempty"`
 	// Transcript, PermissionMode and Effort are the last that a hook gave.
@@ -82,7 +82,7 @@ type Snapshot struct {
 	// ModeSwitched says that the user has since pressed Shift+Tab, so PermissionMode is out of date.
 	ModeSwitched bool `json:"mode_switched,omitempty"`
 
-	// Cwd follows Claude's cd and worktrees. It and ContextWindow, in tokens, are empty until a hook tells.
+	// Cwd follows the agent's cd and worktrees. It and ContextWindow, in tokens, are empty until a hook tells.
 	Cwd           string `json:"cwd,omitempty"`
 	ContextWindow int    `json:"context_window,omitempty"`
 	// Steps rises whenever the model has ended a step, so files and transcripts may have changed.
@@ -99,7 +99,7 @@ type Snapshot struct {
 	Activity []Item    `json:"activity,omitempty"`
 }
 
-// Hooks says whether Claude's hooks reach Perch.
+// Hooks says whether the agent's hooks reach Perch.
 type Hooks string
 
 // What can be known of the hooks.
@@ -111,7 +111,7 @@ const (
 // CallOfLoss is the Call of a failure that no Machine saw: a launch, or the keeper itself.
 const CallOfLoss = -1
 
-// Request is a decision that Claude waits for.
+// Request is a decision that the agent waits for.
 type Request struct {
 	ID   string `json:"id"`
 	Tool string `json:"tool"`
@@ -144,7 +144,7 @@ const (
 	Schedule Kind = "schedule"
 )
 
-// CameUp reports whether Claude has got past its start in this launch. With hooks off, it tells only while Claude works or rests.
+// CameUp reports whether the agent has got past its start in this launch. With hooks off, it tells only while the agent works or rests.
 func (s Snapshot) CameUp() bool {
 	return s.Steps > 0 || s.State.Busy() || s.State.AtRest() || s.State == Limited
 }

@@ -17,7 +17,7 @@ type option struct {
 	words []string // as given
 }
 
-// arguments are the user's arguments for Claude Code.
+// arguments are those that the user gave for Claude Code.
 type arguments struct{ options []option }
 
 // valuesOf returns how many values a flag of Claude's can take. A flag that is not listed takes one.
@@ -48,7 +48,8 @@ func parseArgs(words []string) arguments {
 			return a
 		case strings.HasPrefix(word, "-") && !strings.ContainsAny(flag, " \n"):
 			a.options = append(a.options, option{flag: flag, words: []string{word}})
-			if room = valuesOf(flag); inline {
+			room = valuesOf(flag)
+			if inline {
 				room = 0
 			}
 		case room > 0:

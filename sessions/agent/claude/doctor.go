@@ -51,7 +51,8 @@ func WhyHooksAreOff(env launch.Env, dir string) (cause string) {
 			return "allowManagedHooksOnly in " + s.File + " turns them off"
 		}
 		if s.DisableAllHooks != nil {
-			if disabled = ""; *s.DisableAllHooks {
+			disabled = ""
+			if *s.DisableAllHooks {
 				disabled = "disableAllHooks in " + s.File + " turns them off"
 			}
 		}

@@ -50,10 +50,12 @@ func (Agent) Follow(k agent.Keeper, start agent.Start) (agent.Follower, error) {
 	}, f.launchedAt)
 
 	var err error
-	if f.hooks, err = hookserver.Listen(); err != nil {
+	f.hooks, err = hookserver.Listen()
+	if err != nil {
 		return nil, err
 	}
-	if f.setup, err = f.injectHooks(); err != nil {
+	f.setup, err = f.injectHooks()
+	if err != nil {
 		f.Close()
 		return nil, err
 	}

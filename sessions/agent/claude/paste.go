@@ -47,7 +47,8 @@ func pieces(text string) (list []string) {
 		if image[i] || r == '\n' && breaks == pieceLineBreaks || size >= pieceBytes && r != '!' {
 			list, start, size, breaks = append(list, text[start:i]), i, 0, 0
 		}
-		if size += len(withoutTabs(string(r))); r == '\n' {
+		size += len(withoutTabs(string(r)))
+		if r == '\n' {
 			breaks++
 		}
 	}
@@ -91,7 +92,8 @@ func letters(text string) string {
 		if plainLast && unicode.IsMark(r) {
 			kept = kept[:len(kept)-1]
 		}
-		if plainLast = r >= 'a' && r <= 'z' || r >= '0' && r <= '9'; plainLast {
+		plainLast = r >= 'a' && r <= 'z' || r >= '0' && r <= '9'
+		if plainLast {
 			kept = append(kept, byte(r))
 		}
 	}
@@ -103,7 +105,8 @@ func inOrder(letters, text string) bool {
 	text = strings.ToLower(text)
 	for _, r := range letters {
 		_, rest, found := strings.Cut(text, string(r))
-		if text = rest; !found {
+		text = rest
+		if !found {
 			return false
 		}
 	}

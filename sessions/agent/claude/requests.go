@@ -44,7 +44,8 @@ func (f *follower) Answer(id string, answer decision.Answer) error {
 			return
 		}
 		var d hookserver.Decision
-		if d, err = permission.Decide(r.asked, answer); err == nil {
+		d, err = permission.Decide(r.asked, answer)
+		if err == nil {
 			r.reply <- hookserver.Decided(d)
 			f.machine.Answered(id, now)
 		}

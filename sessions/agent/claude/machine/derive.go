@@ -86,13 +86,13 @@ const (
 )
 
 func (m *Machine) reported() reportedState {
-	osc, file, behind := m.reports.osc, m.reports.file.Status, m.thread.background
+	osc, file, work := m.reports.osc, m.reports.file.Status, m.thread.background
 	switch {
 	case osc.AtRest(), file == fileShell, osc.State == "" && file == fileIdle:
 		return reportsRest
 	case osc.State != status.ReportWorking && (osc.State != "" || file != fileBusy):
 		return reportsNothing
-	case behind.agents, behind.shells && file != fileBusy:
+	case work.agents, work.shells && file != fileBusy:
 		return reportsEither
 	}
 	return reportsBusy
@@ -107,7 +107,8 @@ func (m *Machine) cancelled(now time.Time) {
 		return // Esc closes that dialog and the turn goes on
 	}
 	m.thread.cancelledAt = now
-	if m.limitMayChange(now); m.limit.inherited && m.current.State == status.Limited {
+	m.limitMayChange(now)
+	if m.limit.inherited && m.current.State == status.Limited {
 		m.limit.Continues = false // as Esc does to Claude's own wait
 	}
 	if m.outcome.state == status.Finished && m.reported() == reportsBusy && now.Sub(m.thread.heardAt) >= reportLag {
@@ -125,11 +126,11 @@ func (m *Machine) reconcile(now time.Time) {
 	if !t.inTurn || now.Sub(t.heardAt) < reportLag {
 		return
 	}
-	behind, atRest := m.activity.background(), m.reported() == reportsRest
-	masked := behind.agents || behind.shells && m.reports.file.Status == "" || !m.reports.live()
+	work, atRest := m.activity.background(), m.reported() == reportsRest
+	hidden := work.agents || work.shells && m.reports.file.Status == "" || !m.reports.live()
 	// Esc also closes menus, and leaves no line in the transcript only if it comes before any output.
 	cancelled := t.cancelledAt.After(t.heardAt) && now.Sub(t.cancelledAt) >= reportLag && (t.unanswered || !t.transcriptLive(t.cancelledAt))
-	if !atRest && (m.blocked() != "" || !masked || !cancelled && !t.closedByTranscript()) {
+	if !atRest && (m.blocked() != "" || !hidden || !cancelled && !t.closedByTranscript()) {
 		return
 	}
 	m.endTurn(now)
@@ -139,7 +140,7 @@ func (m *Machine) reconcile(now time.Time) {
 		m.setOutcome(m.outcome.state, cmp.Or(m.outcome.text, "Claude did not act on the last prompt"))
 	}
 	if !atRest {
-		t.background = behind
+		t.background = work
 	}
 }
 

@@ -36,7 +36,8 @@ type inputBox struct {
 // taken notes a sign that Claude has acted on an Enter, which empties the box.
 func (b *inputBox) taken(now time.Time) {
 	if now.Sub(b.enteredAt) < typingWindow && !b.editedAt.After(b.enteredAt) {
-		if b.draft, b.viewing, b.inSubagentBox = b.stashed, false, false; b.stashed {
+		b.draft, b.viewing, b.inSubagentBox = b.stashed, false, false
+		if b.stashed {
 			b.stashed, b.editedAt = false, now.Add(1) // Claude puts it back now
 		}
 	}
@@ -105,7 +106,8 @@ func (m *Machine) command(key string, now time.Time) bool {
 	case key == esc || key == ctrlC:
 		// A second Esc opens the list for rewinding. With no hooks, any may have had a prompt handed back.
 		rewinding := key == esc && free && !m.current.State.Busy() && now.Sub(b.escapedAt) < doublePress
-		if b.escapedAt = now; rewinding || m.current.State.Busy() && !m.thread.hooked {
+		b.escapedAt = now
+		if rewinding || m.current.State.Busy() && !m.thread.hooked {
 			b.draft, b.editedAt = true, now
 		}
 		m.cancelled(now)

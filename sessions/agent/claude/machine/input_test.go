@@ -104,7 +104,8 @@ func TestAHeldRequestIsReleasedOnceItIsSettledOrNeverShown(t *testing.T) {
 	} {
 		s := booted(t).prompt()
 		id := s.request(hookserver.Event{})
-		if c.then(s); s.m.CanAnswer(id) != c.held {
+		c.then(s)
+		if s.m.CanAnswer(id) != c.held {
 			t.Errorf("%s: held is %t", name, !c.held)
 		}
 	}

@@ -87,7 +87,8 @@ func TestALimitOutlastsASlashCommandAndEndsWithTheNextTurn(t *testing.T) {
 	if s.m.Snapshot().NeedsPrompt {
 		t.Error("Claude continues by itself, yet needs a nudge")
 	}
-	if s.inTurn().is(status.Working); !s.m.ResumesAt().IsZero() || !s.m.Snapshot().ResumesAt.IsZero() {
+	s.inTurn().is(status.Working)
+	if !s.m.ResumesAt().IsZero() || !s.m.Snapshot().ResumesAt.IsZero() {
 		t.Error("a continuation is still due")
 	}
 }
@@ -97,7 +98,8 @@ func TestALimitWithNoContinuationEndsAtItsReset(t *testing.T) {
 	s.is(status.Limited).tail(limitText + " · will not continue by itself").after(time.Hour).is(status.Idle).alerts(false)
 
 	s, line := limited(t, promised)
-	if s.typed("\x1b").reads(line, promised, takenBack).is(status.Limited); !s.m.ResumesAt().IsZero() {
+	s.typed("\x1b").reads(line, promised, takenBack).is(status.Limited)
+	if !s.m.ResumesAt().IsZero() {
 		t.Error("a cancelled continuation is still due")
 	}
 	s.after(time.Hour).is(status.Idle)

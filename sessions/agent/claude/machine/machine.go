@@ -132,7 +132,7 @@ func (m *Machine) Exit(failed bool, cause string, now time.Time) {
 	})
 }
 
-// Watch says whether the user is looking at the terminal, which makes a finished turn old news.
+// Watch says whether the user is looking at the terminal, which marks a finished turn as seen.
 func (m *Machine) Watch(watched bool, now time.Time) {
 	m.apply(now, func() { m.watched = watched })
 }

@@ -118,7 +118,8 @@ func (m *Machine) WindowTitle(title string, now time.Time) {
 		return
 	}
 	m.apply(now, func() {
-		if m.windowTitle = plain.Line(name, status.MaxTail); name == "Claude Code" {
+		m.windowTitle = plain.Line(name, status.MaxTail)
+		if name == "Claude Code" {
 			m.windowTitle = ""
 		}
 	})

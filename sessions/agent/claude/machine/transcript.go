@@ -11,7 +11,7 @@ const transcriptLag = 1500 * time.Millisecond
 
 // Mark is a line of the transcript that opens a turn, carries it on, or closes it. While
 // subagents work, Claude's reports say "busy" whatever the main thread does, and hooks
-// miss interruptions and some turns' starts. Then the transcript is the only witness.
+// miss interruptions and some turns' starts. Then the transcript is the only source.
 type Mark struct {
 	Open bool
 	At   time.Time
@@ -61,7 +61,7 @@ func opening(content json.RawMessage) (text string) {
 }
 
 // NeedsTranscript returns the transcript's path for as long as the status depends on it.
-func (m *Machine) NeedsTranscript() (transcript string, masked bool) {
+func (m *Machine) NeedsTranscript() (transcript string, needed bool) {
 	awaitsFailure := m.thread.markReadAt.Before(m.limit.readUntil)
 	return m.thread.transcript, !m.ended && m.thread.transcript != "" && (m.agentsHideTurn() || awaitsFailure)
 }
@@ -75,7 +75,8 @@ func (m *Machine) Transcript(mark Mark, failure Failure, now time.Time) {
 	m.apply(now, func() {
 		m.failureRead(failure)
 		t := &m.thread
-		if t.mark, t.markReadAt = mark, now; mark.Open && !t.inTurn && mark.At.After(t.endedAt) && m.agentsHideTurn() {
+		t.mark, t.markReadAt = mark, now
+		if mark.Open && !t.inTurn && mark.At.After(t.endedAt) && m.agentsHideTurn() {
 			t.inTurn, t.heardAt, t.unanswered, t.line = true, now, true, ""
 			m.setOutcome("", "")
 			m.box.taken(now)

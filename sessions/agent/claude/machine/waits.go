@@ -54,7 +54,8 @@ func (ws *waits) lastID() string { return "r" + strconv.Itoa(ws.serial) }
 
 func (ws *waits) drop(ended func(wait) bool) {
 	before := len(ws.list)
-	if ws.list = slices.DeleteFunc(ws.list, ended); before > 0 && len(ws.list) == 0 {
+	ws.list = slices.DeleteFunc(ws.list, ended)
+	if before > 0 && len(ws.list) == 0 {
 		ws.settledByHook = true
 	}
 }
@@ -113,7 +114,7 @@ func (m *Machine) HungUp(request string, now time.Time) {
 	})
 }
 
-// unconfirmed reports whether a dialog should be believed on its hook's word. One
+// unconfirmed reports whether a dialog should be believed from its hook alone. One
 // that no report confirms in time was settled by another hook, and never shown.
 func (ws *waits) unconfirmed(now time.Time, reportsLive bool) bool {
 	return len(ws.list) > 0 && (!reportsLive || now.Sub(ws.newest()) < reportLag)

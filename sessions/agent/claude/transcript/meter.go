@@ -56,7 +56,8 @@ func (m *Meter) catchUp(id string, c *conversation) error {
 	err := m.readMain(c)
 	if errors.Is(err, fs.ErrNotExist) {
 		var found bool
-		if c.path, found = m.locate(id); !found {
+		c.path, found = m.locate(id)
+		if !found {
 			return nil // there is none before the first prompt
 		}
 		err = m.readMain(c)
