@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"perch/sessions"
+	"perch/sessions/keeper"
 	"perch/sessions/status"
 )
 
@@ -122,6 +123,15 @@ func TestWorkInTheBackgroundIsWorthAWarning(t *testing.T) {
 	s := session("ledger", status.Finished, 0)
 	s.Status.Activity = []status.Item{{Kind: status.Subagent}}
 	if got := Interrupted([]sessions.Session{s}, sessions.Session.AtStake); got != "“ledger” has work in the background." {
+		t.Errorf("warned %q", got)
+	}
+}
+
+func TestADraftOrAQueuedPromptIsWorthAWarning(t *testing.T) {
+	drafting, queuing := session("ledger", status.Finished, 0), session("till", status.Finished, 0)
+	drafting.Status.Draft, queuing.Queue = true, []keeper.Queued{{ID: "q1"}}
+	const want = "“ledger” may have a draft in its terminal.\n“till” has a prompt waiting."
+	if got := Interrupted([]sessions.Session{drafting, queuing}, sessions.Session.AtStake); got != want {
 		t.Errorf("warned %q", got)
 	}
 }
