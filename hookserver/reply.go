@@ -4,9 +4,9 @@ import "encoding/json"
 
 // Reply is what a hook says to Claude, when it says anything.
 type Reply struct {
-	Verdict string   `json:"decision,omitempty"`
-	Reason  string   `json:"reason,omitempty"`
-	Output  *details `json:"hookSpecificOutput,omitempty"`
+	Action string   `json:"decision,omitempty"`
+	Reason string   `json:"reason,omitempty"`
+	Output *details `json:"hookSpecificOutput,omitempty"`
 }
 
 type details struct {
@@ -36,4 +36,4 @@ func Told(event Name, text string) *Reply {
 }
 
 // Blocked is the reply to a UserPromptSubmit that hands the prompt back to the user.
-func Blocked(reason string) *Reply { return &Reply{Verdict: "block", Reason: reason} }
+func Blocked(reason string) *Reply { return &Reply{Action: "block", Reason: reason} }

@@ -58,7 +58,7 @@ type Manager struct {
 	receipt    latest.Value[Receipt]
 	saveError  latest.Value[error]
 	unknown    latest.Value[error]
-	adviser    latest.Value[Adviser]
+	responder  latest.Value[Responder]
 
 	saving sync.Mutex // keeps saves in order, and guards the fields below; taken before mu
 	file   listFile
@@ -145,7 +145,7 @@ func (e *entry) session() Session {
 	r := e.record
 	s := Session{
 		ID: r.ID, Name: r.name(), Dir: r.Dir, Kind: r.kind(), Rerun: r.Rerun, CutOff: r.CutOff, Missing: e.missing, Warning: r.Warning,
-		PID: e.state.PID, Keeper: e.state.Keeper, Status: e.unresponsive.apply(e.state.Status), Queue: e.state.Queue, Journaled: e.state.Facts,
+		PID: e.state.PID, Keeper: e.state.Keeper, Status: e.unresponsive.apply(e.state.Status), Queue: e.state.Queue, Journaled: e.state.JournalVersion,
 	}
 	// These outlast a keeper.
 	s.Status.Conversation, s.Status.Transcript, s.Status.Cwd, s.Status.Used = r.Conversation, r.Transcript, r.Cwd, r.Used

@@ -102,7 +102,7 @@ func (m *Manager) loadEnded(e *entry) {
 	}
 	m.change(func() {
 		r := &e.record
-		e.state.Status.Call = 0 // old news
+		e.state.Status.AlertID = 0 // old news
 		if r.Intent == intentRunning && !r.resumes() && !r.Rerun {
 			r.Intent, r.CutOff = intentExited, r.Failure == ""
 			e.restoring.cutOff = r.CutOff
@@ -116,7 +116,7 @@ func (m *Manager) loadEnded(e *entry) {
 			e.state = keeper.State{Status: asleep(e.address.Leftover().Unseen)}
 		case !r.resumes() && r.Failure != "":
 			e.state = failure(r.Failure)
-			e.state.Status.Call = 0
+			e.state.Status.AlertID = 0
 		case !r.resumes() && r.CutOff:
 			e.state = keeper.State{Status: exited("cut off before it finished; Restart runs it again")}
 		case !recorded:

@@ -58,17 +58,17 @@ func (s Session) Occupied() bool { return s.Status.Occupied() }
 
 // Expecting reports whether a prompt is on its way to the session, and needs nothing from the user to get there.
 func (s Session) Expecting() bool {
-	return len(s.Queue) > 0 && !s.Queue[0].Obstacle.Overridable() && !s.Status.Dialog
+	return len(s.Queue) > 0 && !s.Queue[0].WaitReason.Overridable() && !s.Status.Dialog
 }
 
 // CanSleep reports whether the session could give up its process and lose nothing.
 func (s Session) CanSleep() bool {
-	return s.Can().Resume && s.Status.Dispensable() && len(s.Queue) == 0
+	return s.Can().Resume && s.Status.SafeToEnd() && len(s.Queue) == 0
 }
 
-// AtStake says what ending the session would cut short, as the rest of a sentence
+// CloseWarning says what ending the session would cut short, as the rest of a sentence
 // that begins with its name. It is empty if there is no need to ask.
-func (s Session) AtStake() string {
+func (s Session) CloseWarning() string {
 	switch now := s.Status; {
 	case now.Ended:
 		return ""
@@ -92,14 +92,14 @@ func (s Session) AtStake() string {
 	return ""
 }
 
-// AtStakeOnQuit is AtStake for an end that a restore follows.
-func (s Session) AtStakeOnQuit() string {
+// QuitWarning is CloseWarning for an end that a restore follows.
+func (s Session) QuitWarning() string {
 	if s.Rerun && !s.Occupied() {
 		return ""
 	}
-	stake := s.AtStake()
-	if stake != "" && !s.Can().Resume && !s.Rerun {
-		return stake + ", and will not start again by itself"
+	warning := s.CloseWarning()
+	if warning != "" && !s.Can().Resume && !s.Rerun {
+		return warning + ", and will not start again by itself"
 	}
-	return stake
+	return warning
 }

@@ -49,7 +49,7 @@ func (m *Manager) Sleep(id ID) error {
 			return fmt.Errorf("it stays awake, as it could not be woken: %w", err)
 		}
 		_, state = m.read(e)
-		if !state.Status.Dispensable() || len(state.Queue) > 0 { // a shell takes a moment
+		if !state.Status.SafeToEnd() || len(state.Queue) > 0 { // a shell takes a moment
 			return errors.New("the session is no longer at rest")
 		}
 		if err := m.saveIntent(e, intentAsleep); err != nil {

@@ -17,7 +17,7 @@ type unresponsive struct {
 // apply puts the cause in place of a status that may be long out of date.
 func (q unresponsive) apply(s status.Snapshot) status.Snapshot {
 	if q.cause != "" && !s.Ended {
-		s.State, s.Tail, s.Since, s.Call, s.Requests = status.Error, q.cause, q.since, status.CallOfLoss, nil
+		s.State, s.Tail, s.Since, s.AlertID, s.Requests = status.Error, q.cause, q.since, status.AlertKeeperLost, nil
 	}
 	return s
 }

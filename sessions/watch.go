@@ -12,11 +12,11 @@ import (
 	"perch/sessions/status"
 )
 
-// Adviser is a keeper.Adviser for all sessions.
-type Adviser func(ctx context.Context, id ID, q agent.Question) (advice string)
+// Responder is a keeper.Responder for all sessions.
+type Responder func(ctx context.Context, id ID, q agent.Question) (answer string)
 
-// Consult sets the Adviser.
-func (m *Manager) Consult(adviser Adviser) { m.adviser.Set(adviser) }
+// SetResponder sets the Responder.
+func (m *Manager) SetResponder(responder Responder) { m.responder.Set(responder) }
 
 // watch follows e's keeper until it ends, and returns a channel that closes at
 // its first message. The caller holds e.lifecycle.
@@ -38,9 +38,9 @@ func (m *Manager) watch(e *entry) (heard <-chan struct{}) {
 				}
 			},
 			Silent: func() { m.change(func() { e.setUnresponsive(keeper.ErrNoAnswer.Error()) }) },
-			Advise: func(ctx context.Context, q agent.Question) string {
-				if advise := m.adviser.Get(); advise != nil {
-					return advise(ctx, ID(e.address.ID), q)
+			Respond: func(ctx context.Context, q agent.Question) string {
+				if respond := m.responder.Get(); respond != nil {
+					return respond(ctx, ID(e.address.ID), q)
 				}
 				return ""
 			},
@@ -57,7 +57,7 @@ func (m *Manager) await(ctx context.Context, e *entry, heard <-chan struct{}) {
 		m.change(func() {
 			if e.state.Keeper == 0 && !e.state.Status.Ended {
 				e.state.Status = failure(keeper.ErrNoAnswer.Error()).Status
-				e.state.Status.Call = 0 // it may only be slow
+				e.state.Status.AlertID = 0 // it may only be slow
 			}
 		})
 	}
@@ -65,7 +65,7 @@ func (m *Manager) await(ctx context.Context, e *entry, heard <-chan struct{}) {
 
 func failure(cause string) keeper.State {
 	return keeper.State{Status: status.Snapshot{
-		State: status.Error, Since: time.Now(), Tail: plain.Line(cause, 500), Ended: true, Call: status.CallOfLoss,
+		State: status.Error, Since: time.Now(), Tail: plain.Line(cause, 500), Ended: true, AlertID: status.AlertKeeperLost,
 	}}
 }
 
@@ -80,11 +80,11 @@ func (m *Manager) observe(e *entry, state keeper.State) {
 		r.follow(s)
 		r.Blank = r.Blank && (!s.Completed || was.Completed)
 		r.CutOff = r.CutOff && !s.State.Busy()
-		if s.Call != status.CallOfLoss { // else no exit record tells what was cut off
+		if s.AlertID != status.AlertKeeperLost { // else no exit record tells what was cut off
 			r.InTurn = s.Occupied() && s.Conversation != ""
 		}
 		// An agent that can resume comes back after a crash. Any other stays ended, however it ended.
-		if s.Ended && r.Intent == intentRunning && !state.Stopped && s.Call != status.CallOfLoss && (!r.resumes() || s.State == status.Exited) {
+		if s.Ended && r.Intent == intentRunning && !state.Stopped && s.AlertID != status.AlertKeeperLost && (!r.resumes() || s.State == status.Exited) {
 			r.Intent = intentExited
 		}
 		e.restoring.follow(s)

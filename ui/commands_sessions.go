@@ -48,7 +48,7 @@ func (c *commands) start(start service.Start, done func(error)) (cancel func()) 
 }
 
 func (c *commands) Restart(id sessions.ID) {
-	c.confirm(c.only(id), sessions.Session.AtStake, dialog.Question{
+	c.confirm(c.only(id), sessions.Session.CloseWarning, dialog.Question{
 		Title: "Restart session", Heading: "Restart this session and stop its work?", Agree: "Restart",
 		Agreed: func() { c.restart(id, sessions.Restart{}) },
 	})
@@ -90,7 +90,7 @@ func (c *commands) Reopen(id sessions.ID) {
 }
 
 func (c *commands) Close(id sessions.ID, answered func()) {
-	c.confirm(c.only(id), sessions.Session.AtStake, dialog.Question{
+	c.confirm(c.only(id), sessions.Session.CloseWarning, dialog.Question{
 		Title: "Close session", Heading: "Close this session and stop its work?", Agree: "Close session", Answered: answered,
 		Agreed: func() {
 			c.run("The session could not be closed", calling(c, api.Close, id))
@@ -104,7 +104,7 @@ func (c *commands) only(id sessions.ID) []sessions.Session {
 }
 
 func (c *commands) Quit() {
-	c.confirm(c.machine.Sessions.Get(), sessions.Session.AtStakeOnQuit, dialog.Question{
+	c.confirm(c.machine.Sessions.Get(), sessions.Session.QuitWarning, dialog.Question{
 		Title: "Quit Perch", Heading: "Stop every session until Perch starts again?", Agree: "Quit",
 		Agreed: func() { c.run("Not all was saved", func() error { return api.Quit.Call(c.ctx, c.machine) }) },
 	})

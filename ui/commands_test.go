@@ -15,7 +15,7 @@ import (
 	"perch/internal/service"
 	"perch/internal/tool/git"
 	"perch/sessions"
-	"perch/sessions/keeper"
+	"perch/sessions/agent"
 	"perch/sessions/status"
 	"perch/ui/dialog"
 )
@@ -28,8 +28,8 @@ func fakeMachine(done chan<- string, list ...sessions.Session) *api.Client {
 	api.Rename.Handle(m, func(context.Context, service.Renaming) error { return errors.New("the disk is full") })
 	api.Close.Handle(m, func(_ context.Context, id sessions.ID) error { done <- "close " + string(id); return nil })
 	api.Sleep.Handle(m, func(_ context.Context, id sessions.ID) error { done <- "sleep " + string(id); return nil })
-	api.Send.Handle(m, func(context.Context, service.Message) (keeper.Delivery, error) {
-		return keeper.Delivery{}, fmt.Errorf("%w: it is about #41", service.ErrHeld)
+	api.Send.Handle(m, func(context.Context, service.Message) (agent.Delivery, error) {
+		return agent.Delivery{}, fmt.Errorf("%w: it is about #41", service.ErrHeld)
 	})
 	api.RemoveWorktree.Handle(m, func(_ context.Context, r service.Removal) error {
 		done <- fmt.Sprint("remove ", r.Worktree, " ", r.Confirmed)

@@ -22,6 +22,7 @@ import (
 	"perch/internal/feature/workspace"
 	"perch/internal/service"
 	"perch/persist"
+	"perch/sessions/agent"
 	"perch/sessions/keeper"
 	"perch/sessions/launch"
 )
@@ -97,8 +98,8 @@ func TestAnErrorKeepsItsKindAndItsResultOverTheSocket(t *testing.T) {
 		t.Errorf("got %v", err)
 	}
 
-	blocked := keeper.Delivery{Outcome: keeper.Blocked, Reason: "not on Fridays"}
-	Send.Handle(direct, func(context.Context, service.Message) (keeper.Delivery, error) {
+	blocked := agent.Delivery{Outcome: agent.Blocked, Reason: "not on Fridays"}
+	Send.Handle(direct, func(context.Context, service.Message) (agent.Delivery, error) {
 		return blocked, fmt.Errorf("%w: not on Fridays", keeper.ErrBlocked)
 	})
 	if got, err := Send.Call(t.Context(), remote, service.Message{}); got != blocked || !errors.Is(err, keeper.ErrBlocked) {

@@ -33,7 +33,7 @@ func Serve(ctx context.Context, listener net.Listener, home persist.Home, client
 	server := http.Server{
 		Handler: handler(client, version),
 		ConnContext: func(ctx context.Context, conn net.Conn) context.Context {
-			if keeper.Guard(home, conn) == nil {
+			if keeper.CheckCaller(home, conn) == nil {
 				return ctx
 			}
 			pid, _ := peer.PID(conn) // without one, it descends from no session

@@ -38,7 +38,7 @@ func subjects(list []sessions.Session, watched sessions.ID, doNotDisturb bool) [
 		text, request := about(s.Status)
 		subjects[i] = notify.Subject{
 			ID: string(s.ID), Name: s.Name, Text: text, Request: request, Kind: kindOf(s.Status),
-			Call: s.Status.Call, Since: s.Status.Since, Muted: doNotDisturb || s.ID == watched,
+			Call: s.Status.AlertID, Since: s.Status.Since, Muted: doNotDisturb || s.ID == watched,
 		}
 	}
 	return subjects
@@ -65,7 +65,7 @@ func failedChecks(owners []notify.Subject, book, atStart pullowner.Book) (failed
 
 // about returns what a notification says, and which request that is if Perch can answer it.
 func about(s status.Snapshot) (text, request string) {
-	i := slices.IndexFunc(s.Requests, func(r status.Request) bool { return r.Held })
+	i := slices.IndexFunc(s.Requests, func(r status.Request) bool { return r.Answerable })
 	if i < 0 {
 		return s.Tail, ""
 	}
@@ -111,7 +111,7 @@ func (n notified) Answer(ctx context.Context, id, request string, allow bool) er
 		verdict = decision.Allow
 	}
 	return api.Answer.Call(ctx, n.machine, service.Answering{
-		Request: service.Item{Session: sessions.ID(id), ID: request}, Answer: decision.Answer{Verdict: verdict},
+		Request: service.Item{Session: sessions.ID(id), ID: request}, Answer: decision.Answer{Action: verdict},
 	})
 }
 

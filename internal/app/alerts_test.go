@@ -29,7 +29,7 @@ func TestNotificationTellsOfTheRequestThatItsButtonsAnswer(t *testing.T) {
 	if text, request := about(s); text != s.Tail || request != "" {
 		t.Errorf("a request that is not held gives %q for %q", text, request)
 	}
-	s.Requests = append(s.Requests, status.Request{ID: "r2", Tool: "Read", Summary: "notes", Held: true})
+	s.Requests = append(s.Requests, status.Request{ID: "r2", Tool: "Read", Summary: "notes", Answerable: true})
 	if text, request := about(s); text != "Read · notes" || request != "r2" {
 		t.Errorf("got %q for %q", text, request)
 	}

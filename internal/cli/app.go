@@ -92,7 +92,7 @@ func (c *commands) quit() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if !yes && !c.confirmEnd(list, sessions.Session.AtStakeOnQuit, "Quit all the same?") {
+			if !yes && !c.confirmEnd(list, sessions.Session.QuitWarning, "Quit all the same?") {
 				return errors.New("not quitting")
 			}
 			err = api.Quit.Call(ctx, c.client)

@@ -28,7 +28,7 @@ func (c *commands) open() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "open URL", Short: "Open a web page in a session's browser window", Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			own, agent := os.Getenv("PERCH_SESSION"), keeper.GuardSelf(c.home) != nil
+			own, agent := os.Getenv("PERCH_SESSION"), keeper.CheckSelf(c.home) != nil
 			ref := cmp.Or(session, own)
 			switch {
 			case args[0] != "" && args[0] == os.Getenv(browser.OpeningVariable):

@@ -140,5 +140,5 @@ func (c *commands) admit(cmd *cobra.Command, _ []string) error {
 	if cmd.Annotations[forAgents] != "" || cmd.Name() == "help" {
 		return nil
 	}
-	return keeper.GuardSelf(c.home)
+	return keeper.CheckSelf(c.home)
 }

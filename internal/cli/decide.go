@@ -39,7 +39,7 @@ func pick(s sessions.Session, id string) (status.Request, error) {
 			fmt.Fprintf(&choices, "\n  --request %s  %s · %s", r.ID, r.Tool, r.Summary)
 		}
 		return status.Request{}, fmt.Errorf("%s has %d requests; say which:%s", s.Name, len(requests), &choices)
-	case len(requests) == 0 || !requests[0].Held:
+	case len(requests) == 0 || !requests[0].Answerable:
 		return status.Request{}, fmt.Errorf("this can be settled only in the terminal; use perch focus %[1]s or perch attach %[1]s", s.ID)
 	}
 	return requests[0], nil
@@ -105,9 +105,9 @@ func (c *commands) allow() *cobra.Command {
 	var always bool
 	cmd := c.onRequest(&cobra.Command{Use: "allow SESSION", Short: "Allow a session's pending request"},
 		func(ctx context.Context, p pending, _ []string) error {
-			answer, rules := decision.Answer{Verdict: decision.Allow}, []string(nil)
+			answer, rules := decision.Answer{Action: decision.Allow}, []string(nil)
 			if always {
-				answer.Verdict, rules = decision.Always, p.Always
+				answer.Action, rules = decision.Always, p.Always
 			}
 			if err := c.settle(ctx, p, answer); err != nil {
 				return err
@@ -124,7 +124,7 @@ func (c *commands) allow() *cobra.Command {
 }
 
 func (c *commands) deny() *cobra.Command {
-	answer := decision.Answer{Verdict: decision.Deny}
+	answer := decision.Answer{Action: decision.Deny}
 	cmd := c.onRequest(&cobra.Command{Use: "deny SESSION", Short: "Deny a session's pending request; its turn goes on"},
 		func(ctx context.Context, p pending, _ []string) error { return c.settle(ctx, p, answer) })
 	cmd.Flags().StringVar(&answer.Message, "message", "", "what to tell Claude")
@@ -141,7 +141,7 @@ func (c *commands) answer() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return c.settle(ctx, p, decision.Answer{Verdict: decision.Choose, Choices: choices})
+		return c.settle(ctx, p, decision.Answer{Action: decision.Choose, Choices: choices})
 	})
 	cmd.Flags().BoolVar(&other, "other", false, "accept words that are not among the options")
 	return cmd

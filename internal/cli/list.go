@@ -16,7 +16,7 @@ import (
 	"perch/internal/feature/github/pullowner"
 	"perch/internal/service"
 	"perch/sessions"
-	"perch/sessions/agent/claude/transcript"
+	"perch/sessions/agent"
 	"perch/sessions/status"
 )
 
@@ -66,7 +66,7 @@ type listedPull struct {
 }
 
 type listedTokens struct {
-	transcript.Tokens
+	agent.Tokens
 	Total int64 `json:"total"`
 }
 

@@ -13,6 +13,7 @@ import (
 	"perch/internal/api"
 	"perch/internal/service"
 	"perch/sessions"
+	"perch/sessions/agent"
 	"perch/sessions/keeper"
 )
 
@@ -72,7 +73,7 @@ func (c *commands) findAll(ctx context.Context, refs string) (found []sessions.S
 func (c *commands) sendToAll(ctx context.Context, targets []sessions.Session, text string, shell bool) error {
 	if len(targets) == 1 && !shell {
 		delivery, err := api.Send.Call(ctx, c.client, service.Message{Session: targets[0].ID, Text: text})
-		if err != nil && delivery.Outcome != keeper.Blocked {
+		if err != nil && delivery.Outcome != agent.Blocked {
 			return err
 		}
 		return c.printDelivery(targets[0].ID, delivery)
@@ -98,18 +99,18 @@ func (c *commands) sendToAll(ctx context.Context, targets []sessions.Session, te
 }
 
 // printDelivery returns an error if the outcome is a failure.
-func (c *commands) printDelivery(id sessions.ID, d keeper.Delivery) error {
+func (c *commands) printDelivery(id sessions.ID, d agent.Delivery) error {
 	line := fmt.Sprint(id, " ", d.Outcome)
 	switch d.Outcome {
-	case keeper.Waiting:
-		line += fmt.Sprintf(" as %s: it %s", d.ID, d.Obstacle)
-	case keeper.Blocked:
+	case agent.Waiting:
+		line += fmt.Sprintf(" as %s: it %s", d.ID, d.WaitReason)
+	case agent.Blocked:
 		line += ": " + d.Reason
 	}
 	if d.Changed != "" {
 		line += " (" + d.Changed + ")"
 	}
-	if fmt.Fprintln(c.Out, line); d.Outcome == keeper.Blocked {
+	if fmt.Fprintln(c.Out, line); d.Outcome == agent.Blocked {
 		return keeper.ErrBlocked
 	}
 	return nil

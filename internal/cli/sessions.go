@@ -84,7 +84,7 @@ func (c *commands) started(ctx context.Context, s sessions.Session) error {
 
 // launchFailure is an error only if the program never ran, so the exit status does not depend on how soon it ends.
 func launchFailure(s sessions.Session) error {
-	if s.Status.Call == status.CallOfLoss {
+	if s.Status.AlertID == status.AlertKeeperLost {
 		return errors.New(s.Status.Tail)
 	}
 	return nil
@@ -221,7 +221,7 @@ func (c *commands) closeSession() *cobra.Command {
 	var yes bool
 	cmd := c.onSession(&cobra.Command{Use: "close SESSION", Short: "End a session with all its processes, and remove its tile"},
 		func(cmd *cobra.Command, s sessions.Session, _ []string) error {
-			if !yes && !c.confirmEnd([]service.Listed{{Session: s}}, sessions.Session.AtStake, "Close it all the same?") {
+			if !yes && !c.confirmEnd([]service.Listed{{Session: s}}, sessions.Session.CloseWarning, "Close it all the same?") {
 				return errors.New("not closing")
 			}
 			return api.Close.Call(cmd.Context(), c.client, s.ID)

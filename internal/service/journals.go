@@ -9,7 +9,7 @@ import (
 
 	"perch/internal/feature/worktree"
 	"perch/sessions"
-	"perch/sessions/keeper"
+	"perch/sessions/agent"
 )
 
 const (
@@ -88,9 +88,9 @@ func (r *journalReader) update(ctx context.Context, s sessions.Session, last jou
 	var paths []string
 	for _, fact := range facts {
 		switch fact.Kind {
-		case keeper.FileEdited:
+		case agent.FileEdited:
 			paths = append(paths, fact.Subject)
-		case keeper.PullRequestMade:
+		case agent.PullRequestMade:
 			r.owners.bind(s.ID, fact.Subject)
 		}
 	}

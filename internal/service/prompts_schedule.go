@@ -101,7 +101,7 @@ func phaseOf(session sessions.Session) (phase schedule.Phase, cause string) {
 		return schedule.Limited, ""
 	case s.State.Waiting():
 		return schedule.Waiting, ""
-	case len(session.Queue) > 0 && session.Queue[0].Obstacle == status.Blocked && !session.Occupied():
+	case len(session.Queue) > 0 && session.Queue[0].WaitReason == status.Blocked && !session.Occupied():
 		return schedule.Broken, "its prompt " + session.Queue[0].Why()
 	case session.Occupied(), len(session.Queue) > 0 && !s.Ended:
 		return schedule.Working, ""

@@ -9,6 +9,7 @@ import (
 	"perch/internal/feature/github/pullowner"
 	"perch/internal/feature/settings"
 	"perch/sessions"
+	"perch/sessions/agent"
 	"perch/sessions/keeper"
 )
 
@@ -30,9 +31,9 @@ type Message struct {
 
 // Send submits a prompt if that is safe now, and otherwise queues it. A prompt about another
 // session's pull request gives ErrHeld the first time, and a blocked one keeper.ErrBlocked.
-func (svc *Sending) Send(ctx context.Context, m Message) (keeper.Delivery, error) {
+func (svc *Sending) Send(ctx context.Context, m Message) (agent.Delivery, error) {
 	if reason := svc.hold(ctx, m, false); reason != "" {
-		return keeper.Delivery{}, fmt.Errorf("%w: %s. Send it again to keep it here, or see perch held", ErrHeld, reason)
+		return agent.Delivery{}, fmt.Errorf("%w: %s. Send it again to keep it here, or see perch held", ErrHeld, reason)
 	}
 	return svc.deliver(ctx, m, keeper.Address.Send)
 }
@@ -45,7 +46,7 @@ type Broadcast struct {
 
 // Sent is what became of a broadcast in one session. One that was blocked has both an outcome and a failure.
 type Sent struct {
-	keeper.Delivery
+	agent.Delivery
 	Failure string `json:"failure,omitempty"`
 }
 
@@ -60,7 +61,7 @@ func (svc *Sending) SendShell(ctx context.Context, b Broadcast) ([]Sent, error) 
 }
 
 // sendFunc is one of a keeper's ways to take text.
-type sendFunc func(keeper.Address, context.Context, string) (keeper.Delivery, error)
+type sendFunc func(keeper.Address, context.Context, string) (agent.Delivery, error)
 
 func (svc *Sending) deliverToEach(ctx context.Context, b Broadcast, send sendFunc) []Sent {
 	results := make([]Sent, len(b.Sessions))
@@ -78,9 +79,9 @@ func (svc *Sending) deliverToEach(ctx context.Context, b Broadcast, send sendFun
 	return results
 }
 
-func (svc *Sending) deliver(ctx context.Context, m Message, send sendFunc) (keeper.Delivery, error) {
+func (svc *Sending) deliver(ctx context.Context, m Message, send sendFunc) (agent.Delivery, error) {
 	if err := svc.sessions.wake(m.Session); err != nil {
-		return keeper.Delivery{}, err
+		return agent.Delivery{}, err
 	}
 	return send(svc.manager.Address(m.Session), ctx, m.Text)
 }

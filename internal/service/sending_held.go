@@ -9,6 +9,7 @@ import (
 	"perch/internal/feature/github/pullowner"
 	"perch/internal/tool/gh"
 	"perch/sessions"
+	"perch/sessions/agent"
 	"perch/sessions/keeper"
 )
 
@@ -65,7 +66,7 @@ func (svc *Sending) repos(ctx context.Context, dir string) (repos []pullowner.Re
 var errNotHeld = errors.New("that prompt is no longer held")
 
 // SendThere sends a held prompt to the session that owns its pull request, and deletes the copy that the agent handed back.
-func (svc *Sending) SendThere(ctx context.Context, held pullowner.Held) (keeper.Delivery, error) {
+func (svc *Sending) SendThere(ctx context.Context, held pullowner.Held) (agent.Delivery, error) {
 	delivery, err := svc.sendHeld(ctx, held, held.Owner)
 	if err == nil && held.Typed {
 		if err := svc.manager.Address(sessions.ID(held.Session)).EmptyBox(ctx); err != nil && !errors.Is(err, keeper.ErrEnded) {
@@ -76,18 +77,18 @@ func (svc *Sending) SendThere(ctx context.Context, held pullowner.Held) (keeper.
 }
 
 // SendHere sends a held prompt to the session that it was meant for after all.
-func (svc *Sending) SendHere(ctx context.Context, held pullowner.Held) (keeper.Delivery, error) {
+func (svc *Sending) SendHere(ctx context.Context, held pullowner.Held) (agent.Delivery, error) {
 	if _, still := svc.state.PullOwners.Get().HeldIn(held.Session); still && held.Typed {
 		if err := svc.manager.Address(sessions.ID(held.Session)).EmptyBox(ctx); err != nil {
-			return keeper.Delivery{}, err
+			return agent.Delivery{}, err
 		}
 	}
 	return svc.sendHeld(ctx, held, held.Session)
 }
 
-func (svc *Sending) sendHeld(ctx context.Context, held pullowner.Held, to string) (keeper.Delivery, error) {
+func (svc *Sending) sendHeld(ctx context.Context, held pullowner.Held, to string) (agent.Delivery, error) {
 	if !svc.owners.Release(held) { // first, so that two clicks send it once
-		return keeper.Delivery{}, errNotHeld
+		return agent.Delivery{}, errNotHeld
 	}
 	if s, err := svc.state.Session(sessions.ID(to)); err == nil && s.Status.Ended {
 		_ = svc.sessions.restart(ctx, s.ID) // if it fails, so does the delivery

@@ -24,7 +24,7 @@ import (
 	"perch/internal/tool/gh"
 	"perch/persist"
 	"perch/sessions"
-	"perch/sessions/keeper"
+	"perch/sessions/agent"
 	"perch/sessions/launch"
 )
 
@@ -148,7 +148,7 @@ func (s *Services) Start(ctx context.Context, group *sync.WaitGroup) {
 	} {
 		start(ctx, group)
 	}
-	s.manager.Consult(s.answerKeeper)
+	s.manager.SetResponder(s.answerKeeper)
 	group.Go(func() {
 		err := persist.Watch(ctx, s.config.Settings.File(), s.Workspaces.store.ListFile(), s.Prompts.store.File(), s.Boards.store.Files()[0])
 		if err != nil {
@@ -177,13 +177,13 @@ func (s *Services) Knows(session string) bool { return knownTo(s.manager)(sessio
 func (s *Services) Detach() { s.manager.Detach() }
 
 // answerKeeper hands each of a keeper's questions to the service that decides it.
-func (s *Services) answerKeeper(ctx context.Context, id sessions.ID, q keeper.Question) string {
+func (s *Services) answerKeeper(ctx context.Context, id sessions.ID, q agent.Question) string {
 	switch q.About {
-	case keeper.AboutPrompt:
+	case agent.AboutPrompt:
 		return s.Sending.checkTyped(ctx, id, q.Text)
-	case keeper.AboutStart:
+	case agent.AboutStart:
 		return s.Boards.briefing(id)
-	case keeper.AboutStop:
+	case agent.AboutStop:
 		return s.Cards.reminder(ctx, id)
 	}
 	return ""

@@ -16,7 +16,7 @@ type Prompt struct {
 	// OverDraft reports whether the user has said to send it despite a draft. It is for use in Submit, as is Waits.
 	OverDraft func() bool
 	// Waits shows the user what has come in its way.
-	Waits func(status.Obstacle)
+	Waits func(status.WaitReason)
 }
 
 // Sender takes one prompt to the agent, in as many tries as that needs. The keeper
@@ -48,9 +48,9 @@ const (
 
 // Delivery is what has become of a sent prompt.
 type Delivery struct {
-	ID       string          `json:"id"`
-	Outcome  Outcome         `json:"outcome"`
-	Obstacle status.Obstacle `json:"obstacle,omitempty"`
+	ID         string            `json:"id"`
+	Outcome    Outcome           `json:"outcome"`
+	WaitReason status.WaitReason `json:"obstacle,omitempty"`
 	// Reason is that of the hook which blocked it.
 	Reason string `json:"reason,omitempty"`
 	// Changed says how the text that the agent got, or will get, differs from the text that was sent.

@@ -7,20 +7,20 @@ import (
 	"strings"
 )
 
-// Verdict is the kind of an Answer.
-type Verdict string
+// Action is the kind of an Answer.
+type Action string
 
 // The verdicts.
 const (
-	Allow  Verdict = "allow"
-	Always Verdict = "always"
-	Deny   Verdict = "deny"
-	Choose Verdict = "choose"
+	Allow  Action = "allow"
+	Always Action = "always"
+	Deny   Action = "deny"
+	Choose Action = "choose"
 )
 
 // Answer is the user's decision on a Request.
 type Answer struct {
-	Verdict Verdict `json:"verdict"`
+	Action Action `json:"verdict"`
 	// Message goes to the model with Deny.
 	Message string `json:"message,omitempty"`
 	// Choices has, for each question, the labels as shown or the user's own text.

@@ -124,7 +124,7 @@ func (a Address) CancelSend(ctx context.Context, id string) error {
 	return err
 }
 
-// EmptyBox deletes a prompt that an Adviser held back from the agent's input box, unless the user has touched it since.
+// EmptyBox deletes a prompt that an Responder held back from the agent's input box, unless the user has touched it since.
 func (a Address) EmptyBox(ctx context.Context) error {
 	_, err := a.call(ctx, request{Op: opEmpty})
 	return err

@@ -105,8 +105,8 @@ type Watcher struct {
 	Looking latest.Reader[bool]
 	Changed func(State)
 	// Silent is called while a live keeper cannot be reached.
-	Silent func()
-	Advise Adviser
+	Silent  func()
+	Respond Responder
 }
 
 // Watch follows a keeper. It returns ctx's error, or nil after a last State whose status has Ended.
@@ -161,7 +161,7 @@ func (a Address) watch(ctx context.Context, w Watcher) (reached bool) {
 			go func() {
 				inTime, cancel := context.WithTimeout(ctx, question.About.Timeout()*2/3)
 				defer cancel()
-				_ = send(l, frameQuery, query{Serial: question.Serial, Question: agent.Question{Text: w.Advise(inTime, question.Question)}})
+				_ = send(l, frameQuery, query{Serial: question.Serial, Question: agent.Question{Text: w.Respond(inTime, question.Question)}})
 			}()
 		}
 	}
@@ -176,7 +176,7 @@ func (a Address) afterLoss(last State) State {
 	s := last.Status
 	return State{Version: last.Version, Status: status.Snapshot{
 		State: status.Error, Since: time.Now(), Tail: a.crashCause(), Ended: true,
-		Call: status.CallOfLoss, Title: s.Title, Conversation: s.Conversation,
+		AlertID: status.AlertKeeperLost, Title: s.Title, Conversation: s.Conversation,
 	}}
 }
 

@@ -119,12 +119,12 @@ func (r *queueRig) must(err error) {
 }
 
 // expect checks the prompts that the agent has had, and why each of the others waits.
-func (r *queueRig) expect(got string, reasons ...status.Obstacle) {
+func (r *queueRig) expect(got string, reasons ...status.WaitReason) {
 	r.Helper()
 	synctest.Wait()
-	var shown []status.Obstacle
+	var shown []status.WaitReason
 	for _, q := range r.tracker.state.Get().Queue {
-		shown = append(shown, q.Obstacle)
+		shown = append(shown, q.WaitReason)
 	}
 	r.agent.mu.Lock()
 	defer r.agent.mu.Unlock()

@@ -53,7 +53,7 @@ func (o *outbox) followLimit(r status.Readiness) {
 		r.ResumesAt, r.NeedsPrompt = time.Time{}, false
 	}
 	switch {
-	case r.NeedsPrompt && len(r.Obstacles) == 0:
+	case r.NeedsPrompt && len(r.WaitReasons) == 0:
 		o.continued, o.resumesAt = r.ResumesAt, time.Time{}
 		p := o.newPrompt(savedPrompt{Text: continuePrompt, First: true})
 		if o.insert(0, p) != nil {
@@ -83,8 +83,8 @@ func (o *outbox) choose(r status.Readiness) (next *prompt) {
 		case i > 0:
 			o.show(p, status.Behind)
 		default:
-			o.show(p, o.obstacle(p, r))
-			if p.obstacle == "" {
+			o.show(p, o.waitReason(p, r))
+			if p.waitReason == "" {
 				next = p
 			}
 		}
@@ -92,14 +92,14 @@ func (o *outbox) choose(r status.Readiness) (next *prompt) {
 	return next
 }
 
-func (o *outbox) obstacle(p *prompt, r status.Readiness) status.Obstacle {
-	for _, obstacle := range r.Obstacles {
-		overridden := slices.Contains(p.overridden, obstacle)
-		if obstacle == status.Draft {
+func (o *outbox) waitReason(p *prompt, r status.Readiness) status.WaitReason {
+	for _, reason := range r.WaitReasons {
+		overridden := slices.Contains(p.overridden, reason)
+		if reason == status.Draft {
 			overridden = p.sender.PassesDraft(r, overridden)
 		}
 		if !overridden {
-			return obstacle
+			return reason
 		}
 	}
 	return ""

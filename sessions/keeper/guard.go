@@ -36,10 +36,10 @@ func underAgent(home persist.Home, ancestry []int) bool {
 	return slices.ContainsFunc(ancestry, func(pid int) bool { return persist.Locked(agentLock(home, pid)) })
 }
 
-// Guard returns ErrAgent if the process at the other end of conn descends from one of home's keepers whose agent runs commands.
-func Guard(home persist.Home, conn net.Conn) error {
+// CheckCaller returns ErrAgent if the process at the other end of conn descends from one of home's keepers whose agent runs commands.
+func CheckCaller(home persist.Home, conn net.Conn) error {
 	pid, err := peer.PID(conn)
-	if err != nil || pid == 0 { // the system does not tell, which leaves GuardSelf
+	if err != nil || pid == 0 { // the system does not tell, which leaves CheckSelf
 		return nil //nolint:nilerr // see above
 	}
 	// A caller that has already gone may have left its connection to a child.
@@ -49,9 +49,9 @@ func Guard(home persist.Home, conn net.Conn) error {
 	return nil
 }
 
-// GuardSelf is Guard for this process. It also believes the environment, which
+// CheckSelf is CheckCaller for this process. It also believes the environment, which
 // outlasts a killed keeper.
-func GuardSelf(home persist.Home) error {
+func CheckSelf(home persist.Home) error {
 	if id := os.Getenv("PERCH_SESSION"); id != "" {
 		if _, err := os.Stat(Address{Home: home, ID: id}.endpoint()); err == nil {
 			return ErrAgent

@@ -11,17 +11,17 @@ import (
 	"perch/sessions/status"
 )
 
-// maxFacts bounds the journal for each kind, so that edits cannot push out a pull request.
-const maxFacts = 500
+// maxEntries bounds the journal for each kind, so that edits cannot push out a pull request.
+const maxEntries = 500
 
-// withFact returns a new journal that ends with entry, and has each subject once.
-func withFact(journal []agent.Entry, entry agent.Entry) []agent.Entry {
+// withEntry returns a new journal that ends with entry, and has each subject once.
+func withEntry(journal []agent.Entry, entry agent.Entry) []agent.Entry {
 	ofKind := 0
 	next := []agent.Entry{entry}
 	for _, old := range slices.Backward(journal) {
 		if old.Kind == entry.Kind {
 			ofKind++
-			if old.Subject == entry.Subject || ofKind >= maxFacts {
+			if old.Subject == entry.Subject || ofKind >= maxEntries {
 				continue
 			}
 		}
@@ -34,15 +34,15 @@ func withFact(journal []agent.Entry, entry agent.Entry) []agent.Entry {
 func (t *tracker) record(entries []agent.Entry) {
 	for _, entry := range entries {
 		t.update(func(status.Machine, time.Time) {
-			t.journal = withFact(t.journal, entry)
+			t.journal = withEntry(t.journal, entry)
 			state := t.state.Get()
-			state.Facts++
+			state.JournalVersion++
 			t.state.Set(state)
 		})
 	}
 }
 
-func (t *tracker) facts() []agent.Entry {
+func (t *tracker) entries() []agent.Entry {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	return t.journal

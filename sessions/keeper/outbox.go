@@ -22,9 +22,9 @@ const (
 
 // Queued is a prompt that waits to be submitted.
 type Queued struct {
-	ID       string          `json:"id"`
-	Text     string          `json:"text"` // shortened
-	Obstacle status.Obstacle `json:"obstacle,omitempty"`
+	ID         string            `json:"id"`
+	Text       string            `json:"text"` // shortened
+	WaitReason status.WaitReason `json:"obstacle,omitempty"`
 	// Reason is that of the hook which blocked it.
 	Reason string `json:"reason,omitempty"`
 }
@@ -32,9 +32,9 @@ type Queued struct {
 // Why words what the prompt waits for.
 func (q Queued) Why() string {
 	if q.Reason != "" {
-		return q.Obstacle.String() + " (" + q.Reason + ")"
+		return q.WaitReason.String() + " (" + q.Reason + ")"
 	}
-	return q.Obstacle.String()
+	return q.WaitReason.String()
 }
 
 var errNotQueued = errors.New("that prompt is no longer waiting")
@@ -60,11 +60,11 @@ type outbox struct {
 type prompt struct {
 	savedPrompt
 	// needsUser is an obstacle that only the user can lift, and obstacle the one that shows.
-	needsUser, obstacle status.Obstacle
-	overridden          []status.Obstacle
-	sender              agent.Sender
-	reply               chan agent.Delivery // nil once it has heard, and if there is none
-	gone                chan struct{}       // closed on leaving the queue
+	needsUser, waitReason status.WaitReason
+	overridden            []status.WaitReason
+	sender                agent.Sender
+	reply                 chan agent.Delivery // nil once it has heard, and if there is none
+	gone                  chan struct{}       // closed on leaving the queue
 }
 
 func newOutbox(k *keeper, saved savedQueue) *outbox {
@@ -89,7 +89,7 @@ func (o *outbox) newPrompt(saved savedPrompt) *prompt {
 			o.change(func() { overridden = slices.Contains(p.overridden, status.Draft) })
 			return overridden
 		},
-		Waits: func(obstacle status.Obstacle) { o.change(func() { o.show(p, obstacle) }) },
+		Waits: func(reason status.WaitReason) { o.change(func() { o.show(p, reason) }) },
 	})
 	return p
 }
@@ -104,15 +104,15 @@ func (p *prompt) answer(d agent.Delivery) {
 }
 
 // show publishes what p waits for.
-func (o *outbox) show(p *prompt, obstacle status.Obstacle) {
-	p.obstacle = obstacle
-	if obstacle != "" {
+func (o *outbox) show(p *prompt, reason status.WaitReason) {
+	p.waitReason = reason
+	if reason != "" {
 		p.answer(p.queued())
 	}
 }
 
 func (p *prompt) queued() agent.Delivery {
-	return agent.Delivery{Outcome: agent.Waiting, Obstacle: p.obstacle, Changed: p.sender.Changes()}
+	return agent.Delivery{Outcome: agent.Waiting, WaitReason: p.waitReason, Changed: p.sender.Changes()}
 }
 
 // change edits the queue under its lock, and publishes it.
@@ -122,7 +122,7 @@ func (o *outbox) change(edit func()) {
 	edit()
 	var queue []Queued
 	for _, p := range o.queue {
-		queue = append(queue, Queued{ID: p.ID, Text: p.summary(), Obstacle: p.obstacle, Reason: p.Blocked})
+		queue = append(queue, Queued{ID: p.ID, Text: p.summary(), WaitReason: p.waitReason, Reason: p.Blocked})
 	}
 	if !slices.Equal(queue, o.tracker.state.Get().Queue) {
 		o.tracker.setQueue(queue)
@@ -212,7 +212,7 @@ func (o *outbox) send(ctx context.Context, text string, shell bool) (_ agent.Del
 	case <-time.After(answerWithin):
 		o.change(func() { p.answer(p.queued()) })
 	case <-o.stopped:
-		o.change(func() { p.answer(agent.Delivery{Outcome: agent.Waiting, Obstacle: p.afterRestart()}) })
+		o.change(func() { p.answer(agent.Delivery{Outcome: agent.Waiting, WaitReason: p.afterRestart()}) })
 	}
 	if len(news) == 0 {
 		return agent.Delivery{}, ErrEnded
@@ -250,8 +250,8 @@ func (o *outbox) sendAnyway(id string) error {
 			p.Blocked, p.needsUser = "", ""
 		case p.needsUser != "":
 			p.overridden, p.needsUser = append(p.overridden, p.needsUser), ""
-		case p.obstacle.Overridable():
-			p.overridden = append(p.overridden, p.obstacle)
+		case p.waitReason.Overridable():
+			p.overridden = append(p.overridden, p.waitReason)
 		default:
 			p.overridden = append(p.overridden, status.Draft)
 		}

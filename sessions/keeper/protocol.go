@@ -87,8 +87,8 @@ type State struct {
 	PID    int             `json:"pid,omitempty"`
 	Status status.Snapshot `json:"status"`
 	Queue  []Queued        `json:"queue,omitempty"`
-	// Facts rises whenever the journal gains one.
-	Facts int `json:"facts,omitempty"`
+	// JournalVersion rises whenever the journal gains one.
+	JournalVersion int `json:"facts,omitempty"`
 	// Stopped says that the program was told to end, by Perch or by a signal.
 	Stopped bool `json:"stopped,omitempty"`
 	// CutOff says that it ended in the middle of something.

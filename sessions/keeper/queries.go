@@ -9,8 +9,8 @@ import (
 	"perch/sessions/agent"
 )
 
-// Adviser answers a Question, with nothing if it has no opinion. Once ctx ends, it is too late.
-type Adviser func(ctx context.Context, q agent.Question) (advice string)
+// Responder answers a Question, with nothing if it has no opinion. Once ctx ends, it is too late.
+type Responder func(ctx context.Context, q agent.Question) (answer string)
 
 // query is a question to the app, or has its answer as the Text.
 type query struct {
@@ -32,7 +32,7 @@ func newAppQueries() *appQueries {
 	return &appQueries{questions: make(chan query), answers: make(chan query, 1)}
 }
 
-func (c *appQueries) ask(q agent.Question) (advice string) {
+func (c *appQueries) ask(q agent.Question) (answer string) {
 	c.asking.Lock()
 	defer c.asking.Unlock()
 	c.serial++

@@ -42,7 +42,7 @@ type savedPrompt struct {
 }
 
 // afterRestart returns why only the user can let p go in a later launch, if that is so.
-func (p savedPrompt) afterRestart() status.Obstacle {
+func (p savedPrompt) afterRestart() status.WaitReason {
 	switch {
 	case p.Blocked != "":
 		return status.Blocked
@@ -184,9 +184,9 @@ func (a Address) SavedQueue() (list []Queued, err error) {
 		return nil, err
 	}
 	for _, p := range queue.Prompts {
-		queued := Queued{ID: p.ID, Text: p.summary(), Obstacle: p.afterRestart(), Reason: p.Blocked}
-		if queued.Obstacle == "" {
-			queued.Obstacle = status.NotUp
+		queued := Queued{ID: p.ID, Text: p.summary(), WaitReason: p.afterRestart(), Reason: p.Blocked}
+		if queued.WaitReason == "" {
+			queued.WaitReason = status.NotUp
 		}
 		list = append(list, queued)
 	}

@@ -36,9 +36,9 @@ func TestAnOlderKeepersPromptsAreTakenOverOnce(t *testing.T) {
 	const record = `{"leftover":{"first":"begin","queue":["again","again","!ls"," !text"]}}`
 	a := endedWith(t, map[string]string{".exit": record})
 	want := []Queued{
-		{ID: "q1", Text: "begin", Obstacle: status.NotUp}, {ID: "q2", Text: "again", Obstacle: status.Carried},
-		{ID: "q3", Text: "again", Obstacle: status.Carried}, {ID: "q4", Text: "!ls", Obstacle: status.Carried},
-		{ID: "q5", Text: "!text", Obstacle: status.Carried},
+		{ID: "q1", Text: "begin", WaitReason: status.NotUp}, {ID: "q2", Text: "again", WaitReason: status.Carried},
+		{ID: "q3", Text: "again", WaitReason: status.Carried}, {ID: "q4", Text: "!ls", WaitReason: status.Carried},
+		{ID: "q5", Text: "!text", WaitReason: status.Carried},
 	}
 	expectQueue(t, a, nil, want...)
 	expectQueue(t, a, a.ForgetAllButQueue(), want...)
@@ -52,7 +52,7 @@ func TestAnOlderKeepersPromptsAreTakenOverOnce(t *testing.T) {
 
 func TestAFirstPromptThatWasTypedWaitsForTheUser(t *testing.T) {
 	a := endedWith(t, map[string]string{".queue": `{"version":1,"serial":1,"prompts":[{"id":"q1","text":"begin","first":true,"typed":true}]}`})
-	expectQueue(t, a, a.SaveFirstPrompt("begin"), Queued{ID: "q1", Text: "begin", Obstacle: status.MaybeSent})
+	expectQueue(t, a, a.SaveFirstPrompt("begin"), Queued{ID: "q1", Text: "begin", WaitReason: status.MaybeSent})
 }
 
 func TestWhatCannotBeReadIsNeitherEmptyNorReplaced(t *testing.T) {

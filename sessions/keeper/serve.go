@@ -36,7 +36,7 @@ func (k *keeper) serve(ctx context.Context, l *link) {
 	}
 	var answer reply
 	var stream func(*link)
-	if err = Guard(k.spec.Address.Home, l.Conn); err == nil {
+	if err = CheckCaller(k.spec.Address.Home, l.Conn); err == nil {
 		answer, stream, err = k.do(ctx, req)
 	}
 	if err != nil {
@@ -63,7 +63,7 @@ func (k *keeper) do(ctx context.Context, req request) (answer reply, stream func
 	case opSeen:
 		k.tracker.seen()
 	case opJournal:
-		answer.Journal = k.tracker.facts()
+		answer.Journal = k.tracker.entries()
 	case opAsked:
 		answer.Asked, err = k.follower.Request(req.ID)
 	case opAnswer:

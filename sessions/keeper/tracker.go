@@ -109,7 +109,7 @@ func (t *tracker) end(stopped bool, failure, first string, record func(State, Le
 	}
 	t.machine.Exit(failure != "", failure, time.Now())
 	t.follower.Updated()
-	final := State{Version: t.state.Get().Version, Status: t.machine.Snapshot(), Facts: t.state.Get().Facts, Stopped: stopped}
+	final := State{Version: t.state.Get().Version, Status: t.machine.Snapshot(), JournalVersion: t.state.Get().JournalVersion, Stopped: stopped}
 	final.CutOff = before.Occupied() && before.Conversation != "" && (stopped || failure != "")
 	t.mu.Unlock()
 

@@ -38,7 +38,7 @@ func endWhenUnused(ctx context.Context, states latest.Reader[State], clients lat
 			aloneSince = time.Now()
 		}
 		var due <-chan time.Time
-		if count == 0 && state.Status.Dispensable() && len(state.Queue) == 0 {
+		if count == 0 && state.Status.SafeToEnd() && len(state.Queue) == 0 {
 			due = time.After(max(restFor, unusedAfter-time.Since(aloneSince)))
 		}
 		select {

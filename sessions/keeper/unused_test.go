@@ -12,7 +12,7 @@ import (
 
 func TestAKeeperEndsOnlyWhenLongAloneWithNothingToLose(t *testing.T) {
 	idle := State{Status: status.Snapshot{State: status.Idle}}
-	for name, obstacle := range map[string]State{
+	for name, reason := range map[string]State{
 		"a turn":          {Status: status.Snapshot{State: status.Working}},
 		"a request":       {Status: status.Snapshot{State: status.NeedsPermission}},
 		"background work": {Status: status.Snapshot{State: status.Finished, Activity: []status.Item{{Kind: status.Shell}}}},
@@ -37,7 +37,7 @@ func TestAKeeperEndsOnlyWhenLongAloneWithNothingToLose(t *testing.T) {
 			after(time.Hour, false, "beside a viewer")
 			viewers.add(-1)
 			after(unusedAfter-time.Second, false, "too soon")
-			states.Set(obstacle)
+			states.Set(reason)
 			after(time.Hour, false, "despite it")
 			states.Set(idle)
 			after(time.Minute, true, "once it was gone")

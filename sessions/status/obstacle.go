@@ -5,27 +5,27 @@ import (
 	"time"
 )
 
-// Obstacle is why a prompt cannot be submitted just now.
-type Obstacle string
+// WaitReason is why a prompt cannot be submitted just now.
+type WaitReason string
 
 // The obstacles. Unconfirmed is for a prompt that was submitted, with no sign that the agent took it.
 const (
-	NotUp       Obstacle = "starting"
-	InTurn      Obstacle = "busy"
-	DialogUp    Obstacle = "dialog"
-	Draft       Obstacle = "draft"
-	Behind      Obstacle = "behind"
-	Unconfirmed Obstacle = "unconfirmed"
-	Carried     Obstacle = "carried"
-	NoBox       Obstacle = "no_box"
-	UsageLimit  Obstacle = "limited"
-	MaybeSent   Obstacle = "maybe_sent"
-	Blocked     Obstacle = "blocked"
-	Unsaved     Obstacle = "unsaved"
+	NotUp       WaitReason = "starting"
+	InTurn      WaitReason = "busy"
+	DialogUp    WaitReason = "dialog"
+	Draft       WaitReason = "draft"
+	Behind      WaitReason = "behind"
+	Unconfirmed WaitReason = "unconfirmed"
+	Carried     WaitReason = "carried"
+	NoBox       WaitReason = "no_box"
+	UsageLimit  WaitReason = "limited"
+	MaybeSent   WaitReason = "maybe_sent"
+	Blocked     WaitReason = "blocked"
+	Unsaved     WaitReason = "unsaved"
 )
 
 // String words the obstacle for the user.
-func (o Obstacle) String() string {
+func (o WaitReason) String() string {
 	switch o {
 	case NotUp:
 		return "waits for Claude to start"
@@ -56,12 +56,12 @@ func (o Obstacle) String() string {
 }
 
 // Overridable reports whether the user may send the prompt anyway.
-func (o Obstacle) Overridable() bool {
-	return slices.Contains([]Obstacle{Draft, NoBox, UsageLimit, Unconfirmed, Carried, MaybeSent, Blocked, Unsaved}, o)
+func (o WaitReason) Overridable() bool {
+	return slices.Contains([]WaitReason{Draft, NoBox, UsageLimit, Unconfirmed, Carried, MaybeSent, Blocked, Unsaved}, o)
 }
 
-// Obstacle returns what stands in the way of a prompt, if anything does.
-func (s Snapshot) Obstacle() Obstacle {
+// WaitReason returns what stands in the way of a prompt, if anything does.
+func (s Snapshot) WaitReason() WaitReason {
 	switch {
 	case s.State == Starting || s.Ended:
 		return NotUp
@@ -77,9 +77,9 @@ func (s Snapshot) Obstacle() Obstacle {
 	return ""
 }
 
-// Obstacles returns all that stand in the way of a prompt, those that cannot be overridden first.
-func (s Snapshot) Obstacles(boxHidden bool) (all []Obstacle) {
-	if o := s.Obstacle(); o != "" && !o.Overridable() {
+// WaitReasons returns all that stand in the way of a prompt, those that cannot be overridden first.
+func (s Snapshot) WaitReasons(boxHidden bool) (all []WaitReason) {
+	if o := s.WaitReason(); o != "" && !o.Overridable() {
 		all = append(all, o)
 	}
 	if s.Draft {
@@ -96,8 +96,8 @@ func (s Snapshot) Obstacles(boxHidden bool) (all []Obstacle) {
 
 // Readiness is what the sender of a prompt needs to know, as of one moment.
 type Readiness struct {
-	// Obstacles are all that stand in the way, those that cannot be overridden first.
-	Obstacles      []Obstacle
+	// WaitReasons are all that stand in the way, those that cannot be overridden first.
+	WaitReasons    []WaitReason
 	Settled, Ended bool
 	// Keys counts the user's key presses, and Prompts the prompts that the agent has announced.
 	Keys, Prompts int
@@ -107,4 +107,4 @@ type Readiness struct {
 }
 
 // AtRest reports whether the agent is up, with no turn and no dialog.
-func (r Readiness) AtRest() bool { return len(r.Obstacles) == 0 || r.Obstacles[0].Overridable() }
+func (r Readiness) AtRest() bool { return len(r.WaitReasons) == 0 || r.WaitReasons[0].Overridable() }

@@ -57,8 +57,8 @@ type Snapshot struct {
 	Since time.Time `json:"since"`
 	// Tail is one printable line: the running tool, the request, the last message or the error.
 	Tail string `json:"tail,omitempty"`
-	// Call numbers the present reason to alert the user, and is zero when there is none.
-	Call int `json:"call,omitempty"`
+	// AlertID numbers the present reason to alert the user, and is zero when there is none.
+	AlertID int `json:"call,omitempty"`
 	// Completed says that the last turn ran to its end, whether or not the user has seen it.
 	Completed bool `json:"completed,omitempty"`
 	// Ended says that the process is gone, which tells a crash from a failed turn.
@@ -108,8 +108,8 @@ const (
 	HooksMissing Hooks = "missing"
 )
 
-// CallOfLoss is the Call of a failure that no Machine saw: a launch, or the keeper itself.
-const CallOfLoss = -1
+// AlertKeeperLost is the AlertID of a failure that no Machine saw: a launch, or the keeper itself.
+const AlertKeeperLost = -1
 
 // Request is a decision that the agent waits for.
 type Request struct {
@@ -117,8 +117,8 @@ type Request struct {
 	Tool string `json:"tool"`
 	// Summary is shortened and folded onto one line, so it is no ground for approving.
 	Summary string `json:"summary"`
-	// Held says that the request can be answered from Perch, and not only in the terminal.
-	Held bool `json:"held,omitempty"`
+	// Answerable says that the request can be answered from Perch, and not only in the terminal.
+	Answerable bool `json:"held,omitempty"`
 }
 
 // Item is a piece of work beside the main thread. It never changes the state.
@@ -154,8 +154,8 @@ func (s Snapshot) Occupied() bool {
 	return s.State.Busy() || s.State.Waiting() || s.Count(Subagent)+s.Count(Workflow) > 0
 }
 
-// Dispensable reports whether the process holds nothing that resuming its conversation would lose.
-func (s Snapshot) Dispensable() bool {
+// SafeToEnd reports whether the process holds nothing that resuming its conversation would lose.
+func (s Snapshot) SafeToEnd() bool {
 	return (s.State.AtRest() || s.State == Error) && !s.Ended && !s.Dialog && !s.Draft && len(s.Activity) == s.Count(Task)
 }
 

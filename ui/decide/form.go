@@ -72,7 +72,7 @@ func (f *Form) page() page {
 		return f.questionPage()
 	}
 	p := page{blocks: []block{{f.request.Heading, f.request.Lines}}}
-	verdict := func(v decision.Verdict) func() { return func() { f.send(decision.Answer{Verdict: v}) } }
+	verdict := func(v decision.Action) func() { return func() { f.send(decision.Answer{Action: v}) } }
 	switch f.step {
 	case confirmingAlways:
 		rules := block{caption: "And from now on"}
@@ -84,7 +84,7 @@ func (f *Form) page() page {
 	case typing:
 		p.placeholder = "Tell Claude why, or what to do"
 		p.actions = []action{{label: "Deny", primary: true, do: func() {
-			f.send(decision.Answer{Verdict: decision.Deny, Message: strings.TrimSpace(f.typed)})
+			f.send(decision.Answer{Action: decision.Deny, Message: strings.TrimSpace(f.typed)})
 		}}, f.goTo("Back", choosing)}
 	default:
 		p.actions = []action{{label: "Allow", agrees: true, primary: true, do: verdict(decision.Allow)}}
@@ -186,7 +186,7 @@ func (f *Form) advance(answer []string) {
 	if f.choices[f.question] = answer; f.question < len(f.choices)-1 {
 		f.ask(f.question + 1)
 	} else {
-		f.send(decision.Answer{Verdict: decision.Choose, Choices: slices.Clone(f.choices)})
+		f.send(decision.Answer{Action: decision.Choose, Choices: slices.Clone(f.choices)})
 	}
 }
 

@@ -10,7 +10,7 @@ import (
 	"perch/internal/feature/drafts"
 	"perch/internal/service"
 	"perch/sessions"
-	"perch/sessions/keeper"
+	"perch/sessions/agent"
 	"perch/ui/form"
 	"perch/ui/glyph"
 	"perch/ui/kit"
@@ -34,12 +34,12 @@ type outcome struct {
 
 func outcomeOf(sent service.Sent) outcome {
 	switch {
-	case sent.Outcome == keeper.Blocked:
+	case sent.Outcome == agent.Blocked:
 		return outcome{"blocked", plain.Line("a hook said: "+sent.Reason, longestFailure), kit.Failed}
 	case sent.Failure != "":
 		return outcome{"not sent", plain.Line(sent.Failure, longestFailure), kit.Failed}
-	case sent.Outcome == keeper.Waiting:
-		return outcome{"queued", "it " + sent.Obstacle.String(), kit.Ink}
+	case sent.Outcome == agent.Waiting:
+		return outcome{"queued", "it " + sent.WaitReason.String(), kit.Ink}
 	}
 	return outcome{string(sent.Outcome), sent.Changed, kit.Ink}
 }

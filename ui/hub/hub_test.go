@@ -23,6 +23,7 @@ import (
 	"perch/internal/service"
 	"perch/persist"
 	"perch/sessions"
+	"perch/sessions/agent"
 	"perch/sessions/keeper"
 	"perch/sessions/status"
 	"perch/ui/kit"
@@ -263,8 +264,8 @@ func TestBroadcastShowsEachOutcomeAndRetriesOnlyTheFailed(t *testing.T) {
 		f.key(fyne.KeyReturn) // with none ticked
 		f.chord(tickAllKey, fyne.KeyRightBracket, tickKey)
 		f.results = []service.Sent{
-			{Delivery: keeper.Delivery{Outcome: keeper.Delivered}},
-			{Delivery: keeper.Delivery{Outcome: keeper.Waiting, Obstacle: status.InTurn}},
+			{Delivery: agent.Delivery{Outcome: agent.Delivered}},
+			{Delivery: agent.Delivery{Outcome: agent.Waiting, WaitReason: status.InTurn}},
 			{Failure: "it has ended"},
 		}
 		f.key(fyne.KeyReturn)

@@ -9,7 +9,7 @@ import (
 	"perch/internal/service"
 	"perch/internal/tool/git"
 	"perch/sessions"
-	"perch/sessions/agent/claude/transcript"
+	"perch/sessions/agent"
 	"perch/sessions/status"
 )
 
@@ -99,13 +99,13 @@ func Explain(facts service.Stats) string {
 }
 
 // TokenKinds lists tokens by what they were spent on.
-func TokenKinds(t transcript.Tokens) string {
+func TokenKinds(t agent.Tokens) string {
 	return fmt.Sprintf("%s in · %s out · %s cache read · %s cache write",
 		Quantity(t.Input), Quantity(t.Output), Quantity(t.CacheRead), Quantity(t.CacheWrite))
 }
 
 // AllTokens adds up the tokens of the sessions in list.
-func AllTokens(list []sessions.Session, facts map[sessions.ID]service.Stats) (sum transcript.Tokens) {
+func AllTokens(list []sessions.Session, facts map[sessions.ID]service.Stats) (sum agent.Tokens) {
 	for _, s := range list {
 		sum = sum.Plus(facts[s.ID].Tokens)
 	}

@@ -108,13 +108,13 @@ func TestMenuStartsWithTheLongestWait(t *testing.T) {
 
 func TestWarningNamesAFewAndCountsTheRest(t *testing.T) {
 	list := []sessions.Session{session("resting", status.Finished, 0)}
-	if got := Interrupted(list, sessions.Session.AtStake); got != "" {
+	if got := Interrupted(list, sessions.Session.CloseWarning); got != "" {
 		t.Errorf("warned %q of a session at rest", got)
 	}
 	for i := range 9 {
 		list = append(list, session(fmt.Sprint("s", i), status.Working, 0))
 	}
-	if got := Interrupted(list, sessions.Session.AtStake); !strings.HasPrefix(got, "“s0” is working.\n") || !strings.HasSuffix(got, "“s4” is working.\n4 more are in the middle of something.") {
+	if got := Interrupted(list, sessions.Session.CloseWarning); !strings.HasPrefix(got, "“s0” is working.\n") || !strings.HasSuffix(got, "“s4” is working.\n4 more are in the middle of something.") {
 		t.Errorf("warned %q", got)
 	}
 }
@@ -122,7 +122,7 @@ func TestWarningNamesAFewAndCountsTheRest(t *testing.T) {
 func TestWorkInTheBackgroundIsWorthAWarning(t *testing.T) {
 	s := session("ledger", status.Finished, 0)
 	s.Status.Activity = []status.Item{{Kind: status.Subagent}}
-	if got := Interrupted([]sessions.Session{s}, sessions.Session.AtStake); got != "“ledger” has work in the background." {
+	if got := Interrupted([]sessions.Session{s}, sessions.Session.CloseWarning); got != "“ledger” has work in the background." {
 		t.Errorf("warned %q", got)
 	}
 }

@@ -105,13 +105,13 @@ func askOf(requests []status.Request) Ask {
 	if len(requests) == 0 {
 		return Ask{}
 	}
-	first := requests[max(slices.IndexFunc(requests, func(r status.Request) bool { return r.Held }), 0)]
-	return Ask{first.ID, first.Held, len(requests) - 1}
+	first := requests[max(slices.IndexFunc(requests, func(r status.Request) bool { return r.Answerable }), 0)]
+	return Ask{first.ID, first.Answerable, len(requests) - 1}
 }
 
 func queueOf(s sessions.Session) (queue []Queued) {
 	for _, q := range s.Queue {
-		queue = append(queue, Queued{q.ID, plain.Line(q.Text, longestTitle), "This " + q.Why(), q.Obstacle.Overridable()})
+		queue = append(queue, Queued{q.ID, plain.Line(q.Text, longestTitle), "This " + q.Why(), q.WaitReason.Overridable()})
 	}
 	return queue
 }

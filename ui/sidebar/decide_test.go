@@ -45,7 +45,7 @@ func (r *rig) change(index int, edit func(*sessions.Session)) {
 // ask makes a session wait on a request, which arrives at once.
 func (r *rig) ask(index int, id string, request decision.Request) {
 	r.change(index, func(s *sessions.Session) {
-		s.Status.State, s.Status.Requests = status.NeedsPermission, []status.Request{{ID: id, Held: true}}
+		s.Status.State, s.Status.Requests = status.NeedsPermission, []status.Request{{ID: id, Answerable: true}}
 	})
 	r.asked.fetching[id](request, nil)
 }
@@ -182,7 +182,7 @@ func TestACommandScrolledOutOfSightIsBroughtBackNotAllowed(t *testing.T) {
 func TestALateRequestIsNotShownForItsSuccessor(t *testing.T) {
 	r := newRig(t, docked(), some(1, status.Idle)...)
 	for _, id := range []string{"r1", "r2"} {
-		r.change(0, func(s *sessions.Session) { s.Status.Requests = []status.Request{{ID: id, Held: true}} })
+		r.change(0, func(s *sessions.Session) { s.Status.Requests = []status.Request{{ID: id, Answerable: true}} })
 	}
 	if r.asked.fetching["r1"](command("ls"), nil); r.main.control("Allow") != nil {
 		t.Errorf("shows %q", r.main.texts())
@@ -193,7 +193,7 @@ func TestWhatCannotBeAnsweredHereOffersTheTerminal(t *testing.T) {
 	r := newRig(t, docked(), some(1, status.NeedsPermission)...)
 	r.change(0, func(s *sessions.Session) { s.Status.Requests = []status.Request{{ID: "agent's"}} })
 	r.main.choose("Open terminal")
-	r.change(0, func(s *sessions.Session) { s.Status.Requests = []status.Request{{ID: "lost", Held: true}} })
+	r.change(0, func(s *sessions.Session) { s.Status.Requests = []status.Request{{ID: "lost", Answerable: true}} })
 	r.asked.fetching["lost"](decision.Request{}, errors.New("gone"))
 	r.main.choose("Open terminal")
 	if r.want("commands", r.asked.log, "open s0", "open s0"); len(r.asked.fetching) != 1 {

@@ -9,7 +9,7 @@ import (
 
 	"perch/internal/service"
 	"perch/sessions"
-	"perch/sessions/agent/claude/transcript"
+	"perch/sessions/agent"
 	"perch/sessions/keeper"
 	"perch/sessions/status"
 	"perch/ui/kit"
@@ -20,7 +20,7 @@ func factsOf(list []sessions.Session, branch string) map[sessions.ID]service.Sta
 	facts := map[sessions.ID]service.Stats{}
 	for _, s := range list {
 		facts[s.ID] = service.Stats{
-			Branch: branch, Dirty: true, Added: 86, Removed: 41, ContextPercent: 41, Tokens: transcript.Tokens{Input: 100_000},
+			Branch: branch, Dirty: true, Added: 86, Removed: 41, ContextPercent: 41, Tokens: agent.Tokens{Input: 100_000},
 		}
 	}
 	return facts
@@ -99,8 +99,8 @@ func TestAReplyIsSentAndComesBackIfItFails(t *testing.T) {
 
 func TestTheQueueGivesItsReasonAndOnlyADraftMayBeOverruled(t *testing.T) {
 	r := newRig(t, docked(), some(1, status.Working)...)
-	queue := func(o status.Obstacle) {
-		r.change(0, func(s *sessions.Session) { s.Queue = []keeper.Queued{{ID: "q1", Text: "carry\non", Obstacle: o}} })
+	queue := func(o status.WaitReason) {
+		r.change(0, func(s *sessions.Session) { s.Queue = []keeper.Queued{{ID: "q1", Text: "carry\non", WaitReason: o}} })
 	}
 	queue(status.InTurn)
 	r.wantText(r.main, "“carry on”")

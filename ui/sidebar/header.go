@@ -6,7 +6,7 @@ import (
 	"fyne.io/fyne/v2/widget"
 
 	"perch/internal/feature/settings"
-	"perch/sessions/agent/claude/transcript"
+	"perch/sessions/agent"
 	"perch/ui/glyph"
 	"perch/ui/kit"
 	"perch/ui/palette"
@@ -57,7 +57,7 @@ type header struct {
 // summary is what the header shows.
 type summary struct {
 	counts        present.Counts
-	tokens        transcript.Tokens
+	tokens        agent.Tokens
 	quiet, folded bool
 }
 

@@ -254,10 +254,10 @@ func (c *recorder) Request(_ sessions.ID, request string, got func(decision.Requ
 
 func (c *recorder) Answer(id sessions.ID, request string, a decision.Answer, failed func()) {
 	c.fail = failed
-	if a.Verdict == decision.Choose {
+	if a.Action == decision.Choose {
 		c.note("%s %s %v", id, request, a.Choices)
 	} else {
-		c.note("%s", strings.TrimSpace(fmt.Sprint(id, " ", request, " ", a.Verdict, " ", a.Message)))
+		c.note("%s", strings.TrimSpace(fmt.Sprint(id, " ", request, " ", a.Action, " ", a.Message)))
 	}
 }
 

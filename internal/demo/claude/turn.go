@@ -42,7 +42,7 @@ func (s *session) turn(prompt string) error {
 		return err
 	}
 	s.paragraph(dim+"❯", dim, plain.Line(plain.FirstLine(prompt), 300))
-	if reply := s.sendHook(hookserver.Event{Name: hookserver.UserPromptSubmit, Prompt: prompt}); reply.Verdict == "block" {
+	if reply := s.sendHook(hookserver.Event{Name: hookserver.UserPromptSubmit, Prompt: prompt}); reply.Action == "block" {
 		s.paragraph(amber+"●", "", reply.Reason)
 		return nil
 	}

@@ -124,7 +124,7 @@ func (s *sender) erase(ctx context.Context, a *attempt) {
 		case !erased && box.state == machine.BoxFilled && r.AtRest():
 			since, erased = time.Now(), true
 			_ = s.keeper.Write(backspaces(withoutTabs(strings.Join(pastes(s.Prompt), ""))))
-		case box.state == machine.BoxEmpty && r.Settled && len(r.Obstacles) == 0:
+		case box.state == machine.BoxEmpty && r.Settled && len(r.WaitReasons) == 0:
 			return true
 		}
 		return time.Since(since) >= returnedWithin

@@ -32,7 +32,7 @@ func (f *follower) EraseReturnedPrompt(ctx context.Context) error {
 	}
 	untouched := false
 	f.keeper.Update(func(now time.Time) {
-		untouched = f.machine.HasOnlyReturnedPrompt() && f.machine.Snapshot().Obstacle() != status.DialogUp
+		untouched = f.machine.HasOnlyReturnedPrompt() && f.machine.Snapshot().WaitReason() != status.DialogUp
 		if untouched {
 			f.machine.Emptied(now)
 		}

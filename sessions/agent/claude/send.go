@@ -192,7 +192,7 @@ func (s *sender) awaitRest(ctx context.Context, a *attempt) bool {
 		case r.Keys != a.keys || s.hookOf(a) != nil:
 			return false
 		case !r.AtRest():
-			s.Waits(r.Obstacles[0])
+			s.Waits(r.WaitReasons[0])
 			restingSince = time.Time{}
 		case r.Settled && s.inputBox().same(a.shown):
 			return true

@@ -68,7 +68,7 @@ func (s sender) awaitRest(ctx context.Context, keys int) bool {
 		if r.Keys != keys || r.AtRest() {
 			return r.Keys == keys
 		}
-		s.Waits(r.Obstacles[0])
+		s.Waits(r.WaitReasons[0])
 		select {
 		case <-changed:
 		case <-ctx.Done():

@@ -56,7 +56,7 @@ func (m *machine) Seen(now time.Time)                   { m.apply(now, m.see) }
 func (m *machine) Watch(watched bool, now time.Time)    { m.apply(now, func() { m.watched = watched }) }
 
 func (m *machine) Readiness(time.Time) status.Readiness {
-	return status.Readiness{Obstacles: m.current.Obstacles(false), Settled: true, Ended: m.ended, Keys: m.keys}
+	return status.Readiness{WaitReasons: m.current.WaitReasons(false), Settled: true, Ended: m.ended, Keys: m.keys}
 }
 
 func (m *machine) Report(body string, now time.Time) {
@@ -173,7 +173,7 @@ func (m *machine) publish(now time.Time) {
 	if state.Light() != m.current.State.Light() {
 		next.Since = now
 	}
-	next.Call = m.alertID(next)
+	next.AlertID = m.alertID(next)
 	m.current = next
 }
 

@@ -39,8 +39,8 @@ func (s *script) is(want status.State) *script {
 
 func (s *script) alerts(want bool) *script {
 	s.Helper()
-	if got := s.m.Snapshot(); (got.Call != 0) != want {
-		s.Fatalf("%s has call %d", got.State, got.Call)
+	if got := s.m.Snapshot(); (got.AlertID != 0) != want {
+		s.Fatalf("%s has call %d", got.State, got.AlertID)
 	}
 	return s
 }
@@ -75,17 +75,17 @@ func TestAFloodOfNoticesAlertsAtALimitedRate(t *testing.T) {
 	for i := range 1000 {
 		s.notice("", "").notice("", strconv.Itoa(i)).after(noticeEvery / 400)
 	}
-	if got := s.tail("999").m.Snapshot().Call; got != 3 {
+	if got := s.tail("999").m.Snapshot().AlertID; got != 3 {
 		t.Fatalf("%d alerts, want 3", got)
 	}
 }
 
 func TestANoticeOutlastsACleanExit(t *testing.T) {
 	s := program(t).notice("", "Built")
-	call := s.m.Snapshot().Call
+	call := s.m.Snapshot().AlertID
 	s.m.Exit(false, "", s.now)
-	if got := s.is(status.Exited).tail("Built").m.Snapshot(); got.Call != call {
-		t.Fatalf("call %d became %d", call, got.Call)
+	if got := s.is(status.Exited).tail("Built").m.Snapshot(); got.AlertID != call {
+		t.Fatalf("call %d became %d", call, got.AlertID)
 	}
 }
 
@@ -106,7 +106,7 @@ func TestTypedTextIsADraftUntilEnter(t *testing.T) {
 		draft bool
 	}{{"ls", true}, {"\r", false}, {"ls\rpwd", true}, {"\x1b[D\r", false}} {
 		s.m.Typed([]byte(c.keys), s.now)
-		if got := s.m.Readiness(s.now).Obstacles; slices.Contains(got, status.Draft) != c.draft {
+		if got := s.m.Readiness(s.now).WaitReasons; slices.Contains(got, status.Draft) != c.draft {
 			t.Errorf("after %q the obstacles are %v", c.keys, got)
 		}
 	}

@@ -36,9 +36,9 @@ func TestAStashIsADraftUntilItIsBroughtBack(t *testing.T) {
 
 func TestABoxThatHasGoneHoldsPromptsBack(t *testing.T) {
 	s := booted(t).box(BoxHidden)
-	unknownLayout := s.m.Readiness(s.now).Obstacles
+	unknownLayout := s.m.Readiness(s.now).WaitReasons
 	s.box(BoxEmpty).box(BoxHidden)
-	if gone := s.m.Readiness(s.now).Obstacles; len(unknownLayout) > 0 || !slices.Equal(gone, []status.Obstacle{status.NoBox}) {
+	if gone := s.m.Readiness(s.now).WaitReasons; len(unknownLayout) > 0 || !slices.Equal(gone, []status.WaitReason{status.NoBox}) {
 		t.Fatalf("the obstacles are %q and then %q", unknownLayout, gone)
 	}
 }

@@ -157,7 +157,7 @@ func (m *Machine) permissionRequest(e hookserver.Event, now time.Time) {
 	asked := newCall(e, m.launch.Dir, now)
 	w := wait{
 		// Holding a background subagent's request would keep its dialog off the screen.
-		request: status.Request{Tool: plain.Line(e.Tool, status.MaxTail), Summary: asked.target, Held: e.Agent == "" && !e.Clipped},
+		request: status.Request{Tool: plain.Line(e.Tool, status.MaxTail), Summary: asked.target, Answerable: e.Agent == "" && !e.Clipped},
 		state:   status.NeedsPermission, tail: asked.label(), agent: e.Agent, callID: m.callAskedAbout(asked),
 	}
 	switch e.Tool {

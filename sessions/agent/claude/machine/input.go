@@ -93,14 +93,14 @@ func (m *Machine) Typed(input []byte, now time.Time) {
 // command takes a key that does something to Claude's input box other than add to it, and reports whether it was one.
 func (m *Machine) command(key string, now time.Time) bool {
 	const esc, ctrlC, ctrlO, ctrlS, doublePress = "\x1b", "\x03", "\x0f", "\x13", time.Second
-	b, free := &m.box, m.current.Obstacle() != status.DialogUp
+	b, free := &m.box, m.current.WaitReason() != status.DialogUp
 	switch {
 	case key == ctrlO || b.viewing && (key == esc || key == ctrlC || key == "q"):
 		b.viewing, b.editedAt = !b.viewing, now
 	case key == ctrlS && free:
 		// In an empty box it brings the stash back.
 		b.stashed, b.draft, b.editedAt = b.shown != BoxEmpty || b.draft && !b.stashed, true, now
-	case key == ctrlC && m.current.Obstacle() == status.Draft:
+	case key == ctrlC && m.current.WaitReason() == status.Draft:
 		// At rest it empties the box, unless it copies a selection. So the screen decides, if it can.
 		b.draft, b.inSubagentBox = b.found, false
 	case key == esc || key == ctrlC:

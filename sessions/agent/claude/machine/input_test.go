@@ -9,9 +9,9 @@ import (
 	"perch/sessions/status"
 )
 
-func (s *script) obstacle(want status.Obstacle) *script {
+func (s *script) obstacle(want status.WaitReason) *script {
 	s.Helper()
-	if got := s.m.Snapshot().Obstacle(); got != want {
+	if got := s.m.Snapshot().WaitReason(); got != want {
 		s.Fatalf("the obstacle is %q, want %q", string(got), string(want))
 	}
 	return s
@@ -25,7 +25,7 @@ func (s *script) dialog() *script {
 func (s *script) finish() *script { return s.stop().osc("done").file("idle").after(time.Second) }
 
 func TestWhatCountsAsADraft(t *testing.T) {
-	for keys, want := range map[string]status.Obstacle{
+	for keys, want := range map[string]status.WaitReason{
 		"a": status.Draft, "\x1b[A": status.Draft, "\t": status.Draft, "\x1b\r": status.Draft, "\x1b[200~\r\x1b[201~": status.Draft, "\x16": status.Draft,
 		"\r": "", "\x1b": "", "\x1b[I\x1b[<35;1;2M\x1b[O": "", "\x1b[Z": "",
 	} {

@@ -63,7 +63,7 @@ func TestALimitIsNeverRedOnItsWay(t *testing.T) {
 	s := booted(t).inTurn().osc("error").is(status.Working).after(time.Second).rateLimit().file("idle").is(status.Working).alerts(false)
 	resets := s.now.Add(time.Hour)
 	s.reads().is(status.Working).reads(refusal(s.now, resets), promised).is(status.Limited).tail(limitText).alerts(true)
-	if got := s.m.Snapshot(); !got.ResumesAt.Equal(resets) || !s.m.ResumesAt().Equal(resets) || got.Dispensable() {
+	if got := s.m.Snapshot(); !got.ResumesAt.Equal(resets) || !s.m.ResumesAt().Equal(resets) || got.SafeToEnd() {
 		t.Fatalf("%+v, resuming at %v", got, s.m.ResumesAt())
 	}
 }

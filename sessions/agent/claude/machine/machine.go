@@ -225,10 +225,10 @@ func (m *Machine) publish(now time.Time) {
 	if state.Light() != m.current.State.Light() {
 		next.Since = now
 	}
-	if o := m.current.Obstacle(); o != "" && o != status.Draft {
+	if o := m.current.WaitReason(); o != "" && o != status.Draft {
 		m.restingSince = now
 	}
-	next.Call = m.alertID(next)
+	next.AlertID = m.alertID(next)
 	m.current = next
 }
 

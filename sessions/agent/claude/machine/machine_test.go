@@ -73,8 +73,8 @@ func (s *script) is(want status.State) *script {
 
 func (s *script) alerts(want bool) *script {
 	s.Helper()
-	if got := s.m.Snapshot(); (got.Call != 0) != want {
-		s.Fatalf("%s has call %d", got.State, got.Call)
+	if got := s.m.Snapshot(); (got.AlertID != 0) != want {
+		s.Fatalf("%s has call %d", got.State, got.AlertID)
 	}
 	return s
 }
@@ -259,7 +259,7 @@ func TestNoHistoryOutlastsClaudesOwnReports(t *testing.T) {
 			t.Fatalf("%s while Claude reports rest", s)
 		}
 		m.Report("state=blocked:kind=question", now.Add(reportLag))
-		if s := m.Snapshot(); !s.State.Waiting() || s.Call == 0 {
+		if s := m.Snapshot(); !s.State.Waiting() || s.AlertID == 0 {
 			t.Fatalf("%+v while Claude reports a dialog", s)
 		}
 	})
@@ -282,7 +282,7 @@ func TestExitIsFinal(t *testing.T) {
 	afterAnyHistory(t, func(t *rapid.T, m *Machine, now time.Time) {
 		m.Exit(false, "", now)
 		steps().Draw(t, "late")(m, now)
-		if s := m.Snapshot(); s.State != status.Exited || !s.Ended || s.Call != 0 || s.Requests != nil || s.Activity != nil {
+		if s := m.Snapshot(); s.State != status.Exited || !s.Ended || s.AlertID != 0 || s.Requests != nil || s.Activity != nil {
 			t.Fatalf("%+v after exit", s)
 		}
 	})

@@ -18,7 +18,7 @@ func (m *Machine) Readiness(now time.Time) status.Readiness {
 		s.State = status.Idle // it shows as starting only because its first prompt is due
 	}
 	return status.Readiness{
-		Obstacles: s.Obstacles(m.box.found && m.box.shown == BoxHidden), Settled: m.Settled(now), Ended: m.ended,
+		WaitReasons: s.WaitReasons(m.box.found && m.box.shown == BoxHidden), Settled: m.Settled(now), Ended: m.ended,
 		Keys: m.box.keys, Prompts: m.box.prompts, ResumesAt: m.ResumesAt(), NeedsPrompt: s.NeedsPrompt,
 	}
 }

@@ -176,8 +176,8 @@ func TestAlertsComeOncePerJob(t *testing.T) {
 			var alerts []status.State
 			last := 0
 			tr.replay(t, from, func(_ traceLine, got status.Snapshot) {
-				if got.Call > last {
-					alerts, last = append(alerts, got.State), got.Call
+				if got.AlertID > last {
+					alerts, last = append(alerts, got.State), got.AlertID
 				}
 			})
 			if !slices.Equal(alerts, expected) {

@@ -86,14 +86,14 @@ func (ws *waits) shown(text string) {
 func (ws *waits) expireUnseen(now time.Time) {
 	for i, w := range ws.list {
 		if !w.confirmed && now.Sub(w.at) >= unseenTimeout {
-			ws.list[i].request.Held = false
+			ws.list[i].request.Answerable = false
 		}
 	}
 }
 
 // CanAnswer reports whether a request still waits for an answer that Perch can give.
 func (m *Machine) CanAnswer(request string) bool {
-	return slices.ContainsFunc(m.waits.list, func(w wait) bool { return w.request.ID == request && w.request.Held })
+	return slices.ContainsFunc(m.waits.list, func(w wait) bool { return w.request.ID == request && w.request.Answerable })
 }
 
 // Answered says that Perch has answered a request.
@@ -107,7 +107,7 @@ func (m *Machine) HungUp(request string, now time.Time) {
 	m.apply(now, func() {
 		for i, w := range m.waits.list {
 			if w.request.ID == request {
-				m.waits.list[i].request.Held = false
+				m.waits.list[i].request.Answerable = false
 				m.cancelled(now)
 			}
 		}

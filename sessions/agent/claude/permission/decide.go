@@ -16,21 +16,21 @@ import (
 func Decide(a decision.Asked, answer decision.Answer) (hookserver.Decision, error) {
 	questions := questionsIn(a)
 	switch {
-	case answer.Verdict == decision.Deny:
+	case answer.Action == decision.Deny:
 		return hookserver.Decision{Behavior: "deny", Message: cmp.Or(strings.TrimSpace(answer.Message), "The user said no.")}, nil
-	case len(questions) > 0 && answer.Verdict == decision.Choose:
+	case len(questions) > 0 && answer.Action == decision.Choose:
 		input, err := withAnswers(a, questions, answer.Choices)
 		return hookserver.Decision{Behavior: "allow", UpdatedInput: input}, err
 	case len(questions) > 0:
 		return hookserver.Decision{}, errors.New("this request is a question; answer it with perch answer")
-	case answer.Verdict != decision.Allow && answer.Verdict != decision.Always:
+	case answer.Action != decision.Allow && answer.Action != decision.Always:
 		return hookserver.Decision{}, errors.New("this request is not a question; allow or deny it")
 	}
 	d := hookserver.Decision{Behavior: "allow"}
 	if a.Tool == hookserver.ExitPlanMode {
 		d.UpdatedInput = a.Input // Claude ignores a bare allow for a plan
 	}
-	if answer.Verdict == decision.Always {
+	if answer.Action == decision.Always {
 		d.UpdatedPermissions = a.Suggestions
 		if describeRules(a.Suggestions) == nil {
 			return hookserver.Decision{}, errors.New("this request comes with no rule to add; allow it once")

@@ -69,14 +69,14 @@ func TestAlwaysIsOfferedOnlyIfEveryChangeCanBeWorded(t *testing.T) {
 	a := asked("Bash", `{}`)
 	a.Suggestions = json.RawMessage(`[` + rule + `,{"type":"setMode","mode":"acceptEdits","destination":"session"}]`)
 	want := []string{"Allow Bash(make *) in this project", "Allow WebSearch in this project", "Accept all edits for this session"}
-	if d, err := Decide(a, decision.Answer{Verdict: decision.Always}); err != nil || !slices.Equal(Describe(a).Always, want) || !slices.Equal(d.UpdatedPermissions, a.Suggestions) {
+	if d, err := Decide(a, decision.Answer{Action: decision.Always}); err != nil || !slices.Equal(Describe(a).Always, want) || !slices.Equal(d.UpdatedPermissions, a.Suggestions) {
 		t.Fatalf("got %q, %v", Describe(a).Always, err)
 	}
-	if d, _ := Decide(a, decision.Answer{Verdict: decision.Allow}); d.UpdatedPermissions != nil {
+	if d, _ := Decide(a, decision.Answer{Action: decision.Allow}); d.UpdatedPermissions != nil {
 		t.Fatal("Allow added a rule")
 	}
 	a.Suggestions = json.RawMessage(`[` + rule + `,{"type":"somethingNew"}]`)
-	if _, err := Decide(a, decision.Answer{Verdict: decision.Always}); err == nil || Describe(a).Always != nil {
+	if _, err := Decide(a, decision.Answer{Action: decision.Always}); err == nil || Describe(a).Always != nil {
 		t.Fatalf("offered %q, %v", Describe(a).Always, err)
 	}
 }
@@ -105,13 +105,13 @@ func TestLabelsAreDealtOutToTheQuestionsInOrder(t *testing.T) {
 
 func TestAnswersGoBackInClaudesOwnWords(t *testing.T) {
 	a := asked("AskUserQuestion", twoQuestions)
-	d, err := Decide(a, decision.Answer{Verdict: decision.Choose, Choices: [][]string{{"Apples", "Ripe, soft"}, {"never"}}})
+	d, err := Decide(a, decision.Answer{Action: decision.Choose, Choices: [][]string{{"Apples", "Ripe, soft"}, {"never"}}})
 	if want := `{"answers":{"Day?":"never","Fruit?":"Apples, Ripe,\nsoft"},"questions":[`; err != nil || !strings.HasPrefix(string(d.UpdatedInput), want) {
 		t.Fatalf("got %s, %v", d.UpdatedInput, err)
 	}
 	for _, bad := range []decision.Answer{
-		{}, {Verdict: decision.Allow}, {Verdict: decision.Choose, Choices: [][]string{{"Apples"}}},
-		{Verdict: decision.Choose, Choices: [][]string{{" "}, {"Monday"}}}, {Verdict: decision.Choose, Choices: [][]string{{"Apples"}, {"Monday", "Pears"}}},
+		{}, {Action: decision.Allow}, {Action: decision.Choose, Choices: [][]string{{"Apples"}}},
+		{Action: decision.Choose, Choices: [][]string{{" "}, {"Monday"}}}, {Action: decision.Choose, Choices: [][]string{{"Apples"}, {"Monday", "Pears"}}},
 	} {
 		if _, err := Decide(a, bad); err == nil {
 			t.Errorf("%+v was accepted", bad)

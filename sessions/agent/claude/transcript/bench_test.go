@@ -4,12 +4,14 @@ import (
 	"fmt"
 	"strings"
 	"testing"
+
+	"perch/sessions/agent"
 )
 
 // step is a model step of about 10 kB: two content blocks, and a tool's result.
 func step(n int) string {
 	const code = "\tif err := press(\"cider\"); err != nil {\n"
-	id, used := fmt.Sprint("msg_", n), Tokens{Input: 3, Output: 200, CacheRead: 90000, CacheWrite: 2000}
+	id, used := fmt.Sprint("msg_", n), agent.Tokens{Input: 3, Output: 200, CacheRead: 90000, CacheWrite: 2000}
 	return reply(id, "I will look.", used) + reply(id, strings.Repeat(code, 30), used) + prompt(strings.Repeat(code, 160))
 }
 

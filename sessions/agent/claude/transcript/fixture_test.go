@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"perch/sessions/agent"
 )
 
 func must(t testing.TB, err error) {
@@ -22,7 +24,7 @@ func quote(text string) string {
 }
 
 // reply is one content block of a message, laid out as Claude Code writes it.
-func reply(id, text string, used Tokens) string {
+func reply(id, text string, used agent.Tokens) string {
 	return fmt.Sprintf(`{"parentUuid":null,"isSidechain":false,"message":{"id":%q,"type":"message","role":"assistant","model":"claude-opus-5",`+
 		`"content":[{"type":"text","text":%s}],"usage":{"input_tokens":%d,"cache_creation_input_tokens":%d,"cache_read_input_tokens":%d,"output_tokens":%d,`+
 		`"output_tokens_details":{"thinking_tokens":0},"server_tool_use":{"web_search_requests":0,"web_fetch_requests":0},"service_tier":"standard",`+
@@ -32,7 +34,7 @@ func reply(id, text string, used Tokens) string {
 		id, quote(text), used.Input, used.CacheWrite, used.CacheRead, used.Output)
 }
 
-func input(id string, tokens int64) string { return reply(id, "Yes.", Tokens{Input: tokens}) }
+func input(id string, tokens int64) string { return reply(id, "Yes.", agent.Tokens{Input: tokens}) }
 
 func prompt(text string) string {
 	return `{"isSidechain":false,"type":"user","message":{"role":"user","content":` + quote(text) + "}}\n"
@@ -74,7 +76,7 @@ func (p *project) locate(id string) (string, bool) {
 
 func (p *project) add(name string, lines ...string) { write(p.t, p.path(name), lines...) }
 
-func (p *project) read(conversations ...string) Usage {
+func (p *project) read(conversations ...string) agent.Usage {
 	p.t.Helper()
 	usage, err := p.meter.Read(conversations)
 	must(p.t, err)

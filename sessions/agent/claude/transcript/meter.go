@@ -5,6 +5,8 @@ import (
 	"io/fs"
 	"path/filepath"
 	"strings"
+
+	"perch/sessions/agent"
 )
 
 // Meter adds up the transcripts of one session. It reads each line once, and counts
@@ -13,8 +15,8 @@ import (
 type Meter struct {
 	locate        func(conversation string) (path string, ok bool)
 	conversations map[string]*conversation
-	messages      map[string]Tokens
-	total         Tokens
+	messages      map[string]agent.Tokens
+	total         agent.Tokens
 }
 
 type conversation struct {
@@ -27,12 +29,12 @@ type conversation struct {
 
 // NewMeter returns a Meter that finds transcripts with locate, again whenever one moves.
 func NewMeter(locate func(conversation string) (path string, ok bool)) *Meter {
-	return &Meter{locate: locate, conversations: map[string]*conversation{}, messages: map[string]Tokens{}}
+	return &Meter{locate: locate, conversations: map[string]*conversation{}, messages: map[string]agent.Tokens{}}
 }
 
 // Read catches up with a session's conversations, of which the last is the present
 // one. The Usage is good even with an error, but leaves out what could not be read.
-func (m *Meter) Read(conversations []string) (Usage, error) {
+func (m *Meter) Read(conversations []string) (agent.Usage, error) {
 	const growing = 2 // the one that was just left still gets its last lines
 	var (
 		context int64
@@ -49,7 +51,7 @@ func (m *Meter) Read(conversations []string) (Usage, error) {
 		}
 		context = c.context
 	}
-	return Usage{Tokens: m.total, Context: context}, failure
+	return agent.Usage{Tokens: m.total, Context: context}, failure
 }
 
 func (m *Meter) catchUp(id string, c *conversation) error {
@@ -99,19 +101,19 @@ func (m *Meter) readSubagents(c *conversation) error {
 
 // count returns what the line's message has used, if it is the model's. A message's
 // usage only grows as it streams, so the greatest is the final one in any order of reading.
-func (m *Meter) count(l line) Tokens {
+func (m *Meter) count(l line) agent.Tokens {
 	id := l.Message.ID
 	if l.Type != "assistant" || id == "" {
-		return Tokens{}
+		return agent.Tokens{}
 	}
-	more := beyond(Tokens(l.Message.Usage), m.messages[id])
+	more := beyond(agent.Tokens(l.Message.Usage), m.messages[id])
 	m.messages[id], m.total = m.messages[id].Plus(more), m.total.Plus(more)
 	return m.messages[id]
 }
 
 // beyond returns by how much t exceeds known, kind by kind.
-func beyond(t, known Tokens) Tokens {
-	return Tokens{
+func beyond(t, known agent.Tokens) agent.Tokens {
+	return agent.Tokens{
 		Input: max(t.Input-known.Input, 0), Output: max(t.Output-known.Output, 0),
 		CacheRead: max(t.CacheRead-known.CacheRead, 0), CacheWrite: max(t.CacheWrite-known.CacheWrite, 0),
 	}

@@ -9,15 +9,17 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"perch/sessions/agent"
 )
 
 func TestMessageCountsOnceWithItsFinalUsage(t *testing.T) {
 	p := newProject(t)
-	p.add("a", reply("m1", "thinking", Tokens{Input: 1, Output: 2, CacheRead: 300, CacheWrite: 4000}))
+	p.add("a", reply("m1", "thinking", agent.Tokens{Input: 1, Output: 2, CacheRead: 300, CacheWrite: 4000}))
 	p.read("a")
-	final := Tokens{Input: 1, Output: 20, CacheRead: 300, CacheWrite: 4000}
+	final := agent.Tokens{Input: 1, Output: 20, CacheRead: 300, CacheWrite: 4000}
 	p.add("a", reply("m1", "text", final), reply("m1", "tool", final))
-	if got, want := p.read("a"), (Usage{Tokens: final, Context: 4321}); got != want {
+	if got, want := p.read("a"), (agent.Usage{Tokens: final, Context: 4321}); got != want {
 		t.Errorf("got %+v, want %+v", got, want)
 	}
 }
@@ -111,7 +113,7 @@ func TestTokensAddUpAcrossClearAndBranch(t *testing.T) {
 
 func TestHugeLineIsCountedInLittleMemory(t *testing.T) {
 	p := newProject(t)
-	p.add("a", reply("m1", strings.Repeat(`say "\" `, 2<<20), Tokens{Input: 7}))
+	p.add("a", reply("m1", strings.Repeat(`say "\" `, 2<<20), agent.Tokens{Input: 7}))
 	var before, after runtime.MemStats
 	runtime.ReadMemStats(&before)
 	p.expect(7, 7, "a")
@@ -126,18 +128,18 @@ func TestTotalIsTheSameHoweverTheFileGrows(t *testing.T) {
 		random, p := rand.New(rand.NewPCG(seed, 0)), newProject(t)
 		var (
 			content strings.Builder
-			want    Usage
+			want    agent.Usage
 		)
 		for i := range 20 {
-			used := Tokens{Input: 1 + random.Int64N(99), CacheRead: random.Int64N(9999), CacheWrite: random.Int64N(999)}
+			used := agent.Tokens{Input: 1 + random.Int64N(99), CacheRead: random.Int64N(9999), CacheWrite: random.Int64N(999)}
 			for range 1 + random.IntN(3) {
 				used.Output += random.Int64N(50)
 				content.WriteString(reply(fmt.Sprint("m", i), awkwardText(random, 1<<random.IntN(17)), used))
 			}
 			content.WriteString(prompt(awkwardText(random, 999)))
-			want = Usage{Tokens: want.Tokens.Plus(used), Context: used.Total()}
+			want = agent.Usage{Tokens: want.Tokens.Plus(used), Context: used.Total()}
 		}
-		var got Usage
+		var got agent.Usage
 		for piece := range slices.Chunk([]byte(content.String()), 2000+random.IntN(3*bufferSize)) {
 			p.add("a", string(piece))
 			got = p.read("a")
@@ -150,7 +152,7 @@ func TestTotalIsTheSameHoweverTheFileGrows(t *testing.T) {
 
 func TestPercentIsZeroOnlyWhenUnknown(t *testing.T) {
 	for _, c := range []struct{ context, window, want int }{{0, 200, 0}, {50, 0, 0}, {1, 1e6, 1}, {83, 200, 42}, {300, 200, 100}} {
-		if got := (Usage{Context: int64(c.context)}).PercentOf(c.window); got != c.want {
+		if got := (agent.Usage{Context: int64(c.context)}).PercentOf(c.window); got != c.want {
 			t.Errorf("%d of %d is %d%%, want %d%%", c.context, c.window, got, c.want)
 		}
 	}
@@ -158,14 +160,14 @@ func TestPercentIsZeroOnlyWhenUnknown(t *testing.T) {
 
 func TestHistoryOutlivesTheAppButNotItsSession(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "conversations.json")
-	h := NewHistory(path)
+	h := agent.NewHistory(path)
 	for _, conversation := range []string{"a", "b", "b", "c", "a"} {
 		for _, session := range []string{"kept", "forgotten"} {
 			_, err := h.Enter(session, conversation)
 			must(t, err)
 		}
 	}
-	h = NewHistory(path)
+	h = agent.NewHistory(path)
 	h.Load(func(session string) bool { return session == "kept" })
 	for session, want := range map[string][]string{"kept": {"b", "c", "a"}, "forgotten": nil} {
 		if got, _ := h.Enter(session, ""); !slices.Equal(got, want) {
@@ -177,7 +179,7 @@ func TestHistoryOutlivesTheAppButNotItsSession(t *testing.T) {
 func TestHistoryThatIsReadLateComesAheadOfTheNew(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "conversations.json")
 	must(t, os.Mkdir(path, 0o700))
-	h := NewHistory(path)
+	h := agent.NewHistory(path)
 	h.Load(func(string) bool { return true })
 	if _, err := h.Enter("s", "b"); err == nil {
 		t.Error("it was saved in a folder's place")

@@ -14,6 +14,7 @@ import (
 
 	"perch/internal/base/plain"
 	"perch/persist"
+	"perch/sessions/agent"
 )
 
 const (
@@ -25,20 +26,20 @@ const (
 )
 
 // Past returns the newest conversations held in dir, newest first, other than those with the ids in except.
-func Past(claudeHome, dir string, except []string) ([]Conversation, error) {
+func Past(claudeHome, dir string, except []string) ([]agent.Conversation, error) {
 	folder := ProjectFolder(claudeHome, dir)
 	files, err := newestFirst(folder)
 	if err != nil {
 		return nil, err
 	}
-	var past []Conversation
+	var past []agent.Conversation
 	for _, file := range files {
 		id := strings.TrimSuffix(file.Name(), extension)
 		if slices.Contains(except, id) {
 			continue
 		}
 		if title, ok := titleOf(filepath.Join(folder, file.Name()), file.Size()); ok {
-			past = append(past, Conversation{ID: id, Title: title, At: file.ModTime()})
+			past = append(past, agent.Conversation{ID: id, Title: title, At: file.ModTime()})
 		}
 		if len(past) == maxPast {
 			break
