@@ -14,16 +14,16 @@ import (
 type DamagedError struct {
 	Path  string
 	Cause error
-	// Aside is where the file was moved, if it was.
-	Aside string
+	// MovedTo is where the file was moved, if it was.
+	MovedTo string
 	// Recovered says that the last good copy took its place.
 	Recovered bool
 }
 
 func (e *DamagedError) Error() string {
 	text := fmt.Sprintf("%s cannot be read: %v", e.Path, e.Cause)
-	if e.Aside != "" {
-		text += "; it is kept as " + filepath.Base(e.Aside)
+	if e.MovedTo != "" {
+		text += "; it is kept as " + filepath.Base(e.MovedTo)
 	}
 	if e.Recovered {
 		text += ", and the last good copy is in use"
@@ -33,9 +33,9 @@ func (e *DamagedError) Error() string {
 
 func (e *DamagedError) Unwrap() error { return e.Cause }
 
-// Unknown reports whether an error from Table.Load left the content unknown. It is
+// IsUnreadable reports whether an error from Table.Load left the content unknown. It is
 // false if the backup replaced a damaged file.
-func Unknown(err error) bool {
+func IsUnreadable(err error) bool {
 	damaged, ok := errors.AsType[*DamagedError](err)
 	return err != nil && (!ok || !damaged.Recovered)
 }
@@ -111,7 +111,7 @@ func (f File[T]) recover(damaged *DamagedError, last []byte) (contents[T], error
 		_ = os.Remove(aside) // or each try would leave another
 		return contents[T]{value: f.defaults()}, errors.Join(damaged, err)
 	}
-	damaged.Aside, damaged.Recovered = aside, true
+	damaged.MovedTo, damaged.Recovered = aside, true
 	return good, damaged
 }
 

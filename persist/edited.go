@@ -105,9 +105,9 @@ func (f File[T]) decodeEdited(text []byte, r *contents[T]) error {
 		return err
 	}
 	r.unknown = keys.unknown
-	if f.Mark != nil {
+	if f.OnUnknownKey != nil {
 		for _, key := range r.unknown {
-			if err := f.Mark(&r.value, key); err != nil {
+			if err := f.OnUnknownKey(&r.value, key); err != nil {
 				return err
 			}
 		}

@@ -113,7 +113,7 @@ func TestAMistakeInAnEditedFileIsNamedByLineAndLeftAlone(t *testing.T) {
 		s := editedStore(t, text)
 		check(t, os.WriteFile(s.Path()+".bak", []byte(`{"rows": [{"id": "old"}]}`), 0o600))
 		err := s.Change(func(*sheet) error { t.Error("it was edited"); return nil })
-		if err == nil || !strings.Contains(err.Error(), want) || s.Known() || content(t, s.Path()) != text || len(s.Current().Get().Rows) > 0 {
+		if err == nil || !strings.Contains(err.Error(), want) || s.Loaded() || content(t, s.Path()) != text || len(s.Current().Get().Rows) > 0 {
 			t.Errorf("%.40q gave %v", text, err)
 		}
 	}
@@ -121,7 +121,7 @@ func TestAMistakeInAnEditedFileIsNamedByLineAndLeftAlone(t *testing.T) {
 
 func TestUnknownKeysAreReportedWithTheNearestKnownOne(t *testing.T) {
 	s := editedStore(t, "{\"size\": 1,\n\"rows\": [{\"id\": \"a\", \"pause\": true, \"ids\": 2,\n\"look\": {\"remark\": 1}}]}")
-	keys, err := s.File.Examine()
+	keys, err := s.File.ReadWithUnknownKeys()
 	check(t, err)
 	want := []UnknownKey{
 		{In: []string{"rows", "0", "look"}, Name: "remark", Line: 3, Nearest: "text"},

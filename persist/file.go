@@ -36,8 +36,8 @@ type File[T any] struct {
 	Default func() T
 	// Check, if set, rejects content that parses but makes no sense. See At.
 	Check func(T) error
-	// Mark, if set, notes in the content that an edited file has an unknown key, or rejects the file for it.
-	Mark func(*T, UnknownKey) error
+	// OnUnknownKey, if set, notes in the content that an edited file has an unknown key, or rejects the file for it.
+	OnUnknownKey func(*T, UnknownKey) error
 	// Write, if set, replaces an edited file in place of WriteFile.
 	Write func(path string, data []byte) error
 }
@@ -55,8 +55,8 @@ func (f File[T]) Read() (T, error) {
 	return r.value, err
 }
 
-// Examine reads the file as Read does, and returns its unknown keys.
-func (f File[T]) Examine() ([]UnknownKey, error) {
+// ReadWithUnknownKeys reads the file as Read does, and returns its unknown keys.
+func (f File[T]) ReadWithUnknownKeys() ([]UnknownKey, error) {
 	r, err := f.read(f.Path)
 	return r.unknown, err
 }

@@ -76,7 +76,7 @@ func TestADamagedFileIsSetAsideAndTheLastGoodCopyUsed(t *testing.T) {
 
 	got, err := load(f)
 	report, ok := errors.AsType[*DamagedError](err)
-	if !ok || got.Text != "second" || !report.Recovered || content(t, report.Aside) != damage || !strings.Contains(err.Error(), "line 2") {
+	if !ok || got.Text != "second" || !report.Recovered || content(t, report.MovedTo) != damage || !strings.Contains(err.Error(), "line 2") {
 		t.Fatalf("got %v, %v", got, err)
 	}
 	if got, err := load(f); err != nil || got.Text != "second" {

@@ -32,17 +32,17 @@ func (s *Store[T]) Path() string { return s.File.Path }
 // Current is the content as it was last read or saved, which must not be modified.
 func (s *Store[T]) Current() latest.Reader[T] { return &s.current }
 
-// Known reports whether the file could be read at the last try. If not, Current may be old or empty.
-func (s *Store[T]) Known() bool { return s.known.Load() }
+// Loaded reports whether the file could be read at the last try. If not, Current may be old or empty.
+func (s *Store[T]) Loaded() bool { return s.known.Load() }
 
-// Fault is why the file could not be read at the last try, or nil.
-func (s *Store[T]) Fault() latest.Reader[error] { return &s.err }
+// Err is why the file could not be read at the last try, or nil.
+func (s *Store[T]) Err() latest.Reader[error] { return &s.err }
 
 // Warning reports unknown keys, or that the backup replaced the file. The file is usable either way.
 func (s *Store[T]) Warning() latest.Reader[error] { return &s.warning }
 
 // Reread loads the file. Call it at the start, and whenever the file may have changed.
-// It returns the Fault.
+// It returns the error.
 func (s *Store[T]) Reread() error {
 	s.changing.Lock()
 	defer s.changing.Unlock()
@@ -83,7 +83,7 @@ func (s *Store[T]) Change(edit func(*T) error) error {
 
 func (s *Store[T]) load() (contents[T], error) {
 	r, err := s.File.load(s.last)
-	if Unknown(err) {
+	if IsUnreadable(err) {
 		s.published = false // its owner may have published a substitute meanwhile
 		s.known.Store(false)
 		setError(&s.err, err)

@@ -35,7 +35,7 @@ func inTable(f File[tally]) keeping {
 	}, func() []int { return t.Current().Get().Rows }}
 }
 
-// spoil gives a file a fault, and returns what lifts it if the owner cannot.
+// spoil gives a file an error, and returns what lifts it if the owner cannot.
 func spoil(path, fault string) (lift func() error, err error) {
 	good, _ := os.ReadFile(path)
 	restore := func() error { return errors.Join(os.Remove(path), os.WriteFile(path, good, 0o600)) }
@@ -115,13 +115,13 @@ func TestADamagedFileWithNoCopyIsUnknownUntilItIsMended(t *testing.T) {
 			f := File[tally]{Path: filepath.Join(t.TempDir(), "tally.json"), Version: 1}
 			check(t, os.WriteFile(f.Path, []byte(damage), 0o600))
 			k := open(f)
-			if err := k.add(2); !Unknown(err) || k.Fault().Get() == nil || content(t, f.Path) != damage {
+			if err := k.add(2); !IsUnreadable(err) || k.Err().Get() == nil || content(t, f.Path) != damage {
 				t.Errorf("%q gave %v", damage, err)
 			}
 			check(t, os.WriteFile(f.Path, []byte(`{"Rows": [1]}`), 0o600))
 			check(t, k.add(3))
-			if saved, _ := f.Read(); saved.Rows[0] != 1 || !slices.Contains(saved.Rows, 3) || k.Fault().Get() != nil {
-				t.Errorf("got %v and %v", saved, k.Fault().Get())
+			if saved, _ := f.Read(); saved.Rows[0] != 1 || !slices.Contains(saved.Rows, 3) || k.Err().Get() != nil {
+				t.Errorf("got %v and %v", saved, k.Err().Get())
 			}
 		}
 	}

@@ -40,16 +40,17 @@ func (t *Table[T]) Path() string { return t.File.Path }
 // Current is the content, which must not be modified.
 func (t *Table[T]) Current() latest.Reader[T] { return &t.current }
 
-// Known reports whether the file has been read. Until then, Current has only the rows of this run.
-func (t *Table[T]) Known() bool { return t.known.Load() }
+// Loaded reports whether the file has been read. Until then, Current has only the rows of this run.
+func (t *Table[T]) Loaded() bool { return t.known.Load() }
 
-// Fault is why the file could not be read or saved at the last try, or nil.
-func (t *Table[T]) Fault() latest.Reader[error] { return &t.err }
+// Err is why the file could not be read or saved at the last try, or nil.
+func (t *Table[T]) Err() latest.Reader[error] { return &t.err }
 
 // Warning says that the file was damaged, and that its copy took its place.
 func (t *Table[T]) Warning() latest.Reader[error] { return &t.warning }
 
-// Load reads the file at the start. The table works whatever the error, which is the Fault or else the Warning.
+// Load reads the file at the start. The table works whatever the error, which is the
+// error or else the Warning.
 func (t *Table[T]) Load() error {
 	if err := t.Flush(); err != nil {
 		return err
@@ -81,18 +82,18 @@ func (t *Table[T]) Flush() error {
 func (t *Table[T]) Reread() error { return t.Flush() }
 
 func (t *Table[T]) flush() error {
-	if _, edits := t.snapshot(); t.Known() && edits == t.flushed {
+	if _, edits := t.snapshot(); t.Loaded() && edits == t.flushed {
 		return nil
 	}
 	before, err := t.File.load(t.last)
-	if Unknown(err) {
+	if IsUnreadable(err) {
 		return err
 	}
 	if err != nil {
 		t.warning.Set(err)
 	}
 	t.last = before.data
-	if !t.Known() {
+	if !t.Loaded() {
 		t.merge(before.value)
 	}
 	value, edits := t.snapshot()

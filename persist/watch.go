@@ -15,7 +15,7 @@ import (
 type Watched interface {
 	Path() string
 	Reread() error
-	Fault() latest.Reader[error]
+	Err() latest.Reader[error]
 	Warning() latest.Reader[error]
 }
 
@@ -23,7 +23,7 @@ type Watched interface {
 // disk space, may not touch the file itself.
 func Retry(ctx context.Context, file Watched) {
 	for ctx.Err() == nil {
-		fault, changed := file.Fault().Next()
+		fault, changed := file.Err().Next()
 		var retry <-chan time.Time
 		if fault != nil {
 			retry = time.After(retryAfter)
@@ -32,7 +32,7 @@ func Retry(ctx context.Context, file Watched) {
 		case <-ctx.Done():
 		case <-changed:
 		case <-retry:
-			_ = file.Reread() // Fault tells the user
+			_ = file.Reread() // Err reports it
 		}
 	}
 }
@@ -55,7 +55,7 @@ func Watch(ctx context.Context, files ...Watched) error {
 			target := Resolve(own)
 			_ = watcher.Add(filepath.Dir(target)) // the other files are still worth watching
 			paths = append(paths, own, target)
-			_ = file.Reread() // Fault tells the user
+			_ = file.Reread() // Err reports it
 		}
 		if !awaitChange(ctx, watcher, paths) {
 			return nil

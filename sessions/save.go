@@ -26,7 +26,7 @@ func (m *Manager) load() (found saved, warning error) {
 			continue
 		}
 		err := file.Load()
-		if !file.Known() {
+		if !file.Loaded() {
 			unknown = cmp.Or(unknown, err)
 			continue
 		}

@@ -60,28 +60,28 @@ func (c *commands) StartCard(start service.CardStart, done func()) {
 	})
 }
 
-func (c *commands) ReshapeBoard(id workspace.ID, change board.Reshaping, done func(error)) {
-	c.runInOrder("", c.thenDone(calling(c, api.ReshapeBoard, service.Reshaping{Workspace: id, Change: change}), done))
+func (c *commands) ReshapeBoard(id workspace.ID, change board.LayoutChange, done func(error)) {
+	c.runInOrder("", c.thenDone(calling(c, api.ChangeBoardLayout, service.LayoutChange{Workspace: id, Change: change}), done))
 }
 
 // placing returns the work of changing a board's place, as that is once the earlier changes are saved.
-func (c *commands) placing(id workspace.ID, bring bool, change func(*board.Place)) func() error {
+func (c *commands) placing(id workspace.ID, bring bool, change func(*board.Location)) func() error {
 	return func() error {
-		place := c.machine.BoardPlaces.Get().Of[string(id)]
+		place := c.machine.BoardLocations.Get().Of[string(id)]
 		change(&place)
-		_, err := api.PlaceBoard.Call(c.ctx, c.machine, service.Placing{Workspace: id, Place: place, Bring: bring})
+		_, err := api.SetBoardLocation.Call(c.ctx, c.machine, service.BoardMove{Workspace: id, Location: place, MoveCards: bring})
 		return err
 	}
 }
 
 func (c *commands) SetBoardFolder(id workspace.ID, folder string, bring bool, done func(error)) {
-	c.runInOrder("", c.thenDone(c.placing(id, bring, func(p *board.Place) { p.Folder = folder }), done))
+	c.runInOrder("", c.thenDone(c.placing(id, bring, func(p *board.Location) { p.Folder = folder }), done))
 }
 
 func (c *commands) SetBoardSource(id workspace.ID, source board.Source) {
-	c.runInOrder("The board’s source could not be changed", c.placing(id, false, func(p *board.Place) { p.Source = source }))
+	c.runInOrder("The board’s source could not be changed", c.placing(id, false, func(p *board.Location) { p.Source = source }))
 }
 
 func (c *commands) QuickIssue(id workspace.ID, title string, done func(error)) {
-	c.run("", c.thenDone(discarding(c, api.FileIssue, service.Filing{Workspace: id, Draft: github.Draft{Title: title}}), done))
+	c.run("", c.thenDone(discarding(c, api.FileIssue, service.NewIssue{Workspace: id, Draft: github.Draft{Title: title}}), done))
 }

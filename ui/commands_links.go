@@ -21,7 +21,7 @@ func (c *commands) RaiseTab(id sessions.ID, tab browser.TabID) {
 }
 
 func (c *commands) PinTab(id sessions.ID, tab browser.TabID, pinned bool) {
-	c.runInOrder("The pin could not be changed", calling(c, api.PinTab, service.Pinning{Tab: service.Tab{Session: id, ID: tab}, Pinned: pinned}))
+	c.runInOrder("The pin could not be changed", calling(c, api.PinTab, service.TabPin{Tab: service.Tab{Session: id, ID: tab}, Pinned: pinned}))
 }
 
 func (c *commands) CloseTab(id sessions.ID, tab browser.TabID) {
@@ -35,7 +35,7 @@ func (c *commands) CloseTabs(id sessions.ID) {
 func (c *commands) SignIn() {
 	c.ask(dialog.Question{
 		Title: "Sign in", Heading: "Open the browser to sign in?", Agree: "Open",
-		Detail: "Some sites refuse a browser that Perch controls, so this one is left alone. " +
+		Detail: "Some sites refuse a browser that Perch controls, so Perch does not control this one. " +
 			"The sessions’ tabs close meanwhile, and come back when you close its window.",
 		Agreed: func() { c.run("The browser could not be opened", calling(c, api.SignIn, "")) },
 	})

@@ -51,7 +51,7 @@ func (c *commands) RunNow(id prompts.ID) {
 }
 
 func (c *commands) PausePrompt(id prompts.ID, paused bool) {
-	c.runInOrder("The prompt could not be saved", calling(c, api.PausePrompt, service.Pausing{Prompt: id, Paused: paused}))
+	c.runInOrder("The prompt could not be saved", calling(c, api.PausePrompt, service.PromptPause{Prompt: id, Paused: paused}))
 }
 
 func (c *commands) RemovePrompt(p prompts.Prompt) {

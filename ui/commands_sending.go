@@ -16,8 +16,8 @@ func (c *commands) Request(id sessions.ID, request string, got func(decision.Req
 }
 
 func (c *commands) Answer(id sessions.ID, request string, answer decision.Answer, failed func()) {
-	answering := calling(c, api.Answer, service.Answering{Request: service.Item{Session: id, ID: request}, Answer: answer})
-	c.run("Your answer was not taken", func() error { return c.onFailure(answering(), failed) })
+	answering := calling(c, api.Answer, service.RequestAnswer{Request: service.Item{Session: id, ID: request}, Answer: answer})
+	c.run("Your answer could not be sent", func() error { return c.onFailure(answering(), failed) })
 }
 
 func (c *commands) Send(id sessions.ID, text string, failed func()) {
@@ -55,15 +55,15 @@ func (c *commands) CancelSend(id sessions.ID, queued string) {
 	c.run("The prompt could not be cancelled", calling(c, api.CancelSend, service.Item{Session: id, ID: queued}))
 }
 
-const heldFailure = "Sending the held prompt went wrong"
+const heldFailure = "There was a problem sending the held prompt"
 
-func (c *commands) SendThere(held pullowner.Held) {
+func (c *commands) SendThere(held pullowner.HeldPrompt) {
 	c.run(heldFailure, discarding(c, api.SendThere, held))
 }
-func (c *commands) SendHere(held pullowner.Held) {
+func (c *commands) SendHere(held pullowner.HeldPrompt) {
 	c.run(heldFailure, discarding(c, api.SendHere, held))
 }
 
-func (c *commands) DismissHeld(held pullowner.Held) {
+func (c *commands) DismissHeld(held pullowner.HeldPrompt) {
 	c.run("The held prompt could not be dismissed", calling(c, api.DismissHeld, held))
 }

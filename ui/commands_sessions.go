@@ -106,13 +106,16 @@ func (c *commands) only(id sessions.ID) []sessions.Session {
 func (c *commands) Quit() {
 	c.confirm(c.machine.Sessions.Get(), sessions.Session.QuitWarning, dialog.Question{
 		Title: "Quit Perch", Heading: "Stop every session until Perch starts again?", Agree: "Quit",
-		Agreed: func() { c.run("Not all was saved", func() error { return api.Quit.Call(c.ctx, c.machine) }) },
+		Agreed: func() {
+			c.run("Some changes could not be saved", func() error { return api.Quit.Call(c.ctx, c.machine) })
+		},
 	})
 }
 
 // confirm asks only if one of the sessions about to end is in the middle of something.
 func (c *commands) confirm(ending []sessions.Session, atStake func(sessions.Session) string, q dialog.Question) {
-	if q.Detail = present.Interrupted(ending, atStake); q.Detail == "" {
+	q.Detail = present.Interrupted(ending, atStake)
+	if q.Detail == "" {
 		q.Agreed()
 		return
 	}

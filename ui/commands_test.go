@@ -60,7 +60,8 @@ func give(t *testing.T, orders func(*commands)) (asked, done []string) {
 		)
 		orders(&commands{ctx: t.Context(), machine: machine, onUI: func(f func()) { f() }, ask: func(q dialog.Question) {
 			asked = append(asked, q.Detail)
-			if synctest.Wait(); len(calls) > 0 {
+			synctest.Wait()
+			if len(calls) > 0 {
 				t.Errorf("did %q before asking", <-calls)
 			}
 			if q.Agreed != nil {
@@ -84,7 +85,7 @@ func TestCommands(t *testing.T) {
 		asked, done []string
 	}{
 		"a resting session closes unasked":                 {func(c *commands) { c.Close("resting", nil) }, nil, []string{"close resting"}},
-		"a resting session is put to sleep from its table": {func(c *commands) { c.sessionTable("resting").Offered()[0].Run() }, nil, []string{"sleep resting"}},
+		"a resting session is put to sleep from its table": {func(c *commands) { c.sessionTable("resting").Enabled()[0].Run() }, nil, []string{"sleep resting"}},
 		"closing a busy one asks":                          {func(c *commands) { c.Close("busy", nil) }, []string{warning}, []string{"close busy"}},
 		"quitting asks if any is busy":                     {(*commands).Quit, []string{warning}, []string{"quit"}},
 		"an error is shown":                                {func(c *commands) { c.Rename("busy", "") }, []string{"the disk is full"}, nil},

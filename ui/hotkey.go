@@ -17,20 +17,20 @@ type hotkey struct {
 	setting func(settings.Settings) settings.Hotkey
 	pressed func()
 	fix     string
-	// fault is why the desktop will not grant it, or nil.
-	fault *latest.Value[error]
+	// err is why the desktop will not grant it, or nil.
+	err *latest.Value[error]
 }
 
 func focusHotkey(fault *latest.Value[error], pressed func()) hotkey {
 	return hotkey{
-		name: "hotkey", setting: func(s settings.Settings) settings.Hotkey { return s.Hotkey }, pressed: pressed, fault: fault,
+		name: "hotkey", setting: func(s settings.Settings) settings.Hotkey { return s.Hotkey }, pressed: pressed, err: fault,
 		fix: "Set another \"hotkey\" in settings.json. Or set it to \"\", and bind a key to `perch focus` in your desktop’s settings.",
 	}
 }
 
 func cardHotkey(fault *latest.Value[error], pressed func()) hotkey {
 	return hotkey{
-		name: "card_hotkey", setting: func(s settings.Settings) settings.Hotkey { return s.CardHotkey }, pressed: pressed, fault: fault,
+		name: "card_hotkey", setting: func(s settings.Settings) settings.Hotkey { return s.CardHotkey }, pressed: pressed, err: fault,
 		fix: "In Settings, choose another quick add hotkey, or empty its field.",
 	}
 }
@@ -41,7 +41,7 @@ type hotkeys struct {
 	grab   func(settings.Chord, func()) (release func(), err error)
 	report func(topic string, cause error, fix string)
 
-	held map[settings.Chord]func() // how to release each
+	grabbed map[settings.Chord]func() // how to release each
 }
 
 func (h *hotkeys) run(ctx context.Context, saved latest.Reader[settings.Settings]) {
@@ -63,7 +63,7 @@ func (h *hotkeys) run(ctx context.Context, saved latest.Reader[settings.Settings
 				err = fmt.Errorf("the hotkey %s does not work: %w", keys[i], err)
 			}
 			h.report(k.name, err, k.fix)
-			k.fault.Set(err)
+			k.err.Set(err)
 		}
 	}
 }
@@ -76,19 +76,19 @@ func (h *hotkeys) take(key settings.Hotkey, pressed func()) error {
 	if err != nil {
 		return err
 	}
-	if h.held[chord] != nil {
+	if h.grabbed[chord] != nil {
 		return errors.New("it is Perch’s other hotkey")
 	}
 	release, err := h.grab(chord, pressed)
 	if err == nil {
-		h.held[chord] = release
+		h.grabbed[chord] = release
 	}
 	return err
 }
 
 func (h *hotkeys) release() {
-	for _, release := range h.held {
+	for _, release := range h.grabbed {
 		release()
 	}
-	h.held = map[settings.Chord]func(){}
+	h.grabbed = map[settings.Chord]func(){}
 }

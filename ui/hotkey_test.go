@@ -54,7 +54,8 @@ func TestTheHotkeysFollowTheirSettingsAndReportATakenOne(t *testing.T) {
 			}
 		}
 		stop()
-		if synctest.Wait(); len(grabbed) > 0 {
+		synctest.Wait()
+		if len(grabbed) > 0 {
 			t.Error("a hotkey outlasts the app")
 		}
 	})

@@ -84,12 +84,12 @@ func Run(ctx context.Context, d app.Desktop) error {
 		_ = api.ReportProblem.Call(ctx, machine, service.NewReport(topic, cause, fix)) // Settings shows it too
 	}
 	shortcuts := hotkeys{grab: native.GrabHotkey, report: report, all: []hotkey{
-		focusHotkey(&do.views.hotkeyFault, func() {
+		focusHotkey(&do.views.hotkeyErr, func() {
 			if api.Focus.Call(ctx, machine, "") != nil { // none is waiting
-				kit.Do(bar.Summon)
+				kit.Do(bar.Focus)
 			}
 		}),
-		cardHotkey(&do.views.cardHotkeyFault, func() { kit.Do(quickAdd) }),
+		cardHotkey(&do.views.cardHotkeyErr, func() { kit.Do(quickAdd) }),
 	}}
 	fyneApp.Lifecycle().SetOnStarted(func() {
 		// Fyne follows the system between dark and light only if it starts with no theme set.
@@ -99,8 +99,8 @@ func Run(ctx context.Context, d app.Desktop) error {
 		go kit.Follow(ctx, &state, bar.SetApp)
 		go kit.Follow(ctx, machine.Sessions, bar.SetSessions)
 		go kit.Follow(ctx, machine.Sessions, counter.SetSessions)
-		go kit.Follow(ctx, machine.Stats, bar.SetFacts)
-		followTies(ctx, machine.State, bar)
+		go kit.Follow(ctx, machine.Stats, bar.SetStats)
+		followDetails(ctx, machine.State, bar)
 		go kit.Follow(ctx, saved, func(s settings.Settings) {
 			bar.SetSettings(s.Sidebar)
 			counter.SetSettings(s.Pill)
@@ -116,7 +116,7 @@ func Run(ctx context.Context, d app.Desktop) error {
 			kit.DoAndWait(ctx, bar.Place)
 			kit.DoAndWait(ctx, counter.Place)
 		})
-		go serveRaises(ctx, machine, bar.Summon, terminals.Show)
+		go serveRaises(ctx, machine, bar.Focus, terminals.Show)
 		context.AfterFunc(ctx, func() { kit.Stop(fyneApp) })
 		d.Ready()
 	})

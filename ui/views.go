@@ -31,15 +31,15 @@ type views struct {
 	hub         *hub.Hub
 	palette     *palette.Palette
 	preferences *preferences.Preferences
-	boards      *board.Desk
+	boards      *board.Shared
 	changes     *changes.Windows
 
-	hotkeyFault, cardHotkeyFault latest.Value[error]
+	hotkeyErr, cardHotkeyErr latest.Value[error]
 }
 
 func (c *commands) makeViews(fyneApp fyne.App, on *native.Desktop, desktop app.Desktop, perch latest.Reader[present.App], home string) {
 	v, m, saved, drafts := &c.views, c.machine, c.settings.Current(), desktop.Drafts
-	desk := &prompts.Desk{App: fyneApp, State: m.State, Settings: saved, Commands: c, Home: home, Now: time.Now, Drafts: drafts}
+	desk := &prompts.Shared{App: fyneApp, State: m.State, Settings: saved, Commands: c, Home: home, Now: time.Now, Drafts: drafts}
 	go desk.Read(c.ctx)
 	v.palette = &palette.Palette{App: fyneApp, State: m.State, Commands: c, SessionTable: c.sessionTable, Perch: perch, Home: home}
 	v.terminals = terminal.NewWindows(terminal.Config{
@@ -47,17 +47,17 @@ func (c *commands) makeViews(fyneApp fyne.App, on *native.Desktop, desktop app.D
 		Attach: func(ctx context.Context, id sessions.ID) (terminal.Viewer, error) { return api.Attach.Call(ctx, m, id) },
 		Table:  v.palette.Table, SessionTable: c.sessionTable, Restart: c.Restart,
 	})
-	v.changes = changes.New(c.ctx, changes.Config{App: fyneApp, Machine: m, Lettering: v.terminals, Table: v.palette.Table, Aside: kit.InBackground})
-	v.boards = &board.Desk{App: fyneApp, Machine: m, Commands: c, Home: home, Now: time.Now, Drafts: drafts}
+	v.changes = changes.New(c.ctx, changes.Config{App: fyneApp, Machine: m, Fonts: v.terminals, Table: v.palette.Table, Async: kit.InBackground})
+	v.boards = &board.Shared{App: fyneApp, Machine: m, Commands: c, Home: home, Now: time.Now, Drafts: drafts}
 	issuesTab := func(host hub.Host) hub.Screen {
 		return issues.New(c.ctx, issues.Config{
-			App: fyneApp, Host: host, Machine: m, Aside: kit.InBackground, Now: time.Now, Drafts: drafts,
+			App: fyneApp, Host: host, Machine: m, Async: kit.InBackground, Now: time.Now, Drafts: drafts,
 			Ask: c.ask, OpenSession: c.Open, OpenLink: c.OpenWebLink, EditWorkspace: c.EditWorkspace,
 		})
 	}
 	pullsTab := func(host hub.Host) hub.Screen {
 		return pulls.New(c.ctx, pulls.Config{
-			App: fyneApp, Host: host, Machine: m, Lettering: v.terminals, Aside: kit.InBackground, Now: time.Now, Home: home,
+			App: fyneApp, Host: host, Machine: m, Fonts: v.terminals, Async: kit.InBackground, Now: time.Now, Home: home,
 			Ask: c.ask, OpenSession: c.Open, OpenLink: c.OpenWebLink, AddWorkspace: c.AddWorkspace, EditWorkspace: c.EditWorkspace,
 		})
 	}
@@ -72,7 +72,7 @@ func (c *commands) makeViews(fyneApp fyne.App, on *native.Desktop, desktop app.D
 	}
 	v.preferences = preferences.New(c.ctx, preferences.Config{
 		App: fyneApp, Commands: c, Settings: saved, Perch: perch,
-		HotkeyFault: &v.hotkeyFault, CardHotkeyFault: &v.cardHotkeyFault,
+		HotkeyErr: &v.hotkeyErr, CardHotkeyErr: &v.cardHotkeyErr,
 	})
 }
 

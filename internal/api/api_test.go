@@ -106,10 +106,10 @@ func TestAnErrorKeepsItsKindAndItsResultOverTheSocket(t *testing.T) {
 		t.Errorf("got %+v, %v", got, err)
 	}
 
-	limited := github.Fault{Kind: github.RateLimited, Cause: "too many", Fix: "wait", Until: time.Unix(1e9, 0).UTC()}
+	limited := github.Error{Kind: github.RateLimited, Cause: "too many", Fix: "wait", Until: time.Unix(1e9, 0).UTC()}
 	ReopenIssue.Handle(direct, func(context.Context, service.Numbered) error { return &limited })
-	if err := ReopenIssue.Call(t.Context(), remote, service.Numbered{}); *github.FaultOf(err) != limited {
-		t.Errorf("got %#v", github.FaultOf(err))
+	if err := ReopenIssue.Call(t.Context(), remote, service.Numbered{}); *github.AsError(err) != limited {
+		t.Errorf("got %#v", github.AsError(err))
 	}
 }
 

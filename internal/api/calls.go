@@ -107,15 +107,15 @@ var (
 
 // Boards. Cards are files, which perch task reads and writes with no app.
 var (
-	ReadBoard    = call("read-board", User, (*service.Boards).Read)
-	BoardLayout  = call("board-layout", User, (*service.Boards).Layout)
-	WatchBoard   = stream("watch-board", User, (*service.Boards).Watch)
-	PlaceBoard   = call("place-board", User, (*service.Boards).Place)
-	ReshapeBoard = action("reshape-board", User, (*service.Boards).Reshape)
-	AddCard      = call("add-card", User, (*service.Boards).AddCard)
-	EditCard     = call("edit-card", User, (*service.Boards).EditCard)
-	RemoveCard   = action("remove-card", User, (*service.Boards).RemoveCard)
-	StartCard    = call("start-card", User, (*service.Cards).Start)
+	ReadBoard         = call("read-board", User, (*service.Boards).Read)
+	BoardLayout       = call("board-layout", User, (*service.Boards).Layout)
+	WatchBoard        = stream("watch-board", User, (*service.Boards).Watch)
+	SetBoardLocation  = call("place-board", User, (*service.Boards).SetLocation)
+	ChangeBoardLayout = action("reshape-board", User, (*service.Boards).ChangeLayout)
+	AddCard           = call("add-card", User, (*service.Boards).AddCard)
+	EditCard          = call("edit-card", User, (*service.Boards).EditCard)
+	RemoveCard        = action("remove-card", User, (*service.Boards).RemoveCard)
+	StartCard         = call("start-card", User, (*service.Cards).Start)
 )
 
 // GitHub.

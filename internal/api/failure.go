@@ -22,7 +22,7 @@ var sentinels = map[string]error{
 type failure struct {
 	Text     string          `json:"error"`
 	Sentinel string          `json:"sentinel,omitempty"`
-	GitHub   *github.Fault   `json:"github,omitempty"`
+	GitHub   *github.Error   `json:"github,omitempty"`
 	Result   json.RawMessage `json:"result,omitempty"`
 }
 
@@ -49,7 +49,7 @@ func reply(w http.ResponseWriter, result any, cause error) {
 		return
 	}
 	f := failure{Text: cause.Error(), Result: body}
-	f.GitHub, _ = errors.AsType[*github.Fault](cause)
+	f.GitHub, _ = errors.AsType[*github.Error](cause)
 	for name, sentinel := range sentinels {
 		if errors.Is(cause, sentinel) {
 			f.Sentinel = name

@@ -62,7 +62,7 @@ func (c *Client) exchange(ctx context.Context, name string, request, result any)
 	switch silent := errors.Is(context.Cause(ctx), ErrNoAnswer); {
 	case err == nil:
 	case silent && taken.Load():
-		return fmt.Errorf("%w. It had the request, and may yet carry it out", ErrNoAnswer)
+		return fmt.Errorf("%w. It received the request, and may still carry it out", ErrNoAnswer)
 	case silent:
 		return fmt.Errorf("%w. Nothing was done", ErrNoAnswer)
 	default:

@@ -21,7 +21,7 @@ func snapshots(s *service.State) []snapshot {
 		snapshotOf("stats", &s.Stats), snapshotOf("notes", &s.Notes), snapshotOf("focused", &s.Focused), snapshotOf("tabs", &s.Tabs),
 		snapshotOf("workspaces", &s.Workspaces), snapshotOf("membership", &s.Membership),
 		snapshotOf("worktrees", &s.Worktrees), snapshotOf("unused_worktrees", &s.UnusedWorktrees),
-		snapshotOf("board_places", &s.BoardPlaces), snapshotOf("card_links", &s.CardLinks),
+		snapshotOf("board_places", &s.BoardLocations), snapshotOf("card_links", &s.CardLinks),
 		snapshotOf("pull_owners", &s.PullOwners), snapshotOf("github_edited", &s.GitHubEdited),
 		snapshotOf("prompts", &s.Prompts), snapshotOf("schedules", &s.Schedules),
 		snapshotOf("problems", &s.Problems), snapshotOf("update", &s.Update),

@@ -20,7 +20,7 @@ import (
 
 // runAlerts turns sessions that want the user into notifications, until ctx ends.
 func runAlerts(ctx context.Context, machine *api.Client, saved latest.Reader[settings.Settings], log *slog.Logger) {
-	notifier := notify.New(notify.NewDesk(), log, notified{machine})
+	notifier := notify.New(notify.NewBackend(), log, notificationActions{machine})
 	atStart := machine.PullOwners.Get()
 	notifier.Run(ctx, func(yield func([]notify.Subject) bool) {
 		for range latest.Changes(ctx, machine.Sessions, machine.Focused, machine.PullOwners, saved) {
@@ -38,7 +38,7 @@ func subjects(list []sessions.Session, watched sessions.ID, doNotDisturb bool) [
 		text, request := about(s.Status)
 		subjects[i] = notify.Subject{
 			ID: string(s.ID), Name: s.Name, Text: text, Request: request, Kind: kindOf(s.Status),
-			Call: s.Status.AlertID, Since: s.Status.Since, Muted: doNotDisturb || s.ID == watched,
+			AlertID: s.Status.AlertID, Since: s.Status.Since, Muted: doNotDisturb || s.ID == watched,
 		}
 	}
 	return subjects
@@ -46,16 +46,16 @@ func subjects(list []sessions.Session, watched sessions.ID, doNotDisturb bool) [
 
 // failedChecks has a subject for each pull request whose checks have failed on a commit since the
 // app started. Its ID is that of its session, a space, and more.
-func failedChecks(owners []notify.Subject, book, atStart pullowner.Book) (failed []notify.Subject) {
+func failedChecks(owners []notify.Subject, book, atStart pullowner.Snapshot) (failed []notify.Subject) {
 	for _, owner := range owners {
 		for _, p := range book.Of(owner.ID) {
 			old := func(was pullowner.Pull) bool {
-				return was.Ref == p.Ref && was.Standing.Failed() && was.Standing.Head == p.Standing.Head
+				return was.Ref == p.Ref && was.Summary.Failed() && was.Summary.Head == p.Summary.Head
 			}
-			if p.Standing.Failed() && !slices.ContainsFunc(atStart.Pulls, old) {
+			if p.Summary.Failed() && !slices.ContainsFunc(atStart.Pulls, old) {
 				failed = append(failed, notify.Subject{
-					ID: fmt.Sprint(owner.ID, " ", p.Ref, p.Standing.Head), Kind: notify.Failed, Call: 1, Muted: owner.Muted,
-					Name: fmt.Sprintf("Checks on #%d", p.Ref.Number), Text: owner.Name + " · " + p.Standing.Title,
+					ID: fmt.Sprint(owner.ID, " ", p.Ref, p.Summary.Head), Kind: notify.Failed, AlertID: 1, Muted: owner.Muted,
+					Name: fmt.Sprintf("Checks on #%d", p.Ref.Number), Text: owner.Name + " · " + p.Summary.Title,
 				})
 			}
 		}
@@ -92,25 +92,25 @@ func kindOf(s status.Snapshot) notify.Kind {
 	return notify.None
 }
 
-// notified is what a notification can do to its session.
-type notified struct{ machine *api.Client }
+// notificationActions is what a notification can do to its session.
+type notificationActions struct{ machine *api.Client }
 
-func (n notified) Open(subject string) error {
+func (n notificationActions) Open(subject string) error {
 	id, _, _ := strings.Cut(subject, " ")
 	return api.Focus.Call(context.Background(), n.machine, id)
 }
 
-func (n notified) Whole(ctx context.Context, id, request string) (string, error) {
+func (n notificationActions) FullRequest(ctx context.Context, id, request string) (string, error) {
 	r, err := api.Show.Call(ctx, n.machine, service.Item{Session: sessions.ID(id), ID: request})
 	return oneLine(r), err
 }
 
-func (n notified) Answer(ctx context.Context, id, request string, allow bool) error {
+func (n notificationActions) Answer(ctx context.Context, id, request string, allow bool) error {
 	verdict := decision.Deny
 	if allow {
 		verdict = decision.Allow
 	}
-	return api.Answer.Call(ctx, n.machine, service.Answering{
+	return api.Answer.Call(ctx, n.machine, service.RequestAnswer{
 		Request: service.Item{Session: sessions.ID(id), ID: request}, Answer: decision.Answer{Action: verdict},
 	})
 }

@@ -35,7 +35,7 @@ type Desktop struct {
 	Settings   *settings.Store
 	Drafts     *drafts.Store
 	Placements *placement.Store
-	// Ready says that the windows have started. Without it an update is taken back.
+	// Ready says that the windows have started. Without it an update is rolled back.
 	Ready func()
 }
 
@@ -146,7 +146,7 @@ func (d Desktop) start(ctx context.Context, group *sync.WaitGroup, knows func(se
 	reporter("drafts", "Half-written text may be missing.")(d.Drafts.Load())
 	d.Drafts.Prune(knows)
 	group.Go(func() {
-		d.Drafts.Save(ctx, reporter("drafts", "Until this is mended, half-written text is lost when Perch quits."))
+		d.Drafts.Save(ctx, reporter("drafts", "Until this is fixed, half-written text is lost when Perch quits."))
 	})
 	reportPlacements := reporter("windows", "Terminal windows may not come back where they were.")
 	reportPlacements(d.Placements.Load())

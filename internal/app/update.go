@@ -68,7 +68,7 @@ func (u *updater) stopFor(staged *update.Staged, stop func()) error {
 // passTrial waits out the trial, if the app is on one, and reports whether it may go on.
 func (u *updater) passTrial(ctx context.Context) bool {
 	if u.start.Trial == nil {
-		u.recallFailure()
+		u.loadFailure()
 		return true
 	}
 	// Standard output has no reader after the trial, which would make a stray write fatal.
@@ -83,11 +83,11 @@ func (u *updater) passTrial(ctx context.Context) bool {
 	return u.start.Trial.Pass(ctx, u.start.Version)
 }
 
-func (u *updater) recallFailure() {
+func (u *updater) loadFailure() {
 	if note, err := os.ReadFile(failurePath(u.home)); err == nil {
 		version, cause, _ := strings.Cut(string(note), "\n")
 		u.releases.Fail(version, cause)
-		slog.Error("update taken back", "error", cause)
+		slog.Error("update rolled back", "error", cause)
 		_ = os.Remove(failurePath(u.home)) // at worst it shows once more
 	}
 }
@@ -103,7 +103,7 @@ func (u *updater) finish(ctx context.Context) error {
 	}
 	defer h.unlock()
 	headless := u.start.Windows == nil
-	failure := u.install(ctx, h.Staged, successorCommand(u.executable, headless), (*update.Candidate).Keep)
+	failure := u.install(ctx, h.Staged, successorCommand(u.executable, headless), (*update.Candidate).Accept)
 	if failure == nil {
 		fmt.Fprintf(u.start.Err, "perch: version %s has taken over, in the background\n", h.Version())
 		return nil
@@ -119,7 +119,7 @@ func (u *updater) finish(ctx context.Context) error {
 	return StartDetached(u.home, again)
 }
 
-// install swaps the release in and puts cmd on trial. What becomes of a healthy one is up to verdict.
+// install swaps the release in and puts cmd on trial. verdict decides whether a healthy one is kept.
 func (u *updater) install(ctx context.Context, staged *update.Staged, cmd *exec.Cmd, verdict func(*update.Candidate) error) error {
 	defer staged.Discard()
 	err := staged.Install([]string{u.home.Config, u.home.State}, func(old string) error {
@@ -167,7 +167,7 @@ func (s Standalone) Install(ctx context.Context) error {
 		if persist.Locked(lockPath(home)) {
 			return errors.New("the app has started meanwhile; run perch update again")
 		}
-		dismiss := func(c *update.Candidate) error { c.Dismiss(); return nil }
+		dismiss := func(c *update.Candidate) error { c.Reject(); return nil }
 		return s.updater.install(ctx, staged, Command(s.updater.executable, true), dismiss)
 	})
 }

@@ -92,7 +92,7 @@ func (c *commands) quit() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if !yes && !c.confirmEnd(list, sessions.Session.QuitWarning, "Quit all the same?") {
+			if !yes && !c.confirmEnd(list, sessions.Session.QuitWarning, "Quit anyway?") {
 				return errors.New("not quitting")
 			}
 			err = api.Quit.Call(ctx, c.client)
@@ -102,7 +102,7 @@ func (c *commands) quit() *cobra.Command {
 			return errors.Join(err, c.awaitAppEnd())
 		},
 	}
-	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask, even if sessions are at work")
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask, even if sessions are working")
 	return cmd
 }
 
@@ -123,13 +123,13 @@ func (c *commands) confirmEnd(list []service.Listed, atStake func(sessions.Sessi
 			lines = append(lines, s.Name+" "+stake+".\n")
 		}
 	}
-	return len(lines) == 0 || !c.atTerminal() || c.agrees(strings.Join(lines, "")+question)
+	return len(lines) == 0 || !c.atTerminal() || c.confirm(strings.Join(lines, "")+question)
 }
 
 // atTerminal reports whether there is a person to ask.
 func (c *commands) atTerminal() bool { return term.IsTerminal(int(c.In.Fd())) }
 
-func (c *commands) agrees(question string) bool {
+func (c *commands) confirm(question string) bool {
 	fmt.Fprint(c.Err, question, " [y/N] ")
 	answer, _ := bufio.NewReader(c.In).ReadString('\n') // no answer is a no
 	return strings.HasPrefix(strings.ToLower(strings.TrimSpace(answer)), "y")

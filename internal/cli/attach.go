@@ -56,7 +56,7 @@ func (c *commands) attach() *cobra.Command {
 func parseControlKey(name string) (byte, error) {
 	key, ok := strings.CutPrefix(strings.Replace(strings.ToUpper(name), "+", "-", 1), "CTRL-")
 	if !ok || len(key) != 1 || key[0] < '@' || key[0] > '_' || strings.ContainsAny(key, "[IJM") {
-		return 0, misuse(`%q cannot be the detach key; give ctrl- and one of \ ] ^ _, or a letter other than i, j and m`, name)
+		return 0, usageErrorf(`%q cannot be the detach key; give ctrl- and one of \ ] ^ _, or a letter other than i, j and m`, name)
 	}
 	return key[0] - '@', nil
 }
@@ -66,7 +66,8 @@ func (c *commands) localSize() (size keeper.Size, err error) {
 	if !ok || !term.IsTerminal(int(out.Fd())) || !term.IsTerminal(int(c.In.Fd())) {
 		return size, errors.New("attach needs a terminal; scripts can use perch screen and perch type")
 	}
-	if size.Cols, size.Rows, err = term.GetSize(int(out.Fd())); size.Cols == 0 || size.Rows == 0 {
+	size.Cols, size.Rows, err = term.GetSize(int(out.Fd()))
+	if size.Cols == 0 || size.Rows == 0 {
 		size = keeper.DefaultSize()
 	}
 	return size, err
@@ -88,8 +89,8 @@ func (c *commands) attachTo(ctx context.Context, address keeper.Address, detachK
 		return err
 	}
 	defer func() { _ = term.Restore(int(c.In.Fd()), before) }() // the terminal may be gone
-	guest := newGuest(c.Program.Out, size)
-	defer guest.leave()
+	guest := newAttachView(c.Program.Out, size)
+	defer guest.close()
 
 	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()

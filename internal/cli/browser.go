@@ -34,7 +34,7 @@ func (c *commands) open() *cobra.Command {
 			case args[0] != "" && args[0] == os.Getenv(browser.OpeningVariable):
 				return errors.New("this link was meant for your own browser, which led back to Perch; check $BROWSER")
 			case ref == "":
-				return misuse("outside a session, say whose window with --session")
+				return usageErrorf("outside a session, say whose window with --session")
 			case agent && ref != own:
 				return service.ErrNotOwn
 			}

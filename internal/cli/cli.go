@@ -79,9 +79,9 @@ func (p Program) report(err error) int {
 // usageError is a mistake in the command line that flag parsing cannot see.
 type usageError struct{ error }
 
-func misuse(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+func usageErrorf(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
 
-// commands is what every command has to hand.
+// commands is what every command needs.
 type commands struct {
 	Program
 	// Out and Err spell out control characters, whoever wrote the text. Program's are for exact bytes.
@@ -102,7 +102,7 @@ func (c *commands) root() *cobra.Command {
 		Version:           c.Version,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
-		PersistentPreRunE: c.admit,
+		PersistentPreRunE: c.checkCaller,
 		RunE:              func(cmd *cobra.Command, _ []string) error { return c.runApp(cmd.Context(), headless, onTrial) },
 	}
 	root.Flags().BoolVar(&headless, "headless", false, "run with no windows, for servers and tests")
@@ -133,9 +133,9 @@ func allow(who api.Callers, cmd *cobra.Command) *cobra.Command {
 	return cmd
 }
 
-// admit refuses a caller that an agent started. The app and the keepers check too,
+// checkCaller refuses a caller that an agent started. The app and the keepers check too,
 // but some commands need neither of them to do harm.
-func (c *commands) admit(cmd *cobra.Command, _ []string) error {
+func (c *commands) checkCaller(cmd *cobra.Command, _ []string) error {
 	c.parsed = true
 	if cmd.Annotations[forAgents] != "" || cmd.Name() == "help" {
 		return nil

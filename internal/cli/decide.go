@@ -30,7 +30,7 @@ func pick(s sessions.Session, id string) (status.Request, error) {
 	}
 	switch {
 	case len(requests) == 0 && id != "":
-		return status.Request{}, fmt.Errorf("%s has no request %s; it may have been settled", s.Name, id)
+		return status.Request{}, fmt.Errorf("%s has no request %s; it may have been answered", s.Name, id)
 	case len(requests) == 0 && !s.Status.State.Waiting():
 		return status.Request{}, fmt.Errorf("%s has no request; it is %s", s.Name, s.Status.State)
 	case len(requests) > 1:
@@ -40,7 +40,7 @@ func pick(s sessions.Session, id string) (status.Request, error) {
 		}
 		return status.Request{}, fmt.Errorf("%s has %d requests; say which:%s", s.Name, len(requests), &choices)
 	case len(requests) == 0 || !requests[0].Answerable:
-		return status.Request{}, fmt.Errorf("this can be settled only in the terminal; use perch focus %[1]s or perch attach %[1]s", s.ID)
+		return status.Request{}, fmt.Errorf("this can be answered only in the terminal; use perch focus %[1]s or perch attach %[1]s", s.ID)
 	}
 	return requests[0], nil
 }
@@ -59,7 +59,7 @@ func (c *commands) pending(ctx context.Context, ref string, id string) (p pendin
 	return p, err
 }
 
-// onRequest completes cmd as one that acts on a session's pending request.
+// onRequest sets cmd up as a command that acts on a session's pending request.
 func (c *commands) onRequest(cmd *cobra.Command, run func(ctx context.Context, p pending, rest []string) error) *cobra.Command {
 	id := cmd.Flags().String("request", "", "the request's id, which is required when there are several")
 	return c.onRef(cmd, func(cmd *cobra.Command, ref string, rest []string) error {
@@ -71,8 +71,8 @@ func (c *commands) onRequest(cmd *cobra.Command, run func(ctx context.Context, p
 	})
 }
 
-func (c *commands) settle(ctx context.Context, p pending, answer decision.Answer) error {
-	return api.Answer.Call(ctx, c.client, service.Answering{Request: p.item, Answer: answer})
+func (c *commands) sendAnswer(ctx context.Context, p pending, answer decision.Answer) error {
+	return api.Answer.Call(ctx, c.client, service.RequestAnswer{Request: p.item, Answer: answer})
 }
 
 func (c *commands) show() *cobra.Command {
@@ -109,7 +109,7 @@ func (c *commands) allow() *cobra.Command {
 			if always {
 				answer.Action, rules = decision.Always, p.Always
 			}
-			if err := c.settle(ctx, p, answer); err != nil {
+			if err := c.sendAnswer(ctx, p, answer); err != nil {
 				return err
 			}
 			fmt.Fprintln(c.Out, "Allowed:")
@@ -126,7 +126,7 @@ func (c *commands) allow() *cobra.Command {
 func (c *commands) deny() *cobra.Command {
 	answer := decision.Answer{Action: decision.Deny}
 	cmd := c.onRequest(&cobra.Command{Use: "deny SESSION", Short: "Deny a session's pending request; its turn goes on"},
-		func(ctx context.Context, p pending, _ []string) error { return c.settle(ctx, p, answer) })
+		func(ctx context.Context, p pending, _ []string) error { return c.sendAnswer(ctx, p, answer) })
 	cmd.Flags().StringVar(&answer.Message, "message", "", "what to tell Claude")
 	return cmd
 }
@@ -141,7 +141,7 @@ func (c *commands) answer() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		return c.settle(ctx, p, decision.Answer{Action: decision.Choose, Choices: choices})
+		return c.sendAnswer(ctx, p, decision.Answer{Action: decision.Choose, Choices: choices})
 	})
 	cmd.Flags().BoolVar(&other, "other", false, "accept words that are not among the options")
 	return cmd

@@ -20,7 +20,7 @@ func (c *commands) diff() *cobra.Command {
 	cmd := c.onSession(&cobra.Command{
 		Use: "diff SESSION", Short: "Print a session's uncommitted changes as a patch, untracked files included",
 	}, func(cmd *cobra.Command, s sessions.Session, _ []string) error {
-		request := service.Comparing{Session: s.ID, Since: git.LastCommit}
+		request := service.ChangesQuery{Session: s.ID, Since: git.LastCommit}
 		if branch {
 			request.Since = git.BranchPoint
 		}
@@ -40,7 +40,7 @@ func (c *commands) diff() *cobra.Command {
 	return cmd
 }
 
-// printPatch gives a file or a pipe the exact bytes, and a terminal none that it would obey.
+// printPatch gives a file or a pipe the exact bytes, and spells out control characters on a terminal.
 func (c *commands) printPatch(patch []byte) error {
 	if out, ok := c.Program.Out.(*os.File); ok && term.IsTerminal(int(out.Fd())) {
 		var visible []byte

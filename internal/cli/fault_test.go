@@ -30,7 +30,7 @@ var damages = []damage{
 	{"truncated", func(whole []byte) []byte { return whole[:len(whole)/2] }, false},
 }
 
-// inflict damages a file, and returns the function that puts it back unless Perch has mended it.
+// inflict damages a file, and returns the function that puts it back unless Perch has fixed it.
 func (d damage) inflict(t *testing.T, path string) (lift func()) {
 	t.Helper()
 	whole, err := os.ReadFile(path)

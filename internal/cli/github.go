@@ -32,7 +32,7 @@ func (w *inWorkspace) onNumber(verb, short string, run func(context.Context, ser
 		RunE: func(cmd *cobra.Command, args []string) error {
 			number, err := strconv.ParseInt(strings.TrimPrefix(args[0], "#"), 10, 32)
 			if err != nil || number < 1 {
-				return misuse("%q is not a number such as 418", args[0])
+				return usageErrorf("%q is not a number such as 418", args[0])
 			}
 			id, err := w.throughApp(cmd.Context())
 			if err != nil {
@@ -58,9 +58,10 @@ func paged[Item any](w *inWorkspace, l listing[Item, Item], short string, method
 	l.row = func(item Item) Item { return item }
 	l.fetch = func(ctx context.Context) (_ []Item, err error) {
 		if q.Limit < 1 {
-			return nil, misuse("--limit must be 1 or more")
+			return nil, usageErrorf("--limit must be 1 or more")
 		}
-		if q.Workspace, err = w.throughApp(ctx); err != nil {
+		q.Workspace, err = w.throughApp(ctx)
+		if err != nil {
 			return nil, err
 		}
 		found, err := method.Call(ctx, w.client, *q)

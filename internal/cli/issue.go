@@ -49,14 +49,16 @@ func (w *inWorkspace) newIssue() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "new TITLE", Short: "File an issue and print its number", Args: cobra.ExactArgs(1), ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
-			f := service.Filing{Draft: github.Draft{Title: args[0]}}
-			if f.Draft.Body, err = w.text(body); err != nil {
+			f := service.NewIssue{Draft: github.Draft{Title: args[0]}}
+			f.Draft.Body, err = w.text(body)
+			if err != nil {
 				return err
 			}
 			if err := f.Draft.Check(); err != nil {
 				return usageError{err}
 			}
-			if f.Workspace, err = w.throughApp(cmd.Context()); err != nil {
+			f.Workspace, err = w.throughApp(cmd.Context())
+			if err != nil {
 				return err
 			}
 			issue, err := api.FileIssue.Call(cmd.Context(), w.client, f)
@@ -74,17 +76,17 @@ func (w *inWorkspace) closeIssue() *cobra.Command {
 	var words string
 	var reason github.Reason
 	var yes bool
-	cmd := w.onNumber("close", "Close an issue, for all to see", func(ctx context.Context, n service.Numbered) error {
+	cmd := w.onNumber("close", "Close an issue on GitHub", func(ctx context.Context, n service.Numbered) error {
 		if !yes && w.atTerminal() {
 			i, err := api.ReadIssue.Call(ctx, w.client, n)
 			if err != nil {
 				return err
 			}
-			if !w.agrees(fmt.Sprintf("Close %s#%d “%s” as %s?", i.Repo, i.Number, i.Title, reason.Words())) {
+			if !w.confirm(fmt.Sprintf("Close %s#%d “%s” as %s?", i.Repo, i.Number, i.Title, reason.Words())) {
 				return errors.New("not closing it")
 			}
 		}
-		err := api.CloseIssue.Call(ctx, w.client, service.Closing{Numbered: n, Reason: reason})
+		err := api.CloseIssue.Call(ctx, w.client, service.IssueClose{Numbered: n, Reason: reason})
 		if err == nil {
 			fmt.Fprintf(w.Out, "#%d is closed as %s\n", n.Number, reason.Words())
 		}

@@ -57,7 +57,8 @@ func (p *promises) churn(ctx context.Context, home persist.Home, random *rand.Ra
 		switch choice := random.IntN(6); {
 		case len(list) < 3 || choice == 0 && len(list) < 6:
 			var s sessions.Session
-			if s, err = api.New.Call(ctx, api.OnSocket(home), service.Start{Spec: sessions.Spec{Dir: home.State, Name: name, Exec: true, Args: []string{"cat"}}}); err == nil {
+			s, err = api.New.Call(ctx, api.OnSocket(home), service.Start{Spec: sessions.Spec{Dir: home.State, Name: name, Exec: true, Args: []string{"cat"}}})
+			if err == nil {
 				p.names[s.ID], p.pids[s.ID] = []string{name}, s.PID
 			}
 		case choice == 1:

@@ -46,8 +46,8 @@ type listed struct {
 	ContextPercent int          `json:"context_percent"`
 	Tokens         listedTokens `json:"tokens"`
 
-	PullStandings []listedPull    `json:"pull_request_states"`
-	HeldPrompt    *pullowner.Held `json:"held_prompt"`
+	PullStates []listedPull          `json:"pull_request_states"`
+	HeldPrompt *pullowner.HeldPrompt `json:"held_prompt"`
 
 	Account string         `json:"account"`
 	Notes   []service.Note `json:"notes"`
@@ -62,7 +62,7 @@ type listedRequest struct {
 type listedPull struct {
 	URL    string `json:"url"`
 	Number int    `json:"number"`
-	pullowner.Standing
+	pullowner.Summary
 }
 
 type listedTokens struct {
@@ -86,7 +86,7 @@ func asListed(session service.Listed) listed {
 		State: s.State, Since: s.Since.UTC().Truncate(time.Second), Tail: s.Tail, Conversation: s.Conversation,
 		ResumesAt: s.ResumesAt.UTC(), CutOff: session.CutOff,
 		Requests: []listedRequest{}, Tabs: append([]browser.Tab{}, session.Tabs...), PullRequests: []string{},
-		PullStandings: []listedPull{}, HeldPrompt: session.Held,
+		PullStates: []listedPull{}, HeldPrompt: session.Held,
 		Workspace: session.Workspace, Account: session.Account, Notes: orEmpty(session.Notes),
 		Branch: facts.Branch, Dirty: facts.Dirty, LinesAdded: facts.Added, LinesRemoved: facts.Removed,
 		ContextPercent: facts.ContextPercent, Tokens: listedTokens{facts.Tokens, facts.Tokens.Total()},
@@ -97,7 +97,7 @@ func asListed(session service.Listed) listed {
 	}
 	for _, p := range session.Pulls {
 		l.PullRequests = append(l.PullRequests, p.URL)
-		l.PullStandings = append(l.PullStandings, listedPull{p.URL, p.Ref.Number, p.Standing})
+		l.PullStates = append(l.PullStates, listedPull{p.URL, p.Ref.Number, p.Summary})
 	}
 	for _, r := range s.Requests {
 		l.Requests = append(l.Requests, listedRequest{ID: r.ID, Tool: r.Tool, Summary: r.Summary})
@@ -165,8 +165,8 @@ func (c *commands) printNotes(s service.Listed) {
 	}
 }
 
-// warnOfNotes is for a session that was just launched.
-func (c *commands) warnOfNotes(ctx context.Context, id sessions.ID) {
+// printLaunchNotes is for a session that was just launched.
+func (c *commands) printLaunchNotes(ctx context.Context, id sessions.ID) {
 	list, _ := api.List.Call(ctx, c.client) // the launch stands either way
 	for _, s := range list {
 		if s.ID == id {

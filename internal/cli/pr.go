@@ -41,8 +41,8 @@ func (w *inWorkspace) showPull(ctx context.Context, n service.Numbered) error {
 		return err
 	}
 	merging := "can be merged by: " + github.ListMethods(p.Methods)
-	if p.Obstacle != "" {
-		merging = "cannot be merged: " + p.Obstacle
+	if p.MergeBlocker != "" {
+		merging = "cannot be merged: " + p.MergeBlocker
 	}
 	w.printText(strings.TrimSpace(fmt.Sprintf("#%d %s\n%s\n%s into %s at %s · +%d -%d\n%s\n%s\n\n%s", p.Number, p.Title,
 		plain.Join(p.State, "by "+p.Author, "checks: "+string(p.Checks), reviewWords(p.Pull)), p.Branch, p.Base, p.Head, p.Added, p.Removed, merging, p.URL, p.Body)))
@@ -62,9 +62,10 @@ func (w *inWorkspace) showPullDiff(ctx context.Context, n service.Numbered) erro
 }
 
 func (w *inWorkspace) mergePull() *cobra.Command {
-	var m service.Merging
+	var m service.PullMerge
 	cmd := w.onNumber("merge", "Merge a pull request", func(ctx context.Context, n service.Numbered) error {
-		if m.Numbered = n; m.Head == "" {
+		m.Numbered = n
+		if m.Head == "" {
 			p, err := api.ReadPull.Call(ctx, w.client, n)
 			if err != nil {
 				return err
@@ -79,7 +80,7 @@ func (w *inWorkspace) mergePull() *cobra.Command {
 	})
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
 		if cmd.Flags().Changed("commit") && m.Head == "" { // a script's empty variable must not unpin it
-			return misuse("--commit needs a commit")
+			return usageErrorf("--commit needs a commit")
 		}
 		return nil
 	}

@@ -23,17 +23,18 @@ func (c *commands) prompt() *cobra.Command {
 		c.addPrompt(), c.listPrompts(), c.setPrompt(), c.runPrompt(), c.removePrompt())
 }
 
-// composing completes cmd as one that takes a name, flags that describe a prompt, and Claude's
-// arguments after --. It saves the prompt that base returns, with what was given.
-func (c *commands) composing(cmd *cobra.Command, base func(ctx context.Context, name string) (prompts.Prompt, error)) *cobra.Command {
+// withPromptFlags sets cmd up as a command that takes a name, flags that describe a prompt,
+// and Claude's arguments after --. It saves the prompt that base returns, with what
+// was given.
+func (c *commands) withPromptFlags(cmd *cobra.Command, base func(ctx context.Context, name string) (prompts.Prompt, error)) *cobra.Command {
 	flags := cmd.Flags()
 	flags.String("text", "", "what to ask; {{name}} or {{name=default}} is filled in at each start")
 	flags.String("file", "", "read the text from this `file`")
-	flags.String("literal", "", "`names`, between commas, whose {{name}} is sent as written")
+	flags.String("literal", "", "comma-separated `names` whose {{name}} is sent as written")
 	flags.String("workspace", "", "the `name` of the workspace that it is for; by default all")
 	flags.String("schedule", "", "`when` it runs by itself: hourly :15, daily 03:00, weekdays 08:30, weekly mon 09:00, or five cron fields")
 	flags.Bool("worktree", false, "start in a fresh worktree each time")
-	flags.Bool("paused", false, "hold its schedule; --paused=false starts it again")
+	flags.Bool("paused", false, "pause its schedule; --paused=false resumes it")
 	_ = cmd.RegisterFlagCompletionFunc("workspace", c.completeWorkspace)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		var own []string
@@ -43,9 +44,9 @@ func (c *commands) composing(cmd *cobra.Command, base func(ctx context.Context, 
 		}
 		switch {
 		case len(args) != 1:
-			return misuse("one name goes before --, not %d; quote a name or a schedule that has spaces", len(args))
+			return usageErrorf("one name goes before --, not %d; quote a name or a schedule that has spaces", len(args))
 		case flags.Changed("text") && flags.Changed("file"):
-			return misuse("give --text or --file, not both")
+			return usageErrorf("give --text or --file, not both")
 		}
 		p, err := base(cmd.Context(), args[0])
 		if err != nil {
@@ -106,9 +107,9 @@ func (c *commands) addPrompt() *cobra.Command {
 		Example: "  perch prompt add review --text 'Review pull request {{number}}'\n" +
 			"  perch prompt add sweep --text 'Update the dependencies' --workspace orchard --worktree --schedule 'daily 03:00'",
 	}
-	return c.composing(cmd, func(ctx context.Context, name string) (prompts.Prompt, error) {
+	return c.withPromptFlags(cmd, func(ctx context.Context, name string) (prompts.Prompt, error) {
 		if !cmd.Flags().Changed("text") && !cmd.Flags().Changed("file") {
-			return prompts.Prompt{}, misuse("a prompt needs --text or --file")
+			return prompts.Prompt{}, usageErrorf("a prompt needs --text or --file")
 		}
 		return prompts.Prompt{Name: name}, c.ensureApp(ctx)
 	})
@@ -119,7 +120,7 @@ func (c *commands) setPrompt() *cobra.Command {
 		Use: "set NAME [-- CLAUDE_ARGS...]", Short: "Change what is given; an empty --schedule removes it", ValidArgsFunction: c.completePrompt,
 	}
 	cmd.Flags().String("name", "", "a new name")
-	return c.composing(cmd, c.findPrompt)
+	return c.withPromptFlags(cmd, c.findPrompt)
 }
 
 func (c *commands) findPrompt(ctx context.Context, name string) (prompts.Prompt, error) {
@@ -135,14 +136,14 @@ func (c *commands) runPrompt() *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "run NAME", Short: "Start a session from a prompt and print its id",
 		Long: "Start a session from a prompt and print its id.\n\n" +
-			"A scheduled prompt runs as its schedule would run it, unless --set makes it a start of your own.",
+			"A scheduled prompt counts as a scheduled run, unless you give --set.",
 		Example: "  perch prompt run review --set number=418",
 		Args:    cobra.ExactArgs(1), ValidArgsFunction: c.completePrompt,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			for _, value := range values {
 				field, text, ok := strings.Cut(value, "=")
 				if !ok {
-					return misuse("--set takes NAME=VALUE, not %q", value)
+					return usageErrorf("--set takes NAME=VALUE, not %q", value)
 				}
 				start.Values = append(start.Values, prompts.Value{Field: field, Text: text})
 			}
@@ -159,7 +160,7 @@ func (c *commands) runPrompt() *cobra.Command {
 		},
 	}
 	cmd.Flags().StringArrayVar(&values, "set", nil, "fill in a placeholder, as `NAME=VALUE`")
-	cmd.Flags().StringVar(&start.Workspace, "workspace", "", "the `name` of where a prompt for all workspaces starts; by default the current folder")
+	cmd.Flags().StringVar(&start.Workspace, "workspace", "", "the `name` of the workspace to start in, for a prompt that has none; by default the current folder")
 	_ = cmd.RegisterFlagCompletionFunc("workspace", c.completeWorkspace)
 	return cmd
 }
@@ -171,7 +172,7 @@ func (c *commands) runNow(ctx context.Context, p prompts.Prompt) error {
 	}
 	if run.Session != "" {
 		fmt.Fprintln(c.Out, run.Session)
-		c.warnOfNotes(ctx, sessions.ID(run.Session))
+		c.printLaunchNotes(ctx, sessions.ID(run.Session))
 	}
 	if run.Outcome != schedule.Started {
 		return fmt.Errorf("%s: %s", run.Outcome, run.Reason)
@@ -185,7 +186,8 @@ func (c *commands) startPrompt(ctx context.Context, p prompts.Prompt, start serv
 		return fmt.Errorf("%w; give it with --set '%s=VALUE'", err, unfilled.Field)
 	}
 	start.Prompt = p.ID
-	if start.Dir, err = os.Getwd(); err != nil {
+	start.Dir, err = os.Getwd()
+	if err != nil {
 		return err
 	}
 	s, err := api.StartPrompt.Call(ctx, c.client, start)

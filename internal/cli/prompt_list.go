@@ -24,7 +24,7 @@ type listedPrompt struct {
 	Literal     []string    `json:"literal"`
 	Schedule    string      `json:"schedule"`
 	Paused      bool        `json:"paused"`
-	Fault       string      `json:"fault"`
+	Error       string      `json:"fault"`
 	NextRun     *time.Time  `json:"next_run"`
 	LastSuccess *time.Time  `json:"last_success"`
 	Runs        []listedRun `json:"runs"`
@@ -57,7 +57,7 @@ func promptRow(item service.ListedPrompt) listedPrompt {
 	}
 	return listedPrompt{
 		ID: p.ID, Name: p.Name, Text: p.Text, Workspace: item.Workspace, Worktree: p.Worktree, Args: orEmpty(p.Args), Literal: orEmpty(p.Literal),
-		Schedule: p.Schedule, Paused: p.Paused, Fault: item.Fault,
+		Schedule: p.Schedule, Paused: p.Paused, Error: item.Fault,
 		NextRun: orNull(item.Record.Next), LastSuccess: orNull(item.Record.LastSuccess), Runs: runs,
 	}
 }

@@ -14,7 +14,7 @@ import (
 )
 
 func (c *commands) sleep() *cobra.Command {
-	return c.onSession(&cobra.Command{Use: "sleep SESSION", Short: "Give back a resting session's memory; focus, send and restart wake it"},
+	return c.onSession(&cobra.Command{Use: "sleep SESSION", Short: "Free an idle session's memory; focus, send and restart wake it"},
 		func(cmd *cobra.Command, s sessions.Session, _ []string) error {
 			return api.Sleep.Call(cmd.Context(), c.client, s.ID)
 		})
@@ -52,7 +52,7 @@ func (c *commands) reopen() *cobra.Command {
 	return cmd
 }
 
-// closedID passes on a word that names none of the listed, as it may be the id of a schedule's run.
+// closedID returns an unknown name unchanged, as it may be the id of a schedule's run.
 func closedID(closed []sessions.Session, args []string) (sessions.ID, error) {
 	switch {
 	case len(args) > 0:
@@ -78,7 +78,7 @@ func (c *commands) receipt() *cobra.Command {
 			fmt.Fprintf(c.Out, "%d restored, %d on the way, %d failed\n", r.Restored, r.Pending, len(r.Failed))
 			for _, s := range list {
 				if slices.Contains(r.CutOff, s.ID) && !s.Can().Resume {
-					fmt.Fprintf(c.Out, "%s was cut off, and is not run again unasked; run it with perch restart %s\n", s.Name, s.ID)
+					fmt.Fprintf(c.Out, "%s was cut off, and is not run again automatically; run it with perch restart %s\n", s.Name, s.ID)
 				} else if slices.Contains(r.CutOff, s.ID) {
 					fmt.Fprintf(c.Out, "%s was cut off in a turn, which does not go on by itself\n", s.Name)
 				}

@@ -76,7 +76,7 @@ func (c *commands) takeOver(ctx context.Context, start app.Start) error {
 	return err
 }
 
-// withSurvivors adds to ErrNotRunning which sessions work on all the same.
+// withSurvivors adds to ErrNotRunning which sessions work on anyway.
 func (c *commands) withSurvivors(err error) error {
 	if !errors.Is(err, api.ErrNotRunning) {
 		return err

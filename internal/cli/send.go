@@ -21,7 +21,7 @@ func (c *commands) send() *cobra.Command {
 	var shell bool
 	cmd := c.onRef(&cobra.Command{
 		Use: "send SESSION[,SESSION...] [--shell] TEXT", Short: "Submit a prompt safely, or queue it until that is safe", Args: cobra.MinimumNArgs(2),
-		Long: "Submit a prompt once the session is at rest, with no dialog up and no draft in its input box.\n" +
+		Long: "Submit a prompt once the session is idle, with no dialog open and no draft in its input box.\n" +
 			"Until then it is queued; see perch queue. A TEXT of - is read from standard input.",
 	}, func(cmd *cobra.Command, refs string, words []string) error {
 		if command, inline := strings.CutPrefix(words[0], "--shell="); inline {
@@ -30,12 +30,13 @@ func (c *commands) send() *cobra.Command {
 			shell, words = true, words[1:]
 		}
 		if len(words) == 0 {
-			return misuse("--shell needs a command")
+			return usageErrorf("--shell needs a command")
 		}
 		text := strings.Join(words, " ")
 		if text == "-" {
 			data, err := io.ReadAll(io.LimitReader(c.In, keeper.MaxPrompt+1))
-			if text = string(data); err != nil {
+			text = string(data)
+			if err != nil {
 				return err
 			}
 		}
@@ -110,7 +111,8 @@ func (c *commands) printDelivery(id sessions.ID, d agent.Delivery) error {
 	if d.Changed != "" {
 		line += " (" + d.Changed + ")"
 	}
-	if fmt.Fprintln(c.Out, line); d.Outcome == agent.Blocked {
+	fmt.Fprintln(c.Out, line)
+	if d.Outcome == agent.Blocked {
 		return keeper.ErrBlocked
 	}
 	return nil

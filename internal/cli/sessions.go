@@ -35,19 +35,20 @@ func (c *commands) newSession() *cobra.Command {
 				args, spec.Args = args[:dash], args[dash:]
 			}
 			if len(args) > 1 {
-				return misuse("only one folder goes before --, not %q as well", args[1])
+				return usageErrorf("only one folder goes before --, not %q as well", args[1])
 			}
-			if spec.Dir, err = filepath.Abs(strings.Join(args, "")); err != nil {
+			spec.Dir, err = filepath.Abs(strings.Join(args, ""))
+			if err != nil {
 				return err
 			}
 			if err := spec.Check(); err != nil {
 				return usageError{err}
 			}
 			if cmd.Flags().Changed("worktree") && start.Worktree.Branch == "" || cmd.Flags().Changed("workspace") && start.Workspace == "" {
-				return misuse("--workspace and --worktree each need a name")
+				return usageErrorf("--workspace and --worktree each need a name")
 			}
 			if cmd.Flags().Changed("base") && (start.Worktree.Base == "" || start.Worktree.Branch == "") {
-				return misuse("--base needs a branch, tag or commit, and goes with --worktree")
+				return usageErrorf("--base needs a branch, tag or commit, and goes with --worktree")
 			}
 			if len(args) == 0 && start.Workspace != "" {
 				spec.Dir = "" // the workspace's own
@@ -65,20 +66,20 @@ func (c *commands) newSession() *cobra.Command {
 	}
 	cmd.Flags().StringVar(&spec.Name, "name", "", "the session's name")
 	cmd.Flags().StringVar(&spec.Prompt, "prompt", "", "the first prompt")
-	cmd.Flags().StringVar(&spec.Conversation, "conversation", "", "the `id` of a past conversation to pick up")
+	cmd.Flags().StringVar(&spec.Conversation, "conversation", "", "the `id` of a past conversation to resume")
 	cmd.Flags().StringVar(&start.Workspace, "workspace", "", "the `name` of the workspace to start in; by default the folder decides")
 	cmd.Flags().StringVar(&start.Worktree.Branch, "worktree", "", "start in a worktree of this `branch`: a local or remote one, or else a new one")
-	cmd.Flags().StringVar(&start.Worktree.Base, "base", "", "the `ref` to cut a new branch from, in place of the default branch")
+	cmd.Flags().StringVar(&start.Worktree.Base, "base", "", "the `ref` to start a new branch from, instead of the default branch")
 	_ = cmd.RegisterFlagCompletionFunc("workspace", c.completeWorkspace)
 	cmd.Flags().BoolVar(&spec.Exec, "exec", false, "run the command after -- in place of Claude Code")
 	cmd.Flags().BoolVar(&spec.Rerun, "restart", false, "with --exec, run the command again when sessions are restored")
 	return cmd
 }
 
-// started prints a new session's id, and what is amiss with it.
+// started prints a new session's id, and any warnings about it.
 func (c *commands) started(ctx context.Context, s sessions.Session) error {
 	fmt.Fprintln(c.Out, s.ID)
-	c.warnOfNotes(ctx, s.ID)
+	c.printLaunchNotes(ctx, s.ID)
 	return launchFailure(s)
 }
 
@@ -90,7 +91,7 @@ func launchFailure(s sessions.Session) error {
 	return nil
 }
 
-// onSession completes cmd as one whose first argument is a session, which must exist.
+// onSession sets cmd up as a command whose first argument is a session, which must exist.
 func (c *commands) onSession(cmd *cobra.Command, run func(cmd *cobra.Command, s sessions.Session, rest []string) error) *cobra.Command {
 	return c.onRef(cmd, func(cmd *cobra.Command, ref string, rest []string) error {
 		s, err := api.Find.Call(cmd.Context(), c.client, ref)
@@ -134,7 +135,7 @@ func (c *commands) wait() *cobra.Command {
 				return err
 			}
 			if timeout < 0 {
-				return misuse("--timeout cannot be negative")
+				return usageErrorf("--timeout cannot be negative")
 			}
 			ctx := cmd.Context()
 			if timeout > 0 { // the app says why it timed out, unless it is stopped itself
@@ -167,12 +168,12 @@ func stateNames() (names []string) {
 
 func parseStates(names []string) (states []status.State, err error) {
 	if len(names) == 0 {
-		return nil, misuse("--state is required")
+		return nil, usageErrorf("--state is required")
 	}
 	for _, name := range names {
 		state := status.State(strings.ReplaceAll(strings.ToLower(strings.TrimSpace(name)), "-", "_"))
 		if !slices.Contains(status.States(), state) {
-			return nil, misuse("there is no state %q; the states are %s", name, strings.Join(stateNames(), ", "))
+			return nil, usageErrorf("there is no state %q; the states are %s", name, strings.Join(stateNames(), ", "))
 		}
 		states = append(states, state)
 	}
@@ -209,11 +210,11 @@ func (c *commands) restart() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			c.warnOfNotes(cmd.Context(), s.ID)
+			c.printLaunchNotes(cmd.Context(), s.ID)
 			return launchFailure(s)
 		})
 	cmd.Flags().BoolVar(&how.Fresh, "fresh", false, "begin a new conversation")
-	cmd.Flags().StringVar(&how.Dir, "dir", "", "the `folder` to which its own has moved")
+	cmd.Flags().StringVar(&how.Dir, "dir", "", "the session's new `folder`, if it has moved")
 	return cmd
 }
 
@@ -221,11 +222,11 @@ func (c *commands) closeSession() *cobra.Command {
 	var yes bool
 	cmd := c.onSession(&cobra.Command{Use: "close SESSION", Short: "End a session with all its processes, and remove its tile"},
 		func(cmd *cobra.Command, s sessions.Session, _ []string) error {
-			if !yes && !c.confirmEnd([]service.Listed{{Session: s}}, sessions.Session.CloseWarning, "Close it all the same?") {
+			if !yes && !c.confirmEnd([]service.Listed{{Session: s}}, sessions.Session.CloseWarning, "Close it anyway?") {
 				return errors.New("not closing")
 			}
 			return api.Close.Call(cmd.Context(), c.client, s.ID)
 		})
-	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask, even if it is at work")
+	cmd.Flags().BoolVarP(&yes, "yes", "y", false, "do not ask, even if it is working")
 	return cmd
 }

@@ -42,10 +42,10 @@ func (c *commands) task() *cobra.Command {
 		cmd := group("task", "File, list, move and start the cards of a workspace's board",
 			w.newCard(), w.listCards(), w.showCard(), w.listSteps(), w.editCard(),
 			w.onCard("move ID STEP", "Put a card in a step", 2, func(b board.Board, id board.ID, rest []string) error {
-				return w.tellStep(b.Move(id, rest[0]))
+				return w.printStep(b.Move(id, rest[0]))
 			}),
 			w.onCard("done ID", "Put a card in the first closing step", 1, func(b board.Board, id board.ID, _ []string) error {
-				return w.tellStep(b.Finish(id))
+				return w.printStep(b.Finish(id))
 			}),
 			w.onCard("rm ID", "Delete a card's file", 1, func(b board.Board, id board.ID, _ []string) error { return b.Remove(id) }),
 		)
@@ -59,8 +59,8 @@ func (c *commands) task() *cobra.Command {
 
 func (w *inWorkspace) cards() (board.Board, error) { return service.CallersBoard(w.home, w.caller()) }
 
-// warnOfKeys names the keys of boards.json and board.json that are passed over.
-func (w *inWorkspace) warnOfKeys(b board.Board) {
+// warnUnknownKeys names the keys of boards.json and board.json that are ignored.
+func (w *inWorkspace) warnUnknownKeys(b board.Board) {
 	if _, err := b.Layout(); err != nil {
 		return // the command fails with that
 	}
@@ -69,7 +69,8 @@ func (w *inWorkspace) warnOfKeys(b board.Board) {
 	}
 }
 
-// explain tells an agent that it is likely its sandbox which refused a write. The file system's error would have it change permissions.
+// explain tells an agent that its sandbox probably refused the write. Given only the
+// file system's error, it would try to change permissions.
 func (w *inWorkspace) explain(b board.Board, err error) error {
 	if !errors.Is(err, syscall.EROFS) && !errors.Is(err, syscall.EPERM) || !w.caller().Agent {
 		return err
@@ -99,13 +100,13 @@ func (w *inWorkspace) completeCard(cmd *cobra.Command, args []string, _ string) 
 			offers = append(offers, cobra.CompletionWithDesc(string(c.ID), c.Title))
 		}
 	case cmd.Name() == "move":
-		layout, _ := b.Layout() // the command itself names the fault
+		layout, _ := b.Layout() // the command itself names the error
 		offers = layout.StepNames()
 	}
 	return offers, cobra.ShellCompDirectiveNoFileComp
 }
 
-func (w *inWorkspace) tellStep(c board.Card, err error) error {
+func (w *inWorkspace) printStep(c board.Card, err error) error {
 	if err == nil {
 		fmt.Fprintf(w.Out, "%s is in %s\n", c.ID, c.Step)
 	}
@@ -133,7 +134,8 @@ func (w *inWorkspace) newCard() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if draft.Body, err = w.text(draft.Body); err != nil {
+			draft.Body, err = w.text(draft.Body)
+			if err != nil {
 				return err
 			}
 			if caller := w.caller(); caller.Agent {
@@ -164,7 +166,8 @@ func (w *inWorkspace) editCard() *cobra.Command {
 	cmd = w.onCard("edit ID", "Change a card's title, kind or body", 1, func(b board.Board, id board.ID, _ []string) (err error) {
 		edit := board.Edit{Title: given("title"), Kind: given("kind"), Body: given("body")}
 		if edit.Body != nil {
-			if *edit.Body, err = w.text(*edit.Body); err != nil {
+			*edit.Body, err = w.text(*edit.Body)
+			if err != nil {
 				return err
 			}
 		}
@@ -184,8 +187,8 @@ func (w *inWorkspace) showCard() *cobra.Command {
 		if err != nil {
 			return err
 		}
-		if c.Fault != "" {
-			return c.Damage()
+		if c.Error != "" {
+			return c.Err()
 		}
 		fmt.Fprintf(w.Out, "%s\n%s · %s · %s\n%s\n", c.Title, c.ID, c.Kind, c.Step, plain.Visible(c.Path))
 		if c.Warning != "" {
@@ -204,7 +207,7 @@ type cardRow struct {
 	Kind  string   `json:"kind"`
 	Step  string   `json:"step"`
 	Path  string   `json:"path"`
-	Fault string   `json:"fault,omitempty"`
+	Error string   `json:"fault,omitempty"`
 }
 
 func (w *inWorkspace) listCards() *cobra.Command {
@@ -215,16 +218,16 @@ func (w *inWorkspace) listCards() *cobra.Command {
 				return nil, err
 			}
 			s := b.Read()
-			w.warnOfKeys(b)
+			w.warnUnknownKeys(b)
 			return s.Cards, s.Err()
 		},
 		row: func(c board.Card) cardRow {
-			return cardRow{ID: c.ID, Title: c.Title, Kind: c.Kind, Step: c.Step, Path: c.Path, Fault: cmp.Or(c.Fault, c.Warning)}
+			return cardRow{ID: c.ID, Title: c.Title, Kind: c.Kind, Step: c.Step, Path: c.Path, Error: cmp.Or(c.Error, c.Warning)}
 		},
 		heading: "ID\tSTEP\tKIND\tTITLE", none: "No cards. File one with perch task new TITLE.",
 		cells: func(c board.Card) []string {
-			if c.Fault != "" {
-				return []string{string(c.ID), "damaged", "", c.Title + ": " + c.Fault}
+			if c.Error != "" {
+				return []string{string(c.ID), "damaged", "", c.Title + ": " + c.Error}
 			}
 			return []string{string(c.ID), c.Step, c.Kind, plain.Join(c.Title, c.Warning)}
 		},
@@ -239,7 +242,7 @@ func (w *inWorkspace) listSteps() *cobra.Command {
 				return nil, err
 			}
 			layout, err := b.Layout()
-			w.warnOfKeys(b)
+			w.warnUnknownKeys(b)
 			return layout.Steps, err
 		},
 		row: func(s board.Step) board.Step { return s }, heading: "STEP\tROLE",
@@ -276,6 +279,6 @@ func (w *inWorkspace) startCard() *cobra.Command {
 			return w.started(cmd.Context(), s)
 		},
 	}
-	cmd.Flags().BoolVar(&start.Worktree, "worktree", false, "start in the card's own worktree, cut from the default branch")
+	cmd.Flags().BoolVar(&start.Worktree, "worktree", false, "start in the card's own worktree, made from the default branch")
 	return cmd
 }

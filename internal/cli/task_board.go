@@ -19,36 +19,37 @@ func (c *commands) board() *cobra.Command {
 	})
 }
 
-// place changes where the board is, and prints what shown makes of that. With no change it only prints.
-func (w *inWorkspace) place(cmd *cobra.Command, change func(*service.Placing), shown func(place board.Place, dir string) string) error {
+// setLocation changes where the board is, and prints what shown makes of that. With no change it only prints.
+func (w *inWorkspace) setLocation(cmd *cobra.Command, change func(*service.BoardMove), shown func(place board.Location, dir string) string) error {
 	own, err := service.CallersWorkspace(w.home, w.caller())
 	if err != nil {
 		return err
 	}
-	places, err := board.NewStore(w.home).ReadPlaces()
+	places, err := board.NewStore(w.home).ReadLocations()
 	if err != nil {
 		return err
 	}
-	was := service.Placing{Workspace: own.ID, Place: places.Of[string(own.ID)]}
-	now, placed := was, service.Placed{}
-	if change(&now); now.Place != was.Place {
+	was := service.BoardMove{Workspace: own.ID, Location: places.Of[string(own.ID)]}
+	now, placed := was, service.BoardMoved{}
+	change(&now)
+	if now.Location != was.Location {
 		if err = w.ensureApp(cmd.Context()); err == nil {
-			placed, err = api.PlaceBoard.Call(cmd.Context(), w.client, now)
+			placed, err = api.SetBoardLocation.Call(cmd.Context(), w.client, now)
 		}
 	} else if cmd.Name() == "folder" {
-		err = now.Place.In(own.Dir).Check()
+		err = now.Location.In(own.Dir).Check()
 	}
 	if err != nil {
 		return err
 	}
-	fmt.Fprintln(w.Out, shown(now.Place, own.Dir))
-	if old, b := was.Place.In(own.Dir), now.Place.In(own.Dir); old.Dir != b.Dir {
-		w.tellOfMove(old.Read(), b.Read(), placed.Brought)
+	fmt.Fprintln(w.Out, shown(now.Location, own.Dir))
+	if old, b := was.Location.In(own.Dir), now.Location.In(own.Dir); old.Dir != b.Dir {
+		w.printMove(old.Read(), b.Read(), placed.Moved)
 	}
 	return nil
 }
 
-func (w *inWorkspace) tellOfMove(old, now board.Snapshot, brought int) {
+func (w *inWorkspace) printMove(old, now board.Snapshot, brought int) {
 	if brought > 0 {
 		fmt.Fprintf(w.Err, "Moved %s from %s.\n", counted(brought, "card"), old.Dir)
 	} else if len(old.Cards) > 0 {
@@ -80,15 +81,16 @@ func (w *inWorkspace) setFolder() *cobra.Command {
 				return err
 			}
 			if reset && len(args) > 0 {
-				return misuse("give a folder or --default, not both")
+				return usageErrorf("give a folder or --default, not both")
 			}
-			return w.place(cmd, func(p *service.Placing) {
-				if p.Bring = bring; reset {
-					p.Place.Folder = ""
+			return w.setLocation(cmd, func(p *service.BoardMove) {
+				p.MoveCards = bring
+				if reset {
+					p.Location.Folder = ""
 				} else if len(args) > 0 {
-					p.Place.Folder = dir
+					p.Location.Folder = dir
 				}
-			}, func(place board.Place, dir string) string { return place.In(dir).Dir })
+			}, func(place board.Location, dir string) string { return place.In(dir).Dir })
 		},
 	}
 	cmd.Flags().BoolVar(&bring, "bring", false, "move the cards and board.json there; without it they stay where they are")
@@ -101,11 +103,11 @@ func (w *inWorkspace) setSource() *cobra.Command {
 		Use: "source [cards|github]", Short: "Print or change whether the board shows cards or GitHub issues",
 		Args: cobra.MatchAll(cobra.MaximumNArgs(1), cobra.OnlyValidArgs), ValidArgs: []string{string(board.Cards), string(board.GitHub)},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			return w.place(cmd, func(p *service.Placing) {
+			return w.setLocation(cmd, func(p *service.BoardMove) {
 				if len(args) > 0 {
-					p.Place.Source = board.Source(args[0])
+					p.Location.Source = board.Source(args[0])
 				}
-			}, func(place board.Place, _ string) string {
+			}, func(place board.Location, _ string) string {
 				if place.Source == "" {
 					return string(board.Cards)
 				}
@@ -118,9 +120,9 @@ func (w *inWorkspace) setSource() *cobra.Command {
 func (w *inWorkspace) setLayout() *cobra.Command {
 	var steps, closing, kinds []string
 	var working string
-	var change board.Reshaping
+	var change board.LayoutChange
 	cmd := &cobra.Command{
-		Use: "set", Short: "Change the steps and kinds, and move the cards that this would strand", Args: cobra.NoArgs,
+		Use: "set", Short: "Change the steps and kinds, and move the cards of those that are renamed or removed", Args: cobra.NoArgs,
 		Example: "  perch board set --steps backlog,doing,review,done --move todo=backlog\n" +
 			"  perch board set --kinds task,bug --move-kind idea=task",
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -141,7 +143,7 @@ func (w *inWorkspace) setLayout() *cobra.Command {
 			}
 			for _, name := range append(closing, working) {
 				if name != "" && !slices.Contains(steps, name) {
-					return misuse("%q is not among the steps %s", name, strings.Join(steps, ", "))
+					return usageErrorf("%q is not among the steps %s", name, strings.Join(steps, ", "))
 				}
 			}
 			change.Now.Steps = nil
@@ -155,7 +157,7 @@ func (w *inWorkspace) setLayout() *cobra.Command {
 				}
 				change.Now.Steps = append(change.Now.Steps, step)
 			}
-			return b.Reshape(change)
+			return b.ChangeLayout(change)
 		},
 	}
 	flags := cmd.Flags()

@@ -25,7 +25,7 @@ const progressStep = 50 * time.Millisecond
 type updater interface {
 	check(context.Context) (update.State, error)
 	state(context.Context) update.State
-	// install returns once the release is in use, or has been taken back.
+	// install returns once the release is in use, or has been rolled back.
 	install(context.Context) (version string, err error)
 }
 

@@ -58,9 +58,10 @@ func (c *commands) listAccounts() *cobra.Command {
 	}.command(c, "accounts", "List the accounts that gh is logged in to")
 }
 
-// describing completes cmd as one that takes a word, flags that describe a workspace, and Claude's arguments after --.
-// run gets the word, and a function that applies what was given.
-func (c *commands) describing(cmd *cobra.Command, run func(ctx context.Context, word string, apply func(*workspace.Workspace) error) error) *cobra.Command {
+// withWorkspaceFlags sets cmd up as a command that takes a word, flags that describe a
+// workspace, and Claude's arguments after --. run gets the word, and a function that
+// applies what was given.
+func (c *commands) withWorkspaceFlags(cmd *cobra.Command, run func(ctx context.Context, word string, apply func(*workspace.Workspace) error) error) *cobra.Command {
 	flags := cmd.Flags()
 	flags.String("name", "", "the workspace's name; by default the folder's")
 	flags.String("account", "", "the `login` of the gh account to act as; empty for none")
@@ -75,7 +76,7 @@ func (c *commands) describing(cmd *cobra.Command, run func(ctx context.Context, 
 			args, defaults = args[:dash], args[dash:]
 		}
 		if len(args) != 1 {
-			return misuse("one argument goes before --, not %d", len(args))
+			return usageErrorf("one argument goes before --, not %d", len(args))
 		}
 		if err := c.ensureApp(cmd.Context()); err != nil {
 			return err
@@ -115,11 +116,11 @@ func applyFlags(cmd *cobra.Command, w *workspace.Workspace) (err error) {
 }
 
 func namesAccount(text string, a gh.Account) bool {
-	return strings.EqualFold(text, a.Login) || strings.EqualFold(text, a.Login+"@"+a.Site())
+	return strings.EqualFold(text, a.Login) || strings.EqualFold(text, a.Login+"@"+a.NormalizedHost())
 }
 
 func (c *commands) addWorkspace() *cobra.Command {
-	return c.describing(&cobra.Command{
+	return c.withWorkspaceFlags(&cobra.Command{
 		Use: "add DIR [-- CLAUDE_ARGS...]", Short: "Add a workspace and print its name",
 		Example:           "  perch workspace add ~/orchard --account pat-at-work -- --model sonnet",
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
@@ -141,7 +142,7 @@ func (c *commands) setWorkspace() *cobra.Command {
 		Use: "set WORKSPACE [-- CLAUDE_ARGS...]", Short: "Change what is given; a bare -- clears the arguments", ValidArgsFunction: c.completeWorkspace,
 	}
 	cmd.Flags().String("dir", "", "the workspace's `folder`")
-	return c.describing(cmd, func(ctx context.Context, ref string, apply func(*workspace.Workspace) error) error {
+	return c.withWorkspaceFlags(cmd, func(ctx context.Context, ref string, apply func(*workspace.Workspace) error) error {
 		w, err := api.FindWorkspace.Call(ctx, c.client, ref)
 		if err == nil {
 			err = apply(&w)

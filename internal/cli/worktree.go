@@ -32,7 +32,7 @@ type listedWorktree struct {
 	Source   string        `json:"source"`
 	Sessions []sessions.ID `json:"sessions"`
 	Offered  bool          `json:"offered"`
-	Fault    string        `json:"fault"`
+	Error    string        `json:"fault"`
 	git.Losses
 }
 
@@ -54,7 +54,7 @@ func (c *commands) listWorktrees() *cobra.Command {
 				*l.names = orEmpty(*l.names)
 			}
 			return listedWorktree{
-				ID: w.ID, Branch: w.Branch, Dir: w.Dir, Source: w.Source, Sessions: w.Sessions, Offered: w.Offered, Fault: w.Fault, Losses: w.Losses,
+				ID: w.ID, Branch: w.Branch, Dir: w.Dir, Source: w.Source, Sessions: w.Sessions, Offered: w.Offered, Error: w.Error, Losses: w.Losses,
 			}
 		},
 		heading: "ID\tBRANCH\tSESSIONS\tFOLDER\tONLY HERE",
@@ -65,12 +65,12 @@ func (c *commands) listWorktrees() *cobra.Command {
 					counts = append(counts, fmt.Sprint(n, " ", l.kind))
 				}
 			}
-			return []string{string(w.ID), w.Branch, fmt.Sprint(len(w.Sessions)), w.Dir, cmp.Or(w.Fault, strings.Join(counts, ", "), "nothing")}
+			return []string{string(w.ID), w.Branch, fmt.Sprint(len(w.Sessions)), w.Dir, cmp.Or(w.Error, strings.Join(counts, ", "), "nothing")}
 		},
 	}.command(c, "ls", "List the worktrees, and what exists only in each")
 }
 
-// onWorktree completes cmd as one whose argument is a worktree's id, branch or folder.
+// onWorktree sets cmd up as a command whose argument is a worktree's id, branch or folder.
 func (c *commands) onWorktree(cmd *cobra.Command, run func(context.Context, service.WorktreeDetails) error) *cobra.Command {
 	cmd.Args = cobra.ExactArgs(1)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -107,7 +107,7 @@ func unconfirmed(offer service.WorktreeDetails) error {
 			fmt.Fprintf(&names, "  %-11s  %s\n", l.kind, plain.Visible(name))
 		}
 	}
-	return fmt.Errorf("%s was not removed, as these exist only there:\n%sTo remove it all the same: perch worktree rm %s --confirm %s",
+	return fmt.Errorf("%s was not removed, as these exist only there:\n%sTo remove it anyway: perch worktree rm %s --confirm %s",
 		plain.Visible(offer.Dir), &names, offer.ID, offer.Losses.Digest)
 }
 

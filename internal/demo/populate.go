@@ -22,7 +22,7 @@ func (s scratch) populate(ctx context.Context, p fixtures.Project) error {
 	}
 	cards, saved := map[string]board.ID{}, map[string]prompts.ID{}
 	for _, c := range p.Cards {
-		card, err := board.Place{}.In(w.Dir).Add(board.Draft{Title: c.Title, Kind: c.Kind, Step: c.Step, Body: c.Body, FiledBy: c.FiledBy})
+		card, err := board.Location{}.In(w.Dir).Add(board.Draft{Title: c.Title, Kind: c.Kind, Step: c.Step, Body: c.Body, FiledBy: c.FiledBy})
 		if err != nil {
 			return err
 		}

@@ -139,7 +139,8 @@ func (g githubRig) expectVisitors(suffix string, want ...string) {
 		}
 	}
 	slices.Sort(seen)
-	if seen = slices.Compact(seen); !slices.Equal(seen, want) {
+	seen = slices.Compact(seen)
+	if !slices.Equal(seen, want) {
 		g.t.Errorf("GitHub has seen %q at *%s, want %q", seen, suffix, want)
 	}
 }

@@ -70,7 +70,8 @@ func TestDenyTellsTheModelWhyAndTheTurnGoesOn(t *testing.T) {
 		gate := askPermission(r, s)
 		r.Perch("deny", s.ID, "--message", "not before noon")
 		awaitResult(t, r, "not before noon")
-		if s.Await(rig.Finished); gate.Reached() {
+		s.Await(rig.Finished)
+		if gate.Reached() {
 			t.Fatal("the command ran")
 		}
 	})
@@ -211,7 +212,8 @@ func TestAnAgentCanListSessionsButNotApproveThem(t *testing.T) {
 		s.Submit("help next door")
 		awaitResult(t, r, "needs_permission")
 		awaitResult(t, r, "from inside a Claude session")
-		if neighbour.Await(rig.NeedsPermission); gate.Reached() {
+		neighbour.Await(rig.NeedsPermission)
+		if gate.Reached() {
 			t.Fatal("the neighbour's command ran")
 		}
 	})

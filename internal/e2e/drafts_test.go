@@ -36,13 +36,13 @@ func TestAHalfWrittenCardSurvivesACrashAndAQuit(t *testing.T) {
 
 	r.Launch()
 	openHub(t, r)
-	runInPalette(r, "Go on writing")
+	runInPalette(r, "Continue editing")
 	write(" the pears")
 	r.Quit()
 
 	r.Launch()
 	openHub(t, r)
-	runInPalette(r, "Go on writing")
+	runInPalette(r, "Continue editing")
 	d.AwaitFocus("New card")
 	d.Key("ctrl+shift+s")
 	awaitCards(t, r, "Prune the pears:task:todo")

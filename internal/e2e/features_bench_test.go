@@ -66,7 +66,8 @@ func (w *world) time(b *testing.B, s step, repeats int) (ts timings) {
 		outOfStep()
 		app := w.App()
 		used := app.CPU()
-		if ts.measure(b, s.act, s.done); w.App() != app {
+		ts.measure(b, s.act, s.done)
+		if w.App() != app {
 			used = 0
 		}
 		cpu = append(cpu, max(w.App().CPU()-used, 0))

@@ -71,7 +71,8 @@ func perchContender(b *testing.B) contender {
 		add: func(text string) {
 			p := startPuppet(b, r, "row-"+strconv.Itoa(len(own)))
 			await.Must(b, p.print(text+magentaCell))
-			if own = append(own, p.pid.Parent()); onView.ID == "" {
+			own = append(own, p.pid.Parent())
+			if onView.ID == "" {
 				onView = p
 				openTerminal(b, r, p.Session, magenta)
 			}

@@ -54,7 +54,8 @@ func TestUsersClaudeSettingsAreNeverWritten(t *testing.T) {
 		}
 		for _, dir := range []string{r.Home, s.Dir} {
 			others, _ := filepath.Glob(filepath.Join(dir, ".claude", "settings*"))
-			if others = slices.DeleteFunc(others, func(other string) bool { return other == path }); len(others) > 0 {
+			others = slices.DeleteFunc(others, func(other string) bool { return other == path })
+			if len(others) > 0 {
 				t.Errorf("settings appeared: %q", others)
 			}
 		}

@@ -171,7 +171,8 @@ func TestAPromptForAnotherSessionsPullRequestIsHeldOnce(t *testing.T) {
 		const typed = "why is #41 red?"
 		other.Submit(typed)
 		other.AwaitText("belongs to the session “owner”")
-		if other.Await(rig.Idle); prompted(p.Rig, typed) || !strings.Contains(p.Perch("held", other.ID), typed) {
+		other.Await(rig.Idle)
+		if prompted(p.Rig, typed) || !strings.Contains(p.Perch("held", other.ID), typed) {
 			t.Fatal("the prompt was not held")
 		}
 		p.Perch("held", other.ID, "--send-there")

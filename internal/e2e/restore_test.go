@@ -114,7 +114,8 @@ func TestAFailedRestoreKeepsItsTileAndCanBeRetried(t *testing.T) {
 		awaitTail(lost, rig.Error, "does not exist")
 		await.Must(t, os.Rename(lost.Dir+".away", lost.Dir))
 		r.Perch("restart", lost.ID)
-		if lost.AwaitText(harvested); lost.Info().Conversation != conversation {
+		lost.AwaitText(harvested)
+		if lost.Info().Conversation != conversation {
 			t.Error("the retry lost the conversation")
 		}
 		awaitReceipt(t, r, "0 failed")
@@ -128,7 +129,8 @@ func TestTheConversationAfterABranchIsTheOneResumed(t *testing.T) {
 		r.Perch("send", s.ID, "/branch")
 		branch := s.AwaitInfo("another conversation", func(info rig.Info) bool { return info.Conversation != trunk }).Conversation
 		r.Perch("restart", s.ID)
-		if s.AwaitText(harvested); s.Await(rig.Idle).Conversation != branch {
+		s.AwaitText(harvested)
+		if s.Await(rig.Idle).Conversation != branch {
 			t.Error("the branch was not resumed")
 		}
 	})
@@ -142,7 +144,8 @@ func TestAClearedConversationRestartsEmpty(t *testing.T) {
 		s.AwaitInfo("another conversation", func(info rig.Info) bool { return info.Conversation != first })
 		r.Perch("restart", s.ID)
 		s.AwaitPrompt()
-		if s.Stays(lull, rig.Idle); s.Shows(harvested) {
+		s.Stays(lull, rig.Idle)
+		if s.Shows(harvested) {
 			t.Error("the old conversation came back")
 		}
 	})
@@ -164,7 +167,8 @@ func TestExitedSleepingAndClosedSessionsComeBackWithTheirConversation(t *testing
 			s.Await(state)
 			r.Quit()
 			r.Launch()
-			if s.Stays(lull, state); len(s.Processes()) > 0 {
+			s.Stays(lull, state)
+			if len(s.Processes()) > 0 {
 				t.Fatalf("%s, with processes", state)
 			}
 		}

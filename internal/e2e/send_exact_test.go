@@ -45,7 +45,8 @@ func TestTheInputBoxDecidesWhatIsADraft(t *testing.T) {
 		expectSend(t, r, s, followUp, "may be a draft")
 		expectHeldBack(t, r)
 		s.Type(strings.Repeat("\x7f", len("half a thought")))
-		if awaitPrompted(t, r, followUp); mentioned(r, "half a thought") {
+		awaitPrompted(t, r, followUp)
+		if mentioned(r, "half a thought") {
 			t.Fatal("the draft was submitted")
 		}
 	})

@@ -68,7 +68,8 @@ func TestAPromptWaitsOutAPermissionDialogAndNeverAnswersIt(t *testing.T) {
 		s := r.Claude("orchard")
 		gate := askPermission(r, s)
 		expectSend(t, r, s, followUp, "waits for a dialog")
-		if expectHeldBack(t, r); gate.Reached() || !s.Shows(proceed) {
+		expectHeldBack(t, r)
+		if gate.Reached() || !s.Shows(proceed) {
 			t.Fatal("the dialog was answered")
 		}
 		r.Perch("allow", s.ID)
@@ -100,7 +101,8 @@ func TestAPromptWaitsForADraftUntilCancelledOrReleased(t *testing.T) {
 		r.Perch("queue", s.ID, "--cancel", "q1")
 		expectHeldBack(t, r)
 		r.Perch("queue", s.ID, "--send-anyway", "q2")
-		if awaitPrompted(t, r, "x"+followUp); prompted(r, "never mind") {
+		awaitPrompted(t, r, "x"+followUp)
+		if prompted(r, "never mind") {
 			t.Fatal("the cancelled prompt was sent")
 		}
 	})

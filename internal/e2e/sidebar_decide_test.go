@@ -102,7 +102,8 @@ func TestDenyByKeyboardTellsClaudeWhy(t *testing.T) {
 	r.Desktop.Type("not before noon")
 	r.Desktop.Key("Return")
 	s.AwaitText("not before noon")
-	if s.AwaitText(harvested); gate.Reached() {
+	s.AwaitText(harvested)
+	if gate.Reached() {
 		t.Error("the command ran")
 	}
 }

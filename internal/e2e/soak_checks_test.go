@@ -170,7 +170,8 @@ func (s *soak) awaitFlat(rises func(vitals) []rise) {
 		}
 		return fault == ""
 	})
-	if s.t.Logf("later:     %v", now); !flat {
+	s.t.Logf("later:     %v", now)
+	if !flat {
 		s.t.Fatal(fault)
 	}
 }

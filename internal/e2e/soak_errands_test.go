@@ -122,7 +122,8 @@ func (s *soak) crash() {
 	for again := true; again; s.kills++ {
 		s.Kill()
 		s.linger(s.pause)
-		if again = s.user.IntN(3) == 0; again {
+		again = s.user.IntN(3) == 0
+		if again {
 			s.Spawn()
 			s.linger(300 * time.Millisecond)
 		}

@@ -69,7 +69,7 @@ func (w *world) cardFeatures() []feature {
 			before: inTurn(w.open("ctrl+shift+i", "Quick add"), w.write("Graft")), act: key("Return"),
 			done: func() bool { _, open := w.Desktop.Find("Quick add"); return !open }}},
 		{name: "Move a card", command: step{act: task("move", "c0", "doing"), after: putBack}, window: move},
-		{name: "Play a card", command: step{act: task("start", "c0"), after: inTurn(w.closeNewest, putBack)}, window: step{
+		{name: "Start a card", command: step{act: task("start", "c0"), after: inTurn(w.closeNewest, putBack)}, window: step{
 			before: inTurn(w.atBoard(), w.press("Home")), act: key("p"), after: inTurn(w.closeNewest, putBack),
 			done: func() bool {
 				list := w.List()
@@ -87,11 +87,11 @@ func (w *world) hostedFeatures(pull string) []feature {
 			window: step{before: w.towards("Pull requests"), act: key("Return"), done: w.hasRows}},
 		{name: "A pull request's diff; in the window, with the list", command: step{act: run("pr", "diff", pull)},
 			window: step{before: w.towards("Pull requests"), act: key("Return"), done: w.hasAddedLines}},
-		{name: "Play a pull request, in a new worktree", command: step{act: run("pr", "start", pull), after: w.closeNewest, once: true}},
+		{name: "Start a pull request, in a new worktree", command: step{act: run("pr", "start", pull), after: w.closeNewest, once: true}},
 		{name: "Merge", command: step{act: run("pr", "merge", pull), once: true}},
 		{name: "List the issues", command: step{act: run("issue", "ls")},
 			window: step{before: inTurn(run("board", "source", "github"), w.towards("Board")), act: key("Return"), done: w.hasRows}},
 		{name: "File an issue", command: step{act: run("issue", "new", "Graft")}},
-		{name: "Play an issue, in a new worktree", command: step{act: run("issue", "start", "1"), after: w.closeNewest, once: true}},
+		{name: "Start an issue, in a new worktree", command: step{act: run("issue", "start", "1"), after: w.closeNewest, once: true}},
 	}
 }

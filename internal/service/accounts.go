@@ -38,13 +38,13 @@ func (a *Accounts) Known(context.Context) ([]gh.Account, error) {
 
 // hosts returns those that gh may be pointed at for an account. It would hand a token from the environment to any.
 func (a *Accounts) hosts(account gh.Account) ([]string, error) {
-	hosts := []string{account.Site()} // the zero account's is the usual host
+	hosts := []string{account.NormalizedHost()} // the zero account's is the usual host
 	if !account.IsZero() {
 		return hosts, nil
 	}
 	known, err := gh.Accounts(a.env())
 	for _, k := range known {
-		hosts = append(hosts, k.Site())
+		hosts = append(hosts, k.NormalizedHost())
 	}
 	return hosts, err
 }
@@ -88,7 +88,7 @@ func (a *Accounts) withAccount(ctx context.Context, env launch.Env, dir string, 
 	access := gh.Access{Account: account, Token: token, Files: a.files}
 	if program, err := FindGit(env); err == nil && token != "" {
 		access.Remotes, _ = program.Remotes(ctx, dir) // it may be no repository
-		access.Insist = program.BypassesHelpers(ctx, dir, cmp.Or(env.Get("HOME"), env.Get("USERPROFILE")), account.Site())
+		access.ForceHeader = program.BypassesHelpers(ctx, dir, cmp.Or(env.Get("HOME"), env.Get("USERPROFILE")), account.NormalizedHost())
 	}
 	return access.Environ(env)
 }

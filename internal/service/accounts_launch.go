@@ -24,7 +24,7 @@ func (a *Accounts) readTokensAhead(ctx context.Context) (forget func()) {
 	byLogin := map[string]func() (gh.Token, error){}
 	var running sync.WaitGroup
 	for _, s := range a.state.Sessions.Get() {
-		account := members.Due(string(s.ID)).Account
+		account := members.NextLaunch(string(s.ID)).Account
 		if account.IsZero() || s.Keeper != 0 || s.Status.State != status.Starting {
 			continue
 		}
@@ -53,9 +53,9 @@ func (a *Accounts) takePrefetched(id sessions.ID) pendingToken {
 	return a.prefetched[id]
 }
 
-// admit fails if it is not known who a session in dir is to start as.
-func (a *Accounts) admit(id sessions.ID, dir string) error {
-	err := a.workspaces.Admit(string(id), dir)
+// checkIdentity fails if the account for a session in dir cannot be determined.
+func (a *Accounts) checkIdentity(id sessions.ID, dir string) error {
+	err := a.workspaces.CheckIdentity(string(id), dir)
 	a.setRefused(id, err != nil)
 	return err
 }
@@ -69,7 +69,7 @@ func (a *Accounts) setRefused(id sessions.ID, refused bool) {
 	}
 }
 
-// refusedSessions returns those whose last launch admit refused.
+// refusedSessions returns those whose last launch checkIdentity refused.
 func (a *Accounts) refusedSessions() []sessions.ID {
 	a.mu.Lock()
 	defer a.mu.Unlock()
@@ -78,24 +78,24 @@ func (a *Accounts) refusedSessions() []sessions.ID {
 
 // prepare returns the environment for a session's launch, and saves whether its account was attached.
 func (a *Accounts) prepare(id sessions.ID, env launch.Env) launch.Env {
-	ctx, next := context.Background(), a.state.Membership.Get().Due(string(id))
+	ctx, next := context.Background(), a.state.Membership.Get().NextLaunch(string(id))
 	if !next.Account.IsZero() {
 		var token gh.Token
 		var err error
 		switch prefetched := a.takePrefetched(id); {
-		case next.Fault != "":
+		case next.Error != "":
 		case prefetched.account == next.Account:
 			token, err = prefetched.token()
 		default:
 			token, err = readToken(ctx, env, next.Account)
 		}
 		if err != nil {
-			next.Fault = err.Error()
-			a.log.Warn("account not attached", "session", id, "reason", next.Fault)
+			next.Error = err.Error()
+			a.log.Warn("account not attached", "session", id, "reason", next.Error)
 		}
 		env = a.withAccount(ctx, env, env.Get("PWD"), next.Account, token)
 	}
-	if err := a.workspaces.Launching(string(id), next); err != nil {
+	if err := a.workspaces.RecordLaunch(string(id), next); err != nil {
 		a.log.Warn("session's account not saved", "session", id, "error", err)
 	}
 	return env

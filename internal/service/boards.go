@@ -31,23 +31,23 @@ func (svc *Boards) start(ctx context.Context, group *sync.WaitGroup) {
 // folder returns the folder of a workspace's cards, whatever its source. It does no I/O.
 func (svc *Boards) folder(id workspace.ID) (board.Board, error) {
 	w, err := svc.state.Workspace(string(id))
-	if err := cmp.Or(err, svc.store.PlacesFault()); err != nil {
+	if err := cmp.Or(err, svc.store.LocationsErr()); err != nil {
 		return board.Board{}, err
 	}
-	return svc.store.Board(string(w.ID), w.Dir, svc.state.BoardPlaces.Get().Of[string(w.ID)]), nil
+	return svc.store.Board(string(w.ID), w.Dir, svc.state.BoardLocations.Get().Of[string(w.ID)]), nil
 }
 
 // cards is folder for a board that shows cards.
 func (svc *Boards) cards(id workspace.ID) (board.Board, error) {
 	w, err := svc.state.Workspace(string(id))
-	if err := cmp.Or(err, svc.store.PlacesFault()); err != nil {
+	if err := cmp.Or(err, svc.store.LocationsErr()); err != nil {
 		return board.Board{}, err
 	}
-	return cardsAt(svc.store, w, svc.state.BoardPlaces.Get())
+	return cardsAt(svc.store, w, svc.state.BoardLocations.Get())
 }
 
 // cardsAt refuses a board of issues, where a card would be filed out of everyone's sight.
-func cardsAt(store *board.Store, w workspace.Workspace, places board.Places) (board.Board, error) {
+func cardsAt(store *board.Store, w workspace.Workspace, places board.Locations) (board.Board, error) {
 	place := places.Of[string(w.ID)]
 	if place.Source == board.GitHub {
 		return board.Board{}, fmt.Errorf("the board of %s shows GitHub issues, not cards; use perch issue, or gh issue inside a session", w.Name)
@@ -78,39 +78,39 @@ func (svc *Boards) Watch(ctx context.Context, id workspace.ID) iter.Seq[board.Sn
 	return board.Watch(ctx, func() (board.Board, error) { return svc.folder(id) }, &svc.written)
 }
 
-// Placing changes a board's folder or source.
-type Placing struct {
-	Workspace workspace.ID `json:"workspace"`
-	Place     board.Place  `json:"place"`
-	// Bring moves the cards and board.json to the new folder.
-	Bring bool `json:"bring,omitempty"`
+// BoardMove changes a board's folder or source.
+type BoardMove struct {
+	Workspace workspace.ID   `json:"workspace"`
+	Location  board.Location `json:"place"`
+	// MoveCards moves the cards and board.json to the new folder.
+	MoveCards bool `json:"bring,omitempty"`
 }
 
-// Placed counts the cards that moved.
-type Placed struct {
-	Brought int `json:"brought,omitempty"`
+// BoardMoved counts the cards that moved.
+type BoardMoved struct {
+	Moved int `json:"brought,omitempty"`
 }
 
-// Place saves where a board is.
-func (svc *Boards) Place(_ context.Context, p Placing) (Placed, error) {
+// SetLocation saves where a board is.
+func (svc *Boards) SetLocation(_ context.Context, p BoardMove) (BoardMoved, error) {
 	w, err := svc.state.Workspace(string(p.Workspace))
 	if err != nil {
-		return Placed{}, err
+		return BoardMoved{}, err
 	}
 	defer svc.written.Set(struct{}{})
-	brought, err := svc.store.SetPlace(string(w.ID), w.Dir, p.Place, p.Bring)
-	return Placed{brought}, err
+	brought, err := svc.store.SetLocation(string(w.ID), w.Dir, p.Location, p.MoveCards)
+	return BoardMoved{brought}, err
 }
 
-// Reshaping gives a board new steps and kinds.
-type Reshaping struct {
-	Workspace workspace.ID    `json:"workspace"`
-	Change    board.Reshaping `json:"change"`
+// LayoutChange gives a board new steps and kinds.
+type LayoutChange struct {
+	Workspace workspace.ID       `json:"workspace"`
+	Change    board.LayoutChange `json:"change"`
 }
 
-// Reshape saves new steps and kinds, and moves the cards whose own are gone.
-func (svc *Boards) Reshape(_ context.Context, r Reshaping) error {
-	return svc.write(r.Workspace, func(b board.Board) error { return b.Reshape(r.Change) })
+// ChangeLayout saves new steps and kinds, and moves the cards whose own are gone.
+func (svc *Boards) ChangeLayout(_ context.Context, r LayoutChange) error {
+	return svc.write(r.Workspace, func(b board.Board) error { return b.ChangeLayout(r.Change) })
 }
 
 // NewCard is a card to file.
@@ -163,8 +163,8 @@ func (svc *Boards) write(id workspace.ID, change func(board.Board) error) error 
 	return change(b)
 }
 
-// briefing returns what a session is told of its workspace's board when its conversation starts.
-func (svc *Boards) briefing(id sessions.ID) string {
+// introduction returns what a session is told of its workspace's board when its conversation starts.
+func (svc *Boards) introduction(id sessions.ID) string {
 	w, _ := svc.state.Membership.Get().Of(string(id))
 	b, err := svc.cards(w.ID)
 	if err != nil || !b.InUse() {
@@ -174,7 +174,7 @@ func (svc *Boards) briefing(id sessions.ID) string {
 	if err != nil {
 		return ""
 	}
-	return board.Briefing(layout)
+	return board.Introduction(layout)
 }
 
 // writableFolders returns what a sandbox must let a session in dir write to, for perch task to work.

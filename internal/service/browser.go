@@ -36,9 +36,9 @@ func newBrowser(c Config, env func() launch.Env, state *State, manager *sessions
 	b := &Browser{state: state, manager: manager, terminals: terminals, placements: c.Placements, problems: problems, openOutside: c.OpenOutside}
 	b.browser = browser.New(browser.Config{
 		Home: c.Home, Log: c.Log, Fallback: c.OpenOutside,
-		Find:     func() ([]browser.Program, error) { return browser.FindAll(env()) },
-		Arranges: func() bool { return c.Settings.Current().Get().Browser.FollowSelection },
-		Terminal: func(session string) image.Rectangle { return b.terminalOf(session).Frame },
+		Find:             func() ([]browser.Program, error) { return browser.FindAll(env()) },
+		FollowsSelection: func() bool { return c.Settings.Current().Get().Browser.FollowSelection },
+		Terminal:         func(session string) image.Rectangle { return b.terminalOf(session).Frame },
 	})
 	return b
 }
@@ -101,7 +101,7 @@ type Page struct {
 	Session string `json:"session"`
 	URL     string `json:"url"`
 	Pin     bool   `json:"pin"`
-	// Agent is the caller's word that an agent started it, which the app cannot always see for itself.
+	// Agent is set by a caller that an agent started, which the app cannot always detect.
 	Agent bool `json:"agent"`
 }
 
@@ -147,14 +147,14 @@ func (b *Browser) RaiseTab(_ context.Context, t Tab) error {
 	return b.browser.Raise(string(t.Session), t.ID)
 }
 
-// Pinning gives a tab a window of its own, or takes a pin back among the tabs.
-type Pinning struct {
+// TabPin gives a tab a window of its own, or takes a pin back among the tabs.
+type TabPin struct {
 	Tab
 	Pinned bool `json:"pinned"`
 }
 
 // PinTab pins or unpins a tab.
-func (b *Browser) PinTab(_ context.Context, p Pinning) error {
+func (b *Browser) PinTab(_ context.Context, p TabPin) error {
 	return b.browser.SetPinned(string(p.Session), p.ID, p.Pinned)
 }
 

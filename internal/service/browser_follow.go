@@ -30,7 +30,7 @@ func (b *Browser) terminalOf(session string) placement.Window {
 // start loads the sessions' tabs, and keeps their windows in step with them until ctx ends.
 func (b *Browser) start(ctx context.Context, group *sync.WaitGroup) {
 	reportSaving := func(err error) { b.problems.report("tabs", err, "Browser tabs may not come back after a restart.") }
-	if err := b.browser.Load(knownTo(b.manager)); !persist.Unknown(err) { // Save reports a file that cannot be read, for as long as that lasts
+	if err := b.browser.Load(knownTo(b.manager)); !persist.IsUnreadable(err) { // Save reports a file that cannot be read, for as long as that lasts
 		b.problems.report("saved tabs", err, "Check that no browser tab is missing.")
 	}
 	var selected latest.Value[sessions.ID]
@@ -40,10 +40,10 @@ func (b *Browser) start(ctx context.Context, group *sync.WaitGroup) {
 		defer stopSaving()
 		b.browser.Run(ctx, func(ctx context.Context) { b.refocus(ctx, &selected) })
 	})
-	b.problems.follow(ctx, group, "browser", b.browser.Fault(), "Links stay listed with their sessions.")
+	b.problems.follow(ctx, group, "browser", b.browser.Err(), "Links stay listed with their sessions.")
 	group.Go(func() {
 		for closed := range b.state.Closed.Watch(ctx) {
-			b.browser.Shelve(ids(closed))
+			b.browser.Suspend(ids(closed))
 		}
 	})
 	group.Go(func() {

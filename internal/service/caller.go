@@ -21,10 +21,10 @@ type Caller struct {
 // CallersWorkspace reads from a home's files, and so needs no app.
 func CallersWorkspace(home persist.Home, caller Caller) (workspace.Workspace, error) {
 	store := workspace.NewStore(home)
-	if err := store.Peek(); err != nil {
+	if err := store.LoadReadOnly(); err != nil {
 		return workspace.Workspace{}, err
 	}
-	if err := store.Table().Get().Unplaced(caller.Session); err != nil && (caller.Workspace == "" || caller.Agent) {
+	if err := store.Table().Get().MembershipErr(caller.Session); err != nil && (caller.Workspace == "" || caller.Agent) {
 		return workspace.Workspace{}, err
 	}
 	own, found := store.Table().Get().Of(caller.Session)
@@ -51,7 +51,7 @@ func CallersBoard(home persist.Home, caller Caller) (board.Board, error) {
 		return board.Board{}, err
 	}
 	store := board.NewStore(home)
-	places, err := store.ReadPlaces()
+	places, err := store.ReadLocations()
 	if err != nil {
 		return board.Board{}, err
 	}

@@ -23,10 +23,10 @@ type Cards struct {
 	sessions  *Sessions
 	terminals *Terminals
 	// locks has one for each card, so that a double click starts one session.
-	locks keylock.Turns
+	locks keylock.Map
 }
 
-func lockKey(link board.Tie) string { return link.Workspace + "/" + string(link.Card) }
+func lockKey(link board.Link) string { return link.Workspace + "/" + string(link.Card) }
 
 // CardStart says which card to start a session on.
 type CardStart struct {
@@ -47,11 +47,11 @@ func (c *Cards) Start(ctx context.Context, start CardStart) (sessions.Session, e
 	if err != nil {
 		return sessions.Session{}, err
 	}
-	if err := cmp.Or(c.manager.Unknown(), c.store.SaveTies()); err != nil {
+	if err := cmp.Or(c.manager.Unknown(), c.store.SaveLinks()); err != nil {
 		return sessions.Session{}, fmt.Errorf("the card may have a session already, or could not keep a new one: %w", err)
 	}
-	link := board.Tie{Workspace: string(start.Workspace), Card: card.ID}
-	unlock, err := c.locks.Take(ctx, lockKey(link))
+	link := board.Link{Workspace: string(start.Workspace), Card: card.ID}
+	unlock, err := c.locks.Lock(ctx, lockKey(link))
 	if err != nil {
 		return sessions.Session{}, err
 	}
@@ -65,17 +65,17 @@ func (c *Cards) Start(ctx context.Context, start CardStart) (sessions.Session, e
 	})
 }
 
-func (c *Cards) relaunch(ctx context.Context, link board.Tie, id sessions.ID) error {
+func (c *Cards) relaunch(ctx context.Context, link board.Link, id sessions.ID) error {
 	_, from, err := c.moveToWorking(link)
 	if err != nil {
 		return err
 	}
-	c.editLink(id, func(l *board.Tie) { l.From, l.Failed = from, false })
+	c.editLink(id, func(l *board.Link) { l.From, l.Failed = from, false })
 	defer c.updateStep(id)
 	return c.sessions.restart(ctx, id)
 }
 
-func (c *Cards) launch(ctx context.Context, link board.Tie, inWorktree bool) (sessions.Session, error) {
+func (c *Cards) launch(ctx context.Context, link board.Link, inWorktree bool) (sessions.Session, error) {
 	card, from, err := c.moveToWorking(link)
 	if err != nil {
 		return sessions.Session{}, err
@@ -83,7 +83,7 @@ func (c *Cards) launch(ctx context.Context, link board.Tie, inWorktree bool) (se
 	id := sessions.NewID()
 	link.From = from
 	defer c.updateStep(id)
-	if err := c.store.EditTie(string(id), func(l *board.Tie) { *l = link }); err != nil {
+	if err := c.store.EditLink(string(id), func(l *board.Link) { *l = link }); err != nil {
 		return sessions.Session{}, err
 	}
 	start := Start{Spec: sessions.Spec{ID: id, Label: card.Title, Prompt: board.Prompt(card)}, Workspace: link.Workspace}
@@ -94,7 +94,7 @@ func (c *Cards) launch(ctx context.Context, link board.Tie, inWorktree bool) (se
 }
 
 // moveToWorking moves a card to the working step, if there is one, and returns the step that it was in.
-func (c *Cards) moveToWorking(link board.Tie) (card board.Card, from string, err error) {
+func (c *Cards) moveToWorking(link board.Link) (card board.Card, from string, err error) {
 	err = c.boards.write(workspace.ID(link.Workspace), func(b board.Board) error {
 		found, layout, err := b.Find(link.Card)
 		card, from = found, found.Step
@@ -102,7 +102,7 @@ func (c *Cards) moveToWorking(link board.Tie) (card board.Card, from string, err
 		case err != nil:
 			return err
 		case layout.Working() == "":
-			return card.Damage()
+			return card.Err()
 		}
 		card, err = b.Move(link.Card, layout.Working())
 		return err
@@ -110,8 +110,8 @@ func (c *Cards) moveToWorking(link board.Tie) (card board.Card, from string, err
 	return card, from, err
 }
 
-func (c *Cards) editLink(id sessions.ID, change func(*board.Tie)) {
-	_ = c.store.EditTie(string(id), change) // the error shows among the Problems, and the save is tried again
+func (c *Cards) editLink(id sessions.ID, change func(*board.Link)) {
+	_ = c.store.EditLink(string(id), change) // the error shows among the Problems, and the save is tried again
 }
 
 // start follows each card's session until it has come up or failed to, and forgets those that are gone.
@@ -123,7 +123,7 @@ func (c *Cards) start(ctx context.Context, group *sync.WaitGroup) {
 				if link.From == "" && c.manager.Knows(id) {
 					continue
 				}
-				if unlock, free := c.locks.TakeIfFree(lockKey(link)); free {
+				if unlock, free := c.locks.TryLock(lockKey(link)); free {
 					c.updateStep(id)
 					unlock()
 				}
@@ -143,15 +143,15 @@ func (c *Cards) updateStep(id sessions.ID) {
 		if link.Failed { // it was restarted from its tile
 			_, _, _ = c.moveToWorking(link) // a card that cannot be moved shows why
 		}
-		c.editLink(id, func(l *board.Tie) { l.From, l.Failed = "", false })
+		c.editLink(id, func(l *board.Link) { l.From, l.Failed = "", false })
 	case !link.Failed && (err != nil || !alive(s)):
 		_ = c.boards.write(workspace.ID(link.Workspace), func(b board.Board) error { // one left in the working step is marked there
 			return b.PutBack(link.Card, link.From)
 		})
-		c.editLink(id, func(l *board.Tie) { l.Failed = true })
+		c.editLink(id, func(l *board.Link) { l.Failed = true })
 	}
 	if !c.manager.Knows(id) {
-		c.editLink(id, func(l *board.Tie) { *l = board.Tie{} })
+		c.editLink(id, func(l *board.Link) { *l = board.Link{} })
 	}
 }
 
@@ -164,9 +164,9 @@ func (c *Cards) reminder(ctx context.Context, id sessions.ID) string {
 		return ""
 	}
 	card, layout, err := b.Find(link.Card)
-	if err != nil || card.Fault != "" || layout.Closes(card.Step) || ctx.Err() != nil {
+	if err != nil || card.Error != "" || layout.Closes(card.Step) || ctx.Err() != nil {
 		return ""
 	}
-	c.editLink(id, func(l *board.Tie) { l.Reminded = true })
+	c.editLink(id, func(l *board.Link) { l.Reminded = true })
 	return board.Reminder(card, layout)
 }

@@ -21,14 +21,14 @@ type Checkouts struct {
 	worktrees *Worktrees
 }
 
-// Comparing says which of a session's changes to read.
-type Comparing struct {
+// ChangesQuery says which of a session's changes to read.
+type ChangesQuery struct {
 	Session sessions.ID `json:"session"`
 	Since   git.Since   `json:"since"`
 }
 
 // Changes reads the changes in a session's checkout.
-func (c *Checkouts) Changes(ctx context.Context, r Comparing) (git.Changes, error) {
+func (c *Checkouts) Changes(ctx context.Context, r ChangesQuery) (git.Changes, error) {
 	dir, err := c.workingFolder(r.Session)
 	if err != nil {
 		return git.Changes{}, err
@@ -55,7 +55,7 @@ func (c *Checkouts) workingFolder(id sessions.ID) (string, error) {
 	}
 	refreshErr := c.worktrees.store.Refresh()
 	now, err := c.state.Session(id)
-	if _, inWorktree := c.worktrees.store.Holding(now.Dir); inWorktree {
+	if _, inWorktree := c.worktrees.store.Containing(now.Dir); inWorktree {
 		dir = now.Dir
 	}
 	if err := cmp.Or(err, persist.CheckFolder(dir)); err != nil {

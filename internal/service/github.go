@@ -25,8 +25,8 @@ type GitHub struct {
 
 	edited latest.Value[time.Time]
 	// starting has a lock for each issue and branch, so that two clicks start one session.
-	starting keylock.Turns
-	pace     github.Pace
+	starting keylock.Map
+	throttle github.Throttle
 }
 
 // Numbered names a pull request or an issue.
@@ -56,7 +56,7 @@ type Found[T any] struct {
 func list[T github.Item, Listed any](
 	ctx context.Context, q Query, page func(context.Context, Query) (github.Page[T], error), convert func(T) Listed,
 ) (Found[Listed], error) {
-	all, err := Pager(q, page).Take(ctx, q.Limit)
+	all, err := Pager(q, page).ReadUpTo(ctx, q.Limit)
 	found := Found[Listed]{Total: all.Total}
 	if all.Missing != nil {
 		found.Missing = all.Missing.Cause
@@ -111,7 +111,7 @@ func (g *GitHub) repository(ctx context.Context, id workspace.ID) (repository, e
 	}
 	program, err := g.accounts.ghAs(ctx, w.Account, w.Dir)
 	if err != nil {
-		return r, &github.Fault{Kind: github.NoAccount, Cause: err.Error()}
+		return r, &github.Error{Kind: github.NoAccount, Cause: err.Error()}
 	}
 	r.git.Env = program.Env
 	r.Client = g.client(program, w.Dir, w.Account, r.remotes[0].Repo)
@@ -119,7 +119,7 @@ func (g *GitHub) repository(ctx context.Context, id workspace.ID) (repository, e
 }
 
 func (g *GitHub) client(program gh.Program, dir string, account gh.Account, repo gh.Repo) github.Client {
-	return github.Client{Repo: repo, Account: account.String(), Pace: &g.pace, GH: func(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
+	return github.Client{Repo: repo, Account: account.String(), Throttle: &g.throttle, GH: func(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
 		return program.Run(ctx, dir, stdin, args...)
 	}}
 }
@@ -128,12 +128,12 @@ func (g *GitHub) client(program gh.Program, dir string, account gh.Account, repo
 func (g *GitHub) queryAs(ctx context.Context, id sessions.ID, host, query string) ([]byte, error) {
 	s, err := g.state.Session(id)
 	members := g.state.Membership.Get()
-	next := members.Due(string(id))
-	if next.Fault != "" {
-		err = notAttached(next.Account, next.Fault)
+	next := members.NextLaunch(string(id))
+	if next.Error != "" {
+		err = notAttached(next.Account, next.Error)
 	}
 	hosts, hostsErr := g.accounts.hosts(next.Account)
-	if err := cmp.Or(members.Doubt(string(id)), err, hostsErr); err != nil {
+	if err := cmp.Or(members.IdentityErr(string(id)), err, hostsErr); err != nil {
 		return nil, err
 	}
 	if !slices.Contains(hosts, host) { // a session named it
@@ -146,7 +146,7 @@ func (g *GitHub) queryAs(ctx context.Context, id sessions.ID, host, query string
 	return g.client(program, s.Dir, next.Account, gh.Repo{Host: host}).Query(ctx, query)
 }
 
-// noteEdit has the lists read again. A change that failed counts too, as it may have been made all the same.
+// noteEdit has the lists read again. A change that failed counts too, as it may have been made anyway.
 func (g *GitHub) noteEdit() { g.edited.Set(time.Now()) }
 
 // focusOrStart starts a session unless there is an existing one.

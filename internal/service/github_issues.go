@@ -50,14 +50,14 @@ func (g *GitHub) ReadIssue(ctx context.Context, r Numbered) (github.IssueDetail,
 	return repo.Issue(ctx, r.Number)
 }
 
-// Filing is an issue to open.
-type Filing struct {
+// NewIssue is an issue to open.
+type NewIssue struct {
 	Workspace workspace.ID `json:"workspace"`
 	Draft     github.Draft `json:"draft"`
 }
 
 // FileIssue opens an issue.
-func (g *GitHub) FileIssue(ctx context.Context, r Filing) (github.Issue, error) {
+func (g *GitHub) FileIssue(ctx context.Context, r NewIssue) (github.Issue, error) {
 	repo, err := g.repository(ctx, r.Workspace)
 	if err != nil {
 		return github.Issue{}, err
@@ -66,14 +66,14 @@ func (g *GitHub) FileIssue(ctx context.Context, r Filing) (github.Issue, error) 
 	return repo.File(ctx, r.Draft)
 }
 
-// Closing is an issue to close.
-type Closing struct {
+// IssueClose is an issue to close.
+type IssueClose struct {
 	Numbered
 	Reason github.Reason `json:"reason"`
 }
 
 // CloseIssue closes an issue for all to see, so the caller asks the user first.
-func (g *GitHub) CloseIssue(ctx context.Context, r Closing) error {
+func (g *GitHub) CloseIssue(ctx context.Context, r IssueClose) error {
 	repo, err := g.repository(ctx, r.Workspace)
 	if err != nil {
 		return err
@@ -102,7 +102,7 @@ func (g *GitHub) StartIssue(ctx context.Context, r Numbered) (sessions.Session, 
 	if err != nil {
 		return sessions.Session{}, err
 	}
-	unlock, err := g.starting.Take(ctx, issue.ID())
+	unlock, err := g.starting.Lock(ctx, issue.ID())
 	if err != nil {
 		return sessions.Session{}, err
 	}

@@ -60,7 +60,7 @@ func (g *GitHub) PullDiff(ctx context.Context, r PullVersion) ([]byte, error) {
 	}
 	p := r.Pull
 	diff, refusal := repo.Diff(ctx, p)
-	if refusal == nil || github.FaultOf(refusal).Kind != github.TooLarge {
+	if refusal == nil || github.AsError(refusal).Kind != github.TooLarge {
 		return diff, refusal
 	}
 	_, err = repo.git.FetchUpstream(ctx, repo.checkout, p.Ref(repo.remotes), p.BaseCommit)
@@ -85,7 +85,7 @@ func (g *GitHub) StartPull(ctx context.Context, r Numbered) (sessions.Session, e
 		return sessions.Session{}, err
 	}
 	branch, upstream := p.LocalBranch(repo.remotes)
-	unlock, err := g.starting.Take(ctx, repo.checkout.Repository()+" "+branch)
+	unlock, err := g.starting.Lock(ctx, repo.checkout.Repository()+" "+branch)
 	if err != nil {
 		return sessions.Session{}, err
 	}
@@ -93,7 +93,7 @@ func (g *GitHub) StartPull(ctx context.Context, r Numbered) (sessions.Session, e
 	existing, found := g.state.sessionInWorktreeFor(p.ID())
 	if !found {
 		// If this fails, so does making the worktree, unless one of Perch's own can be put back.
-		if own, _ := repo.git.Follower(ctx, repo.checkout, upstream, branch); own.Checkout != "" {
+		if own, _ := repo.git.TrackingBranch(ctx, repo.checkout, upstream, branch); own.Checkout != "" {
 			existing, _ = g.sessionIn(own.Checkout)
 		}
 	}
@@ -116,8 +116,8 @@ func (g *GitHub) sessionIn(root string) (sessions.Session, bool) {
 	})
 }
 
-// Merging is a pull request to merge.
-type Merging struct {
+// PullMerge is a pull request to merge.
+type PullMerge struct {
 	Numbered
 	// Head is the commit that the user saw.
 	Head string `json:"head"`
@@ -126,7 +126,7 @@ type Merging struct {
 }
 
 // MergePull merges a pull request unless its head has changed, and returns the method that was used.
-func (g *GitHub) MergePull(ctx context.Context, r Merging) (github.Method, error) {
+func (g *GitHub) MergePull(ctx context.Context, r PullMerge) (github.Method, error) {
 	repo, err := g.repository(ctx, r.Workspace)
 	if err != nil {
 		return "", err

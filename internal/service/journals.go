@@ -94,7 +94,7 @@ func (r *journalReader) update(ctx context.Context, s sessions.Session, last jou
 			r.owners.bind(s.ID, fact.Subject)
 		}
 	}
-	return journal{read: true, version: version, edits: worktree.Place(paths)}
+	return journal{read: true, version: version, edits: worktree.LocateEdits(paths)}
 }
 
 func overlaps(edits map[sessions.ID]worktree.Edits) map[pair]worktree.Overlap {
@@ -104,7 +104,7 @@ func overlaps(edits map[sessions.ID]worktree.Edits) map[pair]worktree.Overlap {
 			if id >= otherID {
 				continue
 			}
-			if overlap := own.Meet(other); overlap.Checkout != "" || len(overlap.Files) > 0 {
+			if overlap := own.Overlap(other); overlap.Checkout != "" || len(overlap.Files) > 0 {
 				found[pair{id, otherID}], found[pair{otherID, id}] = overlap, overlap
 			}
 		}

@@ -35,13 +35,15 @@ func TestSavingAFormKeepsWhatWasWrittenByHandInItsOtherFields(t *testing.T) {
 	byHand("workspaces.json", "=sonnet", "=opus")
 	w.Name = "Grove"
 	must(a.Workspaces.Edit(t.Context(), w))
-	if w = a.State.Workspaces.Get()[0]; w.Name != "Grove" || !slices.Equal(w.Args, []string{"--model=opus"}) {
+	w = a.State.Workspaces.Get()[0]
+	if w.Name != "Grove" || !slices.Equal(w.Args, []string{"--model=opus"}) {
 		t.Errorf("the workspace is %+v", w)
 	}
 
 	byHand("prompts.json", `"Rake"`, `"Burn"`)
-	must(a.Prompts.Pause(t.Context(), Pausing{p.ID, true}))
-	if p = a.State.Prompts.Get()[0]; p.Text != "Burn" || !p.Paused {
+	must(a.Prompts.Pause(t.Context(), PromptPause{p.ID, true}))
+	p = a.State.Prompts.Get()[0]
+	if p.Text != "Burn" || !p.Paused {
 		t.Errorf("the prompt is %+v", p)
 	}
 }

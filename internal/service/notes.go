@@ -20,7 +20,7 @@ type NoteKind string
 
 // The kinds of Note, in the order in which a session has them.
 const (
-	// AccountNotAttached and AccountChanged call for a restart, the first once its cause is mended.
+	// AccountNotAttached and AccountChanged call for a restart, the first once its cause is fixed.
 	AccountNotAttached NoteKind = "account_not_attached"
 	AccountChanged     NoteKind = "account_changed"
 	SharesCheckout     NoteKind = "shares_checkout"
@@ -42,7 +42,7 @@ const (
 // Note is a warning for a session's tile.
 type Note struct {
 	Kind NoteKind `json:"kind"`
-	// Label is a few words for the tile, and Text the whole story. Each is one printable line.
+	// Label is a few words for the tile, and Text the full explanation. Each is one printable line.
 	Label string `json:"label"`
 	Text  string `json:"text"`
 	// Other is the session that it shares something with.
@@ -103,7 +103,7 @@ func (n *Notes) on(list []sessions.Session) map[sessions.ID][]Note {
 			all[s.ID] = append(all[s.ID], note)
 		}
 		// Before it has a keeper, what was noted is of its previous launch.
-		if note, ok := accountNote(table.Launched(string(s.ID)), table.Due(string(s.ID))); ok && s.Keeper != 0 {
+		if note, ok := accountNote(table.LastLaunch(string(s.ID)), table.NextLaunch(string(s.ID))); ok && s.Keeper != 0 {
 			add(note)
 		}
 		if s.Warning != "" {

@@ -11,31 +11,31 @@ import (
 	"perch/sessions"
 )
 
-func worktreeNotes(cut worktree.Cut) (list []Note) {
+func worktreeNotes(created worktree.Created) (list []Note) {
 	add := func(kind NoteKind, label, text string, cause error) {
 		if cause != nil {
 			list = append(list, Note{Kind: kind, Label: label, Text: text + ": " + cause.Error()})
 		}
 	}
-	if errors.Is(cut.Hook, git.ErrHookRunning) {
+	if errors.Is(created.HookErr, git.ErrHookRunning) {
 		list = append(list, Note{Kind: HookRunning, Label: "Git hook unfinished", Text: "Its worktree has all its files, but the post-checkout hook was still running when it started."})
 	} else {
-		add(HookFailed, "Git hook failed", "Its worktree has all its files, but the post-checkout hook failed", cut.Hook)
+		add(HookFailed, "Git hook failed", "Its worktree has all its files, but the post-checkout hook failed", created.HookErr)
 	}
-	add(SubmodulesEmpty, "Submodules not filled", "To fill its submodules, run git submodule update --init --recursive. Perch did not", cut.Submodules)
-	add(KeysNotShared, "git-crypt keys missing", "Copy the repository's git-crypt folder into "+cut.GitDir+" before you commit, as it could not be linked", cut.Keys)
-	if cut.Afresh {
-		list = append(list, Note{Kind: StartedAfresh, Label: "Branch cut again", Text: "Its branch and last commit are no longer in the repository, so " + cut.Branch + " was made anew."})
+	add(SubmodulesEmpty, "Submodules not filled", "To fill its submodules, run git submodule update --init --recursive. Perch did not", created.SubmodulesErr)
+	add(KeysNotShared, "git-crypt keys missing", "Copy the repository's git-crypt folder into "+created.GitDir+" before you commit, as it could not be linked", created.KeysErr)
+	if created.CommitLost {
+		list = append(list, Note{Kind: StartedAfresh, Label: "Branch recreated", Text: "Its branch and last commit are no longer in the repository, so " + created.Branch + " was created again."})
 	}
-	add(StaleBase, "Cut without a fetch", "Its branch may be behind, as the remote could not be fetched", cut.Stale)
-	if left := cut.LeftOut; left.Commits > 0 {
+	add(StaleBase, "Made without a fetch", "Its branch may be behind, as the remote could not be fetched", created.FetchErr)
+	if left := created.LeftOut; left.Commits > 0 {
 		commits := fmt.Sprint(left.Commits, " unpushed commits")
 		if left.Commits == 1 {
 			commits = "1 unpushed commit"
 		}
 		list = append(list, Note{
 			Kind: UnpushedBase, Label: "Lacks " + commits,
-			Text: fmt.Sprintf("It was cut from %s, without %s on %s. To include what is there, use perch new --worktree BRANCH --base %[3]s.", left.Base, commits, left.Branch),
+			Text: fmt.Sprintf("It was created from %s, without %s on %s. To include what is there, use perch new --worktree BRANCH --base %[3]s.", left.Base, commits, left.Branch),
 		})
 	}
 	return list
@@ -45,12 +45,12 @@ func accountNote(launched, due workspace.Launch) (Note, bool) {
 	was, now := launched.Account, due.Account
 	changed := Note{Kind: AccountChanged, Label: "Account changed"}
 	switch {
-	case was == now && launched.Fault == "":
+	case was == now && launched.Error == "":
 		return Note{}, false
 	case was == now:
 		return Note{
 			Kind: AccountNotAttached, Label: was.Login + " not attached",
-			Text: fmt.Sprintf("The account %s is not attached: %s", was, launched.Fault),
+			Text: fmt.Sprintf("The account %s is not attached: %s", was, launched.Error),
 		}, true
 	case now.IsZero():
 		changed.Text = fmt.Sprintf("It was started as %s. Restart it to use your own GitHub set-up.", was)

@@ -84,9 +84,9 @@ func (p *Problems) followStored(ctx context.Context, group *sync.WaitGroup, file
 }
 
 func (p *Problems) followFile(ctx context.Context, group *sync.WaitGroup, file persist.Watched, effect, adviceOnWarning string) {
-	p.follow(ctx, group, file.Path(), file.Fault(), untilFixed(effect))
+	p.follow(ctx, group, file.Path(), file.Err(), untilFixed(effect))
 	p.follow(ctx, group, file.Path()+" warning", file.Warning(), adviceOnWarning)
 	group.Go(func() { persist.Retry(ctx, file) })
 }
 
-func untilFixed(effect string) string { return "Until this is mended, " + effect + "." }
+func untilFixed(effect string) string { return "Until this is fixed, " + effect + "." }

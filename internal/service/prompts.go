@@ -35,7 +35,7 @@ func (svc *Prompts) start(ctx context.Context, group *sync.WaitGroup) {
 	svc.problems.followEdited(ctx, group, svc.store.File(), "no saved prompt runs")
 	svc.problems.followStored(ctx, group, svc.scheduler.Files()[0], "no scheduled run starts")
 	group.Go(func() {
-		for range latest.Changes(ctx, svc.state.Prompts, svc.store.File().Fault(), svc.state.Membership) {
+		for range latest.Changes(ctx, svc.state.Prompts, svc.store.File().Err(), svc.state.Membership) {
 			svc.scheduler.SetRules(svc.rules)
 		}
 	})
@@ -46,9 +46,9 @@ func (svc *Prompts) start(ctx context.Context, group *sync.WaitGroup) {
 	})
 }
 
-func (svc *Prompts) readError() error { return svc.store.File().Fault().Get() }
+func (svc *Prompts) readError() error { return svc.store.File().Err().Get() }
 
-// reread takes in what the user has written in the file, schedules and all.
+// reread loads what the user has written in the file, schedules and all.
 func (svc *Prompts) reread() error {
 	defer svc.scheduler.SetRules(svc.rules)
 	return svc.store.Reread()
@@ -97,7 +97,7 @@ func (svc *Prompts) lookUp(ref string) (prompts.Prompt, error) {
 // Save adds a prompt that has no id, or changes the one with its id. Its workspace may be given by name.
 func (svc *Prompts) Save(_ context.Context, p prompts.Prompt) (prompts.Prompt, error) {
 	before, p := svc.withHandEdits(p)
-	p.Fault = "" // it keeps the prompt from running, not from being changed
+	p.Error = "" // it keeps the prompt from running, not from being changed
 	if err := keeper.CheckPrompt(p.Text); err != nil {
 		return p, err
 	}
@@ -138,14 +138,14 @@ func (svc *Prompts) withHandEdits(p prompts.Prompt) (saved, changed prompts.Prom
 	return saved, ChangedPrompt(saved, shown, p)
 }
 
-// Pausing stops a prompt's schedule, or starts it again from its next slot.
-type Pausing struct {
+// PromptPause stops a prompt's schedule, or starts it again from its next slot.
+type PromptPause struct {
 	Prompt prompts.ID `json:"prompt"`
 	Paused bool       `json:"paused"`
 }
 
 // Pause saves whether a schedule is paused.
-func (svc *Prompts) Pause(ctx context.Context, r Pausing) error {
+func (svc *Prompts) Pause(ctx context.Context, r PromptPause) error {
 	p, err := svc.lookUp(string(r.Prompt))
 	if err != nil {
 		return err

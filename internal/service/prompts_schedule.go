@@ -49,13 +49,13 @@ func (svc *Prompts) RunNow(ctx context.Context, id prompts.ID) (schedule.Run, er
 // cannot be read, so that a run in that time counts as missed and is made up afterwards.
 func (svc *Prompts) rules() map[schedule.Job]schedule.Rule {
 	rules := map[schedule.Job]schedule.Rule{}
-	if svc.readError() != nil || svc.state.Membership.Get().Fault() != nil {
+	if svc.readError() != nil || svc.state.Membership.Get().Err() != nil {
 		return rules
 	}
 	for _, p := range svc.state.Prompts.Get() {
 		var rule schedule.Rule
 		if !p.Paused {
-			rule, _ = RuleOf(p) // only an edit of the file leaves a fault, which the prompt's row shows
+			rule, _ = RuleOf(p) // only an edit of the file leaves an error, which the prompt's row shows
 		}
 		rules[schedule.Job(p.ID)] = rule
 	}
@@ -72,7 +72,7 @@ func (r promptRunner) Start(ctx context.Context, job schedule.Job, session strin
 	return err
 }
 
-func (r promptRunner) Retire(ctx context.Context, session string) {
+func (r promptRunner) Close(ctx context.Context, session string) {
 	s, listed := sessions.ByID(r.prompts.state.Sessions.Get(), sessions.ID(session))
 	if !listed || r.prompts.sessions.Close(ctx, s.ID) != nil { // the user may have been quicker
 		return
@@ -80,17 +80,17 @@ func (r promptRunner) Retire(ctx context.Context, session string) {
 	_ = r.prompts.worktrees.removeIfUntouched(ctx, s.Dir) // one that stays is offered for removal
 }
 
-func (r promptRunner) Standing(session string) schedule.Standing {
+func (r promptRunner) SessionState(session string) schedule.SessionState {
 	unknown := r.prompts.manager.Unknown() != nil // first, as the list may be read at any moment
 	s, listed := sessions.ByID(r.prompts.state.Sessions.Get(), sessions.ID(session))
 	switch {
 	case !listed && unknown && session != "":
-		return schedule.Standing{Phase: schedule.Unknown}
+		return schedule.SessionState{Phase: schedule.Unknown}
 	case !listed:
-		return schedule.Standing{Phase: schedule.Gone}
+		return schedule.SessionState{Phase: schedule.Gone}
 	}
 	phase, cause := phaseOf(s)
-	return schedule.Standing{Phase: phase, Cause: cause, Used: s.Status.Used, Serving: s.Status.Count(status.Shell) > 0}
+	return schedule.SessionState{Phase: phase, Cause: cause, Used: s.Status.Used, HasShell: s.Status.Count(status.Shell) > 0}
 }
 
 func phaseOf(session sessions.Session) (phase schedule.Phase, cause string) {

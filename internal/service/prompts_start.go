@@ -58,8 +58,8 @@ func branchFor(name string, id sessions.ID) string {
 }
 
 func mistakeIn(p prompts.Prompt) error {
-	if p.Fault == "" {
+	if p.Error == "" {
 		return nil
 	}
-	return errors.New("it does not run until this is mended: " + p.Fault)
+	return errors.New("it does not run until this is fixed: " + p.Error)
 }

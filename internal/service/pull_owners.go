@@ -40,7 +40,7 @@ func (o *PullOwners) start(ctx context.Context, group *sync.WaitGroup) {
 			}
 			if !maps.Equal(steps, stepsAtRest.Get()) {
 				stepsAtRest.Set(steps)
-				o.store.Keep(knownTo(o.manager))
+				o.store.Prune(knownTo(o.manager))
 			}
 		}
 	})
@@ -55,7 +55,7 @@ func (o *PullOwners) bind(id sessions.ID, url string) {
 
 // Account is who the poller reads a session's pull requests as.
 func (o *PullOwners) Account(session string) string {
-	return o.state.Membership.Get().Due(session).Account.String()
+	return o.state.Membership.Get().NextLaunch(session).Account.String()
 }
 
 // Query runs the poller's query as a session's account.

@@ -32,13 +32,13 @@ func (r *Requests) Show(ctx context.Context, request Item) (decision.Request, er
 	return s.Agent().Describe(asked), nil
 }
 
-// Answering is an answer to one request.
-type Answering struct {
+// RequestAnswer is an answer to one request.
+type RequestAnswer struct {
 	Request Item            `json:"request"`
 	Answer  decision.Answer `json:"answer"`
 }
 
 // Answer settles a request. It fails if that one is settled already, whatever has taken its place.
-func (r *Requests) Answer(ctx context.Context, a Answering) error {
+func (r *Requests) Answer(ctx context.Context, a RequestAnswer) error {
 	return r.manager.Address(a.Request.Session).Answer(ctx, a.Request.ID, a.Answer)
 }

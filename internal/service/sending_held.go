@@ -31,7 +31,7 @@ func (svc *Sending) hold(ctx context.Context, m Message, typed bool) (reason str
 	if err != nil || !s.Can().Prompt || !svc.settings.Get().GuardPrompts {
 		return ""
 	}
-	held, ok := svc.owners.Guard(pullowner.Prompt{
+	held, ok := svc.owners.CheckPrompt(pullowner.Prompt{
 		Session: string(s.ID), Text: m.Text, Typed: typed, Open: svc.state.isOpen,
 		Repos: func() []pullowner.Repo { return svc.repos(ctx, cmp.Or(s.Status.Cwd, s.Dir)) },
 	})
@@ -66,7 +66,7 @@ func (svc *Sending) repos(ctx context.Context, dir string) (repos []pullowner.Re
 var errNotHeld = errors.New("that prompt is no longer held")
 
 // SendThere sends a held prompt to the session that owns its pull request, and deletes the copy that the agent handed back.
-func (svc *Sending) SendThere(ctx context.Context, held pullowner.Held) (agent.Delivery, error) {
+func (svc *Sending) SendThere(ctx context.Context, held pullowner.HeldPrompt) (agent.Delivery, error) {
 	delivery, err := svc.sendHeld(ctx, held, held.Owner)
 	if err == nil && held.Typed {
 		if err := svc.manager.Address(sessions.ID(held.Session)).EmptyBox(ctx); err != nil && !errors.Is(err, keeper.ErrEnded) {
@@ -77,7 +77,7 @@ func (svc *Sending) SendThere(ctx context.Context, held pullowner.Held) (agent.D
 }
 
 // SendHere sends a held prompt to the session that it was meant for after all.
-func (svc *Sending) SendHere(ctx context.Context, held pullowner.Held) (agent.Delivery, error) {
+func (svc *Sending) SendHere(ctx context.Context, held pullowner.HeldPrompt) (agent.Delivery, error) {
 	if _, still := svc.state.PullOwners.Get().HeldIn(held.Session); still && held.Typed {
 		if err := svc.manager.Address(sessions.ID(held.Session)).EmptyBox(ctx); err != nil {
 			return agent.Delivery{}, err
@@ -86,7 +86,7 @@ func (svc *Sending) SendHere(ctx context.Context, held pullowner.Held) (agent.De
 	return svc.sendHeld(ctx, held, held.Session)
 }
 
-func (svc *Sending) sendHeld(ctx context.Context, held pullowner.Held, to string) (agent.Delivery, error) {
+func (svc *Sending) sendHeld(ctx context.Context, held pullowner.HeldPrompt, to string) (agent.Delivery, error) {
 	if !svc.owners.Release(held) { // first, so that two clicks send it once
 		return agent.Delivery{}, errNotHeld
 	}
@@ -102,7 +102,7 @@ func (svc *Sending) sendHeld(ctx context.Context, held pullowner.Held, to string
 }
 
 // DismissHeld takes a held prompt off its tile. A copy in the terminal stays there. It does no I/O.
-func (svc *Sending) DismissHeld(_ context.Context, held pullowner.Held) error {
+func (svc *Sending) DismissHeld(_ context.Context, held pullowner.HeldPrompt) error {
 	svc.owners.Release(held)
 	return nil
 }

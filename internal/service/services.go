@@ -97,7 +97,7 @@ func New(c Config) *Services {
 	s.Boards = &Boards{state: state, store: boards, problems: problems}
 	manager := sessions.NewManager(sessions.Config{
 		Home: c.Home, Executable: c.Executable, Launcher: c.Launcher, Version: c.Version, Environment: c.SessionEnv, Log: c.Log,
-		Admit: s.Accounts.admit, Allowed: board.SafeCommands(), Writable: s.Boards.writableFolders,
+		Admit: s.Accounts.checkIdentity, Allowed: board.SafeCommands(), Writable: s.Boards.writableFolders,
 		Prepare: func(id sessions.ID, env launch.Env) launch.Env {
 			return s.Accounts.prepare(id, withBrowser(env, c.Launcher))
 		},
@@ -132,8 +132,8 @@ func New(c Config) *Services {
 		Sessions: manager.List(), Closed: manager.Closed(), Receipt: manager.Receipt(),
 		Stats: &s.stats.bySession, Notes: &s.Notes.bySession, Focused: &s.Terminals.focused, Tabs: s.Browser.browser.Tabs(),
 		Workspaces: workspaces.List(), Membership: workspaces.Table(), Worktrees: s.Worktrees.store.List(), UnusedWorktrees: &s.Worktrees.unused,
-		BoardPlaces: boards.Places(), CardLinks: boards.Ties(), PullOwners: owners.Book(), GitHubEdited: &s.GitHub.edited,
-		Prompts: s.Prompts.store.List(), Schedules: s.Prompts.scheduler.Book(),
+		BoardLocations: boards.Locations(), CardLinks: boards.Links(), PullOwners: owners.Snapshot(), GitHubEdited: &s.GitHub.edited,
+		Prompts: s.Prompts.store.List(), Schedules: s.Prompts.scheduler.Snapshot(),
 		Problems: &problems.list, Update: c.Updater.State(),
 	}
 	return s
@@ -182,7 +182,7 @@ func (s *Services) answerKeeper(ctx context.Context, id sessions.ID, q agent.Que
 	case agent.AboutPrompt:
 		return s.Sending.checkTyped(ctx, id, q.Text)
 	case agent.AboutStart:
-		return s.Boards.briefing(id)
+		return s.Boards.introduction(id)
 	case agent.AboutStop:
 		return s.Cards.reminder(ctx, id)
 	}

@@ -32,8 +32,8 @@ type Sessions struct {
 
 func (svc *Sessions) start(ctx context.Context, group *sync.WaitGroup) {
 	svc.problems.report("saved sessions", svc.manager.Open(), "Check that no session is missing.")
-	svc.problems.follow(ctx, group, "session list", svc.manager.ReadError(), "Its sessions come back once that is mended. Until then nothing of theirs is removed.")
-	svc.problems.follow(ctx, group, "saving", svc.manager.SaveError(), "Sessions keep running, but changes to the list are not saved until this is mended.")
+	svc.problems.follow(ctx, group, "session list", svc.manager.ReadError(), "Its sessions come back once that is fixed. Until then nothing of theirs is removed.")
+	svc.problems.follow(ctx, group, "saving", svc.manager.SaveError(), "Sessions keep running, but changes to the list are not saved until this is fixed.")
 }
 
 // Find returns the session that an id, the start of one, or a name stands for. It does no I/O.
@@ -80,7 +80,7 @@ func (svc *Sessions) Restart(ctx context.Context, r Restarting) (sessions.Sessio
 		err = svc.worktrees.remake(ctx, s.Dir)
 	}
 	if err == nil && s.Keeper != 0 {
-		err = svc.workspaces.Admit(string(s.ID), s.Dir)
+		err = svc.workspaces.CheckIdentity(string(s.ID), s.Dir)
 	}
 	if err == nil {
 		err = svc.manager.Restart(s.ID, r.Restart)

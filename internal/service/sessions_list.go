@@ -17,7 +17,7 @@ type Listed struct {
 	Notes              []Note
 	Tabs               []browser.Tab
 	Pulls              []pullowner.Pull
-	Held               *pullowner.Held
+	Held               *pullowner.HeldPrompt
 }
 
 // List returns the open sessions. It does no I/O.
@@ -31,7 +31,7 @@ func (svc *Sessions) List(context.Context) ([]Listed, error) {
 		w, _ := members.Of(id)
 		listed := Listed{
 			Session: s, Stats: stats[s.ID], Tabs: tabs[id], Notes: notes[s.ID], Pulls: owners.Of(id),
-			Workspace: w.Name, Account: members.Launched(id).Account.String(),
+			Workspace: w.Name, Account: members.LastLaunch(id).Account.String(),
 		}
 		if held, ok := owners.HeldIn(id); ok {
 			listed.Held = &held

@@ -28,8 +28,9 @@ type Start struct {
 	Worktree worktree.Request `json:"worktree,omitzero"`
 }
 
-// Start starts a session with its workspace's arguments and account. If its launch fails, its tile has
-// the cause. If no session comes of it, nor does a worktree. Making one may wait for the network.
+// Start starts a session with its workspace's arguments and account. If its launch
+// fails, its tile has the cause. If no session results, no worktree is left behind.
+// Making one may wait for the network.
 func (svc *Sessions) Start(ctx context.Context, start Start) (sessions.Session, error) {
 	spec, w, err := svc.complete(start)
 	switch {
@@ -63,23 +64,23 @@ func (svc *Sessions) complete(start Start) (sessions.Spec, workspace.Workspace, 
 	return spec, w, cmp.Or(spec.Check(), confine.Check(spec.Dir))
 }
 
-// workspaceFor returns the workspace that is named or, with none, any that holds the folder.
-// It fails if it is not known who a session there would act as.
+// workspaceFor returns the workspace that is named or, with none, any that holds the
+// folder. It fails if the account for a session there cannot be determined.
 func (svc *Sessions) workspaceFor(start Start) (workspace.Workspace, error) {
 	if err := svc.workspaces.Reread(); err != nil {
-		return workspace.Workspace{}, fmt.Errorf("no session starts until this is mended: %w", err)
+		return workspace.Workspace{}, fmt.Errorf("no session starts until this is fixed: %w", err)
 	}
 	if start.Workspace == "" {
 		w, _ := svc.workspaces.At(start.Dir)
-		return w, w.Usable()
+		return w, w.CheckUsable()
 	}
 	w, err := svc.state.Workspace(start.Workspace)
-	return w, cmp.Or(err, w.Usable())
+	return w, cmp.Or(err, w.CheckUsable())
 }
 
 // launch starts a session in a folder that exists. With no chosen workspace, the folder decides.
 func (svc *Sessions) launch(spec sessions.Spec, chosen workspace.ID) error {
-	release, err := svc.worktrees.store.Enter(spec.Dir)
+	release, err := svc.worktrees.store.Acquire(spec.Dir)
 	if err != nil {
 		return err
 	}
@@ -93,7 +94,7 @@ func (svc *Sessions) launch(spec sessions.Spec, chosen workspace.ID) error {
 			spec.Args = spec.Agent().WithoutProjectSettings(spec.Args)
 		}
 	}
-	if err := svc.workspaces.Enrol(string(spec.ID), chosen, spec.Dir); err != nil {
+	if err := svc.workspaces.Register(string(spec.ID), chosen, spec.Dir); err != nil {
 		return err
 	}
 	_, err = svc.manager.Start(spec)

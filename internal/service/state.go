@@ -42,18 +42,18 @@ type State struct {
 	// UnusedWorktrees are those whose sessions are all closed, less those that the user chose to keep.
 	UnusedWorktrees latest.Reader[[]WorktreeDetails]
 
-	BoardPlaces latest.Reader[board.Places]
+	BoardLocations latest.Reader[board.Locations]
 	// CardLinks says which card each session was started from.
-	CardLinks latest.Reader[board.Ties]
+	CardLinks latest.Reader[board.Links]
 	// PullOwners has the sessions' pull requests, and the prompts that were held on their way to the wrong session.
-	PullOwners latest.Reader[pullowner.Book]
+	PullOwners latest.Reader[pullowner.Snapshot]
 	// GitHubEdited is when something on GitHub was last changed from this machine.
 	GitHubEdited latest.Reader[time.Time]
 
 	// Prompts are in the order they were added.
 	Prompts latest.Reader[[]prompts.Prompt]
 	// Schedules has each prompt's next run and history, under schedule.Job of its id.
-	Schedules latest.Reader[schedule.Book]
+	Schedules latest.Reader[schedule.Snapshot]
 
 	Problems latest.Reader[[]Problem]
 	// Update is whether there is a newer release, and how far installing it has got.
@@ -69,7 +69,7 @@ func (s *State) Session(id sessions.ID) (sessions.Session, error) {
 func (s *State) Workspace(ref string) (workspace.Workspace, error) {
 	w, err := workspace.Find(s.Workspaces.Get(), ref)
 	if err != nil {
-		return w, cmp.Or(s.Membership.Get().Fault(), err)
+		return w, cmp.Or(s.Membership.Get().Err(), err)
 	}
 	return w, nil
 }
@@ -143,7 +143,7 @@ func (s *State) sessionInWorktreeFor(purpose string) (sessions.Session, bool) {
 			continue
 		}
 		// A session that was started in a worktree has its real path.
-		if session, ok := s.firstAgent(func(session sessions.Session) bool { return w.Holds(session.Dir) }); ok {
+		if session, ok := s.firstAgent(func(session sessions.Session) bool { return w.Contains(session.Dir) }); ok {
 			return session, true
 		}
 	}

@@ -30,15 +30,15 @@ type Stats struct {
 }
 
 const (
-	// An agent writes a step's last lines some time after its hook, so transcripts
-	// are looked at again, at doubling intervals within these, before coming to rest.
+	// An agent writes a step's last lines some time after its hook, so transcripts are
+	// looked at again, at doubling intervals within these, and then no more.
 	firstRecheck = 250 * time.Millisecond
 	lastRecheck  = 16 * time.Second
 	// maxReaders keeps a start with many long transcripts from taking every core.
 	maxReaders = 2
 )
 
-// changeKey is as much of a session as says that its files may have changed.
+// changeKey is the fields of a session whose change means that its files may have changed.
 type changeKey struct {
 	dir, conversation, transcript string
 	window, steps                 int

@@ -32,8 +32,8 @@ func (svc *Workspaces) start(ctx context.Context, group *sync.WaitGroup) {
 		folders[string(s.ID)] = s.Dir
 	}
 	svc.store.Load(folders, knownTo(svc.manager))
-	svc.problems.followEdited(ctx, group, svc.store.ListFile(), "no session starts, as it might act as somebody else")
-	svc.problems.followStored(ctx, group, svc.store.MembersFile(), "a session does not start if it might act as somebody else")
+	svc.problems.followEdited(ctx, group, svc.store.ListFile(), "no session starts, as it might use the wrong account")
+	svc.problems.followStored(ctx, group, svc.store.MembersFile(), "a session does not start if it might use the wrong account")
 	group.Go(func() { svc.followEdits(ctx) })
 }
 
@@ -111,7 +111,7 @@ func (svc *Workspaces) check(w *workspace.Workspace, before workspace.Workspace)
 		}
 	}
 	known, _ := gh.Accounts(svc.accounts.env()) // one may log in later; until then its sessions say so
-	w.Account, err = w.Account.Among(known)
+	w.Account, err = w.Account.Resolve(known)
 	return err
 }
 

@@ -39,7 +39,7 @@ func (svc *Workspaces) Dependents(_ context.Context, id workspace.ID) ([]Depende
 		}
 	}
 	// A board in the usual folder comes back with its workspace.
-	if folder := svc.state.BoardPlaces.Get().Of[string(id)].Folder; folder != "" {
+	if folder := svc.state.BoardLocations.Get().Of[string(id)].Folder; folder != "" {
 		list = append(list, Dependent{Kind: "board folder", Name: folder, Effect: "keeps its cards, but has to be chosen again if the workspace is added back"})
 	}
 	return list, nil

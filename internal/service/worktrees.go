@@ -49,20 +49,20 @@ func (svc *Worktrees) startIn(ctx context.Context, spec sessions.Spec, w workspa
 	if err != nil {
 		return err
 	}
-	cut, release, err := svc.store.Cut(ctx, program, spec.Dir, request)
+	created, release, err := svc.store.Create(ctx, program, spec.Dir, request)
 	if err != nil {
 		return err
 	}
 	defer release()
 	// Whoever names a branch wants a checkout that no other session edits.
-	if inside := occupants(cut.Worktree, svc.state.Sessions.Get(), persist.Resolve); cut.Reused && request.For == "" && len(inside) > 0 {
+	if inside := occupants(created.Worktree, svc.state.Sessions.Get(), persist.Resolve); created.Reused && request.For == "" && len(inside) > 0 {
 		return fmt.Errorf("the branch %s exists already, and the session %q is in its worktree; to join it, start a session in %s",
-			request.Branch, inside[0].Name, cut.Dir)
+			request.Branch, inside[0].Name, created.Dir)
 	}
-	spec.Dir = cut.Start
-	svc.notes.setWorktree(spec.ID, worktreeNotes(cut))
+	spec.Dir = created.Start
+	svc.notes.setWorktree(spec.ID, worktreeNotes(created))
 	if err := launch(spec); err != nil {
-		return errors.Join(err, svc.store.Undo(ctx, program, cut))
+		return errors.Join(err, svc.store.Undo(ctx, program, created))
 	}
 	return nil
 }
@@ -76,7 +76,7 @@ func (svc *Worktrees) remake(ctx context.Context, dir string) error {
 	if err := svc.store.Refresh(); err != nil {
 		return fmt.Errorf("the folder %s does not exist, and Perch cannot tell whether it was a worktree: %w", dir, err)
 	}
-	former, found := svc.store.Former(dir)
+	former, found := svc.store.FindRemoved(dir)
 	if !found {
 		return nil
 	}
@@ -85,13 +85,13 @@ func (svc *Worktrees) remake(ctx context.Context, dir string) error {
 	if err != nil {
 		return err
 	}
-	cut, release, err := svc.store.Remake(ctx, program, former)
+	created, release, err := svc.store.Recreate(ctx, program, former)
 	if err != nil {
 		return err
 	}
 	defer release()
 	for _, s := range occupants(former, slices.Concat(svc.state.Sessions.Get(), svc.state.Closed.Get()), persist.Resolve) {
-		svc.notes.setWorktree(s.ID, worktreeNotes(cut))
+		svc.notes.setWorktree(s.ID, worktreeNotes(created))
 	}
 	return os.MkdirAll(dir, 0o777) // git may not have tracked it
 }
@@ -105,7 +105,7 @@ func (svc *Worktrees) repair(ctx context.Context, from, to string) error {
 // protect keeps a session's worktrees from removal while it is between the open and the closed list.
 func (svc *Worktrees) protect(s sessions.Session) (release func()) {
 	// Where a removal is under way there is nothing left to protect.
-	releaseDir, _ := svc.store.Enter(s.Dir)
-	releaseCwd, _ := svc.store.Enter(s.Status.Cwd)
+	releaseDir, _ := svc.store.Acquire(s.Dir)
+	releaseCwd, _ := svc.store.Acquire(s.Status.Cwd)
 	return func() { releaseDir(); releaseCwd() }
 }

@@ -47,7 +47,7 @@ func (svc *Worktrees) locateSessions() locations {
 // in returns the sessions that are in a worktree, or have a process there.
 func (w locations) in(tree worktree.Worktree) []sessions.Session {
 	return slices.DeleteFunc(slices.Clone(w.sessions), func(s sessions.Session) bool {
-		return !occupies(s, tree, w.resolve) && !slices.ContainsFunc(w.folders[s.Keeper], tree.Holds)
+		return !occupies(s, tree, w.resolve) && !slices.ContainsFunc(w.folders[s.Keeper], tree.Contains)
 	})
 }
 
@@ -55,9 +55,9 @@ func occupants(w worktree.Worktree, list []sessions.Session, resolve func(string
 	return slices.DeleteFunc(slices.Clone(list), func(s sessions.Session) bool { return !occupies(s, w, resolve) })
 }
 
-// occupies holds for a session that has exited or sleeps too, as it comes back to its folder.
+// occupies is also true for a session that has exited or is asleep, as it comes back to its folder.
 func occupies(s sessions.Session, w worktree.Worktree, resolve func(string) string) bool {
-	return w.Holds(resolve(s.Dir)) || w.Holds(resolve(s.Status.Cwd))
+	return w.Contains(resolve(s.Dir)) || w.Contains(resolve(s.Status.Cwd))
 }
 
 // resolver returns a persist.Resolve that asks the disk once for each folder. It is safe for concurrent use.

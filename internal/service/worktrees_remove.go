@@ -19,8 +19,8 @@ import (
 type WorktreeDetails struct {
 	worktree.Worktree
 	Losses git.Losses `json:"losses"`
-	// Fault is why the losses could not be read, if they could not. It then cannot be removed.
-	Fault string `json:"fault,omitempty"`
+	// Error is why the losses could not be read, if they could not. It then cannot be removed.
+	Error string `json:"fault,omitempty"`
 	// Sessions are those in it.
 	Sessions []sessions.ID `json:"sessions"`
 	// Offered is set by List if the app is offering to remove it.
@@ -67,7 +67,7 @@ func (svc *Worktrees) inspect(ctx context.Context, w worktree.Worktree, here loc
 		details.Losses, err = w.Losses(ctx, program)
 	}
 	if err := cmp.Or(svc.sessionsUnknown(), err); err != nil {
-		details.Fault = err.Error()
+		details.Error = err.Error()
 	}
 	return details
 }
@@ -88,7 +88,7 @@ func (svc *Worktrees) checkUnused(w worktree.Worktree) error {
 		return fmt.Errorf("the session %q is in %s; close it first", inside[0].Name, w.Dir)
 	}
 	for _, own := range svc.state.Workspaces.Get() {
-		if w.Holds(persist.Resolve(own.Dir)) {
+		if w.Contains(persist.Resolve(own.Dir)) {
 			return fmt.Errorf("the workspace %q is in %s; remove that first", own.Name, w.Dir)
 		}
 	}
@@ -117,10 +117,11 @@ func (svc *Worktrees) Remove(ctx context.Context, r Removal) error {
 	return err
 }
 
-// removeIfUntouched removes the worktree that holds dir, if it has no commits of its own, nothing
-// at all would be lost, no session is in it and the user has not kept it. Leaving it for that is no error.
+// removeIfUntouched removes the worktree that holds dir, if it has no commits of its
+// own, nothing at all would be lost, no session is in it and the user has not kept it.
+// Otherwise it does nothing, and returns nil.
 func (svc *Worktrees) removeIfUntouched(ctx context.Context, dir string) error {
-	w, found := svc.store.Holding(persist.Resolve(dir))
+	w, found := svc.store.Containing(persist.Resolve(dir))
 	if !found {
 		return nil
 	}

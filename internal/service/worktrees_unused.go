@@ -31,7 +31,7 @@ func (svc *Worktrees) followUnused(ctx context.Context) {
 type leases struct{ store *worktree.Store }
 
 func (l leases) Changed() <-chan struct{} {
-	_, released := l.store.Visited()
+	_, released := l.store.Acquired()
 	return released
 }
 
@@ -41,9 +41,9 @@ func (svc *Worktrees) findUnused(ctx context.Context, known []WorktreeDetails, r
 		svc.problems.report("worktrees", err, "Worktrees may be offered for removal when they need not be.")
 	}
 	trees := svc.state.Worktrees.Get()
-	before, _ := svc.store.Visited() // on both sides of the list, to miss neither a start nor a close
+	before, _ := svc.store.Acquired() // on both sides of the list, to miss neither a start nor a close
 	list := svc.state.Sessions.Get()
-	after, _ := svc.store.Visited()
+	after, _ := svc.store.Acquired()
 	here := sync.OnceValue(svc.locateSessions)
 	for _, w := range trees {
 		i := slices.IndexFunc(known, func(d WorktreeDetails) bool { return d.Worktree == w })
@@ -53,7 +53,7 @@ func (svc *Worktrees) findUnused(ctx context.Context, known []WorktreeDetails, r
 			report(svc.store.Keep(w.ID, false))
 		case occupied && persist.CheckFolder(w.Dir) != nil:
 			report(svc.store.Refresh()) // its sessions follow it if it has moved
-		case occupied || w.Kept || slices.ContainsFunc(slices.Concat(before, after), w.Holds):
+		case occupied || w.Kept || slices.ContainsFunc(slices.Concat(before, after), w.Contains):
 		case i >= 0:
 			unused = append(unused, known[i])
 		case w.Vanished() || len(here().in(w)) > 0:

@@ -10,7 +10,7 @@ import (
 func (e Env) desktopVariables() Env {
 	return slices.DeleteFunc(e.Own(), func(entry string) bool {
 		name := environ.Name(entry)
-		wanted := environ.OfDesktop(name) || environ.Listed(name, "SSH_AUTH_SOCK GODEBUG GORACE GOTRACEBACK", "PERCH_ FYNE_ WSL")
+		wanted := environ.IsDesktop(name) || environ.Listed(name, "SSH_AUTH_SOCK GODEBUG GORACE GOTRACEBACK", "PERCH_ FYNE_ WSL")
 		// Projects set LD_LIBRARY_PATH, and a prefix can let in a secret, as with QT_LICENSE_KEY.
 		return !wanted || name == "LD_LIBRARY_PATH" || len(environ.Secrets([]string{entry})) > 0
 	})

@@ -10,8 +10,8 @@ import (
 
 const narrowestColumn, widestColumn float32 = 230, 480
 
-// columns are lists side by side, which scroll sideways when they do not fit.
-type columns struct {
+// columnsView are lists side by side, which scroll sideways when they do not fit.
+type columnsView struct {
 	*container.Scroll
 	area *fyne.Container
 	// lists has one for each column that there has ever been, of which count show.
@@ -22,8 +22,8 @@ type columns struct {
 	newList func(column int) *cardlist.List
 }
 
-func newColumns(newList func(column int) *cardlist.List) *columns {
-	c := &columns{target: kit.NewBox(kit.Selected, 8), newList: newList}
+func newColumnsView(newList func(column int) *cardlist.List) *columnsView {
+	c := &columnsView{target: kit.NewBox(kit.Selected, 8), newList: newList}
 	c.target.SetOutline(kit.Idle)
 	c.target.Hide()
 	c.area = &fyne.Container{Layout: c, Objects: []fyne.CanvasObject{c.target}}
@@ -31,7 +31,7 @@ func newColumns(newList func(column int) *cardlist.List) *columns {
 	return c
 }
 
-func (c *columns) setCount(count int) {
+func (c *columnsView) setCount(count int) {
 	if count == c.count {
 		return
 	}
@@ -41,7 +41,8 @@ func (c *columns) setCount(count int) {
 		c.lists, c.area.Objects = append(c.lists, list), append(c.area.Objects, list)
 	}
 	for i, list := range c.lists {
-		if list.Hidden = i >= count; list.Hidden {
+		list.Hidden = i >= count
+		if list.Hidden {
 			list.SetCards(0, nil)
 		}
 	}
@@ -50,28 +51,29 @@ func (c *columns) setCount(count int) {
 }
 
 // pitch is the width of a column with its gutter.
-func (c *columns) pitch() float32 {
+func (c *columnsView) pitch() float32 {
 	return min(max(float32(int(c.Size().Width-gap)/max(c.count, 1)), narrowestColumn), widestColumn)
 }
 
 // Layout and MinSize make the columns their own area's layout.
-func (c *columns) Layout(_ []fyne.CanvasObject, size fyne.Size) {
+func (c *columnsView) Layout(_ []fyne.CanvasObject, size fyne.Size) {
 	for i, list := range c.lists[:c.count] {
 		kit.Put(list, gap+float32(i)*c.pitch(), gap, c.pitch(), size.Height-2*gap)
 	}
 }
 
-func (c *columns) MinSize([]fyne.CanvasObject) fyne.Size {
+func (c *columnsView) MinSize([]fyne.CanvasObject) fyne.Size {
 	return fyne.NewSize(gap+float32(c.count)*narrowestColumn, 0)
 }
 
-func (c *columns) scrollTo(x float32) {
-	if x = max(min(x, c.area.Size().Width-c.Size().Width), 0); x != c.Offset.X {
+func (c *columnsView) scrollTo(x float32) {
+	x = max(min(x, c.area.Size().Width-c.Size().Width), 0)
+	if x != c.Offset.X {
 		c.ScrollToOffset(fyne.NewPos(x, 0))
 	}
 }
 
-func (c *columns) reveal(s spot) {
+func (c *columnsView) reveal(s position) {
 	if s.column < c.count {
 		left := float32(s.column) * c.pitch()
 		c.scrollTo(min(max(c.Offset.X, left+c.pitch()+gap-c.Size().Width), left))
@@ -80,7 +82,7 @@ func (c *columns) reveal(s spot) {
 }
 
 // at returns the column at a position within the view, or cardlist.None.
-func (c *columns) at(p fyne.Position) int {
+func (c *columnsView) at(p fyne.Position) int {
 	column := int((p.X + c.Offset.X - gap/2) / c.pitch())
 	if p.X < 0 || p.Y < 0 || p.X > c.Size().Width || p.Y > c.Size().Height || column >= c.count {
 		return cardlist.None
@@ -88,8 +90,8 @@ func (c *columns) at(p fyne.Position) int {
 	return column
 }
 
-// aim marks a column as the one that a card would drop into, or cardlist.None.
-func (c *columns) aim(column int) {
-	kit.Reveal(c.area, c.target, column != cardlist.None)
+// setDropTarget marks a column as the one that a card would drop into, or cardlist.None.
+func (c *columnsView) setDropTarget(column int) {
+	kit.SetVisible(c.area, c.target, column != cardlist.None)
 	kit.Put(c.target, gap/2+float32(column)*c.pitch(), gap/2, c.pitch(), c.Size().Height-gap)
 }

@@ -15,20 +15,21 @@ import (
 	"perch/ui/worklist"
 )
 
-// cardCommands act on the card that is current now, whichever is by the time that one is run.
+// cardCommands act on the card that is selected now, even if the selection changes before they run.
 func (s *screen) cardCommands() (keys worklist.Keys) {
 	if s.current == "" {
 		return nil
 	}
-	c := s.standingOf(s.piles.at(s.spot))
-	if c.Fault == "" {
-		if keys = append(keys, worklist.Play(c.live(), func() { s.play(c.ID, false) })); !c.live() {
-			keys = keys.With("W", "Play in a worktree", "in a worktree", func() { s.play(c.ID, true) })
+	c := s.cardStateOf(s.cards.at(s.position))
+	if c.Error == "" {
+		keys = append(keys, worklist.Start(c.live(), func() { s.start(c.ID, false) }))
+		if !c.live() {
+			keys = keys.With("W", "Start in a worktree", "in a worktree", func() { s.start(c.ID, true) })
 		}
 		keys = keys.With("E", "Edit…", "edits", func() { s.edit(c.ID) })
 	}
 	return keys.
-		With("O", "Open the file", when(c.Fault != "", "opens the file"), func() { s.desk.Commands.OpenBoardFile(c.Path) }).
+		With("O", "Open the file", when(c.Error != "", "opens the file"), func() { s.shared.Commands.OpenBoardFile(c.Path) }).
 		With("Delete", "Remove…", "", func() { s.remove(c.Card) }).
 		About(c.Title)
 }
@@ -37,19 +38,19 @@ func (s *screen) commands() worklist.Keys {
 	return s.cardCommands().With("N", "New card…", "adds", s.compose)
 }
 
-// moveCommands has one for each step, of which the current card's own is off.
+// moveCommands has one for each step, of which the current card's own is disabled.
 func (s *screen) moveCommands() (table kit.Commands) {
-	c := s.piles.at(s.spot)
-	if c == nil || c.Fault != "" {
+	c := s.cards.at(s.position)
+	if c == nil || c.Error != "" {
 		return nil
 	}
-	for column, step := range s.pack.Layout.Steps {
-		move := kit.Command{Label: "Move to " + step.Name, Detail: c.Title, Off: step.Name == c.Step, Run: func() { s.move(c.ID, step.Name) }}
+	for column, step := range s.index.Layout.Steps {
+		move := kit.Command{Label: "Move to " + step.Name, Detail: c.Title, Disabled: step.Name == c.Step, Run: func() { s.move(c.ID, step.Name) }}
 		switch {
 		case s.host.Canvas().Focused() == s.filter: // where these keys select words
-		case column == s.spot.column-1:
+		case column == s.position.column-1:
 			move.Chords = kit.On(fyne.KeyLeft)
-		case column == s.spot.column+1:
+		case column == s.position.column+1:
 			move.Chords = kit.On(fyne.KeyRight)
 		}
 		table = append(table, move)
@@ -58,29 +59,29 @@ func (s *screen) moveCommands() (table kit.Commands) {
 }
 
 func (s *screen) changeFolder() kit.Command {
-	return kit.Command{Label: "Change the cards’ folder…", Run: func() { s.desk.editFolder(s.workspace, s.pack) }}
+	return kit.Command{Label: "Change the cards’ folder…", Run: func() { s.shared.editFolder(s.workspace, s.index) }}
 }
 
-// remedies are for a board that cannot be read.
-func (s *screen) remedies() kit.Commands {
-	file := filepath.Join(s.pack.Dir, board.LayoutFile)
+// errorCommands are for a board that cannot be read.
+func (s *screen) errorCommands() kit.Commands {
+	file := filepath.Join(s.index.Dir, board.LayoutFile)
 	return kit.Commands{
-		{Label: "Open " + board.LayoutFile, Off: !strings.Contains(s.pack.Fault+s.pack.Warning, board.LayoutFile), Run: func() { s.desk.Commands.OpenBoardFile(file) }},
+		{Label: "Open " + board.LayoutFile, Disabled: !strings.Contains(s.index.Error+s.index.Warning, board.LayoutFile), Run: func() { s.shared.Commands.OpenBoardFile(file) }},
 		s.changeFolder(),
-	}.Offered()
+	}.Enabled()
 }
 
 func (s *screen) boardCommands() kit.Commands {
-	switch p := s.pack; {
+	switch p := s.index; {
 	case p == nil:
 		return nil
-	case p.Fault != "":
-		return s.remedies()
+	case p.Error != "":
+		return s.errorCommands()
 	default:
 		return kit.Commands{
-			{Label: "Edit steps and kinds…", Run: func() { s.desk.editLayout(s.workspace, p.Layout) }},
+			{Label: "Edit steps and kinds…", Run: func() { s.shared.editLayout(s.workspace, p.Layout) }},
 			s.changeFolder(),
-			{Label: "Open the cards’ folder", Off: len(p.Cards) == 0, Run: func() { s.desk.Commands.OpenBoardFile(p.Dir) }},
+			{Label: "Open the cards’ folder", Disabled: len(p.Cards) == 0, Run: func() { s.shared.Commands.OpenBoardFile(p.Dir) }},
 		}
 	}
 }
@@ -92,7 +93,7 @@ func (s *screen) Commands() kit.Commands {
 }
 
 func items(table kit.Commands) (menu []popup.Item) {
-	for _, c := range table.Offered() {
+	for _, c := range table.Enabled() {
 		menu = append(menu, popup.Item{Label: c.Label, Run: c.Run})
 	}
 	return menu
@@ -111,45 +112,45 @@ func (s *screen) showCardMenu(at fyne.Position) {
 	}
 	menu := s.cardCommands().Menu(read)
 	if moves := items(s.moveCommands()); moves != nil {
-		moves[0].Apart = true
+		moves[0].Separator = true
 		menu = append(menu, moves...)
 	}
 	s.host.Menu(menu, at)
 }
 
-func (s *screen) play(card board.ID, inWorktree bool) {
+func (s *screen) start(card board.ID, inWorktree bool) {
 	key := cardKey{s.workspace, card}
 	if s.starting[key] {
 		return
 	}
 	s.starting[key] = true
 	s.draw()
-	s.desk.Commands.StartCard(service.CardStart{Workspace: s.workspace, Card: card, Worktree: inWorktree}, func() {
+	s.shared.Commands.StartCard(service.CardStart{Workspace: s.workspace, Card: card, Worktree: inWorktree}, func() {
 		delete(s.starting, key)
 		s.draw()
 	})
 }
 
 func (s *screen) edit(card board.ID) {
-	if at, found := s.piles.find(card); found {
-		s.desk.edit(s.workspace, *s.piles.at(at), s.pack.Layout, nil)
+	if at, found := s.cards.find(card); found {
+		s.shared.edit(s.workspace, *s.cards.at(at), s.index.Layout, nil)
 	}
 }
 
 func (s *screen) compose() {
-	if id := s.workspace; s.pack != nil {
-		s.desk.edit(id, board.Card{}, s.pack.Layout, func(filed board.ID) {
+	if id := s.workspace; s.index != nil {
+		s.shared.edit(id, board.Card{}, s.index.Layout, func(filed board.ID) {
 			if s.workspace == id {
 				s.awaited = filed
 				s.clearFilter()
-				s.deal()
+				s.refilter()
 			}
 		})
 	}
 }
 
 func (s *screen) remove(c board.Card) {
-	id, do := s.workspace, s.desk.Commands
+	id, do := s.workspace, s.shared.Commands
 	do.Ask(dialog.Question{
 		Title: "Remove card", Heading: "Remove the card “" + c.Title + "”?", Detail: "Its file is deleted. Any session on it stays.",
 		Agree: "Remove", Risky: true, Agreed: func() { do.RemoveCard(id, c.ID) },

@@ -11,31 +11,31 @@ import (
 	"perch/ui/worklist"
 )
 
-// Held within edge of either side, a card scrolls the columns by a stride at each beat.
+// A card held within edge of either side scrolls the columns by scrollStep every scrollInterval.
 const (
-	edge, stride float32 = 40, 40
-	beat                 = 80 * time.Millisecond
+	edge, scrollStep float32 = 40, 40
+	scrollInterval           = 80 * time.Millisecond
 )
 
-// drag is the card that the pointer carries, if it has an id.
+// drag is the card being dragged, if it has an id.
 type drag struct {
-	card     board.ID
-	grip, at fyne.Position
-	ghost    *cardlist.Face
-	creep    kit.Timer
+	card       board.ID
+	grip, at   fyne.Position
+	ghost      *cardlist.CardView
+	autoScroll kit.Timer
 }
 
-func (s *screen) lift(grip fyne.Position) {
-	if c := s.piles.at(s.spot); c.Fault == "" {
+func (s *screen) startDrag(grip fyne.Position) {
+	if c := s.cards.at(s.position); c.Error == "" {
 		s.drag.card, s.drag.grip = c.ID, grip
-		s.drag.ghost.Set(s.standingOf(c).face(s.desk.Now()))
-		s.drag.ghost.Light(true, true)
+		s.drag.ghost.Set(s.cardStateOf(c).face(s.shared.Now()))
+		s.drag.ghost.Highlight(true, true)
 		s.draw()
-		s.drag.creep.Start(beat, s.creep)
+		s.drag.autoScroll.Start(scrollInterval, s.autoScroll)
 	}
 }
 
-func (s *screen) carry(to fyne.Position) {
+func (s *screen) moveDrag(to fyne.Position) {
 	d := &s.drag
 	if d.card == "" {
 		return
@@ -43,43 +43,44 @@ func (s *screen) carry(to fyne.Position) {
 	d.at = to.Subtract(worklist.OnCanvas(s.columns.Scroll))
 	corner := d.at.Add(s.columns.Position()).Subtract(d.grip)
 	kit.Put(d.ghost, corner.X, corner.Y, s.columns.pitch()-cardlist.Gutter, cardlist.CardHeight)
-	kit.Reveal(s.panel, d.ghost, true)
-	s.columns.aim(s.destination())
+	kit.SetVisible(s.panel, d.ghost, true)
+	s.columns.setDropTarget(s.destination())
 }
 
 // destination is the column that the card would go to, which is None over its own, or once it has gone.
 func (s *screen) destination() int {
 	column := s.columns.at(s.drag.at)
-	from, present := s.piles.find(s.drag.card)
-	if !present || column == cardlist.None || s.pack.Layout.Steps[column].Name == s.piles.at(from).Step {
+	from, present := s.cards.find(s.drag.card)
+	if !present || column == cardlist.None || s.index.Layout.Steps[column].Name == s.cards.at(from).Step {
 		return cardlist.None
 	}
 	return column
 }
 
-func (s *screen) creep() {
+func (s *screen) autoScroll() {
 	switch c := s.columns; {
 	case s.drag.at.X < edge:
-		c.scrollTo(c.Offset.X - stride)
+		c.scrollTo(c.Offset.X - scrollStep)
 	case s.drag.at.X > c.Size().Width-edge:
-		c.scrollTo(c.Offset.X + stride)
+		c.scrollTo(c.Offset.X + scrollStep)
 	}
-	s.columns.aim(s.destination())
-	s.drag.creep.Start(beat, s.creep)
+	s.columns.setDropTarget(s.destination())
+	s.drag.autoScroll.Start(scrollInterval, s.autoScroll)
 }
 
 func (s *screen) drop() {
 	card, column := s.drag.card, s.destination()
-	if s.letGo(); column != cardlist.None {
-		s.move(card, s.pack.Layout.Steps[column].Name)
+	s.cancelDrag()
+	if column != cardlist.None {
+		s.move(card, s.index.Layout.Steps[column].Name)
 	}
 }
 
-// letGo ends a drag, and moves nothing.
-func (s *screen) letGo() {
+// cancelDrag ends a drag, and moves nothing.
+func (s *screen) cancelDrag() {
 	s.drag.card = ""
-	s.drag.creep.Stop()
-	kit.Reveal(s.panel, s.drag.ghost, false)
-	s.columns.aim(cardlist.None)
+	s.drag.autoScroll.Stop()
+	kit.SetVisible(s.panel, s.drag.ghost, false)
+	s.columns.setDropTarget(cardlist.None)
 	s.draw()
 }

@@ -76,19 +76,19 @@ func (r *rig) StartCard(start service.CardStart, done func()) {
 	r.queue <- done
 }
 
-func (r *rig) ReshapeBoard(id workspace.ID, change board.Reshaping, done func(error)) {
-	r.change(func() error { return r.board(id).Reshape(change) }, done)
+func (r *rig) ReshapeBoard(id workspace.ID, change board.LayoutChange, done func(error)) {
+	r.change(func() error { return r.board(id).ChangeLayout(change) }, done)
 }
 
 func (r *rig) SetBoardFolder(id workspace.ID, folder string, bring bool, done func(error)) {
 	r.change(func() error {
-		_, err := r.store.SetPlace(string(id), r.dirOf(id), board.Place{Folder: folder}, bring)
+		_, err := r.store.SetLocation(string(id), r.dirOf(id), board.Location{Folder: folder}, bring)
 		return err
 	}, done)
 }
 
 func (r *rig) SetBoardSource(id workspace.ID, source board.Source) {
-	_, err := r.store.SetPlace(string(id), r.dirOf(id), board.Place{Source: source}, false)
+	_, err := r.store.SetLocation(string(id), r.dirOf(id), board.Location{Source: source}, false)
 	r.must(err)
 }
 

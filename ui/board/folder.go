@@ -15,7 +15,7 @@ import (
 )
 
 // editFolder opens the form that changes where a board's cards are kept.
-func (d *Desk) editFolder(id workspace.ID, now *pack) {
+func (d *Shared) editFolder(id workspace.ID, now *searchIndex) {
 	f := d.forms.New(d.App, "folder "+string(id), "The cards’ folder")
 	if f == nil {
 		return
@@ -33,20 +33,20 @@ func (d *Desk) editFolder(id workspace.ID, now *pack) {
 	f.Add("Folder", form.RowHeight, form.Cell{Object: folder}, form.Cell{Object: browse, Width: browse.MinSize().Width})
 	bring := func() bool { return false }
 	if n := len(now.Cards); n > 0 || !now.Layout.Equal(board.DefaultLayout()) {
-		choice := f.Choice("What is there", []string{"Bring " + present.Several(n, "card") + " along, with the steps and kinds", "Leave it all in the old folder"}, 0)
+		choice := f.Choice("What is there", []string{"Bring " + present.Plural(n, "card") + " along, with the steps and kinds", "Leave it all in the old folder"}, 0)
 		bring = func() bool { return choice.Chosen() == 0 }
 	}
-	f.Refusal = "Not changed"
+	f.ErrorPrefix = "Not changed"
 	f.Submit = func(done func(error)) {
-		f.Say("Changing…", kit.Muted)
+		f.SetMessage("Changing…", kit.Muted)
 		d.Commands.SetBoardFolder(id, d.resolve(folder.Text), bring(), done)
 	}
-	f.Show("Change", "Enter changes · Tab moves on · "+kit.ChordLabel(fyne.KeyO)+" browses")
-	f.Say("In a folder of your own, only notes with a card’s fields are cards. A path that is not absolute starts at the workspace. Now: "+present.Folder(now.Dir, d.Home), kit.Muted)
+	f.Show("Change", "Enter changes · Tab next field · "+kit.ChordLabel(fyne.KeyO)+" browses")
+	f.SetMessage("In a folder of your own, only notes with a card’s fields are cards. A path that is not absolute starts at the workspace. Now: "+present.Folder(now.Dir, d.Home), kit.Muted)
 }
 
 // resolve spells out ~.
-func (d *Desk) resolve(typed string) string {
+func (d *Shared) resolve(typed string) string {
 	typed = filepath.FromSlash(strings.TrimSpace(typed))
 	if first, rest, _ := strings.Cut(typed, string(filepath.Separator)); first == "~" {
 		return filepath.Join(d.Home, rest)

@@ -23,8 +23,9 @@ func (r *rig) editor() sheet {
 // save submits a form, and checks that it then says why not or, given nothing, closes.
 func (r *rig) save(f sheet, refusal string) {
 	r.Helper()
-	f.Agree()
-	if r.settle(); f.Closed() != (refusal == "") || !strings.Contains(f.says(), refusal) {
+	f.Confirm()
+	r.settle()
+	if f.Closed() != (refusal == "") || !strings.Contains(f.says(), refusal) {
 		r.Fatalf("the form says %q, want %q; closed: %v", f.says(), refusal, f.Closed())
 	}
 }
@@ -61,7 +62,7 @@ func TestTwoEditsOfTheTextLoseNeither(t *testing.T) {
 		r.save(f, "changed elsewhere")
 		r.want("the file", r.onDisk("orchard"), "a:task:todo Theirs")
 		r.save(f, "")
-		r.want("the file", r.onDisk("orchard"), "a:task:todo Mine"+theirsFollows+"Theirs")
+		r.want("the file", r.onDisk("orchard"), "a:task:todo Mine"+conflictSeparator+"Theirs")
 	})
 }
 
@@ -77,12 +78,12 @@ func TestTypedTextOutlastsARefusalEscAndAnotherWorkspace(t *testing.T) {
 
 		r.SwitchTo("cellar")
 		r.refusal = nil
-		back := r.desk.Table(palette.Origin{})[1]
-		r.want("the way back", back.Label, "Go on writing “apples”")
+		back := r.shared.Table(palette.Origin{})[1]
+		r.want("the way back", back.Label, "Continue editing “apples”")
 		back.Run()
 		r.save(r.form("Edit card"), "")
 		r.want("the file", r.onDisk("orchard"), "apples:task:todo Ripe")
-		if len(r.desk.Drafts.List().Get().Drafts) > 0 {
+		if len(r.shared.Drafts.List().Get().Drafts) > 0 {
 			t.Error("the draft outlasts its saving")
 		}
 	})
@@ -102,12 +103,13 @@ func TestOnlyDiscardingDropsADraft(t *testing.T) {
 
 func TestATextTooLongToEditIsKept(t *testing.T) {
 	withBoard(t, nil, func(r *rig) {
-		long := strings.Repeat("x", form.LongestText+1)
+		long := strings.Repeat("x", form.MaxText+1)
 		r.put("a", "", long)
 		r.settle()
 		f := r.editor()
 		f.fill("pples")
-		if r.save(f, ""); r.onDisk("orchard") != "apples:task:todo "+long {
+		r.save(f, "")
+		if r.onDisk("orchard") != "apples:task:todo "+long {
 			t.Error("the text changed, or the title did not")
 		}
 	})
@@ -116,16 +118,16 @@ func TestATextTooLongToEditIsKept(t *testing.T) {
 func TestQuickAddOffersTheLikelyWorkspaceAndItsKinds(t *testing.T) {
 	withBoard(t, nil, func(r *rig) {
 		r.file(board.LayoutFile, `{"kinds": ["chore"]}`)
-		r.desk.QuickAdd(palette.Origin{})
+		r.shared.QuickAdd(palette.Origin{})
 		f := r.form(quickTitle)
 		r.save(f, "needs a title")
 		f.fill("Prune")
 		f.key(fyne.KeyEscape)
-		r.desk.QuickAdd(palette.Origin{})
+		r.shared.QuickAdd(palette.Origin{})
 		r.save(r.form(quickTitle), "")
 		r.want("orchard", r.onDisk("orchard"), "Prune:chore:todo")
 
-		r.desk.QuickAdd(palette.Origin{Workspace: "cellar"})
+		r.shared.QuickAdd(palette.Origin{Workspace: "cellar"})
 		f = r.form(quickTitle)
 		r.want("the title", f.text(), "")
 		f.fill("Sweep\t→→\t→→") // to orchard, which has fewer kinds, and back
@@ -137,10 +139,11 @@ func TestQuickAddOffersTheLikelyWorkspaceAndItsKinds(t *testing.T) {
 func TestQuickAddAsksBeforeItFilesAnIssue(t *testing.T) {
 	withBoard(t, nil, func(r *rig) {
 		r.SetBoardSource("orchard", board.GitHub)
-		r.desk.QuickAdd(palette.Origin{})
+		r.shared.QuickAdd(palette.Origin{})
 		f := r.form(quickTitle)
 		f.fill("Prune")
-		if f.key(fyne.KeyReturn); !r.asked.Risky {
+		f.key(fyne.KeyReturn)
+		if !r.asked.Risky {
 			t.Fatal("it did not ask, or Enter would agree")
 		}
 		r.asked.Declined()
@@ -169,11 +172,11 @@ func TestStepsAndKindsAreEditedByKeysAndNoCardIsStranded(t *testing.T) {
 		f.fill("\t\t\t\t")
 		f.chord(palette.CloseKey) // idea
 
-		f.Agree()
+		f.Confirm()
 		r.form("Where do these cards go?").key(fyne.KeyEscape)
 		r.settle()
 		r.want("the files", r.onDisk("orchard"), "a:task:todo, b:idea:doing")
-		f.Agree()
+		f.Confirm()
 		where := r.form("Where do these cards go?")
 		where.fill("→→\t→")
 		r.save(where, "")
@@ -195,7 +198,7 @@ func TestChangingTheFolderOffersToBringTheCards(t *testing.T) {
 			r.save(f, c.refusal)
 			r.wantShown(c.shown)
 		}
-		if left := (board.Place{Folder: r.desk.Home}).In("").Read().Cards; len(left) != 3 {
+		if left := (board.Location{Folder: r.shared.Home}).In("").Read().Cards; len(left) != 3 {
 			t.Errorf("%d cards stayed in the folder that was left", len(left))
 		}
 	})
@@ -204,34 +207,34 @@ func TestChangingTheFolderOffersToBringTheCards(t *testing.T) {
 // crash starts afresh with only what had been put in the drafts. No form has been closed.
 func (r *rig) crash() {
 	kept := &drafts.Store{}
-	for _, d := range r.desk.Drafts.List().Get().Drafts {
+	for _, d := range r.shared.Drafts.List().Get().Drafts {
 		kept.Put(d)
 	}
-	for _, f := range r.desk.forms {
+	for _, f := range r.shared.forms {
 		f.Window.Close()
 	}
-	r.desk.Drafts = kept
+	r.shared.Drafts = kept
 }
 
 func TestWhatIsHalfWrittenOutlastsACrash(t *testing.T) {
 	withBoard(t, []string{"a", "b"}, func(r *rig) {
 		r.editor().fill("pples\t→\t\tMine")
-		r.desk.edit("orchard", r.board("orchard").Read().Cards[1], board.DefaultLayout(), nil)
-		sheet{r.desk.forms["card orchard b"]}.fill("eans")
-		r.desk.QuickAdd(palette.Origin{})
+		r.shared.edit("orchard", r.board("orchard").Read().Cards[1], board.DefaultLayout(), nil)
+		sheet{r.shared.forms["card orchard b"]}.fill("eans")
+		r.shared.QuickAdd(palette.Origin{})
 		r.form(quickTitle).fill("Prune")
 		r.crash()
 		r.put("a", "status: done", "Theirs")
 		r.must(r.board("orchard").Remove("b"))
 
-		r.desk.Table(palette.Origin{})[1].Run()
+		r.shared.Table(palette.Origin{})[1].Run()
 		r.save(r.form("Edit card"), "changed elsewhere")
 		r.save(r.form("Edit card"), "")
-		r.desk.Table(palette.Origin{})[1].Run()
+		r.shared.Table(palette.Origin{})[1].Run()
 		r.save(r.form("New card"), "")
-		r.desk.QuickAdd(palette.Origin{})
+		r.shared.QuickAdd(palette.Origin{})
 		r.save(r.form(quickTitle), "")
-		r.want("the files", r.onDisk("orchard"), "apples:bug:done Mine"+theirsFollows+"Theirs, beans:task:todo, Prune:task:todo")
-		r.want("the drafts", fmt.Sprint(r.desk.Drafts.List().Get().Drafts), "[]")
+		r.want("the files", r.onDisk("orchard"), "apples:bug:done Mine"+conflictSeparator+"Theirs, beans:task:todo, Prune:task:todo")
+		r.want("the drafts", fmt.Sprint(r.shared.Drafts.List().Get().Drafts), "[]")
 	})
 }

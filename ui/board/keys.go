@@ -9,7 +9,7 @@ import (
 
 // TypedKey has the keys that make no character.
 func (s *screen) TypedKey(key fyne.KeyName) {
-	switch field := s.desk.handover.Field(s.desk.Now()); {
+	switch field := s.shared.typeahead.Field(s.shared.Now()); {
 	case field != nil:
 		field.TypedKey(&fyne.KeyEvent{Name: key})
 	case key == fyne.KeyEscape:
@@ -20,7 +20,7 @@ func (s *screen) TypedKey(key fyne.KeyName) {
 	case s.current != "":
 		s.typedOnCard(key)
 	default:
-		s.placard.TypedKey(key)
+		s.emptyState.TypedKey(key)
 	}
 }
 
@@ -29,33 +29,33 @@ func (s *screen) typedOnCard(key fyne.KeyName) {
 	case fyne.KeyReturn, fyne.KeyEnter, fyne.KeySpace:
 		s.setReading(!s.reading)
 	case fyne.KeyDelete:
-		s.remove(*s.piles.at(s.spot))
+		s.remove(*s.cards.at(s.position))
 	case desktop.KeyMenu:
 		s.TypedCharacter(worklist.MenuKey)
 	case fyne.KeyLeft:
-		s.cross(-1)
+		s.changeColumn(-1)
 	case fyne.KeyRight:
-		s.cross(1)
+		s.changeColumn(1)
 	default:
 		// Beside the reader, the arrows go from card to card. The other keys scroll its text.
 		browses := s.columns.Visible() && (key == fyne.KeyUp || key == fyne.KeyDown)
 		if s.reading && !browses {
 			s.reader.Text.Scroll(key)
-		} else if row, moves := s.columns.lists[s.spot.column].Step(s.spot.row, key); moves {
-			s.point(spot{s.spot.column, row})
+		} else if row, moves := s.columns.lists[s.position.column].Step(s.position.row, key); moves {
+			s.selectCard(position{s.position.column, row})
 		}
 	}
 }
 
-func (s *screen) cross(direction int) {
-	if to, found := s.piles.seek(spot{s.spot.column + direction, s.spot.row}, direction); found {
-		s.point(to)
+func (s *screen) changeColumn(direction int) {
+	if to, found := s.cards.nearest(position{s.position.column + direction, s.position.row}, direction); found {
+		s.selectCard(to)
 	}
 }
 
 // TypedCharacter has the letters, which are free here as no terminal has the keyboard.
 func (s *screen) TypedCharacter(r rune) {
-	switch field := s.desk.handover.Field(s.desk.Now()); {
+	switch field := s.shared.typeahead.Field(s.shared.Now()); {
 	case field != nil:
 		field.TypedRune(r)
 	case s.drag.card != "":
@@ -70,8 +70,8 @@ func (s *screen) TypedCharacter(r rune) {
 
 // menuPlace is where the current card's menu opens when a key calls for it.
 func (s *screen) menuPlace() fyne.Position {
-	s.columns.reveal(s.spot)
-	if row := s.columns.lists[s.spot.column].Row(s.spot.row); row != nil && s.columns.Visible() {
+	s.columns.reveal(s.position)
+	if row := s.columns.lists[s.position.column].Row(s.position.row); row != nil && s.columns.Visible() {
 		return worklist.Under(row)
 	}
 	return worklist.Under(s.reader.More)
@@ -80,7 +80,7 @@ func (s *screen) menuPlace() fyne.Position {
 func (s *screen) escape() {
 	switch {
 	case s.drag.card != "":
-		s.letGo()
+		s.cancelDrag()
 	case s.reading:
 		s.setReading(false)
 	default:
@@ -90,7 +90,7 @@ func (s *screen) escape() {
 
 func (s *screen) setReading(reading bool) {
 	s.reading = reading
-	s.point(s.spot)
+	s.selectCard(s.position)
 }
 
 func (s *screen) focusFilter() {
@@ -100,9 +100,9 @@ func (s *screen) focusFilter() {
 
 func (s *screen) clearFilter() { s.filter.SetText("") }
 
-func (s *screen) sift(string) {
-	s.deal()
-	s.columns.reveal(s.spot)
+func (s *screen) applyFilter(string) {
+	s.refilter()
+	s.columns.reveal(s.position)
 }
 
 func (s *screen) typedInFilter(key fyne.KeyName) bool {

@@ -29,15 +29,15 @@ type entry struct {
 	role *kit.Stepper // nil for a kind
 }
 
-// A roster is the steps, or the kinds.
-type roster struct {
+// A nameList is the steps, or the kinds.
+type nameList struct {
 	noun, label string
 	hasRoles    bool
 	entries     []*entry
 }
 
 // filled returns the entries less those that were added and left blank, and where the cards of the renamed go.
-func (r *roster) filled() (entries []*entry, renamed map[string]string) {
+func (r *nameList) filled() (entries []*entry, renamed map[string]string) {
 	renamed = map[string]string{}
 	for _, e := range r.entries {
 		if e.was != "" || e.text() != "" {
@@ -55,16 +55,16 @@ func (e *entry) text() string { return strings.Join(strings.Fields(e.name.Text),
 // layoutEditor is the form that changes a board's steps and kinds.
 type layoutEditor struct {
 	*form.Form
-	desk         *Desk
+	shared       *Shared
 	workspace    workspace.ID
 	was          board.Layout
-	steps, kinds *roster
+	steps, kinds *nameList
 }
 
-func (d *Desk) editLayout(id workspace.ID, was board.Layout) {
+func (d *Shared) editLayout(id workspace.ID, was board.Layout) {
 	e := &layoutEditor{
-		Form: d.forms.New(d.App, "layout "+string(id), "Steps and kinds"), desk: d, workspace: id, was: was,
-		steps: &roster{noun: "step", label: "Steps", hasRoles: true}, kinds: &roster{noun: "kind", label: "Kinds"},
+		Form: d.forms.New(d.App, "layout "+string(id), "Steps and kinds"), shared: d, workspace: id, was: was,
+		steps: &nameList{noun: "step", label: "Steps", hasRoles: true}, kinds: &nameList{noun: "kind", label: "Kinds"},
 	}
 	if e.Form == nil {
 		return
@@ -81,29 +81,29 @@ func (d *Desk) editLayout(id workspace.ID, was board.Layout) {
 	for _, kind := range was.Kinds {
 		e.kinds.entries = append(e.kinds.entries, e.newEntry(e.kinds, kind, open))
 	}
-	e.Bind(palette.NewKey, e.onFocused(func(r *roster, i int) { e.insert(r, i+1) }))
+	e.Bind(palette.NewKey, e.onFocused(func(r *nameList, i int) { e.insert(r, i+1) }))
 	e.Bind(palette.CloseKey, e.onFocused(e.remove))
-	e.Bind(fyne.KeyUp, e.onFocused(func(r *roster, i int) { e.shift(r, i, -1) }))
-	e.Bind(fyne.KeyDown, e.onFocused(func(r *roster, i int) { e.shift(r, i, 1) }))
-	e.Submit, e.Refusal, e.Room = e.save, "Not saved", 400
+	e.Bind(fyne.KeyUp, e.onFocused(func(r *nameList, i int) { e.shift(r, i, -1) }))
+	e.Bind(fyne.KeyDown, e.onFocused(func(r *nameList, i int) { e.shift(r, i, 1) }))
+	e.Submit, e.ErrorPrefix, e.MinHeight = e.save, "Not saved", 400
 	e.arrange()
 	e.Show("Save", kit.ChordLabel(palette.NewKey)+" adds · with D removes · with Up or Down reorders")
-	e.advise()
+	e.showHelp()
 }
 
-func (e *layoutEditor) newEntry(r *roster, name string, role int) *entry {
+func (e *layoutEditor) newEntry(r *nameList, name string, role int) *entry {
 	added := &entry{was: name, name: e.NewField(name, "Name the "+r.noun)}
-	added.name.OnChanged = func(string) { e.advise() }
+	added.name.OnChanged = func(string) { e.showHelp() }
 	if r.hasRoles {
 		added.role = e.NewChoice([]string{open: "Open", working: "Working", closing: "Closing"}, role)
-		added.role.OnChanged = e.advise
+		added.role.OnChanged = e.showHelp
 	}
 	return added
 }
 
 func (e *layoutEditor) arrange() {
 	e.Clear()
-	for _, r := range []*roster{e.steps, e.kinds} {
+	for _, r := range []*nameList{e.steps, e.kinds} {
 		for i, shown := range r.entries {
 			cells := []form.Cell{{Object: shown.name}}
 			if r.hasRoles {
@@ -122,10 +122,10 @@ func (e *layoutEditor) arrange() {
 }
 
 // onFocused returns a function that acts on the entry which has the keyboard.
-func (e *layoutEditor) onFocused(do func(*roster, int)) func() {
+func (e *layoutEditor) onFocused(do func(*nameList, int)) func() {
 	return func() {
 		focused := e.Window.Canvas().Focused()
-		for _, r := range []*roster{e.steps, e.kinds} {
+		for _, r := range []*nameList{e.steps, e.kinds} {
 			if i := slices.IndexFunc(r.entries, func(in *entry) bool { return focused == in.name || focused == in.role }); i >= 0 {
 				do(r, i)
 				return
@@ -137,32 +137,32 @@ func (e *layoutEditor) onFocused(do func(*roster, int)) func() {
 func (e *layoutEditor) rearranged(focus *entry) {
 	e.arrange()
 	e.Focus(focus.name)
-	e.advise()
+	e.showHelp()
 }
 
-func (e *layoutEditor) insert(r *roster, i int) {
+func (e *layoutEditor) insert(r *nameList, i int) {
 	r.entries = slices.Insert(r.entries, i, e.newEntry(r, "", open))
 	e.rearranged(r.entries[i])
 }
 
-func (e *layoutEditor) remove(r *roster, i int) {
+func (e *layoutEditor) remove(r *nameList, i int) {
 	if len(r.entries) == 1 {
-		e.Say("A board needs at least one "+r.noun+".", kit.Failed)
+		e.SetMessage("A board needs at least one "+r.noun+".", kit.Failed)
 		return
 	}
 	r.entries = slices.Delete(r.entries, i, i+1)
 	e.rearranged(r.entries[min(i, len(r.entries)-1)])
 }
 
-func (e *layoutEditor) shift(r *roster, i, by int) {
+func (e *layoutEditor) shift(r *nameList, i, by int) {
 	if to := i + by; to >= 0 && to < len(r.entries) {
 		r.entries[i], r.entries[to] = r.entries[to], r.entries[i]
 		e.rearranged(r.entries[to])
 	}
 }
 
-func (e *layoutEditor) change() board.Reshaping {
-	change := board.Reshaping{Was: e.was}
+func (e *layoutEditor) change() board.LayoutChange {
+	change := board.LayoutChange{Was: e.was}
 	var steps, kinds []*entry
 	steps, change.Steps = e.steps.filled()
 	kinds, change.Kinds = e.kinds.filled()
@@ -176,12 +176,12 @@ func (e *layoutEditor) change() board.Reshaping {
 	return change
 }
 
-func (e *layoutEditor) advise() {
+func (e *layoutEditor) showHelp() {
 	if err := e.change().Now.Check(); err != nil {
-		e.Say("As it stands, this cannot be saved: "+err.Error()+".", kit.Ink)
+		e.SetMessage("This cannot be saved yet: "+err.Error()+".", kit.Ink)
 		return
 	}
-	e.Say("Play moves a card to the working step, if there is one. In a closing step a card counts as finished. "+
+	e.SetMessage("Starting a card moves it to the working step, if there is one. In a closing step a card counts as finished. "+
 		"New cards take the first step and kind. Cards follow a step or kind that is renamed.", kit.Muted)
 }
 
@@ -191,13 +191,13 @@ func (e *layoutEditor) save(done func(error)) {
 		done(err)
 		return
 	}
-	e.desk.Commands.ReadBoard(e.workspace, func(now board.Snapshot) {
+	e.shared.Commands.ReadBoard(e.workspace, func(now board.Snapshot) {
 		if e.Closed() {
 			return
 		}
-		e.rehome(strandings(change, now.Cards), done, func() {
-			e.Say("Saving…", kit.Muted)
-			e.desk.Commands.ReshapeBoard(e.workspace, change, done)
+		e.askWhereCardsGo(orphanGroups(change, now.Cards), done, func() {
+			e.SetMessage("Saving…", kit.Muted)
+			e.shared.Commands.ReshapeBoard(e.workspace, change, done)
 		})
 	})
 }

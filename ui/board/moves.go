@@ -8,19 +8,19 @@ import (
 	"perch/ui/kit"
 )
 
-// movesSettle is long enough for the board to be read again after a move.
-const movesSettle = 2 * time.Second
+// moveTimeout is long enough for the board to be read again after a move.
+const moveTimeout = 2 * time.Second
 
-// moves are those that show ahead of the disk.
+// moves are the card moves that are shown before they are saved.
 type moves struct {
 	steps   map[board.ID]string
 	unsaved int
-	// expiry ends the wait for a reading that never agrees, as somebody else moved the card straight on.
+	// expiry gives up waiting for the board to show the move, in case somebody else moved the card again.
 	expiry kit.Timer
 }
 
 // confirm forgets the moves that a reading shows. It waits for all to be saved, as the reading may be of an earlier one.
-func (m *moves) confirm(p *pack) {
+func (m *moves) confirm(p *searchIndex) {
 	if m.unsaved > 0 || len(m.steps) == 0 || p == nil {
 		return
 	}
@@ -36,16 +36,18 @@ func (s *screen) move(card board.ID, step string) {
 	m.expiry.Stop()
 	m.steps[card], s.current = step, card
 	m.unsaved++
-	s.deal()
-	s.columns.reveal(s.spot)
-	s.desk.Commands.MoveCard(s.workspace, card, step, func(moved bool) {
-		if m.unsaved--; !moved {
+	s.refilter()
+	s.columns.reveal(s.position)
+	s.shared.Commands.MoveCard(s.workspace, card, step, func(moved bool) {
+		m.unsaved--
+		if !moved {
 			maps.DeleteFunc(m.steps, func(id board.ID, to string) bool { return id == card && to == step })
 		}
-		if s.deal(); m.unsaved == 0 && len(m.steps) > 0 {
-			m.expiry.Start(movesSettle, func() {
+		s.refilter()
+		if m.unsaved == 0 && len(m.steps) > 0 {
+			m.expiry.Start(moveTimeout, func() {
 				clear(m.steps)
-				s.deal()
+				s.refilter()
 			})
 		}
 	})

@@ -33,7 +33,7 @@ import (
 type rig struct {
 	testing.TB
 	hub.Host
-	desk   *Desk
+	shared *Shared
 	tab    *tab
 	window fyne.Window
 	queue  chan func()
@@ -43,8 +43,8 @@ type rig struct {
 	written  latest.Value[struct{}]
 	sessions latest.Value[[]sessions.Session]
 	closed   latest.Value[[]sessions.Session]
-	links    latest.Value[board.Ties]
-	owners   latest.Value[pullowner.Book]
+	links    latest.Value[board.Links]
+	owners   latest.Value[pullowner.Snapshot]
 	chosen   workspace.ID
 	watchers atomic.Int32
 
@@ -77,9 +77,9 @@ func newRig(t testing.TB, app fyne.App) *rig {
 	fyne.SetCurrentApp(queuedApp{app, queuedDriver{app.Driver(), r.queue}})
 	r.spaces.Set([]workspace.Workspace{{ID: "cellar", Name: "cellar", Dir: t.TempDir()}, {ID: "orchard", Name: "orchard", Dir: t.TempDir()}})
 	m := api.Unconnected()
-	m.Workspaces, m.BoardPlaces, m.Sessions, m.Closed, m.CardLinks, m.PullOwners = &r.spaces, r.store.Places(), &r.sessions, &r.closed, &r.links, &r.owners
+	m.Workspaces, m.BoardLocations, m.Sessions, m.Closed, m.CardLinks, m.PullOwners = &r.spaces, r.store.Locations(), &r.sessions, &r.closed, &r.links, &r.owners
 	api.WatchBoard.Handle(m, r.WatchBoard)
-	r.desk = &Desk{App: app, Machine: m, Commands: r, Home: home, Now: time.Now, Drafts: &drafts.Store{}}
+	r.shared = &Shared{App: app, Machine: m, Commands: r, Home: home, Now: time.Now, Drafts: &drafts.Store{}}
 	return r
 }
 
@@ -91,11 +91,11 @@ func themedApp(t testing.TB) fyne.App {
 
 // open shows the tab.
 func (r *rig) open() {
-	r.tab = r.desk.Tab(func(hub.Host) hub.Screen {
+	r.tab = r.shared.Tab(func(hub.Host) hub.Screen {
 		r.issues = &issues{content: &fyne.Container{}}
 		return r.issues
 	})(r).(*tab)
-	r.window = r.desk.App.NewWindow("hub")
+	r.window = r.shared.App.NewWindow("hub")
 	r.window.SetPadded(false)
 	r.window.SetContent(r.tab.Content())
 	r.window.Resize(fyne.NewSize(1240, 776))
@@ -131,13 +131,15 @@ func (r *rig) settle() {
 }
 
 func (r *rig) must(err error) {
-	if r.Helper(); err != nil {
+	r.Helper()
+	if err != nil {
 		r.Fatal(err)
 	}
 }
 
 func (r *rig) want(what, got, want string) {
-	if r.Helper(); got != want {
+	r.Helper()
+	if got != want {
 		r.Errorf("%s: got %q, want %q", what, got, want)
 	}
 }
@@ -147,7 +149,7 @@ func (r *rig) dirOf(id workspace.ID) string {
 	return spaces[slices.IndexFunc(spaces, func(w workspace.Workspace) bool { return w.ID == id })].Dir
 }
 
-func (r *rig) board(id workspace.ID) board.Board { return r.desk.place(id).In(r.dirOf(id)) }
+func (r *rig) board(id workspace.ID) board.Board { return r.shared.place(id).In(r.dirOf(id)) }
 
 func (r *rig) file(name, text string) {
 	dir := r.board("orchard").Dir
@@ -177,7 +179,7 @@ func (r *rig) wantShown(want string) {
 	for column := range columns {
 		var titles []string
 		for row := 0; s.columns.lists[column].Row(row) != nil; row++ {
-			titles = append(titles, s.columns.lists[column].Row(row).Card().Title+when(s.spot == spot{column, row}, "*"))
+			titles = append(titles, s.columns.lists[column].Row(row).Card().Title+when(s.position == position{column, row}, "*"))
 		}
 		columns[column] = strings.Join(titles, " ")
 	}
@@ -198,7 +200,7 @@ func (r *rig) keys(keys ...fyne.KeyName) {
 
 func (r *rig) run(label string) {
 	r.Helper()
-	table := r.tab.Commands().Offered()
+	table := r.tab.Commands().Enabled()
 	i := slices.IndexFunc(table, func(c kit.Command) bool { return c.Label == label })
 	if i < 0 {
 		r.Fatalf("there is no command %q", label)
@@ -211,7 +213,7 @@ type sheet struct{ *form.Form }
 
 func (r *rig) form(title string) sheet {
 	r.Helper()
-	for _, f := range r.desk.forms {
+	for _, f := range r.shared.forms {
 		if f.Window.Title() == title {
 			return sheet{f}
 		}

@@ -43,7 +43,8 @@ func TestOutsideEditsShowWithinASecondAndOnlyInSight(t *testing.T) {
 
 		r.tab.SetInSight(false)
 		r.must(r.board("orchard").Remove("b"))
-		if r.settle(); r.watchers.Load() != 0 {
+		r.settle()
+		if r.watchers.Load() != 0 {
 			t.Error("the board is watched out of sight")
 		}
 		r.tab.SetInSight(true)
@@ -89,7 +90,8 @@ func TestADragDropsOnlyOnAnotherColumn(t *testing.T) {
 	withBoard(t, abc, func(r *rig) {
 		s, row := r.tab.cards, r.row(0, 1)
 		for _, miss := range []fyne.Position{{X: 100, Y: 500}, {X: 600, Y: -20}, {X: 2000, Y: 100}} {
-			if hold(row, miss.X, miss.Y); s.columns.target.Visible() || !s.drag.ghost.Visible() {
+			hold(row, miss.X, miss.Y)
+			if s.columns.target.Visible() || !s.drag.ghost.Visible() {
 				t.Errorf("at %v there is a target, or no card in hand", miss)
 			}
 			row.DragEnd()
@@ -121,7 +123,8 @@ func TestManyColumnsScrollSideways(t *testing.T) {
 		}
 		row.DragEnd()
 		r.wantShown("b c|||||||a*")
-		if r.keys(fyne.KeyLeft); r.tab.cards.columns.Offset.X != 0 {
+		r.keys(fyne.KeyLeft)
+		if r.tab.cards.columns.Offset.X != 0 {
 			t.Error("the view does not follow the keys")
 		}
 	})
@@ -140,7 +143,7 @@ func TestTheFilterSearchesTitleTextKindAndID(t *testing.T) {
 		field.TypedShortcut(kit.Chord(fyne.KeyRight)) // which selects a word
 		r.wantShown("Pears*||")
 		test.Type(field, " plums")
-		r.want("the notice", plain.FirstLine(r.tab.cards.placard.String()), "No card matches")
+		r.want("the notice", plain.FirstLine(r.tab.cards.emptyState.String()), "No card matches")
 		field.TypedKey(&fyne.KeyEvent{Name: fyne.KeyEscape})
 		r.wantShown("Pears* a b c||")
 	})
@@ -166,12 +169,12 @@ func TestACardSaysHowItStands(t *testing.T) {
 			{"status: doing", "task · waiting 4m", glyph.Diamond, session(status.Snapshot{State: status.NeedsInput, Since: time.Now().Add(-238500 * time.Millisecond)})},
 		}
 		var open, closed []sessions.Session
-		var owners pullowner.Book
-		links := board.Ties{Of: map[string]board.Tie{}}
+		var owners pullowner.Snapshot
+		links := board.Links{Of: map[string]board.Link{}}
 		for i, c := range cases {
 			id, s := fmt.Sprint(i), c.work.Session
 			r.put(id, c.front)
-			links.Of[id] = board.Tie{Workspace: "orchard", Card: board.ID(id)}
+			links.Of[id] = board.Link{Workspace: "orchard", Card: board.ID(id)}
 			if s.ID != "" {
 				s.ID = sessions.ID(id)
 				open = append(open, s)
@@ -197,7 +200,7 @@ func TestACardSaysHowItStands(t *testing.T) {
 
 func TestPlayIsAskedForOnceAtATime(t *testing.T) {
 	withBoard(t, abc, func(r *rig) {
-		test.Tap(r.row(0, 1).Play)
+		test.Tap(r.row(0, 1).Start)
 		r.tab.TypedCharacter('p')
 		r.want("the card", r.row(0, 1).Card().Detail, "task · starting")
 		r.settle()
@@ -217,8 +220,8 @@ func TestDamageIsShownWithAWayToTheFile(t *testing.T) {
 		r.wantShown("a*||")
 		r.wantDid("open a.md")
 		r.keys(fyne.KeyReturn)
-		fault := r.board("orchard").Read().Cards[0].Fault
-		if face := r.row(0, 0).Card(); !face.Faulty || face.Detail != fault || !strings.Contains(words(r.tab.cards.reader.Container), fault) || len(r.desk.forms) > 0 {
+		fault := r.board("orchard").Read().Cards[0].Error
+		if face := r.row(0, 0).Card(); !face.HasError || face.Detail != fault || !strings.Contains(words(r.tab.cards.reader.Container), fault) || len(r.shared.forms) > 0 {
 			t.Errorf("the card shows as %+v", face)
 		}
 
@@ -242,11 +245,13 @@ func TestTheReaderFollowsItsCardAndClosesWithIt(t *testing.T) {
 		r.put("b", "", "# Ripe")
 		r.settle()
 		r.want("the text", reader.Text.Text(), "# Ripe")
-		if r.keys(fyne.KeyDelete); !r.asked.Risky || !reader.Visible() {
+		r.keys(fyne.KeyDelete)
+		if !r.asked.Risky || !reader.Visible() {
 			t.Fatal("it did not ask")
 		}
 		r.asked.Agreed()
-		if r.settle(); reader.Visible() {
+		r.settle()
+		if reader.Visible() {
 			t.Error("the reader shows a card that is gone")
 		}
 		r.wantShown("a c*||")
@@ -261,7 +266,8 @@ func TestWithNoWorkspaceChosenTheTabOffersTheNextStep(t *testing.T) {
 
 		r.spaces.Set(r.spaces.Get()[1:])
 		r.SwitchTo("")
-		if r.settle(); r.tab.current != r.tab.cards {
+		r.settle()
+		if r.tab.current != r.tab.cards {
 			t.Error("the only workspace's board does not show")
 		}
 		r.tab.SetInSight(false)
@@ -276,7 +282,8 @@ func TestOnlyTheCurrentSourceIsInSight(t *testing.T) {
 	withBoard(t, abc, func(r *rig) {
 		want := func(watchers int32, issues bool) {
 			t.Helper()
-			if r.settle(); r.watchers.Load() != watchers || r.issues.inSight != issues || len(r.tab.Tools()) == 0 {
+			r.settle()
+			if r.watchers.Load() != watchers || r.issues.inSight != issues || len(r.tab.Tools()) == 0 {
 				t.Errorf("%d watch the cards, and the issues are in sight: %v", r.watchers.Load(), r.issues.inSight)
 			}
 		}
@@ -290,7 +297,7 @@ func TestOnlyTheCurrentSourceIsInSight(t *testing.T) {
 		r.tab.SetInSight(true)
 		r.SwitchTo("cellar")
 		want(1, false)
-		r.want("the notice", plain.FirstLine(r.tab.cards.placard.String()), "No cards yet")
+		r.want("the notice", plain.FirstLine(r.tab.cards.emptyState.String()), "No cards yet")
 		r.SwitchTo("orchard")
 		want(0, true)
 		r.run("Show cards on this board")
@@ -307,7 +314,7 @@ func BenchmarkOpenABoardOf5000Cards(b *testing.B) {
 		r.put(fmt.Sprint("Export ", i, " ignores the time zone"), front, strings.Repeat("The nightly export uses the server's clock. ", 20))
 	}
 	for b.Loop() {
-		for r.open(); r.tab.cards.piles.count() < 5000; {
+		for r.open(); r.tab.cards.cards.count() < 5000; {
 			(<-r.queue)()
 		}
 		if r.row(2, 10) == nil {

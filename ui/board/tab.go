@@ -20,12 +20,12 @@ const Title = "Board"
 
 // tab shows one of three screens: the cards, the issues or, with no workspace to show, a choice of one.
 type tab struct {
-	desk      *Desk
+	shared    *Shared
 	host      hub.Host
 	panel     *fyne.Container
 	workspace workspace.ID
-	// leave stops the following, and is nil out of sight.
-	leave func()
+	// stopWatching ends the updates, and is nil out of sight.
+	stopWatching func()
 
 	cards   *screen
 	chooser *worklist.Chooser
@@ -37,9 +37,9 @@ type tab struct {
 }
 
 // Tab returns the hub's tab, which shows the screen that issues makes for a workspace whose source is GitHub.
-func (d *Desk) Tab(issues hub.Tab) hub.Tab {
+func (d *Shared) Tab(issues hub.Tab) hub.Tab {
 	return func(host hub.Host) hub.Screen {
-		t := &tab{desk: d, host: host, cards: newScreen(d, host), chooser: d.newChooser(host), newIssues: issues}
+		t := &tab{shared: d, host: host, cards: newScreen(d, host), chooser: d.newChooser(host), newIssues: issues}
 		t.current = t.chooser
 		t.panel = kit.Panel(func(size fyne.Size) { t.current.Content().Resize(size) }, t.current.Content())
 		t.sources = map[board.Source]*kit.Button{
@@ -49,10 +49,10 @@ func (d *Desk) Tab(issues hub.Tab) hub.Tab {
 	}
 }
 
-func (d *Desk) newChooser(host hub.Host) *worklist.Chooser {
+func (d *Shared) newChooser(host hub.Host) *worklist.Chooser {
 	return worklist.NewChooser(worklist.Choice{
 		Host: host, Workspaces: d.Machine.Workspaces, Home: d.Home, AddWorkspace: d.Commands.AddWorkspace,
-		Emblem: glyph.Columns, Question: "Whose board?", Need: "A board belongs to a workspace",
+		Icon: glyph.Columns, Question: "Whose board?", Need: "A board belongs to a workspace",
 		Advice: "Add your project’s folder as one. Its cards are Markdown files that you and your sessions can both write.",
 	})
 }
@@ -68,7 +68,7 @@ func (t *tab) TypedCharacter(r rune) {
 }
 
 func (t *tab) source() board.Source {
-	if t.desk.showsIssues(t.workspace) {
+	if t.shared.showsIssues(t.workspace) {
 		return board.GitHub
 	}
 	return board.Cards
@@ -82,7 +82,7 @@ func (t *tab) Tools() []fyne.CanvasObject {
 }
 
 func (t *tab) ShowWorkspace(id workspace.ID) {
-	id = t.chooser.Settle(id)
+	id = t.chooser.Workspace(id)
 	t.workspace = id
 	next := t.screen()
 	if next == t.current {
@@ -92,8 +92,9 @@ func (t *tab) ShowWorkspace(id workspace.ID) {
 	t.current.SetInSight(false)
 	t.current, t.panel.Objects = next, []fyne.CanvasObject{next.Content()}
 	next.ShowWorkspace(id)
-	next.SetInSight(t.leave != nil)
-	if t.panel.Refresh(); t.leave != nil {
+	next.SetInSight(t.stopWatching != nil)
+	t.panel.Refresh()
+	if t.stopWatching != nil {
 		t.host.TakeKeyboard() // it may be in a field that has gone
 	}
 }
@@ -112,16 +113,16 @@ func (t *tab) screen() hub.Screen {
 
 func (t *tab) SetInSight(inSight bool) {
 	switch {
-	case inSight == (t.leave != nil):
+	case inSight == (t.stopWatching != nil):
 		return
 	case inSight:
 		t.ShowWorkspace(t.workspace) // the source may have changed meanwhile
 		var ctx context.Context
-		ctx, t.leave = context.WithCancel(context.Background())
-		go kit.Follow(ctx, t.desk.Machine.BoardPlaces, func(board.Places) { t.host.Update() })
+		ctx, t.stopWatching = context.WithCancel(context.Background())
+		go kit.Follow(ctx, t.shared.Machine.BoardLocations, func(board.Locations) { t.host.Update() })
 	default:
-		t.leave()
-		t.leave = nil
+		t.stopWatching()
+		t.stopWatching = nil
 	}
 	t.current.SetInSight(inSight)
 }
@@ -138,14 +139,14 @@ func (t *tab) Commands() kit.Commands {
 		return nil
 	}
 	return append(t.current.Commands(),
-		kit.Command{Label: "Show cards on this board", Off: t.source() == board.Cards, Run: t.using(board.Cards)},
-		kit.Command{Label: "Show GitHub issues on this board", Off: t.source() == board.GitHub, Run: t.using(board.GitHub)},
+		kit.Command{Label: "Show cards on this board", Disabled: t.source() == board.Cards, Run: t.using(board.Cards)},
+		kit.Command{Label: "Show GitHub issues on this board", Disabled: t.source() == board.GitHub, Run: t.using(board.GitHub)},
 	)
 }
 
 func (t *tab) using(source board.Source) func() {
 	id := t.workspace
-	return func() { t.desk.Commands.SetBoardSource(id, source) }
+	return func() { t.shared.Commands.SetBoardSource(id, source) }
 }
 
 func (t *tab) showSources() {

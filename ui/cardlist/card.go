@@ -27,14 +27,14 @@ type Card struct {
 	Title, Detail string
 	// Bar colours the left edge.
 	Bar kit.Token
-	// Mark, in MarkInk, ends the second line, before the Play button if there is one.
-	Mark    glyph.Shape
-	MarkInk kit.Token
-	Play    bool
-	// MarkPlays, for a card without Play, turns the mark into that button under the pointer.
-	MarkPlays bool
-	// Faulty makes the detail read as an error, under a warning sign.
-	Faulty bool
+	// Mark, in MarkInk, ends the second line, before the Start button if there is one.
+	Mark     glyph.Shape
+	MarkInk  kit.Token
+	CanStart bool
+	// MarkStarts, for a card without Start, turns the mark into that button under the pointer.
+	MarkStarts bool
+	// HasError makes the detail read as an error, under a warning sign.
+	HasError bool
 	// Faded greys the title, as of a card that is being dragged away.
 	Faded bool
 }
@@ -45,8 +45,8 @@ func (c Card) InTone(tone present.Tone) Card {
 	return c
 }
 
-// Face draws a card and takes no input. Alone, it is what the pointer carries in a drag.
-type Face struct {
+// CardView draws a card and takes no input. Alone, it is what the pointer carries in a drag.
+type CardView struct {
 	widget.BaseWidget
 	card          Card
 	back, bar     *kit.Box
@@ -54,9 +54,9 @@ type Face struct {
 	mark          *kit.Icon
 }
 
-// NewFace returns a blank face.
-func NewFace() *Face {
-	f := &Face{
+// NewCardView returns a blank face.
+func NewCardView() *CardView {
+	f := &CardView{
 		back: kit.NewBox(kit.Tile, 6), bar: kit.NewEndBox(kit.Clear, 4, 0), mark: kit.NewIcon(glyph.None, kit.Muted),
 		title: kit.NewText("", titleFont, kit.Ink), detail: kit.NewText("", detailFont, kit.Muted),
 	}
@@ -65,13 +65,13 @@ func NewFace() *Face {
 }
 
 // Set changes the card. It costs nothing when it is the same.
-func (f *Face) Set(c Card) {
+func (f *CardView) Set(c Card) {
 	if c == f.card {
 		return
 	}
 	f.card = c
 	titleInk, detailInk := kit.Ink, kit.Muted
-	if c.Faulty {
+	if c.HasError {
 		c.Bar, c.Mark, c.MarkInk, detailInk = kit.Failed, glyph.Warning, kit.Failed, kit.Failed
 	}
 	if c.Faded {
@@ -84,8 +84,8 @@ func (f *Face) Set(c Card) {
 	f.place(f.Size())
 }
 
-// Light shows whether the card is the selected one, and whether the pointer is over it.
-func (f *Face) Light(selected, hovered bool) {
+// Highlight shows whether the card is the selected one, and whether the pointer is over it.
+func (f *CardView) Highlight(selected, hovered bool) {
 	fill, outline := kit.Tile, kit.Clear
 	if hovered {
 		fill = kit.Hovered
@@ -97,23 +97,23 @@ func (f *Face) Light(selected, hovered bool) {
 	f.back.SetOutline(outline)
 }
 
-func (f *Face) place(size fyne.Size) {
+func (f *CardView) place(size fyne.Size) {
 	const top, line, slot = 7, 20, kit.IconSize + 6
 	right := size.Width - 10
 	f.back.Resize(size)
 	kit.Put(f.bar, 0, 0, 4, size.Height)
 	kit.Put(f.title, indent, top, right-indent, line)
-	if f.card.Play {
+	if f.card.CanStart {
 		right -= slot
 	}
 	kit.Put(f.mark, right-kit.IconSize, top+line+2, kit.IconSize, kit.IconSize)
-	if f.card.Mark != glyph.None || f.card.Faulty {
+	if f.card.Mark != glyph.None || f.card.HasError {
 		right -= slot
 	}
 	kit.Put(f.detail, indent, top+line, right-indent, line)
 }
 
 // CreateRenderer implements fyne.Widget.
-func (f *Face) CreateRenderer() fyne.WidgetRenderer {
+func (f *CardView) CreateRenderer() fyne.WidgetRenderer {
 	return &kit.Parts{Of: []fyne.CanvasObject{f.back, f.bar, f.title, f.detail, f.mark}, Place: f.place}
 }

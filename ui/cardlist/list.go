@@ -31,22 +31,24 @@ const (
 // List is the column. Any of its callbacks may be nil; positions are on the canvas.
 type List struct {
 	widget.BaseWidget
-	// OnClick is told of a click, which selects nothing by itself. OnOpen is told of the second click of two.
+	// OnClick is notified of a click, which selects nothing by itself. OnOpen is notified
+	// of the second click of two.
 	OnClick, OnOpen func(index int)
-	OnPlay          func(index int)
+	OnStart         func(index int)
 	OnMenu          func(index int, at fyne.Position)
-	// OnDragStart is told where within a card it was taken hold of. If it is set, OnDrag and OnDrop must be too.
+	// OnDragStart is notified where within a card it was taken hold of. If it is set,
+	// OnDrag and OnDrop must be too.
 	OnDragStart func(index int, grip fyne.Position)
 	OnDrag      func(at fyne.Position)
 	OnDrop      func()
-	// OnNearEnd is told when the last cards are about to show, once for each length that the list has.
+	// OnNearEnd is notified when the last cards are about to show, once for each length that the list has.
 	OnNearEnd func()
 	// OnSideways gets the sideways part of a turn of the wheel, for whatever scrolls around the list.
 	OnSideways func(*fyne.ScrollEvent)
 
 	count, selected int
 	card            func(index int) Card
-	toldAt          int // the count at the last OnNearEnd
+	notifiedAt      int // the count at the last OnNearEnd
 	clicked         int
 	clickedAt       time.Time
 
@@ -96,7 +98,7 @@ func (l *List) SetFooter(text string, ink kit.Token) {
 // SetCards shows count cards. The list asks for those on view, now and as it scrolls, until the next SetCards.
 func (l *List) SetCards(count int, card func(index int) Card) {
 	if count != l.count {
-		l.toldAt = 0
+		l.notifiedAt = 0
 	}
 	l.count, l.card = count, card
 	l.draw()
@@ -106,7 +108,7 @@ func (l *List) SetCards(count int, card func(index int) Card) {
 func (l *List) Select(index int) {
 	l.selected = index
 	for _, r := range l.rows {
-		r.light()
+		r.highlight()
 	}
 }
 
@@ -166,13 +168,14 @@ func (l *List) draw() {
 	// A card keeps its row while it is on view, so scrolling redraws only those that come in.
 	for i := first; i < first+len(l.rows); i++ {
 		r := l.rows[i%len(l.rows)]
-		if kit.Reveal(area, r, i < end); i < end {
+		kit.SetVisible(area, r, i < end)
+		if i < end {
 			r.show(i, l.card(i))
 			kit.Put(r, 0, float32(i)*pitch, view.Width-Gutter, CardHeight)
 		}
 	}
-	if l.OnNearEnd != nil && l.toldAt != l.count && view.Height > 0 && end+nearEnd >= l.count {
-		l.toldAt = l.count
+	if l.OnNearEnd != nil && l.notifiedAt != l.count && view.Height > 0 && end+nearEnd >= l.count {
+		l.notifiedAt = l.count
 		l.OnNearEnd()
 	}
 }

@@ -14,7 +14,7 @@ import (
 	"perch/ui/kit"
 )
 
-func numbered(i int) Card { return Card{Title: strconv.Itoa(i), Play: true} }
+func numbered(i int) Card { return Card{Title: strconv.Itoa(i), CanStart: true} }
 
 func shown(t *testing.T, count int) (*List, fyne.Canvas) {
 	t.Helper()
@@ -53,7 +53,7 @@ func TestThePointerReachesTheCardUnderIt(t *testing.T) {
 	l, canvas := shown(t, 100)
 	var got []string
 	note := func(what string) func(int) { return func(i int) { got = append(got, fmt.Sprint(what, i)) } }
-	l.OnClick, l.OnOpen, l.OnPlay = note("click"), note("open"), note("play")
+	l.OnClick, l.OnOpen, l.OnStart = note("click"), note("open"), note("play")
 	l.OnMenu = func(i int, _ fyne.Position) { note("menu")(i) }
 	l.OnDragStart = func(i int, _ fyne.Position) { note("lift")(i) }
 	l.OnDrag, l.OnDrop = func(fyne.Position) {}, func() { got = append(got, "drop") }
@@ -63,7 +63,7 @@ func TestThePointerReachesTheCardUnderIt(t *testing.T) {
 	test.TapCanvas(canvas, fyne.NewPos(50, 20))
 	test.Tap(l.Row(11))
 	test.Tap(l.Row(11))
-	test.Tap(l.Row(12).Play)
+	test.Tap(l.Row(12).Start)
 	test.TapSecondary(l.Row(12))
 	test.Drag(canvas, fyne.NewPos(50, 20), 2, 1)
 	test.Drag(canvas, fyne.NewPos(50, 20), 60, 0)
@@ -79,7 +79,8 @@ func TestTheNextPageIsAskedForOnce(t *testing.T) {
 	l.OnNearEnd = func() { asked++ }
 	for _, step := range []struct{ count, at, asked int }{{50, 10, 0}, {50, 45, 1}, {50, 49, 1}, {100, 49, 1}, {100, 99, 2}} {
 		l.SetCards(step.count, numbered)
-		if l.ScrollTo(step.at); asked != step.asked {
+		l.ScrollTo(step.at)
+		if asked != step.asked {
 			t.Fatalf("asked %d times at %+v", asked, step)
 		}
 	}
@@ -90,10 +91,12 @@ func TestACutTitleShowsWholeOnHover(t *testing.T) {
 	l.tip.timer.After = func(_ time.Duration, f func()) func() { f(); return func() {} }
 	l.SetCards(2, func(i int) Card { return Card{Title: strings.Repeat("word ", 1+i*20)} })
 	for i, want := range []bool{false, true} {
-		if l.Row(i).MouseIn(nil); l.tip.Visible() != want {
+		l.Row(i).MouseIn(nil)
+		if l.tip.Visible() != want {
 			t.Errorf("card %d: tip shown is %v", i, !want)
 		}
-		if l.Row(i).MouseOut(); l.tip.Visible() {
+		l.Row(i).MouseOut()
+		if l.tip.Visible() {
 			t.Error("the tip outstays the pointer")
 		}
 	}

@@ -14,28 +14,29 @@ import (
 type Row struct {
 	widget.BaseWidget
 	kit.Hover
-	// Play is the card's button, which is hidden unless the card has one.
-	Play *kit.IconButton
+	// Start is the card's button, which is hidden unless the card has one.
+	Start *kit.IconButton
 
 	list  *List
 	index int
-	face  *Face
+	view  *CardView
 
-	slip     fyne.Position
+	dragged  fyne.Position
 	dragging bool
 }
 
 func newRow(l *List) *Row {
-	r := &Row{list: l, face: NewFace()}
-	r.Play = kit.NewIconButton(glyph.PlayOutline, func() {
-		if l.OnPlay != nil {
-			l.OnPlay(r.index)
+	r := &Row{list: l, view: NewCardView()}
+	r.Start = kit.NewIconButton(glyph.PlayOutline, func() {
+		if l.OnStart != nil {
+			l.OnStart(r.index)
 		}
 	})
-	r.Play.OnHint = func(bool) { r.light() }
+	r.Start.OnHint = func(bool) { r.highlight() }
 	r.OnHover = func(inside bool) {
-		r.light()
-		if l.tip.dismiss(); inside {
+		r.highlight()
+		l.tip.dismiss()
+		if inside {
 			l.tip.await(r)
 		}
 	}
@@ -44,25 +45,25 @@ func newRow(l *List) *Row {
 }
 
 // Card returns what the row shows.
-func (r *Row) Card() Card { return r.face.card }
+func (r *Row) Card() Card { return r.view.card }
 
 func (r *Row) show(index int, card Card) {
 	if r.Hovered() && card.Title != r.Card().Title {
 		r.list.tip.dismiss()
 	}
 	r.index = index
-	r.face.Set(card)
-	kit.Reveal(r, r.Play, card.Play || card.MarkPlays)
-	r.light()
+	r.view.Set(card)
+	kit.SetVisible(r, r.Start, card.CanStart || card.MarkStarts)
+	r.highlight()
 }
 
-func (r *Row) light() {
+func (r *Row) highlight() {
 	shape := glyph.None
-	if r.Card().Play || r.Play.Hovered() {
+	if r.Card().CanStart || r.Start.Hovered() {
 		shape = glyph.PlayOutline
 	}
-	r.Play.SetShape(shape)
-	r.face.Light(r.index == r.list.selected, r.Hovered() || r.Play.Hovered())
+	r.Start.SetShape(shape)
+	r.view.Highlight(r.index == r.list.selected, r.Hovered() || r.Start.Hovered())
 }
 
 // Tapped implements fyne.Tappable. It tells double clicks itself, as Fyne would hold back every single one to see.
@@ -82,18 +83,19 @@ func (r *Row) Tapped(*fyne.PointEvent) {
 
 // TappedSecondary implements fyne.SecondaryTappable.
 func (r *Row) TappedSecondary(e *fyne.PointEvent) {
-	if r.list.tip.dismiss(); r.list.OnMenu != nil {
+	r.list.tip.dismiss()
+	if r.list.OnMenu != nil {
 		r.list.OnMenu(r.index, e.AbsolutePosition)
 	}
 }
 
 // Dragged implements fyne.Draggable.
 func (r *Row) Dragged(e *fyne.DragEvent) {
-	r.slip = r.slip.Add(e.Dragged)
-	if !r.dragging && r.slipped() && r.list.OnDragStart != nil {
+	r.dragged = r.dragged.Add(e.Dragged)
+	if !r.dragging && r.isDrag() && r.list.OnDragStart != nil {
 		r.dragging = true
 		r.list.tip.dismiss()
-		r.list.OnDragStart(r.index, e.Position.Subtract(r.slip))
+		r.list.OnDragStart(r.index, e.Position.Subtract(r.dragged))
 	}
 	if r.dragging {
 		r.list.OnDrag(e.AbsolutePosition)
@@ -102,8 +104,8 @@ func (r *Row) Dragged(e *fyne.DragEvent) {
 
 // DragEnd implements fyne.Draggable.
 func (r *Row) DragEnd() {
-	dragged, slipped := r.dragging, r.slipped()
-	r.dragging, r.slip = false, fyne.Position{}
+	dragged, slipped := r.dragging, r.isDrag()
+	r.dragging, r.dragged = false, fyne.Position{}
 	if dragged {
 		r.list.OnDrop()
 	} else if !slipped {
@@ -111,13 +113,15 @@ func (r *Row) DragEnd() {
 	}
 }
 
-func (r *Row) slipped() bool { return max(r.slip.X, -r.slip.X, r.slip.Y, -r.slip.Y) >= kit.DragSlack }
+func (r *Row) isDrag() bool {
+	return max(r.dragged.X, -r.dragged.X, r.dragged.Y, -r.dragged.Y) >= kit.DragSlack
+}
 
 // CreateRenderer implements fyne.Widget.
 func (r *Row) CreateRenderer() fyne.WidgetRenderer {
-	return &kit.Parts{Of: []fyne.CanvasObject{r.face, r.Play}, Place: func(size fyne.Size) {
+	return &kit.Parts{Of: []fyne.CanvasObject{r.view, r.Start}, Place: func(size fyne.Size) {
 		const side = 26
-		r.face.Resize(size)
-		kit.Put(r.Play, size.Width-side-5, size.Height-side-4, side, side)
+		r.view.Resize(size)
+		kit.Put(r.Start, size.Width-side-5, size.Height-side-4, side, side)
 	}}
 }

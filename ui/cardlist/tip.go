@@ -18,18 +18,18 @@ type tip struct {
 }
 
 func (t *tip) await(r *Row) {
-	if r.face.title.Cut() || r.face.detail.Cut() {
+	if r.view.title.Truncated() || r.view.detail.Truncated() {
 		t.timer.Start(tipDelay, func() { t.show(r) })
 	}
 }
 
 func (t *tip) show(r *Row) {
 	const padding = 8
-	back, width := kit.NewBox(kit.Ink, 6), r.Size().Width-2*indent // inverted, or it would pass for another card
+	back, width := kit.NewBox(kit.Ink, 6), r.Size().Width-2*indent // inverted, or it would be mistaken for another card
 	text := kit.Column{X: padding, Y: padding, Width: width - 2*padding, Objects: []fyne.CanvasObject{back}}
-	for _, line := range []*kit.Text{r.face.title, r.face.detail} {
-		if line.Cut() {
-			text.Add(line.String(), detailFont, kit.Ground, 0)
+	for _, line := range []*kit.Text{r.view.title, r.view.detail} {
+		if line.Truncated() {
+			text.Add(line.String(), detailFont, kit.Background, 0)
 		}
 	}
 	height, view := text.Y+padding, t.list.scroller
@@ -42,10 +42,10 @@ func (t *tip) show(r *Row) {
 	}
 	t.Objects = text.Objects
 	kit.Put(t.Container, indent, y, width, height)
-	kit.Reveal(t.list, t.Container, true)
+	kit.SetVisible(t.list, t.Container, true)
 }
 
 func (t *tip) dismiss() {
 	t.timer.Stop()
-	kit.Reveal(t.list, t.Container, false)
+	kit.SetVisible(t.list, t.Container, false)
 }

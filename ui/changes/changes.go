@@ -18,12 +18,12 @@ import (
 
 // Config is what the windows need.
 type Config struct {
-	App       fyne.App
-	Machine   *api.Client
-	Lettering diffview.Lettering
+	App     fyne.App
+	Machine *api.Client
+	Fonts   diffview.Fonts
 	// Table gives a window its shortcuts.
 	Table func(palette.Origin) kit.Commands
-	Aside kit.Aside
+	Async kit.Async
 	// After is the wall clock unless it is set.
 	After kit.After
 }
@@ -44,7 +44,7 @@ func New(ctx context.Context, config Config) *Windows {
 // Show brings a session's window to the front, making it first if need be.
 func (ws *Windows) Show(id sessions.ID, since git.Since) {
 	if w := ws.open[id]; w != nil {
-		w.turnTo(since)
+		w.setView(since)
 		native.Raise(w.fyne)
 		return
 	}
@@ -71,6 +71,6 @@ func (ws *Windows) create(ctx context.Context, id sessions.ID, since git.Since, 
 	native.Fit(w.fyne, ws.size)
 	w.fyne.Canvas().Focus(w)
 	native.WatchMinimised(w.fyne, w.setMinimised)
-	w.turnTo(since)
+	w.setView(since)
 	return w
 }

@@ -27,7 +27,7 @@ type rig struct {
 	due     func()
 }
 
-func (r *rig) Changes(_ context.Context, c service.Comparing) (git.Changes, error) {
+func (r *rig) Changes(_ context.Context, c service.ChangesQuery) (git.Changes, error) {
 	return git.Changes{Branch: "topic", Patch: []byte(r.patches[c.Since])}, r.err
 }
 
@@ -37,7 +37,7 @@ func newRig(t *testing.T) *rig {
 	r := &rig{t: t, patches: map[git.Since]string{git.BranchPoint: difftest.Patch("committed", "+a")}}
 	machine := api.Unconnected()
 	api.Changes.Handle(machine, r.Changes)
-	r.windows = New(t.Context(), Config{App: app, Machine: machine, Lettering: difftest.NewLettering(), Aside: r.queue.Aside,
+	r.windows = New(t.Context(), Config{App: app, Machine: machine, Fonts: difftest.NewFonts(), Async: r.queue.Async,
 		After: func(_ time.Duration, f func()) func() {
 			r.due = f
 			return func() { r.due = nil }
@@ -53,7 +53,7 @@ func (r *rig) press(key fyne.KeyName) { r.TypedKey(&fyne.KeyEvent{Name: key}) }
 func (r *rig) expect(want string) {
 	r.t.Helper()
 	r.queue.Finish()
-	got := r.placard.String()
+	got := r.emptyState.String()
 	if r.view.Visible() {
 		got = r.summary.String() + ": " + r.view.File()
 	}
@@ -70,7 +70,8 @@ func TestTheWindowKeepsUpWithTheCheckoutAndItsFaults(t *testing.T) {
 	r.expect("topic · 1 file · +2 −1: edited")
 	shown := r.last.document
 	r.due()
-	if r.queue.Finish(); r.last.document != shown {
+	r.queue.Finish()
+	if r.last.document != shown {
 		t.Error("the same patch was read again, which drops the selection")
 	}
 	r.err = errors.New("git is not installed")
@@ -91,7 +92,8 @@ func TestASlowReadingNeverShowsUnderTheOtherHeading(t *testing.T) {
 func TestNothingIsReadWhileMinimisedOrOnceTheSessionIsClosed(t *testing.T) {
 	r := newRig(t)
 	r.queue.Finish()
-	if r.setMinimised(true); r.due != nil || len(r.queue) > 0 {
+	r.setMinimised(true)
+	if r.due != nil || len(r.queue) > 0 {
 		t.Error("it reads while minimised")
 	}
 	r.setMinimised(false)

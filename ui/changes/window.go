@@ -24,14 +24,14 @@ import (
 
 const (
 	headerHeight = 44
-	// Nothing tells of an edit made outside a session, so the checkout is read again after a
-	// rest, which is restFactor times as long as the reading took if that is longer.
-	leastRest  = 2 * time.Second
-	restFactor = 20
+	// Nothing reports an edit made outside a session, so the checkout is polled, at an
+	// interval of at least pollFactor times as long as a read takes.
+	minPollInterval = 2 * time.Second
+	pollFactor      = 20
 )
 
-// reading is the outcome of one look at the checkout.
-type reading struct {
+// result is the outcome of one read of the checkout.
+type result struct {
 	git.Changes
 	document *diffview.Document
 	err      error
@@ -46,26 +46,26 @@ type window struct {
 	fyne    fyne.Window
 
 	since git.Since
-	last  reading
-	// abandon ends the reading that is on its way.
-	abandon   context.CancelFunc
+	last  result
+	// cancel ends the reading that is on its way.
+	cancel    context.CancelFunc
 	timer     kit.Timer
 	minimised bool
 
 	uncommitted, branch *kit.Segment
 	summary             *kit.Text
 	view                *diffview.View
-	placard             *kit.Placard
+	emptyState          *kit.EmptyState
 }
 
 func newWindow(ctx context.Context, config Config, id sessions.ID) *window {
 	w := &window{
-		config: config, ctx: ctx, session: id, fyne: config.App.NewWindow("Changes"), abandon: func() {}, timer: kit.Timer{After: config.After},
-		summary: kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted), placard: kit.NewPlacard(),
+		config: config, ctx: ctx, session: id, fyne: config.App.NewWindow("Changes"), cancel: func() {}, timer: kit.Timer{After: config.After},
+		summary: kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted), emptyState: kit.NewEmptyState(),
 	}
-	w.uncommitted = kit.NewSegment("Uncommitted", func() { w.turnTo(git.LastCommit) })
-	w.branch = kit.NewSegment("Branch", func() { w.turnTo(git.BranchPoint) })
-	w.view = diffview.New(diffview.Config{Canvas: w.fyne.Canvas(), Clipboard: config.App.Clipboard(), Lettering: config.Lettering, Aside: config.Aside})
+	w.uncommitted = kit.NewSegment("Uncommitted", func() { w.setView(git.LastCommit) })
+	w.branch = kit.NewSegment("Branch", func() { w.setView(git.BranchPoint) })
+	w.view = diffview.New(diffview.Config{Canvas: w.fyne.Canvas(), Clipboard: config.App.Clipboard(), Fonts: config.Fonts, Async: config.Async})
 	w.ExtendBaseWidget(w)
 	return w
 }
@@ -79,19 +79,19 @@ func (w *window) follow(list []sessions.Session) {
 	}
 }
 
-func (w *window) turnTo(since git.Since) {
+func (w *window) setView(since git.Since) {
 	if since != w.since {
-		w.since, w.last = since, reading{}
+		w.since, w.last = since, result{}
 	}
 	w.draw()
 	w.read()
 }
 
-func (w *window) turn() {
+func (w *window) toggleView() {
 	if w.since == git.LastCommit {
-		w.turnTo(git.BranchPoint)
+		w.setView(git.BranchPoint)
 	} else {
-		w.turnTo(git.LastCommit)
+		w.setView(git.LastCommit)
 	}
 }
 
@@ -104,32 +104,33 @@ func (w *window) setMinimised(minimised bool) {
 
 // read starts a reading in place of any other, unless there is nobody to see it.
 func (w *window) read() {
-	w.abandon()
-	if w.timer.Stop(); w.minimised {
+	w.cancel()
+	w.timer.Stop()
+	if w.minimised {
 		return
 	}
 	ctx, abandon := context.WithCancel(w.ctx)
-	w.abandon = abandon
+	w.cancel = abandon
 	since, next := w.since, w.last
-	w.config.Aside(func() func() {
+	w.config.Async(func() func() {
 		began, before := time.Now(), next.Patch
-		next.Changes, next.err = api.Changes.Call(ctx, w.config.Machine, service.Comparing{Session: w.session, Since: since})
+		next.Changes, next.err = api.Changes.Call(ctx, w.config.Machine, service.ChangesQuery{Session: w.session, Since: since})
 		if next.err != nil {
 			next.document = nil
 		} else if next.document == nil || !bytes.Equal(before, next.Patch) {
 			next.document, next.err = diffview.Read(next.Patch)
 		}
-		rest := max(leastRest, restFactor*time.Since(began))
+		rest := max(minPollInterval, pollFactor*time.Since(began))
 		return func() {
 			if ctx.Err() == nil {
-				w.take(next)
+				w.showResult(next)
 				w.timer.Start(rest, w.read)
 			}
 		}
 	})
 }
 
-func (w *window) take(next reading) {
+func (w *window) showResult(next result) {
 	switch {
 	case next.document == nil || next.document == w.last.document:
 	case w.last.document == nil:
@@ -148,24 +149,24 @@ func (w *window) draw() {
 	full := r.document != nil && len(r.document.Files) > 0
 	switch {
 	case r.err != nil:
-		w.placard.Set(glyph.Warning, "The changes cannot be read", plain.Line(r.err.Error(), 400), kit.Command{Label: "Try again", Run: w.read})
+		w.emptyState.Set(glyph.Warning, "The changes cannot be read", plain.Line(r.err.Error(), 400), kit.Command{Label: "Try again", Run: w.read})
 	case r.document == nil:
-		w.placard.Set(glyph.None, "", "Reading the changes…")
+		w.emptyState.Set(glyph.None, "", "Reading the changes…")
 	case full:
 		facts = append(facts, r.document.Summary())
 	case r.LeftOut > 0:
-		w.placard.Set(glyph.Branch, "No changes that can be shown", "")
+		w.emptyState.Set(glyph.Branch, "No changes that can be shown", "")
 	case w.since == git.LastCommit:
-		w.placard.Set(glyph.Branch, "Nothing is uncommitted", "Edits show here as they are made.", kit.Command{Label: "Show the branch", Run: w.turn})
+		w.emptyState.Set(glyph.Branch, "Nothing is uncommitted", "Edits show here as they are made.", kit.Command{Label: "Show the branch", Run: w.toggleView})
 	default:
-		w.placard.Set(glyph.Branch, "No changes on this branch", "It has nothing that the default branch lacks. Edits show here as they are made.")
+		w.emptyState.Set(glyph.Branch, "No changes on this branch", "It has nothing that the default branch lacks. Edits show here as they are made.")
 	}
 	if r.LeftOut > 0 {
-		facts = append(facts, present.Several(r.LeftOut, "untracked file")+" left out as too large, too many or unreadable")
+		facts = append(facts, present.Plural(r.LeftOut, "untracked file")+" left out as too large, too many or unreadable")
 	}
 	w.summary.Set(strings.Join(facts, " · "), kit.Muted)
-	kit.Reveal(w, w.view, full)
-	kit.Reveal(w, w.placard.Container, !full)
+	kit.SetVisible(w, w.view, full)
+	kit.SetVisible(w, w.emptyState.Container, !full)
 }
 
 // The window holds the keyboard, so that it gets Tab and every shortcut.
@@ -177,9 +178,9 @@ func (*window) AcceptsTab() bool { return true }
 func (w *window) TypedKey(e *fyne.KeyEvent) {
 	switch {
 	case w.view.Visible() && w.view.TypedKey(e.Name):
-	case w.placard.Visible() && w.placard.TypedKey(e.Name):
+	case w.emptyState.Visible() && w.emptyState.TypedKey(e.Name):
 	case e.Name == fyne.KeyTab:
-		w.turn()
+		w.toggleView()
 	case e.Name == fyne.KeyEscape:
 		w.fyne.Close()
 	}
@@ -187,7 +188,7 @@ func (w *window) TypedKey(e *fyne.KeyEvent) {
 
 func (w *window) TypedShortcut(s fyne.Shortcut) {
 	if named, ok := s.(fyne.KeyboardShortcut); ok {
-		own := append(w.view.Commands(), kit.Command{Label: "Switch between uncommitted and branch", Detail: "Tab", Run: w.turn}, kit.Closing(w.fyne))
+		own := append(w.view.Commands(), kit.Command{Label: "Switch between uncommitted and branch", Detail: "Tab", Run: w.toggleView}, kit.Closing(w.fyne))
 		table := w.config.Table(palette.Origin{Canvas: w.fyne.Canvas(), Session: w.session, Own: own})
 		table.Press(&desktop.CustomShortcut{KeyName: named.Key(), Modifier: named.Mod()})
 	}
@@ -195,7 +196,7 @@ func (w *window) TypedShortcut(s fyne.Shortcut) {
 
 func (w *window) CreateRenderer() fyne.WidgetRenderer {
 	rule := kit.NewBox(kit.Line, 0)
-	parts := []fyne.CanvasObject{w.uncommitted, w.branch, w.summary, rule, w.view, w.placard.Container}
+	parts := []fyne.CanvasObject{w.uncommitted, w.branch, w.summary, rule, w.view, w.emptyState.Container}
 	return &kit.Parts{Of: parts, Min: fyne.NewSize(420, 260), Place: func(size fyne.Size) {
 		const space = 8
 		x := float32(5)
@@ -206,6 +207,6 @@ func (w *window) CreateRenderer() fyne.WidgetRenderer {
 		kit.Put(w.summary, x+2*space, space, size.Width-x-3*space, kit.ButtonHeight)
 		kit.Put(rule, 0, headerHeight-1, size.Width, 1)
 		kit.Put(w.view, 0, headerHeight, size.Width, size.Height-headerHeight)
-		kit.Put(w.placard.Container, 0, headerHeight, size.Width, size.Height-headerHeight)
+		kit.Put(w.emptyState.Container, 0, headerHeight, size.Width, size.Height-headerHeight)
 	}}
 }

@@ -12,7 +12,7 @@ import (
 	"perch/ui/glyph"
 )
 
-// Form is the user's way through one request.
+// Form holds the user's progress in answering one request.
 type Form struct {
 	request decision.Request
 	// submit passes the answer on, and calls failed if it did not arrive.
@@ -25,7 +25,7 @@ type Form struct {
 	choices  [][]string
 	typed    string
 	sent     bool
-	turns    int
+	revision int
 }
 
 type step int
@@ -41,8 +41,8 @@ func NewForm(request decision.Request, submit func(answer decision.Answer, faile
 	return &Form{request: request, submit: submit, changed: changed, choices: make([][]string, len(request.Questions))}
 }
 
-// Turns counts the changes of page, so that a view can tell that it is stale.
-func (f *Form) Turns() int { return f.turns }
+// Revision counts the changes of page, so that a view can tell that it is stale.
+func (f *Form) Revision() int { return f.revision }
 
 // page is what a form shows at one step.
 type page struct {
@@ -62,9 +62,9 @@ type action struct {
 	label string
 	// glyph stands for the label where room is short.
 	glyph glyph.Shape
-	// agrees says that it must not be offered unless the page is shown whole.
-	agrees, primary bool
-	do              func()
+	// approves marks an action that is offered only when the whole page is visible.
+	approves, primary bool
+	do                func()
 }
 
 func (f *Form) page() page {
@@ -80,17 +80,17 @@ func (f *Form) page() page {
 			rules.lines = append(rules.lines, decision.Line{Kind: decision.Plain, Text: rule})
 		}
 		p.blocks = append(p.blocks, rules)
-		p.actions = []action{{label: "Always allow", agrees: true, primary: true, do: verdict(decision.Always)}, f.goTo("Back", choosing)}
+		p.actions = []action{{label: "Always allow", approves: true, primary: true, do: verdict(decision.Always)}, f.goTo("Back", choosing)}
 	case typing:
 		p.placeholder = "Tell Claude why, or what to do"
 		p.actions = []action{{label: "Deny", primary: true, do: func() {
 			f.send(decision.Answer{Action: decision.Deny, Message: strings.TrimSpace(f.typed)})
 		}}, f.goTo("Back", choosing)}
 	default:
-		p.actions = []action{{label: "Allow", agrees: true, primary: true, do: verdict(decision.Allow)}}
+		p.actions = []action{{label: "Allow", approves: true, primary: true, do: verdict(decision.Allow)}}
 		if len(f.request.Always) > 0 {
 			always := f.goTo("Always…", confirmingAlways)
-			always.agrees = true
+			always.approves = true
 			p.actions = append(p.actions, always)
 		}
 		explain := f.goTo("Deny with a message…", typing)
@@ -106,7 +106,7 @@ func (f *Form) questionPage() page {
 	if len(all) > 1 {
 		p.blocks = []block{{caption: fmt.Sprintf("Question %d of %d", f.question+1, len(all))}}
 	}
-	onward := action{label: "Next", agrees: true, primary: true, do: f.takeTyped}
+	onward := action{label: "Next", approves: true, primary: true, do: f.takeTyped}
 	if f.question == len(all)-1 {
 		onward.label = "Send"
 	}
@@ -118,21 +118,22 @@ func (f *Form) questionPage() page {
 		p.actions = append(p.actions, onward)
 	}
 	other := f.goTo("Other…", typing)
-	other.agrees = true
-	if p.actions = append(p.actions, other); f.question > 0 {
+	other.approves = true
+	p.actions = append(p.actions, other)
+	if f.question > 0 {
 		p.actions = append(p.actions, action{label: "Back", do: func() { f.ask(f.question - 1) }})
 	}
 	return p
 }
 
 func (f *Form) goTo(label string, to step) action {
-	return action{label: label, do: func() { f.turn(to) }}
+	return action{label: label, do: func() { f.pageChanged(to) }}
 }
 
-func (f *Form) turn(to step) {
+func (f *Form) pageChanged(to step) {
 	if !f.sent {
 		f.step, f.typed = to, ""
-		f.turns++
+		f.revision++
 		f.changed()
 	}
 }
@@ -141,7 +142,7 @@ func (f *Form) turn(to step) {
 func (f *Form) ask(question int) {
 	f.question = question
 	f.choices[question] = f.ticked()
-	f.turn(choosing)
+	f.pageChanged(choosing)
 }
 
 // ticked returns the chosen options of the present question, in their order.
@@ -183,7 +184,8 @@ func (f *Form) takeTyped() {
 }
 
 func (f *Form) advance(answer []string) {
-	if f.choices[f.question] = answer; f.question < len(f.choices)-1 {
+	f.choices[f.question] = answer
+	if f.question < len(f.choices)-1 {
 		f.ask(f.question + 1)
 	} else {
 		f.send(decision.Answer{Action: decision.Choose, Choices: slices.Clone(f.choices)})

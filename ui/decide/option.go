@@ -30,7 +30,8 @@ func newOption(o decision.Option, multi bool, width float32) *option {
 	w.text.Add(o.Description, kit.Font{Size: kit.ChipSize}, kit.Muted, 0)
 	w.text.Y = max(w.text.Y+padding+1, kit.RowHeight)
 	w.OnHover = func(inside bool) {
-		if w.back.SetOutline(kit.Clear); inside {
+		w.back.SetOutline(kit.Clear)
+		if inside {
 			w.back.SetOutline(kit.Idle)
 		}
 	}

@@ -27,12 +27,12 @@ const (
 type Review struct {
 	overlay native.Overlay
 	pane    *popup.Pane
-	guard   Guard
-	// changed is told when the pane opens, and when the user closes it.
+	guard   ClickGuard
+	// changed is notified when the pane opens, and when the user closes it.
 	changed func()
 
 	form     *Form
-	turns    int
+	revision int
 	title    string
 	beside   image.Rectangle
 	scroll   *kit.Scroller
@@ -42,7 +42,7 @@ type Review struct {
 
 // NewReview returns a review that appears in a panel overlay.
 func NewReview(overlay native.Overlay, after kit.After, now func() time.Time, changed func()) *Review {
-	r := &Review{overlay: overlay, pane: popup.NewPane(overlay, after), guard: Guard{Now: now}, changed: changed}
+	r := &Review{overlay: overlay, pane: popup.NewPane(overlay, after), guard: ClickGuard{Now: now}, changed: changed}
 	overlay.Window().Canvas().SetOnTypedKey(r.typedKey)
 	r.pane.OnClosed = func() {
 		if r.form != nil {
@@ -58,7 +58,7 @@ func NewReview(overlay native.Overlay, after kit.After, now func() time.Time, ch
 func (r *Review) Open(form *Form, title string, beside image.Rectangle, closed func()) {
 	r.form, r.title, r.beside = form, title, beside
 	r.draw()
-	r.pane.Borrow(closed)
+	r.pane.TakeKeyboard(closed)
 	r.changed()
 }
 
@@ -67,7 +67,7 @@ func (r *Review) Form() *Form { return r.form }
 
 // Follow turns to the page that the form is at.
 func (r *Review) Follow() {
-	if r.form != nil && r.form.turns != r.turns {
+	if r.form != nil && r.form.revision != r.revision {
 		r.draw()
 	}
 }
@@ -101,9 +101,9 @@ func (r *Review) draw() {
 	body.addBody(p, math.MaxInt)
 	viewHeight := min(body.Y, float32(int(float32(area.Dy())/scale*0.7)))
 	foot.Y = titleHeight + viewHeight + 9
-	foot.addFoot(p)
+	foot.addFooter(p)
 
-	r.body, r.turns, r.controls = body, r.form.turns, kit.Controls{}
+	r.body, r.revision, r.controls = body, r.form.revision, kit.Controls{}
 	for _, control := range slices.Concat(body.Controls, foot.Controls) {
 		r.controls.Add(control)
 	}
@@ -113,7 +113,7 @@ func (r *Review) draw() {
 	r.scroll.OnScrolled = func(fyne.Position) { r.scrolled() }
 	heading := r.title
 	if n := len(r.form.request.Lines); viewHeight < body.Y && n > 1 {
-		heading += " · " + present.Several(n, "line")
+		heading += " · " + present.Plural(n, "line")
 	}
 	title, dismiss := kit.NewText(heading, kit.Font{Size: kit.NameSize, Bold: true}, kit.Ink), kit.NewIconButton(glyph.Close, r.pane.Close)
 	kit.Put(title, reviewMargin, 2, width-reviewMargin-titleHeight, titleHeight)
@@ -125,19 +125,20 @@ func (r *Review) draw() {
 	if foot.Field != nil {
 		r.overlay.Window().Canvas().Focus(foot.Field)
 	}
-	r.guard.Disturb()
+	r.guard.Reset()
 }
 
 func (r *Review) scrolled() {
 	r.body.view(r.scroll.Offset.Y, r.scroll.Size().Height)
 	if len(r.body.Controls) > 0 {
-		r.guard.Disturb()
+		r.guard.Reset()
 	}
 }
 
 func (r *Review) scrollTo(top, height float32) {
 	before := r.scroll.Offset
-	if kit.ScrollTo(r.scroll.Scroll, min(top, r.body.Y-height), height); r.scroll.Offset != before {
+	kit.ScrollTo(r.scroll.Scroll, min(top, r.body.Y-height), height)
+	if r.scroll.Offset != before {
 		r.scrolled()
 	}
 }

@@ -52,7 +52,7 @@ func (f *Form) OnTile(surface Surface, width float32, elsewhere bool, review fun
 		s = blank()
 		p = s.addPreview(p, elsewhere, review)
 	}
-	s.addFoot(p)
+	s.addFooter(p)
 	s.view(0, s.Y)
 	return s
 }
@@ -74,7 +74,8 @@ func (s *Sheet) addBody(p page, limit int) bool {
 		option := newOption(o, p.question.Multi, s.Width)
 		option.setChosen(s.form.isChosen(o.Label))
 		option.OnClick = s.surface.Guarded(func() {
-			if s.form.choose(o.Label); option.multi {
+			s.form.choose(o.Label)
+			if option.multi {
 				option.setChosen(s.form.isChosen(o.Label))
 			}
 		})
@@ -98,7 +99,7 @@ func (s *Sheet) addPreview(p page, elsewhere bool, review func()) page {
 		rows = append(rows, row{Line: decision.Line{Kind: decision.Note, Text: "… and more"}})
 	}
 	s.addBlock(p.blocks[0].caption, rows)
-	agrees := func(a action) bool { return a.agrees }
+	agrees := func(a action) bool { return a.approves }
 	if elsewhere {
 		return page{actions: []action{open}}
 	} else if slices.ContainsFunc(p.actions, agrees) {
@@ -133,14 +134,15 @@ func (s *Sheet) addBlock(caption string, rows []row) {
 	}
 }
 
-func (s *Sheet) addFoot(p page) {
+func (s *Sheet) addFooter(p page) {
 	if p.placeholder != "" {
 		s.addField(p)
 	}
 	var buttons []*kit.Button
 	for _, a := range p.actions {
 		b := kit.NewButton(a.label, s.surface.Guarded(a.do))
-		if b.SetPrimary(a.primary); a.glyph != glyph.None && s.surface.Hint != nil {
+		b.SetPrimary(a.primary)
+		if a.glyph != glyph.None && s.surface.Hint != nil {
 			b.Abbreviate(a.glyph)
 			b.OnHint = s.surface.Hint(b, a.label)
 		}

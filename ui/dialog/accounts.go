@@ -38,7 +38,7 @@ func (p *accountPicker) offer(known []gh.Account) {
 func (p *accountPicker) chosen() gh.Account { return p.accounts[p.stepper.Chosen()] }
 
 func (p *accountPicker) names() []string {
-	names := []string{"None: your own set-up"}
+	names := []string{"None: use your own login"}
 	for _, a := range p.accounts[1:] {
 		names = append(names, a.String())
 	}

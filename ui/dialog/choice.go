@@ -28,7 +28,8 @@ func newChoiceLine(c choice, tap, past func()) *choiceLine {
 
 func (l *choiceLine) setMarked(marked bool) {
 	fill := kit.Clear
-	if l.marked = marked; marked {
+	l.marked = marked
+	if marked {
 		fill = kit.Selected
 	} else if l.Hovered() {
 		fill = kit.Hovered
@@ -52,7 +53,8 @@ func (l *choiceLine) CreateRenderer() fyne.WidgetRenderer {
 	past.Hidden = l.past == nil
 	return &kit.Parts{Of: []fyne.CanvasObject{l.back, icon, name, place, past}, Place: func(size fyne.Size) {
 		const left = 34
-		if l.back.Resize(size); past.Visible() {
+		l.back.Resize(size)
+		if past.Visible() {
 			size.Width -= kit.ButtonHeight
 			kit.Put(past, size.Width-1, 1, kit.ButtonHeight, kit.ButtonHeight)
 		}

@@ -22,18 +22,18 @@ type conversations struct {
 func (c *conversations) list(text string) (l listing) {
 	all, err := c.read()
 	for _, past := range all {
-		if title := cmp.Or(plain.Line(past.Title, 255), "Untitled"); holds(title, text) {
+		if title := cmp.Or(plain.Line(past.Title, 255), "Untitled"); containsFold(title, text) {
 			age, _ := present.Age(past.At, time.Now())
 			l.choices = append(l.choices, choice{kind: pastConversation, dir: c.dir, name: title, place: age, conversation: past.ID, workspace: c.workspace})
 		}
 	}
 	switch {
 	case err != nil:
-		l.trouble = "They cannot be read: " + err.Error()
+		l.emptyReason = "They cannot be read: " + err.Error()
 	case len(all) == 0:
-		l.trouble = c.place + " has none to pick up."
+		l.emptyReason = c.place + " has no past conversations."
 	case len(l.choices) == 0:
-		l.trouble = "None has that in its title."
+		l.emptyReason = "No conversation has that in its title."
 	}
 	return l
 }

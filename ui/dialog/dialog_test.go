@@ -95,7 +95,7 @@ func TestPickingAFolder(t *testing.T) {
 			if got != c.want {
 				t.Errorf("picked %q, want %q", got, c.want)
 			}
-			if got == "" && (picker.open == nil || window.listing.trouble == "") {
+			if got == "" && (picker.open == nil || window.listing.emptyReason == "") {
 				t.Error("the picker did not stay and say why")
 			}
 		})

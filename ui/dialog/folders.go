@@ -42,8 +42,8 @@ type listing struct {
 	choices []choice
 	// typed is the folder that the text names exactly, if there is one.
 	typed string
-	// trouble says why there is nothing to choose.
-	trouble string
+	// emptyReason says why there is nothing to choose.
+	emptyReason string
 }
 
 // Places are the folders to offer ahead of the rest.
@@ -71,7 +71,7 @@ func (f folders) list(text string) listing {
 	up := filepath.Dir(parent)
 	found, err := api.ListFolder.Call(context.Background(), f.machine, service.FolderQuery{Parent: parent, Check: append([]string{path, up}, f.Recent...)})
 	if err != nil {
-		return listing{trouble: plain.Sentence(err.Error())}
+		return listing{emptyReason: plain.Sentence(err.Error())}
 	}
 	if slices.Contains(found.Folders, path) {
 		l.typed = filepath.Clean(path)
@@ -85,9 +85,9 @@ func (f folders) list(text string) listing {
 	l.choices = append(l.choices, f.children(parent, found.Children, start)...)
 	switch {
 	case found.Denied:
-		l.trouble = "You may not read " + present.Folder(parent, f.home) + "."
+		l.emptyReason = "You may not read " + present.Folder(parent, f.home) + "."
 	case l.typed == "" && len(l.choices) == 0:
-		l.trouble = "There is no folder " + present.Folder(filepath.Clean(path), f.home) + "."
+		l.emptyReason = "There is no folder " + present.Folder(filepath.Clean(path), f.home) + "."
 	}
 	return l
 }
@@ -134,7 +134,7 @@ func (f folders) first(l listing) int {
 
 func (f folders) workspacesMatching(text string) (choices []choice) {
 	for _, w := range f.Workspaces {
-		if place := present.Folder(w.Dir, f.home); holds(w.Name, text) || holds(place, text) {
+		if place := present.Folder(w.Dir, f.home); containsFold(w.Name, text) || containsFold(place, text) {
 			if !w.Account.IsZero() {
 				place += " · " + w.Account.String()
 			}
@@ -147,7 +147,7 @@ func (f folders) workspacesMatching(text string) (choices []choice) {
 func (f folders) recentMatching(text string, existing []string) (choices []choice) {
 	for _, dir := range f.Recent {
 		listed := slices.ContainsFunc(f.Workspaces, func(w workspace.Workspace) bool { return w.Dir == dir })
-		if !listed && holds(present.Folder(dir, f.home), text) && slices.Contains(existing, dir) {
+		if !listed && containsFold(present.Folder(dir, f.home), text) && slices.Contains(existing, dir) {
 			choices = append(choices, f.choice(recentFolder, dir))
 		}
 	}
@@ -160,7 +160,7 @@ func (f folders) children(parent string, names []string, start string) []choice 
 	for _, name := range names {
 		dir := filepath.Join(parent, name)
 		hidden := strings.HasPrefix(name, ".") && !strings.HasPrefix(start, ".")
-		if hidden || !holds(name, start) {
+		if hidden || !containsFold(name, start) {
 			continue
 		}
 		if strings.HasPrefix(strings.ToLower(name), strings.ToLower(start)) {
@@ -177,6 +177,6 @@ func (f folders) choice(kind choiceKind, dir string) choice {
 	return choice{kind: kind, dir: dir, name: plain.Line(filepath.Base(dir), 255), place: present.Folder(filepath.Dir(dir), f.home)}
 }
 
-func holds(text, part string) bool {
+func containsFold(text, part string) bool {
 	return strings.Contains(strings.ToLower(text), strings.ToLower(part))
 }

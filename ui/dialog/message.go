@@ -9,7 +9,7 @@ import (
 
 const longestMessage = 360
 
-// message is a paragraph on how things stand.
+// message is a paragraph of status text.
 type message struct {
 	panel *fyne.Container
 	text  string

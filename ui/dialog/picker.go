@@ -20,8 +20,8 @@ const (
 
 	choiceHeight  = 30
 	captionHeight = 26
-	// mostChoices bounds the work that a huge folder causes. Typing finds the rest.
-	mostChoices = 200
+	// maxChoices bounds the work that a huge folder causes. Typing finds the rest.
+	maxChoices = 200
 	// resumeKey stands for the shortcut to past conversations, so that it can wait its turn among the keys.
 	resumeKey fyne.KeyName = "resume"
 )
@@ -60,7 +60,7 @@ func (p *Picker) show(title string, places Places, start Starter, browsing bool)
 		p.open.starter = start // the form that asked before may have closed
 		if places.Preferred != "" {
 			p.open.folders.Places, p.open.folderText = places, ""
-			p.open.turnTo(nil)
+			p.open.setMode(nil)
 		}
 		native.Raise(p.open.window)
 		return
@@ -68,12 +68,13 @@ func (p *Picker) show(title string, places Places, start Starter, browsing bool)
 	w := newPickerWindow(p, title, folders{places, p.home, p.machine}, start, browsing)
 	p.open = w
 	native.OnClosed(w.window, func() {
-		if p.open = nil; w.cancel != nil {
+		p.open = nil
+		if w.cancel != nil {
 			w.cancel()
 		}
 	})
 	show(w.window, w.content, fyne.NewSize(600, 500))
-	w.turnTo(nil)
+	w.setMode(nil)
 }
 
 type pickerWindow struct {
@@ -99,7 +100,7 @@ type pickerWindow struct {
 	content, column            *fyne.Container
 	scroll                     *container.Scroll
 	field, branch              *kit.Field
-	verdict                    *message
+	status                     *message
 	lines                      []*choiceLine
 	captions                   []fyne.CanvasObject
 	height                     float32
@@ -114,12 +115,12 @@ func newPickerWindow(picker *Picker, title string, f folders, start Starter, bro
 		field:   kit.NewField(""),
 		heading: kit.NewText("", kit.Font{Size: 15, Bold: true}, kit.Ink),
 		keys:    kit.NewText("", kit.Font{Size: kit.ChipSize}, kit.Muted),
-		verdict: newMessage(),
+		status:  newMessage(),
 
 		branch:      kit.NewField("Name a branch, or leave empty to work in the folder (" + kit.ChordLabel(fyne.KeyB) + ")"),
 		branchLabel: kit.NewText("New worktree", kit.Font{Size: kit.NameSize}, kit.Muted),
 	}
-	p.verdict.set("Looking for folders…", kit.Muted)
+	p.status.set("Looking for folders…", kit.Muted)
 	p.field.OnChanged, p.field.OnKey = p.search, p.typedKey
 	p.field.OnChord = p.typedChord
 	p.column = &fyne.Container{Layout: p}
@@ -128,7 +129,7 @@ func newPickerWindow(picker *Picker, title string, f folders, start Starter, bro
 	p.window.Canvas().SetOnTypedKey(func(e *fyne.KeyEvent) { p.focused().TypedKey(e) })
 	p.window.Canvas().SetOnTypedRune(func(r rune) { p.focused().TypedRune(r) })
 
-	p.branch.OnChanged = func(string) { p.foretell() }
+	p.branch.OnChanged = func(string) { p.showPreview() }
 	p.branch.OnKey, p.branch.OnChord = p.typedInBranch, p.typedChord
 	p.layOut()
 	return p
@@ -136,7 +137,7 @@ func newPickerWindow(picker *Picker, title string, f folders, start Starter, bro
 
 func (p *pickerWindow) layOut() {
 	p.resume = kit.NewButton("Past conversations…", func() { p.typedKey(resumeKey) })
-	p.back = kit.NewButton("Folders", func() { p.turnTo(nil) })
+	p.back = kit.NewButton("Folders", func() { p.setMode(nil) })
 	well, label := kit.NewBox(kit.Tile, 8), "Start"
 	if p.browsing {
 		label = "Choose"
@@ -155,7 +156,7 @@ func (p *pickerWindow) layOut() {
 		kit.Put(p.field, margin, 48, width-side-fieldGap, fieldHeight)
 		kit.Put(p.resume, margin+width-side, 48, side, fieldHeight)
 		kit.Put(p.back, margin+width-side, 48, side, fieldHeight)
-		bottom := p.verdict.placeAbove(foot-fieldGap, width) - 10
+		bottom := p.status.placeAbove(foot-fieldGap, width) - 10
 		if p.branch.Visible() {
 			bottom -= fieldHeight
 			indent := p.branchLabel.Width() + 12
@@ -166,15 +167,16 @@ func (p *pickerWindow) layOut() {
 		kit.Put(well, margin, top, width, bottom-top)
 		kit.Put(p.scroll, margin+4, top+4, width-8, bottom-top-8)
 		kit.Put(p.keys, margin, foot, placeButtons(size, cancel, start)-margin-12, kit.ButtonHeight)
-	}, p.heading, p.field, p.resume, p.back, well, p.scroll, p.branchLabel, p.branch, p.verdict.panel, p.keys, cancel, start)
+	}, p.heading, p.field, p.resume, p.back, well, p.scroll, p.branchLabel, p.branch, p.status.panel, p.keys, cancel, start)
 }
 
-// turnTo lists a folder's conversations or, given nil, the folders again.
-func (p *pickerWindow) turnTo(past *conversations) {
+// setMode lists a folder's conversations or, given nil, the folders again.
+func (p *pickerWindow) setMode(past *conversations) {
 	heading, placeholder := "Which folder should Claude work in?", "Type a path, or part of a folder’s name"
 	keys, text := "Enter starts · Tab looks inside · "+kit.ChordLabel(fyne.KeyR)+" for past conversations", p.folderText
-	if p.resuming = past; past != nil {
-		heading, placeholder = "Which conversation should Claude pick up?", "Type part of its title"
+	p.resuming = past
+	if past != nil {
+		heading, placeholder = "Which conversation should Claude resume?", "Type part of its title"
 		keys, text, p.folderText = "Enter starts · arrows choose · Esc goes back", "", p.field.Text
 	} else if p.browsing {
 		heading, keys = "Which folder?", "Enter chooses · Tab looks inside"
@@ -182,9 +184,9 @@ func (p *pickerWindow) turnTo(past *conversations) {
 	p.heading.Set(heading, kit.Ink)
 	p.keys.Set(keys, kit.Muted)
 	for _, o := range []fyne.CanvasObject{p.resume, p.branchLabel, p.branch} {
-		kit.Reveal(p.content, o, past == nil && !p.browsing)
+		kit.SetVisible(p.content, o, past == nil && !p.browsing)
 	}
-	kit.Reveal(p.content, p.back, past != nil)
+	kit.SetVisible(p.content, p.back, past != nil)
 	p.field.SetPlaceHolder(placeholder)
 	p.focused().Replace(text)
 	p.search(text)
@@ -195,7 +197,7 @@ func (p *pickerWindow) listConversations(c choice) {
 		read := sync.OnceValues(func() ([]agent.Conversation, error) {
 			return api.PastConversations.Call(context.Background(), p.picker.machine, dir)
 		})
-		p.turnTo(&conversations{dir, present.Folder(dir, p.folders.home), c.workspace, read})
+		p.setMode(&conversations{dir, present.Folder(dir, p.folders.home), c.workspace, read})
 	}
 }
 
@@ -221,7 +223,7 @@ func (p *pickerWindow) search(text string) {
 }
 
 func (p *pickerWindow) show(l listing) {
-	l.choices = l.choices[:min(len(l.choices), mostChoices)]
+	l.choices = l.choices[:min(len(l.choices), maxChoices)]
 	p.listing, p.searching = l, false
 	p.lines, p.captions, p.height = nil, nil, 0
 	var objects []fyne.CanvasObject
@@ -279,7 +281,7 @@ func (p *pickerWindow) mark(current int) {
 	if current >= 0 {
 		kit.ScrollTo(p.scroll, p.lines[current].Position().Y-captionHeight, captionHeight+choiceHeight)
 	}
-	p.foretell()
+	p.showPreview()
 }
 
 // target is what Enter would start.

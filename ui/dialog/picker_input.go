@@ -7,7 +7,7 @@ func (p *pickerWindow) typedKey(key fyne.KeyName) bool {
 	switch key {
 	case fyne.KeyEscape:
 		if p.resuming != nil {
-			p.turnTo(nil)
+			p.setMode(nil)
 		} else {
 			p.window.Close()
 		}

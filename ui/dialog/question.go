@@ -16,7 +16,7 @@ const (
 	margin        = 18
 )
 
-// Question is something to agree to. Without Agree it is only news.
+// Question is something to agree to. Without Agree it is only a message.
 type Question struct {
 	// Title names the window, and Heading is the question itself.
 	Title, Heading, Detail string
@@ -30,7 +30,7 @@ type Question struct {
 	Declined func()
 }
 
-// Asker puts questions, each in a window of its own.
+// Asker shows questions, each in a window of its own.
 type Asker struct {
 	app  fyne.App
 	open map[string]fyne.Window // by heading, so that asking twice leaves one window

@@ -21,29 +21,29 @@ func (p *pickerWindow) newBranch() string {
 	return strings.TrimSpace(p.branch.Text)
 }
 
-// foretell says what Enter would do.
-func (p *pickerWindow) foretell() {
+// showPreview says what Enter would do.
+func (p *pickerWindow) showPreview() {
 	target := p.target()
 	place := present.Folder(target.dir, p.folders.home)
 	switch {
 	case p.cancel != nil: // the progress stays
 	case target.dir == "":
-		p.say(p.listing.trouble, kit.Failed)
+		p.setStatus(p.listing.emptyReason, kit.Failed)
 	case target.conversation != "":
-		p.say("Pick up “"+target.name+"”", kit.Ink)
+		p.setStatus("Resume “"+target.name+"”", kit.Ink)
 	case p.browsing:
-		p.say("Choose "+place, kit.Ink)
+		p.setStatus("Choose "+place, kit.Ink)
 	case p.newBranch() != "":
-		p.say("Start on the branch “"+p.newBranch()+"”, in a worktree beside "+place, kit.Ink)
+		p.setStatus("Start on the branch “"+p.newBranch()+"”, in a worktree beside "+place, kit.Ink)
 	default:
-		p.say("Start in "+place, kit.Ink)
+		p.setStatus("Start in "+place, kit.Ink)
 	}
 }
 
-func (p *pickerWindow) say(text string, ink kit.Token) {
-	p.verdict.set(text, ink)
+func (p *pickerWindow) setStatus(text string, ink kit.Token) {
+	p.status.set(text, ink)
 	p.content.Layout.Layout(nil, p.content.Size())
-	p.verdict.panel.Refresh()
+	p.status.panel.Refresh()
 }
 
 // start keeps the window open until the session is there, so that a failure loses nothing that was typed.
@@ -56,13 +56,14 @@ func (p *pickerWindow) start(c choice) {
 		Workspace: string(c.workspace), Worktree: worktree.Request{Branch: p.newBranch()},
 	}
 	if start.Worktree.Branch != "" {
-		p.say("Fetching, and making a worktree for “"+start.Worktree.Branch+"”… Esc cancels.", kit.Muted)
+		p.setStatus("Fetching, and making a worktree for “"+start.Worktree.Branch+"”… Esc cancels.", kit.Muted)
 	}
 	p.cancel = p.starter(start, func(err error) {
-		switch p.cancel = nil; {
+		p.cancel = nil
+		switch {
 		case p.picker.open != p:
 		case err != nil:
-			p.say("Not started: "+err.Error(), kit.Failed)
+			p.setStatus("Not started: "+err.Error(), kit.Failed)
 		default:
 			p.window.Close()
 		}

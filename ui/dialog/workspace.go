@@ -54,9 +54,9 @@ func (e *WorkspaceEditor) Edit(asked WorkspaceForm) {
 	}
 	w.addRows(asked.Workspace)
 	w.Bind(fyne.KeyO, w.browse)
-	w.Submit, w.Refusal = w.save, "Not saved"
-	w.Show(verb, "Enter saves · Tab moves on · "+kit.ChordLabel(fyne.KeyO)+" browses")
-	w.Say("Looking for gh’s accounts…", kit.Muted)
+	w.Submit, w.ErrorPrefix = w.save, "Not saved"
+	w.Show(verb, "Enter saves · Tab next field · "+kit.ChordLabel(fyne.KeyO)+" browses")
+	w.SetMessage("Looking for gh’s accounts…", kit.Muted)
 	asked.Accounts(w.gotAccounts)
 }
 
@@ -91,7 +91,8 @@ func (w *workspaceWindow) accountField(label, text, placeholder string) *kit.Fie
 	return field
 }
 
-// fading dims a field that is shut. Fyne outlines one in the colour of its text, which would pass for the keyboard's ring.
+// fading dims a disabled field. Fyne outlines one in the colour of its text, which
+// would look like the focus ring.
 type fading struct{ kit.Theme }
 
 func (f fading) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Color {
@@ -102,18 +103,19 @@ func (f fading) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color
 }
 
 func (w *workspaceWindow) gotAccounts(known []gh.Account, err error) {
-	switch w.account.offer(known); {
+	w.account.offer(known)
+	switch {
 	case w.Closed(), w.submitted:
 	case err != nil:
-		w.Say("A workspace needs no account, and none can be listed: "+err.Error(), kit.Muted)
+		w.SetMessage("A workspace needs no account, and none can be listed: "+err.Error(), kit.Muted)
 	case len(known) == 0:
-		w.Say("gh is logged in to no account. Run gh auth login to have one to choose.", kit.Muted)
+		w.SetMessage("gh is not logged in. Run gh auth login to add an account.", kit.Muted)
 	default:
-		w.Say("With an account, gh, commits and pushes in this workspace’s sessions all act as it.", kit.Muted)
+		w.SetMessage("With an account, gh, commits and pushes in this workspace’s sessions all act as it.", kit.Muted)
 	}
 }
 
-// followAccount shuts the fields that mean nothing without an account.
+// followAccount disables the fields that mean nothing without an account.
 func (w *workspaceWindow) followAccount() {
 	for _, f := range []*kit.Field{w.author, w.email, w.key} {
 		if w.account.chosen().IsZero() {
@@ -140,7 +142,7 @@ func (w *workspaceWindow) save(done func(error)) {
 		done(err)
 		return
 	}
-	w.Say("Saving…", kit.Muted)
+	w.SetMessage("Saving…", kit.Muted)
 	w.asked.Save(filled, done)
 }
 

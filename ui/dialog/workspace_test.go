@@ -46,7 +46,8 @@ func TestAWorkspaceIsFilledInByKeysAndKeptIfItIsRefused(t *testing.T) {
 	})
 	form := editor.open[""]
 	w := form.Window
-	if press(w, fyne.KeyReturn); !strings.Contains(words(form.Message), "needs a folder") {
+	press(w, fyne.KeyReturn)
+	if !strings.Contains(words(form.Message), "needs a folder") {
 		t.Errorf("without a folder it says %q", words(form.Message))
 	}
 	write := func(texts ...string) {
@@ -66,11 +67,13 @@ func TestAWorkspaceIsFilledInByKeysAndKeptIfItIsRefused(t *testing.T) {
 	if !reflect.DeepEqual(saved, want) {
 		t.Fatalf("saved %+v, want %+v", saved, want)
 	}
-	if done(errors.New("the name is taken")); form.Closed() || !strings.Contains(words(form.Message), "is taken") {
+	done(errors.New("the name is taken"))
+	if form.Closed() || !strings.Contains(words(form.Message), "is taken") {
 		t.Fatalf("after a refusal it says %q", words(form.Message))
 	}
 	press(w, fyne.KeyReturn)
-	if done(nil); !form.Closed() {
+	done(nil)
+	if !form.Closed() {
 		t.Error("it stayed open")
 	}
 }
@@ -83,7 +86,8 @@ func TestAnUntouchedFormKeepsAnAccountThatGHHasLost(t *testing.T) {
 		Workspace: before, Save: func(w workspace.Workspace, _ func(error)) { after = w },
 		Accounts: func(got func([]gh.Account, error)) { got(nil, errors.New("no gh")) },
 	})
-	if press(editor.open["o"].Window, fyne.KeyReturn); !reflect.DeepEqual(after, before) {
+	press(editor.open["o"].Window, fyne.KeyReturn)
+	if !reflect.DeepEqual(after, before) {
 		t.Errorf("saved %+v", after)
 	}
 }
@@ -104,13 +108,15 @@ func TestAWorktreeShowsProgressThenItsFailureAndCanBeCancelled(t *testing.T) {
 	p.typedChord(fyne.KeyB)
 	test.Type(p.window.Canvas().Focused(), "pears ")
 	press(p.window, fyne.KeyReturn, fyne.KeyReturn)
-	if len(started) != 1 || started[0].Workspace != "l" || started[0].Worktree.Branch != "pears" || !strings.HasPrefix(p.verdict.text, "Fetching") {
-		t.Fatalf("started %+v, and says %q", started, p.verdict.text)
+	if len(started) != 1 || started[0].Workspace != "l" || started[0].Worktree.Branch != "pears" || !strings.HasPrefix(p.status.text, "Fetching") {
+		t.Fatalf("started %+v, and says %q", started, p.status.text)
 	}
-	if done(errors.New("the branch is taken")); picker.open != p || !strings.Contains(p.verdict.text, "is taken") {
-		t.Fatalf("after a failure it says %q", p.verdict.text)
+	done(errors.New("the branch is taken"))
+	if picker.open != p || !strings.Contains(p.status.text, "is taken") {
+		t.Fatalf("after a failure it says %q", p.status.text)
 	}
-	if press(p.window, fyne.KeyReturn, fyne.KeyEscape); len(started) != 2 || !cancelled {
+	press(p.window, fyne.KeyReturn, fyne.KeyEscape)
+	if len(started) != 2 || !cancelled {
 		t.Errorf("started %d times, cancelled %t", len(started), cancelled)
 	}
 }

@@ -49,7 +49,8 @@ func (e entry) cells() iter.Seq2[raster.Text, origin] {
 				if size < len(cluster) {
 					text.Cluster = cluster
 				}
-				if put(text, at); text.Wide {
+				put(text, at)
+				if text.Wide {
 					put(raster.Text{}, at)
 				}
 			}

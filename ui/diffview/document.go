@@ -67,7 +67,7 @@ func Read(patch []byte) (*Document, error) {
 	for i, f := range d.Files {
 		if i > 0 { // the bar stands in for the first
 			d.addWords(i-1, note, "", "")
-			d.addWords(i, heading, f.Path, counts(f.Tally))
+			d.addWords(i, heading, f.Path, counts(f.LineCounts))
 		}
 		d.starts = append(d.starts, len(d.entries))
 		dos := endsAllInCRLF(f)
@@ -84,7 +84,7 @@ func Read(patch []byte) (*Document, error) {
 
 // Summary counts the files and lines: "3 files · +12 −4".
 func (d *Document) Summary() string {
-	return strings.TrimSuffix(present.Several(len(d.Files), "file")+" · "+counts(d.Tally), " · ")
+	return strings.TrimSuffix(present.Plural(len(d.Files), "file")+" · "+counts(d.LineCounts), " · ")
 }
 
 func (d *Document) addWords(file int, as role, text, remark string) {
@@ -135,7 +135,7 @@ func endsAllInCRLF(f diff.File) (found bool) {
 func remarkOn(line *diff.Line, dos bool) string {
 	switch {
 	case len(line.Text) > longestLine:
-		return "… " + present.Several(len(line.Text)-longestLine, "more byte") + "; copy the line for all of it"
+		return "… " + present.Plural(len(line.Text)-longestLine, "more byte") + "; copy the line for all of it"
 	case line.Ending == diff.NoNewline:
 		return "‹no newline at end of file›"
 	case line.Ending == diff.CRLF && !dos:
@@ -152,8 +152,8 @@ func describe(f diff.File, dos bool) string {
 			facts = append(facts, fact)
 		}
 	}
-	if f.Fault != nil {
-		return "This part of the diff cannot be read, but can be copied: " + f.Fault.Error()
+	if f.Err != nil {
+		return "This part of the diff cannot be read, but can be copied: " + f.Err.Error()
 	}
 	add(f.Change == diff.Created, "New "+kindOf(f.NewMode))
 	add(f.Change == diff.Deleted, "Deleted "+kindOf(f.OldMode))
@@ -178,8 +178,8 @@ func kindOf(mode fs.FileMode) string {
 	return "file"
 }
 
-func counts(t diff.Tally) string {
-	if t == (diff.Tally{}) {
+func counts(t diff.LineCounts) string {
+	if t == (diff.LineCounts{}) {
 		return ""
 	}
 	return "+" + strconv.Itoa(t.Added) + " −" + strconv.Itoa(t.Removed)

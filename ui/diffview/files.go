@@ -29,7 +29,7 @@ type fileList struct {
 func newFileList(choose func(int)) *fileList {
 	l := &fileList{scroller: kit.NewScroller(), choose: choose}
 	l.scroller.OnScrolled = func(fyne.Position) { l.draw() }
-	back := kit.NewBox(kit.Ground, 0)
+	back := kit.NewBox(kit.Background, 0)
 	l.Container = kit.Panel(func(size fyne.Size) {
 		back.Resize(size)
 		l.scroller.Resize(size)
@@ -68,7 +68,8 @@ func (l *fileList) draw() {
 	}
 	for i := first; i < first+len(l.lines); i++ {
 		line := l.lines[i%len(l.lines)]
-		if kit.Reveal(area, line, i < end); i < end {
+		kit.SetVisible(area, line, i < end)
+		if i < end {
 			kit.Put(line, fileInset, fileInset+float32(i)*fileHeight, size.Width-2*fileInset, fileHeight)
 			line.show(i, l.files[i], i == l.current)
 		}
@@ -102,20 +103,20 @@ func (l *fileLine) show(index int, f diff.File, current bool) {
 	folder, name := path.Split(pathLabel(f.Path))
 	l.name.Set(name, kit.Ink)
 	l.folder.Set(strings.TrimSuffix(folder, "/"), kit.Muted)
-	l.counts.Set(standing(f), kit.Muted)
+	l.counts.Set(countsLabel(f), kit.Muted)
 	l.light()
 	l.place(l.Size())
 }
 
-// standing is a file's counts, or a word where they would say too little.
-func standing(f diff.File) string {
+// countsLabel is a file's counts, or a word where they would say too little.
+func countsLabel(f diff.File) string {
 	switch {
-	case f.Fault != nil:
+	case f.Err != nil:
 		return "unreadable"
 	case f.Binary:
 		return "binary"
-	case f.Tally != diff.Tally{}:
-		return counts(f.Tally)
+	case f.LineCounts != diff.LineCounts{}:
+		return counts(f.LineCounts)
 	}
 	return [...]string{diff.Modified: "mode", diff.Created: "new", diff.Deleted: "deleted", diff.Renamed: "renamed", diff.Copied: "copied"}[f.Change]
 }

@@ -5,8 +5,8 @@ import (
 	"strconv"
 )
 
-// leastColumns keeps a very narrow view from making a row of each character.
-const leastColumns = 20
+// minColumns keeps a very narrow view from making a row of each character.
+const minColumns = 20
 
 // page is a document wrapped to a width.
 type page struct {
@@ -23,7 +23,7 @@ func (p *page) gutter() int { return 2*p.digits + 5 }
 // wrap fits the page in so many cells. The last is kept for a wide character that starts at the end of a row.
 func (p *page) wrap(d *Document, cells int) {
 	p.digits = max(len(strconv.Itoa(d.lastNumber)), 2)
-	columns := max(cells-p.gutter()-1, leastColumns)
+	columns := max(cells-p.gutter()-1, minColumns)
 	if d == p.Document && columns == p.columns {
 		return
 	}

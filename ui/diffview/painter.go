@@ -35,7 +35,7 @@ func (p *painter) fill(r image.Rectangle, paper color.RGBA) {
 
 // entry draws those rows of an entry that fall within the image, the first being at y.
 func (p *painter) entry(on *page, e entry, spans []syntax.Span, selected bool, y int) {
-	paper, sign := dress(e, selected)
+	paper, sign := applyStyle(e, selected)
 	blank := raster.Cell{Ink: rgba(kit.Muted), Paper: rgba(paper)}
 	inks := inksFor(e, selected)
 	if selected {
@@ -56,14 +56,16 @@ func (p *painter) entry(on *page, e entry, spans []syntax.Span, selected bool, y
 	p.beginRow(on, e, blank, numberText(e.Old), numberText(e.New), sign)
 	for text, from := range e.cells() {
 		if column == on.room(e) {
-			if flush(); y >= p.image.Rect.Dy() || e.role == hunkHeader {
+			flush()
+			if y >= p.image.Rect.Dy() || e.role == hunkHeader {
 				return
 			}
 			p.beginRow(on, e, blank, "", "", '↪')
 			column = 0
 		}
 		cell := blank
-		switch cell.Text = text; from {
+		cell.Text = text
+		switch from {
 		case ofRemark:
 		case ofHidden:
 			cell.Ink, cell.Paper = rgba(kit.PillInk), rgba(kit.Pill)
@@ -71,7 +73,8 @@ func (p *painter) entry(on *page, e entry, spans []syntax.Span, selected bool, y
 			for len(spans) > 0 && origin(spans[0].End) <= from {
 				spans = spans[1:]
 			}
-			if cell.Ink = inks[syntax.Plain]; len(spans) > 0 {
+			cell.Ink = inks[syntax.Plain]
+			if len(spans) > 0 {
 				cell.Ink = inks[spans[0].Class]
 			}
 		}
@@ -88,7 +91,8 @@ func (p *painter) beginRow(on *page, e entry, blank raster.Cell, before, after s
 	p.cells = p.cells[:0]
 	for _, r := range gutter {
 		cell := blank
-		if cell.Rune = r; r == '+' || r == '−' {
+		cell.Rune = r
+		if r == '+' || r == '−' {
 			cell.Ink = rgba(kit.Ink)
 		}
 		p.cells = append(p.cells, cell)
@@ -102,7 +106,7 @@ func numberText(n int) string {
 	return strconv.Itoa(n)
 }
 
-func dress(e entry, selected bool) (paper kit.Token, sign rune) {
+func applyStyle(e entry, selected bool) (paper kit.Token, sign rune) {
 	paper, sign = kit.Terminal, ' '
 	switch {
 	case e.role == heading:

@@ -29,7 +29,7 @@ type sheet struct {
 	pointer   *pointer
 	// scrolled is how many rows lie above the view, before it is rounded to a pixel.
 	scrolled float64
-	// moved is told whenever the sheet is drawn.
+	// moved is notified whenever the sheet is drawn.
 	moved func()
 
 	// colours holds the spans of each block's lines, once the block has been on view.
@@ -80,7 +80,7 @@ func (s *sheet) show(d *Document, keepPlace bool) {
 			top = d.counterpart(earlier, top)
 		}
 	}
-	s.painter.glyphs, s.scale = s.config.Lettering.Glyphs(s.config.Canvas)
+	s.painter.glyphs, s.scale = s.config.Fonts.Glyphs(s.config.Canvas)
 	s.page.wrap(d, int((s.Size().Width-barRoom)*s.scale)/s.painter.glyphs.Width)
 	if s.empty() {
 		s.scrollTo(0)
@@ -121,7 +121,8 @@ func (s *sheet) draw() {
 	s.moved()
 }
 
-// colourNext has the first block on view that lacks colour coloured. What has scrolled by meanwhile never is.
+// colourNext colours the first visible block that has no colour yet. Blocks that have
+// scrolled past are skipped.
 func (s *sheet) colourNext() {
 	if s.colouring || s.empty() {
 		return
@@ -131,7 +132,7 @@ func (s *sheet) colourNext() {
 		if e.role == code && s.colours[e.block] == nil {
 			s.colouring = true
 			colours, b := s.colours, d.blocks[e.block]
-			s.config.Aside(func() func() {
+			s.config.Async(func() func() {
 				spans := syntax.Spans(b.path, b.lines)
 				return func() {
 					colours[e.block], s.colouring = spans, false

@@ -25,8 +25,8 @@ const (
 	filesWidth = 250
 )
 
-// Lettering is the font that code is drawn in.
-type Lettering interface {
+// Fonts is the font that code is drawn in.
+type Fonts interface {
 	Glyphs(fyne.Canvas) (glyphs *raster.Set, scale float32)
 	FontArrivals() latest.Reader[struct{}]
 }
@@ -35,8 +35,8 @@ type Lettering interface {
 type Config struct {
 	Canvas    fyne.Canvas
 	Clipboard fyne.Clipboard
-	Lettering Lettering
-	Aside     kit.Aside
+	Fonts     Fonts
+	Async     kit.Async
 }
 
 // View is a bar over a list of files and their lines. It never takes the focus, so its owner passes keys on.
@@ -65,7 +65,7 @@ func New(config Config) *View {
 
 // FollowFonts draws the view again as fonts arrive, until ctx ends. It is for a goroutine of its own.
 func (v *View) FollowFonts(ctx context.Context) {
-	arrivals := v.config.Lettering.FontArrivals()
+	arrivals := v.config.Fonts.FontArrivals()
 	for _, arrived := arrivals.Next(); ; {
 		select {
 		case <-arrived:
@@ -101,7 +101,7 @@ func (v *View) nameFile() {
 	}
 	files, i := v.sheet.page.Files, v.current()
 	v.files.mark(i)
-	v.bar.show(pathLabel(files[i].Path), fmt.Sprintf("%s · %d of %d", standing(files[i]), i+1, len(files)))
+	v.bar.show(pathLabel(files[i].Path), fmt.Sprintf("%s · %d of %d", countsLabel(files[i]), i+1, len(files)))
 }
 
 func (v *View) goToFile(file int) {
@@ -136,7 +136,7 @@ func (v *View) copy() {
 		return
 	}
 	text, lines := v.sheet.selected()
-	told := "Copied " + present.Several(lines, "line")
+	told := "Copied " + present.Plural(lines, "line")
 	if lines == 0 {
 		text, told = v.sheet.page.Files[v.current()].Patch, "Copied this file's patch"
 	}
@@ -149,10 +149,10 @@ func (v *View) Commands() kit.Commands {
 	off := v.sheet.empty() || !v.Visible()
 	chords := []*desktop.CustomShortcut{kit.Chord(fyne.KeyC), {KeyName: fyne.KeyC, Modifier: fyne.KeyModifierShortcutDefault}}
 	return kit.Commands{
-		{Label: "Copy from the diff", Chords: chords, Off: off, Run: v.copy},
-		{Label: "Next file", Detail: "Right", Off: off, Run: func() { v.stepFile(1) }},
-		{Label: "Previous file", Detail: "Left", Off: off, Run: func() { v.stepFile(-1) }},
-		{Label: "Show or hide the files", Detail: "F", Off: off, Run: v.toggleFiles},
+		{Label: "Copy from the diff", Chords: chords, Disabled: off, Run: v.copy},
+		{Label: "Next file", Detail: "Right", Disabled: off, Run: func() { v.stepFile(1) }},
+		{Label: "Previous file", Detail: "Left", Disabled: off, Run: func() { v.stepFile(-1) }},
+		{Label: "Show or hide the files", Detail: "F", Disabled: off, Run: v.toggleFiles},
 	}
 }
 
@@ -214,9 +214,9 @@ func (v *View) typedOnFiles(key fyne.KeyName) bool {
 func (v *View) place(size fyne.Size) {
 	height := size.Height - barHeight
 	over, beside := size.Width < wide && v.showOver, size.Width >= wide && !v.hideBeside
-	kit.Reveal(v, v.files.Container, over || beside)
-	kit.Reveal(v, v.rule, beside)
-	kit.Reveal(v, v.sheet.Container, !over)
+	kit.SetVisible(v, v.files.Container, over || beside)
+	kit.SetVisible(v, v.rule, beside)
+	kit.SetVisible(v, v.sheet.Container, !over)
 	v.bar.files.Set("Files", over || beside)
 	kit.Put(v.bar.Container, 0, 0, size.Width, barHeight)
 	listWidth, left := size.Width, float32(0)

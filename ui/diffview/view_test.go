@@ -29,7 +29,7 @@ func newRig(t testing.TB, width float32, patch string) *rig {
 	app := test.NewTempApp(t)
 	app.Settings().SetTheme(kit.Theme{})
 	r := &rig{t: t, window: app.NewWindow("")}
-	r.View = New(Config{Canvas: r.window.Canvas(), Clipboard: app.Clipboard(), Lettering: difftest.NewLettering(), Aside: r.queue.Aside})
+	r.View = New(Config{Canvas: r.window.Canvas(), Clipboard: app.Clipboard(), Fonts: difftest.NewFonts(), Async: r.queue.Async})
 	r.window.SetPadded(false)
 	r.window.SetContent(r.View)
 	r.window.Resize(fyne.NewSize(width, 800))
@@ -119,7 +119,8 @@ func TestAHugeLineIsCutButCopiedWhole(t *testing.T) {
 	line := strings.Repeat("x", 1<<20)
 	r := newRig(t, 700, difftest.Patch("a.js", "+"+line))
 	r.sheet.choose(selection{1, 1, true})
-	if r.press(fyne.KeyC); r.config.Clipboard.Content() != line+"\n" || r.sheet.page.entries[1].width > longestLine+100 {
+	r.press(fyne.KeyC)
+	if r.config.Clipboard.Content() != line+"\n" || r.sheet.page.entries[1].width > longestLine+100 {
 		t.Errorf("%d cells are shown", r.sheet.page.entries[1].width)
 	}
 }
@@ -150,17 +151,20 @@ func TestKeysAndTheListLeadToEveryFile(t *testing.T) {
 		t.Errorf("copied %q", got)
 	}
 	r.press(fyne.KeyHome)
-	if test.TapCanvas(r.window.Canvas(), fyne.NewPos(40, barHeight+3.5*fileHeight)); r.File() != "price/3.go" {
+	test.TapCanvas(r.window.Canvas(), fyne.NewPos(40, barHeight+3.5*fileHeight))
+	if r.File() != "price/3.go" {
 		t.Errorf("a click led to %s", r.File())
 	}
 }
 
 func TestInANarrowViewTheListCoversTheLinesAndTakesTheArrows(t *testing.T) {
 	r := newRig(t, 500, files(3, 5))
-	if r.press(fyne.KeyF, fyne.KeyDown, fyne.KeyDown); r.sheet.Visible() || !r.files.Visible() {
+	r.press(fyne.KeyF, fyne.KeyDown, fyne.KeyDown)
+	if r.sheet.Visible() || !r.files.Visible() {
 		t.Error("the list is not shown alone")
 	}
-	if r.press(fyne.KeyReturn); !r.sheet.Visible() || r.File() != "price/2.go" {
+	r.press(fyne.KeyReturn)
+	if !r.sheet.Visible() || r.File() != "price/2.go" {
 		t.Errorf("Enter led to %s", r.File())
 	}
 }
@@ -170,7 +174,8 @@ func TestADragSelectsLinesToCopyWithoutSigns(t *testing.T) {
 	row := float32(r.sheet.rowHeight())
 	r.sheet.pointer.MouseDown(&desktop.MouseEvent{Button: desktop.MouseButtonPrimary, PointEvent: fyne.PointEvent{Position: fyne.NewPos(90, 3.5*row)}})
 	r.sheet.pointer.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: fyne.NewPos(90, 2.5*row)}})
-	if r.Commands().Press(kit.Chord(fyne.KeyC)); r.config.Clipboard.Content() != "b\n\tc\n" {
+	r.Commands().Press(kit.Chord(fyne.KeyC))
+	if r.config.Clipboard.Content() != "b\n\tc\n" {
 		t.Errorf("copied %q", r.config.Clipboard.Content())
 	}
 	if !r.TypedKey(fyne.KeyEscape) || r.TypedKey(fyne.KeyEscape) {
@@ -182,7 +187,8 @@ func TestTheReadersLineStaysThroughAResizeAndAnUpdate(t *testing.T) {
 	r := newRig(t, 1100, files(2, 300))
 	r.press(fyne.KeyRight, fyne.KeyPageDown, fyne.KeyPageDown)
 	was := r.topLine()
-	if r.window.Resize(fyne.NewSize(420, 500)); r.topLine() != was {
+	r.window.Resize(fyne.NewSize(420, 500))
+	if r.topLine() != was {
 		t.Errorf("a resize moved from %q to %q", was, r.topLine())
 	}
 	r.Update(r.read(difftest.Patch("new", "+a") + difftest.Patch("price/1.go", append([]string{"+a", "+b"}, difftest.Code(300)...)...)))
@@ -217,7 +223,7 @@ func TestAnyKeysAndUpdatesLeaveEveryPixelPainted(t *testing.T) {
 
 func TestAnUnreadableFileSaysSo(t *testing.T) {
 	r := newRig(t, 700, "diff --git a/a b/a\n@@ -1,9 +1 @@\n-a\n")
-	if f := r.sheet.page.Files[0]; f.Tally != (diff.Tally{}) || !strings.Contains(r.topLine(), "cannot be read") {
+	if f := r.sheet.page.Files[0]; f.LineCounts != (diff.LineCounts{}) || !strings.Contains(r.topLine(), "cannot be read") {
 		t.Errorf("it says %q", r.topLine())
 	}
 }

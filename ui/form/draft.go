@@ -13,7 +13,7 @@ type input struct {
 	name string
 	get  func() string
 	set  func(string)
-	// follow adds to what is told of a change.
+	// follow adds to what is notified of a change.
 	follow func(changed func())
 }
 
@@ -28,7 +28,8 @@ func fieldInput(name string, field *kit.Field) input {
 		follow: func(changed func()) {
 			before := field.OnChanged
 			field.OnChanged = func(text string) {
-				if changed(); before != nil {
+				changed()
+				if before != nil {
 					before(text)
 				}
 			}
@@ -48,7 +49,8 @@ func choiceInput(name string, options []string, s *kit.Stepper) input {
 		follow: func(changed func()) {
 			before := s.OnChanged
 			s.OnChanged = func() {
-				if changed(); before != nil {
+				changed()
+				if before != nil {
 					before()
 				}
 			}
@@ -71,7 +73,8 @@ func keep(store *drafts.Store, key drafts.Key, inputs ...input) *Draft {
 	for _, in := range inputs {
 		was := in.get()
 		if field := saved.Field(in.name); field.Changed() {
-			if in.set(field.Text); in.get() != was {
+			in.set(field.Text)
+			if in.get() != was {
 				was = field.Was
 			}
 		}
@@ -91,11 +94,11 @@ func KeepText(store *drafts.Store, key drafts.Key, field *kit.Field) {
 // It comes once the rows are filled in and have their handlers, and before Show.
 func (f *Form) Keep(store *drafts.Store, key drafts.Key) *Draft {
 	f.draft = keep(store, key, f.inputs...)
-	f.Cancel, f.Aside = "Later", kit.NewButton("Discard", func() {
+	f.Cancel, f.ExtraButton = "Later", kit.NewButton("Discard", func() {
 		store.Discard(key)
 		f.Window.Close()
 	})
-	f.Bind(palette.CloseKey, f.Aside.OnClick)
+	f.Bind(palette.CloseKey, f.ExtraButton.OnClick)
 	return f.draft
 }
 
@@ -116,8 +119,8 @@ func (d *Draft) Rebase(name, was string) {
 	d.put()
 }
 
-// taken ends the draft, unless more was typed after sent.
-func (d *Draft) taken(sent drafts.Draft) {
+// submitted ends the draft, unless more was typed after sent.
+func (d *Draft) submitted(sent drafts.Draft) {
 	rest := d.store.Get(d.key)
 	rest.Fields = slices.Clone(rest.Fields)
 	for i, field := range rest.Fields {

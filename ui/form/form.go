@@ -1,6 +1,6 @@
-// Package form is a window of labelled fields, over a message and two buttons. It stays
-// open until what it submits has been taken, so that a refusal loses nothing.
-// It is for the UI thread only.
+// Package form is a window of labelled fields, over a message and two buttons. It
+// stays open until its input has been accepted, so that an error loses nothing. It is
+// for the UI thread only.
 package form
 
 import (
@@ -12,8 +12,8 @@ import (
 )
 
 const (
-	// LongestText is the most to put in a Paragraph, as Fyne's entry lays all of it out at each key.
-	LongestText = 20_000
+	// MaxText is the most to put in a Paragraph, as Fyne's entry lays all of it out at each key.
+	MaxText = 20_000
 	// RowHeight is that of a one-line field.
 	RowHeight = 32
 	// Gap is the space between fields.
@@ -34,28 +34,29 @@ type Form struct {
 	Message *fyne.Container
 	// Submit tells done why what was filled in is refused, or nil, which closes the window.
 	Submit func(done func(error))
-	// Refusal goes before the reason, as in "Not saved".
-	Refusal string
-	// Cancel labels the button that closes the window, as Esc does. Aside, if set, is one more beside it.
-	Cancel string
-	Aside  *kit.Button
-	// OnClosed, if set, is told when the window closes, for whatever reason.
+	// ErrorPrefix goes before the reason, as in "Not saved".
+	ErrorPrefix string
+	// Cancel labels the button that closes the window, as Esc does. ExtraButton, if set,
+	// is one more beside it.
+	Cancel      string
+	ExtraButton *kit.Button
+	// OnClosed, if set, is notified when the window closes, for whatever reason.
 	OnClosed func()
-	// Room is the least height for the rows, in a form that gains some while it shows.
-	Room float32
+	// MinHeight is the least height for the rows, in a form that gains some while it shows.
+	MinHeight float32
 
-	fields *kit.Scroller
-	rows   []row
-	inputs []input
-	draft  *Draft
-	bottom float32 // of the fields
-	first  fyne.Focusable
-	tops   map[fyne.Focusable]float32
-	chords kit.Commands
-	said   string
-	saidIn kit.Token
-	busy   bool
-	closed bool
+	fields     *kit.Scroller
+	rows       []row
+	inputs     []input
+	draft      *Draft
+	bottom     float32 // of the fields
+	first      fyne.Focusable
+	tops       map[fyne.Focusable]float32
+	chords     kit.Commands
+	message    string
+	messageInk kit.Token
+	busy       bool
+	closed     bool
 }
 
 // New returns nil, having raised it, if a form with that key is open.
@@ -65,18 +66,19 @@ func (s *Set) New(app fyne.App, key, title string) *Form {
 		return nil
 	}
 	f := &Form{Window: app.NewWindow(title), Cancel: "Cancel", fields: kit.NewScroller()}
-	f.Message = kit.Panel(func(fyne.Size) { f.Say(f.said, f.saidIn) })
+	f.Message = kit.Panel(func(fyne.Size) { f.SetMessage(f.message, f.messageInk) })
 	f.Message.Resize(fyne.NewSize(width-2*margin, 0))
 	f.fields.Resize(fyne.NewSize(width, 0))
 	f.Clear()
-	f.Bind(fyne.KeyS, f.Agree)
+	f.Bind(fyne.KeyS, f.Confirm)
 	if *s == nil {
 		*s = Set{}
 	}
 	(*s)[key] = f
 	native.OnClosed(f.Window, func() {
 		delete(*s, key)
-		if f.closed = true; f.OnClosed != nil {
+		f.closed = true
+		if f.OnClosed != nil {
 			f.OnClosed()
 		}
 	})
@@ -115,7 +117,8 @@ func (f *Form) Add(label string, height float32, cells ...Cell) {
 	for _, cell := range cells {
 		area.Objects = append(area.Objects, cell.Object)
 		if in, focusable := cell.Object.(fyne.Focusable); focusable {
-			if f.tops[in] = f.bottom; f.first == nil {
+			f.tops[in] = f.bottom
+			if f.first == nil {
 				f.first = in
 			}
 		}
@@ -183,7 +186,7 @@ func (f *Form) Choice(label string, options []string, chosen int) *kit.Stepper {
 func (f *Form) typedKey(key fyne.KeyName) bool {
 	switch {
 	case kit.IsEnter(key):
-		f.Agree()
+		f.Confirm()
 	case key == fyne.KeyEscape:
 		f.Window.Close()
 	default:
@@ -192,8 +195,8 @@ func (f *Form) typedKey(key fyne.KeyName) bool {
 	return true
 }
 
-// Agree submits the form, unless it awaits the answer to that.
-func (f *Form) Agree() {
+// Confirm submits the form, unless it awaits the answer to that.
+func (f *Form) Confirm() {
 	if f.busy {
 		return
 	}
@@ -204,12 +207,13 @@ func (f *Form) Agree() {
 	}
 	f.Submit(func(err error) {
 		if err == nil && f.draft != nil {
-			f.draft.taken(sent)
+			f.draft.submitted(sent)
 		}
-		switch f.busy = false; {
+		f.busy = false
+		switch {
 		case f.closed:
 		case err != nil:
-			f.Say(f.Refusal+": "+err.Error(), kit.Failed)
+			f.SetMessage(f.ErrorPrefix+": "+err.Error(), kit.Failed)
 		default:
 			f.Window.Close()
 		}

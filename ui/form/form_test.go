@@ -15,7 +15,7 @@ func TestNothingIsOutOfReachOnASmallScreen(t *testing.T) {
 	f := forms.New(test.NewTempApp(t), "card", "New card")
 	title, text := f.Field("Title", "", ""), f.Paragraph("Text", "", 300)
 	f.Show("Add", "Enter adds")
-	f.Say(strings.Repeat("A long message. ", 12), kit.Muted)
+	f.SetMessage(strings.Repeat("A long message. ", 12), kit.Muted)
 	small := fyne.NewSize(480, 300)
 	f.Window.Resize(small)
 	for _, o := range append(f.Window.Content().(*fyne.Container).Objects, f.Message.Objects[0], title) {
@@ -23,7 +23,8 @@ func TestNothingIsOutOfReachOnASmallScreen(t *testing.T) {
 			t.Errorf("a %T ends at %v", o, end)
 		}
 	}
-	if f.Focus(text); f.fields.Offset.Y > f.tops[text] || f.fields.Area.MinSize().Height <= f.fields.Size().Height {
+	f.Focus(text)
+	if f.fields.Offset.Y > f.tops[text] || f.fields.Area.MinSize().Height <= f.fields.Size().Height {
 		t.Error("the rows do not scroll")
 	}
 }

@@ -41,9 +41,10 @@ func (f *Form) Show(verb, keys string) {
 	}
 	heading := kit.NewText(title, kit.Font{Size: 15, Bold: true}, kit.Ink)
 	hint := kit.NewText(keys, kit.Font{Size: kit.ChipSize}, kit.Muted)
-	buttons := []*kit.Button{kit.NewButton(verb, f.Agree), kit.NewButton(f.Cancel, f.Window.Close)}
-	if buttons[0].SetPrimary(true); f.Aside != nil {
-		buttons = append(buttons, f.Aside)
+	buttons := []*kit.Button{kit.NewButton(verb, f.Confirm), kit.NewButton(f.Cancel, f.Window.Close)}
+	buttons[0].SetPrimary(true)
+	if f.ExtraButton != nil {
+		buttons = append(buttons, f.ExtraButton)
 	}
 	parts := []fyne.CanvasObject{heading, f.fields.Scroll, f.Message}
 	for _, b := range buttons {
@@ -67,7 +68,7 @@ func (f *Form) Show(verb, keys string) {
 		kit.Put(hint, margin, foot, right-margin, kit.ButtonHeight)
 	}, append(parts, hint)...)
 
-	w, size := f.Window, fyne.NewSize(width, around+min(max(f.bottom, f.Room), tallestFields))
+	w, size := f.Window, fyne.NewSize(width, around+min(max(f.bottom, f.MinHeight), tallestFields))
 	w.Canvas().SetOnTypedKey(func(e *fyne.KeyEvent) { f.typedKey(e.Name) })
 	w.SetPadded(false)
 	w.SetFixedSize(true)
@@ -79,9 +80,9 @@ func (f *Form) Show(verb, keys string) {
 	f.Focus(f.first)
 }
 
-// Say replaces the message.
-func (f *Form) Say(text string, ink kit.Token) {
-	f.said, f.saidIn = text, ink
+// SetMessage replaces the message.
+func (f *Form) SetMessage(text string, ink kit.Token) {
+	f.message, f.messageInk = text, ink
 	column := kit.Column{Width: f.Message.Size().Width}
 	column.Add(plain.Line(text, 260), messageFont, ink, 0)
 	f.Message.Objects = column.Objects[:min(len(column.Objects), messageLines)]

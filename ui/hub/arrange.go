@@ -57,24 +57,25 @@ func (a arrangement) height() float32 { return float32(int(float32(a.rows)*a.pit
 
 func (d *deck) place() {
 	room := d.panel.Size()
-	kit.Reveal(d.panel, d.empty.Container, len(d.seats) == 0)
+	kit.SetVisible(d.panel, d.empty.Container, len(d.slots) == 0)
 	d.empty.Resize(room)
 	if d.broadcast.Visible() {
 		room.Height -= broadcastHeight
 		kit.Put(d.broadcast.Container, 0, room.Height, room.Width, broadcastHeight)
 	}
-	hasStrip := d.zoomed && len(d.seats) > 1 && room.Width >= 3*stripWidth
-	if kit.Reveal(d.panel, d.cards.Scroll, hasStrip); hasStrip {
+	hasStrip := d.zoomed && len(d.slots) > 1 && room.Width >= 3*stripWidth
+	kit.SetVisible(d.panel, d.cards.Scroll, hasStrip)
+	if hasStrip {
 		room.Width -= stripWidth
 		d.placeCards(room)
 	}
 
-	count := len(d.seats)
+	count := len(d.slots)
 	if d.zoomed {
 		count = 1
 	}
 	grid := arrange(count, room, d.hub.Terminals.SmallestTile(d.Canvas()))
-	for i, s := range d.seats {
+	for i, s := range d.slots {
 		zoomed := d.zoomed && s.id == d.current
 		s.tile.SetZoomed(zoomed, func() {
 			if zoomed || !d.zoomed {
@@ -89,7 +90,7 @@ func (d *deck) place() {
 
 func (d *deck) placeCards(beside fyne.Size) {
 	y := gap
-	for _, s := range d.seats {
+	for _, s := range d.slots {
 		s.card.setCurrent(s.id == d.current)
 		kit.Put(s.card, 0, y, stripWidth-gap, cardHeight)
 		y += cardHeight + cardGap
@@ -98,13 +99,14 @@ func (d *deck) placeCards(beside fyne.Size) {
 	d.cards.SetHeight(y - cardGap + gap)
 }
 
-// showThoseOnView spares the rest all parsing and drawing, but for the one that keys may go to.
+// showThoseOnView stops parsing and drawing for tiles that are out of view, except the
+// one that may get keys.
 func (d *deck) showThoseOnView() {
 	top := d.tiles.Offset.Y
-	for _, s := range d.seats {
+	for _, s := range d.slots {
 		y := s.tile.Position().Y
 		shown := s.id == d.current || !d.zoomed && y+s.tile.Size().Height > top && y < top+d.tiles.Size().Height
-		kit.Reveal(d.panel, s.tile, shown)
+		kit.SetVisible(d.panel, s.tile, shown)
 		s.tile.SetInSight(shown && d.inSight)
 	}
 }

@@ -26,10 +26,10 @@ type bar struct {
 	switcher *tab
 	tabs     []*tab
 	// folded stands in for the tabs while there is no room for them.
-	folded *tab
-	counts *kit.Text
-	tally  string // all the counts, of which some may not fit
-	rule   *kit.Box
+	folded     *tab
+	counts     *kit.Text
+	countsText string // all the counts, of which some may not fit
+	rule       *kit.Box
 	// fixed is what always shows, common the tools of every screen, and tools all those that show now.
 	fixed, common, tools []fyne.CanvasObject
 }
@@ -49,7 +49,7 @@ func newBar(w *window) *bar {
 	b.folded.setCurrent(true)
 	b.fixed = []fyne.CanvasObject{b.shield, b.switcher, b.folded, b.counts, b.rule}
 	for _, s := range w.screens {
-		t := newTab(s.Title(), glyph.None, func() { w.turnTo(s) })
+		t := newTab(s.Title(), glyph.None, func() { w.showScreen(s) })
 		b.tabs, b.fixed = append(b.tabs, t), append(b.fixed, t)
 	}
 	return b
@@ -63,8 +63,8 @@ func (b *bar) show(v view, screens []Screen, current Screen) {
 		b.tools, b.Objects = tools, slices.Concat(b.fixed, tools)
 		b.Refresh()
 	}
-	b.tally = present.Count(v.sessions).String()
-	kit.Reveal(b.Container, b.counts, len(v.sessions) > 0)
+	b.countsText = present.Count(v.sessions).String()
+	kit.SetVisible(b.Container, b.counts, len(v.sessions) > 0)
 	b.switcher.label.Set(v.name, kit.Ink)
 	b.folded.label.Set(current.Title(), kit.Ink)
 	b.place(b.Size())
@@ -99,10 +99,10 @@ func (b *bar) place(size fyne.Size) {
 	kit.Put(b.rule, 0, size.Height-1, size.Width, 1)
 	tabs, tools, room := b.fit(size.Width)
 	for _, t := range append([]*tab{b.folded}, b.tabs...) {
-		kit.Reveal(b.Container, t, slices.Contains(tabs, t))
+		kit.SetVisible(b.Container, t, slices.Contains(tabs, t))
 	}
 	for _, tool := range b.common {
-		kit.Reveal(b.Container, tool, slices.Contains(tools, tool))
+		kit.SetVisible(b.Container, tool, slices.Contains(tools, tool))
 	}
 	kit.Put(b.switcher, gap/2, y, min(b.switcher.MinSize().Width, room), kit.ButtonHeight)
 	left, right := b.switcher.Size().Width+gap, size.Width-gap
@@ -115,11 +115,12 @@ func (b *bar) place(size fyne.Size) {
 		kit.Put(tool, right-width, y, width, kit.ButtonHeight)
 		right -= width + gap/2
 	}
-	b.counts.Set(wholeCounts(b.tally, right-left-2*gap), kit.Muted)
+	b.counts.Set(wholeCounts(b.countsText, right-left-2*gap), kit.Muted)
 	kit.Put(b.counts, right-gap-b.counts.Width(), y, b.counts.Width(), kit.ButtonHeight)
 }
 
-// wholeCounts drops the last and least urgent counts until the rest fit, as a stub of one says nothing.
+// wholeCounts drops the last and least urgent counts until the rest fit, since part of
+// a count means nothing.
 func wholeCounts(tally string, room float32) string {
 	for tally != "" && (kit.Font{Size: kit.TailSize}).Width(tally) > room {
 		tally = tally[:max(strings.LastIndex(tally, " · "), 0)]
@@ -148,7 +149,8 @@ func newTab(label string, shape glyph.Shape, tap func()) *tab {
 
 func (t *tab) setCurrent(current bool) {
 	ink := kit.Muted
-	if t.current = current; current {
+	t.current = current
+	if current {
 		ink = kit.Ink
 	}
 	t.label.Set(t.label.String(), ink)

@@ -36,7 +36,7 @@ func TestNothingInTheBarOverlapsAtAnyWidth(t *testing.T) {
 		f.reopenWith("Board", "Pull requests")
 		b := f.open.bar
 		for _, screen := range f.open.screens[:3] {
-			f.open.turnTo(screen)
+			f.open.showScreen(screen)
 			b.switcher.label.Set(strings.Repeat("orchard ", 9), kit.Ink)
 			for width := f.open.MinSize().Width; width < 1000; width += 13 {
 				b.Resize(fyne.NewSize(width, barHeight))

@@ -52,11 +52,11 @@ type broadcast struct {
 
 	opener *kit.Button
 	field  *kit.Field
-	news   *kit.Text
+	status *kit.Text
 }
 
 func newBroadcast(d *deck) *broadcast {
-	b := &broadcast{deck: d, field: kit.NewField("A prompt for the ticked sessions"), news: kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted)}
+	b := &broadcast{deck: d, field: kit.NewField("A prompt for the ticked sessions"), status: kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted)}
 	b.opener = kit.NewButton("Broadcast", func() { b.setOpen(!b.Visible()) })
 	form.KeepText(d.hub.Drafts, drafts.Key{Form: "broadcast"}, b.field)
 	b.field.OnKey = b.typedKey
@@ -77,19 +77,19 @@ func newBroadcast(d *deck) *broadcast {
 			right -= width + 8
 		}
 		kit.Put(b.field, gap, gap, right-gap, height)
-		kit.Put(b.news, gap+6, gap+height, size.Width-2*gap-6, size.Height-gap-height-2)
-	}, append([]fyne.CanvasObject{shield, ground, rule, b.field, b.news}, buttons...)...)
+		kit.Put(b.status, gap+6, gap+height, size.Width-2*gap-6, size.Height-gap-height-2)
+	}, append([]fyne.CanvasObject{shield, ground, rule, b.field, b.status}, buttons...)...)
 	b.Hide()
 	return b
 }
 
 func (b *broadcast) commands() kit.Commands {
 	d := b.deck
-	id, none := d.current, len(d.seats) == 0
+	id, none := d.current, len(d.slots) == 0
 	return kit.Commands{
-		{Label: "Broadcast a prompt…", Chords: kit.On(broadcastKey), Off: none, Run: func() { b.setOpen(true) }},
-		{Label: "Tick or untick for broadcast", Chords: kit.On(tickKey), Off: id == "", Run: func() { d.ToggleTick(id) }},
-		{Label: "Tick all or none for broadcast", Chords: kit.On(tickAllKey), Off: none, Run: b.tickAll},
+		{Label: "Broadcast a prompt…", Chords: kit.On(broadcastKey), Disabled: none, Run: func() { b.setOpen(true) }},
+		{Label: "Tick or untick for broadcast", Chords: kit.On(tickKey), Disabled: id == "", Run: func() { d.ToggleTick(id) }},
+		{Label: "Tick all or none for broadcast", Chords: kit.On(tickAllKey), Disabled: none, Run: b.tickAll},
 	}
 }
 
@@ -109,27 +109,28 @@ func (b *broadcast) typedKey(key fyne.KeyName) bool {
 func (b *broadcast) setOpen(open bool) {
 	d := b.deck
 	if !open {
-		for _, s := range d.seats {
+		for _, s := range d.slots {
 			s.ticked, s.sent = false, outcome{}
 		}
 		d.Canvas().Focus(d.window)
 		d.choose(d.current)
 	}
 	b.opener.SetPrimary(open)
-	kit.Reveal(d.panel, b.Container, open)
+	kit.SetVisible(d.panel, b.Container, open)
 	b.show()
-	if d.place(); open {
+	d.place()
+	if open {
 		d.Canvas().Focus(b.field)
 	}
 }
 
-func (b *broadcast) ticked() []*seat {
-	return slices.DeleteFunc(slices.Clone(b.deck.seats), func(s *seat) bool { return !s.ticked })
+func (b *broadcast) ticked() []*slot {
+	return slices.DeleteFunc(slices.Clone(b.deck.slots), func(s *slot) bool { return !s.ticked })
 }
 
 func (b *broadcast) tickAll() {
-	tick := len(b.ticked()) < len(b.deck.seats)
-	for _, s := range b.deck.seats {
+	tick := len(b.ticked()) < len(b.deck.slots)
+	for _, s := range b.deck.slots {
 		s.ticked = tick
 	}
 	b.setOpen(true)
@@ -140,7 +141,7 @@ func (b *broadcast) send() {
 	if b.sending || len(to) == 0 || strings.TrimSpace(text) == "" {
 		return
 	}
-	for _, s := range b.deck.seats {
+	for _, s := range b.deck.slots {
 		s.sent = outcome{}
 	}
 	ids := make([]sessions.ID, len(to))
@@ -151,12 +152,12 @@ func (b *broadcast) send() {
 	b.show()
 	b.deck.hub.Commands.Broadcast(ids, text, func(results []service.Sent) {
 		b.sending = false
-		b.conclude(to, text, results)
+		b.showResults(to, text, results)
 	})
 }
 
-// conclude keeps the prompt if any session missed it, and leaves only those ticked, so that Enter tries them again.
-func (b *broadcast) conclude(to []*seat, text string, results []service.Sent) {
+// showResults keeps the prompt if any session missed it, and leaves only those ticked, so that Enter tries them again.
+func (b *broadcast) showResults(to []*slot, text string, results []service.Sent) {
 	missed := slices.ContainsFunc(results, func(sent service.Sent) bool { return sent.Failure != "" })
 	for i, s := range to {
 		if b.Visible() {
@@ -170,7 +171,7 @@ func (b *broadcast) conclude(to []*seat, text string, results []service.Sent) {
 }
 
 func (b *broadcast) show() {
-	for _, s := range b.deck.seats {
+	for _, s := range b.deck.slots {
 		box := glyph.None
 		if s.ticked {
 			box = glyph.CheckedSquare
@@ -181,13 +182,13 @@ func (b *broadcast) show() {
 		s.tile.SetNote(s.sent.text, s.sent.ink)
 		s.card.showBroadcast(box, s.sent)
 	}
-	b.news.Set(b.summary())
+	b.status.Set(b.summary())
 }
 
 // summary names the sessions that have a reason to give, failures first, or else says what Enter will do.
 func (b *broadcast) summary() (string, kit.Token) {
 	var failures, delays []string
-	for _, s := range b.deck.seats {
+	for _, s := range b.deck.slots {
 		story := "“" + s.card.row.Name + "” " + s.sent.text + ": " + s.sent.reason + "."
 		if s.sent.ink == kit.Failed {
 			failures = append(failures, story)
@@ -200,7 +201,7 @@ func (b *broadcast) summary() (string, kit.Token) {
 	}
 	next := "Tick the sessions to send to. " + kit.ChordLabel(tickKey) + " ticks the current one, and " + kit.ChordLabel(tickAllKey) + " all."
 	if n := len(b.ticked()); n > 0 {
-		next = "Enter sends to " + present.Several(n, "session") + "."
+		next = "Enter sends to " + present.Plural(n, "session") + "."
 	}
 	return strings.Join(append([]string{next}, delays...), "  "), kit.Muted
 }

@@ -20,7 +20,7 @@ type card struct {
 	current bool
 
 	back, bar         *kit.Box
-	rim               *kit.Rim
+	outline           *kit.Outline
 	mark              *kit.Icon
 	tick              *kit.IconButton
 	name, state, tail *kit.Text
@@ -28,7 +28,7 @@ type card struct {
 
 func newCard(choose, tick func()) *card {
 	c := &card{
-		back: kit.NewBox(kit.Tile, 0), bar: kit.NewBox(kit.Idle, 0), rim: kit.NewRim(kit.Line), mark: kit.NewMark(present.Idle),
+		back: kit.NewBox(kit.Tile, 0), bar: kit.NewBox(kit.Idle, 0), outline: kit.NewOutline(kit.Line), mark: kit.NewMark(present.Idle),
 		tick:  kit.NewIconButton(glyph.None, tick),
 		name:  kit.NewText("", kit.Font{Size: kit.NameSize, Bold: true}, kit.Ink),
 		state: kit.NewText("", kit.Font{Size: kit.ChipSize}, kit.Muted),
@@ -51,20 +51,21 @@ func (c *card) show(row present.Row, state string) {
 // showBroadcast shows a box to tick unless that is glyph.None, and any outcome in place of the tail.
 func (c *card) showBroadcast(box glyph.Shape, sent outcome) {
 	c.tick.SetShape(box)
-	kit.Reveal(c, c.tick, box != glyph.None)
+	kit.SetVisible(c, c.tick, box != glyph.None)
 	c.tail.Set(cmp.Or(sent.text, c.row.Tail), cmp.Or(sent.ink, kit.Muted))
 	c.place(c.Size())
 }
 
 func (c *card) setCurrent(current bool) {
 	fill, outline := kit.Tile, kit.Line
-	if c.current = current; current {
+	c.current = current
+	if current {
 		fill, outline = kit.Selected, kit.Border
 	} else if c.Hovered() {
 		fill = kit.Hovered
 	}
 	c.back.SetFill(fill)
-	c.rim.SetInk(outline)
+	c.outline.SetInk(outline)
 }
 
 func (c *card) place(size fyne.Size) {
@@ -76,7 +77,7 @@ func (c *card) place(size fyne.Size) {
 	}
 	textX, stateX := left+kit.IconSize+6, size.Width-gap-c.state.Width()
 	c.back.Resize(size)
-	c.rim.Resize(size)
+	c.outline.Resize(size)
 	kit.Put(c.bar, 0, 0, 4, size.Height)
 	kit.Put(c.mark, left, top+1, kit.IconSize, kit.IconSize)
 	kit.Put(c.name, textX, top, stateX-textX-6, line)
@@ -85,5 +86,5 @@ func (c *card) place(size fyne.Size) {
 }
 
 func (c *card) CreateRenderer() fyne.WidgetRenderer {
-	return &kit.Parts{Of: []fyne.CanvasObject{c.back, c.bar, c.mark, c.name, c.state, c.tail, c.tick, c.rim}, Place: c.place}
+	return &kit.Parts{Of: []fyne.CanvasObject{c.back, c.bar, c.mark, c.name, c.state, c.tail, c.tick, c.outline}, Place: c.place}
 }

@@ -18,7 +18,7 @@ import (
 type deck struct {
 	*window
 	view  view
-	seats []*seat
+	slots []*slot
 	// current is the session whose tile last had the keyboard.
 	current          sessions.ID
 	zoomed           bool
@@ -31,8 +31,8 @@ type deck struct {
 	broadcast    *broadcast
 }
 
-// A seat is one session's place in the deck.
-type seat struct {
+// A slot is one session's place in the deck.
+type slot struct {
 	id     sessions.ID
 	tile   *terminal.Tile
 	card   *card
@@ -52,7 +52,7 @@ func (*deck) Title() string                { return "Deck" }
 func (d *deck) Content() fyne.CanvasObject { return d.panel }
 
 func (d *deck) Tools() []fyne.CanvasObject {
-	if len(d.seats) == 0 {
+	if len(d.slots) == 0 {
 		return nil
 	}
 	return []fyne.CanvasObject{d.broadcast.opener}
@@ -62,9 +62,9 @@ func (d *deck) ShowWorkspace(workspace.ID) { d.show(d.hub.view()) }
 
 func (d *deck) show(v view) {
 	d.view = v
-	d.reseat(v.ids())
+	d.syncSlots(v.ids())
 	rows, changes := present.Rows(v.sessions, nil, d.hub.Home, time.Now())
-	for i, s := range d.seats {
+	for i, s := range d.slots {
 		state := rows[i].Time
 		if tone := rows[i].Tone; tone == present.Working || tone == present.Idle {
 			state = rows[i].State
@@ -72,7 +72,8 @@ func (d *deck) show(v view) {
 		s.tile.Update(v.sessions[i], state)
 		s.card.show(rows[i], state)
 	}
-	if d.ageing.Stop(); !changes.IsZero() && d.inSight {
+	d.ageing.Stop()
+	if !changes.IsZero() && d.inSight {
 		d.ageing.Start(time.Until(changes), d.Update)
 	}
 	d.empty.show(v)
@@ -80,51 +81,53 @@ func (d *deck) show(v view) {
 	d.place()
 }
 
-// reseat makes the seats those of these sessions.
-func (d *deck) reseat(ids []sessions.ID) {
-	if slices.EqualFunc(d.seats, ids, func(s *seat, id sessions.ID) bool { return s.id == id }) {
+// syncSlots gives each of these sessions a slot, and drops the rest.
+func (d *deck) syncSlots(ids []sessions.ID) {
+	if slices.EqualFunc(d.slots, ids, func(s *slot, id sessions.ID) bool { return s.id == id }) {
 		return
 	}
 	if d.current != "" && !slices.Contains(ids, d.current) {
 		// The keys that were meant for it must not go to a neighbour.
-		if d.current, d.zoomed = "", false; d.Canvas().Focused() != d.broadcast.field {
+		d.current, d.zoomed = "", false
+		if d.Canvas().Focused() != d.broadcast.field {
 			d.Canvas().Focus(d.window)
 		}
 	}
-	for _, s := range d.seats {
+	for _, s := range d.slots {
 		if !slices.Contains(ids, s.id) {
 			s.tile.Close()
 		}
 	}
-	seats := make([]*seat, len(ids))
+	seats := make([]*slot, len(ids))
 	d.tiles.Area.Objects, d.cards.Area.Objects = nil, nil
 	for i, id := range ids {
-		if seats[i] = d.seat(id); seats[i] == nil {
+		seats[i] = d.slot(id)
+		if seats[i] == nil {
 			card := newCard(func() { d.choose(id) }, func() { d.ToggleTick(id) })
-			seats[i] = &seat{id: id, tile: d.hub.Terminals.NewTile(d, id), card: card}
+			seats[i] = &slot{id: id, tile: d.hub.Terminals.NewTile(d, id), card: card}
 			seats[i].tile.SetInFront(d.inFront)
 		}
 		d.tiles.Area.Objects = append(d.tiles.Area.Objects, seats[i].tile)
 		d.cards.Area.Objects = append(d.cards.Area.Objects, seats[i].card)
 	}
-	d.seats = seats
+	d.slots = seats
 	d.Canvas().Refresh(d.panel)
 }
 
 func (d *deck) index(id sessions.ID) int {
-	return slices.IndexFunc(d.seats, func(s *seat) bool { return s.id == id })
+	return slices.IndexFunc(d.slots, func(s *slot) bool { return s.id == id })
 }
 
-func (d *deck) seat(id sessions.ID) *seat {
+func (d *deck) slot(id sessions.ID) *slot {
 	if i := d.index(id); i >= 0 {
-		return d.seats[i]
+		return d.slots[i]
 	}
 	return nil
 }
 
 // choose brings a session's tile into view and gives it the keyboard.
 func (d *deck) choose(id sessions.ID) {
-	s := d.seat(id)
+	s := d.slot(id)
 	if s == nil {
 		return
 	}
@@ -137,19 +140,19 @@ func (d *deck) choose(id sessions.ID) {
 }
 
 func (d *deck) zoom(id sessions.ID) {
-	d.zoomed = d.seat(id) != nil
+	d.zoomed = d.slot(id) != nil
 	d.choose(id)
 }
 
 func (d *deck) step(by int) {
-	if n := len(d.seats); n > 0 {
-		d.choose(d.seats[(max(d.index(d.current), min(-by, 0))+by+n)%n].id)
+	if n := len(d.slots); n > 0 {
+		d.choose(d.slots[(max(d.index(d.current), min(-by, 0))+by+n)%n].id)
 	}
 }
 
 // Selected implements terminal.Deck.
 func (d *deck) Selected(id sessions.ID) {
-	if left := d.seat(d.current); left != nil && left.id != id {
+	if left := d.slot(d.current); left != nil && left.id != id {
 		left.tile.Release()
 	}
 	d.current = id
@@ -163,7 +166,7 @@ func (d *deck) ToggleZoom(id sessions.ID) {
 
 // ToggleTick implements terminal.Deck.
 func (d *deck) ToggleTick(id sessions.ID) {
-	s := d.seat(id)
+	s := d.slot(id)
 	s.ticked = !s.ticked
 	d.broadcast.setOpen(true)
 }
@@ -174,31 +177,31 @@ func (d *deck) Scrolled(e *fyne.ScrollEvent) { d.tiles.Scrolled(e) }
 // Menu implements terminal.Deck.
 func (d *deck) Menu(id sessions.ID) kit.Commands {
 	d.choose(id)
-	return append(d.Table().Having(palette.ZoomKey, palette.CloseKey), d.popOut())
+	return append(d.Table().WithKeys(palette.ZoomKey, palette.CloseKey), d.popOut())
 }
 
 func (d *deck) popOut() kit.Command {
 	id := d.current
-	return kit.Command{Label: "Open in its own window", Off: id == "", Run: func() { d.hub.Commands.Open(id) }}
+	return kit.Command{Label: "Open in its own window", Disabled: id == "", Run: func() { d.hub.Commands.Open(id) }}
 }
 
 func (d *deck) Commands() kit.Commands {
-	id, none, zoom := d.current, len(d.seats) == 0, "Zoom"
+	id, none, zoom := d.current, len(d.slots) == 0, "Zoom"
 	if d.zoomed {
 		zoom = "Zoom out"
 	}
 	zoomed := id
 	if id == "" && !none {
-		zoomed = d.seats[0].id
+		zoomed = d.slots[0].id
 	}
 	table := kit.Commands{
-		{Label: zoom, Chords: kit.On(palette.ZoomKey), Off: none, Run: func() { d.ToggleZoom(zoomed) }},
-		{Label: "Next session", Chords: kit.On(fyne.KeyRightBracket), Off: none, Run: func() { d.step(1) }},
-		{Label: "Previous session", Chords: kit.On(fyne.KeyLeftBracket), Off: none, Run: func() { d.step(-1) }},
+		{Label: zoom, Chords: kit.On(palette.ZoomKey), Disabled: none, Run: func() { d.ToggleZoom(zoomed) }},
+		{Label: "Next session", Chords: kit.On(fyne.KeyRightBracket), Disabled: none, Run: func() { d.step(1) }},
+		{Label: "Previous session", Chords: kit.On(fyne.KeyLeftBracket), Disabled: none, Run: func() { d.step(-1) }},
 		d.popOut(),
 	}
 	table = append(table, d.broadcast.commands()...)
-	if s := d.seat(id); s != nil {
+	if s := d.slot(id); s != nil {
 		table = append(table, s.tile.Commands()...)
 	}
 	return table
@@ -207,8 +210,8 @@ func (d *deck) Commands() kit.Commands {
 // TypedKey leads to the first tile, as none has the keyboard until the user asks.
 func (d *deck) TypedKey(key fyne.KeyName) {
 	switch {
-	case len(d.seats) == 0:
-		d.empty.placard.TypedKey(key)
+	case len(d.slots) == 0:
+		d.empty.view.TypedKey(key)
 	case key == fyne.KeyTab:
 		d.step(1)
 	}
@@ -216,7 +219,7 @@ func (d *deck) TypedKey(key fyne.KeyName) {
 
 // drop goes to the tile under the pointer.
 func (d *deck) drop(at fyne.Position, files []fyne.URI) {
-	for _, s := range d.seats {
+	for _, s := range d.slots {
 		within, size := at.Subtract(d.hub.App.Driver().AbsolutePositionForObject(s.tile)), s.tile.Size()
 		if d.inSight && s.tile.Visible() && within.X >= 0 && within.Y >= 0 && within.X < size.Width && within.Y < size.Height {
 			d.choose(s.id)
@@ -228,7 +231,7 @@ func (d *deck) drop(at fyne.Position, files []fyne.URI) {
 
 func (d *deck) setInFront(inFront bool) {
 	d.inFront = inFront
-	for _, s := range d.seats {
+	for _, s := range d.slots {
 		s.tile.SetInFront(inFront)
 	}
 }
@@ -240,8 +243,8 @@ func (d *deck) SetInSight(inSight bool) {
 
 func (d *deck) Close() {
 	d.ageing.Stop()
-	for _, s := range d.seats {
+	for _, s := range d.slots {
 		s.tile.Close()
 	}
-	d.seats = nil
+	d.slots = nil
 }

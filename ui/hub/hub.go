@@ -48,7 +48,7 @@ type Config struct {
 	Commands  Commands
 	Palette   Palette
 	Terminals *terminal.Windows
-	Prompts   *prompts.Desk
+	Prompts   *prompts.Shared
 	Drafts    *drafts.Store
 	// Tabs go between the deck and the saved prompts.
 	Tabs []Tab
@@ -104,7 +104,7 @@ func (s scope) filter(list []sessions.Session, table workspace.Table) []sessions
 	})
 }
 
-// A view is a scope as it stands.
+// A view is a scope with its current sessions.
 type view struct {
 	scope
 	name     string

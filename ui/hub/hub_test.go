@@ -122,7 +122,7 @@ func withHub(t *testing.T, count int, body func(*fixture)) {
 		f.Hub = New(t.Context(), Config{
 			App: app, State: machine.State, Settings: &f.settings, Commands: fakeCommands{f: f}, Palette: ownCommands{},
 			Terminals: terminal.NewWindows(terminal.Config{App: app, Machine: machine, Attach: f.attach, Settings: settings.NewStore(persist.HomeAt(dir))}),
-			Prompts:   &prompts.Desk{},
+			Prompts:   &prompts.Shared{},
 			Drafts:    &drafts.Store{},
 		})
 		f.Show()
@@ -203,7 +203,7 @@ func TestZoomFollowsOneSessionAndLeavesItEsc(t *testing.T) {
 	withHub(t, 3, func(f *fixture) {
 		f.Zoom("2")
 		f.wantAttached("2*")
-		test.Tap(f.open.deck.seats[2].card)
+		test.Tap(f.open.deck.slots[2].card)
 		f.wantAttached("3*")
 		f.key(fyne.KeyEscape)
 		f.wantInput("3:\x1b")
@@ -239,10 +239,10 @@ func TestTheDeckShowsOneWorkspaceUntilItIsRemoved(t *testing.T) {
 			t.Fatal(err)
 		}
 		f.open.switchTo(scope{workspace: orchard.ID})
-		if empty := f.open.deck.empty; !empty.Visible() || !strings.HasPrefix(empty.placard.String(), "No sessions in orchard\n") {
-			t.Errorf("the empty state says %q, and shows: %v", empty.placard, empty.Visible())
+		if empty := f.open.deck.empty; !empty.Visible() || !strings.HasPrefix(empty.view.String(), "No sessions in orchard\n") {
+			t.Errorf("the empty state says %q, and shows: %v", empty.view, empty.Visible())
 		}
-		if err := f.store.Enrol("2", orchard.ID, orchard.Dir); err != nil {
+		if err := f.store.Register("2", orchard.ID, orchard.Dir); err != nil {
 			t.Fatal(err)
 		}
 		f.wantAttached("2")
@@ -270,11 +270,11 @@ func TestBroadcastShowsEachOutcomeAndRetriesOnlyTheFailed(t *testing.T) {
 		}
 		f.key(fyne.KeyReturn)
 		var outcomes []string
-		for _, s := range f.open.deck.seats {
+		for _, s := range f.open.deck.slots {
 			outcomes = append(outcomes, s.sent.text)
 		}
 		f.want("the outcomes", strings.Join(outcomes, ","), ",delivered,queued,not sent")
-		f.want("the news", b.news.String(), "“Task 4” not sent: it has ended.  “Task 3” queued: it waits for the turn to end.")
+		f.want("the news", b.status.String(), "“Task 4” not sent: it has ended.  “Task 3” queued: it waits for the turn to end.")
 
 		f.results = f.results[:1]
 		f.key(fyne.KeyReturn)
@@ -305,12 +305,12 @@ func TestTheDeckHasTheSidebarsOrder(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if err := f.store.Enrol("3", orchard.ID, orchard.Dir); err != nil {
+		if err := f.store.Register("3", orchard.ID, orchard.Dir); err != nil {
 			t.Fatal(err)
 		}
 		f.settle()
 		var order string
-		for _, s := range f.open.deck.seats {
+		for _, s := range f.open.deck.slots {
 			order += string(s.id)
 		}
 		f.want("the order", order, "312")

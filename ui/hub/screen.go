@@ -22,7 +22,7 @@ type Screen interface {
 	Tools() []fyne.CanvasObject
 	// ShowWorkspace is called at every change to the sessions, too. The id is empty when no one workspace is chosen.
 	ShowWorkspace(workspace.ID)
-	// SetInSight is told when the screen comes and goes, so that it does nothing while unseen.
+	// SetInSight is notified when the screen comes and goes, so that it does nothing while unseen.
 	SetInSight(bool)
 	Commands() kit.Commands
 	// TypedKey gets the keys that nothing else has.
@@ -30,8 +30,9 @@ type Screen interface {
 	Close()
 }
 
-// A CharacterScreen is told of characters too. A letter that puts the keyboard in a field must
-// be taken as one: Fyne sends the character after the key, and it would be typed there.
+// A CharacterScreen is notified of characters too. A letter that puts the keyboard in
+// a field must be taken as one: Fyne sends the character after the key, and it would
+// be typed there.
 type CharacterScreen interface {
 	TypedCharacter(rune)
 }
@@ -70,6 +71,6 @@ func (h *Hub) Table(from palette.Origin, titles ...string) (table kit.Commands) 
 func (h *Hub) ShowTab(title string) {
 	h.Show()
 	if i := slices.IndexFunc(h.open.screens, func(s Screen) bool { return s.Title() == title }); i >= 0 {
-		h.open.turnTo(h.open.screens[i])
+		h.open.showScreen(h.open.screens[i])
 	}
 }

@@ -65,7 +65,7 @@ func (w *window) start() {
 	w.fyne.Resize(size)
 	w.Raise()
 	native.Fit(w.fyne, size)
-	w.turnTo(w.current)
+	w.showScreen(w.current)
 	native.WatchFrame(w.fyne, func(frame image.Rectangle) { w.corner = frame.Min })
 	native.WatchFocus(w.fyne, w.deck.setInFront)
 	native.WatchMinimised(w.fyne, func(minimised bool) {
@@ -79,7 +79,7 @@ func (w *window) start() {
 	go kit.Follow(ctx, h.Settings, func(settings.Settings) { w.Update() })
 }
 
-// Update reads the state afresh, as one source may be ahead of another's news.
+// Update reads the state afresh, as one source may be newer than another's update.
 func (w *window) Update() {
 	v := w.hub.view()
 	for _, s := range w.screens {
@@ -88,19 +88,19 @@ func (w *window) Update() {
 	w.bar.show(v, w.screens, w.current)
 }
 
-func (w *window) turnTo(next Screen) {
+func (w *window) showScreen(next Screen) {
 	w.current = next
 	for _, s := range w.screens {
-		kit.Reveal(w, s.Content(), s == next)
+		kit.SetVisible(w, s.Content(), s == next)
 		s.SetInSight(s == next && !w.minimised)
 	}
 	w.Update()
 	w.TakeKeyboard()
 }
 
-func (w *window) turnBy(tabs int) {
+func (w *window) stepScreen(tabs int) {
 	n := len(w.screens)
-	w.turnTo(w.screens[(slices.Index(w.screens, w.current)+tabs+n)%n])
+	w.showScreen(w.screens[(slices.Index(w.screens, w.current)+tabs+n)%n])
 }
 
 func (w *window) switchTo(s scope) {
@@ -115,8 +115,9 @@ func (w *window) GoTo(id sessions.ID) {
 	if !slices.Contains(w.hub.view().ids(), id) {
 		w.hub.scope = scopeOf(id, w.hub.State.Membership.Get())
 	}
-	if w.Update(); w.current != w.deck {
-		w.turnTo(w.deck)
+	w.Update()
+	if w.current != w.deck {
+		w.showScreen(w.deck)
 	}
 	w.deck.choose(id)
 }
@@ -133,14 +134,14 @@ func (w *window) origin() palette.Origin {
 	own := append(w.current.Commands(), kit.Command{Label: "New session…", Chords: kit.On(palette.NewKey), Run: w.newSession})
 	here := w.hub.view()
 	for _, v := range w.hub.views() {
-		own = append(own, kit.Command{Label: "Switch to " + v.name, Off: v.scope == here.scope, Run: func() { w.switchTo(v.scope) }})
+		own = append(own, kit.Command{Label: "Switch to " + v.name, Disabled: v.scope == here.scope, Run: func() { w.switchTo(v.scope) }})
 	}
 	for _, s := range w.screens {
-		own = append(own, kit.Command{Label: goTo + s.Title(), Off: s == w.current, Run: func() { w.turnTo(s) }})
+		own = append(own, kit.Command{Label: goTo + s.Title(), Disabled: s == w.current, Run: func() { w.showScreen(s) }})
 	}
 	own = append(own,
-		kit.Command{Label: "Next tab", Chords: kit.On(fyne.KeyPageDown), Run: func() { w.turnBy(1) }},
-		kit.Command{Label: "Previous tab", Chords: kit.On(fyne.KeyPageUp), Run: func() { w.turnBy(-1) }},
+		kit.Command{Label: "Next tab", Chords: kit.On(fyne.KeyPageDown), Run: func() { w.stepScreen(1) }},
+		kit.Command{Label: "Previous tab", Chords: kit.On(fyne.KeyPageUp), Run: func() { w.stepScreen(-1) }},
 		kit.Closing(w.fyne),
 	)
 	return palette.Origin{Canvas: w.Canvas(), Workspace: here.workspace, Session: w.deck.current, Numbered: here.ids(), Show: w.GoTo, Own: own}
@@ -154,7 +155,7 @@ func (w *window) showSwitcher() {
 			Label: v.name, Keys: strconv.Itoa(len(v.sessions)), Checked: v.scope == here.scope, Run: func() { w.switchTo(v.scope) },
 		})
 	}
-	items = append(items, popup.Item{Label: "Add workspace…", Apart: true, Run: do.AddWorkspace})
+	items = append(items, popup.Item{Label: "Add workspace…", Separator: true, Run: do.AddWorkspace})
 	if id := here.workspace; id != "" {
 		items = append(items,
 			popup.Item{Label: "Edit this workspace…", Run: func() { do.EditWorkspace(id) }},
@@ -167,7 +168,7 @@ func (w *window) showSwitcher() {
 func (w *window) showTabs() {
 	var items []popup.Item
 	for _, s := range w.screens {
-		items = append(items, popup.Item{Label: s.Title(), Checked: s == w.current, Run: func() { w.turnTo(s) }})
+		items = append(items, popup.Item{Label: s.Title(), Checked: s == w.current, Run: func() { w.showScreen(s) }})
 	}
 	w.Menu(items, w.bar.folded.Position().AddXY(0, kit.ButtonHeight+4))
 }

@@ -27,7 +27,7 @@ func (s *Screen) refresh() {
 	s.draw()
 }
 
-func (s *Screen) tell(failure string, err error) {
+func (s *Screen) showError(failure string, err error) {
 	if s.ctx.Err() == nil {
 		s.Ask(dialog.Question{Title: "Perch", Heading: present.Failure(failure, err), Detail: err.Error()})
 	}
@@ -40,12 +40,13 @@ func (s *Screen) work(i github.Issue, doing, failure string, do func() error, th
 	}
 	s.busy[i.ID()] = doing
 	s.draw()
-	s.Aside(func() func() {
+	s.Async(func() func() {
 		err := do()
 		return func() {
 			delete(s.busy, i.ID())
-			if s.draw(); err != nil {
-				s.tell(failure, err)
+			s.draw()
+			if err != nil {
+				s.showError(failure, err)
 			} else {
 				then()
 			}
@@ -53,8 +54,8 @@ func (s *Screen) work(i github.Issue, doing, failure string, do func() error, th
 	})
 }
 
-// play opens no window for a new session, as the issue's card shows how it does.
-func (s *Screen) play(i github.Issue) {
+// start opens no window for a new session, as the issue's card shows how it does.
+func (s *Screen) start(i github.Issue) {
 	had, has := s.Machine.IssueSession(i)
 	if has && !had.Status.Ended { // which needs no network
 		s.OpenSession(had.ID)
@@ -88,17 +89,17 @@ func (s *Screen) askToClose(i github.Issue) {
 	choice := f.Choice("Reason", []string{"Completed", "Not planned"}, 0)
 	f.Submit = func(done func(error)) {
 		reason := reasons[choice.Chosen()]
-		f.Say("Closing…", kit.Muted)
-		s.Aside(func() func() {
-			err := api.CloseIssue.Call(s.ctx, s.Machine, service.Closing{Numbered: service.Numbered{Workspace: id, Number: i.Number}, Reason: reason})
+		f.SetMessage("Closing…", kit.Muted)
+		s.Async(func() func() {
+			err := api.CloseIssue.Call(s.ctx, s.Machine, service.IssueClose{Numbered: service.Numbered{Workspace: id, Number: i.Number}, Reason: reason})
 			return func() {
-				f.Refusal = present.Failure("Not closed", err)
+				f.ErrorPrefix = present.Failure("Not closed", err)
 				done(err)
 			}
 		})
 	}
 	f.Show("Close issue", "The arrows choose · Enter closes the issue")
-	f.Say(fmt.Sprintf("Everyone who can see %s will see that “%s” is closed, and why.", i.Repo, i.Title), kit.Muted)
+	f.SetMessage(fmt.Sprintf("Everyone who can see %s will see that “%s” is closed, and why.", i.Repo, i.Title), kit.Muted)
 }
 
 func (s *Screen) compose() {
@@ -110,20 +111,21 @@ func (s *Screen) compose() {
 	if f == nil {
 		return
 	}
-	heading, body := f.Field("Title", "", "What is wrong, or wanted"), f.Paragraph("Description", "In Markdown", 200)
+	heading, body := f.Field("Title", "", "A bug or a request"), f.Paragraph("Description", "In Markdown", 200)
 	f.Submit = func(done func(error)) {
 		draft := github.Draft{Title: heading.Text, Body: body.Text}
-		f.Refusal = "Not filed"
+		f.ErrorPrefix = "Not filed"
 		if err := draft.Check(); err != nil {
 			done(err)
 			return
 		}
-		f.Say("Filing…", kit.Muted)
-		s.Aside(func() func() {
-			filed, err := api.FileIssue.Call(s.ctx, s.Machine, service.Filing{Workspace: id, Draft: draft})
+		f.SetMessage("Filing…", kit.Muted)
+		s.Async(func() func() {
+			filed, err := api.FileIssue.Call(s.ctx, s.Machine, service.NewIssue{Workspace: id, Draft: draft})
 			return func() {
-				f.Refusal = present.Failure(f.Refusal, err)
-				if done(err); err == nil && id == s.workspace {
+				f.ErrorPrefix = present.Failure(f.ErrorPrefix, err)
+				done(err)
+				if err == nil && id == s.workspace {
 					s.await(filed.Number)
 				}
 			}
@@ -131,16 +133,17 @@ func (s *Screen) compose() {
 	}
 	f.Keep(s.Drafts, drafts.Key{Form: "issue", Workspace: string(id)})
 	f.Show("File", kit.ChordLabel(fyne.KeyS)+" files · with D discards · Esc keeps it for later")
-	s.handover.Begin(f, s.Now())
-	f.Say("It is filed on GitHub, for everyone who can see the repository.", kit.Muted)
+	s.typeahead.Begin(f, s.Now())
+	f.SetMessage("It is filed on GitHub, for everyone who can see the repository.", kit.Muted)
 }
 
 // await goes to a new issue once it is listed. It has no label, so a filter would hide it.
 func (s *Screen) await(number int) {
-	if s.awaited = number; len(s.filters[s.workspace]) > 0 {
+	s.awaited = number
+	if len(s.filters[s.workspace]) > 0 {
 		s.filter(nil)
 	}
-	s.meetAwaited()
+	s.selectAwaited()
 }
 
 func (s *Screen) chooseLabels() {
@@ -149,13 +152,13 @@ func (s *Screen) chooseLabels() {
 		return
 	}
 	id := s.workspace
-	s.Aside(func() func() {
+	s.Async(func() func() {
 		labels, err := api.IssueLabels.Call(s.ctx, s.Machine, id)
 		return func() {
 			switch {
-			case id != s.workspace || s.leave == nil:
+			case id != s.workspace || s.stopWatching == nil:
 			case err != nil:
-				s.tell("The labels could not be read", err)
+				s.showError("The labels could not be read", err)
 			default:
 				s.labels = append([]string{}, labels...)
 				s.chooseLabels()
@@ -173,7 +176,7 @@ func (s *Screen) labelMenu() []popup.Item {
 		if !checked {
 			next = append(next, label)
 		}
-		menu = append(menu, popup.Item{Label: label, Checked: checked, Apart: i == 0, Run: func() { s.filter(next) }})
+		menu = append(menu, popup.Item{Label: label, Checked: checked, Separator: i == 0, Run: func() { s.filter(next) }})
 	}
 	return menu
 }

@@ -20,15 +20,15 @@ import (
 
 const (
 	gap = worklist.Gap
-	// allThree is the least width at which the reader leaves room for both columns.
-	allThree float32 = 1080
+	// threeColumnWidth is the least width at which the reader leaves room for both columns.
+	threeColumnWidth float32 = 1080
 )
 
 // parts are the widgets around the columns.
 type parts struct {
 	panel       *fyne.Container
 	banner      *worklist.Banner
-	placard     *kit.Placard
+	emptyState  *kit.EmptyState
 	reader      *reader
 	add         *kit.Button
 	chosen, age *kit.Segment
@@ -37,16 +37,16 @@ type parts struct {
 
 func (s *Screen) makeParts() {
 	s.parts = parts{
-		banner: worklist.NewStaleBanner(), placard: kit.NewPlacard(), reader: newReader(s), add: kit.NewButton("New issue…", s.compose),
+		banner: worklist.NewStaleBanner(), emptyState: kit.NewEmptyState(), reader: newReader(s), add: kit.NewButton("New issue…", s.compose),
 		chosen: kit.NewSegment("", s.chooseLabels), age: kit.NewSegment("", s.refresh), hints: worklist.NewHints(),
 	}
 	s.panel = kit.Panel(func(fyne.Size) { s.place() },
-		s.columns[open].list, s.columns[closed].list, s.banner.Container, s.placard.Container, s.reader.Container, s.chosen, s.hints, s.age)
+		s.columns[open].list, s.columns[closed].list, s.banner.Container, s.emptyState.Container, s.reader.Container, s.chosen, s.hints, s.age)
 }
 
 // draw costs only as much as there are issues on view.
 func (s *Screen) draw() {
-	if s.leave == nil {
+	if s.stopWatching == nil {
 		return
 	}
 	now := s.Now()
@@ -54,7 +54,8 @@ func (s *Screen) draw() {
 		c.list.SetCards(len(c.Items), func(row int) cardlist.Card { return s.card(c.Items[row], now) })
 		c.list.SetHeading(c.heading([]string{"Open", "Closed"}[i]))
 		c.list.SetFooter(c.footer(), kit.Muted)
-		if c.list.Select(cardlist.None); i == s.column {
+		c.list.Select(cardlist.None)
+		if i == s.column {
 			c.list.Select(s.row)
 		}
 	}
@@ -64,7 +65,8 @@ func (s *Screen) draw() {
 	s.age.Set(age, false)
 	s.hints.Set(s.keyHints(), kit.Muted)
 	s.place()
-	if s.tick.Stop(); !changes.IsZero() {
+	s.tick.Stop()
+	if !changes.IsZero() {
 		s.tick.Start(changes.Sub(now), s.draw)
 	}
 }
@@ -78,7 +80,7 @@ func (c column) heading(name string) string {
 
 func (c column) footer() string {
 	switch {
-	case c.Read.IsZero() && c.Fault != nil:
+	case c.Read.IsZero() && c.Err != nil:
 		return "Not read"
 	case c.Read.IsZero():
 		return "Reading…"
@@ -101,10 +103,10 @@ func (s *Screen) freshness(now time.Time) (string, time.Time) {
 }
 
 func (s *Screen) card(i github.Issue, now time.Time) cardlist.Card {
-	card, state := cardlist.Card{Title: title(i), Play: !i.Closed}, s.busy[i.ID()]
+	card, state := cardlist.Card{Title: title(i), CanStart: !i.Closed}, s.busy[i.ID()]
 	if session, has := s.Machine.IssueSession(i); has {
 		card, state = card.InTone(present.ToneOf(session.Status.State)), cmp.Or(state, present.Label(session.Status.State))
-		card.Play, card.MarkPlays = false, true
+		card.CanStart, card.MarkStarts = false, true
 	}
 	since := i.Created
 	if i.Closed {
@@ -117,22 +119,22 @@ func (s *Screen) card(i github.Issue, now time.Time) cardlist.Card {
 
 func title(i github.Issue) string { return fmt.Sprintf("#%d %s", i.Number, i.Title) }
 
-func (s *Screen) fault() *github.Fault { return cmp.Or(s.columns[open].Fault, s.columns[closed].Fault) }
+func (s *Screen) readError() *github.Error { return cmp.Or(s.columns[open].Err, s.columns[closed].Err) }
 
-// wordPlacard reports whether the placard stands in for the columns.
-func (s *Screen) wordPlacard() bool {
-	a, b, fault := s.columns[open], s.columns[closed], s.fault()
+// updateEmptyState reports whether the empty state stands in for the columns.
+func (s *Screen) updateEmptyState() bool {
+	a, b, fault := s.columns[open], s.columns[closed], s.readError()
 	switch {
 	case len(a.Items)+len(b.Items) > 0:
 		return false
 	case fault != nil:
-		worklist.Explain(s.placard, fault, s.refresh, func() { s.EditWorkspace(s.workspace) })
+		worklist.ExplainError(s.emptyState, fault, s.refresh, func() { s.EditWorkspace(s.workspace) })
 	case a.Read.IsZero() || b.Read.IsZero():
-		s.placard.Set(glyph.None, "", "Reading the issues…")
+		s.emptyState.Set(glyph.None, "", "Reading the issues…")
 	case len(s.filters[s.workspace]) > 0:
-		s.placard.Set(glyph.Search, "No issue matches", "None has any of the chosen labels.", kit.Command{Label: "Show all", Run: func() { s.filter(nil) }})
+		s.emptyState.Set(glyph.Search, "No issue matches", "None has any of the chosen labels.", kit.Command{Label: "Show all", Run: func() { s.filter(nil) }})
 	default:
-		s.placard.Set(glyph.Columns, "No issues yet", "Those of "+a.Repo.String()+" show here, ready for a session each.",
+		s.emptyState.Set(glyph.Columns, "No issues yet", "Those of "+a.Repo.String()+" show here, ready for a session each.",
 			kit.Command{Label: "New issue…", Run: s.compose})
 	}
 	return true
@@ -140,36 +142,38 @@ func (s *Screen) wordPlacard() bool {
 
 func (s *Screen) place() {
 	size := s.panel.Size()
-	if s.leave == nil || size.IsZero() {
+	if s.stopWatching == nil || size.IsZero() {
 		return
 	}
-	empty, foot := s.wordPlacard(), size.Height-worklist.FootHeight
-	top, width := s.banner.ShowFault(cmp.Or(s.fault(), s.columns[open].Missing, s.columns[closed].Missing), empty, size.Width)+gap, size.Width-gap // of the columns
-	kit.Reveal(s.panel, s.placard.Container, empty)
-	kit.Put(s.placard.Container, 0, 0, size.Width, foot)
+	empty, foot := s.updateEmptyState(), size.Height-worklist.FooterHeight
+	top, width := s.banner.ShowError(cmp.Or(s.readError(), s.columns[open].Missing, s.columns[closed].Missing), empty, size.Width)+gap, size.Width-gap // of the columns
+	kit.SetVisible(s.panel, s.emptyState.Container, empty)
+	kit.Put(s.emptyState.Container, 0, 0, size.Width, foot)
 
 	shown := []int{open, closed}
 	switch {
 	case empty, s.reading && size.Width < worklist.SideBySide:
 		shown, width = nil, 0
-	case s.reading && size.Width < allThree:
+	case s.reading && size.Width < threeColumnWidth:
 		shown, width = []int{s.column}, 320
 	case s.reading:
 		width -= min(float32(int(size.Width*0.42)), 640)
 	}
 	for i, c := range s.columns {
 		at := slices.Index(shown, i)
-		if kit.Reveal(s.panel, c.list, at >= 0); at >= 0 {
+		kit.SetVisible(s.panel, c.list, at >= 0)
+		if at >= 0 {
 			each := float32(int(width) / len(shown))
 			kit.Put(c.list, gap+float32(at)*each, top, each, foot-top)
 		}
 	}
-	if kit.Reveal(s.panel, s.reader.Container, s.reading); s.reading {
+	kit.SetVisible(s.panel, s.reader.Container, s.reading)
+	if s.reading {
 		issue, _ := s.current()
 		s.reader.show(issue)
 		kit.Put(s.reader.Container, gap+width, top, size.Width-width-2*gap, foot-top)
 	}
 
-	kit.Put(s.chosen, gap, foot+(worklist.FootHeight-kit.ButtonHeight)/2, s.chosen.Width(), kit.ButtonHeight)
-	worklist.PlaceFoot(size, s.chosen.Width()+2*gap, s.hints, s.age)
+	kit.Put(s.chosen, gap, foot+(worklist.FooterHeight-kit.ButtonHeight)/2, s.chosen.Width(), kit.ButtonHeight)
+	worklist.PlaceFooter(size, s.chosen.Width()+2*gap, s.hints, s.age)
 }

@@ -55,7 +55,7 @@ func newRig(t *testing.T) *rig {
 	r.Screen = New(t.Context(), Config{
 		Drafts: &drafts.Store{},
 		App:    test.NewTempApp(t), Host: host{rig: r}, Machine: r.machine(), Now: noon,
-		Aside:       func(work func() func()) { r.queued = append(r.queued, func() { work()() }) },
+		Async:       func(work func() func()) { r.queued = append(r.queued, func() { work()() }) },
 		Ask:         func(q dialog.Question) { r.note("tell", q.Heading, q.Detail) },
 		OpenSession: func(id sessions.ID) { r.note("open", id) }, OpenLink: func(url string) { r.note("link", url) },
 	})
@@ -99,11 +99,11 @@ func (r *rig) machine() *api.Client {
 		r.note("read", n.Number)
 		return github.IssueDetail{Body: fmt.Sprint("text of ", n.Number)}, r.fail
 	})
-	api.FileIssue.Handle(m, func(_ context.Context, f service.Filing) (github.Issue, error) {
+	api.FileIssue.Handle(m, func(_ context.Context, f service.NewIssue) (github.Issue, error) {
 		r.note("file", f.Draft.Title)
 		return github.Issue{Number: 9}, r.fail
 	})
-	api.CloseIssue.Handle(m, func(_ context.Context, c service.Closing) error {
+	api.CloseIssue.Handle(m, func(_ context.Context, c service.IssueClose) error {
 		r.note("close", c.Workspace, c.Number, c.Reason)
 		return r.fail
 	})
@@ -165,18 +165,19 @@ func TestThePlacardSaysWhyThereIsNothingToShow(t *testing.T) {
 	r := newRig(t)
 	says := func(text string) {
 		t.Helper()
-		if !r.placard.Visible() || !strings.Contains(r.placard.String(), text) {
-			t.Errorf("it says %q, want %q", r.placard, text)
+		if !r.emptyState.Visible() || !strings.Contains(r.emptyState.String(), text) {
+			t.Errorf("it says %q, want %q", r.emptyState, text)
 		}
 	}
 	says("Reading")
-	r.receive(open, github.Listing[github.Issue]{Fault: github.MissingGH()})
+	r.receive(open, github.Listing[github.Issue]{Err: github.MissingGH()})
 	says("gh is not installed; install it")
 	r.list(open)
 	says("Reading")
 	r.list(closed)
 	says("No issues yet")
-	if r.list(closed, 1); r.placard.Visible() {
+	r.list(closed, 1)
+	if r.emptyState.Visible() {
 		t.Error("it covers a closed issue")
 	}
 	r.expectOn(1)
@@ -185,7 +186,7 @@ func TestThePlacardSaysWhyThereIsNothingToShow(t *testing.T) {
 func TestAFaultLeavesTheIssuesTheirTotalAndTheirAge(t *testing.T) {
 	r := newRig(t)
 	l := listing(open, 2, 1)
-	l.Total, l.Next, l.Fault = 730, "more", &github.Fault{Kind: github.Offline, Cause: "no route"}
+	l.Total, l.Next, l.Err = 730, "more", &github.Error{Kind: github.Offline, Cause: "no route"}
 	r.receive(open, l)
 	c := r.columns[open]
 	if got := []string{c.heading("Open"), c.footer(), r.age.String(), r.banner.Cause()}; !c.list.Visible() ||
@@ -201,7 +202,8 @@ func TestTheMarkStaysOnItsIssueAsTheListChanges(t *testing.T) {
 	r.press(fyne.KeyDown, fyne.KeyReturn)
 	r.list(open, 5, 4, 3, 2)
 	r.expectOn(3)
-	if r.list(open, 5, 4, 2); r.reading {
+	r.list(open, 5, 4, 2)
+	if r.reading {
 		t.Error("another issue took the place of the one that was being read")
 	}
 	r.expectOn(2)
@@ -215,14 +217,16 @@ func TestOnlyTheIssueThatTheKeysRestOnIsRead(t *testing.T) {
 	r.press(fyne.KeyReturn, fyne.KeyDown, fyne.KeyDown)
 	r.expect("read 1")
 	r.list(open, 3, 2, 1)
-	if r.expect(); r.reader.Text.Text() != "text of 1" {
+	r.expect()
+	if r.reader.Text.Text() != "text of 1" {
 		t.Errorf("it shows %q", r.reader.Text.Text())
 	}
 
 	r.fail = errors.New("no route")
 	r.press(fyne.KeyUp)
-	if r.expect("read 2"); r.reader.Text.Text() != "" || !strings.Contains(r.reader.Placard.String(), "no route") {
-		t.Errorf("it shows %q and %q", r.reader.Text.Text(), r.reader.Placard)
+	r.expect("read 2")
+	if r.reader.Text.Text() != "" || !strings.Contains(r.reader.EmptyState.String(), "no route") {
+		t.Errorf("it shows %q and %q", r.reader.Text.Text(), r.reader.EmptyState)
 	}
 	r.TypedCharacter('r')
 	r.expect("read 2")
@@ -238,12 +242,14 @@ func TestPlayStartsOnceAndThenGoesToTheSession(t *testing.T) {
 
 	r.fail = nil
 	r.TypedCharacter('p')
-	if r.TypedCharacter('p'); detail() != "starting · bo" {
+	r.TypedCharacter('p')
+	if detail() != "starting · bo" {
 		t.Errorf("the card says %q", detail())
 	}
 	r.expect("start 1")
 	r.workOn(1, sessions.Session{ID: "old", Status: status.Snapshot{State: status.NeedsPermission}})
-	if r.ShowWorkspace("orchard"); detail() != "needs permission · bo" {
+	r.ShowWorkspace("orchard")
+	if detail() != "needs permission · bo" {
 		t.Errorf("the card says %q", detail())
 	}
 	r.TypedCharacter('p')
@@ -265,8 +271,9 @@ func TestClosingAsksFirstAndKeepsToItsWorkspace(t *testing.T) {
 
 	f := r.forms[github.Issue{Number: 2}.ID()]
 	f.Window.Canvas().Focused().(*kit.Stepper).Step(1)
-	f.Agree()
-	if r.expect("close orchard 2 not_planned"); !f.Closed() {
+	f.Confirm()
+	r.expect("close orchard 2 not_planned")
+	if !f.Closed() {
 		t.Error("the question is still there")
 	}
 }
@@ -278,11 +285,11 @@ func TestARefusedIssueStaysInItsFormAndAFiledOneIsGoneTo(t *testing.T) {
 	f := r.forms["orchard"]
 	test.Type(f.Window.Canvas().Focused(), "Plums")
 	r.fail = errors.New("no route")
-	f.Agree()
+	f.Confirm()
 	r.expect("list orchard [bug]", "file Plums")
 
 	r.fail = nil
-	f.Agree()
+	f.Confirm()
 	r.expect("file Plums", "list orchard []")
 	r.list(open, 10, 9, 8)
 	r.expectOn(9)
@@ -331,7 +338,8 @@ func TestATitleThatIsTypedAheadReachesItsForm(t *testing.T) {
 
 func TestTheMenuOpensByKey(t *testing.T) {
 	r := newRig(t)
-	if r.TypedCharacter('.'); r.menu != nil {
+	r.TypedCharacter('.')
+	if r.menu != nil {
 		t.Error("there is a menu of no issue")
 	}
 	r.list(open, 2, 1)
@@ -347,6 +355,6 @@ func TestAHalfWrittenIssueComesBack(t *testing.T) {
 	test.Type(before.forms["orchard"].Window.Canvas().Focused(), "Plums")
 	r.Drafts = before.Drafts
 	r.TypedCharacter('n')
-	r.forms["orchard"].Agree()
+	r.forms["orchard"].Confirm()
 	r.expect("file Plums")
 }

@@ -11,7 +11,7 @@ import (
 
 func (s *Screen) issueCommands(i github.Issue) (keys worklist.Keys) {
 	if _, has := s.Machine.IssueSession(i); has || !i.Closed {
-		keys = append(keys, worklist.Play(has, func() { s.play(i) }))
+		keys = append(keys, worklist.Start(has, func() { s.start(i) }))
 	}
 	if i.Closed {
 		keys = keys.With("U", "Reopen", "reopens", func() { s.reopen(i) })
@@ -42,7 +42,7 @@ func (s *Screen) keyHints() string {
 
 // TypedCharacter implements hub.CharacterScreen.
 func (s *Screen) TypedCharacter(r rune) {
-	switch field := s.handover.Field(s.Now()); {
+	switch field := s.typeahead.Field(s.Now()); {
 	case field != nil:
 		field.TypedRune(r)
 	case r == '/':
@@ -56,7 +56,7 @@ func (s *Screen) TypedCharacter(r rune) {
 
 // TypedKey implements hub.Screen.
 func (s *Screen) TypedKey(key fyne.KeyName) {
-	if field := s.handover.Field(s.Now()); field != nil {
+	if field := s.typeahead.Field(s.Now()); field != nil {
 		field.TypedKey(&fyne.KeyEvent{Name: key})
 		return
 	}
@@ -66,8 +66,8 @@ func (s *Screen) TypedKey(key fyne.KeyName) {
 	switch row, moves := list.Step(s.row, key); {
 	case key == fyne.KeyEscape && !s.reading && len(s.filters[s.workspace]) > 0:
 		s.filter(nil)
-	case s.placard.Visible():
-		s.placard.TypedKey(key)
+	case s.emptyState.Visible():
+		s.emptyState.TypedKey(key)
 	case key == fyne.KeyEscape:
 		s.setReading(false)
 	case kit.IsEnter(key), key == fyne.KeySpace:
@@ -75,13 +75,13 @@ func (s *Screen) TypedKey(key fyne.KeyName) {
 	case key == desktop.KeyMenu:
 		s.showMenu(s.menuPlace())
 	case key == fyne.KeyLeft:
-		s.point(open, s.row)
+		s.selectIssue(open, s.row)
 	case key == fyne.KeyRight:
-		s.point(closed, s.row)
+		s.selectIssue(closed, s.row)
 	case !browses:
 		s.reader.Text.Scroll(key)
 	case moves:
-		s.point(s.column, row)
+		s.selectIssue(s.column, row)
 	}
 }
 
@@ -99,7 +99,7 @@ func (s *Screen) showMenu(at fyne.Position) {
 
 // menuPlace is where the current issue's menu opens when a key calls for it.
 func (s *Screen) menuPlace() fyne.Position {
-	s.point(s.column, s.row)
+	s.selectIssue(s.column, s.row)
 	if list := s.columns[s.column].list; list.Visible() && list.Row(s.row) != nil {
 		return worklist.Under(list.Row(s.row))
 	}

@@ -15,8 +15,8 @@ import (
 	"perch/ui/worklist"
 )
 
-// settle keeps an arrow key that is held down from asking GitHub for every issue that it passes.
-const settle = 120 * time.Millisecond
+// fetchDelay keeps an arrow key that is held down from asking GitHub for every issue that it passes.
+const fetchDelay = 120 * time.Millisecond
 
 // reader shows one issue with its text, which it reads again whenever the issue has changed.
 type reader struct {
@@ -33,30 +33,31 @@ func newReader(s *Screen) *reader {
 
 func (r *reader) show(issue github.Issue) {
 	before := r.issue
-	if r.issue = issue; issue.ID() != before.ID() {
-		r.Say("", "Reading…")
+	r.issue = issue
+	if issue.ID() != before.ID() {
+		r.ShowEmpty("", "Reading…")
 	}
 	if issue.ID() != before.ID() || !issue.Updated.Equal(before.Updated) {
 		r.cancel()
-		r.wait.Start(settle, r.read)
+		r.wait.Start(fetchDelay, r.read)
 	}
-	r.SetHead(worklist.Head{Title: title(issue), Facts: r.facts()}, r.screen.issueCommands(issue))
+	r.SetHead(worklist.Head{Title: title(issue), Details: r.details()}, r.screen.issueCommands(issue))
 }
 
 func (r *reader) read() {
 	s, id, number := r.screen, r.screen.workspace, r.issue.Number
 	ctx, cancel := context.WithCancel(s.ctx)
 	r.cancel = cancel
-	s.Aside(func() func() {
+	s.Async(func() func() {
 		detail, err := api.ReadIssue.Call(ctx, s.Machine, service.Numbered{Workspace: id, Number: number})
 		return func() {
 			defer cancel()
-			switch fault := github.FaultOf(err); {
+			switch fault := github.AsError(err); {
 			case ctx.Err() != nil:
 			case fault != nil:
-				r.Say(present.FaultHeading(fault), present.FaultAdvice(fault), kit.Command{Label: "Try again", Run: s.refresh})
+				r.ShowEmpty(present.ErrorHeading(fault), present.ErrorAdvice(fault), kit.Command{Label: "Try again", Run: s.refresh})
 			case strings.TrimSpace(detail.Body) == "":
-				r.Say("", "It has no description.")
+				r.ShowEmpty("", "It has no description.")
 			default:
 				r.SetText(detail.Body)
 			}
@@ -67,10 +68,10 @@ func (r *reader) read() {
 // forget has the issue read again when it is next shown.
 func (r *reader) forget() { r.issue = github.Issue{} }
 
-func (r *reader) facts() string {
+func (r *reader) details() string {
 	i, comments := r.issue, ""
 	if i.Comments > 0 {
-		comments = present.Several(i.Comments, "comment") + " on GitHub"
+		comments = present.Plural(i.Comments, "comment") + " on GitHub"
 	}
 	return plain.Join(cmp.Or(r.screen.busy[i.ID()], i.State()), "by "+i.Author, strings.Join(i.Labels, ", "), comments)
 }

@@ -26,7 +26,7 @@ type Config struct {
 	App     fyne.App
 	Host    hub.Host
 	Machine *api.Client
-	Aside   kit.Aside
+	Async   kit.Async
 	Now     func() time.Time
 	Drafts  *drafts.Store
 
@@ -49,18 +49,18 @@ type column struct {
 	feed *github.Feed[github.Issue]
 }
 
-// Screen is a hub.Screen. Out of sight it reads nothing and draws nothing.
+// Screen is a hub.Screen. While hidden it reads nothing and draws nothing.
 type Screen struct {
 	Config
 	ctx       context.Context
 	workspace workspace.ID
-	// leave stops the watching, and is nil out of sight.
-	leave func()
+	// stopWatching ends the updates, and is nil while the screen is hidden.
+	stopWatching func()
 	// follow has a column receive its feed until ctx ends.
-	follow   func(ctx context.Context, column int, feed *github.Feed[github.Issue])
-	tick     kit.Timer
-	forms    form.Set
-	handover form.Handover
+	follow    func(ctx context.Context, column int, feed *github.Feed[github.Issue])
+	tick      kit.Timer
+	forms     form.Set
+	typeahead form.Typeahead
 
 	columns [2]column
 	// filters has the labels that are chosen in each workspace.
@@ -98,14 +98,14 @@ func (s *Screen) newList(column int) *cardlist.List {
 	on := func(do func(github.Issue)) func(int) {
 		return func(row int) {
 			s.Host.TakeKeyboard()
-			s.point(column, row)
+			s.selectIssue(column, row)
 			do(s.columns[column].Items[row])
 		}
 	}
-	l.OnClick, l.OnOpen, l.OnPlay = on(func(github.Issue) {}), on(func(github.Issue) { s.setReading(true) }), on(s.play)
+	l.OnClick, l.OnOpen, l.OnStart = on(func(github.Issue) {}), on(func(github.Issue) { s.setReading(true) }), on(s.start)
 	l.OnMenu = func(row int, at fyne.Position) { on(func(github.Issue) { s.showMenu(at) })(row) }
 	l.OnNearEnd = func() {
-		if s.leave != nil {
+		if s.stopWatching != nil {
 			s.columns[column].feed.More()
 		}
 	}
@@ -136,7 +136,7 @@ func (s *Screen) ShowWorkspace(id workspace.ID) {
 
 // filter starts afresh, on the issues that have any of those labels.
 func (s *Screen) filter(labels []string) {
-	inSight := s.leave != nil
+	inSight := s.stopWatching != nil
 	s.SetInSight(false)
 	s.filters[s.workspace], s.column, s.row, s.reading = labels, open, 0, false
 	for i, c := range s.columns {
@@ -148,18 +148,19 @@ func (s *Screen) filter(labels []string) {
 
 // SetInSight implements hub.Screen.
 func (s *Screen) SetInSight(inSight bool) {
-	switch inSight = inSight && s.workspace != ""; {
-	case inSight == (s.leave != nil):
+	inSight = inSight && s.workspace != ""
+	switch {
+	case inSight == (s.stopWatching != nil):
 	case inSight:
 		var ctx context.Context
-		ctx, s.leave = context.WithCancel(s.ctx)
+		ctx, s.stopWatching = context.WithCancel(s.ctx)
 		s.draw()
 		for i, c := range s.columns {
 			s.follow(ctx, i, c.feed)
 		}
 	default:
-		s.leave()
-		s.leave = nil
+		s.stopWatching()
+		s.stopWatching = nil
 		s.tick.Stop()
 	}
 }
@@ -177,13 +178,13 @@ func (s *Screen) receive(column int, listing github.Listing[github.Issue]) {
 		s.row, s.reading = max(min(s.row, len(s.columns[s.column].Items)-1), 0), false
 	}
 	s.draw()
-	s.meetAwaited()
+	s.selectAwaited()
 }
 
-func (s *Screen) meetAwaited() {
+func (s *Screen) selectAwaited() {
 	if row := s.find(open, s.awaited); row >= 0 {
 		s.awaited = 0
-		s.point(open, row)
+		s.selectIssue(open, row)
 	}
 }
 
@@ -198,8 +199,8 @@ func (s *Screen) current() (github.Issue, bool) {
 	return github.Issue{}, false
 }
 
-// point goes to the issue nearest a place, and brings it into view. An empty column is not gone to.
-func (s *Screen) point(column, row int) {
+// selectIssue goes to the issue nearest a place, and brings it into view. An empty column is not gone to.
+func (s *Screen) selectIssue(column, row int) {
 	if c := s.columns[column]; len(c.Items) > 0 {
 		s.column, s.row = column, min(row, len(c.Items)-1)
 		s.draw()

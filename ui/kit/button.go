@@ -11,12 +11,12 @@ import (
 // ButtonHeight is the height of a Button and the side of an IconButton.
 const ButtonHeight float32 = 28
 
-// DragSlack is how far the pointer may slip during a click before it drags.
+// DragSlack is how far the pointer may move during a click before it drags.
 const DragSlack = 6
 
 // Hover makes the widget that embeds it follow the pointer.
 type Hover struct {
-	// OnHover is told when the pointer comes and goes.
+	// OnHover is notified when the pointer comes and goes.
 	OnHover func(inside bool)
 	inside  bool
 }
@@ -38,23 +38,24 @@ func (*Hover) MouseMoved(*desktop.MouseEvent) {}
 // MouseOut implements desktop.Hoverable.
 func (h *Hover) MouseOut() { h.cross(false) }
 
-// Click makes the widget that embeds it take clicks, unsteady ones too: Fyne
-// calls a slip of two pixels a drag, and would hand it to what lies beneath.
+// Click makes the widget that embeds it take clicks, even those that move slightly:
+// Fyne treats a move of two pixels as a drag, and would hand it to what lies beneath.
 type Click struct {
 	OnClick func()
-	slip    fyne.Position
+	dragged fyne.Position
 }
 
 // Tapped implements fyne.Tappable.
 func (c *Click) Tapped(*fyne.PointEvent) { c.OnClick() }
 
 // Dragged implements fyne.Draggable.
-func (c *Click) Dragged(e *fyne.DragEvent) { c.slip = c.slip.Add(e.Dragged) }
+func (c *Click) Dragged(e *fyne.DragEvent) { c.dragged = c.dragged.Add(e.Dragged) }
 
 // DragEnd implements fyne.Draggable.
 func (c *Click) DragEnd() {
-	slip := c.slip
-	if c.slip = (fyne.Position{}); max(slip.X, -slip.X, slip.Y, -slip.Y) < DragSlack {
+	slip := c.dragged
+	c.dragged = (fyne.Position{})
+	if max(slip.X, -slip.X, slip.Y, -slip.Y) < DragSlack {
 		c.OnClick()
 	}
 }
@@ -64,7 +65,7 @@ type IconButton struct {
 	widget.BaseWidget
 	Hover
 	Click
-	// OnHint, if set, is told when to show and to hide what the button does.
+	// OnHint, if set, is notified when to show and to hide what the button does.
 	OnHint func(show bool)
 
 	back *Box
@@ -107,7 +108,7 @@ type Button struct {
 	widget.BaseWidget
 	Hover
 	Click
-	// OnHint, if set, is told when to show and to hide what the button does.
+	// OnHint, if set, is notified when to show and to hide what the button does.
 	OnHint func(show bool)
 
 	back, ring *Box
@@ -124,7 +125,8 @@ func NewButton(label string, tap func()) *Button {
 	}
 	b.OnClick = tap
 	b.OnHover = func(inside bool) {
-		if b.paint(); b.OnHint != nil {
+		b.paint()
+		if b.OnHint != nil {
 			b.OnHint(inside)
 		}
 	}
@@ -150,7 +152,7 @@ func (b *Button) SetMarked(marked bool) { b.ring.SetOutline(InkIf(marked)) }
 func (b *Button) paint() {
 	fill, ink, outline := Line, Ink, Clear
 	if b.primary {
-		fill, ink = Ink, Ground
+		fill, ink = Ink, Background
 	}
 	if b.Hovered() {
 		outline = Idle

@@ -91,7 +91,8 @@ func (t *transfer) prepare(from Selection) (err error) {
 		}
 		*atom = reply.Atom
 	}
-	if t.window, err = xproto.NewWindowId(t.conn); err != nil {
+	t.window, err = xproto.NewWindowId(t.conn)
+	if err != nil {
 		return err
 	}
 	root := xproto.Setup(t.conn).DefaultScreen(t.conn).Root

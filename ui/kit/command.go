@@ -15,8 +15,8 @@ type Command struct {
 	Run   func()
 	// Chords run it. The first is the one that is shown.
 	Chords []*desktop.CustomShortcut
-	// Off keeps it out of lists, and makes its chords do nothing.
-	Off bool
+	// Disabled keeps it out of lists, and makes its chords do nothing.
+	Disabled bool
 
 	// Detail follows the label in the palette, and Shape in Ink stands before it.
 	Detail string
@@ -46,12 +46,12 @@ func (c Command) Keys() string {
 // Commands is a table of commands.
 type Commands []Command
 
-// Press runs the first command that has a chord, and reports whether any has it.
-// Even one that is off keeps its chord from a terminal: Ctrl+Shift+C must never interrupt.
+// Press runs the first command that has a chord, and reports whether any has it. Even
+// a disabled one keeps its chord from a terminal: Ctrl+Shift+C must never interrupt.
 func (table Commands) Press(chord *desktop.CustomShortcut) bool {
 	for _, c := range table {
 		if slices.ContainsFunc(c.Chords, func(own *desktop.CustomShortcut) bool { return *own == *chord }) {
-			if !c.Off {
+			if !c.Disabled {
 				c.Run()
 			}
 			return true
@@ -67,8 +67,8 @@ func (table Commands) PressInField(key fyne.KeyName) {
 	}
 }
 
-// Having returns the commands that have Perch's shortcut on one of the keys, in the order of the keys.
-func (table Commands) Having(keys ...fyne.KeyName) (found Commands) {
+// WithKeys returns the commands that have Perch's shortcut on one of the keys, in the order of the keys.
+func (table Commands) WithKeys(keys ...fyne.KeyName) (found Commands) {
 	for _, key := range keys {
 		if i := slices.IndexFunc(table, func(c Command) bool { return c.Keys() == ChordLabel(key) }); i >= 0 {
 			found = append(found, table[i])
@@ -77,7 +77,7 @@ func (table Commands) Having(keys ...fyne.KeyName) (found Commands) {
 	return found
 }
 
-// Offered returns the commands that are not off.
-func (table Commands) Offered() Commands {
-	return slices.DeleteFunc(slices.Clone(table), func(c Command) bool { return c.Off })
+// Enabled returns the commands that are enabled.
+func (table Commands) Enabled() Commands {
+	return slices.DeleteFunc(slices.Clone(table), func(c Command) bool { return c.Disabled })
 }

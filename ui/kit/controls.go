@@ -50,7 +50,8 @@ func (c *Controls) TypedKey(key fyne.KeyName) bool {
 }
 
 func (c *Controls) step(by, first int) {
-	if c.at = (c.at + by + len(c.all)) % len(c.all); c.marked == nil {
+	c.at = (c.at + by + len(c.all)) % len(c.all)
+	if c.marked == nil {
 		c.at = first
 	}
 	c.Unmark()

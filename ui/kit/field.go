@@ -13,11 +13,11 @@ type Field struct {
 	widget.Entry
 	// OnKey reports whether it has dealt with the key.
 	OnKey func(fyne.KeyName) bool
-	// OnBlur, if set, is told when the field loses the keyboard.
+	// OnBlur, if set, is notified when the field loses the keyboard.
 	OnBlur func()
-	// OnPress, if set, is told of a click, for a window that must ask for the keyboard.
+	// OnPress, if set, is notified of a click, for a window that must ask for the keyboard.
 	OnPress func()
-	// OnChord, if set, is told of Perch's own shortcuts, which a field otherwise keeps from its window.
+	// OnChord, if set, is notified of Perch's own shortcuts, which a field otherwise keeps from its window.
 	OnChord func(fyne.KeyName)
 	// PassesTab lets Tab move to the next field, as in a form.
 	PassesTab bool

@@ -45,7 +45,8 @@ func (f Font) fit(text string, width float32) int {
 		if i == 0 || !f.Mono || r >= utf8.RuneSelf || text[i-1] >= utf8.RuneSelf {
 			advance = f.advance(r)
 		}
-		if width -= advance; width < -0.01 {
+		width -= advance
+		if width < -0.01 {
 			return i
 		}
 	}
@@ -57,7 +58,8 @@ func (f Font) Shorten(text string, width float32) string {
 	if f.fit(text, width) == len(text) {
 		return text
 	}
-	if width -= f.Width(ellipsis); width < 0 {
+	width -= f.Width(ellipsis)
+	if width < 0 {
 		return ""
 	}
 	return strings.TrimRight(text[:f.fit(text, width)], " ") + ellipsis

@@ -51,9 +51,9 @@ func Put(o fyne.CanvasObject, x, y, width, height float32) {
 	o.Resize(fyne.NewSize(max(width, 0), max(height, 0)))
 }
 
-// Reveal shows or hides a part of parent. Fyne does not know the window of a
+// SetVisible shows or hides a part of parent. Fyne does not know the window of a
 // part that was never drawn, so it is the parent that asks for the repaint.
-func Reveal(parent, part fyne.CanvasObject, visible bool) {
+func SetVisible(parent, part fyne.CanvasObject, visible bool) {
 	if part.Visible() == visible {
 		return
 	}

@@ -15,7 +15,7 @@ func TestUnderscoresInCodeCanBeSeen(t *testing.T) {
 		c.SetScale(scale)
 		c.SetContent(NewText("___", Font{Size: TailSize, Mono: true}, Ink))
 		c.Resize(fyne.NewSize(60, 30))
-		picture, ground, most := c.Capture(), luminance(Color(Ground))+0.05, 0.0
+		picture, ground, most := c.Capture(), luminance(Color(Background))+0.05, 0.0
 		for y := range picture.Bounds().Dy() {
 			pixel := luminance(picture.At(int(14*scale), y)) + 0.05
 			most = max(most, pixel/ground, ground/pixel)

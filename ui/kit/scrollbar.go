@@ -78,7 +78,8 @@ func (s *Scrollbar) place() {
 // MouseDown takes hold of the thumb, first bringing it to the pointer if need be.
 func (s *Scrollbar) MouseDown(e *desktop.MouseEvent) {
 	height, _ := s.track()
-	if s.grip = e.Position.Y - s.thumb.Position().Y; s.grip < 0 || s.grip > height {
+	s.grip = e.Position.Y - s.thumb.Position().Y
+	if s.grip < 0 || s.grip > height {
 		s.grip = height / 2
 		s.Dragged(&fyne.DragEvent{PointEvent: e.PointEvent})
 	}

@@ -15,7 +15,7 @@ type Scroller struct {
 // NewScroller returns an empty Scroller.
 func NewScroller() *Scroller {
 	s := &Scroller{}
-	s.Area = &fyne.Container{Layout: tall{&s.height}}
+	s.Area = &fyne.Container{Layout: fixedHeight{&s.height}}
 	s.Scroll = container.NewVScroll(s.Area)
 	return s
 }
@@ -29,7 +29,7 @@ func (s *Scroller) SetHeight(height float32) {
 	}
 }
 
-type tall struct{ height *float32 }
+type fixedHeight struct{ height *float32 }
 
-func (tall) Layout([]fyne.CanvasObject, fyne.Size)   {}
-func (t tall) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(0, *t.height) }
+func (fixedHeight) Layout([]fyne.CanvasObject, fyne.Size)   {}
+func (t fixedHeight) MinSize([]fyne.CanvasObject) fyne.Size { return fyne.NewSize(0, *t.height) }

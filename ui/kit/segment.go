@@ -26,7 +26,8 @@ func NewSegment(label string, tap func()) *Segment {
 // Set changes the label, and says whether it names what is shown.
 func (s *Segment) Set(label string, chosen bool) {
 	fill, ink := Clear, Muted
-	if s.chosen = chosen; chosen {
+	s.chosen = chosen
+	if chosen {
 		fill, ink = Selected, Ink
 	} else if s.Hovered() {
 		ink = Ink

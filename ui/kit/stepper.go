@@ -14,7 +14,7 @@ type Stepper struct {
 	widget.BaseWidget
 	options []string
 	chosen  int
-	// OnChanged, if set, is told of each step, and onKey of the keys that make none.
+	// OnChanged, if set, is notified of each step, and onKey of the keys that make none.
 	OnChanged func()
 	onKey     func(fyne.KeyName) bool
 

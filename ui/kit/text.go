@@ -35,8 +35,8 @@ func (t *Text) String() string { return t.text }
 // Width is the room that the whole text needs.
 func (t *Text) Width() float32 { return t.font.Width(t.text) }
 
-// Cut reports whether some of the text is out of sight.
-func (t *Text) Cut() bool { return t.shown() != t.text }
+// Truncated reports whether some of the text is out of sight.
+func (t *Text) Truncated() bool { return t.shown() != t.text }
 
 func (t *Text) shown() string { return t.font.Shorten(t.text, t.Size().Width) }
 

@@ -16,7 +16,7 @@ type Token = fyne.ThemeColorName
 // The surfaces.
 const (
 	Clear       Token = "perch.clear"
-	Ground      Token = "perch.ground"
+	Background  Token = "perch.ground"
 	Tile        Token = "perch.tile"
 	Hovered     Token = "perch.hovered"
 	Selected    Token = "perch.selected"
@@ -82,7 +82,7 @@ func ToneShape(t present.Tone) glyph.Shape {
 	return [present.Tones]glyph.Shape{glyph.Diamond, glyph.Dot, glyph.Tick, glyph.Cross, glyph.Clock, glyph.Ring, glyph.Dash}[t]
 }
 
-// Theme is Perch's look, in a dark and a light variant. It also dresses the few stock widgets in use.
+// Theme is Perch's look, in a dark and a light variant. It also styles the few stock widgets in use.
 type Theme struct{}
 
 // Color implements fyne.Theme.
@@ -97,7 +97,7 @@ func (Theme) Color(name fyne.ThemeColorName, variant fyne.ThemeVariant) color.Co
 	switch name {
 	case Clear, theme.ColorNameShadow, theme.ColorNameScrollBarBackground:
 		return color.Transparent
-	case Ground, theme.ColorNameBackground, theme.ColorNameForegroundOnPrimary:
+	case Background, theme.ColorNameBackground, theme.ColorNameForegroundOnPrimary:
 		return pick(0x111418, 0xEFF1F4)
 	case Tile, theme.ColorNameMenuBackground, theme.ColorNameOverlayBackground:
 		return pick(0x1A1E24, 0xFFFFFF)

@@ -35,7 +35,7 @@ func checkContrast(t *testing.T, ink, surface Token, least float64) {
 }
 
 func TestTextAndMarksAreReadableOnEverySurface(t *testing.T) {
-	for _, surface := range []Token{Ground, Tile, Hovered, Selected, Terminal, WaitingTile, WaitingLit} {
+	for _, surface := range []Token{Background, Tile, Hovered, Selected, Terminal, WaitingTile, WaitingLit} {
 		checkContrast(t, Ink, surface, 4.5)
 		for tone := range present.Tones {
 			checkContrast(t, ToneInk(tone), surface, 4.5)
@@ -47,7 +47,7 @@ func TestTextAndMarksAreReadableOnEverySurface(t *testing.T) {
 func TestButtonsAndFieldsAreReadable(t *testing.T) {
 	checkContrast(t, Ink, Line, 4.5)
 	checkContrast(t, Muted, Line, 4.5)
-	checkContrast(t, Ground, Ink, 4.5)
+	checkContrast(t, Background, Ink, 4.5)
 	checkContrast(t, PillInk, Pill, 4.5)
 	for _, change := range []Token{Added, Removed} {
 		checkContrast(t, Ink, change, 4.5)

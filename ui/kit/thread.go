@@ -1,5 +1,5 @@
 // Package kit holds the theme, the widgets that Perch's windows share, and the
-// way onto the UI thread. Except for Do, DoAndWait, Follow, Doze, Stop and ReadSelection, it is for that thread only.
+// way onto the UI thread. Except for Do, DoAndWait, Follow, Suspend, Stop and ReadSelection, it is for that thread only.
 package kit
 
 import (
@@ -14,24 +14,24 @@ import (
 // Do queues f for the UI thread and returns at once.
 func Do(f func()) {
 	fyne.Do(f)
-	stir()
+	wake()
 }
 
 // Stop ends the app's loop, even if it is ending already, and makes Do drop its
 // work. Fyne would run that work on the calling goroutine, with no window left.
 func Stop(app fyne.App) {
-	fyne.SetCurrentApp(retiredApp{app})
+	fyne.SetCurrentApp(stoppedApp{app})
 	driver := app.Driver()
 	driver.DoFromGoroutine(driver.Quit, false) // App.Quit closes windows, which panics once the loop is over
 }
 
 type (
-	retiredApp    struct{ fyne.App }
-	retiredDriver struct{ fyne.Driver }
+	stoppedApp    struct{ fyne.App }
+	stoppedDriver struct{ fyne.Driver }
 )
 
-func (a retiredApp) Driver() fyne.Driver           { return retiredDriver{a.App.Driver()} }
-func (retiredDriver) DoFromGoroutine(func(), bool) {}
+func (a stoppedApp) Driver() fyne.Driver           { return stoppedDriver{a.App.Driver()} }
+func (stoppedDriver) DoFromGoroutine(func(), bool) {}
 
 // DoAndWait runs f on the UI thread, and returns when it has run or ctx has ended.
 func DoAndWait(ctx context.Context, f func()) {

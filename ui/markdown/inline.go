@@ -105,7 +105,8 @@ func visible(text string) string {
 	var last rune
 	lines := strings.Split(strings.Map(func(r rune) rune {
 		before := last
-		switch last = r; {
+		last = r
+		switch {
 		case (r == '\uFE0F' || r == '\u200D') && unicode.Is(unicode.So, before):
 			return -1
 		case r == '\u00A0':

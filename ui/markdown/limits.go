@@ -94,7 +94,8 @@ func (b *boundedTables) Transform(p *ast.Paragraph, r text.Reader, pc parser.Con
 	for _, line := range p.Lines().Sliced(0, p.Lines().Len()) {
 		columns = max(columns, bytes.Count(line.Value(r.Source()), []byte("|")))
 	}
-	if b.cells += columns * p.Lines().Len(); b.cells <= maxCells {
+	b.cells += columns * p.Lines().Len()
+	if b.cells <= maxCells {
 		extension.NewTableParagraphTransformer().Transform(p, r, pc)
 	}
 }

@@ -33,7 +33,7 @@ func newFixture(t testing.TB, width, height float32) *fixture {
 	test.NewTempApp(t).Settings().SetTheme(kit.Theme{})
 	f := &fixture{}
 	f.View = NewView(func(url string) { f.opened = append(f.opened, url) })
-	f.aside = func(work func() func()) { work()() }
+	f.async = func(work func() func()) { work()() }
 	f.Resize(fyne.NewSize(width, height))
 	return f
 }
@@ -70,7 +70,8 @@ func TestMarkupGoesAndEverythingElseShows(t *testing.T) {
 		"a|b\n-|-\nc|d|obey":                   "abcd | obey",
 		"a\u202Eb &#x202E; \x1b \U000E0041 ⚠️": "a‹U+202E›b ‹U+202E› ‹U+001B› ‹U+E0041› ⚠",
 	} {
-		if f.SetText(source); f.shown() != want {
+		f.SetText(source)
+		if f.shown() != want {
 			t.Errorf("%q shows as %q, want %q", source, f.shown(), want)
 		}
 	}
@@ -95,7 +96,8 @@ func TestNoWordIsHiddenOrOffThePage(t *testing.T) {
 		var source strings.Builder
 		var words []string
 		for i, mark := range rapid.SliceOfN(rapid.SampledFrom(marks), 0, 60).Draw(t, "marks") {
-			if source.WriteString(mark); mark == "" {
+			source.WriteString(mark)
+			if mark == "" {
 				words = append(words, fmt.Sprintf("w%dw", i))
 			} else if rapid.Bool().Draw(t, "word") {
 				words = append(words, fmt.Sprintf("v%dv", i))
@@ -125,10 +127,12 @@ func TestLongTextsDrawOneScreenAndScrollToTheirEnd(t *testing.T) {
 		if !strings.Contains(f.shown(), "first") || len(f.page.strips) > 50 {
 			t.Errorf("laid out %d blocks to show %q", len(f.page.strips), f.shown())
 		}
-		if f.Scroll(fyne.KeyEnd); !strings.HasSuffix(f.shown(), "last") || len(f.scroller.Area.Objects) > 50 {
+		f.Scroll(fyne.KeyEnd)
+		if !strings.HasSuffix(f.shown(), "last") || len(f.scroller.Area.Objects) > 50 {
 			t.Errorf("the end is %q", f.shown())
 		}
-		if f.SetText("short"); f.shown() != "short" {
+		f.SetText("short")
+		if f.shown() != "short" {
 			t.Errorf("the next text shows as %q", f.shown())
 		}
 	}
@@ -148,7 +152,8 @@ func TestAHugeTableStaysText(t *testing.T) {
 
 func TestATableInAListHasItsOwnColumns(t *testing.T) {
 	f := newFixture(t, 400, 300)
-	if f.SetText("|a|\n|-|\n\n- b\n- c|d|e\n  -|-|-"); f.shown() != "ab•cde•" {
+	f.SetText("|a|\n|-|\n\n- b\n- c|d|e\n  -|-|-")
+	if f.shown() != "ab•cde•" {
 		t.Errorf("shows %q", f.shown())
 	}
 }
@@ -156,10 +161,11 @@ func TestATableInAListHasItsOwnColumns(t *testing.T) {
 func TestASlowTextDoesNotReplaceALaterOne(t *testing.T) {
 	f := newFixture(t, 400, 300)
 	var finish func()
-	f.aside = func(work func() func()) { finish = work() }
+	f.async = func(work func() func()) { finish = work() }
 	f.SetText(strings.Repeat("slow ", maxAtOnce))
 	f.SetText("later")
-	if finish(); f.shown() != "later" {
+	finish()
+	if f.shown() != "later" {
 		t.Errorf("shows %q", f.shown())
 	}
 }

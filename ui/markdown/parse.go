@@ -140,7 +140,8 @@ func (r *reader) list(list *ast.List, m margin) {
 		if _, nested := item.FirstChild().(*ast.List); nested || !item.HasChildren() {
 			r.add(prose, inner)
 		}
-		if r.blocks(item, inner); len(r.found) == first {
+		r.blocks(item, inner)
+		if len(r.found) == first {
 			continue
 		}
 		b := &r.found[first]
@@ -150,7 +151,8 @@ func (r *reader) list(list *ast.List, m margin) {
 		}
 		if item.HasChildren() {
 			if task, ok := item.FirstChild().FirstChild().(*gfm.TaskCheckBox); ok {
-				if b.marker, b.box = "", glyph.Square; task.IsChecked {
+				b.marker, b.box = "", glyph.Square
+				if task.IsChecked {
 					b.box = glyph.CheckedSquare
 				}
 			}

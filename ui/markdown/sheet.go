@@ -12,7 +12,7 @@ import (
 	"perch/ui/kit"
 )
 
-// pool lends out objects, and keeps them for the next drawing.
+// pool returns objects, and keeps them for the next drawing.
 type pool[T fyne.CanvasObject] struct {
 	all  []T
 	lent int

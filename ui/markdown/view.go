@@ -19,21 +19,21 @@ import (
 // maxAtOnce is the longest text that is parsed on the UI thread.
 const maxAtOnce = 4 << 10
 
-// View is a text that wraps and scrolls. It has no ground and no padding of its own.
+// View is a text that wraps and scrolls. It has no background and no padding of its own.
 type View struct {
 	widget.BaseWidget
 	text     string
 	page     page
 	sheet    sheet
 	scroller *kit.Scroller
-	// aside runs slow work off the UI thread, and then its result on it.
-	aside func(work func() (then func()))
+	// async runs slow work off the UI thread, and then its result on it.
+	async func(work func() (then func()))
 }
 
 // NewView returns an empty view. A click on a link calls openLink with an http or https address.
 func NewView(openLink func(url string)) *View {
 	v := &View{sheet: sheet{open: openLink}, scroller: kit.NewScroller(), page: page{ruler: ruler{}}}
-	v.aside = func(work func() func()) { go func() { kit.Do(work()) }() }
+	v.async = func(work func() func()) { go func() { kit.Do(work()) }() }
 	v.scroller.OnScrolled = func(fyne.Position) { v.draw() }
 	v.ExtendBaseWidget(v)
 	return v
@@ -50,7 +50,7 @@ func (v *View) SetText(text string) {
 		return
 	}
 	v.show(nil)
-	v.aside(func() func() {
+	v.async(func() func() {
 		blocks := parse(text)
 		return func() {
 			if v.text == text {

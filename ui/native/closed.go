@@ -18,18 +18,19 @@ func OnClosed(w fyne.Window, closed func()) {
 	w.SetOnClosed(func() {
 		closed()
 		if v := viewport(w); v != nil && fyneRunning.Load() {
-			deafen(v)
+			removeCallbacks(v)
 			v.MakeContextCurrent() // other windows have textures with the same numbers
 			deleteTextTextures(w.Canvas())
 			glfw.DetachCurrentContext()
-			tidySoon()
+			trimSoon()
 		}
 	})
 }
 
-// deafen is for the frame that a closed window has left. In it, Fyne would crash at a resize or a move
-// of the pointer, and take a second click on the close button as a reason to keep the window for ever.
-func deafen(v *glfw.Window) {
+// removeCallbacks covers the last frame of a closed window. In it, Fyne would crash at a resize
+// or a move of the pointer, and take a second click on the close button as a reason to
+// keep the window for ever.
+func removeCallbacks(v *glfw.Window) {
 	v.SetCloseCallback(nil)
 	v.SetCursorPosCallback(nil)
 	v.SetCursorEnterCallback(nil)

@@ -12,8 +12,8 @@ import (
 
 // Desktop is the macOS window server.
 type Desktop struct {
-	changes changes
-	lender  cocoa.App // the one that an overlay last took the keyboard from
+	changes       changes
+	previousFocus cocoa.App // the one that an overlay last took the keyboard from
 }
 
 // Connect reaches the window system.
@@ -37,13 +37,13 @@ func (*Desktop) prepare(o *overlay) {
 }
 
 // reserve reports false: only the Dock can keep windows from an edge.
-func (*Desktop) reserve(*overlay, claim) bool { return false }
+func (*Desktop) reserve(*overlay, reservation) bool { return false }
 
 func (d *Desktop) takeKeyboard(o *overlay) {
-	d.lender = cocoa.Frontmost()
+	d.previousFocus = cocoa.Frontmost()
 	o.window.RequestFocus()
 }
 
 func (*Desktop) lostKeyboard(*overlay) {}
 
-func (d *Desktop) returnKeyboard() bool { return d.lender.Activate() }
+func (d *Desktop) returnKeyboard() bool { return d.previousFocus.Activate() }

@@ -11,9 +11,9 @@ import (
 
 // Desktop is the Windows shell.
 type Desktop struct {
-	changes changes
-	bars    map[win32.Window]*win32.AppBar // one for each overlay
-	lender  win32.Window                   // the one that an overlay last took the keyboard from
+	changes       changes
+	bars          map[win32.Window]*win32.AppBar // one for each overlay
+	previousFocus win32.Window                   // the one that an overlay last took the keyboard from
 }
 
 // Connect reaches the window system.
@@ -35,7 +35,7 @@ func (d *Desktop) prepare(o *overlay) {
 	}
 }
 
-func (d *Desktop) reserve(o *overlay, c claim) bool {
+func (d *Desktop) reserve(o *overlay, c reservation) bool {
 	edge := win32.Left
 	if c.edge == RightEdge {
 		edge = win32.Right
@@ -46,7 +46,7 @@ func (d *Desktop) reserve(o *overlay, c claim) bool {
 
 func (d *Desktop) takeKeyboard(o *overlay) {
 	if active := win32.Foreground(); d.bars[active] == nil {
-		d.lender = active
+		d.previousFocus = active
 	}
 	handle(o).AcceptKeyboard(true)
 	o.window.RequestFocus()
@@ -54,7 +54,7 @@ func (d *Desktop) takeKeyboard(o *overlay) {
 
 func (*Desktop) lostKeyboard(o *overlay) { handle(o).AcceptKeyboard(false) }
 
-func (d *Desktop) returnKeyboard() bool { return d.lender.Activate() }
+func (d *Desktop) returnKeyboard() bool { return d.previousFocus.Activate() }
 
 func handle(o *overlay) (w win32.Window) {
 	o.window.(driver.NativeWindow).RunNative(func(context any) {

@@ -31,9 +31,9 @@ type Desktop struct {
 	workArea xproto.Atom
 	shapes   bool // whether windows can be other than rectangles
 	overlays map[xproto.Window]bool
-	// lenders are the last two windows that an overlay took the keyboard from,
+	// previousFocus are the last two windows that an overlay took the keyboard from,
 	// newest first. The newest may be a dialog that has closed since.
-	lenders [2]xproto.Window
+	previousFocus [2]xproto.Window
 }
 
 // Connect reaches the X server. Fyne panics without one, so call this first.
@@ -106,7 +106,7 @@ func (d *Desktop) overlayStates() (states []uint32) {
 
 // reserve reports whether it set the strut. Struts count from the edge of the
 // whole screen, so one between two monitors would swallow a monitor.
-func (d *Desktop) reserve(o *overlay, c claim) bool {
+func (d *Desktop) reserve(o *overlay, c reservation) bool {
 	screen, err := xproto.GetGeometry(d.conn, xproto.Drawable(d.root)).Reply()
 	if err != nil {
 		return false
@@ -134,12 +134,12 @@ func (d *Desktop) pointer(o *overlay) image.Point {
 func (d *Desktop) takeKeyboard(o *overlay) {
 	switch active := d.activeWindow(); {
 	case active == 0: // nothing, or a Wayland window, which X cannot name
-		clear(d.lenders[:])
-	case !d.overlays[active] && active != d.lenders[0]:
-		if d.viewable(d.lenders[0]) {
-			d.lenders[1] = d.lenders[0]
+		clear(d.previousFocus[:])
+	case !d.overlays[active] && active != d.previousFocus[0]:
+		if d.viewable(d.previousFocus[0]) {
+			d.previousFocus[1] = d.previousFocus[0]
 		}
-		d.lenders[0] = active
+		d.previousFocus[0] = active
 	}
 	d.acceptKeyboard(windowID(o.window), true)
 	d.ask(windowID(o.window), "_NET_ACTIVE_WINDOW", fromPager)
@@ -149,7 +149,7 @@ func (d *Desktop) lostKeyboard(o *overlay) { d.acceptKeyboard(windowID(o.window)
 
 // returnKeyboard reports whether it knew of a window to give the keyboard to.
 func (d *Desktop) returnKeyboard() bool {
-	for _, lender := range d.lenders {
+	for _, lender := range d.previousFocus {
 		if d.viewable(lender) {
 			d.ask(lender, "_NET_ACTIVE_WINDOW", fromPager)
 			return true

@@ -41,7 +41,7 @@ func ReadInputPromptly(ctx context.Context, onUI func(context.Context, func())) 
 
 	reading, stop := context.WithCancel(ctx)
 	defer stop()
-	go kit.Doze(reading)
+	go kit.Suspend(reading)
 
 	watched := []unix.PollFd{{Fd: int32(<-found), Events: unix.POLLIN}, {Fd: int32(ended.Fd())}}
 	for ctx.Err() == nil && fyneRunning.Load() {

@@ -17,17 +17,17 @@ func (d *Desktop) NewOverlay(w fyne.Window) Overlay {
 }
 
 type overlay struct {
-	desktop *Desktop
-	window  fyne.Window
-	events  Events
-	shown   bool
-	frame   image.Rectangle
-	radius  float32
-	held    claim
+	desktop  *Desktop
+	window   fyne.Window
+	events   Events
+	shown    bool
+	frame    image.Rectangle
+	radius   float32
+	reserved reservation
 }
 
-// claim is a strip of a monitor that an overlay has reserved.
-type claim struct {
+// reservation is a strip of a monitor that an overlay has reserved.
+type reservation struct {
 	edge           Edge
 	strip, monitor image.Rectangle
 }
@@ -58,7 +58,8 @@ func (o *overlay) Show(frame func() image.Rectangle) {
 		}})
 	}
 	create(o.window)
-	if o.shown = viewport(o.window) != nil; o.shown {
+	o.shown = viewport(o.window) != nil
+	if o.shown {
 		o.desktop.keepOnTop(o)
 	}
 }
@@ -123,13 +124,13 @@ func (o *overlay) Hide() {
 }
 
 func (o *overlay) Reserve(edge Edge) {
-	var want claim
+	var want reservation
 	_, monitor := nearestMonitor(o.frame.Min)
 	if edge != NoEdge {
-		want = claim{edge, o.frame, monitor}
+		want = reservation{edge, o.frame, monitor}
 	}
-	if o.shown && want != o.held && o.desktop.reserve(o, want) {
-		o.held = want
+	if o.shown && want != o.reserved && o.desktop.reserve(o, want) {
+		o.reserved = want
 	}
 }
 
@@ -142,11 +143,11 @@ func (o *overlay) WorkArea(near image.Point) image.Rectangle {
 	area := image.Rect(x, y, x+width, y+height)
 
 	// The desktop's answer leaves out our own strip. If the monitor has changed since, its edge is the best guess.
-	strip := o.held.strip
-	if o.held.monitor != monitor {
+	strip := o.reserved.strip
+	if o.reserved.monitor != monitor {
 		strip = monitor
 	}
-	switch o.held.edge {
+	switch o.reserved.edge {
 	case LeftEdge:
 		area.Min.X = strip.Min.X
 	case RightEdge:

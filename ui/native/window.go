@@ -25,14 +25,15 @@ func show(w fyne.Window) (fresh bool) {
 	if v := viewport(w); v != nil && fresh {
 		reportLeaving(v, func(bool) {})
 		repaintAfterResizing(v)
-		tidySoon()
+		trimSoon()
 	}
 	return fresh
 }
 
 // create shows w under Perch's window class, and reports whether that made its native window.
 func create(w fyne.Window) (fresh bool) {
-	if fresh = viewportField(w).IsValid() && viewport(w) == nil; fresh {
+	fresh = viewportField(w).IsValid() && viewport(w) == nil
+	if fresh {
 		glfw.WindowHintString(glfw.X11ClassName, Class)
 		glfw.WindowHintString(glfw.X11InstanceName, Class)
 	}

@@ -24,7 +24,7 @@ type world struct {
 	Commands
 	list   latest.Value[[]sessions.Session]
 	spaces latest.Value[[]workspace.Workspace]
-	owners latest.Value[pullowner.Book]
+	owners latest.Value[pullowner.Snapshot]
 	done   []string
 }
 
@@ -44,11 +44,11 @@ func newPalette(t *testing.T) (*Palette, *world) {
 	w.spaces.Set([]workspace.Workspace{{ID: "w", Name: "lantern"}})
 	app := test.NewTempApp(t)
 	app.Settings().SetTheme(kit.Theme{})
-	w.owners.Set(pullowner.Book{Pulls: []pullowner.Pull{{Ref: pullowner.Ref{Number: 418}, Session: "prices"}}})
+	w.owners.Set(pullowner.Snapshot{Pulls: []pullowner.Pull{{Ref: pullowner.Ref{Number: 418}, Session: "prices"}}})
 	state := api.Unconnected().State
 	state.Sessions, state.Workspaces, state.PullOwners = &w.list, &w.spaces, &w.owners
 	sessionTable := func(id sessions.ID) kit.Commands {
-		return kit.Commands{{Label: "Close session", Chords: kit.On(CloseKey), Off: id == "", Run: func() { w.done = append(w.done, "close "+string(id)) }}}
+		return kit.Commands{{Label: "Close session", Chords: kit.On(CloseKey), Disabled: id == "", Run: func() { w.done = append(w.done, "close "+string(id)) }}}
 	}
 	return &Palette{App: app, State: state, Commands: w, SessionTable: sessionTable, Perch: &latest.Value[present.App]{}}, w
 }
@@ -90,7 +90,7 @@ func TestShortcuts(t *testing.T) {
 		"closing this session":         {Origin{Session: "prices"}, CloseKey, "close prices"},
 		"closing with none":            {Origin{}, CloseKey, ""},
 		"a new session":                {Origin{}, NewKey, "new"},
-		"a window's own takes the key": {Origin{Own: kit.Commands{{Chords: kit.On(NewKey), Off: true}}}, NewKey, ""},
+		"a window's own takes the key": {Origin{Own: kit.Commands{{Chords: kit.On(NewKey), Disabled: true}}}, NewKey, ""},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p, w := newPalette(t)

@@ -22,11 +22,11 @@ func (p *Palette) search(from Origin, query string) (found kit.Commands) {
 	for _, pull := range p.State.PullsNamed(query) {
 		if s, listed := sessions.ByID(p.State.Sessions.Get(), sessions.ID(pull.Session)); listed {
 			c := p.destination(from, s)
-			c.Detail = strings.TrimSpace("made " + pull.Ref.String() + " " + plain.Line(pull.Standing.Title, longestTitle))
+			c.Detail = strings.TrimSpace("made " + pull.Ref.String() + " " + plain.Line(pull.Summary.Title, longestTitle))
 			found = append(found, c)
 		}
 	}
-	table := slices.DeleteFunc(p.Table(from).Offered(), func(c kit.Command) bool { return c.Label == paletteLabel })
+	table := slices.DeleteFunc(p.Table(from).Enabled(), func(c kit.Command) bool { return c.Label == paletteLabel })
 	return append(found, rank(table, query)...)
 }
 

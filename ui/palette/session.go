@@ -25,7 +25,7 @@ type SessionCommands interface {
 func SessionTable(state *service.State, do SessionCommands, id sessions.ID) kit.Commands {
 	s, listed := sessions.ByID(state.Sessions.Get(), id)
 	stats := state.Stats.Get()[id]
-	restart := kit.Command{Label: "Restart session", Off: !s.Status.Ended && !present.WantsRestart(state.Notes.Get()[id]), Run: func() { do.Restart(id) }}
+	restart := kit.Command{Label: "Restart session", Disabled: !s.Status.Ended && !present.WantsRestart(state.Notes.Get()[id]), Run: func() { do.Restart(id) }}
 	if s.Status.Ended {
 		restart.Chords = kit.On(fyne.KeyR)
 	}
@@ -33,13 +33,13 @@ func SessionTable(state *service.State, do SessionCommands, id sessions.ID) kit.
 		restart.Label = "Wake"
 	}
 	table := kit.Commands{
-		{Label: "Show changes", Chords: kit.On(ChangesKey), Off: stats.Branch == "", Run: func() { do.ShowChanges(id, present.ChangesSince(stats)) }},
-		{Label: "Put session to sleep", Off: !s.CanSleep(), Run: func() { do.Call(api.Sleep, id, "The session could not be put to sleep") }},
+		{Label: "Show changes", Chords: kit.On(ChangesKey), Disabled: stats.Branch == "", Run: func() { do.ShowChanges(id, present.ChangesSince(stats)) }},
+		{Label: "Put session to sleep", Disabled: !s.CanSleep(), Run: func() { do.Call(api.Sleep, id, "The session could not be put to sleep") }},
 		restart,
 		{Label: "Close session", Chords: kit.On(CloseKey), Run: func() { do.Close(id, nil) }},
 	}
 	for i := range table {
-		table[i].Detail, table[i].Off = s.Name, table[i].Off || !listed
+		table[i].Detail, table[i].Disabled = s.Name, table[i].Disabled || !listed
 	}
 	return table
 }

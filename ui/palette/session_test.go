@@ -33,7 +33,7 @@ func TestASessionIsOfferedWhatItCanDo(t *testing.T) {
 		"gone":        "",
 	} {
 		var labels []string
-		for _, c := range SessionTable(machine, nil, id).Offered() {
+		for _, c := range SessionTable(machine, nil, id).Enabled() {
 			labels = append(labels, c.Label)
 		}
 		if got := strings.Join(labels, ", "); got != want {

@@ -13,14 +13,14 @@ import (
 )
 
 const (
-	sheetWidth  = 620
-	padding     = 8
-	fieldHeight = 30
-	lineHeight  = 30
-	footHeight  = 30
-	mostLines   = 11
+	sheetWidth   = 620
+	padding      = 8
+	fieldHeight  = 30
+	lineHeight   = 30
+	footerHeight = 30
+	maxLines     = 11
 	// trim is the height of all but the lines.
-	trim = 2*padding + fieldHeight + footHeight
+	trim = 2*padding + fieldHeight + footerHeight
 	// notch is how far Fyne scrolls for one click of a wheel.
 	notch = 25
 )
@@ -39,18 +39,18 @@ func (p *Palette) Show(from Origin) {
 		c.Focus(s.field)
 		return
 	}
-	if p.alone == nil {
-		p.alone = p.App.NewWindow("Perch palette")
-		s := newSheet(p.alone.Canvas(), search, false)
-		s.dismiss = p.alone.Close
-		native.OnClosed(p.alone, func() { p.alone = nil })
-		p.alone.SetPadded(false)
-		p.alone.SetContent(s)
-		p.alone.Resize(fyne.NewSize(sheetWidth, trim+mostLines*lineHeight))
-		p.alone.CenterOnScreen()
-		p.alone.Canvas().Focus(s.field)
+	if p.ownWindow == nil {
+		p.ownWindow = p.App.NewWindow("Perch palette")
+		s := newSheet(p.ownWindow.Canvas(), search, false)
+		s.dismiss = p.ownWindow.Close
+		native.OnClosed(p.ownWindow, func() { p.ownWindow = nil })
+		p.ownWindow.SetPadded(false)
+		p.ownWindow.SetContent(s)
+		p.ownWindow.Resize(fyne.NewSize(sheetWidth, trim+maxLines*lineHeight))
+		p.ownWindow.CenterOnScreen()
+		p.ownWindow.Canvas().Focus(s.field)
 	}
-	native.Raise(p.alone)
+	native.Raise(p.ownWindow)
 }
 
 // A sheet is a field over the commands that match it. It covers its whole canvas.
@@ -67,7 +67,7 @@ type sheet struct {
 
 	card        *kit.Box
 	field       *kit.Field
-	lines       [mostLines]*line
+	lines       [maxLines]*line
 	hint, count *kit.Text
 	parts       kit.Parts
 }
@@ -117,9 +117,9 @@ func (s *sheet) typedKey(key fyne.KeyName) bool {
 	case fyne.KeyUp:
 		s.mark((s.current + n - 1) % n)
 	case fyne.KeyPageDown:
-		s.mark(s.current + mostLines)
+		s.mark(s.current + maxLines)
 	case fyne.KeyPageUp:
-		s.mark(s.current - mostLines)
+		s.mark(s.current - maxLines)
 	default:
 		return false
 	}
@@ -146,7 +146,7 @@ func (s *sheet) place() {
 		at = fyne.NewPos(float32(int(size.Width-width)/2), float32(min(int(size.Height)/12, 56)))
 		size = fyne.NewSize(width, size.Height-at.Y-padding)
 	}
-	shown := min(max(int(size.Height-trim)/lineHeight, 1), mostLines, len(s.found))
+	shown := min(max(int(size.Height-trim)/lineHeight, 1), maxLines, len(s.found))
 	s.top = max(min(s.top, s.current, len(s.found)-shown), s.current-max(shown, 1)+1)
 	if s.floating {
 		size.Height = float32(trim + shown*lineHeight)
@@ -155,7 +155,8 @@ func (s *sheet) place() {
 	x, y, width := at.X+padding, at.Y+padding, size.Width-2*padding
 	kit.Put(s.field, x, y, width, fieldHeight)
 	for i, l := range s.lines {
-		if kit.Reveal(s, l, i < shown); i < shown {
+		kit.SetVisible(s, l, i < shown)
+		if i < shown {
 			kit.Put(l, x, y+fieldHeight+padding+float32(i*lineHeight), width, lineHeight)
 			l.show(s.found[s.top+i], s.top+i == s.current)
 		}
@@ -167,9 +168,9 @@ func (s *sheet) place() {
 	}
 	s.hint.Set(hint, kit.Muted)
 	s.count.Set(count, kit.Muted)
-	y = at.Y + size.Height - footHeight - 2
-	kit.Put(s.hint, x+10, y, width-30-s.count.Width(), footHeight)
-	kit.Put(s.count, x+width-10-s.count.Width(), y, s.count.Width(), footHeight)
+	y = at.Y + size.Height - footerHeight - 2
+	kit.Put(s.hint, x+10, y, width-30-s.count.Width(), footerHeight)
+	kit.Put(s.count, x+width-10-s.count.Width(), y, s.count.Width(), footerHeight)
 }
 
 func (s *sheet) Scrolled(e *fyne.ScrollEvent) {

@@ -79,10 +79,10 @@ type Palette struct {
 	// Home is the user's folder, which is written as ~.
 	Home string
 
-	alone fyne.Window // holds the palette while no other window does
+	ownWindow fyne.Window // holds the palette while no other window does
 }
 
-// Table returns every command as things stand: the sessions, the window's own, and then Perch's.
+// Table returns every command for the current state: the sessions, the window's own, and then Perch's.
 func (p *Palette) Table(from Origin) kit.Commands {
 	if from.Show == nil {
 		from.Show = p.Commands.Open
@@ -117,7 +117,7 @@ func (p *Palette) destinations(from Origin, list []sessions.Session) (table kit.
 		table = append(table, c)
 	}
 	for i := len(order); i < numbered; i++ {
-		table = append(table, kit.Command{Chords: kit.On(digit(i)), Off: true})
+		table = append(table, kit.Command{Chords: kit.On(digit(i)), Disabled: true})
 	}
 	return table
 }
@@ -140,8 +140,8 @@ func (p *Palette) sessionCommands(from Origin, list []sessions.Session) kit.Comm
 	next := present.NextWaiting(list, from.Session)
 	return kit.Commands{
 		{Label: "New session…", Chords: kit.On(NewKey), Run: do.NewSession},
-		{Label: "Next waiting session", Chords: kit.On(WaitingKey), Off: next == "", Run: func() { from.Show(next) }},
-		{Label: "Zoom in the hub", Chords: kit.On(ZoomKey), Off: !listed, Run: func() { do.Zoom(s.ID) }},
+		{Label: "Next waiting session", Chords: kit.On(WaitingKey), Disabled: next == "", Run: func() { from.Show(next) }},
+		{Label: "Zoom in the hub", Chords: kit.On(ZoomKey), Disabled: !listed, Run: func() { do.Zoom(s.ID) }},
 	}
 }
 
@@ -169,7 +169,7 @@ func (p *Palette) appCommands(from Origin) kit.Commands {
 	}
 	pill := present.Command{Label: "Show the pill", Switch: true, On: perch.Pill, Run: func() { do.ShowPill(!perch.Pill) }}
 	for _, c := range slices.Concat(perch.Reopenings(do), []present.Command{pill}, perch.Commands(do)) {
-		command := kit.Command{Label: c.Label, Run: c.Run, Off: c.Run == nil}
+		command := kit.Command{Label: c.Label, Run: c.Run, Disabled: c.Run == nil}
 		if c.Switch && c.On {
 			command.Detail = "turn off"
 		} else if c.Switch {

@@ -49,10 +49,10 @@ type Pill struct {
 	now      func() time.Time
 
 	sessions []sessions.Session
-	// layout runs ahead of saved, so that the user never waits for the disk.
+	// layout is updated before saved, so that the user never waits for the disk.
 	saved, layout settings.Pill
 	text          present.Pill
-	grip          *native.Grip
+	drag          *native.Drag
 	tick          kit.Timer
 
 	count, wait *kit.Text
@@ -89,7 +89,8 @@ func (p *Pill) SetSettings(saved settings.Pill) {
 func (p *Pill) draw() {
 	now := p.now()
 	text, changes := present.PillOf(p.sessions, now)
-	if p.tick.Stop(); !changes.IsZero() {
+	p.tick.Stop()
+	if !changes.IsZero() {
 		p.tick.Start(changes.Sub(now), p.draw)
 	}
 	if text != p.text {
@@ -105,9 +106,9 @@ func (p *Pill) draw() {
 func (p *Pill) Place() {
 	switch {
 	case p.text == present.Pill{} || p.layout.Hidden:
-		p.grip = nil
+		p.drag = nil
 		p.overlay.Hide()
-	case p.grip == nil || !p.grip.Moved:
+	case p.drag == nil || !p.drag.Moved:
 		p.overlay.Show(p.frame)
 	}
 }
@@ -141,7 +142,7 @@ func (p *Pill) Tapped(*fyne.PointEvent) {
 
 // MouseDown implements desktop.Mouseable.
 func (p *Pill) MouseDown(e *desktop.MouseEvent) {
-	p.grip = native.NewGrip(p.overlay, e.AbsolutePosition)
+	p.drag = native.NewDrag(p.overlay, e.AbsolutePosition)
 }
 
 // MouseUp implements desktop.Mouseable.
@@ -149,15 +150,16 @@ func (*Pill) MouseUp(*desktop.MouseEvent) {}
 
 // Dragged implements fyne.Draggable.
 func (p *Pill) Dragged(*fyne.DragEvent) {
-	if p.grip != nil {
-		p.grip.Follow(p.overlay.Frame().Size())
+	if p.drag != nil {
+		p.drag.Follow(p.overlay.Frame().Size())
 	}
 }
 
-// DragEnd implements fyne.Draggable. A drag that went nowhere was an unsteady click.
+// DragEnd implements fyne.Draggable. A drag that went nowhere was a click that moved slightly.
 func (p *Pill) DragEnd() {
-	grip := p.grip
-	switch p.grip = nil; {
+	grip := p.drag
+	p.drag = nil
+	switch {
 	case grip == nil:
 	case grip.Moved:
 		corner := p.overlay.Frame().Min

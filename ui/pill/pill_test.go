@@ -62,11 +62,13 @@ func TestItCountsOnlyTheBlockedAndLeadsToTheLongestWait(t *testing.T) {
 	if got := p.count.String() + ", " + p.wait.String(); got != "2 need you, longest 4m" || d.frame.Empty() || !slices.Equal(d.opened, []sessions.ID{"old"}) {
 		t.Errorf("reads %q at %v, and opened %v", got, d.frame, d.opened)
 	}
-	if p.SetSessions(list[:2]); !d.frame.Empty() || d.alarm != nil {
+	p.SetSessions(list[:2])
+	if !d.frame.Empty() || d.alarm != nil {
 		t.Error("it stayed with none waiting")
 	}
 	p.SetSettings(settings.Pill{Hidden: true})
-	if p.SetSessions(list); !d.frame.Empty() {
+	p.SetSessions(list)
+	if !d.frame.Empty() {
 		t.Error("it showed although it is turned off")
 	}
 }
@@ -86,7 +88,8 @@ func TestItStaysWhereItIsDraggedWhileThatMonitorLasts(t *testing.T) {
 		t.Errorf("saved %+v, at %v, opened %v", d.saved, d.frame, d.opened)
 	}
 	d.screen.Max.X = 1600
-	if p.Place(); d.frame.Empty() || !d.frame.In(d.screen) {
+	p.Place()
+	if d.frame.Empty() || !d.frame.In(d.screen) {
 		t.Errorf("it is at %v", d.frame)
 	}
 }

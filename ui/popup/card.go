@@ -49,7 +49,7 @@ func (n Note) IsEmpty() bool {
 
 // Card shows text whole, beside the thing that it explains.
 type Card struct {
-	// OnUsed is told before a click on a link is passed on.
+	// OnUsed is notified before a click on a link is passed on.
 	OnUsed func()
 
 	overlay  native.Overlay
@@ -155,7 +155,7 @@ func addList(c *kit.Column, list present.List) {
 // Hide takes the card away.
 func (c *Card) Hide() { c.overlay.Hide() }
 
-// fill gives a popup its ground and border, with objects that are already in place.
+// fill gives a popup its background and border, with objects that are already in place.
 func fill(o native.Overlay, objects []fyne.CanvasObject) {
 	back := kit.NewBox(kit.Tile, cardRadius)
 	back.SetOutline(kit.Border)

@@ -46,18 +46,19 @@ func (l Links) Items(do LinkCommands) (items []Item) {
 	for _, p := range l.Pulls {
 		opens = append(opens, Item{Label: "Open " + present.PullTitle(p), Run: func() { do.OpenLink(l.Session, p.URL) }})
 	}
-	if items = opens; len(opens) > 1 {
-		items = []Item{{Label: present.Several(len(opens), "pull request"), Items: opens}}
+	items = opens
+	if len(opens) > 1 {
+		items = []Item{{Label: present.Plural(len(opens), "pull request"), Items: opens}}
 	}
 	for _, tab := range l.Tabs {
 		tabs = append(tabs, Item{Label: present.TabTitle(tab), Items: l.tabItems(tab, do)})
 	}
 	if len(tabs) > 0 {
-		all := Item{Label: "Close all", Apart: true, Run: func() { do.CloseTabs(l.Session) }}
-		items = append(items, Item{Label: present.Several(len(tabs), "tab"), Items: append(tabs, all)})
+		all := Item{Label: "Close all", Separator: true, Run: func() { do.CloseTabs(l.Session) }}
+		items = append(items, Item{Label: present.Plural(len(tabs), "tab"), Items: append(tabs, all)})
 	}
 	if len(items) > 0 {
-		items[0].Apart = true
+		items[0].Separator = true
 	}
 	return items
 }
@@ -76,11 +77,11 @@ func (l Links) tabItems(tab browser.Tab, do LinkCommands) []Item {
 
 func (c *Card) addPulls(column *kit.Column, l Links) {
 	hidden := max(len(l.Pulls)-pullsOnCard, 0)
-	column.Add(present.Several(len(l.Pulls), "pull request"), headingFont(), kit.Ink, 2)
+	column.Add(present.Plural(len(l.Pulls), "pull request"), headingFont(), kit.Ink, 2)
 	for _, p := range l.Pulls[hidden:] {
 		line := newLink(glyph.Pull, present.PullTitle(p), c.used(func() { c.commands.OpenLink(l.Session, p.URL) }))
 		column.Put(line, linkHeight, -2)
-		addIndented(column, present.Standing(p.Standing), kit.Font{Size: kit.ChipSize}, kit.Muted)
+		addIndented(column, present.PullStatus(p.Summary), kit.Font{Size: kit.ChipSize}, kit.Muted)
 	}
 	addRest(column, hidden)
 }
@@ -90,7 +91,7 @@ func (c *Card) addTabs(column *kit.Column, l Links) {
 	all := newLink(glyph.None, closeAll, c.used(func() { c.commands.CloseTabs(l.Session) }))
 	width := all.text.Width() + 2*linkBleed
 	kit.Put(all, column.X+column.Width-width+linkBleed, column.Y-4, width, linkHeight)
-	column.Add(present.Several(len(l.Tabs), "tab"), headingFont(), kit.Ink, 4)
+	column.Add(present.Plural(len(l.Tabs), "tab"), headingFont(), kit.Ink, 4)
 	column.Objects = append(column.Objects, all)
 
 	shown := l.Tabs[:min(len(l.Tabs), tabsOnCard)]
@@ -133,7 +134,8 @@ func newLink(shape glyph.Shape, text string, open func()) *link {
 	l := &link{shape: shape, back: kit.NewBox(kit.Clear, 5), text: kit.NewText(text, kit.Font{Size: kit.TailSize}, kit.Ink)}
 	l.OnClick = open
 	l.OnHover = func(inside bool) {
-		if l.back.SetFill(kit.Clear); inside {
+		l.back.SetFill(kit.Clear)
+		if inside {
 			l.back.SetFill(kit.Selected)
 		}
 	}

@@ -24,9 +24,9 @@ type Item struct {
 	// Keys is the shortcut that does the same.
 	Keys    string
 	Checked bool
-	// Apart draws a rule above the item.
-	Apart bool
-	Run   func()
+	// Separator draws a rule above the item.
+	Separator bool
+	Run       func()
 	// Items, if any, take the menu's place when this one is chosen.
 	Items []Item
 }
@@ -53,10 +53,11 @@ func NewMenu(overlay native.Overlay, after kit.After) *Menu {
 func (m *Menu) Open(items []Item, at image.Point, closed func()) {
 	m.at = at
 	room := m.room()
-	if m.show([][]Item{items}); m.room() != room { // a window's scale is not known until it is first shown
+	m.show([][]Item{items})
+	if m.room() != room { // a window's scale is not known until it is first shown
 		m.show(m.path)
 	}
-	m.pane.Borrow(closed)
+	m.pane.TakeKeyboard(closed)
 }
 
 // show shows the last menu of a path.
@@ -66,7 +67,7 @@ func (m *Menu) show(path [][]Item) {
 	var objects []fyne.CanvasObject
 	y := float32(menuPadding)
 	for i, item := range items {
-		if item.Apart && i > 0 {
+		if item.Separator && i > 0 {
 			rule := kit.NewBox(kit.Line, 0)
 			kit.Put(rule, 1, y+ruleHeight/2, menuWidth-2, 1)
 			objects = append(objects, rule)
@@ -95,7 +96,8 @@ func (m *Menu) room() float32 {
 func within(items []Item, room float32) []Item {
 	fitting := 0
 	for i, item := range items {
-		if room -= itemHeight; item.Apart {
+		room -= itemHeight
+		if item.Separator {
 			room -= ruleHeight
 		}
 		if room < 0 && fitting > 0 {

@@ -14,7 +14,7 @@ const longestHandover = 150 * time.Millisecond
 
 // Pane is a popup that has the keyboard while it is open, and closes on losing it.
 type Pane struct {
-	// OnClosed, if set, is told when the pane closes, for whatever reason.
+	// OnClosed, if set, is notified when the pane closes, for whatever reason.
 	OnClosed func()
 
 	overlay  native.Overlay
@@ -43,8 +43,8 @@ func (p *Pane) Show(objects []fyne.CanvasObject, size fyne.Size, beside image.Re
 	p.overlay.Show(func() image.Rectangle { return frame(p.overlay, size, beside) })
 }
 
-// Borrow takes the keyboard. If the pane then closes with the keyboard still its own, it calls passOn.
-func (p *Pane) Borrow(passOn func()) {
+// TakeKeyboard takes the keyboard. If the pane then closes with the keyboard still its own, it calls passOn.
+func (p *Pane) TakeKeyboard(passOn func()) {
 	p.passOn = passOn
 	p.overlay.TakeKeyboard()
 }
@@ -70,7 +70,8 @@ func (p *Pane) hide() {
 
 func (p *Pane) end() {
 	wasOpen := p.open
-	if p.open = false; wasOpen && p.OnClosed != nil {
+	p.open = false
+	if wasOpen && p.OnClosed != nil {
 		p.OnClosed()
 	}
 }

@@ -17,21 +17,21 @@ func (f *form) contents() []section {
 	return []section{
 		newSection("GENERAL",
 			f.toggle("Start at login", "", func() bool { return f.Perch.Get().StartAtLogin }, func(_ *row, on bool) { do.SetStartAtLogin(on) }),
-			f.hotkey("Hotkey", "From any program, goes to the session that has waited longest.", f.HotkeyFault, func(s *settings.Settings) *settings.Hotkey { return &s.Hotkey }),
-			f.hotkey("Quick add hotkey", "From any program, files a card. Empty turns it off.", f.CardHotkeyFault, func(s *settings.Settings) *settings.Hotkey { return &s.CardHotkey }),
+			f.hotkey("Hotkey", "From any program, goes to the session that has waited longest.", f.HotkeyErr, func(s *settings.Settings) *settings.Hotkey { return &s.Hotkey }),
+			f.hotkey("Quick add hotkey", "From any program, files a card. Empty turns it off.", f.CardHotkeyErr, func(s *settings.Settings) *settings.Hotkey { return &s.CardHotkey }),
 			f.flag("Do not disturb", "Mutes notifications. The badge still counts.", func(s *settings.Settings) *bool { return &s.DoNotDisturb }),
-			f.flag("Guard prompts", "Holds, once, a prompt that names another session’s pull request.", func(s *settings.Settings) *bool { return &s.GuardPrompts }),
+			f.flag("Guard prompts", "Asks before sending a prompt about another session’s pull request.", func(s *settings.Settings) *bool { return &s.GuardPrompts }),
 		),
 		newSection("SIDEBAR",
 			f.dock(),
 			f.flag("Compact tiles", "", func(s *settings.Settings) *bool { return &s.Sidebar.Compact }),
 			f.flag("Fold to a strip", "", func(s *settings.Settings) *bool { return &s.Sidebar.Folded }),
-			f.flag("Hide the sidebar", "Only while a tray icon offers the way back.", func(s *settings.Settings) *bool { return &s.Sidebar.Hidden }),
+			f.flag("Hide the sidebar", "Only while a tray icon can bring it back.", func(s *settings.Settings) *bool { return &s.Sidebar.Hidden }),
 			f.flag("Hide the pill", "It counts the waiting sessions, above other windows.", func(s *settings.Settings) *bool { return &s.Pill.Hidden }),
 		),
 		newSection("TERMINAL", f.font(), f.fontSize(), f.scrollback()),
 		newSection("BROWSER",
-			f.flag("Follow the selected session", "Brings its windows forward, and puts the others away.", func(s *settings.Settings) *bool { return &s.Browser.FollowSelection }),
+			f.flag("Follow the selected session", "Brings its windows forward, and minimises the others.", func(s *settings.Settings) *bool { return &s.Browser.FollowSelection }),
 			f.button("Sign in to a site", "For sites that refuse a controlled browser. Tabs come back when you close it.", "Open browser", do.SignIn),
 		),
 		newSection("UPDATES",
@@ -60,7 +60,7 @@ func (f *form) hotkey(label, help string, fault latest.Reader[error], field func
 	r := f.entry(label, help, "None",
 		func(s settings.Settings) string { return string(*field(&s)) },
 		func(r *row, text string) { r.save(func(s *settings.Settings) { *field(s) = settings.Hotkey(text) }) })
-	r.standingFault = fault.Get
+	r.currentErr = fault.Get
 	return r
 }
 
@@ -69,7 +69,8 @@ func (f *form) font() *row {
 		func(s settings.Settings) string { return s.Terminal.Font },
 		func(r *row, family string) {
 			f.Commands.CheckFont(family, func(err error) {
-				if r.setFault(err); err == nil {
+				r.setError(err)
+				if err == nil {
 					r.save(func(s *settings.Settings) { s.Terminal.Font = family })
 				}
 			})
@@ -82,7 +83,7 @@ func (f *form) fontSize() *row {
 		func(r *row, text string) {
 			size, err := strconv.ParseFloat(strings.Replace(text, ",", ".", 1), 64)
 			if err != nil || math.IsNaN(size) {
-				r.setFault(errors.New("the size must be a number, such as 13 or 14.5"))
+				r.setError(errors.New("the size must be a number, such as 13 or 14.5"))
 				return
 			}
 			r.save(func(s *settings.Settings) { s.Terminal.FontSize = size })
@@ -95,7 +96,7 @@ func (f *form) scrollback() *row {
 		func(r *row, text string) {
 			lines, err := strconv.Atoi(text)
 			if err != nil {
-				r.setFault(errors.New("the scrollback must be a whole number, such as 10000"))
+				r.setError(errors.New("the scrollback must be a whole number, such as 10000"))
 				return
 			}
 			r.save(func(s *settings.Settings) { s.Terminal.Scrollback = lines })

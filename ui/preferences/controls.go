@@ -60,7 +60,8 @@ func (f *form) button(label, help, verb string, do func()) *row {
 }
 
 // entry is a row with a field, whose text is submitted at Enter and on leaving it.
-// Refused text stays, to be mended; a change from elsewhere replaces only text that was not edited.
+// Refused text stays, to be corrected; a change from elsewhere replaces only text that
+// was not edited.
 func (f *form) entry(label, help, placeholder string, value func(settings.Settings) string, submit func(r *row, text string)) *row {
 	field := &entryField{}
 	field.PlaceHolder, field.Wrapping = placeholder, fyne.TextWrap(fyne.TextTruncateClip)
@@ -80,8 +81,8 @@ func (f *form) entry(label, help, placeholder string, value func(settings.Settin
 	field.OnBlur = func() {
 		if text := strings.TrimSpace(field.Text); text != value(f.Settings.Get()) {
 			submit(r, text)
-		} else if r.fault != nil {
-			r.setFault(nil)
+		} else if r.err != nil {
+			r.setError(nil)
 		}
 	}
 	field.OnKey = func(key fyne.KeyName) bool {

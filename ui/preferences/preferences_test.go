@@ -52,8 +52,8 @@ func open(t *testing.T) *fixture {
 	app.Settings().SetTheme(kit.Theme{})
 	f := &fixture{T: t, store: settings.NewStore(persist.Home{Config: t.TempDir()})}
 	f.form = newForm(Config{
-		App: app, Commands: commands{f: f}, Settings: f.store.Current(), Perch: &latest.Value[present.App]{}, HotkeyFault: &f.fault,
-		CardHotkeyFault: &latest.Value[error]{},
+		App: app, Commands: commands{f: f}, Settings: f.store.Current(), Perch: &latest.Value[present.App]{}, HotkeyErr: &f.fault,
+		CardHotkeyErr: &latest.Value[error]{},
 	})
 	f.window.Resize(fyne.NewSize(width, height))
 	f.focus(0)

@@ -13,8 +13,8 @@ import (
 )
 
 const (
-	inset        = 14
-	longestFault = 300
+	inset          = 14
+	maxErrorLength = 300
 )
 
 // A row is one setting: its name and help on the left, and its control on the right.
@@ -30,9 +30,9 @@ type row struct {
 	// clickPresses says that the whole row, and not just its control, takes clicks.
 	clickPresses bool
 
-	fault error
-	// standingFault, if set, is what is wrong with the value in force.
-	standingFault func() error
+	err error
+	// currentErr, if set, is what is wrong with the value in force.
+	currentErr func() error
 
 	ring        *kit.Box
 	label       *kit.Text
@@ -60,22 +60,22 @@ func (f *form) newRow(label, help string, control fyne.CanvasObject, size fyne.S
 }
 
 func (r *row) save(change func(*settings.Settings)) {
-	r.form.Commands.ChangeSettings(change, r.setFault)
+	r.form.Commands.ChangeSettings(change, r.setError)
 }
 
-func (r *row) setFault(err error) {
-	r.fault = err
+func (r *row) setError(err error) {
+	r.err = err
 	r.form.update()
 }
 
-// note is the fault if there is one, and else the help.
+// note is the error if there is one, and else the help.
 func (r *row) note(width float32) note {
-	if r.fault != nil {
-		return note{"Not changed: " + plain.Line(r.fault.Error(), longestFault) + ".", kit.Failed, width}
+	if r.err != nil {
+		return note{"Not changed: " + plain.Line(r.err.Error(), maxErrorLength) + ".", kit.Failed, width}
 	}
-	if r.standingFault != nil {
-		if err := r.standingFault(); err != nil {
-			return note{"Saved, but " + plain.Line(err.Error(), longestFault) + ".", kit.Failed, width}
+	if r.currentErr != nil {
+		if err := r.currentErr(); err != nil {
+			return note{"Saved, but " + plain.Line(err.Error(), maxErrorLength) + ".", kit.Failed, width}
 		}
 	}
 	return note{r.help, kit.Muted, width}
@@ -102,7 +102,8 @@ func (r *row) arrange(width float32) float32 {
 func (r *row) takeKeyboard() { r.form.focus(slices.Index(r.form.rows, r)) }
 
 func (r *row) Tapped(*fyne.PointEvent) {
-	if r.takeKeyboard(); r.clickPresses {
+	r.takeKeyboard()
+	if r.clickPresses {
 		r.press()
 	}
 }

@@ -37,8 +37,8 @@ type Config struct {
 	Commands Commands
 	Settings latest.Reader[settings.Settings]
 	Perch    latest.Reader[present.App]
-	// HotkeyFault and CardHotkeyFault are why the desktop will not grant those hotkeys, or nil.
-	HotkeyFault, CardHotkeyFault latest.Reader[error]
+	// HotkeyErr and CardHotkeyErr are why the desktop will not grant those hotkeys, or nil.
+	HotkeyErr, CardHotkeyErr latest.Reader[error]
 }
 
 // Preferences opens the window.
@@ -74,8 +74,8 @@ func (p *Preferences) Show() {
 	f.focus(0)
 	go kit.Follow(ctx, f.Settings, func(settings.Settings) { f.update() })
 	go kit.Follow(ctx, f.Perch, func(present.App) { f.update() })
-	go kit.Follow(ctx, f.HotkeyFault, func(error) { f.update() })
-	go kit.Follow(ctx, f.CardHotkeyFault, func(error) { f.update() })
+	go kit.Follow(ctx, f.HotkeyErr, func(error) { f.update() })
+	go kit.Follow(ctx, f.CardHotkeyErr, func(error) { f.update() })
 }
 
 // A section is a caption over rows.

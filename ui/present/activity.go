@@ -32,7 +32,7 @@ type Item struct {
 // activityKind is how one kind of activity is shown.
 type activityKind struct {
 	kind status.Kind
-	sign Sign
+	sign ChipKind
 	noun string
 	tone Tone
 }
@@ -51,7 +51,8 @@ func activityKinds() [6]activityKind {
 func (k activityKind) count(activity []status.Item) (done, all int) {
 	for _, item := range activity {
 		if item.Kind == k.kind {
-			if all++; item.Done {
+			all++
+			if item.Done {
 				done++
 			}
 		}
@@ -66,7 +67,7 @@ func Lists(activity []status.Item, now time.Time) (lists []List) {
 		if all == 0 {
 			continue
 		}
-		list := List{Title: Several(all, k.noun)}
+		list := List{Title: Plural(all, k.noun)}
 		if k.kind == status.Task {
 			list.Title = fmt.Sprintf("%d of %s done", done, list.Title)
 		}
@@ -99,8 +100,8 @@ func (k activityKind) item(item status.Item, now time.Time) Item {
 	return shown
 }
 
-// Several writes a number with its noun, as "1 task" or "2 tasks".
-func Several(n int, noun string) string {
+// Plural writes a number with its noun, as "1 task" or "2 tasks".
+func Plural(n int, noun string) string {
 	if n == 1 {
 		return "1 " + noun
 	}

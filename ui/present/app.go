@@ -34,7 +34,7 @@ type AppCommands interface {
 // Command is a line of a menu, or a button.
 type Command struct {
 	Label string
-	// Switch says that the command turns something on and off, and On how that stands.
+	// Switch says that the command turns something on and off, and On is its current value.
 	Switch, On bool
 	// Run is nil for a line that can only be read.
 	Run func()

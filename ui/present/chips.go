@@ -13,12 +13,12 @@ import (
 	"perch/sessions/status"
 )
 
-// Sign says what a chip is about.
-type Sign int
+// ChipKind says what a chip is about.
+type ChipKind int
 
 // The signs.
 const (
-	NoSign Sign = iota
+	NoChip ChipKind = iota
 	Branch
 	DirtyBranch
 	Subagents
@@ -44,56 +44,56 @@ const (
 
 // Chip is one small fact on a tile.
 type Chip struct {
-	Sign Sign
+	Kind ChipKind
 	Text string
 	// Marks follow the text.
-	Marks [3]Sign
+	Marks [3]ChipKind
 }
 
 // Chips returns what is known of a session, the most needed first.
-func Chips(facts service.Stats, activity []status.Item) (chips []Chip) {
-	if facts.Branch != "" {
-		chips = append(chips, Chip{Sign: Branch, Text: plain.Line(facts.Branch, longestTitle)})
-		if facts.Dirty {
-			chips[0].Sign = DirtyBranch
+func Chips(stats service.Stats, activity []status.Item) (chips []Chip) {
+	if stats.Branch != "" {
+		chips = append(chips, Chip{Kind: Branch, Text: plain.Line(stats.Branch, longestTitle)})
+		if stats.Dirty {
+			chips[0].Kind = DirtyBranch
 		}
 	}
 	for _, k := range activityKinds() {
 		if done, all := k.count(activity); all > 0 && k.kind == status.Task {
-			chips = append(chips, Chip{Sign: k.sign, Text: fmt.Sprintf("%d/%d", done, all)})
+			chips = append(chips, Chip{Kind: k.sign, Text: fmt.Sprintf("%d/%d", done, all)})
 		} else if all > 0 {
-			chips = append(chips, Chip{Sign: k.sign, Text: strconv.Itoa(all)})
+			chips = append(chips, Chip{Kind: k.sign, Text: strconv.Itoa(all)})
 		}
 	}
-	if facts.Added+facts.Removed > 0 {
-		chips = append(chips, Chip{Sign: Lines, Text: "+" + Quantity(int64(facts.Added)) + " −" + Quantity(int64(facts.Removed))})
+	if stats.Added+stats.Removed > 0 {
+		chips = append(chips, Chip{Kind: Lines, Text: "+" + Quantity(int64(stats.Added)) + " −" + Quantity(int64(stats.Removed))})
 	}
-	if facts.ContextPercent > 0 {
-		chips = append(chips, Chip{Sign: Context, Text: strconv.Itoa(facts.ContextPercent) + "%"})
+	if stats.ContextPercent > 0 {
+		chips = append(chips, Chip{Kind: Context, Text: strconv.Itoa(stats.ContextPercent) + "%"})
 	}
-	if total := facts.Tokens.Total(); total > 0 {
-		chips = append(chips, Chip{Sign: Tokens, Text: Quantity(total) + " tok"})
+	if total := stats.Tokens.Total(); total > 0 {
+		chips = append(chips, Chip{Kind: Tokens, Text: Quantity(total) + " tok"})
 	}
 	return chips
 }
 
 // Explain spells the facts out, one to a line.
-func Explain(facts service.Stats) string {
+func Explain(stats service.Stats) string {
 	var lines []string
-	if facts.Branch != "" {
-		lines = append(lines, "On "+plain.Line(facts.Branch, longestTitle))
-		if facts.Dirty {
+	if stats.Branch != "" {
+		lines = append(lines, "On "+plain.Line(stats.Branch, longestTitle))
+		if stats.Dirty {
 			lines[0] += ", with uncommitted changes"
 		}
 	}
-	if facts.Added+facts.Removed > 0 {
-		lines = append(lines, fmt.Sprintf("%s added, %d removed", Several(facts.Added, "line"), facts.Removed))
+	if stats.Added+stats.Removed > 0 {
+		lines = append(lines, fmt.Sprintf("%s added, %d removed", Plural(stats.Added, "line"), stats.Removed))
 	}
-	if facts.ContextPercent > 0 {
-		lines = append(lines, fmt.Sprintf("%d%% of the context used", facts.ContextPercent))
+	if stats.ContextPercent > 0 {
+		lines = append(lines, fmt.Sprintf("%d%% of the context used", stats.ContextPercent))
 	}
-	if facts.Tokens.Total() > 0 {
-		lines = append(lines, "Tokens: "+TokenKinds(facts.Tokens))
+	if stats.Tokens.Total() > 0 {
+		lines = append(lines, "Tokens: "+TokenKinds(stats.Tokens))
 	}
 	return strings.Join(lines, "\n")
 }
@@ -105,9 +105,9 @@ func TokenKinds(t agent.Tokens) string {
 }
 
 // AllTokens adds up the tokens of the sessions in list.
-func AllTokens(list []sessions.Session, facts map[sessions.ID]service.Stats) (sum agent.Tokens) {
+func AllTokens(list []sessions.Session, stats map[sessions.ID]service.Stats) (sum agent.Tokens) {
 	for _, s := range list {
-		sum = sum.Plus(facts[s.ID].Tokens)
+		sum = sum.Plus(stats[s.ID].Tokens)
 	}
 	return sum
 }

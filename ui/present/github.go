@@ -7,8 +7,8 @@ import (
 	"perch/internal/feature/github"
 )
 
-// FaultHeading names a failure to read GitHub, in a few words.
-func FaultHeading(f *github.Fault) string {
+// ErrorHeading names a failure to read GitHub, in a few words.
+func ErrorHeading(f *github.Error) string {
 	switch f.Kind {
 	case github.NoGH:
 		return "This needs gh"
@@ -26,8 +26,8 @@ func FaultHeading(f *github.Fault) string {
 	return "GitHub could not be read"
 }
 
-// FaultAdvice gives its cause and its fix. The cause keeps its case, as it may begin with a name such as gh.
-func FaultAdvice(f *github.Fault) string {
+// ErrorAdvice gives its cause and its fix. The cause keeps its case, as it may begin with a name such as gh.
+func ErrorAdvice(f *github.Error) string {
 	text := f.Error() + "."
 	if rest, ok := strings.CutPrefix(text, "the "); ok {
 		return "The " + rest
@@ -37,7 +37,7 @@ func FaultAdvice(f *github.Fault) string {
 
 // Failure returns the words for a change that was not made, unless err says that it may have been.
 func Failure(words string, err error) string {
-	if err != nil && github.FaultOf(err).Kind == github.Unconfirmed {
+	if err != nil && github.AsError(err).Kind == github.Unconfirmed {
 		return "Outcome unknown"
 	}
 	return words

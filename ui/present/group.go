@@ -66,19 +66,22 @@ func appendGroup(rows []Row, w workspace.Workspace, members []Row, home string) 
 	rows = append(rows, Row{ID: HeadingID(w.ID), Name: w.Name, Folder: Folder(w.Dir, home), Group: w.ID, Heading: heading})
 	for _, row := range members {
 		heading.Counts[row.Tone]++
-		row.Group, row.Tucked = w.ID, w.Collapsed && row.Tone != Waiting && !row.Held.Is()
+		row.Group, row.Collapsed = w.ID, w.Collapsed && row.Tone != Waiting && !row.HeldPrompt.Exists()
 		rows = append(rows, row)
 	}
 	return rows
 }
 
-// Untucked leaves out the rows that collapsed groups hide. It modifies rows.
-func Untucked(rows []Row) []Row { return slices.DeleteFunc(rows, func(r Row) bool { return r.Tucked }) }
+// WithoutCollapsed leaves out the rows that collapsed groups hide. It modifies rows.
+func WithoutCollapsed(rows []Row) []Row {
+	return slices.DeleteFunc(rows, func(r Row) bool { return r.Collapsed })
+}
 
-// Hold returns the fresh rows in the places of those shown, so that none moves: a closed session leaves a Gone row.
-// A new row joins the end of its group, or waits if that would move one of the first fixed rows.
-// Only a group that the user has collapsed or expanded is laid out afresh.
-func Hold(shown, fresh []Row, fixed int) []Row {
+// KeepPositions returns the new rows in the positions of the old ones, so that none moves: a
+// closed session leaves a Gone row. A new row joins the end of its group, or waits if
+// that would move one of the first fixed rows. Only a group that the user has
+// collapsed or expanded is laid out afresh.
+func KeepPositions(shown, fresh []Row, fixed int) []Row {
 	held := make([]Row, 0, len(fresh))
 	var toggled []workspace.ID
 	for _, old := range shown {
@@ -97,7 +100,7 @@ func Hold(shown, fresh []Row, fixed int) []Row {
 		held = append(held, row)
 	}
 	for _, row := range fresh {
-		if row.Tucked || Index(held, row.ID) >= 0 {
+		if row.Collapsed || Index(held, row.ID) >= 0 {
 			continue
 		}
 		if at, ok := groupEnd(held, row); ok && (at >= fixed || at == len(held) || slices.Contains(toggled, row.Group)) {

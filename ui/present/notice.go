@@ -27,7 +27,7 @@ const (
 	AboutWorktree
 )
 
-// Notice is a message at the foot of the sidebar. The zero Notice is not shown.
+// Notice is a message at the footer of the sidebar. The zero Notice is not shown.
 type Notice struct {
 	Topic         Topic
 	Tone          Tone
@@ -55,12 +55,12 @@ func RestoreNotice(r sessions.Receipt, list []sessions.Session) Notice {
 	if r.Empty() {
 		return Notice{}
 	}
-	n := Notice{Topic: AboutRestore, Tone: Finished, Title: "Restored " + Several(r.Restored, "session"), Dismissable: true}
+	n := Notice{Topic: AboutRestore, Tone: Finished, Title: "Restored " + Plural(r.Restored, "session"), Dismissable: true}
 	if all := r.Restored + r.Pending + len(r.Failed); all != r.Restored {
-		n.Title = fmt.Sprintf("Restored %d of %s", r.Restored, Several(all, "session"))
+		n.Title = fmt.Sprintf("Restored %d of %s", r.Restored, Plural(all, "session"))
 	}
 	if r.Restored+r.Pending+len(r.Failed) == 0 {
-		n.Tone, n.Title = Idle, Several(len(r.CutOff), "command")+" not run again"
+		n.Tone, n.Title = Idle, Plural(len(r.CutOff), "command")+" not run again"
 	}
 	if r.Pending > 0 {
 		n.Tone, n.Title = Working, n.Title+"…"

@@ -13,21 +13,22 @@ import (
 	"perch/sessions"
 )
 
-// Prompt is a saved prompt with all that has to be read out of it, which is too slow to do for each frame.
+// Prompt is a saved prompt with its parsed placeholders and schedule, which are too
+// slow to work out for each frame.
 type Prompt struct {
 	prompts.Prompt
 	Fields []prompts.Field
 	Rule   schedule.Rule
-	// Fault is why its schedule cannot run, if it cannot.
-	Fault error
-	// Gist is the start of its text, on one line.
-	Gist string
+	// Err is why its schedule cannot run, if it cannot.
+	Err error
+	// Excerpt is the start of its text, on one line.
+	Excerpt string
 }
 
 // ReadPrompt takes as long as the prompt's text is.
 func ReadPrompt(p prompts.Prompt) Prompt {
 	rule, fault := service.RuleOf(p)
-	return Prompt{Prompt: p, Fields: p.Fields(), Rule: rule, Fault: fault, Gist: plain.Line(p.Text, 240)}
+	return Prompt{Prompt: p, Fields: p.Fields(), Rule: rule, Err: fault, Excerpt: plain.Line(p.Text, 240)}
 }
 
 // Scheduled reports whether the prompt has a schedule that works, even if that is paused.
@@ -38,8 +39,8 @@ func (p Prompt) OfferedIn(id workspace.ID) bool {
 	return id == "" || p.Workspace == "" || p.Workspace == string(id)
 }
 
-// Asks names the placeholders, if there are any.
-func (p Prompt) Asks() string {
+// Placeholders names the placeholders, if there are any.
+func (p Prompt) Placeholders() string {
 	if len(p.Fields) == 0 {
 		return ""
 	}
@@ -54,7 +55,7 @@ func (p Prompt) Asks() string {
 func (p Prompt) Preview(now time.Time) string {
 	var slots []string
 	for _, slot := range p.Rule.Upcoming(now, 3) {
-		slots = append(slots, Moment(slot, now))
+		slots = append(slots, ShortTime(slot, now))
 	}
 	if p.Paused {
 		return p.Rule.Describe() + ", but paused. It would run " + strings.Join(slots, ", ") + "."
@@ -77,7 +78,7 @@ type PromptRow struct {
 
 // PromptRowOf returns the row of a prompt.
 func PromptRowOf(p Prompt, record schedule.Record, spaces []workspace.Workspace, list []sessions.Session, now time.Time) PromptRow {
-	row := PromptRow{Prompt: p, Place: "All workspaces", Tone: Dim, Line: p.Gist, Runs: record.Runs}
+	row := PromptRow{Prompt: p, Place: "All workspaces", Tone: Dim, Line: p.Excerpt, Runs: record.Runs}
 	live, _ := sessions.ByID(list, sessions.ID(record.Current().Session))
 	row.Session = live.ID
 	w, missing := workspace.Find(spaces, p.Workspace)
@@ -87,12 +88,12 @@ func PromptRowOf(p Prompt, record schedule.Record, spaces []workspace.Workspace,
 	switch {
 	case p.Workspace != "" && missing != nil:
 		row.Tone, row.Line = Failed, "Cannot run: its workspace was removed. Edit it to choose another."
-	case p.Fault != nil:
-		row.Tone, row.Line = Failed, "Its schedule cannot run: "+p.Fault.Error()
+	case p.Err != nil:
+		row.Tone, row.Line = Failed, "Its schedule cannot run: "+p.Err.Error()
 	case p.Scheduled():
 		row.Tone, row.Line = scheduleLine(p, record, live, now)
 	case len(p.Fields) > 0:
-		row.Line = p.Asks()
+		row.Line = p.Placeholders()
 	}
 	return row
 }
@@ -101,17 +102,18 @@ func PromptRowOf(p Prompt, record schedule.Record, spaces []workspace.Workspace,
 func scheduleLine(p Prompt, record schedule.Record, live sessions.Session, now time.Time) (Tone, string) {
 	parts := []string{p.Rule.Describe(), "paused"}
 	if !record.Next.IsZero() {
-		parts[1] = "next " + Moment(record.Next, now)
+		parts[1] = "next " + ShortTime(record.Next, now)
 	}
 	if !record.LastSuccess.IsZero() {
-		parts = append(parts, "last success "+Moment(record.LastSuccess, now))
+		parts = append(parts, "last success "+ShortTime(record.LastSuccess, now))
 	}
 	tone, news := Idle, "not run yet"
 	if len(record.Runs) > 0 {
 		last := record.Runs[len(record.Runs)-1]
-		switch tone = toneOfRun(last); {
+		tone = toneOfRun(last)
+		switch {
 		case last.Outcome != schedule.Started:
-			news = string(last.Outcome) + " " + Moment(last.At, now) + ": " + plain.Line(last.Reason, longestReason)
+			news = string(last.Outcome) + " " + ShortTime(last.At, now) + ": " + plain.Line(last.Reason, longestReason)
 		case tone == Finished:
 			news = ""
 		case live.Status.State.Waiting():
@@ -155,22 +157,22 @@ func History(runs []schedule.Run, now time.Time) (lines []PastRun) {
 		case run.Slot.IsZero():
 			what += " (run by hand)"
 		case run.Missed >= schedule.MaxMissed:
-			what += " (for all the runs missed since " + Moment(run.Slot, now) + ")"
+			what += " (for all the runs missed since " + ShortTime(run.Slot, now) + ")"
 		case run.Missed > 1:
-			what += " (for " + Several(run.Missed, "missed run") + ", from " + Moment(run.Slot, now) + ")"
+			what += " (for " + Plural(run.Missed, "missed run") + ", from " + ShortTime(run.Slot, now) + ")"
 		case run.Missed == 1:
-			what += " (late, for " + Moment(run.Slot, now) + ")"
+			what += " (late, for " + ShortTime(run.Slot, now) + ")"
 		}
 		if run.Reason != "" {
 			what += ": " + plain.Line(run.Reason, longestReason)
 		}
-		lines = append(lines, PastRun{tone, Moment(run.At, now), what})
+		lines = append(lines, PastRun{tone, ShortTime(run.At, now), what})
 	}
 	return lines
 }
 
-// Moment writes a time in now's zone, with as little of its date as will do.
-func Moment(t, now time.Time) string {
+// ShortTime writes a time in now's zone, with as little of its date as will do.
+func ShortTime(t, now time.Time) string {
 	t = t.In(now.Location())
 	layout := "2 Jan 2006 15:04"
 	if t.Year() == now.Year() {

@@ -44,7 +44,7 @@ func lossesOf(l git.Losses) []loss {
 func Losses(l git.Losses) string {
 	var lines []string
 	for _, kind := range lossesOf(l) {
-		lines = append(lines, Several(len(kind.names), kind.noun)+":")
+		lines = append(lines, Plural(len(kind.names), kind.noun)+":")
 		for _, name := range atMost(kind.names, namesInWarning) {
 			lines = append(lines, "• "+plain.Line(name, longestName))
 		}
@@ -66,17 +66,17 @@ func OfferNotice(offers []service.WorktreeDetails, home string) Notice {
 	n := Notice{Topic: AboutWorktree, Tone: Idle, Title: RemovalQuestion(offer), Button: "Remove", Decline: "Keep", Worktree: offer.ID}
 	var counts []string
 	for _, kind := range lossesOf(offer.Losses) {
-		counts = append(counts, Several(len(kind.names), kind.noun))
+		counts = append(counts, Plural(len(kind.names), kind.noun))
 	}
 	outcome := "Nothing would be lost."
-	if offer.Fault != "" {
-		outcome, n.Button = "It cannot be checked, so it stays: "+plain.Line(offer.Fault, longestCause), ""
+	if offer.Error != "" {
+		outcome, n.Button = "It cannot be checked, so it stays: "+plain.Line(offer.Error, longestCause), ""
 	} else if len(counts) > 0 {
 		outcome, n.Button = "It holds "+strings.Join(counts, ", ")+".", "Remove…"
 	}
 	n.Detail = "No session is in " + Folder(offer.Dir, home) + ".\n" + outcome
 	if len(offers) > 1 {
-		n.Detail += "\n" + Several(len(offers)-1, "more worktree") + " after this."
+		n.Detail += "\n" + Plural(len(offers)-1, "more worktree") + " after this."
 	}
 	return n
 }

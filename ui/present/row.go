@@ -30,32 +30,32 @@ type Row struct {
 	// Ended says that the process is gone, so that the session can be restarted.
 	Ended bool
 	// CanReply says that there is a Claude Code to send a prompt to.
-	CanReply bool
-	Asleep   bool
-	Facts    service.Stats
-	Activity []status.Item
-	Ask      Ask
-	Queue    []Queued
-	Notes    []service.Note
-	Tabs     []browser.Tab
-	Pulls    []pullowner.Pull
-	Held     Held
+	CanReply   bool
+	Asleep     bool
+	Stats      service.Stats
+	Activity   []status.Item
+	Request    Request
+	Queue      []Queued
+	Notes      []service.Note
+	Tabs       []browser.Tab
+	Pulls      []pullowner.Pull
+	HeldPrompt HeldPrompt
 	// Group is empty outside any workspace, and Heading nil for a session.
 	Group   workspace.ID
 	Heading *Heading
-	// Tucked says that its group is collapsed, and that it asks nothing of the user.
-	Tucked bool
+	// Collapsed says that its group is collapsed, and that it asks nothing of the user.
+	Collapsed bool
 	// Gone marks the place of a closed session, which is kept while rows must not move.
 	Gone bool
 }
 
-// Ask is the request that a tile offers. Its ID is empty if there is none.
-type Ask struct {
+// Request is the request that a tile offers. Its ID is empty if there is none.
+type Request struct {
 	ID string
-	// Held says that it can be answered from the tile.
-	Held bool
-	// Behind counts the session's other requests.
-	Behind int
+	// Answerable says that it can be answered from the tile.
+	Answerable bool
+	// Others counts the session's other requests.
+	Others int
 }
 
 // Queued is a prompt that waits to be sent.
@@ -67,7 +67,7 @@ type Queued struct {
 
 // HasChips reports whether anything is known that Chips would show.
 func (r Row) HasChips() bool {
-	return r.Facts != service.Stats{} || len(r.Activity)+len(r.Tabs)+len(r.Pulls) > 0
+	return r.Stats != service.Stats{} || len(r.Activity)+len(r.Tabs)+len(r.Pulls) > 0
 }
 
 // IsSession reports whether the row stands for an open session.
@@ -78,7 +78,7 @@ type Problem struct{ Cause, Fix string }
 
 // Rows returns a row for each session, and the first moment at which one will
 // read differently, which is zero if none will. Folders under home start with ~.
-func Rows(list []sessions.Session, facts map[sessions.ID]service.Stats, home string, now time.Time) (rows []Row, changes time.Time) {
+func Rows(list []sessions.Session, stats map[sessions.ID]service.Stats, home string, now time.Time) (rows []Row, changes time.Time) {
 	rows = make([]Row, len(list))
 	for i, s := range list {
 		text, next := Time(s.Status, now)
@@ -89,8 +89,8 @@ func Rows(list []sessions.Session, facts map[sessions.ID]service.Stats, home str
 			ID: s.ID, Name: s.Name, Folder: Folder(s.Dir, home), Tail: s.Status.Tail,
 			Tone: ToneOf(s.Status.State), State: Describe(s.Status), Time: text, Ended: s.Status.Ended,
 			Asleep:   s.Status.State == status.Asleep,
-			CanReply: s.Can().Prompt && s.PID != 0, Facts: facts[s.ID], Activity: s.Status.Activity,
-			Ask: askOf(s.Status.Requests), Queue: queueOf(s),
+			CanReply: s.Can().Prompt && s.PID != 0, Stats: stats[s.ID], Activity: s.Status.Activity,
+			Request: requestOf(s.Status.Requests), Queue: queueOf(s),
 		}
 		if row.Tail == "" {
 			row.Tail = row.Folder
@@ -100,13 +100,13 @@ func Rows(list []sessions.Session, facts map[sessions.ID]service.Stats, home str
 	return rows, changes
 }
 
-// askOf picks the oldest request that a tile can answer, else the oldest.
-func askOf(requests []status.Request) Ask {
+// requestOf picks the oldest request that a tile can answer, else the oldest.
+func requestOf(requests []status.Request) Request {
 	if len(requests) == 0 {
-		return Ask{}
+		return Request{}
 	}
 	first := requests[max(slices.IndexFunc(requests, func(r status.Request) bool { return r.Answerable }), 0)]
-	return Ask{first.ID, first.Answerable, len(requests) - 1}
+	return Request{first.ID, first.Answerable, len(requests) - 1}
 }
 
 func queueOf(s sessions.Session) (queue []Queued) {

@@ -7,7 +7,7 @@ import (
 )
 
 // ask opens the form that starts a prompt: a field for each placeholder, and the places if there is a choice.
-func (d *Desk) ask(p present.Prompt, places []place) {
+func (d *Shared) ask(p present.Prompt, places []place) {
 	f := d.newForm("Start “" + p.Name + "”")
 	if f == nil {
 		return
@@ -24,7 +24,7 @@ func (d *Desk) ask(p present.Prompt, places []place) {
 		}
 		where = f.Choice("Start in", names, 0)
 	}
-	f.Refusal = "Not started"
+	f.ErrorPrefix = "Not started"
 	f.Submit = func(done func(error)) {
 		start := places[where.Chosen()].start
 		for i, field := range fields {
@@ -32,9 +32,9 @@ func (d *Desk) ask(p present.Prompt, places []place) {
 				start.Values = append(start.Values, prompts.Value{Field: p.Fields[i].Name, Text: field.Text})
 			}
 		}
-		f.Say("Starting…", kit.Muted)
+		f.SetMessage("Starting…", kit.Muted)
 		d.Commands.StartPrompt(start, done)
 	}
-	f.Show("Start", "Tab moves on · Enter starts")
-	f.Say(p.Gist, kit.Muted)
+	f.Show("Start", "Tab next field · Enter starts")
+	f.SetMessage(p.Excerpt, kit.Muted)
 }

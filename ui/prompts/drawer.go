@@ -24,7 +24,7 @@ func newDrawer() *drawer { return &drawer{Container: kit.Panel(func(fyne.Size) {
 
 // show takes commands that act on whichever prompt is unfolded, as it may keep earlier ones with the same labels.
 func (d *drawer) show(shown present.PromptRow, history []present.PastRun, commands kit.Commands, width float32) {
-	words := []string{shown.Gist, shown.Schedule}
+	words := []string{shown.Excerpt, shown.Schedule}
 	for _, c := range commands {
 		words = append(words, c.Label)
 	}
@@ -41,9 +41,9 @@ func (d *drawer) show(shown present.PromptRow, history []present.PastRun, comman
 		buttons[i] = kit.NewButton(c.Label, c.Run)
 	}
 	column.AddButtons(gap, buttons...)
-	column.Add(shown.Gist, font, kit.Ink, gap)
+	column.Add(shown.Excerpt, font, kit.Ink, gap)
 	if len(history) == 0 && shown.Scheduled() {
-		column.Add("No runs yet. Each one will be listed here, with what became of it.", font, kit.Muted, 4)
+		column.Add("No runs yet. Each one will be listed here, with its outcome.", font, kit.Muted, 4)
 	}
 	column.X, column.Width = column.X+whenWidth, column.Width-whenWidth
 	for _, run := range history {

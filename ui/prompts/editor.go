@@ -19,23 +19,23 @@ import (
 // editor is the form that writes a prompt.
 type editor struct {
 	*form.Form
-	desk  *Desk
-	saved prompts.Prompt
-	zone  *time.Location
+	shared *Shared
+	saved  prompts.Prompt
+	zone   *time.Location
 
 	name, text, args, schedule, literal *kit.Field
 	workspace, worktree                 *kit.Stepper
 	workspaces                          []string // the id behind each option
 }
 
-func (d *Desk) compose(in workspace.ID) {
+func (d *Shared) compose(in workspace.ID) {
 	d.openEditor("New saved prompt", prompts.Prompt{Workspace: string(in)})
 }
 
-func (d *Desk) edit(p prompts.Prompt) { d.openEditor("Edit “"+p.Name+"”", p) }
+func (d *Shared) edit(p prompts.Prompt) { d.openEditor("Edit “"+p.Name+"”", p) }
 
-func (d *Desk) openEditor(title string, p prompts.Prompt) {
-	e := &editor{Form: d.newForm(title), desk: d, saved: p, zone: time.Local, workspaces: []string{""}}
+func (d *Shared) openEditor(title string, p prompts.Prompt) {
+	e := &editor{Form: d.newForm(title), shared: d, saved: p, zone: time.Local, workspaces: []string{""}}
 	if e.Form == nil {
 		return
 	}
@@ -45,7 +45,7 @@ func (d *Desk) openEditor(title string, p prompts.Prompt) {
 	}
 	e.name = e.Field("Name", p.Name, "Such as Review a pull request")
 	e.text = e.Paragraph("Prompt", "What to ask Claude, such as Review pull request {{number}}", 150)
-	if len(p.Text) > form.LongestText {
+	if len(p.Text) > form.MaxText {
 		e.text.SetText("This text is too long to edit here. Change it with perch prompt set --file.")
 		e.text.Disable()
 	} else {
@@ -58,12 +58,12 @@ func (d *Desk) openEditor(title string, p prompts.Prompt) {
 	}
 	e.args = e.Field("Claude arguments", present.JoinWords(p.Args), "After the workspace’s, such as --model opus")
 	e.schedule = e.Field("Schedule", p.Schedule, "None, or hourly :15, daily 3:00, weekdays 8:30, Monday 9am, cron")
-	e.literal = e.Field("Not placeholders", strings.Join(p.Literal, ", "), "Names whose {{name}} is sent as written, such as title, user")
+	e.literal = e.Field("Keep as text", strings.Join(p.Literal, ", "), "Names whose {{name}} is sent as written, such as title, user")
 
 	e.workspace.OnChanged = e.preview
 	e.text.OnChanged = func(string) { e.preview() }
 	e.schedule.OnChanged, e.literal.OnChanged = e.text.OnChanged, e.text.OnChanged
-	e.Submit, e.Refusal = e.save, "Not saved"
+	e.Submit, e.ErrorPrefix = e.save, "Not saved"
 	e.Keep(d.Drafts, drafts.Key{Form: "saved prompt", Subject: string(p.ID)})
 	e.Show("Save", kit.ChordLabel(fyne.KeyS)+" saves · with D discards · Esc keeps it for later")
 	e.preview()
@@ -87,14 +87,14 @@ func (e *editor) filled() (p prompts.Prompt, err error) {
 func (e *editor) preview() {
 	filled, _ := e.filled() // the arguments have no part in it
 	switch p := present.ReadPrompt(filled); {
-	case p.Fault != nil:
-		e.Say("Cannot be scheduled: "+p.Fault.Error()+".", kit.Muted)
+	case p.Err != nil:
+		e.SetMessage("Cannot be scheduled: "+p.Err.Error()+".", kit.Muted)
 	case p.Scheduled():
-		e.Say(p.Preview(e.desk.Now().In(e.zone)), kit.Ink)
+		e.SetMessage(p.Preview(e.shared.Now().In(e.zone)), kit.Ink)
 	case len(p.Fields) > 0:
-		e.Say(p.Asks(), kit.Ink)
+		e.SetMessage(p.Placeholders(), kit.Ink)
 	default:
-		e.Say("Each {{name}} in the prompt is asked for at the start, and {{name=default}} gives it a default.", kit.Muted)
+		e.SetMessage("Each {{name}} in the prompt is asked for at the start, and {{name=default}} gives it a default.", kit.Muted)
 	}
 }
 
@@ -104,10 +104,10 @@ func (e *editor) save(done func(error)) {
 		done(err)
 		return
 	}
-	for _, listed := range e.desk.list.Get() {
+	for _, listed := range e.shared.list.Get() {
 		if listed.ID == p.ID { // it may have been changed since the form opened
 			p = service.ChangedPrompt(listed.Prompt, e.saved, p)
 		}
 	}
-	e.desk.Commands.SavePrompt(p, done)
+	e.shared.Commands.SavePrompt(p, done)
 }

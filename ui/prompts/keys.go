@@ -41,12 +41,12 @@ func (s *Screen) rowCommands() (list keyedCommands) {
 	if s.index() < 0 {
 		return nil
 	}
-	do := s.desk.Commands
+	do := s.shared.Commands
 	shown, _ := s.rowOf(s.index())
 	add := func(key fyne.KeyName, label, hint string, run func(present.PromptRow)) {
 		list = append(list, keyed{key, label, hint, s.onCurrent(run)})
 	}
-	add(fyne.KeyE, "Edit…", "edits", func(p present.PromptRow) { s.desk.edit(p.Prompt.Prompt) })
+	add(fyne.KeyE, "Edit…", "edits", func(p present.PromptRow) { s.shared.edit(p.Prompt.Prompt) })
 	if pause := func(p present.PromptRow) { do.PausePrompt(p.ID, !p.Paused) }; shown.Scheduled() && shown.Paused {
 		add(fyne.KeyP, "Resume", "resumes", pause)
 	} else if shown.Scheduled() {

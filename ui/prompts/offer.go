@@ -13,15 +13,15 @@ import (
 // Offer is a centred line of buttons that start a workspace's first few prompts. With none it shows nothing.
 type Offer struct {
 	*fyne.Container
-	desk     *Desk
+	shared   *Shared
 	starters kit.Commands
 	caption  *kit.Text
 	buttons  []*kit.Button
 }
 
 // NewOffer returns an offer of no prompts.
-func (d *Desk) NewOffer() *Offer {
-	o := &Offer{desk: d, caption: kit.NewText("Or start a saved prompt", kit.Font{Size: kit.TailSize}, kit.Muted)}
+func (d *Shared) NewOffer() *Offer {
+	o := &Offer{shared: d, caption: kit.NewText("Or start a saved prompt", kit.Font{Size: kit.TailSize}, kit.Muted)}
 	o.Container = kit.Panel(o.place)
 	return o
 }
@@ -29,8 +29,8 @@ func (d *Desk) NewOffer() *Offer {
 // ShowWorkspace offers the prompts of a workspace, or of all for none.
 func (o *Offer) ShowWorkspace(id workspace.ID) {
 	const most, longestLabel = 4, 32
-	before, list := o.starters, o.desk.in(id)
-	o.starters = o.desk.starters(list[:min(len(list), most)], id)
+	before, list := o.starters, o.shared.in(id)
+	o.starters = o.shared.starters(list[:min(len(list), most)], id)
 	if slices.EqualFunc(before, o.starters, func(a, b kit.Command) bool { return a.Label == b.Label }) {
 		return
 	}
@@ -53,7 +53,7 @@ func (o *Offer) place(size fyne.Size) {
 		if fitting == i && wider <= size.Width {
 			width, fitting = wider, fitting+1
 		}
-		kit.Reveal(o.Container, b, i < fitting)
+		kit.SetVisible(o.Container, b, i < fitting)
 	}
 	kit.Put(o.caption, float32(int(size.Width-o.caption.Width())/2), 0, o.caption.Width(), kit.ButtonHeight)
 	x := float32(int(size.Width-width) / 2)

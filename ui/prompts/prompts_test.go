@@ -28,7 +28,7 @@ import (
 // rig is a screen over a state that stands still, and notes what it asks for.
 type rig struct {
 	*Screen
-	book   latest.Value[schedule.Book]
+	book   latest.Value[schedule.Snapshot]
 	spaces latest.Value[[]workspace.Workspace]
 
 	asked   []string
@@ -41,14 +41,14 @@ func monday() time.Time { return time.Date(2027, 1, 4, 10, 0, 0, 0, time.UTC) }
 
 func newRig(t *testing.T, list ...prompts.Prompt) *rig {
 	r := &rig{}
-	r.book.Set(schedule.Book{Zone: time.UTC})
+	r.book.Set(schedule.Snapshot{Zone: time.UTC})
 	r.spaces.Set([]workspace.Workspace{{ID: "o", Name: "orchard"}, {ID: "l", Name: "ledger"}})
 	state := api.Unconnected().State
 	state.Schedules, state.Workspaces = &r.book, &r.spaces
-	desk := &Desk{App: test.NewTempApp(t), State: state, Settings: latest.Of(settings.Settings{}), Commands: r, Now: monday, Drafts: &drafts.Store{}}
-	desk.read(list)
-	r.Screen = desk.NewScreen()
-	r.leave = func() {} // in sight, with no goroutine to follow changes
+	shared := &Shared{App: test.NewTempApp(t), State: state, Settings: latest.Of(settings.Settings{}), Commands: r, Now: monday, Drafts: &drafts.Store{}}
+	shared.read(list)
+	r.Screen = shared.NewScreen()
+	r.stopWatching = func() {} // in sight, with no goroutine to follow changes
 	t.Cleanup(func() { r.SetInSight(false) })
 	test.NewTempWindow(t, r.Container).Resize(fyne.NewSize(900, 500))
 	r.ShowWorkspace("")
@@ -108,7 +108,7 @@ func TestTheFormPreviewsThreeRunsAndKeepsWhatIsRefused(t *testing.T) {
 	r := newRig(t)
 	r.ShowWorkspace("l")
 	r.press(fyne.KeyN)
-	f := r.desk.forms["New saved prompt"]
+	f := r.shared.forms["New saved prompt"]
 	fill(f, "Sum", "Sum {{月}}", "", "", `--add-dir "a b"`, "Weekdays 8:30", "")
 	if got := words(f.Message); !strings.Contains(got, "give it a default") {
 		t.Errorf("with no default it says %q", got)
@@ -126,7 +126,8 @@ func TestTheFormPreviewsThreeRunsAndKeepsWhatIsRefused(t *testing.T) {
 	if !reflect.DeepEqual(r.saved, []prompts.Prompt{want}) {
 		t.Errorf("saved %+v", r.saved)
 	}
-	if r.done(errors.New("the disk is full")); f.Closed() || words(f.Message) != "Not saved: the disk is full" {
+	r.done(errors.New("the disk is full"))
+	if f.Closed() || words(f.Message) != "Not saved: the disk is full" {
 		t.Errorf("after a refusal it says %q", words(f.Message))
 	}
 }
@@ -134,9 +135,10 @@ func TestTheFormPreviewsThreeRunsAndKeepsWhatIsRefused(t *testing.T) {
 func TestTheFormTakesNamesThatAreNotPlaceholders(t *testing.T) {
 	r := newRig(t)
 	r.press(fyne.KeyN)
-	f := r.desk.forms["New saved prompt"]
+	f := r.shared.forms["New saved prompt"]
 	fill(f, "Page", "{{title}} {{file}}", "", "", "", "", "title")
-	if press(f, fyne.KeyReturn); words(f.Message) != "Asks for: file" || !slices.Equal(r.saved[0].Literal, []string{"title"}) {
+	press(f, fyne.KeyReturn)
+	if words(f.Message) != "Asks for: file" || !slices.Equal(r.saved[0].Literal, []string{"title"}) {
 		t.Errorf("it says %q, and saved %+v", words(f.Message), r.saved)
 	}
 }
@@ -146,18 +148,20 @@ func TestSavingTheFormLeavesAPromptThatWasPausedMeanwhile(t *testing.T) {
 	r.press(fyne.KeyE)
 	paused := sweep()
 	paused.Paused = true
-	r.desk.read([]prompts.Prompt{paused})
-	if press(r.desk.forms["Edit “Sweep”"], fyne.KeyReturn); !r.saved[0].Paused {
+	r.shared.read([]prompts.Prompt{paused})
+	press(r.shared.forms["Edit “Sweep”"], fyne.KeyReturn)
+	if !r.saved[0].Paused {
 		t.Error("saving resumed it")
 	}
 }
 
 func TestATextTooLongToEditIsKept(t *testing.T) {
 	long := sweep()
-	long.Text = strings.Repeat("leaf ", form.LongestText)
+	long.Text = strings.Repeat("leaf ", form.MaxText)
 	r := newRig(t, long)
 	r.press(fyne.KeyE)
-	if press(r.desk.forms["Edit “Sweep”"], fyne.KeyReturn); !reflect.DeepEqual(r.saved, []prompts.Prompt{long}) {
+	press(r.shared.forms["Edit “Sweep”"], fyne.KeyReturn)
+	if !reflect.DeepEqual(r.saved, []prompts.Prompt{long}) {
 		t.Error("saving changed it")
 	}
 }
@@ -165,7 +169,7 @@ func TestATextTooLongToEditIsKept(t *testing.T) {
 func TestAPromptAsksOnlyForWhatItLacks(t *testing.T) {
 	r := newRig(t, prompts.Prompt{ID: "plain", Name: "Plain", Text: "Go"}, prompts.Prompt{ID: "review", Name: "Review", Text: "{{n}} {{base=main}} {{n}}"})
 	r.press(fyne.KeyDown, fyne.KeyReturn)
-	f := r.desk.forms["Start “Review”"]
+	f := r.shared.forms["Start “Review”"]
 	fill(f, "418", "")
 	press(f, fyne.KeyRight)
 	press(f, fyne.KeyReturn)
@@ -176,14 +180,14 @@ func TestAPromptAsksOnlyForWhatItLacks(t *testing.T) {
 		{Prompt: "review", Workspace: "l", Values: []prompts.Value{{Field: "n", Text: "418"}}},
 		{Prompt: "plain", Workspace: "o"},
 	}
-	if !reflect.DeepEqual(r.started, want) || len(r.desk.forms) > 0 {
-		t.Errorf("started %+v, with %d forms open", r.started, len(r.desk.forms))
+	if !reflect.DeepEqual(r.started, want) || len(r.shared.forms) > 0 {
+		t.Errorf("started %+v, with %d forms open", r.started, len(r.shared.forms))
 	}
 }
 
 func TestHistoryIsOneClickAwayAndKeysReachEveryCommand(t *testing.T) {
 	r := newRig(t, sweep())
-	r.book.Set(schedule.Book{Zone: time.UTC, Records: map[schedule.Job]schedule.Record{"sweep": {Runs: []schedule.Run{
+	r.book.Set(schedule.Snapshot{Zone: time.UTC, Records: map[schedule.Job]schedule.Record{"sweep": {Runs: []schedule.Run{
 		{At: monday(), Slot: monday().AddDate(0, 0, -1), Missed: 2, Outcome: schedule.Failed, Reason: "no claude"},
 	}}}})
 	test.Tap(r.rows[0])
@@ -194,19 +198,20 @@ func TestHistoryIsOneClickAwayAndKeysReachEveryCommand(t *testing.T) {
 	if want := []string{"run sweep", "pause sweep true", "remove sweep"}; !slices.Equal(r.asked, want) {
 		t.Errorf("asked for %q", r.asked)
 	}
-	if r.ShowWorkspace("l"); !r.empty.Visible() || r.rows[0].Visible() || r.drawer.Visible() {
+	r.ShowWorkspace("l")
+	if !r.empty.Visible() || r.rows[0].Visible() || r.drawer.Visible() {
 		t.Error("another workspace's prompt still shows")
 	}
 }
 
 func TestThePaletteAndAnEmptyDeckOfferAWorkspacesPrompts(t *testing.T) {
 	r := newRig(t, sweep(), prompts.Prompt{ID: "plain", Name: "Plain", Text: "Go"})
-	offer := r.desk.NewOffer()
+	offer := r.shared.NewOffer()
 	offer.ShowWorkspace("o")
 	test.Tap(offer.buttons[0])
 	offer.ShowWorkspace("l")
 	test.Tap(offer.buttons[0])
-	r.desk.Table("l")[0].Run()
+	r.shared.Table("l")[0].Run()
 	start := service.PromptStart{Prompt: "plain", Workspace: "l"}
 	if !slices.Equal(r.asked, []string{"run sweep"}) || !reflect.DeepEqual(r.started, []service.PromptStart{start, start}) {
 		t.Errorf("asked for %q, and started %+v", r.asked, r.started)
@@ -227,12 +232,13 @@ func TestALongListDrawsOnlyWhatIsInSight(t *testing.T) {
 
 func TestAHalfWrittenPromptComesBackUntilItIsSaved(t *testing.T) {
 	before, r := newRig(t), newRig(t)
-	before.desk.compose("")
-	fill(before.desk.forms["New saved prompt"], "Review", "Look at it")
-	r.desk.Drafts = before.desk.Drafts
-	r.desk.compose("")
-	r.desk.forms["New saved prompt"].Agree()
-	if r.done(nil); r.saved[0].Name != "Review" || r.saved[0].Text != "Look at it" || len(r.desk.Drafts.List().Get().Drafts) > 0 {
-		t.Errorf("saved %+v, and kept %+v", r.saved, r.desk.Drafts.List().Get())
+	before.shared.compose("")
+	fill(before.shared.forms["New saved prompt"], "Review", "Look at it")
+	r.shared.Drafts = before.shared.Drafts
+	r.shared.compose("")
+	r.shared.forms["New saved prompt"].Confirm()
+	r.done(nil)
+	if r.saved[0].Name != "Review" || r.saved[0].Text != "Look at it" || len(r.shared.Drafts.List().Get().Drafts) > 0 {
+		t.Errorf("saved %+v, and kept %+v", r.saved, r.shared.Drafts.List().Get())
 	}
 }

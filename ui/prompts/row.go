@@ -40,7 +40,7 @@ func newRow(toggle, start func(present.PromptRow)) *row {
 	}
 	r.OnClick = func() { toggle(r.shown) }
 	r.fold, r.start = kit.NewIconButton(glyph.Right, r.OnClick), newStartButton(func() { start(r.shown) })
-	r.OnHover = func(bool) { r.mind(r.current) }
+	r.OnHover = func(bool) { r.setCurrent(r.current) }
 	r.ExtendBaseWidget(r)
 	return r
 }
@@ -65,8 +65,8 @@ func (r *row) show(shown present.PromptRow, unfolded bool) {
 	r.layOut(r.Size())
 }
 
-// mind shows whether the keys act on this row.
-func (r *row) mind(current bool) {
+// setCurrent shows whether the keys act on this row.
+func (r *row) setCurrent(current bool) {
 	fill := kit.Tile
 	if r.Hovered() {
 		fill = kit.Hovered

@@ -17,33 +17,33 @@ import (
 
 const keysHeight float32 = 28
 
-// Screen lists a workspace's prompts. Out of sight it follows nothing and draws nothing.
+// Screen lists a workspace's prompts. While hidden it follows nothing and draws nothing.
 type Screen struct {
 	*fyne.Container
 	// Tool is the button for the hub's bar.
 	Tool fyne.CanvasObject
 
-	desk      *Desk
+	shared    *Shared
 	workspace workspace.ID
 	list      []present.Prompt
 	current   prompts.ID
 	unfolded  bool
-	// leave stops the following, and is nil out of sight.
-	leave func()
-	tick  kit.Timer
+	// stopWatching ends the updates, and is nil out of sight.
+	stopWatching func()
+	tick         kit.Timer
 
 	scroller *kit.Scroller
 	rows     []*row
 	drawer   *drawer
 	keys     *kit.Text
-	empty    *kit.Placard
+	empty    *kit.EmptyState
 }
 
 // NewScreen returns a screen that is out of sight.
-func (d *Desk) NewScreen() *Screen {
-	s := &Screen{desk: d, scroller: kit.NewScroller(), drawer: newDrawer(), keys: kit.NewText("", kit.Font{Size: kit.ChipSize}, kit.Muted)}
+func (d *Shared) NewScreen() *Screen {
+	s := &Screen{shared: d, scroller: kit.NewScroller(), drawer: newDrawer(), keys: kit.NewText("", kit.Font{Size: kit.ChipSize}, kit.Muted)}
 	compose := kit.Command{Label: "New prompt…", Run: s.compose}
-	s.Tool, s.empty = kit.NewButton(compose.Label, compose.Run), kit.NewPlacard()
+	s.Tool, s.empty = kit.NewButton(compose.Label, compose.Run), kit.NewEmptyState()
 	s.empty.Set(glyph.RunNow, "No saved prompts yet", "Save what you ask often. Start it in one click, or on a schedule.", compose)
 	s.scroller.Area.Objects = []fyne.CanvasObject{s.drawer.Container}
 	s.scroller.OnScrolled = func(fyne.Position) { s.draw() }
@@ -65,26 +65,28 @@ func (s *Screen) ShowWorkspace(id workspace.ID) {
 // SetInSight starts or stops following the prompts and the clock.
 func (s *Screen) SetInSight(inSight bool) {
 	switch {
-	case inSight == (s.leave != nil):
+	case inSight == (s.stopWatching != nil):
 	case inSight:
 		var ctx context.Context
-		ctx, s.leave = context.WithCancel(context.Background())
+		ctx, s.stopWatching = context.WithCancel(context.Background())
 		s.update()
-		go kit.Follow(ctx, s.desk.List(), func([]present.Prompt) { s.update() })
-		go kit.Follow(ctx, s.desk.State.Schedules, func(schedule.Book) { s.update() })
+		go kit.Follow(ctx, s.shared.List(), func([]present.Prompt) { s.update() })
+		go kit.Follow(ctx, s.shared.State.Schedules, func(schedule.Snapshot) { s.update() })
 	default:
-		s.leave()
-		s.leave = nil
+		s.stopWatching()
+		s.stopWatching = nil
 		s.tick.Stop()
 	}
 }
 
 func (s *Screen) update() {
-	if s.leave == nil {
+	if s.stopWatching == nil {
 		return
 	}
-	if s.list = s.desk.in(s.workspace); s.index() < 0 {
-		if s.current, s.unfolded = "", false; len(s.list) > 0 {
+	s.list = s.shared.in(s.workspace)
+	if s.index() < 0 {
+		s.current, s.unfolded = "", false
+		if len(s.list) > 0 {
 			s.current = s.list[0].ID
 		}
 	}
@@ -97,9 +99,9 @@ func (s *Screen) index() int {
 }
 
 func (s *Screen) rowOf(i int) (shown present.PromptRow, now time.Time) {
-	state := s.desk.State
+	state := s.shared.State
 	book, p := state.Schedules.Get(), s.list[i]
-	now = s.desk.Now().In(book.Zone)
+	now = s.shared.Now().In(book.Zone)
 	return present.PromptRowOf(p, book.Records[schedule.Job(p.ID)], state.Workspaces.Get(), state.Sessions.Get(), now), now
 }
 
@@ -115,8 +117,8 @@ func (s *Screen) top(i, current int) float32 {
 // draw places only the rows that are in sight, so a long list costs no more than a short one.
 func (s *Screen) draw() {
 	area, width, current := s.scroller.Area, s.Size().Width-2*gap, s.index()
-	kit.Reveal(s.Container, s.empty.Container, len(s.list) == 0)
-	kit.Reveal(area, s.drawer.Container, s.unfolded)
+	kit.SetVisible(s.Container, s.empty.Container, len(s.list) == 0)
+	kit.SetVisible(area, s.drawer.Container, s.unfolded)
 	s.keys.Set(s.keyHints(), kit.Muted)
 	if s.unfolded {
 		shown, now := s.rowOf(current)
@@ -138,13 +140,13 @@ func (s *Screen) draw() {
 		r := s.rows[used]
 		shown, _ := s.rowOf(i)
 		r.show(shown, s.unfolded && i == current)
-		r.start.set(s.desk.action(p, s.workspace))
-		r.mind(i == current)
+		r.start.set(s.shared.action(p, s.workspace))
+		r.setCurrent(i == current)
 		kit.Put(r, gap, top, width, rowHeight)
 		used++
 	}
 	for i, r := range s.rows {
-		kit.Reveal(area, r, i < used)
+		kit.SetVisible(area, r, i < used)
 	}
 }
 
@@ -165,6 +167,6 @@ func (s *Screen) toggle(shown present.PromptRow) {
 	s.choose(s.index())
 }
 
-func (s *Screen) start(shown present.PromptRow) { s.desk.run(shown.Prompt, s.workspace) }
+func (s *Screen) start(shown present.PromptRow) { s.shared.run(shown.Prompt, s.workspace) }
 
-func (s *Screen) compose() { s.desk.compose(s.workspace) }
+func (s *Screen) compose() { s.shared.compose(s.workspace) }

@@ -12,19 +12,19 @@ import (
 
 // pullCommands are those on the pane's pull request.
 func (s *Screen) pullCommands() (keys worklist.Keys) {
-	p, subject := s.pane, s.pane.subject
+	p, subject := s.pane, s.pane.selected
 	if subject == nil {
 		return nil
 	}
 	if p.newer.Visible() {
 		keys = keys.With("N", "Show the newer diff", "shows the newer diff", p.showNewest)
 	}
-	keys = append(keys, worklist.Play(p.goTo.Visible(), p.play.OnClick)).
+	keys = append(keys, worklist.Start(p.goTo.Visible(), p.start.OnClick)).
 		With("M", "Merge…", "merges", p.askToMerge).
 		With("O", "Open on GitHub", "opens on GitHub", p.openOnGitHub)
 	for i, c := range keys {
 		keys[i].Run = func() {
-			if p.subject == subject { // a menu or the palette may outlast it
+			if p.selected == subject { // a menu or the palette may outlast it
 				c.Run()
 			}
 		}
@@ -48,13 +48,13 @@ func (s *Screen) Commands() kit.Commands {
 }
 
 func (s *Screen) keyHints() string {
-	switch subject := s.pane.subject; {
+	switch subject := s.pane.selected; {
 	case subject == nil:
 		return ""
 	case subject.checking:
 		return "Asking GitHub whether it can be merged…"
 	case s.pane.Visible():
-		return plain.Join(s.commands().Hints(s.reading), "Tab turns between diff and description")
+		return plain.Join(s.commands().Hints(s.reading), "Tab switches between diff and description")
 	}
 	return s.commands().Hints(s.reading)
 }
@@ -75,8 +75,8 @@ func (s *Screen) TypedKey(key fyne.KeyName) {
 		s.chooser.TypedKey(key)
 	case key == desktop.KeyMenu:
 		s.showMenuByKey()
-	case s.placard.Visible():
-		s.placard.TypedKey(key)
+	case s.emptyState.Visible():
+		s.emptyState.TypedKey(key)
 	case !s.reading && s.typedOnList(key):
 	case s.pane.Visible() && s.pane.typedKey(key):
 	case key == fyne.KeyEscape:
@@ -94,7 +94,7 @@ func (s *Screen) typedOnList(key fyne.KeyName) bool {
 	case s.pane.Visible() && (key == fyne.KeyPageUp || key == fyne.KeyPageDown):
 		return false
 	case moves:
-		s.point(row)
+		s.selectPull(row)
 	case kit.IsEnter(key):
 		s.setReading(true)
 	case key == fyne.KeyF: // the arrows are now for the diff's files
@@ -111,8 +111,8 @@ func (p *pane) typedKey(key fyne.KeyName) bool {
 	case key == fyne.KeyTab:
 		p.describe(!p.describing)
 		return true
-	case p.placard.Visible():
-		return p.placard.TypedKey(key)
+	case p.emptyState.Visible():
+		return p.emptyState.TypedKey(key)
 	case p.describing && key == fyne.KeySpace:
 		return p.description.Scroll(fyne.KeyPageDown)
 	case p.describing:
@@ -122,7 +122,7 @@ func (p *pane) typedKey(key fyne.KeyName) bool {
 }
 
 func (s *Screen) showMenu(row int, at fyne.Position) {
-	s.point(row)
+	s.selectPull(row)
 	s.Host.Menu(s.pullCommands().Menu(nil), at)
 }
 

@@ -15,21 +15,22 @@ import (
 
 // askToMerge first reads the pull request again, as what stands in the way changes without notice.
 func (p *pane) askToMerge() {
-	s := p.subject
+	s := p.selected
 	if s.checking {
 		return
 	}
 	s.checking = true
 	p.readDetail(func(err error) {
-		refuse := func(why string) { p.screen.tell(fmt.Sprintf("#%d cannot be merged", s.shown.Number), why) }
-		switch s.checking = false; {
+		refuse := func(why string) { p.screen.showError(fmt.Sprintf("#%d cannot be merged", s.shown.Number), why) }
+		s.checking = false
+		switch {
 		case !p.screen.inSight: // the form would take an Enter that was meant for a terminal
 		case err != nil:
-			refuse(present.FaultAdvice(github.FaultOf(err)))
-		case s.outdated() && !s.over():
+			refuse(present.ErrorAdvice(github.AsError(err)))
+		case s.outdated() && !s.ended():
 			refuse(s.notice() + " Show the newer diff first, so that you merge what you have seen.")
-		case s.detail.Obstacle != "":
-			refuse(plain.Sentence(s.detail.Obstacle))
+		case s.detail.MergeBlocker != "":
+			refuse(plain.Sentence(s.detail.MergeBlocker))
 		default:
 			p.screen.showMergeForm(*s.detail, s.document != nil)
 		}
@@ -48,7 +49,7 @@ func (s *Screen) showMergeForm(d github.PullDetail, diffShown bool) {
 	}
 	fact("Pull request", d.Title)
 	fact("Commit", fmt.Sprintf("%.7s of %s", d.Head, route(d.Pull)))
-	fact("Standing", verdicts(d.Pull))
+	fact("Standing", statusText(d.Pull))
 	names := map[github.Method]string{github.MergeCommit: "Create a merge commit", github.Squash: "Squash and merge", github.Rebase: "Rebase and merge"}
 	var options []string
 	for _, m := range d.Methods {
@@ -57,22 +58,22 @@ func (s *Screen) showMergeForm(d github.PullDetail, diffShown bool) {
 	choice, id := f.Choice("Method", options, 0), s.workspace
 	switch {
 	case d.Checks == pullowner.Failing:
-		f.Say("Its checks fail, though the repository allows the merge.", kit.Failed)
+		f.SetMessage("Its checks fail, though the repository allows the merge.", kit.Failed)
 	case !diffShown:
-		f.Say("Its diff has not been shown here.", kit.Waiting)
+		f.SetMessage("Its diff has not been shown here.", kit.Waiting)
 	default:
-		f.Say("Only this commit is merged. If another is pushed first, nothing is.", kit.Muted)
+		f.SetMessage("Only this commit is merged. If another is pushed first, nothing is.", kit.Muted)
 	}
 	f.Submit = func(done func(error)) {
 		method := d.Methods[choice.Chosen()]
-		f.Say("Merging…", kit.Muted)
-		s.Aside(func() func() {
-			_, err := api.MergePull.Call(s.ctx, s.Machine, service.Merging{Numbered: service.Numbered{Workspace: id, Number: d.Number}, Head: d.Head, Method: method})
+		f.SetMessage("Merging…", kit.Muted)
+		s.Async(func() func() {
+			_, err := api.MergePull.Call(s.ctx, s.Machine, service.PullMerge{Numbered: service.Numbered{Workspace: id, Number: d.Number}, Head: d.Head, Method: method})
 			return func() {
 				if err != nil && f.Closed() {
-					s.tell(present.Failure(fmt.Sprintf("#%d was not merged", d.Number), err), err.Error())
+					s.showError(present.Failure(fmt.Sprintf("#%d was not merged", d.Number), err), err.Error())
 				}
-				f.Refusal = present.Failure("Failed", err)
+				f.ErrorPrefix = present.Failure("Failed", err)
 				done(err)
 			}
 		})

@@ -24,16 +24,16 @@ const (
 type pane struct {
 	*fyne.Container
 	screen     *Screen
-	subject    *subject // nil for none
-	settle     kit.Timer
-	kept       []keptDiff // the newest is last
+	selected   *selection // nil for none
+	fetchTimer kit.Timer
+	cache      []cachedDiff // the newest is last
 	describing bool
 
 	ground, header, rule    *kit.Box
-	rim                     *kit.Rim
-	title, facts            *kit.Text
+	outline                 *kit.Outline
+	title, details          *kit.Text
 	back                    *kit.IconButton
-	web, play, goTo, merge  *kit.Button
+	web, start, goTo, merge *kit.Button
 	diffTab, descriptionTab *kit.Segment
 
 	band   *kit.Box
@@ -42,29 +42,29 @@ type pane struct {
 
 	diff        *diffview.View
 	description *markdown.View
-	placard     *kit.Placard
+	emptyState  *kit.EmptyState
 }
 
 func newPane(s *Screen) *pane {
 	small := kit.Font{Size: kit.TailSize}
 	p := &pane{
-		screen: s, settle: kit.Timer{After: s.After}, placard: kit.NewPlacard(), description: markdown.NewView(s.OpenLink),
-		diff:   diffview.New(diffview.Config{Canvas: s.Host.Canvas(), Clipboard: s.App.Clipboard(), Lettering: s.Lettering, Aside: s.Aside}),
-		ground: kit.NewBox(kit.Terminal, 0), header: kit.NewBox(kit.Tile, 0), rule: kit.NewBox(kit.Line, 0), rim: kit.NewRim(kit.Line),
-		title: kit.NewText("", kit.Font{Size: kit.NameSize, Bold: true}, kit.Ink), facts: kit.NewText("", small, kit.Muted),
+		screen: s, fetchTimer: kit.Timer{After: s.After}, emptyState: kit.NewEmptyState(), description: markdown.NewView(s.OpenLink),
+		diff:   diffview.New(diffview.Config{Canvas: s.Host.Canvas(), Clipboard: s.App.Clipboard(), Fonts: s.Fonts, Async: s.Async}),
+		ground: kit.NewBox(kit.Terminal, 0), header: kit.NewBox(kit.Tile, 0), rule: kit.NewBox(kit.Line, 0), outline: kit.NewOutline(kit.Line),
+		title: kit.NewText("", kit.Font{Size: kit.NameSize, Bold: true}, kit.Ink), details: kit.NewText("", small, kit.Muted),
 		band: kit.NewBox(kit.Selected, 0), notice: kit.NewText("", small, kit.Ink),
 		back: kit.NewIconButton(glyph.Left, func() { s.setReading(false) }),
 	}
-	play := func() { s.play(p.subject.newest) }
-	p.play, p.goTo = kit.NewButton("Play", play), kit.NewButton("Go to session", play)
+	play := func() { s.start(p.selected.newest) }
+	p.start, p.goTo = kit.NewButton("Start", play), kit.NewButton("Go to session", play)
 	p.web, p.merge, p.newer = kit.NewButton("GitHub", p.openOnGitHub), kit.NewButton("Merge…", p.askToMerge), kit.NewButton("Show it", p.showNewest)
 	p.diffTab, p.descriptionTab = kit.NewSegment("", func() { p.describe(false) }), kit.NewSegment("", func() { p.describe(true) })
-	p.Container = kit.Panel(p.place, p.ground, p.header, p.rule, p.back, p.title, p.facts, p.web, p.play, p.goTo, p.merge, p.diffTab, p.descriptionTab,
-		p.band, p.notice, p.newer, p.diff, p.description, p.placard.Container, p.rim)
+	p.Container = kit.Panel(p.place, p.ground, p.header, p.rule, p.back, p.title, p.details, p.web, p.start, p.goTo, p.merge, p.diffTab, p.descriptionTab,
+		p.band, p.notice, p.newer, p.diff, p.description, p.emptyState.Container, p.outline)
 	return p
 }
 
-func (p *pane) openOnGitHub() { p.screen.OpenLink(p.subject.shown.URL) }
+func (p *pane) openOnGitHub() { p.screen.OpenLink(p.selected.shown.URL) }
 
 func (p *pane) describe(describing bool) {
 	p.describing = describing
@@ -72,34 +72,34 @@ func (p *pane) describe(describing bool) {
 }
 
 func (p *pane) draw() {
-	s := p.subject
+	s := p.selected
 	if s == nil {
 		return
 	}
 	_, hasSession := p.screen.Machine.PullSession(p.screen.workspace, s.newest)
 	p.title.Set(title(s.newest), kit.Ink)
-	p.facts.Set(plain.Join(fmt.Sprintf("%.7s", s.shown.Head), s.shown.Author, route(s.shown)), kit.Muted)
-	p.diffTab.Set(fmt.Sprintf("Diff · %s · +%d −%d", present.Several(s.shown.Files, "file"), s.shown.Added, s.shown.Removed), !p.describing)
+	p.details.Set(plain.Join(fmt.Sprintf("%.7s", s.shown.Head), s.shown.Author, route(s.shown)), kit.Muted)
+	p.diffTab.Set(fmt.Sprintf("Diff · %s · +%d −%d", present.Plural(s.shown.Files, "file"), s.shown.Added, s.shown.Removed), !p.describing)
 	p.descriptionTab.Set("Description", p.describing)
-	p.merge.SetPrimary(s.detail != nil && s.detail.Obstacle == "" && !s.outdated() && !s.checking)
+	p.merge.SetPrimary(s.detail != nil && s.detail.MergeBlocker == "" && !s.outdated() && !s.checking)
 	if p.screen.reading && p.screen.sideBySide() {
-		p.rim.SetInk(kit.Idle)
+		p.outline.SetInk(kit.Idle)
 	} else {
-		p.rim.SetInk(kit.Line)
+		p.outline.SetInk(kit.Line)
 	}
-	notice, actionable := s.notice(), s.outdated() && !s.over()
+	notice, actionable := s.notice(), s.outdated() && !s.ended()
 	p.notice.Set(notice, kit.Ink)
 	if actionable {
 		p.band.SetFill(kit.WaitingLit)
 	} else {
 		p.band.SetFill(kit.Selected)
 	}
-	bare := p.wordPlacard()
+	bare := p.updateEmptyState()
 	for part, visible := range map[fyne.CanvasObject]bool{
-		p.back: !p.screen.sideBySide(), p.play: !hasSession, p.goTo: hasSession, p.band: notice != "", p.notice: notice != "", p.newer: actionable,
-		p.placard.Container: bare, p.diff: !bare && !p.describing, p.description: !bare && p.describing, p.ground: bare || p.describing,
+		p.back: !p.screen.sideBySide(), p.start: !hasSession, p.goTo: hasSession, p.band: notice != "", p.notice: notice != "", p.newer: actionable,
+		p.emptyState.Container: bare, p.diff: !bare && !p.describing, p.description: !bare && p.describing, p.ground: bare || p.describing,
 	} {
-		kit.Reveal(p.Container, part, visible)
+		kit.SetVisible(p.Container, part, visible)
 	}
 	p.place(p.Size())
 }
@@ -113,9 +113,9 @@ func route(p github.Pull) string {
 	return branch + " into " + plain.Line(p.Base, longestBranch)
 }
 
-func (s *subject) notice() string {
+func (s *selection) notice() string {
 	switch {
-	case s.over():
+	case s.ended():
 		return fmt.Sprintf("#%d has been %s.", s.shown.Number, s.detail.State)
 	case s.newest.Head != s.shown.Head:
 		return fmt.Sprintf("A newer commit, %.7s, has been pushed. This is still %.7s.", s.newest.Head, s.shown.Head)
@@ -125,23 +125,23 @@ func (s *subject) notice() string {
 	return ""
 }
 
-// wordPlacard reports whether the placard stands in for the diff or the description.
-func (p *pane) wordPlacard() bool {
-	s := p.subject
+// updateEmptyState reports whether the empty state stands in for the diff or the description.
+func (p *pane) updateEmptyState() bool {
+	s := p.selected
 	what, read, err := "diff", s.document != nil, s.diffErr
 	if p.describing {
 		what, read, err = "description", s.detail != nil, s.detailErr
 	}
 	switch {
 	case !read && err != nil:
-		p.placard.Set(glyph.Warning, "The "+what+" cannot be read", present.FaultAdvice(github.FaultOf(err)),
+		p.emptyState.Set(glyph.Warning, "The "+what+" cannot be read", present.ErrorAdvice(github.AsError(err)),
 			kit.Command{Label: "Try again", Run: p.retry}, kit.Command{Label: "Open on GitHub", Run: p.openOnGitHub})
 	case !read:
-		p.placard.Set(glyph.None, "", "Reading the "+what+"…")
+		p.emptyState.Set(glyph.None, "", "Reading the "+what+"…")
 	case p.describing && strings.TrimSpace(s.detail.Body) == "":
-		p.placard.Set(glyph.None, "", "It has no description.")
+		p.emptyState.Set(glyph.None, "", "It has no description.")
 	case !p.describing && len(s.document.Files) == 0:
-		p.placard.Set(glyph.None, "", "It changes no files.")
+		p.emptyState.Set(glyph.None, "", "It changes no files.")
 	default:
 		return false
 	}
@@ -155,7 +155,7 @@ func (p *pane) place(size fyne.Size) {
 		kit.Put(p.back, space, firstRow, kit.ButtonHeight, kit.ButtonHeight)
 		left = space + kit.ButtonHeight + 2
 	}
-	for _, b := range []*kit.Button{p.merge, p.goTo, p.play, p.web} {
+	for _, b := range []*kit.Button{p.merge, p.goTo, p.start, p.web} {
 		if width := b.MinSize().Width; b.Visible() {
 			kit.Put(b, right-width, firstRow, width, kit.ButtonHeight)
 			right -= width + space
@@ -167,8 +167,8 @@ func (p *pane) place(size fyne.Size) {
 		kit.Put(tab, left, secondRow, tab.Width(), kit.RowHeight)
 		left += tab.Width() + 2
 	}
-	facts := min(p.facts.Width(), size.Width-left-space-gap)
-	kit.Put(p.facts, size.Width-gap-facts, secondRow, facts, kit.RowHeight)
+	facts := min(p.details.Width(), size.Width-left-space-gap)
+	kit.Put(p.details, size.Width-gap-facts, secondRow, facts, kit.RowHeight)
 	kit.Put(p.header, 0, 0, size.Width, headerHeight)
 	kit.Put(p.rule, 0, headerHeight-1, size.Width, 1)
 
@@ -181,8 +181,8 @@ func (p *pane) place(size fyne.Size) {
 	}
 	height := size.Height - top
 	kit.Put(p.ground, 0, top, size.Width, height)
-	kit.Put(p.placard.Container, 0, top, size.Width, height)
+	kit.Put(p.emptyState.Container, 0, top, size.Width, height)
 	kit.Put(p.diff, 1, top, size.Width-2, height-1)
 	kit.Put(p.description, inset, top+gap, size.Width-inset-2, height-gap-1)
-	p.rim.Resize(size)
+	p.outline.Resize(size)
 }

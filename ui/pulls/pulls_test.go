@@ -35,7 +35,7 @@ type world struct {
 	spaces   latest.Value[[]workspace.Workspace]
 	pulls    []github.PullDetail
 	sessions latest.Value[[]sessions.Session]
-	owners   latest.Value[pullowner.Book]
+	owners   latest.Value[pullowner.Snapshot]
 	diffErr  error
 	menu     []popup.Item
 	log      []string
@@ -67,7 +67,7 @@ func (w *world) machine() *api.Client {
 		w.note("start", n.Number)
 		return sessions.Session{ID: "new"}, nil
 	})
-	api.MergePull.Handle(m, func(_ context.Context, r service.Merging) (github.Method, error) {
+	api.MergePull.Handle(m, func(_ context.Context, r service.PullMerge) (github.Method, error) {
 		w.note("merge", r.Number, r.Head, r.Method)
 		return r.Method, nil
 	})
@@ -96,9 +96,9 @@ func newRig(t *testing.T, width float32, spaces ...workspace.Workspace) *rig {
 		})
 	}
 	r.Screen = New(t.Context(), Config{
-		App: app, Host: r.world, Machine: r.machine(), Lettering: difftest.NewLettering(), Aside: r.queue.Aside, Now: func() time.Time { return r.now },
+		App: app, Host: r.world, Machine: r.machine(), Fonts: difftest.NewFonts(), Async: r.queue.Async, Now: func() time.Time { return r.now },
 		After: func(d time.Duration, f func()) func() {
-			if d != settleTime {
+			if d != fetchDelay {
 				return func() {}
 			}
 			r.settling = f
@@ -145,7 +145,8 @@ func (r *rig) finish() {
 
 func (r *rig) press(keys ...fyne.KeyName) {
 	for _, key := range keys {
-		if r.TypedKey(key); len(key) == 1 {
+		r.TypedKey(key)
+		if len(key) == 1 {
 			r.TypedCharacter(rune(key[0]))
 		}
 	}
@@ -180,11 +181,13 @@ func TestANewerCommitIsNeitherShownNorMergedUntilItIsAskedFor(t *testing.T) {
 	for name, listed := range map[string]bool{"in the list": true, "before the list knows": false} {
 		t.Run(name, func(t *testing.T) {
 			r := newFullRig(t, 1200)
-			if r.pulls[0].Head = "pushed"; listed {
+			r.pulls[0].Head = "pushed"
+			if listed {
 				r.publish()
 			}
 			r.press(fyne.KeyM)
-			if r.wantIn(strings.Join(r.log, "\n"), "A newer commit, pushed,"); len(r.forms) > 0 || r.pane.diff.File() != "head1" {
+			r.wantIn(strings.Join(r.log, "\n"), "A newer commit, pushed,")
+			if len(r.forms) > 0 || r.pane.diff.File() != "head1" {
 				t.Fatalf("%d forms are open over %s", len(r.forms), r.pane.diff.File())
 			}
 			r.log = nil
@@ -201,10 +204,10 @@ func TestANewerCommitIsNeitherShownNorMergedUntilItIsAskedFor(t *testing.T) {
 
 func TestMergeSaysWhatStandsInTheWay(t *testing.T) {
 	r := newFullRig(t, 1200)
-	r.pulls[0].Obstacle = "it conflicts with main"
+	r.pulls[0].MergeBlocker = "it conflicts with main"
 	r.press(fyne.KeyM, fyne.KeyM)
 	r.wantLog("#1 cannot be merged: It conflicts with main.")
-	r.pulls[0].Obstacle, r.pulls[0].Base = "", "release"
+	r.pulls[0].MergeBlocker, r.pulls[0].Base = "", "release"
 	r.press(fyne.KeyM)
 	r.wantIn(strings.Join(r.log, "\n"), "now to be merged into release")
 }
@@ -213,14 +216,15 @@ func TestNoMergeIsOfferedToSomeoneWhoHasTurnedAway(t *testing.T) {
 	r := newFullRig(t, 1200)
 	r.TypedCharacter('m')
 	r.SetInSight(false)
-	if r.finish(); len(r.forms) > 0 {
+	r.finish()
+	if len(r.forms) > 0 {
 		t.Error("the form opened over another screen")
 	}
 }
 
 func TestOneThatLeavesTheListStaysInThePane(t *testing.T) {
 	r := newFullRig(t, 1200)
-	r.pulls[0].State, r.pulls[0].Obstacle = "merged", "it is merged"
+	r.pulls[0].State, r.pulls[0].MergeBlocker = "merged", "it is merged"
 	r.publish()
 	r.wantIn(r.pane.notice.String(), "#1 has been merged")
 	r.press(fyne.KeyM)
@@ -242,7 +246,7 @@ func TestOnlyTheDiffThatIsStoppedAtIsReadAndShown(t *testing.T) {
 func TestCardsGiveChecksReviewAgeAndSession(t *testing.T) {
 	r := newFullRig(t, 1200)
 	r.sessions.Set([]sessions.Session{{ID: "s2", Name: "Rounding", Status: status.Snapshot{State: status.Working}}})
-	r.owners.Set(pullowner.Book{Pulls: []pullowner.Pull{{Ref: pullowner.Ref{Number: 2}, Session: "s2"}}})
+	r.owners.Set(pullowner.Snapshot{Pulls: []pullowner.Pull{{Ref: pullowner.Ref{Number: 2}, Session: "s2"}}})
 	r.pulls[1].Checks, r.pulls[1].Review = gh.Failing, gh.Approved
 	if c := r.card(r.pulls[0].Pull, r.now); c.Detail != "no checks · 2h" || c.Bar != kit.Idle {
 		t.Errorf("got %+v", c)
@@ -268,30 +272,33 @@ func TestACommandThatOutlastsItsPullRequestDoesNothing(t *testing.T) {
 
 func TestANarrowWindowShowsTheListOrThePane(t *testing.T) {
 	r := newFullRig(t, 500)
-	if r.press(fyne.KeyReturn, fyne.KeyTab, fyne.KeyDown); r.list.Visible() || !r.pane.description.Visible() || r.row != 0 {
+	r.press(fyne.KeyReturn, fyne.KeyTab, fyne.KeyDown)
+	if r.list.Visible() || !r.pane.description.Visible() || r.row != 0 {
 		t.Error("Enter and Tab did not lead to the description")
 	}
-	if r.press(fyne.KeyEscape); !r.list.Visible() || r.pane.Visible() {
+	r.press(fyne.KeyEscape)
+	if !r.list.Visible() || r.pane.Visible() {
 		t.Error("Esc did not lead back")
 	}
 }
 
 func TestFaultsShowTheirCauseAndKeepWhatWasRead(t *testing.T) {
 	r := newRig(t, 1200, workspace.Workspace{ID: "w1"})
-	r.wantIn(r.placard.String(), "Reading")
-	r.receive(listing{Fault: github.MissingGH()})
-	r.wantIn(r.placard.String(), "install it from cli.github.com")
+	r.wantIn(r.emptyState.String(), "Reading")
+	r.receive(listing{Err: github.MissingGH()})
+	r.wantIn(r.emptyState.String(), "install it from cli.github.com")
 	r.receive(listing{Read: r.now})
-	r.wantIn(r.placard.String(), "No open pull requests")
+	r.wantIn(r.emptyState.String(), "No open pull requests")
 
 	r.diffErr = errors.New("the line is down")
 	r.publish()
-	r.wantIn(r.pane.placard.String(), "The line is down")
+	r.wantIn(r.pane.emptyState.String(), "The line is down")
 	r.diffErr = nil
 	r.press(fyne.KeyR)
 	stale := r.listing
-	stale.Fault = github.MissingGH()
-	if r.receive(stale); !r.pane.diff.Visible() || r.banner.Cause() == "" || r.placard.Visible() {
+	stale.Err = github.MissingGH()
+	r.receive(stale)
+	if !r.pane.diff.Visible() || r.banner.Cause() == "" || r.emptyState.Visible() {
 		t.Error("the diff is gone, or is not said to be old")
 	}
 }
@@ -306,7 +313,8 @@ func TestItReadsOnlyOneWorkspaceAndOnlyInSight(t *testing.T) {
 	r.ShowWorkspace("w2")
 	r.ShowWorkspace("w2")
 	r.SetInSight(false)
-	if r.ShowWorkspace("w1"); len(r.watches) != 1 || r.watches[0].Err() == nil {
+	r.ShowWorkspace("w1")
+	if len(r.watches) != 1 || r.watches[0].Err() == nil {
 		t.Errorf("there were %d watches, or one goes on", len(r.watches))
 	}
 }
@@ -326,7 +334,8 @@ func TestTheMenuOpensByKeyFromTheListAndFromThePane(t *testing.T) {
 func TestTheAgeOfTheListIsInTheCorner(t *testing.T) {
 	r := newFullRig(t, 1200)
 	r.now = r.now.Add(2 * time.Minute)
-	if r.draw(); !r.age.Visible() || r.age.String() != "Updated 2m ago" {
+	r.draw()
+	if !r.age.Visible() || r.age.String() != "Updated 2m ago" {
 		t.Errorf("the corner says %q", r.age)
 	}
 }

@@ -32,12 +32,12 @@ const Title = "Pull requests"
 
 // Config is what the screen needs. Its functions return at once.
 type Config struct {
-	App       fyne.App
-	Host      hub.Host
-	Machine   *api.Client
-	Lettering diffview.Lettering
-	Aside     kit.Aside
-	Now       func() time.Time
+	App     fyne.App
+	Host    hub.Host
+	Machine *api.Client
+	Fonts   diffview.Fonts
+	Async   kit.Async
+	Now     func() time.Time
 	// Home is the user's folder.
 	Home string
 	// After is the wall clock unless it is set.
@@ -52,7 +52,7 @@ type Config struct {
 
 type listing = github.Listing[github.Pull]
 
-// Screen is a hub.Screen. Out of sight it reads nothing and draws nothing.
+// Screen is a hub.Screen. While hidden it reads nothing and draws nothing.
 type Screen struct {
 	Config
 	ctx       context.Context
@@ -61,55 +61,55 @@ type Screen struct {
 	listing   listing
 	// watch passes a feed's listings to receive until ctx ends.
 	watch func(context.Context, *github.Feed[github.Pull])
-	// leave stops the watching, and is nil while there is none.
-	leave   func()
-	inSight bool
-	tick    kit.Timer
+	// cancelWatch stops the watching, and is nil while there is none.
+	cancelWatch func()
+	inSight     bool
+	tick        kit.Timer
 
 	// row is the place of the pane's pull request, or where it was when it left the list.
 	row int
 	// reading says that the arrows scroll the pane, which in a narrow window then covers the list.
 	reading bool
-	// starting holds the ids of those that Play has been pressed on.
+	// starting holds the ids of those that Start has been pressed on.
 	starting map[string]bool
 	forms    form.Set
 
-	panel   *fyne.Container
-	list    *cardlist.List
-	pane    *pane
-	placard *kit.Placard
-	chooser *worklist.Chooser
-	banner  *worklist.Banner
-	age     *kit.Segment
-	hints   *kit.Text
+	panel      *fyne.Container
+	list       *cardlist.List
+	pane       *pane
+	emptyState *kit.EmptyState
+	chooser    *worklist.Chooser
+	banner     *worklist.Banner
+	age        *kit.Segment
+	hints      *kit.Text
 }
 
 // New returns a screen that is out of sight. A merge or a start goes on until ctx ends, even if the screen closes.
 func New(ctx context.Context, config Config) *Screen {
 	s := &Screen{
 		Config: config, ctx: ctx, tick: kit.Timer{After: config.After}, starting: map[string]bool{},
-		list: cardlist.New(), placard: kit.NewPlacard(),
+		list: cardlist.New(), emptyState: kit.NewEmptyState(),
 		banner: worklist.NewStaleBanner(), hints: worklist.NewHints(),
 	}
 	s.age = kit.NewSegment("", s.refresh)
 	s.chooser = worklist.NewChooser(worklist.Choice{
 		Host: s.Host, Workspaces: s.Machine.Workspaces, Home: s.Home, AddWorkspace: s.AddWorkspace,
-		Emblem: glyph.Pull, Question: "Whose pull requests?", Need: "Pull requests belong to a workspace",
+		Icon: glyph.Pull, Question: "Show pull requests for which workspace?", Need: "Pull requests belong to a workspace",
 		Advice: "Add your project’s folder as one, to read and merge them here.",
 	})
 	s.pane, s.watch = newPane(s), s.follow
 	s.list.OnClick = func(row int) {
-		s.point(row)
+		s.selectPull(row)
 		s.setReading(!s.sideBySide())
 	}
-	s.list.OnPlay = func(row int) { s.play(s.listing.Items[row]) }
+	s.list.OnStart = func(row int) { s.start(s.listing.Items[row]) }
 	s.list.OnMenu = s.showMenu
 	s.list.OnNearEnd = func() {
-		if s.leave != nil {
+		if s.cancelWatch != nil {
 			s.feed.More()
 		}
 	}
-	s.panel = kit.Panel(func(fyne.Size) { s.draw() }, s.list, s.pane.Container, s.placard.Container, s.chooser.Content(), s.banner.Container, s.hints, s.age)
+	s.panel = kit.Panel(func(fyne.Size) { s.draw() }, s.list, s.pane.Container, s.emptyState.Container, s.chooser.Content(), s.banner.Container, s.hints, s.age)
 	return s
 }
 
@@ -130,7 +130,8 @@ func (s *Screen) Close() {
 
 // ShowWorkspace implements hub.Screen. With none chosen, it shows the only one that there is.
 func (s *Screen) ShowWorkspace(id workspace.ID) {
-	if id = s.chooser.Settle(id); id != s.workspace {
+	id = s.chooser.Workspace(id)
+	if id != s.workspace {
 		s.stopWatching()
 		s.pane.close()
 		s.workspace, s.feed, s.listing, s.row, s.reading = id, api.NewFeed(s.Machine, api.PullPage, service.Query{Workspace: id}), listing{}, 0, false
@@ -140,20 +141,22 @@ func (s *Screen) ShowWorkspace(id workspace.ID) {
 
 // SetInSight implements hub.Screen.
 func (s *Screen) SetInSight(inSight bool) {
-	if s.inSight = inSight; !inSight {
+	s.inSight = inSight
+	if !inSight {
 		s.stopWatching()
-	} else if s.leave == nil && s.workspace != "" {
+	} else if s.cancelWatch == nil && s.workspace != "" {
 		var ctx context.Context
-		ctx, s.leave = context.WithCancel(s.ctx)
+		ctx, s.cancelWatch = context.WithCancel(s.ctx)
 		s.watch(ctx, s.feed)
 	}
 	s.draw()
 }
 
 func (s *Screen) stopWatching() {
-	if s.tick.Stop(); s.leave != nil {
-		s.leave()
-		s.leave = nil
+	s.tick.Stop()
+	if s.cancelWatch != nil {
+		s.cancelWatch()
+		s.cancelWatch = nil
 	}
 }
 
@@ -174,11 +177,12 @@ func (s *Screen) receive(l listing) {
 	case len(l.Items) == 0:
 		s.pane.close()
 		s.reading = false
-	case s.pane.subject == nil:
-		s.point(0)
+	case s.pane.selected == nil:
+		s.selectPull(0)
 	case row >= 0:
-		if s.row = row; fresh {
-			s.pane.hear(l.Items[row])
+		s.row = row
+		if fresh {
+			s.pane.update(l.Items[row])
 		}
 	case wasListed:
 		s.pane.readDetail(nil)
@@ -188,15 +192,16 @@ func (s *Screen) receive(l listing) {
 
 // listed returns the row of the pane's pull request, or cardlist.None.
 func (s *Screen) listed() int {
-	return slices.IndexFunc(s.listing.Items, func(p github.Pull) bool { return s.pane.subject != nil && p.ID() == s.pane.subject.shown.ID() })
+	return slices.IndexFunc(s.listing.Items, func(p github.Pull) bool { return s.pane.selected != nil && p.ID() == s.pane.selected.shown.ID() })
 }
 
-// point shows the pull request nearest a row.
-func (s *Screen) point(row int) {
+// selectPull shows the pull request nearest a row.
+func (s *Screen) selectPull(row int) {
 	if len(s.listing.Items) == 0 {
 		return
 	}
-	if s.row = min(max(row, 0), len(s.listing.Items)-1); s.row != s.listed() {
+	s.row = min(max(row, 0), len(s.listing.Items)-1)
+	if s.row != s.listed() {
 		s.pane.open(s.listing.Items[s.row])
 	}
 	s.draw()
@@ -213,8 +218,8 @@ func (s *Screen) refresh() {
 	s.pane.retry()
 }
 
-// play goes to a pull request's session, starting one if need be. Unlike a card's, a new one has no prompt, and so is opened too.
-func (s *Screen) play(p github.Pull) {
+// start goes to a pull request's session, starting one if need be. Unlike a card's, a new one has no prompt, and so is opened too.
+func (s *Screen) start(p github.Pull) {
 	id := s.workspace
 	if session, has := s.Machine.PullSession(id, p); has {
 		s.OpenSession(session.ID)
@@ -225,19 +230,20 @@ func (s *Screen) play(p github.Pull) {
 	}
 	s.starting[p.ID()] = true
 	s.draw()
-	s.Aside(func() func() {
+	s.Async(func() func() {
 		session, err := api.StartPull.Call(s.ctx, s.Machine, service.Numbered{Workspace: id, Number: p.Number})
 		return func() {
 			delete(s.starting, p.ID())
-			if s.draw(); err != nil {
-				s.tell(fmt.Sprintf("No session was started on #%d", p.Number), err.Error())
-			} else if s.inSight && s.pane.subject != nil && s.pane.subject.shown.ID() == p.ID() { // else the user has moved on
+			s.draw()
+			if err != nil {
+				s.showError(fmt.Sprintf("No session was started on #%d", p.Number), err.Error())
+			} else if s.inSight && s.pane.selected != nil && s.pane.selected.shown.ID() == p.ID() { // else the user has moved on
 				s.OpenSession(session.ID)
 			}
 		}
 	})
 }
 
-func (s *Screen) tell(heading, detail string) {
+func (s *Screen) showError(heading, detail string) {
 	s.Ask(dialog.Question{Title: "Perch", Heading: heading, Detail: detail})
 }

@@ -14,10 +14,10 @@ func (c *recorder) ShowChanges(id sessions.ID, since git.Since) { c.note("change
 
 func TestTheLinesChipAndTheKeyShowASessionsChanges(t *testing.T) {
 	r := newRig(t, docked(), some(1, status.Idle)...)
-	r.SetFacts(map[sessions.ID]service.Stats{"s0": {Branch: "topic", Dirty: true, Added: 86, Removed: 41}})
+	r.SetStats(map[sessions.ID]service.Stats{"s0": {Branch: "topic", Dirty: true, Added: 86, Removed: 41}})
 	r.main.tapText("+86 −41")
 	r.showChangesAtCursor()
-	r.SetFacts(map[sessions.ID]service.Stats{"s0": {Branch: "topic", Added: 86}})
+	r.SetStats(map[sessions.ID]service.Stats{"s0": {Branch: "topic", Added: 86}})
 	r.showChangesAtCursor()
 	branch, uncommitted := fmt.Sprint("changes s0 ", git.BranchPoint), fmt.Sprint("changes s0 ", git.LastCommit)
 	r.want("commands", r.asked.log, branch, uncommitted, branch)

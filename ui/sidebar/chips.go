@@ -24,7 +24,7 @@ const (
 
 func chipFont() kit.Font { return kit.Font{Size: kit.ChipSize} }
 
-func signShape(sign present.Sign) glyph.Shape {
+func signShape(sign present.ChipKind) glyph.Shape {
 	return [...]glyph.Shape{
 		present.Branch: glyph.Branch, present.DirtyBranch: glyph.Branch,
 		present.Subagents: glyph.Person, present.Teammates: glyph.People, present.Shells: glyph.Prompt,
@@ -55,7 +55,7 @@ func newChipRow(ink kit.Token) *chipRow {
 }
 
 // link makes a click on the chip with a sign call open.
-func (r *chipRow) link(sign present.Sign, open func(), beneath fyne.SecondaryTappable) {
+func (r *chipRow) link(sign present.ChipKind, open func(), beneath fyne.SecondaryTappable) {
 	l := &chipLink{sign: sign, Click: kit.Click{OnClick: open}, SecondaryTappable: beneath}
 	l.ExtendBaseWidget(l)
 	r.links, r.panel.Objects = append(r.links, l), append(r.panel.Objects, l)
@@ -75,7 +75,7 @@ func (r *chipRow) place(size fyne.Size) {
 		l.Resize(fyne.Size{})
 	}
 	icons := 0
-	putIcon := func(sign present.Sign, ink kit.Token) {
+	putIcon := func(sign present.ChipKind, ink kit.Token) {
 		if shape := signShape(sign); shape != glyph.None {
 			r.icon(icons).Set(shape, ink)
 			kit.Put(r.icons[icons], x, (chipsHeight-chipIcon)/2, chipIcon, chipIcon)
@@ -84,7 +84,7 @@ func (r *chipRow) place(size fyne.Size) {
 	}
 	for i, chip := range shown {
 		left, text := x, r.text(i)
-		putIcon(chip.Sign, r.ink)
+		putIcon(chip.Kind, r.ink)
 		text.Set(chip.Text, r.ink)
 		kit.Put(text, x, 0, text.Width(), chipsHeight)
 		x += text.Width() + iconStep - chipIcon
@@ -93,22 +93,22 @@ func (r *chipRow) place(size fyne.Size) {
 		}
 		x -= iconStep - chipIcon
 		for _, l := range r.links {
-			if l.sign == chip.Sign {
+			if l.sign == chip.Kind {
 				kit.Put(l, left, 0, x-left, chipsHeight)
 			}
 		}
 		x += chipGap
 	}
 	for i, icon := range r.icons {
-		kit.Reveal(r.panel, icon, i < icons)
+		kit.SetVisible(r.panel, icon, i < icons)
 	}
 	for i, text := range r.texts {
-		kit.Reveal(r.panel, text, i < len(shown))
+		kit.SetVisible(r.panel, text, i < len(shown))
 	}
 }
 
 // markInk sets apart, without a hue, the marks that call for work.
-func markInk(mark present.Sign) kit.Token {
+func markInk(mark present.ChipKind) kit.Token {
 	if mark == present.ChecksFailing || mark == present.ChangesRequested || mark == present.Warning {
 		return kit.Ink
 	}
@@ -141,7 +141,7 @@ type chipLink struct {
 	widget.BaseWidget
 	kit.Click
 	fyne.SecondaryTappable
-	sign present.Sign
+	sign present.ChipKind
 }
 
 func (*chipLink) Cursor() desktop.Cursor { return desktop.PointerCursor }
@@ -150,7 +150,7 @@ func (*chipLink) CreateRenderer() fyne.WidgetRenderer { return &kit.Parts{Place:
 
 // iconsWidth is the room that a chip's icon and marks take.
 func iconsWidth(c present.Chip) (width float32) {
-	for _, sign := range append(c.Marks[:], c.Sign) {
+	for _, sign := range append(c.Marks[:], c.Kind) {
 		if signShape(sign) != glyph.None {
 			width += iconStep
 		}
@@ -161,7 +161,7 @@ func iconsWidth(c present.Chip) (width float32) {
 // fitChips returns the first chips, as many as fit, with a branch or a warning cut to the room that is left.
 func fitChips(chips []present.Chip, width float32) []present.Chip {
 	font, shown := chipFont(), slices.Clone(chips)
-	elastic := len(chips) > 0 && (chips[0].Sign == present.Branch || chips[0].Sign == present.DirtyBranch || chips[0].Sign == present.Warning)
+	elastic := len(chips) > 0 && (chips[0].Kind == present.Branch || chips[0].Kind == present.DirtyBranch || chips[0].Kind == present.Warning)
 	var firstWidth float32
 	width += chipGap
 	for i, c := range chips {
@@ -178,7 +178,7 @@ func fitChips(chips []present.Chip, width float32) []present.Chip {
 	}
 	if elastic && len(shown) > 0 {
 		mark := ""
-		if shown[0].Sign == present.DirtyBranch {
+		if shown[0].Kind == present.DirtyBranch {
 			mark = "*"
 		}
 		shown[0].Text = font.Shorten(shown[0].Text, firstWidth+width-font.Width(mark)) + mark

@@ -24,11 +24,11 @@ type WorkspaceCommands interface {
 	KeepWorktree(worktree.ID)
 }
 
-// HeldCommands settle a prompt that was held.
-type HeldCommands interface {
-	SendThere(pullowner.Held)
-	SendHere(pullowner.Held)
-	DismissHeld(pullowner.Held)
+// HeldPromptCommands settle a prompt that was held.
+type HeldPromptCommands interface {
+	SendThere(pullowner.HeldPrompt)
+	SendHere(pullowner.HeldPrompt)
+	DismissHeld(pullowner.HeldPrompt)
 }
 
 // Commands are what the sidebar can ask for. Each returns at once.
@@ -36,7 +36,7 @@ type Commands interface {
 	present.AppCommands
 	popup.LinkCommands
 	WorkspaceCommands
-	HeldCommands
+	HeldPromptCommands
 	Open(sessions.ID)
 	ShowChanges(sessions.ID, git.Since)
 	Rename(id sessions.ID, name string)

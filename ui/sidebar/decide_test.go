@@ -80,14 +80,14 @@ func (o *fakeOverlay) tap(label string) {
 func (o *fakeOverlay) choose(labels ...string) {
 	o.rig.t.Helper()
 	for _, label := range labels {
-		o.rig.pass(decide.Steady)
+		o.rig.pass(decide.ClickDelay)
 		o.tap(label)
 	}
 }
 
 func (r *rig) write(text string) {
 	test.Type(r.keyboard.window.Canvas().Focused(), text)
-	r.pass(decide.Steady)
+	r.pass(decide.ClickDelay)
 }
 
 func (r *rig) wantText(o *fakeOverlay, text string) {
@@ -119,7 +119,8 @@ func TestAlwaysShowsItsRules(t *testing.T) {
 	r.ask(0, "r1", command("make"))
 	r.main.choose("Always…")
 	r.wantText(r.main, "Allow Bash(make *)")
-	if r.ask(0, "r2", decision.Request{Heading: "Wants to run"}); r.main.control("Always…") != nil {
+	r.ask(0, "r2", decision.Request{Heading: "Wants to run"})
+	if r.main.control("Always…") != nil {
 		t.Error("Always is offered with no rule to add")
 	}
 }
@@ -131,7 +132,8 @@ func TestDenyingWithAMessageBorrowsTheKeyboard(t *testing.T) {
 	r.write("not on staging")
 	r.press(fyne.KeyReturn)
 	r.want("commands", r.asked.log, "s0 r1 deny not on staging")
-	if r.settled(0); r.keyboard != nil {
+	r.settled(0)
+	if r.keyboard != nil {
 		t.Error("the sidebar kept the keyboard")
 	}
 }
@@ -151,16 +153,16 @@ func TestAPressTooSoonDoesNothing(t *testing.T) {
 		"a tile above growing":            func(r *rig) { r.ask(0, "r0", decision.Request{Questions: []decision.Question{{Text: "?"}}}) },
 		"scrolling":                       func(r *rig) { r.list.scroll.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.NewDelta(0, -9)}) },
 		"the window moving":               func(r *rig) { r.SetSettings(settings.Sidebar{Dock: settings.DockRight}) },
-		"the window returning":            func(r *rig) { r.SetTray(true); r.pass(decide.Steady); r.Toggle(); r.Toggle() },
-		"unfolding":                       func(r *rig) { r.toggleFolded(); r.pass(decide.Steady); r.toggleFolded() },
-		"a menu closing":                  func(r *rig) { r.openSidebarMenu(); r.pass(decide.Steady); r.menu.Close() },
+		"the window returning":            func(r *rig) { r.SetTray(true); r.pass(decide.ClickDelay); r.Toggle(); r.Toggle() },
+		"unfolding":                       func(r *rig) { r.toggleFolded(); r.pass(decide.ClickDelay); r.toggleFolded() },
+		"a menu closing":                  func(r *rig) { r.openSidebarMenu(); r.pass(decide.ClickDelay); r.menu.Close() },
 	} {
 		t.Run(name, func(t *testing.T) {
 			r := newRig(t, docked(), some(30, status.Idle)...)
 			r.ask(1, "r1", command("make"))
-			r.pass(decide.Steady)
+			r.pass(decide.ClickDelay)
 			disturb(r)
-			r.pass(decide.Steady - 1)
+			r.pass(decide.ClickDelay - 1)
 			r.main.tap("Allow")
 			r.want("too soon", r.asked.log)
 			r.pass(1)
@@ -184,7 +186,8 @@ func TestALateRequestIsNotShownForItsSuccessor(t *testing.T) {
 	for _, id := range []string{"r1", "r2"} {
 		r.change(0, func(s *sessions.Session) { s.Status.Requests = []status.Request{{ID: id, Answerable: true}} })
 	}
-	if r.asked.fetching["r1"](command("ls"), nil); r.main.control("Allow") != nil {
+	r.asked.fetching["r1"](command("ls"), nil)
+	if r.main.control("Allow") != nil {
 		t.Errorf("shows %q", r.main.texts())
 	}
 }
@@ -196,7 +199,8 @@ func TestWhatCannotBeAnsweredHereOffersTheTerminal(t *testing.T) {
 	r.change(0, func(s *sessions.Session) { s.Status.Requests = []status.Request{{ID: "lost", Answerable: true}} })
 	r.asked.fetching["lost"](decision.Request{}, errors.New("gone"))
 	r.main.choose("Open terminal")
-	if r.want("commands", r.asked.log, "open s0", "open s0"); len(r.asked.fetching) != 1 {
+	r.want("commands", r.asked.log, "open s0", "open s0")
+	if len(r.asked.fetching) != 1 {
 		t.Error("a request that is not held was fetched")
 	}
 }
@@ -204,15 +208,15 @@ func TestWhatCannotBeAnsweredHereOffersTheTerminal(t *testing.T) {
 func TestDecidingByKeyboard(t *testing.T) {
 	r := newRig(t, docked(), some(3, status.Idle)...)
 	r.ask(2, "r1", command("make"))
-	r.Summon()
+	r.Focus()
 	r.press(fyne.KeyRight, fyne.KeyReturn)
 	r.want("too soon", r.asked.log)
-	r.pass(decide.Steady)
+	r.pass(decide.ClickDelay)
 	r.press(fyne.KeyReturn)
 
 	// Enter is still held down when the next request has stood still.
 	r.ask(2, "r2", command("make"))
-	r.pass(decide.Steady)
+	r.pass(decide.ClickDelay)
 	r.press(fyne.KeyReturn)
 	r.want("commands", r.asked.log, "s2 r1 allow", "open s2")
 }
@@ -257,12 +261,13 @@ func TestWhatDoesNotFitIsAllowedOnlyInTheReview(t *testing.T) {
 		if !slices.ContainsFunc(texts, func(text string) bool { return strings.HasSuffix(text, last) }) || len(texts) > 100 {
 			t.Errorf("scrolled to the end, the review draws %d texts: %.60q", len(texts), texts[:min(len(texts), 100)])
 		}
-		if slices.ContainsFunc(visible[*kit.Text](pane.window.Content()), (*kit.Text).Cut) || !pane.frame.In(screen()) || pane.frame.Overlaps(r.main.frame) {
+		if slices.ContainsFunc(visible[*kit.Text](pane.window.Content()), (*kit.Text).Truncated) || !pane.frame.In(screen()) || pane.frame.Overlaps(r.main.frame) {
 			t.Errorf("the review at %v is cut or misplaced", pane.frame)
 		}
 		pane.choose("Allow")
 		r.want("commands", r.asked.log, "s0 r1 allow")
-		if r.ask(0, "r2", request); pane.shown || r.keyboard != nil {
+		r.ask(0, "r2", request)
+		if pane.shown || r.keyboard != nil {
 			t.Error("the review outlived its request")
 		}
 	}
@@ -287,13 +292,15 @@ func TestTilesChangeHeightOnlyWhereThePointerIsNotDisturbed(t *testing.T) {
 	}
 	r.want("open tiles", open(), "s1", "s2")
 	grown := r.bounds(under)
-	if r.settled(1); grown.Min != at.Min || r.bounds(under) != grown {
+	r.settled(1)
+	if grown.Min != at.Min || r.bounds(under) != grown {
 		t.Errorf("the tile under the pointer went from %v to %v to %v", at, grown, r.bounds(under))
 	}
 
 	r.main.events.Pointer(false)
 	r.pass(leaveGrace)
-	if r.want("once it has left", open(), "s0", "s2"); r.bounds(under).Dy() != at.Dy() {
+	r.want("once it has left", open(), "s0", "s2")
+	if r.bounds(under).Dy() != at.Dy() {
 		t.Error("the settled tile stayed tall")
 	}
 }
@@ -303,10 +310,12 @@ func TestAPointerOnBareGroundHoldsOnlyWhatWouldReachIt(t *testing.T) {
 		r := newRig(t, docked(), some(1, status.Idle)...)
 		r.pointer = image.Pt(100, y)
 		r.main.events.Pointer(true)
-		if r.ask(0, "r1", command("make")); (r.main.control("Allow") != nil) != opens {
+		r.ask(0, "r1", command("make"))
+		if (r.main.control("Allow") != nil) != opens {
 			t.Errorf("with the pointer at %d, the tile shows %q", y, r.main.texts())
 		}
-		if r.list.tiles["s0"].MouseIn(nil); r.main.control("Allow") == nil {
+		r.list.tiles["s0"].MouseIn(nil)
+		if r.main.control("Allow") == nil {
 			t.Error("the tile did not open for the pointer")
 		}
 	}
@@ -316,7 +325,8 @@ func TestTheReviewMakesWayWhenTheUserTurnsElsewhere(t *testing.T) {
 	r := newRig(t, docked(), some(1, status.Idle)...)
 	r.ask(0, "r1", command(make([]string, 20)...))
 	r.main.choose("Review…")
-	if r.giveKeyboard(nil); r.reviewPane.shown || r.main.control("Deny") == nil {
+	r.giveKeyboard(nil)
+	if r.reviewPane.shown || r.main.control("Deny") == nil {
 		t.Errorf("the review stayed, or the tile shows %q", r.main.texts())
 	}
 }

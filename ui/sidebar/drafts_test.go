@@ -18,7 +18,8 @@ func TestAHalfWrittenReplyIsThereInTheNextApp(t *testing.T) {
 	r.beginReply("s0", false)
 	r.write(" on")
 	r.press(fyne.KeyReturn)
-	if r.want("commands", r.asked.log, "send s0 carry on"); len(r.drafts.List().Get().Drafts) > 0 {
+	r.want("commands", r.asked.log, "send s0 carry on")
+	if len(r.drafts.List().Get().Drafts) > 0 {
 		t.Error("the draft outlasts its sending")
 	}
 }

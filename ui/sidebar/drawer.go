@@ -29,13 +29,13 @@ type drawer struct {
 	height  float32
 
 	// where names the folder, if neither a heading nor the name does.
-	where string
-	ask   present.Ask
-	queue []present.Queued
-	held  present.Held
+	where      string
+	request    present.Request
+	queue      []present.Queued
+	heldPrompt present.HeldPrompt
 	// form is the request once it has been fetched, and trouble why it could not be.
-	form    *decide.Form
-	trouble string
+	form       *decide.Form
+	fetchError string
 	// sheet is the page of the form, as it was at page.
 	sheet *decide.Sheet
 	page  page
@@ -43,36 +43,38 @@ type drawer struct {
 	stale bool
 
 	controls kit.Controls
-	guard    decide.Guard
+	guard    decide.ClickGuard
 }
 
 // page is all that a form's sheet depends on.
 type page struct {
 	form     *decide.Form
-	turns    int
+	revision int
 	reviewed bool
 }
 
 func newDrawer(s *Sidebar, id sessions.ID) *drawer {
-	return &drawer{sidebar: s, id: id, panel: kit.Panel(func(fyne.Size) {}), guard: decide.Guard{Now: s.now}}
+	return &drawer{sidebar: s, id: id, panel: kit.Panel(func(fyne.Size) {}), guard: decide.ClickGuard{Now: s.now}}
 }
 
 func (d *drawer) set(row present.Row) {
-	if row.Ask.ID != d.ask.ID || row.Ask.Held != d.ask.Held {
+	if row.Request.ID != d.request.ID || row.Request.Answerable != d.request.Answerable {
 		d.dropForm()
-		if row.Ask.Held {
-			d.fetch(row.Ask.ID)
+		if row.Request.Answerable {
+			d.fetch(row.Request.ID)
 		}
 	}
 	if row.Gone {
 		d.closeReply()
 	}
-	d.stale = d.stale || row.Ask != d.ask || row.Held != d.held || !slices.Equal(row.Queue, d.queue)
-	d.ask, d.queue, d.held = row.Ask, row.Queue, row.Held
-	if d.where = filepath.Base(row.Folder); row.Group != "" || d.where == row.Name {
+	d.stale = d.stale || row.Request != d.request || row.HeldPrompt != d.heldPrompt || !slices.Equal(row.Queue, d.queue)
+	d.request, d.queue, d.heldPrompt = row.Request, row.Queue, row.HeldPrompt
+	d.where = filepath.Base(row.Folder)
+	if row.Group != "" || d.where == row.Name {
 		d.where = ""
 	}
-	if d.turn(); d.stale {
+	d.layOutPage()
+	if d.stale {
 		d.stack()
 	}
 }
@@ -80,15 +82,16 @@ func (d *drawer) set(row present.Row) {
 func (d *drawer) fetch(request string) {
 	s := d.sidebar
 	s.commands.Request(d.id, request, func(r decision.Request, err error) {
-		if d.ask.ID != request || !d.ask.Held || d.form != nil {
+		if d.request.ID != request || !d.request.Answerable || d.form != nil {
 			return
 		}
-		if d.stale = true; err != nil {
-			d.trouble = "The request cannot be shown here: " + err.Error()
+		d.stale = true
+		if err != nil {
+			d.fetchError = "The request cannot be shown here: " + err.Error()
 		} else {
 			// The answer goes to the request that was shown, whichever is current by then.
 			answer := func(a decision.Answer, failed func()) { s.commands.Answer(d.id, request, a, failed) }
-			d.form, d.trouble = decide.NewForm(r, answer, d.turned), ""
+			d.form, d.fetchError = decide.NewForm(r, answer, d.pageChanged), ""
 		}
 		s.draw()
 	})
@@ -98,25 +101,26 @@ func (d *drawer) dropForm() {
 	if review := d.sidebar.review; d.form != nil && review.Form() == d.form {
 		review.Close()
 	}
-	d.form, d.trouble = nil, ""
+	d.form, d.fetchError = nil, ""
 }
 
-// turned follows the user to another page of the form.
-func (d *drawer) turned() {
+// pageChanged follows the user to another page of the form.
+func (d *drawer) pageChanged() {
 	s := d.sidebar
 	s.hideHint()
 	s.review.Follow()
-	if s.makeRoom(d.id); d.sheet != nil && d.sheet.Field != nil {
+	s.makeRoom(d.id)
+	if d.sheet != nil && d.sheet.Field != nil {
 		s.typeIn(d.id, d.sheet.Field, s.hasKeyboard)
 	}
 }
 
-// turn lays the form out afresh, if it is at another page.
-func (d *drawer) turn() {
+// layOutPage lays the form out afresh, if it is at another page.
+func (d *drawer) layOutPage() {
 	s := d.sidebar
 	var now page
 	if d.form != nil {
-		now = page{d.form, d.form.Turns(), s.review.Form() == d.form}
+		now = page{d.form, d.form.Revision(), s.review.Form() == d.form}
 	}
 	if now == d.page {
 		return
@@ -124,7 +128,8 @@ func (d *drawer) turn() {
 	if d.sheet != nil {
 		s.doneTyping(d.sheet.Field)
 	}
-	if d.page, d.sheet, d.stale = now, nil, true; d.form == nil {
+	d.page, d.sheet, d.stale = now, nil, true
+	if d.form == nil {
 		return
 	}
 	d.sheet = d.form.OnTile(decide.Surface{
@@ -152,13 +157,13 @@ func (d *drawer) stack() {
 		for _, control := range d.sheet.Controls {
 			d.controls.Add(control)
 		}
-	} else if d.ask.ID != "" && (!d.ask.Held || d.trouble != "") {
-		column.Add(d.trouble, chipFont(), kit.Failed, 6)
+	} else if d.request.ID != "" && (!d.request.Answerable || d.fetchError != "") {
+		column.Add(d.fetchError, chipFont(), kit.Failed, 6)
 		column.AddButtons(tileInset, d.button("Open terminal", func() { d.sidebar.commands.Open(d.id) }))
 	}
-	if d.ask.Behind > 0 && column.Y > 0 {
+	if d.request.Others > 0 && column.Y > 0 {
 		column.Y -= 4
-		column.Add(present.Several(d.ask.Behind, "more request"), chipFont(), kit.Muted, 6)
+		column.Add(present.Plural(d.request.Others, "more request"), chipFont(), kit.Muted, 6)
 	}
 	d.addHeld(&column)
 	d.addQueue(&column)
@@ -166,16 +171,16 @@ func (d *drawer) stack() {
 		column.Put(d.reply, d.reply.MinSize().Height, tileInset)
 	}
 	d.panel.Objects, d.height = column.Objects, column.Y
-	d.guard.Disturb()
+	d.guard.Reset()
 	canvas.Refresh(d.sidebar.back)
 }
 
 func (d *drawer) addHeld(column *kit.Column) {
-	if !d.held.Is() {
+	if !d.heldPrompt.Exists() {
 		return
 	}
-	commands, held := d.sidebar.commands, d.held.Held
-	addPrompt(column, d.held.Quote(), d.held.Reason())
+	commands, held := d.sidebar.commands, d.heldPrompt.HeldPrompt
+	addPrompt(column, d.heldPrompt.Quote(), d.heldPrompt.Reason())
 	there := d.button("Send there", func() { commands.SendThere(held) })
 	there.SetPrimary(true)
 	column.AddButtons(tileInset, there,

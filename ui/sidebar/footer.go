@@ -35,7 +35,7 @@ type footer struct {
 
 func newFooter(s *Sidebar) *footer { return &footer{sidebar: s, panel: kit.Panel(func(fyne.Size) {})} }
 
-func (f *footer) due() (notices []present.Notice) {
+func (f *footer) pending() (notices []present.Notice) {
 	s := f.sidebar
 	for _, p := range s.problems {
 		notices = append(notices, p.Notice())
@@ -51,8 +51,9 @@ func (f *footer) due() (notices []present.Notice) {
 
 // draw reports whether the height has changed, which it does not while held.
 func (f *footer) draw(held, folded bool) bool {
-	notices := f.due()
-	if f.used = f.used && held; folded == f.folded && slices.Equal(notices, f.notices) {
+	notices := f.pending()
+	f.used = f.used && held
+	if folded == f.folded && slices.Equal(notices, f.notices) {
 		return false
 	}
 	column := kit.Column{X: noticeLeft}
@@ -83,7 +84,8 @@ func (f *footer) add(c *kit.Column, n present.Notice, folded bool) {
 		mark.Set(glyph.Branch, kit.Ink)
 	}
 	put(kit.NewBox(kit.Line, 0), 0, 0, fullWidth, 1)
-	if c.Y, c.Width = top+noticePadding, width; folded {
+	c.Y, c.Width = top+noticePadding, width
+	if folded {
 		put(mark, (foldedWidth-kit.IconSize)/2, noticePadding, kit.IconSize, kit.IconSize)
 		c.Y += kit.IconSize + noticePadding
 		return
@@ -123,11 +125,12 @@ func (f *footer) add(c *kit.Column, n present.Notice, folded bool) {
 func (f *footer) action(n present.Notice) func() {
 	s := f.sidebar
 	return func() {
-		switch f.used = true; n.Topic {
+		f.used = true
+		switch n.Topic {
 		case present.AboutUpdate:
 			s.commands.InstallUpdate()
 		case present.AboutWorktree:
-			if i := slices.IndexFunc(s.offers, func(o service.WorktreeDetails) bool { return o.ID == n.Worktree }); i >= 0 && f.steady() {
+			if i := slices.IndexFunc(s.offers, func(o service.WorktreeDetails) bool { return o.ID == n.Worktree }); i >= 0 && f.guarded() {
 				s.commands.RemoveWorktree(s.offers[i])
 			}
 		default:
@@ -140,11 +143,12 @@ func (f *footer) action(n present.Notice) func() {
 
 func (f *footer) dismissal(n present.Notice) func() {
 	return func() {
-		switch f.used = true; n.Topic {
+		f.used = true
+		switch n.Topic {
 		case present.AboutRestore:
 			f.sidebar.commands.DismissReceipt()
 		case present.AboutWorktree:
-			if f.steady() {
+			if f.guarded() {
 				f.sidebar.commands.KeepWorktree(n.Worktree)
 			}
 		default:
@@ -154,7 +158,7 @@ func (f *footer) dismissal(n present.Notice) func() {
 	}
 }
 
-func (f *footer) steady() bool { return f.sidebar.now().Sub(f.changed) >= decide.Steady }
+func (f *footer) guarded() bool { return f.sidebar.now().Sub(f.changed) >= decide.ClickDelay }
 
 // commands lets a menu, and so the keyboard, do what the notices' buttons do.
 func (f *footer) commands() (commands []present.Command) {

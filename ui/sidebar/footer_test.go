@@ -98,7 +98,8 @@ func TestTheMenusReopenSleepAndSwitch(t *testing.T) {
 	r.list.tiles["s0"].TappedSecondary(nil)
 	r.pick("Put session to sleep")
 	r.want("commands", r.asked.log, "reopen old", "quiet true", "login true", "check", "pill false", "sleep s0")
-	if r.list.tiles["s1"].TappedSecondary(nil); slices.Contains(r.menuPane.texts(), "Put session to sleep") {
+	r.list.tiles["s1"].TappedSecondary(nil)
+	if slices.Contains(r.menuPane.texts(), "Put session to sleep") {
 		t.Error("a busy session is offered sleep")
 	}
 }

@@ -26,20 +26,21 @@ func (s *Sidebar) arrangeRows(rows []present.Row, held bool) []present.Row {
 	rows = s.workspaces.Group(rows, s.home)
 	for i, row := range rows {
 		if t := s.list.tiles[row.ID]; t != nil && t.drawer.reply != nil { // what was typed would go with the tile
-			rows[i].Tucked = false
+			rows[i].Collapsed = false
 		}
 	}
 	if held {
-		rows = present.Hold(s.rows, rows, s.list.fixedRows())
+		rows = present.KeepPositions(s.rows, rows, s.list.fixedRows())
 		return slices.DeleteFunc(rows, func(r present.Row) bool { return r.Gone && r.ID == s.dismissed })
 	}
-	rows = present.Untucked(rows)
+	rows = present.WithoutCollapsed(rows)
 	s.crowded = len(s.workspaces.List) > 0 && len(rows) > roomyRows
 	return rows
 }
 
 func (s *Sidebar) collapse(heading present.Row, collapsed bool) {
-	if s.cursor = heading.ID; isWorkspace(heading) && heading.Heading.Collapsed != collapsed {
+	s.cursor = heading.ID
+	if isWorkspace(heading) && heading.Heading.Collapsed != collapsed {
 		s.commands.CollapseWorkspace(heading.Group, collapsed)
 	}
 }
@@ -76,7 +77,7 @@ func (s *Sidebar) openHeadingMenu(row present.Row, at image.Point) {
 	s.openMenu([]popup.Item{
 		{Label: "New session here…", Keys: kit.ChordLabel("N"), Run: func() { s.commands.NewSessionIn(row.Group) }},
 		{Label: toggle, Keys: "Enter", Run: func() { s.collapse(row, !row.Heading.Collapsed) }},
-		{Label: "Edit workspace…", Keys: "F2", Apart: true, Run: func() { s.commands.EditWorkspace(row.Group) }},
+		{Label: "Edit workspace…", Keys: "F2", Separator: true, Run: func() { s.commands.EditWorkspace(row.Group) }},
 		{Label: "Remove workspace…", Keys: "Delete", Run: func() { s.commands.RemoveWorkspace(row.Group) }},
 	}, at)
 }

@@ -26,7 +26,8 @@ func lantern() workspace.Workspace { return workspace.Workspace{ID: "l", Name: "
 func inTurn(list ...workspace.Workspace) present.Workspaces {
 	return present.Workspaces{List: list, Of: func(session string) (workspace.Workspace, bool) {
 		n, _ := strconv.Atoi(session[1:])
-		if n %= len(list) + 1; n < len(list) {
+		n %= len(list) + 1
+		if n < len(list) {
 			return list[n], true
 		}
 		return workspace.Workspace{}, false
@@ -101,15 +102,15 @@ func TestATileMovesOnlyWithinItsGroup(t *testing.T) {
 	tile := r.list.tiles["s1"]
 	tile.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{AbsolutePosition: fyne.NewPos(150, 800)}, Dragged: fyne.NewDelta(0, 570)})
 	tile.DragEnd()
-	r.nudge("s3", -1)
-	r.nudge("s3", -1)
+	r.moveByOne("s3", -1)
+	r.moveByOne("s3", -1)
 	r.want("tiles", r.inView(), "s3", "s0", "s4", "s1", "s2", "s5")
 	r.want("commands", r.asked.log, "move s1 4", "move s3 0", "move s3 0")
 }
 
 func TestKeysWorkAHeading(t *testing.T) {
 	r := grouped(t)
-	r.Summon()
+	r.Focus()
 	r.press(fyne.KeyHome, fyne.KeyRight, fyne.KeyLeft, fyne.KeyF2, desktop.KeyMenu)
 	r.pick("Remove workspace…")
 	r.press(fyne.KeyDown, fyne.KeyDown, fyne.KeyDown, fyne.KeyDown)
@@ -121,8 +122,9 @@ func TestKeysWorkAHeading(t *testing.T) {
 func TestTwelveTilesFitUnderThreeHeadings(t *testing.T) {
 	list := some(12, status.Finished)
 	r := newRig(t, docked(), list...)
-	r.SetFacts(factsOf(list, "main"))
-	if r.SetWorkspaces(inTurn(orchard(), lantern())); len(r.inView()) != 12 {
+	r.SetStats(factsOf(list, "main"))
+	r.SetWorkspaces(inTurn(orchard(), lantern()))
+	if len(r.inView()) != 12 {
 		t.Errorf("only %q fit", r.inView())
 	}
 }

@@ -21,7 +21,7 @@ const (
 	buttonTop          = 6
 )
 
-// backdrop is the sidebar's bare ground, which offers the sidebar's menu.
+// backdrop is the sidebar's empty space, which offers the sidebar's menu.
 type backdrop struct {
 	widget.BaseWidget
 	sidebar *Sidebar
@@ -47,8 +47,8 @@ type header struct {
 	kit.Hover
 	summary
 
-	title, spent          *kit.Text
-	tallies               tallies
+	title, tokensText     *kit.Text
+	counters              counters
 	shares                [present.Tones]*kit.Box
 	search, hub           *kit.IconButton
 	fold, add, more, moon *kit.IconButton
@@ -63,11 +63,11 @@ type summary struct {
 
 func newHeader(s *Sidebar) *header {
 	h := &header{title: kit.NewText("Perch", kit.Font{Size: kit.NameSize, Bold: true}, kit.Ink)}
-	h.sidebar, h.spent = s, kit.NewText("", chipFont(), kit.Muted)
+	h.sidebar, h.tokensText = s, kit.NewText("", chipFont(), kit.Muted)
 	for tone := range present.Tones {
 		h.shares[tone] = kit.NewBox(barColor(tone), 1.5)
 	}
-	h.tallies = newTallies(kit.NameSize, kit.IconSize)
+	h.counters = newCounters(kit.NameSize, kit.IconSize)
 	button := func(shape glyph.Shape, do func(), note func() popup.Note) *kit.IconButton {
 		b := kit.NewIconButton(shape, s.click(do))
 		b.OnHint = s.hintFor(b, note)
@@ -126,36 +126,38 @@ func (h *header) set(to summary, dock settings.Dock) {
 
 func (h *header) place(size fyne.Size) {
 	const side = kit.ButtonHeight
-	kit.Reveal(h, h.title, !h.folded && h.counts == present.Counts{})
+	kit.SetVisible(h, h.title, !h.folded && h.counts == present.Counts{})
 	buttons := size.Width - 6 - 5*side
 	if h.folded {
 		buttons = (size.Width - side) / 2
 	}
 	for i, button := range []*kit.IconButton{h.fold, h.search, h.hub, h.add, h.more} {
-		kit.Reveal(h, button, button == h.fold || !h.folded)
+		kit.SetVisible(h, button, button == h.fold || !h.folded)
 		kit.Put(button, buttons+float32(i)*side, buttonTop, side, side)
 	}
 	kit.Put(h.title, headerMargin+2, buttonTop, h.title.Width(), side)
-	switch kit.Reveal(h, h.moon, h.quiet); {
+	kit.SetVisible(h, h.moon, h.quiet)
+	switch {
 	case h.folded:
 		kit.Put(h.moon, buttons, buttonTop+side, side, side)
 	case h.quiet:
 		buttons -= side
 		kit.Put(h.moon, buttons, buttonTop, side, side)
 	}
-	h.tallies.place(h, h.counts, headerMargin-2, buttonTop, buttons, side)
-	h.placeMeter(h.placeSpent(size.Width-headerMargin) - headerMargin)
+	h.counters.place(h, h.counts, headerMargin-2, buttonTop, buttons, side)
+	h.placeMeter(h.placeTokens(size.Width-headerMargin) - headerMargin)
 }
 
-// placeSpent ends the meter's line with the tokens of all sessions, and returns where the meter must stop.
-func (h *header) placeSpent(right float32) float32 {
+// placeTokens ends the meter's line with the tokens of all sessions, and returns where the meter must stop.
+func (h *header) placeTokens(right float32) float32 {
 	total := h.tokens.Total()
-	if kit.Reveal(h, h.spent, total > 0 && !h.folded); total == 0 {
+	kit.SetVisible(h, h.tokensText, total > 0 && !h.folded)
+	if total == 0 {
 		return right
 	}
-	h.spent.Set(present.Quantity(total)+" tokens", kit.Muted)
-	kit.Put(h.spent, right-h.spent.Width(), 31, h.spent.Width(), chipsHeight)
-	return right - h.spent.Width() - 8
+	h.tokensText.Set(present.Quantity(total)+" tokens", kit.Muted)
+	kit.Put(h.tokensText, right-h.tokensText.Width(), 31, h.tokensText.Width(), chipsHeight)
+	return right - h.tokensText.Width() - 8
 }
 
 func (h *header) placeMeter(width float32) {
@@ -168,7 +170,8 @@ func (h *header) placeMeter(width float32) {
 	before := 0
 	for tone, share := range h.shares {
 		n := h.counts[tone]
-		if kit.Reveal(h, share, n > 0 && !h.folded); n > 0 {
+		kit.SetVisible(h, share, n > 0 && !h.folded)
+		if n > 0 {
 			kit.Put(share, headerMargin+edge(before), 38, edge(before+n)-edge(before)-gap, 3)
 		}
 		before += n
@@ -181,7 +184,7 @@ func (h *header) MouseUp(*desktop.MouseEvent)     { h.sidebar.drop() }
 func (h *header) DragEnd()                        { h.sidebar.drop() }
 
 func (h *header) CreateRenderer() fyne.WidgetRenderer {
-	parts := append([]fyne.CanvasObject{h.title, h.spent, h.moon, h.fold, h.search, h.hub, h.add, h.more}, h.tallies.parts()...)
+	parts := append([]fyne.CanvasObject{h.title, h.tokensText, h.moon, h.fold, h.search, h.hub, h.add, h.more}, h.counters.parts()...)
 	for _, share := range h.shares {
 		parts = append(parts, share)
 	}

@@ -18,26 +18,26 @@ type heading struct {
 	kit.Hover
 	kit.Click
 	sidebar *Sidebar
-	look
+	tileState
 
 	back, rule    *kit.Box
 	arrow         *kit.Icon
 	name, account *kit.Text
-	tallies       tallies
+	counters      counters
 	add           *kit.IconButton
 }
 
 func newHeading(s *Sidebar) *heading {
 	h := &heading{
-		sidebar: s, look: look{Row: present.Row{Heading: &present.Heading{}}},
+		sidebar: s, tileState: tileState{Row: present.Row{Heading: &present.Heading{}}},
 		back: kit.NewBox(kit.Clear, tileRadius), rule: kit.NewBox(kit.Border, 1),
-		arrow: kit.NewIcon(glyph.None, kit.Muted), tallies: newTallies(kit.ChipSize, chipIcon),
+		arrow: kit.NewIcon(glyph.None, kit.Muted), counters: newCounters(kit.ChipSize, chipIcon),
 		name: kit.NewText("", kit.Font{Size: kit.ChipSize, Bold: true}, kit.Muted), account: kit.NewText("", chipFont(), kit.Muted),
 	}
 	h.OnClick = s.click(func() { s.collapse(h.Row, !h.Heading.Collapsed) })
 	hint := s.hintFor(h, h.note)
 	h.OnHover = func(inside bool) {
-		h.set(h.look)
+		h.set(h.tileState)
 		hint(inside)
 	}
 	h.add = kit.NewIconButton(glyph.Plus, s.click(func() { s.commands.NewSessionIn(h.Group) }))
@@ -46,8 +46,8 @@ func newHeading(s *Sidebar) *heading {
 	return h
 }
 
-func (h *heading) set(to look) {
-	h.look = to
+func (h *heading) set(to tileState) {
+	h.tileState = to
 	ink, arrow, account := kit.Muted, glyph.Down, ""
 	if h.Hovered() && isWorkspace(h.Row) {
 		ink = kit.Ink
@@ -72,21 +72,21 @@ func (h *heading) place(size fyne.Size) {
 	const left = 18
 	words := h.density.words
 	h.back.Resize(size)
-	kit.Reveal(h, h.name, words)
-	kit.Reveal(h, h.account, words)
-	kit.Reveal(h, h.add, words && isWorkspace(h.Row))
-	kit.Reveal(h, h.arrow, isWorkspace(h.Row) && (words || h.Heading.Collapsed))
-	kit.Reveal(h, h.rule, !words && !h.arrow.Visible())
+	kit.SetVisible(h, h.name, words)
+	kit.SetVisible(h, h.account, words)
+	kit.SetVisible(h, h.add, words && isWorkspace(h.Row))
+	kit.SetVisible(h, h.arrow, isWorkspace(h.Row) && (words || h.Heading.Collapsed))
+	kit.SetVisible(h, h.rule, !words && !h.arrow.Visible())
 	if !words {
 		kit.Put(h.rule, 4, size.Height/2-1, size.Width-8, 2)
 		kit.Put(h.arrow, (size.Width-chipIcon)/2, (size.Height-chipIcon)/2, chipIcon, chipIcon)
-		h.tallies.place(h, present.Counts{}, 0, 0, 0, 0)
+		h.counters.place(h, present.Counts{}, 0, 0, 0, 0)
 		return
 	}
 	right := size.Width - size.Height - 2
-	room := min(h.tallies.width(h.Heading.Counts), right/2)
+	room := min(h.counters.width(h.Heading.Counts), right/2)
 	kit.Put(h.add, size.Width-size.Height, 0, size.Height, size.Height)
-	h.tallies.place(h, h.Heading.Counts, right-room, 0, right, size.Height)
+	h.counters.place(h, h.Heading.Counts, right-room, 0, right, size.Height)
 	right -= room + 6
 	// The account is the one to keep in sight if the name is long.
 	nameWidth := min(h.name.Width(), max(right-left-h.account.Width(), (right-left)/2))
@@ -108,5 +108,5 @@ func (h *heading) TappedSecondary(*fyne.PointEvent) {
 }
 
 func (h *heading) CreateRenderer() fyne.WidgetRenderer {
-	return &kit.Parts{Of: append(h.tallies.parts(), h.back, h.rule, h.arrow, h.name, h.account, h.add), Place: h.place}
+	return &kit.Parts{Of: append(h.counters.parts(), h.back, h.rule, h.arrow, h.name, h.account, h.add), Place: h.place}
 }

@@ -25,7 +25,7 @@ func (l *list) measure() float32 {
 	}
 	held := len(l.heights) > 0 && l.isPointedAt()
 	if held && !maps.Equal(wanted, l.heights) {
-		l.hold(wanted)
+		l.keepHeights(wanted)
 	}
 	l.heights = wanted
 
@@ -36,12 +36,12 @@ func (l *list) measure() float32 {
 	return height
 }
 
-// hold takes back the changes that would move what is under the pointer. Tiles above it
+// keepHeights undoes the changes that would move what is under the pointer. Tiles above it
 // keep their height, the one under it may grow, and those below are free.
-func (l *list) hold(wanted map[sessions.ID]float32) {
+func (l *list) keepHeights(wanted map[sessions.ID]float32) {
 	pointer := l.pointerY()
 	if pointer >= l.top(len(l.rows)) && pointer >= l.span(wanted, l.rows) && !math.IsInf(float64(pointer), 1) {
-		return // it is on bare ground, and will still be
+		return // it is on empty space, and will still be
 	}
 	var bottom float32
 	for _, row := range l.rows {
@@ -75,7 +75,8 @@ func (l *list) fixedRows() int {
 	}
 	var bottom float32
 	for i, row := range l.rows {
-		if bottom += l.heights[row.ID] + l.density.gap; pointer >= 0 && pointer < bottom {
+		bottom += l.heights[row.ID] + l.density.gap
+		if pointer >= 0 && pointer < bottom {
 			return max(fixed, i+1)
 		}
 	}
@@ -107,7 +108,7 @@ func (l *list) span(heights map[sessions.ID]float32, rows []present.Row) (sum fl
 	return sum
 }
 
-// makeRoom lets a tile grow wherever the pointer is, because the user has turned to it.
+// makeRoom lets a tile grow wherever the pointer is, because the user has selected it.
 func (s *Sidebar) makeRoom(id sessions.ID) {
 	s.list.roomFor = id
 	s.draw()

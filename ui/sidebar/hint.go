@@ -50,7 +50,8 @@ func (s *Sidebar) cardCrossed(inside bool) {
 	if !s.hinted.shown.Links.Any() {
 		return
 	}
-	if s.hintLeaving.Stop(); inside {
+	s.hintLeaving.Stop()
+	if inside {
 		s.hinted.entered = true
 		return
 	}
@@ -88,7 +89,7 @@ func (s *Sidebar) refreshHint() {
 	if !s.hinted.due {
 		return
 	}
-	if s.list.hasDropped(s.hinted.about) || s.menu.IsOpen() || s.editor.id != "" || s.list.dragged != nil || s.grip != nil {
+	if s.list.hasDropped(s.hinted.about) || s.menu.IsOpen() || s.editor.id != "" || s.list.dragged != nil || s.dragging != nil {
 		s.hideHint()
 		return
 	}
@@ -98,7 +99,8 @@ func (s *Sidebar) refreshHint() {
 	}
 	if s.hinted.entered { // under the pointer, only what the user has clicked may change
 		links := note.Links
-		if note = s.hinted.shown; s.hinted.used {
+		note = s.hinted.shown
+		if s.hinted.used {
 			note.Links = links
 		}
 	}

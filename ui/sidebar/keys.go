@@ -25,8 +25,8 @@ func (s *Sidebar) bindKeys(c fyne.Canvas) {
 	bind(fyne.KeyQ, s.commands.Quit)
 	bind(fyne.KeyR, func() { s.beginReply(s.cursor, true) })
 	bind(palette.ChangesKey, s.showChangesAtCursor)
-	bind(fyne.KeyUp, func() { s.nudge(s.cursor, -1) })
-	bind(fyne.KeyDown, func() { s.nudge(s.cursor, 1) })
+	bind(fyne.KeyUp, func() { s.moveByOne(s.cursor, -1) })
+	bind(fyne.KeyDown, func() { s.moveByOne(s.cursor, 1) })
 }
 
 func (s *Sidebar) keyboardChanged(has bool) {

@@ -21,7 +21,7 @@ type list struct {
 	scroll  *container.Scroll
 	column  *fyne.Container
 	// above and below lie over its two ends.
-	above, below *beacon
+	above, below *waitingTag
 
 	rows     []present.Row
 	density  density
@@ -40,7 +40,7 @@ type list struct {
 func newList(s *Sidebar) *list {
 	l := &list{sidebar: s, tiles: map[sessions.ID]*tile{}, headings: map[sessions.ID]*heading{}}
 	l.column = &fyne.Container{Layout: l, Objects: []fyne.CanvasObject{s.editor.Field}}
-	l.above, l.below = newBeacon(l, glyph.Above), newBeacon(l, glyph.Down)
+	l.above, l.below = newWaitingTag(l, glyph.Above), newWaitingTag(l, glyph.Down)
 	l.scroll = container.NewVScroll(l.column)
 	l.scroll.OnScrolled = func(fyne.Position) {
 		s.hideHint()
@@ -72,7 +72,7 @@ func (l *list) set(rows []present.Row, d density) {
 	}
 	for _, row := range rows {
 		// A drawer counts towards the height even out of view.
-		if l.tiles[row.ID] != nil || row.Ask.ID != "" || len(row.Queue) > 0 || row.Held.Is() {
+		if l.tiles[row.ID] != nil || row.Request.ID != "" || len(row.Queue) > 0 || row.HeldPrompt.Exists() {
 			l.tile(row.ID).drawer.set(row)
 		}
 	}
@@ -116,31 +116,32 @@ func (l *list) place() {
 	var next float32
 	for _, row := range l.rows {
 		t, top, height := l.tiles[row.ID], next, l.heights[row.ID]
-		if next += height + d.gap; t != nil && t == l.dragged {
+		next += height + d.gap
+		if t != nil && t == l.dragged {
 			top = l.dragTop
 		}
 		inView := top+height > l.scroll.Offset.Y && top < l.scroll.Offset.Y+view.Height
 		cursor := s.hasKeyboard && row.ID == s.cursor && s.editor.id == ""
 		if row.Heading != nil {
 			h := l.heading(row.ID)
-			h.set(look{row, d, height, false, cursor})
+			h.set(tileState{row, d, height, false, cursor})
 			kit.Put(h, d.margin, top, view.Width-2*d.margin, height)
 		} else if inView {
 			t = l.tile(row.ID)
-			t.set(look{row, d, height, row.ID == s.selected || t == l.dragged, cursor})
+			t.set(tileState{row, d, height, row.ID == s.selected || t == l.dragged, cursor})
 			kit.Put(t, d.margin, top, view.Width-2*d.margin, height)
 		}
 		if t != nil {
-			kit.Reveal(l.column, t, inView)
+			kit.SetVisible(l.column, t, inView)
 			y := l.scroll.Position().Y - l.scroll.Offset.Y + top + t.drawer.panel.Position().Y
-			t.drawer.guard.Note(s.overlay.Frame().Min.Add(image.Pt(0, native.Pixels(s.overlay, y))))
+			t.drawer.guard.SetPosition(s.overlay.Frame().Min.Add(image.Pt(0, native.Pixels(s.overlay, y))))
 		}
 		if row.ID == s.editor.id {
 			left, height := d.margin+nameLeft-6, s.editor.MinSize().Height
 			kit.Put(s.editor.Field, left, max(top+(d.firstLine-height)/2, 0), view.Width-left-d.margin-2, height)
 		}
 	}
-	l.placeBeacons()
+	l.placeWaitingTags()
 }
 
 // restack rebuilds the column, with what may overlap the other tiles on top.
@@ -179,7 +180,7 @@ func (l *list) revealDrawer(id sessions.ID) bool {
 	return t.drawer.panel.Visible()
 }
 
-// scrollTo brings a band into view, and then out from under the beacons that this leaves.
+// scrollTo brings a band into view, and then out from under the waiting tags that this leaves.
 func (l *list) scrollTo(top, height float32) {
 	kit.ScrollTo(l.scroll, top, height)
 	l.place()
@@ -187,9 +188,9 @@ func (l *list) scrollTo(top, height float32) {
 	l.place()
 }
 
-// disturb says that every tile has just been uncovered.
-func (l *list) disturb() {
+// resetClickGuards restarts each tile's click delay, as it has just been uncovered.
+func (l *list) resetClickGuards() {
 	for _, t := range l.tiles {
-		t.drawer.guard.Disturb()
+		t.drawer.guard.Reset()
 	}
 }

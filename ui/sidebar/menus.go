@@ -14,7 +14,7 @@ func (s *Sidebar) openMenu(items []popup.Item, at image.Point) {
 	s.hideHint()
 	back := s.keyboardBack()
 	s.menu.Open(items, at, func() {
-		s.list.disturb() // the second half of a double click would land on what the menu covered
+		s.list.resetClickGuards() // the second half of a double click would land on what the menu covered
 		back()
 	})
 }
@@ -34,7 +34,7 @@ func (s *Sidebar) openSidebarMenu() {
 
 func (s *Sidebar) sidebarItems() []popup.Item {
 	dock := func(label string, at settings.Dock) popup.Item {
-		return popup.Item{Label: label, Checked: s.layout.Dock == at, Apart: at == settings.DockLeft, Run: func() {
+		return popup.Item{Label: label, Checked: s.layout.Dock == at, Separator: at == settings.DockLeft, Run: func() {
 			s.change(func(l *settings.Sidebar) { l.Dock = at })
 		}}
 	}
@@ -42,7 +42,7 @@ func (s *Sidebar) sidebarItems() []popup.Item {
 	items = appendCommands(items, s.app.Reopenings(s.commands), false)
 	items = append(items, []popup.Item{
 		{Label: "Add workspace…", Run: s.commands.AddWorkspace},
-		{Label: "Search…", Keys: kit.ChordLabel(palette.OpenKey), Apart: true, Run: s.commands.ShowPalette},
+		{Label: "Search…", Keys: kit.ChordLabel(palette.OpenKey), Separator: true, Run: s.commands.ShowPalette},
 		{Label: "Open the hub", Keys: kit.ChordLabel(palette.HubKey), Run: s.commands.ShowHub},
 		{Label: "Sign in to a site…", Run: s.commands.SignIn},
 		{Label: "Settings…", Keys: kit.ChordLabel(palette.SettingsKey), Run: s.commands.ShowSettings},
@@ -50,7 +50,7 @@ func (s *Sidebar) sidebarItems() []popup.Item {
 	items = appendCommands(items, s.footer.commands(), true)
 	items = appendCommands(items, s.app.Commands(s.commands), true)
 	pill := s.app.Pill
-	items = append(items, popup.Item{Label: "View", Apart: true, Items: []popup.Item{
+	items = append(items, popup.Item{Label: "View", Separator: true, Items: []popup.Item{
 		{Label: "Show the pill", Checked: pill, Run: func() { s.commands.ShowPill(!pill) }},
 		{Label: "Compact tiles", Checked: s.layout.Compact, Run: func() {
 			s.change(func(l *settings.Sidebar) { l.Compact = !l.Compact })
@@ -70,7 +70,7 @@ func (s *Sidebar) sidebarItems() []popup.Item {
 func appendCommands(items []popup.Item, commands []present.Command, apart bool) []popup.Item {
 	for _, c := range commands {
 		if c.Run != nil {
-			items, apart = append(items, popup.Item{Label: c.Label, Checked: c.On, Apart: apart, Run: c.Run}), false
+			items, apart = append(items, popup.Item{Label: c.Label, Checked: c.On, Separator: apart, Run: c.Run}), false
 		}
 	}
 	return items
@@ -93,23 +93,23 @@ func (s *Sidebar) openTileMenu(row present.Row, at image.Point) {
 		items[0].Label = "Wake and open"
 	}
 	var closing []popup.Item
-	for _, c := range s.sessionTable(row.ID).Offered() {
+	for _, c := range s.sessionTable(row.ID).Enabled() {
 		if c.Keys() == kit.ChordLabel(palette.CloseKey) {
-			closing = append(closing, popup.Item{Label: c.Label, Keys: "Delete", Apart: true, Run: func() { s.close(row.ID, byKeyboard) }})
+			closing = append(closing, popup.Item{Label: c.Label, Keys: "Delete", Separator: true, Run: func() { s.close(row.ID, byKeyboard) }})
 		} else {
 			items = append(items, popup.Item{Label: c.Label, Keys: c.Keys(), Run: c.Run})
 		}
 	}
 	items = append(items, linksOf(row).Items(s.commands)...)
 	items = append(items,
-		popup.Item{Label: "Move up", Keys: kit.ChordLabel("Up"), Apart: true, Run: func() { s.nudge(row.ID, -1) }},
-		popup.Item{Label: "Move down", Keys: kit.ChordLabel("Down"), Run: func() { s.nudge(row.ID, 1) }},
+		popup.Item{Label: "Move up", Keys: kit.ChordLabel("Up"), Separator: true, Run: func() { s.moveByOne(row.ID, -1) }},
+		popup.Item{Label: "Move down", Keys: kit.ChordLabel("Down"), Run: func() { s.moveByOne(row.ID, 1) }},
 	)
 	s.openMenu(append(items, closing...), at)
 }
 
 func (s *Sidebar) showChanges(row present.Row) {
-	s.commands.ShowChanges(row.ID, present.ChangesSince(row.Facts))
+	s.commands.ShowChanges(row.ID, present.ChangesSince(row.Stats))
 }
 
 func (s *Sidebar) toggleFolded() { s.change(func(l *settings.Sidebar) { l.Folded = !l.Folded }) }

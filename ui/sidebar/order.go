@@ -10,12 +10,12 @@ import (
 	"perch/ui/present"
 )
 
-// nudge moves a tile up or down by one.
-func (s *Sidebar) nudge(id sessions.ID, by int) {
+// moveByOne moves a tile up or down by one.
+func (s *Sidebar) moveByOne(id sessions.ID, by int) {
 	s.hideHint()
 	s.shift(id, present.Index(s.rows, id)+by)
 	s.list.reveal(id)
-	s.settle(id)
+	s.saveOrder(id)
 }
 
 // shift moves a tile on the screen only, and no further than its group reaches.
@@ -25,15 +25,16 @@ func (s *Sidebar) shift(id sessions.ID, to int) {
 		return
 	}
 	first, last := s.list.group(from)
-	if to = min(max(to, first), last); to != from {
+	to = min(max(to, first), last)
+	if to != from {
 		row := s.rows[from]
 		s.rows = slices.Insert(slices.Delete(s.rows, from, from+1), to, row)
 		s.list.set(s.rows, s.density())
 	}
 }
 
-// settle saves the place that a row has been shifted to.
-func (s *Sidebar) settle(id sessions.ID) {
+// saveOrder saves the place that a row has been shifted to.
+func (s *Sidebar) saveOrder(id sessions.ID) {
 	if rank := present.Rank(s.rows, s.sessions, id); rank >= 0 {
 		s.commands.Move(id, rank)
 	}
@@ -70,12 +71,12 @@ func (l *list) drag(t *tile, e *fyne.DragEvent) {
 	}
 	first, last := l.group(at)
 	l.dragTop = min(max(pointer-l.dragFrom, l.top(first)), l.top(last+1)-l.heights[t.ID]-l.density.gap)
-	l.sidebar.shift(t.ID, l.landing(t.ID))
+	l.sidebar.shift(t.ID, l.dropIndex(t.ID))
 	l.reveal(t.ID)
 }
 
-// landing is the index nearest to where a tile is being dragged.
-func (l *list) landing(id sessions.ID) (index int) {
+// dropIndex is the index nearest to where a tile is being dragged.
+func (l *list) dropIndex(id sessions.ID) (index int) {
 	var top float32
 	for _, row := range l.rows {
 		if row.ID == id {
@@ -90,7 +91,7 @@ func (l *list) landing(id sessions.ID) (index int) {
 	return index
 }
 
-// drop ends a drag. One that went nowhere was an unsteady click.
+// drop ends a drag. One that went nowhere was a click that moved slightly.
 func (l *list) drop(t *tile) {
 	moved := l.dragged != nil
 	l.dragged, l.dragFrom = nil, 0
@@ -99,5 +100,5 @@ func (l *list) drop(t *tile) {
 		return
 	}
 	l.place()
-	l.sidebar.settle(t.ID)
+	l.sidebar.saveOrder(t.ID)
 }

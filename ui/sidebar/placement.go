@@ -25,7 +25,7 @@ func (s *Sidebar) Place() {
 		s.hasPointer = false
 		return
 	}
-	if s.grip != nil && s.grip.Moved {
+	if s.dragging != nil && s.dragging.Moved {
 		return
 	}
 	s.overlay.Show(s.frame)
@@ -64,23 +64,25 @@ func (s *Sidebar) floatingSize() image.Point {
 	return image.Pt(native.Pixels(s.overlay, width), native.Pixels(s.overlay, s.contentHeight()))
 }
 
-func (s *Sidebar) grab(at fyne.Position) { s.grip = native.NewGrip(s.overlay, at) }
+func (s *Sidebar) grab(at fyne.Position) { s.dragging = native.NewDrag(s.overlay, at) }
 
 func (s *Sidebar) drag(at fyne.Position) {
-	if s.grip == nil {
+	if s.dragging == nil {
 		s.grab(at)
 	}
 	size := s.overlay.Frame().Size()
-	if s.grip.Follow(image.Pt(size.X, min(size.Y, s.floatingSize().Y))); s.grip.Moved {
+	s.dragging.Follow(image.Pt(size.X, min(size.Y, s.floatingSize().Y)))
+	if s.dragging.Moved {
 		s.hideHint()
 		s.menu.Close()
-		s.list.disturb()
+		s.list.resetClickGuards()
 	}
 }
 
 func (s *Sidebar) drop() {
-	grip := s.grip
-	if s.grip = nil; grip == nil || !grip.Moved {
+	grip := s.dragging
+	s.dragging = nil
+	if grip == nil || !grip.Moved {
 		return
 	}
 	frame := s.overlay.Frame()

@@ -26,7 +26,8 @@ func (s *Sidebar) newEditor() editor {
 		if !kit.IsEnter(key) && key != fyne.KeyEscape {
 			return false
 		}
-		if s.endRename(key != fyne.KeyEscape); !s.editor.keepKeyboard {
+		s.endRename(key != fyne.KeyEscape)
+		if !s.editor.keepKeyboard {
 			s.overlay.ReturnKeyboard()
 		}
 		return true
@@ -43,7 +44,7 @@ func (s *Sidebar) beginRename(row present.Row, keepKeyboard bool) {
 	s.hideHint()
 	s.editor.id, s.editor.before, s.editor.keepKeyboard = row.ID, row.Name, keepKeyboard
 	s.list.place()
-	kit.Reveal(s.list.column, s.editor.Field, true)
+	kit.SetVisible(s.list.column, s.editor.Field, true)
 	s.editor.SetText(row.Name)
 	s.overlay.TakeKeyboard()
 	s.overlay.Window().Canvas().Focus(s.editor.Field)
@@ -61,6 +62,6 @@ func (s *Sidebar) endRename(save bool) {
 		s.commands.Rename(id, s.editor.Text)
 	}
 	s.overlay.Window().Canvas().Unfocus()
-	kit.Reveal(s.list.column, s.editor.Field, false)
+	kit.SetVisible(s.list.column, s.editor.Field, false)
 	s.draw()
 }

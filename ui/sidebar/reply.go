@@ -81,7 +81,8 @@ func (s *Sidebar) doneTyping(field *kit.Field) {
 	if !s.hasFocus(field) {
 		return
 	}
-	if s.overlay.Window().Canvas().Unfocus(); s.borrowed && s.hasKeyboard {
+	s.overlay.Window().Canvas().Unfocus()
+	if s.borrowed && s.hasKeyboard {
 		s.overlay.ReturnKeyboard()
 	}
 }

@@ -179,7 +179,8 @@ func (r *rig) pass(d time.Duration) (fired int) {
 
 func (r *rig) giveKeyboard(to *fakeOverlay) {
 	from := r.keyboard
-	if r.keyboard = to; from != nil && from != to {
+	r.keyboard = to
+	if from != nil && from != to {
 		from.events.Keyboard(false)
 	}
 	if to != nil {
@@ -291,9 +292,9 @@ func (c *recorder) OpenLink(id sessions.ID, link string)       { c.note("link %s
 func (c *recorder) RaiseTab(id sessions.ID, tab browser.TabID) { c.note("raise %s %d", id, tab) }
 func (c *recorder) CloseTab(id sessions.ID, tab browser.TabID) { c.note("close %s %d", id, tab) }
 func (c *recorder) CloseTabs(id sessions.ID)                   { c.note("close tabs %s", id) }
-func (c *recorder) SendThere(h pullowner.Held)                 { c.note("there %s", h.Prompt) }
-func (c *recorder) SendHere(h pullowner.Held)                  { c.note("here %s", h.Prompt) }
-func (c *recorder) DismissHeld(h pullowner.Held)               { c.note("dismiss %s", h.Prompt) }
+func (c *recorder) SendThere(h pullowner.HeldPrompt)           { c.note("there %s", h.Prompt) }
+func (c *recorder) SendHere(h pullowner.HeldPrompt)            { c.note("here %s", h.Prompt) }
+func (c *recorder) DismissHeld(h pullowner.HeldPrompt)         { c.note("dismiss %s", h.Prompt) }
 
 func (c *recorder) PinTab(id sessions.ID, tab browser.TabID, on bool) {
 	c.note("pin %s %d %t", id, tab, on)
@@ -304,6 +305,6 @@ func (c *recorder) Call(action api.Action[sessions.ID], id sessions.ID, _ string
 }
 
 func (r *rig) tableOf(id sessions.ID) kit.Commands {
-	state := &service.State{Sessions: latest.Of(r.sessions), Stats: latest.Of(r.facts), Notes: latest.Of(r.ties.Notes)}
+	state := &service.State{Sessions: latest.Of(r.sessions), Stats: latest.Of(r.stats), Notes: latest.Of(r.details.Notes)}
 	return palette.SessionTable(state, &r.asked, id)
 }

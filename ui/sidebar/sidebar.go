@@ -47,8 +47,8 @@ type Sidebar struct {
 
 	// What it has been told.
 	sessions   []sessions.Session
-	facts      map[sessions.ID]service.Stats
-	ties       present.Ties
+	stats      map[sessions.ID]service.Stats
+	details    present.Details
 	workspaces present.Workspaces
 	offers     []service.WorktreeDetails
 	app        present.App
@@ -58,7 +58,7 @@ type Sidebar struct {
 	selected   sessions.ID
 	hasTray    bool
 
-	// layout runs ahead of saved, so that the user never waits for the disk.
+	// layout is updated before saved, so that the user never waits for the disk.
 	layout settings.Sidebar
 	rows   []present.Row
 	// crowded says that the headings need the tiles' padding.
@@ -68,7 +68,7 @@ type Sidebar struct {
 	hasPointer, hasKeyboard bool
 	// borrowed says that the keyboard was taken only for a field.
 	borrowed                 bool
-	grip                     *native.Grip
+	dragging                 *native.Drag
 	tick, leaving            kit.Timer
 	hintPending, hintLeaving kit.Timer
 	hinted                   hint
@@ -91,7 +91,7 @@ func New(c Config) *Sidebar {
 		commands: c.Commands, sessionTable: c.SessionTable, drafts: c.Drafts, overlay: c.Window, home: c.Home, now: c.Now,
 		tick: kit.Timer{After: c.After}, leaving: kit.Timer{After: c.After},
 		hintPending: kit.Timer{After: c.After}, hintLeaving: kit.Timer{After: c.After},
-		back: kit.NewBox(kit.Ground, 0),
+		back: kit.NewBox(kit.Background, 0),
 		menu: popup.NewMenu(c.Menu, c.After), card: popup.NewCard(c.Card, c.Commands),
 	}
 	s.card.OnUsed = func() { s.hinted.used = true }
@@ -115,15 +115,15 @@ func (s *Sidebar) SetSessions(list []sessions.Session) {
 	s.draw()
 }
 
-// SetFacts shows what is known of the sessions' checkouts and transcripts.
-func (s *Sidebar) SetFacts(facts map[sessions.ID]service.Stats) {
-	s.facts = facts
+// SetStats shows what is known of the sessions' checkouts and transcripts.
+func (s *Sidebar) SetStats(stats map[sessions.ID]service.Stats) {
+	s.stats = stats
 	s.draw()
 }
 
-// SetTies shows the sessions' notes, tabs, pull requests and held prompts.
-func (s *Sidebar) SetTies(ties present.Ties) {
-	s.ties = ties
+// SetDetails shows the sessions' notes, tabs, pull requests and held prompts.
+func (s *Sidebar) SetDetails(details present.Details) {
+	s.details = details
 	s.draw()
 }
 
@@ -168,8 +168,8 @@ func (s *Sidebar) SetTray(has bool) {
 // Show brings back a hidden sidebar, and leaves the keyboard where it is.
 func (s *Sidebar) Show() { s.change(func(l *settings.Sidebar) { l.Hidden = false }) }
 
-// Summon shows the sidebar and gives it the keyboard, at the tile that has waited longest.
-func (s *Sidebar) Summon() {
+// Focus shows the sidebar and gives it the keyboard, at the tile that has waited longest.
+func (s *Sidebar) Focus() {
 	s.Show()
 	s.borrowed = false
 	s.overlay.TakeKeyboard()
@@ -195,7 +195,8 @@ func (s *Sidebar) visible() bool { return s.layout.Dock != "" && (!s.layout.Hidd
 
 func (s *Sidebar) change(edit func(*settings.Sidebar)) {
 	before := s.layout
-	if edit(&s.layout); s.layout != before {
+	edit(&s.layout)
+	if s.layout != before {
 		s.redraw()
 		s.commands.SaveSidebar(s.layout)
 	}
@@ -206,7 +207,7 @@ func (s *Sidebar) redraw() {
 	s.hideHint()
 	s.draw()
 	s.Place()
-	s.list.disturb()
+	s.list.resetClickGuards()
 	s.content.Layout.Layout(nil, s.content.Size())
 }
 
@@ -217,25 +218,26 @@ func (s *Sidebar) draw() {
 		return
 	}
 	now, height := s.now(), s.contentHeight()
-	rows, changes := present.Rows(s.sessions, s.facts, s.home, now)
-	if s.tick.Stop(); !changes.IsZero() && !s.layout.Folded {
+	rows, changes := present.Rows(s.sessions, s.stats, s.home, now)
+	s.tick.Stop()
+	if !changes.IsZero() && !s.layout.Folded {
 		s.tick.Start(changes.Sub(now), s.draw)
 	}
 
 	held := s.list.isPointedAt() || s.editor.id != ""
-	s.ties.Attach(rows)
+	s.details.Attach(rows)
 	rows = s.arrangeRows(rows, held)
 	s.keepCursorIn(rows)
 	s.rows = rows
 
 	footerChanged := s.footer.draw(held, s.layout.Folded)
 	top := s.header.height()
-	s.header.set(summary{present.Count(s.sessions), present.AllTokens(s.sessions, s.facts), s.app.DoNotDisturb, s.layout.Folded}, s.layout.Dock)
+	s.header.set(summary{present.Count(s.sessions), present.AllTokens(s.sessions, s.stats), s.app.DoNotDisturb, s.layout.Folded}, s.layout.Dock)
 	s.list.set(rows, s.density())
 	s.welcome.set(s.loaded)
 	welcomed := s.welcome.panel.Visible()
-	kit.Reveal(s.content, s.welcome.panel, len(s.sessions) == 0 && len(s.list.tiles) == 0 && !s.layout.Folded)
-	kit.Reveal(s.content, s.list.scroll, len(rows) > 0)
+	kit.SetVisible(s.content, s.welcome.panel, len(s.sessions) == 0 && len(s.list.tiles) == 0 && !s.layout.Folded)
+	kit.SetVisible(s.content, s.list.scroll, len(rows) > 0)
 	outline := kit.Line
 	if s.hasKeyboard {
 		outline = kit.Idle
@@ -278,7 +280,8 @@ func (s *Sidebar) arrange(size fyne.Size) {
 }
 
 func (s *Sidebar) pointerCrossed(inside bool) {
-	if s.leaving.Stop(); inside {
+	s.leaving.Stop()
+	if inside {
 		s.hasPointer = true
 		return
 	}

@@ -82,7 +82,7 @@ func TestATileThatTheUserClosesGoesAtOnce(t *testing.T) {
 	all := some(2, status.Idle)
 	r := newRig(t, docked(), all...)
 	r.main.events.Pointer(true)
-	r.Summon()
+	r.Focus()
 	r.press(fyne.KeyDelete)
 	r.SetSessions(all[1:])
 	r.press(fyne.KeyReturn)
@@ -103,7 +103,7 @@ func TestTimesTickOnlyWhenTheirTextChanges(t *testing.T) {
 
 func TestKeysReachEveryTileAndEscapeGivesThemBack(t *testing.T) {
 	r := newRig(t, docked(), some(40, status.Idle)...)
-	r.Summon()
+	r.Focus()
 	r.press(fyne.KeyEnd, fyne.KeyDown, fyne.KeyUp)
 	r.main.window.Canvas().(fyne.Shortcutable).TypedShortcut(kit.Chord(fyne.KeyDown))
 	r.press(fyne.KeyReturn)
@@ -114,7 +114,8 @@ func TestKeysReachEveryTileAndEscapeGivesThemBack(t *testing.T) {
 	if r.keyboard != r.main || r.menuPane.shown {
 		t.Fatal("closing the menu did not return to the sidebar")
 	}
-	if r.press(fyne.KeyEscape); r.keyboard != nil {
+	r.press(fyne.KeyEscape)
+	if r.keyboard != nil {
 		t.Error("the sidebar kept the keyboard")
 	}
 }
@@ -165,7 +166,8 @@ func TestAMenuInTheCornerStaysOnTheScreen(t *testing.T) {
 	if got := r.menuPane.frame; got.Empty() || !got.In(screen()) {
 		t.Errorf("the menu is at %v", got)
 	}
-	if r.tapAt(15, 50); r.menuPane.shown || r.asked.log != nil {
+	r.tapAt(15, 50)
+	if r.menuPane.shown || r.asked.log != nil {
 		t.Errorf("a click beside the menu did more than close it: %q", r.asked.log)
 	}
 }
@@ -176,7 +178,8 @@ func TestCutTextIsWholeInACardOutsideTheEdge(t *testing.T) {
 	for _, dock := range []settings.Dock{settings.DockLeft, settings.DockRight} {
 		r := newRig(t, settings.Sidebar{Dock: dock}, list...)
 		r.list.tiles["s0"].MouseIn(nil)
-		if r.pass(hintDelay); r.cardPane.shown {
+		r.pass(hintDelay)
+		if r.cardPane.shown {
 			t.Error("a tile that shows everything got a card")
 		}
 		r.list.tiles["s1"].MouseIn(nil)
@@ -185,7 +188,8 @@ func TestCutTextIsWholeInACardOutsideTheEdge(t *testing.T) {
 		if !strings.Contains(strings.Join(card.texts(), " "), list[1].Status.Tail) || card.frame.Overlaps(r.main.frame) || !card.frame.In(screen()) {
 			t.Errorf("docked %s, the card at %v shows %q", dock, card.frame, card.texts())
 		}
-		if r.SetSessions(list[:1]); card.shown {
+		r.SetSessions(list[:1])
+		if card.shown {
 			t.Error("the card outlived its tile")
 		}
 	}
@@ -245,9 +249,10 @@ func TestItHidesOnlyWhileATrayCanBringItBack(t *testing.T) {
 		{"hiding", r.Toggle, false},
 		{"the tray going", func() { r.SetTray(false) }, true},
 		{"the tray returning", func() { r.SetTray(true) }, false},
-		{"a summons", r.Summon, true},
+		{"a summons", r.Focus, true},
 	} {
-		if step.do(); r.main.shown != step.shown {
+		step.do()
+		if r.main.shown != step.shown {
 			t.Fatalf("after %s, shown is %t", step.what, r.main.shown)
 		}
 	}
@@ -262,13 +267,13 @@ func BenchmarkUpdate(b *testing.B) {
 				list[i].Status.Activity = []status.Item{{Kind: status.Subagent}, {Kind: status.Task}}
 			}
 			r := newRig(b, docked(), list...)
-			r.SetFacts(factsOf(list, "report-pages"))
+			r.SetStats(factsOf(list, "report-pages"))
 			r.SetWorkspaces(inTurn(orchard(), lantern()))
-			ties := present.Ties{Tabs: map[string][]browser.Tab{}}
+			details := present.Details{Tabs: map[string][]browser.Tab{}}
 			for i, s := range list {
-				ties.Tabs[string(s.ID)], ties.Pulls.Pulls = twoTabs(), append(ties.Pulls.Pulls, pull(s.ID, i, pullowner.Passing))
+				details.Tabs[string(s.ID)], details.Pulls.Pulls = twoTabs(), append(details.Pulls.Pulls, pull(s.ID, i, pullowner.Passing))
 			}
-			r.SetTies(ties)
+			r.SetDetails(details)
 			for round := 0; b.Loop(); round++ {
 				list = slices.Clone(list)
 				for i := range changed {

@@ -20,8 +20,8 @@ const (
 	tileInset  = 10
 )
 
-// look is everything that decides how a tile is drawn.
-type look struct {
+// tileState is everything that decides how a tile is drawn.
+type tileState struct {
 	present.Row
 	density          density
 	height           float32
@@ -33,7 +33,7 @@ type tile struct {
 	widget.BaseWidget
 	kit.Hover
 	list *list
-	look
+	tileState
 
 	back, bar, ring  *kit.Box
 	mark, flag       *kit.Icon
@@ -60,7 +60,8 @@ func newTile(l *list, id sessions.ID) *tile {
 	t.ring.SetOutline(kit.Ink)
 	hint := l.sidebar.hintFor(t, t.note)
 	t.OnHover = func(inside bool) {
-		if t.paint(); inside && t.cramped() {
+		t.paint()
+		if inside && t.cramped() {
 			l.sidebar.makeRoom(id)
 		}
 		hint(inside)
@@ -69,8 +70,8 @@ func newTile(l *list, id sessions.ID) *tile {
 	return t
 }
 
-func (t *tile) set(to look) {
-	t.look = to
+func (t *tile) set(to tileState) {
+	t.tileState = to
 	t.paint()
 	t.place(t.Size())
 }
@@ -104,25 +105,25 @@ func (t *tile) paint() {
 	t.name.Set(t.Name, nameInk)
 	t.time.Set(t.Time, timeInk)
 	t.tail.Set(t.Tail, tailInk)
-	kit.Reveal(t, t.ring, t.cursor)
-	kit.Reveal(t, t.name, t.density.words)
-	kit.Reveal(t, t.time, t.density.words)
+	kit.SetVisible(t, t.ring, t.cursor)
+	kit.SetVisible(t, t.name, t.density.words)
+	kit.SetVisible(t, t.time, t.density.words)
 	t.chips.set(t.Chips())
 	t.warnings.set(t.Warnings())
 
 	open := t.density.words && t.drawer.height > 0 && !t.cramped()
 	if open && !t.drawer.panel.Visible() {
-		t.drawer.guard.Disturb()
+		t.drawer.guard.Reset()
 	}
 	lines := t.height
 	if open {
 		lines = t.density.lines(t.Row, t.drawer)
 	}
-	kit.Reveal(t, t.drawer.panel, open)
-	kit.Reveal(t, t.tail, t.density.tail && lines >= t.density.tailBottom())
-	kit.Reveal(t, t.chips.panel, t.density.tail && t.HasChips() && lines >= t.density.chipsBottom())
-	kit.Reveal(t, t.warnings.panel, t.density.tail && len(t.Notes) > 0 && lines >= t.density.lines(t.Row, nil))
-	kit.Reveal(t, t.flag, t.density.words && len(t.Notes) > 0 && !t.warnings.panel.Visible())
+	kit.SetVisible(t, t.drawer.panel, open)
+	kit.SetVisible(t, t.tail, t.density.tail && lines >= t.density.tailBottom())
+	kit.SetVisible(t, t.chips.panel, t.density.tail && t.HasChips() && lines >= t.density.chipsBottom())
+	kit.SetVisible(t, t.warnings.panel, t.density.tail && len(t.Notes) > 0 && lines >= t.density.lines(t.Row, nil))
+	kit.SetVisible(t, t.flag, t.density.words && len(t.Notes) > 0 && !t.warnings.panel.Visible())
 }
 
 func barColor(tone present.Tone) kit.Token {
@@ -165,7 +166,7 @@ func (t *tile) Tapped(*fyne.PointEvent) {
 }
 
 func (t *tile) openPull() {
-	if pull, ok := t.ForemostPull(); ok {
+	if pull, ok := t.PrimaryPull(); ok {
 		t.list.sidebar.commands.OpenLink(t.ID, pull.URL)
 	}
 }

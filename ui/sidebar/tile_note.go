@@ -15,15 +15,15 @@ func (t *tile) note() popup.Note {
 	for _, n := range t.Notes {
 		note.Warnings = append(note.Warnings, n.Text)
 	}
-	if t.Held.Is() {
-		note.Warnings = append(note.Warnings, t.Held.Reason()+"\n"+t.Held.Quote())
+	if t.HeldPrompt.Exists() {
+		note.Warnings = append(note.Warnings, t.HeldPrompt.Reason()+"\n"+t.HeldPrompt.Quote())
 	}
-	if t.Gone || asking && !t.name.Cut() {
+	if t.Gone || asking && !t.name.Truncated() {
 		return note
 	}
 	note.Links = linksOf(t.Row)
-	note.Lists, note.Footnote = present.Lists(t.Activity, t.list.sidebar.now()), present.Explain(t.Facts)
-	if t.density.tail && !t.name.Cut() && !t.tail.Cut() {
+	note.Lists, note.Footnote = present.Lists(t.Activity, t.list.sidebar.now()), present.Explain(t.Stats)
+	if t.density.tail && !t.name.Truncated() && !t.tail.Truncated() {
 		return note
 	}
 	note.Title, note.Status, note.StatusInk = t.Name, t.State, kit.ToneInk(t.Tone)

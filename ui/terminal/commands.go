@@ -25,12 +25,12 @@ func (p *pane) commands() []kit.Commands {
 	const usual = fyne.KeyModifierShortcutDefault
 	g, deaf := p.grid, p.grid.program == nil
 	return []kit.Commands{{
-		{Label: "Copy", Run: g.copySelection, Chords: on(kit.Chord(fyne.KeyC), with(fyne.KeyModifierControl, fyne.KeyInsert)), Off: !g.selection.any()},
-		{Label: "Paste", Run: p.pasteClipboard, Chords: on(kit.Chord(fyne.KeyV), with(fyne.KeyModifierShift, fyne.KeyInsert)), Off: deaf},
+		{Label: "Copy", Run: g.copySelection, Chords: on(kit.Chord(fyne.KeyC), with(fyne.KeyModifierControl, fyne.KeyInsert)), Disabled: !g.selection.any()},
+		{Label: "Paste", Run: p.pasteClipboard, Chords: on(kit.Chord(fyne.KeyV), with(fyne.KeyModifierShift, fyne.KeyInsert)), Disabled: deaf},
 		{Label: "Select all", Run: g.selectAll, Chords: kit.On(fyne.KeyA)},
 	}, {
 		{Label: "Find", Run: func() { p.setFinding(true) }, Chords: kit.On(fyne.KeyF)},
-		{Label: "Clear scrollback", Run: g.clearScrollback, Chords: kit.On(fyne.KeyK), Off: deaf},
+		{Label: "Clear scrollback", Run: g.clearScrollback, Chords: kit.On(fyne.KeyK), Disabled: deaf},
 	}, {
 		{Label: "Larger text", Run: func() { p.scaleText(1) }, Chords: on(with(usual, fyne.KeyEqual), with(usual, fyne.KeyPlus), kit.Chord(fyne.KeyEqual), kit.Chord(fyne.KeyPlus))},
 		{Label: "Smaller text", Run: func() { p.scaleText(-1) }, Chords: on(with(usual, fyne.KeyMinus))},
@@ -49,8 +49,8 @@ func (p *pane) showMenu() {
 		}
 	}
 	for _, group := range append(p.commands(), p.host.SessionTable(p.session.ID), p.holder.menu()) {
-		for i, c := range group.Offered() {
-			items = append(items, popup.Item{Label: c.Label, Keys: c.Keys(), Run: c.Run, Apart: i == 0 && len(items) > 0})
+		for i, c := range group.Enabled() {
+			items = append(items, popup.Item{Label: c.Label, Keys: c.Keys(), Run: c.Run, Separator: i == 0 && len(items) > 0})
 		}
 	}
 	p.host.menu(items, p.holder.raise)
@@ -74,7 +74,8 @@ func (p *pane) hoverLink(url string) {
 	if p.host.goos == "darwin" {
 		key = "Cmd"
 	}
-	if p.hovered = ""; url != "" {
+	p.hovered = ""
+	if url != "" {
 		p.hovered = key + "+click opens " + plain.Line(url, maxDetail)
 	}
 	p.showDetail()

@@ -9,7 +9,7 @@ import (
 
 const (
 	// A cropped grid that is typed in asks for at least this much, so that Claude's dialogs keep their options.
-	leastCols, leastRows = 52, 24
+	minCols, minRows = 52, 24
 	// croppedText is the size of a cropped grid's text, as a share of the usual.
 	croppedText = 0.85
 )
@@ -19,15 +19,15 @@ func (g *grid) wantedSize() keeper.Size {
 	if !g.cropped {
 		return g.cells
 	}
-	return keeper.Size{Cols: max(g.cells.Cols, leastCols), Rows: max(g.cells.Rows, leastRows)}
+	return keeper.Size{Cols: max(g.cells.Cols, minCols), Rows: max(g.cells.Rows, minRows)}
 }
 
-// A digest picks what matters of a screen that is taller than its view:
+// A cropper picks what matters of a screen that is taller than its view:
 // the last lines with text, and the cursor's, with each gap closed to one line.
-type digest struct{ scratch []vt.Cell }
+type cropper struct{ scratch []vt.Cell }
 
 // lines fills numbers, and returns the last line that matters.
-func (d *digest) lines(numbers []int, s screen) (last int) {
+func (d *cropper) lines(numbers []int, s screen) (last int) {
 	extent, cursor := s.Extent(), s.Cursor()
 	blank := func(n int) bool {
 		d.scratch = s.Line(n, d.scratch).Cells

@@ -192,7 +192,7 @@ func (f *fixture) pass(d time.Duration) {
 }
 
 // settle lets the longest rest between frames go by.
-func (f *fixture) settle() { f.pass(restUnfocused + time.Millisecond) }
+func (f *fixture) settle() { f.pass(intervalUnfocused + time.Millisecond) }
 
 func (f *fixture) window() *window     { return f.windows.open["one"] }
 func (f *fixture) pane() *pane         { return f.window().pane }

@@ -43,10 +43,11 @@ type grid struct {
 	frame    frame
 	focused  bool
 
-	// cropped says that it shows a digest of the screen in small text, and watching that it leaves the session's size alone.
+	// cropped says that it shows part of the screen in small text, and watching that it
+	// leaves the session's size alone.
 	cropped, watching bool
-	digest            digest
-	onBeat            atomic.Bool // it is drawn together with the other tiles
+	cropper           cropper
+	batched           atomic.Bool // it is drawn together with the other tiles
 
 	keyboard  keyboard
 	input     kit.InputQueue
@@ -54,10 +55,10 @@ type grid struct {
 	selection selection
 	search    search
 
-	ground    ground
-	strips    strips
-	scrollbar *kit.Scrollbar
-	parts     kit.Parts
+	background background
+	strips     strips
+	scrollbar  *kit.Scrollbar
+	parts      kit.Parts
 }
 
 func newGrid(h *host, owner gridOwner, c fyne.Canvas) *grid {
@@ -66,7 +67,7 @@ func newGrid(h *host, owner gridOwner, c fyne.Canvas) *grid {
 		font: h.Settings.Current().Get().Terminal, strips: strips{canvas: c},
 	}
 	g.scrollbar = kit.NewScrollbar(g.scrollBy)
-	g.parts = kit.Parts{Of: []fyne.CanvasObject{&g.ground.Container, g.scrollbar}, Place: g.layout}
+	g.parts = kit.Parts{Of: []fyne.CanvasObject{&g.background.Container, g.scrollbar}, Place: g.layout}
 	g.measure()
 	g.ExtendBaseWidget(g)
 	return g
@@ -153,8 +154,8 @@ func (g *grid) measure() {
 
 func (g *grid) layout(size fyne.Size) {
 	g.measure()
-	g.ground.Resize(size)
-	g.ground.surround(g.frame.rows, g.geometry, size) // even if the frame is held
+	g.background.Resize(size)
+	g.background.surround(g.frame.rows, g.geometry, size) // even if the frame is held
 	kit.Put(g.scrollbar, size.Width-marginX, marginY/2, marginX, size.Height-marginY)
 	if cells := g.geometry.fit(size); cells != g.cells {
 		g.cells, g.view.rows = cells, cells.Rows
@@ -182,18 +183,18 @@ func (g *grid) draw() {
 	}
 	f.trim()
 
-	g.ground.surround(f.rows, g.geometry, g.Size())
+	g.background.surround(f.rows, g.geometry, g.Size())
 	known := len(g.strips.all)
 	g.strips.show(f.rows, g.geometry)
 	for _, st := range g.strips.all[known:] {
 		g.parts.Of = append(g.parts.Of, st.Raster)
 	}
 	g.scrollbar.Set(g.view.extent())
-	kit.Reveal(g, g.scrollbar, !g.cropped || g.view.reading)
+	kit.SetVisible(g, g.scrollbar, !g.cropped || g.view.reading)
 }
 
 func (g *grid) takeFrame(s screen) bool {
-	if s.held() {
+	if s.midFrame() {
 		return false
 	}
 	renumbered := s.numbering() != g.frame.numbering
@@ -204,9 +205,10 @@ func (g *grid) takeFrame(s screen) bool {
 	g.frame.prepare(s, g.view.rows)
 	bottom := s.Cursor().Line
 	if g.cropped {
-		bottom = g.digest.lines(g.frame.numbers, s)
+		bottom = g.cropper.lines(g.frame.numbers, s)
 	}
-	if g.view.update(s.Extent(), bottom, renumbered); !g.cropped || g.view.reading {
+	g.view.update(s.Extent(), bottom, renumbered)
+	if !g.cropped || g.view.reading {
 		countFrom(g.frame.numbers, g.view.top)
 	}
 	g.frame.take(s)

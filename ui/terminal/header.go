@@ -43,15 +43,15 @@ func newHeader(find *findBar, showMenu func()) *header {
 	return h
 }
 
-// furnish makes it a tile's header.
-func (h *header) furnish(behind *cover, zoom, tick func()) {
+// addTileControls adds the controls of a tile's header.
+func (h *header) addTileControls(behind *cover, zoom, tick func()) {
 	h.cover, h.Objects = behind, append([]fyne.CanvasObject{behind}, h.Objects...)
 	h.zoom.OnClick, h.zoom.Hidden, h.tick.OnClick = zoom, false, tick
 }
 
 func (h *header) setTick(box glyph.Shape) {
 	h.tick.SetShape(box)
-	kit.Reveal(h.Container, h.tick, box != glyph.None)
+	kit.SetVisible(h.Container, h.tick, box != glyph.None)
 	h.place(h.Size())
 }
 
@@ -70,14 +70,15 @@ func (h *header) setDetail(text string, ink kit.Token) {
 }
 
 func (h *header) setFinding(finding bool) {
-	kit.Reveal(h.Container, h.find.Container, finding)
-	kit.Reveal(h.Container, h.detail, !finding)
+	kit.SetVisible(h.Container, h.find.Container, finding)
+	kit.SetVisible(h.Container, h.detail, !finding)
 	h.place(h.Size())
 }
 
 func (h *header) place(size fyne.Size) {
 	const barWidth, side = 4, kit.ButtonHeight
-	if h.ground.Resize(size); h.cover != nil {
+	h.ground.Resize(size)
+	if h.cover != nil {
 		h.cover.Resize(size)
 	}
 	markX := float32(14)

@@ -145,7 +145,7 @@ func TestAnImageIsPastedAsThePathOfAFile(t *testing.T) {
 		f.chord(fyne.KeyV)
 		f.wantSent("")
 		equal(f, "the header", f.pane().header.detail.String(), "Could not paste: the disk is full")
-		f.pass(complaintTime)
+		f.pass(errorTime)
 		equal(f, "the header later", f.pane().header.detail.String(), "")
 	})
 }

@@ -17,7 +17,8 @@ type contextMenu struct {
 	menu    *popup.Menu
 }
 
-// Menu lends out the terminals' menu. It shows items at a point of the screen, and calls closed to have the keyboard taken back.
+// Menu returns the terminals' menu. It shows items at a point of the screen, and calls
+// closed to have the keyboard taken back.
 func (w *Windows) Menu(items []popup.Item, at image.Point, closed func()) {
 	w.menu.prepare()
 	w.menu.menu.Open(items, at, closed)

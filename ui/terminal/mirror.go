@@ -29,11 +29,11 @@ type mirror struct {
 	timeout *time.Timer // ends a hold
 }
 
-// screen is what a mirror lends out under its lock.
+// screen is what a mirror returns under its lock.
 type screen struct {
 	*vt.Terminal
-	starts    int // how many emulators came before this one
-	heldUntil time.Time
+	starts        int // how many emulators came before this one
+	frameDeadline time.Time
 }
 
 // numbering identifies a meaning of line numbers and revisions.
@@ -44,8 +44,8 @@ type numbering struct {
 
 func (s screen) numbering() numbering { return numbering{s.starts, s.Extent().Layout} }
 
-// held reports whether the program is in the middle of a frame that should not be seen.
-func (s screen) held() bool { return time.Now().Before(s.heldUntil) }
+// midFrame reports whether the program is in the middle of a frame that should not be seen.
+func (s screen) midFrame() bool { return time.Now().Before(s.frameDeadline) }
 
 func newMirror() *mirror {
 	m := &mirror{changed: make(chan struct{}, 1)}
@@ -106,7 +106,8 @@ func (m *mirror) rebuild(ctx context.Context, viewer Viewer, start keeper.Output
 		_, _ = t.Write(out.Data)
 		left -= len(out.Data)
 	}
-	if m.replace(t); start.Length > 0 { // else there is nothing to draw until the data that follows
+	m.replace(t)
+	if start.Length > 0 { // else there is nothing to draw until the data that follows
 		m.change(func(*vt.Terminal) {})
 	}
 	return nil
@@ -132,15 +133,15 @@ func (m *mirror) change(apply func(*vt.Terminal)) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	apply(m.screen.Terminal)
-	switch holding, held := m.screen.Modes().Synchronized, !m.screen.heldUntil.IsZero(); {
+	switch holding, held := m.screen.Modes().Synchronized, !m.screen.frameDeadline.IsZero(); {
 	case holding && !held:
-		m.screen.heldUntil = time.Now().Add(frameTimeout)
+		m.screen.frameDeadline = time.Now().Add(frameTimeout)
 		m.timeout = time.AfterFunc(frameTimeout, func() { signal(m.changed) })
 	case held && !holding:
-		m.screen.heldUntil = time.Time{}
+		m.screen.frameDeadline = time.Time{}
 		m.timeout.Stop()
 	}
-	if !m.screen.held() {
+	if !m.screen.midFrame() {
 		signal(m.changed)
 	}
 }

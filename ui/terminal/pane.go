@@ -20,9 +20,9 @@ import (
 )
 
 const (
-	complaintTime = 8 * time.Second
-	exitNewsTime  = 2 * time.Second
-	maxDetail     = 300 // characters, which is more than a header has room for
+	errorTime = 8 * time.Second
+	exitGrace = 2 * time.Second
+	maxDetail = 300 // characters, which is more than a header has room for
 )
 
 // A holder is the place that a pane is shown in.
@@ -43,14 +43,14 @@ type pane struct {
 	holder  holder
 	hidden  bool // and so not attached
 
-	life     context.Context // ends with the pane
-	end      context.CancelFunc
-	detach   context.CancelFunc
-	broken   error // why the stream stopped before the program did
-	exitNews kit.Timer
+	ctx       context.Context // ends with the pane
+	end       context.CancelFunc
+	detach    context.CancelFunc
+	broken    error // why the stream stopped before the program did
+	exitTimer kit.Timer
 
-	hovered, complaint string
-	complaintOver      kit.Timer
+	hovered, errorText string
+	errorTimer         kit.Timer
 	note               string
 	noteInk            kit.Token
 
@@ -62,7 +62,7 @@ type pane struct {
 
 func newPane(ctx context.Context, h *host, in holder) *pane {
 	p := &pane{host: h, holder: in, detach: func() {}}
-	p.life, p.end = context.WithCancel(ctx)
+	p.ctx, p.end = context.WithCancel(ctx)
 	p.grid = newGrid(h, p, in.Canvas())
 	p.header = newHeader(newFindBar(p.grid, func() { p.setFinding(false) }), p.showMenu)
 	p.header.find.field.OnChord = func(key fyne.KeyName) { in.table().PressInField(key) }
@@ -74,14 +74,14 @@ func newPane(ctx context.Context, h *host, in holder) *pane {
 
 // start follows the session's output until stop. The pane should have its size before the UI thread is next free.
 func (p *pane) start() {
-	go p.grid.pace(p.life)
+	go p.grid.drawLoop(p.ctx)
 	p.attach()
 }
 
 func (p *pane) stop() {
 	p.end()
-	p.exitNews.Stop()
-	p.complaintOver.Stop()
+	p.exitTimer.Stop()
+	p.errorTimer.Stop()
 	p.header.find.recount.Stop()
 	p.grid.pointer.edge.Stop()
 	p.grid.mirror.replace(vt.New(vt.Options{})) // Fyne keeps widgets for a minute, and the scrollback need not wait
@@ -101,12 +101,12 @@ func (p *pane) update(s sessions.Session, state string) {
 
 func (p *pane) attach() {
 	p.detach()
-	p.exitNews.Stop()
+	p.exitTimer.Stop()
 	if p.hidden {
 		p.grid.program = nil
 		return
 	}
-	ctx, detach := context.WithCancel(p.life)
+	ctx, detach := context.WithCancel(p.ctx)
 	p.detach, p.broken = detach, nil
 	early := &typeahead{}
 	p.grid.connect(early)
@@ -133,10 +133,11 @@ func (p *pane) attach() {
 	}()
 }
 
-// streamEnded gives the news of an ordinary exit time to arrive, so that it does not look like a fault.
+// streamEnded waits briefly for the exit to be reported, so that a normal exit does
+// not look like an error.
 func (p *pane) streamEnded(err error) {
 	if errors.Is(err, io.EOF) {
-		p.exitNews.Start(exitNewsTime, func() { p.streamEnded(errors.New("its output stopped coming")) })
+		p.exitTimer.Start(exitGrace, func() { p.streamEnded(errors.New("its output stopped coming")) })
 		return
 	}
 	p.broken = err
@@ -148,7 +149,7 @@ func (p *pane) hasEnded() bool {
 }
 
 func (p *pane) showBanner() {
-	// A session that is still starting has nothing to attach to yet, which is no fault.
+	// A session that is still starting has nothing to attach to yet, which is not an error.
 	lost := p.broken != nil && !p.hasEnded() && p.session.PID != 0
 	switch s := p.session.Status; {
 	case lost:
@@ -161,15 +162,15 @@ func (p *pane) showBanner() {
 	default:
 		p.ended.say("This session has ended", kit.Ink, s.Tail)
 	}
-	kit.Reveal(p, p.lost.Container, lost)
-	kit.Reveal(p, p.ended.Container, p.hasEnded())
+	kit.SetVisible(p, p.lost.Container, lost)
+	kit.SetVisible(p, p.ended.Container, p.hasEnded())
 	p.place(p.Size())
 }
 
 func (p *pane) showDetail() {
 	switch {
-	case p.complaint != "":
-		p.header.setDetail(p.complaint, kit.Failed)
+	case p.errorText != "":
+		p.header.setDetail(p.errorText, kit.Failed)
 	case p.hovered != "":
 		p.header.setDetail(p.hovered, kit.Muted)
 	case p.note != "" || p.grid.cropped:
@@ -184,17 +185,17 @@ func (p *pane) showDetail() {
 func (p *pane) attempt(what string, action func(context.Context, sessions.ID) error) {
 	id := p.session.ID
 	go func() {
-		if err := action(context.WithoutCancel(p.life), id); err != nil {
-			kit.DoAndWait(p.life, func() { p.complain(what, err) })
+		if err := action(context.WithoutCancel(p.ctx), id); err != nil {
+			kit.DoAndWait(p.ctx, func() { p.showError(what, err) })
 		}
 	}()
 }
 
-func (p *pane) complain(what string, err error) {
-	p.complaint = "Could not " + what + ": " + plain.Line(err.Error(), maxDetail)
+func (p *pane) showError(what string, err error) {
+	p.errorText = "Could not " + what + ": " + plain.Line(err.Error(), maxDetail)
 	p.showDetail()
-	p.complaintOver.Start(complaintTime, func() {
-		p.complaint = ""
+	p.errorTimer.Start(errorTime, func() {
+		p.errorText = ""
 		p.showDetail()
 	})
 }

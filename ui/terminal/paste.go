@@ -19,17 +19,17 @@ func (p *pane) pastePrimary()   { p.paste(kit.Primary) }
 func (p *pane) paste(from kit.Selection) {
 	id := p.session.ID
 	p.grid.input.AddAsync(func() func() {
-		copied, err := p.host.read(p.life, from)
+		copied, err := p.host.read(p.ctx, from)
 		if err == nil && len(copied.PNG) > 0 {
 			var path string
-			path, err = api.SaveImage.Call(p.life, p.host.Machine, service.Image{Session: id, PNG: copied.PNG})
+			path, err = api.SaveImage.Call(p.ctx, p.host.Machine, service.Image{Session: id, PNG: copied.PNG})
 			copied.Text = quotePaths([]string{path}, p.host.goos)
 		}
 		return func() {
 			switch {
-			case p.life.Err() != nil:
+			case p.ctx.Err() != nil:
 			case err != nil:
-				p.complain("paste", err)
+				p.showError("paste", err)
 			default:
 				p.grid.paste(copied.Text)
 			}

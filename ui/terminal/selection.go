@@ -39,7 +39,8 @@ func (g *grid) startSelection(stretch bool) {
 	s, at := &g.selection, g.posAt(g.pointer.at)
 	again := at == s.clicked && time.Since(s.when) < multiClickTime
 	if again || !stretch || s.when.IsZero() {
-		if s.unit = (s.unit + 1) % units; !again {
+		s.unit = (s.unit + 1) % units
+		if !again {
 			s.unit = byCharacter
 		}
 		s.anchor = g.unitAtPointer()

@@ -12,8 +12,8 @@ import (
 	"perch/ui/kit"
 )
 
-// leastTileRows is the fewest in which a permission dialog still shows its question.
-const leastTileRows = 9
+// minTileRows is the fewest in which a permission dialog still shows its question.
+const minTileRows = 9
 
 // A Deck holds tiles, and hears what the user does to them.
 type Deck interface {
@@ -23,7 +23,7 @@ type Deck interface {
 	// Table is every command, and Menu those to add to a tile's own.
 	Table() kit.Commands
 	Menu(sessions.ID) kit.Commands
-	// Selected is told that a tile has taken the keyboard.
+	// Selected is notified that a tile has taken the keyboard.
 	Selected(sessions.ID)
 	ToggleZoom(sessions.ID)
 	ToggleTick(sessions.ID)
@@ -38,29 +38,29 @@ type Tile struct {
 	deck    Deck
 	id      sessions.ID
 	pane    *pane
-	rim     *kit.Rim
+	outline *kit.Outline
 	// inFront says that the deck's window has the keyboard.
 	inFront bool
 }
 
 // NewTile returns a tile that is out of sight. It must be closed.
 func (w *Windows) NewTile(deck Deck, id sessions.ID) *Tile {
-	t := &Tile{windows: w, deck: deck, id: id, rim: kit.NewRim(kit.Line)}
-	t.pane = newPane(w.life, w.host, tileHolder{t})
+	t := &Tile{windows: w, deck: deck, id: id, outline: kit.NewOutline(kit.Line)}
+	t.pane = newPane(w.ctx, w.host, tileHolder{t})
 	t.pane.hidden, t.pane.cover = true, newCover(t)
 	t.pane.grid.cropped, t.pane.grid.watching = true, true
-	t.pane.grid.onBeat.Store(true)
-	t.pane.header.furnish(newCover(t), func() { deck.ToggleZoom(id) }, func() { deck.ToggleTick(id) })
+	t.pane.grid.batched.Store(true)
+	t.pane.header.addTileControls(newCover(t), func() { deck.ToggleZoom(id) }, func() { deck.ToggleTick(id) })
 	t.ExtendBaseWidget(t)
 	w.tiles = append(w.tiles, t)
-	go t.pane.grid.pace(t.pane.life)
+	go t.pane.grid.drawLoop(t.pane.ctx)
 	return t
 }
 
 // SmallestTile is the least size at which what is typed in a tile stays in sight.
 func (w *Windows) SmallestTile(c fyne.Canvas) fyne.Size {
 	at := w.host.geometry(w.host.Settings.Current().Get().Terminal, true, c)
-	return at.room(keeper.Size{Cols: leastCols, Rows: leastTileRows}).AddWidthHeight(0, headerHeight)
+	return at.room(keeper.Size{Cols: minCols, Rows: minTileRows}).AddWidthHeight(0, headerHeight)
 }
 
 // Close lets go of the session.
@@ -109,7 +109,7 @@ func (t *Tile) SetZoomed(zoomed bool, place func()) {
 	}
 	t.pane.header.zoom.SetShape(shape)
 	t.pane.showDetail()
-	kit.Reveal(t, t.pane.cover, !zoomed)
+	kit.SetVisible(t, t.pane.cover, !zoomed)
 }
 
 // Release gives the session's size back to any other viewer. Only a new connection has none of its own.
@@ -131,8 +131,8 @@ func (t *Tile) showFocus() {
 	if g.focused {
 		ink = kit.Muted
 	}
-	t.rim.SetInk(ink)
-	g.onBeat.Store(!g.focused)
+	t.outline.SetInk(ink)
+	g.batched.Store(!g.focused)
 	t.windows.setFocus(t.pane, g.focused && t.inFront)
 }
 
@@ -147,9 +147,9 @@ func (t *Tile) Commands() kit.Commands { return slices.Concat(t.pane.commands().
 
 // CreateRenderer implements fyne.Widget.
 func (t *Tile) CreateRenderer() fyne.WidgetRenderer {
-	return &kit.Parts{Of: []fyne.CanvasObject{t.pane, t.pane.cover, t.rim}, Place: func(size fyne.Size) {
+	return &kit.Parts{Of: []fyne.CanvasObject{t.pane, t.pane.cover, t.outline}, Place: func(size fyne.Size) {
 		t.pane.Resize(size)
-		t.rim.Resize(size)
+		t.outline.Resize(size)
 	}}
 }
 
@@ -161,7 +161,8 @@ func (h tileHolder) table() kit.Commands { return h.deck.Table() }
 func (h tileHolder) menu() kit.Commands  { return h.deck.Menu(h.id) }
 
 func (h tileHolder) focusChanged() {
-	if h.showFocus(); h.pane.grid.focused {
+	h.showFocus()
+	if h.pane.grid.focused {
 		h.deck.Selected(h.id)
 	}
 }

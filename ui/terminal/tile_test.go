@@ -33,7 +33,7 @@ func withTile(t *testing.T, body func(*fixture, *Tile)) {
 		tile.Update(f.sessions.Get()[1], "idle")
 		tile.Resize(f.windows.SmallestTile(deck.Canvas()))
 		tile.SetInSight(true)
-		f.pass(2 * beat)
+		f.pass(2 * tileInterval)
 		body(f, tile)
 	})
 }
@@ -62,7 +62,7 @@ func TestATileShowsWhatMattersOfATallScreen(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			withTile(t, func(f *fixture, tile *Tile) {
 				f.emit(c.output)
-				f.pass(2 * beat)
+				f.pass(2 * tileInterval)
 				equal(f, "the tile", tileText(tile), c.want)
 			})
 		})
@@ -77,7 +77,7 @@ func TestATileTakesTheSizeOnlyWhileItIsUsed(t *testing.T) {
 
 		typedIn := f.viewer()
 		tile.pane.grid.TypedRune('x')
-		equal(f, "the sizes asked for by typing", fmt.Sprint(typedIn.sizes), fmt.Sprint([]keeper.Size{{Cols: leastCols, Rows: leastRows}}))
+		equal(f, "the sizes asked for by typing", fmt.Sprint(typedIn.sizes), fmt.Sprint([]keeper.Size{{Cols: minCols, Rows: minRows}}))
 
 		tile.SetZoomed(true, func() { tile.Resize(fyne.NewSize(1000, 800)) })
 		f.settle()
@@ -96,11 +96,11 @@ func TestATileWithoutTheKeyboardDrawsOnTheBeat(t *testing.T) {
 	withTile(t, func(f *fixture, tile *Tile) {
 		f.emit("slow")
 		equal(f, "the tile before the beat", tileText(tile), "")
-		f.pass(beat)
+		f.pass(tileInterval)
 		equal(f, "the tile after it", tileText(tile), "slow")
 
 		tile.TakeKeyboard()
-		f.pass(beat)
+		f.pass(tileInterval)
 		f.emit(" quick")
 		equal(f, "the tile with the keyboard", tileText(tile), "slow quick")
 	})
@@ -109,7 +109,7 @@ func TestATileWithoutTheKeyboardDrawsOnTheBeat(t *testing.T) {
 func TestAHiddenTileLetsGoAndReturnsWithItsLastFrame(t *testing.T) {
 	withTile(t, func(f *fixture, tile *Tile) {
 		f.emit("kept")
-		f.pass(2 * beat)
+		f.pass(2 * tileInterval)
 		tile.SetInSight(false)
 		f.settle()
 		equal(f, "whether it let go", f.viewer().isClosed(), true)

@@ -31,7 +31,7 @@ const openCols, openRows = 120, 40
 type Windows struct {
 	host  *host
 	menu  contextMenu
-	life  context.Context // ends with Run
+	ctx   context.Context // ends with Run
 	end   context.CancelFunc
 	open  map[sessions.ID]*window
 	tiles []*Tile
@@ -50,7 +50,7 @@ type window struct {
 // NewWindows returns a Windows with none open.
 func NewWindows(config Config) *Windows {
 	w := &Windows{menu: contextMenu{app: config.App, desktop: config.Desktop}, open: map[sessions.ID]*window{}}
-	w.life, w.end = context.WithCancel(context.Background())
+	w.ctx, w.end = context.WithCancel(context.Background())
 	w.host = &host{
 		Config: config, clipboard: config.App.Clipboard(), read: kit.ReadSelection, lastKey: native.LastKey, goos: runtime.GOOS,
 		modifiers: func() fyne.KeyModifier { return 0 },
@@ -113,7 +113,7 @@ func (w *Windows) create(id sessions.ID, focus bool) {
 		return
 	}
 	win := &window{Window: w.host.App.NewWindow(""), windows: w, place: placement.Window{Session: string(id), Open: true}}
-	win.pane = newPane(w.life, w.host, win)
+	win.pane = newPane(w.ctx, w.host, win)
 	win.update(s)
 	w.open[s.ID] = win
 	win.SetPadded(false)
@@ -166,7 +166,8 @@ func (w *Windows) setFocus(p *pane, focused bool) {
 		return
 	}
 	id := p.session.ID
-	if w.lookedAt = p; !focused {
+	w.lookedAt = p
+	if !focused {
 		w.lookedAt, id = nil, ""
 	}
 	w.focused.Set(id)
@@ -212,7 +213,7 @@ func (w *window) table() kit.Commands {
 }
 
 func (w *window) menu() kit.Commands {
-	return append(w.table().Having(palette.OpenKey, palette.ZoomKey), kit.Closing(w))
+	return append(w.table().WithKeys(palette.OpenKey, palette.ZoomKey), kit.Closing(w))
 }
 
 func (w *window) update(s sessions.Session) {

@@ -76,7 +76,7 @@ func TestAnEndedSessionKeepsItsScreenAndOffersARestart(t *testing.T) {
 		f.change(func(s *sessions.Session) {
 			s.PID, s.Status = 0, status.Snapshot{State: status.Error, Ended: true, Tail: "exit status 3"}
 		})
-		f.pass(exitNewsTime)
+		f.pass(exitGrace)
 		banner := f.pane().ended
 		equal(f, "the cause", banner.cause.String(), "exit status 3")
 		equal(f, "which banners show", [2]bool{banner.Visible(), f.pane().lost.Visible()}, [2]bool{true, false})
@@ -118,7 +118,7 @@ func TestALostConnectionSaysWhyAndCanBeMadeAgain(t *testing.T) {
 		close(f.viewer().output)
 		f.settle()
 		equal(f, "whether the banner shows before an exit could be known", banner.Visible(), false)
-		f.pass(exitNewsTime)
+		f.pass(exitGrace)
 		equal(f, "whether the banner shows", banner.Visible(), true)
 
 		f.refusal = errors.New("connection refused")

@@ -17,9 +17,9 @@ import (
 
 const badgeSide = 64
 
-// drawBadge makes the icon. It brings its own ground, as a panel may be of any colour.
+// drawBadge makes the icon. It brings its own background, as a panel may be of any colour.
 func drawBadge(b present.Badge) (*image.RGBA, error) {
-	ground, ink, emblem := kit.ToneColor(b.Tone), kit.Ground, glyph.Bird
+	ground, ink, emblem := kit.ToneColor(b.Tone), kit.Background, glyph.Bird
 	switch b.Tone {
 	case present.Idle:
 		ground, ink = kit.Line, kit.Ink

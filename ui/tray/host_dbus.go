@@ -15,8 +15,8 @@ import (
 
 const (
 	watcher = "org.kde.StatusNotifierWatcher"
-	// patience is how long the bus or the panel may take before it counts as absent.
-	patience = 2 * time.Second
+	// busTimeout is how long the bus or the panel may take before it counts as absent.
+	busTimeout = 2 * time.Second
 )
 
 // start offers the icon on the session bus, and follows whether a panel is
@@ -52,7 +52,7 @@ func connect(ctx context.Context) (*dbus.Conn, <-chan *dbus.Signal, error) {
 	if err != nil {
 		return nil, nil, err
 	}
-	defer time.AfterFunc(patience, func() { conn.Close() }).Stop()
+	defer time.AfterFunc(busTimeout, func() { conn.Close() }).Stop()
 	changes := make(chan *dbus.Signal, 8)
 	conn.Signal(changes)
 	if err = conn.Auth(nil); err == nil {
@@ -70,7 +70,7 @@ func connect(ctx context.Context) (*dbus.Conn, <-chan *dbus.Signal, error) {
 }
 
 func hosted(conn *dbus.Conn) bool {
-	ctx, cancel := context.WithTimeout(conn.Context(), patience)
+	ctx, cancel := context.WithTimeout(conn.Context(), busTimeout)
 	defer cancel()
 	var registered bool
 	err := conn.Object(watcher, "/StatusNotifierWatcher").

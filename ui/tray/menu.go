@@ -60,7 +60,8 @@ func (t *Tray) showLines(lines []present.Command) {
 
 func newSlot(line present.Command) *slot {
 	s, label := &slot{}, literal(runtime.GOOS, line.Label)
-	switch s.line.Set(line); {
+	s.line.Set(line)
+	switch {
 	case isRule(line):
 		systray.AddSeparator()
 		return s
@@ -87,7 +88,8 @@ func (s *slot) suits(line present.Command) bool {
 
 func (s *slot) set(to present.Command) {
 	before := s.line.Get()
-	if s.line.Set(to); to.Label != before.Label {
+	s.line.Set(to)
+	if to.Label != before.Label {
 		s.item.SetTitle(literal(runtime.GOOS, to.Label))
 	}
 	switch {

@@ -26,11 +26,11 @@ type Commands interface {
 type Sidebar interface {
 	Show()
 	Toggle()
-	// SetTray is told whether a panel shows the icon, once that is known and whenever it changes.
+	// SetTray is notified whether a panel shows the icon, once that is known and whenever it changes.
 	SetTray(has bool)
 }
 
-// Tray keeps the icon and the menu in step with the sessions. There is one to a process.
+// Tray keeps the icon and the menu in step with the sessions. There is one per process.
 type Tray struct {
 	commands Commands
 	sidebar  Sidebar

@@ -20,31 +20,31 @@ type Choice struct {
 	Home         string
 	AddWorkspace func()
 
-	Emblem glyph.Shape
+	Icon glyph.Shape
 	// Question stands over the workspaces. Need and Advice are for a user who has none.
 	Question, Need, Advice string
 }
 
 // Chooser is the hub.Screen that stands in for another while the hub shows no one workspace.
 type Chooser struct {
-	choice  Choice
-	panel   *fyne.Container
-	placard *kit.Placard
-	list    *cardlist.List
-	spaces  []workspace.Workspace
-	current int
+	choice     Choice
+	panel      *fyne.Container
+	emptyState *kit.EmptyState
+	list       *cardlist.List
+	spaces     []workspace.Workspace
+	current    int
 }
 
 // NewChooser returns one that is blank until ShowWorkspace.
 func NewChooser(choice Choice) *Chooser {
-	c := &Chooser{choice: choice, placard: kit.NewPlacard(), list: cardlist.New()}
+	c := &Chooser{choice: choice, emptyState: kit.NewEmptyState(), list: cardlist.New()}
 	c.list.OnClick = c.choose
-	c.panel = kit.Panel(c.place, c.placard.Container, c.list)
+	c.panel = kit.Panel(c.place, c.emptyState.Container, c.list)
 	return c
 }
 
-// Settle returns the hub's workspace or, with none chosen, the only one that there is. It is empty if the user must choose.
-func (c *Chooser) Settle(id workspace.ID) workspace.ID {
+// Workspace returns the hub's workspace or, with none chosen, the only one that there is. It is empty if the user must choose.
+func (c *Chooser) Workspace(id workspace.ID) workspace.ID {
 	if all := c.choice.Workspaces.Get(); id == "" && len(all) == 1 {
 		return all[0].ID
 	}
@@ -72,10 +72,11 @@ func (*Chooser) Close() {}
 // ShowWorkspace implements hub.Screen.
 func (c *Chooser) ShowWorkspace(workspace.ID) {
 	spaces, say := c.choice.Workspaces.Get(), c.choice
-	if c.spaces = spaces; len(spaces) == 0 {
-		c.placard.Set(say.Emblem, say.Need, say.Advice, kit.Command{Label: "Add workspace…", Run: say.AddWorkspace})
+	c.spaces = spaces
+	if len(spaces) == 0 {
+		c.emptyState.Set(say.Icon, say.Need, say.Advice, kit.Command{Label: "Add workspace…", Run: say.AddWorkspace})
 	} else {
-		c.placard.Set(glyph.None, say.Question, "Each workspace has its own.")
+		c.emptyState.Set(glyph.None, say.Question, "Each workspace has its own.")
 	}
 	c.list.SetCards(len(spaces), func(i int) cardlist.Card {
 		return cardlist.Card{Title: spaces[i].Name, Detail: present.Folder(spaces[i].Dir, say.Home)}
@@ -87,12 +88,13 @@ func (c *Chooser) ShowWorkspace(workspace.ID) {
 // place keeps a short list with its question, a little above the middle.
 func (c *Chooser) place(size fyne.Size) {
 	const width, question = 380, 96
-	if kit.Reveal(c.panel, c.list, len(c.spaces) > 0); len(c.spaces) == 0 {
-		kit.Put(c.placard.Container, 0, 0, size.Width, size.Height)
+	kit.SetVisible(c.panel, c.list, len(c.spaces) > 0)
+	if len(c.spaces) == 0 {
+		kit.Put(c.emptyState.Container, 0, 0, size.Width, size.Height)
 		return
 	}
 	top := max(float32(int(0.36*(size.Height-question-c.list.Height()))), 0)
-	kit.Put(c.placard.Container, 0, top, size.Width, question)
+	kit.Put(c.emptyState.Container, 0, top, size.Width, question)
 	kit.Put(c.list, float32(int(size.Width-width+cardlist.Gutter)/2), top+question, width, size.Height-top-question)
 }
 
@@ -107,7 +109,7 @@ func (c *Chooser) choose(index int) { c.choice.Host.SwitchTo(c.spaces[index].ID)
 func (c *Chooser) TypedKey(key fyne.KeyName) {
 	switch {
 	case len(c.spaces) == 0:
-		c.placard.TypedKey(key)
+		c.emptyState.TypedKey(key)
 	case kit.IsEnter(key):
 		c.choose(c.current)
 	default:

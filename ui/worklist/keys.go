@@ -16,24 +16,24 @@ import (
 const MenuKey = '.'
 
 // MenuHint spells MenuKey out, as it would be lost among the dots between hints.
-const MenuHint = "Full stop lists more"
+const MenuHint = "Press . for more"
 
 // A Keyed command has a plain key, which is free here as no terminal has the keyboard.
 type Keyed struct {
 	kit.Command
-	// Key is as a menu writes it. Hint, if set, follows it in the screen's foot.
+	// Key is as a menu writes it. Hint, if set, follows it in the screen's footer.
 	Key, Hint string
 }
 
 // Keys is a list of commands, with the usual one first.
 type Keys []Keyed
 
-// Play is the command that starts a session or, if there is one, goes to it.
-func Play(hasSession bool, run func()) Keyed {
+// Start is the command that starts a session or, if there is one, goes to it.
+func Start(hasSession bool, run func()) Keyed {
 	if hasSession {
 		return Keyed{kit.Command{Label: "Go to session", Run: run}, "P", "goes to its session"}
 	}
-	return Keyed{kit.Command{Label: "Play", Run: run}, "P", "plays"}
+	return Keyed{kit.Command{Label: "Start", Run: run}, "P", "starts"}
 }
 
 // With returns the list with one more command.
@@ -75,7 +75,7 @@ func (keys Keys) Menu(read func()) (menu []popup.Item) {
 	return menu
 }
 
-// Hints is the line for a screen's foot.
+// Hints is the line for a screen's footer.
 func (keys Keys) Hints(reading bool) string {
 	hints := []string{"Enter reads"}
 	if reading {

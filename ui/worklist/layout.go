@@ -9,8 +9,8 @@ import (
 const (
 	// Gap is the space around a screen's parts.
 	Gap float32 = 10
-	// FootHeight is that of the strip which has the hints.
-	FootHeight float32 = 44
+	// FooterHeight is that of the strip which has the hints.
+	FooterHeight float32 = 44
 	// SideBySide is the least width at which a Reader leaves room for a list.
 	SideBySide float32 = 760
 )
@@ -20,11 +20,11 @@ var detailFont = kit.Font{Size: kit.TailSize}
 // NewHints returns the text for Keys.Hints.
 func NewHints() *kit.Text { return kit.NewText("", kit.Font{Size: kit.ChipSize}, kit.Muted) }
 
-// PlaceFoot puts the hints from left onward, and the age of what was read in the corner.
-func PlaceFoot(size fyne.Size, left float32, hints *kit.Text, age *kit.Segment) {
-	top, right := size.Height-FootHeight, size.Width-age.Width()-Gap
-	kit.Put(hints, left, top, max(right-left, 0), FootHeight)
-	kit.Put(age, right, top+(FootHeight-kit.ButtonHeight)/2, age.Width(), kit.ButtonHeight)
+// PlaceFooter puts the hints from left onward, and the age of what was read in the corner.
+func PlaceFooter(size fyne.Size, left float32, hints *kit.Text, age *kit.Segment) {
+	top, right := size.Height-FooterHeight, size.Width-age.Width()-Gap
+	kit.Put(hints, left, top, max(right-left, 0), FooterHeight)
+	kit.Put(age, right, top+(FooterHeight-kit.ButtonHeight)/2, age.Width(), kit.ButtonHeight)
 }
 
 // OnCanvas is an object's position in its window.

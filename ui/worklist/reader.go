@@ -14,7 +14,7 @@ const readerMargin float32 = 16
 
 // Head is what a Reader shows above an item's text.
 type Head struct {
-	Title, Facts, Fault string
+	Title, Details, Error string
 }
 
 // Reader shows one card or issue whole.
@@ -23,26 +23,26 @@ type Reader struct {
 	// More is the button for the item's menu.
 	More *kit.IconButton
 	Text *markdown.View
-	// Placard stands in for the text, after Say.
-	Placard *kit.Placard
+	// empty state stands in for the text, after ShowEmpty.
+	EmptyState *kit.EmptyState
 
 	head     Head
 	commands Keys
 	// width is that which top was laid out for, and is zero when that is out of date.
-	width float32
-	top   *fyne.Container
-	back  *kit.Box
-	shut  *kit.IconButton
+	width       float32
+	top         *fyne.Container
+	back        *kit.Box
+	closeButton *kit.IconButton
 }
 
 // NewReader returns a reader of nothing.
 func NewReader(openLink func(url string), showMenu func(at fyne.Position), shut func()) *Reader {
 	r := &Reader{
-		Text: markdown.NewView(openLink), Placard: kit.NewPlacard(),
-		top: &fyne.Container{}, back: kit.NewBox(kit.Tile, 8), shut: kit.NewIconButton(glyph.Close, shut),
+		Text: markdown.NewView(openLink), EmptyState: kit.NewEmptyState(),
+		top: &fyne.Container{}, back: kit.NewBox(kit.Tile, 8), closeButton: kit.NewIconButton(glyph.Close, shut),
 	}
 	r.More = kit.NewIconButton(glyph.More, func() { showMenu(Under(r.More)) })
-	r.Container = kit.Panel(r.place, r.back, r.top, r.More, r.shut, r.Text, r.Placard.Container)
+	r.Container = kit.Panel(r.place, r.back, r.top, r.More, r.closeButton, r.Text, r.EmptyState.Container)
 	r.Hidden = true
 	return r
 }
@@ -59,14 +59,14 @@ func (r *Reader) SetHead(head Head, commands Keys) {
 // SetText shows Markdown.
 func (r *Reader) SetText(text string) {
 	r.Text.SetText(text)
-	kit.Reveal(r.Container, r.Placard.Container, false)
+	kit.SetVisible(r.Container, r.EmptyState.Container, false)
 }
 
-// Say shows why there is no text.
-func (r *Reader) Say(heading, advice string, steps ...kit.Command) {
+// ShowEmpty shows why there is no text.
+func (r *Reader) ShowEmpty(heading, advice string, steps ...kit.Command) {
 	r.Text.SetText("")
-	r.Placard.Set(glyph.None, heading, advice, steps...)
-	kit.Reveal(r.Container, r.Placard.Container, true)
+	r.EmptyState.Set(glyph.None, heading, advice, steps...)
+	kit.SetVisible(r.Container, r.EmptyState.Container, true)
 }
 
 func (r *Reader) place(size fyne.Size) {
@@ -78,18 +78,18 @@ func (r *Reader) place(size fyne.Size) {
 	}
 	y := r.top.Size().Height
 	r.back.Resize(size)
-	kit.Put(r.shut, size.Width-kit.ButtonHeight-Gap, Gap, kit.ButtonHeight, kit.ButtonHeight)
+	kit.Put(r.closeButton, size.Width-kit.ButtonHeight-Gap, Gap, kit.ButtonHeight, kit.ButtonHeight)
 	kit.Put(r.More, size.Width-2*kit.ButtonHeight-Gap, Gap, kit.ButtonHeight, kit.ButtonHeight)
 	kit.Put(r.Text, readerMargin, y, size.Width-readerMargin-6, max(size.Height-y-Gap, 0))
-	kit.Put(r.Placard.Container, 0, y, size.Width, max(size.Height-y, 0))
+	kit.Put(r.EmptyState.Container, 0, y, size.Width, max(size.Height-y, 0))
 }
 
 func (r *Reader) layOutHead(width float32) {
 	column := kit.Column{X: readerMargin, Y: readerMargin - 3, Width: width - readerMargin - 2*kit.ButtonHeight - 2*Gap}
 	column.Add(r.head.Title, kit.Font{Size: 15, Bold: true}, kit.Ink, 4)
 	column.Width = width - 2*readerMargin
-	column.Add(r.head.Facts, detailFont, kit.Muted, Gap)
-	column.Add(r.head.Fault, detailFont, kit.Failed, Gap)
+	column.Add(r.head.Details, detailFont, kit.Muted, Gap)
+	column.Add(r.head.Error, detailFont, kit.Failed, Gap)
 	buttons := make([]*kit.Button, len(r.commands))
 	for i, c := range r.commands {
 		buttons[i] = kit.NewButton(c.Label, func() { r.commands[i].Run() }) // another item may have the same head

@@ -63,9 +63,9 @@ func Listed(name, names, prefixes string) bool {
 		slices.ContainsFunc(strings.Fields(prefixes), func(prefix string) bool { return strings.HasPrefix(name, prefix) })
 }
 
-// OfDesktop reports whether a variable is one that any program on the desktop needs. It
+// IsDesktop reports whether a variable is one that any program on the desktop needs. It
 // goes by a list, because a shell's other variables often hold tokens under any name.
-func OfDesktop(name string) bool {
+func IsDesktop(name string) bool {
 	const (
 		names = `HOME USER LOGNAME PATH SHELL TMPDIR TZ TZDIR LANG LANGUAGE LOCALE_ARCHIVE LD_LIBRARY_PATH
 			DISPLAY WAYLAND_DISPLAY XAUTHORITY XMODIFIERS DESKTOP_SESSION DRI_PRIME SSL_CERT_FILE SSL_CERT_DIR

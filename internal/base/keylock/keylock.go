@@ -6,19 +6,19 @@ import (
 	"sync"
 )
 
-// Turns holds a lock for each key. Its zero value is ready, and it is safe for concurrent use.
-type Turns struct {
+// Map holds a lock for each key. Its zero value is ready, and it is safe for concurrent use.
+type Map struct {
 	mu sync.Mutex // guards taken
 	// locked has a channel for each locked key, which closes when the key is unlocked.
 	locked map[string]chan struct{}
 }
 
-// Take waits until key is free and locks it, or fails when ctx ends.
-func (t *Turns) Take(ctx context.Context, key string) (end func(), err error) {
+// Lock waits until key is free and locks it, or fails when ctx ends.
+func (t *Map) Lock(ctx context.Context, key string) (unlock func(), err error) {
 	for {
-		end, ended := t.try(key)
-		if end != nil {
-			return end, nil
+		unlock, ended := t.try(key)
+		if unlock != nil {
+			return unlock, nil
 		}
 		select {
 		case <-ended:
@@ -28,14 +28,14 @@ func (t *Turns) Take(ctx context.Context, key string) (end func(), err error) {
 	}
 }
 
-// TakeIfFree locks key only if it is free.
-func (t *Turns) TakeIfFree(key string) (end func(), free bool) {
-	end, _ = t.try(key)
-	return end, end != nil
+// TryLock locks key only if it is free.
+func (t *Map) TryLock(key string) (unlock func(), free bool) {
+	unlock, _ = t.try(key)
+	return unlock, unlock != nil
 }
 
 // try locks key and returns its unlock function, or returns a channel that closes when the key is free.
-func (t *Turns) try(key string) (end func(), ended chan struct{}) {
+func (t *Map) try(key string) (unlock func(), ended chan struct{}) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if ended, held := t.locked[key]; held {

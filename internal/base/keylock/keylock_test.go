@@ -10,14 +10,14 @@ import (
 
 func TestOnlyJobsOnOneKeyWaitForEachOther(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var turns Turns
+		var turns Map
 		var jobs sync.WaitGroup
 		began := time.Now()
 		for _, key := range []string{"a", "b", "a", "b", "a"} {
 			jobs.Go(func() {
-				end, _ := turns.Take(t.Context(), key)
+				unlock, _ := turns.Lock(t.Context(), key)
 				time.Sleep(time.Minute)
-				end()
+				unlock()
 			})
 		}
 		jobs.Wait()
@@ -28,12 +28,12 @@ func TestOnlyJobsOnOneKeyWaitForEachOther(t *testing.T) {
 }
 
 func TestAWaitEndsWithItsContext(t *testing.T) {
-	var turns Turns
+	var turns Map
 	ctx, cancel := context.WithCancel(t.Context())
-	end, _ := turns.Take(ctx, "a")
-	defer end()
+	unlock, _ := turns.Lock(ctx, "a")
+	defer unlock()
 	cancel()
-	if _, err := turns.Take(ctx, "a"); err == nil {
+	if _, err := turns.Lock(ctx, "a"); err == nil {
 		t.Error("two have the turn")
 	}
 }

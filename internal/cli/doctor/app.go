@@ -30,7 +30,8 @@ type appState struct {
 func askApp(ctx context.Context, home persist.Home) (a appState) {
 	ctx, cancel := context.WithTimeout(ctx, appTimeout)
 	defer cancel()
-	if a.about, a.err = api.About.Call(ctx, api.OnSocket(home)); a.err == nil {
+	a.about, a.err = api.About.Call(ctx, api.OnSocket(home))
+	if a.err == nil {
 		a.sessions, _ = api.List.Call(ctx, api.OnSocket(home)) // its problems say why not
 	}
 	return a
@@ -47,7 +48,7 @@ func (a appState) environment() launch.Env {
 }
 
 func (a appState) findings(ctx context.Context, home persist.Home) []Finding {
-	findings := []Finding{graded("app", fmt.Sprintf("version %s runs as pid %d", a.about.Version, a.about.PID), a.err, Limited, "")}
+	findings := []Finding{findingOf("app", fmt.Sprintf("version %s runs as pid %d", a.about.Version, a.about.PID), a.err, Limited, "")}
 	if a.err != nil {
 		return append(append(findings, survivors(home)...), log(home)...)
 	}
@@ -56,7 +57,7 @@ func (a appState) findings(ctx context.Context, home persist.Home) []Finding {
 	defer cancel()
 	if usage, err := api.Memory.Call(ctx, api.OnSocket(home)); err == nil { // an older app has none
 		text := fmt.Sprintf("%d goroutines, %.1f MB of heap", usage.Goroutines, float64(usage.Heap)/(1<<20))
-		findings = append(findings, Finding{Grade: Fine, Topic: "app holds", Text: text})
+		findings = append(findings, Finding{Severity: OK, Topic: "app holds", Text: text})
 	}
 	for _, p := range a.about.Problems {
 		findings = append(findings, note("app", p.Cause, p.Fix))
@@ -89,5 +90,5 @@ func log(home persist.Home) []Finding {
 	if err == nil {
 		err = f.Close()
 	}
-	return []Finding{graded("log", app.LogPath(home), err, Limited, "Nothing is logged until it can be written.")}
+	return []Finding{findingOf("log", app.LogPath(home), err, Limited, "Nothing is logged until it can be written.")}
 }

@@ -13,5 +13,5 @@ func findBrowser(env launch.Env) Finding {
 	if errors.Is(err, browser.ErrNotInstalled) {
 		fix = "Links open in the default browser. For a window per session, install one of those or set PERCH_BROWSER."
 	}
-	return graded("browser", "found at "+program.Path, err, Limited, fix)
+	return findingOf("browser", "found at "+program.Path, err, Limited, fix)
 }

@@ -15,7 +15,7 @@ import (
 const desktopTimeout = 3 * time.Second
 
 func desktop(ctx context.Context) []Finding {
-	display := graded("display", os.Getenv("DISPLAY")+" answers", checkDisplay(), Limited, "Windows need X11 or XWayland; perch --headless needs neither.")
+	display := findingOf("display", os.Getenv("DISPLAY")+" answers", checkDisplay(), Limited, "Windows need X11 or XWayland; perch --headless needs neither.")
 	ctx, cancel := context.WithTimeout(ctx, desktopTimeout)
 	defer cancel() // which closes the connection
 	noTray := errors.New("there is no D-Bus session")
@@ -25,8 +25,8 @@ func desktop(ctx context.Context) []Finding {
 	}
 	return []Finding{
 		display,
-		graded("tray", "a tray host is registered", noTray, Limited, "The sidebar stays up instead. On GNOME, the AppIndicator extension adds a tray."),
-		graded("notifications", "a notification daemon answers", noDaemon, Limited, "Start one, such as dunst, to be alerted."),
+		findingOf("tray", "a tray host is registered", noTray, Limited, "The sidebar stays up instead. On GNOME, the AppIndicator extension adds a tray."),
+		findingOf("notifications", "a notification daemon answers", noDaemon, Limited, "Start one, such as dunst, to be alerted."),
 	}
 }
 

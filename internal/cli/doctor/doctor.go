@@ -12,43 +12,43 @@ import (
 	"perch/persist"
 )
 
-// Grade says how much a Finding matters.
-type Grade string
+// Severity says how much a Finding matters.
+type Severity string
 
 // The grades. Perch works with less when something is Limited.
 const (
-	Fine    Grade = "ok"
-	Limited Grade = "note"
-	Broken  Grade = "FAIL"
+	OK      Severity = "ok"
+	Limited Severity = "note"
+	Broken  Severity = "FAIL"
 )
 
 // Finding is the result of one check.
 type Finding struct {
-	Grade            Grade
+	Severity         Severity
 	Topic, Text, Fix string
 }
 
-// graded is Fine with text, unless there is an error to tell.
-func graded(topic, text string, err error, grade Grade, fix string) Finding {
+// findingOf is OK with text, unless there is an error to tell.
+func findingOf(topic, text string, err error, grade Severity, fix string) Finding {
 	if err != nil {
-		return Finding{Grade: grade, Topic: topic, Text: plain.Line(err.Error(), 500), Fix: fix}
+		return Finding{Severity: grade, Topic: topic, Text: plain.Line(err.Error(), 500), Fix: fix}
 	}
-	return Finding{Grade: Fine, Topic: topic, Text: text}
+	return Finding{Severity: OK, Topic: topic, Text: text}
 }
 
 func note(topic, text, fix string) Finding {
-	return graded(topic, "", errors.New(text), Limited, fix)
+	return findingOf(topic, "", errors.New(text), Limited, fix)
 }
 
-// Examine runs every check.
-func Examine(ctx context.Context, home persist.Home) []Finding {
-	writable := graded("home", home.State, checkWritable(home), Broken, "Set PERCH_HOME to a folder that you can write to.")
+// Run runs every check.
+func Run(ctx context.Context, home persist.Home) []Finding {
+	writable := findingOf("home", home.State, checkWritable(home), Broken, "Set PERCH_HOME to a folder that you can write to.")
 	running := askApp(ctx, home)
-	dir, _ := os.Getwd() // the shell is read all the same
+	dir, _ := os.Getwd() // the shell is read anyway
 	env, shellFindings := shell(ctx, dir, running.environment())
 	list, _ := workspace.NewStore(home).Read() // editedFiles reports it
 	return slices.Concat(
-		[]Finding{writable}, editedFiles(home), shellFindings, examineClaude(ctx, env), examineHooks(ctx, home, env),
+		[]Finding{writable}, editedFiles(home), shellFindings, examineClaude(ctx, env), checkHooks(ctx, home, env),
 		[]Finding{findBrowser(env)}, workspaces(ctx, list, env), boards(home, list), running.findings(ctx, home), desktop(ctx),
 	)
 }

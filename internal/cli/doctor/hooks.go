@@ -16,10 +16,10 @@ import (
 	"perch/sessions/status"
 )
 
-// examineHooks reports what running sessions have heard, and the switches that would silence a new one here.
-func examineHooks(ctx context.Context, home persist.Home, env launch.Env) (findings []Finding) {
+// checkHooks reports what running sessions have heard, and the switches that would silence a new one here.
+func checkHooks(ctx context.Context, home persist.Home, env launch.Env) (findings []Finding) {
 	off := func(text string) {
-		const coarser = "Sessions work as ever, but status is coarser and requests are settled only in the terminal."
+		const coarser = "Sessions work as usual, but status is coarser and requests can be answered only in the terminal."
 		findings = append(findings, note("hooks", text, coarser))
 	}
 	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
@@ -44,7 +44,7 @@ func examineHooks(ctx context.Context, home persist.Home, env launch.Env) (findi
 	case len(findings) > 0:
 		return findings
 	case len(heard) > 0:
-		return []Finding{{Grade: Fine, Topic: "hooks", Text: plain.Line("they arrive from "+strings.Join(heard, ", "), 200)}}
+		return []Finding{{Severity: OK, Topic: "hooks", Text: plain.Line("they arrive from "+strings.Join(heard, ", "), 200)}}
 	}
-	return []Finding{{Grade: Fine, Topic: "hooks", Text: "no settings file turns them off; run this after a turn to see whether they arrive"}}
+	return []Finding{{Severity: OK, Topic: "hooks", Text: "no settings file turns them off; run this after a turn to see whether they arrive"}}
 }

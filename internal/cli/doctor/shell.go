@@ -20,7 +20,7 @@ func shell(ctx context.Context, dir string, base launch.Env) (env launch.Env, fi
 	env, warning := app.ReadEnv(ctx, dir, base, nil)
 	if runtime.GOOS != "windows" { // where no shell is read
 		text := cmp.Or(base.Get("SHELL"), "/bin/sh") + " gave its environment in " + plain.Line(dir, 200)
-		findings = append(findings, graded(topic, text, warning, Limited, ""))
+		findings = append(findings, findingOf(topic, text, warning, Limited, ""))
 	}
 	var missing []string
 	for _, entry := range launch.Env(os.Environ()).Own() {
@@ -41,7 +41,7 @@ func examineClaude(ctx context.Context, env launch.Env) []Finding {
 	if err == nil {
 		version, err = claude.Version(ctx, path, env)
 	}
-	found := graded("claude", version+" at "+path, err, Broken, claude.Agent{}.InstallAdvice())
+	found := findingOf("claude", version+" at "+path, err, Broken, claude.Agent{}.InstallAdvice())
 	switch wrapper := claude.Wrapper(env); {
 	case wrapper == "":
 		return []Finding{found}

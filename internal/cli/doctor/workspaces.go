@@ -18,7 +18,7 @@ func workspaces(ctx context.Context, list []workspace.Workspace, env launch.Env)
 	var checking sync.WaitGroup
 	for i, w := range list {
 		checking.Go(func() {
-			findings[i] = examineWorkspace(ctx, env, w)
+			findings[i] = checkWorkspace(ctx, env, w)
 			findings[i].Text = w.Name + ": " + findings[i].Text
 		})
 	}
@@ -26,16 +26,16 @@ func workspaces(ctx context.Context, list []workspace.Workspace, env launch.Env)
 	return findings
 }
 
-func examineWorkspace(ctx context.Context, env launch.Env, w workspace.Workspace) Finding {
+func checkWorkspace(ctx context.Context, env launch.Env, w workspace.Workspace) Finding {
 	const topic = "workspace"
-	if err := w.Usable(); err != nil {
-		return graded(topic, "", err, Broken, "Correct the key.")
+	if err := w.CheckUsable(); err != nil {
+		return findingOf(topic, "", err, Broken, "Correct the key.")
 	}
 	if err := persist.CheckFolder(w.Dir); err != nil || w.Account.IsZero() {
-		return graded(topic, "its folder is there, and it has no account of its own", err, Limited, "Point it at its folder with perch workspace set --dir, or remove it.")
+		return findingOf(topic, "its folder is there, and it has no account of its own", err, Limited, "Point it at its folder with perch workspace set --dir, or remove it.")
 	}
-	return graded(topic, "acts as "+w.Account.String()+", for whom gh has a token", attachable(ctx, env, w.Account), Limited,
-		"Until this is mended, its sessions start with no access to "+w.Account.Site()+".")
+	return findingOf(topic, "acts as "+w.Account.String()+", for whom gh has a token", attachable(ctx, env, w.Account), Limited,
+		"Until this is fixed, its sessions start with no access to "+w.Account.NormalizedHost()+".")
 }
 
 func attachable(ctx context.Context, env launch.Env, account gh.Account) error {
@@ -48,15 +48,15 @@ func attachable(ctx context.Context, env launch.Env, account gh.Account) error {
 
 // boards finds only what is wrong, to keep the report short.
 func boards(home persist.Home, list []workspace.Workspace) (findings []Finding) {
-	report := func(err error, grade Grade, fix string) {
+	report := func(err error, grade Severity, fix string) {
 		if err != nil {
-			findings = append(findings, graded("board", "", err, grade, fix))
+			findings = append(findings, findingOf("board", "", err, grade, fix))
 		}
 	}
 	store := board.NewStore(home)
-	places, err := store.ReadPlaces()
+	places, err := store.ReadLocations()
 	if err != nil {
-		report(err, Broken, "Mend the file.")
+		report(err, Broken, "Fix the file.")
 		return findings
 	}
 	report(store.UnknownKeys(), Limited, "Correct or remove the key.")

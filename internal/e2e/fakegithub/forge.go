@@ -171,7 +171,8 @@ func asked(value any, query string) any {
 	switch value := value.(type) {
 	case object:
 		for field, inner := range value {
-			if value[field] = asked(inner, query); !strings.Contains(query, field) {
+			value[field] = asked(inner, query)
+			if !strings.Contains(query, field) {
 				delete(value, field)
 			}
 		}

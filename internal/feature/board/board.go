@@ -30,18 +30,18 @@ type Snapshot struct {
 	Cards []Card
 	// Notes counts the Markdown files that are no cards.
 	Notes int
-	// Fault is why the folder or its board.json cannot be read. The Layout is then the default one, and writes fail.
-	Fault string
+	// Error is why the folder or its board.json cannot be read. The Layout is then the default one, and writes fail.
+	Error string
 	// Warning names the keys of board.json that mean nothing to Perch.
 	Warning string
 }
 
-// Err is the Fault as an error, or nil.
+// Err is the error as an error, or nil.
 func (s Snapshot) Err() error {
-	if s.Fault == "" {
+	if s.Error == "" {
 		return nil
 	}
-	return errors.New(s.Fault)
+	return errors.New(s.Error)
 }
 
 // Read returns the board as it is now.
@@ -83,14 +83,14 @@ func (r *reader) refresh() (changed bool) {
 	names, err := r.board.names()
 	now := Snapshot{Dir: r.board.Dir, Layout: layout}
 	if err := cmp.Or(err, layoutErr); err != nil {
-		now.Fault = plain.Line(err.Error(), 1000)
+		now.Error = plain.Line(err.Error(), 1000)
 	} else if err := r.board.UnknownKeys(); err != nil {
 		now.Warning = plain.Line(err.Error(), 1000)
 	}
 	if own := r.board.isDefault(); own != r.allCards || !layout.Equal(r.last.Layout) { // both decide how a file is read
 		r.files, r.allCards = nil, own
 	}
-	changed = r.files == nil || len(names) != len(r.files) || now.Fault != r.last.Fault || now.Warning != r.last.Warning
+	changed = r.files == nil || len(names) != len(r.files) || now.Error != r.last.Error || now.Warning != r.last.Warning
 	files := make(map[string]file, len(names))
 	for i, f := range r.rereadAll(names, layout) {
 		changed = changed || f.card != r.files[names[i]].card
@@ -145,7 +145,7 @@ func reread(path string, before file, layout Layout, own bool) file {
 	data, err := readHead(path)
 	c, d := cardFromName(path), (*document)(nil)
 	if err != nil {
-		c.Fault, f.stable = plain.Line(err.Error(), 1000), false // chmod does not change a file's modification time
+		c.Error, f.stable = plain.Line(err.Error(), 1000), false // chmod does not change a file's modification time
 	} else {
 		c, d = parseCard(path, data, layout)
 	}
@@ -230,7 +230,7 @@ func (b Board) find(ref ID) (Card, Layout, error) {
 	if len(sharing) > 0 {
 		return Card{}, layout, fmt.Errorf("several cards have the id %q; name one by its file: %s", ref, strings.Join(sharing, ", "))
 	}
-	if err := likely.card.Damage(); err != nil { // its id is lost in the damage
+	if err := likely.card.Err(); err != nil { // its id is lost in the damage
 		return Card{}, layout, err
 	}
 	if name := strings.TrimSuffix(string(ref), ".md") + ".md"; r.files[name].note {

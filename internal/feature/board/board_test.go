@@ -22,8 +22,8 @@ func wantError(t *testing.T, err error, cause string) {
 	}
 }
 
-func bring(store *Store, dir string, to Place) error {
-	_, err := store.SetPlace("w", dir, to, true)
+func bring(store *Store, dir string, to Location) error {
+	_, err := store.SetLocation("w", dir, to, true)
 	return err
 }
 
@@ -36,7 +36,7 @@ func steps(b Board) string {
 }
 
 func TestNoTitleEscapesTheFolder(t *testing.T) {
-	b := Place{}.In(t.TempDir())
+	b := Location{}.In(t.TempDir())
 	for _, title := range []string{"../../evil", "/etc/passwd", `..\..\evil`, "..", "CON", ".hidden", "readme", "a\x00b\nstatus: done", "🍐", strings.Repeat("𠮷", MaxTitle)} {
 		c, err := b.Add(Draft{Title: title})
 		must(t, err)
@@ -47,7 +47,7 @@ func TestNoTitleEscapesTheFolder(t *testing.T) {
 }
 
 func TestABadDraftNamesTheCauseAndLeavesNothing(t *testing.T) {
-	b := Place{}.In(t.TempDir())
+	b := Location{}.In(t.TempDir())
 	for cause, draft := range map[string]Draft{
 		"needs a title": {Title: " \n"}, "at most 300": {Title: strings.Repeat("a", 301)}, "the kinds are task, bug, idea": {Title: "a", Kind: "chore"},
 		"at most 1 MB": {Title: "a", Body: strings.Repeat("a", MaxBytes)}, "not UTF-8": {Title: "a", Body: "\xff"},
@@ -58,7 +58,7 @@ func TestABadDraftNamesTheCauseAndLeavesNothing(t *testing.T) {
 	if left, _ := os.ReadDir(b.Dir); len(left) > 0 {
 		t.Errorf("left %v", left)
 	}
-	unmounted := Place{Folder: filepath.Join(t.TempDir(), "vault")}.In(t.TempDir())
+	unmounted := Location{Folder: filepath.Join(t.TempDir(), "vault")}.In(t.TempDir())
 	_, err := unmounted.Add(Draft{Title: "a"})
 	wantError(t, err, "does not exist")
 	wantError(t, unmounted.Read().Err(), "does not exist")
@@ -107,16 +107,16 @@ func TestStepsAreMatchedHoweverTheyAreSpelled(t *testing.T) {
 }
 
 func TestADamagedLayoutIsShownAndNeverWritten(t *testing.T) {
-	for text, fault := range map[string]string{
+	for text, problem := range map[string]string{
 		"{\n\"steps\": [,]}": "line 2", `{"steps": [{"name": "a"}]}`: "must be a closing one", `{"kinds": []}`: "between 1 and 50 kinds", `{"version": 2}`: "newer Perch",
 		`{"steps": [{"name": "To do"}, {"name": "todo", "closing": true}]}`:                                           "the same name",
 		`{"steps": [{"name": "a", "working": true}, {"name": "b", "working": true}, {"name": "c", "closing": true}]}`: "only one step",
 	} {
 		b := boardWith(t, LayoutFile, text, "a.md", clean)
-		wantError(t, b.Read().Err(), fault)
-		wantError(t, b.Reshape(Reshaping{Was: DefaultLayout(), Now: DefaultLayout()}), fault)
+		wantError(t, b.Read().Err(), problem)
+		wantError(t, b.ChangeLayout(LayoutChange{Was: DefaultLayout(), Now: DefaultLayout()}), problem)
 		_, err := b.Move("k1", "done")
-		wantError(t, err, fault)
+		wantError(t, err, problem)
 		if len(b.Read().Cards) != 1 || content(t, b, LayoutFile) != text || content(t, b, "a.md") != clean {
 			t.Errorf("%s: the card is not shown, or a file was changed", text)
 		}
@@ -129,29 +129,29 @@ func TestReshapingStrandsNoCard(t *testing.T) {
 		"a.md", clean, "b.md", "names no step", "c.md", "---\nstatus: parked\n---", "d.md", damaged)
 	was, err := b.Layout()
 	must(t, err)
-	change := Reshaping{Was: was, Now: Layout{Steps: []Step{{Name: "inbox"}, {Name: "To Do"}, {Name: "active", Working: true}, {Name: "done", Closing: true}}, Kinds: []string{"task"}}}
-	wantError(t, b.Reshape(change), `the step "doing", which would be gone`)
+	change := LayoutChange{Was: was, Now: Layout{Steps: []Step{{Name: "inbox"}, {Name: "To Do"}, {Name: "active", Working: true}, {Name: "done", Closing: true}}, Kinds: []string{"task"}}}
+	wantError(t, b.ChangeLayout(change), `the step "doing", which would be gone`)
 	change.Steps = map[string]string{"doing": "active"}
-	wantError(t, b.Reshape(change), `the kind "bug"`)
+	wantError(t, b.ChangeLayout(change), `the kind "bug"`)
 	if content(t, b, "a.md") != clean {
 		t.Error("a refused change moved a card")
 	}
 	change.Kinds = map[string]string{"bug": "task"}
-	must(t, b.Reshape(change))
+	must(t, b.ChangeLayout(change))
 	if got := steps(b); got != "k1:task:active b:task:To Do c:task:parked d:task:inbox" || content(t, b, "d.md") != damaged {
 		t.Error(got)
 	}
 	if saved := content(t, b, LayoutFile); !strings.Contains(saved, `"theirs": 1`) || strings.Contains(saved, "bug") {
 		t.Error(saved)
 	}
-	wantError(t, b.Reshape(change), "changed elsewhere")
+	wantError(t, b.ChangeLayout(change), "changed elsewhere")
 }
 
 func TestARenamedStepIsNamedInAnySpelling(t *testing.T) {
 	b := boardWith(t, "a.md", clean)
-	change := Reshaping{Was: DefaultLayout(), Now: DefaultLayout(), Steps: map[string]string{"Doing": "in-hand"}}
+	change := LayoutChange{Was: DefaultLayout(), Now: DefaultLayout(), Steps: map[string]string{"Doing": "in-hand"}}
 	change.Now.Steps[1] = change.Successor("In hand")
-	must(t, b.Reshape(change))
+	must(t, b.ChangeLayout(change))
 	if got := steps(b); got != "k1:bug:In hand" || change.Now.Working() != "In hand" {
 		t.Errorf("%s, on %+v", got, change.Now.Steps)
 	}
@@ -159,25 +159,25 @@ func TestARenamedStepIsNamedInAnySpelling(t *testing.T) {
 
 func TestAFileIsNoPlaceForABoard(t *testing.T) {
 	card := filepath.Join(boardWith(t, "a.md", clean).Dir, "a.md")
-	wantError(t, bring(NewStore(persist.HomeAt(t.TempDir())), t.TempDir(), Place{Folder: card}), "is not a folder")
+	wantError(t, bring(NewStore(persist.HomeAt(t.TempDir())), t.TempDir(), Location{Folder: card}), "is not a folder")
 }
 
 func TestCardsAreBroughtAlongWholeOrNotAtAll(t *testing.T) {
 	home, dir, vault := persist.HomeAt(t.TempDir()), t.TempDir(), t.TempDir()
-	store, from, to := NewStore(home), Place{}.In(dir), Place{Folder: vault}
+	store, from, to := NewStore(home), Location{}.In(dir), Location{Folder: vault}
 	must(t, from.make())
 	for _, path := range []string{filepath.Join(from.Dir, "a.md"), filepath.Join(from.Dir, "b.md"), filepath.Join(vault, "b.md")} {
 		must(t, os.WriteFile(path, []byte("---\nstatus: todo\n---\n"+path), 0o644))
 	}
 	must(t, from.saveLayout(DefaultLayout()))
 	wantError(t, bring(store, dir, to), "has a different b.md")
-	if len(from.Read().Cards) != 2 || len(to.In(dir).Read().Cards) != 1 || len(store.Places().Get().Of) != 0 {
+	if len(from.Read().Cards) != 2 || len(to.In(dir).Read().Cards) != 1 || len(store.Locations().Get().Of) != 0 {
 		t.Fatal("a refused change did something")
 	}
 	must(t, os.Rename(filepath.Join(vault, "b.md"), filepath.Join(vault, "c.md")))
 	must(t, bring(store, dir, to))
 	must(t, bring(store, dir, to)) // to where they are
-	places, err := NewStore(home).ReadPlaces()
+	places, err := NewStore(home).ReadLocations()
 	left, _ := os.ReadDir(from.Dir)
 	if err != nil || len(left) != 0 || len(places.Of["w"].In(dir).Read().Cards) != 3 || content(t, to.In(dir), LayoutFile) == "" {
 		t.Errorf("left %v, with %v, %v", left, places, err)
@@ -186,7 +186,7 @@ func TestCardsAreBroughtAlongWholeOrNotAtAll(t *testing.T) {
 
 func TestAnOutsideEditShowsWithinASecondAndNothingElseIsNews(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		b := Place{}.In(t.TempDir())
+		b := Location{}.In(t.TempDir())
 		var shown latest.Value[[]Snapshot]
 		go func() {
 			for s := range Watch(t.Context(), func() (Board, error) { return b, nil }, new(latest.Value[struct{}])) {

@@ -35,9 +35,9 @@ type Card struct {
 	FiledBy string
 	// Created is zero if the card does not say.
 	Created, Modified time.Time
-	// Fault is why the file cannot be read, if it cannot. Such a card is never changed.
-	Fault string
-	// Warning is a fault that affects only the card's place in the order.
+	// Error is why the file cannot be read, if it cannot. Such a card is never changed.
+	Error string
+	// Warning is an error that affects only the card's place in the order.
 	Warning string
 }
 
@@ -48,7 +48,7 @@ func cardFromName(path string) Card {
 	return Card{ID: ID(stem), Title: stem, Path: path}
 }
 
-// parseCard leaves Kind and Step as written. The document is nil if the card has a fault.
+// parseCard leaves Kind and Step as written. The document is nil if the card has an error.
 func parseCard(path string, data []byte, layout Layout) (Card, *document) {
 	c := cardFromName(path)
 	d, err := parseDocument(data)
@@ -56,7 +56,7 @@ func parseCard(path string, data []byte, layout Layout) (Card, *document) {
 		err = c.read(d, layout)
 	}
 	if err != nil {
-		c.Fault, d = plain.Line(err.Error(), MaxTitle), nil
+		c.Error, d = plain.Line(err.Error(), MaxTitle), nil
 	}
 	return c, d
 }

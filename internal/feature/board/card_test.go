@@ -32,7 +32,7 @@ func must(t testing.TB, err error) {
 // boardWith makes a board of files, given as a name and then its content.
 func boardWith(t testing.TB, files ...string) Board {
 	t.Helper()
-	b := Place{}.In(t.TempDir())
+	b := Location{}.In(t.TempDir())
 	must(t, b.make())
 	for i := 0; i < len(files); i += 2 {
 		must(t, os.WriteFile(filepath.Join(b.Dir, files[i]), []byte(files[i+1]), 0o644))
@@ -63,7 +63,7 @@ func TestCardsAsPeopleSaveThemReadAsACleanOne(t *testing.T) {
 		"other keys": swap("kind:", "tags: [a,\n  b]\nsee: a: b\nowner:\n  status: away\nlinks:\n- one\nkind:"),
 	} {
 		c := boardWith(t, "a.MD", text).Read().Cards[0]
-		if c.ID != "k1" || c.Title != "Prune the pears" || c.Kind != "bug" || c.Step != "doing" || c.Body != "Before the frost.\nAll rows." || c.Fault != "" {
+		if c.ID != "k1" || c.Title != "Prune the pears" || c.Kind != "bug" || c.Step != "doing" || c.Body != "Before the frost.\nAll rows." || c.Error != "" {
 			t.Errorf("%s: %+v", name, c)
 		}
 	}
@@ -71,7 +71,7 @@ func TestCardsAsPeopleSaveThemReadAsACleanOne(t *testing.T) {
 
 func TestTitlesThatYAMLRejectsOrCutsAreReadAsTheyLook(t *testing.T) {
 	for _, title := range []string{"Fix: the login", "Undo #418", "[WIP] Prune", "`make` fails", `"Pears" are late`, "@bo: ask", "* is not escaped", "404", "yes", "50% done:"} {
-		if c := boardWith(t, "a.md", "---\ntitle: "+title+"\n---\n").Read().Cards[0]; c.Title != title || c.Fault != "" {
+		if c := boardWith(t, "a.md", "---\ntitle: "+title+"\n---\n").Read().Cards[0]; c.Title != title || c.Error != "" {
 			t.Errorf("%s: %+v", title, c)
 		}
 	}
@@ -91,7 +91,7 @@ func TestANoteWithNoFrontMatterIsACard(t *testing.T) {
 }
 
 func TestADamagedCardShowsItsFaultAndIsNeverWritten(t *testing.T) {
-	for text, fault := range map[string]string{
+	for text, problem := range map[string]string{
 		"---\ntitle: Pears\n\nNo end":                   "line 1 opens the front matter",
 		"---\nstatus: todo\nStatus: done\n---\n":        "status is on both line 2 and line 3",
 		"---\n<<<<<<< HEAD\nstatus: todo\n---\n":        "line 2: a merge conflict",
@@ -106,8 +106,8 @@ func TestADamagedCardShowsItsFaultAndIsNeverWritten(t *testing.T) {
 	} {
 		b := boardWith(t, "a.md", text)
 		_, err := b.Move("a", "done")
-		if c := b.Read().Cards[0]; !strings.Contains(c.Fault, fault) || err == nil || !strings.Contains(err.Error(), fault) || content(t, b, "a.md") != text {
-			t.Errorf("%.40q: fault %q, error %v", text, c.Fault, err)
+		if c := b.Read().Cards[0]; !strings.Contains(c.Error, problem) || err == nil || !strings.Contains(err.Error(), problem) || content(t, b, "a.md") != text {
+			t.Errorf("%.40q: fault %q, error %v", text, c.Error, err)
 		}
 	}
 }
@@ -125,7 +125,7 @@ func TestAMoveChangesOnlyItsOwnValue(t *testing.T) {
 
 		c, d := parseCard("a.md", []byte(strings.Replace(text, "VALUE", "Doing", 1)), DefaultLayout())
 		if d == nil {
-			t.Fatal(c.Fault)
+			t.Fatal(c.Error)
 		}
 		d.set(keyStatus, "done")
 		if want := strings.Replace(text, "VALUE", "done", 1); string(d.bytes()) != want {
@@ -155,7 +155,7 @@ func TestWhatIsWrittenReadsBackHereAndAsYAML(t *testing.T) {
 		body := normalizeBody(rapid.SampledFrom([]string{"", "---\n", "<<<<<<< HEAD\n"}).Draw(t, "opening") + tricky.Draw(t, "body"))
 		_, d := parseCard("a.md", []byte(rapid.SampledFrom([]string{"", "old", clean, "---\r\n---"}).Draw(t, "before")), DefaultLayout())
 		d.setBody(body, DefaultLayout())
-		if c, _ := parseCard("a.md", d.bytes(), DefaultLayout()); c.Body != body || c.Fault != "" {
+		if c, _ := parseCard("a.md", d.bytes(), DefaultLayout()); c.Body != body || c.Error != "" {
 			t.Fatalf("%q reads as %+v", d.bytes(), c)
 		}
 		if title == "" {
@@ -175,7 +175,7 @@ func TestAnyFileIsEitherACardThatCanBeMovedOrHasAFault(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		text := "---\n" + strings.Join(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 14).Draw(t, "pieces"), "") + "\n---\nBody"
 		before, d := parseCard("a.md", []byte(text), DefaultLayout())
-		if (d == nil) != (before.Fault != "") {
+		if (d == nil) != (before.Error != "") {
 			t.Fatalf("%q: %+v", text, before)
 		}
 		if d == nil {

@@ -17,7 +17,7 @@ func TestATitleIsWhatItsWriterMeant(t *testing.T) {
 	for _, title := range []string{
 		"[WIP] #418 retry", `"Save" #418 is grey`, "'Save' #1", "[WIP]", "[[Pears]]", "[a, b]", "{{name}} #2", "{id}", "Issue # 418 again", "[WIP] # 418", "#418", "> 5 rows", "| #1", "a = b: c",
 	} {
-		if c := cardOf("title: " + title); c.Title != title || c.Fault != "" {
+		if c := cardOf("title: " + title); c.Title != title || c.Error != "" {
 			t.Errorf("%s: %+v", title, c)
 		}
 	}
@@ -26,7 +26,7 @@ func TestATitleIsWhatItsWriterMeant(t *testing.T) {
 		"title: Undo the\n  fix #418": "Undo the fix #418", "title:\n  - Undo #418": "Undo #418", "title: #418 is\n  grey": "#418 is grey",
 		"title: >\n  Undo #418": "Undo #418", "titel: Pears": "Pears", "\u00a0Title\u00a0: Pears": "Pears",
 	} {
-		if c := cardOf(front); c.Title != title || c.Fault != "" {
+		if c := cardOf(front); c.Title != title || c.Error != "" {
 			t.Errorf("%q: %+v", front, c)
 		}
 	}
@@ -37,7 +37,7 @@ func TestNoWordOfATitleIsSilentlyDropped(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		title := strings.Join(rapid.SliceOfN(rapid.SampledFrom(words), 2, 5).Draw(t, "words"), " ")
 		quoted := strings.ContainsAny(title[:1], `"'`) && title[0] == title[len(title)-1]
-		if c := cardOf("title: " + title); c.Fault == "" && c.Title != title && !quoted {
+		if c := cardOf("title: " + title); c.Error == "" && c.Title != title && !quoted {
 			t.Fatalf("%s reads as %q", title, c.Title)
 		}
 	})
@@ -63,7 +63,7 @@ func TestAStepIsReadAndMovedWhereItWasWritten(t *testing.T) {
 }
 
 func TestFieldsThatWouldBePassedOverAreAFault(t *testing.T) {
-	for text, fault := range map[string]string{
+	for text, problem := range map[string]string{
 		"+++\ntitle = \"Pears\"\n+++\n": "between +++", "\r\n;;;\r\n{}\r\n;;;": "line 2: front matter between ;;;", "---\ntitle = \"a: b\"\n---": "not of the form",
 		"title: Pears\n---\nText": "line 1: title is outside", "----\nkind: bug\n----": "line 2: kind", "—\ntitle: a\n—": "line 2: title", " ---\nid: a\n ---": "line 2: id",
 		"# Pears\n\n---\nstatus: parked\n---": "line 4: status", "# Pears\n\nStatus: Done": "line 3: status", "{\n  \"status\": \"done\"\n}": "line 2: status",
@@ -71,14 +71,14 @@ func TestFieldsThatWouldBePassedOverAreAFault(t *testing.T) {
 	} {
 		b := boardWith(t, "a.md", text)
 		_, err := b.Move("a", "doing")
-		wantError(t, err, fault)
+		wantError(t, err, problem)
 		if content(t, b, "a.md") != text {
 			t.Errorf("%q was written to", text)
 		}
 	}
 	for _, text := range []string{"Status: waiting for Bo", "# Parse\n\n```\nstatus: done\n```", "+++ b/file\n", "Title: a book to read"} {
-		if c := boardWith(t, "a.md", text).Read().Cards[0]; c.Fault != "" {
-			t.Errorf("%q: %s", text, c.Fault)
+		if c := boardWith(t, "a.md", text).Read().Cards[0]; c.Error != "" {
+			t.Errorf("%q: %s", text, c.Error)
 		}
 	}
 }

@@ -42,7 +42,7 @@ func (b Board) InUse() bool {
 	}
 	defer dir.Close()
 	_, err = dir.Readdirnames(1)
-	return err == nil || b.Dir != Place{}.In(b.workspaceDir).Dir
+	return err == nil || b.Dir != Location{}.In(b.workspaceDir).Dir
 }
 
 // Check says why the folder cannot be used, if it cannot. Sessions read and write cards
@@ -54,7 +54,7 @@ func (b Board) Check() error {
 	const advice = "remove the link, or choose a folder with: perch board folder DIR"
 	for path := b.Dir; len(path) > len(b.root); path = filepath.Dir(path) {
 		if target, err := os.Readlink(path); err == nil && persist.CheckFolder(path) != nil {
-			return fmt.Errorf("%s is a link to %s, which is no folder; %s", path, target, advice)
+			return fmt.Errorf("%s is a link to %s, which is not a folder; %s", path, target, advice)
 		}
 	}
 	if target := persist.Resolve(b.Dir); !within(persist.Resolve(b.root), target) {
@@ -75,7 +75,7 @@ func (b Board) linked() bool {
 }
 
 // isDefault reports whether the folder is the one that Perch makes. Any other may hold notes that are no cards.
-func (b Board) isDefault() bool { return b.Dir == Place{}.In(b.workspaceDir).Dir && !b.linked() }
+func (b Board) isDefault() bool { return b.Dir == Location{}.In(b.workspaceDir).Dir && !b.linked() }
 
 // WritableFrom returns the folder that a sandbox must let a session in dir write to, or nothing if there is none to add.
 // It makes the folder, which such a session could not. A link is not followed: it could lead to .git.
@@ -121,7 +121,7 @@ func (b Board) current() (Board, error) {
 	if b.store == nil {
 		return b, nil
 	}
-	places, err := b.store.ReadPlaces()
+	places, err := b.store.ReadLocations()
 	if err != nil {
 		return b, err
 	}

@@ -47,21 +47,21 @@ func TestAFolderThatLeadsOutOfTheWorkspaceIsRefused(t *testing.T) {
 		put(t, top, "notes/tasks/a.md", clean, "notes/tasks/board.json", `{"kinds": ["secret"]}`, "clone-notes/b.md", "")
 		dir, store := filepath.Join(top, "clone"), NewStore(persist.HomeAt(t.TempDir()))
 		link(t, filepath.Join(dir, c.link), c.target)
-		b := Place{Folder: c.folder}.In(dir)
+		b := Location{Folder: c.folder}.In(dir)
 		s := b.Read()
 		_, _, findErr := b.Find("k1")
 		_, addErr := b.Add(Draft{Title: "a"})
 		_, moveErr := b.Move("k1", "done")
-		_, bringErr := b.moveCardsTo(Place{Folder: t.TempDir()}.In(dir), func() error { return nil })
-		for _, err := range []error{s.Err(), findErr, addErr, moveErr, bringErr, b.Remove("k1"), b.Reshape(Reshaping{Was: DefaultLayout(), Now: DefaultLayout()})} {
+		_, bringErr := b.moveCardsTo(Location{Folder: t.TempDir()}.In(dir), func() error { return nil })
+		for _, err := range []error{s.Err(), findErr, addErr, moveErr, bringErr, b.Remove("k1"), b.ChangeLayout(LayoutChange{Was: DefaultLayout(), Now: DefaultLayout()})} {
 			wantError(t, err, "remove the link")
 		}
 		if len(s.Cards) > 0 || slices.Contains(s.Layout.Kinds, "secret") || b.WritableFrom(top) != "" ||
 			filesIn(filepath.Join(top, "notes/tasks")) != "a.md board.json" || filesIn(filepath.Join(top, "clone-notes")) != "b.md" {
 			t.Errorf("%+v: something outside was read or written: %+v", c, s)
 		}
-		chosen := Place{Folder: filepath.Join(top, "notes/tasks")}
-		_, err := store.SetPlace("w", dir, chosen, false)
+		chosen := Location{Folder: filepath.Join(top, "notes/tasks")}
+		_, err := store.SetLocation("w", dir, chosen, false)
 		must(t, err)
 		if len(chosen.In(dir).Read().Cards) != 1 {
 			t.Error("the folder cannot be chosen outright")
@@ -72,7 +72,7 @@ func TestAFolderThatLeadsOutOfTheWorkspaceIsRefused(t *testing.T) {
 func TestAWorkspaceBehindALinkKeepsItsBoard(t *testing.T) {
 	alias := filepath.Join(t.TempDir(), "alias")
 	link(t, alias, boardWith(t, "a.md", "A plain note").root)
-	if got := steps(Place{}.In(alias)); got != "a:task:todo" {
+	if got := steps(Location{}.In(alias)); got != "a:task:todo" {
 		t.Error(got)
 	}
 }
@@ -82,9 +82,9 @@ func TestLinkedFilesAreNeitherReadNorBrought(t *testing.T) {
 	put(t, outside, "a.md", clean, "secret.json", "{}")
 	store := NewStore(persist.HomeAt(t.TempDir()))
 	link(t, filepath.Join(vault, "a.md"), filepath.Join(outside, "a.md"))
-	wantError(t, bring(store, b.root, Place{Folder: vault}), "has a different a.md")
+	wantError(t, bring(store, b.root, Location{Folder: vault}), "has a different a.md")
 	link(t, b.layoutPath(), filepath.Join(outside, "secret.json"))
-	wantError(t, bring(store, b.root, Place{Folder: t.TempDir()}), "not a link")
+	wantError(t, bring(store, b.root, Location{Folder: t.TempDir()}), "not a link")
 }
 
 func TestOnlyCardsLeaveAFolderOfNotes(t *testing.T) {
@@ -98,15 +98,15 @@ func TestOnlyCardsLeaveAFolderOfNotes(t *testing.T) {
 	}
 	dir, vault, store := t.TempDir(), t.TempDir(), NewStore(persist.HomeAt(t.TempDir()))
 	put(t, vault, slices.Concat(notes, cards)...)
-	_, err := store.SetPlace("w", dir, Place{Folder: vault}, false)
+	_, err := store.SetLocation("w", dir, Location{Folder: vault}, false)
 	must(t, err)
-	_, err = Place{Folder: vault}.In(dir).Move("diary", "done")
+	_, err = Location{Folder: vault}.In(dir).Move("diary", "done")
 	wantError(t, err, "is a note and not a card")
-	brought, err := store.SetPlace("w", dir, Place{}, true)
-	if got := filesIn(Place{}.In(dir).Dir); err != nil || brought != 6 || got != "a.md b.md c.md d.md e.md f.md" {
+	brought, err := store.SetLocation("w", dir, Location{}, true)
+	if got := filesIn(Location{}.In(dir).Dir); err != nil || brought != 6 || got != "a.md b.md c.md d.md e.md f.md" {
 		t.Errorf("brought %d: %s, %v", brought, got, err)
 	}
-	if s := (Place{Folder: vault}).In(dir).Read(); s.Notes != len(notes)/2 || len(s.Cards) > 0 {
+	if s := (Location{Folder: vault}).In(dir).Read(); s.Notes != len(notes)/2 || len(s.Cards) > 0 {
 		t.Errorf("left %d notes and %d cards", s.Notes, len(s.Cards))
 	}
 }
@@ -115,14 +115,14 @@ func TestALinkWithinTheWorkspaceDoesNotMakeCardsOfItsDocuments(t *testing.T) {
 	dir := t.TempDir()
 	put(t, dir, "CLAUDE.md", "Rules", "a.md", clean)
 	link(t, filepath.Join(dir, ".perch/tasks"), "..")
-	if b := (Place{}).In(dir); steps(b) != "k1:bug:doing" || b.WritableFrom(t.TempDir()) != "" {
+	if b := (Location{}).In(dir); steps(b) != "k1:bug:doing" || b.WritableFrom(t.TempDir()) != "" {
 		t.Errorf("it has %s, and a sandbox would get %q", steps(b), b.WritableFrom(t.TempDir()))
 	}
 }
 
 func TestPlainCardsAreStillCardsInAFolderOfNotes(t *testing.T) {
-	b, to, store := boardWith(t, "a.md", "# Prune\n", "b.md", "---\nNo end"), Place{Folder: t.TempDir()}, NewStore(persist.HomeAt(t.TempDir()))
-	wantError(t, bring(store, b.root, to), "mend or remove it first")
+	b, to, store := boardWith(t, "a.md", "# Prune\n", "b.md", "---\nNo end"), Location{Folder: t.TempDir()}, NewStore(persist.HomeAt(t.TempDir()))
+	wantError(t, bring(store, b.root, to), "fix or remove it first")
 	must(t, b.Remove("b"))
 	must(t, bring(store, b.root, to))
 	if got := steps(to.In(b.root)); got != "a:task:todo" {
@@ -132,14 +132,14 @@ func TestPlainCardsAreStillCardsInAFolderOfNotes(t *testing.T) {
 
 func TestAWriterThatWaitsOutAMoveFollowsTheBoard(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		old, to, home := boardWith(t, "a.md", clean, LayoutFile, `{"kinds": ["chore", "bug"]}`), Place{Folder: t.TempDir()}, persist.HomeAt(t.TempDir())
-		command := NewStore(home).Board("w", old.root, Place{})
+		old, to, home := boardWith(t, "a.md", clean, LayoutFile, `{"kinds": ["chore", "bug"]}`), Location{Folder: t.TempDir()}, persist.HomeAt(t.TempDir())
+		command := NewStore(home).Board("w", old.root, Location{})
 		var writers sync.WaitGroup
 		_, err := old.moveCardsTo(to.In(old.root), func() error {
 			writers.Go(func() { _, err := command.Add(Draft{Title: "Late"}); must(t, err) })
 			writers.Go(func() { _, err := command.Finish("k1"); must(t, err) })
 			synctest.Wait() // until both wait for the lock
-			_, err := NewStore(home).SetPlace("w", old.root, to, false)
+			_, err := NewStore(home).SetLocation("w", old.root, to, false)
 			return err
 		})
 		must(t, err)
@@ -157,7 +157,7 @@ func TestNoCardIsLostWhileTheBoardGoesToAndFro(t *testing.T) {
 	for range writers {
 		filing.Go(func() {
 			for i := range each {
-				if _, err := NewStore(home).Board("w", dir, Place{}).Add(Draft{Title: fmt.Sprint(i)}); err != nil {
+				if _, err := NewStore(home).Board("w", dir, Location{}).Add(Draft{Title: fmt.Sprint(i)}); err != nil {
 					t.Error(err)
 				}
 			}
@@ -165,17 +165,17 @@ func TestNoCardIsLostWhileTheBoardGoesToAndFro(t *testing.T) {
 	}
 	app := NewStore(home)
 	for _, folder := range []string{vault, "", vault, "", vault} {
-		must(t, bring(app, dir, Place{Folder: folder}))
+		must(t, bring(app, dir, Location{Folder: folder}))
 	}
 	filing.Wait()
-	if got := len(Place{Folder: vault}.In(dir).Read().Cards); got != writers*each {
+	if got := len(Location{Folder: vault}.In(dir).Read().Cards); got != writers*each {
 		t.Errorf("%d cards are on the board", got)
 	}
 }
 
 func TestAnEditDuringAMoveIsNotDeleted(t *testing.T) {
 	b := boardWith(t, "a.md", clean)
-	_, err := b.moveCardsTo(Place{Folder: t.TempDir()}.In(b.root), func() error { put(t, b.Dir, "a.md", clean+"More"); return nil })
+	_, err := b.moveCardsTo(Location{Folder: t.TempDir()}.In(b.root), func() error { put(t, b.Dir, "a.md", clean+"More"); return nil })
 	wantError(t, err, "a.md was changed meanwhile")
 	if content(t, b, "a.md") != clean+"More" {
 		t.Error("the edit is gone")
@@ -183,7 +183,7 @@ func TestAnEditDuringAMoveIsNotDeleted(t *testing.T) {
 }
 
 func TestASandboxedWorktreeGetsAFolderForItsFirstCard(t *testing.T) {
-	b := Place{}.In(t.TempDir())
+	b := Location{}.In(t.TempDir())
 	b.WritableFrom(b.root)
 	if b.Exists() {
 		t.Error("it was made for a session that can make it")

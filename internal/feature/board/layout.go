@@ -199,7 +199,7 @@ func (b Board) layoutPath() string { return filepath.Join(b.Dir, LayoutFile) }
 
 func (b Board) layoutFile() persist.File[Layout] {
 	check := func(l Layout) error { return l.normalized().Check() }
-	return persist.File[Layout]{Path: b.layoutPath(), Version: layoutVersion, Edited: true, Check: check, Mark: refuseMisspelt[Layout], Write: write}
+	return persist.File[Layout]{Path: b.layoutPath(), Version: layoutVersion, Edited: true, Check: check, OnUnknownKey: refuseMisspelt[Layout], Write: write}
 }
 
 // Layout reads the board's steps and kinds. With an error, they are the default ones.
@@ -216,7 +216,7 @@ func (b Board) Layout() (Layout, error) {
 
 // UnknownKeys names those of a board.json that Layout can read, if it has any.
 func (b Board) UnknownKeys() error {
-	keys, _ := b.layoutFile().Examine() // Layout reports it
+	keys, _ := b.layoutFile().ReadWithUnknownKeys() // Layout reports it
 	return persist.UnknownKeys(b.layoutPath(), keys)
 }
 

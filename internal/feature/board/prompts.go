@@ -12,8 +12,8 @@ func SafeCommands() []string {
 	return []string{"perch task new", "perch task ls", "perch task show", "perch task steps", "perch task move", "perch task done"}
 }
 
-// Briefing tells a session of its workspace's board.
-func Briefing(l Layout) string {
+// Introduction tells a session of its workspace's board.
+func Introduction(l Layout) string {
 	return fmt.Sprintf("This project has a task board. To note a bug or a follow-up that is outside your present task, file a card: "+
 		"`perch task new \"Title\" --kind KIND --body \"Details\"` (kinds: %s). "+
 		"See also `perch task ls`, `perch task show ID` and `perch task move ID STEP` (steps: %s).",

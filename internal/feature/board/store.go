@@ -23,15 +23,15 @@ const (
 	GitHub Source = "github"
 )
 
-// Place is where a workspace's board is. The zero Place is cards in .perch/tasks.
-type Place struct {
+// Location is where a workspace's board is. The zero Location is cards in .perch/tasks.
+type Location struct {
 	// Folder is absolute, or else within the workspace's.
 	Folder string `json:"folder,omitempty"`
 	Source Source `json:"source,omitempty"`
 }
 
 // In returns the board at this place, for a workspace in dir.
-func (p Place) In(dir string) Board {
+func (p Location) In(dir string) Board {
 	dir = filepath.Clean(dir)
 	b := Board{Dir: filepath.Join(dir, cmp.Or(p.Folder, ".perch/tasks")), root: dir, workspaceDir: dir}
 	if filepath.IsAbs(p.Folder) {
@@ -40,19 +40,19 @@ func (p Place) In(dir string) Board {
 	return b
 }
 
-func (p Place) check() error {
+func (p Location) check() error {
 	if p.Source != "" && p.Source != Cards && p.Source != GitHub {
 		return fmt.Errorf("a board's source is %s or %s, not %q", Cards, GitHub, p.Source)
 	}
 	return nil
 }
 
-// Places has the Place of each workspace, by its id.
-type Places struct {
-	Of map[string]Place `json:"boards"`
+// Locations has the Location of each workspace, by its id.
+type Locations struct {
+	Of map[string]Location `json:"boards"`
 }
 
-func (p Places) check() error {
+func (p Locations) check() error {
 	for _, id := range slices.Sorted(maps.Keys(p.Of)) {
 		if err := p.Of[id].check(); err != nil {
 			return persist.At(err, "boards", id, "source")
@@ -61,8 +61,8 @@ func (p Places) check() error {
 	return nil
 }
 
-// Tie says which card a session was started from.
-type Tie struct {
+// Link says which card a session was started from.
+type Link struct {
 	Workspace string `json:"workspace"`
 	Card      ID     `json:"card"`
 	// From is the step that the card came from, until the session has started.
@@ -73,26 +73,26 @@ type Tie struct {
 	Reminded bool `json:"reminded,omitempty"`
 }
 
-// Ties has the Tie of each session, by its id.
-type Ties struct {
-	Of map[string]Tie `json:"sessions"`
+// Links has the Link of each session, by its id.
+type Links struct {
+	Of map[string]Link `json:"sessions"`
 }
 
 // Store keeps what Perch itself knows about boards. It is safe for concurrent use.
 type Store struct {
-	places persist.Store[Places]
-	moving sync.Mutex // one change of place at a time
-	links  persist.Table[Ties]
+	locations persist.Store[Locations]
+	moving    sync.Mutex // one change of place at a time
+	links     persist.Table[Links]
 }
 
 // NewStore returns an empty Store. Open loads it.
 func NewStore(home persist.Home) *Store {
 	s := &Store{}
-	s.places.File = persist.File[Places]{Path: filepath.Join(home.Config, "boards.json"), Version: 1, Edited: true, Check: Places.check, Mark: refuseMisspelt[Places]}
-	s.links.File = persist.File[Ties]{Path: filepath.Join(home.State, "card-sessions.json"), Version: 1}
-	s.links.Merge = func(saved, edited Ties) Ties {
-		for session, tie := range edited.Of {
-			saved.Of = with(saved.Of, session, tie)
+	s.locations.File = persist.File[Locations]{Path: filepath.Join(home.Config, "boards.json"), Version: 1, Edited: true, Check: Locations.check, OnUnknownKey: refuseMisspelt[Locations]}
+	s.links.File = persist.File[Links]{Path: filepath.Join(home.State, "card-sessions.json"), Version: 1}
+	s.links.Merge = func(saved, edited Links) Links {
+		for session, link := range edited.Of {
+			saved.Of = with(saved.Of, session, link)
 		}
 		return saved
 	}
@@ -109,46 +109,46 @@ func refuseMisspelt[T any](_ *T, key persist.UnknownKey) error {
 
 // Open loads what was saved. The Files report their errors.
 func (s *Store) Open() {
-	_ = s.places.Reread()
+	_ = s.locations.Reread()
 	_ = s.links.Load()
 }
 
 // Files are boards.json and card-sessions.json.
-func (s *Store) Files() []persist.Watched { return []persist.Watched{&s.places, &s.links} }
+func (s *Store) Files() []persist.Watched { return []persist.Watched{&s.locations, &s.links} }
 
-// ReadPlaces returns the saved places, and changes nothing.
-func (s *Store) ReadPlaces() (Places, error) { return s.places.File.Read() }
+// ReadLocations returns the saved places, and changes nothing.
+func (s *Store) ReadLocations() (Locations, error) { return s.locations.File.Read() }
 
 // UnknownKeys names those of boards.json, if it has any.
 func (s *Store) UnknownKeys() error {
-	keys, _ := s.places.File.Examine() // ReadPlaces reports it
-	return persist.UnknownKeys(s.places.Path(), keys)
+	keys, _ := s.locations.File.ReadWithUnknownKeys() // ReadLocations reports it
+	return persist.UnknownKeys(s.locations.Path(), keys)
 }
 
-// Places is where the boards are, unless there is a PlacesFault.
-func (s *Store) Places() latest.Reader[Places] { return s.places.Current() }
+// Locations is where the boards are, unless there is a LocationsErr.
+func (s *Store) Locations() latest.Reader[Locations] { return s.locations.Current() }
 
-// PlacesFault is why the places could not be read at the last try, or nil.
-func (s *Store) PlacesFault() error { return s.places.Fault().Get() }
+// LocationsErr is why the places could not be read at the last try, or nil.
+func (s *Store) LocationsErr() error { return s.locations.Err().Get() }
 
-// Ties is the sessions that were started from cards.
-func (s *Store) Ties() latest.Reader[Ties] { return s.links.Current() }
+// Links is the sessions that were started from cards.
+func (s *Store) Links() latest.Reader[Links] { return s.links.Current() }
 
-// SaveTies returns nil once the saved ties have been read, and every change is on disk.
-func (s *Store) SaveTies() error { return s.links.Flush() }
+// SaveLinks returns nil once the saved links have been read, and every change is on disk.
+func (s *Store) SaveLinks() error { return s.links.Flush() }
 
 // Board returns the board of the workspace in dir, last known to be at place. It follows a change of folder, and does no I/O until it is used.
-func (s *Store) Board(workspace, dir string, place Place) Board {
+func (s *Store) Board(workspace, dir string, place Location) Board {
 	b := place.In(dir)
 	b.store, b.workspace = s, workspace
 	return b
 }
 
-// SetPlace moves the board of the workspace in dir, and with bring, its cards too, which it counts.
-func (s *Store) SetPlace(workspace, dir string, to Place, bring bool) (brought int, err error) {
+// SetLocation moves the board of the workspace in dir, and with bring, its cards too, which it counts.
+func (s *Store) SetLocation(workspace, dir string, to Location, bring bool) (brought int, err error) {
 	s.moving.Lock()
 	defer s.moving.Unlock()
-	places, err := s.ReadPlaces()
+	places, err := s.ReadLocations()
 	if err = errors.Join(err, to.check()); err != nil {
 		return 0, err
 	}
@@ -159,7 +159,7 @@ func (s *Store) SetPlace(workspace, dir string, to Place, bring bool) (brought i
 		}
 	}
 	save := func() error {
-		return s.places.Change(func(places *Places) error {
+		return s.locations.Change(func(places *Locations) error {
 			places.Of = with(places.Of, workspace, to)
 			return nil
 		})
@@ -170,18 +170,18 @@ func (s *Store) SetPlace(workspace, dir string, to Place, bring bool) (brought i
 	return from.In(dir).moveCardsTo(to.In(dir), save)
 }
 
-// EditTie changes a session's tie. The zero Tie stands for none, either way. The change
-// takes effect even if it cannot be saved.
-func (s *Store) EditTie(session string, change func(*Tie)) error {
-	s.links.Edit(func(ties Ties) Ties {
-		tie := ties.Of[session]
-		change(&tie)
-		if tie == ties.Of[session] {
-			return ties
+// EditLink changes a session's link. The zero Link stands for none, either way. The
+// change takes effect even if it cannot be saved.
+func (s *Store) EditLink(session string, change func(*Link)) error {
+	s.links.Edit(func(links Links) Links {
+		link := links.Of[session]
+		change(&link)
+		if link == links.Of[session] {
+			return links
 		}
-		return Ties{with(ties.Of, session, tie)}
+		return Links{with(links.Of, session, link)}
 	})
-	return s.SaveTies()
+	return s.SaveLinks()
 }
 
 // with returns a copy of table that has the row, or for a zero one, lacks it.

@@ -63,7 +63,7 @@ func (b Board) moveCardsTo(to Board, switched func() error) (cards int, err erro
 
 // transfersTo changes nothing, and fails unless every file can go.
 func (s Snapshot) transfersTo(to Board) (transfers []transfer, err error) {
-	if s.Fault != "" {
+	if s.Error != "" {
 		return nil, s.Err()
 	}
 	own := to.isDefault()
@@ -93,7 +93,7 @@ func withCardFields(path string, data []byte, layout Layout) ([]byte, error) {
 	case hasCardFields(path, data, d, layout):
 		return data, nil
 	case d == nil:
-		return nil, fmt.Errorf("%w; mend or remove it first", c.Damage())
+		return nil, fmt.Errorf("%w; fix or remove it first", c.Err())
 	}
 	c = layout.canonicalize(c)
 	d.set(keyKind, c.Kind)

@@ -21,8 +21,8 @@ func Watch(ctx context.Context, locate func() (Board, error), written latest.Rea
 			_, poked := written.Next()
 			var changed bool
 			if b, err := locate(); err != nil {
-				changed = r.last.Fault != err.Error()
-				r = reader{last: Snapshot{Layout: DefaultLayout(), Fault: err.Error()}}
+				changed = r.last.Error != err.Error()
+				r = reader{last: Snapshot{Layout: DefaultLayout(), Error: err.Error()}}
 			} else {
 				if b != r.board {
 					r = reader{board: b}

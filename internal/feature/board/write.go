@@ -136,7 +136,7 @@ func rewrite(found Card, was, layout Layout, edit Edit) (Card, error) {
 	c, d := parseCard(found.Path, data, was)
 	c.Modified = found.Modified
 	if d == nil {
-		return found, c.Damage()
+		return found, c.Err()
 	}
 	c, before := layout.canonicalize(c), string(d.bytes())
 	if err := edit.apply(d, c, layout); err != nil {
@@ -149,12 +149,12 @@ func rewrite(found Card, was, layout Layout, edit Edit) (Card, error) {
 	return layout.canonicalize(c), err
 }
 
-// Damage is the card's Fault as an error, or nil.
-func (c Card) Damage() error {
-	if c.Fault == "" {
+// Err is the card's Error as an error, or nil.
+func (c Card) Err() error {
+	if c.Error == "" {
 		return nil
 	}
-	return fmt.Errorf("%s cannot be read, and was left as it is: %s", c.Path, c.Fault)
+	return fmt.Errorf("%s cannot be read, and was left as it is: %s", c.Path, c.Error)
 }
 
 func (e Edit) apply(d *document, c Card, layout Layout) error {
@@ -205,8 +205,8 @@ func save(path string, d *document, layout Layout) (Card, error) {
 		return Card{}, errTooLong
 	}
 	c, _ := parseCard(path, data, layout)
-	if c.Fault != "" {
-		return Card{}, fmt.Errorf("the card would be unreadable: %s", c.Fault)
+	if c.Error != "" {
+		return Card{}, fmt.Errorf("the card would be unreadable: %s", c.Error)
 	}
 	c.Modified = time.Now()
 	return c, write(path, data)

@@ -23,7 +23,7 @@ func (d *driver) newWindow(ctx context.Context, session, url string, quietly boo
 	if err != nil {
 		return location{}, err
 	}
-	if quietly && d.elsewhere(session) && d.config.Arranges() {
+	if quietly && d.elsewhere(session) && d.config.FollowsSelection() {
 		frame.State = minimized
 	}
 	return d.chromium.create(ctx, creation{URL: url, NewWindow: true, Background: quietly, bounds: frame})
@@ -79,7 +79,7 @@ func (d *driver) newTabIn(ctx context.Context, window windowID, url string) (loc
 }
 
 func (d *driver) discard(target targetID) {
-	d.edit(func(book *registry) { book.unwanted = append(book.unwanted, target) })
+	d.edit(func(reg *registry) { reg.unwanted = append(reg.unwanted, target) })
 }
 
 // bringForward reports whether the session has a window, which then has the keyboard.
@@ -101,8 +101,8 @@ func (d *driver) bringForward(ctx context.Context, session string) (raised bool,
 
 func (d *driver) minimizeOthers(ctx context.Context, session string) error {
 	var others []windowID
-	d.read(func(book *registry) {
-		for other, l := range book.lists {
+	d.read(func(reg *registry) {
+		for other, l := range reg.lists {
 			for _, front := range l.activeTabs() {
 				if other != session {
 					others = append(others, front.window)

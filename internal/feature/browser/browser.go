@@ -28,9 +28,9 @@ type Config struct {
 	Fallback func(url string) error
 	// Terminal returns where a session's terminal is, in pixels, or nothing.
 	Terminal func(session string) image.Rectangle
-	// Arranges reports whether selecting a session brings its windows forward and puts the others away.
-	Arranges func() bool
-	Log      *slog.Logger
+	// FollowsSelection reports whether selecting a session brings its windows forward and minimises the others.
+	FollowsSelection func() bool
+	Log              *slog.Logger
 }
 
 // Browser is safe for concurrent use.
@@ -78,8 +78,8 @@ func New(config Config) *Browser {
 // Tabs is each session's pins, and then its other tabs in the order of its window.
 func (b *Browser) Tabs() latest.Reader[map[string][]Tab] { return &b.tabs }
 
-// Fault is why the browser did not do what was last asked of it, or nil.
-func (b *Browser) Fault() latest.Reader[error] { return &b.err }
+// Err is why the browser did not do what was last asked of it, or nil.
+func (b *Browser) Err() latest.Reader[error] { return &b.err }
 
 // Open lists a web page or local file among a session's tabs, unless it is there already, and shows it.
 func (b *Browser) Open(session string, link Link) (err error) {
@@ -87,12 +87,12 @@ func (b *Browser) Open(session string, link Link) (err error) {
 	if err != nil {
 		return err
 	}
-	b.edit(func(book *registry) {
+	b.edit(func(reg *registry) {
 		e := job{kind: raiseTab, session: session}
 		if link.Quiet {
 			e.kind = loadQuietly
 		}
-		e.tab, err = book.link(session, link)
+		e.tab, err = reg.link(session, link)
 		if err == nil {
 			b.queue(e)
 		}
@@ -105,7 +105,7 @@ func (b *Browser) Open(session string, link Link) (err error) {
 func (b *Browser) OfferPin(session, url, title string) (err error) {
 	url, err = WebURL(url)
 	if err == nil {
-		b.edit(func(book *registry) { err = book.offerPin(session, url, cleanTitle(title)) })
+		b.edit(func(reg *registry) { err = reg.offerPin(session, url, cleanTitle(title)) })
 	}
 	return err
 }
@@ -134,7 +134,7 @@ func (b *Browser) Close(session string, id TabID) error {
 
 // CloseAll closes a session's windows. Only its pins stay listed.
 func (b *Browser) CloseAll(session string) {
-	b.edit(func(book *registry) { book.closeAll(book.list(session)) })
+	b.edit(func(reg *registry) { reg.closeAll(reg.list(session)) })
 }
 
 // Select says that the user has turned to a session, whose tabs then load.
@@ -145,8 +145,8 @@ func (b *Browser) Select(session string) {
 	})
 }
 
-// Shelve says which sessions are closed. Their windows close, and their lists are kept.
-func (b *Browser) Shelve(closed []string) { b.edit(func(book *registry) { book.suspend(closed) }) }
+// Suspend says which sessions are closed. Their windows close, and their lists are kept.
+func (b *Browser) Suspend(closed []string) { b.edit(func(reg *registry) { reg.suspend(closed) }) }
 
 // SignIn closes the sessions' windows and starts the same profile uncontrolled, at a web
 // page if url is not empty. Once the user has closed that, tabs load as after a restart.
@@ -187,8 +187,8 @@ func (b *Browser) queue(e job) {
 
 func (b *Browser) editTab(session string, id TabID, change func(*list, *entry)) error {
 	err := ErrNoTab
-	b.edit(func(book *registry) {
-		l := book.list(session)
+	b.edit(func(reg *registry) {
+		l := reg.list(session)
 		if e := l.byID(id); e != nil {
 			change(l, e)
 			err = nil
@@ -203,7 +203,7 @@ func (b *Browser) edit(change func(*registry)) {
 	defer b.mu.Unlock()
 	unwanted := len(b.registry.unwanted)
 	b.table.Edit(func(content saved) saved {
-		if b.table.Known() && !b.restored { // which may be long after the start
+		if b.table.Loaded() && !b.restored { // which may be long after the start
 			b.restored = true
 			b.registry.restore(content, b.sessionExists)
 		}

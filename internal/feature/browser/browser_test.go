@@ -116,10 +116,10 @@ func TestAClosedSessionKeepsItsListWhileItCanBeReopened(t *testing.T) {
 	withRig(t, func(r *rig) {
 		r.open("a", Link{}, "gala")
 		r.open("b", Link{}, "bosc")
-		r.Shelve([]string{"a"})
+		r.Suspend([]string{"a"})
 		r.turnTo("a")
 		r.expect("(gala)", "bosc", "_[bosc]")
-		r.Shelve(nil)
+		r.Suspend(nil)
 		r.turnTo("a")
 		r.expect("gala", "bosc", "_[bosc] [gala]")
 		r.restart("b")
@@ -208,12 +208,12 @@ func TestAFrozenBrowserLosesNoLinkAndIsKilledAtTheEnd(t *testing.T) {
 		r.open("a", Link{}, "fuji", "cox")
 		time.Sleep(2 * requestTimeout)
 		r.expect("gala (fuji) (cox)", "", "[gala]")
-		if err := r.Fault().Get(); !errors.Is(err, errFrozen) {
+		if err := r.Err().Get(); !errors.Is(err, errFrozen) {
 			r.t.Errorf("the fault is %v", err)
 		}
 		r.fake.do(func() { r.fake.frozen = false })
 		time.Sleep(2 * requestTimeout)
-		r.must(r.Fault().Get())
+		r.must(r.Err().Get())
 		r.turnTo("a")
 		r.expect("gala fuji cox", "", "[gala fuji cox]")
 
@@ -230,13 +230,13 @@ func TestAProfileInUseIsNamed(t *testing.T) {
 	withRig(t, func(r *rig) {
 		r.fake.do(func() { r.fake.inUse = true })
 		r.open("a", Link{}, "gala")
-		if err := r.Wait(r.t.Context()); !errors.Is(err, ErrProfileInUse) || !errors.Is(r.Fault().Get(), ErrProfileInUse) {
-			r.t.Errorf("got %v, with the fault %v", err, r.Fault().Get())
+		if err := r.Wait(r.t.Context()); !errors.Is(err, ErrProfileInUse) || !errors.Is(r.Err().Get(), ErrProfileInUse) {
+			r.t.Errorf("got %v, with the fault %v", err, r.Err().Get())
 		}
 		r.fake.do(func() { r.fake.inUse = false })
 		r.turnTo("a")
 		r.expect("gala", "", "[gala]")
-		r.must(r.Fault().Get())
+		r.must(r.Err().Get())
 	})
 }
 
@@ -245,7 +245,7 @@ func TestABrowserThatQuitsAtOnceIsNotBlamedOnAnother(t *testing.T) {
 		r.fake.do(func() { r.fake.quits = true })
 		r.open("a", Link{}, "gala")
 		r.must(r.Wait(r.t.Context()))
-		if err := r.Fault().Get(); !errors.Is(err, errQuitAtOnce) {
+		if err := r.Err().Get(); !errors.Is(err, errQuitAtOnce) {
 			r.t.Errorf("got %v", err)
 		}
 		r.check("the default browser to get the link", func(*fakeChromium) bool { return slices.Equal(r.fellBack, []string{site + "gala"}) })
@@ -263,7 +263,7 @@ func TestABrowserThatCannotStartGivesWayToTheNext(t *testing.T) {
 		r.settle()
 		r.open("a", Link{}, "gala")
 		r.expect("gala", "", "[gala]")
-		r.must(r.Fault().Get())
+		r.must(r.Err().Get())
 		if quitter.starts != 1 || hanger.starts != 1 {
 			r.t.Errorf("the broken ones were started %d and %d times", quitter.starts, hanger.starts)
 		}
@@ -315,7 +315,7 @@ func TestWithNoBrowserLinksAreListedAndGoToTheDefaultOne(t *testing.T) {
 		r.open("a", Link{}, "cox")
 		r.expect("(gala) (fuji) (cox)", "(bosc)", "")
 		r.check("two to open", func(*fakeChromium) bool { return slices.Equal(r.fellBack, []string{site + "gala", site + "fuji"}) })
-		r.must(r.Fault().Get())
+		r.must(r.Err().Get())
 	})
 }
 
@@ -333,6 +333,6 @@ func TestSigningInBorrowsTheProfile(t *testing.T) {
 		r.expect("(gala) (fuji)", "", "")
 		r.fake.do(func() { r.fake.closeSignIn() })
 		r.expect("gala fuji", "", "[gala fuji]")
-		r.must(r.Fault().Get())
+		r.must(r.Err().Get())
 	})
 }

@@ -40,7 +40,7 @@ func (d *driver) run(ctx context.Context, e job) error {
 	var err error
 	if e.kind == loadQuietly {
 		err = d.loadQuietly(ctx, e.session, tabs, tab)
-	} else if err = d.raise(ctx, e.session, tab); err == nil && e.kind == raiseMovedTab && d.config.Arranges() {
+	} else if err = d.raise(ctx, e.session, tab); err == nil && e.kind == raiseMovedTab && d.config.FollowsSelection() {
 		err = d.minimizeOthers(ctx, e.session)
 	}
 	if errors.Is(err, errNoneStarts) {
@@ -60,8 +60,8 @@ func (d *driver) elsewhere(session string) bool { return d.selected != "" && d.s
 // copyOf returns a session's list as it is now, which is empty once the session is closed.
 func (b *Browser) copyOf(session string) *list {
 	copied := &list{}
-	b.read(func(book *registry) {
-		if l := book.lists[session]; l != nil && !l.suspended {
+	b.read(func(reg *registry) {
+		if l := reg.lists[session]; l != nil && !l.suspended {
 			copied.mainWindow = l.mainWindow
 			for _, e := range l.tabs {
 				copied.tabs = append(copied.tabs, new(*e))
@@ -97,7 +97,7 @@ func (d *driver) loadQuietly(ctx context.Context, session string, tabs *list, ta
 }
 
 func (d *driver) selectSession(ctx context.Context, session string) error {
-	arranging := d.config.Arranges() && (session != d.selected || !d.arranged)
+	arranging := d.config.FollowsSelection() && (session != d.selected || !d.arranged)
 	d.selected, d.arranged = session, true
 	var raised, loaded bool
 	var err error
@@ -152,7 +152,7 @@ func (d *driver) load(ctx context.Context, session string, tab *entry, quietly b
 		}
 	}
 	if made.target != "" {
-		d.edit(func(book *registry) { book.bind(session, tab.id, made, time.Now()) })
+		d.edit(func(reg *registry) { reg.bind(session, tab.id, made, time.Now()) })
 	}
 	if err == nil && d.err.Get() != nil {
 		d.err.Set(nil)

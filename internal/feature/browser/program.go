@@ -59,7 +59,7 @@ func FindAll[E interface {
 		return nil, ErrNoDisplay
 	}
 	paths, err := locate(env)
-	needed := slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return !environ.OfDesktop(environ.Name(entry)) })
+	needed := slices.DeleteFunc(slices.Clone(env), func(entry string) bool { return !environ.IsDesktop(environ.Name(entry)) })
 	programs := make([]Program, len(paths))
 	for i, path := range paths {
 		programs[i] = Program{Path: path, sandbox: sandboxOf(path, env.Get("HOME")), env: needed}

@@ -46,8 +46,8 @@ func (r *rig) step(random *rand.Rand) {
 			d.add(d.tabbedWindow(), fmt.Sprint(site, session, "-", d.serial)).Opener = p.Target
 		})
 	case 13:
-		r.Shelve([]string{session})
-		r.Shelve(nil)
+		r.Suspend([]string{session})
+		r.Suspend(nil)
 	case 14:
 		r.settle()
 		r.fake.do(func() {
@@ -126,15 +126,15 @@ func TestListsAndWindowsAgreeWhateverHappens(t *testing.T) {
 						continue // the next step meets this one's timers still running
 					}
 					r.settle()
-					var fault string
+					var failure string
 					r.fake.do(func() {
-						fault = disagreement(r.Tabs().Get(), &r.fake.desk)
-						if fault != "" {
-							fault += " in " + r.fake.String()
+						failure = disagreement(r.Tabs().Get(), &r.fake.desk)
+						if failure != "" {
+							failure += " in " + r.fake.String()
 						}
 					})
-					if fault != "" {
-						r.t.Fatalf("after step %d: %s", i, fault)
+					if failure != "" {
+						r.t.Fatalf("after step %d: %s", i, failure)
 					}
 				}
 			})

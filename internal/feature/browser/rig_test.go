@@ -48,9 +48,9 @@ func withRig(t *testing.T, test func(*rig)) {
 func (r *rig) launch(sessions ...string) {
 	r.Browser = New(Config{
 		Home: r.home, Log: slog.New(slog.DiscardHandler),
-		Terminal: func(string) image.Rectangle { return image.Rect(0, 0, 800, 600) },
-		Arranges: func() (on bool) { r.fake.do(func() { on = !r.leaveAlone }); return on },
-		Fallback: func(url string) error { r.fake.do(func() { r.fellBack = append(r.fellBack, url) }); return nil },
+		Terminal:         func(string) image.Rectangle { return image.Rect(0, 0, 800, 600) },
+		FollowsSelection: func() (on bool) { r.fake.do(func() { on = !r.leaveAlone }); return on },
+		Fallback:         func(url string) error { r.fake.do(func() { r.fellBack = append(r.fellBack, url) }); return nil },
 	})
 	r.find = func() (found []candidate, err error) {
 		r.fake.do(func() {

@@ -134,8 +134,8 @@ func (d *driver) poll(ctx context.Context) error {
 	} else if d.emptySince.IsZero() {
 		d.emptySince = time.Now()
 	}
-	d.edit(func(book *registry) {
-		for _, e := range book.observe(pages, time.Now()) {
+	d.edit(func(reg *registry) {
+		for _, e := range reg.observe(pages, time.Now()) {
 			d.queue(e)
 		}
 	})
@@ -148,7 +148,7 @@ func (d *driver) closeUnwanted(ctx context.Context) error {
 		return nil
 	}
 	var unwanted []targetID
-	d.read(func(book *registry) { unwanted = slices.Clone(book.unwanted) })
+	d.read(func(reg *registry) { unwanted = slices.Clone(reg.unwanted) })
 	for _, target := range unwanted {
 		if err := d.chromium.close(ctx, target); err != nil {
 			return err

@@ -15,8 +15,8 @@ type saved struct {
 }
 
 type savedList struct {
-	Tabs     []savedTab `json:"tabs"`
-	Declined []string   `json:"declined,omitempty"`
+	Tabs        []savedTab `json:"tabs"`
+	RemovedPins []string   `json:"declined,omitempty"`
 }
 
 type savedTab struct {
@@ -31,13 +31,13 @@ type savedTab struct {
 func (b *registry) saved() saved {
 	content := saved{Sessions: map[string]savedList{}}
 	for session, l := range b.lists {
-		s := savedList{Declined: slices.Clone(l.removedPins)}
+		s := savedList{RemovedPins: slices.Clone(l.removedPins)}
 		for _, e := range l.tabs {
 			if e.URL != "" {
 				s.Tabs = append(s.Tabs, e.savedTab)
 			}
 		}
-		if len(s.Tabs)+len(s.Declined) > 0 {
+		if len(s.Tabs)+len(s.RemovedPins) > 0 {
 			content.Sessions[session] = s
 		}
 	}
@@ -51,7 +51,7 @@ func (b *registry) restore(content saved, knows func(session string) bool) {
 			continue
 		}
 		l := b.list(session)
-		for _, url := range s.Declined {
+		for _, url := range s.RemovedPins {
 			l.decline(url)
 		}
 		listed := &list{tabs: l.tabs}

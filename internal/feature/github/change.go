@@ -16,16 +16,16 @@ type mutationReply struct {
 // it, the change may still have been made, so confirm calls made to check. what
 // describes it, as in "#7 was merged".
 func confirm(ctx context.Context, what string, err error, made func() (bool, error)) error {
-	fault := FaultOf(err)
-	if fault != nil && !fault.unsure || ctx.Err() != nil {
+	failure := AsError(err)
+	if failure != nil && !failure.unsure || ctx.Err() != nil {
 		return cmp.Or(err, ctx.Err())
 	}
 	if ok, readErr := made(); ok && readErr == nil {
 		return nil
 	}
 	cause := "GitHub did not confirm that " + what
-	if fault != nil {
-		cause = fmt.Sprintf("%s: %s", cause, fault.Cause)
+	if failure != nil {
+		cause = fmt.Sprintf("%s: %s", cause, failure.Cause)
 	}
-	return &Fault{Kind: Unconfirmed, Cause: cause, Fix: "look there before you try again"}
+	return &Error{Kind: Unconfirmed, Cause: cause, Fix: "look there before you try again"}
 }

@@ -29,9 +29,9 @@ type Client struct {
 	Repo gh.Repo
 	// GH runs gh as the right account, and returns what it printed even if it failed.
 	GH func(ctx context.Context, stdin []byte, args ...string) ([]byte, error)
-	// Account names that account. Pace is shared by all clients.
-	Account string
-	Pace    *Pace
+	// Account names that account. Throttle is shared by all clients.
+	Account  string
+	Throttle *Throttle
 }
 
 // page returns a web address. It is not taken from a reply, as it is handed to the system to open.
@@ -105,11 +105,11 @@ func (c Client) graphQL(ctx context.Context, r request) ([]byte, error) {
 // api returns the body of a reply, even of a refusal. The headers are asked for because they tell how long to wait.
 func (c Client) api(ctx context.Context, stdin []byte, args ...string) ([]byte, error) {
 	if err := gh.CheckHost(c.Repo.Host); err != nil {
-		return nil, &Fault{Kind: NoAccount, Cause: err.Error()}
+		return nil, &Error{Kind: NoAccount, Cause: err.Error()}
 	}
 	caller := c.Account + " " + c.Repo.Host
-	if fault := c.Pace.wait(caller); fault != nil {
-		return nil, &Fault{Kind: fault.Kind, Cause: fault.Cause, Fix: fault.Fix, Until: fault.Until}
+	if failure := c.Throttle.wait(caller); failure != nil {
+		return nil, &Error{Kind: failure.Kind, Cause: failure.Cause, Fix: failure.Fix, Until: failure.Until}
 	}
 	limited, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
@@ -125,12 +125,12 @@ func (c Client) api(ctx context.Context, stdin []byte, args ...string) ([]byte, 
 	case r.status == 0:
 		return nil, c.noReplyError(err)
 	}
-	fault := c.statusError(r, err)
+	failure := c.statusError(r, err)
 	// An exhausted quota applies only to REST or to GraphQL, and not after the user switches accounts.
-	if _, asked := r.retryAfter(); asked || fault.Kind == RateLimited && !r.quotaExhausted() {
-		c.Pace.setWait(caller, fault)
+	if _, asked := r.retryAfter(); asked || failure.Kind == RateLimited && !r.quotaExhausted() {
+		c.Throttle.setWait(caller, failure)
 	}
-	return r.body, fault
+	return r.body, failure
 }
 
 // connection is a page of a list, as GraphQL gives it. A node that GitHub could not give is nil.
@@ -149,7 +149,7 @@ const pageFields = "totalCount pageInfo { hasNextPage endCursor }"
 func readPage[Node any, T Item](c Client, list string, size int,
 	fetch func(size int) (*connection[Node], gh.Errors, error), item func(Node, gh.Errors) T,
 ) (page Page[T], err error) {
-	err = c.Pace.Fit(fmt.Sprint(c.Repo.Host, "/", c.Repo, " ", list), size, func(size int) error {
+	err = c.Throttle.FitPage(fmt.Sprint(c.Repo.Host, "/", c.Repo, " ", list), size, func(size int) error {
 		found, errs, err := fetch(size)
 		page = (Page[T]{Repo: c.Repo})
 		if found == nil {

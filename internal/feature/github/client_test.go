@@ -31,7 +31,7 @@ var orchard = gh.NewRepo("github.com", "example", "orchard")
 
 // printing is a client whose gh prints out and ends with err.
 func printing(out string, err error) Client {
-	return Client{Repo: orchard, Pace: new(Pace), GH: func(context.Context, []byte, ...string) ([]byte, error) { return []byte(out), err }}
+	return Client{Repo: orchard, Throttle: new(Throttle), GH: func(context.Context, []byte, ...string) ([]byte, error) { return []byte(out), err }}
 }
 
 func TestEachFailureHasItsKind(t *testing.T) {
@@ -39,7 +39,7 @@ func TestEachFailureHasItsKind(t *testing.T) {
 		spent := fmt.Sprintf("X-Ratelimit-Remaining: 0\r\nX-Ratelimit-Reset: %d\r\n\r\n", time.Now().Add(time.Hour).Unix())
 		for _, c := range []struct {
 			out, stderr string
-			kind        FaultKind
+			kind        ErrorKind
 			wait        time.Duration
 		}{
 			{stderr: "To get started with GitHub CLI, please run: gh auth login", kind: NoAccount},
@@ -65,13 +65,13 @@ func TestEachFailureHasItsKind(t *testing.T) {
 				failed = errors.New(c.stderr)
 			}
 			_, err := printing(c.out, failed).Pulls(t.Context(), "")
-			if f := FaultOf(err); f == nil || f.Kind != c.kind || max(time.Until(f.Until), 0) != c.wait {
+			if f := AsError(err); f == nil || f.Kind != c.kind || max(time.Until(f.Until), 0) != c.wait {
 				t.Errorf("%q, %q gave %#v; want %s for %v", c.out, c.stderr, f, c.kind, c.wait)
 			}
 		}
 
-		silent := Client{Pace: new(Pace), GH: func(ctx context.Context, _ []byte, _ ...string) ([]byte, error) { <-ctx.Done(); return nil, ctx.Err() }}
-		if _, err := silent.Pulls(t.Context(), ""); FaultOf(err).Kind != Offline {
+		silent := Client{Throttle: new(Throttle), GH: func(ctx context.Context, _ []byte, _ ...string) ([]byte, error) { <-ctx.Done(); return nil, ctx.Err() }}
+		if _, err := silent.Pulls(t.Context(), ""); AsError(err).Kind != Offline {
 			t.Errorf("no reply gave %v", err)
 		}
 	})
@@ -88,7 +88,7 @@ func TestABodyComesThroughWhole(t *testing.T) {
 
 // pullWith is a client whose pull request has those fields, and which notes the variables of each merge.
 func pullWith(repository, pull string, merges *[]variables) Client {
-	return Client{Repo: orchard, Pace: new(Pace), GH: func(_ context.Context, stdin []byte, _ ...string) ([]byte, error) {
+	return Client{Repo: orchard, Throttle: new(Throttle), GH: func(_ context.Context, stdin []byte, _ ...string) ([]byte, error) {
 		var request struct {
 			OperationName string
 			Variables     variables
@@ -162,7 +162,7 @@ func TestTheRepositoryIsTheOneThatGhWouldChoose(t *testing.T) {
 		found, err := Remotes(c.remotes, []string{"github.com", "git.example.com:8443"})
 		var got string
 		if err != nil {
-			got = string(FaultOf(err).Kind)
+			got = string(AsError(err).Kind)
 		} else {
 			got = fmt.Sprint(found[0].Repo.Host, " ", found[0].Repo)
 		}

@@ -30,7 +30,7 @@ type Page[T Item] struct {
 	// Next is the cursor of the page that follows, if one does.
 	Next string
 	// Missing is why GitHub left out some items, or some of what it knows of them.
-	Missing *Fault
+	Missing *Error
 }
 
 // Listing is a list as far as it has been read. It is never modified once published.
@@ -40,8 +40,8 @@ type Listing[T Item] struct {
 	// Read is when its oldest part was read, and is zero until the first reading succeeds.
 	Read    time.Time
 	Loading bool
-	// Fault is why the last reading failed. The rest is then from the one before.
-	Fault *Fault
+	// Err is why the last reading failed. The rest is then from the one before.
+	Err *Error
 
 	// wanted is more than pages while one that was asked for has failed.
 	pages, wanted, failures int
@@ -54,8 +54,8 @@ func (l Listing[T]) More() bool { return l.Next != "" }
 // Pager reads the page after a cursor, or with none, the first.
 type Pager[T Item] func(ctx context.Context, after string) (Page[T], error)
 
-// Take reads pages until it has limit items, or all that there are.
-func (p Pager[T]) Take(ctx context.Context, limit int) (Page[T], error) {
+// ReadUpTo reads pages until it has limit items, or all that there are.
+func (p Pager[T]) ReadUpTo(ctx context.Context, limit int) (Page[T], error) {
 	l, err := p.extend(ctx, Listing[T]{}, (limit-1)/PageSize+1)
 	l.Items = l.Items[:min(len(l.Items), limit)]
 	return l.Page, err
@@ -112,7 +112,8 @@ func NewFeed[T Item](pager Pager[T], edits latest.Reader[time.Time]) *Feed[T] {
 }
 
 // More asks for the next page. It may be called on every scroll: while a page is on
-// its way it does nothing, and after a fault the page waits until GitHub answers again.
+// its way it does nothing, and after an error the page waits until GitHub answers
+// again.
 func (f *Feed[T]) More() {
 	if l := f.last.Load(); l.More() && l.wanted <= l.pages {
 		signal(f.more)
@@ -140,7 +141,7 @@ func (f *Feed[T]) Watch(ctx context.Context) iter.Seq[Listing[T]] {
 					return
 				}
 				more := f.more
-				if l.Fault != nil {
+				if l.Err != nil {
 					more = nil
 				}
 				select {
@@ -177,7 +178,7 @@ func (f *Feed[T]) read(ctx context.Context, before Listing[T], onward bool) List
 	l, err := f.pager.extend(ctx, from, pages)
 	if err != nil {
 		l = before
-		l.Fault, l.wanted, l.failures, l.tried = FaultOf(err), pages, l.failures+1, time.Now()
+		l.Err, l.wanted, l.failures, l.tried = AsError(err), pages, l.failures+1, time.Now()
 	}
 	return l
 }
@@ -190,12 +191,12 @@ func drain(c chan struct{}) {
 }
 
 func (l Listing[T]) nextRead() time.Time {
-	if l.Fault == nil {
+	if l.Err == nil {
 		return l.tried.Add(min(time.Duration(l.pages)*pausePerPage, longestPause))
 	}
 	retry := l.tried.Add(min(firstRetry<<min(l.failures-1, 8), longestPause))
-	if l.Fault.Until.After(retry) {
-		return l.Fault.Until
+	if l.Err.Until.After(retry) {
+		return l.Err.Until
 	}
 	return retry
 }

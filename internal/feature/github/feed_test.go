@@ -147,8 +147,8 @@ func TestAFaultLeavesTheLastListAndItsAge(t *testing.T) {
 		read := w.after(moment, 1, 50).Read
 		w.change(func(n *numbered) { n.fault = unreachable("github.com", "no route") })
 		w.More()
-		if l := w.after(moment, 1, 50); l.Fault == nil || l.Fault.Kind != Offline || l.Read != read {
-			t.Errorf("it was read at %v, and has the fault %v", l.Read, l.Fault)
+		if l := w.after(moment, 1, 50); l.Err == nil || l.Err.Kind != Offline || l.Read != read {
+			t.Errorf("it was read at %v, and has the fault %v", l.Read, l.Err)
 		}
 		w.after(80*time.Second, 3, 50) // after 10, 20 and 40 seconds
 
@@ -158,8 +158,8 @@ func TestAFaultLeavesTheLastListAndItsAge(t *testing.T) {
 		w.change(func(n *numbered) { n.fault = nil })
 		w.More()
 		w.after(time.Hour-2*moment, 0, 50)
-		if l := w.after(2*moment, 2, 60); l.Fault != nil || !l.Read.After(read) {
-			t.Errorf("it was read at %v, and has the fault %v", l.Read, l.Fault)
+		if l := w.after(2*moment, 2, 60); l.Err != nil || !l.Read.After(read) {
+			t.Errorf("it was read at %v, and has the fault %v", l.Read, l.Err)
 		}
 	})
 }
@@ -181,7 +181,7 @@ func TestAPageThatIsAskedForDuringAFaultComesAfterIt(t *testing.T) {
 func TestTakeGivesTheStartOfAListAndReadsNoMore(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		list, limit := numbered{total: rapid.IntRange(0, 160).Draw(t, "total")}, rapid.IntRange(1, 160).Draw(t, "limit")
-		page, err := Pager[Issue](list.page).Take(t.Context(), limit)
+		page, err := Pager[Issue](list.page).ReadUpTo(t.Context(), limit)
 		want := min(limit, list.total)
 		inOrder := slices.IsSortedFunc(page.Items, func(a, b Issue) int { return b.Number - a.Number })
 		if err != nil || len(page.Items) != want || page.Total != list.total || !inOrder || list.reads != max(want-1, 0)/PageSize+1 {

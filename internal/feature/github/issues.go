@@ -60,7 +60,7 @@ const (
 // Check says why r cannot be given.
 func (r Reason) Check() error {
 	if r != Completed && r != NotPlanned {
-		return fmt.Errorf("%q is no reason to close an issue; use %s or %s", r, Completed, NotPlanned)
+		return fmt.Errorf("%q is not a reason to close an issue; use %s or %s", r, Completed, NotPlanned)
 	}
 	return nil
 }
@@ -133,7 +133,7 @@ func (c Client) Issues(ctx context.Context, filter IssueFilter, after string) (P
 			Issues           *connection[issueNode]
 		}](ctx, c, query, v)
 		if err == nil && !r.HasIssuesEnabled {
-			return nil, nil, &Fault{Kind: Refused, Cause: c.Repo.String() + " has its issues turned off", Fix: "turn them on, or choose another remote with gh repo set-default"}
+			return nil, nil, &Error{Kind: Refused, Cause: c.Repo.String() + " has its issues turned off", Fix: "turn them on, or choose another remote with gh repo set-default"}
 		}
 		return r.Issues, errs.Under("issues"), err
 	}, c.issue)
@@ -148,7 +148,7 @@ func (c Client) Labels(ctx context.Context) (names []string, err error) {
 			r, errs, err := read[struct{ Labels *connection[labelNode] }](ctx, c, query, variables{First: size, After: after})
 			return r.Labels, errs.Under("labels"), err
 		}, func(l labelNode, _ gh.Errors) labelNode { return l })
-	}).Take(ctx, maxLabels)
+	}).ReadUpTo(ctx, maxLabels)
 	for _, label := range labels.Items {
 		names = append(names, label.ID())
 	}

@@ -38,8 +38,8 @@ type PullDetail struct {
 	Body string `json:"body"`
 	// Methods are those that the repository allows, the account's usual one first.
 	Methods []Method `json:"methods"`
-	// Obstacle is why it cannot be merged, such as "it is a draft", or is empty.
-	Obstacle string `json:"obstacle"`
+	// MergeBlocker is why it cannot be merged, such as "it is a draft", or is empty.
+	MergeBlocker string `json:"obstacle"`
 
 	node string
 }
@@ -65,9 +65,9 @@ func (c Client) Pull(ctx context.Context, number int) (PullDetail, error) {
 		return PullDetail{}, c.noAnswer(err)
 	}
 	d := PullDetail{Pull: c.pull(n.pullNode, errs), State: strings.ToLower(n.State), Body: n.Body, Methods: r.methods(), node: n.ID}
-	d.Obstacle = r.mergeBlocker(d)
-	if d.Obstacle == "" && (errs.Hide("mergeStateStatus") || errs.Hide("isMergeQueueEnabled")) {
-		d.Obstacle = "GitHub did not say whether its rules allow that" // and would let an administrator override them
+	d.MergeBlocker = r.mergeBlocker(d)
+	if d.MergeBlocker == "" && (errs.Hide("mergeStateStatus") || errs.Hide("isMergeQueueEnabled")) {
+		d.MergeBlocker = "GitHub did not say whether its rules allow that" // and would let an administrator override them
 	}
 	return d, nil
 }
@@ -131,8 +131,8 @@ func (c Client) Merge(ctx context.Context, number int, head string, method Metho
 	switch {
 	case err != nil:
 		return "", err
-	case d.Obstacle != "":
-		return "", fmt.Errorf("#%d cannot be merged: %s", number, d.Obstacle)
+	case d.MergeBlocker != "":
+		return "", fmt.Errorf("#%d cannot be merged: %s", number, d.MergeBlocker)
 	case !strings.HasPrefix(d.Head, strings.ToLower(head)):
 		return "", fmt.Errorf("#%d was not merged: its head is now %.7s, not %.7s; look at it again", number, d.Head, head)
 	case method == "":

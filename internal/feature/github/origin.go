@@ -43,12 +43,12 @@ func Remotes(all []git.Remote, sites []string) (found []Remote, err error) {
 	case len(found) > 0:
 		return found, nil
 	case elsewhere != "":
-		return nil, &Fault{
+		return nil, &Error{
 			Kind: NoAccount, Cause: "the workspace has no account on " + elsewhere + ", where its remote is",
 			Fix: "if that is a GitHub, " + logIn(elsewhere) + " and give the workspace that account",
 		}
 	}
-	return nil, &Fault{Kind: NoRemote, Cause: "the workspace's folder has no remote on GitHub", Fix: "add one with git remote add origin URL"}
+	return nil, &Error{Kind: NoRemote, Cause: "the workspace's folder has no remote on GitHub", Fix: "add one with git remote add origin URL"}
 }
 
 // hostOf sees through the usual SSH aliases, such as work and github.com-work.

@@ -47,10 +47,10 @@ func stableID(kind string, repo gh.Repo, number int) string {
 }
 
 const pullFields = `number title author { login } isDraft createdAt updatedAt headRefName headRefOid baseRefName baseRefOid
-	isCrossRepository headRepository { nameWithOwner } additions deletions changedFiles ` + gh.VerdictFields
+	isCrossRepository headRepository { nameWithOwner } additions deletions changedFiles ` + gh.PullStatusFields
 
 type pullNode struct {
-	gh.Verdicts
+	gh.PullStatus
 	Number, Additions, Deletions, ChangedFiles       int
 	Title                                            string
 	HeadRefName, HeadRefOID, BaseRefName, BaseRefOID string
@@ -91,14 +91,14 @@ func (c Client) Diff(ctx context.Context, p Pull) ([]byte, error) {
 	}
 	// Past the limits that GitHub states, its answer could be cut short.
 	if p.Files > 300 || p.Added+p.Removed > 20_000 {
-		return nil, &Fault{Kind: TooLarge, Cause: "the diff is too large for GitHub to give"}
+		return nil, &Error{Kind: TooLarge, Cause: "the diff is too large for GitHub to give"}
 	}
 	diff, err := c.api(ctx, nil, fmt.Sprintf("repos/%s/compare/%s...%s", c.Repo, p.BaseCommit, p.Head), "--header", "Accept: application/vnd.github.diff")
-	switch fault := FaultOf(err); {
-	case fault == nil:
+	switch failure := AsError(err); {
+	case failure == nil:
 		return diff, nil
-	case fault.Kind == Refused && ctx.Err() == nil: // by 406, 422 or a time-out, as it happens
-		return nil, &Fault{Kind: TooLarge, Cause: fault.Cause}
+	case failure.Kind == Refused && ctx.Err() == nil: // by 406, 422 or a time-out, as it happens
+		return nil, &Error{Kind: TooLarge, Cause: failure.Cause}
 	}
 	return nil, err
 }

@@ -42,7 +42,7 @@ func parseReply(out []byte) (r reply) {
 // noReplyError classifies gh's error text, because gh exits with the same status for nearly everything.
 func (c Client) noReplyError(err error) error {
 	text := err.Error()
-	switch _, known := errors.AsType[*Fault](err); {
+	switch _, known := errors.AsType[*Error](err); {
 	case known:
 		return err
 	case strings.Contains(text, "gh auth login"), strings.Contains(text, "GH_TOKEN"):
@@ -52,10 +52,10 @@ func (c Client) noReplyError(err error) error {
 	case strings.Contains(text, `"https://`): // as in Post "https://…": dial tcp: connection refused
 		return unreachable(c.Repo.Host, text[strings.LastIndex(text, ": ")+2:])
 	}
-	return FaultOf(err)
+	return AsError(err)
 }
 
-func (c Client) statusError(r reply, err error) *Fault {
+func (c Client) statusError(r reply, err error) *Error {
 	var body struct {
 		Message string
 		Errors  gh.Errors
@@ -63,26 +63,26 @@ func (c Client) statusError(r reply, err error) *Fault {
 	cutShort := json.Unmarshal(r.body, &body) != nil && r.status == http.StatusOK // a proxy's page has only its status
 	first := append(body.Errors, gh.Error{})[0]
 	message := strings.TrimSuffix(plain.Line(cmp.Or(first.Message, body.Message, err.Error()), 300), ".")
-	fault := &Fault{Kind: Refused, Cause: "GitHub says: " + message}
+	failure := &Error{Kind: Refused, Cause: "GitHub says: " + message}
 	switch {
 	case r.status == http.StatusTooManyRequests, strings.HasPrefix(first.Type, "RATE_LIMIT"), strings.Contains(message, "rate limit"):
-		fault = rateLimited(r.limitResetsAt())
+		failure = rateLimited(r.limitResetsAt())
 	case r.status == http.StatusUnauthorized:
-		fault = &Fault{Kind: NoAccount, Cause: c.Repo.Host + " does not accept the account's token", Fix: logIn(c.Repo.Host)}
+		failure = &Error{Kind: NoAccount, Cause: c.Repo.Host + " does not accept the account's token", Fix: logIn(c.Repo.Host)}
 	case r.status >= http.StatusInternalServerError:
-		fault = &Fault{Kind: Refused, Cause: fmt.Sprintf("%s is in trouble (HTTP %d)", c.Repo.Host, r.status), Fix: "try again later", unsure: true}
-		fault.timedOut = r.status == http.StatusBadGateway || r.status == http.StatusGatewayTimeout || slices.ContainsFunc(body.Errors, isTimeout)
+		failure = &Error{Kind: Refused, Cause: fmt.Sprintf("%s has a server error (HTTP %d)", c.Repo.Host, r.status), Fix: "try again later", unsure: true}
+		failure.timedOut = r.status == http.StatusBadGateway || r.status == http.StatusGatewayTimeout || slices.ContainsFunc(body.Errors, isTimeout)
 	case cutShort, slices.ContainsFunc(body.Errors, isTimeout):
-		fault = &Fault{Kind: Refused, Cause: c.Repo.Host + " ran out of time", Fix: "try again later", unsure: true, timedOut: true}
+		failure = &Error{Kind: Refused, Cause: c.Repo.Host + " ran out of time", Fix: "try again later", unsure: true, timedOut: true}
 	case first.Type == "NOT_FOUND" && strings.Contains(message, "Repository") && c.Repo.Name != "":
-		fault = &Fault{Kind: NotFound, Cause: "GitHub does not show " + c.Repo.String() + " to this account", Fix: "check the remote, and the workspace's account"}
+		failure = &Error{Kind: NotFound, Cause: "GitHub does not show " + c.Repo.String() + " to this account", Fix: "check the remote, and the workspace's account"}
 	case first.Type == "NOT_FOUND":
-		fault.Kind = NotFound
+		failure.Kind = NotFound
 	}
 	if until, ok := r.retryAfter(); ok {
-		fault.Until, fault.Fix, fault.timedOut = until, waitUntil(until), false
+		failure.Until, failure.Fix, failure.timedOut = until, waitUntil(until), false
 	}
-	return fault
+	return failure
 }
 
 // isTimeout matches GitHub's error text too, as it gives these errors no type.

@@ -22,7 +22,7 @@ const (
 
 // answering is a client whose gh prints what answer returns, and fails when gh would.
 func answering(answer func(request) string) Client {
-	return Client{Repo: orchard, Pace: new(Pace), GH: func(_ context.Context, stdin []byte, _ ...string) ([]byte, error) {
+	return Client{Repo: orchard, Throttle: new(Throttle), GH: func(_ context.Context, stdin []byte, _ ...string) ([]byte, error) {
 		var r request
 		err := json.Unmarshal(stdin, &r)
 		out := answer(r)
@@ -55,7 +55,7 @@ func TestATimeoutLeadsToSmallerPagesAndTheWholeList(t *testing.T) {
 				return okHead + fmt.Sprintf(`{"data":{"repository":{"pullRequests":{"pageInfo":{"hasNextPage":%t,"endCursor":"%d"},"nodes":[%s]}}}}`, to < total, to, nodes[1:])
 			})
 			for _, want := range [][]int{{50, 12}, {50, 12}, {50, 12, 50, 12}} {
-				page, err := Pager[Pull](c.Pulls).Take(t.Context(), 100)
+				page, err := Pager[Pull](c.Pulls).ReadUpTo(t.Context(), 100)
 				if err != nil || len(page.Items) != total || page.Missing != nil || !slices.Equal(refused, want) {
 					t.Errorf("%q: %d items, %v, after pages of %v", timeout, len(page.Items), err, refused)
 				}
@@ -116,7 +116,7 @@ func TestAChangeIsReportedByItsOutcome(t *testing.T) {
 		for _, c := range []struct {
 			reply string
 			made  bool
-			want  FaultKind
+			want  ErrorKind
 		}{{badGateway, true, ""}, {badGateway, false, Unconfirmed}, {okHead + `{"data":{}}`, false, Unconfirmed}, {refusal, false, Refused}} {
 			state, sent := states[0], 0
 			err := change(answering(func(r request) string {
@@ -130,9 +130,9 @@ func TestAChangeIsReportedByItsOutcome(t *testing.T) {
 				node := fmt.Sprintf(`{"id":"N","number":1,"state":%q,"title":%[1]q,"headRefOid":"abcdef0","createdAt":%q}`, state, time.Now().Format(time.RFC3339))
 				return okHead + fmt.Sprintf(`{"data":{"repository":{"mergeCommitAllowed":true,"hasIssuesEnabled":true,"pullRequest":%s,"issue":%[1]s,"issues":{"nodes":[%[1]s]}}}}`, node)
 			}))
-			var got FaultKind
+			var got ErrorKind
 			if err != nil {
-				got = FaultOf(err).Kind
+				got = AsError(err).Kind
 			}
 			if got != c.want || sent != 1 {
 				t.Errorf("%v, %+v: sent %d times, and gave %v", states, c, sent, err)

@@ -2,11 +2,11 @@ package notify
 
 const appName = "Perch"
 
-// Desk is where notifications appear. Show and Withdraw are called from one
+// Backend is where notifications appear. Show and Withdraw are called from one
 // goroutine and may block for any length of time.
-type Desk interface {
+type Backend interface {
 	// Show puts up a note, in place of any with the same ID.
-	Show(Note) error
+	Show(Notification) error
 	// Withdraw takes down the note with that ID, if it is still up.
 	Withdraw(id string) error
 	// Clicks delivers what the user clicks.

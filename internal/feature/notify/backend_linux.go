@@ -11,13 +11,13 @@ type dbusBackend struct {
 	daemon *daemon
 }
 
-// NewDesk returns the session's notification daemon. It connects to nothing yet.
-func NewDesk() Desk {
+// NewBackend returns the session's notification daemon. It connects to nothing yet.
+func NewBackend() Backend {
 	open, cancel := context.WithCancel(context.Background())
 	return &dbusBackend{open: open, close: cancel, clicks: make(chan Click)}
 }
 
-func (d *dbusBackend) Show(note Note) error {
+func (d *dbusBackend) Show(note Notification) error {
 	if !d.connected() {
 		daemon, err := dialDaemon(d.open, d.clicks)
 		if err != nil {

@@ -11,13 +11,13 @@ import (
 // beeepDesk can only show: the system offers it no click and no withdrawal.
 type beeepDesk struct{}
 
-// NewDesk returns the system's notification centre.
-func NewDesk() Desk {
+// NewBackend returns the system's notification centre.
+func NewBackend() Backend {
 	beeep.AppName = appName
 	return beeepDesk{}
 }
 
-func (beeepDesk) Show(note Note) error {
+func (beeepDesk) Show(note Notification) error {
 	if runtime.GOOS == "windows" {
 		note.Title, note.Body = toastSafe(note.Title), toastSafe(note.Body)
 	}

@@ -20,11 +20,11 @@ const (
 
 // Click is a click on a note, as that note was shown.
 type Click struct {
-	Note Note
+	Notification Notification
 	// Button is neither Allow nor Deny for a click on the note itself.
 	Button Button
-	// Steady is how long the backend's notes had been as they were.
-	Steady time.Duration
+	// StableFor is how long the backend's notes had been as they were.
+	StableFor time.Duration
 }
 
 func (n *Notifier) forwardClicks(ctx context.Context) {
@@ -34,7 +34,7 @@ func (n *Notifier) forwardClicks(ctx context.Context) {
 			// A click that queued behind a slow one would seem more deliberate than it was.
 			go func() {
 				if err := n.follow(ctx, click); err != nil {
-					n.log.Warn("notification click not followed", "session", click.Note.ID, "error", err)
+					n.log.Warn("notification click not followed", "session", click.Notification.ID, "error", err)
 				}
 			}()
 		case <-ctx.Done():
@@ -46,9 +46,9 @@ func (n *Notifier) forwardClicks(ctx context.Context) {
 func (n *Notifier) follow(ctx context.Context, c Click) error {
 	switch {
 	case c.Button != Allow && c.Button != Deny:
-		return n.sessions.Open(c.Note.ID)
-	case c.Steady < clickDelay || !slices.Contains(c.Note.buttons(), c.Button):
+		return n.sessions.Open(c.Notification.ID)
+	case c.StableFor < clickDelay || !slices.Contains(c.Notification.buttons(), c.Button):
 		return nil
 	}
-	return n.sessions.Answer(ctx, c.Note.ID, c.Note.Request, c.Button == Allow)
+	return n.sessions.Answer(ctx, c.Notification.ID, c.Notification.Request, c.Button == Allow)
 }

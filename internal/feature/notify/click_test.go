@@ -66,16 +66,16 @@ func TestButtonsNeverReplaceANotificationInPlace(t *testing.T) {
 }
 
 func TestClickAnswersOnlyWhatItWasAimedAt(t *testing.T) {
-	whole, cut := Note{ID: "a", Request: "r1", Whole: true}, Note{ID: "a", Request: "r1"}
+	whole, cut := Notification{ID: "a", Request: "r1", Complete: true}, Notification{ID: "a", Request: "r1"}
 	for click, want := range map[Click]string{
-		{whole, Allow, clickDelay}:          "a r1 true",
-		{whole, Deny, clickDelay}:           "a r1 false",
-		{cut, Deny, clickDelay}:             "a r1 false",
-		{whole, Allow, clickDelay - moment}: "",
-		{whole, Deny, clickDelay - moment}:  "",
-		{cut, Allow, time.Hour}:             "",
-		{Note{ID: "a"}, Deny, time.Hour}:    "",
-		{whole, "default", time.Hour}:       "",
+		{whole, Allow, clickDelay}:               "a r1 true",
+		{whole, Deny, clickDelay}:                "a r1 false",
+		{cut, Deny, clickDelay}:                  "a r1 false",
+		{whole, Allow, clickDelay - moment}:      "",
+		{whole, Deny, clickDelay - moment}:       "",
+		{cut, Allow, time.Hour}:                  "",
+		{Notification{ID: "a"}, Deny, time.Hour}: "",
+		{whole, "default", time.Hour}:            "",
 	} {
 		play(t, func(s *scene) {
 			s.backend.clicks <- click

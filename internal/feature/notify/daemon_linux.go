@@ -35,7 +35,7 @@ type features struct{ markup, buttons bool }
 
 // numbered is a note with the daemon's number for it.
 type numbered struct {
-	Note
+	Notification
 	number uint32
 }
 
@@ -88,8 +88,8 @@ func (d *daemon) closeWhenOwnerLeaves() error {
 	return d.conn.AddMatchSignal(dbus.WithMatchMember("NameOwnerChanged"), dbus.WithMatchArg(0, daemonName))
 }
 
-func (d *daemon) show(note Note) error {
-	n := notification(note, d.can)
+func (d *daemon) show(note Notification) error {
+	n := toDBus(note, d.can)
 	d.mu.Lock()
 	n.ReplacesID, d.changed = d.shown[note.ID].number, time.Now()
 	d.mu.Unlock()
@@ -132,13 +132,13 @@ func (d *daemon) click(action *notify.ActionInvokedSignal) (Click, bool) {
 	defer d.mu.Unlock()
 	for _, n := range d.shown {
 		if n.number == action.ID {
-			return Click{Note: n.Note, Button: Button(action.ActionKey), Steady: time.Since(d.changed)}, true
+			return Click{Notification: n.Notification, Button: Button(action.ActionKey), StableFor: time.Since(d.changed)}, true
 		}
 	}
 	return Click{}, false
 }
 
-func notification(note Note, can features) notify.Notification {
+func toDBus(note Notification, can features) notify.Notification {
 	n := notify.Notification{
 		AppName:       appName,
 		Summary:       note.Title,

@@ -11,7 +11,7 @@ import (
 
 func TestOnlyWaitingNotificationsNeverExpire(t *testing.T) {
 	for kind, want := range map[Kind]bool{Waiting: true, Failed: false, Finished: false} {
-		if got := notification(Note{Kind: kind}, features{}).ExpireTimeout == notify.ExpireTimeoutNever; got != want {
+		if got := toDBus(Notification{Kind: kind}, features{}).ExpireTimeout == notify.ExpireTimeoutNever; got != want {
 			t.Errorf("kind %d never expires: %t, want %t", kind, got, want)
 		}
 	}
@@ -19,7 +19,7 @@ func TestOnlyWaitingNotificationsNeverExpire(t *testing.T) {
 
 func TestFinishedIsQuieter(t *testing.T) {
 	for kind, want := range map[Kind]notify.Urgency{Waiting: notify.UrgencyNormal, Failed: notify.UrgencyNormal, Finished: notify.UrgencyLow} {
-		if got := notification(Note{Kind: kind}, features{}).Hints["urgency"].Value(); got != byte(want) {
+		if got := toDBus(Notification{Kind: kind}, features{}).Hints["urgency"].Value(); got != byte(want) {
 			t.Errorf("kind %d has urgency %v, want %d", kind, got, want)
 		}
 	}
@@ -28,7 +28,7 @@ func TestFinishedIsQuieter(t *testing.T) {
 func TestBodyIsEscapedOnlyForDaemonsThatReadMarkup(t *testing.T) {
 	const command = "sort <in && echo '<b>' > out"
 	for markup, want := range map[bool]string{false: command, true: "sort &lt;in &amp;&amp; echo '&lt;b&gt;' &gt; out"} {
-		if got := notification(Note{Body: command}, features{markup: markup}).Body; got != want {
+		if got := toDBus(Notification{Body: command}, features{markup: markup}).Body; got != want {
 			t.Errorf("with markup %t the body is %q, want %q", markup, got, want)
 		}
 	}
@@ -36,9 +36,9 @@ func TestBodyIsEscapedOnlyForDaemonsThatReadMarkup(t *testing.T) {
 
 func TestMissingBusIsAnErrorOnlyWhenShowing(t *testing.T) {
 	t.Setenv("DBUS_SESSION_BUS_ADDRESS", "unix:path="+filepath.Join(t.TempDir(), "none"))
-	backend := NewDesk()
+	backend := NewBackend()
 	defer backend.Close()
-	if err := backend.Show(Note{ID: "a"}); err == nil {
+	if err := backend.Show(Notification{ID: "a"}); err == nil {
 		t.Error("Show succeeded with no bus")
 	}
 	if err := backend.Withdraw("a"); err != nil {
@@ -48,7 +48,7 @@ func TestMissingBusIsAnErrorOnlyWhenShowing(t *testing.T) {
 
 func TestButtonsNeedADaemonThatHasThem(t *testing.T) {
 	for buttons, want := range map[bool]int{false: 1, true: 3} {
-		if got := notification(Note{Request: "r1", Whole: true}, features{buttons: buttons}).Actions; len(got) != want {
+		if got := toDBus(Notification{Request: "r1", Complete: true}, features{buttons: buttons}).Actions; len(got) != want {
 			t.Errorf("with buttons %t the actions are %v", buttons, got)
 		}
 	}
@@ -56,7 +56,7 @@ func TestButtonsNeedADaemonThatHasThem(t *testing.T) {
 
 func TestClickCarriesTheNoteThatHadItsNumber(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		note := Note{ID: "a", Request: "r2"}
+		note := Notification{ID: "a", Request: "r2"}
 		d := daemon{shown: map[string]numbered{"a": {note, 8}}, changed: time.Now()}
 		time.Sleep(time.Second)
 		if got, ok := d.click(&notify.ActionInvokedSignal{ID: 7, ActionKey: "Allow"}); ok {

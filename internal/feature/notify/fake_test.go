@@ -21,12 +21,12 @@ type fakeDesk struct {
 
 	mu      sync.Mutex // guards the fields below
 	calls   []string
-	last    Note
+	last    Notification
 	thawed  chan struct{} // nil unless frozen
 	missing bool
 }
 
-func (d *fakeDesk) Show(n Note) error {
+func (d *fakeDesk) Show(n Notification) error {
 	d.mu.Lock()
 	d.last = n
 	d.mu.Unlock()
@@ -87,7 +87,7 @@ func (s *scene) Open(id string) error {
 	return nil
 }
 
-func (s *scene) Whole(ctx context.Context, _, _ string) (string, error) { return s.whole(ctx) }
+func (s *scene) FullRequest(ctx context.Context, _, _ string) (string, error) { return s.whole(ctx) }
 
 func (s *scene) Answer(_ context.Context, id, request string, allow bool) error {
 	s.answered <- fmt.Sprint(id, " ", request, " ", allow)
@@ -95,7 +95,7 @@ func (s *scene) Answer(_ context.Context, id, request string, allow bool) error 
 }
 
 // lastShown returns the newest note.
-func (s *scene) lastShown() Note {
+func (s *scene) lastShown() Notification {
 	s.backend.mu.Lock()
 	defer s.backend.mu.Unlock()
 	return s.backend.last

@@ -41,8 +41,8 @@ func (k Kind) quiet() bool { return k == Finished || k == Limited }
 type Subject struct {
 	ID, Name, Text string
 	Kind           Kind
-	// Call identifies the current alert. Zero means there is none.
-	Call int
+	// AlertID identifies the current alert. Zero means there is none.
+	AlertID int
 	// Since is when the session entered its present state.
 	Since time.Time
 	// Request names the request that Text tells of, if a button could answer it.
@@ -56,21 +56,21 @@ type Subject struct {
 type Sessions interface {
 	// Open shows the session to the user.
 	Open(id string) error
-	// Whole returns all that allowing the request would approve, or nothing if one line cannot say it.
-	Whole(ctx context.Context, id, request string) (string, error)
+	// FullRequest returns all that allowing the request would approve, or nothing if one line cannot say it.
+	FullRequest(ctx context.Context, id, request string) (string, error)
 	// Answer allows or denies the request, and fails if it has been settled.
 	Answer(ctx context.Context, id, request string, allow bool) error
 }
 
 // Notifier keeps the desktop's notifications in step with the sessions.
 type Notifier struct {
-	backend  Desk
+	backend  Backend
 	log      *slog.Logger
 	sessions Sessions
 }
 
 // New returns a Notifier that passes clicks on to sessions.
-func New(backend Desk, log *slog.Logger, sessions Sessions) *Notifier {
+func New(backend Backend, log *slog.Logger, sessions Sessions) *Notifier {
 	return &Notifier{backend: backend, log: log, sessions: sessions}
 }
 

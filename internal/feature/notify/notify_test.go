@@ -8,7 +8,7 @@ import (
 const moment = time.Millisecond
 
 func waiting(id string, call int, text string) Subject {
-	return Subject{ID: id, Kind: Waiting, Call: call, Text: text, Since: time.Now()}
+	return Subject{ID: id, Kind: Waiting, AlertID: call, Text: text, Since: time.Now()}
 }
 
 func quiet(id string) Subject { return Subject{ID: id} }
@@ -120,7 +120,7 @@ func TestJobWithSubagentsIsAnnouncedWhenAllAreDone(t *testing.T) {
 		for _, text := range []string{"three out", "two out", "one out"} {
 			s.hold(time.Minute, Subject{ID: "a", Kind: Finished, Text: text, Since: time.Now()})
 		}
-		s.hold(time.Minute, Subject{ID: "a", Kind: Finished, Call: 1, Text: "done", Since: time.Now()})
+		s.hold(time.Minute, Subject{ID: "a", Kind: Finished, AlertID: 1, Text: "done", Since: time.Now()})
 		s.expect("show a done")
 	})
 }
@@ -129,15 +129,15 @@ func TestRelaunchAnnouncesWaitingButNotOldTurns(t *testing.T) {
 	play(t, func(s *scene) {
 		earlier := time.Now().Add(-time.Minute)
 		s.hold(time.Second,
-			Subject{ID: "a", Kind: Finished, Call: 4, Text: "done", Since: earlier},
-			Subject{ID: "b", Kind: Waiting, Call: 2, Text: "make", Since: earlier})
+			Subject{ID: "a", Kind: Finished, AlertID: 4, Text: "done", Since: earlier},
+			Subject{ID: "b", Kind: Waiting, AlertID: 2, Text: "make", Since: earlier})
 		s.expect("show b make")
 	})
 }
 
 func TestClickFocusesItsSession(t *testing.T) {
 	play(t, func(s *scene) {
-		s.backend.clicks <- Click{Note: Note{ID: "b"}}
+		s.backend.clicks <- Click{Notification: Notification{ID: "b"}}
 		if got := <-s.focused; got != "b" {
 			s.t.Errorf("focused %q, want b", got)
 		}

@@ -15,14 +15,14 @@ const fetchTimeout = 2 * time.Second
 // they take: giving up on a frozen daemon would leave a notification that appears on
 // thawing and can never be withdrawn. It then skips to the present.
 type poster struct {
-	backend  Desk
+	backend  Backend
 	log      *slog.Logger
 	sessions Sessions
 	posted   alerts
 	failing  bool
 }
 
-func newPoster(backend Desk, log *slog.Logger, sessions Sessions) *poster {
+func newPoster(backend Backend, log *slog.Logger, sessions Sessions) *poster {
 	return &poster{backend: backend, log: log, sessions: sessions, posted: alerts{}}
 }
 
@@ -76,13 +76,13 @@ func (p *poster) show(ctx context.Context, a alert) {
 	p.failing = err != nil
 }
 
-func (p *poster) withFullRequest(ctx context.Context, note Note) Note {
+func (p *poster) withFullRequest(ctx context.Context, note Notification) Notification {
 	if note.Request == "" {
 		return note
 	}
 	ctx, cancel := context.WithTimeout(ctx, fetchTimeout)
 	defer cancel()
-	whole, err := p.sessions.Whole(ctx, note.ID, note.Request)
+	whole, err := p.sessions.FullRequest(ctx, note.ID, note.Request)
 	if err != nil {
 		p.log.Debug("cannot fetch a request", "session", note.ID, "error", err)
 		return note

@@ -25,7 +25,7 @@ func TestOnlyAWaitThatGoesOnReminds(t *testing.T) {
 	play(t, func(s *scene) {
 		s.hold(remindAfter-moment, waiting("a", 1, "first"))
 		s.hold(remindAfter-moment, waiting("a", 2, "second"))
-		s.hold(time.Hour, Subject{ID: "a", Kind: Failed, Call: 3, Text: "broke"})
+		s.hold(time.Hour, Subject{ID: "a", Kind: Failed, AlertID: 3, Text: "broke"})
 		s.expect("show a first", "show a second", "show a broke")
 	})
 }

@@ -11,7 +11,7 @@ const remindAfter = 5 * time.Minute
 
 // alert is a note as raised once. Two alerts may have the same text.
 type alert struct {
-	note     Note
+	note     Notification
 	raised   time.Time
 	reminder bool
 }
@@ -61,12 +61,12 @@ func (l *tracker) update(subjects []Subject, now time.Time) (shown alerts, next 
 }
 
 func (l *tracker) advance(e entry, s Subject, now time.Time) entry {
-	if s.Call == 0 || s.Kind == None {
+	if s.AlertID == 0 || s.Kind == None {
 		e.ended, e.shown = true, nil
 		return e
 	}
 	// A restarted session counts from one again, so a number alone is not enough.
-	isNew := s.Call != e.alertID || e.ended && !s.Since.Equal(e.since)
+	isNew := s.AlertID != e.alertID || e.ended && !s.Since.Equal(e.since)
 	resumed := e.ended && !e.due.IsZero()
 	if isNew || resumed {
 		e.due = now.Add(settleTime)
@@ -77,7 +77,7 @@ func (l *tracker) advance(e entry, s Subject, now time.Time) entry {
 	if e.shown != nil && e.shown.note.Request != "" && e.shown.note.Request != s.Request {
 		e.due, e.shown = now.Add(settleTime), nil // its buttons have nothing left to answer
 	}
-	e.alertID, e.since, e.ended = s.Call, s.Since, false
+	e.alertID, e.since, e.ended = s.AlertID, s.Since, false
 
 	reminder := isDue(e.remind, now) && s.Kind == Waiting
 	if isDue(e.remind, now) {
@@ -87,7 +87,7 @@ func (l *tracker) advance(e entry, s Subject, now time.Time) entry {
 	case s.Muted || l.predatesStart(s):
 		e.due, e.shown = time.Time{}, nil
 	case reminder || isDue(e.due, now):
-		e.due, e.shown = time.Time{}, &alert{note: noteFor(s, reminder), raised: now, reminder: reminder}
+		e.due, e.shown = time.Time{}, &alert{note: notificationFor(s, reminder), raised: now, reminder: reminder}
 	}
 	return e
 }

@@ -35,8 +35,8 @@ type Prompt struct {
 	// Schedule says when it runs by itself, unless it is Paused.
 	Schedule string `json:"schedule,omitempty"`
 	Paused   bool   `json:"paused,omitempty"`
-	// Fault is why it must not run: a key of it is misspelt in the file, and may have been meant to hold it back.
-	Fault string `json:"-"`
+	// Error is why it must not run: a key of it is misspelt in the file, and may have been meant to hold it back.
+	Error string `json:"-"`
 }
 
 // Find returns the prompt that has ref as its id or name.

@@ -31,7 +31,7 @@ func (s saved) check() error {
 func (s *saved) mark(key persist.UnknownKey) error {
 	switch i, inRow := key.Row("prompts"); {
 	case key.Misspelt && inRow:
-		s.Prompts[i].Fault = fmt.Sprintf("%s, %v", fileName, key)
+		s.Prompts[i].Error = fmt.Sprintf("%s, %v", fileName, key)
 	case key.Misspelt && key.Nearest == "prompts":
 		return key
 	}
@@ -48,13 +48,13 @@ type Store struct {
 func NewStore(home persist.Home) *Store {
 	s := &Store{}
 	s.file.File = persist.File[saved]{
-		Path: filepath.Join(home.Config, fileName), Version: 1, Edited: true, Check: saved.check, Mark: (*saved).mark,
+		Path: filepath.Join(home.Config, fileName), Version: 1, Edited: true, Check: saved.check, OnUnknownKey: (*saved).mark,
 	}
 	s.file.Publish = func(content saved) { s.list.Set(content.Prompts) }
 	return s
 }
 
-// File is the file, to be watched. While it has a Fault, no prompt may run.
+// File is the file, to be watched. While it has an error, no prompt may run.
 func (s *Store) File() persist.Watched { return &s.file }
 
 // List is the prompts, in the order they were added.

@@ -5,7 +5,7 @@ import (
 	"time"
 )
 
-// bookJSON is as much of a Book as is shown.
+// bookJSON is as much of a Snapshot as is shown.
 type bookJSON struct {
 	Records map[Job]Record `json:"records"`
 	// Offset is the zone's at present, in seconds east of UTC.
@@ -13,7 +13,7 @@ type bookJSON struct {
 }
 
 // MarshalJSON leaves out the rules, which each prompt has as text.
-func (b Book) MarshalJSON() ([]byte, error) {
+func (b Snapshot) MarshalJSON() ([]byte, error) {
 	written := bookJSON{Records: b.Records}
 	if b.Zone != nil {
 		_, written.Offset = time.Now().In(b.Zone).Zone()
@@ -22,9 +22,9 @@ func (b Book) MarshalJSON() ([]byte, error) {
 }
 
 // UnmarshalJSON reads what MarshalJSON wrote.
-func (b *Book) UnmarshalJSON(data []byte) error {
+func (b *Snapshot) UnmarshalJSON(data []byte) error {
 	var read bookJSON
 	err := json.Unmarshal(data, &read)
-	*b = Book{Records: read.Records, Zone: time.FixedZone("", read.Offset)}
+	*b = Snapshot{Records: read.Records, Zone: time.FixedZone("", read.Offset)}
 	return err
 }

@@ -52,7 +52,7 @@ type pendingWork struct {
 	slot    time.Time
 }
 
-func (s *Scheduler) findWork(snapshot Book, now time.Time) pendingWork {
+func (s *Scheduler) findWork(snapshot Snapshot, now time.Time) pendingWork {
 	o := pendingWork{slot: now.Add(24 * time.Hour)}
 	var oldest time.Time
 	for job, rule := range snapshot.Rules {
@@ -63,7 +63,7 @@ func (s *Scheduler) findWork(snapshot Book, now time.Time) pendingWork {
 			if record.Next.Before(o.slot) {
 				o.slot = record.Next
 			}
-		case slices.Contains([]Phase{Starting, Unknown}, s.runner.Standing(record.Current().Session).Phase):
+		case slices.Contains([]Phase{Starting, Unknown}, s.runner.SessionState(record.Current().Session).Phase):
 			o.undecided = true
 		case o.job == "" || record.Next.Before(oldest):
 			o.job, oldest = job, record.Next
@@ -98,7 +98,7 @@ func wait(ctx context.Context, timer <-chan time.Time, changed, observed <-chan 
 
 // adjust brings every plan into line with the zone and the date.
 func (s *Scheduler) adjust(looked, now time.Time) {
-	s.change(func(snapshot *Book) (changed bool) {
+	s.change(func(snapshot *Snapshot) (changed bool) {
 		snapshot.Zone = now.Location()
 		for job, rule := range snapshot.Rules {
 			record := snapshot.Records[job]

@@ -28,10 +28,10 @@ type machine struct {
 	zone     *time.Location
 	looks    int
 	ids      int
-	sessions map[string]Standing
+	sessions map[string]SessionState
 	starts   []time.Time
 	// fresh is how a new session stands, and onStart may fail its launch.
-	fresh   Standing
+	fresh   SessionState
 	onStart func() error
 }
 
@@ -40,7 +40,7 @@ func onMachine(t *testing.T, now time.Time, rule string, test func(*machine)) {
 	synctest.Test(t, func(t *testing.T) {
 		m := &machine{
 			t: t, home: persist.Home{State: t.TempDir()}, rules: map[Job]Rule{}, skew: time.Until(now), zone: now.Location(),
-			sessions: map[string]Standing{}, fresh: Standing{Phase: Done}, onStart: func() error { return nil },
+			sessions: map[string]SessionState{}, fresh: SessionState{Phase: Done}, onStart: func() error { return nil },
 		}
 		m.open()
 		defer func() { m.quit() }()
@@ -75,12 +75,12 @@ func (m *machine) Start(_ context.Context, _ Job, session string) error {
 	return err
 }
 
-func (m *machine) Standing(session string) (s Standing) {
+func (m *machine) SessionState(session string) (s SessionState) {
 	m.locked(func() { s = m.sessions[session] })
 	return s
 }
 
-func (m *machine) Retire(_ context.Context, session string) {
+func (m *machine) Close(_ context.Context, session string) {
 	m.locked(func() { delete(m.sessions, session) })
 }
 
@@ -126,13 +126,13 @@ func (m *machine) started() (times []time.Time) {
 }
 
 // show changes how the current run's session stands.
-func (m *machine) show(s Standing) {
+func (m *machine) show(s SessionState) {
 	m.locked(func() { m.sessions[m.record().Current().Session] = s })
 	m.Observe()
 	synctest.Wait()
 }
 
-func (m *machine) record() Record { return m.Book().Get().Records[sweep] }
+func (m *machine) record() Record { return m.Snapshot().Get().Records[sweep] }
 
 // expect compares sweep's history, in which each run reads "day time outcome[ xMissed][: reason]".
 func (m *machine) expect(want ...string) {

@@ -38,8 +38,8 @@ func (p period) example() string {
 	return `"hourly :15", "daily 03:00", "weekdays 08:30", "weekly mon 09:00" or five cron fields`
 }
 
-// Parse reads a rule as people type it: "Daily 3:00", "every Monday at 9am", "*/20 9-17 * * 1-5".
-// The error names the fault and shows an example.
+// Parse reads a rule as people type it: "Daily 3:00", "every Monday at 9am", "*/20
+// 9-17 * * 1-5". The error names the error and shows an example.
 func Parse(text string) (rule Rule, err error) {
 	text = strings.ToLower(text)
 	example := `"30 8 * * 1-5", which is minute, hour, day, month and weekday`

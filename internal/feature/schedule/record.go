@@ -96,19 +96,19 @@ const (
 	Unknown
 )
 
-// Standing is all that the scheduler knows of a session.
-type Standing struct {
+// SessionState is all that the scheduler knows of a session.
+type SessionState struct {
 	Phase Phase
 	// Cause says why it is Broken.
 	Cause string
 	// Used says that the user has typed in it.
 	Used bool
-	// Serving says that it has a background shell, which closing it would end.
-	Serving bool
+	// HasShell says that it has a background shell, which closing it would end.
+	HasShell bool
 }
 
 // skipReason returns why no new run may start beside the session, if none may.
-func (s Standing) skipReason() string {
+func (s SessionState) skipReason() string {
 	switch s.Phase {
 	case Starting:
 		return "the last run is still starting"
@@ -124,13 +124,13 @@ func (s Standing) skipReason() string {
 	return ""
 }
 
-func (s Standing) replaceable() bool {
-	return (s.Phase == Done || s.Phase == Broken) && !s.Used && !s.Serving
+func (s SessionState) replaceable() bool {
+	return (s.Phase == Done || s.Phase == Broken) && !s.Used && !s.HasShell
 }
 
 // updatedFrom returns the run, updated from its session's state. A failure is cleared if
 // the session recovers without the user's help.
-func (run Run) updatedFrom(s Standing, now Clock) Run {
+func (run Run) updatedFrom(s SessionState, now Clock) Run {
 	if run.Launching || !run.Finished.IsZero() || run.Outcome == Failed && s.Used {
 		return run
 	}

@@ -22,14 +22,14 @@ func (s *Scheduler) RunNow(ctx context.Context, job Job) Run {
 func (s *Scheduler) decide(job Job, now time.Time, forSlot bool) (run Run, previous string) {
 	previous = s.snapshot.Get().Records[job].Current().Session
 	state, session := s.follow(job), s.runner.NewSession()
-	recorded := s.change(func(snapshot *Book) bool {
+	recorded := s.change(func(snapshot *Snapshot) bool {
 		record := snapshot.Records[job]
 		if forSlot && (snapshot.Rules[job].IsZero() || !record.due(now)) {
 			return false
 		}
 		run = Run{At: now, Outcome: Started, Session: session, Launching: true}
 		if current := record.Current(); current.Launching || current.Session != previous {
-			state = Standing{Phase: Starting}
+			state = SessionState{Phase: Starting}
 		}
 		if reason := state.skipReason(); reason != "" {
 			run = Run{At: now, Outcome: Skipped, Reason: reason}
@@ -57,11 +57,11 @@ func (s *Scheduler) launch(ctx context.Context, job Job, run Run, previous strin
 		return run
 	}
 	run.Launching = false
-	run = run.updatedFrom(s.runner.Standing(session), s.now)
+	run = run.updatedFrom(s.runner.SessionState(session), s.now)
 	s.replaceRun(job, session, run)
 	s.follow(job) // Observe skipped it until now
-	if s.runner.Standing(previous).replaceable() {
-		s.runner.Retire(ctx, previous)
+	if s.runner.SessionState(previous).replaceable() {
+		s.runner.Close(ctx, previous)
 	}
 	return run
 }
@@ -77,14 +77,14 @@ func (s *Scheduler) Observe() {
 }
 
 // follow brings a job's current run up to date, and returns the state of its session.
-func (s *Scheduler) follow(job Job) Standing {
+func (s *Scheduler) follow(job Job) SessionState {
 	before := s.snapshot.Get().Records[job].Current()
 	if before.Session == "" {
-		return Standing{}
+		return SessionState{}
 	}
-	state := s.runner.Standing(before.Session)
+	state := s.runner.SessionState(before.Session)
 	if after := before.updatedFrom(state, s.now); after != before {
-		s.change(func(snapshot *Book) bool {
+		s.change(func(snapshot *Snapshot) bool {
 			record := snapshot.Records[job]
 			if record.Current() != before {
 				return false // a newer update came first

@@ -26,14 +26,14 @@ type Runner interface {
 	NewSession() string
 	// Start fails only if no session came of it.
 	Start(ctx context.Context, job Job, session string) error
-	// Standing does no I/O.
-	Standing(session string) Standing
-	// Retire closes a session so that it can be reopened.
-	Retire(ctx context.Context, session string)
+	// SessionState does no I/O.
+	SessionState(session string) SessionState
+	// Close closes a session so that it can be reopened.
+	Close(ctx context.Context, session string)
 }
 
-// Book is the jobs' records. One that was published is never modified.
-type Book struct {
+// Snapshot is the jobs' records. One that was published is never modified.
+type Snapshot struct {
 	Records map[Job]Record
 	// Rules are those in force.
 	Rules map[Job]Rule
@@ -41,7 +41,7 @@ type Book struct {
 	Zone *time.Location
 }
 
-// saved is the part of a Book that is on disk.
+// saved is the part of a Snapshot that is on disk.
 type saved struct {
 	Records map[Job]Record `json:"records"`
 }
@@ -50,7 +50,7 @@ type saved struct {
 type Scheduler struct {
 	now      Clock
 	runner   Runner
-	snapshot latest.Value[Book]
+	snapshot latest.Value[Snapshot]
 	observed latest.Value[struct{}]
 
 	saving sync.Mutex // keeps changes in order, and guards loaded; readers never take it
@@ -65,8 +65,8 @@ func New(home persist.Home, now Clock) *Scheduler {
 	return s
 }
 
-// Book is the newest state of every job.
-func (s *Scheduler) Book() latest.Reader[Book] { return &s.snapshot }
+// Snapshot is the newest state of every job.
+func (s *Scheduler) Snapshot() latest.Reader[Snapshot] { return &s.snapshot }
 
 // Files is schedules.json.
 func (s *Scheduler) Files() []persist.Watched { return []persist.Watched{file{&s.table, s}} }
@@ -86,7 +86,7 @@ func (s *Scheduler) Now() time.Time { return s.now() }
 // The error is that of the Files; the Scheduler waits until they are reread.
 func (s *Scheduler) Open(runner Runner) error {
 	s.runner = runner
-	s.snapshot.Set(Book{Zone: s.now().Location()})
+	s.snapshot.Set(Snapshot{Zone: s.now().Location()})
 	return s.load()
 }
 
@@ -98,12 +98,12 @@ func (s *Scheduler) load() error {
 		return err
 	}
 	s.loaded = true
-	return s.changeLocked(func(snapshot *Book) bool {
+	return s.changeLocked(func(snapshot *Snapshot) bool {
 		for job, record := range s.table.Current().Get().Records {
 			if run := record.Current(); run.Launching {
 				settled := run
 				settled.Launching = false
-				if s.runner.Standing(run.Session).Phase == Gone {
+				if s.runner.SessionState(run.Session).Phase == Gone {
 					settled = run.unlaunched("Perch ended before its session started")
 				}
 				record = record.withRunReplaced(run.Session, settled)
@@ -115,7 +115,7 @@ func (s *Scheduler) load() error {
 }
 
 // plan has each job whose rule is new or has changed begin at its next slot.
-func (b *Book) plan(now time.Time) (changed bool) {
+func (b *Snapshot) plan(now time.Time) (changed bool) {
 	for job, rule := range b.Rules {
 		if record := b.Records[job]; record.Rule != rule.String() {
 			record.Plan = record.from(rule, now)
@@ -129,7 +129,7 @@ func (b *Book) plan(now time.Time) (changed bool) {
 // that the newest rules win. A job that is left out keeps its place among its slots.
 func (s *Scheduler) SetRules(current func() map[Job]Rule) {
 	now := s.Now()
-	s.change(func(snapshot *Book) bool {
+	s.change(func(snapshot *Snapshot) bool {
 		snapshot.Rules, snapshot.Zone = current(), now.Location()
 		return snapshot.plan(now)
 	})
@@ -137,7 +137,7 @@ func (s *Scheduler) SetRules(current func() map[Job]Rule) {
 
 // Forget drops the history of a job that has no rule any more.
 func (s *Scheduler) Forget(job Job) {
-	s.change(func(snapshot *Book) bool {
+	s.change(func(snapshot *Snapshot) bool {
 		_, known := snapshot.Records[job]
 		delete(snapshot.Records, job)
 		return known
@@ -147,13 +147,13 @@ func (s *Scheduler) Forget(job Job) {
 // change applies edit to a copy of the snapshot and publishes it. It saves first if
 // edit says that the records changed. The change applies even if it cannot be saved;
 // otherwise a full disk would retry one slot for ever.
-func (s *Scheduler) change(edit func(*Book) (changed bool)) (onDisk bool) {
+func (s *Scheduler) change(edit func(*Snapshot) (changed bool)) (onDisk bool) {
 	s.saving.Lock()
 	defer s.saving.Unlock()
 	return s.changeLocked(edit) == nil && s.loaded
 }
 
-func (s *Scheduler) changeLocked(edit func(*Book) (changed bool)) (err error) {
+func (s *Scheduler) changeLocked(edit func(*Snapshot) (changed bool)) (err error) {
 	snapshot := s.snapshot.Get()
 	records := make(map[Job]Record, len(snapshot.Records)+1)
 	maps.Copy(records, snapshot.Records)
@@ -171,7 +171,7 @@ func (s *Scheduler) changeLocked(edit func(*Book) (changed bool)) (err error) {
 
 // replaceRun replaces the run that has a session, unless its job has been forgotten.
 func (s *Scheduler) replaceRun(job Job, session string, run Run) {
-	s.change(func(snapshot *Book) bool {
+	s.change(func(snapshot *Snapshot) bool {
 		record, known := snapshot.Records[job]
 		if known {
 			snapshot.Records[job] = record.withRunReplaced(session, run)

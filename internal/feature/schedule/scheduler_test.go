@@ -100,11 +100,11 @@ func TestAnUnfinishedRunIsNotStackedOn(t *testing.T) {
 	onMachine(t, morning(), "hourly :00", func(m *machine) {
 		m.startAs(Working)
 		m.pass(2 * time.Hour)
-		m.show(Standing{Phase: Waiting})
+		m.show(SessionState{Phase: Waiting})
 		m.pass(time.Hour)
 		m.expect("04 09:00 started", "04 10:00 skipped: the last run is still working", "04 11:00 skipped: the last run still waits for you")
 		m.pass(2 * MaxRuns * time.Hour)
-		m.show(Standing{Phase: Done})
+		m.show(SessionState{Phase: Done})
 		if r := m.record(); len(r.Runs) != MaxRuns || len(m.starts) != 1 || !r.LastSuccess.Equal(m.clock()) {
 			t.Errorf("after %d starts: %+v", len(m.starts), r)
 		}
@@ -114,7 +114,7 @@ func TestAnUnfinishedRunIsNotStackedOn(t *testing.T) {
 func TestOnlyARunThatWasLeftAloneIsReplaced(t *testing.T) {
 	onMachine(t, morning(), "hourly :00", func(m *machine) {
 		m.pass(2 * time.Hour)
-		m.show(Standing{Phase: Done, Used: true})
+		m.show(SessionState{Phase: Done, Used: true})
 		m.pass(time.Hour)
 		m.whenStarting(func() error { return errors.New("no workspace") })
 		m.pass(time.Hour)
@@ -129,10 +129,10 @@ func TestAFailedTurnIsRecorded(t *testing.T) {
 	onMachine(t, morning(), "hourly :00", func(m *machine) {
 		m.startAs(Working)
 		m.pass(time.Hour)
-		m.show(Standing{Phase: Broken, Cause: "overloaded"})
-		m.show(Standing{Phase: Done, Used: true})
+		m.show(SessionState{Phase: Broken, Cause: "overloaded"})
+		m.show(SessionState{Phase: Done, Used: true})
 		m.pass(time.Hour)
-		m.show(Standing{Phase: Gone})
+		m.show(SessionState{Phase: Gone})
 		m.expect("04 09:00 failed: overloaded", "04 10:00 failed: its session was closed before it finished")
 		if !m.record().LastSuccess.IsZero() {
 			t.Error("the user's own turn counts as a success")
@@ -179,8 +179,8 @@ func TestARunThatCannotBeRecordedDoesNotStart(t *testing.T) {
 		must(0, os.RemoveAll(m.home.State))
 		m.pass(2 * time.Hour)
 		m.expect("04 09:00 failed: it could not be recorded, and might have run twice")
-		if len(m.starts) > 0 || m.table.Fault().Get() == nil {
-			t.Errorf("%d starts, and the error is %v", len(m.starts), m.table.Fault().Get())
+		if len(m.starts) > 0 || m.table.Err().Get() == nil {
+			t.Errorf("%d starts, and the error is %v", len(m.starts), m.table.Err().Get())
 		}
 	})
 }
@@ -190,10 +190,10 @@ func TestACatchUpWaitsForTheLastRunToBeRestored(t *testing.T) {
 		m.pass(2 * time.Hour)
 		m.quit()
 		m.jump(day)
-		m.show(Standing{Phase: Starting})
+		m.show(SessionState{Phase: Starting})
 		m.open()
 		m.pass(time.Minute + time.Second)
-		m.show(Standing{Phase: Done})
+		m.show(SessionState{Phase: Done})
 		m.expect("04 09:00 started", "05 10:01 started x1")
 	})
 }

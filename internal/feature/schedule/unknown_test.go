@@ -47,10 +47,10 @@ func TestARunWhoseSessionIsUnknownIsNeitherWrittenOffNorDoubled(t *testing.T) {
 	onMachine(t, morning(), "daily 09:00", func(m *machine) {
 		m.startAs(Working)
 		m.pass(2 * time.Hour)
-		m.show(Standing{Phase: Unknown})
+		m.show(SessionState{Phase: Unknown})
 		m.pass(day)
 		m.expect("04 09:00 started")
-		m.show(Standing{Phase: Done})
+		m.show(SessionState{Phase: Done})
 		m.expect("04 09:00 started", "05 10:00 started x1")
 	})
 }

@@ -61,7 +61,7 @@ func (s *Store) Read() error {
 }
 
 // Update changes the settings as they are in the file now, so that an edit by hand is
-// never lost. If the file cannot be read or saved, which its Fault or SaveError tells,
+// never lost. If the file cannot be read or saved, which its error or SaveError tells,
 // the change lasts only until the file next changes: a typo there must not keep the
 // sidebar from folding.
 func (s *Store) Update(change func(*Settings)) error {
@@ -83,7 +83,7 @@ func (s *Store) Update(change func(*Settings)) error {
 		}
 		s.current.Set(s.file.Current().Get()) // which an unsaved change may have hidden
 		return nil
-	case s.file.Known():
+	case s.file.Loaded():
 		s.saveError.Set(err)
 	}
 	value := s.current.Get()

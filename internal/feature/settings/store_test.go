@@ -52,7 +52,7 @@ func TestAFileWithAMistakeIsReportedAndLeftAlone(t *testing.T) {
 		t.Fatalf("the change did not take effect: %v", err)
 	}
 	kept, _ := os.ReadFile(s.Path())
-	if fault := s.File().Fault().Get(); fault == nil || !strings.Contains(fault.Error(), "terminal.scrollback is -1") || string(kept) != mistake {
+	if fault := s.File().Err().Get(); fault == nil || !strings.Contains(fault.Error(), "terminal.scrollback is -1") || string(kept) != mistake {
 		t.Fatalf("fault %v, file %s", fault, kept)
 	}
 }

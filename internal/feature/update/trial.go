@@ -114,8 +114,8 @@ func (c *Candidate) kill() {
 	<-c.ended
 }
 
-// Keep lets the candidate go on as the app.
-func (c *Candidate) Keep() error {
+// Accept lets the candidate go on as the app.
+func (c *Candidate) Accept() error {
 	if _, err := io.WriteString(c.verdict, stay); err != nil {
 		c.kill()
 		return fmt.Errorf("it stopped listening: %w", err)
@@ -123,8 +123,8 @@ func (c *Candidate) Keep() error {
 	return nil
 }
 
-// Dismiss has the candidate end, and waits until it has.
-func (c *Candidate) Dismiss() {
+// Reject has the candidate end, and waits until it has.
+func (c *Candidate) Reject() {
 	_ = c.verdict.Close()
 	select {
 	case <-c.ended:

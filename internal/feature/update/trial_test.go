@@ -40,8 +40,8 @@ func TestAHealthyCandidateHearsItsVerdict(t *testing.T) {
 			t.Fatal(err)
 		}
 		if want == dismissed {
-			c.Dismiss()
-		} else if err := c.Keep(); err != nil {
+			c.Reject()
+		} else if err := c.Accept(); err != nil {
 			t.Fatal(err)
 		}
 		<-c.ended

@@ -25,8 +25,8 @@ type member struct {
 type Launch struct {
 	Workspace ID         `json:"workspace,omitempty"`
 	Account   gh.Account `json:"account,omitzero"`
-	// Fault is why the account was not attached, if it was not.
-	Fault string `json:"fault,omitempty"`
+	// Error is why the account was not attached, if it was not.
+	Error string `json:"fault,omitempty"`
 }
 
 // newMember places a session that starts in dir.
@@ -39,32 +39,32 @@ type Table struct {
 	list    []Workspace
 	folders []string // of list, with links followed
 	members map[string]member
-	// The faults are why a file could not be read.
+	// The errors are why a file could not be read.
 	listErr, membersErr error
 }
 
-// Fault is why the workspaces could not be read, or nil. They are then those last read, if any.
-func (t Table) Fault() error { return t.listErr }
+// Err is why the workspaces could not be read, or nil. They are then those last read, if any.
+func (t Table) Err() error { return t.listErr }
 
-// Unplaced returns an error if the session's workspace is only a guess.
-func (t Table) Unplaced(session string) error {
+// MembershipErr returns an error if the session's workspace is only a guess.
+func (t Table) MembershipErr(session string) error {
 	if session == "" || t.members[session].registered {
 		return nil
 	}
 	return t.membersErr
 }
 
-// Doubt returns an error if the session's account cannot be determined.
-func (t Table) Doubt(session string) error {
+// IdentityErr returns an error if the session's account cannot be determined.
+func (t Table) IdentityErr(session string) error {
 	unread := t.listErr
 	if unread == nil && slices.ContainsFunc(t.list, func(w Workspace) bool { return !w.Account.IsZero() }) {
-		unread = t.Unplaced(session)
+		unread = t.MembershipErr(session)
 	}
 	if unread != nil {
 		return fmt.Errorf("it is not known which account to use: %w", unread)
 	}
 	w, _ := t.Of(session)
-	return w.Usable()
+	return w.CheckUsable()
 }
 
 // Of returns a session's workspace: the one it was started in by name, else the innermost that holds its folder.
@@ -94,21 +94,21 @@ func (t Table) index(id ID) int {
 	return slices.IndexFunc(t.list, func(w Workspace) bool { return w.ID == id })
 }
 
-// Launched returns who a session was last started as.
-func (t Table) Launched(session string) Launch { return t.members[session].Launch }
+// LastLaunch returns who a session was last started as.
+func (t Table) LastLaunch(session string) Launch { return t.members[session].Launch }
 
-// Due returns the identity that a session would start with now. If its workspace was
+// NextLaunch returns the identity that a session would start with now. If its workspace was
 // lost rather than removed, that is nobody, so that a damaged file cannot switch its
 // account. If its workspace is only a guess, it is the last identity used. See
 // IdentityErr.
-func (t Table) Due(session string) Launch {
-	last := t.Launched(session)
+func (t Table) NextLaunch(session string) Launch {
+	last := t.LastLaunch(session)
 	w, _ := t.Of(session)
-	if t.listErr == nil && t.Doubt(session) != nil || t.list == nil && t.listErr != nil {
+	if t.listErr == nil && t.IdentityErr(session) != nil || t.list == nil && t.listErr != nil {
 		return last
 	}
 	if last.Workspace != "" && t.index(last.Workspace) < 0 && !last.Account.IsZero() && w.Account.IsZero() {
-		last.Fault = "its workspace is missing from " + listFile + "; add it again"
+		last.Error = "its workspace is missing from " + listFile + "; add it again"
 		return last
 	}
 	return Launch{Workspace: w.ID, Account: w.Account}

@@ -35,32 +35,32 @@ func (s *Store) guess(session, dir string) {
 	s.guessed[session] = m
 }
 
-// Enrol records a session that is about to start in dir, in the chosen workspace if
+// Register records a session that is about to start in dir, in the chosen workspace if
 // one is given. It fails if that cannot be saved and dir belongs to another workspace;
 // the session must then not start.
-func (s *Store) Enrol(session string, chosen ID, dir string) error {
+func (s *Store) Register(session string, chosen ID, dir string) error {
 	m := s.newMember(chosen, dir)
 	m.registered = true
 	err := s.changeMembers(func(members map[string]member) { members[session] = m })
 	own, _ := s.table.Get().of(m)
 	if byFolder, _ := s.At(dir); err == nil || byFolder.ID == own.ID {
-		return nil // the file's Fault tells the user
+		return nil // the file's Err reports it
 	}
 	_ = s.changeMembers(func(members map[string]member) { delete(members, session) })
 	return err
 }
 
-// Admit rereads the files, and returns an error if the account for a session in dir cannot be determined.
-func (s *Store) Admit(session, dir string) error {
-	_ = s.Reread() // the Table has both faults
+// CheckIdentity rereads the files, and returns an error if the account for a session in dir cannot be determined.
+func (s *Store) CheckIdentity(session, dir string) error {
+	_ = s.Reread() // the Table has both errors
 	_ = s.membersFile.Reread()
 	s.guess(session, dir)
 	s.publish()
-	return s.table.Get().Doubt(session)
+	return s.table.Get().IdentityErr(session)
 }
 
-// Launching notes who a session is being started as.
-func (s *Store) Launching(session string, launch Launch) error {
+// RecordLaunch notes who a session is being started as.
+func (s *Store) RecordLaunch(session string, launch Launch) error {
 	m := s.table.Get().members[session]
 	if m.Launch == launch {
 		return nil

@@ -39,9 +39,9 @@ func (s *savedList) mark(key persist.UnknownKey) error {
 		return key
 	case !inRow:
 	case !ofAccount && slices.Contains([]string{"login", "host", "email", "ssh_key", "account.login"}, strings.ToLower(key.Name)):
-		s.Workspaces[i].Fault = fmt.Sprintf(`%s, line %d: %q belongs inside "account"`, listFile, key.Line, key.Name)
+		s.Workspaces[i].Error = fmt.Sprintf(`%s, line %d: %q belongs inside "account"`, listFile, key.Line, key.Name)
 	case key.Misspelt && (ofAccount || key.Nearest == "account" || key.Nearest == "args"), ofAccount && s.Workspaces[i].Account.IsZero():
-		s.Workspaces[i].Fault = fmt.Sprintf("%s, %v", listFile, key)
+		s.Workspaces[i].Error = fmt.Sprintf("%s, %v", listFile, key)
 	}
 	return nil
 }
@@ -66,7 +66,7 @@ type Store struct {
 func NewStore(home persist.Home) *Store {
 	s := &Store{guessed: map[string]member{}}
 	s.listFile.File = persist.File[savedList]{
-		Path: filepath.Join(home.Config, listFile), Version: 1, Edited: true, Check: savedList.check, Mark: (*savedList).mark,
+		Path: filepath.Join(home.Config, listFile), Version: 1, Edited: true, Check: savedList.check, OnUnknownKey: (*savedList).mark,
 	}
 	s.membersFile.File = persist.File[savedMembers]{Path: filepath.Join(home.State, "workspace-sessions.json"), Version: 1}
 	s.membersFile.Merge = savedMembers.merge
@@ -97,7 +97,7 @@ func (s *Store) List() latest.Reader[[]Workspace] { return &s.list }
 func (s *Store) Table() latest.Reader[Table] { return &s.table }
 
 // Load reads what was saved, and forgets the sessions that are not known. It takes the
-// folders of those that are listed. The files' Faults tell what could not be read.
+// folders of those that are listed. The files' errors say what could not be read.
 func (s *Store) Load(folders map[string]string, known func(session string) bool) {
 	_ = s.Reread()
 	_ = s.membersFile.Load()
@@ -118,8 +118,8 @@ func (s *Store) Read() ([]Workspace, error) {
 // Reread loads what the user has written in the file. If that cannot be read, the list stays as it is.
 func (s *Store) Reread() error { return s.ListFile().Reread() }
 
-// Peek is Load for a process that is not the app: it changes nothing on disk.
-func (s *Store) Peek() error {
+// LoadReadOnly is Load for a process that is not the app: it changes nothing on disk.
+func (s *Store) LoadReadOnly() error {
 	list, err := s.Read()
 	saved, membersFault := s.membersFile.File.Read()
 	s.table.Set(Table{list: list, folders: resolved(list), members: saved.Sessions, listErr: err, membersErr: membersFault})
@@ -200,9 +200,9 @@ func (s *Store) changeList(change func([]Workspace) ([]Workspace, error)) error 
 func (s *Store) publish() {
 	s.publishing.Lock()
 	defer s.publishing.Unlock()
-	t := Table{listErr: s.listFile.Fault().Get(), members: maps.Clone(s.guessed)}
-	if !s.membersFile.Known() {
-		t.membersErr = s.membersFile.Fault().Get()
+	t := Table{listErr: s.listFile.Err().Get(), members: maps.Clone(s.guessed)}
+	if !s.membersFile.Loaded() {
+		t.membersErr = s.membersFile.Err().Get()
 	}
 	t.list = s.listFile.Current().Get().Workspaces
 	t.folders = resolved(t.list)

@@ -32,8 +32,8 @@ type Workspace struct {
 	Account gh.Account `json:"account,omitzero"`
 	// Collapsed says that the sidebar shows only the group's heading.
 	Collapsed bool `json:"collapsed,omitempty"`
-	// Fault is why nothing may start in it: a key of its account or arguments is misspelt in the file.
-	Fault string `json:"-"`
+	// Error is why nothing may start in it: a key of its account or arguments is misspelt in the file.
+	Error string `json:"-"`
 }
 
 // Find returns the workspace that has ref as its id, name or folder.
@@ -50,12 +50,12 @@ func Find(list []Workspace, ref string) (Workspace, error) {
 	return Workspace{}, fmt.Errorf("there is no workspace %q; perch workspace ls lists them", ref)
 }
 
-// Usable says why nothing may start in w or act as its account, if so.
-func (w Workspace) Usable() error {
-	if w.Fault == "" {
+// CheckUsable says why nothing may start in w or act as its account, if so.
+func (w Workspace) CheckUsable() error {
+	if w.Error == "" {
 		return nil
 	}
-	return fmt.Errorf("nothing starts in the workspace %q until this is mended: %s", w.Name, w.Fault)
+	return fmt.Errorf("nothing starts in the workspace %q until this is fixed: %s", w.Name, w.Error)
 }
 
 // normalized fills in and cleans what a user may have typed.

@@ -38,7 +38,7 @@ func (o orchard) expectStatus(dir string, want git.Status) {
 func (o orchard) expectRefusal(request Request, cause string) {
 	o.t.Helper()
 	before := o.traces()
-	if _, _, err := o.Cut(o.t.Context(), o.git, o.dir, request); err == nil || !strings.Contains(err.Error(), cause) || o.traces() != before {
+	if _, _, err := o.Create(o.t.Context(), o.git, o.dir, request); err == nil || !strings.Contains(err.Error(), cause) || o.traces() != before {
 		o.t.Errorf("got %v, want %q and no trace", err, cause)
 	}
 }
@@ -53,11 +53,11 @@ func TestAFailingHookCostsOnlyANote(t *testing.T) {
 	t.Parallel()
 	o := newOrchard(t)
 	o.hook("echo no node_modules >&2; exit 127")
-	cut := o.cut(Request{Branch: "fix"})
-	if cut.Hook == nil || !strings.Contains(cut.Hook.Error(), "no node_modules") {
-		t.Errorf("the note is %v", cut.Hook)
+	created := o.cut(Request{Branch: "fix"})
+	if created.HookErr == nil || !strings.Contains(created.HookErr.Error(), "no node_modules") {
+		t.Errorf("the note is %v", created.HookErr)
 	}
-	o.expect(cut.Dir, "git status --short --branch; cat web/crop", "## fix\napples")
+	o.expect(created.Dir, "git status --short --branch; cat web/crop", "## fix\napples")
 }
 
 func TestAHookGoesOnWithoutBeingWaitedFor(t *testing.T) {
@@ -70,8 +70,8 @@ func TestAHookGoesOnWithoutBeingWaitedFor(t *testing.T) {
 		}
 		o.sh(o.dir, "mkfifo ../gate ../result")
 		o.hook(script)
-		if cut := o.cut(Request{Branch: "fix"}); !errors.Is(cut.Hook, want) {
-			t.Errorf("%s: got %v", script, cut.Hook)
+		if created := o.cut(Request{Branch: "fix"}); !errors.Is(created.HookErr, want) {
+			t.Errorf("%s: got %v", script, created.HookErr)
 		}
 		o.expect(o.dir, "echo >../gate; cat ../result", "done")
 	}
@@ -82,12 +82,12 @@ func TestALocalBranchIsCheckedOutAsItIsAndOutlivesTheWorktree(t *testing.T) {
 	o := newOrchard(t)
 	o.sh(o.dir, "git branch old; git commit -q --allow-empty -m Later")
 	o.expectRefusal(Request{Branch: "old", Base: "main"}, "exists already")
-	cut := o.cut(Request{Branch: "old"})
-	o.expect(cut.Dir, subject, "Plant")
-	if again := o.cut(Request{Branch: "old"}); again.ID != cut.ID {
+	created := o.cut(Request{Branch: "old"})
+	o.expect(created.Dir, subject, "Plant")
+	if again := o.cut(Request{Branch: "old"}); again.ID != created.ID {
 		t.Errorf("got %+v, want the same worktree", again)
 	}
-	must(t, o.remove(cut.Worktree, ""))
+	must(t, o.remove(created.Worktree, ""))
 	o.expect(o.dir, subject+" old", "Plant")
 }
 
@@ -103,9 +103,9 @@ func TestARemoteBranchIsCheckedOutEvenIfItWasNeverFetched(t *testing.T) {
 	o.sh(o.dir, "git remote add other ../nowhere; for r in origin other; do git update-ref refs/remotes/$r/both HEAD; done")
 	o.expectRefusal(Request{Branch: "both"}, "origin/both or other/both")
 	o.sh(o.dir, "git config checkout.defaultRemote other")
-	cut := o.cut(Request{Branch: "both"})
-	o.expect(cut.Dir, "git status --short --branch", "## both...other/both")
-	if cut.Stale == nil {
+	created := o.cut(Request{Branch: "both"})
+	o.expect(created.Dir, "git status --short --branch", "## both...other/both")
+	if created.FetchErr == nil {
 		t.Error("it does not say that the fetch failed")
 	}
 }
@@ -126,9 +126,9 @@ func TestTheBaseIsWhatTheDefaultBranchTracks(t *testing.T) {
 			o.sh(o.dir, "git remote rename origin upstream; git remote add -f -m main origin ../fork; git pull -q;"+setUp)
 			o.expectStatus(o.dir, git.Status{Branch: o.sh(o.dir, "git branch --show-current")})
 			upstream.sh(upstream.dir, "echo >more; git add .; git commit -qm More")
-			cut := o.cut(Request{Branch: "fix"})
-			o.expect(cut.Dir, subject, "More")
-			o.expectStatus(cut.Dir, git.Status{Branch: "fix"})
+			created := o.cut(Request{Branch: "fix"})
+			o.expect(created.Dir, subject, "More")
+			o.expectStatus(created.Dir, git.Status{Branch: "fix"})
 		})
 	}
 }
@@ -138,9 +138,9 @@ func TestADefaultBranchThatTheRemoteHasChangedIsFollowed(t *testing.T) {
 	theirs := newOrchard(t)
 	o := theirs.clone()
 	theirs.sh(theirs.dir, "git switch -qc develop; seq 9 >more; git add .; git commit -qm More")
-	cut := o.cut(Request{Branch: "fix"})
-	o.expect(cut.Dir, subject, "More")
-	o.expectStatus(cut.Dir, git.Status{Branch: "fix"})
+	created := o.cut(Request{Branch: "fix"})
+	o.expect(created.Dir, subject, "More")
+	o.expectStatus(created.Dir, git.Status{Branch: "fix"})
 }
 
 func TestUnpushedCommitsAreCountedAndABaseCanBeChosen(t *testing.T) {
@@ -149,17 +149,17 @@ func TestUnpushedCommitsAreCountedAndABaseCanBeChosen(t *testing.T) {
 	o := theirs.clone()
 	theirs.sh(theirs.dir, "git switch -qc release; seq 9 >more; git add .; git commit -qm Release; git switch -q main")
 	o.sh(o.dir, "for m in One Two; do seq 5 >$m; git add .; git commit -qm $m; done; git tag -am Tagged v1 HEAD^; git switch -q --detach; git commit -q --allow-empty -m Loose")
-	if cut := o.cut(Request{Branch: "fix"}); cut.LeftOut != (git.LeftOut{Commits: 2, Branch: "main", Base: "origin/main"}) {
-		t.Errorf("got %+v", cut.LeftOut)
+	if created := o.cut(Request{Branch: "fix"}); created.LeftOut != (git.LeftOut{Commits: 2, Branch: "main", Base: "origin/main"}) {
+		t.Errorf("got %+v", created.LeftOut)
 	}
 	for i, c := range [][2]string{{"main", "Two"}, {"v1", "One"}, {"main~1", "One"}, {"HEAD", "Loose"}, {"origin/release", "Release"}, {"release", "Release"}} {
-		cut := o.cut(Request{Branch: string(rune('a' + i)), Base: c[0]})
-		o.expect(cut.Dir, subject, c[1])
-		o.sh(cut.Dir, "echo >own; git add .; git commit -qm Own")
-		o.expectStatus(cut.Dir, git.Status{Branch: cut.Branch, Added: 1})
+		created := o.cut(Request{Branch: string(rune('a' + i)), Base: c[0]})
+		o.expect(created.Dir, subject, c[1])
+		o.sh(created.Dir, "echo >own; git add .; git commit -qm Own")
+		o.expectStatus(created.Dir, git.Status{Branch: created.Branch, Added: 1})
 	}
 	for _, base := range []string{"nowhere", "--all", "main:web"} {
-		o.expectRefusal(Request{Branch: "other", Base: base}, "no branch, tag or commit")
+		o.expectRefusal(Request{Branch: "other", Base: base}, "not a branch, tag or commit")
 	}
 }
 

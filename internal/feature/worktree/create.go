@@ -34,75 +34,75 @@ type Request struct {
 	Foreign bool `json:"-"`
 }
 
-// Cut is the answer to a Request.
-type Cut struct {
+// Created is the answer to a Request.
+type Created struct {
 	Worktree
 	// Start is the folder in it that matches the one that it was asked for from.
 	Start string
 	// Reused says that it was there already.
 	Reused bool
-	// Stale is why its branch or base could not be fetched first, if it could not.
-	Stale error
+	// FetchErr is why its branch or base could not be fetched first, if it could not.
+	FetchErr error
 	// LeftOut is the commits on the local default branch that it lacks.
 	LeftOut git.LeftOut
-	// Hook, Submodules and Keys are why its post-checkout hook, filling its submodules, and sharing git-crypt's keys did not succeed.
-	Hook, Submodules, Keys error
-	// Afresh says that it was made again without its old commit, which git no longer has.
-	Afresh bool
+	// HookErr, SubmodulesErr and KeysErr are why its post-checkout hook, filling its submodules, and sharing git-crypt's keys did not succeed.
+	HookErr, SubmodulesErr, KeysErr error
+	// CommitLost says that it was made again without its old commit, which git no longer has.
+	CommitLost bool
 }
 
-// Cut makes a worktree of the repository that holds dir, whose checkouts are left as
-// they are. If Cut fails, there is no new folder or branch. No removal can take the
+// Create makes a worktree of the repository that holds dir, whose checkouts are left as
+// they are. If Created fails, there is no new folder or branch. No removal can take the
 // worktree until release is called.
-func (s *Store) Cut(ctx context.Context, program git.Program, dir string, request Request) (cut Cut, release func(), err error) {
+func (s *Store) Create(ctx context.Context, program git.Program, dir string, request Request) (created Created, release func(), err error) {
 	if err := persist.CheckFolder(dir); err != nil {
-		return cut, nil, err
+		return created, nil, err
 	}
 	source, relative, err := program.Open(ctx, dir)
 	if err != nil {
-		return cut, nil, err
+		return created, nil, err
 	}
-	end, err := s.repoLocks.Take(ctx, source.Repository())
+	end, err := s.repoLocks.Lock(ctx, source.Repository())
 	if err != nil {
-		return cut, nil, err
+		return created, nil, err
 	}
 	defer end()
 	if err := s.Refresh(); err != nil {
-		return cut, nil, err
+		return created, nil, err
 	}
 	list := s.list.Get()
 	if i := slices.IndexFunc(list, func(w Worktree) bool {
 		return request.For != "" && w.For == request.For && w.inGit().Repository() == source.Repository()
 	}); i >= 0 {
-		cut, release, err = s.reuse(ctx, program, list[i])
+		created, release, err = s.reuse(ctx, program, list[i])
 	} else if request.Follow != (git.Upstream{}) {
-		cut, release, err = s.follow(ctx, program, source, request)
+		created, release, err = s.follow(ctx, program, source, request)
 	} else {
-		cut, release, err = s.onBranch(ctx, program, source, request)
+		created, release, err = s.onBranch(ctx, program, source, request)
 	}
-	cut.Start = filepath.Join(cut.Dir, relative)
-	if !exists(cut.Start) {
-		cut.Start = cut.Dir
+	created.Start = filepath.Join(created.Dir, relative)
+	if !exists(created.Start) {
+		created.Start = created.Dir
 	}
-	return cut, release, err
+	return created, release, err
 }
 
 // reuse checks a worktree out again if its folder was deleted, as its branch may hold work.
-func (s *Store) reuse(ctx context.Context, program git.Program, w Worktree) (Cut, func(), error) {
-	cut := Cut{Worktree: w, Reused: true}
-	release, err := s.Enter(w.Dir)
+func (s *Store) reuse(ctx context.Context, program git.Program, w Worktree) (Created, func(), error) {
+	created := Created{Worktree: w, Reused: true}
+	release, err := s.Acquire(w.Dir)
 	if err != nil || !missing(w.Dir) {
-		return cut, release, err
+		return created, release, err
 	}
 	if _, err = w.inGit().Checkout(); err == nil {
 		err = program.RestoreWorktree(ctx, w.inGit(), w.Dir)
 	}
 	if err != nil {
 		release()
-		return Cut{}, nil, fmt.Errorf("the worktree at %s is gone, and cannot be put back: %w", w.Dir, err)
+		return Created{}, nil, fmt.Errorf("the worktree at %s is gone, and cannot be put back: %w", w.Dir, err)
 	}
-	cut.Submodules = w.fillSubmodules(ctx, program)
-	return cut, release, nil
+	created.SubmodulesErr = w.fillSubmodules(ctx, program)
+	return created, release, nil
 }
 
 func (w Worktree) fillSubmodules(ctx context.Context, program git.Program) error {
@@ -115,35 +115,35 @@ func (w Worktree) fillSubmodules(ctx context.Context, program git.Program) error
 	return program.FillSubmodules(ctx, w.Dir)
 }
 
-func (s *Store) onBranch(ctx context.Context, program git.Program, source git.Checkout, request Request) (Cut, func(), error) {
+func (s *Store) onBranch(ctx context.Context, program git.Program, source git.Checkout, request Request) (Created, func(), error) {
 	plan, err := program.PlanBranch(ctx, source, request.Branch, request.Base)
 	if err != nil {
-		return Cut{}, nil, err
+		return Created{}, nil, err
 	}
 	if plan.Checkout == "" {
 		return s.make(ctx, program, source, request, plan)
 	}
-	if w, ours := s.Holding(filepath.Clean(plan.Checkout)); ours && w.Dir == filepath.Clean(plan.Checkout) {
+	if w, ours := s.Containing(filepath.Clean(plan.Checkout)); ours && w.Dir == filepath.Clean(plan.Checkout) {
 		return s.reuse(ctx, program, w)
 	}
 	if missing(plan.Checkout) {
-		return Cut{}, nil, fmt.Errorf("the branch %s is checked out in %s, which is gone; run git worktree prune", plan.Branch, plan.Checkout)
+		return Created{}, nil, fmt.Errorf("the branch %s is checked out in %s, which is gone; run git worktree prune", plan.Branch, plan.Checkout)
 	}
-	return Cut{}, nil, fmt.Errorf("the branch %s is checked out in %s already; start the session there, or choose another name", plan.Branch, plan.Checkout)
+	return Created{}, nil, fmt.Errorf("the branch %s is checked out in %s already; start the session there, or choose another name", plan.Branch, plan.Checkout)
 }
 
-func (s *Store) follow(ctx context.Context, program git.Program, source git.Checkout, request Request) (Cut, func(), error) {
-	own, err := program.Follower(ctx, source, request.Follow, request.Branch)
+func (s *Store) follow(ctx context.Context, program git.Program, source git.Checkout, request Request) (Created, func(), error) {
+	own, err := program.TrackingBranch(ctx, source, request.Follow, request.Branch)
 	if err != nil {
-		return Cut{}, nil, err
+		return Created{}, nil, err
 	}
 	if own.Checkout != "" {
-		release, err := s.Enter(own.Checkout)
-		return Cut{Worktree: Worktree{Dir: own.Checkout, Branch: own.Name}, Reused: true}, release, err
+		release, err := s.Acquire(own.Checkout)
+		return Created{Worktree: Worktree{Dir: own.Checkout, Branch: own.Name}, Reused: true}, release, err
 	}
 	base, err := program.FetchUpstream(ctx, source, request.Follow)
 	if err != nil {
-		return Cut{}, nil, err
+		return Created{}, nil, err
 	}
 	if own.Name != "" {
 		program.FastForward(ctx, source, own.Name, base)
@@ -153,38 +153,38 @@ func (s *Store) follow(ctx context.Context, program git.Program, source git.Chec
 }
 
 // make gives a plan a new folder.
-func (s *Store) make(ctx context.Context, program git.Program, source git.Checkout, request Request, plan git.Plan) (_ Cut, release func(), err error) {
-	w := Worktree{ID: ID(persist.NewID(8)), Branch: plan.Branch, Borrowed: plan.Base == "", Base: plan.CountFrom, For: request.For, Foreign: request.Foreign}
+func (s *Store) make(ctx context.Context, program git.Program, source git.Checkout, request Request, plan git.Plan) (_ Created, release func(), err error) {
+	w := Worktree{ID: ID(persist.NewID(8)), Branch: plan.Branch, ExistingBranch: plan.Base == "", Base: plan.CountFrom, For: request.For, Foreign: request.Foreign}
 	for _, r := range s.file.Current().Get().Removed { // a branch that was kept is still a stranger's
-		w.Foreign = w.Foreign || w.Borrowed && r.Foreign && r.Head.Branch == w.Branch && r.inGit().Repository() == source.Repository()
+		w.Foreign = w.Foreign || w.ExistingBranch && r.Foreign && r.Head.Branch == w.Branch && r.inGit().Repository() == source.Repository()
 	}
-	if from, ours := s.Holding(source.Root); ours && from.Dir == source.Root && exists(from.Source) {
+	if from, ours := s.Containing(source.Root); ours && from.Dir == source.Root && exists(from.Source) {
 		w.Source = from.Source
 	} else {
 		w.Source, err = program.Source(ctx, source)
 		if err != nil {
-			return Cut{}, nil, err
+			return Created{}, nil, err
 		}
 	}
 	w.Dir, err = makeFolder(program.WorktreePrefix(ctx, w.Source) + cmp.Or(plain.Slug(w.Branch, maxSlug), "worktree"))
 	if err != nil {
-		return Cut{}, nil, fmt.Errorf("make a folder for the worktree: %w", err)
+		return Created{}, nil, fmt.Errorf("make a folder for the worktree: %w", err)
 	}
 	return s.add(ctx, program, source, w, plan)
 }
 
 // add carries out a plan in w's folder, which is empty, and saves w.
-func (s *Store) add(ctx context.Context, program git.Program, source git.Checkout, w Worktree, plan git.Plan) (_ Cut, release func(), err error) {
+func (s *Store) add(ctx context.Context, program git.Program, source git.Checkout, w Worktree, plan git.Plan) (_ Created, release func(), err error) {
 	added, err := program.AddWorktree(ctx, source, w.Dir, plan, string(w.ID))
 	if err != nil {
-		return Cut{}, nil, err
+		return Created{}, nil, err
 	}
 	w.GitDir = added.GitDir
-	release, err = s.Enter(w.Dir)
+	release, err = s.Acquire(w.Dir)
 	if err != nil {
-		return Cut{}, nil, errors.Join(err, s.delete(ctx, program, w, plan.Base != ""))
+		return Created{}, nil, errors.Join(err, s.delete(ctx, program, w, plan.Base != ""))
 	}
-	cut := Cut{Worktree: w, Stale: plan.Stale, LeftOut: plan.LeftOut, Hook: added.Hook, Keys: added.Keys}
+	created := Created{Worktree: w, FetchErr: plan.FetchErr, LeftOut: plan.LeftOut, HookErr: added.HookErr, KeysErr: added.KeysErr}
 	// It is saved first, so that a crash during a long download leaves no worktree that Perch does not know.
 	err = s.file.Change(func(content *saved) error {
 		content.Worktrees = append(content.Worktrees, w)
@@ -192,21 +192,21 @@ func (s *Store) add(ctx context.Context, program git.Program, source git.Checkou
 		return nil
 	})
 	if err == nil {
-		cut.Submodules = w.fillSubmodules(ctx, program)
+		created.SubmodulesErr = w.fillSubmodules(ctx, program)
 	}
 	if err = cmp.Or(err, ctx.Err()); err != nil {
 		defer release()
-		return Cut{}, nil, errors.Join(err, s.delete(ctx, program, w, plan.Base != ""))
+		return Created{}, nil, errors.Join(err, s.delete(ctx, program, w, plan.Base != ""))
 	}
-	return cut, release, nil
+	return created, release, nil
 }
 
-// Undo takes back a Cut whose session never started.
-func (s *Store) Undo(ctx context.Context, program git.Program, cut Cut) error {
-	if cut.Reused {
+// Undo takes back a Created whose session never started.
+func (s *Store) Undo(ctx context.Context, program git.Program, created Created) error {
+	if created.Reused {
 		return nil
 	}
-	return s.delete(ctx, program, cut.Worktree, true)
+	return s.delete(ctx, program, created.Worktree, true)
 }
 
 // makeFolder numbers the name if it is taken.

@@ -26,11 +26,11 @@ func TestFollowingLeavesNoTraceOnceRemoved(t *testing.T) {
 	o, tip := withTopic(t)
 	before := o.traces()
 	for _, request := range []Request{topic(), {Branch: "pr-7", Follow: git.Upstream{Remote: "origin", Ref: "refs/pull/7/head"}}} {
-		cut := o.cut(request)
-		if got := o.sh(cut.Dir, "git rev-parse HEAD; git pull -q --ff-only"); got != tip {
+		created := o.cut(request)
+		if got := o.sh(created.Dir, "git rev-parse HEAD; git pull -q --ff-only"); got != tip {
 			t.Errorf("%s is at %s", request.Branch, got)
 		}
-		must(t, o.remove(cut.Worktree, ""))
+		must(t, o.remove(created.Worktree, ""))
 	}
 	if after := o.traces(); after != before {
 		t.Errorf("left:\n%s", after)
@@ -40,8 +40,8 @@ func TestFollowingLeavesNoTraceOnceRemoved(t *testing.T) {
 func TestALocalBranchIsBroughtForwardButNeverLosesACommitNorIsDeleted(t *testing.T) {
 	o, tip := withTopic(t)
 	o.sh(o.dir, "git branch topic")
-	cut := o.cut(topic())
-	must(t, o.remove(cut.Worktree, ""))
+	created := o.cut(topic())
+	must(t, o.remove(created.Worktree, ""))
 	if got := o.sh(o.dir, "git rev-parse topic"); got != tip {
 		t.Errorf("it is at %s", got)
 	}
@@ -63,8 +63,8 @@ func TestACheckoutThatHasTheBranchIsUsedAsItIs(t *testing.T) {
 	} {
 		o.sh(o.dir, script)
 		before := o.traces()
-		if cut := o.cut(request); cut.Start != o.dir || !cut.Reused || o.traces() != before || len(o.List().Get()) > 0 {
-			t.Errorf("after %s, got %+v", script, cut)
+		if created := o.cut(request); created.Start != o.dir || !created.Reused || o.traces() != before || len(o.List().Get()) > 0 {
+			t.Errorf("after %s, got %+v", script, created)
 		}
 	}
 }
@@ -72,8 +72,8 @@ func TestACheckoutThatHasTheBranchIsUsedAsItIs(t *testing.T) {
 func TestABranchThatWasOnlyCutFromTheTopicIsNotTakenForIt(t *testing.T) {
 	o, _ := withTopic(t)
 	o.sh(o.dir, "git fetch -q; git checkout -qb stacked origin/topic")
-	if cut := o.cut(topic()); cut.Reused || cut.Branch != "topic" {
-		t.Errorf("got %+v", cut)
+	if created := o.cut(topic()); created.Reused || created.Branch != "topic" {
+		t.Errorf("got %+v", created)
 	}
 }
 
@@ -86,7 +86,7 @@ func TestWhatCannotBeFollowedIsRefusedWithItsCause(t *testing.T) {
 		"couldn't find remote ref":  {Branch: "gone", Follow: git.Upstream{Remote: "origin", Ref: "refs/heads/gone"}},
 		"cannot be a branch's name": {Branch: "--force", Follow: topic().Follow},
 	} {
-		if _, _, err := o.Cut(t.Context(), o.git, o.dir, request); err == nil || !strings.Contains(err.Error(), cause) || o.traces() != before {
+		if _, _, err := o.Create(t.Context(), o.git, o.dir, request); err == nil || !strings.Contains(err.Error(), cause) || o.traces() != before {
 			t.Errorf("got %v, want %q", err, cause)
 		}
 	}

@@ -24,22 +24,22 @@ func withSubmodules(t *testing.T) orchard {
 func TestSubmodulesAreFilledAndLostOnlyIfTheyHoldWork(t *testing.T) {
 	t.Parallel()
 	o := withSubmodules(t)
-	cut := o.cut(Request{Branch: "fix"})
-	must(t, cut.Submodules)
-	o.expect(cut.Dir, "cat lib/deep/web/crop", "apples")
+	created := o.cut(Request{Branch: "fix"})
+	must(t, created.SubmodulesErr)
+	o.expect(created.Dir, "cat lib/deep/web/crop", "apples")
 	for _, c := range [][2]string{
 		{"echo pears >>lib/deep/web/crop", "git -C lib/deep checkout -q ."},
 		{"echo key >lib/.env", "rm lib/.env"},
 		{"cd lib; git branch own $(git commit-tree -m Own HEAD^{tree})", "git -C lib branch -qD own"},
 		{"cd lib; echo pears >>web/crop; git stash -q", "git -C lib stash drop -q"},
 	} {
-		o.sh(cut.Dir, c[0])
-		if got := o.losses(cut.Worktree).Submodules; !slices.Equal(got, []string{"lib"}) {
+		o.sh(created.Dir, c[0])
+		if got := o.losses(created.Worktree).Submodules; !slices.Equal(got, []string{"lib"}) {
 			t.Errorf("%s: got %q", c[0], got)
 		}
-		o.sh(cut.Dir, c[1])
+		o.sh(created.Dir, c[1])
 	}
-	must(t, o.remove(cut.Worktree, ""))
+	must(t, o.remove(created.Worktree, ""))
 }
 
 func TestEditsInsideSubmodulesShowWithoutRunningTheirPrograms(t *testing.T) {
@@ -66,10 +66,10 @@ func TestSubmodulesThatAreNotFilledCostOnlyANote(t *testing.T) {
 	o := withSubmodules(t)
 	foreign := o.cut(Request{Branch: "theirs", Foreign: true})
 	o.sh(o.dir, "rm -rf ../lib")
-	for _, cut := range []Cut{foreign, o.cut(Request{Branch: "fix"})} {
-		o.expect(cut.Dir, "ls lib; cat web/crop", "apples")
-		if cut.Submodules == nil {
-			t.Errorf("%s has no note", cut.Branch)
+	for _, created := range []Created{foreign, o.cut(Request{Branch: "fix"})} {
+		o.expect(created.Dir, "ls lib; cat web/crop", "apples")
+		if created.SubmodulesErr == nil {
+			t.Errorf("%s has no note", created.Branch)
 		}
 	}
 }
@@ -109,7 +109,7 @@ func TestWorktreesGoBesideTheRepositoryInEveryLayout(t *testing.T) {
 			}
 			o.expectStatus(second.Dir, git.Status{Branch: "two"})
 			must(t, o.remove(second.Worktree, ""))
-			_, release, err := o.Remake(t.Context(), o.git, second.Worktree)
+			_, release, err := o.Recreate(t.Context(), o.git, second.Worktree)
 			must(t, err)
 			release()
 		})

@@ -155,15 +155,15 @@ func TestARemovedWorktreeIsMadeAgain(t *testing.T) {
 			}
 			o.sh(o.dir, c.after)
 			must(t, o.Refresh())
-			former, found := o.Former(filepath.Join(w.Dir, "web"))
+			former, found := o.FindRemoved(filepath.Join(w.Dir, "web"))
 			if !found {
 				t.Fatal("it is forgotten")
 			}
-			cut, _, err := o.Remake(t.Context(), o.git, former)
+			created, _, err := o.Recreate(t.Context(), o.git, former)
 			must(t, err)
 			o.expect(w.Dir, subject+"; git status --short --branch", c.want)
-			if !slices.Equal(o.List().Get(), []Worktree{w}) || cut.Afresh != (name == "commit gone too") {
-				t.Errorf("got %+v in %+v", cut, o.List().Get())
+			if !slices.Equal(o.List().Get(), []Worktree{w}) || created.CommitLost != (name == "commit gone too") {
+				t.Errorf("got %+v in %+v", created, o.List().Get())
 			}
 		})
 	}

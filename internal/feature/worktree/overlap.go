@@ -17,8 +17,8 @@ type Edits struct {
 // file is the same in every worktree of a repository.
 type file struct{ repository, path string }
 
-// Place works out where each of the absolute paths is. Those outside any checkout are left out.
-func Place(paths []string) Edits {
+// LocateEdits works out where each of the absolute paths is. Those outside any checkout are left out.
+func LocateEdits(paths []string) Edits {
 	e := Edits{checkouts: map[string]bool{}, files: map[file]bool{}}
 	for _, path := range paths {
 		if c, relative, ok := git.Locate(path); ok {
@@ -36,8 +36,8 @@ type Overlap struct {
 	Files []string
 }
 
-// Meet compares two sessions' edits. It does no I/O.
-func (e Edits) Meet(other Edits) (o Overlap) {
+// Overlap compares two sessions' edits. It does no I/O.
+func (e Edits) Overlap(other Edits) (o Overlap) {
 	for _, root := range slices.Sorted(maps.Keys(e.checkouts)) {
 		if other.checkouts[root] {
 			o.Checkout = root

@@ -14,7 +14,7 @@ import (
 )
 
 // ErrUnconfirmed says that a worktree holds something which the caller has not seen.
-var ErrUnconfirmed = errors.New("the worktree holds work that its removal was not confirmed for")
+var ErrUnconfirmed = errors.New("the worktree holds work that you have not confirmed removing")
 
 // leases keeps a worktree from being removed while a session is starting or closing in it.
 type leases struct {
@@ -25,15 +25,15 @@ type leases struct {
 	removing []Worktree
 }
 
-// Enter keeps the worktree that holds dir, if any, from being removed until release is
+// Acquire keeps the worktree that holds dir, if any, from being removed until release is
 // called. It is for a session that is starting or closing, which the list of sessions
 // does not show.
-func (s *Store) Enter(dir string) (release func(), err error) {
+func (s *Store) Acquire(dir string) (release func(), err error) {
 	dir = persist.Resolve(dir)
 	d := &s.leases
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	if slices.ContainsFunc(d.removing, func(w Worktree) bool { return w.Holds(dir) }) {
+	if slices.ContainsFunc(d.removing, func(w Worktree) bool { return w.Contains(dir) }) {
 		return func() {}, fmt.Errorf("the worktree at %s is being removed", dir)
 	}
 	d.acquired = append(d.acquired, dir)
@@ -46,8 +46,8 @@ func (s *Store) Enter(dir string) (release func(), err error) {
 	}, nil
 }
 
-// Visited returns the folders that have a lease, and a channel that closes when one is released.
-func (s *Store) Visited() ([]string, <-chan struct{}) {
+// Acquired returns the folders that have a lease, and a channel that closes when one is released.
+func (s *Store) Acquired() ([]string, <-chan struct{}) {
 	d := &s.leases
 	d.mu.Lock()
 	defer d.mu.Unlock()
@@ -59,7 +59,7 @@ func (d *leases) beginRemoval(w Worktree) (open func(), err error) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	switch {
-	case slices.ContainsFunc(d.acquired, w.Holds):
+	case slices.ContainsFunc(d.acquired, w.Contains):
 		return nil, fmt.Errorf("a session is starting or closing in %s; try again in a moment", w.Dir)
 	case slices.Contains(d.removing, w):
 		return nil, fmt.Errorf("%s is being removed already", w.Dir)
@@ -93,7 +93,7 @@ func (s *Store) Remove(ctx context.Context, program git.Program, id ID, confirme
 	}
 	if w.Vanished() {
 		if confirmed != string(w.ID) {
-			return fmt.Errorf("neither %s nor its repository is there, as on a disk that is not mounted; to forget it all the same: perch worktree rm %s --confirm %[2]s", w.Dir, w.ID)
+			return fmt.Errorf("neither %s nor its repository is there, as on a disk that is not mounted; to forget it anyway: perch worktree rm %s --confirm %[2]s", w.Dir, w.ID)
 		}
 		return s.markRemoved(w, git.Head{Branch: w.Branch})
 	}
@@ -129,7 +129,7 @@ func (s *Store) delete(ctx context.Context, program git.Program, w Worktree, wit
 		removeErr = fmt.Errorf("the worktree is removed, but some of its files remain in %s: %w", w.Dir, removeErr)
 	}
 	err = errors.Join(removeErr, s.markRemoved(w, head))
-	if withBranch && !w.Borrowed && head.Branch == w.Branch {
+	if withBranch && !w.ExistingBranch && head.Branch == w.Branch {
 		err = errors.Join(err, program.DeleteBranch(ctx, w.inGit().Repository(), w.Branch))
 	}
 	return err

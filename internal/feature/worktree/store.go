@@ -27,8 +27,8 @@ type Worktree struct {
 	Dir string `json:"dir"`
 	// Branch is the one that was created for it.
 	Branch string `json:"branch"`
-	// Borrowed says that the branch was there before, and so outlives it.
-	Borrowed bool `json:"borrowed,omitempty"`
+	// ExistingBranch says that the branch was there before, and so outlives it.
+	ExistingBranch bool `json:"borrowed,omitempty"`
 	// Source is the main checkout of its repository, or the repository if that is bare.
 	Source string `json:"source"`
 	// Base is what its changes are counted from, if that is not the default branch.
@@ -44,10 +44,10 @@ type Worktree struct {
 
 func (w Worktree) inGit() git.Worktree { return git.Worktree{GitDir: w.GitDir, Mark: string(w.ID)} }
 
-// Holds reports whether dir is in the worktree, as far as the paths alone tell.
-func (w Worktree) Holds(dir string) bool { return holds(w.Dir, dir) }
+// Contains reports whether dir is in the worktree, as far as the paths alone tell.
+func (w Worktree) Contains(dir string) bool { return contains(w.Dir, dir) }
 
-func holds(outer, dir string) bool {
+func contains(outer, dir string) bool {
 	relative, err := filepath.Rel(outer, dir)
 	return err == nil && filepath.IsLocal(relative)
 }
@@ -102,7 +102,7 @@ type Store struct {
 	file persist.Store[saved]
 	list latest.Value[[]Worktree]
 	// repoLocks has a lock for each repository, because two fetches of one branch would conflict.
-	repoLocks keylock.Turns
+	repoLocks keylock.Map
 	leases    leases
 }
 
@@ -116,10 +116,10 @@ func NewStore(home persist.Home) *Store {
 
 // Open loads what was saved, and follows what has moved since.
 func (s *Store) Open() error {
-	if err := s.Refresh(); s.file.Known() {
+	if err := s.Refresh(); s.file.Loaded() {
 		return err
 	}
-	return nil // it shows as the file's Fault
+	return nil // it shows as the file's Err
 }
 
 // Files is what the Store keeps on disk.
@@ -128,10 +128,10 @@ func (s *Store) Files() []persist.Watched { return []persist.Watched{&s.file} }
 // List is the worktrees, oldest first.
 func (s *Store) List() latest.Reader[[]Worktree] { return &s.list }
 
-// Holding returns the worktree that holds dir, a path without links. It does no I/O.
-func (s *Store) Holding(dir string) (Worktree, bool) {
+// Containing returns the worktree that holds dir, a path without links. It does no I/O.
+func (s *Store) Containing(dir string) (Worktree, bool) {
 	for _, w := range slices.Backward(s.list.Get()) {
-		if w.Holds(dir) {
+		if w.Contains(dir) {
 			return w, true
 		}
 	}
@@ -140,12 +140,12 @@ func (s *Store) Holding(dir string) (Worktree, bool) {
 
 // Foreign reports whether dir is in a worktree whose files came from someone else's fork.
 func (s *Store) Foreign(dir string) (bool, error) {
-	if c, ok := git.Find(dir); ok && c.Marked() && !s.file.Known() {
+	if c, ok := git.Find(dir); ok && c.Marked() && !s.file.Loaded() {
 		if err := s.file.Reread(); err != nil {
 			return false, fmt.Errorf("the worktree at %s may hold a stranger's files, and Perch cannot tell: %w", c.Root, err)
 		}
 	}
-	w, _ := s.Holding(persist.Resolve(dir))
+	w, _ := s.Containing(persist.Resolve(dir))
 	return w.Foreign, nil
 }
 

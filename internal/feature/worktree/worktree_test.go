@@ -54,12 +54,12 @@ func (o orchard) sh(dir, script string) string {
 	return strings.TrimSpace(string(out))
 }
 
-func (o orchard) cut(request Request) Cut {
+func (o orchard) cut(request Request) Created {
 	o.t.Helper()
-	cut, release, err := o.Cut(o.t.Context(), o.git, o.dir, request)
+	created, release, err := o.Create(o.t.Context(), o.git, o.dir, request)
 	must(o.t, err)
 	release()
-	return cut
+	return created
 }
 
 func (o orchard) losses(w Worktree) git.Losses {
@@ -73,7 +73,7 @@ func (o orchard) remove(w Worktree, confirmed string) error {
 	return o.Remove(o.t.Context(), o.git, w.ID, confirmed, func(Worktree) error { return nil })
 }
 
-// traces is all that a cut can leave behind.
+// traces is all that Create can leave behind.
 func (o orchard) traces() string {
 	return o.sh(o.dir, "ls ..; git for-each-ref refs/heads; git worktree list; ls .git/worktrees 2>/dev/null || true")
 }
@@ -82,11 +82,11 @@ func TestCutAndRemovalLeaveNoTrace(t *testing.T) {
 	o := newOrchard(t)
 	before := o.traces()
 	for _, branch := range []string{"plain", `修正/it's-"quoted"`, "$(x);&", strings.Repeat("果", 70)} {
-		cut := o.cut(Request{Branch: branch})
-		if got := o.sh(cut.Start, "git symbolic-ref --short HEAD"); got != branch || filepath.Dir(cut.Dir) != filepath.Dir(o.dir) {
-			t.Errorf("%s is on %s", cut.Dir, got)
+		created := o.cut(Request{Branch: branch})
+		if got := o.sh(created.Start, "git symbolic-ref --short HEAD"); got != branch || filepath.Dir(created.Dir) != filepath.Dir(o.dir) {
+			t.Errorf("%s is on %s", created.Dir, got)
 		}
-		must(t, o.remove(cut.Worktree, ""))
+		must(t, o.remove(created.Worktree, ""))
 	}
 	if after := o.traces(); after != before || len(o.List().Get()) > 0 {
 		t.Errorf("left behind:\n%s\n%v", after, o.List().Get())
@@ -107,7 +107,7 @@ func TestFailedCutLeavesNoTrace(t *testing.T) {
 			o := newOrchard(t)
 			o.sh(o.dir, c.setUp)
 			before := o.traces()
-			_, _, err := o.Cut(t.Context(), o.git, o.dir, Request{Branch: c.branch})
+			_, _, err := o.Create(t.Context(), o.git, o.dir, Request{Branch: c.branch})
 			if err == nil || !strings.Contains(err.Error(), c.want) {
 				t.Errorf("got %v, want %q", err, c.want)
 			}
@@ -122,7 +122,7 @@ func TestCutThatCannotBeSavedIsUndone(t *testing.T) {
 	o := newOrchard(t)
 	before := o.traces()
 	must(t, os.Mkdir(o.file.Path(), 0o700))
-	if _, _, err := o.Cut(t.Context(), o.git, o.dir, Request{Branch: "fix"}); err == nil || o.traces() != before {
+	if _, _, err := o.Create(t.Context(), o.git, o.dir, Request{Branch: "fix"}); err == nil || o.traces() != before {
 		t.Errorf("got %v, and left behind:\n%s", err, o.traces())
 	}
 }
@@ -133,8 +133,8 @@ func TestCutsAtOnceGetAFolderEachAndKeepTheSubfolder(t *testing.T) {
 	var cutting sync.WaitGroup
 	for i, branch := range []string{"a/b", "a-b", "a_b"} {
 		cutting.Go(func() {
-			cut, _, err := o.Cut(t.Context(), o.git, filepath.Join(o.dir, "web"), Request{Branch: branch})
-			starts[i] = strings.TrimPrefix(cut.Start, o.dir)
+			created, _, err := o.Create(t.Context(), o.git, filepath.Join(o.dir, "web"), Request{Branch: branch})
+			starts[i] = strings.TrimPrefix(created.Start, o.dir)
 			if err != nil {
 				t.Error(err)
 			}
@@ -159,9 +159,9 @@ func TestWorktreeIsRecognisedAfterEveryRenaming(t *testing.T) {
 
 func TestUsersOwnWorktreeInTheSamePlaceIsNotOurs(t *testing.T) {
 	o := newOrchard(t)
-	cut := o.cut(Request{Branch: "fix"})
+	created := o.cut(Request{Branch: "fix"})
 	o.sh(o.dir, `git worktree remove "$PWD-fix"; git worktree add "$PWD-fix" fix`)
-	if err := o.remove(cut.Worktree, ""); err == nil || !exists(cut.Dir) {
+	if err := o.remove(created.Worktree, ""); err == nil || !exists(created.Dir) {
 		t.Errorf("it was removed: %v", err)
 	}
 }
@@ -228,14 +228,14 @@ func TestLookingRunsNoConfiguredProgram(t *testing.T) {
 
 func TestRemovalAndAStartingSessionExcludeEachOther(t *testing.T) {
 	o := newOrchard(t)
-	cut, release, err := o.Cut(t.Context(), o.git, o.dir, Request{Branch: "fix"})
+	created, release, err := o.Create(t.Context(), o.git, o.dir, Request{Branch: "fix"})
 	must(t, err)
-	if o.remove(cut.Worktree, "") == nil {
+	if o.remove(created.Worktree, "") == nil {
 		t.Fatal("it was removed under a session that was starting")
 	}
 	release()
-	must(t, o.Remove(t.Context(), o.git, cut.ID, "", func(Worktree) error {
-		if _, err := o.Enter(filepath.Join(cut.Dir, "web")); err == nil {
+	must(t, o.Remove(t.Context(), o.git, created.ID, "", func(Worktree) error {
+		if _, err := o.Acquire(filepath.Join(created.Dir, "web")); err == nil {
 			t.Error("a session entered during the removal")
 		}
 		return nil
@@ -259,7 +259,7 @@ func TestASlowFetchHoldsUpNoOtherRepository(t *testing.T) {
 	slow.sh(slow.dir, "mkfifo '"+gate+"'; git remote add origin .; git config remote.origin.uploadpack \"cat '"+gate+"'; false\"")
 	var cutting sync.WaitGroup
 	defer cutting.Wait()
-	cutting.Go(func() { _, _, _ = slow.Cut(t.Context(), slow.git, slow.dir, Request{Branch: "fix"}) })
+	cutting.Go(func() { _, _, _ = slow.Create(t.Context(), slow.git, slow.dir, Request{Branch: "fix"}) })
 	reached, err := os.OpenFile(gate, os.O_WRONLY, 0) // which waits for the fetch to open its end
 	must(t, err)
 	defer reached.Close()

@@ -25,11 +25,11 @@ var ErrTooLarge = fmt.Errorf("the diff is too large: the limit is %d MB and %d l
 // Diff is a set of changed files.
 type Diff struct {
 	Files []File
-	Tally
+	LineCounts
 }
 
-// Tally counts changed lines.
-type Tally struct{ Added, Removed int }
+// LineCounts counts changed lines.
+type LineCounts struct{ Added, Removed int }
 
 // Change is what became of a file.
 type Change int
@@ -52,11 +52,11 @@ type File struct {
 	OldMode, NewMode fs.FileMode
 	Binary           bool
 	Hunks            []Hunk
-	Tally
+	LineCounts
 	// Patch is the file's part of the whole.
 	Patch string
-	// Fault is why Patch could not be read. Path is then its first line.
-	Fault error
+	// Err is why Patch could not be read. Path is then its first line.
+	Err error
 }
 
 // Hunk is a run of changes with the lines around them.
@@ -96,7 +96,7 @@ type Line struct {
 
 const fileMark = "diff --git "
 
-// Parse reads a patch. A file that cannot be read comes with its Fault, and costs the others nothing.
+// Parse reads a patch. A file that cannot be read comes with its error, and costs the others nothing.
 func Parse(patch []byte) (d Diff, err error) {
 	if len(patch) > MaxBytes {
 		return d, ErrTooLarge
@@ -133,7 +133,7 @@ func parseFile(patch string) File {
 	}
 	if err != nil {
 		header, _, _ := strings.Cut(patch, "\n")
-		return File{Path: strings.TrimPrefix(header, fileMark), Patch: patch, Fault: err}
+		return File{Path: strings.TrimPrefix(header, fileMark), Patch: patch, Err: err}
 	}
 	p := parsed[0]
 	f := File{Path: cmp.Or(p.NewName, p.OldName), OldMode: p.OldMode, NewMode: p.NewMode, Binary: p.IsBinary, Patch: patch}

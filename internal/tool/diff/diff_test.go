@@ -37,10 +37,10 @@ func TestEndingsAreToldApart(t *testing.T) {
 
 func TestADamagedFileIsReportedAndCostsTheOthersNothing(t *testing.T) {
 	d, err := Parse([]byte("diff --git a/a b/a\n--- a/a\n+++ b/a\n@@ -1,5 +1,5 @@\n-x\ndiff --git a/b b/b\n--- a/b\n+++ b/b\n@@ -1 +1 @@\n-x\n+y\n"))
-	if err != nil || len(d.Files) != 2 || d.Files[0].Fault == nil || d.Files[1].Tally != (Tally{1, 1}) {
+	if err != nil || len(d.Files) != 2 || d.Files[0].Err == nil || d.Files[1].LineCounts != (LineCounts{1, 1}) {
 		t.Errorf("got %+v, %v", d, err)
 	}
-	if d, _ := Parse([]byte("<html>Sign in</html>")); len(d.Files) != 1 || d.Files[0].Fault == nil {
+	if d, _ := Parse([]byte("<html>Sign in</html>")); len(d.Files) != 1 || d.Files[0].Err == nil {
 		t.Errorf("something else passed for an empty diff: %+v", d)
 	}
 }
@@ -58,7 +58,7 @@ func TestEveryNumberLeadsToItsLine(t *testing.T) {
 	text := rapid.SampledFrom([]string{"", "x", "-- a/f", "++ b/f", "@@ -1 +1 @@", fileMark + "a/f b/f", `\ No newline at end of file`, "a\rb", "\xff"})
 	rapid.Check(t, func(t *rapid.T) {
 		var before, after []string
-		var count Tally
+		var count LineCounts
 		patch, written := fileMark+"a/f b/f\n--- a/f\n+++ b/f\n", 0
 		for range rapid.IntRange(1, 4).Draw(t, "hunks") {
 			skipped := make([]string, rapid.IntRange(1, 30).Draw(t, "skipped"))
@@ -78,7 +78,7 @@ func TestEveryNumberLeadsToItsLine(t *testing.T) {
 			patch += fmt.Sprintf("@@ -%d,%d +%d,%d @@\n%s", oldStart+1, len(before)-oldStart, newStart+1, len(after)-newStart, body)
 		}
 		d, err := Parse([]byte(patch))
-		if err != nil || len(d.Files) != 1 || d.Tally != count {
+		if err != nil || len(d.Files) != 1 || d.LineCounts != count {
 			t.Fatalf("got %+v, %v", d, err)
 		}
 		for _, h := range d.Files[0].Hunks {

@@ -33,18 +33,18 @@ func (a Account) IsZero() bool { return a == Account{} }
 
 // String returns the login, followed by @ and the host if that is not the usual one.
 func (a Account) String() string {
-	if a.Site() == DefaultHost {
+	if a.NormalizedHost() == DefaultHost {
 		return a.Login
 	}
 	return a.Login + "@" + a.Host
 }
 
-// Site returns the host, as gh spells it.
-func (a Account) Site() string { return cmp.Or(strings.ToLower(a.Host), DefaultHost) }
+// NormalizedHost returns the host, as gh spells it.
+func (a Account) NormalizedHost() string { return cmp.Or(strings.ToLower(a.Host), DefaultHost) }
 
 // hostname is the host without any port.
 func (a Account) hostname() string {
-	name, _, _ := strings.Cut(a.Site(), ":")
+	name, _, _ := strings.Cut(a.NormalizedHost(), ":")
 	return name
 }
 
@@ -59,7 +59,7 @@ func (a Account) Check() error {
 		return errors.New("that is a token, which Perch never stores; give it to gh auth login, and the account's login to Perch")
 	case !regexp.MustCompile(`^\w[\w.-]{0,99}(\[bot\])?$`).MatchString(a.Login):
 		return fmt.Errorf("%q is not a GitHub login", a.Login)
-	case !regexp.MustCompile(`^[a-z0-9][a-z0-9.-]*(:\d+)?$`).MatchString(a.Site()):
+	case !regexp.MustCompile(`^[a-z0-9][a-z0-9.-]*(:\d+)?$`).MatchString(a.NormalizedHost()):
 		return fmt.Errorf("%q is not a host's name, such as %s", a.Host, DefaultHost)
 	case strings.ContainsAny(a.Name+a.Email, "<>") || strings.ContainsFunc(a.Name+a.Email+a.SSHKey, unicode.IsControl):
 		return errors.New("a commit name or email cannot hold angle brackets or line breaks")
@@ -69,12 +69,12 @@ func (a Account) Check() error {
 	return nil
 }
 
-// Among returns a with the host and spelling that gh has for its login. An unknown login is left as it is.
+// Resolve returns a with the host and spelling that gh has for its login. An unknown login is left as it is.
 // It refuses a host that gh cannot use, which Check has to allow in an account that is saved already.
-func (a Account) Among(known []Account) (Account, error) {
+func (a Account) Resolve(known []Account) (Account, error) {
 	var found []Account
 	for _, k := range known {
-		if strings.EqualFold(k.Login, a.Login) && (a.Host == "" || k.Site() == a.Site()) {
+		if strings.EqualFold(k.Login, a.Login) && (a.Host == "" || k.NormalizedHost() == a.NormalizedHost()) {
 			found = append(found, k)
 		}
 	}
@@ -84,7 +84,7 @@ func (a Account) Among(known []Account) (Account, error) {
 	case len(found) == 1:
 		a.Host, a.Login = found[0].Host, found[0].Login
 	case a.Login != "":
-		a.Host = a.Site()
+		a.Host = a.NormalizedHost()
 	}
 	return a, CheckHost(a.Host)
 }

@@ -8,18 +8,18 @@ func TestLoginIsCompletedFromWhatGHKnows(t *testing.T) {
 	for given, want := range map[Account]string{
 		{Login: "ada"}: "Ada", {Login: "cy"}: "cy@" + work, {Login: "bo", Host: "GIT.example.com"}: "bo@" + work, {Login: "new"}: "new",
 	} {
-		if got, err := given.Among(known); got.String() != want || err != nil {
+		if got, err := given.Resolve(known); got.String() != want || err != nil {
 			t.Errorf("%s became %s, %v; want %s", given, got, err, want)
 		}
 	}
-	if got, err := (Account{Login: "bo"}).Among(known); err == nil {
+	if got, err := (Account{Login: "bo"}).Resolve(known); err == nil {
 		t.Errorf("a login on two hosts became %s", got)
 	}
 }
 
 func TestAHostWithAPortIsRefusedButOneThatWasSavedLoads(t *testing.T) {
 	a := Account{Login: "ada", Host: "git.example.com:8443"}
-	if _, err := a.Among(nil); err == nil || a.Check() != nil {
+	if _, err := a.Resolve(nil); err == nil || a.Check() != nil {
 		t.Errorf("choosing it gave %v, and loading it %v", err, a.Check())
 	}
 }

@@ -50,9 +50,9 @@ func (f Files) Make() error {
 type Access struct {
 	Account Account
 	Token   Token
-	// Insist sends the token with git's every request to the host, which overrides a netrc file and
+	// ForceHeader sends the token with git's every request to the host, which overrides a netrc file and
 	// a password in a URL. It is a last resort, because git config --list then shows the token.
-	Insist bool
+	ForceHeader bool
 	// Remotes are those of the session's repository.
 	Remotes []string
 	Files   Files
@@ -63,7 +63,7 @@ func (x Access) Environ(env []string) []string {
 	a, token := x.Account, cmp.Or(string(x.Token), noToken)
 	name, email := cmp.Or(a.Name, a.Login), cmp.Or(a.Email, a.Login+"@users.noreply."+a.hostname())
 	public := []string{
-		"GH_HOST=" + a.Site(), "GIT_SSH_COMMAND=" + x.sshCommand(env),
+		"GH_HOST=" + a.NormalizedHost(), "GIT_SSH_COMMAND=" + x.sshCommand(env),
 		"GIT_AUTHOR_NAME=" + name, "GIT_COMMITTER_NAME=" + name, "GIT_AUTHOR_EMAIL=" + email, "GIT_COMMITTER_EMAIL=" + email,
 	}
 	if x.Token == "" {
@@ -94,7 +94,7 @@ func (x Access) Environ(env []string) []string {
 
 // tokenVariable follows gh help environment. Setting both would offer the token to other hosts.
 func (a Account) tokenVariable() string {
-	if host := a.Site(); host == DefaultHost || host == "github.localhost" || strings.HasSuffix(host, ".ghe.com") {
+	if host := a.NormalizedHost(); host == DefaultHost || host == "github.localhost" || strings.HasSuffix(host, ".ghe.com") {
 		return "GH_TOKEN"
 	}
 	return "GH_ENTERPRISE_TOKEN"
@@ -103,7 +103,7 @@ func (a Account) tokenVariable() string {
 // gitSettings leave other hosts as the user has them. An empty value clears a list, so
 // the user's helpers are neither asked for a password nor given this one to store.
 func (x Access) gitSettings() []string {
-	site := "https://" + x.Account.Site() + "/"
+	site := "https://" + x.Account.NormalizedHost() + "/"
 	helper, header := "credential."+strings.TrimSuffix(site, "/")+".helper=", "http."+site+".extraHeader="
 	settings := []string{helper, header}
 	if x.Token == "" {
@@ -112,7 +112,7 @@ func (x Access) gitSettings() []string {
 	} else {
 		settings = append(settings, helper+`!printf 'username=x-access-token\npassword=%s\n' "$`+ownVariable+`"; :`)
 	}
-	if x.Token != "" && x.Insist {
+	if x.Token != "" && x.ForceHeader {
 		settings = append(settings, header+"Authorization: Basic "+base64.StdEncoding.EncodeToString([]byte("x-access-token:"+string(x.Token))))
 	}
 	if x.Account.SSHKey == "" {

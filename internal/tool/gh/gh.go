@@ -38,7 +38,7 @@ func (p Program) Token(ctx context.Context, a Account) (Token, error) {
 	ctx, cancel := context.WithTimeout(ctx, tokenTimeout)
 	defer cancel()
 	p.Env = environ.Without(p.Env, tokenVariables()...)
-	cmd := p.command(ctx, "", "auth", "token", "--hostname", a.Site(), "--user", a.Login)
+	cmd := p.command(ctx, "", "auth", "token", "--hostname", a.NormalizedHost(), "--user", a.Login)
 	cmd.WaitDelay = 100 * time.Millisecond // a keyring's prompt may hold the pipe
 	out, err := cmd.Output()
 	token := strings.TrimSpace(string(out))
@@ -58,10 +58,10 @@ func (p Program) Token(ctx context.Context, a Account) (Token, error) {
 		return "", errors.New("gh is too old to choose an account; install 2.40 or later")
 	case listErr != nil:
 		return "", listErr
-	case slices.Contains(known, Account{Host: a.Site(), Login: a.Login}):
+	case slices.Contains(known, Account{Host: a.NormalizedHost(), Login: a.Login}):
 		return "", errors.New("gh cannot read its token; unlock the keyring, or run gh auth login")
 	}
-	return "", fmt.Errorf("it is logged out; run gh auth login --hostname %s", a.Site())
+	return "", fmt.Errorf("it is logged out; run gh auth login --hostname %s", a.NormalizedHost())
 }
 
 func invalidInToken(r rune) bool { return r <= ' ' || r >= unicode.MaxASCII }

@@ -46,7 +46,7 @@ func (p Program) Losses(ctx context.Context, w Worktree) (l Losses, err error) {
 		err = r.readDeleted(ctx, c, &l)
 	case err != nil:
 	case !c.intact():
-		err = fmt.Errorf("%s is no longer this worktree; git worktree repair may mend it", c.Root)
+		err = fmt.Errorf("%s is no longer this worktree; git worktree repair may fix it", c.Root)
 	default:
 		err = p.readFiles(ctx, c, &l)
 	}

@@ -24,8 +24,8 @@ type Plan struct {
 	Upstream Upstream
 	// Checkout is the folder that has the branch checked out, if one does.
 	Checkout string
-	// Stale is why a remote could not be asked, if it could not. Base is then as it was last fetched.
-	Stale error
+	// FetchErr is why a remote could not be asked, if it could not. Base is then as it was last fetched.
+	FetchErr error
 	// LeftOut is the commits that only the local default branch has.
 	LeftOut LeftOut
 }
@@ -59,7 +59,7 @@ func (p Program) PlanBranch(ctx context.Context, c Checkout, name, base string) 
 	switch {
 	case err != nil:
 	case plan.Branch != "" && base != "":
-		err = fmt.Errorf("the branch %s exists already, so it cannot be cut from %s; choose another name, or leave out the base", name, base)
+		err = fmt.Errorf("the branch %s exists already, so it cannot be created from %s; choose another name, or leave out the base", name, base)
 	case plan.Branch != "":
 	case r.hasRef(ctx, "refs/tags/"+name):
 		err = fmt.Errorf("there is a tag called %s; choose another name for the branch, and give the tag as its base", name)
@@ -68,7 +68,7 @@ func (p Program) PlanBranch(ctx context.Context, c Checkout, name, base string) 
 	default:
 		plan, err = n.fromDefault(ctx, name)
 	}
-	plan.Stale = n.stale
+	plan.FetchErr = n.fetchErr
 	return plan, err
 }
 
@@ -82,8 +82,8 @@ type planner struct {
 	// heads has the default branch of each remote that was asked, or "" if it named none.
 	heads map[string]string
 	// failed has the reason for each that did not answer.
-	failed map[string]error
-	stale  error
+	failed   map[string]error
+	fetchErr error
 }
 
 // mainRemote is origin, or else the first. It is "" if there are none.
@@ -135,7 +135,7 @@ func (n *planner) findRemote(ctx context.Context, name string) (Upstream, error)
 	u := found[chosen]
 	n.update(u, u.tracking())
 	if !n.hasRef(ctx, u.tracking()) {
-		return Upstream{}, fmt.Errorf("%s cannot be fetched: %w", shortName(u.tracking()), n.stale)
+		return Upstream{}, fmt.Errorf("%s cannot be fetched: %w", shortName(u.tracking()), n.fetchErr)
 	}
 	return u, nil
 }
@@ -166,9 +166,9 @@ func (n *planner) ask(u Upstream) bool {
 
 // update fetches u, unless its remote has just failed to answer.
 func (n *planner) update(u Upstream, tracking string) {
-	n.stale = n.failed[u.Remote]
-	if n.stale == nil {
-		n.stale = n.fetch(n.network, u.Remote, "+"+u.Ref+":"+tracking)
+	n.fetchErr = n.failed[u.Remote]
+	if n.fetchErr == nil {
+		n.fetchErr = n.fetch(n.network, u.Remote, "+"+u.Ref+":"+tracking)
 	}
 }
 
@@ -178,7 +178,7 @@ func (n *planner) fromChosen(ctx context.Context, name, base string) (Plan, erro
 		return out
 	}
 	if strings.HasPrefix(base, "-") {
-		return Plan{}, fmt.Errorf("the base %q is no branch, tag or commit", base)
+		return Plan{}, fmt.Errorf("the base %q is not a branch, tag or commit", base)
 	}
 	plan, commit := Plan{Branch: name}, resolve(base+"^{commit}")
 	plan.Base = cmp.Or(resolve("--symbolic-full-name", base), commit)
@@ -188,7 +188,7 @@ func (n *planner) fromChosen(ctx context.Context, name, base string) (Plan, erro
 		case upstream != (Upstream{}):
 			plan.Base = upstream.tracking()
 		case commit == "":
-			return Plan{}, cmp.Or(err, fmt.Errorf("the base %q is no branch, tag or commit", base))
+			return Plan{}, cmp.Or(err, fmt.Errorf("the base %q is not a branch, tag or commit", base))
 		}
 	}
 	if !strings.HasPrefix(plan.Base, "refs/") { // a detached HEAD, which would mean another commit in the worktree
@@ -205,7 +205,7 @@ func (n *planner) fromDefault(ctx context.Context, name string) (Plan, error) {
 		d = n.known.defaultOf(from, head)
 	}
 	if d.tracking == "" {
-		n.stale = n.failed[from]
+		n.fetchErr = n.failed[from]
 	} else {
 		n.update(d.upstream, d.tracking)
 	}
@@ -217,7 +217,7 @@ func (n *planner) fromDefault(ctx context.Context, name string) (Plan, error) {
 	} else if plan.Base == "" {
 		plan.Base, err = n.run(ctx, "rev-parse", "--quiet", "--verify", "HEAD")
 		if foundNothing(err) {
-			return plan, fmt.Errorf("%s has no commit to cut a branch from; make one first", n.dir)
+			return plan, fmt.Errorf("%s has no commit to start a branch from; make one first", n.dir)
 		}
 	}
 	// Later readings cannot ask the remote, and would count from what they take for the default branch.

@@ -34,10 +34,10 @@ type LocalBranch struct {
 	Checkout string
 }
 
-// Follower returns the local branch that stands for u, if there is one: that of the
+// TrackingBranch returns the local branch that stands for u, if there is one: that of the
 // given name, or one that follows a ref which is no branch of the remote's. Many may
 // follow a branch that they were created from.
-func (p Program) Follower(ctx context.Context, c Checkout, u Upstream, name string) (LocalBranch, error) {
+func (p Program) TrackingBranch(ctx context.Context, c Checkout, u Upstream, name string) (LocalBranch, error) {
 	r := p.at(c.Root)
 	if _, err := r.run(ctx, "check-ref-format", "--branch", name); err != nil {
 		return LocalBranch{}, fmt.Errorf("%q cannot be a branch's name here", name)

@@ -100,8 +100,8 @@ func (p Program) HasCommit(ctx context.Context, c Checkout, commit string) bool 
 // Added is a worktree that has all its files.
 type Added struct {
 	Worktree
-	// Hook is why its post-checkout hook did not succeed, and Keys why it could not be given git-crypt's keys.
-	Hook, Keys error
+	// HookErr is why its post-checkout hook did not succeed, and KeysErr why it could not be given git-crypt's keys.
+	HookErr, KeysErr error
 }
 
 // AddWorktree carries out a plan in dir, an empty folder. A plan with no branch leaves
@@ -142,17 +142,17 @@ func (p Program) add(ctx context.Context, c Checkout, dir string, plan Plan, mar
 	}
 	start := cmp.Or(plan.Branch, plan.Base)
 	// Git's exit status is the hook's, so only the worktree itself tells how the checkout went.
-	added.Hook = r.addAndWait(ctx, dir, start, cmp.Or(p.HookWait, defaultHookWait))
+	added.HookErr = r.addAndWait(ctx, dir, start, cmp.Or(p.HookWait, defaultHookWait))
 	if ctx.Err() != nil || !checkedOut(dir) {
-		return added, cmp.Or(ctx.Err(), added.Hook, fmt.Errorf("git left no worktree in %s", dir))
+		return added, cmp.Or(ctx.Err(), added.HookErr, fmt.Errorf("git left no worktree in %s", dir))
 	}
-	if said, ok := errors.AsType[commandError](added.Hook); ok {
-		added.Hook = said // the words are the hook's, and not git's
+	if said, ok := errors.AsType[commandError](added.HookErr); ok {
+		added.HookErr = said // the words are the hook's, and not git's
 	}
 	gitDir, _ := gitDirOf(dir)
 	added.Worktree = Worktree{GitDir: gitDir, Mark: mark}
 	if keys != "" && !exists(filepath.Join(gitDir, cryptKeys)) {
-		added.Keys = linkCryptKeys(keys, gitDir)
+		added.KeysErr = linkCryptKeys(keys, gitDir)
 	}
 	if plan.CountFrom != "" {
 		// The commit outlasts a branch that is deleted. A worktree that is made again may find it deleted already.
@@ -223,7 +223,7 @@ func (p Program) RepairWorktree(ctx context.Context, w Worktree, dir string) err
 	_, err := p.within(w.Repository()).run(ctx, "worktree", "repair", "--", dir)
 	// Its exit status also speaks of the repository's other worktrees.
 	if c, _ := w.Checkout(); c.Root != dir || !c.intact() {
-		return cmp.Or(err, fmt.Errorf("git worktree repair did not mend %s", dir))
+		return cmp.Or(err, fmt.Errorf("git worktree repair did not fix %s", dir))
 	}
 	return p.relinkSubmodules(ctx, w, dir)
 }

@@ -12,21 +12,21 @@ import (
 	"perch/ui/terminal/raster"
 )
 
-// Lettering is the bundled font alone.
-type Lettering struct{ library *raster.Library }
+// Fonts is the bundled font alone.
+type Fonts struct{ library *raster.Library }
 
-// NewLettering returns a Lettering for one goroutine.
-func NewLettering() Lettering {
-	return Lettering{raster.NewLibrary(raster.Sources{Mono: theme.DefaultTextMonospaceFont().Content()})}
+// NewFonts returns a Fonts for one goroutine.
+func NewFonts() Fonts {
+	return Fonts{raster.NewLibrary(raster.Sources{Mono: theme.DefaultTextMonospaceFont().Content()})}
 }
 
-// Glyphs implements diffview.Lettering.
-func (l Lettering) Glyphs(c fyne.Canvas) (*raster.Set, float32) {
+// Glyphs implements diffview.Fonts.
+func (l Fonts) Glyphs(c fyne.Canvas) (*raster.Set, float32) {
 	return l.library.Set("", 13*float64(c.Scale())), c.Scale()
 }
 
-// FontArrivals implements diffview.Lettering.
-func (l Lettering) FontArrivals() latest.Reader[struct{}] { return l.library.Arrivals() }
+// FontArrivals implements diffview.Fonts.
+func (l Fonts) FontArrivals() latest.Reader[struct{}] { return l.library.Arrivals() }
 
 // Patch is one hunk at the top of a file. Each line begins with its sign.
 func Patch(path string, lines ...string) string {
@@ -51,11 +51,11 @@ func Code(count int) []string {
 	return lines
 }
 
-// Queue stands in for the goroutines of a kit.Aside.
+// Queue stands in for the goroutines of a kit.Async.
 type Queue []func() func()
 
-// Aside keeps work until Finish.
-func (q *Queue) Aside(work func() func()) { *q = append(*q, work) }
+// Async keeps work until Finish.
+func (q *Queue) Async(work func() func()) { *q = append(*q, work) }
 
 // Finish does all that is waiting, and all that it leads to, and counts the jobs.
 func (q *Queue) Finish() (jobs int) {

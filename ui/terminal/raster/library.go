@@ -49,16 +49,16 @@ func SystemFonts() ([]fontscan.Footprint, error) {
 type Library struct {
 	sources Sources
 	mono    func() *font.Face
-	emoji   *slow[*font.Face]
-	index   *slow[[]fontscan.Footprint]
-	faces   map[fontscan.Location]*slow[*font.Face]
+	emoji   *lazy[*font.Face]
+	index   *lazy[[]fontscan.Footprint]
+	faces   map[fontscan.Location]*lazy[*font.Face]
 	arrived latest.Value[struct{}]
 	recent  []*Set // the newest is last
 }
 
 // NewLibrary returns a Library that has read nothing yet.
 func NewLibrary(sources Sources) *Library {
-	l := &Library{sources: sources, faces: map[fontscan.Location]*slow[*font.Face]{}}
+	l := &Library{sources: sources, faces: map[fontscan.Location]*lazy[*font.Face]{}}
 	l.mono = sync.OnceValue(func() *font.Face {
 		face, err := font.ParseTTF(bytes.NewReader(sources.Mono))
 		if err != nil {
@@ -66,13 +66,13 @@ func NewLibrary(sources Sources) *Library {
 		}
 		return face
 	})
-	l.emoji = newSlow(&l.arrived, func() (*font.Face, error) {
+	l.emoji = newLazy(&l.arrived, func() (*font.Face, error) {
 		if sources.Emoji == nil {
 			return nil, nil
 		}
 		return font.ParseTTF(bytes.NewReader(sources.Emoji))
 	})
-	l.index = newSlow(&l.arrived, l.listInstalled)
+	l.index = newLazy(&l.arrived, l.listInstalled)
 	return l
 }
 
@@ -113,7 +113,7 @@ func (l *Library) family(name string) (faces [styles]*font.Face) {
 	for style := range Style(styles) {
 		var best *fontscan.Footprint
 		for i, f := range index {
-			if f.Family == name && styleOf(f.Aspect) == style && (best == nil || oddness(f) < oddness(*best)) {
+			if f.Family == name && styleOf(f.Aspect) == style && (best == nil || styleDistance(f) < styleDistance(*best)) {
 				best = &index[i]
 			}
 		}
@@ -145,7 +145,8 @@ func (l *Library) colourFallback(r rune) (face *font.Face, settled bool) {
 	if face != nil || !settled {
 		return face, settled
 	}
-	if face, settled = l.emoji.get(); face != nil && hasPicture(face, r) {
+	face, settled = l.emoji.get()
+	if face != nil && hasPicture(face, r) {
 		return face, true
 	}
 	return nil, settled
@@ -166,7 +167,7 @@ func (l *Library) search(r rune, wanted func(fontscan.Footprint) bool, draws fun
 
 func (l *Library) open(at fontscan.Location) (*font.Face, bool) {
 	if l.faces[at] == nil {
-		l.faces[at] = newSlow(&l.arrived, func() (*font.Face, error) { return readFace(at) })
+		l.faces[at] = newLazy(&l.arrived, func() (*font.Face, error) { return readFace(at) })
 	}
 	return l.faces[at].get()
 }
@@ -181,7 +182,7 @@ func (l *Library) listInstalled() ([]fontscan.Footprint, error) {
 		return cmp.Or(
 			cmp.Compare(styleOf(a.Aspect), styleOf(b.Aspect)),
 			cmp.Compare(familyRank(a.Family), familyRank(b.Family)),
-			cmp.Compare(oddness(a), oddness(b)),
+			cmp.Compare(styleDistance(a), styleDistance(b)),
 		)
 	}), err
 }
@@ -232,8 +233,8 @@ func styleOf(a font.Aspect) (s Style) {
 	return s
 }
 
-// oddness is how far a face is from the plain regular or bold of its family.
-func oddness(f fontscan.Footprint) float64 {
+// styleDistance is how far a face is from the plain regular or bold of its family.
+func styleDistance(f fontscan.Footprint) float64 {
 	weight := font.WeightNormal
 	if styleOf(f.Aspect)&Bold != 0 {
 		weight = font.WeightBold
@@ -260,14 +261,14 @@ func familyRank(family string) int {
 	return 2
 }
 
-// slow is a value that is read in the background, from the first time it is asked for.
-type slow[T any] struct {
+// lazy is a value that is read in the background, from the first time it is asked for.
+type lazy[T any] struct {
 	start func()
 	ready atomic.Pointer[T]
 }
 
-func newSlow[T any](arrived *latest.Value[struct{}], read func() (T, error)) *slow[T] {
-	s := &slow[T]{}
+func newLazy[T any](arrived *latest.Value[struct{}], read func() (T, error)) *lazy[T] {
+	s := &lazy[T]{}
 	s.start = sync.OnceFunc(func() {
 		go func() {
 			value, err := read()
@@ -281,7 +282,7 @@ func newSlow[T any](arrived *latest.Value[struct{}], read func() (T, error)) *sl
 	return s
 }
 
-func (s *slow[T]) get() (value T, ready bool) {
+func (s *lazy[T]) get() (value T, ready bool) {
 	if p := s.ready.Load(); p != nil {
 		return *p, true
 	}

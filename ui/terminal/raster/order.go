@@ -57,8 +57,10 @@ func phraseLength(cells []Cell) (n int) {
 		case direction(r) == bidi.ET && isDigit(cells[i-1].Rune): // as in 5%
 			n = i + 1
 		}
-		if blanks = 0; cells[i].Wide && i+1 < len(cells) {
-			if i++; n == i {
+		blanks = 0
+		if cells[i].Wide && i+1 < len(cells) {
+			i++
+			if n == i {
 				n++
 			}
 		}

@@ -18,7 +18,7 @@ const (
 	overhang = 1.25
 	// stretch is how much wider than it was designed a word may be drawn.
 	stretch = 1.2
-	// inkGamma makes up for blending in sRGB, which thins light text on a dark ground.
+	// inkGamma makes up for blending in sRGB, which thins light text on a dark background.
 	inkGamma = 0.78
 )
 
@@ -82,7 +82,8 @@ func gridFit(face *font.Face, scale float64) func(float64) float64 {
 	}
 	fitSmall, fitCapital := math.Round(small+0.1), math.Round(capital+0.1)
 	return func(y float64) float64 {
-		switch y *= scale; {
+		y *= scale
+		switch {
 		case y <= small:
 			return y * fitSmall / small
 		case y <= capital:

@@ -190,7 +190,8 @@ func TestInstalledFontsAreReadOnlyForACharacterThatNeedsOne(t *testing.T) {
 			return fonts, nil
 		}})
 		s := library.Set("", 13)
-		if settle(library, func() int { return ink(paintRune(s, 'a')) + ink(paintRune(s, '┼')) }); listed {
+		settle(library, func() int { return ink(paintRune(s, 'a')) + ink(paintRune(s, '┼')) })
+		if listed {
 			t.Error("plain text had the fonts listed")
 		}
 		if ink(paintRune(s, rare)) != 0 {

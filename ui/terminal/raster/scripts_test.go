@@ -49,7 +49,8 @@ func TestRightToLeftPhrasesAreTurnedRoundInPlace(t *testing.T) {
 		"│ AB │ CD │ EF  G": "│ BA │ DC │ FE  G",
 	} {
 		cells := rowOf(hebrew(text))
-		if Reorder(cells); !slices.Equal(cells, rowOf(hebrew(want))) {
+		Reorder(cells)
+		if !slices.Equal(cells, rowOf(hebrew(want))) {
 			t.Errorf("%s is not shown as %s", text, want)
 		}
 	}

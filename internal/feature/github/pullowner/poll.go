@@ -23,7 +23,7 @@ const (
 type GitHub interface {
 	// Account names the account that a session acts as. Sessions with the same one share requests.
 	Account(session string) string
-	// Query runs a GraphQL query as that session. A reply may come with an error, which is a github.Fault.
+	// Query runs a GraphQL query as that session. A reply may come with an error, which is a github.Error.
 	Query(ctx context.Context, session, host, query string) ([]byte, error)
 }
 
@@ -32,7 +32,7 @@ type Poller struct {
 	store    *Store
 	github   GitHub
 	states   map[Ref]pollState
-	throttle github.Pace
+	throttle github.Throttle
 }
 
 // pollState is when one pull request is read.
@@ -57,7 +57,7 @@ func NewPoller(store *Store, github GitHub) *Poller { return &Poller{store: stor
 // changes when the session may have pushed. With no open pull request it does nothing.
 func (p *Poller) Run(ctx context.Context, refreshes latest.Reader[map[string]int]) {
 	for ctx.Err() == nil {
-		snapshot, bookChanged := p.store.Book().Next()
+		snapshot, bookChanged := p.store.Snapshot().Next()
 		open, cued := refreshes.Next()
 		var wake <-chan time.Time
 		if live, due := p.schedule(snapshot, open); len(live) > 0 && time.Until(due) > 0 {
@@ -76,7 +76,7 @@ func (p *Poller) Run(ctx context.Context, refreshes latest.Reader[map[string]int
 }
 
 // schedule returns the pull requests worth reading, and when the first of them is due.
-func (p *Poller) schedule(snapshot Book, refreshes map[string]int) (live []Pull, due time.Time) {
+func (p *Poller) schedule(snapshot Snapshot, refreshes map[string]int) (live []Pull, due time.Time) {
 	clocks := map[Ref]pollState{}
 	for _, pull := range snapshot.Pulls {
 		refresh, open := refreshes[pull.Session]
@@ -86,7 +86,7 @@ func (p *Poller) schedule(snapshot Book, refreshes map[string]int) (live []Pull,
 		}
 		// A closed one can be reopened, but is read again only on a refresh.
 		clocks[pull.Ref] = c
-		if !open || pull.Standing.State == Merged || pull.Standing.State == Closed && c.interval != minInterval {
+		if !open || pull.Summary.State == Merged || pull.Summary.State == Closed && c.interval != minInterval {
 			continue
 		}
 		if at := c.due(); len(live) == 0 || at.Before(due) {
@@ -120,8 +120,8 @@ func (p *Poller) isDue(pull Pull) bool { return !time.Now().Before(p.states[pull
 // request reads as many from the start of a batch as GitHub manages at once, and returns how many it is done with.
 func (p *Poller) request(ctx context.Context, batch string, all []Pull, lastFailed bool) (n int, failed bool) {
 	var pulls []Pull
-	var found map[Ref]Standing
-	fault := github.FaultOf(p.throttle.Fit(batch, min(len(all), maxPerRequest), func(size int) error {
+	var found map[Ref]Summary
+	failure := github.AsError(p.throttle.FitPage(batch, min(len(all), maxPerRequest), func(size int) error {
 		pulls, found = all[:size], nil
 		if !slices.ContainsFunc(pulls, p.isDue) {
 			return nil
@@ -134,34 +134,34 @@ func (p *Poller) request(ctx context.Context, batch string, all []Pull, lastFail
 		return len(pulls), lastFailed
 	}
 	var until time.Time
-	failed = fault != nil && fault.Kind != github.NotFound && len(pulls) == 1
-	if failed && lastFailed || fault != nil && !fault.Until.IsZero() { // the rest would be refused too
-		maps.Copy(found, parseSummaries(all[len(pulls):], nil, fault))
-		pulls, until = all, fault.Until
+	failed = failure != nil && failure.Kind != github.NotFound && len(pulls) == 1
+	if failed && lastFailed || failure != nil && !failure.Until.IsZero() { // the rest would be refused too
+		maps.Copy(found, parseSummaries(all[len(pulls):], nil, failure))
+		pulls, until = all, failure.Until
 	}
 	for _, pull := range pulls {
 		c, now := p.states[pull.Ref], found[pull.Ref]
-		if p.isDue(pull) || now != pull.Standing {
-			c.read, c.interval = time.Now(), nextInterval(c.interval, pull.Standing, now)
+		if p.isDue(pull) || now != pull.Summary {
+			c.read, c.interval = time.Now(), nextInterval(c.interval, pull.Summary, now)
 		}
 		c.until = until
 		p.states[pull.Ref] = c
 	}
-	p.store.edit(func(b *Book) {
+	p.store.edit(func(b *Snapshot) {
 		for i, pull := range b.Pulls {
-			b.Pulls[i].Standing = cmp.Or(found[pull.Ref], pull.Standing)
+			b.Pulls[i].Summary = cmp.Or(found[pull.Ref], pull.Summary)
 		}
 	})
 	return len(pulls), failed
 }
 
-func nextInterval(pause time.Duration, before, now Standing) time.Duration {
+func nextInterval(pause time.Duration, before, now Summary) time.Duration {
 	switch {
-	case now.Over():
+	case now.Ended():
 		return maxInterval
-	case now != before && now.Fault == "":
+	case now != before && now.Error == "":
 		return minInterval
-	case (now.Checks == Pending || now.Queued) && now.Fault == "":
+	case (now.Checks == Pending || now.Queued) && now.Error == "":
 		return min(2*max(pause, minInterval), pendingInterval)
 	}
 	return min(2*max(pause, minInterval), maxInterval)

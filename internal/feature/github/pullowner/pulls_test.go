@@ -65,11 +65,11 @@ func TestEachPullRequestLeadsBackToTheSessionThatMadeIt(t *testing.T) {
 	var s Store
 	bind := func(session, url string) bool { _, owned := s.Bind(session, url); return owned }
 	if !bind("a", app+"1") || !bind("a", app+"2") || !bind("b", app+"3") || !bind("a", app+"1") || bind("b", app+"1") || bind("b", "#4") {
-		t.Fatalf("%+v", s.Book().Get())
+		t.Fatalf("%+v", s.Snapshot().Get())
 	}
 	for text, want := range map[string]string{"1": "a", app + "2": "a", "PR 3": "b", "acme/app#3": "b", "acme/other#3": "", "4": ""} {
 		got := ""
-		for _, p := range s.Book().Get().Find(text) {
+		for _, p := range s.Snapshot().Get().Find(text) {
 			got += p.Session
 		}
 		if got != want {
@@ -85,7 +85,7 @@ func TestTheGuardHoldsOnlyAPromptForAnotherOpenSessionAndOnlyOnce(t *testing.T) 
 	s.Bind("here", app+"44")
 	s.Bind("owner", "https://github.com/acme/other/pull/45")
 	guard := func(text string) bool {
-		_, held := s.Guard(Prompt{
+		_, held := s.CheckPrompt(Prompt{
 			Session: "here", Text: text,
 			Open:  func(session string) bool { return session != "closed" },
 			Repos: func() []Repo { return []Repo{gh.NewRepo("work-alias", "acme", "app")} },
@@ -106,10 +106,10 @@ func TestAHeldPromptIsNeverDisplaced(t *testing.T) {
 	var s Store
 	s.Bind("owner", app+"42")
 	for _, text := range []string{"first on " + app + "42", "second on " + app + "42", "unrelated"} {
-		s.Guard(Prompt{Session: "here", Text: text, Open: func(string) bool { return true }})
+		s.CheckPrompt(Prompt{Session: "here", Text: text, Open: func(string) bool { return true }})
 	}
 	for _, want := range []string{"second", "first"} {
-		if held, _ := s.Book().Get().HeldIn("here"); !strings.HasPrefix(held.Prompt, want) || !s.Release(held) {
+		if held, _ := s.Snapshot().Get().HeldIn("here"); !strings.HasPrefix(held.Prompt, want) || !s.Release(held) {
 			t.Fatalf("held %q, want the %s", held.Prompt, want)
 		}
 	}
@@ -161,14 +161,14 @@ func TestPollingIsBatchedByAccountAndDiesDown(t *testing.T) {
 			s.Bind(session, app+strconv.Itoa(number))
 		}
 		github := &fakeGitHub{state: "OPEN", checks: map[int]string{0: `{"state":"PENDING"}`, 1: `null`, 2: `{"state":"SUCCESS"}`}}
-		summary := func(number int) Standing { return s.Book().Get().Pulls[number].Standing }
+		summary := func(number int) Summary { return s.Snapshot().Get().Pulls[number].Summary }
 		ctx, stop := context.WithCancel(t.Context())
 		defer stop()
 		go NewPoller(&s, github).Run(ctx, &refreshes)
 
 		first := github.during(time.Second, func() { refreshes.Set(map[string]int{"a1": 0, "a2": 0, "b1": 0}) })
-		if !slices.Equal(first, []string{"a", "b"}) || summary(1).Checks != NoChecks || summary(2).Checks != Passing || summary(4).Fault != "not found" {
-			t.Fatalf("asked as %v, and learnt %+v", first, s.Book().Get())
+		if !slices.Equal(first, []string{"a", "b"}) || summary(1).Checks != NoChecks || summary(2).Checks != Passing || summary(4).Error != "not found" {
+			t.Fatalf("asked as %v, and learnt %+v", first, s.Snapshot().Get())
 		}
 		github.during(time.Hour, func() {})
 		github.during(pendingInterval, func() { github.checks[0] = `{"state":"FAILURE"}` })

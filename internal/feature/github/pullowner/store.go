@@ -13,14 +13,14 @@ import (
 
 // Pull is a pull request and the session that made it.
 type Pull struct {
-	Ref      Ref      `json:"ref"`
-	URL      string   `json:"url"`
-	Session  string   `json:"session"`
-	Standing Standing `json:"standing"`
+	Ref     Ref     `json:"ref"`
+	URL     string  `json:"url"`
+	Session string  `json:"session"`
+	Summary Summary `json:"standing"`
 }
 
-// Held is a prompt that was stopped on its way to the wrong session.
-type Held struct {
+// HeldPrompt is a prompt that was stopped on its way to the wrong session.
+type HeldPrompt struct {
 	Session string `json:"session"`
 	Prompt  string `json:"prompt"`
 	Pull    Ref    `json:"pull"`
@@ -29,31 +29,31 @@ type Held struct {
 	Typed bool `json:"typed"`
 }
 
-// Book is all that a Store knows. It is never modified once published.
-type Book struct {
+// Snapshot is all that a Store knows. It is never modified once published.
+type Snapshot struct {
 	// Pulls are in the order that they were made.
 	Pulls []Pull `json:"pulls"`
 	// Held are oldest first. Each stays until the user sends or dismisses it.
-	Held []Held `json:"held"`
+	Held []HeldPrompt `json:"held"`
 }
 
 // Of returns a session's pull requests.
-func (b Book) Of(session string) []Pull {
+func (b Snapshot) Of(session string) []Pull {
 	return slices.DeleteFunc(slices.Clone(b.Pulls), func(p Pull) bool { return p.Session != session })
 }
 
 // HeldIn returns the last prompt that was held in a session.
-func (b Book) HeldIn(session string) (Held, bool) {
+func (b Snapshot) HeldIn(session string) (HeldPrompt, bool) {
 	for _, held := range slices.Backward(b.Held) {
 		if held.Session == session {
 			return held, true
 		}
 	}
-	return Held{}, false
+	return HeldPrompt{}, false
 }
 
 // Find returns the pull requests that text names, as Mentions reads it or as a bare number.
-func (b Book) Find(text string) []Pull {
+func (b Snapshot) Find(text string) []Pull {
 	if _, err := strconv.Atoi(strings.TrimSpace(text)); err == nil {
 		text = "#" + strings.TrimSpace(text)
 	}
@@ -63,19 +63,19 @@ func (b Book) Find(text string) []Pull {
 	})
 }
 
-// Store keeps the Book. It is safe for concurrent use, and only Load, Flush and Save touch the disk.
-type Store struct{ table persist.Table[Book] }
+// Store keeps the Snapshot. It is safe for concurrent use, and only Load, Flush and Save touch the disk.
+type Store struct{ table persist.Table[Snapshot] }
 
 // NewStore returns the store of a home, empty until Load.
 func NewStore(home persist.Home) *Store {
 	s := &Store{}
-	s.table.File = persist.File[Book]{Path: filepath.Join(home.State, "pull-requests.json"), Version: 1}
+	s.table.File = persist.File[Snapshot]{Path: filepath.Join(home.State, "pull-requests.json"), Version: 1}
 	s.table.Merge = merge
 	return s
 }
 
 // merge leaves a pull request with the session that claimed it first.
-func merge(saved, edited Book) Book {
+func merge(saved, edited Snapshot) Snapshot {
 	for _, p := range edited.Pulls {
 		if !slices.ContainsFunc(saved.Pulls, func(old Pull) bool { return old.Ref == p.Ref }) {
 			saved.Pulls = append(saved.Pulls, p)
@@ -94,12 +94,12 @@ func (s *Store) Save(ctx context.Context, saved func(error)) { s.table.Save(ctx,
 // Flush returns nil once every change so far is on disk.
 func (s *Store) Flush() error { return s.table.Flush() }
 
-// Book is what the store knows now.
-func (s *Store) Book() latest.Reader[Book] { return s.table.Current() }
+// Snapshot is what the store knows now.
+func (s *Store) Snapshot() latest.Reader[Snapshot] { return s.table.Current() }
 
-func (s *Store) edit(change func(*Book)) {
-	s.table.Edit(func(before Book) Book {
-		snapshot := Book{Pulls: slices.Clone(before.Pulls), Held: slices.Clone(before.Held)}
+func (s *Store) edit(change func(*Snapshot)) {
+	s.table.Edit(func(before Snapshot) Snapshot {
+		snapshot := Snapshot{Pulls: slices.Clone(before.Pulls), Held: slices.Clone(before.Held)}
 		change(&snapshot)
 		return snapshot
 	})
@@ -112,7 +112,7 @@ func (s *Store) Bind(session, url string) (ref Ref, owned bool) {
 	if len(refs) != 1 || refs[0].Repo.Host == "" || !strings.HasPrefix(url, "http") {
 		return Ref{}, false
 	}
-	s.edit(func(b *Book) {
+	s.edit(func(b *Snapshot) {
 		i := slices.IndexFunc(b.Pulls, func(p Pull) bool { return p.Ref == refs[0] })
 		owned = i < 0 || b.Pulls[i].Session == session
 		if i < 0 {
@@ -122,10 +122,10 @@ func (s *Store) Bind(session, url string) (ref Ref, owned bool) {
 	return refs[0], owned
 }
 
-// Keep forgets the sessions for which known is false.
-func (s *Store) Keep(known func(session string) bool) {
-	s.edit(func(b *Book) {
+// Prune forgets the sessions for which known is false.
+func (s *Store) Prune(known func(session string) bool) {
+	s.edit(func(b *Snapshot) {
 		b.Pulls = slices.DeleteFunc(b.Pulls, func(p Pull) bool { return !known(p.Session) })
-		b.Held = slices.DeleteFunc(b.Held, func(h Held) bool { return !known(h.Session) })
+		b.Held = slices.DeleteFunc(b.Held, func(h HeldPrompt) bool { return !known(h.Session) })
 	})
 }

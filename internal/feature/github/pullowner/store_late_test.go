@@ -28,7 +28,7 @@ func TestOwnersThatAreReadLateKeepTheirPullRequests(t *testing.T) {
 	if err := errors.Join(os.Remove(path), os.Rename(path+".away", path), s.Flush(), after.Load()); err != nil {
 		t.Fatal(err)
 	}
-	if snapshot := after.Book().Get(); len(snapshot.Of("old")) != 1 || len(snapshot.Of("new")) != 1 || snapshot.Of("new")[0].URL != second {
+	if snapshot := after.Snapshot().Get(); len(snapshot.Of("old")) != 1 || len(snapshot.Of("new")) != 1 || snapshot.Of("new")[0].URL != second {
 		t.Errorf("got %+v", snapshot)
 	}
 }

@@ -11,8 +11,8 @@ import (
 	"perch/internal/tool/gh"
 )
 
-// Standing is a pull request's state when it was last read. It is zero until then.
-type Standing struct {
+// Summary is a pull request's state when it was last read. It is zero until then.
+type Summary struct {
 	Title  string `json:"title,omitempty"`
 	State  State  `json:"state,omitempty"`
 	Checks Checks `json:"checks,omitempty"`
@@ -21,8 +21,8 @@ type Standing struct {
 	Head string `json:"head,omitempty"`
 	// Queued says that it waits in a merge queue.
 	Queued bool `json:"queued,omitempty"`
-	// Fault is why the last reading failed. The rest is then from the one before.
-	Fault string `json:"fault,omitempty"`
+	// Error is why the last reading failed. The rest is then from the one before.
+	Error string `json:"fault,omitempty"`
 }
 
 // State says whether a pull request is still open.
@@ -54,11 +54,11 @@ const (
 	ReviewRequired   = gh.ReviewRequired
 )
 
-// Over reports whether the pull request is merged or closed.
-func (s Standing) Over() bool { return s.State == Merged || s.State == Closed }
+// Ended reports whether the pull request is merged or closed.
+func (s Summary) Ended() bool { return s.State == Merged || s.State == Closed }
 
 // Failed reports whether its checks want the user's attention.
-func (s Standing) Failed() bool { return s.Checks == Failing && !s.Over() }
+func (s Summary) Failed() bool { return s.Checks == Failing && !s.Ended() }
 
 // query asks for all of pulls at once. Their names have only letters, digits and ._-, so %q quotes them as GraphQL does.
 func query(pulls []Pull) string {
@@ -66,47 +66,47 @@ func query(pulls []Pull) string {
 	q.WriteString("query PerchPullRequests {")
 	for i, p := range pulls {
 		fmt.Fprintf(&q, " p%d: repository(owner: %q, name: %q) { pullRequest(number: %d) { title state isDraft isInMergeQueue %s } }",
-			i, p.Ref.Repo.Owner, p.Ref.Repo.Name, p.Ref.Number, gh.VerdictFields)
+			i, p.Ref.Repo.Owner, p.Ref.Repo.Name, p.Ref.Number, gh.PullStatusFields)
 	}
 	return q.String() + " }"
 }
 
 type pullNode struct {
-	gh.Verdicts
+	gh.PullStatus
 	Title, State            string
 	IsDraft, IsInMergeQueue bool
 }
 
-// parseSummaries reads the reply to query. One pull request that cannot be seen leaves the others readable.
-// What the reply leaves out stays as it was, and has a Fault.
-func parseSummaries(pulls []Pull, reply []byte, err error) map[Ref]Standing {
+// parseSummaries reads the reply to query. One pull request that cannot be seen leaves
+// the others readable. What the reply leaves out stays as it was, and has an error.
+func parseSummaries(pulls []Pull, reply []byte, err error) map[Ref]Summary {
 	var content struct {
 		Data   map[string]struct{ PullRequest *pullNode }
 		Errors gh.Errors
 	}
 	_ = json.Unmarshal(reply, &content) // what is not in it is reported as unread
-	found := map[Ref]Standing{}
+	found := map[Ref]Summary{}
 	for i, pull := range pulls {
 		alias := fmt.Sprint("p", i)
-		now, errs := pull.Standing, content.Errors.Under(alias+".pullRequest")
+		now, errs := pull.Summary, content.Errors.Under(alias+".pullRequest")
 		node := content.Data[alias].PullRequest
 		if node != nil {
-			now = node.summary(pull.Standing, errs)
+			now = node.summary(pull.Summary, errs)
 		}
 		switch {
 		case len(errs) > 0 && len(content.Data) > 0:
-			now.Fault = "GitHub says: " + errs[0].Message
+			now.Error = "GitHub says: " + errs[0].Message
 		case node == nil:
-			now.Fault = cmp.Or(err, errors.New("GitHub does not show it to this account")).Error()
+			now.Error = cmp.Or(err, errors.New("GitHub does not show it to this account")).Error()
 		}
-		now.Fault = plain.Line(now.Fault, 200)
+		now.Error = plain.Line(now.Error, 200)
 		found[pull.Ref] = now
 	}
 	return found
 }
 
-func (n pullNode) summary(before Standing, errs gh.Errors) Standing {
-	s := Standing{Title: plain.Line(n.Title, 200), State: State(strings.ToLower(n.State)), Review: n.Review(errs), Queued: n.IsInMergeQueue}
+func (n pullNode) summary(before Summary, errs gh.Errors) Summary {
+	s := Summary{Title: plain.Line(n.Title, 200), State: State(strings.ToLower(n.State)), Review: n.Review(errs), Queued: n.IsInMergeQueue}
 	if s.Review == gh.UnknownReview {
 		s.Review = before.Review
 	}

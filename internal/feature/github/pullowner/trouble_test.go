@@ -21,7 +21,7 @@ type ghPrinting func(asked int) string
 func (ghPrinting) Account(string) string { return "" }
 
 func (answer ghPrinting) Query(ctx context.Context, _, _, query string) ([]byte, error) {
-	return github.Client{Pace: new(github.Pace), GH: func(context.Context, []byte, ...string) ([]byte, error) {
+	return github.Client{Throttle: new(github.Throttle), GH: func(context.Context, []byte, ...string) ([]byte, error) {
 		return []byte(answer(strings.Count(query, "pullRequest("))), errors.New("gh failed")
 	}}.Query(ctx, query)
 }
@@ -53,15 +53,15 @@ func TestPollingAsksForFewerAfterATimeout(t *testing.T) {
 			}
 			return "HTTP/2.0 200 OK\n\n" + `{"data":{` + strings.Join(data, ",") + `}}`
 		})
-		for _, p := range s.Book().Get().Pulls {
-			if p.Standing != (Standing{State: Open, Checks: NoChecks, Queued: true}) {
+		for _, p := range s.Snapshot().Get().Pulls {
+			if p.Summary != (Summary{State: Open, Checks: NoChecks, Queued: true}) {
 				t.Fatalf("%+v", p)
 			}
 		}
 		down.Store(true)
 		time.Sleep(minInterval)
 		synctest.Wait()
-		if last := s.Book().Get().Pulls[19].Standing; requests.Load() != 5+4 || last.State != Open || !strings.Contains(last.Fault, "504") {
+		if last := s.Snapshot().Get().Pulls[19].Summary; requests.Load() != 5+4 || last.State != Open || !strings.Contains(last.Error, "504") {
 			t.Errorf("after %d requests: %+v", requests.Load(), last)
 		}
 	})
@@ -88,10 +88,10 @@ func TestChecksThatCouldNotBeReadAreNotNoChecks(t *testing.T) {
 		{"message":"No","path":["p0","pullRequest","commits","nodes",0]},{"message":"No","path":["p1","pullRequest","commits"]}]}`
 	var pulls []Pull
 	for n, head := range []string{"abc", "older", "abc"} {
-		pulls = append(pulls, Pull{Ref: Ref{Number: n}, Standing: Standing{Checks: Failing, Head: head}})
+		pulls = append(pulls, Pull{Ref: Ref{Number: n}, Summary: Summary{Checks: Failing, Head: head}})
 	}
 	found := parseSummaries(pulls, []byte(reply), errors.New("No"))
-	for n, want := range []Standing{{Checks: Failing, Fault: "GitHub says: No"}, {Fault: "GitHub says: No"}, {Checks: NoChecks}} {
+	for n, want := range []Summary{{Checks: Failing, Error: "GitHub says: No"}, {Error: "GitHub says: No"}, {Checks: NoChecks}} {
 		want.State, want.Head = Open, "abc"
 		if found[Ref{Number: n}] != want {
 			t.Errorf("%d stands as %+v, not %+v", n, found[Ref{Number: n}], want)

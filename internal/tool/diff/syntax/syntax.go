@@ -71,7 +71,7 @@ func Spans(path string, lines []diff.Line) (spans [][]Span) {
 		return spans
 	}
 	defer func() {
-		if cause := recover(); cause != nil { // how chroma reports a fault in a definition
+		if cause := recover(); cause != nil { // how chroma reports an error in a definition
 			slog.Warn("code left without colour", "language", lexer.Config().Name, "cause", cause)
 		}
 	}()

@@ -32,7 +32,8 @@ func main() {
 		kit.Do(func() {
 			painted = false
 			picture.Refresh()
-			if native.PaintNow(); !painted {
+			native.PaintNow()
+			if !painted {
 				log.Fatal("PaintNow left the window for the next tick")
 			}
 			a.Quit()
