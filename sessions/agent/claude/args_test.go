@@ -50,7 +50,7 @@ func TestAPromptLeavesTheArguments(t *testing.T) {
 		"-p|sum it up":                  "-p|sum it up|=",
 	} {
 		rest, prompt := Agent{}.TakePrompt(words(given))
-		if got := append(rest, "="+prompt); !slices.Equal(got, words(want)) {
+		if got := slices.Concat(rest, []string{"=" + prompt}); !slices.Equal(got, words(want)) {
 			t.Errorf("%s gives %q", given, got)
 		}
 	}

@@ -68,5 +68,5 @@ func WhyHooksAreOff(env launch.Env, dir string) (cause string) {
 
 func matchesLoopback(pattern string) bool {
 	prefix, _, wild := strings.Cut(pattern, "*")
-	return wild && strings.HasPrefix("http://127.0.0.1:", prefix)
+	return wild && strings.HasPrefix("http://127.0.0.1:", prefix) //nolint:gocritic // the pattern is the shorter of the two
 }

@@ -12,7 +12,7 @@ import (
 	"perch/sessions/launch"
 )
 
-var errNotInstalled = errors.New("Claude Code is not installed")
+var errNotInstalled = errors.New("Claude Code is not installed") //nolint:staticcheck // a proper name
 
 // InstallAdvice implements agent.Agent.
 func (Agent) InstallAdvice() string {
