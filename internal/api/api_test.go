@@ -139,7 +139,10 @@ func routeNames() (names []string) {
 
 // A field that JSON leaves out would make a call behave differently in process and on the socket.
 func TestEverythingThatIsDeclaredSurvivesJSON(t *testing.T) {
-	onlyInTheApp := []string{"Spec.ID", "Spec.Scheduled", "Workspace.Fault", "Prompt.Fault", "PullDetail.node", "IssueDetail.node", "Fault.timedOut", "Fault.unsure"}
+	onlyInTheApp := []string{
+		"Request.Follow", "Request.Foreign", "Spec.ID", "Spec.Scheduled", "Workspace.Fault", "Prompt.Fault",
+		"PullDetail.node", "IssueDetail.node", "Fault.timedOut", "Fault.unsure",
+	}
 	seen := map[reflect.Type]bool{}
 	var check func(reflect.Type)
 	check = func(typ reflect.Type) {
