@@ -60,7 +60,7 @@ func (r *Rig) Use(program string) { r.program, r.client = program, program }
 func (r *Rig) Spawn() {
 	r.t.Helper()
 	cmd := r.Command(context.Background(), r.program)
-	if r.Desktop == nil {
+	if r.headless {
 		cmd.Args = append(cmd.Args, "--headless")
 	}
 	output, err := os.Create(r.outputPath())

@@ -34,6 +34,8 @@ type Options struct {
 	Env []string
 	// Desktop is the desktop to run on. Without one the app is headless.
 	Desktop *desktop.Options
+	// Headless keeps the app so on a desktop too.
+	Headless bool
 }
 
 // Rig is one user's machine.
@@ -45,10 +47,11 @@ type Rig struct {
 	API     *mockapi.Server
 	Desktop *desktop.Desktop // nil when headless
 
-	t       await.T
-	program string // of the app
-	client  string // of the commands, unless that is Binary
-	app     *app   // nil until started
+	t        await.T
+	program  string // of the app
+	client   string // of the commands, unless that is Binary
+	headless bool
+	app      *app // nil until started
 }
 
 // New prepares a rig, with its desktop if it has one, but does not start the app.
@@ -61,6 +64,7 @@ func New(t await.T, options Options) *Rig {
 	await.Must(t, err)
 	t.Cleanup(func() { os.RemoveAll(dir) })
 	r := &Rig{t: t, program: cmp.Or(options.App, Binary()), Home: filepath.Join(dir, cmp.Or(options.HomeName, "home")), API: &mockapi.Server{}}
+	r.headless = options.Headless || options.Desktop == nil
 	api := httptest.NewServer(r.API)
 	t.Cleanup(func() {
 		api.CloseClientConnections() // ends the replies still held
