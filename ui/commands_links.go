@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"fyne.io/fyne/v2"
+
 	"perch/internal/api"
 	"perch/internal/feature/browser"
 	"perch/internal/service"
@@ -39,4 +41,14 @@ func (c *commands) SignIn() {
 			"The sessions’ tabs close meanwhile, and come back when you close its window.",
 		Agreed: func() { c.run("The browser could not be opened", calling(c, api.SignIn, "")) },
 	})
+}
+
+func (c *commands) CopyPath(id sessions.ID) {
+	c.run("", fetching(c, api.SessionFolder, id, func(dir string, err error) {
+		if err != nil {
+			c.showFailure("The path could not be copied", err)
+			return
+		}
+		fyne.CurrentApp().Clipboard().SetContent(dir)
+	}))
 }

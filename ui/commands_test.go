@@ -18,6 +18,7 @@ import (
 	"perch/sessions/agent"
 	"perch/sessions/status"
 	"perch/ui/dialog"
+	"perch/ui/kit"
 )
 
 // fakeMachine notes the calls that reach it, and answers only those that the tests make.
@@ -85,7 +86,7 @@ func TestCommands(t *testing.T) {
 		asked, done []string
 	}{
 		"a resting session closes unasked":                 {func(c *commands) { c.Close("resting", nil) }, nil, []string{"close resting"}},
-		"a resting session is put to sleep from its table": {func(c *commands) { c.sessionTable("resting").Enabled()[0].Run() }, nil, []string{"sleep resting"}},
+		"a resting session is put to sleep from its table": {func(c *commands) { choose(c.sessionTable("resting"), "Put session to sleep") }, nil, []string{"sleep resting"}},
 		"closing a busy one asks":                          {func(c *commands) { c.Close("busy", nil) }, []string{warning}, []string{"close busy"}},
 		"quitting asks if any is busy":                     {(*commands).Quit, []string{warning}, []string{"quit"}},
 		"an error is shown":                                {func(c *commands) { c.Rename("busy", "") }, []string{"the disk is full"}, nil},
@@ -112,4 +113,8 @@ func TestCommands(t *testing.T) {
 			}
 		})
 	}
+}
+
+func choose(table kit.Commands, label string) {
+	table[slices.IndexFunc(table, func(c kit.Command) bool { return c.Label == label })].Run()
 }

@@ -64,6 +64,14 @@ var (
 	DismissHeld = action("dismiss-held", User, (*service.Sending).DismissHeld)
 )
 
+// The editor and the file manager.
+var (
+	OpenInEditor  = action("open-in-editor", User, (*service.Editor).Open)
+	OpenEditorAt  = action("open-editor-at", User, (*service.Editor).OpenAt)
+	OpenFolder    = action("open-folder", User, (*service.Editor).OpenFolder)
+	SessionFolder = call("session-folder", User, (*service.Editor).Folder)
+)
+
 // The browser.
 var (
 	OpenPage    = action("open", Anyone, (*service.Browser).OpenPage)

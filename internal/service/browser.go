@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"perch/internal/feature/browser"
+	"perch/internal/feature/editor"
 	"perch/internal/feature/placement"
 	"perch/sessions"
 	"perch/sessions/launch"
@@ -27,6 +28,7 @@ type Browser struct {
 	browser     *browser.Browser
 	manager     *sessions.Manager
 	terminals   *Terminals
+	editor      *Editor
 	placements  *placement.Store
 	problems    *Problems
 	openOutside func(target string) error
@@ -59,9 +61,12 @@ type Link struct {
 }
 
 // OpenLink opens web pages, and the files that a browser shows, in the session's window. Other files
-// open in their usual program, and a request for authorization in the user's own browser.
+// open in their usual program, "file:line" in the editor, and a request for authorization in the user's own browser.
 func (b *Browser) OpenLink(ctx context.Context, l Link) error {
 	link := l.URL
+	if at, ok := editor.ParseLocation(link); ok {
+		return b.editor.OpenAt(ctx, Editing{l.Session, at})
+	}
 	if u, err := url.Parse(link); err == nil && u.Scheme == "file" {
 		path, err := harmlessFile(u)
 		if err != nil {

@@ -71,6 +71,7 @@ type Services struct {
 	Sending    *Sending
 	Notes      *Notes
 	Checkouts  *Checkouts
+	Editor     *Editor
 	Workspaces *Workspaces
 	Worktrees  *Worktrees
 	Boards     *Boards
@@ -112,10 +113,11 @@ func New(c Config) *Services {
 	s.Requests = &Requests{state: state, manager: manager}
 	s.Worktrees = &Worktrees{state: state, store: worktree.NewStore(c.Home), manager: manager, workspaces: workspaces, accounts: s.Accounts, notes: s.Notes, problems: problems}
 	s.Checkouts = &Checkouts{state: state, accounts: s.Accounts, worktrees: s.Worktrees}
+	s.Editor = &Editor{checkouts: s.Checkouts, settings: c.Settings.Current(), env: env, openOutside: c.OpenOutside}
 	s.Sessions = &Sessions{state: state, manager: manager, home: c.Home, settings: c.Settings, workspaces: workspaces, worktrees: s.Worktrees, notes: s.Notes, problems: problems}
 	s.Terminals = &Terminals{state: state, manager: manager, sessions: s.Sessions, headless: c.Headless, raises: make(chan sessions.ID, 16)}
 	s.Browser = newBrowser(c, env, state, manager, s.Terminals, problems)
-	s.Terminals.browser = s.Browser.browser
+	s.Terminals.browser, s.Browser.editor = s.Browser.browser, s.Editor
 	s.Workspaces = &Workspaces{state: state, store: workspaces, manager: manager, sessions: s.Sessions, worktrees: s.Worktrees, accounts: s.Accounts, problems: problems}
 	s.Cards = &Cards{state: state, store: boards, manager: manager, boards: s.Boards, sessions: s.Sessions, terminals: s.Terminals}
 	s.GitHub = &GitHub{state: state, accounts: s.Accounts, sessions: s.Sessions, terminals: s.Terminals}

@@ -6,7 +6,7 @@ import (
 )
 
 // LinkAt returns the link at p and the cells it covers: the one set by OSC 8,
-// or else an http or https URL in the text. It returns "" if there is none, or
+// or else an http or https URL or a "file:line" in the text. It returns "" if there is none, or
 // if its end was replaced by an ellipsis.
 // An OSC 8 link may have any scheme, so check it before opening it.
 func (t *Terminal) LinkAt(p Pos) (url string, r Range) {
@@ -19,16 +19,27 @@ func (t *Terminal) LinkAt(p Pos) (url string, r Range) {
 		from, to := chars.around(at, func(c Cell) bool { return c.Link == url })
 		return url, chars[from:to].extent()
 	}
-	from, to := chars.around(at, inURL)
-	for from <= at && chars[from:to].schemeLength() == 0 {
-		from++
+	found := chars.urlAt(at)
+	if found == nil {
+		found = chars.locationAt(at)
 	}
-	found := chars[from:to].trimURL()
-	shortened := to < len(chars) && chars[to].Text == "…" && from+len(found) == to
-	if from > at || shortened || at >= from+len(found) || !inURL(chars[at].Cell) || len(found) <= found.schemeLength() {
+	if found == nil {
 		return "", Range{}
 	}
 	return found.text(), found.extent()
+}
+
+func (ps textRun) urlAt(at int) textRun {
+	from, to := ps.around(at, inURL)
+	for from <= at && ps[from:to].schemeLength() == 0 {
+		from++
+	}
+	found := ps[from:to].trimURL()
+	shortened := to < len(ps) && ps[to].Text == "…" && from+len(found) == to
+	if from > at || shortened || at >= from+len(found) || !inURL(ps[at].Cell) || len(found) <= found.schemeLength() {
+		return nil
+	}
+	return found
 }
 
 func inURL(c Cell) bool {

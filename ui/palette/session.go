@@ -17,6 +17,7 @@ type SessionCommands interface {
 	// Call makes a call that needs no question first, and shows an error under the heading failure.
 	Call(action api.Action[sessions.ID], id sessions.ID, failure string)
 	ShowChanges(sessions.ID, git.Since)
+	CopyPath(sessions.ID)
 	Restart(sessions.ID)
 	Close(id sessions.ID, answered func())
 }
@@ -34,6 +35,9 @@ func SessionTable(state *service.State, do SessionCommands, id sessions.ID) kit.
 	}
 	table := kit.Commands{
 		{Label: "Show changes", Chords: kit.On(ChangesKey), Disabled: stats.Branch == "", Run: func() { do.ShowChanges(id, present.ChangesSince(stats)) }},
+		{Label: "Open in editor", Chords: kit.On(EditorKey), Run: func() { do.Call(api.OpenInEditor, id, "The editor could not be opened") }},
+		{Label: "Open folder", Run: func() { do.Call(api.OpenFolder, id, "The folder could not be opened") }},
+		{Label: "Copy path", Run: func() { do.CopyPath(id) }},
 		{Label: "Put session to sleep", Disabled: !s.CanSleep(), Run: func() { do.Call(api.Sleep, id, "The session could not be put to sleep") }},
 		restart,
 		{Label: "Close session", Chords: kit.On(CloseKey), Run: func() { do.Close(id, nil) }},

@@ -1,6 +1,7 @@
 package palette
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -34,7 +35,9 @@ func TestASessionIsOfferedWhatItCanDo(t *testing.T) {
 	} {
 		var labels []string
 		for _, c := range SessionTable(machine, nil, id).Enabled() {
-			labels = append(labels, c.Label)
+			if !slices.Contains([]string{"Open in editor", "Open folder", "Copy path"}, c.Label) { // every session has these
+				labels = append(labels, c.Label)
+			}
 		}
 		if got := strings.Join(labels, ", "); got != want {
 			t.Errorf("%s is offered %q, want %q", id, got, want)

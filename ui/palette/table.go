@@ -25,6 +25,7 @@ const (
 	CloseKey    = fyne.KeyD
 	SettingsKey = fyne.KeyComma
 	CardKey     = fyne.KeyI
+	EditorKey   = fyne.KeyY // IBus takes E for its emoji picker
 	ChangesKey  = fyne.KeyL
 	WaitingKey  = fyne.KeyJ
 )

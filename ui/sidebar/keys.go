@@ -25,6 +25,7 @@ func (s *Sidebar) bindKeys(c fyne.Canvas) {
 	bind(fyne.KeyQ, s.commands.Quit)
 	bind(fyne.KeyR, func() { s.beginReply(s.cursor, true) })
 	bind(palette.ChangesKey, s.showChangesAtCursor)
+	bind(palette.EditorKey, func() { s.sessionTable(s.cursor).Press(kit.Chord(palette.EditorKey)) })
 	bind(fyne.KeyUp, func() { s.moveByOne(s.cursor, -1) })
 	bind(fyne.KeyDown, func() { s.moveByOne(s.cursor, 1) })
 }

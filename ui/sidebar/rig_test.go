@@ -308,3 +308,5 @@ func (r *rig) tableOf(id sessions.ID) kit.Commands {
 	state := &service.State{Sessions: latest.Of(r.sessions), Stats: latest.Of(r.stats), Notes: latest.Of(r.details.Notes)}
 	return palette.SessionTable(state, &r.asked, id)
 }
+
+func (c *recorder) CopyPath(id sessions.ID) { c.note("copy path %s", id) }

@@ -10,6 +10,8 @@ type Settings struct {
 	CardHotkey Hotkey   `json:"card_hotkey"`
 	Terminal   Terminal `json:"terminal"`
 	Browser    Browser  `json:"browser"`
+	// Editor is the name or the path of a program. Without it, one is looked for.
+	Editor string `json:"editor"`
 	// DoNotDisturb mutes notifications, but not the badge.
 	DoNotDisturb    bool `json:"do_not_disturb"`
 	CheckForUpdates bool `json:"check_for_updates"`

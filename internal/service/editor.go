@@ -1,0 +1,115 @@
+package service
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+
+	"perch/internal/base/confine"
+	"perch/internal/base/latest"
+	"perch/internal/feature/editor"
+	"perch/internal/feature/settings"
+	"perch/internal/tool/git"
+	"perch/sessions"
+	"perch/sessions/launch"
+)
+
+// Editor opens a session's files in the user's own programs.
+type Editor struct {
+	checkouts   *Checkouts
+	settings    latest.Reader[settings.Settings]
+	env         func() launch.Env
+	openOutside func(target string) error
+}
+
+// Folder returns the top of the checkout that a session is in now or, outside a repository, its folder.
+func (e *Editor) Folder(_ context.Context, id sessions.ID) (string, error) {
+	dir, err := e.checkouts.workingFolder(id)
+	return topFolder(dir), err
+}
+
+func topFolder(dir string) string {
+	if checkout, ok := git.Find(dir); ok {
+		return checkout.Root
+	}
+	return dir
+}
+
+// OpenFolder shows a session's Folder in the file manager.
+func (e *Editor) OpenFolder(ctx context.Context, id sessions.ID) error {
+	dir, err := e.Folder(ctx, id)
+	if err != nil {
+		return err
+	}
+	if isLauncher(runtime.GOOS, dir) && runtime.GOOS == "darwin" { // where an application is a folder
+		return fmt.Errorf("opening %s could run it", dir)
+	}
+	return e.openOutside(dir)
+}
+
+// Open opens a session's Folder in the editor.
+func (e *Editor) Open(ctx context.Context, id sessions.ID) error {
+	return e.OpenAt(ctx, Editing{Session: id})
+}
+
+// Editing is a place in a session's files. A relative path is from its working folder, else from the top of its checkout.
+type Editing struct {
+	Session sessions.ID `json:"session"`
+	editor.Location
+}
+
+// OpenAt opens the editor at a place, or with no file, on the session's Folder.
+func (e *Editor) OpenAt(_ context.Context, r Editing) error {
+	if confine.Active() {
+		return errors.New("the demo opens no other program")
+	}
+	dir, err := e.checkouts.workingFolder(r.Session)
+	if err != nil {
+		return err
+	}
+	env, top := e.env(), topFolder(dir)
+	if r.File != "" {
+		r.File, err = findFile(r.File, dir, top)
+		if err != nil {
+			return err
+		}
+	}
+	program, err := editor.Find(editor.Search{
+		Chosen: e.settings.Get().Editor, Preferred: []string{env.Get("VISUAL"), env.Get("EDITOR")},
+		LookPath: func(program string) (string, error) { return env.Find(expandHome(program), "") },
+	})
+	if err != nil {
+		return err
+	}
+	args, err := program.Args(top, r.Location)
+	if err != nil {
+		return err
+	}
+	return env.RunOpener(string(program), args...)
+}
+
+// findFile returns the absolute path of a file in the first of the folders that has it.
+func findFile(name string, folders ...string) (string, error) {
+	for _, folder := range folders {
+		path := expandHome(name)
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(folder, path)
+		}
+		if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() {
+			return path, nil
+		}
+	}
+	return "", fmt.Errorf("there is no file %s in %s", name, folders[0])
+}
+
+func expandHome(path string) string {
+	home, err := os.UserHomeDir()
+	if rest, found := strings.CutPrefix(path, "~/"); found && err == nil {
+		return filepath.Join(home, rest)
+	}
+	return path
+}
