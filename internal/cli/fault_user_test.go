@@ -73,7 +73,7 @@ func (u *user) startApp(shellSetUp string) {
 	}
 	var ended atomic.Bool
 	go func() { _ = cmd.Wait(); ended.Store(true) }()
-	if _, err := (&commands{home: u.home}).awaitApp(u.t.Context(), ended.Load); err != nil {
+	if _, err := (&commands{home: u.home, client: api.OnSocket(u.home)}).awaitApp(u.t.Context(), ended.Load); err != nil {
 		u.t.Fatal(err)
 	}
 }

@@ -49,9 +49,9 @@ func (p *promises) verify(t *testing.T, list []service.Listed) {
 	}
 }
 
-// churn starts, renames and closes sessions until the app stops answering.
-func (p *promises) churn(ctx context.Context, home persist.Home, random *rand.Rand) {
-	for list, err := api.List.Call(ctx, api.OnSocket(home)); err == nil; {
+// churn starts, renames and closes sessions until it has done enough, or the app stops answering.
+func (p *promises) churn(ctx context.Context, home persist.Home, random *rand.Rand, enough func() bool) {
+	for list, err := api.List.Call(ctx, api.OnSocket(home)); err == nil && !enough(); {
 		p.requests++
 		name := "n" + strconv.Itoa(p.requests)
 		switch choice := random.IntN(6); {
@@ -86,7 +86,7 @@ func TestKillingTheAppAtRandomPointsLosesNothingThatItAcknowledged(t *testing.T)
 	dir := t.TempDir()
 	home, random := persist.HomeAt(filepath.Join(dir, "perch")), rand.New(rand.NewPCG(1, 2))
 	t.Cleanup(func() { endEverything(dir) })
-	c := commands{home: home}
+	c := commands{home: home, client: api.OnSocket(home)}
 	p := promises{names: map[sessions.ID][]string{}, pids: map[sessions.ID]int{}}
 	for range 200 {
 		cmd := exec.Command("perch", "--headless")
@@ -102,8 +102,10 @@ func TestKillingTheAppAtRandomPointsLosesNothingThatItAcknowledged(t *testing.T)
 			t.Fatal(err)
 		}
 		p.verify(t, list)
+		// On a slow machine, every kill could come before a close has been acknowledged.
+		p.churn(t.Context(), home, random, func() bool { return len(p.closed) > 0 })
 		time.AfterFunc(time.Duration(random.IntN(60_000))*time.Microsecond, func() { _ = cmd.Process.Kill() })
-		p.churn(t.Context(), home, random)
+		p.churn(t.Context(), home, random, func() bool { return false })
 		_ = cmd.Wait()
 	}
 	if damaged, _ := filepath.Glob(filepath.Join(home.State, "*.damaged-*")); len(damaged) > 0 || len(p.closed) == 0 {
