@@ -26,6 +26,11 @@ func ChangedWorkspace(saved, shown, asked workspace.Workspace) workspace.Workspa
 	takeChange(&saved.Dir, shown.Dir, asked.Dir)
 	takeChange(&saved.Args, shown.Args, asked.Args)
 	takeChange(&saved.Account, shown.Account, asked.Account)
+	takeChange(&saved.Commands.Setup, shown.Commands.Setup, asked.Commands.Setup)
+	takeChange(&saved.Commands.Run, shown.Commands.Run, asked.Commands.Run)
+	takeChange(&saved.Commands.Check, shown.Commands.Check, asked.Commands.Check)
+	takeChange(&saved.Commands.Teardown, shown.Commands.Teardown, asked.Commands.Teardown)
+	takeChange(&saved.WorktreeDir, shown.WorktreeDir, asked.WorktreeDir)
 	return saved
 }
 

@@ -26,12 +26,19 @@ type Start struct {
 	Workspace string `json:"workspace,omitempty"`
 	// Worktree, unless zero, puts the session in a new worktree of the folder's repository.
 	Worktree worktree.Request `json:"worktree,omitzero"`
+	// NewWorktree names the worktree's branch from the prompt. It may go with Worktree.Base.
+	NewWorktree bool `json:"new_worktree,omitempty"`
+	// Background has the start return as soon as the tile exists. Whatever then goes wrong shows on the tile.
+	Background bool `json:"background,omitempty"`
 }
 
 // Start starts a session with its workspace's arguments and account. If its launch
 // fails, its tile has the cause. If no session results, no worktree is left behind.
 // Making one may wait for the network.
 func (svc *Sessions) Start(ctx context.Context, start Start) (sessions.Session, error) {
+	if start.NewWorktree {
+		start.Worktree.Branch, start.Worktree.Numbered = worktree.BranchName(start.Prompt), true
+	}
 	spec, w, err := svc.complete(start)
 	switch {
 	case err != nil:

@@ -74,7 +74,7 @@ func (svc *Workspaces) Add(_ context.Context, w workspace.Workspace) (workspace.
 	return svc.store.Add(w)
 }
 
-// Edit gives the workspace with w's id w's name, folder, arguments and account.
+// Edit gives the workspace with w's id all that the user sets of w.
 // Sessions take a new account when they restart, and carry a Note until then. They follow a folder that was moved.
 func (svc *Workspaces) Edit(ctx context.Context, w workspace.Workspace) error {
 	before, err := svc.state.Workspace(string(w.ID))

@@ -28,8 +28,11 @@ type Workspace struct {
 	Name string `json:"name"`
 	Dir  string `json:"dir"`
 	// Args go to Claude Code, ahead of a new session's own.
-	Args    []string   `json:"args,omitempty"`
-	Account gh.Account `json:"account,omitzero"`
+	Args     []string   `json:"args,omitempty"`
+	Account  gh.Account `json:"account,omitzero"`
+	Commands Commands   `json:"commands,omitzero"`
+	// WorktreeDir is the folder for its new worktrees. Without one, they go beside the repository.
+	WorktreeDir string `json:"worktree_dir,omitempty"`
 	// Collapsed says that the sidebar shows only the group's heading.
 	Collapsed bool `json:"collapsed,omitempty"`
 	// Error is why nothing may start in it: a key of its account or arguments is misspelt in the file.
@@ -72,6 +75,8 @@ func (w Workspace) check(others []Workspace) error {
 		return fmt.Errorf("the workspace %q has no id; any word will do", w.Name)
 	case !filepath.IsAbs(w.Dir):
 		return persist.At(fmt.Errorf("the folder %q is not an absolute path", w.Dir), "dir")
+	case w.WorktreeDir != "" && !filepath.IsAbs(w.WorktreeDir):
+		return persist.At(fmt.Errorf("the folder for worktrees, %q, is not an absolute path", w.WorktreeDir), "worktree_dir")
 	}
 	for _, other := range others {
 		switch {

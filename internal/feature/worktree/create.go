@@ -22,6 +22,8 @@ const maxSlug = 40
 type Request struct {
 	// Branch is a branch that exists, here or in a remote, or else one to create.
 	Branch string `json:"branch,omitempty"`
+	// Numbered says that the branch must be new, and gets a number if its name is taken.
+	Numbered bool `json:"numbered,omitempty"`
 	// Base, if set, is the branch, tag or commit to start it from, in place of the default branch.
 	Base string `json:"base,omitempty"`
 	// For, if set, is the lasting id of a card or an issue. The worktree that was created
@@ -116,7 +118,11 @@ func (w Worktree) fillSubmodules(ctx context.Context, program git.Program) error
 }
 
 func (s *Store) onBranch(ctx context.Context, program git.Program, source git.Checkout, request Request) (Created, func(), error) {
-	plan, err := program.PlanBranch(ctx, source, request.Branch, request.Base)
+	planBranch := program.PlanBranch
+	if request.Numbered {
+		planBranch = program.PlanNewBranch
+	}
+	plan, err := planBranch(ctx, source, request.Branch, request.Base)
 	if err != nil {
 		return Created{}, nil, err
 	}

@@ -39,6 +39,15 @@ type LeftOut struct {
 // PlanBranch finds the branch of that name, here or in a remote. Failing that it plans a new one, from base or else from
 // the default branch. It fetches what that needs, and moves no local branch.
 func (p Program) PlanBranch(ctx context.Context, c Checkout, name, base string) (Plan, error) {
+	return p.plan(ctx, c, name, base, false)
+}
+
+// PlanNewBranch is PlanBranch for a branch that must be new. It numbers a name that is taken, here or in a remote.
+func (p Program) PlanNewBranch(ctx context.Context, c Checkout, name, base string) (Plan, error) {
+	return p.plan(ctx, c, name, base, true)
+}
+
+func (p Program) plan(ctx context.Context, c Checkout, name, base string, numbered bool) (Plan, error) {
 	r := p.at(c.Root)
 	_, err := r.run(ctx, "check-ref-format", local+name)
 	if foundNothing(err) || strings.ContainsRune(name, 0) || strings.HasPrefix(name, "-") || name == "HEAD" || name == "@" {
@@ -55,7 +64,14 @@ func (p Program) PlanBranch(ctx context.Context, c Checkout, name, base string) 
 	if err != nil {
 		return Plan{}, err
 	}
-	plan, err := n.existing(ctx, name)
+	var plan Plan
+	if numbered {
+		name = firstFree(name, func(name string) bool {
+			return r.hasName(ctx, name) || len(n.remotesWith(ctx, name, n.remotes, []string{n.mainRemote()})) > 0
+		})
+	} else {
+		plan, err = n.existing(ctx, name)
+	}
 	switch {
 	case err != nil:
 	case plan.Branch != "" && base != "":
@@ -244,10 +260,19 @@ func (r runner) hasRef(ctx context.Context, name string) bool {
 
 // FreeBranch returns name, numbered if a branch or a tag has it.
 func (p Program) FreeBranch(ctx context.Context, c Checkout, name string) string {
-	for free, n := name, 2; ; free, n = fmt.Sprintf("%s-%d", name, n), n+1 {
-		// Creating the branch reports a git that fails.
-		if taken, _ := p.at(c.Root).run(ctx, "for-each-ref", "--count=1", local+free, remote+"*/"+free, remote+free, "refs/tags/"+free); taken == "" {
-			return free
-		}
+	return firstFree(name, func(name string) bool { return p.at(c.Root).hasName(ctx, name) })
+}
+
+func firstFree(name string, taken func(string) bool) string {
+	free := name
+	for n := 2; taken(free); n++ {
+		free = fmt.Sprintf("%s-%d", name, n)
 	}
+	return free
+}
+
+// hasName reports whether a branch, a remote's branch or a tag has the name. Creating the branch reports a git that fails.
+func (r runner) hasName(ctx context.Context, name string) bool {
+	taken, _ := r.run(ctx, "for-each-ref", "--count=1", local+name, remote+"*/"+name, remote+name, "refs/tags/"+name)
+	return taken != ""
 }
