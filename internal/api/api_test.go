@@ -140,8 +140,8 @@ func routeNames() (names []string) {
 // A field that JSON leaves out would make a call behave differently in process and on the socket.
 func TestEverythingThatIsDeclaredSurvivesJSON(t *testing.T) {
 	onlyInTheApp := []string{
-		"Request.Follow", "Request.Foreign", "Spec.ID", "Spec.Scheduled", "Workspace.Fault", "Prompt.Fault",
-		"PullDetail.node", "IssueDetail.node", "Fault.timedOut", "Fault.unsure",
+		"Request.Follow", "Request.Foreign", "Spec.ID", "Spec.Scheduled", "Workspace.Error", "Prompt.Error",
+		"PullDetail.node", "IssueDetail.node", "Error.timedOut", "Error.unsure",
 	}
 	seen := map[reflect.Type]bool{}
 	var check func(reflect.Type)

@@ -131,7 +131,7 @@ func TestADraftOrAQueuedPromptIsWorthAWarning(t *testing.T) {
 	drafting, queuing := session("ledger", status.Finished, 0), session("till", status.Finished, 0)
 	drafting.Status.Draft, queuing.Queue = true, []keeper.Queued{{ID: "q1"}}
 	const want = "“ledger” may have a draft in its terminal.\n“till” has a prompt waiting."
-	if got := Interrupted([]sessions.Session{drafting, queuing}, sessions.Session.AtStake); got != want {
+	if got := Interrupted([]sessions.Session{drafting, queuing}, sessions.Session.CloseWarning); got != want {
 		t.Errorf("warned %q", got)
 	}
 }
