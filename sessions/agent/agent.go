@@ -107,6 +107,17 @@ type Arguments interface {
 	WithDefaults(defaults, own []string) []string
 	// WithoutProjectSettings returns args for a folder of a stranger's files, whose settings must not run.
 	WithoutProjectSettings(args []string) []string
+	// Models and Modes are the models and the permission modes to offer for a new session, besides its default ones.
+	Models() []Preset
+	Modes() []Preset
+}
+
+// Preset is a named choice that arguments make.
+type Preset struct {
+	// ID is what is saved of the choice.
+	ID            string
+	Label, Detail string
+	Args          []string
 }
 
 // Conversations is what an agent keeps on disk.

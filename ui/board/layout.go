@@ -26,7 +26,7 @@ type entry struct {
 	// was is its name on the board, which is empty if it is new.
 	was  string
 	name *kit.Field
-	role *kit.Stepper // nil for a kind
+	role *kit.Select // nil for a kind
 }
 
 // A nameList is the steps, or the kinds.

@@ -50,7 +50,7 @@ func (e *layoutEditor) askWhereCardsGo(stranded []orphanGroup, refused func(erro
 		return
 	}
 	f := e.shared.forms.New(e.shared.App, "stranded "+string(e.workspace), "Where do these cards go?") // one of its kind, as the editor waits for it
-	choices := make([]*kit.Stepper, len(stranded))
+	choices := make([]*kit.Select, len(stranded))
 	for i, s := range stranded {
 		options := make([]string, len(s.targets))
 		for j, home := range s.targets {

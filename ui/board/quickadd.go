@@ -27,7 +27,7 @@ type quickAdd struct {
 	shared      *Shared
 	spaces      []workspace.Workspace
 	title       *kit.Field
-	kind, where *kit.Stepper
+	kind, where *kit.Select
 	// kinds are those of the chosen workspace. Until they are read there is only the empty one, which stands for its first.
 	kinds []string
 }
@@ -68,9 +68,8 @@ func (q *quickAdd) workspace() workspace.Workspace { return q.spaces[q.where.Cho
 // offer replaces the kinds, and chooses the one of that name if there is one.
 func (q *quickAdd) offer(kinds []string, kind string) {
 	q.kinds = kinds
-	q.kind.Step(-q.kind.Chosen())
 	q.kind.SetOptions(kinds)
-	q.kind.Step(max(slices.Index(kinds, kind), 0))
+	q.kind.Choose(max(slices.Index(kinds, kind), 0))
 }
 
 // follow shows the kinds of the chosen workspace.

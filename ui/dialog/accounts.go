@@ -9,9 +9,9 @@ import (
 	"perch/ui/kit"
 )
 
-// accountPicker steps through the accounts that gh knows, of which the first is none.
+// accountPicker lists the accounts that gh knows, of which the first is none.
 type accountPicker struct {
-	stepper  *kit.Stepper
+	list     *kit.Select
 	accounts []gh.Account
 }
 
@@ -21,8 +21,8 @@ func newAccountPicker(to *form.Form, own gh.Account, changed func()) *accountPic
 	if !own.IsZero() {
 		p.accounts = append(p.accounts, gh.Account{Host: own.Host, Login: own.Login})
 	}
-	p.stepper = to.Choice("GitHub account", p.names(), len(p.accounts)-1)
-	p.stepper.OnChanged = changed
+	p.list = to.Choice("GitHub account", p.names(), len(p.accounts)-1)
+	p.list.OnChanged = changed
 	return p
 }
 
@@ -32,10 +32,10 @@ func (p *accountPicker) offer(known []gh.Account) {
 			p.accounts = append(p.accounts, a)
 		}
 	}
-	p.stepper.SetOptions(p.names())
+	p.list.SetOptions(p.names())
 }
 
-func (p *accountPicker) chosen() gh.Account { return p.accounts[p.stepper.Chosen()] }
+func (p *accountPicker) chosen() gh.Account { return p.accounts[p.list.Chosen()] }
 
 func (p *accountPicker) names() []string {
 	names := []string{"None: use your own login"}

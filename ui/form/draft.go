@@ -37,13 +37,13 @@ func fieldInput(name string, field *kit.Field) input {
 	}
 }
 
-func choiceInput(name string, options []string, s *kit.Stepper) input {
+func choiceInput(name string, options []string, s *kit.Select) input {
 	return input{
 		name: name,
 		get:  func() string { return options[s.Chosen()] },
 		set: func(text string) {
 			if i := slices.Index(options, text); i >= 0 {
-				s.Step(i - s.Chosen())
+				s.Choose(i)
 			}
 		},
 		follow: func(changed func()) {

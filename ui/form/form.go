@@ -135,9 +135,9 @@ func (f *Form) NewField(text, placeholder string) *kit.Field {
 	return field
 }
 
-// NewChoice returns a stepper for a Cell.
-func (f *Form) NewChoice(options []string, chosen int) *kit.Stepper {
-	return kit.NewStepper(options, chosen, f.typedKey)
+// NewChoice returns a drop-down list for a Cell.
+func (f *Form) NewChoice(options []string, chosen int) *kit.Select {
+	return kit.NewSelect(options, chosen, f.typedKey)
 }
 
 // followFocus scrolls to the field that has the keyboard, once Fyne has moved it.
@@ -176,7 +176,7 @@ func (f *Form) Paragraph(label, placeholder string, height float32) *kit.Field {
 }
 
 // Choice appends a row with a few options.
-func (f *Form) Choice(label string, options []string, chosen int) *kit.Stepper {
+func (f *Form) Choice(label string, options []string, chosen int) *kit.Select {
 	s := f.NewChoice(options, chosen)
 	f.Add(label, RowHeight, Cell{Object: s})
 	f.inputs = append(f.inputs, choiceInput(label, options, s))

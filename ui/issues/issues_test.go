@@ -270,7 +270,7 @@ func TestClosingAsksFirstAndKeepsToItsWorkspace(t *testing.T) {
 	r.expect("list ledger []", "reopen 1")
 
 	f := r.forms[github.Issue{Number: 2}.ID()]
-	f.Window.Canvas().Focused().(*kit.Stepper).Step(1)
+	f.Window.Canvas().Focused().(*kit.Select).Choose(1)
 	f.Confirm()
 	r.expect("close orchard 2 not_planned")
 	if !f.Closed() {

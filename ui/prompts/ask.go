@@ -16,7 +16,7 @@ func (d *Shared) ask(p present.Prompt, places []place) {
 	for i, field := range p.Fields {
 		fields[i] = f.Field(field.Name, "", field.Default)
 	}
-	where := &kit.Stepper{}
+	where := &kit.Select{}
 	if len(places) > 1 {
 		names := make([]string, len(places))
 		for i, place := range places {

@@ -24,7 +24,7 @@ type editor struct {
 	zone   *time.Location
 
 	name, text, args, schedule, literal *kit.Field
-	workspace, worktree                 *kit.Stepper
+	workspace, worktree                 *kit.Select
 	workspaces                          []string // the id behind each option
 }
 
@@ -54,7 +54,7 @@ func (d *Shared) openEditor(title string, p prompts.Prompt) {
 	e.workspace = e.Choice("Workspace", names, max(slices.Index(e.workspaces, p.Workspace), 0))
 	e.worktree = e.Choice("Starts in", []string{"The workspace’s folder", "A fresh worktree each time"}, 0)
 	if p.Worktree {
-		e.worktree.Step(1)
+		e.worktree.Choose(1)
 	}
 	e.args = e.Field("Claude arguments", present.JoinWords(p.Args), "After the workspace’s, such as --model opus")
 	e.schedule = e.Field("Schedule", p.Schedule, "None, or hourly :15, daily 3:00, weekdays 8:30, Monday 9am, cron")

@@ -119,7 +119,7 @@ func TestTheFormPreviewsThreeRunsAndKeepsWhatIsRefused(t *testing.T) {
 		t.Errorf("the preview is %q", got)
 	}
 	fill(f, "", "")
-	press(f, fyne.KeySpace)
+	press(f, fyne.KeyRight)
 	press(f, fyne.KeyReturn)
 	press(f, fyne.KeyReturn)
 	want := prompts.Prompt{Name: "Sum", Text: "Sum {{月=1}}", Workspace: "l", Worktree: true, Args: []string{"--add-dir", "a b"}, Schedule: "Weekdays 8:30"}

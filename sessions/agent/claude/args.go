@@ -133,6 +133,9 @@ func (Agent) CheckPrompt(args []string, prompt string) error {
 // WithDefaults puts the session's own flags last, so that they win. A prompt
 // ahead of them stays first, where no default flag can take it for a value.
 func (Agent) WithDefaults(defaults, own []string) []string {
+	if given := parseArgs(defaults); given.has(bypassFlag) && parseArgs(own).has(modeFlag) {
+		defaults = given.allowingBypass().words()
+	}
 	if len(own) > 0 && !strings.HasPrefix(own[0], "-") {
 		return slices.Concat(own[:1], defaults, own[1:])
 	}

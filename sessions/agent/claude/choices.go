@@ -53,11 +53,16 @@ func (a arguments) mayBypass() bool {
 	return a.has(bypassFlag) || a.has(allowBypassFlag) || a.value(modeFlag) == bypassMode
 }
 
+// allowingBypass only allows that mode, as the flag that asks for it would overrule any other.
+func (a arguments) allowingBypass() arguments {
+	return a.without(bypassFlag, allowBypassFlag).with(allowBypassFlag, allowBypassFlag)
+}
+
 // keeping returns the arguments with the last choices in place of the starting values.
 func (a arguments) keeping(last choices) arguments {
 	if last.Mode != "" {
-		if a.mayBypass() { // the other flag would overrule the mode
-			a = a.without(bypassFlag, allowBypassFlag).with(allowBypassFlag, allowBypassFlag)
+		if a.mayBypass() {
+			a = a.allowingBypass()
 		}
 		a = a.without(modeFlag).with(modeFlag, modeFlag, last.Mode)
 	}

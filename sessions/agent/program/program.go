@@ -74,6 +74,12 @@ func (Agent) WithDefaults(_, own []string) []string { return own }
 // WithoutProjectSettings leaves the command as it is.
 func (Agent) WithoutProjectSettings(args []string) []string { return args }
 
+// Models offers none.
+func (Agent) Models() []agent.Preset { return nil }
+
+// Modes offers none.
+func (Agent) Modes() []agent.Preset { return nil }
+
 // Past finds no conversations.
 func (Agent) Past(launch.Env, string, []string) ([]agent.Conversation, error) { return nil, nil }
 
