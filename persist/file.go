@@ -30,6 +30,9 @@ var ErrNewer = errors.New("written by a newer Perch")
 type File[T any] struct {
 	Path    string
 	Version int
+	// VersionOf, if set, gives the lowest version that reads some content rightly. The file
+	// is written with that, so that an older Perch can open it for as long as possible.
+	VersionOf func(T) int
 	// Edited says that people edit the file. It may then have comments, trailing commas and unknown keys, which are kept.
 	Edited bool
 	// Default, if set, gives the values of fields that the file leaves out.
@@ -162,10 +165,14 @@ func (f File[T]) encode(value T) ([]byte, error) {
 	if err := encoder.Encode(value); err != nil {
 		return nil, err
 	}
-	if body.String() == "{}\n" {
-		return fmt.Appendf(nil, "{\n  \"version\": %d\n}\n", f.Version), nil
+	version := f.Version
+	if f.VersionOf != nil {
+		version = f.VersionOf(value)
 	}
-	return fmt.Appendf(nil, "{\n  \"version\": %d,%s", f.Version, body.Bytes()[1:]), nil
+	if body.String() == "{}\n" {
+		return fmt.Appendf(nil, "{\n  \"version\": %d\n}\n", version), nil
+	}
+	return fmt.Appendf(nil, "{\n  \"version\": %d,%s", version, body.Bytes()[1:]), nil
 }
 
 // replace writes value over the file that held before, and returns what it holds now.

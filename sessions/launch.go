@@ -62,14 +62,18 @@ func (m *Manager) environmentIn(e *entry, dir string) launch.Env {
 
 // checkLaunch finds out whether r could be launched, and changes nothing.
 func (m *Manager) checkLaunch(r record, env launch.Env) (agent.Launch, error) {
+	dir := r.startFolder()
 	l := agent.Launch{
-		Dir: r.Dir, Args: r.Args, Launcher: m.config.Launcher, Allowed: m.config.Allowed,
-		Env:          env.ForTerminal(r.Dir, m.config.Version).WithPath(filepath.Dir(m.config.Launcher)).With(m.Address(r.ID).Marker()),
+		Dir: dir, Args: r.arguments(env), Launcher: m.config.Launcher, Allowed: m.config.Allowed,
+		Env:          env.ForTerminal(dir, m.config.Version).WithPath(filepath.Dir(m.config.Launcher)).With(m.Address(r.ID).Marker()),
 		Conversation: r.Conversation, Transcript: r.Transcript, Mode: r.Mode, ModeSwitched: r.ModeSwitched, Effort: r.Effort,
 		// A record from before Blank has no Transcript either, and tells only whether it was ever used.
 		Blank: r.Blank || r.Transcript == "" && !r.Used && r.Title == "",
 	}
-	if err := persist.CheckFolder(r.Dir); err != nil {
+	if r.Parent != "" {
+		l.Env = l.Env.With("PERCH_PARENT=" + string(r.Parent))
+	}
+	if err := persist.CheckFolder(dir); err != nil {
 		return l, missingError{MissingFolder, fmt.Errorf("%w. If it has moved, run perch restart %s --dir FOLDER", err, r.ID)}
 	}
 	if _, err := exec.LookPath(m.config.Executable); err != nil {
@@ -88,14 +92,14 @@ func (m *Manager) keeperSpec(r record, env launch.Env) (spec keeper.Spec, err er
 	if err != nil {
 		return spec, err
 	}
-	c, a := m.config, r.agent()
+	c, a, s := m.config, r.agent(), (&entry{record: r}).session()
 	if c.Admit != nil {
-		if err := c.Admit(r.ID, r.Dir); err != nil {
+		if err := c.Admit(s); err != nil {
 			return spec, err
 		}
 	}
 	if c.Prepare != nil {
-		l.Env = c.Prepare(r.ID, l.Env)
+		l.Env = c.Prepare(s, l.Env)
 	}
 	if c.Writable != nil && a.Can().RunCommands {
 		l.Writable = c.Writable(r.ID, r.Dir)
@@ -105,7 +109,8 @@ func (m *Manager) keeperSpec(r record, env launch.Env) (spec keeper.Spec, err er
 		return spec, err
 	}
 	return keeper.Spec{
-		Address: m.Address(r.ID), Version: c.Version, Dir: r.Dir, Scrollback: c.Scrollback(),
+		Address: m.Address(r.ID), Version: c.Version, Dir: l.Dir, Scrollback: c.Scrollback(),
+		Shell: r.Role == RoleShell, ReportLastLine: r.Role == RoleSetup,
 		Kind: a.Kind(), Path: cmd.Path, Args: cmd.Args, Env: cmd.Env, Options: cmd.Options,
 	}, m.claimConversation(r, cmd)
 }

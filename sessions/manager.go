@@ -6,6 +6,7 @@
 package sessions
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"log/slog"
@@ -14,6 +15,7 @@ import (
 	"strings"
 	"sync"
 
+	"perch/internal/base/keylock"
 	"perch/internal/base/latest"
 	"perch/internal/base/plain"
 	"perch/persist"
@@ -37,10 +39,10 @@ type Config struct {
 	// Environment returns what a session in dir starts with. caller is that of the command which asked
 	// for the session, if one did. It may wait for a shell, and its result is usable despite a warning.
 	Environment func(ctx context.Context, dir string, caller launch.Env) (env launch.Env, warning error)
-	// Admit, if set, says why a session in dir must not be launched now.
-	Admit func(id ID, dir string) error
+	// Admit, if set, says why a session must not be launched now.
+	Admit func(Session) error
 	// Prepare, if set, has the last word on a session's environment at each of its launches.
-	Prepare func(id ID, env launch.Env) launch.Env
+	Prepare func(s Session, env launch.Env) launch.Env
 	// Allowed are commands that the agent may run, with any arguments, without asking.
 	Allowed []string
 	// Writable, if set, returns the folders that a session's commands may write to under the agent's sandbox.
@@ -54,6 +56,7 @@ type Config struct {
 type Manager struct {
 	config     Config
 	list       latest.Value[[]Session]
+	children   latest.Value[[]Session]
 	closedList latest.Value[[]Session]
 	receipt    latest.Value[Receipt]
 	saveError  latest.Value[error]
@@ -72,6 +75,8 @@ type Manager struct {
 	entries  []*entry
 	closed   []record
 	quitting bool
+
+	startingChild keylock.Map // by parent and role
 
 	closing sync.RWMutex // read-locked by each close in progress, so Lock waits for them
 }
@@ -107,7 +112,7 @@ func NewManager(config Config) *Manager {
 	return m
 }
 
-// List is the sessions, in the user's order.
+// List is the sessions that have tiles, in the user's order.
 func (m *Manager) List() latest.Reader[[]Session] { return &m.list }
 
 // SaveError is why the list could not be saved last time, or nil.
@@ -129,10 +134,24 @@ func (m *Manager) change(edit func()) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	edit()
-	list := make([]Session, len(m.entries))
-	for i, e := range m.entries {
-		list[i] = e.session()
-		list[i].OlderKeeper = e.state.Keeper != 0 && e.state.Version != m.config.Version
+	list, children, commands := make([]Session, 0, len(m.entries)), []Session(nil), map[ID][]string{}
+	for _, e := range m.entries {
+		s := e.session()
+		s.OlderKeeper = e.state.Keeper != 0 && e.state.Version != m.config.Version
+		if s.Parent == "" {
+			list = append(list, s)
+			continue
+		}
+		children = append(children, s)
+		if command := s.runningCommand(); command != "" {
+			commands[s.Parent] = append(commands[s.Parent], command)
+		}
+	}
+	for i, s := range list {
+		list[i].ChildCommands = commands[s.ID]
+	}
+	if !reflect.DeepEqual(children, m.children.Get()) {
+		m.children.Set(children)
 	}
 	m.list.Set(list)
 	if receipt := m.buildReceipt(); !reflect.DeepEqual(receipt, m.receipt.Get()) {
@@ -140,12 +159,16 @@ func (m *Manager) change(edit func()) {
 	}
 }
 
+// all returns the sessions and then their children.
+func (m *Manager) all() []Session { return slices.Concat(m.list.Get(), m.children.Get()) }
+
 // session is called under Manager.mu.
 func (e *entry) session() Session {
 	r := e.record
 	s := Session{
 		ID: r.ID, Name: r.name(), Dir: r.Dir, Kind: r.kind(), Rerun: r.Rerun, CutOff: r.CutOff, Missing: e.missing, Warning: r.Warning,
 		PID: e.state.PID, Keeper: e.state.Keeper, Status: e.unresponsive.apply(e.state.Status), Queue: e.state.Queue, Journaled: e.state.JournalVersion,
+		Parent: r.Parent, Role: r.Role, Command: cmp.Or(r.Command, e.state.Foreground), LastLine: e.state.LastLine, Ports: e.state.Ports,
 	}
 	// These outlast a keeper.
 	s.Status.Conversation, s.Status.Transcript, s.Status.Cwd, s.Status.Used = r.Conversation, r.Transcript, r.Cwd, r.Used
@@ -166,11 +189,12 @@ func notFound(ref string) error {
 }
 
 // Find returns the session that ref names: by its id, else its name, else the start of its id.
+// A child is not found by its name, which those of other parents share.
 func Find(list []Session, ref string) (Session, error) {
 	for _, matches := range []func(Session) bool{
 		func(s Session) bool { return string(s.ID) == ref },
-		func(s Session) bool { return s.Name == ref },
-		func(s Session) bool { return strings.EqualFold(s.Name, ref) },
+		func(s Session) bool { return s.Parent == "" && s.Name == ref },
+		func(s Session) bool { return s.Parent == "" && strings.EqualFold(s.Name, ref) },
 		func(s Session) bool { return ref != "" && strings.HasPrefix(string(s.ID), ref) },
 	} {
 		var ids []string
@@ -200,9 +224,16 @@ func (m *Manager) Rename(id ID, name string) error {
 // Move puts a session at index in the list.
 func (m *Manager) Move(id ID, index int) error {
 	return m.edit(id, func(e *entry) {
-		if from := slices.Index(m.entries, e); from >= 0 {
-			m.entries = slices.Delete(m.entries, from, from+1)
-			m.entries = slices.Insert(m.entries, min(max(index, 0), len(m.entries)), e)
+		var others, children []*entry
+		for _, other := range m.entries {
+			if other.record.Parent != "" {
+				children = append(children, other)
+			} else if other != e {
+				others = append(others, other)
+			}
+		}
+		if m.hasTile(id) {
+			m.entries = slices.Concat(slices.Insert(others, min(max(index, 0), len(others)), e), children)
 		}
 	})
 }

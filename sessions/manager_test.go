@@ -128,17 +128,23 @@ func (r *rig) start(spec Spec) ID {
 	return id
 }
 
-func (r *rig) await(id ID, want status.State) (s Session) {
+func (r *rig) await(id ID, want status.State) Session {
+	r.Helper()
+	return r.until(id, string(want), func(s Session) bool { return s.Status.State == want })
+}
+
+// until gives ready the zero Session for one that is not listed.
+func (r *rig) until(id ID, what string, ready func(Session) bool) (s Session) {
 	r.Helper()
 	ctx, cancel := context.WithTimeout(r.Context(), time.Minute)
 	defer cancel()
-	for list := range r.List().Watch(ctx) {
-		s, _ = ByID(list, id)
-		if s.Status.State == want {
+	for range r.List().Watch(ctx) {
+		s, _ = ByID(r.all(), id)
+		if ready(s) {
 			return s
 		}
 	}
-	r.Fatalf("the session is not %s: %+v", want, s)
+	r.Fatalf("the session is not %s: %+v", what, s)
 	return s
 }
 

@@ -61,6 +61,9 @@ func (m *Manager) DismissReceipt() {
 // buildReceipt is called under m.mu.
 func (m *Manager) buildReceipt() (r Receipt) {
 	for _, e := range m.entries {
+		if e.record.Parent != "" {
+			continue
+		}
 		switch e.restoring.stage {
 		case pending:
 			r.Pending++

@@ -5,11 +5,12 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 
 	"perch/persist"
 	"perch/sessions/agent"
 	"perch/sessions/agent/agents"
-	"perch/sessions/status"
+	"perch/sessions/keeper"
 )
 
 // intent is what the user last meant a session to do. Quit, shutdown and signals
@@ -33,6 +34,10 @@ type record struct {
 	// Kind is empty for the default agent, and with Exec.
 	Kind agent.Kind `json:"agent,omitempty"`
 	Exec bool       `json:"exec,omitempty"`
+	// A child has a Parent, a Role and, unless it is a shell, a Command in place of Args.
+	Parent  ID     `json:"parent,omitempty"`
+	Role    Role   `json:"role,omitempty"`
+	Command string `json:"command,omitempty"`
 	// Rerun says that a restore runs the command again.
 	Rerun     bool `json:"rerun,omitempty"`
 	Scheduled bool `json:"scheduled,omitempty"`
@@ -43,7 +48,7 @@ type record struct {
 	Transcript string `json:"transcript,omitempty"`
 	// Blank says that the conversation has had no message, so that the agent keeps no transcript of it.
 	Blank bool `json:"blank,omitempty"`
-	// Cwd is where the agent last worked, which may be a worktree of its own making.
+	// Cwd is where the agent last worked, which may be a worktree of its own making, or where a shell was.
 	Cwd string `json:"cwd,omitempty"`
 	// Mode and Effort are the last that the agent told of. ModeSwitched says that the user has changed Mode since.
 	Mode         string `json:"mode,omitempty"`
@@ -71,12 +76,13 @@ func (r record) name() string {
 	return cmp.Or(r.Name, r.Label, r.Title, cleanName(filepath.Base(r.Dir)))
 }
 
-// follow takes from a snapshot the conversation to resume.
-func (r *record) follow(s status.Snapshot) {
+// follow takes from a keeper's state what a restore needs.
+func (r *record) follow(state keeper.State) {
+	s := state.Status
 	if s.Conversation != "" && s.Conversation != r.Conversation {
 		r.Conversation, r.Title, r.Transcript, r.Blank = s.Conversation, "", "", true
 	}
-	r.Transcript, r.Cwd = cmp.Or(s.Transcript, r.Transcript), cmp.Or(s.Cwd, r.Cwd)
+	r.Transcript, r.Cwd = cmp.Or(s.Transcript, r.Transcript), cmp.Or(s.Cwd, state.ShellDir, r.Cwd)
 	if s.PermissionMode != "" || s.ModeSwitched {
 		r.Mode, r.ModeSwitched = cmp.Or(s.PermissionMode, r.Mode), s.ModeSwitched
 	}
@@ -91,7 +97,7 @@ func (r record) isRun() bool { return r.Scheduled && !r.Used }
 // saved is the content of sessions.json.
 type saved struct {
 	Sessions []record `json:"sessions"`
-	// Closed are the last sessions that the user closed, newest first.
+	// Closed are the last sessions that the user closed, newest first. A child is among them only until its processes are gone.
 	Closed []record `json:"closed,omitempty"`
 }
 
@@ -101,7 +107,15 @@ const (
 )
 
 func savedFile(home persist.Home, name string) persist.File[saved] {
-	return persist.File[saved]{Path: filepath.Join(home.State, name), Version: 1, Check: saved.check}
+	return persist.File[saved]{Path: filepath.Join(home.State, name), Version: 2, VersionOf: saved.version, Check: saved.check}
+}
+
+// version is 2 only while there are children, as version 1 has no place for them.
+func (s saved) version() int {
+	if slices.ContainsFunc(slices.Concat(s.Sessions, s.Closed), func(r record) bool { return r.Parent != "" }) {
+		return 2
+	}
+	return 1
 }
 
 func (s saved) check() error {
@@ -111,7 +125,7 @@ func (s saved) check() error {
 			if !wellFormed.MatchString(string(r.ID)) || seen[r.ID] {
 				return fmt.Errorf("the session id %q is malformed or repeated", r.ID)
 			}
-			if r.agent().CheckArgs(r.Args) != nil {
+			if r.Parent == "" && r.agent().CheckArgs(r.Args) != nil {
 				return fmt.Errorf("session %s has no command", r.ID)
 			}
 			seen[r.ID] = true

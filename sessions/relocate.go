@@ -22,7 +22,7 @@ func (m *Manager) Relocate(from, to string) error {
 		}
 		m.setClosed(m.closed)
 	})
-	for _, s := range m.list.Get() {
+	for _, s := range m.all() {
 		if s.Missing == MissingFolder && (s.Can().Resume || s.Rerun) {
 			go m.retryInFolder(s.ID) // the caller may hold what a launch needs
 		}
@@ -55,6 +55,14 @@ func (m *Manager) followMove(e *entry) {
 	}
 	cwd, err := (&process.Process{Pid: int32(state.PID)}).Cwd()
 	if _, missing := os.Stat(cwd); err == nil && missing == nil {
-		m.change(func() { e.record.relocate(r.Dir, cwd) })
+		m.change(func() { m.relocateFamily(e, cwd) })
+	}
+}
+
+// relocateFamily says that e's folder has moved to dir, which its children follow. It is called under m.mu.
+func (m *Manager) relocateFamily(e *entry, dir string) {
+	from := e.record.Dir
+	for _, member := range m.family(e) {
+		member.record.relocate(from, filepath.Clean(dir))
 	}
 }

@@ -66,6 +66,9 @@ func (m *Manager) relaunch(e *entry, how Restart) error {
 		}
 	}
 	m.change(func() {
+		if how.Dir != "" {
+			m.relocateFamily(e, how.Dir)
+		}
 		how.apply(&e.record)
 		e.record.Intent, e.record.CutOff, e.state = intentRunning, e.record.CutOff && e.record.resumes(), starting()
 	})

@@ -42,7 +42,7 @@ func (m *Manager) Open() error {
 	}
 
 	for _, r := range closed { // the app may have died in the middle of closing one
-		if e := m.newEntry(r); e.address.Alive() {
+		if e := m.newEntry(r); e.address.Alive() || r.Parent != "" {
 			m.closing.RLock()
 			go func() {
 				defer m.closing.RUnlock()
@@ -71,7 +71,7 @@ func (m *Manager) loadEntries() (entries []*entry, closed []record, warning erro
 		}
 		switch {
 		case !isNew(r):
-		case m.marked(r.ID, closedMark):
+		case m.marked(r.ID, closedMark), r.Parent != "" && !slices.ContainsFunc(entries, func(e *entry) bool { return e.record.ID == r.Parent }):
 			closed = append(closed, r)
 		default:
 			e := m.newEntry(r)
@@ -168,7 +168,7 @@ func (m *Manager) reopenList(ctx context.Context) {
 func (m *Manager) Restore(ctx context.Context) {
 	var launching sync.WaitGroup
 	defer launching.Wait()
-	for _, s := range m.list.Get() {
+	for _, s := range m.all() {
 		if s.Keeper != 0 || s.Status.State != status.Starting {
 			continue
 		}

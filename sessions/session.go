@@ -1,6 +1,9 @@
 package sessions
 
 import (
+	"cmp"
+	"strings"
+
 	"perch/sessions/agent"
 	"perch/sessions/agent/agents"
 	"perch/sessions/keeper"
@@ -10,13 +13,24 @@ import (
 // ID names a session for as long as its tile exists.
 type ID string
 
-// Session is one tile's worth of facts. Lists of them are in the user's order,
+// Session is one tile's worth of facts, or one child's. Lists of them are in the user's order,
 // and are never modified once published.
 type Session struct {
 	ID ID
 	// Name is one printable line: the user's name for it, else its label, else the agent's title, else the folder's.
 	Name string
 	Dir  string
+	// Parent and Role are empty unless it is a child.
+	Parent ID
+	Role   Role
+	// Command is what a child runs. For a shell it is the job in the foreground, and is empty at the prompt.
+	Command string
+	// LastLine is the last line on the screen of a child that runs the setup.
+	LastLine string
+	// ChildCommands names what its children are running.
+	ChildCommands []string
+	// Ports are the TCP ports that its own processes listen on, in order.
+	Ports []int
 	// Kind says which agent it runs.
 	Kind agent.Kind
 	// Rerun says that a restore runs its command again, though it cannot be resumed.
@@ -47,6 +61,9 @@ const (
 	MissingConversation Missing = "conversation"
 )
 
+// Owner returns the session whose tile stands for s: its parent, or else itself.
+func (s Session) Owner() ID { return cmp.Or(s.Parent, s.ID) }
+
 // Agent returns the agent that the session runs.
 func (s Session) Agent() agent.Agent { return agents.Of(s.Kind) }
 
@@ -66,11 +83,15 @@ func (s Session) CanSleep() bool {
 	return s.Can().Resume && s.Status.SafeToEnd() && len(s.Queue) == 0
 }
 
-// CloseWarning says what ending the session would cut short, as the rest of a sentence
-// that begins with its name. It is empty if there is no need to ask.
-func (s Session) CloseWarning() string {
+// RestartWarning says what ending the session's own processes would cut short, as the rest
+// of a sentence that begins with its name. It is empty if there is no need to ask.
+func (s Session) RestartWarning() string {
 	switch now := s.Status; {
 	case now.Ended:
+		return ""
+	case s.runningCommand() != "":
+		return "is running " + s.runningCommand()
+	case s.Role == RoleShell:
 		return ""
 	case now.State.Waiting():
 		return "is waiting"
@@ -92,14 +113,28 @@ func (s Session) CloseWarning() string {
 	return ""
 }
 
+// CloseWarning is RestartWarning for an end that takes its children too.
+func (s Session) CloseWarning() string { return s.withChildCommands(s.RestartWarning()) }
+
 // QuitWarning is CloseWarning for an end that a restore follows.
 func (s Session) QuitWarning() string {
-	if s.Rerun && !s.Occupied() {
-		return ""
+	warning := s.RestartWarning()
+	switch {
+	case s.Rerun && !s.Occupied():
+		warning = ""
+	case warning != "" && !s.Can().Resume && !s.Rerun:
+		warning += ", and will not start again by itself"
 	}
-	warning := s.CloseWarning()
-	if warning != "" && !s.Can().Resume && !s.Rerun {
-		return warning + ", and will not start again by itself"
+	return s.withChildCommands(warning)
+}
+
+func (s Session) withChildCommands(warning string) string {
+	if len(s.ChildCommands) == 0 {
+		return warning
 	}
-	return warning
+	running := "is running " + strings.Join(s.ChildCommands, " and ")
+	if warning == "" {
+		return running
+	}
+	return warning + ", and " + running
 }

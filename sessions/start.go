@@ -118,6 +118,11 @@ func (m *Manager) add(e *entry, prompt string) (err error) {
 			err = fmt.Errorf("there are %d sessions, which is the limit; close one first", MaxSessions)
 		case slices.ContainsFunc(m.entries, func(other *entry) bool { return other.record.ID == e.record.ID }):
 			err = fmt.Errorf("session %s is open already", e.record.ID)
+		case e.record.Parent != "" && !m.hasTile(e.record.Parent):
+			err = notFound(string(e.record.Parent))
+		case e.record.Parent != "":
+			e.record.Label = m.freeLabel(e.record)
+			m.entries = append(m.entries, e)
 		default:
 			m.entries = append(m.entries, e)
 			if i := slices.IndexFunc(m.closed, func(r record) bool { return r.ID == e.record.ID }); i >= 0 {

@@ -20,7 +20,7 @@ func (m *Manager) stop(e *entry) {
 	e.address.Close()
 	last, _ := e.address.LastState()
 	m.change(func() {
-		e.record.follow(last.Status)
+		e.record.follow(last)
 		e.inConversation, e.unresponsive = false, unresponsive{}
 	})
 	m.noteMessage(e)
@@ -90,6 +90,8 @@ func (m *Manager) setClosed(closed []record) (dropped []record) {
 	runs := 0
 	for _, r := range closed {
 		switch {
+		case r.Parent != "":
+			kept = append(kept, r)
 		case r.isRun() && runs < maxClosed:
 			kept, runs = append(kept, r), runs+1
 		case !r.isRun() && len(list) < maxClosed:
@@ -108,7 +110,7 @@ func (m *Manager) setClosed(closed []record) (dropped []record) {
 func (m *Manager) FindClosed(id ID) (s Session, found bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if i := slices.IndexFunc(m.closed, func(r record) bool { return r.ID == id }); i >= 0 {
+	if i := slices.IndexFunc(m.closed, func(r record) bool { return r.ID == id && r.Parent == "" }); i >= 0 {
 		return (&entry{record: m.closed[i]}).session(), true
 	}
 	return Session{}, false
@@ -121,7 +123,7 @@ func (m *Manager) Reopen(id ID) error {
 	closed := slices.Clone(m.closed)
 	m.mu.Unlock()
 	m.closing.Unlock()
-	i := slices.IndexFunc(closed, func(r record) bool { return r.ID == id })
+	i := slices.IndexFunc(closed, func(r record) bool { return r.ID == id && r.Parent == "" })
 	if i < 0 {
 		return fmt.Errorf("%q is not one closed session; perch reopen --list shows them", id)
 	}
@@ -129,7 +131,7 @@ func (m *Manager) Reopen(id ID) error {
 	return m.add(m.newEntry(closed[i]), "")
 }
 
-// Close removes a session from the list at once, and returns when its processes are gone.
+// Close removes a session and its children from the list at once, and returns when their processes are gone.
 func (m *Manager) Close(id ID) error {
 	m.closing.RLock()
 	defer m.closing.RUnlock()
@@ -138,17 +140,21 @@ func (m *Manager) Close(id ID) error {
 		return err
 	}
 	m.followMove(e)
+	var family []*entry
 	var dropped []record
 	m.change(func() {
-		i := slices.Index(m.entries, e)
 		switch {
 		case m.quitting:
 			err = errQuitting
-		case i < 0:
+		case !slices.Contains(m.entries, e):
 			err = notFound(string(id))
 		default:
-			m.entries = slices.Delete(m.entries, i, i+1)
-			dropped = m.setClosed(slices.Insert(m.closed, 0, e.record))
+			family = m.family(e)
+			for _, member := range family {
+				m.closed = slices.Insert(m.closed, 0, member.record)
+			}
+			m.entries = slices.DeleteFunc(m.entries, func(other *entry) bool { return slices.Contains(family, other) })
+			dropped = m.setClosed(m.closed)
 		}
 	})
 	if err != nil {
@@ -156,19 +162,28 @@ func (m *Manager) Close(id ID) error {
 	}
 	unsaved := m.save()
 	m.config.Log.Info("session closed", "session", id)
-	err = m.discard(e)
+	failures := make([]error, len(family))
+	var ending sync.WaitGroup
+	for i, member := range family {
+		ending.Go(func() { failures[i] = m.discard(member) })
+	}
+	ending.Wait()
 	for _, r := range dropped {
 		if unsaved == nil {
 			_ = m.Address(r.ID).Forget() // leftover files do no harm
 		}
 	}
-	return errors.Join(notSaved("the session was closed", m.save()), err)
+	return errors.Join(notSaved("the session was closed", m.save()), errors.Join(failures...))
 }
 
 func (m *Manager) discard(e *entry) error {
 	e.lifecycle.Lock()
 	defer e.lifecycle.Unlock()
 	m.stop(e)
+	if r, _ := m.read(e); r.Parent != "" { // a child is never reopened
+		m.change(func() { m.closed = slices.DeleteFunc(m.closed, func(other record) bool { return other.ID == r.ID }) })
+		return e.address.Forget()
+	}
 	m.change(func() { // its last moments may have changed the conversation
 		if i := slices.IndexFunc(m.closed, func(r record) bool { return r.ID == e.record.ID }); i >= 0 {
 			m.closed[i] = e.record

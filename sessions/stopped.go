@@ -31,7 +31,7 @@ func (e *entry) setUnresponsive(cause string) {
 
 // markStopped asks the system which sessions a signal has stopped. Pinging them instead would wake every keeper.
 func (m *Manager) markStopped() {
-	for _, s := range m.list.Get() {
+	for _, s := range m.all() {
 		e, err := m.entry(s.ID)
 		if err != nil || s.Keeper == 0 {
 			continue

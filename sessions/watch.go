@@ -77,7 +77,7 @@ func (m *Manager) observe(e *entry, state keeper.State) {
 		r, was := &e.record, e.state.Status
 		before, news = *r, s.State != was.State || s.Conversation != was.Conversation
 		e.state, e.inConversation, e.unresponsive = state, !s.Ended, unresponsive{}
-		r.follow(s)
+		r.follow(state)
 		r.Blank = r.Blank && (!s.Completed || was.Completed)
 		r.CutOff = r.CutOff && !s.State.Busy()
 		if s.AlertID != status.AlertKeeperLost { // else no exit record tells what was cut off
@@ -96,7 +96,11 @@ func (m *Manager) observe(e *entry, state keeper.State) {
 	if s.Ended {
 		m.showSavedQueue(e)
 	}
-	if after, _ := m.read(e); !reflect.DeepEqual(before, after) {
+	after, _ := m.read(e)
+	if !reflect.DeepEqual(before, after) {
 		_ = m.save() // SaveError has it
+	}
+	if after.wasLeft(s) {
+		go func() { _ = m.Close(after.ID) }() // it waits for this watch to end; after a quit, the next app closes it
 	}
 }

@@ -48,7 +48,7 @@ func (c *commands) start(start service.Start, done func(error)) (cancel func()) 
 }
 
 func (c *commands) Restart(id sessions.ID) {
-	c.confirm(c.only(id), sessions.Session.CloseWarning, dialog.Question{
+	c.confirm(c.only(id), sessions.Session.RestartWarning, dialog.Question{
 		Title: "Restart session", Heading: "Restart this session and stop its work?", Agree: "Restart",
 		Agreed: func() { c.restart(id, sessions.Restart{}) },
 	})
@@ -99,7 +99,7 @@ func (c *commands) Close(id sessions.ID, answered func()) {
 }
 
 func (c *commands) only(id sessions.ID) []sessions.Session {
-	s, _ := sessions.ByID(c.machine.Sessions.Get(), id) // one that has gone has no work to lose
+	s, _ := c.machine.Session(id) // one that has gone has no work to lose
 	return []sessions.Session{s}
 }
 

@@ -43,6 +43,13 @@ var (
 	Changes           = call("changes", User, (*service.Checkouts).Changes)
 )
 
+// Shells and Run. Each takes the id of the session that they belong to.
+var (
+	OpenShell = call("open-shell", User, (*service.Children).OpenShell)
+	Run       = call("run", User, (*service.Children).Run)
+	StopRun   = action("stop-run", User, (*service.Children).StopRun)
+)
+
 // Terminals.
 var (
 	Attach      = attachment("attach", User, (*service.Terminals).Attach)

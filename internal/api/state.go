@@ -17,7 +17,7 @@ import (
 // so that what is known of a session reaches a mirror no later than the session does.
 func snapshots(s *service.State) []snapshot {
 	return []snapshot{
-		snapshotOf("sessions", &s.Sessions), snapshotOf("closed", &s.Closed), snapshotOf("receipt", &s.Receipt),
+		snapshotOf("sessions", &s.Sessions), snapshotOf("children", &s.Children), snapshotOf("closed", &s.Closed), snapshotOf("receipt", &s.Receipt),
 		snapshotOf("stats", &s.Stats), snapshotOf("notes", &s.Notes), snapshotOf("focused", &s.Focused), snapshotOf("tabs", &s.Tabs),
 		snapshotOf("workspaces", &s.Workspaces), snapshotOf("membership", &s.Membership),
 		snapshotOf("worktrees", &s.Worktrees), snapshotOf("unused_worktrees", &s.UnusedWorktrees),

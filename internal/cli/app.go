@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"runtime"
+	"slices"
 	"strings"
 	"time"
 
@@ -92,6 +93,7 @@ func (c *commands) quit() *cobra.Command {
 			if err != nil {
 				return err
 			}
+			list = slices.DeleteFunc(list, func(s service.Listed) bool { return s.Parent != "" }) // their parents name what they run
 			if !yes && !c.confirmEnd(list, sessions.Session.QuitWarning, "Quit anyway?") {
 				return errors.New("not quitting")
 			}

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"fmt"
@@ -38,6 +39,11 @@ type listed struct {
 	Activity     listedActivity  `json:"activity"`
 	Tabs         []browser.Tab   `json:"tabs"`
 	PullRequests []string        `json:"pull_requests"`
+
+	Parent  sessions.ID   `json:"parent"`
+	Role    sessions.Role `json:"role"`
+	Command string        `json:"command"`
+	Ports   []int         `json:"ports"`
 
 	Branch         string       `json:"branch"`
 	Dirty          bool         `json:"dirty"`
@@ -88,6 +94,7 @@ func asListed(session service.Listed) listed {
 		Requests: []listedRequest{}, Tabs: append([]browser.Tab{}, session.Tabs...), PullRequests: []string{},
 		PullStates: []listedPull{}, HeldPrompt: session.Held,
 		Workspace: session.Workspace, Account: session.Account, Notes: orEmpty(session.Notes),
+		Parent: session.Parent, Role: session.Role, Command: session.Command, Ports: orEmpty(facts.Ports),
 		Branch: facts.Branch, Dirty: facts.Dirty, LinesAdded: facts.Added, LinesRemoved: facts.Removed,
 		ContextPercent: facts.ContextPercent, Tokens: listedTokens{facts.Tokens, facts.Tokens.Total()},
 		Activity: listedActivity{
@@ -149,8 +156,12 @@ func (c *commands) printTable(list []service.Listed) error {
 	table := tabwriter.NewWriter(c.Out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "ID\tSTATE\tFOR\tNAME\tFOLDER\tTAIL")
 	for _, s := range list {
+		name, tail := plain.Line(s.Name, 40), s.Status.Tail
+		if s.Parent != "" {
+			name, tail = "  "+name, cmp.Or(tail, s.Command)
+		}
 		fmt.Fprintf(table, "%s\t%s\t%v\t%s\t%s\t%s\n", s.ID, s.Status.State, time.Since(s.Status.Since).Truncate(time.Second),
-			plain.Line(s.Name, 40), plain.Line(s.Dir, 200), plain.Line(s.Status.Tail, 100))
+			name, plain.Line(s.Dir, 200), plain.Line(tail, 100))
 	}
 	err := table.Flush()
 	for _, s := range list {

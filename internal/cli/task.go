@@ -34,7 +34,7 @@ func (c *commands) inWorkspace(commands func(*inWorkspace) *cobra.Command) *cobr
 
 func (w *inWorkspace) caller() service.Caller {
 	dir, _ := os.Getwd() // a folder that has gone is in no workspace
-	return service.Caller{Workspace: w.named, Session: os.Getenv("PERCH_SESSION"), Dir: dir, Agent: keeper.CheckSelf(w.home) != nil}
+	return service.Caller{Workspace: w.named, Session: cmp.Or(os.Getenv("PERCH_PARENT"), os.Getenv("PERCH_SESSION")), Dir: dir, Agent: keeper.CheckSelf(w.home) != nil}
 }
 
 func (c *commands) task() *cobra.Command {

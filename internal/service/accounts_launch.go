@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
@@ -23,8 +24,8 @@ func (a *Accounts) readTokensAhead(ctx context.Context) (forget func()) {
 	members, prefetched := a.state.Membership.Get(), map[sessions.ID]pendingToken{}
 	byLogin := map[string]func() (gh.Token, error){}
 	var running sync.WaitGroup
-	for _, s := range a.state.Sessions.Get() {
-		account := members.NextLaunch(string(s.ID)).Account
+	for _, s := range a.state.withChildren() {
+		account := members.NextLaunch(string(s.Owner())).Account
 		if account.IsZero() || s.Keeper != 0 || s.Status.State != status.Starting {
 			continue
 		}
@@ -53,10 +54,11 @@ func (a *Accounts) takePrefetched(id sessions.ID) pendingToken {
 	return a.prefetched[id]
 }
 
-// checkIdentity fails if the account for a session in dir cannot be determined.
-func (a *Accounts) checkIdentity(id sessions.ID, dir string) error {
-	err := a.workspaces.CheckIdentity(string(id), dir)
-	a.setRefused(id, err != nil)
+// checkIdentity fails if the account for a session cannot be determined.
+func (a *Accounts) checkIdentity(s sessions.Session) error {
+	owner, _ := a.state.Owner(s.ID) // one that was closed meanwhile is about to be ended
+	err := a.workspaces.CheckIdentity(string(s.Owner()), cmp.Or(owner.Dir, s.Dir))
+	a.setRefused(s.ID, err != nil)
 	return err
 }
 
@@ -76,9 +78,9 @@ func (a *Accounts) refusedSessions() []sessions.ID {
 	return slices.Clone(a.refused)
 }
 
-// prepare returns the environment for a session's launch, and saves whether its account was attached.
-func (a *Accounts) prepare(id sessions.ID, env launch.Env) launch.Env {
-	ctx, next := context.Background(), a.state.Membership.Get().NextLaunch(string(id))
+// prepare returns the environment for a session's launch, and saves whether its account was attached. A child gets its parent's.
+func (a *Accounts) prepare(s sessions.Session, env launch.Env) launch.Env {
+	ctx, id, next := context.Background(), s.ID, a.state.Membership.Get().NextLaunch(string(s.Owner()))
 	if !next.Account.IsZero() {
 		var token gh.Token
 		var err error
@@ -94,6 +96,9 @@ func (a *Accounts) prepare(id sessions.ID, env launch.Env) launch.Env {
 			a.log.Warn("account not attached", "session", id, "reason", next.Error)
 		}
 		env = a.withAccount(ctx, env, env.Get("PWD"), next.Account, token)
+	}
+	if s.Parent != "" {
+		return env
 	}
 	if err := a.workspaces.RecordLaunch(string(id), next); err != nil {
 		a.log.Warn("session's account not saved", "session", id, "error", err)

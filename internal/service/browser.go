@@ -81,6 +81,9 @@ func (b *Browser) OpenLink(ctx context.Context, l Link) error {
 	if _, err := browser.WebURL(link); err == nil && browser.IsAuthorization(link) {
 		return b.OpenWebLink(ctx, link)
 	}
+	if child, found := sessions.ByID(b.state.Children.Get(), l.Session); found {
+		l.Session = child.Parent
+	}
 	return b.browser.Open(string(l.Session), browser.Link{URL: link})
 }
 
@@ -113,7 +116,7 @@ type Page struct {
 // OpenPage lists a page among a session's tabs, and opens it or raises the tab that has it. It waits a few
 // seconds at most to report a failure. A request for authorization goes to the user's own browser instead.
 func (b *Browser) OpenPage(ctx context.Context, p Page) error {
-	s, err := sessions.Find(b.state.Sessions.Get(), p.Session)
+	s, err := b.state.Owner(sessions.ID(p.Session))
 	if err != nil {
 		return err
 	}

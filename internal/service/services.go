@@ -66,6 +66,7 @@ type Services struct {
 	Accounts   *Accounts
 	Folders    *Folders
 	Sessions   *Sessions
+	Children   *Children
 	Terminals  *Terminals
 	Requests   *Requests
 	Sending    *Sending
@@ -99,8 +100,8 @@ func New(c Config) *Services {
 	manager := sessions.NewManager(sessions.Config{
 		Home: c.Home, Executable: c.Executable, Launcher: c.Launcher, Version: c.Version, Environment: c.SessionEnv, Log: c.Log,
 		Admit: s.Accounts.checkIdentity, Allowed: board.SafeCommands(), Writable: s.Boards.writableFolders,
-		Prepare: func(id sessions.ID, env launch.Env) launch.Env {
-			return s.Accounts.prepare(id, withBrowser(env, c.Launcher))
+		Prepare: func(session sessions.Session, env launch.Env) launch.Env {
+			return s.Accounts.prepare(session, withBrowser(env, c.Launcher))
 		},
 		Scrollback: func() int { return c.Settings.Current().Get().Terminal.Scrollback },
 	})
@@ -115,6 +116,7 @@ func New(c Config) *Services {
 	s.Checkouts = &Checkouts{state: state, accounts: s.Accounts, worktrees: s.Worktrees}
 	s.Editor = &Editor{checkouts: s.Checkouts, settings: c.Settings.Current(), env: env, openOutside: c.OpenOutside}
 	s.Sessions = &Sessions{state: state, manager: manager, home: c.Home, settings: c.Settings, workspaces: workspaces, worktrees: s.Worktrees, notes: s.Notes, problems: problems}
+	s.Children = &Children{state: state, manager: manager, worktrees: s.Worktrees}
 	s.Terminals = &Terminals{state: state, manager: manager, sessions: s.Sessions, headless: c.Headless, raises: make(chan sessions.ID, 16)}
 	s.Browser = newBrowser(c, env, state, manager, s.Terminals, problems)
 	s.Terminals.browser, s.Browser.editor = s.Browser.browser, s.Editor
@@ -131,7 +133,7 @@ func New(c Config) *Services {
 	s.journals = &journalReader{state: state, manager: manager, owners: s.PullOwners, notes: s.Notes, log: c.Log}
 
 	*state = State{
-		Sessions: manager.List(), Closed: manager.Closed(), Receipt: manager.Receipt(),
+		Sessions: manager.List(), Children: manager.Children(), Closed: manager.Closed(), Receipt: manager.Receipt(),
 		Stats: &s.stats.bySession, Notes: &s.Notes.bySession, Focused: &s.Terminals.focused, Tabs: s.Browser.browser.Tabs(),
 		Workspaces: workspaces.List(), Membership: workspaces.Table(), Worktrees: s.Worktrees.store.List(), UnusedWorktrees: &s.Worktrees.unused,
 		BoardLocations: boards.Locations(), CardLinks: boards.Links(), PullOwners: owners.Snapshot(), GitHubEdited: &s.GitHub.edited,

@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"perch/internal/base/confine"
+	"perch/internal/base/latest"
 	"perch/internal/feature/settings"
 	"perch/internal/feature/workspace"
 	"perch/persist"
@@ -38,7 +39,7 @@ func (svc *Sessions) start(ctx context.Context, group *sync.WaitGroup) {
 
 // Find returns the session that an id, the start of one, or a name stands for. It does no I/O.
 func (svc *Sessions) Find(_ context.Context, ref string) (sessions.Session, error) {
-	return sessions.Find(svc.state.Sessions.Get(), ref)
+	return sessions.Find(svc.state.withChildren(), ref)
 }
 
 // Renaming names a session. An empty name brings back the automatic one.
@@ -80,7 +81,7 @@ func (svc *Sessions) Restart(ctx context.Context, r Restarting) (sessions.Sessio
 		err = svc.worktrees.remake(ctx, s.Dir)
 	}
 	if err == nil && s.Keeper != 0 {
-		err = svc.workspaces.CheckIdentity(string(s.ID), s.Dir)
+		err = svc.workspaces.CheckIdentity(string(s.Owner()), s.Dir)
 	}
 	if err == nil {
 		err = svc.manager.Restart(s.ID, r.Restart)
@@ -117,11 +118,12 @@ func (svc *Sessions) Close(_ context.Context, id sessions.ID) error {
 		return err
 	}
 	defer svc.worktrees.protect(s)()
-	return errors.Join(svc.manager.Close(s.ID), os.RemoveAll(svc.imageDir(s.ID)))
+	return errors.Join(svc.manager.Close(s.ID), os.RemoveAll(svc.imageDir(s)))
 }
 
-func (svc *Sessions) imageDir(id sessions.ID) string {
-	return filepath.Join(svc.home.State, "images", string(id))
+// imageDir is inside the parent's for a child, so that they go together.
+func (svc *Sessions) imageDir(s sessions.Session) string {
+	return filepath.Join(svc.home.State, "images", string(s.Parent), string(s.ID))
 }
 
 // Closed returns the sessions that were closed last, newest first. It does no I/O.
@@ -169,8 +171,8 @@ func (svc *Sessions) Wait(ctx context.Context, w Waiting) (sessions.Session, err
 		defer cancel()
 	}
 	var last sessions.Session
-	for list := range svc.state.Sessions.Watch(ctx) {
-		s, listed := sessions.ByID(list, w.Session)
+	for range latest.Changes(ctx, svc.state.Sessions, svc.state.Children) {
+		s, listed := sessions.ByID(svc.state.withChildren(), w.Session)
 		if !listed {
 			return last, fmt.Errorf("session %s was closed", w.Session)
 		}

@@ -20,9 +20,9 @@ type Listed struct {
 	Held               *pullowner.HeldPrompt
 }
 
-// List returns the open sessions. It does no I/O.
+// List returns the open sessions, each followed by its children. It does no I/O.
 func (svc *Sessions) List(context.Context) ([]Listed, error) {
-	all := svc.state.Sessions.Get()
+	all, children := svc.state.Sessions.Get(), svc.state.Children.Get()
 	stats, owners, tabs := svc.state.Stats.Get(), svc.state.PullOwners.Get(), svc.state.Tabs.Get()
 	members, notes := svc.state.Membership.Get(), svc.notes.on(all) // State's may not have caught up
 	var list []Listed
@@ -37,6 +37,9 @@ func (svc *Sessions) List(context.Context) ([]Listed, error) {
 			listed.Held = &held
 		}
 		list = append(list, listed)
+		for _, child := range sessions.ChildrenOf(children, s.ID) {
+			list = append(list, Listed{Session: child, Stats: Stats{Ports: child.Ports}, Workspace: listed.Workspace, Account: listed.Account})
+		}
 	}
 	return list, nil
 }

@@ -24,6 +24,8 @@ import (
 type State struct {
 	// Sessions are in the user's order, and the Closed newest first.
 	Sessions, Closed latest.Reader[[]sessions.Session]
+	// Children are the sessions' shells and commands, oldest first. They have no tiles, and are not among the Sessions.
+	Children latest.Reader[[]sessions.Session]
 	// Receipt is how the restore at this launch has gone.
 	Receipt latest.Reader[sessions.Receipt]
 	Stats   latest.Reader[map[sessions.ID]Stats]
@@ -60,9 +62,27 @@ type State struct {
 	Update latest.Reader[update.State]
 }
 
-// Session returns the open session with an id.
+// Session returns the open session or child with an id.
 func (s *State) Session(id sessions.ID) (sessions.Session, error) {
-	return sessions.Find(s.Sessions.Get(), string(id))
+	return sessions.Find(s.withChildren(), string(id))
+}
+
+func (s *State) withChildren() []sessions.Session {
+	return slices.Concat(s.Sessions.Get(), s.Children.Get())
+}
+
+// Owner returns the open session with an id, or the parent of the child with that id.
+func (s *State) Owner(id sessions.ID) (sessions.Session, error) {
+	session, err := s.Session(id)
+	if session.Parent == "" {
+		return session, err
+	}
+	return s.Session(session.Parent)
+}
+
+// Child returns a session's first child in a role. Its process may have ended.
+func (s *State) Child(parent sessions.ID, role sessions.Role) (child sessions.Session, found bool) {
+	return sessions.ByRole(s.Children.Get(), parent, role)
 }
 
 // Workspace returns the workspace that an id, a name or a folder stands for.

@@ -4,8 +4,9 @@ import (
 	"cmp"
 	"context"
 	"log/slog"
-	"maps"
 	"path/filepath"
+	"reflect"
+	"slices"
 	"sync"
 	"time"
 
@@ -17,7 +18,7 @@ import (
 	"perch/sessions/status"
 )
 
-// Stats is what a session's checkout and transcripts tell of it. What is unknown is zero.
+// Stats is what a session's checkout, transcripts and processes tell of it. What is unknown is zero.
 type Stats struct {
 	// Branch is the short hash when HEAD is detached.
 	Branch string
@@ -27,6 +28,8 @@ type Stats struct {
 	ContextPercent int
 	// Tokens covers every conversation that the session has had, with their subagents.
 	Tokens agent.Tokens
+	// Ports are the TCP ports on which it or its children listen, in order.
+	Ports []int
 }
 
 const (
@@ -115,9 +118,9 @@ func (r *statsReader) run(ctx context.Context) {
 	defer r.monitor.Close()
 	defer r.running.Wait()
 	r.problems.followStored(ctx, &r.running, r.history.File(), "token totals may leave out earlier conversations")
-	for range latest.Changes(ctx, r.state.Sessions, r.state.Focused, &r.found) {
+	for range latest.Changes(ctx, r.state.Sessions, r.state.Children, r.state.Focused, &r.found) {
 		r.follow(ctx, r.state.Sessions.Get(), r.state.Focused.Get())
-		if stats := r.stats(); !maps.Equal(stats, r.bySession.Get()) {
+		if stats := r.stats(); !reflect.DeepEqual(stats, r.bySession.Get()) {
 			r.bySession.Set(stats)
 		}
 	}
@@ -172,6 +175,12 @@ func (r *statsReader) stats() map[sessions.ID]Stats {
 	stats := make(map[sessions.ID]Stats, len(r.followers))
 	for id, f := range r.followers {
 		stats[id] = f.stats()
+	}
+	for _, s := range r.state.withChildren() {
+		if owner, followed := stats[s.Owner()]; followed && len(s.Ports) > 0 {
+			owner.Ports = slices.Compact(slices.Sorted(slices.Values(slices.Concat(owner.Ports, s.Ports))))
+			stats[s.Owner()] = owner
+		}
 	}
 	return stats
 }

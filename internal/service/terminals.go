@@ -101,7 +101,7 @@ func (t *Terminals) find(ref string) (sessions.Session, error) {
 		}
 		return slices.MinFunc(waiting, func(a, b sessions.Session) int { return a.Status.Since.Compare(b.Status.Since) }), nil
 	}
-	s, err := sessions.Find(list, ref)
+	s, err := t.state.Owner(sessions.ID(ref))
 	named := t.state.PullsNamed(ref)
 	switch {
 	case err == nil || len(named) == 0:
@@ -112,8 +112,12 @@ func (t *Terminals) find(ref string) (sessions.Session, error) {
 	return sessions.Find(list, named[0].Session)
 }
 
-// SetFocused says whose terminal has the keyboard, or with the empty id, that none has. It does no I/O.
+// SetFocused says whose terminal has the keyboard, or with the empty id, that none has.
+// A child's terminal counts as its parent's. It does no I/O.
 func (t *Terminals) SetFocused(_ context.Context, id sessions.ID) error {
+	if child, found := sessions.ByID(t.state.Children.Get(), id); found {
+		id = child.Parent
+	}
 	t.focused.Set(id)
 	t.manager.Look(id)
 	return nil
@@ -139,7 +143,7 @@ func (t *Terminals) SaveImage(_ context.Context, image Image) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	dir := t.sessions.imageDir(s.ID)
+	dir := t.sessions.imageDir(s)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", err
 	}

@@ -50,7 +50,7 @@ func (svc *Workspaces) restartRefused(ctx context.Context) {
 		switch s, err := svc.state.Session(id); {
 		case err != nil || s.Keeper != 0 || s.Status.State == status.Asleep:
 			svc.accounts.setRefused(id, false)
-		case s.Status.Ended && svc.state.Membership.Get().IdentityErr(string(id)) == nil:
+		case s.Status.Ended && svc.state.Membership.Get().IdentityErr(string(s.Owner())) == nil:
 			svc.accounts.setRefused(id, false)
 			_ = svc.sessions.restart(ctx, id) // its tile shows a failure
 		}

@@ -93,6 +93,13 @@ type State struct {
 	Stopped bool `json:"stopped,omitempty"`
 	// CutOff says that it ended in the middle of something.
 	CutOff bool `json:"cut_off,omitempty"`
+	// Ports are the TCP ports that the session's processes listen on, in order.
+	Ports []int `json:"ports,omitempty"`
+	// ShellDir is the folder that a shell is in, and Foreground the job that it waits for, if any.
+	ShellDir   string `json:"shell_dir,omitempty"`
+	Foreground string `json:"foreground,omitempty"`
+	// LastLine is the last on the screen, if the Spec asks for it.
+	LastLine string `json:"last_line,omitempty"`
 }
 
 // link frames messages on a connection. One goroutine may read while another writes.

@@ -18,6 +18,9 @@ type Spec struct {
 	Env        []string `json:"env"`
 	Dir        string   `json:"dir"`
 	Scrollback int      `json:"scrollback"`
+	// Shell says that the program is an interactive shell. It and ReportLastLine each fill fields of the State.
+	Shell          bool `json:"shell,omitempty"`
+	ReportLastLine bool `json:"report_last_line,omitempty"`
 	// Options are the agent's own. They travel under its Kind as the key, as they do for older versions.
 	Kind    agent.Kind      `json:"-"`
 	Options json.RawMessage `json:"-"`

@@ -136,3 +136,15 @@ func blockedEnvrc(ctx context.Context, dir string, env Env) error {
 
 // warnf returns a warning for a session's tile. Unlike other errors, it is in whole sentences.
 func warnf(format string, args ...any) error { return fmt.Errorf(format, args...) }
+
+// Shell returns the arguments that have the user's shell run command or, with none, wait at its prompt.
+func (e Env) Shell(command string) []string {
+	shell := cmp.Or(e.Get("SHELL"), "/bin/sh")
+	switch {
+	case command != "":
+		return []string{shell, "-c", command}
+	case runtime.GOOS == "darwin": // where terminals run login shells, so aliases are often in the profile
+		return []string{shell, "-l"}
+	}
+	return []string{shell}
+}

@@ -2,6 +2,7 @@ package present
 
 import (
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -67,7 +68,7 @@ type Queued struct {
 
 // HasChips reports whether anything is known that Chips would show.
 func (r Row) HasChips() bool {
-	return r.Stats != service.Stats{} || len(r.Activity)+len(r.Tabs)+len(r.Pulls) > 0
+	return !reflect.ValueOf(r.Stats).IsZero() || len(r.Activity)+len(r.Tabs)+len(r.Pulls) > 0
 }
 
 // IsSession reports whether the row stands for an open session.

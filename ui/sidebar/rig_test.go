@@ -305,7 +305,7 @@ func (c *recorder) Call(action api.Action[sessions.ID], id sessions.ID, _ string
 }
 
 func (r *rig) tableOf(id sessions.ID) kit.Commands {
-	state := &service.State{Sessions: latest.Of(r.sessions), Stats: latest.Of(r.stats), Notes: latest.Of(r.details.Notes)}
+	state := &service.State{Sessions: latest.Of(r.sessions), Children: latest.Of[[]sessions.Session](nil), Stats: latest.Of(r.stats), Notes: latest.Of(r.details.Notes)}
 	return palette.SessionTable(state, &r.asked, id)
 }
 

@@ -1,0 +1,82 @@
+package service
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"perch/internal/tool/git"
+	"perch/persist"
+	"perch/sessions"
+)
+
+// Children starts and stops what runs beside a session's agent: shells, and the workspace's commands.
+type Children struct {
+	state     *State
+	manager   *sessions.Manager
+	worktrees *Worktrees
+}
+
+// OpenShell starts a shell in a session's checkout.
+func (svc *Children) OpenShell(ctx context.Context, id sessions.ID) (sessions.Session, error) {
+	return svc.start(ctx, id, sessions.RoleShell, "")
+}
+
+// Run starts the workspace's run command in a session's checkout, unless it is running there already.
+func (svc *Children) Run(ctx context.Context, id sessions.ID) (sessions.Session, error) {
+	s, err := svc.state.Session(id)
+	if err != nil {
+		return s, err
+	}
+	w, found := svc.state.Membership.Get().Of(string(s.Owner()))
+	switch {
+	case !found:
+		return sessions.Session{}, errors.New("the session is in no workspace, so it has no run command; add one with perch workspace add DIR --run COMMAND")
+	case w.Commands.Run == "":
+		return sessions.Session{}, fmt.Errorf("the workspace %s has no run command; set one with perch workspace set %s --run COMMAND", w.Name, w.ID)
+	}
+	return svc.start(ctx, id, sessions.RoleRun, w.Commands.Run)
+}
+
+// StopRun ends a session's run command, if it is running, and keeps its output.
+func (svc *Children) StopRun(_ context.Context, id sessions.ID) error {
+	s, err := svc.state.Session(id)
+	run, found := svc.state.Child(s.Owner(), sessions.RoleRun)
+	if err != nil || !found {
+		return err
+	}
+	return svc.manager.StopChild(run.ID)
+}
+
+// start has the user's shell run command for a session, or for the parent of a child. If the launch fails, the new child has the cause.
+func (svc *Children) start(ctx context.Context, id sessions.ID, role sessions.Role, command string) (sessions.Session, error) {
+	parent, err := svc.state.Owner(id)
+	if err != nil {
+		return parent, err
+	}
+	defer svc.worktrees.protect(parent)()
+	dir := checkoutOf(parent)
+	if err := cmp.Or(svc.worktrees.remake(ctx, dir), persist.CheckFolder(dir)); err != nil {
+		return sessions.Session{}, err
+	}
+	child := sessions.Child{Parent: parent.ID, Role: role, Dir: dir, Command: command}
+	if role == sessions.RoleRun {
+		foreign, err := svc.worktrees.store.Foreign(dir)
+		child.Rerun = err == nil && !foreign // a stranger's code runs only when the user says so
+	}
+	id, err = svc.manager.StartChild(child)
+	if err != nil {
+		return sessions.Session{}, err
+	}
+	return svc.state.Session(id)
+}
+
+// checkoutOf returns a session's folder, unless its agent has gone to another worktree of the same repository.
+func checkoutOf(s sessions.Session) string {
+	first, inRepository := git.Find(s.Dir)
+	if now, found := git.Find(s.Status.Cwd); inRepository && found && now.Root != first.Root && now.Repository() == first.Repository() {
+		return now.Root
+	}
+	return s.Dir
+}
