@@ -23,8 +23,7 @@ NPM_INSTALL := npm install --no-save --no-package-lock --no-audit --no-fund --pr
 E2E_TEST    := PERCH_E2E_BINARY=$(CURDIR)/$(PERCH) go test -tags e2e -count=1 -timeout 25m
 
 # On macOS, Fyne needs cgo even without a display driver.
-TEST_CGO     = $(if $(filter darwin,$(shell go env GOOS)),1,0)
-WITHOUT_FYNE = $(shell go list -tags ci -f '{{.ImportPath}} {{.Deps}}' ./... | grep -v 'fyne.io/\|^perch/ui' | cut -d' ' -f1)
+TEST_CGO = $(if $(filter darwin,$(shell go env GOOS)),1,0)
 
 .PHONY: run build headless package-headless install uninstall package test race lint e2e bench soak demo sandbox clean help rig desktop-packages build-packages
 .NOTPARALLEL:
@@ -57,8 +56,8 @@ package-headless: ## Pack the headless archives for Linux on amd64 and arm64, in
 test: ## Run the tests that need no display, C compiler or Claude Code
 	CGO_ENABLED=$(TEST_CGO) go test -tags ci $(TESTFLAGS) ./...
 
-race: build-packages ## Run those outside the UI under the race detector
-	go test -race -tags ci $(TESTFLAGS) $(WITHOUT_FYNE)
+race: build-packages ## Run those under the race detector
+	go test -race -tags ci $(TESTFLAGS) ./...
 
 lint: build-packages $(LINT) $(ACTIONLINT) ## Check all code, under each build tag and for each system
 	$(ACTIONLINT)
