@@ -98,7 +98,7 @@ func (m *Manager) StopChild(id ID) error {
 		unsaved := m.save()
 		e.due = false
 		m.stop(e)
-		m.change(func() { e.state = keeper.State{Status: exited("")} })
+		m.change(func() { e.state = keeper.State{Status: exited(""), Stopped: true} })
 		return notSaved("it was stopped", unsaved)
 	})
 }

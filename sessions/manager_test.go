@@ -30,6 +30,10 @@ func TestMain(m *testing.M) {
 		}
 		return
 	}
+	if len(os.Args) > 1 && os.Args[1] == roleServer {
+		serve()
+		return
+	}
 	m.Run()
 }
 

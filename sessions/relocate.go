@@ -6,9 +6,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/shirou/gopsutil/v4/process"
-
 	"perch/persist"
+	"perch/sessions/pty"
 )
 
 // Relocate makes the sessions in or under a folder that has moved, closed ones too, follow it.
@@ -53,8 +52,7 @@ func (m *Manager) followMove(e *entry) {
 	if _, err := os.Stat(r.Dir); !r.agent().Can().StayInFolder || state.PID == 0 || !errors.Is(err, fs.ErrNotExist) {
 		return
 	}
-	cwd, err := (&process.Process{Pid: int32(state.PID)}).Cwd()
-	if _, missing := os.Stat(cwd); err == nil && missing == nil {
+	if cwd := pty.Folder(state.PID); cwd != "" && persist.CheckFolder(cwd) == nil {
 		m.change(func() { m.relocateFamily(e, cwd) })
 	}
 }

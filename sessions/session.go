@@ -37,6 +37,8 @@ type Session struct {
 	Rerun bool
 	// CutOff says that a quit or a crash interrupted its command or turn, which has not been taken up again.
 	CutOff bool
+	// Stopped says that its program was told to end, by Perch or by a signal.
+	Stopped bool
 	// OlderKeeper says that another version of Perch started its keeper.
 	OlderKeeper bool
 	// Missing is what it could not start without, if that is why it failed.
@@ -69,6 +71,9 @@ func (s Session) Agent() agent.Agent { return agents.Of(s.Kind) }
 
 // Can returns the abilities of its agent.
 func (s Session) Can() agent.Abilities { return s.Agent().Can() }
+
+// Succeeded reports whether its program ran to its end, and exited with status zero.
+func (s Session) Succeeded() bool { return s.Status.State == status.Exited && !s.Stopped && !s.CutOff }
 
 // Occupied reports whether ending the session would cut something short.
 func (s Session) Occupied() bool { return s.Status.Occupied() }

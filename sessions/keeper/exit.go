@@ -40,7 +40,7 @@ func (r *exitRecord) mask(env []string) {
 	for _, text := range []*string{&s.Tail, &s.Title, &r.Leftover.Unseen} {
 		*text = parts.text(*text)
 	}
-	names := []*string{&s.Cwd, &s.Transcript}
+	names := []*string{&s.Cwd, &s.Transcript, &r.State.ShellDir}
 	for i := range r.Journal {
 		names = append(names, &r.Journal[i].Subject)
 	}

@@ -150,8 +150,11 @@ func (k *keeper) takeOver() (savedQueue, exitRecord, error) {
 }
 
 func (k *keeper) run(ctx context.Context) error {
+	trimmer := newMemoryTrimmer()
+	inspector := newInspector(k, trimmer.worked)
+	inspector.start(ctx)
 	drained := make(chan struct{})
-	go func() { defer close(drained); k.screen.pump(k.tracker, newMemoryTrimmer().worked) }()
+	go func() { defer close(drained); k.screen.pump(k.tracker, trimmer.worked, inspector.sawOutput) }()
 	go k.input.pump()
 	go k.outbox.run(ctx)
 	accepting := make(chan struct{})
@@ -168,6 +171,7 @@ func (k *keeper) run(ctx context.Context) error {
 	stopped := ctx.Err() != nil
 	k.stop()
 	if stopped {
+		inspector.lookAtTerminal() // a shell may just have changed folder
 		k.tracker.freeze()
 	}
 	k.process.End(Grace)

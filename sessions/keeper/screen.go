@@ -64,7 +64,7 @@ func newScreen(spec Spec, p program, reply func([]byte)) *screen {
 }
 
 // pump returns when nothing holds the terminal open any more.
-func (s *screen) pump(t *tracker, worked func()) {
+func (s *screen) pump(t *tracker, worked, sawOutput func()) {
 	s.mu.Lock()
 	s.worked = worked
 	s.mu.Unlock()
@@ -74,6 +74,7 @@ func (s *screen) pump(t *tracker, worked func()) {
 		worked()
 		reports, notice, title := s.write(buffer[:n])
 		notify(s.drawn)
+		sawOutput()
 		for _, body := range reports {
 			t.report(body)
 		}

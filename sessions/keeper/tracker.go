@@ -84,6 +84,17 @@ func (t *tracker) setQueue(queue []Queued) {
 	})
 }
 
+// edit changes a part of the state of which the machine need not hear.
+func (t *tracker) edit(change func(*State)) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	state := t.state.Get()
+	change(&state)
+	if !t.ending && !reflect.DeepEqual(state, t.state.Get()) {
+		t.state.Set(state)
+	}
+}
+
 // look counts a watcher's user in or out.
 func (t *tracker) look(change int) {
 	t.update(func(m status.Machine, now time.Time) {
@@ -110,6 +121,7 @@ func (t *tracker) end(stopped bool, failure, first string, record func(State, Le
 	t.machine.Exit(failure != "", failure, time.Now())
 	t.follower.Updated()
 	final := State{Version: t.state.Get().Version, Status: t.machine.Snapshot(), JournalVersion: t.state.Get().JournalVersion, Stopped: stopped}
+	final.ShellDir = t.state.Get().ShellDir
 	final.CutOff = before.Occupied() && before.Conversation != "" && (stopped || failure != "")
 	t.mu.Unlock()
 

@@ -3,7 +3,9 @@ package pty
 
 import (
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/shirou/gopsutil/v4/process"
@@ -97,4 +99,19 @@ func endAll(list func() []int, deadline time.Time, asked []int) {
 		}
 		time.Sleep(pause)
 	}
+}
+
+// Folder returns the one that a process works in, or nothing if that cannot be told.
+func Folder(pid int) string {
+	dir, _ := (&process.Process{Pid: int32(pid)}).Cwd()
+	return dir
+}
+
+// CommandLine returns a process's program, without its folder, and its arguments. It is empty if they cannot be told.
+func CommandLine(pid int) string {
+	args, _ := (&process.Process{Pid: int32(pid)}).CmdlineSlice()
+	if len(args) > 0 && filepath.IsAbs(args[0]) {
+		args[0] = filepath.Base(args[0])
+	}
+	return strings.Join(args, " ")
 }

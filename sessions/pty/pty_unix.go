@@ -103,11 +103,20 @@ func (p *Process) ResumeIfSuspended() bool {
 	return true
 }
 
+// Foreground returns the first process of the job that a shell waits for, or zero at its prompt.
+func (p *Process) Foreground() int {
+	group, err := unix.IoctlGetInt(int(p.Fd()), unix.TIOCGPGRP)
+	if err != nil || group == p.PID {
+		return 0
+	}
+	return group
+}
+
 // End sends SIGTERM to the program and all its descendants, and kills those
 // that are left after grace. It returns when they are gone.
 func (p *Process) End(grace time.Duration) {
 	deadline := time.Now().Add(grace)
-	asked := p.tree()
+	asked := p.Tree()
 	for _, pid := range asked {
 		terminate(pid)
 		if pid == p.PID && p.shell {
@@ -118,7 +127,7 @@ func (p *Process) End(grace time.Duration) {
 	case <-p.done:
 	case <-time.After(grace):
 	}
-	endAll(p.tree, deadline, asked)
+	endAll(p.Tree, deadline, asked)
 }
 
 // descendants returns every process below this one.

@@ -6,6 +6,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"syscall"
@@ -86,6 +87,15 @@ func (p *Process) Exit() Exit { return p.exit }
 // ResumeIfSuspended reports false: Windows has no job control.
 func (*Process) ResumeIfSuspended() bool { return false }
 
+// Foreground returns a process that a shell has started, or zero if there is none. Windows has no foreground job.
+func (p *Process) Foreground() int {
+	pids := p.Tree()
+	if i := slices.IndexFunc(pids, func(pid int) bool { return parent(pid) == p.PID }); i >= 0 {
+		return pids[i]
+	}
+	return 0
+}
+
 // Resize sets the console's size.
 func (p *Process) Resize(cols, rows int) error {
 	p.closing.Lock()
@@ -112,11 +122,11 @@ func (p *Process) End(grace time.Duration) {
 	case <-p.done:
 	case <-time.After(grace):
 	}
-	endAll(p.tree, time.Time{}, nil)
+	endAll(p.Tree, time.Time{}, nil)
 }
 
-// tree asks the job, since Windows reuses the id of a parent that has ended.
-func (p *Process) tree() (pids []int) {
+// Tree returns the program and all that it started. It asks the job, since Windows reuses the id of a parent that has ended.
+func (p *Process) Tree() (pids []int) {
 	var list struct {
 		assigned, listed uint32
 		ids              [1024]uintptr // if there are more, the next round has them

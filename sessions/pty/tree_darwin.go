@@ -4,10 +4,11 @@ import "golang.org/x/sys/unix"
 
 const getTermios = unix.TIOCGETA
 
-// adoptOrphans cannot be done on macOS, where they go to launchd; tree finds them by the marker.
+// adoptOrphans cannot be done on macOS, where they go to launchd; Tree finds them by the marker.
 func adoptOrphans() error { return nil }
 
-func (p *Process) tree() []int { return append(descendants(), marked(p.marker)...) }
+// Tree returns the program and all that it started.
+func (p *Process) Tree() []int { return append(descendants(), marked(p.marker)...) }
 
 // Stopped reports whether a signal has stopped a process.
 func Stopped(pid int) bool {

@@ -20,8 +20,9 @@ func adoptOrphans() error {
 	return nil
 }
 
-// tree spares a subreaper with no child the reading of every process, which all keepers would do at once on quitting.
-func (*Process) tree() []int {
+// Tree returns the program and all that it started. A subreaper with no child is spared the reading
+// of every process, which all keepers would do at once on quitting.
+func (*Process) Tree() []int {
 	var child unix.Siginfo
 	if err := unix.Waitid(unix.P_ALL, 0, &child, unix.WEXITED|unix.WNOHANG|unix.WNOWAIT|unix.WALL, nil); errors.Is(err, unix.ECHILD) {
 		return nil
