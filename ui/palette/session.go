@@ -18,9 +18,13 @@ type SessionCommands interface {
 	Call(action api.Action[sessions.ID], id sessions.ID, failure string)
 	ShowChanges(sessions.ID, git.Since)
 	CopyPath(sessions.ID)
+	OpenLink(id sessions.ID, link string)
 	Restart(sessions.ID)
 	Close(id sessions.ID, answered func())
 }
+
+// portRows keeps a menu on the screen when a test suite opens dozens of ports.
+const portRows = 6
 
 // SessionTable returns a session's commands, for the tile's menu, the terminal's menu and the palette alike.
 func SessionTable(state *service.State, do SessionCommands, id sessions.ID) kit.Commands {
@@ -33,7 +37,11 @@ func SessionTable(state *service.State, do SessionCommands, id sessions.ID) kit.
 	if s.Status.State == status.Asleep {
 		restart.Label = "Wake"
 	}
-	table := kit.Commands{
+	var table kit.Commands
+	for _, port := range stats.Ports[:min(len(stats.Ports), portRows)] {
+		table = append(table, kit.Command{Label: "Open " + present.PortHost(port), Run: func() { do.OpenLink(id, present.PortURL(port)) }})
+	}
+	table = append(table, kit.Commands{
 		{Label: "Show changes", Chords: kit.On(ChangesKey), Disabled: stats.Branch == "", Run: func() { do.ShowChanges(id, present.ChangesSince(stats)) }},
 		{Label: "Open in editor", Chords: kit.On(EditorKey), Run: func() { do.Call(api.OpenInEditor, id, "The editor could not be opened") }},
 		{Label: "Open folder", Run: func() { do.Call(api.OpenFolder, id, "The folder could not be opened") }},
@@ -41,7 +49,7 @@ func SessionTable(state *service.State, do SessionCommands, id sessions.ID) kit.
 		{Label: "Put session to sleep", Disabled: !s.CanSleep(), Run: func() { do.Call(api.Sleep, id, "The session could not be put to sleep") }},
 		restart,
 		{Label: "Close session", Chords: kit.On(CloseKey), Run: func() { do.Close(id, nil) }},
-	}
+	}...)
 	for i := range table {
 		table[i].Detail, table[i].Disabled = s.Name, table[i].Disabled || !listed
 	}

@@ -21,7 +21,7 @@ func TestASessionIsOfferedWhatItCanDo(t *testing.T) {
 		in("resting", status.Idle, false), in("busy", status.Working, false), in("failed", status.Error, true), in("turn failed", status.Error, false),
 		in("asleep", status.Asleep, true), in("in git", status.Working, false), in("old account", status.Working, false),
 	})
-	machine.Stats = latest.Of(map[sessions.ID]service.Stats{"in git": {Branch: "topic"}})
+	machine.Stats = latest.Of(map[sessions.ID]service.Stats{"in git": {Branch: "topic", Ports: []int{3000}}})
 	machine.Notes = latest.Of(map[sessions.ID][]service.Note{"old account": {{Kind: service.AccountChanged}}})
 	for id, want := range map[sessions.ID]string{
 		"resting":     "Put session to sleep, Close session",
@@ -29,7 +29,7 @@ func TestASessionIsOfferedWhatItCanDo(t *testing.T) {
 		"failed":      "Restart session, Close session",
 		"turn failed": "Put session to sleep, Close session",
 		"asleep":      "Wake, Close session",
-		"in git":      "Show changes, Close session",
+		"in git":      "Open localhost:3000, Show changes, Close session",
 		"old account": "Restart session, Close session",
 		"gone":        "",
 	} {

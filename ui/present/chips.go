@@ -31,6 +31,7 @@ const (
 	Context
 	Tokens
 	Tabs
+	Port
 	Warning
 	Pull
 	NoChecks
@@ -50,6 +51,15 @@ type Chip struct {
 	Marks [3]ChipKind
 }
 
+// PortChips is how many of a session's ports get a chip. Its menu has more.
+const PortChips = 2
+
+// PortHost names a port of the session's machine.
+func PortHost(port int) string { return "localhost:" + strconv.Itoa(port) }
+
+// PortURL is the page that a port serves.
+func PortURL(port int) string { return "http://" + PortHost(port) + "/" }
+
 // Chips returns what is known of a session, the most needed first.
 func Chips(stats service.Stats, activity []status.Item) (chips []Chip) {
 	if stats.Branch != "" {
@@ -57,6 +67,9 @@ func Chips(stats service.Stats, activity []status.Item) (chips []Chip) {
 		if stats.Dirty {
 			chips[0].Kind = DirtyBranch
 		}
+	}
+	for _, port := range stats.Ports[:min(len(stats.Ports), PortChips)] {
+		chips = append(chips, Chip{Kind: Port, Text: ":" + strconv.Itoa(port)})
 	}
 	for _, k := range activityKinds() {
 		if done, all := k.count(activity); all > 0 && k.kind == status.Task {
@@ -88,6 +101,13 @@ func Explain(stats service.Stats) string {
 	}
 	if stats.Added+stats.Removed > 0 {
 		lines = append(lines, fmt.Sprintf("%s added, %d removed", Plural(stats.Added, "line"), stats.Removed))
+	}
+	if len(stats.Ports) > 0 {
+		var hosts []string
+		for _, port := range stats.Ports {
+			hosts = append(hosts, PortHost(port))
+		}
+		lines = append(lines, "Listening on "+plain.Line(strings.Join(hosts, ", "), longestTitle))
 	}
 	if stats.ContextPercent > 0 {
 		lines = append(lines, fmt.Sprintf("%d%% of the context used", stats.ContextPercent))

@@ -30,7 +30,7 @@ func signShape(sign present.ChipKind) glyph.Shape {
 		present.Subagents: glyph.Person, present.Teammates: glyph.People, present.Shells: glyph.Prompt,
 		present.Tasks: glyph.Check, present.Workflows: glyph.Flow, present.Schedules: glyph.Clock,
 		present.Lines: glyph.None, present.Context: glyph.Gauge, present.Tokens: glyph.None,
-		present.Tabs: glyph.Tab, present.Warning: glyph.Warning, present.Pull: glyph.Pull,
+		present.Tabs: glyph.Tab, present.Port: glyph.None, present.Warning: glyph.Warning, present.Pull: glyph.Pull,
 		present.NoChecks: glyph.Dash, present.ChecksPending: glyph.Clock, present.ChecksPassing: glyph.Check, present.ChecksFailing: glyph.Cross,
 		present.ReviewRequired: glyph.Eye, present.ChangesRequested: glyph.Speech, present.Approved: glyph.Seal,
 	}[sign]
@@ -54,7 +54,7 @@ func newChipRow(ink kit.Token) *chipRow {
 	return r
 }
 
-// link makes a click on the chip with a sign call open.
+// link makes a click on the chip with a sign call open. A second link for a sign is for its second chip.
 func (r *chipRow) link(sign present.ChipKind, open func(), beneath fyne.SecondaryTappable) {
 	l := &chipLink{sign: sign, Click: kit.Click{OnClick: open}, SecondaryTappable: beneath}
 	l.ExtendBaseWidget(l)
@@ -92,10 +92,8 @@ func (r *chipRow) place(size fyne.Size) {
 			putIcon(mark, markInk(mark))
 		}
 		x -= iconStep - chipIcon
-		for _, l := range r.links {
-			if l.sign == chip.Kind {
-				kit.Put(l, left, 0, x-left, chipsHeight)
-			}
+		if free := slices.IndexFunc(r.links, func(l *chipLink) bool { return l.sign == chip.Kind && l.Size().IsZero() }); free >= 0 {
+			kit.Put(r.links[free], left, 0, x-left, chipsHeight)
 		}
 		x += chipGap
 	}

@@ -115,3 +115,13 @@ func TestTheQueueGivesItsReasonAndOnlyADraftMayBeOverruled(t *testing.T) {
 	r.main.choose("Send anyway", "Cancel")
 	r.want("commands", r.asked.log, "force s0 q1", "cancel s0 q1")
 }
+
+func TestEachPortsChipOpensItsOwnPage(t *testing.T) {
+	r := newRig(t, docked(), some(1, status.Idle)...)
+	r.SetStats(map[sessions.ID]service.Stats{"s0": {Branch: "topic", Ports: []int{3000, 5173, 9229}}})
+	r.main.tapText(":5173")
+	r.main.tapText(":3000")
+	r.SetStats(map[sessions.ID]service.Stats{"s0": {Ports: []int{8080}}})
+	r.main.tapText(":8080")
+	r.want("commands", r.asked.log, "link s0 http://localhost:5173/", "link s0 http://localhost:3000/", "link s0 http://localhost:8080/")
+}

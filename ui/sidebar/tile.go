@@ -57,6 +57,9 @@ func newTile(l *list, id sessions.ID) *tile {
 	t.chips = newChipRow(kit.Muted)
 	t.chips.link(present.Pull, l.sidebar.click(t.openPull), t)
 	t.chips.link(present.Lines, l.sidebar.click(func() { l.sidebar.commands.ShowChanges(id, git.BranchPoint) }), t)
+	for i := range present.PortChips {
+		t.chips.link(present.Port, l.sidebar.click(func() { t.openPort(i) }), t)
+	}
 	t.ring.SetOutline(kit.Ink)
 	hint := l.sidebar.hintFor(t, t.note)
 	t.OnHover = func(inside bool) {
@@ -168,6 +171,12 @@ func (t *tile) Tapped(*fyne.PointEvent) {
 func (t *tile) openPull() {
 	if pull, ok := t.PrimaryPull(); ok {
 		t.list.sidebar.commands.OpenLink(t.ID, pull.URL)
+	}
+}
+
+func (t *tile) openPort(i int) {
+	if i < len(t.Stats.Ports) {
+		t.list.sidebar.commands.OpenLink(t.ID, present.PortURL(t.Stats.Ports[i]))
 	}
 }
 
