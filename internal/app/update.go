@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"strconv"
 	"strings"
 	"syscall"
 
@@ -103,20 +104,31 @@ func (u *updater) finish(ctx context.Context) error {
 	}
 	defer h.unlock()
 	headless := u.start.Windows == nil
-	failure := u.install(ctx, h.Staged, successorCommand(u.executable, headless), (*update.Candidate).Accept)
-	if failure == nil {
+	// systemd ends a service, sessions and all, when its main process ends. So there the trial is only a test.
+	verdict, keepPID := (*update.Candidate).Accept, os.Getenv("SYSTEMD_EXEC_PID") == strconv.Itoa(os.Getpid())
+	if keepPID {
+		verdict = endTrial
+	}
+	failure := u.install(ctx, h.Staged, successorCommand(u.executable, headless), verdict)
+	switch {
+	case failure == nil && !keepPID:
 		fmt.Fprintf(u.start.Err, "perch: version %s has taken over, in the background\n", h.Version())
 		return nil
-	}
-	if ctx.Err() != nil { // the app was told to end
+	case ctx.Err() != nil: // the app was told to end
 		return failure
+	case failure != nil:
+		fmt.Fprintln(u.start.Err, "perch:", failure)
+		_ = persist.WriteFile(failurePath(u.home), []byte(h.Version()+"\n"+failure.Error())) // carrying on matters more
 	}
-	fmt.Fprintln(u.start.Err, "perch:", failure)
-	_ = persist.WriteFile(failurePath(u.home), []byte(h.Version()+"\n"+failure.Error())) // carrying on matters more
 	again := successorCommand(u.executable, headless)
 	_ = syscall.Exec(again.Path, again.Args, os.Environ()) // returns on Windows, which has no such call
 	h.unlock()
 	return StartDetached(u.home, again)
+}
+
+func endTrial(c *update.Candidate) error {
+	c.Reject()
+	return nil
 }
 
 // install swaps the release in and puts cmd on trial. verdict decides whether a healthy one is kept.
@@ -167,7 +179,6 @@ func (s Standalone) Install(ctx context.Context) error {
 		if persist.Locked(lockPath(home)) {
 			return errors.New("the app has started meanwhile; run perch update again")
 		}
-		dismiss := func(c *update.Candidate) error { c.Reject(); return nil }
-		return s.updater.install(ctx, staged, Command(s.updater.executable, true), dismiss)
+		return s.updater.install(ctx, staged, Command(s.updater.executable, true), endTrial)
 	})
 }

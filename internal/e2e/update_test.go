@@ -4,7 +4,10 @@ package e2e
 
 import (
 	"bytes"
+	"context"
+	"fmt"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -23,6 +26,7 @@ func TestUpdate(t *testing.T) {
 	r := buildReleases(t)
 	t.Run("TrayItemInMidTurn", r.trayItemInMidTurn)
 	t.Run("CommandKeepsTheOldBinaryForItsKeepers", r.commandKeepsTheOldBinaryForItsKeepers)
+	t.Run("AServiceKeepsItsMainProcess", r.aServiceKeepsItsMainProcess)
 	t.Run("CommandWithoutTheApp", r.commandWithoutTheApp)
 	t.Run("SpoiltDownloadsChangeNothing", r.spoiltDownloadsChangeNothing)
 	t.Run("BuildThatNeverGetsHealthyIsTakenBack", r.buildThatNeverGetsHealthyIsTakenBack)
@@ -105,6 +109,22 @@ func (r releases) commandKeepsTheOldBinaryForItsKeepers(t *testing.T) {
 	if exists(perch.kept()) {
 		t.Error("the old binary outlived its last keeper")
 	}
+}
+
+func (r releases) aServiceKeepsItsMainProcess(t *testing.T) {
+	r.Publish(r.sound)
+	perch := install(t, r.old, headless())
+	service := perch.Command(context.Background(), "sh", "-c", `SYSTEMD_EXEC_PID=$$ exec "$0" --headless`, perch.path)
+	await.Must(t, service.Start())
+	await.Until(t, "the app to answer", func() bool { _, err := perch.Try("", "ls"); return err == nil })
+
+	perch.expect(0, "Updated to Perch 1.1.0", "update")
+	if running, err := os.Readlink(fmt.Sprintf("/proc/%d/exe", service.Process.Pid)); running != perch.path {
+		t.Errorf("the service's main process runs %q: %v", running, err)
+	}
+	perch.expectBinary(perch.path, r.new)
+	perch.Perch("quit")
+	await.Must(t, service.Wait())
 }
 
 func (r releases) commandWithoutTheApp(t *testing.T) {
