@@ -67,6 +67,9 @@ var errNotHeld = errors.New("that prompt is no longer held")
 
 // SendThere sends a held prompt to the session that owns its pull request, and deletes the copy that the agent handed back.
 func (svc *Sending) SendThere(ctx context.Context, held pullowner.HeldPrompt) (agent.Delivery, error) {
+	if err := svc.checkOnlyText(held); err != nil {
+		return agent.Delivery{}, err
+	}
 	delivery, err := svc.sendHeld(ctx, held, held.Owner)
 	if err == nil && held.Typed {
 		if err := svc.manager.Address(sessions.ID(held.Session)).EmptyBox(ctx); err != nil && !errors.Is(err, keeper.ErrEnded) {
@@ -78,12 +81,22 @@ func (svc *Sending) SendThere(ctx context.Context, held pullowner.HeldPrompt) (a
 
 // SendHere sends a held prompt to the session that it was meant for after all.
 func (svc *Sending) SendHere(ctx context.Context, held pullowner.HeldPrompt) (agent.Delivery, error) {
+	if err := svc.checkOnlyText(held); err != nil {
+		return agent.Delivery{}, err
+	}
 	if _, still := svc.state.PullOwners.Get().HeldIn(held.Session); still && held.Typed {
 		if err := svc.manager.Address(sessions.ID(held.Session)).EmptyBox(ctx); err != nil {
 			return agent.Delivery{}, err
 		}
 	}
 	return svc.sendHeld(ctx, held, held.Session)
+}
+
+func (svc *Sending) checkOnlyText(held pullowner.HeldPrompt) error {
+	if s, err := svc.state.Session(sessions.ID(held.Session)); err == nil && held.Typed && s.Agent().HasImages(held.Prompt) {
+		return errors.New("the prompt has pasted images, which sending it from here would lose; submit it again in a terminal")
+	}
+	return nil
 }
 
 func (svc *Sending) sendHeld(ctx context.Context, held pullowner.HeldPrompt, to string) (agent.Delivery, error) {

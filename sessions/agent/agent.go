@@ -34,6 +34,8 @@ type Agent interface {
 	Follow(Keeper, Start) (Follower, error)
 	// Describe makes a request fit to show.
 	Describe(decision.Asked) decision.Request
+	// HasImages reports whether a typed prompt stands for images, which only its own input box holds.
+	HasImages(prompt string) bool
 
 	Arguments
 	Conversations

@@ -2,6 +2,8 @@
 package claude
 
 import (
+	"strings"
+
 	"perch/sessions/agent"
 	"perch/sessions/agent/claude/permission"
 	"perch/sessions/decision"
@@ -34,6 +36,9 @@ func (Agent) Program() launch.Program {
 		ForAccount:      "CLAUDE_ENV_FILE",
 	}
 }
+
+// HasImages implements agent.Agent.
+func (Agent) HasImages(prompt string) bool { return strings.Contains(prompt, "[Image #") }
 
 // Describe implements agent.Agent.
 func (Agent) Describe(asked decision.Asked) decision.Request { return permission.Describe(asked) }

@@ -89,3 +89,6 @@ func (Agent) NewMeter(func() (launch.Env, string)) agent.Meter { return noMeter{
 type noMeter struct{}
 
 func (noMeter) Read([]string) (agent.Usage, error) { return agent.Usage{}, nil }
+
+// HasImages is false, as a program takes only text.
+func (Agent) HasImages(string) bool { return false }
