@@ -168,6 +168,7 @@ func (e *entry) session() Session {
 	s := Session{
 		ID: r.ID, Name: r.name(), Dir: r.Dir, Kind: r.kind(), Rerun: r.Rerun, CutOff: r.CutOff, Missing: e.missing, Warning: r.Warning,
 		PID: e.state.PID, Keeper: e.state.Keeper, Status: e.unresponsive.apply(e.state.Status), Queue: e.state.Queue, Journaled: e.state.JournalVersion,
+		Preparing: r.Intent == intentPreparing, Unplaced: r.Unplaced,
 		Parent: r.Parent, Role: r.Role, Command: cmp.Or(r.Command, e.state.Foreground), LastLine: e.state.LastLine, Ports: e.state.Ports,
 		Stopped: e.state.Stopped,
 	}

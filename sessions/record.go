@@ -21,6 +21,8 @@ const (
 	intentRunning intent = "running"
 	intentAsleep  intent = "asleep"
 	intentExited  intent = "exited"
+	// intentPreparing is to run once its folder is ready. An older Perch takes it for exited.
+	intentPreparing intent = "preparing"
 )
 
 // record is what is saved of a session. It never holds an environment or a prompt.
@@ -38,6 +40,8 @@ type record struct {
 	Parent  ID     `json:"parent,omitempty"`
 	Role    Role   `json:"role,omitempty"`
 	Command string `json:"command,omitempty"`
+	// Unplaced says that Dir is only where its worktree is to be made from.
+	Unplaced bool `json:"unplaced,omitempty"`
 	// Rerun says that a restore runs the command again.
 	Rerun     bool `json:"rerun,omitempty"`
 	Scheduled bool `json:"scheduled,omitempty"`

@@ -27,13 +27,15 @@ func (how Restart) apply(r *record) {
 
 // Restart ends a session's processes if it has any, and starts it again with its conversation.
 // One that runs is left alone if it could not start again.
-func (m *Manager) Restart(id ID, how Restart) error {
+func (m *Manager) Restart(id ID, how Restart) error { return m.restart(id, how, intentRunning) }
+
+func (m *Manager) restart(id ID, how Restart, next intent) error {
 	if how.Dir != "" {
 		if err := persist.CheckFolder(how.Dir); err != nil {
 			return err
 		}
 	}
-	return m.withSession(id, func(e *entry) error { return m.relaunch(e, how) })
+	return m.withSession(id, func(e *entry) error { return m.relaunchAs(e, how, next) })
 }
 
 // Wake launches a session that is asleep or waits its turn to be restored, and does nothing to any other.
@@ -46,7 +48,10 @@ func (m *Manager) Wake(id ID) error {
 	})
 }
 
-func (m *Manager) relaunch(e *entry, how Restart) error {
+func (m *Manager) relaunch(e *entry, how Restart) error { return m.relaunchAs(e, how, intentRunning) }
+
+// relaunchAs stops short of the launch if next is intentPreparing.
+func (m *Manager) relaunchAs(e *entry, how Restart, next intent) error {
 	m.followMove(e)
 	r, state := m.read(e)
 	how.apply(&r)
@@ -56,7 +61,7 @@ func (m *Manager) relaunch(e *entry, how Restart) error {
 			return fmt.Errorf("it was left running, as it could not start again: %w", err)
 		}
 	}
-	if err := m.saveIntent(e, intentRunning); err != nil {
+	if err := m.saveIntent(e, next); err != nil {
 		return fmt.Errorf("it was not started again, as nothing can be saved: %w", err)
 	}
 	m.stop(e)
@@ -70,10 +75,16 @@ func (m *Manager) relaunch(e *entry, how Restart) error {
 			m.relocateFamily(e, how.Dir)
 		}
 		how.apply(&e.record)
-		e.record.Intent, e.record.CutOff, e.state = intentRunning, e.record.CutOff && e.record.resumes(), starting()
+		e.record.Intent, e.record.CutOff, e.state = next, e.record.CutOff && e.record.resumes(), starting()
+		e.record.Failure, e.missing = "", ""
 	})
 	unsaved := m.save()
-	m.launch(e, env)
+	if next == intentPreparing {
+		e.due = false
+		m.showSavedQueue(e)
+	} else {
+		m.launch(e, env)
+	}
 	return notSaved("it was started again", unsaved)
 }
 

@@ -25,7 +25,7 @@ func (m *Manager) Open() error {
 	entries, closed, warning := m.loadEntries()
 	rejoining := map[*entry]<-chan struct{}{}
 	for _, e := range entries {
-		if e.address.Alive() && e.record.Intent == intentAsleep { // the app died putting it to sleep
+		if e.address.Alive() && (e.record.Intent == intentAsleep || e.record.Intent == intentPreparing) { // the app died stopping it
 			m.stop(e)
 		}
 		if e.address.Alive() {
@@ -112,6 +112,8 @@ func (m *Manager) loadEnded(e *entry) {
 			e.state, e.due = starting(), true
 			e.restoring = restoring{stage: pending, cutOff: r.resumes() && (last.CutOff || !recorded && r.InTurn)}
 			r.CutOff = r.CutOff || e.restoring.cutOff
+		case r.Intent == intentPreparing:
+			e.state = r.preparing()
 		case r.Intent == intentAsleep:
 			e.state = keeper.State{Status: asleep(e.address.Leftover().Unseen)}
 		case !r.resumes() && r.Failure != "":
@@ -169,7 +171,7 @@ func (m *Manager) Restore(ctx context.Context) {
 	var launching sync.WaitGroup
 	defer launching.Wait()
 	for _, s := range m.all() {
-		if s.Keeper != 0 || s.Status.State != status.Starting {
+		if s.Keeper != 0 || s.Status.State != status.Starting || s.Preparing {
 			continue
 		}
 		launching.Go(func() {

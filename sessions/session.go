@@ -31,6 +31,9 @@ type Session struct {
 	ChildCommands []string
 	// Ports are the TCP ports that its own processes listen on, in order.
 	Ports []int
+	// Preparing says that it waits for its folder to be ready, and has no keeper. Its Status has what it waits
+	// for, or why that failed. Unplaced says that its worktree has yet to be made, from Dir.
+	Preparing, Unplaced bool
 	// Kind says which agent it runs.
 	Kind agent.Kind
 	// Rerun says that a restore runs its command again, though it cannot be resumed.
@@ -97,6 +100,8 @@ func (s Session) RestartWarning() string {
 	case s.runningCommand() != "":
 		return "is running " + s.runningCommand()
 	case s.Role == RoleShell:
+		return ""
+	case s.Preparing:
 		return ""
 	case now.State.Waiting():
 		return "is waiting"

@@ -56,7 +56,9 @@ var errQuitting = errors.New("Perch is quitting") //nolint:staticcheck // a prop
 
 // Start adds a session and launches it. A launch that fails leaves the session in
 // the list with the cause, and is no error here; a Spec that makes no sense is.
-func (m *Manager) Start(spec Spec) (ID, error) {
+func (m *Manager) Start(spec Spec) (ID, error) { return m.start(spec, intentRunning, false) }
+
+func (m *Manager) start(spec Spec, first intent, unplaced bool) (ID, error) {
 	if err := spec.Check(); err != nil {
 		return "", err
 	}
@@ -70,8 +72,8 @@ func (m *Manager) Start(spec Spec) (ID, error) {
 		spec.Args, spec.Prompt = spec.Agent().TakePrompt(spec.Args)
 	}
 	e := m.newEntry(record{
-		ID: cmp.Or(spec.ID, NewID()), Intent: intentRunning, Name: cleanName(spec.Name), Dir: filepath.Clean(spec.Dir), Args: spec.Args,
-		Kind: spec.Kind, Exec: spec.Exec,
+		ID: cmp.Or(spec.ID, NewID()), Intent: first, Name: cleanName(spec.Name), Dir: filepath.Clean(spec.Dir), Args: spec.Args,
+		Kind: spec.Kind, Exec: spec.Exec, Unplaced: unplaced,
 		Label: cleanName(spec.Label), Conversation: spec.Conversation, Rerun: spec.Rerun, Scheduled: spec.Scheduled,
 	})
 	e.callerEnv = spec.Env
@@ -142,13 +144,26 @@ func (m *Manager) add(e *entry, prompt string) (err error) {
 			_ = e.address.Forget() // leftover files do no harm
 		}
 		m.change(func() {
-			m.entries = slices.DeleteFunc(m.entries, func(other *entry) bool { return other == e })
+			m.remove(e)
 			m.setClosed(slices.Concat(wasClosed, m.closed))
 		})
-		return fmt.Errorf("the session was not started, as it cannot be saved: %w", err)
+		return notStarted(err)
+	}
+	if r, _ := m.read(e); r.Intent == intentPreparing {
+		m.showSavedQueue(e)
+		return nil
 	}
 	m.launch(e, m.environment(e))
 	return nil
+}
+
+// remove is called under m.mu.
+func (m *Manager) remove(e *entry) {
+	m.entries = slices.DeleteFunc(m.entries, func(other *entry) bool { return other == e })
+}
+
+func notStarted(unsaved error) error {
+	return fmt.Errorf("the session was not started, as it cannot be saved: %w", unsaved)
 }
 
 // withSession runs do while nothing else can start or stop the session.

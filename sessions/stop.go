@@ -117,7 +117,9 @@ func (m *Manager) FindClosed(id ID) (s Session, found bool) {
 }
 
 // Reopen brings back a closed session, with its conversation.
-func (m *Manager) Reopen(id ID) error {
+func (m *Manager) Reopen(id ID) error { return m.reopen(id, intentRunning) }
+
+func (m *Manager) reopen(id ID, next intent) error {
 	m.closing.Lock() // its processes may still be on their way out
 	m.mu.Lock()
 	closed := slices.Clone(m.closed)
@@ -127,7 +129,7 @@ func (m *Manager) Reopen(id ID) error {
 	if i < 0 {
 		return fmt.Errorf("%q is not one closed session; perch reopen --list shows them", id)
 	}
-	closed[i].Intent, closed[i].CutOff = intentRunning, false
+	closed[i].Intent, closed[i].CutOff, closed[i].Failure = next, false, ""
 	return m.add(m.newEntry(closed[i]), "")
 }
 

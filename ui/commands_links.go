@@ -44,11 +44,19 @@ func (c *commands) SignIn() {
 }
 
 func (c *commands) CopyPath(id sessions.ID) {
-	c.run("", fetching(c, api.SessionFolder, id, func(dir string, err error) {
+	c.copy(api.SessionFolder, id, "The path could not be copied")
+}
+
+func (c *commands) CopyFirstPrompt(id sessions.ID) {
+	c.copy(api.FirstPrompt, id, "The prompt could not be copied")
+}
+
+func (c *commands) copy(call api.Call[sessions.ID, string], id sessions.ID, failure string) {
+	c.run("", fetching(c, call, id, func(text string, err error) {
 		if err != nil {
-			c.showFailure("The path could not be copied", err)
+			c.showFailure(failure, err)
 			return
 		}
-		fyne.CurrentApp().Clipboard().SetContent(dir)
+		fyne.CurrentApp().Clipboard().SetContent(text)
 	}))
 }

@@ -140,7 +140,8 @@ func routeNames() (names []string) {
 // A field that JSON leaves out would make a call behave differently in process and on the socket.
 func TestEverythingThatIsDeclaredSurvivesJSON(t *testing.T) {
 	onlyInTheApp := []string{
-		"Request.Follow", "Request.Foreign", "Spec.ID", "Spec.Scheduled", "Workspace.Error", "Prompt.Error",
+		"Request.Follow", "Request.Foreign", "Request.Session", "Request.Workspace", "Request.Folder",
+		"Spec.ID", "Spec.Scheduled", "Workspace.Error", "Prompt.Error",
 		"PullDetail.node", "IssueDetail.node", "Error.timedOut", "Error.unsure",
 	}
 	seen := map[reflect.Type]bool{}

@@ -29,6 +29,8 @@ var (
 	Rename            = action("rename", User, (*service.Sessions).Rename)
 	Move              = action("move", User, (*service.Sessions).Move)
 	Restart           = call("restart", User, (*service.Sessions).Restart)
+	SkipSetup         = action("skip-setup", User, (*service.Sessions).SkipSetup)
+	FirstPrompt       = call("first-prompt", User, (*service.Sessions).FirstPrompt)
 	Sleep             = action("sleep", User, (*service.Sessions).Sleep)
 	Close             = action("close", User, (*service.Sessions).Close)
 	Closed            = query("closed", User, (*service.Sessions).Closed)

@@ -26,6 +26,7 @@ func (c *commands) newSession() *cobra.Command {
 		Short: "Start a session and print its id",
 		Example: "  perch new ~/orchard --prompt 'Paginate the harvest report' -- --model sonnet\n" +
 			"  perch new --workspace orchard --worktree paginate-report\n" +
+			"  perch new --new-worktree --prompt 'Fix the flaky export test'\n" +
 			"  perch new --name server --exec --restart -- npm run dev",
 		ValidArgsFunction: func(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
 			return nil, cobra.ShellCompDirectiveFilterDirs
@@ -47,8 +48,11 @@ func (c *commands) newSession() *cobra.Command {
 			if cmd.Flags().Changed("worktree") && start.Worktree.Branch == "" || cmd.Flags().Changed("workspace") && start.Workspace == "" {
 				return usageErrorf("--workspace and --worktree each need a name")
 			}
-			if cmd.Flags().Changed("base") && (start.Worktree.Base == "" || start.Worktree.Branch == "") {
-				return usageErrorf("--base needs a branch, tag or commit, and goes with --worktree")
+			if start.NewWorktree && start.Worktree.Branch != "" {
+				return usageErrorf("--new-worktree names the branch itself, and cannot go with --worktree")
+			}
+			if cmd.Flags().Changed("base") && (start.Worktree.Base == "" || start.Worktree.Branch == "" && !start.NewWorktree) {
+				return usageErrorf("--base needs a branch, tag or commit, and goes with --worktree or --new-worktree")
 			}
 			if len(args) == 0 && start.Workspace != "" {
 				spec.Dir = "" // the workspace's own
@@ -69,6 +73,7 @@ func (c *commands) newSession() *cobra.Command {
 	cmd.Flags().StringVar(&spec.Conversation, "conversation", "", "the `id` of a past conversation to resume")
 	cmd.Flags().StringVar(&start.Workspace, "workspace", "", "the `name` of the workspace to start in; by default the folder decides")
 	cmd.Flags().StringVar(&start.Worktree.Branch, "worktree", "", "start in a worktree of this `branch`: a local or remote one, or else a new one")
+	cmd.Flags().BoolVar(&start.NewWorktree, "new-worktree", false, "start in a new worktree, on a branch named from the prompt")
 	cmd.Flags().StringVar(&start.Worktree.Base, "base", "", "the `ref` to start a new branch from, instead of the default branch")
 	_ = cmd.RegisterFlagCompletionFunc("workspace", c.completeWorkspace)
 	cmd.Flags().BoolVar(&spec.Exec, "exec", false, "run the command after -- in place of Claude Code")
@@ -197,7 +202,7 @@ func (c *commands) rename() *cobra.Command {
 }
 
 func (c *commands) restart() *cobra.Command {
-	var how sessions.Restart
+	var how service.Restarting
 	cmd := c.onSession(&cobra.Command{Use: "restart SESSION", Short: "Start a session again, with its conversation"},
 		func(cmd *cobra.Command, s sessions.Session, _ []string) (err error) {
 			if how.Dir != "" {
@@ -206,7 +211,8 @@ func (c *commands) restart() *cobra.Command {
 					return err
 				}
 			}
-			s, err = api.Restart.Call(cmd.Context(), c.client, service.Restarting{Session: s.ID, Restart: how})
+			how.Session = s.ID
+			s, err = api.Restart.Call(cmd.Context(), c.client, how)
 			if err != nil {
 				return err
 			}
@@ -214,6 +220,7 @@ func (c *commands) restart() *cobra.Command {
 			return launchFailure(s)
 		})
 	cmd.Flags().BoolVar(&how.Fresh, "fresh", false, "begin a new conversation")
+	cmd.Flags().BoolVar(&how.SkipSetup, "skip-setup", false, "start it although its worktree's setup has failed or still runs")
 	cmd.Flags().StringVar(&how.Dir, "dir", "", "the session's new `folder`, if it has moved")
 	return cmd
 }

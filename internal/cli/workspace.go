@@ -16,7 +16,7 @@ import (
 )
 
 func (c *commands) workspace() *cobra.Command {
-	return group("workspace", "Name folders, and give each its Claude arguments and GitHub account",
+	return group("workspace", "Name folders, and give each its commands, Claude arguments and GitHub account",
 		c.addWorkspace(), c.listWorkspaces(), c.setWorkspace(), c.removeWorkspace(), c.listAccounts())
 }
 
@@ -31,6 +31,11 @@ type listedWorkspace struct {
 	CommitName  string        `json:"commit_name"`
 	CommitEmail string        `json:"commit_email"`
 	SSHKey      string        `json:"ssh_key"`
+	Setup       string        `json:"setup"`
+	Run         string        `json:"run"`
+	Check       string        `json:"check"`
+	Teardown    string        `json:"teardown"`
+	WorktreeDir string        `json:"worktree_dir"`
 	Sessions    []sessions.ID `json:"sessions"`
 }
 
@@ -41,6 +46,7 @@ func (c *commands) listWorkspaces() *cobra.Command {
 			return listedWorkspace{
 				ID: w.ID, Name: w.Name, Dir: w.Dir, Args: orEmpty(w.Args), Sessions: orEmpty(w.Sessions), Account: w.Account.Login,
 				Host: w.Account.Host, CommitName: w.Account.Name, CommitEmail: w.Account.Email, SSHKey: w.Account.SSHKey,
+				Setup: w.Commands.Setup, Run: w.Commands.Run, Check: w.Commands.Check, Teardown: w.Commands.Teardown, WorktreeDir: w.WorktreeDir,
 			}
 		},
 		heading: "NAME\tSESSIONS\tACCOUNT\tFOLDER\tARGUMENTS",
@@ -69,6 +75,11 @@ func (c *commands) withWorkspaceFlags(cmd *cobra.Command, run func(ctx context.C
 	flags.String("commit-name", "", "the name on commits; by default the login")
 	flags.String("commit-email", "", "the address on commits; by default the account's no-reply one")
 	flags.String("ssh-key", "", "the private key `file` for SSH remotes; without one they go over HTTPS")
+	flags.String("setup", "", "the `command` that makes a new worktree ready, before its agent starts")
+	flags.String("run", "", "the `command` that perch run starts, such as a development server")
+	flags.String("check", "", "the `command` that tests the project")
+	flags.String("teardown", "", "the `command` to run in a worktree before it is removed")
+	flags.String("worktree-dir", "", "the `folder` for new worktrees; empty for beside the repository")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		var defaults []string
 		dash := cmd.ArgsLenAtDash()
@@ -99,6 +110,7 @@ func applyFlags(cmd *cobra.Command, w *workspace.Workspace) (err error) {
 	for name, field := range map[string]*string{
 		"name": &w.Name, "dir": &w.Dir, "account": &account.Login, "host": &account.Host,
 		"commit-name": &account.Name, "commit-email": &account.Email, "ssh-key": &account.SSHKey,
+		"setup": &w.Commands.Setup, "run": &w.Commands.Run, "check": &w.Commands.Check, "teardown": &w.Commands.Teardown, "worktree-dir": &w.WorktreeDir,
 	} {
 		if flags.Changed(name) {
 			*field = flags.Lookup(name).Value.String()
@@ -107,7 +119,7 @@ func applyFlags(cmd *cobra.Command, w *workspace.Workspace) (err error) {
 	if login, host, ok := strings.Cut(account.Login, "@"); ok { // as it is printed
 		account.Login, account.Host = login, host
 	}
-	for _, path := range []*string{&w.Dir, &account.SSHKey} {
+	for _, path := range []*string{&w.Dir, &w.WorktreeDir, &account.SSHKey} {
 		if *path != "" && err == nil {
 			*path, err = filepath.Abs(*path)
 		}

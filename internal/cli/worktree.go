@@ -88,15 +88,17 @@ func (c *commands) onWorktree(cmd *cobra.Command, run func(context.Context, serv
 }
 
 func (c *commands) removeWorktree() *cobra.Command {
-	var confirmed string
+	var removal service.Removal
 	cmd := c.onWorktree(&cobra.Command{Use: "rm WORKTREE", Short: "Remove a worktree, given its id, branch or folder"},
 		func(ctx context.Context, offer service.WorktreeDetails) error {
-			if l := offer.Losses; len(offer.Sessions) == 0 && !l.None() && l.Digest != confirmed {
+			if l := offer.Losses; len(offer.Sessions) == 0 && !l.None() && l.Digest != removal.Confirmed {
 				return unconfirmed(offer)
 			}
-			return api.RemoveWorktree.Call(ctx, c.client, service.Removal{Worktree: offer.ID, Confirmed: confirmed})
+			removal.Worktree = offer.ID
+			return api.RemoveWorktree.Call(ctx, c.client, removal)
 		})
-	cmd.Flags().StringVar(&confirmed, "confirm", "", "the `code` that came with the list of what would be lost")
+	cmd.Flags().BoolVar(&removal.SkipTeardown, "skip-teardown", false, "do not run the workspace's teardown command")
+	cmd.Flags().StringVar(&removal.Confirmed, "confirm", "", "the `code` that came with the list of what would be lost")
 	return cmd
 }
 

@@ -75,14 +75,19 @@ func TestAPullRequestsSessionIsOnItsBranchWhereverThatIs(t *testing.T) {
 
 	forked := h.push("refs/forks/main", hook)
 	h.forge.AddPull(fakegithub.Pull{Title: "From a fork", Branch: "main", Fork: "bo/orchard"})
+	h.sh(h.dir, "echo .env | tee .worktreeinclude >>.git/info/exclude; echo KEY=1 >.env")
+	h.Perch("workspace", "set", h.dir, "--setup", "touch ../set-up", "--teardown", "touch ../torn-down")
 	s = h.start("pr", "2")
+	stacked := h.NewIn(h.dir, "stacked", "--worktree", "stacked", "--base", "pr-2-main")
+	expectEqual(t, "the fork's hook ran on a branch from it", hooked(stacked.Info()), false)
 	expectEqual(t, "a fork's main", h.sh(s.Dir, "git branch --show-current; git rev-parse HEAD"), "pr-2-main\n"+forked)
 	expectEqual(t, "the fork's hook ran", hooked(s), false)
 	second := h.NewIn(s.Dir, "second")
 	expectEqual(t, "the fork's hook ran for another session there", hooked(second.Info()), false)
 	h.Perch("close", second.ID)
 	h.Perch("close", s.ID)
-	h.Perch("worktree", "rm", "pr-2-main") // which has nothing to lose
+	h.Perch("worktree", "rm", "pr-2-main") // which has nothing to lose, not even .env
+	expectEqual(t, "the commands that ran in a fork's files", h.sh(h.dir, "ls .. | grep -e set-up -e torn-down || true"), "")
 
 	h.push("refs/heads/by-hand", "echo mine >hand.txt")
 	h.forge.AddPull(fakegithub.Pull{Title: "By hand", Branch: "by-hand"})

@@ -69,7 +69,11 @@ func (a *Accounts) ghAs(ctx context.Context, account gh.Account, dir string) (gh
 
 // envAs returns the environment for the app's own work in dir. With an error, it is that of nobody on the account's host.
 func (a *Accounts) envAs(ctx context.Context, account gh.Account, dir string) (launch.Env, error) {
-	env := a.env()
+	return a.attach(ctx, a.env(), account, dir)
+}
+
+// attach is envAs for a given environment.
+func (a *Accounts) attach(ctx context.Context, env launch.Env, account gh.Account, dir string) (launch.Env, error) {
 	if account.IsZero() {
 		return env, nil
 	}

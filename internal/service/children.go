@@ -55,6 +55,9 @@ func (svc *Children) start(ctx context.Context, id sessions.ID, role sessions.Ro
 	if err != nil {
 		return parent, err
 	}
+	if parent.Unplaced {
+		return sessions.Session{}, errors.New("the session has no worktree yet")
+	}
 	defer svc.worktrees.protect(parent)()
 	dir := checkoutOf(parent)
 	if err := cmp.Or(svc.worktrees.remake(ctx, dir), persist.CheckFolder(dir)); err != nil {

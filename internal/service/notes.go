@@ -34,6 +34,8 @@ const (
 	HookRunning     NoteKind = "hook_running"
 	SubmodulesEmpty NoteKind = "submodules_empty"
 	KeysNotShared   NoteKind = "keys_not_shared"
+	FilesNotCopied  NoteKind = "files_not_copied"
+	SetupSkipped    NoteKind = "setup_skipped"
 	StartedAfresh   NoteKind = "started_afresh"
 	StaleBase       NoteKind = "stale_base"
 	UnpushedBase    NoteKind = "unpushed_base"
@@ -63,8 +65,20 @@ type Notes struct {
 }
 
 func (n *Notes) setWorktree(id sessions.ID, list []Note) {
+	n.changeWorktree(id, func([]Note) []Note { return list })
+}
+
+// addWorktree puts a note in place of any of its kind.
+func (n *Notes) addWorktree(id sessions.ID, note Note) {
+	n.changeWorktree(id, func(list []Note) []Note {
+		return append(slices.DeleteFunc(list, func(other Note) bool { return other.Kind == note.Kind }), note)
+	})
+}
+
+func (n *Notes) changeWorktree(id sessions.ID, change func([]Note) []Note) {
 	n.mu.Lock()
 	defer n.mu.Unlock()
+	list := change(slices.Clone(n.worktree.Get()[id]))
 	all := map[sessions.ID][]Note{}
 	maps.Copy(all, n.worktree.Get())
 	all[id] = list
@@ -76,7 +90,7 @@ func (n *Notes) setWorktree(id sessions.ID, list []Note) {
 
 func (n *Notes) start(ctx context.Context, group *sync.WaitGroup) {
 	group.Go(func() {
-		for range latest.Changes(ctx, n.state.Sessions, n.state.Membership, &n.overlaps) {
+		for range latest.Changes(ctx, n.state.Sessions, n.state.Membership, &n.overlaps, &n.worktree) {
 			list := n.state.Sessions.Get()
 			for _, s := range list {
 				if n.worktree.Get()[s.ID] != nil && s.Status.State == status.Finished {

@@ -41,6 +41,17 @@ func worktreeNotes(created worktree.Created) (list []Note) {
 	return list
 }
 
+func notCopiedNote(cause error) Note {
+	return Note{Kind: FilesNotCopied, Label: "Files not copied", Text: "Its worktree lacks files that .worktreeinclude names: " + cause.Error()}
+}
+
+func setupSkippedNote() Note {
+	return Note{
+		Kind: SetupSkipped, Label: "Not set up",
+		Text: "Its files come from someone else's fork, so Perch copied no ignored files and ran no setup command. Read the changes before you run anything there.",
+	}
+}
+
 func accountNote(launched, due workspace.Launch) (Note, bool) {
 	was, now := launched.Account, due.Account
 	changed := Note{Kind: AccountChanged, Label: "Account changed"}

@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"sync"
 
@@ -10,7 +11,6 @@ import (
 	"perch/internal/feature/settings"
 	"perch/sessions"
 	"perch/sessions/agent"
-	"perch/sessions/keeper"
 )
 
 // Sending delivers the user's prompts, and holds one that seems meant for another session.
@@ -35,7 +35,7 @@ func (svc *Sending) Send(ctx context.Context, m Message) (agent.Delivery, error)
 	if reason := svc.hold(ctx, m, false); reason != "" {
 		return agent.Delivery{}, fmt.Errorf("%w: %s. Send it again to keep it here, or see perch held", ErrHeld, reason)
 	}
-	return svc.deliver(ctx, m, keeper.Address.Send)
+	return svc.deliver(ctx, m, false)
 }
 
 // Broadcast is a prompt for several sessions.
@@ -52,23 +52,20 @@ type Sent struct {
 
 // Broadcast is Send for a prompt that goes to several sessions on purpose, so it is never held.
 func (svc *Sending) Broadcast(ctx context.Context, b Broadcast) ([]Sent, error) {
-	return svc.deliverToEach(ctx, b, keeper.Address.Send), nil
+	return svc.deliverToEach(ctx, b, false), nil
 }
 
 // SendShell is Broadcast for a command to be run in the agent's shell mode.
 func (svc *Sending) SendShell(ctx context.Context, b Broadcast) ([]Sent, error) {
-	return svc.deliverToEach(ctx, b, keeper.Address.SendShell), nil
+	return svc.deliverToEach(ctx, b, true), nil
 }
 
-// sendFunc is one of a keeper's ways to take text.
-type sendFunc func(keeper.Address, context.Context, string) (agent.Delivery, error)
-
-func (svc *Sending) deliverToEach(ctx context.Context, b Broadcast, send sendFunc) []Sent {
+func (svc *Sending) deliverToEach(ctx context.Context, b Broadcast, shell bool) []Sent {
 	results := make([]Sent, len(b.Sessions))
 	var sending sync.WaitGroup
 	for i, id := range b.Sessions {
 		sending.Go(func() {
-			delivery, err := svc.deliver(ctx, Message{id, b.Text}, send)
+			delivery, err := svc.deliver(ctx, Message{id, b.Text}, shell)
 			results[i].Delivery = delivery
 			if err != nil {
 				results[i].Failure = err.Error()
@@ -79,11 +76,22 @@ func (svc *Sending) deliverToEach(ctx context.Context, b Broadcast, send sendFun
 	return results
 }
 
-func (svc *Sending) deliver(ctx context.Context, m Message, send sendFunc) (agent.Delivery, error) {
+func (svc *Sending) deliver(ctx context.Context, m Message, shell bool) (agent.Delivery, error) {
 	if err := svc.sessions.wake(m.Session); err != nil {
 		return agent.Delivery{}, err
 	}
-	return send(svc.manager.Address(m.Session), ctx, m.Text)
+	s, _ := svc.state.Session(m.Session) // if it was closed meanwhile, the send says so
+	switch {
+	case s.Preparing && shell:
+		return agent.Delivery{}, errors.New("its agent has not started, as its worktree is not ready")
+	case shell:
+		return svc.manager.Address(m.Session).SendShell(ctx, m.Text)
+	case s.Preparing:
+		if queued, err := svc.manager.QueuePrompt(s.ID, m.Text); !errors.Is(err, sessions.ErrNotPreparing) {
+			return queued, err
+		}
+	}
+	return svc.manager.Address(m.Session).Send(ctx, m.Text)
 }
 
 // SendAnyway submits a queued prompt despite what it waits for.

@@ -106,7 +106,7 @@ func (svc *Sending) sendHeld(ctx context.Context, held pullowner.HeldPrompt, to 
 	if s, err := svc.state.Session(sessions.ID(to)); err == nil && s.Status.Ended {
 		_ = svc.sessions.restart(ctx, s.ID) // if it fails, so does the delivery
 	}
-	delivery, err := svc.deliver(ctx, Message{sessions.ID(to), held.Prompt}, keeper.Address.Send)
+	delivery, err := svc.deliver(ctx, Message{sessions.ID(to), held.Prompt}, false)
 	if err != nil {
 		svc.owners.Hold(held)
 	}

@@ -15,6 +15,7 @@ import (
 	"perch/internal/feature/board"
 	"perch/internal/feature/github/pullowner"
 	"perch/internal/feature/placement"
+	"perch/internal/feature/ports"
 	"perch/internal/feature/prompts"
 	"perch/internal/feature/schedule"
 	"perch/internal/feature/settings"
@@ -101,7 +102,7 @@ func New(c Config) *Services {
 		Home: c.Home, Executable: c.Executable, Launcher: c.Launcher, Version: c.Version, Environment: c.SessionEnv, Log: c.Log,
 		Admit: s.Accounts.checkIdentity, Allowed: board.SafeCommands(), Writable: s.Boards.writableFolders,
 		Prepare: func(session sessions.Session, env launch.Env) launch.Env {
-			return s.Accounts.prepare(session, withBrowser(env, c.Launcher))
+			return s.Accounts.prepare(session, s.Worktrees.withCheckout(withBrowser(env, c.Launcher), session.Dir))
 		},
 		Scrollback: func() int { return c.Settings.Current().Get().Terminal.Scrollback },
 	})
@@ -112,10 +113,14 @@ func New(c Config) *Services {
 	s.Folders = &Folders{state: state, env: env}
 	s.Notes = &Notes{state: state}
 	s.Requests = &Requests{state: state, manager: manager}
-	s.Worktrees = &Worktrees{state: state, store: worktree.NewStore(c.Home), manager: manager, workspaces: workspaces, accounts: s.Accounts, notes: s.Notes, problems: problems}
+	s.Worktrees = &Worktrees{
+		state: state, store: worktree.NewStore(c.Home), manager: manager, workspaces: workspaces, accounts: s.Accounts, notes: s.Notes, problems: problems,
+		ports: ports.NewStore(c.Home), log: c.Log, sessionEnv: c.SessionEnv,
+	}
 	s.Checkouts = &Checkouts{state: state, accounts: s.Accounts, worktrees: s.Worktrees}
 	s.Editor = &Editor{checkouts: s.Checkouts, settings: c.Settings.Current(), env: env, openOutside: c.OpenOutside}
 	s.Sessions = &Sessions{state: state, manager: manager, home: c.Home, settings: c.Settings, workspaces: workspaces, worktrees: s.Worktrees, notes: s.Notes, problems: problems}
+	s.Sessions.preparer = &preparer{state: state, manager: manager, worktrees: s.Worktrees, notes: s.Notes}
 	s.Children = &Children{state: state, manager: manager, worktrees: s.Worktrees}
 	s.Terminals = &Terminals{state: state, manager: manager, sessions: s.Sessions, headless: c.Headless, raises: make(chan sessions.ID, 16)}
 	s.Browser = newBrowser(c, env, state, manager, s.Terminals, problems)
@@ -147,7 +152,7 @@ func New(c Config) *Services {
 func (s *Services) Start(ctx context.Context, group *sync.WaitGroup) {
 	// Each needs what those before it have loaded.
 	for _, start := range []func(context.Context, *sync.WaitGroup){
-		s.Sessions.start, s.Workspaces.start, s.Worktrees.start, s.Notes.start, s.Prompts.start, s.Boards.start, s.Cards.start,
+		s.Sessions.start, s.Workspaces.start, s.Worktrees.start, s.Sessions.preparer.start, s.Notes.start, s.Prompts.start, s.Boards.start, s.Cards.start,
 		s.Browser.start, s.PullOwners.start, s.journals.start, s.stats.start, s.App.start,
 	} {
 		start(ctx, group)
@@ -170,6 +175,7 @@ func (s *Services) Restore(ctx context.Context, group *sync.WaitGroup) {
 		forget()
 		s.Prompts.scheduler.Serve(ctx)
 	})
+	group.Go(func() { s.Sessions.preparer.resume(ctx) })
 	group.Go(func() { s.manager.Maintain(ctx) })
 	group.Go(func() { s.Updates.checkRegularly(ctx) })
 }

@@ -27,6 +27,7 @@ type Sessions struct {
 	settings   *settings.Store
 	workspaces *workspace.Store
 	worktrees  *Worktrees
+	preparer   *preparer
 	notes      *Notes
 	problems   *Problems
 }
@@ -68,9 +69,12 @@ func (svc *Sessions) Move(_ context.Context, m Moving) error {
 type Restarting struct {
 	Session sessions.ID `json:"session"`
 	sessions.Restart
+	// SkipSetup starts it although its worktree's setup has not succeeded.
+	SkipSetup bool `json:"skip_setup,omitempty"`
 }
 
 // Restart starts a session again, with its conversation unless a fresh one is asked for.
+// If its worktree is not ready, it returns once the setup command runs.
 func (svc *Sessions) Restart(ctx context.Context, r Restarting) (sessions.Session, error) {
 	s, err := svc.state.Session(r.Session)
 	switch {
@@ -83,13 +87,35 @@ func (svc *Sessions) Restart(ctx context.Context, r Restarting) (sessions.Sessio
 	if err == nil && s.Keeper != 0 {
 		err = svc.workspaces.CheckIdentity(string(s.Owner()), s.Dir)
 	}
-	if err == nil {
+	switch r.Session = s.ID; {
+	case err != nil:
+	case svc.preparer.needed(s):
+		err = svc.preparer.restart(ctx, r)
+	default:
 		err = svc.manager.Restart(s.ID, r.Restart)
 	}
 	if err != nil {
 		return s, err
 	}
 	return svc.state.Session(s.ID)
+}
+
+// SkipSetup starts a session that waits for its worktree's setup, which has failed or still runs.
+func (svc *Sessions) SkipSetup(ctx context.Context, id sessions.ID) error {
+	if s, err := svc.state.Session(id); err != nil || !s.Preparing {
+		return err
+	}
+	_, err := svc.Restart(ctx, Restarting{Session: id, SkipSetup: true})
+	return err
+}
+
+// FirstPrompt returns the whole of the prompt that a session which has not started is to begin with.
+func (svc *Sessions) FirstPrompt(_ context.Context, id sessions.ID) (string, error) {
+	s, err := svc.state.Session(id)
+	if err != nil {
+		return "", err
+	}
+	return svc.manager.Address(s.ID).FirstPrompt()
 }
 
 func (svc *Sessions) restart(ctx context.Context, id sessions.ID) error {
@@ -102,11 +128,14 @@ func (svc *Sessions) Sleep(_ context.Context, id sessions.ID) error { return svc
 
 func (svc *Sessions) wake(id sessions.ID) error {
 	s, err := svc.state.Session(id)
-	if err != nil || s.Status.State != status.Asleep && (s.Keeper != 0 || s.Status.Ended) {
+	if err != nil || s.Preparing || s.Status.State != status.Asleep && (s.Keeper != 0 || s.Status.Ended) {
 		return err
 	}
 	if err := svc.worktrees.remake(context.Background(), s.Dir); err != nil {
 		return err
+	}
+	if svc.preparer.needed(s) {
+		return svc.preparer.restart(context.Background(), Restarting{Session: id})
 	}
 	return svc.manager.Wake(id)
 }
@@ -118,6 +147,7 @@ func (svc *Sessions) Close(_ context.Context, id sessions.ID) error {
 		return err
 	}
 	defer svc.worktrees.protect(s)()
+	defer svc.preparer.stop(s.ID)
 	return errors.Join(svc.manager.Close(s.ID), os.RemoveAll(svc.imageDir(s)))
 }
 
@@ -133,14 +163,23 @@ func (svc *Sessions) Closed(context.Context) ([]sessions.Session, error) {
 
 // Reopen brings back a closed session, with its conversation.
 func (svc *Sessions) Reopen(ctx context.Context, id sessions.ID) (sessions.Session, error) {
-	if s, found := svc.manager.FindClosed(id); found {
+	s, found := svc.manager.FindClosed(id)
+	var err error
+	if found {
 		defer svc.worktrees.protect(s)()
-		if err := svc.worktrees.remake(ctx, s.Dir); err != nil {
-			return s, err
-		}
+		err = svc.worktrees.remake(ctx, s.Dir)
 	}
-	if err := svc.manager.Reopen(id); err != nil {
-		return sessions.Session{}, err
+	switch {
+	case err != nil:
+	case found && svc.preparer.needed(s):
+		if err = svc.manager.ReopenPreparing(id); err == nil {
+			err = svc.preparer.await(ctx, &preparation{session: id})
+		}
+	default:
+		err = svc.manager.Reopen(id)
+	}
+	if err != nil {
+		return s, err
 	}
 	return svc.state.Session(id)
 }

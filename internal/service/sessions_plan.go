@@ -66,7 +66,7 @@ func (svc *Sessions) Plan(ctx context.Context, q PlanQuery) (StartPlan, error) {
 func (svc *Sessions) agentsIn(dir string) (ids []sessions.ID) {
 	root := checkoutRoot(dir)
 	for _, s := range svc.state.Sessions.Get() {
-		if s.Can().Prompt && !s.Status.Ended && checkoutRoot(cmp.Or(s.Status.Cwd, s.Dir)) == root {
+		if s.Can().Prompt && !s.Status.Ended && !s.Unplaced && checkoutRoot(cmp.Or(s.Status.Cwd, s.Dir)) == root {
 			ids = append(ids, s.ID)
 		}
 	}

@@ -32,22 +32,31 @@ type Start struct {
 	Background bool `json:"background,omitempty"`
 }
 
-// Start starts a session with its workspace's arguments and account. If its launch
-// fails, its tile has the cause. If no session results, no worktree is left behind.
-// Making one may wait for the network.
+// Start starts a session with its workspace's arguments and account. If its launch or its setup fails, its
+// tile has the cause. It returns once the agent is launched or the setup command runs, which may mean waiting
+// for the network. If it gets no worktree, that is an error and leaves nothing behind, unless it is in the Background.
 func (svc *Sessions) Start(ctx context.Context, start Start) (sessions.Session, error) {
 	if start.NewWorktree {
-		start.Worktree.Branch, start.Worktree.Numbered = worktree.BranchName(start.Prompt), true
+		_, prompt := start.Agent().TakePrompt(start.Args)
+		start.Worktree.Branch, start.Worktree.Numbered = worktree.BranchName(cmp.Or(start.Prompt, prompt, start.Name)), true
 	}
 	spec, w, err := svc.complete(start)
+	inWorktree := start.Worktree != worktree.Request{}
 	switch {
 	case err != nil:
-	case start.Worktree != (worktree.Request{}):
-		err = svc.worktrees.startIn(ctx, spec, w, start.Worktree, func(spec sessions.Spec) error { return svc.launch(spec, w.ID) })
+	case inWorktree:
+		err = svc.preparer.add(spec, w.ID, start.Worktree)
 	case start.Workspace != "":
-		err = svc.launch(spec, w.ID)
+		err = svc.add(spec, w.ID, start.Background)
 	default:
-		err = svc.launch(spec, "")
+		err = svc.add(spec, "", start.Background)
+	}
+	switch {
+	case err != nil:
+	case start.Background:
+		svc.preparer.begin(&preparation{session: spec.ID, launchOnly: !inWorktree})
+	case inWorktree:
+		err = svc.preparer.await(ctx, &preparation{session: spec.ID, withdraw: true})
 	}
 	if err != nil {
 		return sessions.Session{}, err
@@ -85,8 +94,8 @@ func (svc *Sessions) workspaceFor(start Start) (workspace.Workspace, error) {
 	return w, cmp.Or(err, w.CheckUsable())
 }
 
-// launch starts a session in a folder that exists. With no chosen workspace, the folder decides.
-func (svc *Sessions) launch(spec sessions.Spec, chosen workspace.ID) error {
+// add starts a session in a folder that exists, or leaves the launch for later. With no chosen workspace, the folder decides.
+func (svc *Sessions) add(spec sessions.Spec, chosen workspace.ID, later bool) error {
 	release, err := svc.worktrees.store.Acquire(spec.Dir)
 	if err != nil {
 		return err
@@ -104,7 +113,11 @@ func (svc *Sessions) launch(spec sessions.Spec, chosen workspace.ID) error {
 	if err := svc.workspaces.Register(string(spec.ID), chosen, spec.Dir); err != nil {
 		return err
 	}
-	_, err = svc.manager.Start(spec)
+	if later {
+		_, err = svc.manager.StartPreparing(spec, false)
+	} else {
+		_, err = svc.manager.Start(spec)
+	}
 	return err
 }
 

@@ -4,15 +4,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"os"
 	"slices"
 	"sync"
 
 	"perch/internal/base/latest"
+	"perch/internal/feature/ports"
 	"perch/internal/feature/workspace"
 	"perch/internal/feature/worktree"
 	"perch/persist"
 	"perch/sessions"
+	"perch/sessions/launch"
 )
 
 // Worktrees makes worktrees for sessions, and removes them when the user says so.
@@ -24,6 +27,9 @@ type Worktrees struct {
 	accounts   *Accounts
 	notes      *Notes
 	problems   *Problems
+	ports      *ports.Store
+	log        *slog.Logger
+	sessionEnv func(ctx context.Context, dir string, caller launch.Env) (launch.Env, error)
 
 	unused latest.Value[[]WorktreeDetails]
 	// outdated is set to have the unused ones read again.
@@ -41,30 +47,6 @@ func (svc *Worktrees) start(ctx context.Context, group *sync.WaitGroup) {
 	svc.problems.report("moved worktrees", svc.store.Open(), "A session in a worktree that was moved may not find it.")
 	svc.problems.followStored(ctx, group, svc.store.Files()[0], "no worktree is made or removed")
 	group.Go(func() { svc.followUnused(ctx) })
-}
-
-// startIn calls launch with the spec moved to a worktree of its folder's repository.
-func (svc *Worktrees) startIn(ctx context.Context, spec sessions.Spec, w workspace.Workspace, request worktree.Request, launch func(sessions.Spec) error) error {
-	program, err := svc.accounts.gitAs(ctx, w.Account, spec.Dir)
-	if err != nil {
-		return err
-	}
-	created, release, err := svc.store.Create(ctx, program, spec.Dir, request)
-	if err != nil {
-		return err
-	}
-	defer release()
-	// Whoever names a branch wants a checkout that no other session edits.
-	if inside := occupants(created.Worktree, svc.state.Sessions.Get(), persist.Resolve); created.Reused && request.For == "" && len(inside) > 0 {
-		return fmt.Errorf("the branch %s exists already, and the session %q is in its worktree; to join it, start a session in %s",
-			request.Branch, inside[0].Name, created.Dir)
-	}
-	spec.Dir = created.Start
-	svc.notes.setWorktree(spec.ID, worktreeNotes(created))
-	if err := launch(spec); err != nil {
-		return errors.Join(err, svc.store.Undo(ctx, program, created))
-	}
-	return nil
 }
 
 // remake brings back the worktree that held dir. If that has only moved, its sessions follow it.

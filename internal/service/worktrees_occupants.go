@@ -15,12 +15,12 @@ import (
 type locations struct {
 	sessions []sessions.Session
 	resolve  func(dir string) string
-	// folders has the working folders of the processes below each keeper.
-	folders map[int][]string
+	// folders has the working folders of each session's processes, and of its children's.
+	folders map[sessions.ID][]string
 }
 
 func (svc *Worktrees) locateSessions() locations {
-	w := locations{sessions: svc.state.Sessions.Get(), resolve: resolver(), folders: map[int][]string{}}
+	w := locations{sessions: svc.state.Sessions.Get(), resolve: resolver(), folders: map[sessions.ID][]string{}}
 	pids, _ := process.Pids() // the sessions' own folders still count
 	children := map[int32][]int32{}
 	for _, pid := range pids {
@@ -28,14 +28,14 @@ func (svc *Worktrees) locateSessions() locations {
 			children[parent] = append(children[parent], pid)
 		}
 	}
-	for _, s := range w.sessions {
+	for _, s := range svc.state.withChildren() {
 		if s.Keeper == 0 {
 			continue
 		}
 		below := children[int32(s.Keeper)]
 		for i := 0; i < len(below); i++ {
 			if dir, err := (&process.Process{Pid: below[i]}).Cwd(); err == nil {
-				w.folders[s.Keeper] = append(w.folders[s.Keeper], dir)
+				w.folders[s.Owner()] = append(w.folders[s.Owner()], dir)
 			}
 			below = append(below, children[below[i]]...)
 			delete(children, below[i]) // ids that were reused could form a cycle
@@ -47,7 +47,7 @@ func (svc *Worktrees) locateSessions() locations {
 // in returns the sessions that are in a worktree, or have a process there.
 func (w locations) in(tree worktree.Worktree) []sessions.Session {
 	return slices.DeleteFunc(slices.Clone(w.sessions), func(s sessions.Session) bool {
-		return !occupies(s, tree, w.resolve) && !slices.ContainsFunc(w.folders[s.Keeper], tree.Contains)
+		return !occupies(s, tree, w.resolve) && !slices.ContainsFunc(w.folders[s.ID], tree.Contains)
 	})
 }
 

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"sync"
 
+	"perch/internal/feature/workspace"
 	"perch/internal/feature/worktree"
 	"perch/internal/tool/git"
 	"perch/persist"
@@ -21,6 +22,8 @@ type WorktreeDetails struct {
 	Losses git.Losses `json:"losses"`
 	// Error is why the losses could not be read, if they could not. It then cannot be removed.
 	Error string `json:"fault,omitempty"`
+	// WorkspaceID is the workspace that it was made for, or else the one that holds its repository, if any does.
+	WorkspaceID workspace.ID `json:"workspace_id,omitempty"`
 	// Sessions are those in it.
 	Sessions []sessions.ID `json:"sessions"`
 	// Offered is set by List if the app is offering to remove it.
@@ -58,7 +61,7 @@ func (svc *Worktrees) Inspect(ctx context.Context, ref string) (WorktreeDetails,
 }
 
 func (svc *Worktrees) inspect(ctx context.Context, w worktree.Worktree, here locations) WorktreeDetails {
-	details := WorktreeDetails{Worktree: w, Sessions: []sessions.ID{}}
+	details := WorktreeDetails{Worktree: w, Sessions: []sessions.ID{}, WorkspaceID: svc.workspaceOf(w).ID}
 	for _, s := range here.in(w) {
 		details.Sessions = append(details.Sessions, s.ID)
 	}
@@ -100,6 +103,8 @@ type Removal struct {
 	Worktree worktree.ID `json:"worktree"`
 	// Confirmed is the Digest of the Losses that the user saw.
 	Confirmed string `json:"confirmed"`
+	// SkipTeardown leaves out the workspace's teardown command.
+	SkipTeardown bool `json:"skip_teardown,omitempty"`
 }
 
 // Remove deletes a worktree, and its branch unless that has unpushed commits.
@@ -110,7 +115,11 @@ func (svc *Worktrees) Remove(ctx context.Context, r Removal) error {
 	if err != nil {
 		return err
 	}
-	err = svc.store.Remove(ctx, program, r.Worktree, r.Confirmed, svc.checkUnused)
+	teardown := svc.teardown
+	if r.SkipTeardown {
+		teardown = nil
+	}
+	err = svc.store.Remove(ctx, program, r.Worktree, r.Confirmed, svc.checkUnused, teardown)
 	if errors.Is(err, worktree.ErrUnconfirmed) {
 		svc.outdated.Set(svc.outdated.Get() + 1)
 	}
@@ -130,7 +139,7 @@ func (svc *Worktrees) removeIfUntouched(ctx context.Context, dir string) error {
 		return err
 	}
 	needed := errors.New("the worktree is still needed")
-	err = svc.store.Remove(ctx, program, w.ID, "", func(w worktree.Worktree) error {
+	err = svc.store.Remove(ctx, program, w.ID, w.SetupDigest, func(w worktree.Worktree) error {
 		if w.Kept || w.Vanished() || svc.checkUnused(w) != nil {
 			return needed
 		}
@@ -139,7 +148,7 @@ func (svc *Worktrees) removeIfUntouched(ctx context.Context, dir string) error {
 			return needed
 		}
 		return err
-	})
+	}, svc.teardown)
 	if errors.Is(err, needed) || errors.Is(err, worktree.ErrUnconfirmed) {
 		return nil
 	}

@@ -1,6 +1,7 @@
 package keeper
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -62,7 +63,7 @@ func (p savedPrompt) summary() string {
 	return plain.Line(p.Text, longest)
 }
 
-// put adds p, unless it is there already. A first prompt goes to the front.
+// put adds p, unless it is there already. First prompts go ahead of the rest.
 func (q *savedQueue) put(p savedPrompt) {
 	p.Text = agent.CleanPrompt(p.Text)
 	if p.summary() == "" || slices.ContainsFunc(q.Prompts, func(other savedPrompt) bool { return other.Text == p.Text }) {
@@ -70,11 +71,11 @@ func (q *savedQueue) put(p savedPrompt) {
 	}
 	q.Serial++
 	p.ID = promptID(q.Serial)
-	if p.First {
-		q.Prompts = slices.Insert(q.Prompts, 0, p)
-	} else {
-		q.Prompts = append(q.Prompts, p)
+	at := slices.IndexFunc(q.Prompts, func(other savedPrompt) bool { return p.First && !other.First })
+	if at < 0 {
+		at = len(q.Prompts)
 	}
+	q.Prompts = slices.Insert(q.Prompts, at, p)
 }
 
 func promptID(serial int) string { return "q" + strconv.Itoa(serial) }
@@ -175,6 +176,15 @@ func (a Address) SaveFirstPrompt(text string) error {
 		queue.put(savedPrompt{Text: text, First: true})
 		return nil
 	})
+}
+
+// FirstPrompt returns the text at the head of the queue of a session that has no keeper.
+func (a Address) FirstPrompt() (string, error) {
+	queue, _, err := a.readQueue()
+	if err != nil || len(queue.Prompts) == 0 {
+		return "", cmp.Or(err, errNotQueued)
+	}
+	return queue.Prompts[0].Text, nil
 }
 
 // SavedQueue returns the queue of a session that has no keeper.

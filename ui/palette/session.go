@@ -37,6 +37,9 @@ func SessionTable(state *service.State, do SessionCommands, id sessions.ID) kit.
 	if s.Status.State == status.Asleep {
 		restart.Label = "Wake"
 	}
+	if s.Preparing {
+		restart.Label = "Retry"
+	}
 	var table kit.Commands
 	for _, port := range stats.Ports[:min(len(stats.Ports), portRows)] {
 		table = append(table, kit.Command{Label: "Open " + present.PortHost(port), Run: func() { do.OpenLink(id, present.PortURL(port)) }})
@@ -48,6 +51,7 @@ func SessionTable(state *service.State, do SessionCommands, id sessions.ID) kit.
 		{Label: "Copy path", Run: func() { do.CopyPath(id) }},
 		{Label: "Put session to sleep", Disabled: !s.CanSleep(), Run: func() { do.Call(api.Sleep, id, "The session could not be put to sleep") }},
 		restart,
+		{Label: "Start anyway", Disabled: !s.Preparing || s.Unplaced, Run: func() { do.Call(api.SkipSetup, id, "The session could not be started") }},
 		{Label: "Close session", Chords: kit.On(CloseKey), Run: func() { do.Close(id, nil) }},
 	}...)
 	for i := range table {

@@ -30,6 +30,8 @@ type Row struct {
 	State, Time string
 	// Ended says that the process is gone, so that the session can be restarted.
 	Ended bool
+	// Stalled says which step of its start has failed, if one has.
+	Stalled Step
 	// CanReply says that there is a Claude Code to send a prompt to.
 	CanReply   bool
 	Asleep     bool
@@ -49,6 +51,15 @@ type Row struct {
 	// Gone marks the place of a closed session, which is kept while rows must not move.
 	Gone bool
 }
+
+// Step is one of the steps before a session's agent starts.
+type Step int
+
+// The steps, of which the zero Step is none.
+const (
+	MakingWorktree Step = iota + 1
+	SettingUp
+)
 
 // Request is the request that a tile offers. Its ID is empty if there is none.
 type Request struct {
@@ -92,6 +103,15 @@ func Rows(list []sessions.Session, stats map[sessions.ID]service.Stats, home str
 			Asleep:   s.Status.State == status.Asleep,
 			CanReply: s.Can().Prompt && s.PID != 0, Stats: stats[s.ID], Activity: s.Status.Activity,
 			Request: requestOf(s.Status.Requests), Queue: queueOf(s),
+		}
+		if s.Unplaced {
+			row.Stats = service.Stats{} // they are of the checkout that it was started from
+		}
+		switch {
+		case s.Unplaced && row.Ended:
+			row.Stalled = MakingWorktree
+		case s.Preparing && row.Ended:
+			row.Stalled = SettingUp
 		}
 		if row.Tail == "" {
 			row.Tail = row.Folder

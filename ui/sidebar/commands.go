@@ -1,6 +1,7 @@
 package sidebar
 
 import (
+	"perch/internal/api"
 	"perch/internal/feature/github/pullowner"
 	"perch/internal/feature/settings"
 	"perch/internal/feature/workspace"
@@ -42,6 +43,9 @@ type Commands interface {
 	Rename(id sessions.ID, name string)
 	Move(id sessions.ID, index int)
 	Restart(sessions.ID)
+	CopyFirstPrompt(sessions.ID)
+	// Call shows an error under the heading failure.
+	Call(action api.Action[sessions.ID], id sessions.ID, failure string)
 	// Close may ask first, in a window that takes the keyboard. It then calls answered, unless that is nil.
 	Close(id sessions.ID, answered func())
 	// Request fetches a request, and calls got later on the UI thread.

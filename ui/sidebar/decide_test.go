@@ -14,6 +14,7 @@ import (
 	"perch/internal/feature/settings"
 	"perch/sessions"
 	"perch/sessions/decision"
+	"perch/sessions/keeper"
 	"perch/sessions/status"
 	"perch/ui/decide"
 	"perch/ui/kit"
@@ -338,4 +339,20 @@ func BenchmarkReview(b *testing.B) {
 	for b.Loop() {
 		r.list.tiles["s0"].drawer.openReview()
 	}
+}
+
+func TestAFailedStartKeepsItsPromptAndOffersTheWaysOn(t *testing.T) {
+	r := newRig(t, docked(), some(1, status.Error)...)
+	r.change(0, func(s *sessions.Session) {
+		s.Preparing, s.Unplaced, s.Status.Ended = true, true, true
+		s.Queue = []keeper.Queued{{ID: "q1", Text: "Prune", WaitReason: status.NotUp}}
+	})
+	r.wantText(r.main, "“Prune”")
+	if r.main.control("Start anyway") != nil {
+		t.Error("Start anyway is offered with no worktree to start in")
+	}
+	r.main.choose("Copy prompt", "Retry")
+	r.change(0, func(s *sessions.Session) { s.Unplaced = false })
+	r.main.choose("Start anyway")
+	r.want("commands", r.asked.log, "copy prompt s0", "restart s0", "skip-setup s0")
 }

@@ -8,6 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 
+	"perch/internal/api"
 	"perch/sessions"
 	"perch/sessions/decision"
 	"perch/ui/decide"
@@ -21,7 +22,7 @@ const (
 	queuedOnTile = 3
 )
 
-// drawer is the part of a tile that opens for a request, held and queued prompts and the reply field.
+// drawer is the part of a tile that opens for a request, a failed start, held and queued prompts and the reply field.
 type drawer struct {
 	sidebar *Sidebar
 	id      sessions.ID
@@ -33,6 +34,7 @@ type drawer struct {
 	request    present.Request
 	queue      []present.Queued
 	heldPrompt present.HeldPrompt
+	stalled    present.Step
 	// form is the request once it has been fetched, and trouble why it could not be.
 	form       *decide.Form
 	fetchError string
@@ -67,8 +69,8 @@ func (d *drawer) set(row present.Row) {
 	if row.Gone {
 		d.closeReply()
 	}
-	d.stale = d.stale || row.Request != d.request || row.HeldPrompt != d.heldPrompt || !slices.Equal(row.Queue, d.queue)
-	d.request, d.queue, d.heldPrompt = row.Request, row.Queue, row.HeldPrompt
+	d.stale = d.stale || row.Request != d.request || row.HeldPrompt != d.heldPrompt || row.Stalled != d.stalled || !slices.Equal(row.Queue, d.queue)
+	d.request, d.queue, d.heldPrompt, d.stalled = row.Request, row.Queue, row.HeldPrompt, row.Stalled
 	d.where = filepath.Base(row.Folder)
 	if row.Group != "" || d.where == row.Name {
 		d.where = ""
@@ -166,7 +168,11 @@ func (d *drawer) stack() {
 		column.Add(present.Plural(d.request.Others, "more request"), chipFont(), kit.Muted, 6)
 	}
 	d.addHeld(&column)
-	d.addQueue(&column)
+	if d.stalled != 0 {
+		d.addRetry(&column)
+	} else {
+		d.addQueue(&column)
+	}
 	if d.reply != nil {
 		column.Put(d.reply, d.reply.MinSize().Height, tileInset)
 	}
@@ -185,6 +191,24 @@ func (d *drawer) addHeld(column *kit.Column) {
 	there.SetPrimary(true)
 	column.AddButtons(tileInset, there,
 		d.button("Send here", func() { commands.SendHere(held) }), d.button("Dismiss", func() { commands.DismissHeld(held) }))
+}
+
+// addRetry shows the prompt of a start that has failed, and the ways on.
+func (d *drawer) addRetry(column *kit.Column) {
+	commands := d.sidebar.commands
+	retry := d.button("Retry", func() { commands.Restart(d.id) })
+	retry.SetPrimary(true)
+	buttons := []*kit.Button{retry}
+	if d.stalled == present.SettingUp {
+		buttons = append(buttons, d.button("Start anyway", func() { commands.Call(api.SkipSetup, d.id, "The session could not be started") }))
+	}
+	if len(d.queue) > 0 {
+		addPrompt(column, "“"+d.queue[0].Text+"”", d.queue[0].Reason)
+		if d.stalled == present.MakingWorktree {
+			buttons = append(buttons, d.button("Copy prompt", func() { commands.CopyFirstPrompt(d.id) }))
+		}
+	}
+	column.AddButtons(tileInset, buttons...)
 }
 
 // addPrompt shows a prompt that has not been sent, and why.

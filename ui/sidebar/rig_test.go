@@ -239,6 +239,7 @@ func (c *recorder) note(format string, args ...any) {
 func (c *recorder) Open(id sessions.ID)                      { c.note("open %s", id) }
 func (c *recorder) Rename(id sessions.ID, name string)       { c.note("rename %s %s", id, name) }
 func (c *recorder) Move(id sessions.ID, index int)           { c.note("move %s %d", id, index) }
+func (c *recorder) CopyFirstPrompt(id sessions.ID)           { c.note("copy prompt %s", id) }
 func (c *recorder) Restart(id sessions.ID)                   { c.note("restart %s", id) }
 func (c *recorder) Close(id sessions.ID, _ func())           { c.note("close %s", id) }
 func (c *recorder) NewSession()                              { c.note("new") }

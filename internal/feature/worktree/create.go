@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
+	"perch/internal/base/confine"
 	"perch/internal/base/plain"
 	"perch/internal/tool/git"
 	"perch/persist"
@@ -34,6 +35,10 @@ type Request struct {
 	Follow git.Upstream `json:"-"`
 	// Foreign says that the branch to follow is a stranger's.
 	Foreign bool `json:"-"`
+	// Session and Workspace are those that ask. A session that asks again gets the same worktree.
+	Session, Workspace string `json:"-"`
+	// Folder, if set, is where a new worktree goes, instead of beside the repository.
+	Folder string `json:"-"`
 }
 
 // Created is the answer to a Request.
@@ -74,7 +79,8 @@ func (s *Store) Create(ctx context.Context, program git.Program, dir string, req
 	}
 	list := s.list.Get()
 	if i := slices.IndexFunc(list, func(w Worktree) bool {
-		return request.For != "" && w.For == request.For && w.inGit().Repository() == source.Repository()
+		same := request.For != "" && w.For == request.For || request.Session != "" && w.Session == request.Session
+		return same && w.inGit().Repository() == source.Repository()
 	}); i >= 0 {
 		created, release, err = s.reuse(ctx, program, list[i])
 	} else if request.Follow != (git.Upstream{}) {
@@ -97,6 +103,9 @@ func (s *Store) reuse(ctx context.Context, program git.Program, w Worktree) (Cre
 		return created, release, err
 	}
 	if _, err = w.inGit().Checkout(); err == nil {
+		err = s.edit(w.ID, func(w *Worktree) { w.NeedsSetup = true })
+	}
+	if err == nil {
 		err = program.RestoreWorktree(ctx, w.inGit(), w.Dir)
 	}
 	if err != nil {
@@ -160,10 +169,14 @@ func (s *Store) follow(ctx context.Context, program git.Program, source git.Chec
 
 // make gives a plan a new folder.
 func (s *Store) make(ctx context.Context, program git.Program, source git.Checkout, request Request, plan git.Plan) (_ Created, release func(), err error) {
-	w := Worktree{ID: ID(persist.NewID(8)), Branch: plan.Branch, ExistingBranch: plan.Base == "", Base: plan.CountFrom, For: request.For, Foreign: request.Foreign}
+	w := Worktree{
+		ID: ID(persist.NewID(8)), Branch: plan.Branch, ExistingBranch: plan.Base == "", Base: plan.CountFrom,
+		For: request.For, Foreign: request.Foreign, Session: request.Session, Workspace: request.Workspace,
+	}
 	for _, r := range s.file.Current().Get().Removed { // a branch that was kept is still a stranger's
 		w.Foreign = w.Foreign || w.ExistingBranch && r.Foreign && r.Head.Branch == w.Branch && r.inGit().Repository() == source.Repository()
 	}
+	w.Foreign = w.Foreign || s.isForeignBranch(source, plan.Base)
 	if from, ours := s.Containing(source.Root); ours && from.Dir == source.Root && exists(from.Source) {
 		w.Source = from.Source
 	} else {
@@ -172,11 +185,26 @@ func (s *Store) make(ctx context.Context, program git.Program, source git.Checko
 			return Created{}, nil, err
 		}
 	}
-	w.Dir, err = makeFolder(program.WorktreePrefix(ctx, w.Source) + cmp.Or(plain.Slug(w.Branch, maxSlug), "worktree"))
+	prefix := program.WorktreePrefix(ctx, w.Source)
+	if request.Folder != "" {
+		prefix, err = prefixIn(request.Folder, w.Source)
+	}
+	if err == nil {
+		w.Dir, err = makeFolder(prefix + cmp.Or(plain.Slug(w.Branch, maxSlug), "worktree"))
+	}
 	if err != nil {
 		return Created{}, nil, fmt.Errorf("make a folder for the worktree: %w", err)
 	}
 	return s.add(ctx, program, source, w, plan)
+}
+
+// isForeignBranch reports whether ref is the branch of a worktree, present or removed, that has a stranger's files.
+func (s *Store) isForeignBranch(source git.Checkout, ref string) bool {
+	content := s.file.Current().Get()
+	has := func(w Worktree) bool {
+		return w.Foreign && "refs/heads/"+w.Branch == ref && w.inGit().Repository() == source.Repository()
+	}
+	return slices.ContainsFunc(content.Worktrees, has) || slices.ContainsFunc(content.Removed, func(r removed) bool { return has(r.Worktree) })
 }
 
 // add carries out a plan in w's folder, which is empty, and saves w.
@@ -185,7 +213,7 @@ func (s *Store) add(ctx context.Context, program git.Program, source git.Checkou
 	if err != nil {
 		return Created{}, nil, err
 	}
-	w.GitDir = added.GitDir
+	w.GitDir, w.NeedsSetup = added.GitDir, true
 	release, err = s.Acquire(w.Dir)
 	if err != nil {
 		return Created{}, nil, errors.Join(err, s.delete(ctx, program, w, plan.Base != ""))
@@ -213,6 +241,21 @@ func (s *Store) Undo(ctx context.Context, program git.Program, created Created) 
 		return nil
 	}
 	return s.delete(ctx, program, created.Worktree, true)
+}
+
+// prefixIn makes the folder that the user chose for worktrees, and returns what their paths begin with.
+// One that it makes inside the checkout is ignored, or git add would take the worktrees for submodules.
+func prefixIn(folder, source string) (string, error) {
+	folder = persist.Resolve(folder)
+	isNew := missing(folder)
+	err := confine.Check(folder)
+	if err == nil {
+		err = os.MkdirAll(folder, 0o777)
+	}
+	if err == nil && isNew && contains(source, folder) {
+		err = os.WriteFile(filepath.Join(folder, ".gitignore"), []byte("*\n"), 0o666)
+	}
+	return folder + string(filepath.Separator), err
 }
 
 // makeFolder numbers the name if it is taken.

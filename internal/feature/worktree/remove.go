@@ -75,7 +75,9 @@ func (d *leases) beginRemoval(w Worktree) (open func(), err error) {
 // Remove deletes a worktree, if checkUnused allows it and nothing would be lost beyond
 // the confirmed digest. The branch that was created for it goes too, unless it holds
 // unpushed commits.
-func (s *Store) Remove(ctx context.Context, program git.Program, id ID, confirmed string, checkUnused func(Worktree) error) error {
+//
+// teardown, unless nil, runs just before, and can refuse. It never runs in a stranger's files.
+func (s *Store) Remove(ctx context.Context, program git.Program, id ID, confirmed string, checkUnused func(Worktree) error, teardown func(context.Context, Worktree) error) error {
 	if err := s.Refresh(); err != nil {
 		return err
 	}
@@ -104,7 +106,24 @@ func (s *Store) Remove(ctx context.Context, program git.Program, id ID, confirme
 	if !losses.None() && losses.Digest != confirmed {
 		return ErrUnconfirmed
 	}
+	if teardown != nil && !w.Foreign && !missing(w.Dir) {
+		if err := teardown(ctx, w); err != nil {
+			return err
+		}
+		// It may have taken minutes. What it does to ignored files is its own business.
+		now, err := w.Losses(ctx, program)
+		if err != nil {
+			return err
+		}
+		if gained(losses.Uncommitted, now.Uncommitted) || gained(losses.Unpushed, now.Unpushed) || gained(losses.Submodules, now.Submodules) {
+			return ErrUnconfirmed
+		}
+	}
 	return s.delete(ctx, program, w, len(losses.Unpushed) == 0)
+}
+
+func gained(before, now []string) bool {
+	return slices.ContainsFunc(now, func(name string) bool { return !slices.Contains(before, name) })
 }
 
 // Vanished reports whether neither the worktree nor its repository is there, so that removing it only forgets it.

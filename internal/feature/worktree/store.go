@@ -37,6 +37,13 @@ type Worktree struct {
 	For string `json:"for,omitempty"`
 	// Foreign says that its files came from someone else's fork.
 	Foreign bool `json:"foreign,omitempty"`
+	// Session and Workspace are those that it was made for, if that is known.
+	Session   string `json:"session,omitempty"`
+	Workspace string `json:"workspace,omitempty"`
+	// NeedsSetup says that it has only what git gave it. MarkReady clears it.
+	NeedsSetup bool `json:"needs_setup,omitempty"`
+	// SetupDigest is the digest of its Losses when it became ready, if those were only ignored files.
+	SetupDigest string `json:"setup_digest,omitempty"`
 	// Kept says that the user declined to remove it, and no session has been in it since.
 	Kept   bool   `json:"kept,omitempty"`
 	GitDir string `json:"git_dir"`
@@ -77,6 +84,8 @@ type saved struct {
 	Worktrees []Worktree `json:"worktrees"`
 	// Removed are kept, oldest first, for the closed sessions that were in them.
 	Removed []removed `json:"removed,omitempty"`
+	// Pending is by session.
+	Pending map[string]pending `json:"pending,omitempty"`
 }
 
 // removed is a worktree that is gone.
@@ -151,10 +160,19 @@ func (s *Store) Foreign(dir string) (bool, error) {
 
 // Keep sets whether a worktree is left out of the offers.
 func (s *Store) Keep(id ID, kept bool) error {
+	return s.edit(id, func(w *Worktree) { w.Kept = kept })
+}
+
+// MarkReady saves that a worktree needs no more setup.
+func (s *Store) MarkReady(id ID, setupDigest string) error {
+	return s.edit(id, func(w *Worktree) { w.NeedsSetup, w.SetupDigest = false, setupDigest })
+}
+
+func (s *Store) edit(id ID, change func(*Worktree)) error {
 	return s.file.Change(func(content *saved) error {
 		for i, w := range content.Worktrees {
 			if w.ID == id {
-				content.Worktrees[i].Kept = kept
+				change(&content.Worktrees[i])
 			}
 		}
 		return nil

@@ -70,7 +70,7 @@ func (o orchard) losses(w Worktree) git.Losses {
 }
 
 func (o orchard) remove(w Worktree, confirmed string) error {
-	return o.Remove(o.t.Context(), o.git, w.ID, confirmed, func(Worktree) error { return nil })
+	return o.Remove(o.t.Context(), o.git, w.ID, confirmed, func(Worktree) error { return nil }, nil)
 }
 
 // traces is all that Create can leave behind.
@@ -239,7 +239,7 @@ func TestRemovalAndAStartingSessionExcludeEachOther(t *testing.T) {
 			t.Error("a session entered during the removal")
 		}
 		return nil
-	}))
+	}, nil))
 }
 
 func TestADeletedFolderIsCheckedOutAgainWithItsWork(t *testing.T) {

@@ -3,6 +3,8 @@ package git
 import (
 	"cmp"
 	"context"
+	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -41,4 +43,12 @@ func (p Program) Branches(ctx context.Context, c Checkout) (branches []Branch, d
 		defaultName = cmp.Or(defaultName, branches[i].Name)
 	}
 	return branches, defaultName, err
+}
+
+// CheckBranchName has the rules of git check-ref-format, and also refuses what git would take for an option or for HEAD.
+func CheckBranchName(name string) error {
+	if regexp.MustCompile(`[\x00-\x20\x7f~^:?*[\\]|\.\.|@\{|(^|/)([./]|$)|\.lock(/|$)|\.$|^-|^HEAD$|^@$`).MatchString(name) {
+		return fmt.Errorf(`%q cannot be a branch's name: leave out spaces, "..", any of ~^:?*[\ and a leading dash or dot`, name)
+	}
+	return nil
 }

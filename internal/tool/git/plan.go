@@ -49,9 +49,8 @@ func (p Program) PlanNewBranch(ctx context.Context, c Checkout, name, base strin
 
 func (p Program) plan(ctx context.Context, c Checkout, name, base string, numbered bool) (Plan, error) {
 	r := p.at(c.Root)
-	_, err := r.run(ctx, "check-ref-format", local+name)
-	if foundNothing(err) || strings.ContainsRune(name, 0) || strings.HasPrefix(name, "-") || name == "HEAD" || name == "@" {
-		return Plan{}, fmt.Errorf(`%q cannot be a branch's name: leave out spaces, "..", any of ~^:?*[\ and a leading dash or dot`, name)
+	if err := CheckBranchName(name); err != nil {
+		return Plan{}, err
 	}
 	remotes, err := r.run(ctx, "remote")
 	if err != nil {

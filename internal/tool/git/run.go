@@ -111,7 +111,7 @@ func (r runner) exec(ctx context.Context, stdout, stderr io.Writer, args []strin
 	if r.input != "" {
 		cmd.Stdin = strings.NewReader(r.input)
 	}
-	isolate(cmd)
+	console.Isolate(cmd)
 	err := cmd.Run()
 	if err == nil || errors.Is(err, exec.ErrWaitDelay) { // git succeeded, and left ssh's master or a credential cache running
 		return nil

@@ -1,15 +1,15 @@
 //go:build unix
 
-package git
+package console
 
 import (
 	"os/exec"
 	"syscall"
 )
 
-// isolate leaves git no terminal for ssh or a hook to ask on, and makes cancelling end them too.
+// Isolate leaves a command no terminal to ask on, and makes cancelling end its children too.
 // SIGTERM lets git remove its lock files.
-func isolate(cmd *exec.Cmd) {
+func Isolate(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGTERM) }
 }
