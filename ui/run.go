@@ -18,6 +18,7 @@ import (
 
 	"perch/assets"
 	"perch/internal/base/latest"
+	"perch/internal/feature/placement"
 	"perch/internal/feature/settings"
 	"perch/internal/service"
 	"perch/sessions"
@@ -76,7 +77,7 @@ func Run(ctx context.Context, d app.Desktop) error {
 	var state latest.Value[present.App]
 	icon := tray.New(do, bar)
 	defer icon.Close()
-	do.makeViews(fyneApp, desktop, d, &state, home)
+	do.makeViews(fyneApp, desktop, d, &state, home, bar.Beside)
 	terminals := do.views.terminals
 	quickAdd := func() { do.views.boards.QuickAdd(palette.Origin{Session: terminals.Focused().Get()}) }
 	window.Window().Canvas().AddShortcut(kit.Chord(palette.CardKey), func(fyne.Shortcut) { quickAdd() })
@@ -104,19 +105,25 @@ func Run(ctx context.Context, d app.Desktop) error {
 		go kit.Follow(ctx, saved, func(s settings.Settings) {
 			bar.SetSettings(s.Sidebar)
 			counter.SetSettings(s.Pill)
+			do.views.hub.Place()
 		})
+		go kit.Follow(ctx, d.Placements.Current(), func(l placement.Layout) { counter.SetWindows(l.OpenFrames()) })
 		go kit.Follow(ctx, machine.Problems, func(p []service.Problem) { bar.SetProblems(shown(p)) })
 		go kit.Follow(ctx, terminals.Focused(), bar.SetSelected)
 		go reportFocus(ctx, machine, terminals.Focused())
 		go native.KeepRefreshing(ctx, fyneApp.Driver())
-		go terminals.Run(ctx)
+		go func() {
+			kit.DoAndWait(ctx, do.views.hub.Restore)
+			terminals.Run(ctx)
+		}()
 		go icon.Run(ctx, machine.Sessions, &state)
 		go shortcuts.run(ctx, saved)
 		go desktop.Watch(func() {
 			kit.DoAndWait(ctx, bar.Place)
 			kit.DoAndWait(ctx, counter.Place)
+			kit.DoAndWait(ctx, do.views.hub.Place)
 		})
-		go serveRaises(ctx, machine, bar.Focus, terminals.Show)
+		go serveRaises(ctx, machine, bar.Focus, func(id sessions.ID) { do.showSession(id) })
 		context.AfterFunc(ctx, func() { kit.Stop(fyneApp) })
 		d.Ready()
 	})

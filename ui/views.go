@@ -2,6 +2,7 @@ package ui
 
 import (
 	"context"
+	"image"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -11,6 +12,7 @@ import (
 	"perch/internal/base/latest"
 	"perch/internal/tool/git"
 	"perch/sessions"
+	"perch/sessions/status"
 	"perch/ui/board"
 	"perch/ui/changes"
 	"perch/ui/hub"
@@ -37,7 +39,7 @@ type views struct {
 	hotkeyErr, cardHotkeyErr latest.Value[error]
 }
 
-func (c *commands) makeViews(fyneApp fyne.App, on *native.Desktop, desktop app.Desktop, perch latest.Reader[present.App], home string) {
+func (c *commands) makeViews(fyneApp fyne.App, on *native.Desktop, desktop app.Desktop, perch latest.Reader[present.App], home string, space func() image.Rectangle) {
 	v, m, saved, drafts := &c.views, c.machine, c.settings.Current(), desktop.Drafts
 	desk := &prompts.Shared{App: fyneApp, State: m.State, Settings: saved, Commands: c, Home: home, Now: time.Now, Drafts: drafts}
 	go desk.Read(c.ctx)
@@ -46,6 +48,7 @@ func (c *commands) makeViews(fyneApp fyne.App, on *native.Desktop, desktop app.D
 		App: fyneApp, Desktop: on, Machine: m, Settings: c.settings, Placements: desktop.Placements, Home: home,
 		Attach: func(ctx context.Context, id sessions.ID) (terminal.Viewer, error) { return api.Attach.Call(ctx, m, id) },
 		Table:  v.palette.Table, SessionTable: c.sessionTable, Restart: c.Restart,
+		ShowInHub: func(id sessions.ID) { v.hub.ShowSession(id) },
 	})
 	v.changes = changes.New(c.ctx, changes.Config{App: fyneApp, Machine: m, Fonts: v.terminals, Table: v.palette.Table, Async: kit.InBackground})
 	v.boards = &board.Shared{App: fyneApp, Machine: m, Commands: c, Home: home, Now: time.Now, Drafts: drafts}
@@ -63,6 +66,7 @@ func (c *commands) makeViews(fyneApp fyne.App, on *native.Desktop, desktop app.D
 	}
 	v.hub = hub.New(c.ctx, hub.Config{
 		App: fyneApp, State: m.State, Settings: saved, Commands: c, Palette: v.palette, Terminals: v.terminals, Prompts: desk, Home: home, Drafts: drafts,
+		Desktop: on, Placements: desktop.Placements, Space: space,
 		Tabs: []hub.Tab{v.boards.Tab(issuesTab), pullsTab},
 	})
 	v.palette.Features = []func(palette.Origin) kit.Commands{
@@ -79,5 +83,24 @@ func (c *commands) makeViews(fyneApp fyne.App, on *native.Desktop, desktop app.D
 func (c *commands) ShowHub()                                    { c.views.hub.Show() }
 func (c *commands) ShowPalette()                                { c.views.palette.Show(palette.Origin{}) }
 func (c *commands) ShowSettings()                               { c.views.preferences.Show() }
-func (c *commands) Zoom(id sessions.ID)                         { c.views.hub.Zoom(id) }
 func (c *commands) ShowChanges(id sessions.ID, since git.Since) { c.views.changes.Show(id, since) }
+
+// showSession brings a session's view to the front, and returns it. That is nil for an unknown session.
+func (c *commands) showSession(id sessions.ID) *terminal.View {
+	if c.views.terminals.HasWindow(id) || c.settings.Current().Get().Terminal.OwnWindows {
+		return c.showWindow(id)
+	}
+	return c.views.hub.ShowSession(id)
+}
+
+func (c *commands) showWindow(id sessions.ID) *terminal.View {
+	defer c.views.hub.Update()
+	return c.views.terminals.Show(id)
+}
+
+func (c *commands) OpenWindow(id sessions.ID) {
+	c.showWindow(id)
+	if s, _ := sessions.ByID(c.machine.Sessions.Get(), id); s.Status.State == status.Asleep {
+		c.Open(id) // which wakes it
+	}
+}

@@ -168,7 +168,7 @@ func (w *world) appFeatures() []feature {
 	return []feature{
 		{name: "Open the sidebar's menu", window: menu},
 		{name: "Open the deck", window: w.opens("ctrl+shift+o", hubTitle)},
-		{name: "Zoom a tile", window: w.redraws(400, inTurn(hub, w.press("ctrl+shift+1")), key("ctrl+shift+z"))},
+		{name: "Show a tile in full", window: w.redraws(400, inTurn(hub, w.press("ctrl+shift+1")), key("ctrl+shift+z"))},
 		{name: "Open the palette", window: w.opens("ctrl+shift+p", paletteTitle)},
 		{name: "Type in the palette", window: w.redraws(55, w.open("ctrl+shift+p", paletteTitle), key("z"))},
 		{name: "Open the settings", window: w.opens("ctrl+shift+comma", "Perch settings")},

@@ -22,7 +22,7 @@ const streamingSwitch = colouredLines + `stty raw -echo; lines 60; marks=("$0" '
 
 // From the X server getting a key to the program's answer being in its frame buffer, while all twelve sessions stream.
 func BenchmarkDeckKeyToPixels(b *testing.B) {
-	for _, keys := range []struct{ name, chords string }{{"twelve-tiles", "ctrl+shift+1"}, {"zoomed", "ctrl+shift+z"}} {
+	for _, keys := range []struct{ name, chords string }{{"twelve-tiles", "ctrl+shift+1"}, {"in-full", "ctrl+shift+z"}} {
 		b.Run(keys.name, func(b *testing.B) {
 			r := rig.Start(b, fullDesktop())
 			r.Exec("typed-in", "bash", "-c", streamingSwitch, paintMagenta)
@@ -34,7 +34,7 @@ func BenchmarkDeckKeyToPixels(b *testing.B) {
 			r.Desktop.Key(keys.chords)
 			mark := await.Value(b, "the mark to settle", func() (image.Rectangle, bool) {
 				found := desktop.Locate(hub.Capture(), magenta.rgba())
-				return found, keys.name != "zoomed" && found == inTile || found.Max.Y > hub.Bounds().Max.Y-40
+				return found, keys.name != "in-full" && found == inTile || found.Max.Y > hub.Bounds().Max.Y-40
 			})
 			app := cpuMeter(r.App())
 			ts := measureEchoes(b, r, desktop.Centre(mark))

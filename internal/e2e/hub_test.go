@@ -21,7 +21,7 @@ func openHub(t testing.TB, r *rig.Rig) desktop.Window {
 	return r.Desktop.AwaitFocus(hubTitle)
 }
 
-func TestHubTakesASessionsSizeOnlyWhenItIsTypedInOrZoomed(t *testing.T) {
+func TestHubTakesASessionsSizeOnlyWhenItIsTypedInOrShownInFull(t *testing.T) {
 	t.Parallel()
 	r := rig.Start(t, fullDesktop())
 	// The program prints its size at each line that it reads, from the keyboard or from a prompt.
@@ -44,25 +44,21 @@ func TestHubTakesASessionsSizeOnlyWhenItIsTypedInOrZoomed(t *testing.T) {
 	}
 	awaitSize("typed", "24x")
 	r.Desktop.Key("ctrl+shift+z")
-	awaitSize("zoomed", "4")
+	awaitSize("whole", "4")
 }
 
-func TestHubZoomsAtADoubleClickAndEscStillReachesTheProgram(t *testing.T) {
+func TestHubShowsATileInFullAtADoubleClickAndEscStillReachesTheProgram(t *testing.T) {
 	t.Parallel()
 	r := rig.Start(t, fullDesktop())
 	r.Exec("neighbour", "cat")
 	terminal := startRecorder(t, r, "")
-	title := terminal.Title()
-	terminal.Close()
-	await.Until(t, "the window to go", func() bool {
-		_, found := r.Desktop.Find(title)
-		return !found
-	})
-	hub := openHub(t, r)
+	r.Desktop.Key("ctrl+shift+z")
+	hub := r.Desktop.AwaitFocus(hubTitle)
+	await.Until(t, "the deck", func() bool { return desktop.Locate(hub.Capture(), magenta.rgba()).Min.Y > hub.Bounds().Min.Y+200 })
 	small := awaitShade(t, hub, magenta)
 	r.Desktop.Move(desktop.Centre(small).Add(image.Pt(100, 100)))
 	r.Desktop.Run("xdotool", "click", "--repeat", "2", "--delay", "20", "1")
-	await.Until(t, "the tile to zoom", func() bool { return desktop.Locate(hub.Capture(), magenta.rgba()).Dy() > small.Dy() })
+	await.Until(t, "the session to be shown in full", func() bool { return desktop.Locate(hub.Capture(), magenta.rgba()).Dy() > small.Dy() })
 
 	r.Desktop.Key("Escape", "Tab", "ctrl+p")
 	terminal.expect("\x1b\t\x10")

@@ -19,12 +19,7 @@ const (
 )
 
 func (b *Browser) terminalOf(session string) placement.Window {
-	for _, w := range b.placements.Windows() {
-		if w.Session == session {
-			return w
-		}
-	}
-	return placement.Window{}
+	return b.placements.Current().Get().Showing(session)
 }
 
 // start loads the sessions' tabs, and keeps their windows in step with them until ctx ends.

@@ -8,13 +8,8 @@ import (
 	"perch/ui/kit"
 )
 
-const (
-	stripWidth float32 = 250
-	cardHeight float32 = 54
-	cardGap    float32 = 6
-	// tileAspect is the shape that a tile comes closest to: terminals read best wide.
-	tileAspect = 1.8
-)
+// tileAspect is the shape that a tile comes closest to: terminals read best wide.
+const tileAspect = 1.8
 
 // arrangement is a grid of equal tiles, which may be taller than its room.
 type arrangement struct {
@@ -63,40 +58,13 @@ func (d *deck) place() {
 		room.Height -= broadcastHeight
 		kit.Put(d.broadcast.Container, 0, room.Height, room.Width, broadcastHeight)
 	}
-	hasStrip := d.zoomed && len(d.slots) > 1 && room.Width >= 3*stripWidth
-	kit.SetVisible(d.panel, d.cards.Scroll, hasStrip)
-	if hasStrip {
-		room.Width -= stripWidth
-		d.placeCards(room)
-	}
-
-	count := len(d.slots)
-	if d.zoomed {
-		count = 1
-	}
-	grid := arrange(count, room, d.hub.Terminals.SmallestTile(d.Canvas()))
+	grid := arrange(len(d.slots), room, d.hub.Terminals.SmallestTile(d.Canvas()))
 	for i, s := range d.slots {
-		zoomed := d.zoomed && s.id == d.current
-		s.tile.SetZoomed(zoomed, func() {
-			if zoomed || !d.zoomed {
-				grid.put(s.tile, i%count)
-			}
-		})
+		grid.put(s.tile, i)
 	}
 	d.tiles.Resize(room)
 	d.tiles.SetHeight(grid.height())
 	d.showThoseOnView()
-}
-
-func (d *deck) placeCards(beside fyne.Size) {
-	y := gap
-	for _, s := range d.slots {
-		s.card.setCurrent(s.id == d.current)
-		kit.Put(s.card, 0, y, stripWidth-gap, cardHeight)
-		y += cardHeight + cardGap
-	}
-	kit.Put(d.cards.Scroll, beside.Width, 0, stripWidth, beside.Height)
-	d.cards.SetHeight(y - cardGap + gap)
 }
 
 // showThoseOnView stops parsing and drawing for tiles that are out of view, except the
@@ -105,7 +73,7 @@ func (d *deck) showThoseOnView() {
 	top := d.tiles.Offset.Y
 	for _, s := range d.slots {
 		y := s.tile.Position().Y
-		shown := s.id == d.current || !d.zoomed && y+s.tile.Size().Height > top && y < top+d.tiles.Size().Height
+		shown := s.id == d.current || y+s.tile.Size().Height > top && y < top+d.tiles.Size().Height
 		kit.SetVisible(d.panel, s.tile, shown)
 		s.tile.SetInSight(shown && d.inSight)
 	}

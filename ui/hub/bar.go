@@ -49,7 +49,7 @@ func newBar(w *window) *bar {
 	b.folded.setCurrent(true)
 	b.fixed = []fyne.CanvasObject{b.shield, b.switcher, b.folded, b.counts, b.rule}
 	for _, s := range w.screens {
-		t := newTab(s.Title(), glyph.None, func() { w.showScreen(s) })
+		t := newTab(s.Title(), glyph.None, func() { w.chooseTab(s) })
 		b.tabs, b.fixed = append(b.tabs, t), append(b.fixed, t)
 	}
 	return b

@@ -35,7 +35,7 @@ func TestNothingInTheBarOverlapsAtAnyWidth(t *testing.T) {
 	withHub(t, 0, func(f *fixture) {
 		f.reopenWith("Board", "Pull requests")
 		b := f.open.bar
-		for _, screen := range f.open.screens[:3] {
+		for _, screen := range f.open.screens[:4] {
 			f.open.showScreen(screen)
 			b.switcher.label.Set(strings.Repeat("orchard ", 9), kit.Ink)
 			for width := f.open.MinSize().Width; width < 1000; width += 13 {

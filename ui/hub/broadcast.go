@@ -180,7 +180,6 @@ func (b *broadcast) show() {
 		}
 		s.tile.SetTick(box)
 		s.tile.SetNote(s.sent.text, s.sent.ink)
-		s.card.showBroadcast(box, s.sent)
 	}
 	b.status.Set(b.summary())
 }
@@ -189,7 +188,7 @@ func (b *broadcast) show() {
 func (b *broadcast) summary() (string, kit.Token) {
 	var failures, delays []string
 	for _, s := range b.deck.slots {
-		story := "“" + s.card.row.Name + "” " + s.sent.text + ": " + s.sent.reason + "."
+		story := "“" + s.name + "” " + s.sent.text + ": " + s.sent.reason + "."
 		if s.sent.ink == kit.Failed {
 			failures = append(failures, story)
 		} else if s.sent.reason != "" {

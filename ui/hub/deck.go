@@ -1,6 +1,7 @@
 package hub
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -9,42 +10,40 @@ import (
 	"perch/internal/feature/workspace"
 	"perch/sessions"
 	"perch/ui/kit"
-	"perch/ui/palette"
 	"perch/ui/present"
 	"perch/ui/terminal"
 )
 
-// deck is the screen of live terminals: all as tiles, or one zoomed beside a strip of cards.
+// deck is the screen of live terminals, as tiles.
 type deck struct {
 	*window
 	view  view
 	slots []*slot
 	// current is the session whose tile last had the keyboard.
 	current          sessions.ID
-	zoomed           bool
 	inSight, inFront bool
 	ageing           kit.Timer
 
-	panel        *fyne.Container
-	tiles, cards *kit.Scroller
-	empty        *emptyState
-	broadcast    *broadcast
+	panel     *fyne.Container
+	tiles     *kit.Scroller
+	empty     *emptyState
+	broadcast *broadcast
 }
 
 // A slot is one session's place in the deck.
 type slot struct {
 	id     sessions.ID
 	tile   *terminal.Tile
-	card   *card
+	name   string
 	ticked bool
 	sent   outcome
 }
 
 func newDeck(w *window) *deck {
-	d := &deck{window: w, tiles: kit.NewScroller(), cards: kit.NewScroller(), empty: newEmptyState(w)}
+	d := &deck{window: w, tiles: kit.NewScroller(), empty: newEmptyState(w)}
 	d.broadcast = newBroadcast(d)
 	d.tiles.OnScrolled = func(fyne.Position) { d.showThoseOnView() }
-	d.panel = kit.Panel(func(fyne.Size) { d.place() }, d.tiles.Scroll, d.cards.Scroll, d.empty.Container, d.broadcast.Container)
+	d.panel = kit.Panel(func(fyne.Size) { d.place() }, d.tiles.Scroll, d.empty.Container, d.broadcast.Container)
 	return d
 }
 
@@ -70,7 +69,7 @@ func (d *deck) show(v view) {
 			state = rows[i].State
 		}
 		s.tile.Update(v.sessions[i], state)
-		s.card.show(rows[i], state)
+		s.name = rows[i].Name
 	}
 	d.ageing.Stop()
 	if !changes.IsZero() && d.inSight {
@@ -88,8 +87,8 @@ func (d *deck) syncSlots(ids []sessions.ID) {
 	}
 	if d.current != "" && !slices.Contains(ids, d.current) {
 		// The keys that were meant for it must not go to a neighbour.
-		d.current, d.zoomed = "", false
-		if d.Canvas().Focused() != d.broadcast.field {
+		d.current = ""
+		if d.inSight && d.Canvas().Focused() != d.broadcast.field {
 			d.Canvas().Focus(d.window)
 		}
 	}
@@ -98,19 +97,17 @@ func (d *deck) syncSlots(ids []sessions.ID) {
 			s.tile.Close()
 		}
 	}
-	seats := make([]*slot, len(ids))
-	d.tiles.Area.Objects, d.cards.Area.Objects = nil, nil
+	slots := make([]*slot, len(ids))
+	d.tiles.Area.Objects = nil
 	for i, id := range ids {
-		seats[i] = d.slot(id)
-		if seats[i] == nil {
-			card := newCard(func() { d.choose(id) }, func() { d.ToggleTick(id) })
-			seats[i] = &slot{id: id, tile: d.hub.Terminals.NewTile(d, id), card: card}
-			seats[i].tile.SetInFront(d.inFront)
+		slots[i] = d.slot(id)
+		if slots[i] == nil {
+			slots[i] = &slot{id: id, tile: d.hub.Terminals.NewTile(d, id)}
+			slots[i].tile.SetInFront(d.inFront)
 		}
-		d.tiles.Area.Objects = append(d.tiles.Area.Objects, seats[i].tile)
-		d.cards.Area.Objects = append(d.cards.Area.Objects, seats[i].card)
+		d.tiles.Area.Objects = append(d.tiles.Area.Objects, slots[i].tile)
 	}
-	d.slots = seats
+	d.slots = slots
 	d.Canvas().Refresh(d.panel)
 }
 
@@ -134,20 +131,12 @@ func (d *deck) choose(id sessions.ID) {
 	d.Selected(id)
 	d.place()
 	kit.ScrollTo(d.tiles.Scroll, s.tile.Position().Y-gap, s.tile.Size().Height+2*gap)
-	kit.ScrollTo(d.cards.Scroll, s.card.Position().Y-gap, cardHeight+2*gap)
 	d.showThoseOnView()
 	s.tile.TakeKeyboard()
 }
 
-func (d *deck) zoom(id sessions.ID) {
-	d.zoomed = d.slot(id) != nil
-	d.choose(id)
-}
-
 func (d *deck) step(by int) {
-	if n := len(d.slots); n > 0 {
-		d.choose(d.slots[(max(d.index(d.current), min(-by, 0))+by+n)%n].id)
-	}
+	d.choose(neighbour(d.view.ids(), d.current, by))
 }
 
 // Selected implements terminal.Deck.
@@ -158,11 +147,8 @@ func (d *deck) Selected(id sessions.ID) {
 	d.current = id
 }
 
-// ToggleZoom implements terminal.Deck.
-func (d *deck) ToggleZoom(id sessions.ID) {
-	d.zoomed = !d.zoomed
-	d.choose(id)
-}
+// Expand implements terminal.Deck.
+func (d *deck) Expand(id sessions.ID) { d.goTo(id) }
 
 // ToggleTick implements terminal.Deck.
 func (d *deck) ToggleTick(id sessions.ID) {
@@ -177,29 +163,15 @@ func (d *deck) Scrolled(e *fyne.ScrollEvent) { d.tiles.Scrolled(e) }
 // Menu implements terminal.Deck.
 func (d *deck) Menu(id sessions.ID) kit.Commands {
 	d.choose(id)
-	return append(d.Table().WithKeys(palette.ZoomKey, palette.CloseKey), d.popOut())
-}
-
-func (d *deck) popOut() kit.Command {
-	id := d.current
-	return kit.Command{Label: "Open in its own window", Disabled: id == "", Run: func() { d.hub.Commands.Open(id) }}
+	return d.Table().WithKeys(expandKey)
 }
 
 func (d *deck) Commands() kit.Commands {
-	id, none, zoom := d.current, len(d.slots) == 0, "Zoom"
-	if d.zoomed {
-		zoom = "Zoom out"
-	}
-	zoomed := id
-	if id == "" && !none {
-		zoomed = d.slots[0].id
-	}
-	table := kit.Commands{
-		{Label: zoom, Chords: kit.On(palette.ZoomKey), Disabled: none, Run: func() { d.ToggleZoom(zoomed) }},
-		{Label: "Next session", Chords: kit.On(fyne.KeyRightBracket), Disabled: none, Run: func() { d.step(1) }},
-		{Label: "Previous session", Chords: kit.On(fyne.KeyLeftBracket), Disabled: none, Run: func() { d.step(-1) }},
-		d.popOut(),
-	}
+	id, none := d.current, len(d.slots) == 0
+	table := append(stepping(d.step, none), kit.Command{
+		Label: "Show in full", Chords: kit.On(expandKey), Disabled: none,
+		Run: func() { d.Expand(cmp.Or(id, neighbour(d.view.ids(), "", 1))) },
+	})
 	table = append(table, d.broadcast.commands()...)
 	if s := d.slot(id); s != nil {
 		table = append(table, s.tile.Commands()...)
@@ -217,11 +189,11 @@ func (d *deck) TypedKey(key fyne.KeyName) {
 	}
 }
 
-// drop goes to the tile under the pointer.
-func (d *deck) drop(at fyne.Position, files []fyne.URI) {
+// Drop goes to the tile under the pointer.
+func (d *deck) Drop(at fyne.Position, files []fyne.URI) {
 	for _, s := range d.slots {
 		within, size := at.Subtract(d.hub.App.Driver().AbsolutePositionForObject(s.tile)), s.tile.Size()
-		if d.inSight && s.tile.Visible() && within.X >= 0 && within.Y >= 0 && within.X < size.Width && within.Y < size.Height {
+		if s.tile.Visible() && within.X >= 0 && within.Y >= 0 && within.X < size.Width && within.Y < size.Height {
 			d.choose(s.id)
 			s.tile.Drop(files)
 			return

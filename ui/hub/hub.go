@@ -1,20 +1,23 @@
-// Package hub is the window that shows a workspace whole. It is made when it is
+// Package hub is Perch's main window: a session in full, or a workspace whole. It is made when it is
 // asked for, keeps nothing once it is closed, and is for the UI thread only.
 package hub
 
 import (
 	"context"
+	"image"
 	"slices"
 
 	"fyne.io/fyne/v2"
 
 	"perch/internal/base/latest"
 	"perch/internal/feature/drafts"
+	"perch/internal/feature/placement"
 	"perch/internal/feature/settings"
 	"perch/internal/feature/workspace"
 	"perch/internal/service"
 	"perch/sessions"
 	"perch/ui/kit"
+	"perch/ui/native"
 	"perch/ui/palette"
 	"perch/ui/present"
 	"perch/ui/prompts"
@@ -23,7 +26,6 @@ import (
 
 // Commands are what the hub asks for. Each returns at once.
 type Commands interface {
-	Open(sessions.ID)
 	NewSession()
 	NewSessionIn(workspace.ID)
 	AddWorkspace()
@@ -42,14 +44,18 @@ type Palette interface {
 
 // Config is what a hub is made of.
 type Config struct {
-	App       fyne.App
-	State     *service.State
-	Settings  latest.Reader[settings.Settings]
-	Commands  Commands
-	Palette   Palette
-	Terminals *terminal.Windows
-	Prompts   *prompts.Shared
-	Drafts    *drafts.Store
+	App        fyne.App
+	Desktop    *native.Desktop
+	State      *service.State
+	Settings   latest.Reader[settings.Settings]
+	Commands   Commands
+	Palette    Palette
+	Terminals  *terminal.Windows
+	Prompts    *prompts.Shared
+	Drafts     *drafts.Store
+	Placements *placement.Store
+	// Space returns the part of the screen beside the sidebar, in pixels.
+	Space func() image.Rectangle
 	// Tabs go between the deck and the saved prompts.
 	Tabs []Tab
 	// Home is the user's folder, which is written as ~.
@@ -61,30 +67,83 @@ type Hub struct {
 	Config
 	ctx   context.Context
 	scope scope
-	size  fyne.Size
+	space image.Rectangle // when it was last asked for
 	open  *window
 }
 
 // New returns a hub that is closed. Its window follows the state until it closes or ctx ends.
 func New(ctx context.Context, config Config) *Hub {
-	return &Hub{Config: config, ctx: ctx, size: fyne.NewSize(1240, 820)}
+	return &Hub{Config: config, ctx: ctx}
 }
 
-// Show brings the window to the front, making it first if need be.
+// Show brings the window to the front. If it was closed, it opens on the session that it was left on, or else on the deck.
 func (h *Hub) Show() {
-	if h.open == nil {
-		h.open = newWindow(h)
-		h.open.start()
-	} else {
+	if h.open != nil {
 		h.open.Raise()
+		return
+	}
+	h.openWindow(true).resume(placement.Hub{Window: h.Placements.Current().Get().Hub.Window})
+}
+
+// Restore opens the window as it was when Perch last quit, if it was open then.
+func (h *Hub) Restore() {
+	if was := h.Placements.Current().Get().Hub; was.Open && h.open == nil {
+		h.scope = scope{workspace: workspace.ID(was.Workspace)}
+		h.openWindow(was.Focused).resume(was)
 	}
 }
 
-// Zoom shows the window with a session zoomed.
-func (h *Hub) Zoom(id sessions.ID) {
-	h.Show()
-	h.open.GoTo(id)
-	h.open.deck.zoom(id)
+// ShowSession brings the window to the front with a session in full, and returns its view. That is nil for an unknown session.
+func (h *Hub) ShowSession(id sessions.ID) *terminal.View {
+	if _, listed := sessions.ByID(h.State.Sessions.Get(), id); !listed {
+		return nil
+	}
+	return h.raise().goTo(id)
+}
+
+// Update catches up with a session that has moved to a window of its own.
+func (h *Hub) Update() {
+	if h.open != nil {
+		h.open.Update()
+	}
+}
+
+// Place keeps a window that fills the space beside the sidebar in that space. Call it when the space may have changed.
+func (h *Hub) Place() {
+	if h.open == nil {
+		return
+	}
+	was := h.space
+	h.space = h.Space()
+	if h.space != was && fills(h.open.place.Frame, was) {
+		native.Move(h.open.fyne, h.space)
+	}
+}
+
+// fills reports whether a frame is all of a space but for the borders that the desktop gives it.
+func fills(frame, space image.Rectangle) bool {
+	const border = 64
+	return frame.In(space) && space.Inset(border).In(frame)
+}
+
+// raise returns the window, at the front. If it was closed, the caller must choose its tab.
+func (h *Hub) raise() *window {
+	if h.open == nil {
+		return h.openWindow(true)
+	}
+	h.open.Raise()
+	return h.open
+}
+
+func (h *Hub) openWindow(focus bool) *window {
+	h.space = h.Space()
+	frame := h.Placements.Current().Get().Hub.Frame
+	if frame.Empty() {
+		frame = h.space
+	}
+	h.open = newWindow(h)
+	h.open.start(frame, focus)
+	return h.open
 }
 
 // A scope is the sessions of one workspace, those outside any, or for the zero scope, all.

@@ -3,6 +3,7 @@ package hub
 import (
 	"context"
 	"fmt"
+	"image"
 	"net"
 	"slices"
 	"strconv"
@@ -18,6 +19,7 @@ import (
 	"perch/internal/api"
 	"perch/internal/base/latest"
 	"perch/internal/feature/drafts"
+	"perch/internal/feature/placement"
 	"perch/internal/feature/settings"
 	"perch/internal/feature/workspace"
 	"perch/internal/service"
@@ -40,9 +42,11 @@ type fixture struct {
 	list     latest.Value[[]sessions.Session]
 	settings latest.Value[settings.Settings]
 	store    *workspace.Store
+	free     image.Rectangle // beside the sidebar
 
 	mu      sync.Mutex
 	viewers []*viewer
+	silent  bool // new viewers get no screen
 
 	broadcasts []string
 	results    []service.Sent
@@ -61,7 +65,10 @@ func (ownCommands) Table(from palette.Origin) kit.Commands { return from.Own }
 func (f *fixture) attach(ctx context.Context, id sessions.ID) (terminal.Viewer, error) {
 	f.mu.Lock()
 	defer f.mu.Unlock()
-	v := &viewer{ctx: ctx, id: id}
+	v := &viewer{ctx: ctx, id: id, output: make(chan keeper.Output, 2)}
+	if !f.silent {
+		v.sendScreen()
+	}
 	f.viewers = append(f.viewers, v)
 	return v, nil
 }
@@ -72,10 +79,16 @@ func (c fakeCommands) Broadcast(ids []sessions.ID, text string, done func([]serv
 }
 
 type viewer struct {
-	ctx   context.Context
-	id    sessions.ID
-	input string
-	size  keeper.Size
+	ctx    context.Context
+	id     sessions.ID
+	input  string
+	size   keeper.Size
+	output chan keeper.Output
+}
+
+func (v *viewer) sendScreen() {
+	v.output <- keeper.Output{Fresh: true, Size: keeper.Size{Cols: 80, Rows: 24}}
+	v.output <- keeper.Output{Data: []byte(v.id)}
 }
 
 func (v *viewer) Input(data []byte)       { v.input += string(data) }
@@ -84,8 +97,12 @@ func (*viewer) ClearScrollback()          {}
 func (*viewer) Close() error              { return nil }
 
 func (v *viewer) Read() (keeper.Output, error) {
-	<-v.ctx.Done()
-	return keeper.Output{}, net.ErrClosed
+	select {
+	case out := <-v.output:
+		return out, nil
+	case <-v.ctx.Done():
+		return keeper.Output{}, net.ErrClosed
+	}
 }
 
 // threadedApp makes the test's goroutine the UI thread.
@@ -119,11 +136,17 @@ func withHub(t *testing.T, count int, body func(*fixture)) {
 		f.list.Set(list)
 		machine := api.Unconnected()
 		machine.Sessions, machine.Workspaces, machine.Membership = &f.list, f.store.List(), f.store.Table()
+		places := &placement.Store{}
+		f.free = image.Rect(300, 0, 1540, 820)
 		f.Hub = New(t.Context(), Config{
 			App: app, State: machine.State, Settings: &f.settings, Commands: fakeCommands{f: f}, Palette: ownCommands{},
-			Terminals: terminal.NewWindows(terminal.Config{App: app, Machine: machine, Attach: f.attach, Settings: settings.NewStore(persist.HomeAt(dir))}),
-			Prompts:   &prompts.Shared{},
-			Drafts:    &drafts.Store{},
+			Terminals: terminal.NewWindows(terminal.Config{
+				App: app, Machine: machine, Attach: f.attach, Settings: settings.NewStore(persist.HomeAt(dir)), Placements: places,
+				SessionTable: func(sessions.ID) kit.Commands { return nil },
+			}),
+			Placements: places, Space: func() image.Rectangle { return f.free },
+			Prompts: &prompts.Shared{},
+			Drafts:  &drafts.Store{},
 		})
 		f.Show()
 		f.settle()
@@ -134,7 +157,13 @@ func withHub(t *testing.T, count int, body func(*fixture)) {
 }
 
 func (f *fixture) settle() {
+	f.flush()
 	time.Sleep(time.Second)
+	f.flush()
+}
+
+// flush runs all that can run without time passing.
+func (f *fixture) flush() {
 	for synctest.Wait(); len(f.queue) > 0; synctest.Wait() {
 		(<-f.queue)()
 	}
@@ -199,22 +228,9 @@ func TestOpeningTheDeckTakesNoSizeAndNoKeys(t *testing.T) {
 	})
 }
 
-func TestZoomFollowsOneSessionAndLeavesItEsc(t *testing.T) {
-	withHub(t, 3, func(f *fixture) {
-		f.Zoom("2")
-		f.wantAttached("2*")
-		test.Tap(f.open.deck.slots[2].card)
-		f.wantAttached("3*")
-		f.key(fyne.KeyEscape)
-		f.wantInput("3:\x1b")
-		f.chord(palette.ZoomKey)
-		f.wantAttached("1 2 3")
-	})
-}
-
-func TestKeysDoNotPassToANeighbourWhenASessionCloses(t *testing.T) {
+func TestKeysDoNotPassToANeighbourWhenATileCloses(t *testing.T) {
 	withHub(t, 2, func(f *fixture) {
-		f.Zoom("1")
+		f.open.goToTile("1")
 		f.list.Set(f.list.Get()[1:])
 		f.wantAttached("2")
 		f.key(fyne.KeyReturn)
@@ -227,7 +243,7 @@ func TestOfThirtySessionsOnlyThoseOnViewAreFollowed(t *testing.T) {
 		f.wantAttached("1 2 3 4 5 6 7 8 9 10 11 12")
 		f.open.deck.Scrolled(&fyne.ScrollEvent{Scrolled: fyne.NewDelta(0, -1e6)})
 		f.wantAttached("19 20 21 22 23 24 25 26 27 28 29 30")
-		f.open.GoTo("1")
+		f.open.goToTile("1")
 		f.wantAttached("1 2 3 4 5 6 7 8 9 10 11 12")
 	})
 }
@@ -246,9 +262,9 @@ func TestTheDeckShowsOneWorkspaceUntilItIsRemoved(t *testing.T) {
 			t.Fatal(err)
 		}
 		f.wantAttached("2")
-		f.open.GoTo("1")
+		f.open.goToTile("1")
 		f.wantAttached("1")
-		f.open.GoTo("2")
+		f.open.goToTile("2")
 		if err := f.store.Remove(orchard.ID); err != nil {
 			t.Fatal(err)
 		}
@@ -320,10 +336,10 @@ func TestTheDeckHasTheSidebarsOrder(t *testing.T) {
 func TestKeysGoRoundTheTabs(t *testing.T) {
 	withHub(t, 1, func(f *fixture) {
 		f.reopenWith("Board", "Pull requests")
-		f.open.screens = f.open.screens[:3] // the prompts have no store here
+		f.open.screens = f.open.screens[:4] // the prompts have no store here
 		f.chord(fyne.KeyPageDown)
 		f.want("the next tab", f.open.current.Title(), "Board")
-		f.chord(fyne.KeyPageUp, fyne.KeyPageUp)
+		f.chord(fyne.KeyPageUp, fyne.KeyPageUp, fyne.KeyPageUp)
 		f.want("the one before the first", f.open.current.Title(), "Pull requests")
 	})
 }

@@ -1,10 +1,9 @@
 package hub
 
 import (
-	"slices"
-
 	"fyne.io/fyne/v2"
 
+	"perch/internal/feature/placement"
 	"perch/internal/feature/workspace"
 	"perch/ui/kit"
 	"perch/ui/palette"
@@ -35,6 +34,11 @@ type Screen interface {
 // be typed there.
 type CharacterScreen interface {
 	TypedCharacter(rune)
+}
+
+// A dropScreen takes files that are dropped on it.
+type dropScreen interface {
+	Drop(at fyne.Position, files []fyne.URI)
 }
 
 // Host is the window, as a Screen sees it.
@@ -69,8 +73,5 @@ func (h *Hub) Table(from palette.Origin, titles ...string) (table kit.Commands) 
 
 // ShowTab shows the window with the screen of that title.
 func (h *Hub) ShowTab(title string) {
-	h.Show()
-	if i := slices.IndexFunc(h.open.screens, func(s Screen) bool { return s.Title() == title }); i >= 0 {
-		h.open.showScreen(h.open.screens[i])
-	}
+	h.raise().resume(placement.Hub{Tab: title})
 }

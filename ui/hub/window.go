@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
+	"perch/internal/feature/placement"
 	"perch/internal/feature/settings"
 	"perch/internal/feature/workspace"
 	"perch/sessions"
@@ -18,7 +19,11 @@ import (
 	"perch/ui/palette"
 	"perch/ui/popup"
 	"perch/ui/present"
+	"perch/ui/terminal"
 )
+
+// title is the window's title while it shows no session in full.
+const title = "Perch hub"
 
 // window is the open hub: a bar over one of the screens.
 type window struct {
@@ -27,47 +32,62 @@ type window struct {
 	fyne fyne.Window
 
 	bar       *bar
+	session   *sessionScreen
 	deck      *deck
 	screens   []Screen
 	current   Screen
 	minimised bool
-	corner    image.Point // on the screen
+	place     placement.Window
 }
 
 func newWindow(h *Hub) *window {
-	w := &window{hub: h, fyne: h.App.NewWindow("Perch hub")}
+	w := &window{hub: h, fyne: h.App.NewWindow(title), place: placement.Window{Open: true}}
 	w.ExtendBaseWidget(w)
-	w.deck = newDeck(w)
-	w.screens = []Screen{w.deck}
+	w.session, w.deck = newSessionScreen(w), newDeck(w)
+	w.screens = []Screen{w.session, w.deck}
 	for _, tab := range h.Tabs {
 		w.screens = append(w.screens, tab(w))
 	}
 	w.screens = append(w.screens, promptScreen{h.Prompts.NewScreen()})
 	w.current = w.deck
+	for _, s := range w.screens {
+		s.Content().Hide()
+	}
 	w.bar = newBar(w)
 	return w
 }
 
-func (w *window) start() {
+// start opens the window, with none of its screens shown yet.
+func (w *window) start(frame image.Rectangle, focus bool) {
 	h := w.hub
 	ctx, stop := context.WithCancel(h.ctx)
 	w.fyne.SetPadded(false)
 	w.fyne.SetContent(w)
-	w.fyne.SetOnDropped(w.deck.drop)
+	w.fyne.SetOnDropped(func(at fyne.Position, files []fyne.URI) {
+		if s, takes := w.current.(dropScreen); takes {
+			s.Drop(at, files)
+		}
+	})
+	w.fyne.SetCloseIntercept(w.close)
 	native.OnClosed(w.fyne, func() {
 		stop()
-		h.open, h.size = nil, w.Size()
+		h.open = nil
 		for _, s := range w.screens {
 			s.Close()
 		}
 	})
-	size := h.size
-	w.fyne.Resize(size)
-	w.Raise()
-	native.Fit(w.fyne, size)
-	w.showScreen(w.current)
-	native.WatchFrame(w.fyne, func(frame image.Rectangle) { w.corner = frame.Min })
-	native.WatchFocus(w.fyne, w.deck.setInFront)
+	h.Desktop.Reopen(w.fyne, frame, focus)
+	w.TakeKeyboard()
+	native.WatchFrame(w.fyne, func(frame image.Rectangle) {
+		w.place.Frame = frame
+		w.savePlace()
+	})
+	native.WatchFocus(w.fyne, func(focused bool) {
+		w.session.setInFront(focused)
+		w.deck.setInFront(focused)
+		w.place.Focused = focused
+		w.savePlace()
+	})
 	native.WatchMinimised(w.fyne, func(minimised bool) {
 		w.minimised = minimised
 		w.current.SetInSight(!minimised)
@@ -79,13 +99,64 @@ func (w *window) start() {
 	go kit.Follow(ctx, h.Settings, func(settings.Settings) { w.Update() })
 }
 
+// close is a close on purpose. A window that goes with the app comes back with it.
+func (w *window) close() {
+	w.place.Open, w.place.Focused = false, false
+	w.savePlace()
+	w.fyne.Close()
+}
+
+func (w *window) savePlace() {
+	if w.hub.open == w {
+		w.hub.Placements.PutHub(placement.Hub{Window: w.place, Tab: w.current.Title(), Workspace: string(w.hub.scope.workspace)})
+	}
+}
+
+// resume shows the session that the window was left on, or else its tab, or else the deck.
+func (w *window) resume(was placement.Hub) {
+	if id := sessions.ID(was.Session); slices.Contains(w.session.showable(w.hub.views()[0]), id) {
+		w.goTo(id)
+	} else if i := slices.IndexFunc(w.screens, func(s Screen) bool { return s.Title() == was.Tab }); i >= 0 {
+		w.showScreen(w.screens[i])
+	} else {
+		w.showScreen(w.deck)
+	}
+}
+
 // Update reads the state afresh, as one source may be newer than another's update.
 func (w *window) Update() {
+	if w.current == w.session {
+		w.includeInScope(w.session.id())
+	}
 	v := w.hub.view()
 	for _, s := range w.screens {
 		s.ShowWorkspace(v.workspace)
 	}
 	w.bar.show(v, w.screens, w.current)
+
+	name := title
+	w.place.Session = ""
+	if s, listed := sessions.ByID(v.sessions, w.session.id()); listed && w.current == w.session {
+		name, w.place.Session = present.Title(s), string(s.ID)
+	}
+	kit.SetTitle(w.fyne, name)
+	w.savePlace()
+}
+
+// includeInScope switches to a session's workspace, if the chosen one lacks it.
+func (w *window) includeInScope(id sessions.ID) {
+	if slices.Contains(w.hub.views()[0].ids(), id) && !slices.Contains(w.hub.view().ids(), id) {
+		w.hub.scope = scopeOf(id, w.hub.State.Membership.Get())
+	}
+}
+
+// chooseTab is showScreen for the user, who expects a session on the Session tab.
+func (w *window) chooseTab(next Screen) {
+	if next == w.session {
+		w.session.chooseAmong(w.hub.view())
+		w.session.reveal()
+	}
+	w.showScreen(next)
 }
 
 func (w *window) showScreen(next Screen) {
@@ -96,25 +167,38 @@ func (w *window) showScreen(next Screen) {
 	}
 	w.Update()
 	w.TakeKeyboard()
+	w.session.takeKeyboard()
 }
 
 func (w *window) stepScreen(tabs int) {
 	n := len(w.screens)
-	w.showScreen(w.screens[(slices.Index(w.screens, w.current)+tabs+n)%n])
+	w.chooseTab(w.screens[(slices.Index(w.screens, w.current)+tabs+n)%n])
 }
 
 func (w *window) switchTo(s scope) {
 	w.hub.scope = s
+	if w.current == w.session {
+		w.session.chooseAmong(w.hub.view())
+	}
 	w.Update()
 }
 
 func (w *window) SwitchTo(id workspace.ID) { w.switchTo(scope{workspace: id}) }
 
-// GoTo gives a session's tile the keyboard, in its own workspace if this one lacks it.
-func (w *window) GoTo(id sessions.ID) {
-	if !slices.Contains(w.hub.view().ids(), id) {
-		w.hub.scope = scopeOf(id, w.hub.State.Membership.Get())
+// goTo shows a session in full: in its own window if it has one, or else on the Session tab.
+func (w *window) goTo(id sessions.ID) *terminal.View {
+	if w.hub.Terminals.HasWindow(id) {
+		return w.hub.Terminals.Show(id)
 	}
+	w.session.due = w.current != w.session
+	w.session.choose(id)
+	w.Update()
+	return w.session.chosen
+}
+
+// goToTile gives a session's tile in the deck the keyboard.
+func (w *window) goToTile(id sessions.ID) {
+	w.includeInScope(id)
 	w.Update()
 	if w.current != w.deck {
 		w.showScreen(w.deck)
@@ -137,14 +221,23 @@ func (w *window) origin() palette.Origin {
 		own = append(own, kit.Command{Label: "Switch to " + v.name, Disabled: v.scope == here.scope, Run: func() { w.switchTo(v.scope) }})
 	}
 	for _, s := range w.screens {
-		own = append(own, kit.Command{Label: goTo + s.Title(), Disabled: s == w.current, Run: func() { w.showScreen(s) }})
+		own = append(own, kit.Command{Label: goTo + s.Title(), Disabled: s == w.current, Run: func() { w.chooseTab(s) }})
 	}
+	closing := kit.Closing(w.fyne)
+	closing.Run = w.close
 	own = append(own,
 		kit.Command{Label: "Next tab", Chords: kit.On(fyne.KeyPageDown), Run: func() { w.stepScreen(1) }},
 		kit.Command{Label: "Previous tab", Chords: kit.On(fyne.KeyPageUp), Run: func() { w.stepScreen(-1) }},
-		kit.Closing(w.fyne),
+		closing,
 	)
-	return palette.Origin{Canvas: w.Canvas(), Workspace: here.workspace, Session: w.deck.current, Numbered: here.ids(), Show: w.GoTo, Own: own}
+	from := palette.Origin{Canvas: w.Canvas(), Workspace: here.workspace, Show: func(id sessions.ID) { w.goTo(id) }, Own: own}
+	switch w.current {
+	case w.deck:
+		from.Session, from.Numbered, from.Show = w.deck.current, here.ids(), w.goToTile
+	case w.session:
+		from.Session = w.session.id()
+	}
+	return from
 }
 
 func (w *window) showSwitcher() {
@@ -168,14 +261,14 @@ func (w *window) showSwitcher() {
 func (w *window) showTabs() {
 	var items []popup.Item
 	for _, s := range w.screens {
-		items = append(items, popup.Item{Label: s.Title(), Checked: s == w.current, Run: func() { w.showScreen(s) }})
+		items = append(items, popup.Item{Label: s.Title(), Checked: s == w.current, Run: func() { w.chooseTab(s) }})
 	}
 	w.Menu(items, w.bar.folded.Position().AddXY(0, kit.ButtonHeight+4))
 }
 
 func (w *window) Menu(items []popup.Item, at fyne.Position) {
 	scale := w.Canvas().Scale()
-	w.hub.Terminals.Menu(items, w.corner.Add(image.Pt(int(at.X*scale), int(at.Y*scale))), w.Raise)
+	w.hub.Terminals.Menu(items, w.place.Frame.Min.Add(image.Pt(int(at.X*scale), int(at.Y*scale))), w.Raise)
 }
 
 func (w *window) Canvas() fyne.Canvas { return w.fyne.Canvas() }
@@ -185,7 +278,12 @@ func (w *window) Table() kit.Commands { return w.hub.Palette.Table(w.origin()) }
 
 // The window holds the keyboard while no part of a screen does. Being focusable
 // also keeps Fyne from taking the keyboard away at a click on a button.
-func (*window) FocusGained()                {}
+func (w *window) FocusGained() {
+	if w.current == w.session && w.session.chosen != nil {
+		w.session.takeKeyboard()
+	}
+}
+
 func (*window) FocusLost()                  {}
 func (*window) AcceptsTab() bool            { return true }
 func (w *window) TypedKey(e *fyne.KeyEvent) { w.current.TypedKey(e.Name) }

@@ -27,9 +27,12 @@ type Command struct {
 // On returns the Chords of a command that has Perch's shortcut on a key.
 func On(key fyne.KeyName) []*desktop.CustomShortcut { return []*desktop.CustomShortcut{Chord(key)} }
 
+// CloseWindowKey is the key of Closing.
+const CloseWindowKey = fyne.KeyW
+
 // Closing is the command that closes a window.
 func Closing(w fyne.Window) Command {
-	return Command{Label: "Close window", Chords: On(fyne.KeyW), Run: w.Close}
+	return Command{Label: "Close window", Chords: On(CloseWindowKey), Run: w.Close}
 }
 
 // Keys writes the command's shortcut, if it has one.
@@ -75,6 +78,15 @@ func (table Commands) WithKeys(keys ...fyne.KeyName) (found Commands) {
 		}
 	}
 	return found
+}
+
+// Without returns the commands that none of the others replaces, by having its shortcut or, with no shortcut, its label.
+func (table Commands) Without(others Commands) Commands {
+	return slices.DeleteFunc(slices.Clone(table), func(c Command) bool {
+		return slices.ContainsFunc(others, func(other Command) bool {
+			return other.Keys() == c.Keys() && (c.Keys() != "" || other.Label == c.Label)
+		})
+	})
 }
 
 // Enabled returns the commands that are enabled.

@@ -92,3 +92,10 @@ func ScrollTo(s *container.Scroll, top, height float32) {
 		s.ScrollToOffset(fyne.NewPos(0, offset))
 	}
 }
+
+// SetTitle changes a window's title, and spares the desktop a change that is none.
+func SetTitle(w fyne.Window, title string) {
+	if w.Title() != title {
+		w.SetTitle(title)
+	}
+}

@@ -72,6 +72,13 @@ func (d *Desktop) Reopen(w fyne.Window, frame image.Rectangle, focus bool) {
 	}
 }
 
+// Move puts a shown window in a frame, or as much of it as the desktop's borders leave.
+func Move(w fyne.Window, frame image.Rectangle) {
+	if v := viewport(w); v != nil && v.GetAttrib(glfw.Maximized) == glfw.False {
+		fitAt(w, frame.Min, inUnits(w, frame.Size()))
+	}
+}
+
 // inUnits returns the size that Fyne makes exactly so many pixels of.
 func inUnits(w fyne.Window, pixels image.Point) fyne.Size {
 	const slack = 0.001 // Fyne rounds sizes up
@@ -94,7 +101,11 @@ func Fit(w fyne.Window, size fyne.Size) {
 		w.Resize(size)
 		return
 	}
-	at := image.Pt(v.GetPos())
+	fitAt(w, image.Pt(v.GetPos()), size)
+}
+
+func fitAt(w fyne.Window, at image.Point, size fyne.Size) {
+	v := viewport(w)
 	monitor, _ := nearestMonitor(at)
 	if monitor == nil {
 		w.Resize(size)
@@ -107,7 +118,7 @@ func Fit(w fyne.Window, size fyne.Size) {
 	size = size.Min(fyne.NewSize(float32(area.Dx())/scale, float32(area.Dy())/scale))
 	w.Resize(size)
 	frame := image.Rect(0, 0, int(size.Width*scale), int(size.Height*scale)).Add(at)
-	if to := Within(frame, area).Min; to != at {
+	if to := Within(frame, area).Min; to != image.Pt(v.GetPos()) {
 		v.SetPos(to.X, to.Y)
 	}
 }

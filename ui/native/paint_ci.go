@@ -28,6 +28,11 @@ func WatchFrame(w fyne.Window, changed func(image.Rectangle)) {
 
 // Reopen shows a test window at the size of frame.
 func (*Desktop) Reopen(w fyne.Window, frame image.Rectangle, _ bool) {
-	w.Resize(fyne.NewSize(float32(frame.Dx()), float32(frame.Dy())))
+	Move(w, frame)
 	w.Show()
+}
+
+// Move gives a test window the size of frame.
+func Move(w fyne.Window, frame image.Rectangle) {
+	w.Resize(fyne.NewSize(float32(frame.Dx()), float32(frame.Dy())))
 }

@@ -16,6 +16,7 @@ import (
 type SessionCommands interface {
 	// Call makes a call that needs no question first, and shows an error under the heading failure.
 	Call(action api.Action[sessions.ID], id sessions.ID, failure string)
+	OpenWindow(sessions.ID)
 	ShowChanges(sessions.ID, git.Since)
 	CopyPath(sessions.ID)
 	OpenLink(id sessions.ID, link string)
@@ -45,6 +46,7 @@ func SessionTable(state *service.State, do SessionCommands, id sessions.ID) kit.
 		table = append(table, kit.Command{Label: "Open " + present.PortHost(port), Run: func() { do.OpenLink(id, present.PortURL(port)) }})
 	}
 	table = append(table, kit.Commands{
+		{Label: "Open in its own window", Chords: kit.On(WindowKey), Run: func() { do.OpenWindow(id) }},
 		{Label: "Show changes", Chords: kit.On(ChangesKey), Disabled: stats.Branch == "", Run: func() { do.ShowChanges(id, present.ChangesSince(stats)) }},
 		{Label: "Open in editor", Chords: kit.On(EditorKey), Run: func() { do.Call(api.OpenInEditor, id, "The editor could not be opened") }},
 		{Label: "Open folder", Run: func() { do.Call(api.OpenFolder, id, "The folder could not be opened") }},

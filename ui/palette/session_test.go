@@ -10,6 +10,7 @@ import (
 	"perch/internal/service"
 	"perch/sessions"
 	"perch/sessions/status"
+	"perch/ui/kit"
 )
 
 func TestASessionIsOfferedWhatItCanDo(t *testing.T) {
@@ -34,7 +35,7 @@ func TestASessionIsOfferedWhatItCanDo(t *testing.T) {
 		"gone":        "",
 	} {
 		var labels []string
-		for _, c := range SessionTable(machine, nil, id).Enabled() {
+		for _, c := range SessionTable(machine, nil, id).Without(kit.Commands{{Chords: kit.On(WindowKey)}}).Enabled() {
 			if !slices.Contains([]string{"Open in editor", "Open folder", "Copy path"}, c.Label) { // every session has these
 				labels = append(labels, c.Label)
 			}

@@ -21,7 +21,7 @@ const (
 	OpenKey     = fyne.KeyP
 	NewKey      = fyne.KeyN
 	HubKey      = fyne.KeyO
-	ZoomKey     = fyne.KeyZ
+	WindowKey   = fyne.KeyM
 	CloseKey    = fyne.KeyD
 	SettingsKey = fyne.KeyComma
 	CardKey     = fyne.KeyI
@@ -37,7 +37,6 @@ const numbered = 9
 type Commands interface {
 	present.AppCommands
 	Open(sessions.ID)
-	Zoom(sessions.ID)
 	NewSession()
 	NewSessionIn(workspace.ID)
 	AddWorkspace()
@@ -61,7 +60,7 @@ type Origin struct {
 	Session sessions.ID
 	// Numbered are the sessions that the digits lead to. Nil stands for all.
 	Numbered []sessions.ID
-	// Show goes to a session. Without it, the session's own window opens.
+	// Show goes to a session. Without it, the session opens as from the sidebar.
 	Show func(sessions.ID)
 	// Own are the window's commands. Each replaces any that has its shortcut or its label.
 	Own kit.Commands
@@ -93,12 +92,7 @@ func (p *Palette) Table(from Origin) kit.Commands {
 	for _, feature := range p.Features {
 		shared = append(shared, feature(from)...)
 	}
-	shared = slices.DeleteFunc(shared, func(c kit.Command) bool {
-		return slices.ContainsFunc(from.Own, func(own kit.Command) bool {
-			return own.Keys() == c.Keys() && (c.Keys() != "" || own.Label == c.Label)
-		})
-	})
-	return slices.Concat(p.destinations(from, list), from.Own, shared)
+	return slices.Concat(p.destinations(from, list), from.Own, shared.Without(from.Own))
 }
 
 // destinations has a command for each session. Spare digits do nothing, rather than reach a terminal.
@@ -137,12 +131,10 @@ func (p *Palette) destination(from Origin, s sessions.Session) kit.Command {
 
 func (p *Palette) sessionCommands(from Origin, list []sessions.Session) kit.Commands {
 	do := p.Commands
-	s, listed := sessions.ByID(list, from.Session)
 	next := present.NextWaiting(list, from.Session)
 	return kit.Commands{
 		{Label: "New session…", Chords: kit.On(NewKey), Run: do.NewSession},
 		{Label: "Next waiting session", Chords: kit.On(WaitingKey), Disabled: next == "", Run: func() { from.Show(next) }},
-		{Label: "Zoom in the hub", Chords: kit.On(ZoomKey), Disabled: !listed, Run: func() { do.Zoom(s.ID) }},
 	}
 }
 

@@ -4,6 +4,7 @@ package pill
 
 import (
 	"image"
+	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -23,6 +24,8 @@ const (
 	padding   = 15
 	gap       = 8
 	topMargin = 4
+	// headerDepth is how far the headers of Perch's windows reach down into them.
+	headerDepth = 92
 )
 
 // Commands are what the pill can ask for. Each returns at once.
@@ -49,6 +52,7 @@ type Pill struct {
 	now      func() time.Time
 
 	sessions []sessions.Session
+	windows  []image.Rectangle
 	// layout is updated before saved, so that the user never waits for the disk.
 	saved, layout settings.Pill
 	text          present.Pill
@@ -82,6 +86,14 @@ func (p *Pill) SetSessions(list []sessions.Session) {
 func (p *Pill) SetSettings(saved settings.Pill) {
 	if saved != p.saved {
 		p.saved, p.layout = saved, saved
+		p.Place()
+	}
+}
+
+// SetWindows says where Perch's windows are, so that the pill keeps off their headers.
+func (p *Pill) SetWindows(frames []image.Rectangle) {
+	if !slices.Equal(frames, p.windows) {
+		p.windows = frames
 		p.Place()
 	}
 }
@@ -124,8 +136,21 @@ func (p *Pill) frame() image.Rectangle {
 	if !p.layout.Moved {
 		// Off centre, to clear the title of a window that reaches the top, and short of that window's buttons.
 		corner = area.Min.Add(image.Pt(area.Dx()*3/4-size.X/2, native.Pixels(p.overlay, topMargin)))
+		corner = p.belowHeaders(image.Rectangle{Min: corner, Max: corner.Add(size)}).Min
 	}
 	return native.Within(image.Rectangle{Min: corner, Max: corner.Add(size)}, area)
+}
+
+// belowHeaders moves a frame down until it covers no header.
+func (p *Pill) belowHeaders(frame image.Rectangle) image.Rectangle {
+	fromTop := slices.SortedFunc(slices.Values(p.windows), func(a, b image.Rectangle) int { return a.Min.Y - b.Min.Y })
+	for _, header := range fromTop {
+		header.Max.Y = header.Min.Y + native.Pixels(p.overlay, headerDepth)
+		if frame.Overlaps(header) {
+			frame = frame.Add(image.Pt(0, header.Max.Y-frame.Min.Y))
+		}
+	}
+	return frame
 }
 
 func (p *Pill) arrange() {

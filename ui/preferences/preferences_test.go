@@ -101,7 +101,7 @@ func TestEverySettingCanBeChangedByKeyboard(t *testing.T) {
 	want := settings.Settings{
 		Sidebar: settings.Sidebar{Dock: settings.DockRight, Compact: true, Folded: true, Hidden: true},
 		Pill:    settings.Pill{Hidden: true}, Hotkey: "Alt+F9", CardHotkey: "Alt+F8", DoNotDisturb: true,
-		Terminal: settings.Terminal{Font: "Orchard Mono", FontSize: 14.5, Scrollback: 500},
+		Terminal: settings.Terminal{Font: "Orchard Mono", FontSize: 14.5, Scrollback: 500, OwnWindows: true},
 	}
 	if got := f.Settings.Get(); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v, want %+v", got, want)

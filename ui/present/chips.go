@@ -154,3 +154,11 @@ func ChangesSince(stats service.Stats) git.Since {
 	}
 	return git.LastCommit
 }
+
+// Checkout says where a session works: on which branch, if any, and in which folder.
+func Checkout(s sessions.Session, stats service.Stats, home string) string {
+	if stats.Branch == "" {
+		return Folder(s.Dir, home)
+	}
+	return plain.Line(stats.Branch, longestTitle) + " · " + Folder(s.Dir, home)
+}

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"time"
 
+	"perch/sessions"
 	"perch/sessions/status"
 )
 
@@ -104,3 +105,6 @@ func Age(since, now time.Time) (text string, changes time.Time) {
 	age = age.Truncate(step)
 	return strconv.Itoa(int(age/unit)) + suffix, since.Add(age + step)
 }
+
+// Title is the title of a window that shows a session.
+func Title(s sessions.Session) string { return s.Name + " - Perch" }

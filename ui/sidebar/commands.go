@@ -39,6 +39,7 @@ type Commands interface {
 	WorkspaceCommands
 	HeldPromptCommands
 	Open(sessions.ID)
+	OpenWindow(sessions.ID)
 	ShowChanges(sessions.ID, git.Since)
 	Rename(id sessions.ID, name string)
 	Move(id sessions.ID, index int)

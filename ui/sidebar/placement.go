@@ -56,6 +56,21 @@ func (s *Sidebar) frame() image.Rectangle {
 	return native.Within(image.Rectangle{Min: corner, Max: corner.Add(size)}, area)
 }
 
+// Beside returns the part of the screen that the sidebar leaves free, on its wider side.
+func (s *Sidebar) Beside() image.Rectangle {
+	area := s.overlay.WorkArea(image.Pt(s.layout.X, s.layout.Y))
+	if !s.visible() {
+		return area
+	}
+	frame := s.overlay.Frame()
+	if frame.Min.X-area.Min.X > area.Max.X-frame.Max.X {
+		area.Max.X = frame.Min.X
+	} else {
+		area.Min.X = frame.Max.X
+	}
+	return area
+}
+
 func (s *Sidebar) floatingSize() image.Point {
 	width := float32(fullWidth)
 	if s.layout.Folded {

@@ -236,6 +236,7 @@ type recorder struct {
 func (c *recorder) note(format string, args ...any) {
 	c.log = append(c.log, fmt.Sprintf(format, args...))
 }
+func (c *recorder) OpenWindow(id sessions.ID)                { c.note("window %s", id) }
 func (c *recorder) Open(id sessions.ID)                      { c.note("open %s", id) }
 func (c *recorder) Rename(id sessions.ID, name string)       { c.note("rename %s %s", id, name) }
 func (c *recorder) Move(id sessions.ID, index int)           { c.note("move %s %d", id, index) }

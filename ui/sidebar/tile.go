@@ -2,6 +2,7 @@ package sidebar
 
 import (
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
 	"perch/internal/tool/git"
@@ -32,7 +33,8 @@ type tileState struct {
 type tile struct {
 	widget.BaseWidget
 	kit.Hover
-	list *list
+	list    *list
+	shifted bool // Shift was held when the button went down
 	tileState
 
 	back, bar, ring  *kit.Box
@@ -165,8 +167,18 @@ func (t *tile) place(size fyne.Size) {
 
 func (t *tile) Tapped(*fyne.PointEvent) {
 	s := t.list.sidebar
-	s.click(func() { s.open(t.Row) })()
+	s.click(func() {
+		if t.shifted && !t.Gone {
+			s.commands.OpenWindow(t.ID)
+		} else {
+			s.open(t.Row)
+		}
+	})()
 }
+
+// MouseDown alone is told of Shift, because the sidebar does not have the keyboard.
+func (t *tile) MouseDown(e *desktop.MouseEvent) { t.shifted = e.Modifier&fyne.KeyModifierShift != 0 }
+func (*tile) MouseUp(*desktop.MouseEvent)       {}
 
 func (t *tile) openPull() {
 	if pull, ok := t.PrimaryPull(); ok {

@@ -48,7 +48,8 @@ func (p *pane) showMenu() {
 			{Label: "Copy link", Run: func() { p.host.clipboard.SetContent(url) }},
 		}
 	}
-	for _, group := range append(p.commands(), p.host.SessionTable(p.session.ID), p.holder.menu()) {
+	own := p.holder.menu()
+	for _, group := range append(p.commands(), p.host.SessionTable(p.session.ID).Without(own), own) {
 		for i, c := range group.Enabled() {
 			items = append(items, popup.Item{Label: c.Label, Keys: c.Keys(), Run: c.Run, Separator: i == 0 && len(items) > 0})
 		}

@@ -35,7 +35,7 @@ func (c *cover) MouseDown(e *desktop.MouseEvent) {
 	case e.Button != desktop.MouseButtonPrimary:
 	case time.Since(c.pressed) < multiClickTime:
 		c.pressed = time.Time{}
-		c.tile.deck.ToggleZoom(c.tile.id)
+		c.tile.deck.Expand(c.tile.id)
 	default:
 		c.pressed = time.Now()
 	}

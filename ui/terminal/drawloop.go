@@ -54,13 +54,13 @@ func (g *grid) waitForFrame(ctx context.Context, d time.Duration) (hurried bool)
 }
 
 func (g *grid) drawOutput() (rest time.Duration) {
-	if text := g.mirror.takeCopied(); text != "" {
+	if text := g.mirror.takeCopied(); text != "" && !g.paused {
 		g.host.clipboard.SetContent(text)
 	}
 	g.draw()
 	g.recheckLink()
 	g.owner.outputDrawn()
-	if !g.focused {
+	if !g.focused || g.paused {
 		return intervalUnfocused
 	}
 	native.PaintNow()

@@ -195,7 +195,7 @@ func (f *fixture) pass(d time.Duration) {
 func (f *fixture) settle() { f.pass(intervalUnfocused + time.Millisecond) }
 
 func (f *fixture) window() *window     { return f.windows.open["one"] }
-func (f *fixture) pane() *pane         { return f.window().pane }
+func (f *fixture) pane() *pane         { return f.window().view.agent }
 func (f *fixture) grid() *grid         { return f.pane().grid }
 func (f *fixture) viewer() *fakeViewer { return f.viewers[len(f.viewers)-1] }
 

@@ -42,6 +42,7 @@ type grid struct {
 	view     viewport
 	frame    frame
 	focused  bool
+	paused   bool // out of sight, where drawing would repaint the window for nothing
 
 	// cropped says that it shows part of the screen in small text, and watching that it
 	// leaves the session's size alone.
@@ -88,6 +89,17 @@ func (g *grid) claimSize() {
 		g.program.Resize(g.wantedSize())
 	default:
 		g.mirror.rewrap(g.wantedSize())
+	}
+}
+
+func (g *grid) setPaused(paused bool) {
+	if g.paused == paused {
+		return
+	}
+	g.paused = paused
+	if !paused {
+		g.claimSize()
+		g.draw()
 	}
 }
 
@@ -166,7 +178,7 @@ func (g *grid) layout(size fyne.Size) {
 
 // draw shows the mirror as it is now. It costs no frame if nothing looks different.
 func (g *grid) draw() {
-	if !read(g.mirror, g.takeFrame) {
+	if g.paused || !read(g.mirror, g.takeFrame) {
 		return
 	}
 	f := &g.frame

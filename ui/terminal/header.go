@@ -14,39 +14,42 @@ const (
 	gap          float32 = 8
 )
 
-// header names a session and its state. Between the two is a detail or the find bar.
+// header names a session and its state. Between the two is a detail or the find bar, and after them are buttons.
 type header struct {
 	*fyne.Container
 	bar                 *kit.Box
 	mark                *kit.Icon
 	name, detail, state *kit.Text
 	find                *findBar
+	buttons             *buttonRow
 	more                *kit.IconButton
 	ground              *kit.Box
+	// urgent says that the detail may take room from the name.
+	urgent bool
 
 	// These show in a tile only.
-	zoom, tick *kit.IconButton
-	cover      *cover
+	expand, tick *kit.IconButton
+	cover        *cover
 }
 
 func newHeader(find *findBar, showMenu func()) *header {
 	h := &header{
-		ground: kit.NewBox(kit.Tile, 0), bar: kit.NewBox(kit.Idle, 0), mark: kit.NewMark(present.Idle), find: find,
+		ground: kit.NewBox(kit.Tile, 0), bar: kit.NewBox(kit.Idle, 0), mark: kit.NewMark(present.Idle), find: find, buttons: newButtonRow(),
 		name:   kit.NewText("", kit.Font{Size: kit.NameSize, Bold: true}, kit.Ink),
 		detail: kit.NewText("", kit.Font{Size: kit.ChipSize}, kit.Muted),
 		state:  kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted),
 	}
 	h.more = kit.NewIconButton(glyph.More, showMenu)
-	h.zoom, h.tick = kit.NewIconButton(glyph.Expand, nil), kit.NewIconButton(glyph.Square, nil)
-	h.zoom.Hidden, h.tick.Hidden = true, true
-	h.Container = kit.Panel(h.place, h.ground, h.bar, h.mark, h.name, h.detail, h.state, find.Container, h.more, h.zoom, h.tick)
+	h.expand, h.tick = kit.NewIconButton(glyph.Expand, nil), kit.NewIconButton(glyph.Square, nil)
+	h.expand.Hidden, h.tick.Hidden = true, true
+	h.Container = kit.Panel(h.place, h.ground, h.bar, h.mark, h.name, h.detail, h.state, find.Container, h.buttons.Container, h.more, h.expand, h.tick)
 	return h
 }
 
 // addTileControls adds the controls of a tile's header.
-func (h *header) addTileControls(behind *cover, zoom, tick func()) {
+func (h *header) addTileControls(behind *cover, expand, tick func()) {
 	h.cover, h.Objects = behind, append([]fyne.CanvasObject{behind}, h.Objects...)
-	h.zoom.OnClick, h.zoom.Hidden, h.tick.OnClick = zoom, false, tick
+	h.expand.OnClick, h.expand.Hidden, h.tick.OnClick = expand, false, tick
 }
 
 func (h *header) setTick(box glyph.Shape) {
@@ -64,7 +67,8 @@ func (h *header) show(s sessions.Session, state string) {
 	h.place(h.Size())
 }
 
-func (h *header) setDetail(text string, ink kit.Token) {
+func (h *header) setDetail(text string, ink kit.Token, urgent bool) {
+	h.urgent = urgent
 	h.detail.Set(text, ink)
 	h.place(h.Size())
 }
@@ -96,20 +100,35 @@ func (h *header) place(size fyne.Size) {
 		kit.Put(o, right, (size.Height-height)/2, width, height)
 	}
 	fromRight(h.more, gap/2, side, side)
-	if h.zoom.Visible() {
-		fromRight(h.zoom, 0, side, side)
+	if h.expand.Visible() {
+		fromRight(h.expand, 0, side, side)
+	}
+	// In a narrow window the buttons give way to the name and to the find bar. The menu has their commands too.
+	const leastForName = 220
+	needed := float32(leastForName)
+	if h.find.Visible() {
+		needed += findBarWidth
+	}
+	hasButtons := len(h.buttons.buttons) > 0 && right-nameX-h.buttons.width() >= needed
+	kit.SetVisible(h.Container, h.buttons.Container, hasButtons)
+	if hasButtons {
+		fromRight(h.buttons.Container, gap/2, h.buttons.width(), side)
+		right -= gap
 	}
 	stateWidth := h.state.Width()
 	if h.find.Visible() && size.Width < findBarWidth*3/2 {
 		stateWidth = 0
 	}
 	fromRight(h.state, gap/2, stateWidth, size.Height)
-	room := max(right-nameX-3*gap, 0)
 	if h.find.Visible() {
-		fromRight(h.find.Container, gap, min(findBarWidth, room+2*gap), size.Height)
-	} else {
-		width := min(h.detail.Width(), max(room-h.name.Width(), room/2))
-		fromRight(h.detail, min(width, 2*gap), width, size.Height)
+		fromRight(h.find.Container, gap, min(findBarWidth, max(right-nameX-gap, 0)), size.Height)
 	}
-	kit.Put(h.name, nameX, 0, right-gap-nameX, size.Height)
+	room := max(right-nameX-gap, 0)
+	nameWidth := min(h.name.Width(), room)
+	if !h.find.Visible() && h.urgent {
+		nameWidth = min(nameWidth, max(room-h.detail.Width()-2*gap, room/2))
+	}
+	kit.Put(h.name, nameX, 0, nameWidth, size.Height)
+	detailX := nameX + nameWidth + 1.5*gap
+	kit.Put(h.detail, detailX, 0, right-gap-detailX, size.Height)
 }

@@ -16,7 +16,6 @@ import (
 	"perch/sessions/keeper"
 	"perch/sessions/status"
 	"perch/ui/kit"
-	"perch/ui/present"
 )
 
 const (
@@ -49,7 +48,13 @@ type pane struct {
 	broken    error // why the stream stopped before the program did
 	exitTimer kit.Timer
 
+	loaded    bool // its first screen has come, or is not worth waiting for
+	onLoaded  func()
+	loadTimer kit.Timer
+
+	// The header shows the first of errorText, hovered, note and about that is not empty.
 	hovered, errorText string
+	about              string
 	errorTimer         kit.Timer
 	note               string
 	noteInk            kit.Token
@@ -82,6 +87,7 @@ func (p *pane) stop() {
 	p.end()
 	p.exitTimer.Stop()
 	p.errorTimer.Stop()
+	p.loadTimer.Stop()
 	p.header.find.recount.Stop()
 	p.grid.pointer.edge.Stop()
 	p.grid.mirror.replace(vt.New(vt.Options{})) // Fyne keeps widgets for a minute, and the scrollback need not wait
@@ -129,8 +135,27 @@ func (p *pane) attach() {
 		kit.DoAndWait(ctx, func() {
 			p.grid.connect(nil)
 			p.streamEnded(err)
+			p.setLoaded()
 		})
 	}()
+}
+
+func (p *pane) whenLoaded(show func()) {
+	if p.loaded {
+		show()
+		return
+	}
+	p.onLoaded = show
+	p.loadTimer.Start(loadTimeout, p.setLoaded)
+}
+
+func (p *pane) setLoaded() {
+	show := p.onLoaded
+	p.loaded, p.onLoaded = true, nil
+	p.loadTimer.Stop()
+	if show != nil {
+		show()
+	}
 }
 
 // streamEnded waits briefly for the exit to be reported, so that a normal exit does
@@ -170,13 +195,13 @@ func (p *pane) showBanner() {
 func (p *pane) showDetail() {
 	switch {
 	case p.errorText != "":
-		p.header.setDetail(p.errorText, kit.Failed)
+		p.header.setDetail(p.errorText, kit.Failed, true)
 	case p.hovered != "":
-		p.header.setDetail(p.hovered, kit.Muted)
-	case p.note != "" || p.grid.cropped:
-		p.header.setDetail(p.note, cmp.Or(p.noteInk, kit.Muted))
+		p.header.setDetail(p.hovered, kit.Muted, true)
+	case p.note != "":
+		p.header.setDetail(p.note, cmp.Or(p.noteInk, kit.Muted), true)
 	default:
-		p.header.setDetail(present.Folder(p.session.Dir, p.host.Home), kit.Muted)
+		p.header.setDetail(p.about, kit.Muted, false)
 	}
 }
 
@@ -211,7 +236,11 @@ func (p *pane) setFinding(finding bool) {
 	p.header.find.field.TypedShortcut(&fyne.ShortcutSelectAll{})
 }
 
-func (p *pane) outputDrawn()  { p.header.find.searchSoon() }
+func (p *pane) outputDrawn() {
+	p.header.find.searchSoon()
+	p.setLoaded()
+}
+
 func (p *pane) focusChanged() { p.holder.focusChanged() }
 
 // room returns the size at which the pane shows so many cells.
@@ -246,6 +275,5 @@ func (p *pane) CreateRenderer() fyne.WidgetRenderer {
 	return &kit.Parts{
 		Of:    []fyne.CanvasObject{p.grid, p.header.Container, p.ended.Container, p.lost.Container},
 		Place: p.place,
-		Min:   fyne.NewSize(420, 200),
 	}
 }

@@ -1,6 +1,6 @@
-// Package terminal shows sessions' terminals, in windows of their own and as tiles of a deck.
+// Package terminal shows sessions' terminals, as whole views and as tiles of a deck, and gives a view a window of its own.
 //
-// A window or a tile holds a pane: a header over a grid.
+// A view or a tile holds a pane: a header over a grid.
 // The pane's mirror parses the session's output on a goroutine, and the
 // grid copies the lines on view out of it to draw them. All else runs on the UI thread.
 // Nothing runs while a session is quiet, and a closed window keeps nothing.
@@ -39,6 +39,8 @@ type Config struct {
 	SessionTable func(sessions.ID) kit.Commands
 	// Restart returns at once, and asks the user about anything that is missing.
 	Restart func(sessions.ID)
+	// ShowInHub is for a session whose own window has just closed.
+	ShowInHub func(sessions.ID)
 }
 
 // Viewer is a connection to one session's terminal.

@@ -17,21 +17,19 @@ const minTileRows = 9
 
 // A Deck holds tiles, and hears what the user does to them.
 type Deck interface {
-	Canvas() fyne.Canvas
-	// Raise takes the keyboard back from a menu.
-	Raise()
-	// Table is every command, and Menu those to add to a tile's own.
-	Table() kit.Commands
+	Owner
+	// Menu returns the commands to add to a tile's own.
 	Menu(sessions.ID) kit.Commands
 	// Selected is notified that a tile has taken the keyboard.
 	Selected(sessions.ID)
-	ToggleZoom(sessions.ID)
+	// Expand shows the session in full.
+	Expand(sessions.ID)
 	ToggleTick(sessions.ID)
 	Scrolled(*fyne.ScrollEvent)
 }
 
 // A Tile is a session's terminal among others in one window. It shows a crop of the
-// screen, and leaves the session's size alone until it is typed in or zoomed.
+// screen, and leaves the session's size alone until it is typed in.
 type Tile struct {
 	widget.BaseWidget
 	windows *Windows
@@ -50,7 +48,7 @@ func (w *Windows) NewTile(deck Deck, id sessions.ID) *Tile {
 	t.pane.hidden, t.pane.cover = true, newCover(t)
 	t.pane.grid.cropped, t.pane.grid.watching = true, true
 	t.pane.grid.batched.Store(true)
-	t.pane.header.addTileControls(newCover(t), func() { deck.ToggleZoom(id) }, func() { deck.ToggleTick(id) })
+	t.pane.header.addTileControls(newCover(t), func() { deck.Expand(id) }, func() { deck.ToggleTick(id) })
 	t.ExtendBaseWidget(t)
 	w.tiles = append(w.tiles, t)
 	go t.pane.grid.drawLoop(t.pane.ctx)
@@ -88,28 +86,6 @@ func (t *Tile) SetInSight(inSight bool) {
 		t.pane.hidden = !inSight
 		t.pane.attach()
 	}
-}
-
-// SetZoomed makes the tile a whole terminal, or a crop again. In between it calls place
-// to move the tile, so that the session gets no size but the final one.
-func (t *Tile) SetZoomed(zoomed bool, place func()) {
-	g := t.pane.grid
-	if g.cropped != zoomed {
-		place()
-		return
-	}
-	t.Release()
-	g.cropped = !zoomed
-	place()
-	g.layout(g.Size())
-	shape := glyph.Expand
-	if zoomed {
-		shape = glyph.Shrink
-		g.takeSize()
-	}
-	t.pane.header.zoom.SetShape(shape)
-	t.pane.showDetail()
-	kit.SetVisible(t, t.pane.cover, !zoomed)
 }
 
 // Release gives the session's size back to any other viewer. Only a new connection has none of its own.

@@ -79,15 +79,10 @@ func TestATileTakesTheSizeOnlyWhileItIsUsed(t *testing.T) {
 		tile.pane.grid.TypedRune('x')
 		equal(f, "the sizes asked for by typing", fmt.Sprint(typedIn.sizes), fmt.Sprint([]keeper.Size{{Cols: minCols, Rows: minRows}}))
 
-		tile.SetZoomed(true, func() { tile.Resize(fyne.NewSize(1000, 800)) })
+		tile.Release()
 		f.settle()
-		equal(f, "the sizes asked for by zooming", fmt.Sprint(f.viewer().sizes), fmt.Sprint([]keeper.Size{tile.pane.grid.cells}))
-
-		zoomed := f.viewer()
-		tile.SetZoomed(false, func() { tile.Resize(fyne.NewSize(400, 200)) })
-		f.settle()
-		if !zoomed.isClosed() || len(zoomed.sizes) != 1 || len(f.viewer().sizes) != 0 {
-			t.Errorf("after zooming out, the old viewer has asked for %v and the new for %v", zoomed.sizes, f.viewer().sizes)
+		if !typedIn.isClosed() || len(f.viewer().sizes) != 0 {
+			t.Errorf("after it is left, the old viewer is closed: %v, and the new has asked for %v", typedIn.isClosed(), f.viewer().sizes)
 		}
 	})
 }

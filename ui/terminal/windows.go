@@ -2,10 +2,8 @@ package terminal
 
 import (
 	"context"
-	"image"
 	"log/slog"
 	"runtime"
-	"slices"
 	"sync"
 
 	"fyne.io/fyne/v2"
@@ -13,38 +11,26 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"perch/internal/base/latest"
-	"perch/internal/feature/placement"
 	"perch/internal/feature/settings"
+	"perch/internal/service"
 	"perch/sessions"
-	"perch/sessions/keeper"
 	"perch/ui/kit"
 	"perch/ui/native"
-	"perch/ui/palette"
-	"perch/ui/present"
 	"perch/ui/terminal/raster"
 )
 
-// The size of a new window in cells, where the screen has room for it.
-const openCols, openRows = 120, 40
-
-// Windows keeps a window for each session whose terminal the user has asked for.
+// Windows makes views and tiles, and keeps the windows of the sessions that have their own.
 type Windows struct {
 	host  *host
 	menu  contextMenu
 	ctx   context.Context // ends with Run
 	end   context.CancelFunc
 	open  map[sessions.ID]*window
+	views []*View
 	tiles []*Tile
 
 	lookedAt *pane
 	focused  latest.Value[sessions.ID]
-}
-
-type window struct {
-	fyne.Window
-	windows *Windows
-	pane    *pane
-	place   placement.Window
 }
 
 // NewWindows returns a Windows with none open.
@@ -75,13 +61,14 @@ func bundledFonts(installed raster.Lister) raster.Sources {
 // and then lets go of every session. It is for a goroutine of its own.
 func (w *Windows) Run(ctx context.Context) {
 	defer w.end()
-	for _, was := range w.host.Placements.Windows() {
+	for _, was := range w.host.Placements.Current().Get().Windows {
 		if was.Open { // one to a frame, so that the sidebar stays responsive
 			kit.DoAndWait(ctx, func() { w.create(sessions.ID(was.Session), was.Focused) })
 		}
 	}
 	var group sync.WaitGroup
 	group.Go(func() { kit.Follow(ctx, w.host.Machine.Sessions, func([]sessions.Session) { w.update() }) })
+	group.Go(func() { kit.Follow(ctx, w.host.Machine.Stats, func(map[sessions.ID]service.Stats) { w.update() }) })
 	group.Go(func() {
 		kit.Follow(ctx, w.host.Settings.Current(), func(s settings.Settings) {
 			w.eachGrid(func(g *grid) { g.setFont(s.Terminal) })
@@ -94,71 +81,22 @@ func (w *Windows) Run(ctx context.Context) {
 	group.Wait()
 }
 
-// Focused is the session whose window or tile has the keyboard, or "".
+// Focused is the session whose view or tile has the keyboard, or "".
 func (w *Windows) Focused() latest.Reader[sessions.ID] { return &w.focused }
 
-// Show brings a session's window to the front, making it first if need be. It is for the UI thread.
-func (w *Windows) Show(id sessions.ID) {
-	if win := w.open[id]; win != nil {
-		win.raise()
-		win.pane.grid.claimSize()
-	} else {
-		w.create(id, true)
-	}
-}
+// HasWindow reports whether a session has a window of its own.
+func (w *Windows) HasWindow(id sessions.ID) bool { return w.open[id] != nil }
 
-func (w *Windows) create(id sessions.ID, focus bool) {
-	s, listed := w.session(id)
-	if !listed || w.open[id] != nil {
-		return
+// Show brings a session's own window to the front, making it first if need be, and returns
+// the view in it. That is nil for an unknown session. It is for the UI thread.
+func (w *Windows) Show(id sessions.ID) *View {
+	win := w.open[id]
+	if win == nil {
+		return w.create(id, true)
 	}
-	win := &window{Window: w.host.App.NewWindow(""), windows: w, place: placement.Window{Session: string(id), Open: true}}
-	win.pane = newPane(w.ctx, w.host, win)
-	win.update(s)
-	w.open[s.ID] = win
-	win.SetPadded(false)
-	win.SetContent(win.pane)
-	win.SetOnDropped(func(_ fyne.Position, files []fyne.URI) { win.pane.drop(files) })
-	win.SetCloseIntercept(win.Close)
-	native.OnClosed(win.Window, func() {
-		delete(w.open, s.ID)
-		win.pane.stop()
-		w.setFocus(win.pane, false)
-	})
-
-	win.pane.start() // first, so that the screen arrives while the window is made
-	if frame := w.lastFrame(id); frame.Empty() {
-		cells := keeper.Size{Cols: openCols, Rows: openRows}
-		win.Resize(win.pane.room(cells))
-		win.raise()
-		native.Fit(win.Window, win.pane.room(cells)) // only now are the scale and the monitor known
-	} else {
-		w.host.Desktop.Reopen(win.Window, frame, focus)
-	}
-	win.pane.grid.draw() // in time for the very next frame
-	native.WatchFrame(win.Window, func(frame image.Rectangle) {
-		win.place.Frame = frame
-		w.host.Placements.Put(win.place)
-	})
-	native.WatchFocus(win.Window, func(focused bool) {
-		if focused && win.Canvas().Focused() == nil {
-			win.Canvas().Focus(win.pane.grid)
-		}
-		w.setFocus(win.pane, focused && w.open[s.ID] == win)
-		if w.open[s.ID] == win {
-			win.place.Focused = focused
-			w.host.Placements.Put(win.place)
-		}
-	})
-}
-
-func (w *Windows) lastFrame(id sessions.ID) image.Rectangle {
-	for _, was := range w.host.Placements.Windows() {
-		if was.Session == string(id) {
-			return was.Frame
-		}
-	}
-	return image.Rectangle{}
+	win.Raise()
+	win.view.agent.grid.claimSize()
+	return win.view
 }
 
 func (w *Windows) setFocus(p *pane, focused bool) {
@@ -177,9 +115,14 @@ func (w *Windows) setFocus(p *pane, focused bool) {
 func (w *Windows) update() {
 	for id, win := range w.open {
 		if s, ok := w.session(id); ok {
-			win.update(s)
+			win.setTitle(s)
 		} else {
 			win.Close()
+		}
+	}
+	for _, v := range w.views {
+		if v.inSight {
+			v.update()
 		}
 	}
 }
@@ -189,36 +132,10 @@ func (w *Windows) session(id sessions.ID) (sessions.Session, bool) {
 }
 
 func (w *Windows) eachGrid(do func(*grid)) {
-	for _, win := range w.open {
-		do(win.pane.grid)
+	for _, v := range w.views {
+		do(v.agent.grid)
 	}
 	for _, t := range w.tiles {
 		do(t.pane.grid)
 	}
-}
-
-// Close is a close on purpose. A window that goes with the app comes back with it.
-func (w *window) Close() {
-	w.place.Open, w.place.Focused = false, false
-	w.pane.host.Placements.Put(w.place)
-	w.Window.Close()
-}
-
-func (w *window) raise()      { native.Raise(w.Window) }
-func (*window) focusChanged() {}
-
-func (w *window) table() kit.Commands {
-	own := append(slices.Concat(w.pane.commands()...), kit.Closing(w))
-	return w.windows.host.Table(palette.Origin{Canvas: w.Canvas(), Session: w.pane.session.ID, Own: own})
-}
-
-func (w *window) menu() kit.Commands {
-	return append(w.table().WithKeys(palette.OpenKey, palette.ZoomKey), kit.Closing(w))
-}
-
-func (w *window) update(s sessions.Session) {
-	if title := s.Name + " - Perch"; title != w.Title() {
-		w.SetTitle(title)
-	}
-	w.pane.update(s, present.Describe(s.Status))
 }

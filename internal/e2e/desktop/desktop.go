@@ -8,8 +8,10 @@
 package desktop
 
 import (
+	"cmp"
 	"embed"
 	"fmt"
+	"image"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -24,7 +26,7 @@ import (
 	"perch/internal/e2e/await"
 )
 
-// The screen's size in pixels, and the height of the panel along its top.
+// The screen's usual size in pixels, and the height of the panel along its top.
 const (
 	Width       = 1600
 	Height      = 900
@@ -34,9 +36,10 @@ const (
 //go:embed config
 var config embed.FS
 
-// Options take parts away from a full desktop.
+// Options vary a desktop. The zero Options give a full one.
 type Options struct {
-	NoTray          bool // as on stock GNOME
+	Size            image.Point // of the screen
+	NoTray          bool        // as on stock GNOME
 	NoNotifications bool
 	NoBus           bool // and so neither of the others
 }
@@ -65,7 +68,7 @@ func Start(t await.T, options Options) *Desktop {
 	await.Must(t, os.CopyFS(filepath.Join(dir, ".config"), files))
 
 	d := &Desktop{t: t, dir: dir}
-	d.startDisplay()
+	d.startDisplay(cmp.Or(options.Size, image.Pt(Width, Height)))
 	d.start("openbox", "--sm-disable", "--startup", "touch openbox.ready").await(func() bool {
 		_, err := os.Stat(filepath.Join(dir, "openbox.ready"))
 		return err == nil
@@ -91,10 +94,10 @@ func (d *Desktop) Env() []string {
 
 func (d *Desktop) busAddress() string { return "unix:path=" + filepath.Join(d.dir, "bus") }
 
-func (d *Desktop) startDisplay() {
+func (d *Desktop) startDisplay(size image.Point) {
 	d.t.Helper()
 	server := d.start("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-dpi", "96",
-		"-screen", "0", fmt.Sprintf("%dx%dx24", Width, Height))
+		"-screen", "0", fmt.Sprintf("%dx%dx24", size.X, size.Y))
 	server.await(func() bool {
 		number, whole := strings.CutSuffix(server.output("out"), "\n")
 		d.display = ":" + number

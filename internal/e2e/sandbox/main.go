@@ -30,6 +30,8 @@ func main() {
 	noApp := flag.Bool("no-app", false, "leave starting Perch to the command")
 	flag.BoolVar(&screen.NoTray, "no-tray", false, "start no tray host")
 	flag.BoolVar(&screen.NoBus, "no-bus", false, "start no session bus")
+	flag.IntVar(&screen.Size.X, "width", desktop.Width, "of the screen")
+	flag.IntVar(&screen.Size.Y, "height", desktop.Height, "of the screen")
 	flag.Parse()
 
 	options := rig.Options{Claude: rig.Claude(*claude), Env: []string{"TERM=" + os.Getenv("TERM")}}

@@ -42,7 +42,7 @@ func TestPlacesThatCouldNotBeReadAreKeptAndJoinTheNewOnes(t *testing.T) {
 		must(during.table.Flush())
 		after := NewStore(home)
 		must(after.Load())
-		if got := after.Windows(); !slices.Equal(got, []Window{old, added}) {
+		if got := after.Current().Get().Windows; !slices.Equal(got, []Window{old, added}) {
 			t.Errorf("%s: the windows are %v", name, got)
 		}
 	}

@@ -23,6 +23,8 @@ type Terminal struct {
 	FontSize float64 `json:"font_size"`
 	// Scrollback is in lines, and applies to sessions started after it changes.
 	Scrollback int `json:"scrollback"`
+	// OwnWindows opens each session in a window of its own, and not in the hub.
+	OwnWindows bool `json:"own_windows"`
 }
 
 func defaultTerminal() Terminal { return Terminal{FontSize: 13, Scrollback: 10_000} }
