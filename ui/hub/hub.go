@@ -82,7 +82,8 @@ func (h *Hub) Show() {
 		h.open.Raise()
 		return
 	}
-	h.openWindow(true).resume(placement.Hub{Window: h.Placements.Current().Get().Hub.Window})
+	was := h.Placements.Current().Get().Hub
+	h.openWindow(true).resume(placement.Hub{Window: was.Window})
 }
 
 // Restore opens the window as it was when Perch last quit, if it was open then.
