@@ -48,6 +48,7 @@ func (c *commands) makeViews(fyneApp fyne.App, on *native.Desktop, desktop app.D
 		App: fyneApp, Desktop: on, Machine: m, Settings: c.settings, Placements: desktop.Placements, Home: home,
 		Attach: func(ctx context.Context, id sessions.ID) (terminal.Viewer, error) { return api.Attach.Call(ctx, m, id) },
 		Table:  v.palette.Table, SessionTable: c.sessionTable, Restart: c.Restart,
+		Close:     func(id sessions.ID) { c.Close(id, nil) },
 		ShowInHub: func(id sessions.ID) { v.hub.ShowSession(id) },
 	})
 	v.changes = changes.New(c.ctx, changes.Config{App: fyneApp, Machine: m, Fonts: v.terminals, Table: v.palette.Table, Async: kit.InBackground})
@@ -102,5 +103,17 @@ func (c *commands) OpenWindow(id sessions.ID) {
 	c.showWindow(id)
 	if s, _ := sessions.ByID(c.machine.Sessions.Get(), id); s.Status.State == status.Asleep {
 		c.Open(id) // which wakes it
+	}
+}
+
+func (c *commands) OpenShell(id sessions.ID) {
+	if view := c.showSession(id); view != nil {
+		view.OpenShell()
+	}
+}
+
+func (c *commands) Run(id sessions.ID) {
+	if view := c.showSession(id); view != nil {
+		view.Run()
 	}
 }

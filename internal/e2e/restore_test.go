@@ -230,7 +230,9 @@ func TestTwentySessionsComeBackInOrderAndStaggered(t *testing.T) {
 
 func TestWindowsComeBackWhereTheyWereAndTheSameOneHasTheFocus(t *testing.T) {
 	t.Parallel()
-	r := rig.Start(t, fullDesktop())
+	r := rig.New(t, fullDesktop())
+	useOwnWindows(r)
+	r.Launch()
 	open := func(s rig.Session, to image.Point) image.Rectangle {
 		r.Perch("focus", s.ID)
 		w := r.Desktop.AwaitFocus(s.WindowTitle())

@@ -55,7 +55,6 @@ const (
 	Down
 	Search
 	Expand
-	Shrink
 	Sliders
 	Play
 	RunNow
@@ -174,8 +173,6 @@ func (s Shape) outline(p point) float64 {
 		return min(ring(7, 7, 4.4), p.stroke(fine, 10.4, 10.4, 13.8, 13.8))
 	case Expand:
 		return min(p.stroke(fine, 9, 3.5, 12.5, 3.5, 12.5, 7), p.stroke(fine, 3.5, 9, 3.5, 12.5, 7, 12.5))
-	case Shrink:
-		return min(p.stroke(fine, 9.5, 3, 9.5, 6.5, 13, 6.5), p.stroke(fine, 3, 9.5, 6.5, 9.5, 6.5, 13))
 	case Sliders:
 		return min(p.stroke(fine, 2.5, 5, 13.5, 5), p.stroke(fine, 2.5, 11, 13.5, 11), p.disc(10.5, 5, 2.2), p.disc(5.5, 11, 2.2))
 	case CheckedCircle:

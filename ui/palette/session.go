@@ -17,6 +17,8 @@ type SessionCommands interface {
 	// Call makes a call that needs no question first, and shows an error under the heading failure.
 	Call(action api.Action[sessions.ID], id sessions.ID, failure string)
 	OpenWindow(sessions.ID)
+	OpenShell(sessions.ID)
+	Run(sessions.ID)
 	ShowChanges(sessions.ID, git.Since)
 	CopyPath(sessions.ID)
 	OpenLink(id sessions.ID, link string)
@@ -47,6 +49,8 @@ func SessionTable(state *service.State, do SessionCommands, id sessions.ID) kit.
 	}
 	table = append(table, kit.Commands{
 		{Label: "Open in its own window", Chords: kit.On(WindowKey), Run: func() { do.OpenWindow(id) }},
+		{Label: "Open a shell", Chords: kit.On(ShellKey), Run: func() { do.OpenShell(id) }},
+		runOrStop(state, do, id),
 		{Label: "Show changes", Chords: kit.On(ChangesKey), Disabled: stats.Branch == "", Run: func() { do.ShowChanges(id, present.ChangesSince(stats)) }},
 		{Label: "Open in editor", Chords: kit.On(EditorKey), Run: func() { do.Call(api.OpenInEditor, id, "The editor could not be opened") }},
 		{Label: "Open folder", Run: func() { do.Call(api.OpenFolder, id, "The folder could not be opened") }},
@@ -60,4 +64,12 @@ func SessionTable(state *service.State, do SessionCommands, id sessions.ID) kit.
 		table[i].Detail, table[i].Disabled = s.Name, table[i].Disabled || !listed
 	}
 	return table
+}
+
+func runOrStop(state *service.State, do SessionCommands, id sessions.ID) kit.Command {
+	if run, found := state.Child(id, sessions.RoleRun); found && !run.Status.Ended {
+		return kit.Command{Label: "Stop the run command", Chords: kit.On(RunKey), Run: func() { do.Call(api.StopRun, id, "The run command could not be stopped") }}
+	}
+	w, _ := state.Membership.Get().Of(string(id))
+	return kit.Command{Label: "Run", Chords: kit.On(RunKey), Disabled: w.Commands.Run == "", Run: func() { do.Run(id) }}
 }

@@ -21,6 +21,8 @@ const (
 	OpenKey     = fyne.KeyP
 	NewKey      = fyne.KeyN
 	HubKey      = fyne.KeyO
+	ShellKey    = fyne.KeyT
+	RunKey      = fyne.KeyX
 	WindowKey   = fyne.KeyM
 	CloseKey    = fyne.KeyD
 	SettingsKey = fyne.KeyComma

@@ -237,6 +237,8 @@ func (c *recorder) note(format string, args ...any) {
 	c.log = append(c.log, fmt.Sprintf(format, args...))
 }
 func (c *recorder) OpenWindow(id sessions.ID)                { c.note("window %s", id) }
+func (c *recorder) OpenShell(id sessions.ID)                 { c.note("shell %s", id) }
+func (c *recorder) Run(id sessions.ID)                       { c.note("run %s", id) }
 func (c *recorder) Open(id sessions.ID)                      { c.note("open %s", id) }
 func (c *recorder) Rename(id sessions.ID, name string)       { c.note("rename %s %s", id, name) }
 func (c *recorder) Move(id sessions.ID, index int)           { c.note("move %s %d", id, index) }
@@ -307,7 +309,8 @@ func (c *recorder) Call(action api.Action[sessions.ID], id sessions.ID, _ string
 }
 
 func (r *rig) tableOf(id sessions.ID) kit.Commands {
-	state := &service.State{Sessions: latest.Of(r.sessions), Children: latest.Of[[]sessions.Session](nil), Stats: latest.Of(r.stats), Notes: latest.Of(r.details.Notes)}
+	state := api.Unconnected().State
+	state.Sessions, state.Stats, state.Notes = latest.Of(r.sessions), latest.Of(r.stats), latest.Of(r.details.Notes)
 	return palette.SessionTable(state, &r.asked, id)
 }
 

@@ -3,39 +3,43 @@ package terminal
 import (
 	"fyne.io/fyne/v2"
 
+	"perch/internal/base/plain"
+	"perch/sessions"
+	"perch/sessions/status"
 	"perch/ui/kit"
 )
 
 const bannerHeight float32 = 52
 
-// A banner says why a terminal has stopped, and offers the next step.
+// A banner says why a terminal is not running, and offers the next step.
 type banner struct {
 	*fyne.Container
 	title, cause *kit.Text
-	buttons      []*kit.Button
+	steps        *buttonRow
 }
 
-// newBanner returns a hidden banner whose first button is the one to press.
-func newBanner(buttons ...*kit.Button) *banner {
+// newBanner returns a hidden banner.
+func newBanner() *banner {
 	b := &banner{
-		title:   kit.NewText("", kit.Font{Size: kit.NameSize, Bold: true}, kit.Ink),
-		cause:   kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted),
-		buttons: buttons,
+		title: kit.NewText("", kit.Font{Size: kit.NameSize, Bold: true}, kit.Ink),
+		cause: kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted),
+		steps: newButtonRow(),
 	}
 	ground := kit.NewBox(kit.Tile, 0)
 	b.Container = kit.Panel(func(size fyne.Size) {
 		ground.Resize(size)
 		b.place(size)
-	}, ground, b.title, b.cause)
-	buttons[0].SetPrimary(true)
-	for _, button := range buttons {
-		b.Objects = append(b.Objects, button)
-	}
+	}, ground, b.title, b.cause, b.steps.Container)
 	b.Hide()
 	return b
 }
 
-func (b *banner) say(title string, ink kit.Token, cause string) {
+// say makes the first step the one to press.
+func (b *banner) say(title string, ink kit.Token, cause string, steps ...kit.Command) {
+	b.steps.set(steps)
+	if len(steps) > 0 {
+		b.steps.buttons[0].SetPrimary(true)
+	}
 	b.title.Set(title, ink)
 	b.cause.Set(cause, kit.Muted)
 	b.place(b.Size())
@@ -43,16 +47,47 @@ func (b *banner) say(title string, ink kit.Token, cause string) {
 
 func (b *banner) place(size fyne.Size) {
 	const line = 18
-	right := size.Width - marginX
-	for _, button := range b.buttons {
-		width := button.MinSize().Width
-		kit.Put(button, right-width, (size.Height-kit.ButtonHeight)/2, width, kit.ButtonHeight)
-		right -= width + gap
-	}
+	right := size.Width - marginX - b.steps.width()
+	kit.Put(b.steps.Container, right, (size.Height-kit.ButtonHeight)/2, b.steps.width(), kit.ButtonHeight)
+	right -= gap
 	top := size.Height/2 - line
 	if b.cause.String() == "" {
 		top += line / 2
 	}
 	kit.Put(b.title, marginX, top, right-marginX, line)
 	kit.Put(b.cause, marginX, top+line, right-marginX, line)
+}
+
+func (p *pane) showBanner() {
+	kit.SetVisible(p, p.banner.Container, p.explain())
+	p.place(p.Size())
+}
+
+// explain has the banner say why there is no terminal to type in, and reports whether there is anything to say.
+func (p *pane) explain() bool {
+	s, say := p.session, p.banner.say
+	failed, cause := s.Status.State == status.Error, s.Status.Tail
+	restart, end := kit.Command{Label: "Restart", Run: p.restart}, kit.Command{Label: "Close session", Run: p.closeSession}
+	subject := "This session"
+	if s.Parent != "" {
+		subject, end.Label = s.Name, "Close"
+	}
+	if s.Role == sessions.RoleRun {
+		restart = kit.Command{Label: "Run again", Run: p.runAgain}
+	}
+	switch {
+	case s.Status.State == status.Asleep:
+		say(subject+" is asleep", kit.Ink, cause, restart, end)
+	case s.Status.Ended && s.Role == sessions.RoleSetup:
+		return false // the agent's banner has the next step
+	case s.Status.Ended && failed:
+		say(subject+" has failed", kit.Failed, cause, restart, end)
+	case s.Status.Ended:
+		say(subject+" has ended", kit.Ink, cause, restart, end)
+	case p.broken != nil && s.PID != 0: // one that is still starting has nothing to attach to yet
+		say("Lost the connection to this session", kit.Failed, plain.Line(p.broken.Error(), maxDetail), kit.Command{Label: "Reconnect", Run: p.attach})
+	default:
+		return false
+	}
+	return true
 }

@@ -59,6 +59,13 @@ func (p *pane) showMenu() {
 
 func (p *pane) restart() { p.host.Restart(p.session.ID) }
 
+func (p *pane) runAgain() {
+	p.attempt("run", func(ctx context.Context, id sessions.ID) error {
+		_, err := api.Run.Call(ctx, p.host.Machine, id)
+		return err
+	})
+}
+
 func (p *pane) closeSession() {
 	p.attempt("close the session", func(ctx context.Context, id sessions.ID) error { return api.Close.Call(ctx, p.host.Machine, id) })
 }

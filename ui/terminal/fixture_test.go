@@ -34,6 +34,7 @@ import (
 // fakeActions has sessions whose output the test writes.
 type fakeActions struct {
 	sessions latest.Value[[]sessions.Session]
+	children latest.Value[[]sessions.Session]
 	settings *settings.Store
 	places   placement.Store
 
@@ -52,7 +53,7 @@ func (a *fakeActions) called(call ...string) error {
 
 func (a *fakeActions) config(app fyne.App) Config {
 	machine := api.Unconnected()
-	machine.Sessions = &a.sessions
+	machine.Sessions, machine.Children = &a.sessions, &a.children
 	api.OpenLink.Handle(machine, func(_ context.Context, l service.Link) error { return a.called("open", l.URL) })
 	api.Close.Handle(machine, func(_ context.Context, id sessions.ID) error { return a.called("close", string(id)) })
 	api.SaveImage.Handle(machine, func(_ context.Context, image service.Image) (string, error) {
@@ -61,24 +62,26 @@ func (a *fakeActions) config(app fyne.App) Config {
 	return Config{
 		App: app, Machine: machine, Attach: a.Attach, Settings: a.settings, Placements: &a.places,
 		Restart:      func(id sessions.ID) { _ = a.called("restart", string(id)) },
+		Close:        func(id sessions.ID) { _ = a.called("close", string(id)) },
 		Table:        func(from palette.Origin) kit.Commands { return from.Own },
 		SessionTable: func(sessions.ID) kit.Commands { return nil },
 	}
 }
 
-func (a *fakeActions) Attach(context.Context, sessions.ID) (Viewer, error) {
+func (a *fakeActions) Attach(_ context.Context, id sessions.ID) (Viewer, error) {
 	a.mu.Lock()
 	defer a.mu.Unlock()
 	if a.refusal != nil {
 		return nil, a.refusal
 	}
-	v := &fakeViewer{output: make(chan keeper.Output, 1), closed: make(chan struct{})}
+	v := &fakeViewer{id: id, output: make(chan keeper.Output, 1), closed: make(chan struct{})}
 	v.output <- keeper.Output{Fresh: true, Size: keeper.Size{Cols: openCols, Rows: openRows}}
 	a.viewers = append(a.viewers, v)
 	return v, nil
 }
 
 type fakeViewer struct {
+	id      sessions.ID
 	output  chan keeper.Output
 	closed  chan struct{}
 	inputs  []string

@@ -26,6 +26,8 @@ type header struct {
 	ground              *kit.Box
 	// urgent says that the detail may take room from the name.
 	urgent bool
+	// left and right are the room that a child's header leaves for the tab bar.
+	left, right float32
 
 	// These show in a tile only.
 	expand, tick *kit.IconButton
@@ -50,6 +52,14 @@ func newHeader(find *findBar, showMenu func()) *header {
 func (h *header) addTileControls(behind *cover, expand, tick func()) {
 	h.cover, h.Objects = behind, append([]fyne.CanvasObject{behind}, h.Objects...)
 	h.expand.OnClick, h.expand.Hidden, h.tick.OnClick = expand, false, tick
+}
+
+// hideTitle is for a child, which its tab names.
+func (h *header) hideTitle() { h.bar.Hidden, h.mark.Hidden, h.name.Hidden = true, true, true }
+
+func (h *header) setInsets(left, right float32) {
+	h.left, h.right = left, right
+	h.place(h.Size())
 }
 
 func (h *header) setTick(box glyph.Shape) {
@@ -94,7 +104,10 @@ func (h *header) place(size fyne.Size) {
 	kit.Put(h.bar, 0, 0, barWidth, size.Height)
 	kit.Put(h.mark, markX, (size.Height-kit.IconSize)/2, kit.IconSize, kit.IconSize)
 
-	right := size.Width
+	if !h.name.Visible() {
+		nameX = h.left
+	}
+	right := size.Width - h.right
 	fromRight := func(o fyne.CanvasObject, space, width, height float32) {
 		right -= space + width
 		kit.Put(o, right, (size.Height-height)/2, width, height)
@@ -125,7 +138,9 @@ func (h *header) place(size fyne.Size) {
 	}
 	room := max(right-nameX-gap, 0)
 	nameWidth := min(h.name.Width(), room)
-	if !h.find.Visible() && h.urgent {
+	if !h.name.Visible() {
+		nameWidth = 0
+	} else if !h.find.Visible() && h.urgent {
 		nameWidth = min(nameWidth, max(room-h.detail.Width()-2*gap, room/2))
 	}
 	kit.Put(h.name, nameX, 0, nameWidth, size.Height)

@@ -14,7 +14,6 @@ import (
 	"perch/internal/vt"
 	"perch/sessions"
 	"perch/sessions/keeper"
-	"perch/sessions/status"
 	"perch/ui/kit"
 )
 
@@ -59,10 +58,10 @@ type pane struct {
 	note               string
 	noteInk            kit.Token
 
-	header      *header
-	grid        *grid
-	ended, lost *banner
-	cover       *cover // over the grid of a tile
+	header *header
+	grid   *grid
+	banner *banner
+	cover  *cover // over the grid of a tile
 }
 
 func newPane(ctx context.Context, h *host, in holder) *pane {
@@ -71,8 +70,7 @@ func newPane(ctx context.Context, h *host, in holder) *pane {
 	p.grid = newGrid(h, p, in.Canvas())
 	p.header = newHeader(newFindBar(p.grid, func() { p.setFinding(false) }), p.showMenu)
 	p.header.find.field.OnChord = func(key fyne.KeyName) { in.table().PressInField(key) }
-	p.ended = newBanner(kit.NewButton("Restart", p.restart), kit.NewButton("Close session", p.closeSession))
-	p.lost = newBanner(kit.NewButton("Reconnect", p.attach))
+	p.banner = newBanner()
 	p.ExtendBaseWidget(p)
 	return p
 }
@@ -95,9 +93,11 @@ func (p *pane) stop() {
 
 // update shows the session as it is now, and follows it into a new process.
 func (p *pane) update(s sessions.Session, state string) {
-	restarted := p.session.ID != "" && s.PID != 0 && s.PID != p.session.PID
+	was := p.session
 	p.session = s
-	if restarted {
+	restarted := s.PID != 0 && s.PID != was.PID
+	cameAndWent := was.PID == 0 && s.Status.Ended && !s.Status.Since.Equal(was.Status.Since)
+	if was.ID != "" && (restarted || cameAndWent) {
 		p.attach()
 	}
 	p.header.show(s, state)
@@ -114,7 +114,10 @@ func (p *pane) attach() {
 	}
 	ctx, detach := context.WithCancel(p.ctx)
 	p.detach, p.broken = detach, nil
-	early := &typeahead{}
+	early, waiting := p.grid.program.(*typeahead)
+	if !waiting {
+		early = &typeahead{}
+	}
 	p.grid.connect(early)
 	p.showBanner()
 
@@ -167,29 +170,6 @@ func (p *pane) streamEnded(err error) {
 	}
 	p.broken = err
 	p.showBanner()
-}
-
-func (p *pane) hasEnded() bool {
-	return p.session.Status.Ended || p.session.Status.State == status.Asleep
-}
-
-func (p *pane) showBanner() {
-	// A session that is still starting has nothing to attach to yet, which is not an error.
-	lost := p.broken != nil && !p.hasEnded() && p.session.PID != 0
-	switch s := p.session.Status; {
-	case lost:
-		p.lost.say("Lost the connection to this session", kit.Failed, plain.Line(p.broken.Error(), maxDetail))
-	case !p.hasEnded():
-	case s.State == status.Error:
-		p.ended.say("This session has failed", kit.Failed, s.Tail)
-	case s.State == status.Asleep:
-		p.ended.say("This session is asleep", kit.Ink, s.Tail)
-	default:
-		p.ended.say("This session has ended", kit.Ink, s.Tail)
-	}
-	kit.SetVisible(p, p.lost.Container, lost)
-	kit.SetVisible(p, p.ended.Container, p.hasEnded())
-	p.place(p.Size())
 }
 
 func (p *pane) showDetail() {
@@ -251,11 +231,9 @@ func (p *pane) room(cells keeper.Size) fyne.Size {
 
 func (p *pane) place(size fyne.Size) {
 	bottom := size.Height
-	for _, b := range []*banner{p.ended, p.lost} {
-		if b.Visible() {
-			bottom -= bannerHeight
-			kit.Put(b.Container, 0, bottom, size.Width, bannerHeight)
-		}
+	if p.banner.Visible() {
+		bottom -= bannerHeight
+		kit.Put(p.banner.Container, 0, bottom, size.Width, bannerHeight)
 	}
 	kit.Put(p.header.Container, 0, 0, size.Width, headerHeight)
 	kit.Put(p.grid, 0, headerHeight, size.Width, bottom-headerHeight)
@@ -273,7 +251,7 @@ func (*pane) TypedKey(*fyne.KeyEvent) {}
 
 func (p *pane) CreateRenderer() fyne.WidgetRenderer {
 	return &kit.Parts{
-		Of:    []fyne.CanvasObject{p.grid, p.header.Container, p.ended.Container, p.lost.Container},
+		Of:    []fyne.CanvasObject{p.grid, p.header.Container, p.banner.Container},
 		Place: p.place,
 	}
 }

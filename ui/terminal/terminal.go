@@ -39,6 +39,8 @@ type Config struct {
 	SessionTable func(sessions.ID) kit.Commands
 	// Restart returns at once, and asks the user about anything that is missing.
 	Restart func(sessions.ID)
+	// Close returns at once, and asks the user first if work would be lost.
+	Close func(sessions.ID)
 	// ShowInHub is for a session whose own window has just closed.
 	ShowInHub func(sessions.ID)
 }

@@ -13,8 +13,14 @@ import (
 	"perch/ui/present"
 )
 
-// loadTimeout is how long a view may take to get its first screen before it is shown without one.
-const loadTimeout = 150 * time.Millisecond
+const (
+	// loadTimeout is how long a view may take to get its first screen before it is shown without one.
+	loadTimeout = 150 * time.Millisecond
+	// firstPanelShare is the part of a view's height that the panel takes until the user drags its edge.
+	firstPanelShare = 0.34
+	// minPaneHeight has room for a header, a banner and a line or two.
+	minPaneHeight = headerHeight + bannerHeight + 50
+)
 
 // An Owner is the window that a view or a tile is in.
 type Owner interface {
@@ -25,13 +31,26 @@ type Owner interface {
 	Table() kit.Commands
 }
 
-// A View is one session in full: its header and its terminal. It is the same in the hub and in a window of its own.
+// A View is one session in full: its header, its terminal, and under that a panel for its children.
+// It is the same in the hub and in a window of its own.
 type View struct {
 	widget.BaseWidget
 	windows *Windows
 	owner   Owner
 	id      sessions.ID
 	agent   *pane
+	parts   *fyne.Container
+
+	children []*child
+	tabs     *tabBar
+	// open is the child that the panel shows. While it is nil, only the tabs do.
+	open *child
+	// preferred is the pane that has the keyboard whenever the view does.
+	preferred *pane
+	// keyboard is the pane that last had it.
+	keyboard      *pane
+	panelShare    float32
+	waitsForSetup bool
 
 	inSight bool
 	// inFront says that the owner has the keyboard.
@@ -41,9 +60,10 @@ type View struct {
 // NewView returns a view that is out of sight, and is connecting to its session.
 // It should have its size before the UI thread is next free, and it must be closed.
 func (w *Windows) NewView(owner Owner, id sessions.ID) *View {
-	v := &View{windows: w, owner: owner, id: id}
+	v := &View{windows: w, owner: owner, id: id, panelShare: firstPanelShare}
 	v.agent = newPane(w.ctx, w.host, viewHolder{v})
 	v.agent.grid.paused = true
+	v.preferred, v.tabs, v.parts = v.agent, newTabBar(v), kit.Panel(v.place, v.agent)
 	v.ExtendBaseWidget(v)
 	w.views = append(w.views, v)
 	v.update()
@@ -57,7 +77,9 @@ func (v *View) ID() sessions.ID { return v.id }
 // Close lets go of the session.
 func (v *View) Close() {
 	v.SetInFront(false)
-	v.agent.stop()
+	for _, p := range v.panes() {
+		p.stop()
+	}
 	v.windows.views = slices.DeleteFunc(v.windows.views, func(other *View) bool { return other == v })
 }
 
@@ -71,9 +93,7 @@ func (v *View) SetInSight(inSight bool) {
 		return
 	}
 	v.inSight = inSight
-	if inSight {
-		v.update()
-	}
+	v.update()
 	v.agent.grid.setPaused(!inSight)
 	v.SetInFront(v.inFront)
 }
@@ -85,13 +105,30 @@ func (v *View) SetInFront(inFront bool) {
 }
 
 // TakeKeyboard sends the keys to the terminal that had them last.
-func (v *View) TakeKeyboard() { v.agent.FocusGained() }
+func (v *View) TakeKeyboard() { v.preferred.FocusGained() }
 
 // Drop pastes the paths of files into the terminal at a position on the canvas.
-func (v *View) Drop(_ fyne.Position, files []fyne.URI) { v.agent.drop(files) }
+func (v *View) Drop(at fyne.Position, files []fyne.URI) {
+	if v.open != nil && at.Y >= v.top()+v.open.pane.Position().Y {
+		v.goTo(v.open)
+	} else {
+		v.goTo(nil)
+	}
+	v.preferred.drop(files)
+}
 
-// Commands are those of the view itself.
-func (v *View) Commands() kit.Commands { return slices.Concat(v.agent.commands()...) }
+// Commands are those of the view itself, and of its terminal that has the keyboard.
+func (v *View) Commands() kit.Commands {
+	return slices.Concat(append(v.preferred.commands(), v.childCommands())...)
+}
+
+func (v *View) panes() []*pane {
+	panes := []*pane{v.agent}
+	for _, c := range v.children {
+		panes = append(panes, c.pane)
+	}
+	return panes
+}
 
 func (v *View) update() {
 	host := v.windows.host
@@ -99,25 +136,95 @@ func (v *View) update() {
 	if !listed {
 		return
 	}
+	v.syncChildren()
+	v.followSetup(s)
+	v.showChildren()
 	v.agent.about = present.Checkout(s, host.Machine.Stats.Get()[v.id], host.Home)
 	v.agent.header.buttons.set(v.buttons())
 	v.agent.update(s, present.Describe(s.Status))
 }
 
+// showChildren brings the panel up to date, and keeps the keyboard in a terminal that shows.
+func (v *View) showChildren() {
+	had := v.owner.Canvas().Focused()
+	hadKeyboard := v.keyboard != nil && (had == v.keyboard.grid || had == v.keyboard.header.find.field)
+
+	parts := []fyne.CanvasObject{v.agent}
+	if v.open != nil {
+		parts = append(parts, v.open.pane)
+	}
+	if len(v.children) > 0 {
+		parts = append(parts, v.tabs.Container)
+	}
+	if !slices.Equal(parts, v.parts.Objects) {
+		v.parts.Objects = parts
+		v.owner.Canvas().Refresh(v.parts)
+	}
+	v.place(v.Size())
+	v.tabs.show()
+	for _, c := range v.children {
+		c.show(v.inSight && c == v.open)
+	}
+
+	if !slices.Contains(parts, fyne.CanvasObject(v.preferred)) {
+		v.preferred = v.agent
+		if v.open != nil && v.open.session.Role == sessions.RoleShell {
+			v.preferred = v.open.pane
+		}
+	}
+	if hadKeyboard && v.keyboard != v.preferred {
+		v.TakeKeyboard()
+	}
+}
+
 // buttons are the session's most used commands, under shorter labels.
-func (v *View) buttons() (buttons kit.Commands) {
+func (v *View) buttons() kit.Commands {
+	run := "Run"
+	if c := v.lastChild(sessions.RoleRun); c != nil && c.listed && !c.session.Status.Ended {
+		run = present.WithPort("Stop", c.session)
+	}
+	var buttons kit.Commands
 	table := v.windows.host.SessionTable(v.id)
-	for _, editor := range table.WithKeys(palette.EditorKey).Enabled() {
-		buttons = append(buttons, kit.Command{Label: "Editor", Run: editor.Run})
+	for _, b := range []struct {
+		key   fyne.KeyName
+		label string
+	}{{palette.EditorKey, "Editor"}, {palette.ShellKey, "Shell"}, {palette.RunKey, run}} {
+		for _, c := range table.WithKeys(b.key).Enabled() {
+			buttons = append(buttons, kit.Command{Label: b.label, Run: c.Run})
+		}
 	}
 	return buttons
 }
 
-func (v *View) place(size fyne.Size) { v.agent.Resize(size) }
+// top is where the view begins on its canvas.
+func (v *View) top() float32 { return v.windows.host.App.Driver().AbsolutePositionForObject(v).Y }
+
+func (v *View) resizePanel(edge float32) {
+	v.panelShare = 1 - (edge-v.top())/v.Size().Height
+	v.place(v.Size())
+}
+
+func (v *View) place(size fyne.Size) {
+	edge := size.Height
+	switch {
+	case v.open != nil && v.waitsForSetup:
+		edge = headerHeight + bannerHeight // the agent has no terminal yet
+	case v.open != nil:
+		least := min(minPaneHeight, size.Height/2)
+		edge = float32(int(min(max(size.Height*(1-v.panelShare), least), size.Height-least)))
+	case len(v.children) > 0:
+		edge -= headerHeight
+	}
+	kit.Put(v.agent, 0, 0, size.Width, edge)
+	kit.Put(v.tabs.Container, 0, edge, size.Width, headerHeight)
+	if v.open != nil {
+		kit.Put(v.open.pane, 0, edge, size.Width, size.Height-edge)
+	}
+}
 
 // CreateRenderer implements fyne.Widget.
 func (v *View) CreateRenderer() fyne.WidgetRenderer {
-	return &kit.Parts{Of: []fyne.CanvasObject{v.agent}, Place: v.place, Min: fyne.NewSize(420, 200)}
+	return &kit.Parts{Of: []fyne.CanvasObject{v.parts}, Place: v.parts.Resize, Min: fyne.NewSize(420, 200)}
 }
 
 type viewHolder struct{ *View }
@@ -125,7 +232,14 @@ type viewHolder struct{ *View }
 func (h viewHolder) Canvas() fyne.Canvas { return h.owner.Canvas() }
 func (h viewHolder) raise()              { h.owner.Raise() }
 func (h viewHolder) table() kit.Commands { return h.owner.Table() }
-func (viewHolder) focusChanged()         {}
+
+func (h viewHolder) focusChanged() {
+	for _, p := range h.panes() {
+		if p.grid.focused {
+			h.preferred, h.keyboard = p, p
+		}
+	}
+}
 
 func (h viewHolder) menu() kit.Commands {
 	return h.table().WithKeys(palette.OpenKey, palette.WindowKey, kit.CloseWindowKey)

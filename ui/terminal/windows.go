@@ -12,6 +12,7 @@ import (
 
 	"perch/internal/base/latest"
 	"perch/internal/feature/settings"
+	"perch/internal/feature/workspace"
 	"perch/internal/service"
 	"perch/sessions"
 	"perch/ui/kit"
@@ -68,6 +69,8 @@ func (w *Windows) Run(ctx context.Context) {
 	}
 	var group sync.WaitGroup
 	group.Go(func() { kit.Follow(ctx, w.host.Machine.Sessions, func([]sessions.Session) { w.update() }) })
+	group.Go(func() { kit.Follow(ctx, w.host.Machine.Children, func([]sessions.Session) { w.update() }) })
+	group.Go(func() { kit.Follow(ctx, w.host.Machine.Membership, func(workspace.Table) { w.update() }) })
 	group.Go(func() { kit.Follow(ctx, w.host.Machine.Stats, func(map[sessions.ID]service.Stats) { w.update() }) })
 	group.Go(func() {
 		kit.Follow(ctx, w.host.Settings.Current(), func(s settings.Settings) {
@@ -133,7 +136,9 @@ func (w *Windows) session(id sessions.ID) (sessions.Session, bool) {
 
 func (w *Windows) eachGrid(do func(*grid)) {
 	for _, v := range w.views {
-		do(v.agent.grid)
+		for _, p := range v.panes() {
+			do(p.grid)
+		}
 	}
 	for _, t := range w.tiles {
 		do(t.pane.grid)

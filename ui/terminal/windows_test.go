@@ -77,14 +77,15 @@ func TestAnEndedSessionKeepsItsScreenAndOffersARestart(t *testing.T) {
 			s.PID, s.Status = 0, status.Snapshot{State: status.Error, Ended: true, Tail: "exit status 3"}
 		})
 		f.pass(exitGrace)
-		banner := f.pane().ended
+		banner := f.pane().banner
 		equal(f, "the cause", banner.cause.String(), "exit status 3")
-		equal(f, "which banners show", [2]bool{banner.Visible(), f.pane().lost.Visible()}, [2]bool{true, false})
+		equal(f, "what the banner says", banner.title.String(), "This session has failed")
+		equal(f, "whether it shows", banner.Visible(), true)
 		f.wantRow(f.grid().cells.Rows-1, "last words")
 		f.typeText("x")
 		f.wantSent("")
 
-		banner.buttons[0].Tapped(nil)
+		banner.steps.buttons[0].Tapped(nil)
 		f.wantCall("restart one")
 		f.change(func(s *sessions.Session) { s.PID, s.Status = 101, status.Snapshot{State: status.Starting} })
 		f.print("again")
@@ -114,7 +115,7 @@ func TestARunningSessionIsNotRestartedByAKey(t *testing.T) {
 
 func TestALostConnectionSaysWhyAndCanBeMadeAgain(t *testing.T) {
 	withWindow(t, func(f *fixture) {
-		banner := f.pane().lost
+		banner := f.pane().banner
 		close(f.viewer().output)
 		f.settle()
 		equal(f, "whether the banner shows before an exit could be known", banner.Visible(), false)
@@ -122,13 +123,13 @@ func TestALostConnectionSaysWhyAndCanBeMadeAgain(t *testing.T) {
 		equal(f, "whether the banner shows", banner.Visible(), true)
 
 		f.refusal = errors.New("connection refused")
-		banner.buttons[0].Tapped(nil)
+		banner.steps.buttons[0].Tapped(nil)
 		f.settle()
 		equal(f, "the cause", banner.cause.String(), "connection refused")
 		equal(f, "whether the banner shows", banner.Visible(), true)
 
 		f.refusal = nil
-		banner.buttons[0].Tapped(nil)
+		banner.steps.buttons[0].Tapped(nil)
 		f.settle()
 		f.typeText("x")
 		f.wantSent("x")
