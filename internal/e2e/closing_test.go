@@ -49,9 +49,13 @@ func TestClosedWindowsAreFreed(t *testing.T) {
 	p := startPuppet(t, r, "orchard")
 	await.Must(t, p.print(fullScrollback()+magentaCell))
 	tour := func() {
-		openTerminal(t, r, p.Session, magenta).Close()
-		hub := openHub(t, r)
-		awaitShade(t, hub, magenta)
+		hub := openTerminal(t, r, p.Session, magenta)
+		r.Desktop.Key("ctrl+shift+z")
+		awaitShade(t, r.Desktop.AwaitFocus(hubTitle), magenta)
+		r.Desktop.Key("ctrl+shift+m")
+		own := r.Desktop.AwaitFocus(p.WindowTitle())
+		awaitShade(t, own, magenta)
+		own.Close()
 		hub.Close()
 	}
 	tour()

@@ -63,7 +63,7 @@ func BenchmarkFigures(b *testing.B) {
 }
 
 func perchContender(b *testing.B) contender {
-	r := puppetRig(b, fullDesktop())
+	r := puppetRig(b, ownWindows())
 	r.Desktop.Window(sidebarTitle)
 	var onView puppet
 	own := []procs.PID{r.App()}
@@ -123,7 +123,7 @@ func measureCosts(b *testing.B, c contender) (cost costs) {
 
 // From the X server getting the click to the last line of a full scrollback being in its frame buffer, in a new window.
 func measureTileClicks(b *testing.B) (ts timings) {
-	r := puppetRig(b, fullDesktop())
+	r := puppetRig(b, ownWindows())
 	p := startPuppets(b, r, usualSessions)[0]
 	p.work()
 	await.Must(b, p.print(fullScrollback()+magentaCell))

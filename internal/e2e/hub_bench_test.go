@@ -3,9 +3,11 @@
 package e2e
 
 import (
+	"fmt"
 	"image"
 	"strconv"
 	"testing"
+	"time"
 
 	"perch/internal/e2e/await"
 	"perch/internal/e2e/desktop"
@@ -41,6 +43,46 @@ func BenchmarkDeckKeyToPixels(b *testing.B) {
 			ts.report(b)
 			b.ReportMetric(ts.percentile(90), "p90-ms")
 			b.ReportMetric(app(), "app-%core")
+		})
+	}
+}
+
+// From the X server getting a click on a tile to that session's last line being in its frame buffer. Each session has a
+// full scrollback. Two stay connected, and twelve are too many to. No frame on the way may be blank.
+func BenchmarkSwitchSession(b *testing.B) {
+	for name, count := range map[string]int{"recent": 2, "not-recent": usualSessions} {
+		b.Run(name, func(b *testing.B) {
+			r := puppetRig(b, fullDesktop())
+			puppets := startPuppets(b, r, count)
+			marks := []shade{magenta, 0x00FFFF}
+			var hub desktop.Window
+			var tiles []image.Point
+			for i, p := range puppets {
+				c := marks[i%2].rgba()
+				await.Must(b, p.print(fullScrollback()+fmt.Sprintf("\x1b[48;2;%d;%d;%dm \x1b[m", c.R, c.G, c.B)))
+				hub = openTerminal(b, r, p.Session, marks[i%2])
+				p.work()
+				tiles = append(tiles, desktop.Centre(awaitTile(b, r, green)).Add(image.Pt(100, 0)))
+				p.send(hookEvent{Name: "Stop"})
+				await.Until(b, "the turn to end", func() bool { return !green.in(stateBars(r)) })
+			}
+			spot, hand := desktop.Centre(awaitShade(b, hub, marks[1])), newHand(b, r)
+			var ts timings
+			for b.Loop() {
+				for i, tile := range tiles {
+					r.Desktop.Move(tile)
+					time.Sleep(100 * time.Millisecond) // the tile lights up
+					outOfStep()
+					ts.measure(b, hand.click, func() bool {
+						pixel := r.Desktop.Pixel(spot)
+						if !desktop.Alike(pixel, marks[0].rgba()) && !desktop.Alike(pixel, marks[1].rgba()) {
+							b.Fatalf("a frame had %v in the place of either mark", pixel)
+						}
+						return desktop.Alike(pixel, marks[i%2].rgba())
+					})
+				}
+			}
+			ts.report(b)
 		})
 	}
 }

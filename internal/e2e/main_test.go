@@ -45,9 +45,9 @@ func headless(env ...string) rig.Options { return rig.Options{Env: env} }
 
 func fullDesktop() rig.Options { return rig.Options{Desktop: &desktop.Options{}} }
 
-// useOwnWindows has each session open in a window of its own. Call it before the app starts.
-func useOwnWindows(r *rig.Rig) {
-	r.WriteFile("perch/settings.json", `{"terminal": {"own_windows": true}}`)
+// ownWindows is a desktop on which each session opens in a window of its own.
+func ownWindows() rig.Options {
+	return rig.Options{Desktop: &desktop.Options{}, Settings: `{"terminal": {"own_windows": true}}`}
 }
 
 // finishTurn takes a session that is at its prompt through a turn without tools.

@@ -230,9 +230,7 @@ func TestTwentySessionsComeBackInOrderAndStaggered(t *testing.T) {
 
 func TestWindowsComeBackWhereTheyWereAndTheSameOneHasTheFocus(t *testing.T) {
 	t.Parallel()
-	r := rig.New(t, fullDesktop())
-	useOwnWindows(r)
-	r.Launch()
+	r := rig.Start(t, ownWindows())
 	open := func(s rig.Session, to image.Point) image.Rectangle {
 		r.Perch("focus", s.ID)
 		w := r.Desktop.AwaitFocus(s.WindowTitle())

@@ -101,7 +101,8 @@ func startSoak(t *testing.T, seed uint64, plan soakPlan) *soak {
 		mayBeSeen: plan.sessions / 2,
 	}
 	s.Rig = puppetRig(t, rig.Options{
-		App: plan.app, Desktop: &desktop.Options{},
+		Settings: ownWindows().Settings,
+		App:      plan.app, Desktop: &desktop.Options{},
 		Env: append(plan.env, watchForRaces(t)),
 	})
 	plantRepository(t, s.Rig, s.Project(""))

@@ -18,7 +18,7 @@ const colouredLines = `lines() { for ((i = 0; i < $1; i++)); do printf '\e[3%dm%
 func BenchmarkTerminalKeyToPixels(b *testing.B) {
 	for _, beside := range []string{"alone", "beside-a-flood"} {
 		b.Run(beside, func(b *testing.B) {
-			r := rig.Start(b, fullDesktop())
+			r := rig.Start(b, ownWindows())
 			if beside != "alone" {
 				startFlood(b, r)
 			}

@@ -34,7 +34,7 @@ type world struct {
 func newWorld(b *testing.B, scale int) *world {
 	browser := filepath.Join(b.TempDir(), "offline-chromium")
 	await.Must(b, os.WriteFile(browser, []byte(offlineChromium), 0o700))
-	r := puppetRig(b, rig.Options{Desktop: &desktop.Options{}, Env: []string{"PERCH_BROWSER=" + browser}})
+	r := puppetRig(b, rig.Options{Desktop: &desktop.Options{}, Settings: ownWindows().Settings, Env: []string{"PERCH_BROWSER=" + browser}})
 	w := &world{Rig: r, b: b, scale: scale, hand: newHand(b, r), site: serveOrchard(b), heard: r.WriteFile("heard", "")}
 	for i := range scale {
 		dir := r.Project(fmt.Sprint("orchard-", i))

@@ -38,6 +38,7 @@ func (b *tabBar) show() {
 	} else {
 		b.arrow.SetShape(glyph.Down)
 		b.Objects = []fyne.CanvasObject{b.rule, b.divider, b.add, b.close, b.arrow}
+		kit.SetVisible(b.Container, b.close, !v.open.pane.header.find.Visible()) // which has a cross of its own
 	}
 	for _, c := range v.children {
 		c.tab.Set(present.ChildLabel(c.session), c == v.open)

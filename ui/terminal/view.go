@@ -239,6 +239,7 @@ func (h viewHolder) focusChanged() {
 			h.preferred, h.keyboard = p, p
 		}
 	}
+	h.tabs.show()
 }
 
 func (h viewHolder) menu() kit.Commands {

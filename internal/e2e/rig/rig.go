@@ -32,6 +32,8 @@ type Options struct {
 	HomeName string
 	// Env holds more NAME=value entries, which override the rig's own.
 	Env []string
+	// Settings is the first content of Perch's settings file.
+	Settings string
 	// Desktop is the desktop to run on. Without one the app is headless.
 	Desktop *desktop.Options
 	// Headless keeps the app so on a desktop too.
@@ -79,6 +81,9 @@ func New(t await.T, options Options) *Rig {
 	}
 	// The system's profile adds folders that may hold the developer's own claude.
 	r.WriteFile(".bash_profile", "PATH='"+path+"'\n")
+	if options.Settings != "" {
+		r.WriteFile("perch/settings.json", options.Settings)
+	}
 	r.installClaude(cmp.Or(options.Claude, Current), api.URL)
 	if options.Desktop != nil {
 		r.Desktop = desktop.Start(t, *options.Desktop)
