@@ -76,6 +76,10 @@ func (p *pane) explain() bool {
 		restart = kit.Command{Label: "Run again", Run: p.runAgain}
 	}
 	switch {
+	case s.Preparing && failed:
+		say("This session could not be set up", kit.Failed, cause, kit.Command{Label: "Retry", Run: p.restart}, kit.Command{Label: "Start anyway", Run: p.startAnyway})
+	case s.Preparing:
+		say("Getting this session ready", kit.Ink, cause)
 	case s.Status.State == status.Asleep:
 		say(subject+" is asleep", kit.Ink, cause, restart, end)
 	case s.Status.Ended && s.Role == sessions.RoleSetup:

@@ -80,7 +80,7 @@ func (v *View) syncChildren() {
 // followSetup opens the setup's tab while the agent waits for it, and closes it when the agent starts.
 func (v *View) followSetup(agent sessions.Session) {
 	setup := v.lastChild(sessions.RoleSetup)
-	waiting := setup != nil && agent.PID == 0
+	waiting := setup != nil && agent.Preparing
 	switch {
 	case waiting == v.waitsForSetup:
 	case waiting:

@@ -3,6 +3,7 @@ package terminal
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -10,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"perch/internal/api"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/sessions/status"
 	"perch/ui/palette"
@@ -156,5 +158,37 @@ func TestDraggingTheEdgeLeavesRoomForBothTerminals(t *testing.T) {
 			f.view().tabs.divider.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{AbsolutePosition: fyne.NewPos(0, f.view().top()+to+0.5)}})
 			equal(f, "the agent's height", f.pane().Size().Height, want)
 		}
+	})
+}
+
+func TestTheSetupShowsWhileTheAgentWaitsForIt(t *testing.T) {
+	withWindow(t, func(f *fixture) {
+		api.Restart.Handle(f.windows.host.Machine, func(_ context.Context, r service.Restarting) (sessions.Session, error) {
+			return sessions.Session{}, f.called("restart", string(r.Session), fmt.Sprint(r.SkipSetup))
+		})
+		setup, banner := childOf("Setup", sessions.RoleSetup), f.pane().banner
+		f.change(func(s *sessions.Session) {
+			s.PID, s.Preparing, s.Status = 0, true, status.Snapshot{State: status.Starting, Tail: "Fetching main"}
+		})
+		equal(f, "the banner", banner.cause.String(), "Fetching main")
+		f.setChildren(setup)
+		f.wantTabs("[Setup]")
+		f.wantKeyboard("Setup")
+
+		setup.PID, setup.Status = 0, status.Snapshot{State: status.Error, Ended: true}
+		f.setChildren(setup)
+		f.change(func(s *sessions.Session) { s.Status = setup.Status })
+		f.wantTabs("[Setup failed]")
+		test.Tap(banner.steps.buttons[1])
+		f.wantCall("restart one true")
+
+		f.change(func(s *sessions.Session) {
+			s.PID, s.Preparing, s.Status = 101, false, status.Snapshot{State: status.Idle}
+		})
+		f.wantTabs("Setup failed")
+		f.wantKeyboard("one")
+		setup.Status.State = status.Exited
+		f.setChildren(setup)
+		f.wantTabs("")
 	})
 }

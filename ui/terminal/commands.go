@@ -66,6 +66,13 @@ func (p *pane) runAgain() {
 	})
 }
 
+func (p *pane) startAnyway() {
+	p.attempt("start", func(ctx context.Context, id sessions.ID) error {
+		_, err := api.Restart.Call(ctx, p.host.Machine, service.Restarting{Session: id, SkipSetup: true})
+		return err
+	})
+}
+
 func (p *pane) closeSession() {
 	p.attempt("close the session", func(ctx context.Context, id sessions.ID) error { return api.Close.Call(ctx, p.host.Machine, id) })
 }
