@@ -77,7 +77,7 @@ func TestTerminalSendsRealKeys(t *testing.T) {
 		terminal.expect(want)
 	}
 
-	r.Desktop.Click(terminal.Bounds().Min.Add(image.Pt(300, 15)))
+	r.Desktop.Click(terminal.Bounds().Min.Add(image.Pt(500, 60)))
 	r.Desktop.Key("x")
 	terminal.expect("x") // a click on the header leaves the keyboard with the program
 }
@@ -140,7 +140,7 @@ func TestTerminalMenuPastesAndGivesTheKeyboardBack(t *testing.T) {
 
 func TestTerminalOpensAt120By40AndResizesItsProgram(t *testing.T) {
 	t.Parallel()
-	r := rig.Start(t, fullDesktop())
+	r := rig.Start(t, ownWindows())
 	s := r.Exec("sizes", "bash", "-c", `printf "$0"; while read -r; do stty size; done`, paintMagenta+` \e[m`)
 	window := openTerminal(t, r, s, magenta)
 	cell := awaitShade(t, window, magenta).Size()
@@ -157,7 +157,7 @@ func TestTerminalOpensAt120By40AndResizesItsProgram(t *testing.T) {
 
 func TestTerminalFitsAScreenThatIsTooSmall(t *testing.T) {
 	t.Parallel()
-	r := rig.Start(t, rig.Options{Desktop: &desktop.Options{}, Env: []string{"FYNE_SCALE=2"}})
+	r := rig.Start(t, rig.Options{Desktop: &desktop.Options{}, Settings: ownWindows().Settings, Env: []string{"FYNE_SCALE=2"}})
 	terminal := startRecorder(t, r, "")
 	await.Value(t, "the window to fit", func() (image.Rectangle, bool) {
 		bounds := terminal.Bounds()
@@ -173,7 +173,7 @@ func startFlood(t testing.TB, r *rig.Rig) desktop.Window {
 
 func TestTerminalTakesKeysWhileAnotherFloodsAndCtrlCEndsTheFlood(t *testing.T) {
 	t.Parallel()
-	r := rig.Start(t, fullDesktop())
+	r := rig.Start(t, ownWindows())
 	flooded := startFlood(t, r)
 	terminal := startRecorder(t, r, "")
 	r.Desktop.Type("still here")

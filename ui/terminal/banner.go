@@ -77,7 +77,8 @@ func (p *pane) explain() bool {
 	}
 	switch {
 	case s.Preparing && failed:
-		say("This session could not be set up", kit.Failed, cause, kit.Command{Label: "Retry", Run: p.restart}, kit.Command{Label: "Start anyway", Run: p.startAnyway})
+		steps := kit.Commands{{Label: "Retry", Run: p.restart}, {Label: "Start anyway", Disabled: s.Unplaced, Run: p.skipSetup}, end}
+		say("This session could not be set up", kit.Failed, cause, steps.Enabled()...)
 	case s.Preparing:
 		say("Getting this session ready", kit.Ink, cause)
 	case s.Status.State == status.Asleep:

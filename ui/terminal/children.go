@@ -8,7 +8,6 @@ import (
 
 	"perch/internal/api"
 	"perch/sessions"
-	"perch/sessions/status"
 	"perch/ui/kit"
 	"perch/ui/palette"
 	"perch/ui/present"
@@ -55,11 +54,9 @@ func (v *View) lastChild(role sessions.Role) *child {
 	return nil
 }
 
-// syncChildren gives each of the session's children a tab. The setup has one only while it runs or has failed.
+// syncChildren gives each of the session's children a tab.
 func (v *View) syncChildren() {
-	list := slices.DeleteFunc(sessions.ChildrenOf(v.windows.host.Machine.Children.Get(), v.id), func(s sessions.Session) bool {
-		return s.Role == sessions.RoleSetup && s.Status.Ended && s.Status.State != status.Error
-	})
+	list := sessions.ChildrenOf(v.windows.host.Machine.Children.Get(), v.id)
 	for _, c := range slices.Clone(v.children) {
 		if s, found := sessions.ByID(list, c.session.ID); found {
 			c.session, c.listed = s, true
@@ -77,18 +74,11 @@ func (v *View) syncChildren() {
 	}
 }
 
-// followSetup opens the setup's tab while the agent waits for it, and closes it when the agent starts.
-func (v *View) followSetup(agent sessions.Session) {
-	setup := v.lastChild(sessions.RoleSetup)
-	waiting := setup != nil && agent.Preparing
-	switch {
-	case waiting == v.waitsForSetup:
-	case waiting:
-		v.open, v.preferred = setup, setup.pane
-	case v.open == setup:
-		v.open = nil
+// followSetup opens the setup's tab as soon as it has one. That goes again when the agent starts.
+func (v *View) followSetup() {
+	if setup := v.lastChild(sessions.RoleSetup); setup != nil && setup != v.setup {
+		v.setup, v.open, v.preferred = setup, setup, setup.pane
 	}
-	v.waitsForSetup = waiting
 }
 
 func (c *child) show(inSight bool) {

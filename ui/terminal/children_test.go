@@ -3,7 +3,6 @@ package terminal
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
 	"testing"
 
@@ -11,7 +10,6 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"perch/internal/api"
-	"perch/internal/service"
 	"perch/sessions"
 	"perch/sessions/status"
 	"perch/ui/palette"
@@ -163,9 +161,7 @@ func TestDraggingTheEdgeLeavesRoomForBothTerminals(t *testing.T) {
 
 func TestTheSetupShowsWhileTheAgentWaitsForIt(t *testing.T) {
 	withWindow(t, func(f *fixture) {
-		api.Restart.Handle(f.windows.host.Machine, func(_ context.Context, r service.Restarting) (sessions.Session, error) {
-			return sessions.Session{}, f.called("restart", string(r.Session), fmt.Sprint(r.SkipSetup))
-		})
+		api.SkipSetup.Handle(f.windows.host.Machine, func(_ context.Context, id sessions.ID) error { return f.called("skip", string(id)) })
 		setup, banner := childOf("Setup", sessions.RoleSetup), f.pane().banner
 		f.change(func(s *sessions.Session) {
 			s.PID, s.Preparing, s.Status = 0, true, status.Snapshot{State: status.Starting, Tail: "Fetching main"}
@@ -179,16 +175,17 @@ func TestTheSetupShowsWhileTheAgentWaitsForIt(t *testing.T) {
 		f.setChildren(setup)
 		f.change(func(s *sessions.Session) { s.Status = setup.Status })
 		f.wantTabs("[Setup failed]")
-		test.Tap(banner.steps.buttons[1])
-		f.wantCall("restart one true")
+		banner.steps.buttons[1].Tapped(nil)
+		f.wantCall("skip one")
 
+		f.setChildren(childOf("Retried", sessions.RoleSetup))
+		f.wantTabs("[Retried]")
+		f.setChildren()
 		f.change(func(s *sessions.Session) {
 			s.PID, s.Preparing, s.Status = 101, false, status.Snapshot{State: status.Idle}
 		})
-		f.wantTabs("Setup failed")
-		f.wantKeyboard("one")
-		setup.Status.State = status.Exited
-		f.setChildren(setup)
 		f.wantTabs("")
+		f.wantKeyboard("one")
+		equal(f, "the rows that the agent gets", f.viewer().sizes[0].Rows, openRows)
 	})
 }

@@ -66,11 +66,8 @@ func (p *pane) runAgain() {
 	})
 }
 
-func (p *pane) startAnyway() {
-	p.attempt("start", func(ctx context.Context, id sessions.ID) error {
-		_, err := api.Restart.Call(ctx, p.host.Machine, service.Restarting{Session: id, SkipSetup: true})
-		return err
-	})
+func (p *pane) skipSetup() {
+	p.attempt("start", func(ctx context.Context, id sessions.ID) error { return api.SkipSetup.Call(ctx, p.host.Machine, id) })
 }
 
 func (p *pane) closeSession() {

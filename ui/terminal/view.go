@@ -48,9 +48,10 @@ type View struct {
 	// preferred is the pane that has the keyboard whenever the view does.
 	preferred *pane
 	// keyboard is the pane that last had it.
-	keyboard      *pane
-	panelShare    float32
-	waitsForSetup bool
+	keyboard   *pane
+	panelShare float32
+	// setup is the last that was opened unasked.
+	setup *child
 
 	inSight bool
 	// inFront says that the owner has the keyboard.
@@ -137,7 +138,7 @@ func (v *View) update() {
 		return
 	}
 	v.syncChildren()
-	v.followSetup(s)
+	v.followSetup()
 	v.showChildren()
 	v.agent.about = present.Checkout(s, host.Machine.Stats.Get()[v.id], host.Home)
 	v.agent.header.buttons.set(v.buttons())
@@ -207,7 +208,7 @@ func (v *View) resizePanel(edge float32) {
 func (v *View) place(size fyne.Size) {
 	edge := size.Height
 	switch {
-	case v.open != nil && v.waitsForSetup:
+	case v.open != nil && v.open == v.setup:
 		edge = headerHeight + bannerHeight // the agent has no terminal yet
 	case v.open != nil:
 		least := min(minPaneHeight, size.Height/2)
@@ -221,6 +222,18 @@ func (v *View) place(size fyne.Size) {
 		kit.Put(v.open.pane, 0, edge, size.Width, size.Height-edge)
 	}
 }
+
+// FocusGained passes the keyboard on. A view is focusable for the same reason as a pane: its tabs take clicks.
+func (v *View) FocusGained() { v.TakeKeyboard() }
+
+// FocusLost implements fyne.Focusable.
+func (*View) FocusLost() {}
+
+// TypedRune implements fyne.Focusable.
+func (*View) TypedRune(rune) {}
+
+// TypedKey implements fyne.Focusable.
+func (*View) TypedKey(*fyne.KeyEvent) {}
 
 // CreateRenderer implements fyne.Widget.
 func (v *View) CreateRenderer() fyne.WidgetRenderer {
