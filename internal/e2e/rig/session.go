@@ -50,6 +50,7 @@ type Info struct {
 	Keeper   procs.PID `json:"keeper_pid"`
 	Requests []Request
 	Activity struct{ Subagents, Shells int }
+	Ports    []int
 	Notes    []struct{ Kind, Text string }
 }
 
