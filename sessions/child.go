@@ -91,14 +91,13 @@ func (m *Manager) replaceCommand(e *entry, c Child) error {
 // StopChild ends a child's processes, and keeps it in the list with its output.
 func (m *Manager) StopChild(id ID) error {
 	return m.withSession(id, func(e *entry) error {
-		if _, state := m.read(e); state.Status.Ended {
-			return nil
-		}
-		m.change(func() { e.record.Intent = intentExited })
+		m.change(func() { e.record.Intent = intentExited }) // even if a signal has ended it, or a restore would run it
 		unsaved := m.save()
-		e.due = false
-		m.stop(e)
-		m.change(func() { e.state = keeper.State{Status: exited(""), Stopped: true} })
+		if _, state := m.read(e); !state.Status.Ended {
+			e.due = false
+			m.stop(e)
+			m.change(func() { e.state = keeper.State{Status: exited(""), Stopped: true} })
+		}
 		return notSaved("it was stopped", unsaved)
 	})
 }

@@ -249,12 +249,12 @@ func (m *Manager) edit(id ID, edit func(*entry)) error {
 	return notSaved("it was changed", m.save())
 }
 
-// Look says whose terminal the user is looking at, if anyone's. It never blocks.
+// Look says whose terminal the user is looking at, if anyone's. That goes for its children too. It never blocks.
 func (m *Manager) Look(id ID) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	for _, e := range m.entries {
-		if looking := e.record.ID == id; looking != e.looking.Get() {
+		if looking := id != "" && cmp.Or(e.record.Parent, e.record.ID) == id; looking != e.looking.Get() {
 			e.looking.Set(looking)
 		}
 	}

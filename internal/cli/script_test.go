@@ -72,7 +72,7 @@ func TestScripts(t *testing.T) {
 // scratchEnv makes a home under dir, with a login shell that leaves the machine's own profile out.
 func scratchEnv(t *testing.T, dir string) []string {
 	home := filepath.Join(dir, "home")
-	const shell = "#!/bin/sh\n[ -f \"$HOME/profile\" ] && . \"$HOME/profile\"\nshift $(($# - 1))\neval \"$1\"\n"
+	const shell = "#!/bin/sh\n[ -f \"$HOME/profile\" ] && . \"$HOME/profile\"\n[ $# = 0 ] && exec /bin/sh\nshift $(($# - 1))\neval \"$1\"\n"
 	if _, err := os.Stat(filepath.Join(home, "shell")); err != nil {
 		if err := errors.Join(os.MkdirAll(home, 0o700), os.WriteFile(filepath.Join(home, "shell"), []byte(shell), 0o700)); err != nil {
 			t.Error(err)

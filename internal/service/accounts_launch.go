@@ -95,7 +95,7 @@ func (a *Accounts) prepare(s sessions.Session, env launch.Env) launch.Env {
 			next.Error = err.Error()
 			a.log.Warn("account not attached", "session", id, "reason", next.Error)
 		}
-		env = a.withAccount(ctx, env, env.Get("PWD"), next.Account, token)
+		env = a.withAccount(ctx, env, s.Dir, next.Account, token)
 	}
 	if s.Parent != "" {
 		return env

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -90,7 +91,10 @@ func (r promptRunner) SessionState(session string) schedule.SessionState {
 		return schedule.SessionState{Phase: schedule.Gone}
 	}
 	phase, cause := phaseOf(s)
-	return schedule.SessionState{Phase: phase, Cause: cause, Used: s.Status.Used, HasShell: s.Status.Count(status.Shell) > 0}
+	hasShell := s.Status.Count(status.Shell) > 0 || slices.ContainsFunc(r.prompts.state.Children.Get(), func(child sessions.Session) bool {
+		return child.Parent == s.ID && !child.Status.Ended
+	})
+	return schedule.SessionState{Phase: phase, Cause: cause, Used: s.Status.Used, HasShell: hasShell}
 }
 
 func phaseOf(session sessions.Session) (phase schedule.Phase, cause string) {

@@ -43,7 +43,7 @@ const (
 
 // Info is a session as perch ls --json gives it.
 type Info struct {
-	ID, Name, Dir, Tail, Conversation string
+	ID, Name, Dir, Tail, Conversation, Command string
 
 	State    State
 	PID      procs.PID

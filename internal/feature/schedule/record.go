@@ -103,7 +103,7 @@ type SessionState struct {
 	Cause string
 	// Used says that the user has typed in it.
 	Used bool
-	// HasShell says that it has a background shell, which closing it would end.
+	// HasShell says that it has a shell or a command running, which closing it would end.
 	HasShell bool
 }
 

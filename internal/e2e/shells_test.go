@@ -73,3 +73,24 @@ func TestTwoDevServersShowOnTheirOwnTilesAndAClickOpensOne(t *testing.T) {
 	}
 	awaitServers(b.Rig, orchard, "orchard")
 }
+
+func TestTheUsersOwnShellNamesItsJobAndComesBackInItsFolder(t *testing.T) {
+	inEachShell(t, func(t *testing.T, r *rig.Rig, kind rig.Shell) {
+		r.UseShell(kind, "")
+		parent := r.Exec("orchard", "cat")
+		r.WriteFile("projects/orchard/pat's plums/crop", "")
+		shell := r.Handle(rig.Info{ID: strings.TrimSpace(r.Perch("shell", parent.ID)), Name: "the shell"})
+		shell.Type(`cd "pat's plums"; sleep 600` + rig.Enter)
+		shell.AwaitInfo("its job", func(info rig.Info) bool { return info.Command == "sleep 600" })
+		shell.Type("\x03")
+		shell.AwaitInfo("its prompt", func(info rig.Info) bool { return info.Command == "" })
+
+		r.Quit()
+		r.Launch()
+		shell.Await(rig.Idle)
+		shell.Type(`echo "$FROM_STARTUP in $PWD"` + rig.Enter)
+		shell.AwaitText("yes in " + filepath.Join(parent.Dir, "pat's plums"))
+		shell.Type("exit" + rig.Enter)
+		await.Until(t, "the shell to go", func() bool { return len(r.List()) == 1 })
+	})
+}
