@@ -54,7 +54,6 @@ func TestTwoDevServersShowOnTheirOwnTilesAndAClickOpensOne(t *testing.T) {
 
 	firstChip := image.Pt(25, 49)
 	await.Until(t, "the tile to grow by its chips", func() bool { return awaitTile(t, b.Rig, blue).Dy() > firstChip.Y })
-	b.Desktop.Screenshot("/tmp/shells_ports.png")
 	b.Desktop.Click(awaitTile(t, b.Rig, blue).Min.Add(firstChip))
 	b.awaitTabs(orchard, fmt.Sprintf("http://localhost:%d/", orchardPort))
 
@@ -77,6 +76,7 @@ func TestTwoDevServersShowOnTheirOwnTilesAndAClickOpensOne(t *testing.T) {
 func TestTheUsersOwnShellNamesItsJobAndComesBackInItsFolder(t *testing.T) {
 	inEachShell(t, func(t *testing.T, r *rig.Rig, kind rig.Shell) {
 		r.UseShell(kind, "")
+		r.Launch()
 		parent := r.Exec("orchard", "cat")
 		r.WriteFile("projects/orchard/pat's plums/crop", "")
 		shell := r.Handle(rig.Info{ID: strings.TrimSpace(r.Perch("shell", parent.ID)), Name: "the shell"})

@@ -123,7 +123,7 @@ func (k *keeper) launch() (err error) {
 	}
 	k.listener.answerRequests()
 	size := DefaultSize()
-	command := pty.Command{Path: spec.Path, Args: setup.Args, Env: spec.Env, Dir: spec.Dir, Cols: size.Cols, Rows: size.Rows}
+	command := pty.Command{Path: spec.Path, Args: setup.Args, Env: spec.Env, Dir: spec.Dir, Cols: size.Cols, Rows: size.Rows, Shell: spec.Shell}
 	k.process, err = pty.Start(command, address.Marker())
 	if err != nil {
 		return fmt.Errorf("start %s: %w", filepath.Base(spec.Path), err)

@@ -18,6 +18,8 @@ type Command struct {
 	Env        []string
 	Dir        string
 	Cols, Rows int
+	// Shell says that it is an interactive shell, even if its name does not.
+	Shell bool
 }
 
 // Exit is how a program ended.

@@ -40,7 +40,7 @@ func Start(c Command, marker string) (*Process, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &Process{File: terminal, PID: cmd.Process.Pid, marker: marker, shell: interactiveShell(c.Args), done: make(chan struct{})}
+	p := &Process{File: terminal, PID: cmd.Process.Pid, marker: marker, shell: c.Shell || interactiveShell(c.Args), done: make(chan struct{})}
 	_ = cmd.Process.Release() // reap waits for it
 	go p.reap()
 	return p, nil
