@@ -84,7 +84,7 @@ func TestThereIsOneRunCommandAndAStoppedOneStaysStopped(t *testing.T) {
 	var starts sync.WaitGroup
 	for range 4 {
 		starts.Go(func() {
-			if _, err := r.StartChild(Child{Parent: parent, Role: RoleRun, Dir: r.dir, Command: "echo ran >>log; sleep 600", Rerun: true}); err != nil {
+			if _, err := r.StartChild(Child{Parent: parent, Role: RoleRun, Dir: r.dir, Command: "sleep 600", Rerun: true}); err != nil {
 				t.Error(err)
 			}
 		})
