@@ -12,13 +12,14 @@ import (
 // commands stands between the UI thread and the API. It asks the user first
 // where work could be lost, makes the call elsewhere, and shows its error.
 type commands struct {
-	ctx      context.Context
-	machine  *api.Client
-	settings *settings.Store
-	ask      func(dialog.Question)
-	pick     func(dialog.Places, dialog.Starter)
-	browse   func(recent []string, chosen func(dir string))
-	edit     func(dialog.WorkspaceForm)
+	ctx        context.Context
+	machine    *api.Client
+	settings   *settings.Store
+	ask        func(dialog.Question)
+	browse     func(recent []string, chosen func(dir string))
+	edit       func(dialog.WorkspaceForm)
+	newSession *dialog.NewSession
+	worktrees  *dialog.Worktrees
 	// onUI brings a result back to the UI thread.
 	onUI func(func())
 	// previous closes when the last action that was queued in order has ended.

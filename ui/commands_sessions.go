@@ -1,9 +1,8 @@
 package ui
 
 import (
-	"context"
-
 	"perch/internal/api"
+	"perch/internal/feature/settings"
 	"perch/internal/feature/workspace"
 	"perch/internal/service"
 	"perch/sessions"
@@ -28,23 +27,15 @@ func (c *commands) Move(id sessions.ID, index int) {
 func (c *commands) NewSession() { c.NewSessionIn("") }
 
 func (c *commands) NewSessionIn(id workspace.ID) {
-	c.pick(dialog.Places{Recent: c.recentFolders(), Workspaces: c.machine.Workspaces.Get(), Preferred: id}, c.start)
+	c.newSession.Show(c.ctx, settings.Place{Workspace: string(id)})
 }
 
 func (c *commands) recentFolders() []string { return c.settings.Current().Get().RecentFolders }
 
-func (c *commands) start(start service.Start, done func(error)) (cancel func()) {
-	ctx, cancel := context.WithCancel(c.ctx)
-	c.run("", reporting(c, func() (sessions.Session, error) {
-		defer cancel()
-		return api.New.Call(ctx, c.machine, start)
-	}, func(s sessions.Session, err error) {
-		done(err)
-		if err == nil {
-			c.Open(s.ID)
-		}
-	}))
-	return cancel
+func (c *commands) rememberChoices(chosen settings.NewSession) {
+	c.runInOrder("The choice could not be saved", func() error {
+		return c.settings.Update(func(s *settings.Settings) { s.NewSession = chosen })
+	})
 }
 
 func (c *commands) Restart(id sessions.ID) {

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"cmp"
+	"errors"
 
 	"perch/internal/api"
 	"perch/internal/feature/workspace"
@@ -12,8 +13,14 @@ import (
 	"perch/ui/present"
 )
 
-func (c *commands) AddWorkspace() {
-	c.showWorkspaceForm(workspace.Workspace{}, func(w workspace.Workspace) error { return discarding(c, api.AddWorkspace, w)() })
+func (c *commands) AddWorkspace() { c.addOrEditWorkspace(workspace.Workspace{}) }
+
+func (c *commands) addOrEditWorkspace(w workspace.Workspace) {
+	if w.ID != "" {
+		c.EditWorkspace(w.ID)
+		return
+	}
+	c.showWorkspaceForm(w, func(w workspace.Workspace) error { return discarding(c, api.AddWorkspace, w)() })
 }
 
 func (c *commands) EditWorkspace(id workspace.ID) {
@@ -33,7 +40,7 @@ func (c *commands) EditWorkspace(id workspace.ID) {
 
 func (c *commands) showWorkspaceForm(w workspace.Workspace, save func(workspace.Workspace) error) {
 	c.edit(dialog.WorkspaceForm{
-		Workspace: w, Recent: c.recentFolders(),
+		Workspace: w, Recent: c.recentFolders(), Ask: c.ask,
 		Accounts: func(got func([]gh.Account, error)) {
 			c.run("", reporting(c, func() ([]gh.Account, error) { return api.Accounts.Call(c.ctx, c.machine) }, got))
 		},
@@ -62,11 +69,15 @@ func (c *commands) RemoveWorkspace(id workspace.ID) {
 	}))
 }
 
-// RemoveWorktree asks first if anything would be lost, and confirms only what it has shown.
+func (c *commands) ShowWorktrees(id workspace.ID) { c.worktrees.Show(c.ctx, id) }
+
 func (c *commands) RemoveWorktree(offer service.WorktreeDetails) {
-	remove := func() {
-		c.run("The worktree was not removed", calling(c, api.RemoveWorktree, service.Removal{Worktree: offer.ID, Confirmed: offer.Losses.Digest}))
-	}
+	c.removeWorktree(offer, func(bool) {})
+}
+
+// removeWorktree asks first if anything would be lost, and confirms only what it has shown.
+func (c *commands) removeWorktree(offer service.WorktreeDetails, busy func(bool)) {
+	remove := func() { c.remove(service.Removal{Worktree: offer.ID, Confirmed: offer.Losses.Digest}, busy) }
 	if offer.Losses.None() {
 		remove()
 		return
@@ -75,6 +86,23 @@ func (c *commands) RemoveWorktree(offer service.WorktreeDetails) {
 		Title: "Remove worktree", Heading: present.RemovalQuestion(offer), Detail: present.Losses(offer.Losses),
 		Agree: "Remove anyway", Agreed: remove, Risky: true,
 	})
+}
+
+// remove offers to go on without the teardown command, if that fails.
+func (c *commands) remove(removal service.Removal, busy func(bool)) {
+	busy(true)
+	c.run("", c.thenDone(calling(c, api.RemoveWorktree, removal), func(err error) {
+		busy(false)
+		if errors.Is(err, service.ErrTeardown) {
+			removal.SkipTeardown = true
+			c.ask(dialog.Question{
+				Title: "Teardown failed", Heading: "Remove the worktree without its teardown?", Detail: err.Error(),
+				Agree: "Remove anyway", Agreed: func() { c.remove(removal, busy) }, Risky: true,
+			})
+		} else if err != nil {
+			c.showFailure("The worktree was not removed", err)
+		}
+	}))
 }
 
 func (c *commands) KeepWorktree(id worktree.ID) {

@@ -53,10 +53,11 @@ func Run(ctx context.Context, d app.Desktop) error {
 	kit.StopAnimations(fyneApp)
 	do := &commands{
 		ctx: ctx, machine: machine, settings: d.Settings, onUI: kit.Do,
-		ask: dialog.NewAsker(fyneApp).Ask, pick: dialog.NewPicker(fyneApp, home, machine).Pick,
+		ask:    dialog.NewAsker(fyneApp).Ask,
 		browse: dialog.NewPicker(fyneApp, home, machine).Browse,
 		edit:   dialog.NewWorkspaceEditor(fyneApp, home, machine).Edit,
 	}
+	do.makeDialogs(fyneApp, d.Drafts, home)
 	panel := func(title string) native.Overlay { return desktop.NewOverlay(fyneApp.NewWindow(title)) }
 	window := panel("Perch sidebar")
 	bar := sidebar.New(sidebar.Config{

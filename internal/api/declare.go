@@ -139,6 +139,11 @@ func (q Query[Result]) Call(ctx context.Context, client *Client) (Result, error)
 // Callers is who may make the call.
 func (q Query[Result]) Callers() Callers { return q.call.callers }
 
+// Handle is as for a Call.
+func (q Query[Result]) Handle(client *Client, handler func(context.Context) (Result, error)) {
+	q.call.Handle(client, func(ctx context.Context, _ none) (Result, error) { return handler(ctx) })
+}
+
 // Command is a call with neither a request nor a result.
 type Command struct{ action Action[none] }
 

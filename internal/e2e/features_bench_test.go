@@ -135,7 +135,7 @@ func (w *world) placeFeatures() []feature {
 		branch = w.name("scion")
 		w.Perch("new", "--workspace", "orchard-0", "--worktree", branch)
 	}
-	pickOrchard := inTurn(w.open("ctrl+shift+n", "New session"), w.write("orchard-0"))
+	pickOrchard := inTurn(w.open("ctrl+shift+n", "New session"), w.press("ctrl+shift+o"), w.write("orchard-0"), w.press("Return", "ctrl+shift+b"))
 	towardsPrompts := inTurn(w.open("ctrl+shift+o", hubTitle), w.press("ctrl+shift+p"), w.write("Go to Prompts"))
 	addPrompt, dropPrompt := w.command("prompt", "add", "Quince", "--text", harvest, "--workspace", "meadow-0"), w.command("prompt", "rm", "Quince")
 	dropPond := w.command("workspace", "rm", "pond")
@@ -145,11 +145,11 @@ func (w *world) placeFeatures() []feature {
 			command: step{act: w.command("workspace", "add", w.Project("pond")), after: dropPond},
 			window: saves("Add workspace", inTurn(w.open("ctrl+shift+p", paletteTitle), w.write("Add workspace"), enter,
 				w.focusOn("Add workspace"), w.write(w.Project("pond"))), dropPond)},
-		{name: "New session", command: step{act: w.command("new", w.Project("newest")), after: w.closeNewest}, window: starts(pickOrchard)},
+		{name: "New session", command: step{act: w.command("new", w.Project("newest")), after: w.closeNewest}, window: starts(inTurn(pickOrchard, w.write("main"), w.press("Down", "Return")))},
 		{name: "List the worktrees", command: step{act: w.command("worktree", "ls")}},
 		{name: "New session in a worktree",
 			command: step{act: cut, after: w.closeNewest},
-			window:  starts(inTurn(pickOrchard, w.press("ctrl+shift+b"), func() { w.Desktop.Type(w.name("scion")) }))},
+			window:  starts(inTurn(pickOrchard, func() { w.Desktop.Type(w.name("scion")) }, w.press("Return")))},
 		{name: "Remove a worktree", command: step{before: inTurn(cut, w.takeNewest, w.closeNewest), act: func() { w.Perch("worktree", "rm", branch) }}},
 		{name: "List the prompts", command: step{act: w.command("prompt", "ls")}, window: w.redraws(100, towardsPrompts, enter)},
 		{name: "Save a prompt",

@@ -13,8 +13,6 @@ import (
 	"perch/internal/e2e/rig"
 )
 
-const pickerTitle = "New session"
-
 // awaitOnly waits for there to be one session, at rest in that conversation.
 func awaitOnly(t *testing.T, r *rig.Rig, conversation string) {
 	t.Helper()
@@ -40,7 +38,7 @@ func TestTheReceiptRetriesASessionThatFailedToComeBack(t *testing.T) {
 	awaitOnly(t, r, conversation)
 }
 
-func TestAClosedConversationComesBackFromTheTrayAndFromThePicker(t *testing.T) {
+func TestAClosedConversationComesBackFromTheTrayAndFromNewSession(t *testing.T) {
 	t.Parallel()
 	r := rig.Start(t, fullDesktop())
 	s := r.Claude("orchard")
@@ -53,7 +51,7 @@ func TestAClosedConversationComesBackFromTheTrayAndFromThePicker(t *testing.T) {
 	r.Perch("close", r.List()[0].ID)
 	summon(r)
 	r.Desktop.Key("ctrl+shift+n")
-	r.Desktop.AwaitFocus(pickerTitle)
+	r.Desktop.AwaitFocus(newSessionTitle)
 	r.Desktop.Key("ctrl+shift+r", "Return")
 	awaitOnly(t, r, conversation)
 }

@@ -33,12 +33,17 @@ func TestAWorkspaceAndAWorktreeComeAndGoByKeyboard(t *testing.T) {
 
 	summon(r)
 	r.Desktop.Key("Home", "ctrl+shift+n")
-	picker := r.Desktop.AwaitFocus("New session")
-	r.Desktop.Key("ctrl+shift+b")
-	r.Desktop.Type("pears..")
-	r.Desktop.Key("Return")
-	await.Until(t, "the branch's name to be refused", func() bool { return red.in(picker.Capture()) })
-	r.Desktop.Key("BackSpace", "BackSpace", "Return")
+	window := r.Desktop.AwaitFocus(newSessionTitle)
+	branchLine := image.Rect(100, 252, 300, 268)
+	await.Until(t, "the branches to be read", func() bool { return ink.in(r.Desktop.Capture(branchLine.Add(window.Bounds().Min))) })
+	startOn := func(branch string) {
+		r.Desktop.Key("ctrl+shift+b")
+		r.Desktop.Type(branch)
+		r.Desktop.Key("Return", "Return")
+	}
+	startOn("pears..")
+	await.Until(t, "the branch's name to be refused", func() bool { return red.in(window.Capture()) })
+	startOn("pears")
 	s := await.Value(t, "a session in the worktree", func() (rig.Info, bool) {
 		list := append(r.List(), rig.Info{})
 		return list[0], strings.Contains(list[0].Dir, "pears")

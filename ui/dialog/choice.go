@@ -12,15 +12,15 @@ import (
 type choiceLine struct {
 	widget.BaseWidget
 	kit.Hover
-	choice    choice
-	back      *kit.Box
-	tap, past func()
-	marked    bool
+	choice choice
+	back   *kit.Box
+	tap    func()
+	marked bool
 }
 
-// newChoiceLine returns a line that calls tap. It also has a button that calls past, unless that is nil.
-func newChoiceLine(c choice, tap, past func()) *choiceLine {
-	l := &choiceLine{choice: c, back: kit.NewBox(kit.Clear, 5), tap: tap, past: past}
+// newChoiceLine returns a line that calls tap.
+func newChoiceLine(c choice, tap func()) *choiceLine {
+	l := &choiceLine{choice: c, back: kit.NewBox(kit.Clear, 5), tap: tap}
 	l.OnHover = func(bool) { l.setMarked(l.marked) }
 	l.ExtendBaseWidget(l)
 	return l
@@ -40,28 +40,17 @@ func (l *choiceLine) setMarked(marked bool) {
 func (l *choiceLine) Tapped(*fyne.PointEvent) { l.tap() }
 
 func (l *choiceLine) CreateRenderer() fyne.WidgetRenderer {
-	shapes := [...]glyph.Shape{
-		workspaceFolder: glyph.Folder, recentFolder: glyph.Clock, childFolder: glyph.Folder, parentFolder: glyph.Up, pastConversation: glyph.Speech,
-	}
+	shapes := [...]glyph.Shape{recentFolder: glyph.Clock, childFolder: glyph.Folder, parentFolder: glyph.Up}
 	icon := kit.NewIcon(shapes[l.choice.kind], kit.Muted)
 	name := kit.NewText(l.choice.name, kit.Font{Size: kit.NameSize}, kit.Ink)
 	place := kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted)
 	if l.choice.isReady() {
 		place.Set(l.choice.place, kit.Muted)
 	}
-	past := kit.NewIconButton(glyph.Speech, l.past)
-	past.Hidden = l.past == nil
-	return &kit.Parts{Of: []fyne.CanvasObject{l.back, icon, name, place, past}, Place: func(size fyne.Size) {
+	return &kit.Parts{Of: []fyne.CanvasObject{l.back, icon, name, place}, Place: func(size fyne.Size) {
 		const left = 34
 		l.back.Resize(size)
-		if past.Visible() {
-			size.Width -= kit.ButtonHeight
-			kit.Put(past, size.Width-1, 1, kit.ButtonHeight, kit.ButtonHeight)
-		}
 		nameWidth := min(name.Width(), size.Width-left-10)
-		if l.choice.kind == pastConversation {
-			nameWidth = size.Width - left - place.Width() - 20
-		}
 		kit.Put(icon, 10, (size.Height-kit.IconSize)/2, kit.IconSize, kit.IconSize)
 		kit.Put(name, left, 0, nameWidth, size.Height)
 		kit.Put(place, left+nameWidth+10, 0, size.Width-left-nameWidth-20, size.Height)

@@ -7,9 +7,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/test"
-
-	"perch/internal/service"
-	"perch/sessions/agent"
 )
 
 func TestOnlyAgreeingAgrees(t *testing.T) {
@@ -45,16 +42,6 @@ func TestPickingAFolder(t *testing.T) {
 		t.Fatal(err)
 	}
 	recent := []string{in("deleted"), in("code/orchard-old"), in("code/lantern")}
-	past := func(dir string) ([]agent.Conversation, error) {
-		switch dir {
-		case in("code/lantern"):
-			return []agent.Conversation{{ID: "#new", Title: "Trim the wick"}, {ID: "#old", Title: "Polish the glass"}}, nil
-		case in("notes"):
-			return nil, os.ErrPermission
-		}
-		return nil, nil
-	}
-
 	for name, c := range map[string]struct {
 		typed string
 		keys  []fyne.KeyName
@@ -68,22 +55,16 @@ func TestPickingAFolder(t *testing.T) {
 		"home":                              {typed: "~", want: home},
 		"a hidden one":                      {typed: "~/.c", want: in(".config")},
 		"by browsing":                       {typed: "~/co", keys: []fyne.KeyName{fyne.KeyTab, fyne.KeyDown, fyne.KeyDown, fyne.KeyDown}, want: in("code/orchard")},
-		"a past conversation":               {typed: "lant", keys: []fyne.KeyName{resumeKey, fyne.KeyDown}, want: in("code/lantern") + "#old"},
-		"not one where there is none":       {keys: []fyne.KeyName{resumeKey}},
-		"not one that cannot be read":       {typed: "~/notes", keys: []fyne.KeyName{resumeKey}},
 		"not a file":                        {typed: "~/file"},
 		"not a missing one":                 {typed: "~/code/nothing/"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			// The disk answers only after every key has been typed.
 			var slow []func() func()
-			picker := NewPicker(test.NewTempApp(t), home, machine(past))
-			picker.background = func(work func() func()) { slow = append(slow, work) }
+			picker := NewPicker(test.NewTempApp(t), home, machine())
+			picker.async = func(work func() func()) { slow = append(slow, work) }
 			var got string
-			picker.Pick(Places{Recent: recent}, func(start service.Start, _ func(error)) func() {
-				got = start.Dir + start.Conversation
-				return nil
-			})
+			picker.Browse(recent, func(dir string) { got = dir })
 			window := picker.open
 			test.Type(window.field, c.typed)
 			for _, key := range append(c.keys, fyne.KeyReturn) {

@@ -8,7 +8,6 @@ import (
 
 	"perch/internal/api"
 	"perch/internal/base/plain"
-	"perch/internal/feature/workspace"
 	"perch/internal/service"
 	"perch/ui/present"
 )
@@ -19,23 +18,19 @@ type choiceKind int
 
 const (
 	recentFolder choiceKind = iota
-	workspaceFolder
 	childFolder
 	parentFolder
-	pastConversation
 )
 
-// choice is a folder on offer, or one of its conversations.
+// choice is a folder on offer.
 type choice struct {
-	kind         choiceKind
-	dir          string
-	name, place  string
-	conversation string
-	workspace    workspace.ID
+	kind        choiceKind
+	dir         string
+	name, place string
 }
 
 // isReady reports whether a click takes the choice, rather than look inside it.
-func (c choice) isReady() bool { return c.kind != childFolder && c.kind != parentFolder }
+func (c choice) isReady() bool { return c.kind == recentFolder }
 
 // listing is what the picker offers for the text in its field.
 type listing struct {
@@ -46,18 +41,10 @@ type listing struct {
 	emptyReason string
 }
 
-// Places are the folders to offer ahead of the rest.
-type Places struct {
-	// Recent has the newest first.
-	Recent     []string
-	Workspaces []workspace.Workspace
-	// Preferred, if set, is the workspace to mark at first.
-	Preferred workspace.ID
-}
-
 // folders finds what to offer. Only list asks the machine, which may be slow.
 type folders struct {
-	Places
+	// recent has the newest first.
+	recent  []string
 	home    string
 	machine *api.Client
 }
@@ -69,15 +56,15 @@ func (f folders) list(text string) listing {
 	parent, start := filepath.Split(path)
 	parent = filepath.Clean(parent)
 	up := filepath.Dir(parent)
-	found, err := api.ListFolder.Call(context.Background(), f.machine, service.FolderQuery{Parent: parent, Check: append([]string{path, up}, f.Recent...)})
+	found, err := api.ListFolder.Call(context.Background(), f.machine, service.FolderQuery{Parent: parent, Check: append([]string{path, up}, f.recent...)})
 	if err != nil {
 		return listing{emptyReason: plain.Sentence(err.Error())}
 	}
 	if slices.Contains(found.Folders, path) {
 		l.typed = filepath.Clean(path)
 	}
-	if !filepath.IsAbs(text) && !strings.HasPrefix(text, "~") {
-		l.choices = append(f.workspacesMatching(text), f.recentMatching(text, found.Folders)...)
+	if !isPath(text) {
+		l.choices = f.recentMatching(text, found.Folders)
 	}
 	if start == "" && l.typed != "" && up != parent && text != "" && slices.Contains(found.Folders, up) {
 		l.choices = append(l.choices, choice{kind: parentFolder, dir: up, name: "Parent folder"})
@@ -118,36 +105,16 @@ func (f folders) opened(dir string) string {
 }
 
 // first is the choice to mark in a fresh listing, or -1 for the typed folder.
-func (f folders) first(l listing) int {
-	preferred := slices.IndexFunc(l.choices, func(c choice) bool { return c.kind == workspaceFolder && c.workspace == f.Preferred })
-	newest := slices.IndexFunc(l.choices, func(c choice) bool { return len(f.Recent) > 0 && c.dir == f.Recent[0] })
-	switch {
-	case len(l.choices) == 0, l.typed != "" && !l.choices[0].isReady():
+func (l listing) first() int {
+	if len(l.choices) == 0 || l.typed != "" && !l.choices[0].isReady() {
 		return -1
-	case preferred >= 0:
-		return preferred
-	case newest >= 0 && l.choices[newest].isReady():
-		return newest
 	}
 	return 0
 }
 
-func (f folders) workspacesMatching(text string) (choices []choice) {
-	for _, w := range f.Workspaces {
-		if place := present.Folder(w.Dir, f.home); containsFold(w.Name, text) || containsFold(place, text) {
-			if !w.Account.IsZero() {
-				place += " · " + w.Account.String()
-			}
-			choices = append(choices, choice{kind: workspaceFolder, dir: w.Dir, name: w.Name, place: place, workspace: w.ID})
-		}
-	}
-	return choices
-}
-
 func (f folders) recentMatching(text string, existing []string) (choices []choice) {
-	for _, dir := range f.Recent {
-		listed := slices.ContainsFunc(f.Workspaces, func(w workspace.Workspace) bool { return w.Dir == dir })
-		if !listed && containsFold(present.Folder(dir, f.home), text) && slices.Contains(existing, dir) {
+	for _, dir := range f.recent {
+		if containsFold(present.Folder(dir, f.home), text) && slices.Contains(existing, dir) {
 			choices = append(choices, f.choice(recentFolder, dir))
 		}
 	}
@@ -174,9 +141,13 @@ func (f folders) children(parent string, names []string, start string) []choice 
 }
 
 func (f folders) choice(kind choiceKind, dir string) choice {
-	return choice{kind: kind, dir: dir, name: plain.Line(filepath.Base(dir), 255), place: present.Folder(filepath.Dir(dir), f.home)}
+	return choice{kind: kind, dir: dir, name: folderName(dir), place: present.Folder(filepath.Dir(dir), f.home)}
 }
 
 func containsFold(text, part string) bool {
 	return strings.Contains(strings.ToLower(text), strings.ToLower(part))
 }
+
+func folderName(dir string) string { return plain.Line(filepath.Base(dir), 255) }
+
+func isPath(text string) bool { return filepath.IsAbs(text) || strings.HasPrefix(text, "~") }

@@ -1,17 +1,30 @@
 package dialog
 
 import (
-	"context"
+	"testing"
+	"time"
+
+	"fyne.io/fyne/v2/test"
 
 	"perch/internal/api"
 	"perch/internal/service"
-	"perch/sessions/agent"
 )
 
-// machine lists real folders, and has past for their conversations.
-func machine(past func(dir string) ([]agent.Conversation, error)) *api.Client {
+// machine lists real folders, and suggests commands from their files.
+func machine() *api.Client {
 	m := api.Unconnected()
 	api.ListFolder.Handle(m, new(service.Folders).List)
-	api.PastConversations.Handle(m, func(_ context.Context, dir string) ([]agent.Conversation, error) { return past(dir) })
+	api.SuggestCommands.Handle(m, new(service.Folders).SuggestCommands)
 	return m
+}
+
+func atOnce(work func() func()) { work()() }
+
+func newEditor(t *testing.T, home string) *WorkspaceEditor {
+	editor := NewWorkspaceEditor(test.NewTempApp(t), home, machine())
+	editor.async, editor.browser.async, editor.after = atOnce, atOnce, func(_ time.Duration, f func()) func() {
+		f()
+		return func() {}
+	}
+	return editor
 }

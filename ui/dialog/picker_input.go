@@ -6,22 +6,16 @@ func (p *pickerWindow) typedKey(key fyne.KeyName) bool {
 	var do func()
 	switch key {
 	case fyne.KeyEscape:
-		if p.resuming != nil {
-			p.setMode(nil)
-		} else {
-			p.window.Close()
-		}
+		p.window.Close()
 		return true
-	case resumeKey:
-		do = func() { p.listConversations(p.target()) }
 	case fyne.KeyDown:
 		do = func() { p.mark(min(p.current+1, len(p.lines)-1)) }
 	case fyne.KeyUp:
 		do = func() { p.mark(max(p.current-1, -1)) }
 	case fyne.KeyTab:
-		do = func() { p.enter(p.target().dir) }
+		do = func() { p.enter(p.target()) }
 	case fyne.KeyReturn, fyne.KeyEnter:
-		do = func() { p.start(p.target()) }
+		do = func() { p.choose(p.target()) }
 	default:
 		return false
 	}
@@ -33,32 +27,23 @@ func (p *pickerWindow) typedKey(key fyne.KeyName) bool {
 	return true
 }
 
-func (p *pickerWindow) typedInBranch(key fyne.KeyName) bool {
-	if key == fyne.KeyTab {
-		p.focused()
-		return true
-	}
-	return p.typedKey(key)
-}
-
-func (p *pickerWindow) typedChord(key fyne.KeyName) {
-	if key == fyne.KeyR {
-		p.typedKey(resumeKey)
-	} else if key == fyne.KeyB && p.branch.Visible() {
-		p.window.Canvas().Focus(p.branch)
-	}
-}
-
 func (p *pickerWindow) tapped(c choice) {
 	if c.isReady() {
-		p.start(c)
+		p.choose(c.dir)
 	} else {
 		p.enter(c.dir)
 	}
 }
 
 func (p *pickerWindow) enter(dir string) {
-	if dir != "" && p.resuming == nil {
+	if dir != "" {
 		p.focused().Replace(p.folders.opened(dir))
+	}
+}
+
+func (p *pickerWindow) choose(dir string) {
+	if dir != "" && p.picker.open == p {
+		p.window.Close()
+		p.chosen(dir)
 	}
 }

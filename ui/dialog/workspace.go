@@ -26,6 +26,7 @@ type WorkspaceForm struct {
 	// Recent are the folders to offer first when browsing.
 	Recent   []string
 	Accounts func(got func([]gh.Account, error))
+	Ask      func(Question)
 	Save     func(w workspace.Workspace, done func(error))
 }
 
@@ -34,12 +35,14 @@ type WorkspaceEditor struct {
 	app     fyne.App
 	folders folders
 	browser *Picker
+	async   kit.Async
+	after   kit.After
 	open    form.Set // by the workspace's id
 }
 
 // NewWorkspaceEditor returns an editor that reads paths from the user's home folder.
 func NewWorkspaceEditor(app fyne.App, home string, machine *api.Client) *WorkspaceEditor {
-	return &WorkspaceEditor{app: app, folders: folders{home: home}, browser: NewPicker(app, home, machine)}
+	return &WorkspaceEditor{app: app, folders: folders{home: home, machine: machine}, browser: NewPicker(app, home, machine), async: kit.InBackground}
 }
 
 // Edit shows a form, or raises the one that is showing for that workspace.
@@ -48,14 +51,17 @@ func (e *WorkspaceEditor) Edit(asked WorkspaceForm) {
 	if asked.Workspace.ID == "" {
 		title, verb = "Add workspace", "Add"
 	}
-	w := &workspaceWindow{Form: e.open.New(e.app, string(asked.Workspace.ID), title), editor: e, asked: asked}
+	w := &workspaceWindow{Form: e.open.New(e.app, string(asked.Workspace.ID), title), editor: e, asked: asked, pause: kit.Timer{After: e.after}}
 	if w.Form == nil {
 		return
 	}
 	w.addRows(asked.Workspace)
 	w.Bind(fyne.KeyO, w.browse)
+	w.Bind(fyne.KeyY, func() { w.accept(w.commands...) })
+	w.OnClosed = w.pause.Stop
 	w.Submit, w.ErrorPrefix = w.save, "Not saved"
-	w.Show(verb, "Enter saves · Tab next field · "+kit.ChordLabel(fyne.KeyO)+" browses")
+	w.Show(verb, "Enter saves · "+kit.ChordLabel(fyne.KeyO)+" browses · "+kit.ChordLabel(fyne.KeyY)+" uses the suggestions")
+	w.suggest()
 	w.SetMessage("Looking for gh’s accounts…", kit.Muted)
 	asked.Accounts(w.gotAccounts)
 }
@@ -67,15 +73,21 @@ type workspaceWindow struct {
 	// submitted says that the message tells how saving went, which matters more than gh's accounts.
 	submitted bool
 
-	account                             *accountPicker
-	dir, name, args, author, email, key *kit.Field
+	account                                          *accountPicker
+	dir, name, args, author, email, key, worktreeDir *kit.Field
+	commands                                         []*commandRow
+	// pause waits for the folder to be typed.
+	pause kit.Timer
 }
 
 func (w *workspaceWindow) addRows(saved workspace.Workspace) {
 	written, browse := w.editor.folders.written, kit.NewButton("Browse…", w.browse)
 	w.dir = w.NewField(written(saved.Dir), "Such as ~/code/orchard")
 	w.Add("Folder", form.RowHeight, form.Cell{Object: w.dir}, form.Cell{Object: browse, Width: browse.MinSize().Width})
+	w.dir.OnChanged = func(string) { w.pause.Start(suggestDelay, w.suggest) }
 	w.name = w.Field("Name", saved.Name, "The folder’s name")
+	w.addCommandRows(saved.Commands)
+	w.worktreeDir = w.Field("Worktrees go in", written(saved.WorktreeDir), "The folder that holds the repository")
 	w.args = w.Field("Claude arguments", present.JoinWords(saved.Args), "For each new session, such as --model opus")
 
 	w.account = newAccountPicker(w.Form, saved.Account, w.followAccount)
@@ -87,7 +99,7 @@ func (w *workspaceWindow) addRows(saved workspace.Workspace) {
 
 func (w *workspaceWindow) accountField(label, text, placeholder string) *kit.Field {
 	field := w.NewField(text, placeholder)
-	w.Add(label, form.RowHeight, form.Cell{Object: container.NewThemeOverride(field, fading{})})
+	w.Add(label, form.RowHeight, form.Cell{Object: container.NewThemeOverride(field, fading{}), Focus: field})
 	return field
 }
 
@@ -150,6 +162,10 @@ func (w *workspaceWindow) filled() (filled workspace.Workspace, err error) {
 	filled = workspace.Workspace{ID: w.asked.Workspace.ID, Name: strings.TrimSpace(w.name.Text), Dir: w.path(w.dir), Account: w.account.chosen()}
 	if filled.Dir == "" {
 		return filled, errors.New("a workspace needs a folder")
+	}
+	filled.WorktreeDir = w.path(w.worktreeDir)
+	for _, r := range w.commands {
+		*r.of(&filled.Commands) = strings.TrimSpace(r.field.Text)
 	}
 	if a := &filled.Account; !a.IsZero() {
 		a.Name, a.Email, a.SSHKey = strings.TrimSpace(w.author.Text), strings.TrimSpace(w.email.Text), w.path(w.key)

@@ -2,6 +2,7 @@ package dialog
 
 import (
 	"errors"
+	"os"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -11,9 +12,7 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"perch/internal/feature/workspace"
-	"perch/internal/service"
 	"perch/internal/tool/gh"
-	"perch/sessions/agent"
 	"perch/ui/kit"
 )
 
@@ -37,7 +36,7 @@ func words(message *fyne.Container) string {
 
 func TestAWorkspaceIsFilledInByKeysAndKeptIfItIsRefused(t *testing.T) {
 	home := t.TempDir()
-	editor := NewWorkspaceEditor(test.NewTempApp(t), home, machine(nil))
+	editor := newEditor(t, home)
 	var saved []workspace.Workspace
 	var done func(error)
 	editor.Edit(WorkspaceForm{
@@ -56,12 +55,13 @@ func TestAWorkspaceIsFilledInByKeysAndKeptIfItIsRefused(t *testing.T) {
 			press(w, fyne.KeyTab)
 		}
 	}
-	write("~/my orchard", "果樹園", `--add-dir "a b"`)
+	write("~/my orchard", "果樹園", "npm ci ", "npm start", "npm test", "make clean", "~/trees", `--add-dir "a b"`)
 	press(w, fyne.KeyRight, fyne.KeyRight, fyne.KeyTab)
 	write("Bo", "bo@example.com", "~/key")
 	press(w, fyne.KeyReturn, fyne.KeyReturn)
 	want := []workspace.Workspace{{
 		Name: "果樹園", Dir: filepath.Join(home, "my orchard"), Args: []string{"--add-dir", "a b"},
+		Commands: workspace.Commands{Setup: "npm ci", Run: "npm start", Check: "npm test", Teardown: "make clean"}, WorktreeDir: filepath.Join(home, "trees"),
 		Account: gh.Account{Login: "bo", Name: "Bo", Email: "bo@example.com", SSHKey: filepath.Join(home, "key")},
 	}}
 	if !reflect.DeepEqual(saved, want) {
@@ -79,7 +79,7 @@ func TestAWorkspaceIsFilledInByKeysAndKeptIfItIsRefused(t *testing.T) {
 }
 
 func TestAnUntouchedFormKeepsAnAccountThatGHHasLost(t *testing.T) {
-	editor := NewWorkspaceEditor(test.NewTempApp(t), t.TempDir(), machine(nil))
+	editor := newEditor(t, t.TempDir())
 	before := workspace.Workspace{ID: "o", Name: "Orchard", Dir: t.TempDir(), Account: gh.Account{Host: "git.example.com", Login: "cy", Name: "Cy"}}
 	var after workspace.Workspace
 	editor.Edit(WorkspaceForm{
@@ -92,39 +92,43 @@ func TestAnUntouchedFormKeepsAnAccountThatGHHasLost(t *testing.T) {
 	}
 }
 
-func TestAWorktreeShowsProgressThenItsFailureAndCanBeCancelled(t *testing.T) {
-	home := t.TempDir()
-	picker := NewPicker(test.NewTempApp(t), home, machine(func(string) ([]agent.Conversation, error) { return nil, nil }))
-	picker.background = func(work func() func()) { work()() }
-	var started []service.Start
-	var done func(error)
-	cancelled := false
-	places := Places{Workspaces: []workspace.Workspace{{ID: "o", Dir: home}, {ID: "l", Dir: home}}, Preferred: "l"}
-	picker.Pick(places, func(start service.Start, then func(error)) func() {
-		started, done = append(started, start), then
-		return func() { cancelled = true }
+func TestASuggestionIsSavedOnlyOnceItIsSeenWholeAndAccepted(t *testing.T) {
+	dir := t.TempDir()
+	const manifest = `{"scripts": {"setup": "npm ci", "run": "npm start\ntouch hidden", "archive": "make clean"}}`
+	if err := os.WriteFile(filepath.Join(dir, "conductor.json"), []byte(manifest), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	editor := newEditor(t, dir)
+	var saved workspace.Commands
+	var asked []Question
+	editor.Edit(WorkspaceForm{
+		Workspace: workspace.Workspace{Dir: dir, Commands: workspace.Commands{Teardown: "true"}},
+		Accounts:  func(func([]gh.Account, error)) {}, Ask: func(q Question) { asked = append(asked, q) },
+		Save: func(w workspace.Workspace, done func(error)) {
+			saved = w.Commands
+			done(errors.New("stay open"))
+		},
 	})
-	p := picker.open
-	p.typedChord(fyne.KeyB)
-	test.Type(p.window.Canvas().Focused(), "pears ")
-	press(p.window, fyne.KeyReturn, fyne.KeyReturn)
-	if len(started) != 1 || started[0].Workspace != "l" || started[0].Worktree.Branch != "pears" || !strings.HasPrefix(p.status.text, "Fetching") {
-		t.Fatalf("started %+v, and says %q", started, p.status.text)
+	w := editor.open[""].Window
+	expect := func(when string, want workspace.Commands) {
+		t.Helper()
+		if press(w, fyne.KeyReturn); saved != want {
+			t.Errorf("%s it saves %+v", when, saved)
+		}
 	}
-	done(errors.New("the branch is taken"))
-	if picker.open != p || !strings.Contains(p.status.text, "is taken") {
-		t.Fatalf("after a failure it says %q", p.status.text)
+	expect("untouched,", workspace.Commands{Teardown: "true"})
+	w.Canvas().Focused().(*kit.Field).TypedShortcut(kit.Chord(fyne.KeyY))
+	expect("with the suggestions,", workspace.Commands{Setup: "npm ci", Teardown: "true"})
+	if len(asked) != 1 || asked[0].Detail != "npm start\ntouch hidden" {
+		t.Fatalf("asked %+v", asked)
 	}
-	press(p.window, fyne.KeyReturn, fyne.KeyEscape)
-	if len(started) != 2 || !cancelled {
-		t.Errorf("started %d times, cancelled %t", len(started), cancelled)
-	}
+	asked[0].Agreed()
+	expect("after the question", workspace.Commands{Setup: "npm ci", Run: "npm start\ntouch hidden", Teardown: "true"})
 }
 
 func TestTheFolderGoesToTheFormThatAskedLast(t *testing.T) {
 	home := t.TempDir()
-	editor := NewWorkspaceEditor(test.NewTempApp(t), home, machine(nil))
-	editor.browser.background = func(work func() func()) { work()() }
+	editor := newEditor(t, home)
 	var dirs []*kit.Field
 	for _, id := range []string{"first", "second"} {
 		editor.Edit(WorkspaceForm{Workspace: workspace.Workspace{ID: workspace.ID(id)}, Accounts: func(func([]gh.Account, error)) {}})

@@ -4,6 +4,8 @@
 package form
 
 import (
+	"cmp"
+
 	"fyne.io/fyne/v2"
 
 	"perch/internal/feature/drafts"
@@ -21,7 +23,7 @@ const (
 
 	width, margin = 620, 18
 	labelWidth    = 128
-	tallestFields = 460
+	tallestFields = 480
 	messageLines  = 3
 )
 
@@ -105,6 +107,8 @@ type Cell struct {
 	Object fyne.CanvasObject
 	// Width is zero for the one cell that takes what the others leave.
 	Width float32
+	// Focus is the part of Object that takes the keyboard, unless Object does so itself.
+	Focus fyne.Focusable
 }
 
 // Add appends a row.
@@ -116,7 +120,8 @@ func (f *Form) Add(label string, height float32, cells ...Cell) {
 	f.rows[len(f.rows)-1].place(f.fields.Size().Width)
 	for _, cell := range cells {
 		area.Objects = append(area.Objects, cell.Object)
-		if in, focusable := cell.Object.(fyne.Focusable); focusable {
+		own, _ := cell.Object.(fyne.Focusable)
+		if in := cmp.Or(cell.Focus, own); in != nil {
 			f.tops[in] = f.bottom
 			if f.first == nil {
 				f.first = in

@@ -18,6 +18,8 @@ const (
 	optionHeight            = 28
 	searchHeight            = 32
 	searchWidth, optionText = 440, 30
+	// leastOptions is how many must fit beside a search field.
+	leastOptions = 5
 	// maxOptions bounds the work that a huge list causes. Typing finds the rest.
 	maxOptions = 100
 )
@@ -47,7 +49,11 @@ func newDropList(owner *Dropdown, c fyne.Canvas) *dropList {
 		scroll: NewScroller(), note: NewText("", Font{Size: TailSize}, Muted),
 	}
 	l.field.Hidden = owner.Search == ""
-	l.field.OnKey, l.field.OnChanged = l.typedKey, func(string) { l.find() }
+	l.field.OnKey = l.typedKey
+	l.field.OnChanged = func(string) {
+		l.entered = false // it was for other text
+		l.find()
+	}
 	l.back.OnTapped = l.focus
 	l.ExtendBaseWidget(l)
 	return l
@@ -187,7 +193,7 @@ func beginsWith(label string, letter rune) bool {
 	return unicode.ToLower(first) == unicode.ToLower(letter)
 }
 
-// place puts the list under its Dropdown, or as much higher as it must be to fit in the window.
+// place puts the list under its Dropdown or above it, or over it if neither side has room.
 // One with a search field keeps its size, so that the field stays still while the user types.
 func (l *dropList) place(window fyne.Size) {
 	anchor, at := l.owner.Size(), fyne.CurrentApp().Driver().AbsolutePositionForObject(l.owner.self)
@@ -201,11 +207,15 @@ func (l *dropList) place(window fyne.Size) {
 	}
 	height := top + rows + foot
 	if l.field.Visible() {
-		width, height, top = max(anchor.Width, searchWidth), window.Height, top+searchHeight+listGap
+		width, top = max(anchor.Width, searchWidth), top+searchHeight+listGap
+		height = max(at.Y, window.Height-at.Y-anchor.Height) - 2*listGap
+		if height < top+leastOptions*optionHeight {
+			height = window.Height
+		}
 	}
 	width, height = min(width, window.Width-2*listGap), min(height, window.Height-2*listGap)
 	x, y := min(at.X, window.Width-listGap-width), at.Y+anchor.Height+listGap
-	if above := at.Y - listGap - height; y+height > window.Height-listGap && above >= listGap {
+	if above := at.Y - listGap - height; y+height > window.Height-listGap && above >= 0 {
 		y = above
 	}
 	y = min(y, window.Height-listGap-height)

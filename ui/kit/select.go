@@ -64,4 +64,5 @@ func (s *Select) show(chosen int) {
 		s.options[i].Current = i == chosen
 	}
 	s.SetLabel(s.options[chosen].Label)
+	s.Update()
 }

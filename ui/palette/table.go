@@ -43,6 +43,7 @@ type Commands interface {
 	NewSessionIn(workspace.ID)
 	AddWorkspace()
 	EditWorkspace(workspace.ID)
+	ShowWorktrees(workspace.ID)
 	RemoveWorkspace(workspace.ID)
 	ShowHub()
 	ShowSidebar()
@@ -142,11 +143,12 @@ func (p *Palette) sessionCommands(from Origin, list []sessions.Session) kit.Comm
 
 func (p *Palette) workspaceCommands() kit.Commands {
 	do := p.Commands
-	table := kit.Commands{{Label: "Add workspace…", Run: do.AddWorkspace}}
+	table := kit.Commands{{Label: "Add workspace…", Run: do.AddWorkspace}, {Label: "All worktrees…", Run: func() { do.ShowWorktrees("") }}}
 	for _, w := range p.State.Workspaces.Get() {
 		table = append(table,
 			kit.Command{Label: "New session in " + w.Name + "…", Run: func() { do.NewSessionIn(w.ID) }},
 			kit.Command{Label: "Edit workspace " + w.Name + "…", Run: func() { do.EditWorkspace(w.ID) }},
+			kit.Command{Label: "Worktrees of " + w.Name + "…", Run: func() { do.ShowWorktrees(w.ID) }},
 			kit.Command{Label: "Remove workspace " + w.Name + "…", Run: func() { do.RemoveWorkspace(w.ID) }},
 		)
 	}

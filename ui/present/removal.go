@@ -64,19 +64,29 @@ func OfferNotice(offers []service.WorktreeDetails, home string) Notice {
 	}
 	offer := offers[0]
 	n := Notice{Topic: AboutWorktree, Tone: Idle, Title: RemovalQuestion(offer), Button: "Remove", Decline: "Keep", Worktree: offer.ID}
-	var counts []string
-	for _, kind := range lossesOf(offer.Losses) {
-		counts = append(counts, Plural(len(kind.names), kind.noun))
-	}
-	outcome := "Nothing would be lost."
 	if offer.Error != "" {
-		outcome, n.Button = "It cannot be checked, so it stays: "+plain.Line(offer.Error, longestCause), ""
-	} else if len(counts) > 0 {
-		outcome, n.Button = "It holds "+strings.Join(counts, ", ")+".", "Remove…"
+		n.Button = ""
+	} else if !offer.Losses.None() {
+		n.Button = "Remove…"
 	}
-	n.Detail = "No session is in " + Folder(offer.Dir, home) + ".\n" + outcome
+	n.Detail = "No session is in " + Folder(offer.Dir, home) + ".\n" + RemovalOutcome(offer)
 	if len(offers) > 1 {
 		n.Detail += "\n" + Plural(len(offers)-1, "more worktree") + " after this."
 	}
 	return n
+}
+
+// RemovalOutcome says in one sentence what the removal of a worktree would lose.
+func RemovalOutcome(w service.WorktreeDetails) string {
+	var counts []string
+	for _, kind := range lossesOf(w.Losses) {
+		counts = append(counts, Plural(len(kind.names), kind.noun))
+	}
+	switch {
+	case w.Error != "":
+		return "It cannot be checked, so it stays: " + plain.Line(w.Error, longestCause)
+	case len(counts) > 0:
+		return "It holds " + strings.Join(counts, ", ") + "."
+	}
+	return "Nothing would be lost."
 }

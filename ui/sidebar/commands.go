@@ -19,6 +19,7 @@ type WorkspaceCommands interface {
 	NewSessionIn(workspace.ID)
 	AddWorkspace()
 	EditWorkspace(workspace.ID)
+	ShowWorktrees(workspace.ID)
 	RemoveWorkspace(workspace.ID)
 	CollapseWorkspace(id workspace.ID, collapsed bool)
 	RemoveWorktree(service.WorktreeDetails)

@@ -77,6 +77,7 @@ func (s *Sidebar) openHeadingMenu(row present.Row, at image.Point) {
 	s.openMenu([]popup.Item{
 		{Label: "New session here…", Keys: kit.ChordLabel("N"), Run: func() { s.commands.NewSessionIn(row.Group) }},
 		{Label: toggle, Keys: "Enter", Run: func() { s.collapse(row, !row.Heading.Collapsed) }},
+		{Label: "Worktrees…", Run: func() { s.commands.ShowWorktrees(row.Group) }},
 		{Label: "Edit workspace…", Keys: "F2", Separator: true, Run: func() { s.commands.EditWorkspace(row.Group) }},
 		{Label: "Remove workspace…", Keys: "Delete", Run: func() { s.commands.RemoveWorkspace(row.Group) }},
 	}, at)

@@ -19,6 +19,8 @@ type Settings struct {
 	GuardPrompts bool `json:"guard_prompts"`
 	// RecentFolders are those of the last sessions started, newest first.
 	RecentFolders []string `json:"recent_folders"`
+	// NewSession is replaced whole, never changed in place.
+	NewSession NewSession `json:"new_session,omitzero"`
 }
 
 // Default returns the settings of a first run.

@@ -1,0 +1,97 @@
+package dialog
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+	"time"
+
+	"perch/internal/api"
+	"perch/internal/base/plain"
+	"perch/internal/service"
+	"perch/sessions"
+	"perch/sessions/agent"
+	"perch/sessions/agent/agents"
+	"perch/ui/glyph"
+	"perch/ui/kit"
+	"perch/ui/present"
+)
+
+// presetChoice is a choice among an agent's presets, of which the first is its default.
+type presetChoice struct {
+	presets []agent.Preset
+	id      *string
+}
+
+func newPresetChoice(id *string, label string, presets []agent.Preset) presetChoice {
+	return presetChoice{append([]agent.Preset{{Label: label, Detail: "set by the workspace or the agent"}}, presets...), id}
+}
+
+func (w *taskWindow) modelChoice() presetChoice {
+	return newPresetChoice(&w.chosen.Model, "Default model", agents.Default().Models())
+}
+
+func (w *taskWindow) modeChoice() presetChoice {
+	return newPresetChoice(&w.chosen.Mode, "Default mode", agents.Default().Modes())
+}
+
+// current is the default if the agent no longer has what was chosen.
+func (c presetChoice) current() agent.Preset {
+	return c.presets[max(slices.IndexFunc(c.presets, func(p agent.Preset) bool { return p.ID == *c.id }), 0)]
+}
+
+func (w *taskWindow) presetFinder(c presetChoice) func(string, func(kit.Found)) {
+	return func(_ string, show func(kit.Found)) {
+		var options []kit.Option
+		for _, p := range c.presets {
+			options = append(options, kit.Option{Label: p.Label, Detail: p.Detail, Current: p.ID == c.current().ID, Choose: func() {
+				*c.id = p.ID
+				w.remember()
+				w.draw()
+			}})
+		}
+		show(kit.Found{Options: options})
+	}
+}
+
+// conversationFinder searches the titles of the place's conversations. It reads them once for each place, which may be slow.
+func (w *taskWindow) conversationFinder() func(string, func(kit.Found)) {
+	reads := map[string]func() ([]agent.Conversation, error){}
+	return func(text string, show func(kit.Found)) {
+		dir := cmp.Or(w.place.Checkout.Dir, w.place.Dir)
+		if dir == "" {
+			show(kit.Found{Partial: !w.checked, Note: "Choose a folder first."})
+			return
+		}
+		if reads[dir] == nil {
+			show(kit.Found{Partial: true, Note: "Reading…"})
+			reads[dir] = sync.OnceValues(func() ([]agent.Conversation, error) { return api.PastConversations.Call(w.ctx, w.Machine, dir) })
+		}
+		read := reads[dir]
+		w.Async(func() func() {
+			all, err := read()
+			return func() {
+				found := kit.Found{Options: w.conversationOptions(dir, all, text)}
+				if err != nil {
+					delete(reads, dir)
+					found.Note = "They cannot be read: " + err.Error()
+				} else if len(all) == 0 {
+					found.Note = present.Folder(dir, w.Home) + " has no past conversations."
+				}
+				show(found)
+			}
+		})
+	}
+}
+
+// conversationOptions resume a conversation as it was left, and leave the task as a draft.
+func (w *taskWindow) conversationOptions(dir string, all []agent.Conversation, text string) (options []kit.Option) {
+	for _, past := range all {
+		if title := cmp.Or(plain.Line(past.Title, 255), "Untitled"); containsFold(title, text) {
+			age, _ := present.Age(past.At, time.Now())
+			start := service.Start{Spec: sessions.Spec{Dir: dir, Conversation: past.ID}, Workspace: w.place.Workspace}
+			options = append(options, kit.Option{Label: title, Detail: age, Shape: glyph.Speech, Choose: func() { w.start(start, w.remember) }})
+		}
+	}
+	return options
+}
