@@ -88,7 +88,7 @@ func (c *commands) ShowChanges(id sessions.ID, since git.Since) { c.views.change
 
 // showSession brings a session's view to the front, and returns it. That is nil for an unknown session.
 func (c *commands) showSession(id sessions.ID) *terminal.View {
-	if c.views.terminals.HasWindow(id) || c.settings.Current().Get().Terminal.OwnWindows {
+	if c.views.terminals.HasWindow(id) || c.settings.Current().Get().Terminal.OwnWindows && !c.views.hub.Shows(id) {
 		return c.showWindow(id)
 	}
 	return c.views.hub.ShowSession(id)

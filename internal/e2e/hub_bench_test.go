@@ -83,6 +83,7 @@ func BenchmarkSwitchSession(b *testing.B) {
 				}
 			}
 			ts.report(b)
+			b.ReportMetric(r.App().PSS(), "app-PSS-MB")
 		})
 	}
 }

@@ -48,6 +48,15 @@ func TestTilesShareOneWindowBesideTheSidebarUntilOneIsShiftClicked(t *testing.T)
 	}
 	d.Key("ctrl+shift+m")
 	await.Until(t, "the session to be back in the hub", func() bool { return !own.Visible() && hub.Title() == orchard.WindowTitle() })
+
+	for _, folded := range []string{"true", "false"} {
+		was := hub.Bounds()
+		r.WriteFile("perch/settings.json", `{"sidebar": {"folded": `+folded+`}}`)
+		await.Value(t, "the hub to follow the sidebar", func() (image.Rectangle, bool) {
+			now := hub.Bounds()
+			return now, now != was && now.Max == was.Max && now.Min.X-d.Window(sidebarTitle).Bounds().Max.X < 10
+		})
+	}
 }
 
 func TestTheHubComesBackAtLaunchOnItsSessionWithTheKeyboard(t *testing.T) {

@@ -102,6 +102,11 @@ func (h *Hub) ShowSession(id sessions.ID) *terminal.View {
 	return h.raise().goTo(id)
 }
 
+// Shows reports whether a session is on the Session tab, and that tab is the current one.
+func (h *Hub) Shows(id sessions.ID) bool {
+	return h.open != nil && h.open.current == h.open.session && h.open.session.id() == id
+}
+
 // Update catches up with a session that has moved to a window of its own.
 func (h *Hub) Update() {
 	if h.open != nil {

@@ -72,11 +72,20 @@ func (d *Desktop) Reopen(w fyne.Window, frame image.Rectangle, focus bool) {
 	}
 }
 
-// Move puts a shown window in a frame, or as much of it as the desktop's borders leave.
+// Move has a shown window fill a frame, together with the borders that the desktop gives it.
 func Move(w fyne.Window, frame image.Rectangle) {
-	if v := viewport(w); v != nil && v.GetAttrib(glfw.Maximized) == glfw.False {
-		fitAt(w, frame.Min, inUnits(w, frame.Size()))
+	v := viewport(w)
+	if v == nil || v.GetAttrib(glfw.Maximized) == glfw.True {
+		return // the desktop keeps that one in the work area
 	}
+	inside := withinBorders(v, frame)
+	w.Resize(inUnits(w, inside.Size()))
+	v.SetPos(inside.Min.X, inside.Min.Y)
+}
+
+func withinBorders(v *glfw.Window, frame image.Rectangle) image.Rectangle {
+	left, top, right, bottom := v.GetFrameSize()
+	return image.Rect(frame.Min.X+left, frame.Min.Y+top, frame.Max.X-right, frame.Max.Y-bottom)
 }
 
 // inUnits returns the size that Fyne makes exactly so many pixels of.
@@ -101,24 +110,19 @@ func Fit(w fyne.Window, size fyne.Size) {
 		w.Resize(size)
 		return
 	}
-	fitAt(w, image.Pt(v.GetPos()), size)
-}
-
-func fitAt(w fyne.Window, at image.Point, size fyne.Size) {
-	v := viewport(w)
+	at := image.Pt(v.GetPos())
 	monitor, _ := nearestMonitor(at)
 	if monitor == nil {
 		w.Resize(size)
 		return
 	}
 	x, y, width, height := monitor.GetWorkarea()
-	left, top, right, bottom := v.GetFrameSize()
-	area := image.Rect(x+left, y+top, x+width-right, y+height-bottom)
+	area := withinBorders(v, image.Rect(x, y, x+width, y+height))
 	scale := w.Canvas().Scale()
 	size = size.Min(fyne.NewSize(float32(area.Dx())/scale, float32(area.Dy())/scale))
 	w.Resize(size)
 	frame := image.Rect(0, 0, int(size.Width*scale), int(size.Height*scale)).Add(at)
-	if to := Within(frame, area).Min; to != image.Pt(v.GetPos()) {
+	if to := Within(frame, area).Min; to != at {
 		v.SetPos(to.X, to.Y)
 	}
 }

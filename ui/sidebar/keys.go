@@ -25,7 +25,9 @@ func (s *Sidebar) bindKeys(c fyne.Canvas) {
 	bind(fyne.KeyQ, s.commands.Quit)
 	bind(fyne.KeyR, func() { s.beginReply(s.cursor, true) })
 	bind(palette.ChangesKey, s.showChangesAtCursor)
-	bind(palette.EditorKey, func() { s.sessionTable(s.cursor).Press(kit.Chord(palette.EditorKey)) })
+	for _, key := range []fyne.KeyName{palette.EditorKey, palette.ShellKey, palette.RunKey, palette.WindowKey} {
+		bind(key, func() { s.sessionTable(s.cursor).Press(kit.Chord(key)) })
+	}
 	bind(fyne.KeyUp, func() { s.moveByOne(s.cursor, -1) })
 	bind(fyne.KeyDown, func() { s.moveByOne(s.cursor, 1) })
 }

@@ -49,6 +49,7 @@ type Desktop struct {
 	t         await.T
 	dir       string
 	display   string
+	screen    image.Rectangle
 	x         *xgb.Conn
 	root      xproto.Window
 	bus       *dbus.Conn
@@ -67,8 +68,8 @@ func Start(t await.T, options Options) *Desktop {
 	await.Must(t, err)
 	await.Must(t, os.CopyFS(filepath.Join(dir, ".config"), files))
 
-	d := &Desktop{t: t, dir: dir}
-	d.startDisplay(cmp.Or(options.Size, image.Pt(Width, Height)))
+	d := &Desktop{t: t, dir: dir, screen: image.Rectangle{Max: cmp.Or(options.Size, image.Pt(Width, Height))}}
+	d.startDisplay()
 	d.start("openbox", "--sm-disable", "--startup", "touch openbox.ready").await(func() bool {
 		_, err := os.Stat(filepath.Join(dir, "openbox.ready"))
 		return err == nil
@@ -94,10 +95,10 @@ func (d *Desktop) Env() []string {
 
 func (d *Desktop) busAddress() string { return "unix:path=" + filepath.Join(d.dir, "bus") }
 
-func (d *Desktop) startDisplay(size image.Point) {
+func (d *Desktop) startDisplay() {
 	d.t.Helper()
 	server := d.start("Xvfb", "-displayfd", "1", "-nolisten", "tcp", "-noreset", "-dpi", "96",
-		"-screen", "0", fmt.Sprintf("%dx%dx24", size.X, size.Y))
+		"-screen", "0", fmt.Sprintf("%dx%dx24", d.screen.Dx(), d.screen.Dy()))
 	server.await(func() bool {
 		number, whole := strings.CutSuffix(server.output("out"), "\n")
 		d.display = ":" + number

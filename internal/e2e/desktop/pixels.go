@@ -18,7 +18,7 @@ import (
 // Capture returns what the screen shows in area, with the screen's coordinates.
 func (d *Desktop) Capture(area image.Rectangle) *image.RGBA {
 	d.t.Helper()
-	area = area.Intersect(image.Rect(0, 0, Width, Height))
+	area = area.Intersect(d.screen)
 	picture := image.NewRGBA(area)
 	if area.Empty() {
 		return picture
@@ -46,7 +46,7 @@ func (d *Desktop) Pixel(at image.Point) color.RGBA {
 func (d *Desktop) Screenshot(path string) {
 	d.t.Helper()
 	var file bytes.Buffer
-	await.Must(d.t, png.Encode(&file, d.Capture(image.Rect(0, 0, Width, Height))))
+	await.Must(d.t, png.Encode(&file, d.Capture(d.screen)))
 	await.Must(d.t, os.WriteFile(path, file.Bytes(), 0o644))
 }
 

@@ -4,7 +4,6 @@ package main
 
 import (
 	"image"
-	"strconv"
 	"time"
 
 	"perch/internal/e2e/await"
@@ -22,6 +21,7 @@ const (
 // The places of the tabs among the labels in the hub's bar.
 const (
 	switcher = iota
+	_        // Session
 	deckTab
 	boardTab
 	pullsTab
@@ -32,7 +32,8 @@ func take(c *camera, demo *rig.Rig) {
 	demo.Named("Draft the release notes").Await(rig.Error)
 	demo.Named("Round prices in one place").Await(rig.Finished)
 	demo.Perch("focus", locksName)
-	c.place(c.desktop.Window(locksName+" - Perch"), image.Rect(350, 140, width-170, height-110))
+	hub := c.desktop.Window(locksName + " - Perch")
+	c.settle()
 	c.hold(2 * beat)
 
 	// A session comes to need the user, and the badge counts it.
@@ -43,7 +44,7 @@ func take(c *camera, demo *rig.Rig) {
 	c.hold(2 * beat)
 	c.still("sidebar.png", image.Rect(0, 0, sidebar.Bounds().Max.X, height))
 	c.still("perch.png", image.Rect(0, 0, width, height))
-	rehearse(c, demo)
+	rehearse(c, demo, hub)
 
 	c.click(desktop.Centre(allow))
 	await.Until(c.t, "the request to be allowed", func() bool { return locks.Info().State != rig.NeedsPermission })
@@ -52,33 +53,25 @@ func take(c *camera, demo *rig.Rig) {
 
 	finished := c.find("a finished tile", sidebar, blue, image.Pt(2, 30))
 	c.click(finished[len(finished)-1].Min.Add(image.Pt(150, -50))) // the report's is above it
-	window := c.desktop.Window(reportTitle)
-	c.find("the terminal's diff", window, added, image.Pt(100, 10))
-	c.glide(desktop.Centre(window.Bounds()).Add(image.Pt(180, 60)))
+	c.desktop.Window(reportTitle)
+	c.find("the terminal's diff", hub, added, image.Pt(100, 10))
+	c.glide(desktop.Centre(hub.Bounds()).Add(image.Pt(180, 60)))
 	c.hold(3 * beat)
 
-	icons := labels(c.desktop.Capture(band(sidebar, 20)))
-	c.click(desktop.Centre(icons[len(icons)-3]))
-	hub := c.desktop.Window(hubTitle)
-	c.place(hub, hubFrame())
+	c.click(hubLabel(c, hub, deckTab))
+	c.desktop.Window(hubTitle)
+	c.settle()
 	tiles := deckTiles(c, hub)
 	c.hold(4 * beat)
-	showZoom(c, hub, tiles[1])
+	showInFull(c, hub, tiles[1])
 	showBoard(c, hub)
 	showPulls(c, hub)
 }
 
-// rehearse sets the windows' places off camera, and takes the pictures that want a request waiting.
-func rehearse(c *camera, demo *rig.Rig) {
-	c.desktop.Move(image.Pt(width-10, 50))
-	demo.Perch("focus", reportName)
-	window := c.desktop.Window(reportTitle)
-	c.place(window, image.Rect(470, 200, width-50, height-40))
-	window.Focus()
-	c.desktop.Key("ctrl+shift+o")
-	hub := c.desktop.AwaitFocus(hubTitle)
-	window.Close()
-	c.place(hub, hubFrame())
+// rehearse chooses the workspace off camera, and takes the pictures that want a request waiting.
+func rehearse(c *camera, demo *rig.Rig, hub desktop.Window) {
+	c.desktop.Click(hubLabel(c, hub, deckTab))
+	c.desktop.Window(hubTitle)
 	deckTiles(c, hub)
 	c.desktop.Click(hubLabel(c, hub, switcher))
 	c.desktop.AwaitFocus("Perch terminal menu")
@@ -89,22 +82,9 @@ func rehearse(c *camera, demo *rig.Rig) {
 	c.desktop.Click(hubLabel(c, hub, boardTab))
 	boardCards(c, hub)
 	c.still("board.png", hub.Bounds())
-	c.desktop.Click(hubLabel(c, hub, deckTab))
-	deckTiles(c, hub)
-	hub.Close()
+	demo.Perch("focus", locksName)
+	c.desktop.Window(locksName + " - Perch")
 	c.settle()
-}
-
-func hubFrame() image.Rectangle { return image.Rect(320, 122, width-20, height-20) }
-
-// place puts the inside of a window in a frame.
-func (c *camera) place(w desktop.Window, frame image.Rectangle) {
-	c.settle() // Perch places a new window itself
-	w.Resize(frame.Size())
-	for to := frame.Min; w.Bounds().Min != frame.Min && to.In(frame.Inset(-100)); to = to.Add(frame.Min.Sub(w.Bounds().Min)) { // by the window's title bar
-		c.desktop.Run("xdotool", "windowmove", w.ID(), strconv.Itoa(to.X), strconv.Itoa(to.Y))
-		c.settle()
-	}
 }
 
 // band is a line of a window, at some depth.
@@ -126,9 +106,9 @@ func deckTiles(c *camera, hub desktop.Window) []image.Rectangle {
 
 func deckTileSize() image.Point { return image.Pt(200, 80) }
 
-func showZoom(c *camera, hub desktop.Window, small image.Rectangle) {
+func showInFull(c *camera, hub desktop.Window, small image.Rectangle) {
 	c.doubleClick(desktop.Centre(small).Add(image.Pt(120, 40)))
-	await.Until(c.t, "the tile to zoom", func() bool { return deckTiles(c, hub)[0].Dy() > small.Dy()*3/2 })
+	await.Until(c.t, "the session to be shown in full", func() bool { return deckTiles(c, hub)[0].Dy() > small.Dy()*3/2 })
 	c.hold(3 * beat)
 }
 
