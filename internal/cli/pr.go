@@ -18,7 +18,7 @@ func (w *inWorkspace) pr() *cobra.Command {
 	return group("pr", "List, read, work on and merge a workspace's pull requests",
 		w.listPulls(), w.onNumber("show", "Print a pull request", w.showPull), w.onNumber("diff", "Print a pull request's diff", w.showPullDiff),
 		w.startOnNumber("Start a session on a pull request's branch, or focus the one that is there, and print its id", api.StartPull),
-		w.mergePull())
+		w.onNumber("fix", "Send a pull request's failing checks and unresolved comments to its session", w.fixPull), w.mergePull())
 }
 
 func reviewWords(p github.Pull) string { return strings.ReplaceAll(string(p.Review), "_", " ") }
@@ -46,7 +46,33 @@ func (w *inWorkspace) showPull(ctx context.Context, n service.Numbered) error {
 	}
 	w.printText(strings.TrimSpace(fmt.Sprintf("#%d %s\n%s\n%s into %s at %s · +%d -%d\n%s\n%s\n\n%s", p.Number, p.Title,
 		plain.Join(p.State, "by "+p.Author, "checks: "+string(p.Checks), reviewWords(p.Pull)), p.Branch, p.Base, p.Head, p.Added, p.Removed, merging, p.URL, p.Body)))
+	if p.State != "open" {
+		return nil
+	}
+	feedback, err := api.PullFeedback.Call(ctx, w.client, service.PullVersion{Workspace: n.Workspace, Pull: p.Pull})
+	if err != nil {
+		feedback.Missing = []string{"Its checks and review comments could not be read. " + plain.Sentence(err.Error())}
+	}
+	if !feedback.Empty() {
+		w.printText("\n" + feedback.Text())
+	}
+	w.printMissing(feedback.Missing)
 	return nil
+}
+
+func (w *inWorkspace) fixPull(ctx context.Context, n service.Numbered) error {
+	sent, err := api.FixPull.Call(ctx, w.client, n)
+	if err != nil {
+		return err
+	}
+	w.printMissing(sent.Missing)
+	return w.printDelivery(sent.Session, sent.Delivery)
+}
+
+func (w *inWorkspace) printMissing(sentences []string) {
+	for _, sentence := range sentences {
+		fmt.Fprintln(w.Err, sentence)
+	}
 }
 
 func (w *inWorkspace) showPullDiff(ctx context.Context, n service.Numbered) error {

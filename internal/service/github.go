@@ -22,6 +22,7 @@ type GitHub struct {
 	accounts  *Accounts
 	sessions  *Sessions
 	terminals *Terminals
+	sending   *Sending
 
 	edited latest.Value[time.Time]
 	// starting has a lock for each issue and branch, so that two clicks start one session.

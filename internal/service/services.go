@@ -127,9 +127,9 @@ func New(c Config) *Services {
 	s.Terminals.browser, s.Browser.editor = s.Browser.browser, s.Editor
 	s.Workspaces = &Workspaces{state: state, store: workspaces, manager: manager, sessions: s.Sessions, worktrees: s.Worktrees, accounts: s.Accounts, problems: problems}
 	s.Cards = &Cards{state: state, store: boards, manager: manager, boards: s.Boards, sessions: s.Sessions, terminals: s.Terminals}
-	s.GitHub = &GitHub{state: state, accounts: s.Accounts, sessions: s.Sessions, terminals: s.Terminals}
-	s.PullOwners = &PullOwners{state: state, store: owners, manager: manager, github: s.GitHub, browser: s.Browser.browser, problems: problems}
 	s.Sending = &Sending{state: state, manager: manager, sessions: s.Sessions, owners: owners, settings: c.Settings.Current(), accounts: s.Accounts}
+	s.GitHub = &GitHub{state: state, sending: s.Sending, accounts: s.Accounts, sessions: s.Sessions, terminals: s.Terminals}
+	s.PullOwners = &PullOwners{state: state, store: owners, manager: manager, github: s.GitHub, browser: s.Browser.browser, problems: problems}
 	s.Prompts = &Prompts{
 		state: state, store: prompts.NewStore(c.Home), scheduler: schedule.New(c.Home, schedule.SystemClock()),
 		manager: manager, sessions: s.Sessions, workspaces: workspaces, worktrees: s.Worktrees, problems: problems,

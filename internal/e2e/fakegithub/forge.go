@@ -55,6 +55,8 @@ func (s *Server) AddForge(name string) *Forge {
 	f := &Forge{server: s, name: name, dir: filepath.Join(s.dir, name+".git"), methods: []string{"MERGE", "SQUASH", "REBASE"}}
 	s.Handle("POST /graphql", f.unlessOut(f.graphQL))
 	s.Handle("GET /repos/"+name+"/compare/{range}", f.unlessOut(f.compare))
+	s.Handle("GET /repos/"+name+"/actions/jobs/{job}/logs", f.unlessOut(redirectToLog))
+	s.Handle("GET /logs/{job}", f.unlessOut(f.log))
 	return f
 }
 
@@ -134,7 +136,8 @@ func (f *Forge) graphQL(w http.ResponseWriter, r *http.Request, login string) {
 	v.login, f.calls = login, append(f.calls, request.OperationName)
 	operation := map[string]func(variables) (object, *failure){
 		"PerchRepository": f.readRepository,
-		"PerchIssues":     f.listIssues, "PerchIssue": f.readIssue, "PerchLabels": f.listLabels,
+		"PerchChecks":     f.listChecks, "PerchThreads": f.listThreads,
+		"PerchIssues": f.listIssues, "PerchIssue": f.readIssue, "PerchLabels": f.listLabels,
 		"PerchFileIssue": f.fileIssue, "PerchCloseIssue": f.closeIssue, "PerchReopenIssue": f.reopenIssue,
 		"PerchPulls": f.listPulls, "PerchPull": f.readPull, "PerchMerge": f.merge,
 	}[request.OperationName]

@@ -27,6 +27,9 @@ type Pull struct {
 	MergeQueue bool
 	// These are as GraphQL spells them. The defaults are OPEN, no checks, no review and CLEAN.
 	State, Checks, Review, MergeState string
+	// Jobs count only if Checks is set.
+	Jobs    []Job
+	Threads []Thread
 	// MergedBy is the method that it was merged with.
 	MergedBy string
 	Created  time.Time
