@@ -89,8 +89,9 @@ func (c *commands) started(ctx context.Context, s sessions.Session) error {
 }
 
 // launchFailure is an error only if the program never ran, so the exit status does not depend on how soon it ends.
+// The same goes for a setup command.
 func launchFailure(s sessions.Session) error {
-	if s.Status.AlertID == status.AlertKeeperLost {
+	if settingUp := s.Preparing && !s.Unplaced; s.Status.AlertID == status.AlertKeeperLost && !settingUp {
 		return errors.New(s.Status.Tail)
 	}
 	return nil

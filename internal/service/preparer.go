@@ -32,6 +32,8 @@ type preparer struct {
 	running map[sessions.ID]*preparation
 }
 
+var errAppEnded = errors.New("the app ended before the session had started; its next launch goes on with it")
+
 // preparation is one try at preparing a session.
 type preparation struct {
 	session sessions.ID
@@ -39,6 +41,8 @@ type preparation struct {
 	withdraw bool
 	// resumed says that an earlier app began it, whose setup command may have gone on.
 	resumed bool
+	// retried says that the user asked for it again.
+	retried bool
 	// skipSetup takes the worktree for ready without its setup command, and launchOnly leaves the folder as it is.
 	skipSetup, launchOnly bool
 
@@ -97,7 +101,7 @@ func (p *preparer) restart(ctx context.Context, r Restarting) error {
 		_ = p.manager.Fail(r.Session, err) // nothing prepares it any more
 		return err
 	}
-	return p.await(ctx, &preparation{session: r.Session, skipSetup: r.SkipSetup})
+	return p.await(ctx, &preparation{session: r.Session, retried: true, skipSetup: r.SkipSetup})
 }
 
 // resume takes up the preparations that a quit or a crash cut short, until ctx ends. It
@@ -163,10 +167,15 @@ func (p *preparer) await(ctx context.Context, job *preparation) error {
 	p.begin(job)
 	select {
 	case <-job.underway:
-		return job.err
+		if job.err == nil || p.ctx.Err() == nil {
+			return job.err
+		}
 	case <-ctx.Done():
 	}
-	if s, _ := p.state.Session(job.session); job.withdraw && s.Unplaced && p.ctx.Err() == nil {
+	if p.ctx.Err() != nil {
+		return errAppEnded
+	}
+	if s, _ := p.state.Session(job.session); job.withdraw && s.Unplaced {
 		job.stop()
 		_ = p.manager.Withdraw(job.session) // it may have started just then
 	}

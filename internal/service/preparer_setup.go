@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"path/filepath"
+	"strings"
 
 	"perch/internal/base/latest"
 	"perch/internal/feature/workspace"
@@ -35,29 +35,28 @@ func (p *preparer) setUp(ctx context.Context, job *preparation) error {
 		if included, _ := program.Included(ctx, tree.Source); w.Commands.Setup != "" || len(included) > 0 {
 			p.notes.addWorktree(s.ID, setupSkippedNote())
 		}
-		return p.worktrees.store.MarkReady(tree.ID, "")
+		return p.worktrees.store.MarkReady(tree.ID)
 	}
 
 	copied, err := tree.CopyIncluded(ctx, program)
-	if err != nil {
+	if err != nil && ctx.Err() == nil {
 		p.notes.addWorktree(s.ID, notCopiedNote(err))
 	}
 	runs := w.Commands.Setup != "" && !job.skipSetup
+	var failure error
 	if runs {
-		if err := p.runSetup(ctx, job, commandDir(tree, w), w.Commands.Setup); err != nil {
-			return err
-		}
-	}
-	digest := ""
-	if (runs || copied > 0) && !job.skipSetup {
-		if l, err := tree.Losses(ctx, program); err == nil && len(l.Uncommitted)+len(l.Unpushed)+len(l.Submodules) == 0 {
-			digest = l.Digest
-		}
+		failure = p.runSetup(ctx, job, commandDir(tree, w), w.Commands.Setup)
 	}
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	return cmp.Or(p.worktrees.store.MarkReady(tree.ID, digest), p.closeSetup(s.ID))
+	if (runs || copied > 0) && !job.retried && !job.resumed { // later, the user may have been at work there
+		_ = p.worktrees.store.RecordSetupFiles(ctx, program, tree) // without it the worktree is only offered for removal
+	}
+	if failure != nil {
+		return failure
+	}
+	return cmp.Or(p.worktrees.store.MarkReady(tree.ID), p.closeSetup(s.ID))
 }
 
 // runSetup runs the command as a child of the session, and shows its last line until it has ended.
@@ -74,9 +73,9 @@ func (p *preparer) runSetup(ctx context.Context, job *preparation, dir, command 
 		case setup.Succeeded():
 			return nil
 		case setup.Status.Ended && setup.Status.State == status.Error:
-			return fmt.Errorf("Setup failed: %s", setup.Status.Tail) //nolint:staticcheck // it is the tile's line
+			return setupFailure(setup.Status.Tail)
 		case setup.Status.Ended, !found:
-			return errors.New("Setup was stopped before it had finished") //nolint:staticcheck // the same
+			return errors.New("Setup was stopped before it had finished") //nolint:staticcheck // it is the tile's line
 		}
 		if step := "Setup: " + cmp.Or(setup.LastLine, setup.Command); step != shown {
 			if err := p.manager.Report(job.session, step); err != nil {
@@ -87,6 +86,14 @@ func (p *preparer) runSetup(ctx context.Context, job *preparation, dir, command 
 		job.markUnderway()
 	}
 	return ctx.Err()
+}
+
+// setupFailure puts the command's last words ahead of its exit status, as a tile has room for little.
+func setupFailure(tail string) error {
+	if ending, said, found := strings.Cut(tail, ": "); found {
+		tail = said + " (" + ending + ")"
+	}
+	return errors.New("Setup failed: " + tail)
 }
 
 // closeSetup closes the setup's terminal, if there is one.

@@ -173,7 +173,7 @@ func (svc *Sessions) Reopen(ctx context.Context, id sessions.ID) (sessions.Sessi
 	case err != nil:
 	case found && svc.preparer.needed(s):
 		if err = svc.manager.ReopenPreparing(id); err == nil {
-			err = svc.preparer.await(ctx, &preparation{session: id})
+			err = svc.preparer.await(ctx, &preparation{session: id, retried: true})
 		}
 	default:
 		err = svc.manager.Reopen(id)

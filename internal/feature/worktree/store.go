@@ -42,7 +42,7 @@ type Worktree struct {
 	Workspace string `json:"workspace,omitempty"`
 	// NeedsSetup says that it has only what git gave it. MarkReady clears it.
 	NeedsSetup bool `json:"needs_setup,omitempty"`
-	// SetupDigest is the digest of its Losses when it became ready, if those were only ignored files.
+	// SetupDigest is the digest of its Losses just after its first setup. While they match, it holds no work.
 	SetupDigest string `json:"setup_digest,omitempty"`
 	// Kept says that the user declined to remove it, and no session has been in it since.
 	Kept   bool   `json:"kept,omitempty"`
@@ -164,8 +164,17 @@ func (s *Store) Keep(id ID, kept bool) error {
 }
 
 // MarkReady saves that a worktree needs no more setup.
-func (s *Store) MarkReady(id ID, setupDigest string) error {
-	return s.edit(id, func(w *Worktree) { w.NeedsSetup, w.SetupDigest = false, setupDigest })
+func (s *Store) MarkReady(id ID) error {
+	return s.edit(id, func(w *Worktree) { w.NeedsSetup = false })
+}
+
+// RecordSetupFiles saves w's SetupDigest, unless it would lose more than ignored files.
+func (s *Store) RecordSetupFiles(ctx context.Context, program git.Program, w Worktree) error {
+	l, err := w.Losses(ctx, program)
+	if err != nil || len(l.Uncommitted)+len(l.Unpushed)+len(l.Submodules) > 0 {
+		return err
+	}
+	return s.edit(w.ID, func(w *Worktree) { w.SetupDigest = l.Digest })
 }
 
 func (s *Store) edit(id ID, change func(*Worktree)) error {
