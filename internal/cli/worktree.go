@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -95,7 +96,11 @@ func (c *commands) removeWorktree() *cobra.Command {
 				return unconfirmed(offer)
 			}
 			removal.Worktree = offer.ID
-			return api.RemoveWorktree.Call(ctx, c.client, removal)
+			err := api.RemoveWorktree.Call(ctx, c.client, removal)
+			if errors.Is(err, service.ErrTeardown) {
+				return fmt.Errorf("%w\nTo remove it anyway, add --skip-teardown", err)
+			}
+			return err
 		})
 	cmd.Flags().BoolVar(&removal.SkipTeardown, "skip-teardown", false, "do not run the workspace's teardown command")
 	cmd.Flags().StringVar(&removal.Confirmed, "confirm", "", "the `code` that came with the list of what would be lost")

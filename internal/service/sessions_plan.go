@@ -44,12 +44,8 @@ func (svc *Sessions) Plan(ctx context.Context, q PlanQuery) (StartPlan, error) {
 		return plan, err
 	}
 	plan.Others = svc.agentsIn(plan.Dir)
-	program, noGit := svc.worktrees.accounts.git()
-	if noGit != nil {
-		return plan, nil
-	}
-	checkout, _, noRepository := program.Open(ctx, plan.Dir)
-	if noRepository != nil {
+	program, checkout, found := svc.repositoryAt(ctx, plan.Dir)
+	if !found {
 		return plan, nil
 	}
 	plan.Branches, plan.Base, err = program.Branches(ctx, checkout)
@@ -60,6 +56,15 @@ func (svc *Sessions) Plan(ctx context.Context, q PlanQuery) (StartPlan, error) {
 	plan.Branch = program.FreeBranch(ctx, checkout, worktree.BranchName(q.Task))
 	plan.Copies, _ = program.Included(ctx, checkout.Main().Root) // the start says why nothing was copied
 	return plan, nil
+}
+
+// repositoryAt finds none if there is no git either.
+func (svc *Sessions) repositoryAt(ctx context.Context, dir string) (program git.Program, checkout git.Checkout, found bool) {
+	program, err := svc.worktrees.accounts.git()
+	if err == nil {
+		checkout, _, err = program.Open(ctx, dir)
+	}
+	return program, checkout, err == nil
 }
 
 // agentsIn returns the agents that have not ended and work in dir's checkout, or in dir if it is in none.

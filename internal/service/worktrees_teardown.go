@@ -40,7 +40,7 @@ func (svc *Worktrees) teardown(ctx context.Context, tree worktree.Worktree) erro
 		err = svc.runTeardown(ctx, w, commandDir(tree, w))
 	}
 	if err != nil {
-		return fmt.Errorf("%s was not removed, as %w: %w. To remove it without that: perch worktree rm %s --skip-teardown", tree.Dir, ErrTeardown, err, tree.ID)
+		return fmt.Errorf("%s was not removed, as %w: %w", tree.Dir, ErrTeardown, err)
 	}
 	return nil
 }
