@@ -16,13 +16,16 @@ import (
 )
 
 func (c *commands) diff() *cobra.Command {
-	var branch bool
+	var branch, turn bool
 	cmd := c.onSession(&cobra.Command{
 		Use: "diff SESSION", Short: "Print a session's uncommitted changes as a patch, untracked files included",
 	}, func(cmd *cobra.Command, s sessions.Session, _ []string) error {
 		request := service.ChangesQuery{Session: s.ID, Since: git.LastCommit}
 		if branch {
 			request.Since = git.BranchPoint
+		}
+		if turn {
+			request.Since = git.LastPrompt
 		}
 		changes, err := api.Changes.Call(cmd.Context(), c.client, request)
 		if err != nil {
@@ -37,6 +40,8 @@ func (c *commands) diff() *cobra.Command {
 		return nil
 	})
 	cmd.Flags().BoolVar(&branch, "branch", false, "everything since the branch left the default one, committed or not")
+	cmd.Flags().BoolVar(&turn, "turn", false, "what has changed since the last prompt, committed or not")
+	cmd.MarkFlagsMutuallyExclusive("branch", "turn")
 	return cmd
 }
 

@@ -19,6 +19,7 @@ type Checkouts struct {
 	state     *State
 	accounts  *Accounts
 	worktrees *Worktrees
+	turns     *turnLog
 }
 
 // ChangesQuery says which of a session's changes to read.
@@ -43,6 +44,9 @@ func (c *Checkouts) Changes(ctx context.Context, r ChangesQuery) (git.Changes, e
 	}
 	ctx, cancel := context.WithTimeout(ctx, changesTimeLimit)
 	defer cancel()
+	if r.Since == git.LastPrompt {
+		return c.turns.changes(ctx, r.Session, checkout)
+	}
 	return program.Changes(ctx, checkout, r.Since)
 }
 

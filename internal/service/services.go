@@ -13,6 +13,7 @@ import (
 
 	"perch/internal/feature/autostart"
 	"perch/internal/feature/board"
+	"perch/internal/feature/evidence"
 	"perch/internal/feature/github/pullowner"
 	"perch/internal/feature/placement"
 	"perch/internal/feature/ports"
@@ -87,6 +88,7 @@ type Services struct {
 	manager  *sessions.Manager
 	stats    *statsReader
 	journals *journalReader
+	turns    *turnLog
 }
 
 // New wires the services of a home together. It reads nothing and starts nothing.
@@ -117,7 +119,9 @@ func New(c Config) *Services {
 		state: state, store: worktree.NewStore(c.Home), manager: manager, workspaces: workspaces, accounts: s.Accounts, notes: s.Notes, problems: problems,
 		ports: ports.NewStore(c.Home), log: c.Log, sessionEnv: c.SessionEnv,
 	}
-	s.Checkouts = &Checkouts{state: state, accounts: s.Accounts, worktrees: s.Worktrees}
+	snapshots, records := &snapshotter{dir: filepath.Join(c.Home.State, "snapshots"), accounts: s.Accounts}, evidence.NewStore(c.Home)
+	s.turns = &turnLog{state: state, store: records, snapshots: snapshots, manager: manager, problems: problems}
+	s.Checkouts = &Checkouts{turns: s.turns, state: state, accounts: s.Accounts, worktrees: s.Worktrees}
 	s.Editor = &Editor{checkouts: s.Checkouts, settings: c.Settings.Current(), env: env, openOutside: c.OpenOutside}
 	s.Sessions = &Sessions{state: state, manager: manager, home: c.Home, settings: c.Settings, workspaces: workspaces, worktrees: s.Worktrees, notes: s.Notes, problems: problems}
 	s.Sessions.preparer = &preparer{state: state, manager: manager, worktrees: s.Worktrees, notes: s.Notes}
@@ -153,7 +157,7 @@ func (s *Services) Start(ctx context.Context, group *sync.WaitGroup) {
 	// Each needs what those before it have loaded.
 	for _, start := range []func(context.Context, *sync.WaitGroup){
 		s.Sessions.start, s.Workspaces.start, s.Worktrees.start, s.Sessions.preparer.start, s.Notes.start, s.Prompts.start, s.Boards.start, s.Cards.start,
-		s.Browser.start, s.PullOwners.start, s.journals.start, s.stats.start, s.App.start,
+		s.Browser.start, s.PullOwners.start, s.journals.start, s.turns.start, s.stats.start, s.App.start,
 	} {
 		start(ctx, group)
 	}
@@ -191,6 +195,8 @@ func (s *Services) answerKeeper(ctx context.Context, id sessions.ID, q agent.Que
 	switch q.About {
 	case agent.AboutPrompt:
 		return s.Sending.checkTyped(ctx, id, q.Text)
+	case agent.AboutTurn:
+		s.turns.begin(context.WithoutCancel(ctx), id)
 	case agent.AboutStart:
 		return s.Boards.introduction(id)
 	case agent.AboutStop:

@@ -20,6 +20,8 @@ const (
 	LastCommit Since = iota
 	// BranchPoint is where Status counts lines from.
 	BranchPoint
+	// LastPrompt is a snapshot, which Snapshots.Changes compares with.
+	LastPrompt
 )
 
 // Changes is how a working tree differs, untracked files included.
@@ -74,7 +76,7 @@ func (c *Changes) add(ctx context.Context, r reader, t tree, since Since, prefix
 	if len(c.Patch) > diff.MaxBytes {
 		return diff.ErrTooLarge
 	}
-	c.LeftOut += t.unlisted
+	c.LeftOut += len(t.unlisted)
 	for _, name := range t.untracked {
 		if created, ok := creation(filepath.Join(r.dir, name), prefix+name); ok && len(c.Patch)+len(created) <= diff.MaxBytes {
 			c.Patch = append(c.Patch, created...)

@@ -7,9 +7,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 )
@@ -20,6 +22,8 @@ type reader struct {
 	checkout Checkout
 	// scratch, if set, is a folder that holds the index to read in place of the checkout's own.
 	scratch string
+	// assumed are the files that it takes to be unchanged.
+	assumed map[string]bool
 }
 
 // read returns a reader, which must be closed.
@@ -89,19 +93,41 @@ func hasPointer(ctx context.Context, path, blob string) bool {
 }
 
 // assumeUnchanged turns r to a copy of the index in which git does not look at the named files.
-func (r *reader) assumeUnchanged(ctx context.Context, names []string) (err error) {
+func (r *reader) assumeUnchanged(ctx context.Context, names []string) error {
+	if err := r.copyIndex(); err != nil {
+		return err
+	}
+	r.assumed = map[string]bool{}
+	for _, name := range names {
+		r.assumed[name] = true
+	}
+	return r.updateIndex(ctx, names, "--assume-unchanged")
+}
+
+// copyIndex turns r to a copy of the index, which it may change.
+func (r *reader) copyIndex() (err error) {
+	if r.scratch != "" {
+		return nil
+	}
 	r.scratch, err = os.MkdirTemp("", "perch-git-")
 	if err != nil {
 		return err
 	}
 	index := filepath.Join(r.scratch, "index")
-	if err := copyWithTime(filepath.Join(r.checkout.gitDir, "index"), index); err != nil {
+	// Writing an index would run a hook, and a split one would be written into the repository.
+	r.runner = r.withEnv("GIT_INDEX_FILE="+index).with("-c", "core.hooksPath="+r.scratch, "-c", "core.splitIndex=false")
+	if err := copyWithTime(filepath.Join(r.checkout.gitDir, "index"), index); !errors.Is(err, fs.ErrNotExist) { // a new repository has none
 		return err
 	}
-	r.runner = r.withEnv("GIT_INDEX_FILE=" + index)
-	// Writing an index would run a hook, and a split one would be written into the repository.
-	_, err = r.with("-c", "core.hooksPath="+r.scratch, "-c", "core.splitIndex=false").withInput(strings.Join(names, "\x00")+"\x00").
-		run(ctx, "update-index", "--assume-unchanged", "-z", "--stdin")
+	return nil
+}
+
+// updateIndex changes the named files in the copy of the index.
+func (r reader) updateIndex(ctx context.Context, names []string, options ...string) error {
+	if len(names) == 0 {
+		return nil
+	}
+	_, err := r.withInput(strings.Join(names, "\x00")+"\x00").run(ctx, slices.Concat([]string{"update-index"}, options, []string{"-z", "--stdin"})...)
 	return err
 }
 

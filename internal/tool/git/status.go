@@ -16,6 +16,7 @@ import (
 const (
 	maxBranch = 200
 	shortHash = 7
+	detached  = "(detached)"
 	// Beyond these, untracked files are build output that nobody has ignored yet.
 	maxUntracked     = 500
 	maxUntrackedSize = 1 << 20
@@ -88,8 +89,10 @@ type tree struct {
 	commit, branch string
 	dirty          bool
 	untracked      []string
-	// unlisted counts the untracked files beyond the limit.
-	unlisted int
+	// unlisted are the untracked files beyond the limit.
+	unlisted []string
+	// modified and deleted are the files that differ from the index.
+	modified, deleted []string
 }
 
 func (r runner) tree(ctx context.Context) (tree, error) {
@@ -108,15 +111,32 @@ func parseTree(out string) (t tree) {
 		} else if name, ok := strings.CutPrefix(record, "? "); ok && len(t.untracked) < maxUntracked {
 			t.untracked = append(t.untracked, name)
 		} else if ok {
-			t.unlisted++
+			t.unlisted = append(t.unlisted, name)
+		} else {
+			t.addChange(record)
 		}
 		t.dirty = t.dirty || record[0] != '#'
 	}
 	return t
 }
 
+// addChange reads the record of a changed file, or of an unmerged one, which has two more fields.
+func (t *tree) addChange(record string) {
+	modeAt, nameAt := 5, 8
+	if record[0] == 'u' {
+		modeAt, nameAt = 6, 10
+	}
+	switch f := strings.SplitN(record, " ", nameAt+1); {
+	case len(f) <= nameAt || strings.HasSuffix(f[1], "."):
+	case f[modeAt] == "000000":
+		t.deleted = append(t.deleted, f[nameAt])
+	default:
+		t.modified = append(t.modified, f[nameAt])
+	}
+}
+
 func (t tree) label() string {
-	if t.branch == "(detached)" {
+	if t.branch == detached {
 		return t.commit[:min(len(t.commit), shortHash)]
 	}
 	return plain.Line(t.branch, maxBranch)

@@ -45,7 +45,7 @@ func (f *follower) handleHook(ctx context.Context, e hookserver.Event) *hookserv
 	}
 	if e.Name == hookserver.UserPromptSubmit && e.Agent == "" {
 		if note := f.matchPrompt(e); note != "" {
-			f.track(ctx, e)
+			f.accept(ctx, e)
 			return hookserver.Told(e.Name, note)
 		}
 	}
@@ -69,6 +69,14 @@ func (f *follower) handleHook(ctx context.Context, e hookserver.Event) *hookserv
 			return hookserver.Told(e.Name, briefing)
 		}
 		return nil
+	}
+	return f.accept(ctx, e)
+}
+
+// accept is track for a hook of the main thread. The app hears of a prompt before Claude can change a file for it.
+func (f *follower) accept(ctx context.Context, e hookserver.Event) *hookserver.Reply {
+	if machine.IsPrompt(e) && f.keeper.AppWatches() {
+		f.keeper.Ask(agent.Question{About: agent.AboutTurn})
 	}
 	return f.track(ctx, e)
 }

@@ -122,11 +122,16 @@ func (m *Machine) prompt(e hookserver.Event, now time.Time) {
 		m.thread.line = ""
 	}
 	m.noteTurn(e, now)
-	if e.Agent == "" && !strings.HasPrefix(e.Prompt, taskNotification) {
+	if IsPrompt(e) {
 		m.thread.unanswered = true
 		m.box.prompts++
 		m.box.taken(now)
 	}
+}
+
+// IsPrompt reports whether e is a prompt from the user, and not one that Claude gave itself.
+func IsPrompt(e hookserver.Event) bool {
+	return e.Name == hookserver.UserPromptSubmit && e.Agent == "" && !strings.HasPrefix(e.Prompt, taskNotification)
 }
 
 // noteTurn notes that the main thread is in a turn, if e is the main thread's.
