@@ -73,7 +73,8 @@ func TestBoardShowsOutsideEditsAndMovesAndPlaysACard(t *testing.T) {
 
 	d.Key("e")
 	d.AwaitFocus("Edit card")
-	d.Type("\t \t\tMind the wasps")
+	d.Key("Tab", "Right") // the next kind
+	d.Type("\t\tMind the wasps")
 	d.Key("ctrl+shift+s")
 	d.AwaitFocus(hubTitle)
 	r.API.On("Mind the wasps", mockapi.Bash("touch pruned"))

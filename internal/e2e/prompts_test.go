@@ -89,7 +89,9 @@ func TestAPromptIsWrittenAndRunByKeysWithoutLosingTheFocus(t *testing.T) {
 	d.Type("Go to Prompts")
 	d.Key("Return", "n")
 	d.AwaitFocus("New saved prompt")
-	d.Type("Sweep\tSweep the {{place=floor}}\t \t\t\t0 3 29 2 *") // the space chooses the workspace
+	d.Type("Sweep\tSweep the {{place=floor}}\t")
+	d.Key("space", "Down", "Return") // the workspace
+	d.Type("\t\t\t0 3 29 2 *")
 	d.Key("Return")
 	d.AwaitFocus(hubTitle)
 	d.Key("Return")

@@ -119,7 +119,10 @@ func (w *taskWindow) closed() bool { return w.open != w }
 func (w *taskWindow) addTask() {
 	w.task = kit.NewField("Describe the task, or leave this empty to open the prompt")
 	w.task.MultiLine, w.task.Wrapping, w.task.PassesTab = true, fyne.TextWrapWord, true
-	w.task.OnKey = func(key fyne.KeyName) bool { return !(kit.IsEnter(key) && w.shiftHeld()) && w.typedKey(key) }
+	w.task.OnKey = func(key fyne.KeyName) bool {
+		newLine := kit.IsEnter(key) && w.shiftHeld()
+		return !newLine && w.typedKey(key)
+	}
 	w.task.OnChord = func(key fyne.KeyName) { w.chords.PressInField(key) }
 	form.KeepText(w.Drafts, drafts.Key{Form: "new session"}, w.task)
 	keep := w.task.OnChanged

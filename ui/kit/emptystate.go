@@ -9,7 +9,7 @@ import (
 	"perch/ui/glyph"
 )
 
-// empty state is shown in place of missing content: it says why, and offers the next step.
+// EmptyState is shown in place of missing content: it says why, and offers the next step.
 type EmptyState struct {
 	*fyne.Container
 	icon            glyph.Shape
