@@ -52,6 +52,14 @@ var (
 	StopRun   = action("stop-run", User, (*service.Children).StopRun)
 )
 
+// From done to merged.
+var (
+	TakeStep        = stream("take-step", User, (*service.Finishing).Take)
+	DraftStep       = call("draft-step", User, (*service.Finishing).Draft)
+	ResolveConflict = call("resolve-conflict", User, (*service.Finishing).Resolve)
+	Archive         = call("archive", User, (*service.Finishing).Archive)
+)
+
 // Terminals.
 var (
 	Attach      = attachment("attach", User, (*service.Terminals).Attach)

@@ -52,6 +52,10 @@ type listed struct {
 	ContextPercent int          `json:"context_percent"`
 	Tokens         listedTokens `json:"tokens"`
 
+	Ahead    int          `json:"ahead"`
+	Behind   int          `json:"behind"`
+	NextStep service.Step `json:"next_step"`
+
 	PullStates []listedPull          `json:"pull_request_states"`
 	HeldPrompt *pullowner.HeldPrompt `json:"held_prompt"`
 
@@ -96,6 +100,7 @@ func asListed(session service.Listed) listed {
 		Workspace: session.Workspace, Account: session.Account, Notes: orEmpty(session.Notes),
 		Parent: session.Parent, Role: session.Role, Command: session.Command, Ports: orEmpty(facts.Ports),
 		Branch: facts.Branch, Dirty: facts.Dirty, LinesAdded: facts.Added, LinesRemoved: facts.Removed,
+		Ahead: facts.Position.Ahead, Behind: facts.Position.Behind, NextStep: session.NextStep,
 		ContextPercent: facts.ContextPercent, Tokens: listedTokens{facts.Tokens, facts.Tokens.Total()},
 		Activity: listedActivity{
 			Subagents: s.Count(status.Subagent), Teammates: s.Count(status.Teammate), Shells: s.Count(status.Shell),

@@ -18,7 +18,7 @@ func (w *inWorkspace) pr() *cobra.Command {
 	return group("pr", "List, read, work on and merge a workspace's pull requests",
 		w.listPulls(), w.onNumber("show", "Print a pull request", w.showPull), w.onNumber("diff", "Print a pull request's diff", w.showPullDiff),
 		w.startOnNumber("Start a session on a pull request's branch, or focus the one that is there, and print its id", api.StartPull),
-		w.onNumber("fix", "Send a pull request's failing checks and unresolved comments to its session", w.fixPull), w.mergePull())
+		w.onNumber("fix", "Send a pull request's failing checks and unresolved comments to its session", w.fixPull), w.createPull(), w.mergePull())
 }
 
 func reviewWords(p github.Pull) string { return strings.ReplaceAll(string(p.Review), "_", " ") }

@@ -93,7 +93,7 @@ func (c *commands) removeWorktree() *cobra.Command {
 	cmd := c.onWorktree(&cobra.Command{Use: "rm WORKTREE", Short: "Remove a worktree, given its id, branch or folder"},
 		func(ctx context.Context, offer service.WorktreeDetails) error {
 			if l := offer.Losses; len(offer.Sessions) == 0 && !l.None() && l.Digest != removal.Confirmed {
-				return unconfirmed(offer)
+				return unconfirmed(offer, "perch worktree rm "+string(offer.ID))
 			}
 			removal.Worktree = offer.ID
 			err := api.RemoveWorktree.Call(ctx, c.client, removal)
@@ -107,15 +107,15 @@ func (c *commands) removeWorktree() *cobra.Command {
 	return cmd
 }
 
-func unconfirmed(offer service.WorktreeDetails) error {
+func unconfirmed(offer service.WorktreeDetails, command string) error {
 	var names strings.Builder
 	for _, l := range lossesByKind(&offer.Losses) {
 		for _, name := range *l.names {
 			fmt.Fprintf(&names, "  %-11s  %s\n", l.kind, plain.Visible(name))
 		}
 	}
-	return fmt.Errorf("%s was not removed, as these exist only there:\n%sTo remove it anyway: perch worktree rm %s --confirm %s",
-		plain.Visible(offer.Dir), &names, offer.ID, offer.Losses.Digest)
+	return fmt.Errorf("%s was not removed, as these exist only there:\n%sTo remove it anyway: %s --confirm %s",
+		plain.Visible(offer.Dir), &names, command, offer.Losses.Digest)
 }
 
 func (c *commands) keepWorktree() *cobra.Command {

@@ -23,6 +23,7 @@ type GitHub struct {
 	sessions  *Sessions
 	terminals *Terminals
 	sending   *Sending
+	owners    *PullOwners
 
 	edited latest.Value[time.Time]
 	// starting has a lock for each issue and branch, so that two clicks start one session.
@@ -90,6 +91,20 @@ func (g *GitHub) repository(ctx context.Context, id workspace.ID) (repository, e
 	if err != nil {
 		return repository{}, err
 	}
+	return g.repositoryAt(ctx, w)
+}
+
+// repositoryOf is that of a session's checkout, as the session's account. It need be in no workspace.
+func (g *GitHub) repositoryOf(ctx context.Context, s sessions.Session) (repository, error) {
+	members := g.state.Membership.Get()
+	next := members.NextLaunch(string(s.ID))
+	if err := members.IdentityErr(string(s.ID)); err != nil || next.Error != "" {
+		return repository{}, cmp.Or(err, notAttached(next.Account, next.Error))
+	}
+	return g.repositoryAt(ctx, workspace.Workspace{Dir: checkoutOf(s), Account: next.Account})
+}
+
+func (g *GitHub) repositoryAt(ctx context.Context, w workspace.Workspace) (_ repository, err error) {
 	if _, err := FindGH(g.accounts.env()); err != nil {
 		return repository{}, github.MissingGH()
 	}

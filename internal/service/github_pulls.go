@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"perch/internal/feature/github"
+	"perch/internal/feature/github/pullowner"
 	"perch/internal/feature/workspace"
 	"perch/internal/feature/worktree"
 	"perch/internal/tool/git"
@@ -19,7 +20,9 @@ func (g *GitHub) PullPage(ctx context.Context, q Query) (github.Page[github.Pull
 	if err != nil {
 		return github.Page[github.Pull]{}, err
 	}
-	return repo.Pulls(ctx, q.After)
+	page, err := repo.Pulls(ctx, q.After)
+	g.owners.noteListed(q.Workspace, page.Items)
+	return page, err
 }
 
 // OwnedPull is a pull request, with its open session if it has one.
@@ -109,10 +112,14 @@ func (g *GitHub) StartPull(ctx context.Context, r Numbered) (sessions.Session, e
 func (g *GitHub) sessionIn(root string) (sessions.Session, bool) {
 	root = persist.Resolve(root)
 	return g.state.firstAgent(func(s sessions.Session) bool {
-		return alive(s) && slices.ContainsFunc([]string{s.Dir, s.Status.Cwd}, func(dir string) bool {
-			c, ok := git.Find(dir)
-			return ok && c.Root == root
-		})
+		return alive(s) && worksIn(s, root)
+	})
+}
+
+func worksIn(s sessions.Session, root string) bool {
+	return slices.ContainsFunc([]string{s.Dir, s.Status.Cwd}, func(dir string) bool {
+		c, ok := git.Find(dir)
+		return ok && c.Root == root
 	})
 }
 
@@ -132,5 +139,9 @@ func (g *GitHub) MergePull(ctx context.Context, r PullMerge) (github.Method, err
 		return "", err
 	}
 	defer g.noteEdit()
-	return repo.Merge(ctx, r.Number, r.Head, r.Method)
+	method, err := repo.Merge(ctx, r.Number, r.Head, r.Method)
+	if err == nil {
+		g.owners.store.NoteMerge(pullowner.Ref{Repo: repo.Repo, Number: r.Number}, r.Head)
+	}
+	return method, err
 }

@@ -19,6 +19,9 @@ type PullOwners struct {
 	github   *GitHub
 	browser  *browser.Browser
 	problems *Problems
+
+	// pushes counts those made from Perch.
+	pushes latest.Value[int]
 }
 
 func (o *PullOwners) start(ctx context.Context, group *sync.WaitGroup) {
@@ -28,14 +31,15 @@ func (o *PullOwners) start(ctx context.Context, group *sync.WaitGroup) {
 	report(o.store.Load())
 	var stepsAtRest latest.Value[map[string]int]
 	group.Go(func() { o.store.Save(ctx, report) })
+	group.Go(func() { o.followBranches(ctx) })
 	group.Go(func() { pullowner.NewPoller(o.store, o).Run(ctx, &stepsAtRest) })
 	group.Go(func() {
-		for list := range o.state.Sessions.Watch(ctx) {
+		for range latest.Changes(ctx, o.state.Sessions, &o.pushes) {
 			steps := map[string]int{}
-			for _, s := range list {
+			for _, s := range o.state.Sessions.Get() {
 				steps[string(s.ID)] = stepsAtRest.Get()[string(s.ID)]
 				if !s.Status.State.Busy() { // a turn's pushes are looked into once, when it is over
-					steps[string(s.ID)] = s.Status.Steps
+					steps[string(s.ID)] = s.Status.Steps + o.pushes.Get()
 				}
 			}
 			if !maps.Equal(steps, stepsAtRest.Get()) {

@@ -74,6 +74,7 @@ type Services struct {
 	Sending    *Sending
 	Notes      *Notes
 	Checkouts  *Checkouts
+	Finishing  *Finishing
 	Editor     *Editor
 	Workspaces *Workspaces
 	Worktrees  *Worktrees
@@ -139,6 +140,11 @@ func New(c Config) *Services {
 		manager: manager, sessions: s.Sessions, workspaces: workspaces, worktrees: s.Worktrees, problems: problems,
 	}
 	s.stats = newStatsReader(c, env, state, manager, problems)
+	s.GitHub.owners = s.PullOwners
+	s.Finishing = &Finishing{
+		state: state, accounts: s.Accounts, sessions: s.Sessions, sending: s.Sending, worktrees: s.Worktrees,
+		github: s.GitHub, owners: s.PullOwners, monitor: s.stats.monitor,
+	}
 	s.journals = &journalReader{state: state, manager: manager, owners: s.PullOwners, notes: s.Notes, log: c.Log}
 
 	*state = State{

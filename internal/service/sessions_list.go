@@ -18,6 +18,7 @@ type Listed struct {
 	Tabs               []browser.Tab
 	Pulls              []pullowner.Pull
 	Held               *pullowner.HeldPrompt
+	NextStep           Step
 }
 
 // List returns the open sessions, each followed by its children. It does no I/O.
@@ -31,7 +32,7 @@ func (svc *Sessions) List(context.Context) ([]Listed, error) {
 		w, _ := members.Of(id)
 		listed := Listed{
 			Session: s, Stats: stats[s.ID], Tabs: tabs[id], Notes: notes[s.ID], Pulls: owners.Of(id),
-			Workspace: w.Name, Account: members.LastLaunch(id).Account.String(),
+			Workspace: w.Name, Account: members.LastLaunch(id).Account.String(), NextStep: svc.state.Progress(s.ID).Next,
 		}
 		if held, ok := owners.HeldIn(id); ok {
 			listed.Held = &held

@@ -147,13 +147,17 @@ func (s *State) PullSession(id workspace.ID, p github.Pull) (sessions.Session, b
 			return owner, true
 		}
 	}
-	if session, ok := s.sessionInWorktreeFor(p.ID()); ok || p.Fork {
-		return session, ok
+	if session, ok := s.sessionInWorktreeFor(p.ID()); ok {
+		return session, true
 	}
+	return s.sessionOnBranch(id, p)
+}
+
+func (s *State) sessionOnBranch(id workspace.ID, p github.Pull) (sessions.Session, bool) {
 	members, stats := s.Membership.Get(), s.Stats.Get()
 	return s.firstAgent(func(session sessions.Session) bool {
 		w, _ := members.Of(string(session.ID))
-		return w.ID == id && stats[session.ID].Branch == p.Branch
+		return !p.Fork && w.ID == id && stats[session.ID].Branch == p.Branch
 	})
 }
 

@@ -25,6 +25,7 @@ type Stats struct {
 	Dirty  bool
 	// Added and Removed count lines from where the branch left the default one to the working tree.
 	Added, Removed int
+	Position       git.Position
 	ContextPercent int
 	// Tokens covers every conversation that the session has had, with their subagents.
 	Tokens agent.Tokens
@@ -75,7 +76,7 @@ type follower struct {
 func (f *follower) stats() Stats {
 	checkout, usage := f.checkout.Get(), f.usage.Get()
 	return Stats{
-		Branch: checkout.Branch, Dirty: checkout.Dirty, Added: checkout.Added, Removed: checkout.Removed,
+		Branch: checkout.Branch, Dirty: checkout.Dirty, Added: checkout.Added, Removed: checkout.Removed, Position: checkout.Position,
 		ContextPercent: usage.PercentOf(f.refreshes.Get().window), Tokens: usage.Tokens,
 	}
 }

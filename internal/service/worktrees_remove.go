@@ -83,12 +83,17 @@ func (svc *Worktrees) sessionsUnknown() error {
 }
 
 // checkUnused says who needs a worktree, if anyone does or might.
-func (svc *Worktrees) checkUnused(w worktree.Worktree) error {
+func (svc *Worktrees) checkUnused(w worktree.Worktree) error { return svc.checkUnusedBut(w, "") }
+
+// checkUnusedBut leaves out a session that is about to be closed.
+func (svc *Worktrees) checkUnusedBut(w worktree.Worktree, closing sessions.ID) error {
 	if err := svc.sessionsUnknown(); err != nil {
 		return fmt.Errorf("%s was not removed: %w", w.Dir, err)
 	}
-	if inside := svc.locateSessions().in(w); len(inside) > 0 {
-		return fmt.Errorf("the session %q is in %s; close it first", inside[0].Name, w.Dir)
+	for _, s := range svc.locateSessions().in(w) {
+		if s.ID != closing {
+			return fmt.Errorf("the session %q is in %s; close it first", s.Name, w.Dir)
+		}
 	}
 	for _, own := range svc.state.Workspaces.Get() {
 		if w.Contains(persist.Resolve(own.Dir)) {

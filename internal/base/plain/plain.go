@@ -4,6 +4,7 @@ package plain
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -79,4 +80,13 @@ func Sentence(clause string) string {
 		return ""
 	}
 	return string(unicode.ToUpper(first)) + clause[size:] + "."
+}
+
+// Unstyled is Visible for a line of a program's output, of which it keeps what a terminal would end up showing, without colour.
+func Unstyled(line string) string {
+	line = line[strings.LastIndexByte(strings.TrimRight(line, "\r"), '\r')+1:]
+	if strings.Contains(line, "\x1b") {
+		line = regexp.MustCompile(`\x1b\[[0-9;?]*[A-Za-z]`).ReplaceAllString(line, "")
+	}
+	return Visible(strings.TrimRight(line, "\r"))
 }

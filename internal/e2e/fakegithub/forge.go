@@ -123,6 +123,9 @@ type variables struct {
 	Number, First                                                    int
 	States, Labels                                                   []string
 
+	Base  string
+	Draft bool
+
 	login string
 }
 
@@ -139,6 +142,7 @@ func (f *Forge) graphQL(w http.ResponseWriter, r *http.Request, login string) {
 		"PerchChecks":     f.listChecks, "PerchThreads": f.listThreads,
 		"PerchIssues": f.listIssues, "PerchIssue": f.readIssue, "PerchLabels": f.listLabels,
 		"PerchFileIssue": f.fileIssue, "PerchCloseIssue": f.closeIssue, "PerchReopenIssue": f.reopenIssue,
+		"PerchBranchPulls": f.branchPulls, "PerchCreatePull": f.createPull,
 		"PerchPulls": f.listPulls, "PerchPull": f.readPull, "PerchMerge": f.merge,
 	}[request.OperationName]
 	isQuery := strings.HasPrefix(request.Query, "query")

@@ -39,6 +39,10 @@ type Pull struct {
 func (f *Forge) AddPull(p Pull) int {
 	f.mu.Lock()
 	defer f.mu.Unlock()
+	return f.addPull(p)
+}
+
+func (f *Forge) addPull(p Pull) int {
 	p.Number, p.State, p.MergeState, p.Created = f.number(), cmp.Or(p.State, "OPEN"), cmp.Or(p.MergeState, "CLEAN"), cmp.Or(p.Created, time.Now())
 	tip := "refs/heads/" + p.Branch
 	if p.Fork != "" {

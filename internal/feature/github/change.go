@@ -8,6 +8,7 @@ import (
 
 // mutationReply is the reply to any of the mutations.
 type mutationReply struct {
+	CreatePullRequest                    struct{ PullRequest struct{ Number int } }
 	MergePullRequest                     struct{ PullRequest struct{ State string } }
 	CreateIssue, CloseIssue, ReopenIssue struct{ Issue issueNode }
 }
@@ -28,4 +29,11 @@ func confirm(ctx context.Context, what string, err error, made func() (bool, err
 		cause = fmt.Sprintf("%s: %s", cause, failure.Cause)
 	}
 	return &Error{Kind: Unconfirmed, Cause: cause, Fix: "look there before you try again"}
+}
+
+// repositoryID is what a mutation knows the repository by.
+func (c Client) repositoryID(ctx context.Context) (string, error) {
+	const query = `query PerchRepository($owner: String!, $name: String!) { repository(owner: $owner, name: $name) { id } }`
+	repository, _, err := read[struct{ ID string }](ctx, c, query, variables{})
+	return repository.ID, err
 }

@@ -55,6 +55,8 @@ type variables struct {
 	Reason string   `json:"reason,omitempty"`
 	Method string   `json:"method,omitempty"`
 	Head   string   `json:"head,omitempty"`
+	Base   string   `json:"base,omitempty"`
+	Draft  bool     `json:"draft,omitempty"`
 }
 
 // read runs a query about the repository, and returns what it says of it. That may come with errors.

@@ -188,20 +188,17 @@ func (d Draft) Check() error {
 
 // File opens an issue.
 func (c Client) File(ctx context.Context, d Draft) (Issue, error) {
-	const (
-		query    = `query PerchRepository($owner: String!, $name: String!) { repository(owner: $owner, name: $name) { id } }`
-		mutation = `mutation PerchFileIssue($id: ID!, $title: String!, $body: String) {
-			createIssue(input: {repositoryId: $id, title: $title, body: $body}) { issue { ` + issueFields + ` } } }`
-	)
+	const mutation = `mutation PerchFileIssue($id: ID!, $title: String!, $body: String) {
+		createIssue(input: {repositoryId: $id, title: $title, body: $body}) { issue { ` + issueFields + ` } } }`
 	if err := d.Check(); err != nil {
 		return Issue{}, err
 	}
-	repository, _, err := read[struct{ ID string }](ctx, c, query, variables{})
+	id, err := c.repositoryID(ctx)
 	if err != nil {
 		return Issue{}, err
 	}
 	title, began := plain.Line(d.Title, maxTitle), time.Now().Truncate(time.Second)
-	r, errs, err := operate[mutationReply](ctx, c, mutation, variables{ID: repository.ID, Title: title, Body: d.Body})
+	r, errs, err := operate[mutationReply](ctx, c, mutation, variables{ID: id, Title: title, Body: d.Body})
 	if n := r.CreateIssue.Issue; n.Number != 0 {
 		return c.issue(n, errs.Under("createIssue.issue")), nil
 	}

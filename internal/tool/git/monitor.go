@@ -4,6 +4,7 @@ import (
 	"context"
 	"log/slog"
 	"path/filepath"
+	"slices"
 	"sync"
 	"time"
 
@@ -24,7 +25,7 @@ const (
 )
 
 // Monitor keeps the status of checkouts fresh. It runs git only on Follow or
-// when a HEAD or an index changes, and only once at a time in each checkout.
+// when a HEAD, an index or the default branch changes, and only once at a time in each checkout.
 type Monitor struct {
 	read    func(context.Context, Checkout) (Status, error)
 	log     *slog.Logger
@@ -76,10 +77,22 @@ func (m *Monitor) Watch() error {
 			name := filepath.Base(event.Name)
 			if event.Op != fsnotify.Chmod && (name == "HEAD" || name == "HEAD.lock" || name == "index") {
 				m.refresh(func(c Checkout) bool { return c.gitDir == filepath.Dir(event.Name) })
+			} else if slices.Contains(usualDefaults(), name) {
+				m.refresh(func(c Checkout) bool { return slices.Contains(baseFolders(c), filepath.Dir(event.Name)) })
 			}
 		}
 	})
 	return nil
+}
+
+// baseFolders hold the refs of the usual bases, whose moves put a checkout behind.
+func baseFolders(c Checkout) []string {
+	return []string{filepath.Join(c.Repository(), local), filepath.Join(c.Repository(), remote, "origin")}
+}
+
+// Refresh has every checkout of a Repository read again.
+func (m *Monitor) Refresh(repository string) {
+	m.refresh(func(c Checkout) bool { return c.Repository() == repository })
 }
 
 func (m *Monitor) refresh(affected func(Checkout) bool) {
@@ -104,6 +117,9 @@ func (m *Monitor) Follow(dir string) (status latest.Reader[Status], release func
 	if m.watcher != nil {
 		if err := m.watcher.Add(c.gitDir); err != nil {
 			m.log.Debug("checkout not watched", "root", c.Root, "error", err)
+		}
+		for _, dir := range baseFolders(c) {
+			_ = m.watcher.Add(dir) // it may not exist; the watch is kept for the repository's next session
 		}
 	}
 	f := m.join(c)

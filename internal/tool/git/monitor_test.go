@@ -121,7 +121,7 @@ func TestCommitsAndCheckoutsShowByThemselves(t *testing.T) {
 	awaitStatus := func(want Status) {
 		t.Helper()
 		for got := range status.Watch(ctx) {
-			if got == want {
+			if want.Position = got.Position; got == want {
 				return
 			}
 		}

@@ -75,7 +75,9 @@ func (r repo) status() (Status, error) {
 
 func (r repo) expect(want Status) {
 	r.t.Helper()
-	if got, err := r.status(); got != want || err != nil {
+	got, err := r.status()
+	want.Position = got.Position // which has tests of its own
+	if got != want || err != nil {
 		r.t.Fatalf("got %+v, %v, want %+v", got, err, want)
 	}
 }

@@ -138,10 +138,18 @@ func explain(command string, err error, stderr io.Reader) error {
 	}
 	said, _ := io.ReadAll(io.LimitReader(stderr, maxStderr)) // the exit status will do without it
 	if exit, ok := errors.AsType[*exec.ExitError](err); ok && len(said) > 0 {
-		text := regexp.MustCompile(`://[^/\s]*@`).ReplaceAllString(string(said), "://") // a URL may hold a token
+		text := withoutCredentials(string(said))
 		err = commandError{exit, plain.Line(strings.ReplaceAll(text, "fatal: ", ""), 300)}
 	}
 	return fmt.Errorf("git %s: %w", command, err)
+}
+
+// withoutCredentials drops the user from each URL in text, as that may be a token.
+func withoutCredentials(text string) string {
+	if !strings.Contains(text, "@") {
+		return text
+	}
+	return regexp.MustCompile(`://[^/\s]*@`).ReplaceAllString(text, "://")
 }
 
 // foundNothing recognises how config and merge-base say that there is no answer.

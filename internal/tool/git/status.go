@@ -33,6 +33,7 @@ type Status struct {
 	// Added and Removed count lines from where HEAD left its base to the
 	// working tree, untracked files included.
 	Added, Removed int
+	Position       Position
 }
 
 // Status reads a checkout. If only the lines cannot be counted, the rest comes with the error.
@@ -47,7 +48,8 @@ func (p Program) Status(ctx context.Context, c Checkout) (Status, error) {
 		return Status{}, err
 	}
 	status := Status{Branch: tree.label(), Dirty: tree.dirty}
-	if err := r.count(ctx, tree, BranchPoint, &status); err != nil {
+	status.Position, err = r.position(ctx, c, tree)
+	if err := cmp.Or(r.count(ctx, tree, BranchPoint, &status), err); err != nil {
 		return status, err
 	}
 	err = p.readSubmodules(ctx, r, "", func(r reader, _ string) error {

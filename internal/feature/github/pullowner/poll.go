@@ -149,7 +149,9 @@ func (p *Poller) request(ctx context.Context, batch string, all []Pull, lastFail
 	}
 	p.store.edit(func(b *Snapshot) {
 		for i, pull := range b.Pulls {
-			b.Pulls[i].Summary = cmp.Or(found[pull.Ref], pull.Summary)
+			if pull.Summary.State != Merged { // a merge is newer than a reading that was under way
+				b.Pulls[i].Summary = cmp.Or(found[pull.Ref], pull.Summary)
+			}
 		}
 	})
 	return len(pulls), failed

@@ -17,6 +17,8 @@ type Pull struct {
 	URL     string  `json:"url"`
 	Session string  `json:"session"`
 	Summary Summary `json:"standing"`
+	// Branch is the one that it was found on, and is empty if only its making was seen.
+	Branch string `json:"branch,omitempty"`
 }
 
 // HeldPrompt is a prompt that was stopped on its way to the wrong session.
@@ -40,6 +42,16 @@ type Snapshot struct {
 // Of returns a session's pull requests.
 func (b Snapshot) Of(session string) []Pull {
 	return slices.DeleteFunc(slices.Clone(b.Pulls), func(p Pull) bool { return p.Session != session })
+}
+
+// OnBranch returns the newest of a session's pull requests that may be from a branch, or the zero Pull.
+func (b Snapshot) OnBranch(session, branch string) Pull {
+	for _, p := range slices.Backward(b.Pulls) {
+		if p.Session == session && (p.Branch == branch || p.Branch == "") {
+			return p
+		}
+	}
+	return Pull{}
 }
 
 // HeldIn returns the last prompt that was held in a session.
@@ -120,6 +132,45 @@ func (s *Store) Bind(session, url string) (ref Ref, owned bool) {
 		}
 	})
 	return refs[0], owned
+}
+
+// BindBranch is Bind for a session that is on the pull request's branch. It takes it from an owner for which elsewhere is true.
+func (s *Store) BindBranch(session, url, branch string, elsewhere func(owner string) bool) {
+	ref, _ := s.Bind(session, url)
+	s.editPull(ref, func(p *Pull) {
+		if p.Branch = branch; elsewhere(p.Session) {
+			p.Session = session
+		}
+	})
+}
+
+// NotePush drops the checks of the pull request at url, unless they are of that commit.
+func (s *Store) NotePush(url, commit string) {
+	for _, ref := range Mentions(url) {
+		s.editPull(ref, func(p *Pull) {
+			if !p.Summary.IsAt(commit) {
+				p.Summary.Head, p.Summary.Checks = commit, ""
+			}
+		})
+	}
+}
+
+// NoteMerge marks a pull request as merged at a commit, which may be abbreviated.
+func (s *Store) NoteMerge(ref Ref, commit string) {
+	s.editPull(ref, func(p *Pull) {
+		p.Summary.State, p.Summary.Queued, p.Summary.Error = Merged, false, ""
+		if commit = strings.ToLower(commit); !strings.HasPrefix(p.Summary.Head, commit) {
+			p.Summary.Head = commit
+		}
+	})
+}
+
+func (s *Store) editPull(ref Ref, change func(*Pull)) {
+	s.edit(func(b *Snapshot) {
+		if i := slices.IndexFunc(b.Pulls, func(p Pull) bool { return p.Ref == ref }); i >= 0 {
+			change(&b.Pulls[i])
+		}
+	})
 }
 
 // Prune forgets the sessions for which known is false.

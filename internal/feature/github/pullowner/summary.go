@@ -57,6 +57,9 @@ const (
 // Ended reports whether the pull request is merged or closed.
 func (s Summary) Ended() bool { return s.State == Merged || s.State == Closed }
 
+// IsAt reports whether its head is that commit.
+func (s Summary) IsAt(commit string) bool { return s.Head != "" && strings.HasPrefix(commit, s.Head) }
+
 // Failed reports whether its checks want the user's attention.
 func (s Summary) Failed() bool { return s.Checks == Failing && !s.Ended() }
 
