@@ -68,11 +68,13 @@ func BenchmarkSwitchSession(b *testing.B) {
 			}
 			spot, hand := desktop.Centre(awaitShade(b, hub, marks[1])), newHand(b, r)
 			var ts timings
+			var spent time.Duration
 			for b.Loop() {
 				for i, tile := range tiles {
 					r.Desktop.Move(tile)
 					time.Sleep(100 * time.Millisecond) // the tile lights up
 					outOfStep()
+					spent -= cpuTime(r.App())
 					ts.measure(b, hand.click, func() bool {
 						pixel := r.Desktop.Pixel(spot)
 						if !desktop.Alike(pixel, marks[0].rgba()) && !desktop.Alike(pixel, marks[1].rgba()) {
@@ -80,9 +82,11 @@ func BenchmarkSwitchSession(b *testing.B) {
 						}
 						return desktop.Alike(pixel, marks[i%2].rgba())
 					})
+					spent += cpuTime(r.App())
 				}
 			}
 			ts.report(b)
+			b.ReportMetric(spent.Seconds()*1000/float64(len(ts)), "app-cpu-ms")
 			b.ReportMetric(r.App().PSS(), "app-PSS-MB")
 		})
 	}

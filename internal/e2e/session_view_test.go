@@ -25,14 +25,16 @@ func TestTilesShareOneWindowBesideTheSidebarUntilOneIsShiftClicked(t *testing.T)
 	orchard.work()
 	cellar.ask("make cider")
 	await.Must(t, orchard.print(magentaCell))
+	pill := d.Window(pillTitle)
+	awaitTile(t, r, amber)
 
 	clickTile(t, r, green)
 	hub := d.AwaitFocus(orchard.WindowTitle())
 	awaitShade(t, hub, magenta)
 	screen.Min.X = d.Window(sidebarTitle).Bounds().Max.X
 	await.Value(t, fmt.Sprint("the hub to fill ", screen, " with its headers clear of the pill"), func() ([2]image.Rectangle, bool) {
-		frame, pill := hub.Bounds(), d.Window(pillTitle).Bounds()
-		return [2]image.Rectangle{frame, pill}, frame.In(screen) && screen.Inset(60).In(frame) && pill.Min.Y >= frame.Min.Y+80
+		frame, above := hub.Bounds(), pill.Bounds()
+		return [2]image.Rectangle{frame, above}, frame.In(screen) && screen.Inset(60).In(frame) && above.Min.Y >= frame.Min.Y+80
 	})
 	d.Key("ctrl+shift+2")
 	if d.AwaitFocus(cellar.WindowTitle()) != hub {

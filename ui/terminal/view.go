@@ -15,7 +15,7 @@ import (
 
 const (
 	// loadTimeout is how long a view may take to get its first screen before it is shown without one.
-	loadTimeout = 150 * time.Millisecond
+	loadTimeout = 500 * time.Millisecond
 	// firstPanelShare is the part of a view's height that the panel takes until the user drags its edge.
 	firstPanelShare = 0.34
 	// minPaneHeight has room for a header, a banner and a line or two.
