@@ -108,7 +108,7 @@ func (w *world) sessionFeatures() []feature {
 				done: func() bool { return strings.Contains(w.Perch("ls"), "Quinces") }}},
 		{name: "Sleep",
 			command: step{before: w.replaceSubject, act: w.onSubject("sleep")},
-			window: step{before: inTurn(w.chooseNewSubject, w.press("Menu"), w.focusOn(menuTitle), w.press("Down", "Down", "Down", "Down")),
+			window: step{before: inTurn(w.chooseNewSubject, w.press("Menu"), w.focusOn(menuTitle), w.press(slices.Repeat([]string{"Down"}, 9)...)),
 				act: key("Return"), done: w.noTileIs(blue)}},
 		{name: "Restart", command: step{act: w.onSubject("restart")}},
 		{name: "Close",
@@ -164,11 +164,13 @@ func (w *world) appFeatures() []feature {
 	key, hub := w.hand.key, w.open("ctrl+shift+o", hubTitle)
 	menu := w.opens("F10", menuTitle)
 	menu.after = w.press("Escape")
+	expand := w.redraws(400, inTurn(hub, w.press("ctrl+shift+1")), key("ctrl+shift+z"))
+	expand.after = inTurn(w.press("ctrl+shift+z"), w.focusOn(hubTitle)) // or the hub would reopen on that session
 	var page string
 	return []feature{
 		{name: "Open the sidebar's menu", window: menu},
 		{name: "Open the deck", window: w.opens("ctrl+shift+o", hubTitle)},
-		{name: "Show a tile in full", window: w.redraws(400, inTurn(hub, w.press("ctrl+shift+1")), key("ctrl+shift+z"))},
+		{name: "Show a tile in full", window: expand},
 		{name: "Open the palette", window: w.opens("ctrl+shift+p", paletteTitle)},
 		{name: "Type in the palette", window: w.redraws(55, w.open("ctrl+shift+p", paletteTitle), key("z"))},
 		{name: "Open the settings", window: w.opens("ctrl+shift+comma", "Perch settings")},
