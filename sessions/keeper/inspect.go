@@ -48,16 +48,21 @@ func (i *inspector) start(ctx context.Context) {
 		i.masker = newMasker(k.spec.Env, secretPart)
 		go afterActivity(ctx, i.terminalDue, firstRecheck, i.lookAtTerminal)
 	}
-	go func() {
-		var steps int
-		var state status.State
-		for now := range k.tracker.state.Watch(ctx) {
-			if now.Status.Steps != steps || now.Status.State != state {
-				steps, state = now.Status.Steps, now.Status.State
-				notify(i.portsDue)
-			}
+	go i.followStatus(ctx)
+}
+
+// followStatus asks for a look at the ports after each step and change of state.
+func (i *inspector) followStatus(ctx context.Context) {
+	var last status.Snapshot
+	ranSomething := !i.keeper.can.RunCommands
+	for state := range i.keeper.tracker.state.Watch(ctx) {
+		now := state.Status
+		ranSomething = ranSomething || now.Occupied() || now.Steps > 1 // starting up is the first step
+		if ranSomething && (now.Steps != last.Steps || now.State != last.State) {
+			notify(i.portsDue)
 		}
-	}()
+		last = now
+	}
 }
 
 // sawOutput never waits.

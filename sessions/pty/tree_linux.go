@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"os"
 	"strconv"
 
 	"golang.org/x/sys/unix"
@@ -30,23 +29,33 @@ func (*Process) Tree() []int {
 	return descendants()
 }
 
-// statFields reads one small file, where gopsutil reads several: closing many sessions at once feels it.
-func statFields(pid int) [][]byte {
-	stat, _ := os.ReadFile("/proc/" + strconv.Itoa(pid) + "/stat") // a process that has gone has none
-	return bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
+// stat returns a process's state and parent, or zeros if it has gone. It is called for every process
+// on the machine, so unlike gopsutil it reads one file and leaves next to no garbage in a keeper.
+func stat(pid int) (state byte, parent int) {
+	file, err := unix.Open("/proc/"+strconv.Itoa(pid)+"/stat", unix.O_RDONLY|unix.O_CLOEXEC, 0)
+	if err != nil {
+		return 0, 0
+	}
+	defer unix.Close(file)
+	var buffer [128]byte // the line begins "pid (name) state parent", and a name has at most 64 bytes
+	n, _ := unix.Read(file, buffer[:])
+	line := buffer[:max(n, 0)]
+	_, afterName, _ := bytes.Cut(line[bytes.LastIndexByte(line, ')')+1:], []byte(" "))
+	if len(afterName) < 2 {
+		return 0, 0
+	}
+	number, _, _ := bytes.Cut(afterName[2:], []byte(" "))
+	parent, _ = strconv.Atoi(string(number))
+	return afterName[0], parent
 }
 
 // Stopped reports whether a signal has stopped a process.
 func Stopped(pid int) bool {
-	afterName := statFields(pid)
-	return len(afterName) > 0 && string(afterName[0]) == "T"
+	state, _ := stat(pid)
+	return state == 'T'
 }
 
 func parent(pid int) int {
-	afterName := statFields(pid)
-	if len(afterName) < 2 {
-		return 0
-	}
-	ppid, _ := strconv.Atoi(string(afterName[1]))
-	return ppid
+	_, parent := stat(pid)
+	return parent
 }
