@@ -84,6 +84,15 @@ var (
 	DismissHeld = action("dismiss-held", User, (*service.Sending).DismissHeld)
 )
 
+// Review comments.
+var (
+	Comments      = call("comments", User, (*service.Comments).List)
+	AddComment    = call("add-comment", User, (*service.Comments).Add)
+	EditComment   = action("edit-comment", User, (*service.Comments).Edit)
+	RemoveComment = action("remove-comment", User, (*service.Comments).Remove)
+	SendComments  = call("send-comments", User, (*service.Comments).Send)
+)
+
 // The editor and the file manager.
 var (
 	OpenInEditor  = action("open-in-editor", User, (*service.Editor).Open)

@@ -13,6 +13,7 @@ import (
 
 	"perch/internal/feature/autostart"
 	"perch/internal/feature/board"
+	"perch/internal/feature/comments"
 	"perch/internal/feature/evidence"
 	"perch/internal/feature/github/pullowner"
 	"perch/internal/feature/placement"
@@ -76,6 +77,7 @@ type Services struct {
 	Checkouts  *Checkouts
 	Finishing  *Finishing
 	Editor     *Editor
+	Comments   *Comments
 	Workspaces *Workspaces
 	Worktrees  *Worktrees
 	Boards     *Boards
@@ -135,6 +137,7 @@ func New(c Config) *Services {
 	s.Sending = &Sending{state: state, manager: manager, sessions: s.Sessions, owners: owners, settings: c.Settings.Current(), accounts: s.Accounts}
 	s.GitHub = &GitHub{state: state, sending: s.Sending, accounts: s.Accounts, sessions: s.Sessions, terminals: s.Terminals}
 	s.PullOwners = &PullOwners{state: state, store: owners, manager: manager, github: s.GitHub, browser: s.Browser.browser, problems: problems}
+	s.Comments = &Comments{store: comments.NewStore(c.Home, knownTo(manager)), checkouts: s.Checkouts, github: s.GitHub, sending: s.Sending}
 	s.Prompts = &Prompts{
 		state: state, store: prompts.NewStore(c.Home), scheduler: schedule.New(c.Home, schedule.SystemClock()),
 		manager: manager, sessions: s.Sessions, workspaces: workspaces, worktrees: s.Worktrees, problems: problems,
