@@ -14,7 +14,6 @@ import (
 	"perch/sessions"
 	"perch/sessions/status"
 	"perch/ui/board"
-	"perch/ui/changes"
 	"perch/ui/hub"
 	"perch/ui/issues"
 	"perch/ui/kit"
@@ -34,7 +33,6 @@ type views struct {
 	palette     *palette.Palette
 	preferences *preferences.Preferences
 	boards      *board.Shared
-	changes     *changes.Windows
 
 	hotkeyErr, cardHotkeyErr latest.Value[error]
 }
@@ -51,7 +49,6 @@ func (c *commands) makeViews(fyneApp fyne.App, on *native.Desktop, desktop app.D
 		Close:     func(id sessions.ID) { c.Close(id, nil) },
 		ShowInHub: func(id sessions.ID) { v.hub.ShowSession(id) },
 	})
-	v.changes = changes.New(c.ctx, changes.Config{App: fyneApp, Machine: m, Fonts: v.terminals, Table: v.palette.Table, Async: kit.InBackground})
 	v.boards = &board.Shared{App: fyneApp, Machine: m, Commands: c, Home: home, Now: time.Now, Drafts: drafts}
 	issuesTab := func(host hub.Host) hub.Screen {
 		return issues.New(c.ctx, issues.Config{
@@ -81,10 +78,9 @@ func (c *commands) makeViews(fyneApp fyne.App, on *native.Desktop, desktop app.D
 	})
 }
 
-func (c *commands) ShowHub()                                    { c.views.hub.Show() }
-func (c *commands) ShowPalette()                                { c.views.palette.Show(palette.Origin{}) }
-func (c *commands) ShowSettings()                               { c.views.preferences.Show() }
-func (c *commands) ShowChanges(id sessions.ID, since git.Since) { c.views.changes.Show(id, since) }
+func (c *commands) ShowHub()      { c.views.hub.Show() }
+func (c *commands) ShowPalette()  { c.views.palette.Show(palette.Origin{}) }
+func (c *commands) ShowSettings() { c.views.preferences.Show() }
 
 // showSession brings a session's view to the front, and returns it. That is nil for an unknown session.
 func (c *commands) showSession(id sessions.ID) *terminal.View {
@@ -103,6 +99,12 @@ func (c *commands) OpenWindow(id sessions.ID) {
 	c.showWindow(id)
 	if s, _ := sessions.ByID(c.machine.Sessions.Get(), id); s.Status.State == status.Asleep {
 		c.Open(id) // which wakes it
+	}
+}
+
+func (c *commands) ShowChanges(id sessions.ID, since git.Since) {
+	if view := c.showSession(id); view != nil {
+		view.ShowChanges(since)
 	}
 }
 

@@ -17,10 +17,11 @@ import (
 
 func (c *commands) diff() *cobra.Command {
 	var branch, turn bool
+	var around int
 	cmd := c.onSession(&cobra.Command{
 		Use: "diff SESSION", Short: "Print a session's uncommitted changes as a patch, untracked files included",
 	}, func(cmd *cobra.Command, s sessions.Session, _ []string) error {
-		request := service.ChangesQuery{Session: s.ID, Since: git.LastCommit}
+		request := service.ChangesQuery{Session: s.ID, Since: git.LastCommit, Context: around}
 		if branch {
 			request.Since = git.BranchPoint
 		}
@@ -42,6 +43,7 @@ func (c *commands) diff() *cobra.Command {
 	cmd.Flags().BoolVar(&branch, "branch", false, "everything since the branch left the default one, committed or not")
 	cmd.Flags().BoolVar(&turn, "turn", false, "what has changed since the last prompt, committed or not")
 	cmd.MarkFlagsMutuallyExclusive("branch", "turn")
+	cmd.Flags().IntVar(&around, "context", 3, "how many unchanged `lines` go around each change, from 3 up")
 	return cmd
 }
 

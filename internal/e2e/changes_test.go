@@ -18,17 +18,17 @@ const (
 	keyword    shade = 0xC9A7F5
 )
 
-// awaitCopy presses C in a diff until it copies something that holds text.
+// awaitCopy presses Ctrl+C in a diff until it copies something that holds text.
 func awaitCopy(t *testing.T, d *desktop.Desktop, text string) {
 	t.Helper()
 	await.Value(t, "a copy of "+text, func() (string, bool) {
-		d.Key("c")
+		d.Key("ctrl+c")
 		copied := d.Clipboard()
 		return copied, strings.Contains(copied, text)
 	})
 }
 
-func TestChangesOpenFromATileAndKeepUpWithTheCheckout(t *testing.T) {
+func TestChangesOpenFromATileKeepUpWithTheCheckoutAndTakeComments(t *testing.T) {
 	t.Parallel()
 	g := newGitHubRig(t, fullDesktop())
 	g.Launch()
@@ -37,13 +37,14 @@ func TestChangesOpenFromATileAndKeepUpWithTheCheckout(t *testing.T) {
 	g.NewIn(dir, "orchard", "--exec", "--", "cat")
 	summon(g.Rig)
 	g.Desktop.Key("ctrl+shift+l")
-	window := g.Desktop.AwaitFocus("Changes in orchard - Perch")
+	window := g.Desktop.AwaitFocus("orchard - Perch")
+	awaitShade(t, window, addedRow)
 	awaitCopy(t, g.Desktop, "+++ b/untracked")
 	g.Desktop.Key("Tab")
 	awaitCopy(t, g.Desktop, "+return 5")
 	awaitShade(t, window, keyword)
 
-	g.Desktop.Key("Tab")
+	g.Desktop.Key("Tab", "Tab")
 	awaitCopy(t, g.Desktop, "+++ b/untracked")
 	g.sh(dir, "rm untracked; echo 'return 10' >round.go")
 	row := desktop.Centre(awaitShade(t, window, removedRow))
@@ -51,9 +52,15 @@ func TestChangesOpenFromATileAndKeepUpWithTheCheckout(t *testing.T) {
 	g.Desktop.Key("ctrl+c")
 	await.Until(t, "the two lines to be copied", func() bool { return g.Desktop.Clipboard() == "return 5\nreturn 10\n" })
 
-	g.Perch("close", "orchard")
-	await.Until(t, "the window to go with its session", func() bool {
-		_, found := g.Desktop.Find("Changes in orchard - Perch")
-		return !found
+	g.Desktop.Type("cWhy ten?")
+	g.Desktop.Key("shift+Return")
+	g.Desktop.Type("Keep five.")
+	g.Desktop.Key("Return")
+	await.Until(t, "the comment to be saved", func() bool {
+		return strings.Contains(g.Perch("comment", "orchard", "--list"), " round.go:1 Why ten?\n  Keep five.")
 	})
+
+	g.Desktop.Key("ctrl+shift+l")
+	g.Desktop.Type("back")
+	await.Until(t, "the terminal to have the keys again", func() bool { return strings.TrimSpace(g.Perch("screen", "orchard")) == "back" })
 }

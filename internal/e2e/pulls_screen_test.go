@@ -66,7 +66,7 @@ func TestThePullRequestsScreenMergesOnlyTheCommitThatItShows(t *testing.T) {
 	started := await.Value(t, "a session", func() ([]rig.Info, bool) { list := h.List(); return list, len(list) == 1 })[0]
 	expectEqual(t, "its name", started.Name, "#2 Retry")
 
-	h.Desktop.AwaitFocus("#2 Retry - Perch")
+	window := h.Desktop.AwaitFocus("#2 Retry - Perch")
 	h.Desktop.Key("ctrl+shift+l")
-	h.Desktop.AwaitFocus("Changes in #2 Retry - Perch")
+	awaitShade(t, window, addedRow)
 }

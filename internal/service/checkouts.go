@@ -26,6 +26,8 @@ type Checkouts struct {
 type ChangesQuery struct {
 	Session sessions.ID `json:"session"`
 	Since   git.Since   `json:"since"`
+	// Context is how many unchanged lines go on each side of a change. Zero is the usual three.
+	Context int `json:"context,omitempty"`
 }
 
 // Changes reads the changes in a session's checkout.
@@ -45,9 +47,9 @@ func (c *Checkouts) Changes(ctx context.Context, r ChangesQuery) (git.Changes, e
 	ctx, cancel := context.WithTimeout(ctx, changesTimeLimit)
 	defer cancel()
 	if r.Since == git.LastPrompt {
-		return c.turns.changes(ctx, r.Session, checkout)
+		return c.turns.changes(ctx, r.Session, checkout, r.Context)
 	}
-	return program.Changes(ctx, checkout, r.Since)
+	return program.Changes(ctx, checkout, r.Since, r.Context)
 }
 
 // workingFolder follows a worktree that has moved since the session last said where it is.

@@ -56,7 +56,7 @@ func (l *turnLog) begin(ctx context.Context, id sessions.ID) {
 }
 
 // changes reads what has changed in a session's checkout since its last prompt.
-func (l *turnLog) changes(ctx context.Context, id sessions.ID, c git.Checkout) (git.Changes, error) {
+func (l *turnLog) changes(ctx context.Context, id sessions.ID, c git.Checkout, around int) (git.Changes, error) {
 	turn, found := l.store.Records().Get().Turns[string(id)]
 	switch {
 	case !found:
@@ -68,7 +68,7 @@ func (l *turnLog) changes(ctx context.Context, id sessions.ID, c git.Checkout) (
 	if err != nil {
 		return git.Changes{}, err
 	}
-	changes, err := store.Changes(ctx, c, turn.Tree)
+	changes, err := store.Changes(ctx, c, turn.Tree, around)
 	if err != nil {
 		return changes, fmt.Errorf("cannot compare with %s as it was at the last prompt: %w", turn.Root, err)
 	}

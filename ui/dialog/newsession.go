@@ -8,7 +8,6 @@ import (
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
-	"fyne.io/fyne/v2/driver/desktop"
 
 	"perch/internal/api"
 	"perch/internal/base/latest"
@@ -120,7 +119,7 @@ func (w *taskWindow) addTask() {
 	w.task = kit.NewField("Describe the task, or leave this empty to open the prompt")
 	w.task.MultiLine, w.task.Wrapping, w.task.PassesTab = true, fyne.TextWrapWord, true
 	w.task.OnKey = func(key fyne.KeyName) bool {
-		newLine := kit.IsEnter(key) && w.shiftHeld()
+		newLine := kit.IsEnter(key) && kit.ShiftHeld()
 		return !newLine && w.typedKey(key)
 	}
 	w.task.OnChord = func(key fyne.KeyName) { w.chords.PressInField(key) }
@@ -130,11 +129,6 @@ func (w *taskWindow) addTask() {
 		keep(text)
 		w.followTask()
 	}
-}
-
-func (w *taskWindow) shiftHeld() bool {
-	driver, isDesktop := w.App.Driver().(desktop.Driver)
-	return isDesktop && driver.CurrentKeyModifiers()&fyne.KeyModifierShift != 0
 }
 
 func (w *taskWindow) newDropdown(search string, find func(string, func(kit.Found))) *kit.Dropdown {

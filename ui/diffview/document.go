@@ -82,10 +82,8 @@ func Read(patch []byte) (*Document, error) {
 	return d, nil
 }
 
-// Summary counts the files and lines: "3 files · +12 −4".
-func (d *Document) Summary() string {
-	return strings.TrimSuffix(present.Plural(len(d.Files), "file")+" · "+counts(d.LineCounts), " · ")
-}
+// Counts are those of all its lines: "+12 −4".
+func (d *Document) Counts() string { return counts(d.LineCounts) }
 
 func (d *Document) addWords(file int, as role, text, remark string) {
 	d.add(entry{Line: &diff.Line{Text: text}, remark: remark, role: as, file: int32(file)})

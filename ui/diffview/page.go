@@ -1,6 +1,7 @@
 package diffview
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 )
@@ -15,7 +16,19 @@ type page struct {
 	digits, columns int
 	// tops holds each entry's first row, and then the number of rows.
 	tops []int
+	// gaps holds the rows that are left free under some entries, which count among theirs.
+	gaps map[int]int
 }
+
+// setGaps takes effect at the next wrap.
+func (p *page) setGaps(gaps map[int]int) {
+	if !maps.Equal(gaps, p.gaps) {
+		p.gaps, p.columns = gaps, 0
+	}
+}
+
+// gapTop is the first row after an entry's own.
+func (p *page) gapTop(entry int) int { return p.tops[entry+1] - p.gaps[entry] }
 
 // gutter is the cells before the text: " 12 12 + ".
 func (p *page) gutter() int { return 2*p.digits + 5 }
@@ -33,7 +46,7 @@ func (p *page) wrap(d *Document, cells int) {
 		if e.role == hunkHeader { // its end is only a hint from git
 			rows = 1
 		}
-		p.tops[i+1] = p.tops[i] + rows
+		p.tops[i+1] = p.tops[i] + rows + p.gaps[i]
 	}
 }
 

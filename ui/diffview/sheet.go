@@ -3,10 +3,10 @@ package diffview
 import (
 	"image"
 	"math"
-	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
+	"fyne.io/fyne/v2/container"
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
@@ -36,15 +36,10 @@ type sheet struct {
 	colours   [][][]syntax.Span
 	colouring bool
 	selection selection
-}
 
-// selection is the entries from where the pointer went down to where it is.
-type selection struct {
-	from, to int
-	made     bool
+	insets     []placedInset
+	insetLayer *fyne.Container
 }
-
-func (s selection) has(i int) bool { return s.made && min(s.from, s.to) <= i && i <= max(s.from, s.to) }
 
 func newSheet(config Config, moved func()) *sheet {
 	s := &sheet{config: config, moved: moved}
@@ -53,12 +48,16 @@ func newSheet(config Config, moved func()) *sheet {
 	s.pointer = &pointer{sheet: s}
 	s.pointer.ExtendBaseWidget(s.pointer)
 	s.scrollbar = kit.NewScrollbar(func(rows int) { s.scrollTo(math.Ceil(s.scrolled) + float64(rows)) })
+	s.insetLayer = container.NewWithoutLayout()
+	clip := container.NewClip(s.insetLayer)
+	clip.ExtendBaseWidget(clip) // until then, Fyne does not look inside it for a field to focus
 	s.Container = kit.Panel(func(size fyne.Size) {
+		clip.Resize(size)
 		s.picture.Resize(size)
 		s.pointer.Resize(size)
 		kit.Put(s.scrollbar, size.Width-barRoom, 0, barRoom, size.Height)
 		s.show(s.page.Document, true)
-	}, s.picture, s.pointer, s.scrollbar)
+	}, s.picture, s.pointer, clip, s.scrollbar)
 	return s
 }
 
@@ -69,18 +68,21 @@ func (s *sheet) show(d *Document, keepPlace bool) {
 	if d == nil {
 		return
 	}
+	s.selection.made = s.selection.made && keepPlace
 	earlier, top, into := s.page.Document, 0, 0.0
 	if keepPlace && !s.empty() && len(d.entries) > 0 {
 		top = s.top()
 		into = s.row() - float64(s.page.tops[top])
 	}
 	if d != earlier {
-		s.colours, s.selection = make([][][]syntax.Span, len(d.blocks)), selection{}
+		s.colours, s.selection = make([][][]syntax.Span, len(d.blocks)), s.selection.carry(earlier, d)
+		s.locateInsets(d)
 		if top > 0 {
 			top = d.counterpart(earlier, top)
 		}
 	}
 	s.painter.glyphs, s.scale = s.config.Fonts.Glyphs(s.config.Canvas)
+	s.page.setGaps(s.fitInsets())
 	s.page.wrap(d, int((s.Size().Width-barRoom)*s.scale)/s.painter.glyphs.Width)
 	if s.empty() {
 		s.scrollTo(0)
@@ -115,7 +117,13 @@ func (s *sheet) scrollTo(row float64) {
 	s.draw()
 }
 
+// reveal scrolls by as little as it takes to bring the rows from top up to end into view.
+func (s *sheet) reveal(top, end int) {
+	s.scrollTo(min(max(s.scrolled, float64(end)-s.screen()), float64(top)))
+}
+
 func (s *sheet) draw() {
+	s.placeInsets()
 	s.picture.Refresh()
 	s.colourNext()
 	s.moved()
@@ -157,45 +165,36 @@ func (s *sheet) paint(width, height int) image.Image {
 			}
 			p.entry(&s.page, e, spans, s.selection.has(i), s.page.tops[i]*p.glyphs.Height-s.offset())
 			y = s.page.tops[i+1]*p.glyphs.Height - s.offset()
+			p.fill(image.Rect(0, y-s.page.gaps[i]*p.glyphs.Height, width, y), rgba(kit.Terminal))
 		}
 	}
 	p.fill(image.Rect(0, max(min(y, height), 0), width, height), rgba(kit.Terminal))
 	return &p.image
 }
 
-// selected returns the selected lines as they are in their files.
-func (s *sheet) selected() (text string, lines int) {
-	var all strings.Builder
-	for i := min(s.selection.from, s.selection.to); s.selection.has(i); i++ {
-		if e := s.page.entries[i]; e.role == code {
-			all.WriteString(e.Text + "\n")
-			lines++
-		}
-	}
-	return all.String(), lines
-}
-
-func (s *sheet) choose(to selection) {
-	s.selection = to
-	s.draw()
-}
-
 // pointer selects whole lines with a click or a drag, and scrolls them with the wheel.
 type pointer struct {
 	widget.BaseWidget
 	sheet *sheet
+	// onInset says that the button went down between the lines.
+	onInset bool
 }
 
-func (p *pointer) entryAt(y float32) int {
-	return p.sheet.page.entryAt(int(p.sheet.row() + float64(y)/p.sheet.rowHeight()))
-}
+func (p *pointer) rowAt(y float32) int   { return int(p.sheet.row() + float64(y)/p.sheet.rowHeight()) }
+func (p *pointer) entryAt(y float32) int { return p.sheet.page.entryAt(p.rowAt(y)) }
 
 func (p *pointer) MouseDown(e *desktop.MouseEvent) {
 	s := p.sheet
 	if s.empty() || e.Button != desktop.MouseButtonPrimary {
 		return
 	}
+	if s.config.OnPress != nil {
+		s.config.OnPress()
+	}
 	at := p.entryAt(e.Position.Y)
+	if p.onInset = s.page.gaps[at] > 0 && p.rowAt(e.Position.Y) >= s.page.gapTop(at); p.onInset {
+		return
+	}
 	next := selection{at, at, true}
 	if e.Modifier&fyne.KeyModifierShift != 0 && s.selection.made {
 		next.from = s.selection.from
@@ -207,7 +206,7 @@ func (p *pointer) MouseDown(e *desktop.MouseEvent) {
 
 func (p *pointer) Dragged(e *fyne.DragEvent) {
 	s := p.sheet
-	if s.empty() {
+	if s.empty() || p.onInset {
 		return
 	}
 	y := e.Position.Y

@@ -37,6 +37,8 @@ type Config struct {
 	Clipboard fyne.Clipboard
 	Fonts     Fonts
 	Async     kit.Async
+	// OnPress, if set, is notified of a click on the lines, and OnMoved when they scroll or the selection changes.
+	OnPress, OnMoved func()
 }
 
 // View is a bar over a list of files and their lines. It never takes the focus, so its owner passes keys on.
@@ -54,7 +56,12 @@ type View struct {
 // New returns a view of nothing.
 func New(config Config) *View {
 	v := &View{config: config, rule: kit.NewBox(kit.Line, 0)}
-	v.bar, v.sheet = newBar(v), newSheet(config, v.nameFile)
+	v.bar, v.sheet = newBar(v), newSheet(config, func() {
+		v.nameFile()
+		if config.OnMoved != nil {
+			config.OnMoved()
+		}
+	})
 	v.files = newFileList(func(file int) {
 		v.coverWithFiles(false)
 		v.goToFile(file)
@@ -165,6 +172,10 @@ func (v *View) TypedKey(key fyne.KeyName) bool {
 	if !s.Visible() && v.typedOnFiles(key) {
 		return true
 	}
+	if step := map[fyne.KeyName]int{fyne.KeyUp: -1, fyne.KeyDown: 1}[key]; step != 0 && s.selection.made {
+		s.moveSelection(step, kit.ShiftHeld())
+		return true
+	}
 	row, page := math.Round(s.row()), max(math.Floor(s.screen())-1, 1)
 	switch key {
 	case fyne.KeyUp, fyne.KeyK:
@@ -185,8 +196,6 @@ func (v *View) TypedKey(key fyne.KeyName) bool {
 		v.stepFile(-1)
 	case fyne.KeyF:
 		v.toggleFiles()
-	case fyne.KeyC:
-		v.copy()
 	case fyne.KeyEscape:
 		defer s.choose(selection{})
 		return s.selection.made

@@ -119,7 +119,7 @@ func TestAHugeLineIsCutButCopiedWhole(t *testing.T) {
 	line := strings.Repeat("x", 1<<20)
 	r := newRig(t, 700, difftest.Patch("a.js", "+"+line))
 	r.sheet.choose(selection{1, 1, true})
-	r.press(fyne.KeyC)
+	r.Commands().Press(kit.Chord(fyne.KeyC))
 	if r.config.Clipboard.Content() != line+"\n" || r.sheet.page.entries[1].width > longestLine+100 {
 		t.Errorf("%d cells are shown", r.sheet.page.entries[1].width)
 	}
@@ -146,7 +146,8 @@ func TestKeysAndTheListLeadToEveryFile(t *testing.T) {
 		}
 		r.press(fyne.KeyRight)
 	}
-	r.press(fyne.KeyHome, fyne.KeyRight, fyne.KeyRight, fyne.KeyLeft, fyne.KeyC)
+	r.press(fyne.KeyHome, fyne.KeyRight, fyne.KeyRight, fyne.KeyLeft)
+	r.Commands().Press(kit.Chord(fyne.KeyC))
 	if got := r.config.Clipboard.Content(); got != difftest.Patch("price/1.go", difftest.Code(5)...) {
 		t.Errorf("copied %q", got)
 	}
@@ -206,7 +207,7 @@ func TestAnyKeysAndUpdatesLeaveEveryPixelPainted(t *testing.T) {
 		}
 		return patch
 	})
-	keys := rapid.SampledFrom([]fyne.KeyName{fyne.KeyDown, fyne.KeyPageDown, fyne.KeyPageUp, fyne.KeyEnd, fyne.KeyRight, fyne.KeyLeft, fyne.KeyC})
+	keys := rapid.SampledFrom([]fyne.KeyName{fyne.KeyDown, fyne.KeyPageDown, fyne.KeyPageUp, fyne.KeyEnd, fyne.KeyRight, fyne.KeyLeft, fyne.KeyUp})
 	rapid.Check(t, func(t *rapid.T) {
 		r.Open(r.read(patch.Draw(t, "first")))
 		r.press(rapid.SliceOfN(keys, 0, 6).Draw(t, "keys")...)

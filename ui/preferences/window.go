@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
 
 	"perch/internal/base/latest"
 	"perch/internal/feature/settings"
@@ -158,8 +157,7 @@ func (f *form) focused(r *row) { f.current = slices.Index(f.rows, r) }
 
 // typedKey reports whether a key was one that moves between rows or closes the window.
 func (f *form) typedKey(key fyne.KeyName) bool {
-	driver, isDesktop := f.App.Driver().(desktop.Driver)
-	switch shift := isDesktop && driver.CurrentKeyModifiers()&fyne.KeyModifierShift != 0; {
+	switch shift := kit.ShiftHeld(); {
 	case key == fyne.KeyUp, key == fyne.KeyTab && shift:
 		f.focus(f.current - 1)
 	case key == fyne.KeyDown, key == fyne.KeyTab:

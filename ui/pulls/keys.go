@@ -41,11 +41,13 @@ func (s *Screen) commands() worklist.Keys {
 
 // Commands implements hub.Screen.
 func (s *Screen) Commands() kit.Commands {
-	if !s.pane.Visible() {
+	if !s.reviewing() {
 		return s.commands().Table()
 	}
-	return append(s.commands().Table(), s.pane.diff.Commands()...)
+	return append(s.commands().Table(), s.pane.review.Commands()...)
 }
+
+func (s *Screen) reviewing() bool { return s.pane.Visible() && s.pane.review.Visible() }
 
 func (s *Screen) keyHints() string {
 	switch subject := s.pane.selected; {
@@ -61,9 +63,12 @@ func (s *Screen) keyHints() string {
 
 // TypedCharacter implements hub.CharacterScreen.
 func (s *Screen) TypedCharacter(r rune) {
-	if r == worklist.MenuKey {
+	switch {
+	case r == worklist.MenuKey:
 		s.showMenuByKey()
-	} else {
+	case s.reviewing() && s.pane.review.TypedRune(r):
+		s.setReading(true)
+	default:
 		s.commands().Press(r)
 	}
 }
@@ -118,7 +123,7 @@ func (p *pane) typedKey(key fyne.KeyName) bool {
 	case p.describing:
 		return p.description.Scroll(key)
 	}
-	return p.diff.TypedKey(key)
+	return p.review.TypedKey(key)
 }
 
 func (s *Screen) showMenu(row int, at fyne.Position) {

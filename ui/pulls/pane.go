@@ -13,6 +13,7 @@ import (
 	"perch/ui/kit"
 	"perch/ui/markdown"
 	"perch/ui/present"
+	"perch/ui/review"
 )
 
 const (
@@ -40,7 +41,7 @@ type pane struct {
 	notice *kit.Text
 	newer  *kit.Button
 
-	diff        *diffview.View
+	review      *review.View
 	description *markdown.View
 	emptyState  *kit.EmptyState
 }
@@ -49,24 +50,32 @@ func newPane(s *Screen) *pane {
 	small := kit.Font{Size: kit.TailSize}
 	p := &pane{
 		screen: s, fetchTimer: kit.Timer{After: s.After}, emptyState: kit.NewEmptyState(), description: markdown.NewView(s.OpenLink),
-		diff:   diffview.New(diffview.Config{Canvas: s.Host.Canvas(), Clipboard: s.App.Clipboard(), Fonts: s.Fonts, Async: s.Async}),
 		ground: kit.NewBox(kit.Terminal, 0), header: kit.NewBox(kit.Tile, 0), rule: kit.NewBox(kit.Line, 0), outline: kit.NewOutline(kit.Line),
 		title: kit.NewText("", kit.Font{Size: kit.NameSize, Bold: true}, kit.Ink), details: kit.NewText("", small, kit.Muted),
 		band: kit.NewBox(kit.Selected, 0), notice: kit.NewText("", small, kit.Ink),
 		back: kit.NewIconButton(glyph.Left, func() { s.setReading(false) }),
 	}
+	p.review = review.New(s.ctx, review.Config{
+		Config:  diffview.Config{Canvas: s.Host.Canvas(), Clipboard: s.App.Clipboard(), Fonts: s.Fonts, Async: s.Async},
+		Machine: s.Machine, Table: func() kit.Commands { return s.Host.Table() },
+		TakeKeyboard: func() {
+			s.Host.TakeKeyboard()
+			s.setReading(true)
+		},
+	})
 	play := func() { s.start(p.selected.newest) }
 	p.start, p.goTo = kit.NewButton("Start", play), kit.NewButton("Go to session", play)
 	p.web, p.merge, p.newer = kit.NewButton("GitHub", p.openOnGitHub), kit.NewButton("Merge…", p.askToMerge), kit.NewButton("Show it", p.showNewest)
 	p.diffTab, p.descriptionTab = kit.NewSegment("", func() { p.describe(false) }), kit.NewSegment("", func() { p.describe(true) })
 	p.Container = kit.Panel(p.place, p.ground, p.header, p.rule, p.back, p.title, p.details, p.web, p.start, p.goTo, p.merge, p.diffTab, p.descriptionTab,
-		p.band, p.notice, p.newer, p.diff, p.description, p.emptyState.Container, p.outline)
+		p.band, p.notice, p.newer, p.review.Container, p.description, p.emptyState.Container, p.outline)
 	return p
 }
 
 func (p *pane) openOnGitHub() { p.screen.OpenLink(p.selected.shown.URL) }
 
 func (p *pane) describe(describing bool) {
+	p.review.Finish()
 	p.describing = describing
 	p.draw()
 }
@@ -97,7 +106,7 @@ func (p *pane) draw() {
 	bare := p.updateEmptyState()
 	for part, visible := range map[fyne.CanvasObject]bool{
 		p.back: !p.screen.sideBySide(), p.start: !hasSession, p.goTo: hasSession, p.band: notice != "", p.notice: notice != "", p.newer: actionable,
-		p.emptyState.Container: bare, p.diff: !bare && !p.describing, p.description: !bare && p.describing, p.ground: bare || p.describing,
+		p.emptyState.Container: bare, p.review.Container: !bare && !p.describing, p.description: !bare && p.describing, p.ground: bare || p.describing,
 	} {
 		kit.SetVisible(p.Container, part, visible)
 	}
@@ -182,7 +191,7 @@ func (p *pane) place(size fyne.Size) {
 	height := size.Height - top
 	kit.Put(p.ground, 0, top, size.Width, height)
 	kit.Put(p.emptyState.Container, 0, top, size.Width, height)
-	kit.Put(p.diff, 1, top, size.Width-2, height-1)
+	kit.Put(p.review.Container, 1, top, size.Width-2, height-1)
 	kit.Put(p.description, inset, top+gap, size.Width-inset-2, height-gap-1)
 	p.outline.Resize(size)
 }

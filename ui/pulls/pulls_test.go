@@ -14,6 +14,7 @@ import (
 
 	"perch/internal/api"
 	"perch/internal/base/latest"
+	"perch/internal/feature/comments"
 	"perch/internal/feature/github"
 	"perch/internal/feature/github/pullowner"
 	"perch/internal/feature/workspace"
@@ -63,6 +64,7 @@ func (w *world) machine() *api.Client {
 	m.Workspaces, m.Sessions, m.PullOwners = &w.spaces, &w.sessions, &w.owners
 	api.ReadPull.Handle(m, w.ReadPull)
 	api.PullDiff.Handle(m, w.PullDiff)
+	api.Comments.Handle(m, func(context.Context, service.Review) ([]comments.Comment, error) { return nil, nil })
 	api.StartPull.Handle(m, func(_ context.Context, n service.Numbered) (sessions.Session, error) {
 		w.note("start", n.Number)
 		return sessions.Session{ID: "new"}, nil
@@ -187,12 +189,12 @@ func TestANewerCommitIsNeitherShownNorMergedUntilItIsAskedFor(t *testing.T) {
 			}
 			r.press(fyne.KeyM)
 			r.wantIn(strings.Join(r.log, "\n"), "A newer commit, pushed,")
-			if len(r.forms) > 0 || r.pane.diff.File() != "head1" {
-				t.Fatalf("%d forms are open over %s", len(r.forms), r.pane.diff.File())
+			if len(r.forms) > 0 || r.pane.review.Diff.File() != "head1" {
+				t.Fatalf("%d forms are open over %s", len(r.forms), r.pane.review.Diff.File())
 			}
 			r.log = nil
 			r.press(fyne.KeyN)
-			r.wantIn(r.pane.diff.File(), "pushed")
+			r.wantIn(r.pane.review.Diff.File(), "pushed")
 			r.press(fyne.KeyM)
 			r.pulls[0].Head = "later"
 			r.publish()
@@ -240,7 +242,7 @@ func TestOnlyTheDiffThatIsStoppedAtIsReadAndShown(t *testing.T) {
 	r.TypedKey(fyne.KeyDown)
 	r.settling()
 	r.press(fyne.KeyDown) // while the second's is on its way
-	r.wantIn(r.pane.diff.File(), "head3")
+	r.wantIn(r.pane.review.Diff.File(), "head3")
 }
 
 func TestCardsGiveChecksReviewAgeAndSession(t *testing.T) {
@@ -298,7 +300,7 @@ func TestFaultsShowTheirCauseAndKeepWhatWasRead(t *testing.T) {
 	stale := r.listing
 	stale.Err = github.MissingGH()
 	r.receive(stale)
-	if !r.pane.diff.Visible() || r.banner.Cause() == "" || r.emptyState.Visible() {
+	if !r.pane.review.Visible() || r.banner.Cause() == "" || r.emptyState.Visible() {
 		t.Error("the diff is gone, or is not said to be old")
 	}
 }

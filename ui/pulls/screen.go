@@ -143,6 +143,7 @@ func (s *Screen) ShowWorkspace(id workspace.ID) {
 func (s *Screen) SetInSight(inSight bool) {
 	s.inSight = inSight
 	if !inSight {
+		s.pane.review.Finish()
 		s.stopWatching()
 	} else if s.cancelWatch == nil && s.workspace != "" {
 		var ctx context.Context
@@ -161,7 +162,7 @@ func (s *Screen) stopWatching() {
 }
 
 func (s *Screen) follow(ctx context.Context, feed *github.Feed[github.Pull]) {
-	go s.pane.diff.FollowFonts(ctx)
+	go s.pane.review.Diff.FollowFonts(ctx)
 	go func() {
 		for l := range feed.Watch(ctx) {
 			kit.DoAndWait(ctx, func() { s.receive(l) })

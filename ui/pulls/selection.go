@@ -62,6 +62,7 @@ func (p *pane) open(pull github.Pull) {
 }
 
 func (p *pane) close() {
+	p.review.Finish()
 	p.fetchTimer.Stop()
 	if p.selected != nil {
 		p.selected.stop()
@@ -134,7 +135,8 @@ func (p *pane) readDiff() {
 
 func (p *pane) showDiff(document *diffview.Document) {
 	p.selected.document = document
-	p.diff.Open(document)
+	p.review.SetReview(service.Review{Pull: &service.PullVersion{Workspace: p.screen.workspace, Pull: p.selected.shown}})
+	p.review.SetDocument(document, false)
 }
 
 // readDetail tells done, unless that is nil, how it went.

@@ -100,6 +100,7 @@ func (c *child) show(inSight bool) {
 
 // goTo opens a child's tab and gives it the keyboard. Nil stands for the agent, and closes nothing.
 func (v *View) goTo(c *child) {
+	v.leaveChanges()
 	v.preferred = v.agent
 	if c != nil {
 		v.open, v.preferred = c, c.pane

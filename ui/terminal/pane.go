@@ -58,6 +58,9 @@ type pane struct {
 	note               string
 	noteInk            kit.Token
 
+	// beside is the width that is left free on the right, under the header.
+	beside float32
+
 	header *header
 	grid   *grid
 	banner *banner
@@ -233,10 +236,10 @@ func (p *pane) place(size fyne.Size) {
 	bottom := size.Height
 	if p.banner.Visible() {
 		bottom -= bannerHeight
-		kit.Put(p.banner.Container, 0, bottom, size.Width, bannerHeight)
+		kit.Put(p.banner.Container, 0, bottom, size.Width-p.beside, bannerHeight)
 	}
 	kit.Put(p.header.Container, 0, 0, size.Width, headerHeight)
-	kit.Put(p.grid, 0, headerHeight, size.Width, bottom-headerHeight)
+	kit.Put(p.grid, 0, headerHeight, size.Width-p.beside, bottom-headerHeight)
 	if p.cover != nil {
 		kit.Put(p.cover, 0, headerHeight, size.Width, bottom-headerHeight)
 	}

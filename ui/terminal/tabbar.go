@@ -21,7 +21,7 @@ type tabBar struct {
 
 func newTabBar(v *View) *tabBar {
 	b := &tabBar{
-		view: v, background: kit.NewBox(kit.Tile, 0), rule: kit.NewBox(kit.Line, 0), divider: newDivider(v.resizePanel),
+		view: v, background: kit.NewBox(kit.Tile, 0), rule: kit.NewBox(kit.Line, 0), divider: newDivider(desktop.VResizeCursor, func(to fyne.Position) { v.resizePanel(to.Y) }),
 		add:   kit.NewIconButton(glyph.Plus, v.newShell),
 		close: kit.NewIconButton(glyph.Close, v.closeChild),
 		arrow: kit.NewIconButton(glyph.Down, v.togglePanel),
@@ -72,24 +72,25 @@ func (b *tabBar) place(size fyne.Size) {
 	}
 }
 
-// A divider is an edge to drag up and down.
+// A divider is an edge to drag.
 type divider struct {
 	widget.BaseWidget
 	kit.Hover
-	moved func(y float32) // on the canvas
+	cursor desktop.Cursor
+	moved  func(to fyne.Position) // on the canvas
 }
 
-func newDivider(moved func(y float32)) *divider {
-	d := &divider{moved: moved}
+func newDivider(cursor desktop.Cursor, moved func(to fyne.Position)) *divider {
+	d := &divider{cursor: cursor, moved: moved}
 	d.OnHover = func(bool) {}
 	d.ExtendBaseWidget(d)
 	return d
 }
 
-func (d *divider) Dragged(e *fyne.DragEvent)   { d.moved(e.AbsolutePosition.Y) }
+func (d *divider) Dragged(e *fyne.DragEvent)   { d.moved(e.AbsolutePosition) }
 func (*divider) DragEnd()                      {}
 func (*divider) MouseDown(*desktop.MouseEvent) {}
 func (*divider) MouseUp(*desktop.MouseEvent)   {}
-func (*divider) Cursor() desktop.Cursor        { return desktop.VResizeCursor }
+func (d *divider) Cursor() desktop.Cursor      { return d.cursor }
 
 func (*divider) CreateRenderer() fyne.WidgetRenderer { return &kit.Parts{Place: func(fyne.Size) {}} }

@@ -31,7 +31,7 @@ type Owner interface {
 	Table() kit.Commands
 }
 
-// A View is one session in full: its header, its terminal, and under that a panel for its children.
+// A View is one session in full: its header, its terminal, under that a panel for its children, and beside them its changes.
 // It is the same in the hub and in a window of its own.
 type View struct {
 	widget.BaseWidget
@@ -40,6 +40,8 @@ type View struct {
 	id      sessions.ID
 	agent   *pane
 	parts   *fyne.Container
+
+	side sidePanel
 
 	children []*child
 	tabs     *tabBar
@@ -54,6 +56,8 @@ type View struct {
 	setup *child
 
 	inSight bool
+	// minimised is for a window of its own, whose terminal stays in sight.
+	minimised bool
 	// inFront says that the owner has the keyboard.
 	inFront bool
 }
@@ -78,6 +82,8 @@ func (v *View) ID() sessions.ID { return v.id }
 // Close lets go of the session.
 func (v *View) Close() {
 	v.SetInFront(false)
+	v.side.open = false
+	v.watchChanges()
 	for _, p := range v.panes() {
 		p.stop()
 	}
@@ -105,8 +111,15 @@ func (v *View) SetInFront(inFront bool) {
 	v.windows.setFocus(v.agent, inFront && v.inSight)
 }
 
-// TakeKeyboard sends the keys to the terminal that had them last.
-func (v *View) TakeKeyboard() { v.preferred.FocusGained() }
+// TakeKeyboard sends the keys to the part that had them last.
+func (v *View) TakeKeyboard() {
+	switch {
+	case !v.side.preferred && !v.changesCover():
+		v.preferred.FocusGained()
+	case !v.side.HasKeyboard():
+		v.side.TakeKeyboard()
+	}
+}
 
 // Drop pastes the paths of files into the terminal at a position on the canvas.
 func (v *View) Drop(at fyne.Position, files []fyne.URI) {
@@ -120,6 +133,9 @@ func (v *View) Drop(at fyne.Position, files []fyne.URI) {
 
 // Commands are those of the view itself, and of its terminal that has the keyboard.
 func (v *View) Commands() kit.Commands {
+	if v.side.preferred {
+		return v.changesCommands()
+	}
 	return slices.Concat(append(v.preferred.commands(), v.childCommands())...)
 }
 
@@ -157,6 +173,10 @@ func (v *View) showChildren() {
 	if len(v.children) > 0 {
 		parts = append(parts, v.tabs.Container)
 	}
+	if v.side.open {
+		parts = append(parts, v.side.Panel, v.side.divider)
+	}
+	v.watchChanges()
 	if !slices.Equal(parts, v.parts.Objects) {
 		v.parts.Objects = parts
 		v.owner.Canvas().Refresh(v.parts)
@@ -189,7 +209,7 @@ func (v *View) buttons() kit.Commands {
 	for _, b := range []struct {
 		key   fyne.KeyName
 		label string
-	}{{palette.EditorKey, "Editor"}, {palette.ShellKey, "Shell"}, {palette.RunKey, run}} {
+	}{{palette.ChangesKey, "Changes"}, {palette.EditorKey, "Editor"}, {palette.ShellKey, "Shell"}, {palette.RunKey, run}} {
 		for _, c := range table.WithKeys(b.key).Enabled() {
 			buttons = append(buttons, kit.Command{Label: b.label, Run: c.Run})
 		}
@@ -216,10 +236,13 @@ func (v *View) place(size fyne.Size) {
 	case len(v.children) > 0:
 		edge -= headerHeight
 	}
+	width := v.placeChanges(size)
+	v.agent.beside = size.Width - width
 	kit.Put(v.agent, 0, 0, size.Width, edge)
-	kit.Put(v.tabs.Container, 0, edge, size.Width, headerHeight)
+	v.agent.place(v.agent.Size())
+	kit.Put(v.tabs.Container, 0, edge, width, headerHeight)
 	if v.open != nil {
-		kit.Put(v.open.pane, 0, edge, size.Width, size.Height-edge)
+		kit.Put(v.open.pane, 0, edge, width, size.Height-edge)
 	}
 }
 
@@ -249,7 +272,7 @@ func (h viewHolder) table() kit.Commands { return h.owner.Table() }
 func (h viewHolder) focusChanged() {
 	for _, p := range h.panes() {
 		if p.grid.focused {
-			h.preferred, h.keyboard = p, p
+			h.preferred, h.keyboard, h.side.preferred = p, p, false
 		}
 	}
 	h.tabs.show()

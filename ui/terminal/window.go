@@ -56,6 +56,10 @@ func (w *Windows) create(id sessions.ID, focus bool) *View {
 		win.place.Frame = frame
 		w.host.Placements.Put(win.place)
 	})
+	native.WatchMinimised(win.Window, func(minimised bool) {
+		win.view.minimised = minimised
+		win.view.watchChanges()
+	})
 	native.WatchFocus(win.Window, func(focused bool) {
 		if w.open[id] != win {
 			return

@@ -51,7 +51,7 @@ func TestEditsInsideSubmodulesShowWithoutRunningTheirPrograms(t *testing.T) {
 		for key in core.fsmonitor filter.x.clean; do git config $key 'touch ran; false'; done`)
 	o.expectStatus(dir, git.Status{Branch: "fix", Dirty: true, Added: 2, Removed: 1})
 	c, _ := git.Find(dir)
-	changes, err := o.git.Changes(t.Context(), c, git.LastCommit)
+	changes, err := o.git.Changes(t.Context(), c, git.LastCommit, 0)
 	must(t, err)
 	if patch := string(changes.Patch); !strings.Contains(patch, "+++ b/lib/deep/web/crop") || !strings.Contains(patch, "+++ b/lib/deep/.gitattributes") {
 		t.Errorf("got\n%s", patch)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"os"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/bluekeyes/go-gitdiff/gitdiff"
@@ -33,8 +34,8 @@ type Changes struct {
 	LeftOut int
 }
 
-// Changes reads a checkout's changes as a patch of at most diff.MaxBytes.
-func (p Program) Changes(ctx context.Context, c Checkout, since Since) (Changes, error) {
+// Changes reads a checkout's changes as a patch of at most diff.MaxBytes, with so many lines around each.
+func (p Program) Changes(ctx context.Context, c Checkout, since Since, around int) (Changes, error) {
 	r, err := p.read(ctx, c)
 	if err != nil {
 		return Changes{}, err
@@ -45,7 +46,7 @@ func (p Program) Changes(ctx context.Context, c Checkout, since Since) (Changes,
 		return Changes{}, err
 	}
 	changes := Changes{Branch: tree.label()}
-	if err := changes.add(ctx, r, tree, since, ""); err != nil {
+	if err := changes.add(ctx, r, tree, since, around, ""); err != nil {
 		return Changes{}, err
 	}
 	err = p.readSubmodules(ctx, r, "", func(r reader, prefix string) error {
@@ -53,13 +54,13 @@ func (p Program) Changes(ctx context.Context, c Checkout, since Since) (Changes,
 		if err != nil || !tree.dirty {
 			return err
 		}
-		return changes.add(ctx, r, tree, LastCommit, prefix)
+		return changes.add(ctx, r, tree, LastCommit, around, prefix)
 	})
 	return changes, err
 }
 
 // add appends the changes of one checkout, with prefix before each name.
-func (c *Changes) add(ctx context.Context, r reader, t tree, since Since, prefix string) error {
+func (c *Changes) add(ctx context.Context, r reader, t tree, since Since, around int, prefix string) error {
 	base, err := r.base(ctx, t, since)
 	if err != nil {
 		return err
@@ -68,7 +69,7 @@ func (c *Changes) add(ctx context.Context, r reader, t tree, since Since, prefix
 	if prefix != "" {
 		renames = "--no-renames" // git names the two sides of one without the prefix
 	}
-	patch, err := r.patch(ctx, diffFrom(base, "--patch", renames, "--src-prefix=a/"+prefix, "--dst-prefix=b/"+prefix)...)
+	patch, err := r.patch(ctx, diffFrom(base, unified(around), renames, "--src-prefix=a/"+prefix, "--dst-prefix=b/"+prefix)...)
 	if err != nil {
 		return err
 	}
@@ -86,6 +87,9 @@ func (c *Changes) add(ctx context.Context, r reader, t tree, since Since, prefix
 	}
 	return nil
 }
+
+// unified asks for a patch with so many lines around each change, and at least git's usual three.
+func unified(around int) string { return "--unified=" + strconv.Itoa(max(around, 3)) }
 
 // patch stops git at the limit. A huge file is called binary, so that it does not take all the room.
 func (r runner) patch(ctx context.Context, args ...string) ([]byte, error) {

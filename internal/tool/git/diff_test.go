@@ -17,7 +17,7 @@ import (
 
 func (r repo) changes(since Since) (Changes, error) {
 	c, _ := Find(r.dir)
-	return r.program.Changes(r.t.Context(), c, since)
+	return r.program.Changes(r.t.Context(), c, since, 0)
 }
 
 func (r repo) expectChanged(since Since, want ...string) Changes {

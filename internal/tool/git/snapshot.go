@@ -148,13 +148,13 @@ func (s Snapshots) identify(ctx context.Context, r reader, tree string, leftOut 
 }
 
 // Changes reads how a checkout differs from the tree of an earlier snapshot, as a patch of at most diff.MaxBytes.
-func (s Snapshots) Changes(ctx context.Context, c Checkout, from string) (Changes, error) {
+func (s Snapshots) Changes(ctx context.Context, c Checkout, from string, around int) (Changes, error) {
 	now, err := s.Take(ctx, c)
 	if err != nil {
 		return Changes{}, err
 	}
 	r := s.redirect(s.Program.at(c.Root).readOnly(), c)
-	patch, err := r.patch(ctx, "diff-tree", "--patch", "--find-renames", "--no-ext-diff", "--no-textconv", "--end-of-options", from, now.Tree, "--")
+	patch, err := r.patch(ctx, "diff-tree", unified(around), "--find-renames", "--no-ext-diff", "--no-textconv", "--end-of-options", from, now.Tree, "--")
 	if err != nil {
 		return Changes{}, err
 	}
