@@ -23,10 +23,11 @@ const (
 	RoleShell Role = "shell"
 	RoleRun   Role = "run"
 	RoleSetup Role = "setup"
+	RoleCheck Role = "check"
 )
 
 func (role Role) label() string {
-	return map[Role]string{RoleShell: "Shell", RoleRun: "Run", RoleSetup: "Setup"}[role]
+	return map[Role]string{RoleShell: "Shell", RoleRun: "Run", RoleSetup: "Setup", RoleCheck: "Check"}[role]
 }
 
 // Child says what child to start.
@@ -147,7 +148,7 @@ func (r record) wasLeft(s status.Snapshot) bool {
 // runningCommand names what ending a child would cut short, or nothing for an idle shell.
 func (s Session) runningCommand() string {
 	switch {
-	case s.Status.Ended:
+	case s.Status.Ended, s.Role == RoleCheck: // which can be run again
 		return ""
 	case s.Command == "" && len(s.Ports) > 0: // a job in the background
 		return fmt.Sprintf("a server on port %d", s.Ports[0])

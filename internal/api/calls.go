@@ -60,6 +60,13 @@ var (
 	Archive         = call("archive", User, (*service.Finishing).Archive)
 )
 
+// The workspace's check command.
+var (
+	Check            = call("check", User, (*service.Checks).Run)
+	StartCheck       = action("start-check", User, (*service.Checks).Start)
+	SendCheckFailure = action("send-check-failure", User, (*service.Checks).SendFailure)
+)
+
 // Terminals.
 var (
 	Attach      = attachment("attach", User, (*service.Terminals).Attach)

@@ -23,9 +23,9 @@ func runAlerts(ctx context.Context, machine *api.Client, saved latest.Reader[set
 	notifier := notify.New(notify.NewBackend(), log, notificationActions{machine})
 	atStart := machine.PullOwners.Get()
 	notifier.Run(ctx, func(yield func([]notify.Subject) bool) {
-		for range latest.Changes(ctx, machine.Sessions, machine.Focused, machine.PullOwners, saved) {
+		for range latest.Changes(ctx, machine.Sessions, machine.Focused, machine.PullOwners, machine.Stats, saved) {
 			all := subjects(machine.Sessions.Get(), machine.Focused.Get(), saved.Get().DoNotDisturb)
-			if !yield(append(all, failedChecks(all, machine.PullOwners.Get(), atStart)...)) {
+			if !yield(append(withChecks(all, machine.Stats.Get()), failedChecks(all, machine.PullOwners.Get(), atStart)...)) {
 				return
 			}
 		}
@@ -42,6 +42,27 @@ func subjects(list []sessions.Session, watched sessions.ID, doNotDisturb bool) [
 		}
 	}
 	return subjects
+}
+
+// withChecks makes the news of a finished turn wait for its check, and say what came of that.
+// A result that was too late for it gets a subject of its own.
+func withChecks(owners []notify.Subject, stats map[sessions.ID]service.Stats) (all []notify.Subject) {
+	for _, s := range owners {
+		check := stats[sessions.ID(s.ID)].Check
+		text := "Check " + string(check.State)
+		if check.Late && check.State.IsResult() {
+			all = append(all, notify.Subject{ID: s.ID + " check", Kind: notify.Noticed, AlertID: 1, Muted: s.Muted, Name: s.Name, Text: text})
+		}
+		switch {
+		case s.Kind != notify.Finished:
+		case check.Awaited:
+			s.Kind = notify.None
+		case check.State != "":
+			s.Text = strings.TrimSuffix(text+" · "+s.Text, " · ")
+		}
+		all = append(all, s)
+	}
+	return all
 }
 
 // failedChecks has a subject for each pull request whose checks have failed on a commit since the

@@ -14,6 +14,7 @@ import (
 	"perch/internal/api"
 	"perch/internal/base/plain"
 	"perch/internal/feature/browser"
+	"perch/internal/feature/evidence"
 	"perch/internal/feature/github/pullowner"
 	"perch/internal/service"
 	"perch/sessions"
@@ -52,9 +53,11 @@ type listed struct {
 	ContextPercent int          `json:"context_percent"`
 	Tokens         listedTokens `json:"tokens"`
 
-	Ahead    int          `json:"ahead"`
-	Behind   int          `json:"behind"`
-	NextStep service.Step `json:"next_step"`
+	Ahead     int                `json:"ahead"`
+	Behind    int                `json:"behind"`
+	NextStep  service.Step       `json:"next_step"`
+	Check     evidence.State     `json:"check"`
+	Conflicts []service.Conflict `json:"conflicts"`
 
 	PullStates []listedPull          `json:"pull_request_states"`
 	HeldPrompt *pullowner.HeldPrompt `json:"held_prompt"`
@@ -101,6 +104,7 @@ func asListed(session service.Listed) listed {
 		Parent: session.Parent, Role: session.Role, Command: session.Command, Ports: orEmpty(facts.Ports),
 		Branch: facts.Branch, Dirty: facts.Dirty, LinesAdded: facts.Added, LinesRemoved: facts.Removed,
 		Ahead: facts.Position.Ahead, Behind: facts.Position.Behind, NextStep: session.NextStep,
+		Check: cmp.Or(facts.Check.State, evidence.None), Conflicts: orEmpty(session.Conflicts),
 		ContextPercent: facts.ContextPercent, Tokens: listedTokens{facts.Tokens, facts.Tokens.Total()},
 		Activity: listedActivity{
 			Subagents: s.Count(status.Subagent), Teammates: s.Count(status.Teammate), Shells: s.Count(status.Shell),

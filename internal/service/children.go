@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 
+	"perch/internal/feature/workspace"
 	"perch/internal/tool/git"
 	"perch/persist"
 	"perch/sessions"
@@ -29,14 +30,23 @@ func (svc *Children) Run(ctx context.Context, id sessions.ID) (sessions.Session,
 	if err != nil {
 		return s, err
 	}
-	w, found := svc.state.Membership.Get().Of(string(s.Owner()))
+	command, err := workspaceCommand(svc.state, s.Owner(), sessions.RoleRun, func(c workspace.Commands) string { return c.Run })
+	if err != nil {
+		return sessions.Session{}, err
+	}
+	return svc.start(ctx, id, sessions.RoleRun, command)
+}
+
+// workspaceCommand returns one of the commands of a session's workspace, or says how to set it.
+func workspaceCommand(state *State, id sessions.ID, role sessions.Role, pick func(workspace.Commands) string) (string, error) {
+	w, found := state.Membership.Get().Of(string(id))
 	switch {
 	case !found:
-		return sessions.Session{}, errors.New("the session is in no workspace, so it has no run command; add one with perch workspace add DIR --run COMMAND")
-	case w.Commands.Run == "":
-		return sessions.Session{}, fmt.Errorf("the workspace %s has no run command; set one with perch workspace set %s --run COMMAND", w.Name, w.ID)
+		return "", fmt.Errorf("the session is in no workspace, so it has no %s command; add one with perch workspace add DIR --%[1]s COMMAND", role)
+	case pick(w.Commands) == "":
+		return "", fmt.Errorf("the workspace %s has no %s command; set one with perch workspace set %s --%[2]s COMMAND", w.Name, role, w.ID)
 	}
-	return svc.start(ctx, id, sessions.RoleRun, w.Commands.Run)
+	return pick(w.Commands), nil
 }
 
 // StopRun ends a session's run command, if it is running, and keeps its output.
@@ -55,11 +65,14 @@ func (svc *Children) start(ctx context.Context, id sessions.ID, role sessions.Ro
 	if err != nil {
 		return parent, err
 	}
+	return svc.startIn(ctx, parent, checkoutOf(parent), role, command)
+}
+
+func (svc *Children) startIn(ctx context.Context, parent sessions.Session, dir string, role sessions.Role, command string) (sessions.Session, error) {
 	if parent.Unplaced {
 		return sessions.Session{}, errors.New("the session has no worktree yet")
 	}
 	defer svc.worktrees.protect(parent)()
-	dir := checkoutOf(parent)
 	if err := cmp.Or(svc.worktrees.remake(ctx, dir), persist.CheckFolder(dir)); err != nil {
 		return sessions.Session{}, err
 	}
@@ -68,7 +81,7 @@ func (svc *Children) start(ctx context.Context, id sessions.ID, role sessions.Ro
 		foreign, err := svc.worktrees.store.Foreign(dir)
 		child.Rerun = err == nil && !foreign // a stranger's code runs only when the user says so
 	}
-	id, err = svc.manager.StartChild(child)
+	id, err := svc.manager.StartChild(child)
 	if err != nil {
 		return sessions.Session{}, err
 	}

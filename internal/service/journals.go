@@ -4,10 +4,11 @@ import (
 	"context"
 	"log/slog"
 	"reflect"
+	"slices"
 	"sync"
 	"time"
 
-	"perch/internal/feature/worktree"
+	"perch/internal/tool/git"
 	"perch/sessions"
 	"perch/sessions/agent"
 )
@@ -26,11 +27,11 @@ type journal struct {
 	read    bool
 	version journalVersion
 	retryAt time.Time // set while reading it fails
-	edits   worktree.Edits
+	edits   []string  // the checkouts that it has edited in
 }
 
-// journalReader binds pull requests to the sessions that made them, and finds where live
-// sessions' edits meet. It reads a keeper's journal only when that has changed.
+// journalReader binds pull requests to the sessions that made them, and finds the live
+// sessions that edit one checkout. It reads a keeper's journal only when that has changed.
 type journalReader struct {
 	state   *State
 	manager *sessions.Manager
@@ -45,10 +46,10 @@ func (r *journalReader) start(ctx context.Context, group *sync.WaitGroup) {
 
 func (r *journalReader) run(ctx context.Context) {
 	var journals map[sessions.ID]journal
-	var edits map[sessions.ID]worktree.Edits
+	var edits map[sessions.ID][]string
 	for ctx.Err() == nil {
 		list, changed := r.state.Sessions.Next()
-		next, liveEdits := map[sessions.ID]journal{}, map[sessions.ID]worktree.Edits{}
+		next, liveEdits := map[sessions.ID]journal{}, map[sessions.ID][]string{}
 		var retry <-chan time.Time
 		for _, s := range list {
 			j := r.update(ctx, s, journals[s.ID])
@@ -61,7 +62,7 @@ func (r *journalReader) run(ctx context.Context) {
 			}
 		}
 		if !reflect.DeepEqual(liveEdits, edits) {
-			r.notes.overlaps.Set(overlaps(liveEdits))
+			r.notes.shared.Set(sharedCheckouts(liveEdits))
 		}
 		journals, edits = next, liveEdits
 		select {
@@ -85,27 +86,26 @@ func (r *journalReader) update(ctx context.Context, s sessions.Session, last jou
 		last.read, last.retryAt = false, time.Now().Add(journalRetry)
 		return last
 	}
-	var paths []string
+	var roots []string
 	for _, fact := range facts {
 		switch fact.Kind {
 		case agent.FileEdited:
-			paths = append(paths, fact.Subject)
+			if c, _, ok := git.Locate(fact.Subject); ok && !slices.Contains(roots, c.Root) {
+				roots = append(roots, c.Root)
+			}
 		case agent.PullRequestMade:
 			r.owners.bind(s.ID, fact.Subject)
 		}
 	}
-	return journal{read: true, version: version, edits: worktree.LocateEdits(paths)}
+	return journal{read: true, version: version, edits: roots}
 }
 
-func overlaps(edits map[sessions.ID]worktree.Edits) map[pair]worktree.Overlap {
-	found := map[pair]worktree.Overlap{}
+func sharedCheckouts(edits map[sessions.ID][]string) map[pair]string {
+	found := map[pair]string{}
 	for id, own := range edits {
 		for otherID, other := range edits {
-			if id >= otherID {
-				continue
-			}
-			if overlap := own.Overlap(other); overlap.Checkout != "" || len(overlap.Files) > 0 {
-				found[pair{id, otherID}], found[pair{otherID, id}] = overlap, overlap
+			if i := slices.IndexFunc(own, func(root string) bool { return slices.Contains(other, root) }); i >= 0 && id != otherID {
+				found[pair{id, otherID}] = own[i]
 			}
 		}
 	}

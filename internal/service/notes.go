@@ -8,7 +8,6 @@ import (
 
 	"perch/internal/base/latest"
 	"perch/internal/base/plain"
-	"perch/internal/feature/worktree"
 	"perch/sessions"
 	"perch/sessions/status"
 )
@@ -20,11 +19,12 @@ type NoteKind string
 
 // The kinds of Note, in the order in which a session has them.
 const (
+	// Conflicts is a trial merge that fails.
+	Conflicts NoteKind = "conflicts"
 	// AccountNotAttached and AccountChanged call for a restart, the first once its cause is fixed.
 	AccountNotAttached NoteKind = "account_not_attached"
 	AccountChanged     NoteKind = "account_changed"
 	SharesCheckout     NoteKind = "shares_checkout"
-	SharesFile         NoteKind = "shares_file"
 	// OlderKeeper offers a restart to a session at rest that an earlier version of Perch started.
 	OlderKeeper NoteKind = "older_keeper"
 	// Environment says that it started without part of what a terminal in its folder would have.
@@ -58,8 +58,8 @@ type pair [2]sessions.ID
 type Notes struct {
 	state     *State
 	bySession latest.Value[map[sessions.ID][]Note]
-	// overlaps is where live sessions' edits meet.
-	overlaps latest.Value[map[pair]worktree.Overlap]
+	// shared has the checkout that two live sessions have both edited in.
+	shared   latest.Value[map[pair]string]
 	worktree latest.Value[map[sessions.ID][]Note]
 	mu       sync.Mutex // keeps changes to worktree in order
 }
@@ -90,7 +90,7 @@ func (n *Notes) changeWorktree(id sessions.ID, change func([]Note) []Note) {
 
 func (n *Notes) start(ctx context.Context, group *sync.WaitGroup) {
 	group.Go(func() {
-		for range latest.Changes(ctx, n.state.Sessions, n.state.Membership, &n.overlaps, &n.worktree) {
+		for range latest.Changes(ctx, n.state.Sessions, n.state.Membership, n.state.Conflicts, &n.shared, &n.worktree) {
 			list := n.state.Sessions.Get()
 			for _, s := range list {
 				if n.worktree.Get()[s.ID] != nil && s.Status.State == status.Finished {
@@ -106,15 +106,20 @@ func (n *Notes) start(ctx context.Context, group *sync.WaitGroup) {
 
 // on returns the notes of each session that has any. It does no I/O.
 func (n *Notes) on(list []sessions.Session) map[sessions.ID][]Note {
-	table, overlaps, ofWorktree := n.state.Membership.Get(), n.overlaps.Get(), n.worktree.Get()
+	table, shared, ofWorktree := n.state.Membership.Get(), n.shared.Get(), n.worktree.Get()
 	all := map[sessions.ID][]Note{}
 	for _, s := range list {
-		if s.Status.Ended {
-			continue
-		}
 		add := func(note Note) {
 			note.Label, note.Text = plain.Line(note.Label, maxNote), plain.Line(note.Text, maxNote)
 			all[s.ID] = append(all[s.ID], note)
+		}
+		for _, conflict := range n.state.Conflicts.Get()[s.ID] {
+			if other, open := sessions.ByID(list, sessions.ID(conflict.With)); open || conflict.With == WithBase {
+				add(conflictNote(conflict, other))
+			}
+		}
+		if s.Status.Ended {
+			continue
 		}
 		// Before it has a keeper, what was noted is of its previous launch.
 		if note, ok := accountNote(table.LastLaunch(string(s.ID)), table.NextLaunch(string(s.ID))); ok && s.Keeper != 0 {
@@ -127,8 +132,8 @@ func (n *Notes) on(list []sessions.Session) map[sessions.ID][]Note {
 			add(Note{Kind: OlderKeeper, Label: "Restart to update", Text: "An earlier version of Perch started it. Restart it to use this one; its conversation is kept."})
 		}
 		for _, other := range list {
-			if overlap, ok := overlaps[pair{s.ID, other.ID}]; ok && !other.Status.Ended {
-				add(overlapNote(overlap, other))
+			if root, ok := shared[pair{s.ID, other.ID}]; ok && !other.Status.Ended {
+				add(sharedCheckoutNote(root, other))
 			}
 		}
 		for _, note := range ofWorktree[s.ID] {

@@ -1,10 +1,12 @@
 package service
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"strings"
 
+	"perch/internal/base/plain"
 	"perch/internal/feature/workspace"
 	"perch/internal/feature/worktree"
 	"perch/internal/tool/git"
@@ -75,21 +77,20 @@ func accountNote(launched, due workspace.Launch) (Note, bool) {
 	return changed, true
 }
 
-func overlapNote(overlap worktree.Overlap, other sessions.Session) Note {
-	const named = 3
-	files := strings.Join(overlap.Files[:min(len(overlap.Files), named)], ", ")
-	if more := len(overlap.Files) - named; more > 0 {
+func sharedCheckoutNote(root string, other sessions.Session) Note {
+	return Note{Kind: SharesCheckout, Other: other.ID, Label: "Same checkout as " + other.Name, Text: fmt.Sprintf("%s also edits the checkout %s.", other.Name, root)}
+}
+
+// conflictNote takes a zero session for a conflict with the base.
+func conflictNote(c Conflict, other sessions.Session) Note {
+	const named, longestName = 3, 20
+	files := strings.Join(c.Files[:min(len(c.Files), named)], ", ")
+	if more := len(c.Files) - named; more > 0 {
 		files += fmt.Sprintf(" and %d more", more)
 	}
-	if overlap.Checkout == "" {
-		return Note{
-			Kind: SharesFile, Other: other.ID, Label: "Same file as " + other.Name,
-			Text: fmt.Sprintf("%s has also edited %s, in another worktree.", other.Name, files),
-		}
+	with := cmp.Or(other.Name, "its base")
+	return Note{
+		Kind: Conflicts, Other: other.ID, Label: "Conflicts with " + plain.Line(with, longestName) + ": " + files,
+		Text: fmt.Sprintf("Its work conflicts with %s in %s.", with, files),
 	}
-	text := fmt.Sprintf("%s also edits the checkout %s.", other.Name, overlap.Checkout)
-	if files != "" {
-		text += " Both have edited " + files + "."
-	}
-	return Note{Kind: SharesCheckout, Other: other.ID, Label: "Same checkout as " + other.Name, Text: text}
 }

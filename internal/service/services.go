@@ -76,6 +76,7 @@ type Services struct {
 	Notes      *Notes
 	Checkouts  *Checkouts
 	Finishing  *Finishing
+	Checks     *Checks
 	Editor     *Editor
 	Comments   *Comments
 	Workspaces *Workspaces
@@ -87,11 +88,12 @@ type Services struct {
 	Prompts    *Prompts
 	Browser    *Browser
 
-	config   Config
-	manager  *sessions.Manager
-	stats    *statsReader
-	journals *journalReader
-	turns    *turnLog
+	config    Config
+	manager   *sessions.Manager
+	stats     *statsReader
+	journals  *journalReader
+	turns     *turnLog
+	conflicts *conflictFinder
 }
 
 // New wires the services of a home together. It reads nothing and starts nothing.
@@ -122,7 +124,9 @@ func New(c Config) *Services {
 		state: state, store: worktree.NewStore(c.Home), manager: manager, workspaces: workspaces, accounts: s.Accounts, notes: s.Notes, problems: problems,
 		ports: ports.NewStore(c.Home), log: c.Log, sessionEnv: c.SessionEnv,
 	}
-	snapshots, records := &snapshotter{dir: filepath.Join(c.Home.State, "snapshots"), accounts: s.Accounts}, evidence.NewStore(c.Home)
+	records := evidence.NewStore(c.Home)
+	snapshots := &snapshotter{state: state, dir: filepath.Join(c.Home.State, "snapshots"), accounts: s.Accounts, records: records.Records(), log: c.Log}
+	s.conflicts = &conflictFinder{state: state, snapshots: snapshots, log: c.Log}
 	s.turns = &turnLog{state: state, store: records, snapshots: snapshots, manager: manager, problems: problems}
 	s.Checkouts = &Checkouts{turns: s.turns, state: state, accounts: s.Accounts, worktrees: s.Worktrees}
 	s.Editor = &Editor{checkouts: s.Checkouts, settings: c.Settings.Current(), env: env, openOutside: c.OpenOutside}
@@ -142,12 +146,14 @@ func New(c Config) *Services {
 		state: state, store: prompts.NewStore(c.Home), scheduler: schedule.New(c.Home, schedule.SystemClock()),
 		manager: manager, sessions: s.Sessions, workspaces: workspaces, worktrees: s.Worktrees, problems: problems,
 	}
+	s.Checks = &Checks{state: state, store: records, snapshots: snapshots, manager: manager, children: s.Children, worktrees: s.Worktrees, sending: s.Sending}
 	s.stats = newStatsReader(c, env, state, manager, problems)
 	s.GitHub.owners = s.PullOwners
 	s.Finishing = &Finishing{
 		state: state, accounts: s.Accounts, sessions: s.Sessions, sending: s.Sending, worktrees: s.Worktrees,
 		github: s.GitHub, owners: s.PullOwners, monitor: s.stats.monitor,
 	}
+	s.Sessions.checks, s.stats.checks = s.Checks, &s.Checks.bySession
 	s.journals = &journalReader{state: state, manager: manager, owners: s.PullOwners, notes: s.Notes, log: c.Log}
 
 	*state = State{
@@ -156,7 +162,7 @@ func New(c Config) *Services {
 		Workspaces: workspaces.List(), Membership: workspaces.Table(), Worktrees: s.Worktrees.store.List(), UnusedWorktrees: &s.Worktrees.unused,
 		BoardLocations: boards.Locations(), CardLinks: boards.Links(), PullOwners: owners.Snapshot(), GitHubEdited: &s.GitHub.edited,
 		Prompts: s.Prompts.store.List(), Schedules: s.Prompts.scheduler.Snapshot(),
-		Problems: &problems.list, Update: c.Updater.State(),
+		Conflicts: &s.conflicts.bySession, Problems: &problems.list, Update: c.Updater.State(),
 	}
 	return s
 }
@@ -166,7 +172,8 @@ func (s *Services) Start(ctx context.Context, group *sync.WaitGroup) {
 	// Each needs what those before it have loaded.
 	for _, start := range []func(context.Context, *sync.WaitGroup){
 		s.Sessions.start, s.Workspaces.start, s.Worktrees.start, s.Sessions.preparer.start, s.Notes.start, s.Prompts.start, s.Boards.start, s.Cards.start,
-		s.Browser.start, s.PullOwners.start, s.journals.start, s.turns.start, s.stats.start, s.App.start,
+		s.Browser.start, s.PullOwners.start, s.journals.start, s.stats.start, s.App.start,
+		s.turns.start, s.turns.snapshots.start, s.Checks.start, s.conflicts.start,
 	} {
 		start(ctx, group)
 	}

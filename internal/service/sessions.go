@@ -21,6 +21,7 @@ import (
 
 // Sessions starts, ends and arranges sessions, each with its workspace and its worktree.
 type Sessions struct {
+	checks     *Checks
 	state      *State
 	manager    *sessions.Manager
 	home       persist.Home

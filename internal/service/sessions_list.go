@@ -14,6 +14,7 @@ type Listed struct {
 	Stats Stats `json:"Facts"`
 	// Workspace is the name of the one that it is in, and Account who it was started as.
 	Workspace, Account string
+	Conflicts          []Conflict
 	Notes              []Note
 	Tabs               []browser.Tab
 	Pulls              []pullowner.Pull
@@ -21,8 +22,8 @@ type Listed struct {
 	NextStep           Step
 }
 
-// List returns the open sessions, each followed by its children. It does no I/O.
-func (svc *Sessions) List(context.Context) ([]Listed, error) {
+// List returns the open sessions, each followed by its children.
+func (svc *Sessions) List(ctx context.Context) ([]Listed, error) {
 	all, children := svc.state.Sessions.Get(), svc.state.Children.Get()
 	stats, owners, tabs := svc.state.Stats.Get(), svc.state.PullOwners.Get(), svc.state.Tabs.Get()
 	members, notes := svc.state.Membership.Get(), svc.notes.on(all) // State's may not have caught up
@@ -34,6 +35,7 @@ func (svc *Sessions) List(context.Context) ([]Listed, error) {
 			Session: s, Stats: stats[s.ID], Tabs: tabs[id], Notes: notes[s.ID], Pulls: owners.Of(id),
 			Workspace: w.Name, Account: members.LastLaunch(id).Account.String(), NextStep: svc.state.Progress(s.ID).Next,
 		}
+		listed.Stats.Check.State, listed.Conflicts = svc.checks.confirmed(ctx, s.ID), svc.state.Conflicts.Get()[s.ID]
 		if held, ok := owners.HeldIn(id); ok {
 			listed.Held = &held
 		}

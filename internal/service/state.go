@@ -30,6 +30,8 @@ type State struct {
 	Receipt latest.Reader[sessions.Receipt]
 	Stats   latest.Reader[map[sessions.ID]Stats]
 	Notes   latest.Reader[map[sessions.ID][]Note]
+	// Conflicts has the trial merges that fail, for each session that has any.
+	Conflicts latest.Reader[map[sessions.ID][]Conflict]
 	// Focused is the session whose terminal has the keyboard, if any.
 	Focused latest.Reader[sessions.ID]
 	// Tabs has, by session id, first the pins and then the other tabs in the order of their window.

@@ -31,6 +31,7 @@ type Stats struct {
 	Tokens agent.Tokens
 	// Ports are the TCP ports on which it or its children listen, in order.
 	Ports []int
+	Check Check
 }
 
 const (
@@ -89,6 +90,7 @@ type statsReader struct {
 	problems *Problems
 	log      *slog.Logger
 	monitor  *git.Monitor
+	checks   latest.Reader[map[sessions.ID]Check]
 	history  *agent.History
 	readers  chan struct{}
 
@@ -119,7 +121,7 @@ func (r *statsReader) run(ctx context.Context) {
 	defer r.monitor.Close()
 	defer r.running.Wait()
 	r.problems.followStored(ctx, &r.running, r.history.File(), "token totals may leave out earlier conversations")
-	for range latest.Changes(ctx, r.state.Sessions, r.state.Children, r.state.Focused, &r.found) {
+	for range latest.Changes(ctx, r.state.Sessions, r.state.Children, r.state.Focused, r.checks, &r.found) {
 		r.follow(ctx, r.state.Sessions.Get(), r.state.Focused.Get())
 		if stats := r.stats(); !reflect.DeepEqual(stats, r.bySession.Get()) {
 			r.bySession.Set(stats)
@@ -175,7 +177,9 @@ func (r *statsReader) startFollower(ctx context.Context, a agent.Agent, first re
 func (r *statsReader) stats() map[sessions.ID]Stats {
 	stats := make(map[sessions.ID]Stats, len(r.followers))
 	for id, f := range r.followers {
-		stats[id] = f.stats()
+		own := f.stats()
+		own.Check = r.checks.Get()[id]
+		stats[id] = own
 	}
 	for _, s := range r.state.withChildren() {
 		if owner, followed := stats[s.Owner()]; followed && len(s.Ports) > 0 {

@@ -51,7 +51,7 @@ func (l *turnLog) begin(ctx context.Context, id sessions.ID) {
 		return
 	}
 	snapshot, _ := l.snapshots.take(ctx, c) // a turn with no tree is better than the turn before it
-	l.store.SetTurn(string(id), evidence.Turn{Root: c.Root, Tree: snapshot.Tree, Files: snapshot.ID})
+	l.store.BeginTurn(string(id), evidence.Turn{Root: c.Root, Tree: snapshot.Tree, Files: snapshot.ID})
 	l.store.Prune(knownTo(l.manager))
 }
 

@@ -38,6 +38,9 @@ func (a Address) Screen(ctx context.Context, scrollback bool) (string, error) {
 	}
 }
 
+// ExitStatus returns that of a program that has ended, or zero if it is not known.
+func (a Address) ExitStatus() int { return a.lastExit().Code }
+
 // lastExit are blank for a session that never started, or whose keeper died.
 func (a Address) lastExit() exitRecord {
 	record, err := a.readExit()

@@ -25,7 +25,7 @@ func (k *keeper) writeExitRecord(stopped bool) error {
 		k.outbox.forgetLimit()
 	}
 	return k.tracker.end(exit.Asked, cause, first, func(final State, left Leftover) error {
-		record := exitRecord{State: final, Size: size, Screen: restore, Journal: slices.Clone(k.tracker.entries()), Leftover: left}
+		record := exitRecord{State: final, Size: size, Screen: restore, Journal: slices.Clone(k.tracker.entries()), Leftover: left, Code: exit.Code}
 		record.mask(k.spec.Env)
 		return k.spec.Address.writeExit(record)
 	})

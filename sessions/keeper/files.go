@@ -39,6 +39,7 @@ type exitRecord struct {
 	Screen   []byte        `json:"screen"` // an attach stream
 	Journal  []agent.Entry `json:"journal,omitempty"`
 	Leftover Leftover      `json:"leftover,omitzero"`
+	Code     int           `json:"code,omitempty"`
 }
 
 func (a Address) readExit() (exitRecord, error) {

@@ -4,6 +4,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"perch/internal/api"
+	"perch/internal/feature/evidence"
 	"perch/internal/service"
 	"perch/internal/tool/git"
 	"perch/sessions"
@@ -33,6 +34,7 @@ const portRows = 6
 func SessionTable(state *service.State, do SessionCommands, id sessions.ID) kit.Commands {
 	s, listed := sessions.ByID(state.Sessions.Get(), id)
 	stats := state.Stats.Get()[id]
+	w, _ := state.Membership.Get().Of(string(id))
 	restart := kit.Command{Label: "Restart session", Disabled: !s.Status.Ended && !present.WantsRestart(state.Notes.Get()[id]), Run: func() { do.Restart(id) }}
 	if s.Status.Ended {
 		restart.Chords = kit.On(fyne.KeyR)
@@ -51,6 +53,11 @@ func SessionTable(state *service.State, do SessionCommands, id sessions.ID) kit.
 		{Label: "Open in its own window", Chords: kit.On(WindowKey), Run: func() { do.OpenWindow(id) }},
 		{Label: "Open a shell", Chords: kit.On(ShellKey), Run: func() { do.OpenShell(id) }},
 		runOrStop(state, do, id),
+		{Label: "Run the check", Disabled: w.Commands.Check == "", Run: func() { do.Call(api.StartCheck, id, "The check could not be run") }},
+		{
+			Label: "Send the failed check", Disabled: stats.Check.State != evidence.Failed || !s.Can().Prompt,
+			Run: func() { do.Call(api.SendCheckFailure, id, "The check's output could not be sent") },
+		},
 		{Label: "Show changes", Chords: kit.On(ChangesKey), Disabled: stats.Branch == "", Run: func() { do.ShowChanges(id, present.ChangesSince(stats)) }},
 		{Label: "Open in editor", Chords: kit.On(EditorKey), Run: func() { do.Call(api.OpenInEditor, id, "The editor could not be opened") }},
 		{Label: "Open folder", Run: func() { do.Call(api.OpenFolder, id, "The folder could not be opened") }},

@@ -10,7 +10,7 @@ import (
 
 // ChildLabel names the tab of a shell or a command.
 func ChildLabel(s sessions.Session) string {
-	if s.Status.State == status.Error {
+	if s.Status.State == status.Error && s.Role != sessions.RoleCheck { // whose files may have changed since
 		return s.Name + " failed"
 	}
 	return WithPort(s.Name, s)

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"perch/internal/base/plain"
+	"perch/internal/feature/evidence"
 	"perch/internal/service"
 	"perch/internal/tool/git"
 	"perch/sessions"
@@ -32,6 +33,9 @@ const (
 	Tokens
 	Tabs
 	Port
+	Check
+	FailedCheck
+	SendCheck
 	Warning
 	Pull
 	NoChecks
@@ -68,6 +72,11 @@ func Chips(stats service.Stats, activity []status.Item) (chips []Chip) {
 			chips[0].Kind = DirtyBranch
 		}
 	}
+	if state := stats.Check.State; state == evidence.Failed {
+		chips = append(chips, Chip{Kind: FailedCheck, Text: CheckLabel(stats)}, Chip{Kind: SendCheck, Text: "send to agent"})
+	} else if state != "" {
+		chips = append(chips, Chip{Kind: Check, Text: CheckLabel(stats)})
+	}
 	for _, port := range stats.Ports[:min(len(stats.Ports), PortChips)] {
 		chips = append(chips, Chip{Kind: Port, Text: ":" + strconv.Itoa(port)})
 	}
@@ -90,6 +99,14 @@ func Chips(stats service.Stats, activity []status.Item) (chips []Chip) {
 	return chips
 }
 
+// CheckLabel says what is known of a session's check, which may be nothing.
+func CheckLabel(stats service.Stats) string {
+	if stats.Check.State == "" {
+		return ""
+	}
+	return "check " + string(stats.Check.State)
+}
+
 // Explain spells the facts out, one to a line.
 func Explain(stats service.Stats) string {
 	var lines []string
@@ -101,6 +118,14 @@ func Explain(stats service.Stats) string {
 	}
 	if stats.Added+stats.Removed > 0 {
 		lines = append(lines, fmt.Sprintf("%s added, %d removed", Plural(stats.Added, "line"), stats.Removed))
+	}
+	if state := stats.Check.State; state != "" {
+		lines = append(lines, map[evidence.State]string{
+			evidence.Running: "The check is running, or waits for another session's",
+			evidence.Passed:  "The check passed on these files",
+			evidence.Failed:  "The check failed on these files",
+			evidence.Stale:   "The check has no result for these files",
+		}[state])
 	}
 	if len(stats.Ports) > 0 {
 		var hosts []string

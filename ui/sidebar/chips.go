@@ -30,7 +30,8 @@ func signShape(sign present.ChipKind) glyph.Shape {
 		present.Subagents: glyph.Person, present.Teammates: glyph.People, present.Shells: glyph.Prompt,
 		present.Tasks: glyph.Check, present.Workflows: glyph.Flow, present.Schedules: glyph.Clock,
 		present.Lines: glyph.None, present.Context: glyph.Gauge, present.Tokens: glyph.None,
-		present.Tabs: glyph.Tab, present.Port: glyph.None, present.Warning: glyph.Warning, present.Pull: glyph.Pull,
+		present.Tabs: glyph.Tab, present.Port: glyph.None, present.Check: glyph.None, present.FailedCheck: glyph.Cross,
+		present.SendCheck: glyph.Speech, present.Warning: glyph.Warning, present.Pull: glyph.Pull,
 		present.NoChecks: glyph.Dash, present.ChecksPending: glyph.Clock, present.ChecksPassing: glyph.Check, present.ChecksFailing: glyph.Cross,
 		present.ReviewRequired: glyph.Eye, present.ChangesRequested: glyph.Speech, present.Approved: glyph.Seal,
 	}[sign]

@@ -136,7 +136,7 @@ func TestKeysReachEveryTab(t *testing.T) {
 func TestANoteIsMarkedOnItsTileAndWholeOnItsCard(t *testing.T) {
 	notes := []service.Note{
 		{Kind: service.AccountNotAttached, Label: "ada not attached", Text: strings.Repeat("The keyring is locked. ", 5) + "Unlock it."},
-		{Kind: service.SharesFile, Text: "Both edit pears.go."},
+		{Kind: service.Conflicts, Text: "Both edit pears.go."},
 	}
 	for _, compact := range []bool{false, true} {
 		r := newRig(t, settings.Sidebar{Dock: settings.DockLeft, Compact: compact}, some(1, status.Idle)...)

@@ -5,6 +5,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
+	"perch/internal/api"
 	"perch/internal/tool/git"
 	"perch/sessions"
 	"perch/ui/glyph"
@@ -59,6 +60,9 @@ func newTile(l *list, id sessions.ID) *tile {
 	t.chips = newChipRow(kit.Muted)
 	t.chips.link(present.Pull, l.sidebar.click(t.openPull), t)
 	t.chips.link(present.Lines, l.sidebar.click(func() { l.sidebar.commands.ShowChanges(id, git.BranchPoint) }), t)
+	t.chips.link(present.SendCheck, l.sidebar.click(func() {
+		l.sidebar.commands.Call(api.SendCheckFailure, id, "The check's output could not be sent")
+	}), t)
 	for i := range present.PortChips {
 		t.chips.link(present.Port, l.sidebar.click(func() { t.openPort(i) }), t)
 	}

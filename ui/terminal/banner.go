@@ -1,9 +1,13 @@
 package terminal
 
 import (
+	"context"
+
 	"fyne.io/fyne/v2"
 
+	"perch/internal/api"
 	"perch/internal/base/plain"
+	"perch/internal/feature/evidence"
 	"perch/sessions"
 	"perch/sessions/status"
 	"perch/ui/kit"
@@ -83,6 +87,8 @@ func (p *pane) explain() bool {
 		say("Getting this session ready", kit.Ink, cause)
 	case s.Status.State == status.Asleep:
 		say(subject+" is asleep", kit.Ink, cause, restart, end)
+	case s.Status.Ended && s.Role == sessions.RoleCheck:
+		p.explainCheck()
 	case s.Status.Ended && s.Role == sessions.RoleSetup:
 		return false // the agent's banner has the next step
 	case s.Status.Ended && failed:
@@ -95,4 +101,24 @@ func (p *pane) explain() bool {
 		return false
 	}
 	return true
+}
+
+// explainCheck goes by the check's state, as how its command ended says nothing of files that have changed since.
+func (p *pane) explainCheck() {
+	step := func(label, what string, action api.Action[sessions.ID]) kit.Command {
+		return kit.Command{Label: label, Run: func() {
+			p.attempt(what, func(ctx context.Context, id sessions.ID) error { return action.Call(ctx, p.host.Machine, id) })
+		}}
+	}
+	again := step("Check again", "run the check", api.StartCheck)
+	switch p.host.Machine.Stats.Get()[p.session.Parent].Check.State {
+	case evidence.Running:
+		p.banner.say("The check is about to run", kit.Ink, "One runs at a time.")
+	case evidence.Passed:
+		p.banner.say("The check passed", kit.Ink, "", again)
+	case evidence.Failed:
+		p.banner.say("The check failed", kit.Failed, p.session.Status.Tail, step("Send to the agent", "send the output", api.SendCheckFailure), again)
+	default:
+		p.banner.say("This check is stale", kit.Ink, "It was stopped, or the files have changed since it began.", again)
+	}
 }

@@ -13,6 +13,9 @@ const (
 	Stale State = "stale"
 )
 
+// IsResult reports whether a check ran to its end.
+func (s State) IsResult() bool { return s == Passed || s == Failed }
+
 // Subject is what a check is of. Its result says nothing about any other.
 type Subject struct {
 	Command string `json:"command"`

@@ -18,9 +18,11 @@ const savePause = 50 * time.Millisecond
 type Turn struct {
 	// Root is the checkout's folder.
 	Root string `json:"root"`
-	// Tree and Files are the Tree and the ID of a git.Snapshot.
-	Tree  string `json:"tree"`
+	// Tree is that of a git.Snapshot, and is empty if the files could not be read.
+	Tree string `json:"tree"`
+	// Files is the ID of the snapshot that the next turn's end is compared with.
 	Files string `json:"files"`
+	Ended bool   `json:"ended,omitempty"`
 }
 
 // Records has what is remembered, by session id.
@@ -54,9 +56,31 @@ func (s *Store) Flush() error { return s.table.Flush() }
 // Save keeps the file up to date until ctx ends, and reports each result.
 func (s *Store) Save(ctx context.Context, saved func(error)) { s.table.Save(ctx, savePause, saved) }
 
-// SetTurn replaces a session's Turn.
-func (s *Store) SetTurn(session string, t Turn) {
-	s.table.Edit(func(r Records) Records { return Records{merged(r.Turns, map[string]Turn{session: t}), r.Runs} })
+// BeginTurn replaces a session's Turn. What an unfinished turn has changed counts for the new one.
+func (s *Store) BeginTurn(session string, t Turn) {
+	s.table.Edit(func(r Records) Records {
+		if last, found := r.Turns[session]; found && !last.Ended {
+			t.Files = last.Files
+		}
+		return r.withTurn(session, t)
+	})
+}
+
+// EndTurn reports whether a turn that ends with some files has changed any.
+func (s *Store) EndTurn(session, files string) (changed bool) {
+	s.table.Edit(func(r Records) Records {
+		t, found := r.Turns[session]
+		if !found {
+			return r
+		}
+		changed, t.Files, t.Ended = t.Files != files, files, true
+		return r.withTurn(session, t)
+	})
+	return changed
+}
+
+func (r Records) withTurn(session string, t Turn) Records {
+	return Records{merged(r.Turns, map[string]Turn{session: t}), r.Runs}
 }
 
 // SetRun replaces a session's Run.

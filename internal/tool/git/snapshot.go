@@ -33,6 +33,8 @@ type Snapshot struct {
 	ID string
 	// LeftOut counts the changed files that are too large, too many or unreadable.
 	LeftOut int
+
+	branch string
 }
 
 // Snapshots keeps the objects of snapshots in a folder of its own, so that nothing is written to a repository.
@@ -71,7 +73,7 @@ func (s Snapshots) Take(ctx context.Context, c Checkout) (Snapshot, error) {
 	if err := cmp.Or(r.updateIndex(ctx, t.deleted, "--force-remove"), r.updateIndex(ctx, stored, "--add", "--remove", "--replace")); err != nil {
 		return Snapshot{}, err
 	}
-	snapshot := Snapshot{LeftOut: len(leftOut)}
+	snapshot := Snapshot{LeftOut: len(leftOut), branch: t.branch}
 	if !t.unborn() {
 		snapshot.Head = t.commit
 	}
@@ -158,9 +160,8 @@ func (s Snapshots) Changes(ctx context.Context, c Checkout, from string, around 
 	if err != nil {
 		return Changes{}, err
 	}
-	branch, err := r.lookUp(ctx, "symbolic-ref", "--quiet", "HEAD")
-	at := tree{commit: now.Head, branch: cmp.Or(shortName(branch), detached)}
-	return Changes{Branch: at.label(), Patch: patch, LeftOut: now.LeftOut}, err
+	at := tree{commit: now.Head, branch: now.branch}
+	return Changes{Branch: at.label(), Patch: patch, LeftOut: now.LeftOut}, nil
 }
 
 // Prune deletes the objects that no snapshot has used since a time.
