@@ -80,6 +80,7 @@ func Run(ctx context.Context, d app.Desktop) error {
 	defer icon.Close()
 	do.makeViews(fyneApp, desktop, d, &state, home, bar.Beside)
 	terminals := do.views.terminals
+	bar.ShowDiffs(ctx, terminals, kit.InBackground)
 	quickAdd := func() { do.views.boards.QuickAdd(palette.Origin{Session: terminals.Focused().Get()}) }
 	window.Window().Canvas().AddShortcut(kit.Chord(palette.CardKey), func(fyne.Shortcut) { quickAdd() })
 	report := func(topic string, cause error, fix string) {

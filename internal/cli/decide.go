@@ -80,6 +80,9 @@ func (c *commands) show() *cobra.Command {
 		func(_ context.Context, p pending, _ []string) error {
 			fmt.Fprintf(c.Out, "%s (request %s)\n", p.Heading, p.item.ID)
 			printLines(c.Out, p.Lines)
+			if p.Description != "" {
+				fmt.Fprintf(c.Out, "Claude says: “%s”\n", p.Description)
+			}
 			for _, q := range p.Questions {
 				several := map[bool]string{true: " (one or more)"}[q.Multi]
 				fmt.Fprintf(c.Out, "  %s%s\n", q.Text, several)
@@ -95,7 +98,7 @@ func (c *commands) show() *cobra.Command {
 }
 
 func printLines(out io.Writer, lines []decision.Line) {
-	marks := map[decision.Kind]string{decision.Plain: " ", decision.Added: "+", decision.Removed: "-", decision.Note: "#"}
+	marks := map[decision.Kind]string{decision.Plain: " ", decision.Added: "+", decision.Removed: "-", decision.Note: "#", decision.Gap: "#"}
 	for _, line := range lines {
 		fmt.Fprintln(out, marks[line.Kind], line.Text)
 	}

@@ -178,7 +178,21 @@ func TestParallelRequestsAreSettledOneByOne(t *testing.T) {
 	})
 }
 
-func TestASubagentsRequestIsLeftToItsTerminal(t *testing.T) {
+func TestAForegroundSubagentsRequestIsInItsTerminalAndCanBeAllowed(t *testing.T) {
+	onBothVersions(t, headless("CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1"), func(_ *testing.T, r *rig.Rig) {
+		s := r.Claude("orchard")
+		gate := s.Gate("press-cider")
+		r.API.On(harvest, mockapi.Subagent("climb the ladder"), mockapi.Say(harvested))
+		r.API.On("climb the ladder", mockapi.Bash(gate.Command))
+		s.Submit(harvest)
+		s.AwaitText(proceed)
+		s.Await(rig.NeedsPermission)
+		r.Perch("allow", s.ID)
+		gate.AwaitReached()
+	})
+}
+
+func TestABackgroundSubagentsRequestIsLeftToItsTerminal(t *testing.T) {
 	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		r.API.On(harvest, mockapi.Subagent("climb the ladder"), mockapi.Say("A picker is on it."))

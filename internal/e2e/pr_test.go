@@ -96,3 +96,35 @@ func TestAPullRequestsSessionIsOnItsBranchWhereverThatIs(t *testing.T) {
 	expectEqual(t, "a worktree made by hand", s.Dir, filepath.Join(filepath.Dir(h.dir), "elsewhere"))
 	expectEqual(t, "the second start there", h.start("pr", "3").ID, s.ID)
 }
+
+func TestFixSendsFailingChecksAndOpenCommentsToTheSession(t *testing.T) {
+	t.Parallel()
+	h := newHostedRig(t, headless())
+	h.push("refs/heads/round", "echo five >round.txt")
+	const log = "2027-01-04T10:00:00.1Z \x1b[31mFAIL\x1b[0m TestRound\n2027-01-04T10:00:01.1Z ##[error]exit code 1\n2027-01-04T10:00:02.1Z Cleaning up\n"
+	h.forge.AddPull(fakegithub.Pull{
+		Title: "Round prices", Branch: "round", Checks: "FAILURE",
+		Jobs: []fakegithub.Job{
+			{ID: 50_000_000_001, Name: "test", Conclusion: "FAILURE", Log: log}, {ID: 2, Name: "lint", Conclusion: "SUCCESS"}, {ID: 3, Name: "old", Conclusion: "TIMED_OUT"},
+		},
+		Threads: []fakegithub.Thread{{Path: "round.txt", Line: 1, Author: "bo", Body: "Use ten"}, {Path: "round.txt", Line: 1, Author: "bo", Body: "Settled", Resolved: true}},
+	})
+	_, shown, _ := strings.Cut(h.run("pr", "show", "1"), "Failing check: ")
+	expectEqual(t, "the feedback", strings.TrimSpace(shown), `CI / test (failure)
+  https://github.com/example/orchard/actions/runs/1/job/50000000001
+    FAIL TestRound
+    ##[error]exit code 1
+
+Failing check: CI / old (timed out)
+  https://github.com/example/orchard/actions/runs/1/job/3
+  Its log could not be read. GitHub says: Gone.
+
+Unresolved comment on round.txt:1
+  bo wrote:
+    Use ten`)
+	refused(t, h.Rig, "#1 has no session", inOrchard("pr", "fix", "1")...)
+	h.start("pr", "1")
+	h.run("pr", "fix", "1")
+	awaitResult(t, h.Rig, ">     FAIL TestRound\n")
+	awaitResult(t, h.Rig, ">   bo wrote:\n>     Use ten\n")
+}

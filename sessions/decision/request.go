@@ -22,6 +22,12 @@ type Request struct {
 	Heading string `json:"heading"`
 	// Lines are all that allowing would approve.
 	Lines []Line `json:"lines,omitempty"`
+	// Patch is an edit as a unified diff of its file, and Plan is a plan as Markdown. Either may
+	// stand in for the Lines that are not notes. Both are raw, so their views spell out what is invisible.
+	Patch string `json:"patch,omitempty"`
+	Plan  string `json:"plan,omitempty"`
+	// Description is the agent's own account of a command, which does nothing and may mislead.
+	Description string `json:"description,omitempty"`
 	// Questions, if there are any, are answered with Choose rather than allowed.
 	Questions []Question `json:"questions,omitempty"`
 	// Always lists what that answer would change. It is not on offer when this is empty.
@@ -38,11 +44,13 @@ type Line struct {
 type Kind string
 
 // The kinds of Line. A Note is about the call, rather than part of its command or content.
+// A Gap stands for unchanged lines.
 const (
 	Plain   Kind = "plain"
 	Added   Kind = "added"
 	Removed Kind = "removed"
 	Note    Kind = "note"
+	Gap     Kind = "gap"
 )
 
 // Question is one of the agent's, with the answers it offers. Any other text answers it too.

@@ -56,6 +56,8 @@ type page struct {
 type block struct {
 	caption string
 	lines   []decision.Line
+	// description is the agent's own account of the lines.
+	description string
 }
 
 type action struct {
@@ -71,21 +73,30 @@ func (f *Form) page() page {
 	if len(f.request.Questions) > 0 {
 		return f.questionPage()
 	}
-	p := page{blocks: []block{{f.request.Heading, f.request.Lines}}}
+	p := page{blocks: []block{{f.request.Heading, f.request.Lines, f.request.Description}}}
 	verdict := func(v decision.Action) func() { return func() { f.send(decision.Answer{Action: v}) } }
-	switch f.step {
-	case confirmingAlways:
+	switch plan := f.request.Plan != ""; {
+	case f.step == confirmingAlways:
 		rules := block{caption: "And from now on"}
 		for _, rule := range f.request.Always {
 			rules.lines = append(rules.lines, decision.Line{Kind: decision.Plain, Text: rule})
 		}
 		p.blocks = append(p.blocks, rules)
 		p.actions = []action{{label: "Always allow", approves: true, primary: true, do: verdict(decision.Always)}, f.goTo("Back", choosing)}
-	case typing:
+	case f.step == typing:
 		p.placeholder = "Tell Claude why, or what to do"
 		p.actions = []action{{label: "Deny", primary: true, do: func() {
 			f.send(decision.Answer{Action: decision.Deny, Message: strings.TrimSpace(f.typed)})
 		}}, f.goTo("Back", choosing)}
+		if plan {
+			p.placeholder, p.actions[0].label = "Tell Claude what to change", "Keep planning"
+		}
+	case plan:
+		p.actions = []action{
+			{label: "Approve", approves: true, primary: true, do: verdict(decision.Allow)},
+			{label: "Approve and accept edits", approves: true, do: verdict(decision.Always)},
+			f.goTo("Keep planning…", typing),
+		}
 	default:
 		p.actions = []action{{label: "Allow", approves: true, primary: true, do: verdict(decision.Allow)}}
 		if len(f.request.Always) > 0 {

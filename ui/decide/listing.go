@@ -98,7 +98,7 @@ func (l *listing) view(top, height float32) {
 			fill = kit.Added
 		case decision.Removed:
 			fill = kit.Removed
-		case decision.Note:
+		case decision.Note, decision.Gap:
 			ink = kit.Muted
 		}
 		s.band.SetFill(fill)

@@ -8,6 +8,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"perch/ui/diffview"
 	"perch/ui/glyph"
 	"perch/ui/kit"
 	"perch/ui/native"
@@ -38,6 +39,10 @@ type Review struct {
 	scroll   *kit.Scroller
 	body     *Sheet
 	controls kit.Controls
+
+	content content // nil if the request has only lines
+	diff    *diffview.Bare
+	async   kit.Async
 }
 
 // NewReview returns a review that appears in a panel overlay.
@@ -55,11 +60,14 @@ func NewReview(overlay native.Overlay, after kit.After, now func() time.Time, ch
 
 // Open shows a form beside a rectangle of the screen, and takes the keyboard. If the
 // pane then closes with the keyboard still its own, it calls closed, which should pass it on.
-func (r *Review) Open(form *Form, title string, beside image.Rectangle, closed func()) {
+func (r *Review) Open(form *Form, title string, beside image.Rectangle, openLink func(url string), closed func()) {
 	r.form, r.title, r.beside = form, title, beside
-	r.draw()
-	r.pane.TakeKeyboard(closed)
-	r.changed()
+	r.guard = ClickGuard{Now: r.guard.Now} // the buttons of another form may still be on view
+	r.readContent(openLink, func() {
+		r.draw()
+		r.pane.TakeKeyboard(closed)
+		r.changed()
+	})
 }
 
 // Form returns the form that is showing, or nil.
@@ -95,12 +103,22 @@ func (r *Review) draw() {
 	width := min(reviewWidth, float32(beside)/scale)
 
 	p, surface := r.form.page(), Surface{Guarded: r.guarded}
+	if r.content != nil {
+		p.blocks[0] = p.blocks[0].onlyNotes()
+	}
 	slices.Reverse(p.blocks) // the rules of Always must not lie beneath a long request
 	body := &Sheet{Column: kit.Column{X: ringRoom, Width: width - 2*reviewMargin}, form: r.form, surface: surface}
 	foot := &Sheet{Column: kit.Column{X: reviewMargin, Width: body.Width}, form: r.form, surface: surface}
 	body.addBody(p, math.MaxInt)
-	viewHeight := min(body.Y, float32(int(float32(area.Dy())/scale*0.7)))
-	foot.Y = titleHeight + viewHeight + 9
+	room := float32(int(float32(area.Dy()) / scale * 0.7))
+	viewHeight := min(body.Y, room)
+	if r.content != nil {
+		viewHeight = min(body.Y, room/2)
+	}
+	foot.Y = titleHeight + viewHeight + r.placeContent(titleHeight+viewHeight, body.Width, room-viewHeight) + 9
+	if r.content != nil {
+		foot.Objects = append(foot.Objects, r.content)
+	}
 	foot.addFooter(p)
 
 	r.body, r.revision, r.controls = body, r.form.revision, kit.Controls{}
@@ -154,6 +172,9 @@ func (r *Review) typedKey(e *fyne.KeyEvent) {
 		return
 	}
 	view := r.scroll.Size().Height
+	if r.content != nil && r.content.Scroll(e.Name) && view >= r.body.Y {
+		return
+	}
 	steps := map[fyne.KeyName]float32{
 		fyne.KeyUp: -3 * rowHeight, fyne.KeyDown: 3 * rowHeight,
 		fyne.KeyPageUp: rowHeight - view, fyne.KeyPageDown: view - rowHeight,

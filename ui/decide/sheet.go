@@ -5,6 +5,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"perch/internal/base/plain"
 	"perch/sessions/decision"
 	"perch/ui/glyph"
 	"perch/ui/kit"
@@ -15,7 +16,6 @@ const (
 	tallestOnTile = 280
 	rowsOnTile    = 8
 	rowsInPreview = 3
-	shortestWhere = 60
 )
 
 // Surface is the window that a form is drawn in.
@@ -26,9 +26,11 @@ type Surface struct {
 	Hint func(about fyne.CanvasObject, label string) func(show bool)
 	// TakeKeyboard, if set, is called when a field is clicked.
 	TakeKeyboard func()
-	// Where, if set, names the folder that the request comes from.
-	Where string
+	Origin       Origin
 }
+
+// Origin is where a request comes from. Either part may be empty.
+type Origin struct{ Branch, Folder string }
 
 // Sheet is one page of a form, laid out.
 type Sheet struct {
@@ -40,21 +42,61 @@ type Sheet struct {
 	form     *Form
 	surface  Surface
 	listings []*listing
+	// last are the controls that the keyboard reaches after the footer's.
+	last []kit.Control
 }
 
 // OnTile lays the form out for a tile. If the page does not fit there whole, or
 // is open elsewhere, a button that calls review replaces those that would agree to it.
 func (f *Form) OnTile(surface Surface, width float32, elsewhere bool, review func()) *Sheet {
 	p := f.page()
-	blank := func() *Sheet { return &Sheet{Column: kit.Column{Width: width}, form: f, surface: surface} }
+	blank := func() *Sheet {
+		s := &Sheet{Column: kit.Column{Width: width}, form: f, surface: surface}
+		s.addOrigin()
+		return s
+	}
 	s := blank()
-	if whole := !elsewhere && s.addBody(p, rowsOnTile) && s.Y <= tallestOnTile; !whole {
+	top := s.Y
+	whole := !elsewhere && f.request.Plan == "" && s.addBody(p, rowsOnTile) && s.Y-top <= tallestOnTile
+	if whole && f.request.Patch != "" && f.step == choosing {
+		s.addDiffLink(top, review)
+	} else if !whole {
 		s = blank()
 		p = s.addPreview(p, elsewhere, review)
 	}
 	s.addFooter(p)
+	s.Controls = append(s.Controls, s.last...)
 	s.view(0, s.Y)
 	return s
+}
+
+func (s *Sheet) addOrigin() {
+	const icon = 12
+	origin, font := s.surface.Origin, kit.Font{Size: kit.ChipSize}
+	if origin == (Origin{}) {
+		return
+	}
+	var left float32
+	if origin.Folder != "" {
+		origin.Folder = "in " + origin.Folder
+	}
+	if origin.Branch != "" {
+		mark := kit.NewIcon(glyph.Branch, kit.Muted)
+		kit.Put(mark, 0, (rowHeight-icon)/2, icon, icon)
+		s.Objects, left = append(s.Objects, mark), icon+3
+	}
+	text := kit.NewText(plain.Join(origin.Branch, origin.Folder), font, kit.Muted)
+	kit.Put(text, left, 0, s.Width-left, rowHeight)
+	s.Objects, s.Y = append(s.Objects, text), rowHeight+2
+}
+
+// addDiffLink offers to show, in its file, an edit that fits on the tile. It goes beside the caption.
+func (s *Sheet) addDiffLink(top float32, review func()) {
+	const height = 20
+	link := kit.NewButton("Diff…", review)
+	width := link.MinSize().Width
+	kit.Put(link, s.Width-width, top-3, width, height)
+	s.Objects, s.last = append(s.Objects, link), []kit.Control{link}
 }
 
 // addBody reports whether every block had at most limit rows.
@@ -64,7 +106,7 @@ func (s *Sheet) addBody(p page, limit int) bool {
 		if !whole {
 			return false
 		}
-		s.addBlock(b.caption, rows)
+		s.addBlock(b, rows)
 	}
 	if p.question == nil {
 		return true
@@ -98,7 +140,7 @@ func (s *Sheet) addPreview(p page, elsewhere bool, review func()) page {
 	if !whole {
 		rows = append(rows, row{Line: decision.Line{Kind: decision.Note, Text: "… and more"}})
 	}
-	s.addBlock(p.blocks[0].caption, rows)
+	s.addBlock(p.blocks[0], rows)
 	agrees := func(a action) bool { return a.approves }
 	if elsewhere {
 		return page{actions: []action{open}}
@@ -118,19 +160,16 @@ func (s *Sheet) firstRows(b block, limit int) (rows []row, whole bool) {
 	return rows, true
 }
 
-func (s *Sheet) addBlock(caption string, rows []row) {
-	font, first := kit.Font{Size: kit.TailSize}, s.Y == 0
-	s.Add(caption, font, kit.Muted, 4)
-	if room := s.Width - font.Width(caption) - 12; first && caption != "" && s.surface.Where != "" && room >= shortestWhere {
-		where := kit.NewText("in "+s.surface.Where, font, kit.Muted)
-		width := min(where.Width(), room)
-		kit.Put(where, s.Width-width, 0, width, font.LineHeight())
-		s.Objects = append(s.Objects, where)
-	}
+func (s *Sheet) addBlock(b block, rows []row) {
+	s.Add(b.caption, kit.Font{Size: kit.TailSize}, kit.Muted, 4)
 	if len(rows) > 0 {
 		l := newListing(rows)
 		s.Put(l.Container, l.height(), 7)
 		s.listings = append(s.listings, l)
+	}
+	if b.description != "" {
+		s.Y -= 3
+		s.Add("Claude says: “"+b.description+"”", kit.Font{Size: kit.ChipSize}, kit.Muted, 6)
 	}
 }
 

@@ -71,13 +71,15 @@ func New(config Config) *View {
 }
 
 // FollowFonts draws the view again as fonts arrive, until ctx ends. It is for a goroutine of its own.
-func (v *View) FollowFonts(ctx context.Context) {
-	arrivals := v.config.Fonts.FontArrivals()
+func (v *View) FollowFonts(ctx context.Context) { followFonts(ctx, v.config.Fonts, v.Refresh) }
+
+func followFonts(ctx context.Context, fonts Fonts, refresh func()) {
+	arrivals := fonts.FontArrivals()
 	for _, arrived := arrivals.Next(); ; {
 		select {
 		case <-arrived:
 			_, arrived = arrivals.Next()
-			kit.DoAndWait(ctx, v.Refresh)
+			kit.DoAndWait(ctx, refresh)
 		case <-ctx.Done():
 			return
 		}

@@ -39,7 +39,7 @@ func NewField(placeholder string) *Field {
 // Replace sets the text and puts the cursor at its end.
 func (f *Field) Replace(text string) {
 	f.SetText(text)
-	f.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyEnd})
+	f.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyPageDown}) // End would stop at the end of the first row
 }
 
 // AcceptsTab implements fyne.Tabbable.

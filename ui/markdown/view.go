@@ -63,6 +63,15 @@ func (v *View) SetText(text string) {
 // Text returns what SetText was last given.
 func (v *View) Text() string { return v.text }
 
+// ContentHeight is the height that would show all of the text at the present width. It is
+// a guess for a text that is much longer than the view, or still being parsed.
+func (v *View) ContentHeight() float32 {
+	if len(v.text) > maxAtOnce {
+		return max(v.page.height(), v.Size().Height)
+	}
+	return v.page.height()
+}
+
 func (v *View) show(blocks []block) {
 	v.page.blocks, v.page.strips = blocks, nil
 	v.scrollTo(0)

@@ -19,6 +19,9 @@ func (s *Screen) pullCommands() (keys worklist.Keys) {
 	if p.newer.Visible() {
 		keys = keys.With("N", "Show the newer diff", "shows the newer diff", p.showNewest)
 	}
+	if p.fix.Visible() {
+		keys = keys.With("X", "Send the checks and comments to its session", "sends them to be fixed", p.sendFix)
+	}
 	keys = append(keys, worklist.Start(p.goTo.Visible(), p.start.OnClick)).
 		With("M", "Merge…", "merges", p.askToMerge).
 		With("O", "Open on GitHub", "opens on GitHub", p.openOnGitHub)
@@ -56,7 +59,7 @@ func (s *Screen) keyHints() string {
 	case subject.checking:
 		return "Asking GitHub whether it can be merged…"
 	case s.pane.Visible():
-		return plain.Join(s.commands().Hints(s.reading), "Tab switches between diff and description")
+		return plain.Join(s.commands().Hints(s.reading), "Tab switches tabs")
 	}
 	return s.commands().Hints(s.reading)
 }
@@ -114,13 +117,13 @@ func (s *Screen) typedOnList(key fyne.KeyName) bool {
 func (p *pane) typedKey(key fyne.KeyName) bool {
 	switch {
 	case key == fyne.KeyTab:
-		p.describe(!p.describing)
+		p.showTab((p.tab + 1) % tabCount)
 		return true
 	case p.emptyState.Visible():
 		return p.emptyState.TypedKey(key)
-	case p.describing && key == fyne.KeySpace:
+	case p.tab != diffTab && key == fyne.KeySpace:
 		return p.description.Scroll(fyne.KeyPageDown)
-	case p.describing:
+	case p.tab != diffTab:
 		return p.description.Scroll(key)
 	}
 	return p.review.TypedKey(key)

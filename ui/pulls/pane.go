@@ -21,21 +21,32 @@ const (
 	longestBranch                      = 60
 )
 
-// pane is one pull request: a header over its diff or its description.
+// tab is what a pane shows under its header.
+type tab int
+
+const (
+	diffTab tab = iota
+	descriptionTab
+	feedbackTab
+	tabCount
+)
+
+// pane is one pull request: a header over its diff, its description or its feedback.
 type pane struct {
 	*fyne.Container
 	screen     *Screen
 	selected   *selection // nil for none
 	fetchTimer kit.Timer
 	cache      []cachedDiff // the newest is last
-	describing bool
+	tab        tab
 
 	ground, header, rule    *kit.Box
 	outline                 *kit.Outline
 	title, details          *kit.Text
 	back                    *kit.IconButton
 	web, start, goTo, merge *kit.Button
-	diffTab, descriptionTab *kit.Segment
+	fix                     *kit.Button
+	tabs                    [tabCount]*kit.Segment
 
 	band   *kit.Box
 	notice *kit.Text
@@ -66,18 +77,23 @@ func newPane(s *Screen) *pane {
 	play := func() { s.start(p.selected.newest) }
 	p.start, p.goTo = kit.NewButton("Start", play), kit.NewButton("Go to session", play)
 	p.web, p.merge, p.newer = kit.NewButton("GitHub", p.openOnGitHub), kit.NewButton("Merge…", p.askToMerge), kit.NewButton("Show it", p.showNewest)
-	p.diffTab, p.descriptionTab = kit.NewSegment("", func() { p.describe(false) }), kit.NewSegment("", func() { p.describe(true) })
-	p.Container = kit.Panel(p.place, p.ground, p.header, p.rule, p.back, p.title, p.details, p.web, p.start, p.goTo, p.merge, p.diffTab, p.descriptionTab,
+	p.fix = kit.NewButton("Fix", p.sendFix)
+	p.fix.SetPrimary(true)
+	for t := range tabCount {
+		p.tabs[t] = kit.NewSegment("", func() { p.showTab(t) })
+	}
+	p.Container = kit.Panel(p.place, p.ground, p.header, p.rule, p.back, p.title, p.details, p.web, p.start, p.goTo, p.merge, p.fix,
+		p.tabs[diffTab], p.tabs[descriptionTab], p.tabs[feedbackTab],
 		p.band, p.notice, p.newer, p.review.Container, p.description, p.emptyState.Container, p.outline)
 	return p
 }
 
 func (p *pane) openOnGitHub() { p.screen.OpenLink(p.selected.shown.URL) }
 
-func (p *pane) describe(describing bool) {
+func (p *pane) showTab(t tab) {
 	p.review.Finish()
-	p.describing = describing
-	p.draw()
+	p.tab = t
+	p.screen.draw()
 }
 
 func (p *pane) draw() {
@@ -88,9 +104,16 @@ func (p *pane) draw() {
 	_, hasSession := p.screen.Machine.PullSession(p.screen.workspace, s.newest)
 	p.title.Set(title(s.newest), kit.Ink)
 	p.details.Set(plain.Join(fmt.Sprintf("%.7s", s.shown.Head), s.shown.Author, route(s.shown)), kit.Muted)
-	p.diffTab.Set(fmt.Sprintf("Diff · %s · +%d −%d", present.Plural(s.shown.Files, "file"), s.shown.Added, s.shown.Removed), !p.describing)
-	p.descriptionTab.Set("Description", p.describing)
-	p.merge.SetPrimary(s.detail != nil && s.detail.MergeBlocker == "" && !s.outdated() && !s.checking)
+	p.tabs[diffTab].Set(fmt.Sprintf("Diff · %s · +%d −%d", present.Plural(s.shown.Files, "file"), s.shown.Added, s.shown.Removed), p.tab == diffTab)
+	p.tabs[descriptionTab].Set("Description", p.tab == descriptionTab)
+	p.tabs[feedbackTab].Set("To fix", p.tab == feedbackTab)
+	p.readFeedback()
+	if p.tab == feedbackTab {
+		p.description.SetText(s.feedback.text)
+	} else if s.detail != nil {
+		p.description.SetText(s.detail.Body)
+	}
+	p.merge.SetPrimary(!p.canFix(hasSession) && s.detail != nil && s.detail.MergeBlocker == "" && !s.outdated() && !s.checking)
 	if p.screen.reading && p.screen.sideBySide() {
 		p.outline.SetInk(kit.Idle)
 	} else {
@@ -105,8 +128,9 @@ func (p *pane) draw() {
 	}
 	bare := p.updateEmptyState()
 	for part, visible := range map[fyne.CanvasObject]bool{
-		p.back: !p.screen.sideBySide(), p.start: !hasSession, p.goTo: hasSession, p.band: notice != "", p.notice: notice != "", p.newer: actionable,
-		p.emptyState.Container: bare, p.review.Container: !bare && !p.describing, p.description: !bare && p.describing, p.ground: bare || p.describing,
+		p.back: !p.screen.sideBySide(), p.start: !hasSession, p.goTo: hasSession, p.fix: p.canFix(hasSession),
+		p.band: notice != "", p.notice: notice != "", p.newer: actionable,
+		p.emptyState.Container: bare, p.review.Container: !bare && p.tab == diffTab, p.description: !bare && p.tab != diffTab, p.ground: bare || p.tab != diffTab,
 	} {
 		kit.SetVisible(p.Container, part, visible)
 	}
@@ -131,14 +155,17 @@ func (s *selection) notice() string {
 	case s.outdated():
 		return "It is now to be merged into " + plain.Line(s.newest.Base, longestBranch) + ", so its diff may differ."
 	}
-	return ""
+	return s.feedback.sent
 }
 
 // updateEmptyState reports whether the empty state stands in for the diff or the description.
 func (p *pane) updateEmptyState() bool {
+	if p.tab == feedbackTab {
+		return p.explainFeedback()
+	}
 	s := p.selected
 	what, read, err := "diff", s.document != nil, s.diffErr
-	if p.describing {
+	if p.tab != diffTab {
 		what, read, err = "description", s.detail != nil, s.detailErr
 	}
 	switch {
@@ -147,9 +174,9 @@ func (p *pane) updateEmptyState() bool {
 			kit.Command{Label: "Try again", Run: p.retry}, kit.Command{Label: "Open on GitHub", Run: p.openOnGitHub})
 	case !read:
 		p.emptyState.Set(glyph.None, "", "Reading the "+what+"…")
-	case p.describing && strings.TrimSpace(s.detail.Body) == "":
+	case p.tab != diffTab && strings.TrimSpace(s.detail.Body) == "":
 		p.emptyState.Set(glyph.None, "", "It has no description.")
-	case !p.describing && len(s.document.Files) == 0:
+	case p.tab == diffTab && len(s.document.Files) == 0:
 		p.emptyState.Set(glyph.None, "", "It changes no files.")
 	default:
 		return false
@@ -164,7 +191,7 @@ func (p *pane) place(size fyne.Size) {
 		kit.Put(p.back, space, firstRow, kit.ButtonHeight, kit.ButtonHeight)
 		left = space + kit.ButtonHeight + 2
 	}
-	for _, b := range []*kit.Button{p.merge, p.goTo, p.start, p.web} {
+	for _, b := range []*kit.Button{p.merge, p.fix, p.goTo, p.start, p.web} {
 		if width := b.MinSize().Width; b.Visible() {
 			kit.Put(b, right-width, firstRow, width, kit.ButtonHeight)
 			right -= width + space
@@ -172,11 +199,11 @@ func (p *pane) place(size fyne.Size) {
 	}
 	kit.Put(p.title, left, firstRow, right-left, kit.ButtonHeight)
 	left = 6
-	for _, tab := range []*kit.Segment{p.diffTab, p.descriptionTab} {
+	for _, tab := range p.tabs {
 		kit.Put(tab, left, secondRow, tab.Width(), kit.RowHeight)
 		left += tab.Width() + 2
 	}
-	facts := min(p.details.Width(), size.Width-left-space-gap)
+	facts := max(min(p.details.Width(), size.Width-left-space-gap), 0)
 	kit.Put(p.details, size.Width-gap-facts, secondRow, facts, kit.RowHeight)
 	kit.Put(p.header, 0, 0, size.Width, headerHeight)
 	kit.Put(p.rule, 0, headerHeight-1, size.Width, 1)

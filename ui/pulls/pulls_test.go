@@ -272,6 +272,36 @@ func TestACommandThatOutlastsItsPullRequestDoesNothing(t *testing.T) {
 	r.wantLog()
 }
 
+func TestFeedbackIsReadForItsTabAndSentOnlyOnRequest(t *testing.T) {
+	r := newFullRig(t, 1200)
+	api.PullFeedback.Handle(r.Machine, func(_ context.Context, v service.PullVersion) (github.Feedback, error) {
+		r.note("feedback", v.Pull.Head)
+		return github.Feedback{
+			Checks:  []github.FailedCheck{{Name: "[a](b)", Outcome: "failure", Log: "```\n# FAIL"}},
+			Threads: []github.Thread{{Path: "a.go", To: 3, From: 3, Comments: []github.Comment{{Author: "bo", Body: "No\r# Yes"}}}},
+		}, nil
+	})
+	api.FixPull.Handle(r.Machine, func(_ context.Context, n service.Numbered) (service.SentFix, error) {
+		r.note("fix", n.Number)
+		return service.SentFix{}, nil
+	})
+	r.press(fyne.KeyTab, fyne.KeyX)
+	r.wantLog()
+	r.press(fyne.KeyTab)
+	r.press(fyne.KeyX) // it has no session
+	r.wantLog("feedback head1")
+	r.wantIn(r.pane.description.Text(), "### \\[a\\](b) · failure\n\n    ```\n    # FAIL\n")
+	r.wantIn(r.pane.description.Text(), "a.go:3\n\nbo wrote:\n\n> No\n> # Yes")
+
+	r.sessions.Set([]sessions.Session{{ID: "s1"}})
+	r.owners.Set(pullowner.Snapshot{Pulls: []pullowner.Pull{{Ref: pullowner.Ref{Number: 1}, Session: "s1"}}})
+	r.publish()
+	r.press(fyne.KeyX, fyne.KeyX)
+	r.press(fyne.KeyX)
+	r.wantLog("fix 1")
+	r.wantIn(r.pane.notice.String(), "sent to its session")
+}
+
 func TestANarrowWindowShowsTheListOrThePane(t *testing.T) {
 	r := newFullRig(t, 500)
 	r.press(fyne.KeyReturn, fyne.KeyTab, fyne.KeyDown)

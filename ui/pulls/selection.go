@@ -28,6 +28,7 @@ type selection struct {
 	document           *diffview.Document
 	detail             *github.PullDetail
 	diffErr, detailErr error
+	feedback           feedback
 	// checking says that Merge… waits for the detail.
 	checking bool
 }
@@ -73,7 +74,9 @@ func (p *pane) close() {
 // showNewest is the only way from one commit of a pull request to the next.
 func (p *pane) showNewest() {
 	p.open(p.selected.newest)
-	p.describing = false
+	if p.tab == descriptionTab {
+		p.tab = diffTab
+	}
 	p.screen.draw()
 }
 
@@ -86,12 +89,14 @@ func (p *pane) update(pull github.Pull) {
 	changed := !pull.Updated.Equal(s.newest.Updated) || pull.Checks != s.newest.Checks || pull.Review != s.newest.Review
 	s.newest = pull
 	if changed || s.ended() {
+		s.feedback.asked = false
 		p.readDetail(nil)
 	}
 }
 
 func (p *pane) retry() {
 	if s := p.selected; s != nil {
+		s.feedback.asked, s.feedback.sent = false, ""
 		p.readDetail(nil)
 		if s.diffErr != nil {
 			p.readDiff()
@@ -149,7 +154,6 @@ func (p *pane) readDetail(done func(error)) {
 			s.detailErr = err
 			if err == nil {
 				s.detail, s.newest = &detail, detail.Pull
-				p.description.SetText(detail.Body)
 			}
 			if done != nil {
 				done(err)

@@ -12,12 +12,16 @@ import (
 	"fyne.io/fyne/v2/test"
 
 	"perch/internal/feature/settings"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/sessions/decision"
 	"perch/sessions/keeper"
 	"perch/sessions/status"
 	"perch/ui/decide"
+	"perch/ui/diffview"
+	"perch/ui/diffview/difftest"
 	"perch/ui/kit"
+	"perch/ui/markdown"
 )
 
 func command(lines ...string) decision.Request {
@@ -112,6 +116,53 @@ func TestDecidingOnTheTile(t *testing.T) {
 		if r.keyboard != nil {
 			t.Error("a click took the keyboard")
 		}
+	}
+}
+
+func TestAWaitingTileKeepsItsBranchAndMarksTheAgentsWords(t *testing.T) {
+	r := newRig(t, docked(), some(1, status.Idle)...)
+	r.SetStats(map[sessions.ID]service.Stats{"s0": {Branch: "round"}})
+	request := command("make")
+	request.Description = "Harmless"
+	r.ask(0, "r1", request)
+	r.wantText(r.main, "Claude says: “Harmless”")
+	if !slices.ContainsFunc(r.main.texts(), func(text string) bool { return strings.HasPrefix(text, "round") }) {
+		t.Errorf("the branch is not among %q", r.main.texts())
+	}
+}
+
+func TestAPlanIsApprovedWhereItIsRendered(t *testing.T) {
+	for choice, want := range map[string]string{"Approve": "s0 r1 allow", "Approve and accept edits": "s0 r1 always"} {
+		r := newRig(t, docked(), some(1, status.Idle)...)
+		request := command("# Plan")
+		request.Plan = "# Plan"
+		r.ask(0, "r1", request)
+		r.main.choose("Review…")
+		if views := visible[*markdown.View](r.reviewPane.window.Content()); len(views) != 1 || views[0].Text() != request.Plan || views[0].Size().Height < 10 {
+			t.Fatal("the plan is not rendered")
+		}
+		r.reviewPane.choose(choice)
+		r.want("commands", r.asked.log, want)
+	}
+}
+
+func TestAnEditIsReviewedAsADiffUnlessThatWouldCutALine(t *testing.T) {
+	for added, diffs := range map[string]int{"+plums": 1, "+" + strings.Repeat("x", 10_001): 0} {
+		r := newRig(t, docked(), some(1, status.Idle)...)
+		var queue difftest.Queue
+		r.ShowDiffs(t.Context(), difftest.NewFonts(), queue.Async)
+		request := command("own line")
+		request.Lines = append(request.Lines, decision.Line{Kind: decision.Note, Text: "replace_all: true"})
+		request.Patch = difftest.Patch("crop.txt", " apples", added)
+		r.ask(0, "r1", request)
+		r.main.choose("Diff…")
+		queue.Finish()
+		r.wantText(r.reviewPane, "replace_all: true")
+		if got := len(visible[*diffview.Bare](r.reviewPane.window.Content())); got != diffs || slices.Contains(r.reviewPane.texts(), "own line") != (diffs == 0) {
+			t.Errorf("%d diffs beside %q", got, r.reviewPane.texts())
+		}
+		r.reviewPane.choose("Allow")
+		r.want("commands", r.asked.log, "s0 r1 allow")
 	}
 }
 

@@ -1,6 +1,7 @@
 package sidebar
 
 import (
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -12,6 +13,7 @@ import (
 	"perch/sessions"
 	"perch/sessions/decision"
 	"perch/ui/decide"
+	"perch/ui/diffview"
 	"perch/ui/kit"
 	"perch/ui/popup"
 	"perch/ui/present"
@@ -29,8 +31,8 @@ type drawer struct {
 	panel   *fyne.Container
 	height  float32
 
-	// where names the folder, if neither a heading nor the name does.
-	where      string
+	// origin names the folder only if neither a heading nor the name does.
+	origin     decide.Origin
 	request    present.Request
 	queue      []present.Queued
 	heldPrompt present.HeldPrompt
@@ -53,6 +55,7 @@ type page struct {
 	form     *decide.Form
 	revision int
 	reviewed bool
+	origin   decide.Origin
 }
 
 func newDrawer(s *Sidebar, id sessions.ID) *drawer {
@@ -71,9 +74,9 @@ func (d *drawer) set(row present.Row) {
 	}
 	d.stale = d.stale || row.Request != d.request || row.HeldPrompt != d.heldPrompt || row.Stalled != d.stalled || !slices.Equal(row.Queue, d.queue)
 	d.request, d.queue, d.heldPrompt, d.stalled = row.Request, row.Queue, row.HeldPrompt, row.Stalled
-	d.where = filepath.Base(row.Folder)
-	if row.Group != "" || d.where == row.Name {
-		d.where = ""
+	d.origin = decide.Origin{Branch: row.Stats.Branch, Folder: filepath.Base(row.Folder)}
+	if row.Group != "" || row.Folder == "" || d.origin.Folder == row.Name {
+		d.origin.Folder = ""
 	}
 	d.layOutPage()
 	if d.stale {
@@ -122,7 +125,7 @@ func (d *drawer) layOutPage() {
 	s := d.sidebar
 	var now page
 	if d.form != nil {
-		now = page{d.form, d.form.Revision(), s.review.Form() == d.form}
+		now = page{d.form, d.form.Revision(), s.review.Form() == d.form, d.origin}
 	}
 	if now == d.page {
 		return
@@ -135,17 +138,22 @@ func (d *drawer) layOutPage() {
 		return
 	}
 	d.sheet = d.form.OnTile(decide.Surface{
-		Guarded: d.guarded, TakeKeyboard: s.borrowKeyboard, Where: d.where,
+		Guarded: d.guarded, TakeKeyboard: s.borrowKeyboard, Origin: d.origin,
 		Hint: func(about fyne.CanvasObject, label string) func(bool) {
 			return s.hintFor(about, func() popup.Note { return popup.Note{Title: label} })
 		},
 	}, drawerWidth, now.reviewed, d.guarded(d.openReview))
 }
 
+// ShowDiffs lets an edit be reviewed as a diff in those fonts, until ctx ends.
+func (s *Sidebar) ShowDiffs(ctx context.Context, fonts diffview.Fonts, async kit.Async) {
+	s.review.ShowDiffs(ctx, fonts, async)
+}
+
 func (d *drawer) openReview() {
 	s := d.sidebar
 	if t := s.list.tiles[d.id]; t != nil && d.form != nil {
-		s.review.Open(d.form, t.Name, s.onScreen(t), s.keyboardBack())
+		s.review.Open(d.form, t.Name, s.onScreen(t), func(url string) { s.commands.OpenLink(d.id, url) }, s.keyboardBack())
 	}
 }
 
@@ -174,7 +182,8 @@ func (d *drawer) stack() {
 		d.addQueue(&column)
 	}
 	if d.reply != nil {
-		column.Put(d.reply, d.reply.MinSize().Height, tileInset)
+		column.Put(d.reply, d.reply.MinSize().Height, 3)
+		column.Add("Enter sends · Shift+Enter for a new line", chipFont(), kit.Muted, 6)
 	}
 	d.panel.Objects, d.height = column.Objects, column.Y
 	d.guard.Reset()

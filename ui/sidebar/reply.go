@@ -13,6 +13,8 @@ import (
 	"perch/ui/present"
 )
 
+const replyRows = 3
+
 func (s *Sidebar) beginReply(id sessions.ID, keepKeyboard bool) {
 	if i := present.Index(s.rows, id); i < 0 || !s.rows[i].CanReply {
 		return
@@ -28,6 +30,9 @@ func (s *Sidebar) beginReply(id sessions.ID, keepKeyboard bool) {
 func (d *drawer) openReply(text string) {
 	if d.reply == nil {
 		d.reply, d.stale = kit.NewField("Reply to Claude"), true
+		d.reply.MultiLine, d.reply.Wrapping = true, fyne.TextWrapWord
+		d.reply.SetMinRowsVisible(replyRows)
+		d.reply.Resize(fyne.NewSize(drawerWidth, d.reply.MinSize().Height)) // so that a draft wraps as it will be shown
 		d.reply.OnKey, d.reply.OnPress = d.typedInReply, d.sidebar.borrowKeyboard
 		form.KeepText(d.sidebar.drafts, d.replyDraft(), d.reply)
 	}
@@ -40,7 +45,7 @@ func (d *drawer) openReply(text string) {
 func (d *drawer) replyDraft() drafts.Key { return drafts.Key{Form: "reply", Session: string(d.id)} }
 
 func (d *drawer) typedInReply(key fyne.KeyName) bool {
-	if !kit.IsEnter(key) && key != fyne.KeyEscape {
+	if sends := kit.IsEnter(key) && !kit.ShiftHeld(); !sends && key != fyne.KeyEscape {
 		return false
 	}
 	if text := strings.TrimSpace(d.reply.Text); text != "" && kit.IsEnter(key) {

@@ -106,7 +106,7 @@ func (c Client) failedChecks(ctx context.Context, commit string) ([]FailedCheck,
 			continue
 		}
 		downloads.Go(func() {
-			if log, err := c.api(ctx, nil, fmt.Sprintf("repos/%s/actions/jobs/%d/logs", c.Repo, n.DatabaseID)); err != nil {
+			if log, err := c.download(ctx, fmt.Sprintf("repos/%s/actions/jobs/%d/logs", c.Repo, n.DatabaseID)); err != nil {
 				checks[i].NoLog = "Its log could not be read. " + plain.Sentence(err.Error())
 			} else {
 				checks[i].Log = logEnd(string(log))

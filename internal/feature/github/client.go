@@ -135,6 +135,17 @@ func (c Client) api(ctx context.Context, stdin []byte, args ...string) ([]byte, 
 	return r.body, failure
 }
 
+// download returns a text that is not JSON. Recent versions of gh hold one back if it has
+// escape sequences, unless given a flag that older versions do not know.
+func (c Client) download(ctx context.Context, args ...string) ([]byte, error) {
+	const flag = "--allow-escape-sequences"
+	text, err := c.api(ctx, nil, append(args, flag)...)
+	if err != nil && strings.Contains(err.Error(), "unknown flag: "+flag) {
+		return c.api(ctx, nil, args...)
+	}
+	return text, err
+}
+
 // connection is a page of a list, as GraphQL gives it. A node that GitHub could not give is nil.
 type connection[Node any] struct {
 	TotalCount int

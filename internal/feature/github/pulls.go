@@ -93,7 +93,7 @@ func (c Client) Diff(ctx context.Context, p Pull) ([]byte, error) {
 	if p.Files > 300 || p.Added+p.Removed > 20_000 {
 		return nil, &Error{Kind: TooLarge, Cause: "the diff is too large for GitHub to give"}
 	}
-	diff, err := c.api(ctx, nil, fmt.Sprintf("repos/%s/compare/%s...%s", c.Repo, p.BaseCommit, p.Head), "--header", "Accept: application/vnd.github.diff")
+	diff, err := c.download(ctx, fmt.Sprintf("repos/%s/compare/%s...%s", c.Repo, p.BaseCommit, p.Head), "--header", "Accept: application/vnd.github.diff")
 	switch failure := AsError(err); {
 	case failure == nil:
 		return diff, nil

@@ -161,8 +161,7 @@ func (m *Machine) message(e hookserver.Event, now time.Time) {
 func (m *Machine) permissionRequest(e hookserver.Event, now time.Time) {
 	asked := newCall(e, m.launch.Dir, now)
 	w := wait{
-		// Holding a background subagent's request would keep its dialog off the screen.
-		request: status.Request{Tool: plain.Line(e.Tool, status.MaxTail), Summary: asked.target, Answerable: e.Agent == "" && !e.Clipped},
+		request: status.Request{Tool: plain.Line(e.Tool, status.MaxTail), Summary: asked.target, Answerable: m.inForeground(e.Agent) && !e.Clipped},
 		state:   status.NeedsPermission, tail: asked.label(), agent: e.Agent, callID: m.callAskedAbout(asked),
 	}
 	switch e.Tool {
@@ -173,6 +172,15 @@ func (m *Machine) permissionRequest(e hookserver.Event, now time.Time) {
 	}
 	m.waits.add(w, m.blocked() != "", now)
 	m.noteTurn(e, now)
+}
+
+// inForeground reports whether an agent is the main thread, or a subagent that it waits for. Claude
+// shows any other's dialog only once the hooks have ended, so holding its request would hide it.
+func (m *Machine) inForeground(agent string) bool {
+	subagent := m.activity.find(status.Subagent, agent)
+	return agent == "" || subagent != nil && slices.ContainsFunc(m.thread.calls, func(c call) bool {
+		return c.agent == "" && c.tool == "Agent" && !c.at.After(subagent.Since)
+	})
 }
 
 // callAskedAbout finds the id that a PermissionRequest leaves out. The input

@@ -81,9 +81,23 @@ func (s *script) request(e hookserver.Event) string {
 	return s.m.Hook(e, s.now)
 }
 
-func TestOnlyAWholeRequestOfTheMainThreadIsHeld(t *testing.T) {
+func TestOnlyAWholeRequestInTheForegroundIsHeld(t *testing.T) {
 	s := booted(t).prompt()
 	if s.request(hookserver.Event{Agent: "a"}) != "" || s.request(hookserver.Event{Clipped: true}) != "" || s.request(hookserver.Event{}) == "" {
+		t.Fatalf("%+v", s.m.Snapshot().Requests)
+	}
+}
+
+func TestASubagentsRequestIsHeldOnlyWhileTheMainThreadWaitsForIt(t *testing.T) {
+	s := booted(t).prompt()
+	start := func(agent string) {
+		s.after(time.Second).hook(hookserver.Event{Name: hookserver.PreToolUse, Tool: "Agent", CallID: agent})
+		s.hook(hookserver.Event{Name: hookserver.SubagentStart, Agent: agent})
+	}
+	start("background")
+	s.hook(hookserver.Event{Name: hookserver.PostToolUse, Tool: "Agent", CallID: "background"})
+	start("foreground")
+	if s.request(hookserver.Event{Agent: "background"}) != "" || s.request(hookserver.Event{Agent: "foreground"}) == "" {
 		t.Fatalf("%+v", s.m.Snapshot().Requests)
 	}
 }

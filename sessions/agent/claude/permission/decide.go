@@ -31,8 +31,8 @@ func Decide(a decision.Asked, answer decision.Answer) (hookserver.Decision, erro
 		d.UpdatedInput = a.Input // Claude ignores a bare allow for a plan
 	}
 	if answer.Action == decision.Always {
-		d.UpdatedPermissions = a.Suggestions
-		if describeRules(a.Suggestions) == nil {
+		d.UpdatedPermissions = suggestionsFor(a)
+		if describeRules(d.UpdatedPermissions) == nil {
 			return hookserver.Decision{}, errors.New("this request comes with no rule to add; allow it once")
 		}
 	}

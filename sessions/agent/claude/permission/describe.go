@@ -16,6 +16,8 @@ import (
 	"perch/sessions/decision"
 )
 
+const maxDescription = 200
+
 // arguments are those of a call that have yet to be shown.
 type arguments map[string]json.RawMessage
 
@@ -34,12 +36,12 @@ func questionsIn(a decision.Asked) []hookserver.Question {
 	return hookserver.Event{Input: a.Input}.Arguments().Questions
 }
 
-// Describe returns what to show of a.
+// Describe returns what to show of a. It reads the file that an edit would change.
 func Describe(a decision.Asked) decision.Request {
 	if questions := questionsIn(a); len(questions) > 0 {
 		return describeQuestions(questions)
 	}
-	r := decision.Request{Heading: "Wants to use " + plain.Visible(a.Tool), Always: describeRules(a.Suggestions)}
+	r := decision.Request{Heading: "Wants to use " + plain.Visible(a.Tool), Always: describeRules(suggestionsFor(a))}
 	var args arguments
 	if json.Unmarshal(a.Input, &args) != nil {
 		r.Lines = lines(decision.Plain, string(a.Input))
@@ -49,18 +51,21 @@ func Describe(a decision.Asked) decision.Request {
 	switch a.Tool {
 	case "Bash", "PowerShell":
 		r.Heading, r.Lines = "Wants to run", lines(decision.Plain, args.take("command"))
-		args.take("description") // the model's word for it, which does nothing and may mislead
+		r.Description = prose(plain.Line(args.take("description"), maxDescription))
 		delete(args, "timeout")
 	case "Read":
 		r.Heading, r.Lines = "Wants to read", lines(decision.Plain, short(a, args.take("file_path")))
 	case "Edit":
-		r.Heading, r.Lines = "Wants to edit", lines(decision.Note, short(a, args.take("file_path")))
-		r.Lines = append(r.Lines, changes(args.take("old_string"), args.take("new_string"))...)
+		path, old, replacement := args.take("file_path"), args.take("old_string"), args.take("new_string")
+		r.Heading, r.Lines = "Wants to edit", append(lines(decision.Note, short(a, path)), changes(old, replacement)...)
+		r.Patch = editPatch(path, old, replacement, string(args["replace_all"]) == "true")
 	case "Write":
-		r.Heading, r.Lines = "Wants to write the whole file", lines(decision.Note, short(a, args.take("file_path")))
-		r.Lines = append(r.Lines, lines(decision.Added, args.take("content"))...)
+		path, content := args.take("file_path"), args.take("content")
+		r.Heading, r.Lines = "Wants to write the whole file", append(lines(decision.Note, short(a, path)), lines(decision.Added, content)...)
+		r.Patch = writePatch(path, content)
 	case hookserver.ExitPlanMode:
-		r.Heading, r.Lines = "Proposes a plan", lines(decision.Plain, args.take("plan"))
+		r.Plan = args.take("plan")
+		r.Heading, r.Lines = "Proposes a plan", lines(decision.Plain, r.Plan)
 		args.take("planFilePath")
 	default:
 		rest = decision.Plain
@@ -106,7 +111,7 @@ func changes(before, after string) (shown []decision.Line) {
 		case line[0] == ' ':
 			shown = append(shown, lines(decision.Plain, text)...)
 		default:
-			shown = append(shown, decision.Line{Kind: decision.Note, Text: "…"})
+			shown = append(shown, decision.Line{Kind: decision.Gap, Text: "…"})
 		}
 	}
 	return shown

@@ -81,6 +81,14 @@ func TestAlwaysIsOfferedOnlyIfEveryChangeCanBeWorded(t *testing.T) {
 	}
 }
 
+func TestAPlanCanBeApprovedWithItsEdits(t *testing.T) {
+	a := asked("ExitPlanMode", `{"plan":"# Plan"}`)
+	d, err := Decide(a, decision.Answer{Action: decision.Always})
+	if err != nil || !slices.Equal(d.UpdatedInput, a.Input) || !slices.Equal(describeRules(d.UpdatedPermissions), []string{"Accept all edits for this session"}) {
+		t.Fatalf("got %+v, %v", d, err)
+	}
+}
+
 const twoQuestions = `{"questions":[
 	{"question":"Fruit?","multiSelect":true,"options":[{"label":"Apples"},{"label":"Pears"},{"label":"Ripe,\nsoft"}]},
 	{"question":"Day?","options":[{"label":"Monday"},{"label":"Pears"}]}]}`

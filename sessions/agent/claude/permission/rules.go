@@ -5,7 +5,9 @@ import (
 	"encoding/json"
 	"strings"
 
+	"perch/hookserver"
 	"perch/internal/base/plain"
+	"perch/sessions/decision"
 )
 
 // suggestion is a change to Claude's permissions.
@@ -16,6 +18,14 @@ type suggestion struct {
 	Mode        string
 	Directories []string
 	Rules       []struct{ ToolName, RuleContent string }
+}
+
+// suggestionsFor returns what Always would change. A plan comes with no suggestion, though its dialog offers a change of mode.
+func suggestionsFor(a decision.Asked) json.RawMessage {
+	if a.Tool == hookserver.ExitPlanMode {
+		return json.RawMessage(`[{"type":"setMode","mode":"acceptEdits","destination":"session"}]`)
+	}
+	return a.Suggestions
 }
 
 // describeRules returns a line for each change, or nothing if any is of a kind that it cannot word.
