@@ -1,6 +1,7 @@
 package keeper
 
 import (
+	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
 	"sync/atomic"
@@ -37,3 +38,9 @@ func (t *memoryTrimmer) trim() {
 		debug.FreeOSMemory()
 	}
 }
+
+// flood is a read of the terminal so large that more output may be waiting; macOS gives at most 1,024 bytes.
+const flood = 1000
+
+// useSecondCore keeps keys and hooks from waiting behind a flood of output. It costs a quarter of a megabyte, so it waits for one.
+func useSecondCore() { runtime.GOMAXPROCS(2) }

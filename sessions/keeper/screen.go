@@ -69,8 +69,12 @@ func (s *screen) pump(t *tracker, worked, sawOutput func()) {
 	s.worked = worked
 	s.mu.Unlock()
 	buffer := make([]byte, 32<<10)
+	onFlood := sync.OnceFunc(useSecondCore)
 	for lastTitle := ""; ; {
 		n, err := s.program.Read(buffer)
+		if n >= flood {
+			onFlood()
+		}
 		worked()
 		reports, notice, title := s.write(buffer[:n])
 		notify(s.drawn)

@@ -42,8 +42,8 @@ func Start(executable string, spec Spec) error {
 
 	cmd := exec.Command(executable, RoleKeeper, spec.Address.ID)
 	cmd.Stdin, cmd.Stderr, cmd.Dir = bytes.NewReader(input), crashLog, spec.Address.Home.State
-	// Go keeps threads and caches for every core; a keeper is one of dozens, and mostly idle.
-	cmd.Env = launch.Env(os.Environ()).Desktop().With("GOMAXPROCS=2")
+	// Go keeps threads and caches for every core; a keeper is one of dozens, and mostly idle. See useSecondCore.
+	cmd.Env = launch.Env(os.Environ()).Desktop().With("GOMAXPROCS=1")
 	pty.Detach(cmd)
 	output, err := cmd.StdoutPipe()
 	if err != nil {
