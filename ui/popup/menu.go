@@ -12,7 +12,8 @@ import (
 )
 
 const (
-	menuWidth   = 236
+	minMenuWidth, maxMenuWidth = 236, 340
+
 	menuPadding = 5
 	itemHeight  = 28
 	ruleHeight  = 9
@@ -65,11 +66,11 @@ func (m *Menu) show(path [][]Item) {
 	m.path, m.lines, m.current = path, nil, -1
 	items := within(path[len(path)-1], m.room())
 	var objects []fyne.CanvasObject
-	y := float32(menuPadding)
+	width, y := widthOf(items), float32(menuPadding)
 	for i, item := range items {
 		if item.Separator && i > 0 {
 			rule := kit.NewBox(kit.Line, 0)
-			kit.Put(rule, 1, y+ruleHeight/2, menuWidth-2, 1)
+			kit.Put(rule, 1, y+ruleHeight/2, width-2, 1)
 			objects = append(objects, rule)
 			y += ruleHeight
 		}
@@ -79,11 +80,20 @@ func (m *Menu) show(path [][]Item) {
 				m.highlight(i)
 			}
 		}
-		kit.Put(line, menuPadding, y, menuWidth-2*menuPadding, itemHeight)
+		kit.Put(line, menuPadding, y, width-2*menuPadding, itemHeight)
 		m.lines, objects = append(m.lines, line), append(objects, line)
 		y += itemHeight
 	}
-	m.pane.Show(objects, fyne.NewSize(menuWidth, y+menuPadding), image.Rectangle{Min: m.at, Max: m.at})
+	m.pane.Show(objects, fyne.NewSize(width, y+menuPadding), image.Rectangle{Min: m.at, Max: m.at})
+}
+
+func widthOf(items []Item) float32 {
+	const margins = 2*menuPadding + 56 // the tick, an arrow, and the gaps between them
+	width := float32(minMenuWidth)
+	for _, item := range items {
+		width = max(width, margins+kit.Font{Size: kit.NameSize}.Width(item.Label)+kit.Font{Size: kit.ChipSize}.Width(item.Keys))
+	}
+	return float32(int(min(width, maxMenuWidth)))
 }
 
 // room is the height that the screen has for items.
