@@ -24,8 +24,8 @@ const (
 	padding   = 15
 	gap       = 8
 	topMargin = 4
-	// headerDepth is how far the headers of Perch's windows reach down into them.
-	headerDepth = 92
+	// headerDepth is how far the headers of Perch's windows reach down into them. A pull request's are the deepest.
+	headerDepth = 170
 )
 
 // Commands are what the pill can ask for. Each returns at once.
