@@ -7,6 +7,8 @@ import (
 	"perch/internal/base/latest"
 	"perch/internal/feature/settings"
 	"perch/ui/dialog"
+	"perch/ui/pulls"
+	"perch/ui/steps"
 )
 
 // commands stands between the UI thread and the API. It asks the user first
@@ -20,6 +22,8 @@ type commands struct {
 	edit       func(dialog.WorkspaceForm)
 	newSession *dialog.NewSession
 	worktrees  *dialog.Worktrees
+	steps      *steps.Windows
+	merging    *pulls.MergeForms
 	// onUI brings a result back to the UI thread.
 	onUI func(func())
 	// previous closes when the last action that was queued in order has ended.

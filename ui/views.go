@@ -45,7 +45,7 @@ func (c *commands) makeViews(fyneApp fyne.App, on *native.Desktop, desktop app.D
 	v.terminals = terminal.NewWindows(terminal.Config{
 		App: fyneApp, Desktop: on, Machine: m, Settings: c.settings, Placements: desktop.Placements, Home: home,
 		Attach: func(ctx context.Context, id sessions.ID) (terminal.Viewer, error) { return api.Attach.Call(ctx, m, id) },
-		Table:  v.palette.Table, SessionTable: c.sessionTable, Restart: c.Restart,
+		Table:  v.palette.Table, SessionTable: c.sessionTable, Restart: c.Restart, TakeStep: c.TakeStep,
 		Close:     func(id sessions.ID) { c.Close(id, nil) },
 		ShowInHub: func(id sessions.ID) { v.hub.ShowSession(id) },
 	})

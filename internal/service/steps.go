@@ -25,6 +25,11 @@ const (
 	StepArchive    Step = "archive"
 )
 
+// Steps lists them in their usual order.
+func Steps() []Step {
+	return []Step{StepCommit, StepSync, StepCreatePull, StepPush, StepFix, StepMerge, StepLand, StepArchive}
+}
+
 // Progress is how far a session's work has got.
 type Progress struct {
 	// Next is the step for its main button, or is empty if there is nothing to do.

@@ -160,6 +160,9 @@ func (b *Button) paint() {
 	b.back.SetFill(fill)
 	b.back.SetOutline(outline)
 	b.label.Set(b.label.text, ink)
+	if b.icon != nil {
+		b.icon.Set(b.icon.shape, ink)
+	}
 }
 
 // CreateRenderer implements fyne.Widget.

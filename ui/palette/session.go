@@ -23,6 +23,7 @@ type SessionCommands interface {
 	ShowChanges(sessions.ID, git.Since)
 	CopyPath(sessions.ID)
 	OpenLink(id sessions.ID, link string)
+	TakeStep(sessions.ID, service.Step)
 	Restart(sessions.ID)
 	Close(id sessions.ID, answered func())
 }
@@ -62,6 +63,12 @@ func SessionTable(state *service.State, do SessionCommands, id sessions.ID) kit.
 		{Label: "Open in editor", Chords: kit.On(EditorKey), Run: func() { do.Call(api.OpenInEditor, id, "The editor could not be opened") }},
 		{Label: "Open folder", Run: func() { do.Call(api.OpenFolder, id, "The folder could not be opened") }},
 		{Label: "Copy path", Run: func() { do.CopyPath(id) }},
+	}...)
+	possible := state.Progress(id).Possible
+	for _, step := range service.Steps() {
+		table = append(table, kit.Command{Label: present.StepName(step), Disabled: !possible[step], Run: func() { do.TakeStep(id, step) }})
+	}
+	table = append(table, kit.Commands{
 		{Label: "Put session to sleep", Disabled: !s.CanSleep(), Run: func() { do.Call(api.Sleep, id, "The session could not be put to sleep") }},
 		restart,
 		{Label: "Start anyway", Disabled: !s.Preparing || s.Unplaced, Run: func() { do.Call(api.SkipSetup, id, "The session could not be started") }},

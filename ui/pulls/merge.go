@@ -1,13 +1,18 @@
 package pulls
 
 import (
+	"context"
 	"fmt"
+
+	"fyne.io/fyne/v2"
 
 	"perch/internal/api"
 	"perch/internal/base/plain"
 	"perch/internal/feature/github"
 	"perch/internal/feature/github/pullowner"
+	"perch/internal/feature/workspace"
 	"perch/internal/service"
+	"perch/ui/dialog"
 	"perch/ui/form"
 	"perch/ui/kit"
 	"perch/ui/present"
@@ -32,15 +37,25 @@ func (p *pane) askToMerge() {
 		case s.detail.MergeBlocker != "":
 			refuse(plain.Sentence(s.detail.MergeBlocker))
 		default:
-			p.screen.showMergeForm(*s.detail, s.document != nil)
+			in := p.screen
+			MergeForms{App: in.App, Machine: in.Machine, Async: in.Async, Ask: in.Ask, Forms: &in.forms}.Show(in.ctx, in.workspace, *s.detail, s.document != nil)
 		}
 	})
 	p.screen.draw()
 }
 
-// showMergeForm offers to merge d's Head, whatever the screen goes on to show.
-func (s *Screen) showMergeForm(d github.PullDetail, diffShown bool) {
-	f := s.forms.New(s.App, d.ID()+d.Head, fmt.Sprintf("Merge #%d", d.Number))
+// MergeForms asks how to merge a pull request, and merges it.
+type MergeForms struct {
+	App     fyne.App
+	Machine *api.Client
+	Async   kit.Async
+	Ask     func(dialog.Question)
+	Forms   *form.Set
+}
+
+// Show offers to merge d's Head, whatever is pushed meanwhile.
+func (s MergeForms) Show(ctx context.Context, id workspace.ID, d github.PullDetail, diffShown bool) {
+	f := s.Forms.New(s.App, d.ID()+d.Head, fmt.Sprintf("Merge #%d", d.Number))
 	if f == nil {
 		return
 	}
@@ -55,7 +70,7 @@ func (s *Screen) showMergeForm(d github.PullDetail, diffShown bool) {
 	for _, m := range d.Methods {
 		options = append(options, names[m])
 	}
-	choice, id := f.Choice("Method", options, 0), s.workspace
+	choice := f.Choice("Method", options, 0)
 	switch {
 	case d.Checks == pullowner.Failing:
 		f.SetMessage("Its checks fail, though the repository allows the merge.", kit.Failed)
@@ -68,10 +83,10 @@ func (s *Screen) showMergeForm(d github.PullDetail, diffShown bool) {
 		method := d.Methods[choice.Chosen()]
 		f.SetMessage("Merging…", kit.Muted)
 		s.Async(func() func() {
-			_, err := api.MergePull.Call(s.ctx, s.Machine, service.PullMerge{Numbered: service.Numbered{Workspace: id, Number: d.Number}, Head: d.Head, Method: method})
+			_, err := api.MergePull.Call(ctx, s.Machine, service.PullMerge{Numbered: service.Numbered{Workspace: id, Number: d.Number}, Head: d.Head, Method: method})
 			return func() {
 				if err != nil && f.Closed() {
-					s.showError(present.Failure(fmt.Sprintf("#%d was not merged", d.Number), err), err.Error())
+					s.Ask(dialog.Question{Title: "Perch", Heading: present.Failure(fmt.Sprintf("#%d was not merged", d.Number), err), Detail: err.Error()})
 				}
 				f.ErrorPrefix = present.Failure("Failed", err)
 				done(err)

@@ -315,4 +315,6 @@ func (r *rig) tableOf(id sessions.ID) kit.Commands {
 	return palette.SessionTable(state, &r.asked, id)
 }
 
+func (c *recorder) TakeStep(id sessions.ID, step service.Step) { c.note("%s %s", step, id) }
+
 func (c *recorder) CopyPath(id sessions.ID) { c.note("copy path %s", id) }

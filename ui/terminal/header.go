@@ -22,6 +22,7 @@ type header struct {
 	name, detail, state *kit.Text
 	find                *findBar
 	buttons             *buttonRow
+	step                *stepButton
 	more                *kit.IconButton
 	ground              *kit.Box
 	// urgent says that the detail may take room from the name.
@@ -36,7 +37,7 @@ type header struct {
 
 func newHeader(find *findBar, showMenu func()) *header {
 	h := &header{
-		ground: kit.NewBox(kit.Tile, 0), bar: kit.NewBox(kit.Idle, 0), mark: kit.NewMark(present.Idle), find: find, buttons: newButtonRow(),
+		ground: kit.NewBox(kit.Tile, 0), bar: kit.NewBox(kit.Idle, 0), mark: kit.NewMark(present.Idle), find: find, buttons: newButtonRow(), step: newStepButton(),
 		name:   kit.NewText("", kit.Font{Size: kit.NameSize, Bold: true}, kit.Ink),
 		detail: kit.NewText("", kit.Font{Size: kit.ChipSize}, kit.Muted),
 		state:  kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted),
@@ -44,7 +45,7 @@ func newHeader(find *findBar, showMenu func()) *header {
 	h.more = kit.NewIconButton(glyph.More, showMenu)
 	h.expand, h.tick = kit.NewIconButton(glyph.Expand, nil), kit.NewIconButton(glyph.Square, nil)
 	h.expand.Hidden, h.tick.Hidden = true, true
-	h.Container = kit.Panel(h.place, h.ground, h.bar, h.mark, h.name, h.detail, h.state, find.Container, h.buttons.Container, h.more, h.expand, h.tick)
+	h.Container = kit.Panel(h.place, h.ground, h.bar, h.mark, h.name, h.detail, h.state, find.Container, h.buttons.Container, h.step.Container, h.more, h.expand, h.tick)
 	return h
 }
 
@@ -121,6 +122,12 @@ func (h *header) place(size fyne.Size) {
 	needed := float32(leastForName)
 	if h.find.Visible() {
 		needed += findBarWidth
+	}
+	hasStep := h.step.width() > 0 && right-nameX-h.step.width() >= needed
+	kit.SetVisible(h.Container, h.step.Container, hasStep)
+	if hasStep {
+		fromRight(h.step.Container, gap/2, h.step.width(), side)
+		right -= gap / 2
 	}
 	hasButtons := len(h.buttons.buttons) > 0 && right-nameX-h.buttons.width() >= needed
 	kit.SetVisible(h.Container, h.buttons.Container, hasButtons)

@@ -14,6 +14,7 @@ import (
 	"perch/internal/api"
 	"perch/internal/feature/placement"
 	"perch/internal/feature/settings"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/sessions/keeper"
 	"perch/ui/kit"
@@ -41,6 +42,8 @@ type Config struct {
 	Restart func(sessions.ID)
 	// Close returns at once, and asks the user first if work would be lost.
 	Close func(sessions.ID)
+	// TakeStep returns at once.
+	TakeStep func(sessions.ID, service.Step)
 	// ShowInHub is for a session whose own window has just closed.
 	ShowInHub func(sessions.ID)
 }

@@ -158,6 +158,7 @@ func (v *View) update() {
 	v.showChildren()
 	v.agent.about = present.Checkout(s, host.Machine.Stats.Get()[v.id], host.Home)
 	v.agent.header.buttons.set(v.buttons())
+	v.showStep(s)
 	v.agent.update(s, present.Describe(s.Status))
 }
 

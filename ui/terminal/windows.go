@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"perch/internal/base/latest"
+	"perch/internal/feature/github/pullowner"
 	"perch/internal/feature/settings"
 	"perch/internal/feature/workspace"
 	"perch/internal/service"
@@ -70,6 +71,7 @@ func (w *Windows) Run(ctx context.Context) {
 	var group sync.WaitGroup
 	group.Go(func() { kit.Follow(ctx, w.host.Machine.Sessions, func([]sessions.Session) { w.update() }) })
 	group.Go(func() { kit.Follow(ctx, w.host.Machine.Children, func([]sessions.Session) { w.update() }) })
+	group.Go(func() { kit.Follow(ctx, w.host.Machine.PullOwners, func(pullowner.Snapshot) { w.update() }) })
 	group.Go(func() { kit.Follow(ctx, w.host.Machine.Membership, func(workspace.Table) { w.update() }) })
 	group.Go(func() { kit.Follow(ctx, w.host.Machine.Stats, func(map[sessions.ID]service.Stats) { w.update() }) })
 	group.Go(func() {

@@ -17,6 +17,9 @@ import (
 // hookTimeout is for a command whose hooks may run a whole test suite.
 const hookTimeout = time.Hour
 
+// WarningPrefix begins each line that Work prints about something which it had to leave out.
+const WarningPrefix = "perch: "
+
 // Work is a checkout in which to commit, merge or push, as the user's own git would. Nothing that it does is forced.
 type Work struct {
 	Program  Program
@@ -167,7 +170,7 @@ func (w Work) Push(ctx context.Context) (Pushed, error) {
 	}
 	to = cmp.Or(settings[own+".pushremote"], settings["remote.pushdefault"], to)
 	if t.dirty {
-		w.Print("Uncommitted changes are left out.")
+		w.Print(WarningPrefix + "uncommitted changes are left out")
 	}
 	pushed := Pushed{Remote: to, Branch: t.branch, Commit: t.commit, Base: shortName(base.upstream.Ref)}
 	return pushed, w.show(ctx, r, "push", "--set-upstream", "--", to, ref+":"+ref)

@@ -34,7 +34,7 @@ func (w Work) Sync(ctx context.Context, remoteOnly bool) error {
 	}
 	if base.upstream.Remote != "" {
 		if err := r.withLimit(fetchTimeout).fetch(ctx, base.upstream.Remote, "+"+base.upstream.Ref+":"+base.tracking); err != nil {
-			w.Print(fmt.Sprintf("Using %s as it was last fetched: %v", shortName(base.tracking), err))
+			w.Print(fmt.Sprintf(WarningPrefix+"using %s as it was last fetched: %v", shortName(base.tracking), err))
 		}
 	}
 	refs := base.known

@@ -44,10 +44,10 @@ func (b Snapshot) Of(session string) []Pull {
 	return slices.DeleteFunc(slices.Clone(b.Pulls), func(p Pull) bool { return p.Session != session })
 }
 
-// OnBranch returns the newest of a session's pull requests that may be from a branch, or the zero Pull.
+// OnBranch returns the newest of a session's pull requests that was found on a branch, or the zero Pull.
 func (b Snapshot) OnBranch(session, branch string) Pull {
 	for _, p := range slices.Backward(b.Pulls) {
-		if p.Session == session && (p.Branch == branch || p.Branch == "") {
+		if p.Session == session && p.Branch == branch {
 			return p
 		}
 	}
