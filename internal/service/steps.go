@@ -40,7 +40,7 @@ type Progress struct {
 	Pull pullowner.Pull
 }
 
-// Progress changes with Sessions, Stats, PullOwners, Membership and Worktrees.
+// Progress changes with Sessions, Stats, Conflicts, PullOwners, Membership and Worktrees.
 func (s *State) Progress(id sessions.ID) Progress {
 	session, listed := sessions.ByID(s.Sessions.Get(), id)
 	stats := s.Stats.Get()[id]
@@ -63,7 +63,11 @@ func (s *State) Progress(id sessions.ID) Progress {
 		StepLand:       unmerged && !open,
 		StepArchive:    inWorktree,
 	}}
-	order := []Step{StepCommit, StepPush, StepFix, StepMerge, StepCreatePull, StepLand}
+	order := []Step{StepCommit}
+	if unmerged && slices.ContainsFunc(s.Conflicts.Get()[id], func(c Conflict) bool { return c.With == WithBase }) {
+		order = append(order, StepSync)
+	}
+	order = append(order, StepPush, StepFix, StepMerge, StepCreatePull, StepLand)
 	if !merged && !open && at.Ahead == 0 && at.Behind > 0 {
 		order = append(order, StepSync)
 	}

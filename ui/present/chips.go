@@ -185,5 +185,5 @@ func Checkout(s sessions.Session, stats service.Stats, home string) string {
 	if stats.Branch == "" {
 		return Folder(s.Dir, home)
 	}
-	return Position(stats) + " · " + Folder(s.Dir, home)
+	return plain.Join(Position(stats), CheckLabel(stats), Folder(s.Dir, home))
 }

@@ -72,6 +72,9 @@ func (w *Windows) Run(ctx context.Context) {
 	group.Go(func() { kit.Follow(ctx, w.host.Machine.Sessions, func([]sessions.Session) { w.update() }) })
 	group.Go(func() { kit.Follow(ctx, w.host.Machine.Children, func([]sessions.Session) { w.update() }) })
 	group.Go(func() { kit.Follow(ctx, w.host.Machine.PullOwners, func(pullowner.Snapshot) { w.update() }) })
+	group.Go(func() {
+		kit.Follow(ctx, w.host.Machine.Conflicts, func(map[sessions.ID][]service.Conflict) { w.update() })
+	})
 	group.Go(func() { kit.Follow(ctx, w.host.Machine.Membership, func(workspace.Table) { w.update() }) })
 	group.Go(func() { kit.Follow(ctx, w.host.Machine.Stats, func(map[sessions.ID]service.Stats) { w.update() }) })
 	group.Go(func() {

@@ -1,7 +1,7 @@
-// Package git reads a checkout's status, and adds and removes worktrees, by running the user's git.
+// Package git reads a checkout's status, adds and removes worktrees, and commits, merges and pushes, by running the user's git.
 //
 // Reading takes no lock, so it cannot make the user's or an agent's git fail, and runs
-// no program that a repository's configuration names. Adding and removing are things
+// no program that a repository's configuration names. The rest are things
 // that the user asked for, and run hooks and filters as the user's own command would.
 package git
 
