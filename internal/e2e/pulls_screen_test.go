@@ -3,11 +3,13 @@
 package e2e
 
 import (
+	"slices"
 	"testing"
 
 	"perch/internal/e2e/await"
 	"perch/internal/e2e/desktop"
 	"perch/internal/e2e/fakegithub"
+	"perch/internal/e2e/mockapi"
 	"perch/internal/e2e/rig"
 )
 
@@ -69,4 +71,28 @@ func TestThePullRequestsScreenMergesOnlyTheCommitThatItShows(t *testing.T) {
 	window := h.Desktop.AwaitFocus("#2 Retry - Perch")
 	h.Desktop.Key("ctrl+shift+l")
 	awaitShade(t, window, addedRow)
+}
+
+func TestACommentOnAPullRequestFollowsAPushAndReachesClaude(t *testing.T) {
+	t.Parallel()
+	h := newHostedRig(t, fullDesktop())
+	h.push("refs/heads/round", "echo 'return 5' >round.go")
+	h.forge.AddPull(fakegithub.Pull{Title: "Round prices", Branch: "round", Checks: "SUCCESS"})
+	hub := openPullsScreen(t, h.Rig)
+	awaitShade(t, hub, addedRow)
+	h.Desktop.Type("vcWhy five?")
+	h.Desktop.Key("Return")
+
+	h.push("refs/heads/round", "(echo 'package cart'; echo 'return 5') >round.go")
+	h.Desktop.Key("r")
+	awaitShade(t, hub, newerBand)
+	h.Desktop.Key("n")
+	awaitCopy(t, h.Desktop, "+package cart")
+	await.Until(t, "a session to be started for the comment", func() bool {
+		h.Desktop.Key("ctrl+Return") // which does nothing until the comments are read
+		return len(h.List()) == 1
+	})
+	await.Until(t, "Claude to be prompted", func() bool {
+		return slices.ContainsFunc(h.API.Requests(), func(r mockapi.Request) bool { return r.Ends("1. round.go:2\n> return 5\n\nWhy five?") })
+	})
 }

@@ -85,7 +85,7 @@ func TestThePanelKeepsUpWithTheCheckoutAndItsFaults(t *testing.T) {
 	}
 	r.err = errors.New("git is not installed")
 	r.due()
-	r.expect("git is not installed")
+	r.expect("Git is not installed")
 	r.err = nil
 	r.press(fyne.KeyReturn)
 	r.expect("edited")

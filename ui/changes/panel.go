@@ -182,7 +182,7 @@ func (p *Panel) draw() {
 	showBranch := kit.Command{Label: "Show the whole branch", Run: func() { p.SetSince(git.BranchPoint) }}
 	switch since := p.query().Since; {
 	case r.err != nil:
-		p.emptyState.Set(glyph.Warning, "The changes cannot be read", plain.Line(r.err.Error(), 400), kit.Command{Label: "Try again", Run: p.read})
+		p.emptyState.Set(glyph.Warning, "The changes cannot be read", plain.Sentence(plain.Line(r.err.Error(), 400)), kit.Command{Label: "Try again", Run: p.read})
 	case r.document == nil:
 		p.emptyState.Set(glyph.None, "", "Reading the changes…")
 	case full:

@@ -25,6 +25,7 @@ func (v *View) write(c comments.Comment) {
 	field.MultiLine, field.Wrapping = true, fyne.TextWrapWord
 	field.Replace(c.Text)
 	field.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyPageDown})
+	field.OnPress = v.config.TakeKeyboard // so that the owner knows where the keys are; the field then takes them
 	field.OnChord = func(key fyne.KeyName) { v.config.Table().PressInField(key) }
 	field.OnKey = func(key fyne.KeyName) bool {
 		switch {

@@ -155,6 +155,9 @@ func (v *View) Run() {
 		c = v.addChild(sessions.Session{Name: "Run", Role: sessions.RoleRun})
 	}
 	v.open = c
+	if v.changesCover() {
+		v.hideChanges()
+	}
 	v.showChildren()
 	v.startChild(c, "run", api.Run)
 }

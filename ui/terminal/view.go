@@ -100,6 +100,7 @@ func (v *View) SetInSight(inSight bool) {
 		return
 	}
 	v.inSight = inSight
+	v.side.preferred = v.side.preferred && inSight // whoever comes back expects to type to the agent
 	v.update()
 	v.agent.grid.setPaused(!inSight)
 	v.SetInFront(v.inFront)
