@@ -5,10 +5,13 @@ package e2e
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
+	"perch/internal/e2e/await"
 	"perch/internal/e2e/fakegithub"
+	"perch/internal/e2e/mockapi"
 	"perch/internal/e2e/rig"
 )
 
@@ -125,6 +128,9 @@ Unresolved comment on round.txt:1
 	refused(t, h.Rig, "#1 has no session", inOrchard("pr", "fix", "1")...)
 	h.start("pr", "1")
 	h.run("pr", "fix", "1")
-	awaitResult(t, h.Rig, ">     FAIL TestRound\n")
-	awaitResult(t, h.Rig, ">   bo wrote:\n>     Use ten\n")
+	await.Until(t, "the model to be sent the quotation", func() bool {
+		return slices.ContainsFunc(h.API.Requests(), func(req mockapi.Request) bool {
+			return req.Ends(">     FAIL TestRound") && req.Ends(">   bo wrote:\n>     Use ten")
+		})
+	})
 }

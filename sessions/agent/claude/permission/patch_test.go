@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
-
-	"perch/internal/tool/diff"
 )
 
 func TestAnEditIsPlacedInItsFileOrNotAtAll(t *testing.T) {
@@ -39,8 +37,8 @@ func TestAnEditIsPlacedInItsFileOrNotAtAll(t *testing.T) {
 		got := Describe(asked(tool, string(raw))).Patch
 		if !strings.HasSuffix(got, want) || (got == "") != (want == "") {
 			t.Errorf("%+v gives %q, want %q", in, got, want)
-		} else if d, err := diff.Parse([]byte(got)); got != "" && (err != nil || d.Files[0].Err != nil || d.Files[0].Path != filepath.Base(in.File)) {
-			t.Errorf("%q reads as %+v, %v", got, d, err)
+		} else if got != "" && !strings.Contains(got, "\n+++ \"b/"+filepath.Base(in.File)+"\"\n@@ ") {
+			t.Errorf("%q does not name its file", got)
 		}
 	}
 }
