@@ -27,8 +27,8 @@ var errTooLargeToWatch = errors.New("it has too many files to watch")
 type Watcher struct {
 	checkout Checkout
 	events   *fsnotify.Watcher
-	// edited says that a file may have changed since Reset, and created that there may be a new folder.
-	edited, created atomic.Bool
+	// edited says that a file may have changed since Reset.
+	edited atomic.Bool
 }
 
 // NewWatcher returns a Watcher that calls notify at each edit. It watches nothing until Reset.
@@ -38,23 +38,19 @@ func NewWatcher(c Checkout, notify func()) (*Watcher, error) {
 		return nil, err
 	}
 	w := &Watcher{checkout: c, events: events}
-	w.created.Store(true)
-	note := func(created bool) {
-		if created {
-			w.created.Store(true)
-		}
+	note := func() {
 		w.edited.Store(true)
 		notify()
 	}
 	go func() {
 		for range events.Errors { // events were lost
-			note(true)
+			note()
 		}
 	}()
 	go func() {
 		for event := range events.Events {
-			if name := filepath.Base(event.Name); name != ".git" {
-				note(event.Has(fsnotify.Create) || name == ".gitignore")
+			if filepath.Base(event.Name) != ".git" {
+				note()
 			}
 		}
 	}()
@@ -67,7 +63,7 @@ func (w *Watcher) Quiet() bool { return !w.edited.Load() }
 // Reset forgets the edits so far, and watches the folders that are new. After an error, edits may be missed.
 func (w *Watcher) Reset(ctx context.Context, p Program) error {
 	w.edited.Store(false)
-	for first := len(w.events.WatchList()) == 0; w.created.Swap(false); {
+	for added := true; added; { // a new folder may gain another before it is watched
 		folders, err := p.folders(ctx, w.checkout)
 		if err != nil {
 			return err
@@ -75,18 +71,13 @@ func (w *Watcher) Reset(ctx context.Context, p Program) error {
 		for _, watched := range w.events.WatchList() {
 			delete(folders, watched)
 		}
-		added := false
+		before := len(w.events.WatchList())
 		for folder := range folders {
-			err := w.events.Add(folder)
-			if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			if err := w.events.Add(folder); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return err
 			}
-			added = added || err == nil
 		}
-		if !added || first {
-			break
-		}
-		w.created.Store(true) // a new folder may have gained another before it was watched
+		added = len(w.events.WatchList()) > before
 	}
 	return nil
 }
