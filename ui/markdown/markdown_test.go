@@ -97,11 +97,12 @@ func TestNoWordIsHiddenOrOffThePage(t *testing.T) {
 		var words []string
 		for i, mark := range rapid.SliceOfN(rapid.SampledFrom(marks), 0, 60).Draw(t, "marks") {
 			source.WriteString(mark)
-			if mark == "" {
+			switch {
+			case mark == "":
 				words = append(words, fmt.Sprintf("w%dw", i))
-			} else if rapid.Bool().Draw(t, "word") {
+			case rapid.Bool().Draw(t, "word"):
 				words = append(words, fmt.Sprintf("v%dv", i))
-			} else {
+			default:
 				continue
 			}
 			source.WriteString(words[len(words)-1])

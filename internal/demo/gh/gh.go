@@ -22,9 +22,9 @@ import (
 type request struct {
 	OperationName, Query string
 	Variables            struct {
-		Name, ID, Title, Body, Reason string
-		Number                        int
-		States, Labels                []string
+		Name, ID, Title, Body, Reason, Head string
+		Number                              int
+		States, Labels                      []string
 	}
 }
 
@@ -88,7 +88,7 @@ func (s Server) operate(q request) (string, error) {
 	case q.OperationName == "PerchReopenIssue":
 		subject.State, subject.StateReason = "OPEN", ""
 	default: // every query gets the whole repository, and reads what it asked for
-		r.PullRequest, r.Issue = subject, subject
+		r.PullRequest, r.Issue, r.Object = subject, subject, r.checksOf(v.Head)
 		r.PullRequests = matching(r.PullRequests, []string{"OPEN"}, nil)
 		r.Issues = matching(r.Issues, v.States, v.Labels)
 		return reply(map[string]*repository{"repository": r})
@@ -111,6 +111,15 @@ func (r *repository) find(number string) (*item, error) {
 		}
 	}
 	return nil, fmt.Errorf("%s has no #%s", r.ID, number)
+}
+
+func (r *repository) checksOf(commit string) (checks commitChecks) {
+	for _, p := range r.PullRequests.Nodes {
+		if p.HeadRefOID == commit && len(p.Commits.Nodes) > 0 {
+			checks.StatusCheckRollup.Contexts = listOf(check{"test", p.Commits.Nodes[0].Commit.StatusCheckRollup.State, "1 of 48 tests failed"})
+		}
+	}
+	return checks
 }
 
 func matching(all list[*item], states, labels []string) list[*item] {

@@ -37,6 +37,12 @@ func listOf[T any](nodes ...T) list[T] { return list[T]{len(nodes), nodes} }
 
 type label struct{ Name string }
 
+type check struct{ Name, Conclusion, Summary string }
+
+type commitChecks struct {
+	StatusCheckRollup struct{ Contexts list[check] }
+}
+
 type commitNode struct {
 	Commit struct {
 		OID               string
@@ -57,9 +63,11 @@ type item struct {
 	ReviewDecision, MergeStateStatus                 string
 	Additions, Deletions, ChangedFiles               int
 	Commits                                          list[commitNode]
+	ReviewThreads                                    list[struct{}]
 }
 
 type repository struct {
+	Object                                                                       commitChecks
 	ID                                                                           string
 	HasIssuesEnabled, MergeCommitAllowed, SquashMergeAllowed, RebaseMergeAllowed bool
 	ViewerDefaultMergeMethod                                                     string
