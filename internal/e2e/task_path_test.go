@@ -28,7 +28,7 @@ func TestTwoTasksGoFromNewSessionToTheMerge(t *testing.T) {
 	r.Perch("workspace", "add", dir, "--setup", "mkdir deps; echo VERB=ripen >deps/lib", "--run", node+" "+server+` "$(sh app)"`)
 
 	var tasks []rig.Session
-	for i, fruit := range []string{"pears", "plums"} {
+	for _, fruit := range []string{"pears", "plums"} {
 		r.API.On("Count the "+fruit, mockapi.Bash("seq 3 >"+fruit), mockapi.Say("The "+fruit+" are counted."))
 		openNewSession(r)
 		d.Type("Count the " + fruit)
