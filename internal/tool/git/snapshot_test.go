@@ -175,6 +175,7 @@ func TestAWatcherSeesAnEditInAFolderThatWasEmpty(t *testing.T) {
 func BenchmarkConflictsAfterATurn(b *testing.B) {
 	const sessions, folders, files = 12, 400, 20_000
 	r := newRepo(b)
+	r.git("config", "gc.auto", "0") // it would go on in the background
 	for i := range files {
 		r.write(fmt.Sprintf("%d/%d", i%folders, i), fmt.Sprintln("apples", i))
 	}

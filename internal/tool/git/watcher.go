@@ -105,12 +105,12 @@ func (p Program) folders(ctx context.Context, c Checkout) (map[string]bool, erro
 			continue
 		}
 		// Git does not list what is in an untracked folder.
-		err = cmp.Or(err, filepath.WalkDir(filepath.Join(c.Root, name), func(path string, entry fs.DirEntry, err error) error {
+		err = cmp.Or(err, filepath.WalkDir(filepath.Join(c.Root, name), func(path string, entry fs.DirEntry, _ error) error {
 			files++
 			switch {
 			case full():
 				return errTooLargeToWatch
-			case err != nil || !entry.IsDir():
+			case entry == nil || !entry.IsDir(): // it is nil if the folder has just gone
 			case exists(filepath.Join(path, ".git")):
 				return filepath.SkipDir
 			default:
