@@ -6,7 +6,6 @@ import (
 	"image"
 	"strings"
 	"testing"
-	"time"
 
 	"perch/internal/e2e/await"
 	"perch/internal/e2e/desktop"
@@ -54,9 +53,6 @@ func TestTheMainButtonTakesWorkFromCommitToArchive(t *testing.T) {
 	expectEqual(t, "asking again", strings.TrimSpace(h.Perch("pr", "create", "Round prices")), "https://github.com/example/orchard/pull/1")
 	d.Key("Return")
 
-	time.Sleep(2 * time.Second)
-	d.Click(image.Pt(hub.Bounds().Max.X-50, hub.Bounds().Min.Y+62))
-	shot("menu")
 	press("archive")
 	d.AwaitFocus("Archive session") // its command is still running
 	d.Key("Return")

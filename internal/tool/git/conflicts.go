@@ -112,17 +112,23 @@ func (s Snapshots) Conflicts(ctx context.Context, c Checkout, a, b Trial) ([]str
 	}), err
 }
 
-// conflicts merges two commits in memory.
+// conflicts returns the files in which two commits conflict.
 func (r runner) conflicts(ctx context.Context, a, b string) ([]string, error) {
+	_, files, err := r.mergeInMemory(ctx, a, b)
+	return files, err
+}
+
+// mergeInMemory returns the merged tree, or else the files that conflict.
+func (r runner) mergeInMemory(ctx context.Context, a, b string) (tree string, files []string, err error) {
 	var out strings.Builder
-	err := r.runTo(ctx, &out, "merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", a, b)
+	err = r.runTo(ctx, &out, "merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", a, b)
 	if !foundNothing(err) || out.Len() == 0 { // it exits with 1 for conflicts, and for some errors
-		return nil, err
+		return strings.TrimRight(out.String(), "\x00"), nil, err
 	}
-	files := slices.Collect(records(out.String()))[1:] // after the merged tree
+	files = slices.Collect(records(out.String()))[1:] // after the merged tree
 	for i, file := range files {
 		// A file that is in a folder's way is named after its side.
 		files[i] = strings.TrimSuffix(strings.TrimSuffix(file, "~"+a), "~"+b)
 	}
-	return slices.Compact(files), nil
+	return "", slices.Compact(files), nil
 }

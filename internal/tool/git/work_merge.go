@@ -97,16 +97,14 @@ func (w Work) merge(ctx context.Context, ref string) error {
 
 // mergeTree returns the tree that a merge would have, and touches no checkout.
 func (r runner) mergeTree(ctx context.Context, base, commit string) (string, error) {
-	var out strings.Builder
-	err := r.withLimit(checkoutTimeout).runTo(ctx, &out, "merge-tree", "--write-tree", "--name-only", "--no-messages", "-z", base, commit)
-	parts := slices.Collect(records(out.String()))
+	tree, files, err := r.withLimit(checkoutTimeout).mergeInMemory(ctx, base, commit)
 	switch {
-	case len(parts) == 0:
-		return "", fmt.Errorf("the merge cannot be worked out, which needs git 2.38 or later: %w", err)
-	case foundNothing(err):
-		return "", &ConflictError{With: shortName(base), Files: parts[1:]}
+	case err != nil:
+		return "", fmt.Errorf("the merge cannot be worked out: %w", err)
+	case tree == "":
+		return "", &ConflictError{With: shortName(base), Files: files}
 	}
-	return parts[0], err
+	return tree, nil
 }
 
 // checkIgnored refuses a tree that has a file where an ignored one is now, which a true merge overwrites without a word.
