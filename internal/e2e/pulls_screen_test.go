@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"slices"
+	"strings"
 	"testing"
 
 	"perch/internal/e2e/await"
@@ -69,6 +70,7 @@ func TestThePullRequestsScreenMergesOnlyTheCommitThatItShows(t *testing.T) {
 	expectEqual(t, "its name", started.Name, "#2 Retry")
 
 	window := h.Desktop.AwaitFocus("#2 Retry - Perch")
+	await.Until(t, "its branch, without which the key does nothing", func() bool { return strings.Contains(h.Perch("ls", "--json"), `"retry"`) })
 	h.Desktop.Key("ctrl+shift+l")
 	awaitShade(t, window, addedRow)
 }
