@@ -218,13 +218,11 @@ func TestTwentySessionsComeBackInOrderAndStaggered(t *testing.T) {
 	if after := names(r); !slices.Equal(after, before) {
 		t.Fatalf("%v came back as %v", before, after)
 	}
-	var previous time.Duration
-	for _, info := range r.List() {
-		started := info.PID.Started()
-		if gap := started - previous; gap < 200*time.Millisecond {
-			t.Errorf("%s started %v after the one before", info.Name, gap)
+	// A slow launch can shorten the gap after it, but none begins before its turn.
+	for i, info := range r.List() {
+		if after := info.PID.Started() - r.App().Started(); after < time.Duration(i)*280*time.Millisecond {
+			t.Errorf("%s, which is number %d, started %v after the app", info.Name, i+1, after)
 		}
-		previous = started
 	}
 }
 

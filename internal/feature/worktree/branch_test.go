@@ -30,7 +30,9 @@ func (o orchard) expect(dir, script, want string) {
 func (o orchard) expectStatus(dir string, want git.Status) {
 	o.t.Helper()
 	c, _ := git.Find(dir)
-	if got, err := o.git.Status(o.t.Context(), c); got != want || err != nil {
+	got, err := o.git.Status(o.t.Context(), c)
+	got.Position = git.Position{} // package git tests that
+	if got != want || err != nil {
 		o.t.Errorf("%s: got %+v, %v, want %+v", dir, got, err, want)
 	}
 }
