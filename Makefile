@@ -70,7 +70,7 @@ lint: build-packages $(LINT) $(ACTIONLINT) ## Check all code, under each build t
 	.ci/vet-darwin
 
 e2e: rig headless $(RELEASED) $(XTERM) ## Test against the real Claude Code and a real X desktop (Linux)
-	$(E2E_TEST) $(TESTFLAGS) ./internal/e2e/... ./internal/vt/...
+	$(E2E_TEST) -parallel 4 $(TESTFLAGS) ./internal/e2e/... ./internal/vt/...
 
 bench: rig $(XTERM) $(XTERM_WEB) ## Measure the emulator, the packages and the whole app, beside xterm.js (Linux)
 	@.ci/packages peer

@@ -137,3 +137,9 @@ func (s saved) check() error {
 	}
 	return nil
 }
+
+// endsTurn reports whether now is the end of a turn with a reply. Completed alone also rises after
+// a command such as /clear, as it still tells of the conversation before.
+func endsTurn(was, now status.Snapshot) bool {
+	return now.Completed && !was.Completed && now.Tail != "" && now.Conversation == was.Conversation
+}

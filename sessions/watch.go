@@ -78,7 +78,7 @@ func (m *Manager) observe(e *entry, state keeper.State) {
 		before, news = *r, s.State != was.State || s.Conversation != was.Conversation
 		e.state, e.inConversation, e.unresponsive = state, !s.Ended, unresponsive{}
 		r.follow(state)
-		r.Blank = r.Blank && (!s.Completed || was.Completed)
+		r.Blank = r.Blank && !endsTurn(was, s)
 		r.CutOff = r.CutOff && !s.State.Busy()
 		if s.AlertID != status.AlertKeeperLost { // else no exit record tells what was cut off
 			r.InTurn = s.Occupied() && s.Conversation != ""
