@@ -62,7 +62,6 @@ race: build-packages ## Run those under the race detector
 lint: build-packages $(LINT) $(ACTIONLINT) ## Check all code, under each build tag and for each system
 	$(ACTIONLINT)
 	go vet -tags e2e ./...
-	$(LINT) run
 	$(LINT) run --build-tags e2e
 	CGO_ENABLED=0 $(LINT) run --build-tags ci
 	GOOS=windows CGO_ENABLED=0 go vet -tags ci ./...

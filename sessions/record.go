@@ -11,6 +11,7 @@ import (
 	"perch/sessions/agent"
 	"perch/sessions/agent/agents"
 	"perch/sessions/keeper"
+	"perch/sessions/status"
 )
 
 // intent is what the user last meant a session to do. Quit, shutdown and signals
