@@ -59,17 +59,18 @@ test: ## Run the tests that need no display, C compiler or Claude Code
 race: build-packages ## Run those under the race detector
 	go test -race -tags ci $(TESTFLAGS) ./...
 
+# Only ui/kit and ui/native have files that the tag ci adds.
 lint: build-packages $(LINT) $(ACTIONLINT) ## Check all code, under each build tag and for each system
 	$(ACTIONLINT)
 	go vet -tags e2e ./...
 	$(LINT) run --build-tags e2e
-	CGO_ENABLED=0 $(LINT) run --build-tags ci
+	CGO_ENABLED=0 $(LINT) run --build-tags ci ./ui/kit/... ./ui/native/...
 	GOOS=windows CGO_ENABLED=0 go vet -tags ci ./...
 	GOARCH=arm64 CGO_ENABLED=0 go vet -tags headless .
 	.ci/vet-darwin
 
 e2e: rig headless $(RELEASED) $(XTERM) ## Test against the real Claude Code and a real X desktop (Linux)
-	$(E2E_TEST) -parallel 4 $(TESTFLAGS) ./internal/e2e/... ./internal/vt/...
+	$(E2E_TEST) -parallel 3 $(TESTFLAGS) ./internal/e2e/... ./internal/vt/...
 
 bench: rig $(XTERM) $(XTERM_WEB) ## Measure the emulator, the packages and the whole app, beside xterm.js (Linux)
 	@.ci/packages peer

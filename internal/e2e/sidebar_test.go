@@ -122,8 +122,11 @@ func TestHoveringListsBackgroundWorkOutsideTheEdge(t *testing.T) {
 	listed := func() bool {
 		return green.in(r.Desktop.Capture(image.Rect(edge, tile.Min.Y-10, edge+60, tile.Min.Y+200)))
 	}
-	r.Desktop.Move(desktop.Centre(tile).Add(image.Pt(100, 0)))
-	await.Until(t, "the card to list the shell", listed)
+	await.Until(t, "the card to list the shell", func() bool { // a pointer that arrives while the tile grows can miss it
+		r.Desktop.Move(image.Pt(edge+600, 600))
+		r.Desktop.Move(desktop.Centre(tile).Add(image.Pt(100, 0)))
+		return await.Within(3*lull, listed)
+	})
 	gate.Open()
 	await.Until(t, "the shell to leave the card", func() bool { return !listed() })
 }
