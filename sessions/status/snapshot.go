@@ -97,6 +97,8 @@ type Snapshot struct {
 
 	Requests []Request `json:"requests,omitempty"`
 	Activity []Item    `json:"activity,omitempty"`
+	// PlanLimits has one entry for each window, and none without a subscription.
+	PlanLimits []PlanLimit `json:"plan_limits,omitempty"`
 }
 
 // Hooks says whether the agent's hooks reach Perch.

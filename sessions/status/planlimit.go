@@ -1,0 +1,26 @@
+package status
+
+import "time"
+
+// PlanLimit is how much of one window of a subscription was used, as an agent last heard.
+type PlanLimit struct {
+	// Agent is the agent's Kind.
+	Agent string `json:"agent"`
+	// Account tells one login from another, and is fit to show. It is empty if the agent cannot tell.
+	Account string      `json:"account"`
+	Window  LimitWindow `json:"window"`
+	// UsedPercent is from 0 to 100.
+	UsedPercent float64   `json:"used_percent"`
+	ResetsAt    time.Time `json:"resets_at"`
+	// SeenAt is when the figure came from the provider. Repeating an old figure does not advance it.
+	SeenAt time.Time `json:"seen_at"`
+}
+
+// LimitWindow is the period that a PlanLimit covers. The names are part of the command line's contract.
+type LimitWindow string
+
+// The windows of a plan.
+const (
+	FiveHour LimitWindow = "five_hour"
+	SevenDay LimitWindow = "seven_day"
+)
