@@ -65,7 +65,7 @@ func TestClosingATabForgetsItAndClosingTheWindowDoesNot(t *testing.T) {
 	terminal.Resize(image.Pt(600, 500))
 	b.Desktop.Run("xdotool", "windowmove", "--sync", terminal.ID(), "300", "100")
 	await.Until(t, "the window to move", func() bool { return terminal.Bounds().Min.Y >= 100 }) // or the click may open a menu
-	await.Until(t, "the click to hit the link", func() bool { // the window may still be moving
+	await.Until(t, "the click to hit the link", func() bool {                                   // the window may still be moving
 		link := desktop.Centre(awaitShade(t, terminal, magenta))
 		b.Desktop.Run("xdotool", "mousemove", strconv.Itoa(link.X), strconv.Itoa(link.Y), "keydown", "ctrl", "click", "1", "keyup", "ctrl")
 		return await.Within(lull, func() bool { return b.tabs(s) != "" })
