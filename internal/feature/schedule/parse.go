@@ -43,9 +43,14 @@ func (p period) example() string {
 func Parse(text string) (rule Rule, err error) {
 	text = strings.ToLower(text)
 	example := `"30 8 * * 1-5", which is minute, hour, day, month and weekday`
-	if fields := strings.Fields(text); isCron(fields) {
+	fields := strings.Fields(text)
+	rule, isInterval, err := parseInterval(fields)
+	switch {
+	case isInterval:
+		example = `"every 5 minutes" or "every 2 hours"`
+	case isCron(fields):
 		rule, err = parseCron(fields)
-	} else {
+	default:
 		var p phrase
 		if err = p.read(text); err == nil {
 			rule, err = p.rule()
@@ -69,7 +74,7 @@ func parseCron(fields []string) (Rule, error) {
 	}
 	text := strings.Join(fields, " ")
 	times, err := compile(strings.Join(fields[:4], " ") + " " + sundayAsZero(fields[4]))
-	return Rule{text: text, description: "Cron " + text, times: times}, err
+	return Rule{text: text, description: describeCron(text), times: times}, err
 }
 
 // sundayAsZero rewrites the 7 that crontab allows for Sunday, and the library does not.
@@ -127,14 +132,14 @@ func (p *phrase) read(text string) error {
 	if p.period == "" && len(p.days) > 0 {
 		p.period = weekly
 	}
-	if p.period == hourly && isInterval(words) {
-		return errors.New("an interval needs cron, such as 0 */2 * * * for every two hours")
+	if p.period == hourly && countsHours(words) {
+		return errors.New("an interval with a time or a day needs cron, such as 15 */2 * * * for every two hours at :15")
 	}
 	return nil
 }
 
-// isInterval tells the 2 of "every 2 hours" from that of "at 2 hourly", which is a minute.
-func isInterval(words []string) bool {
+// countsHours tells the 2 of "every 2 hours" from that of "at 2 hourly", which is a minute.
+func countsHours(words []string) bool {
 	count := slices.IndexFunc(words, func(word string) bool { return parsePeriod(word) == hourly }) - 1
 	return count >= 0 && strings.Trim(words[count], "0123456789") == "" && (count == 0 || words[count-1] != "at")
 }

@@ -32,10 +32,23 @@ func TestSchedulesAreTakenAsPeopleTypeThem(t *testing.T) {
 		"Weekdays 8:30": "weekdays 08:30", "mon-fri 9am": "weekdays 09:00",
 		"weekly Monday 9am": "weekly mon 09:00", "every Thurs and Sunday, 17:45": "weekly sun,thu 17:45",
 		"*/20  9-17 * * MON-FRI": "*/20 9-17 * * mon-fri", "0 0 29 2 *": "0 0 29 2 *",
+		"every 5 minutes": "*/5 * * * *", "Every minute": "*/1 * * * *", "every 30m": "*/30 * * * *", "every 120 min": "0 */2 * * *",
+		"each 2 hours": "0 */2 * * *", "every  6 hours": "0 */6 * * *", "4 hourly": "0 */4 * * *",
 	} {
 		rule, err := Parse(typed)
 		if err != nil || rule.String() != want || must(Parse(want)).Describe() != rule.Describe() {
 			t.Errorf("%q gives %q, %v; want %q", typed, rule, err, want)
+		}
+	}
+}
+
+func TestAnIntervalIsDescribedAsOne(t *testing.T) {
+	for typed, want := range map[string]string{
+		"every 5 minutes": "Every 5 minutes", "*/1 * * * *": "Every minute", "0 */2 * * *": "Every 2 hours",
+		"*/7 * * * *": "Cron */7 * * * *", "*/5 9 * * *": "Cron */5 9 * * *", "*/60 * * * *": "Cron */60 * * * *",
+	} {
+		if got := must(Parse(typed)).Describe(); got != want {
+			t.Errorf("%q is %q, want %q", typed, got, want)
 		}
 	}
 }
@@ -45,8 +58,8 @@ func TestABadScheduleNamesTheFaultAndShowsAnExample(t *testing.T) {
 		"": "how often", "9am": "how often", "daily": "what time", "weekly 9am": "which day", "daily 9": "9am or 9pm",
 		"daily 25:00": "not a time", "daily 3:60": "not a time", "daily 13pm": "not a time", "daily 3:5": "not a time",
 		"daily 9am 5pm": "not a time", "daily 9am UTC": `"utc"`, "hourly :75": "not a minute", "hourly 3:15": "not a minute",
-		"each 2 hours": "needs cron", "every  2 hours": "needs cron", "4 hourly": "needs cron",
-		"every 2 hours": "needs cron", "daily monday 9am": "both", "daily weekly 9am": "both", "weekly t 9am": `"t"`,
+		"every 7 minutes": "evenly", "every 90 minutes": "evenly", "every 5 hours": "evenly", "every 0 minutes": "evenly",
+		"every 2 hours at 15": "needs cron", "daily monday 9am": "both", "daily weekly 9am": "both", "weekly t 9am": `"t"`,
 		"0 0 30 2 *": "never comes", "* * * *": "not 4", "0 * * * * *": "not 6", "61 * * * *": "above maximum", "TZ=UTC": "not a period",
 	} {
 		if _, err := Parse(typed); err == nil || !strings.Contains(err.Error(), fault) || !strings.Contains(err.Error(), `looks like "`) {
