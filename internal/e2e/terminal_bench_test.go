@@ -38,7 +38,7 @@ func measureEchoes(b *testing.B, r *rig.Rig, spot image.Point) timings {
 	for b.Loop() {
 		for _, lit := range []bool{false, true, false, true} {
 			outOfStep()
-			ts.measure(b, press, func() bool { return desktop.Alike(r.Desktop.Pixel(spot), magenta.rgba()) == lit })
+			ts.measure(b, press, func() bool { return isMagenta(r, spot) == lit })
 		}
 	}
 	return ts
