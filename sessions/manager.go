@@ -14,6 +14,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"time"
 
 	"perch/internal/base/keylock"
 	"perch/internal/base/latest"
@@ -49,6 +50,8 @@ type Config struct {
 	Writable func(id ID, dir string) []string
 	// Scrollback returns the number of lines that a new session keeps.
 	Scrollback func() int
+	// SleepAfter, if set, returns how long a session may be idle before it goes to sleep, or zero for never.
+	SleepAfter func() time.Duration
 	Log        *slog.Logger
 }
 
@@ -150,6 +153,7 @@ func (m *Manager) change(edit func()) {
 	for i, s := range list {
 		list[i].ChildCommands = commands[s.ID]
 	}
+	m.noteIdle(list, children)
 	if !reflect.DeepEqual(children, m.children.Get()) {
 		m.children.Set(children)
 	}
@@ -170,7 +174,7 @@ func (e *entry) session() Session {
 		PID: e.state.PID, Keeper: e.state.Keeper, Status: e.unresponsive.apply(e.state.Status), Queue: e.state.Queue, Journaled: e.state.JournalVersion,
 		Preparing: r.Intent == intentPreparing, Unplaced: r.Unplaced,
 		Parent: r.Parent, Role: r.Role, Command: cmp.Or(r.Command, e.state.Foreground), LastLine: e.state.LastLine, Ports: e.state.Ports,
-		Stopped: e.state.Stopped,
+		Stopped: e.state.Stopped, Detached: e.state.Detached,
 	}
 	// These outlast a keeper.
 	s.Status.Conversation, s.Status.Transcript, s.Status.Cwd, s.Status.Used = r.Conversation, r.Transcript, r.Cwd, r.Used
@@ -258,4 +262,5 @@ func (m *Manager) Look(id ID) {
 			e.looking.Set(looking)
 		}
 	}
+	m.noteIdle(m.list.Get(), m.children.Get())
 }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"time"
 
 	"perch/persist"
 	"perch/sessions/agent"
@@ -69,6 +70,8 @@ type record struct {
 	InTurn bool `json:"in_turn,omitempty"`
 	// CutOff says that a quit or a crash interrupted its command or turn, which has not been taken up again.
 	CutOff bool `json:"cut_off,omitempty"`
+	// IdleSince is zero unless it has been read, has nothing pending and is not being looked at.
+	IdleSince time.Time `json:"idle_since,omitzero"`
 }
 
 func (r record) kind() agent.Kind   { return kindOf(r.Kind, r.Exec) }

@@ -100,9 +100,13 @@ func (m *Manager) loadEnded(e *entry) {
 	if recorded {
 		m.observe(e, last)
 	}
+	restoresAsleep := m.restoresAsleep(e, last)
 	m.change(func() {
 		r := &e.record
 		e.state.Status.AlertID = 0 // old news
+		if restoresAsleep {
+			r.Intent = intentAsleep
+		}
 		if r.Intent == intentRunning && !r.resumes() && !r.Rerun {
 			r.Intent, r.CutOff = intentExited, r.Failure == ""
 			e.restoring.cutOff = r.CutOff
@@ -132,7 +136,7 @@ func exited(tail string) status.Snapshot {
 	return status.Snapshot{State: status.Exited, Since: time.Now(), Tail: tail, Ended: true}
 }
 
-// Maintain notices stopped sessions, and tries again to read or save the list for as long as that fails, until ctx ends.
+// Maintain notices stopped sessions, puts idle ones to sleep, and tries again to read or save the list for as long as that fails, until ctx ends.
 func (m *Manager) Maintain(ctx context.Context) {
 	for {
 		interval := checkEvery
@@ -145,6 +149,7 @@ func (m *Manager) Maintain(ctx context.Context) {
 		case <-time.After(interval):
 		}
 		m.markStopped()
+		m.sleepIdle(ctx)
 		unknown := m.Unknown() != nil
 		if unknown {
 			m.reopenList(ctx)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"sync"
-	"time"
 
 	"perch/internal/base/latest"
 	"perch/sessions/keeper"
@@ -25,46 +24,6 @@ func (m *Manager) stop(e *entry) {
 	})
 	m.noteMessage(e)
 	m.noteFinalMode(e, last.Status)
-}
-
-// Sleep ends the process of a session at rest, which keeps its tile and wakes with its conversation.
-func (m *Manager) Sleep(id ID) error {
-	return m.withSession(id, func(e *entry) error {
-		m.followMove(e)
-		r, state := m.read(e)
-		s := Session{Kind: r.kind(), Status: state.Status, Queue: state.Queue}
-		switch {
-		case r.Intent == intentAsleep:
-			return nil
-		case !r.resumes():
-			return errors.New("only Claude Code can sleep, as no other program can be resumed")
-		case s.Status.Draft:
-			return errors.New("there may be a draft in its terminal; submit it, or clear it with Ctrl+C")
-		case s.Status.State == status.Limited:
-			return errors.New("it waits for a usage limit to reset, and would not continue asleep")
-		case !s.CanSleep():
-			return fmt.Errorf("the session is %s; it can sleep only at rest, with no dialog, background work or waiting prompt", s.Status.State)
-		}
-		if _, err := m.checkLaunch(r, m.environment(e)); err != nil {
-			return fmt.Errorf("it stays awake, as it could not be woken: %w", err)
-		}
-		_, state = m.read(e)
-		if !state.Status.SafeToEnd() || len(state.Queue) > 0 { // a shell takes a moment
-			return errors.New("the session is no longer at rest")
-		}
-		if err := m.saveIntent(e, intentAsleep); err != nil {
-			return fmt.Errorf("it stays awake, as nothing can be saved: %w", err)
-		}
-		e.unwatch()
-		m.change(func() { e.state.Status = asleep(s.Status.Tail) })
-		m.stop(e)
-		m.change(func() { e.state.PID, e.state.Keeper = 0, 0 })
-		return nil
-	})
-}
-
-func asleep(tail string) status.Snapshot {
-	return status.Snapshot{State: status.Asleep, Since: time.Now(), Tail: tail, Ended: true}
 }
 
 // Closed is the last sessions that the user closed, newest first.

@@ -15,6 +15,10 @@ func (c *commands) Request(id sessions.ID, request string, got func(decision.Req
 	c.run("", fetching(c, api.Show, service.Item{Session: id, ID: request}, got))
 }
 
+func (c *commands) Memory(id sessions.ID, got func(uint64, error)) {
+	c.run("", fetching(c, api.SessionMemory, id, got))
+}
+
 func (c *commands) Answer(id sessions.ID, request string, answer decision.Answer, failed func()) {
 	answering := calling(c, api.Answer, service.RequestAnswer{Request: service.Item{Session: id, ID: request}, Answer: answer})
 	c.run("Your answer could not be sent", func() error { return c.onFailure(answering(), failed) })

@@ -32,6 +32,8 @@ var (
 	SkipSetup         = action("skip-setup", User, (*service.Sessions).SkipSetup)
 	FirstPrompt       = call("first-prompt", User, (*service.Sessions).FirstPrompt)
 	Sleep             = action("sleep", User, (*service.Sessions).Sleep)
+	Wake              = action("wake", User, (*service.Sessions).Wake)
+	SessionMemory     = call("session-memory", User, (*service.Sessions).Memory)
 	Close             = action("close", User, (*service.Sessions).Close)
 	Closed            = query("closed", User, (*service.Sessions).Closed)
 	Reopen            = call("reopen", User, (*service.Sessions).Reopen)

@@ -35,6 +35,7 @@ type listed struct {
 	Tail         string          `json:"tail"`
 	PID          int             `json:"pid"`
 	KeeperPID    int             `json:"keeper_pid"`
+	Memory       uint64          `json:"memory"`
 	Conversation string          `json:"conversation"`
 	Requests     []listedRequest `json:"requests"`
 	Activity     listedActivity  `json:"activity"`
@@ -95,7 +96,7 @@ type listedActivity struct {
 func asListed(session service.Listed) listed {
 	s, facts := session.Status, session.Stats
 	l := listed{
-		ID: session.ID, Name: session.Name, Dir: session.Dir, PID: session.PID, KeeperPID: session.Keeper,
+		ID: session.ID, Name: session.Name, Dir: session.Dir, PID: session.PID, KeeperPID: session.Keeper, Memory: session.Memory,
 		State: s.State, Since: s.Since.UTC().Truncate(time.Second), Tail: s.Tail, Conversation: s.Conversation,
 		ResumesAt: s.ResumesAt.UTC(), CutOff: session.CutOff,
 		Requests: []listedRequest{}, Tabs: append([]browser.Tab{}, session.Tabs...), PullRequests: []string{},

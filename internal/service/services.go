@@ -10,6 +10,7 @@ import (
 	"log/slog"
 	"path/filepath"
 	"sync"
+	"time"
 
 	"perch/internal/feature/autostart"
 	"perch/internal/feature/board"
@@ -112,6 +113,7 @@ func New(c Config) *Services {
 			return s.Accounts.prepare(session, s.Worktrees.withCheckout(withBrowser(env, c.Launcher), session.Dir))
 		},
 		Scrollback: func() int { return c.Settings.Current().Get().Terminal.Scrollback },
+		SleepAfter: func() time.Duration { return c.Settings.Current().Get().SleepAfter.Duration() },
 	})
 	s.manager = manager
 

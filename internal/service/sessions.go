@@ -127,6 +127,9 @@ func (svc *Sessions) restart(ctx context.Context, id sessions.ID) error {
 // Sleep frees the memory of a session at rest. Focusing it or sending to it wakes it.
 func (svc *Sessions) Sleep(_ context.Context, id sessions.ID) error { return svc.manager.Sleep(id) }
 
+// Wake starts a session that is asleep, and does nothing to one that runs.
+func (svc *Sessions) Wake(_ context.Context, id sessions.ID) error { return svc.wake(id) }
+
 func (svc *Sessions) wake(id sessions.ID) error {
 	s, err := svc.state.Session(id)
 	if err != nil || s.Preparing || s.Status.State != status.Asleep && (s.Keeper != 0 || s.Status.Ended) {

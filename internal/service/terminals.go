@@ -77,11 +77,11 @@ func (t *Terminals) Focus(ctx context.Context, ref string) error {
 	if err != nil {
 		return err
 	}
+	if t.hasWindows() { // its last screen shows while it wakes
+		return errors.Join(t.raise(s.ID), t.sessions.wake(s.ID))
+	}
 	if err := t.sessions.wake(s.ID); err != nil {
 		return err
-	}
-	if t.hasWindows() {
-		return t.raise(s.ID)
 	}
 	t.browser.Select(string(s.ID))
 	ctx, cancel := context.WithTimeout(ctx, time.Second)

@@ -4,11 +4,10 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/shirou/gopsutil/v4/process"
-
 	"perch/internal/feature/worktree"
 	"perch/persist"
 	"perch/sessions"
+	"perch/sessions/pty"
 )
 
 // locations says where the sessions and all their processes work at one moment.
@@ -21,24 +20,12 @@ type locations struct {
 
 func (svc *Worktrees) locateSessions() locations {
 	w := locations{sessions: svc.state.Sessions.Get(), resolve: resolver(), folders: map[sessions.ID][]string{}}
-	pids, _ := process.Pids() // the sessions' own folders still count
-	children := map[int32][]int32{}
-	for _, pid := range pids {
-		if parent, err := (&process.Process{Pid: pid}).Ppid(); err == nil {
-			children[parent] = append(children[parent], pid)
-		}
-	}
+	processes := pty.ReadTable() // if it is empty, the sessions' own folders still count
 	for _, s := range svc.state.withChildren() {
-		if s.Keeper == 0 {
-			continue
-		}
-		below := children[int32(s.Keeper)]
-		for i := 0; i < len(below); i++ {
-			if dir, err := (&process.Process{Pid: below[i]}).Cwd(); err == nil {
+		for _, pid := range processes.Below(s.Keeper) {
+			if dir := pty.Folder(pid); dir != "" {
 				w.folders[s.Owner()] = append(w.folders[s.Owner()], dir)
 			}
-			below = append(below, children[below[i]]...)
-			delete(children, below[i]) // ids that were reused could form a cycle
 		}
 	}
 	return w

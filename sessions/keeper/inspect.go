@@ -78,6 +78,10 @@ func (i *inspector) lookAtPorts() {
 	if found, err := i.finder.Find(); err == nil { // else the last that were known stand
 		i.keeper.tracker.edit(func(s *State) { s.Ports = found })
 	}
+	if k := i.keeper; k.can.Resume && k.tracker.state.Get().Status.SafeToEnd() {
+		detached := k.process.HasDetached()
+		k.tracker.edit(func(s *State) { s.Detached = detached })
+	}
 }
 
 func (i *inspector) lookAtTerminal() {

@@ -95,6 +95,8 @@ type State struct {
 	CutOff bool `json:"cut_off,omitempty"`
 	// Ports are the TCP ports that the session's processes listen on, in order.
 	Ports []int `json:"ports,omitempty"`
+	// Detached says that a process of an agent's has outlived its parent, and ran when last looked at.
+	Detached bool `json:"detached,omitempty"`
 	// ShellDir is the folder that a shell is in, and Foreground the job that it waits for, if any.
 	ShellDir   string `json:"shell_dir,omitempty"`
 	Foreground string `json:"foreground,omitempty"`

@@ -23,6 +23,10 @@ func (c *clientCount) add(n int) {
 	c.count.Set(c.count.Get() + n)
 }
 
+func (s State) nothingPending() bool {
+	return s.Status.SafeToEnd() && !s.Status.RemoteControl && !s.Detached && len(s.Queue)+len(s.Ports) == 0
+}
+
 // endWhenUnused calls end once the keeper has long had no client and its session
 // holds nothing that a restore would lose.
 func endWhenUnused(ctx context.Context, states latest.Reader[State], clients latest.Reader[int], end func()) {
@@ -38,7 +42,7 @@ func endWhenUnused(ctx context.Context, states latest.Reader[State], clients lat
 			aloneSince = time.Now()
 		}
 		var due <-chan time.Time
-		if count == 0 && state.Status.SafeToEnd() && len(state.Queue) == 0 {
+		if count == 0 && state.nothingPending() {
 			due = time.After(max(restFor, unusedAfter-time.Since(aloneSince)))
 		}
 		select {

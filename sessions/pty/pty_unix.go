@@ -13,7 +13,6 @@ import (
 	"time"
 
 	creack "github.com/creack/pty"
-	"github.com/shirou/gopsutil/v4/process"
 	"golang.org/x/sys/unix"
 )
 
@@ -131,20 +130,7 @@ func (p *Process) End(grace time.Duration) {
 }
 
 // descendants returns every process below this one.
-func descendants() []int {
-	pids, _ := process.Pids()
-	children := map[int][]int{}
-	for _, pid := range pids {
-		above := parent(int(pid))
-		children[above] = append(children[above], int(pid))
-	}
-	below := children[os.Getpid()]
-	for i := 0; i < len(below); i++ {
-		below = append(below, children[below[i]]...)
-		delete(children, below[i])
-	}
-	return below
-}
+func descendants() []int { return ReadTable().Below(os.Getpid()) }
 
 func terminate(pid int) {
 	_ = syscall.Kill(pid, syscall.SIGTERM) // it may have gone by itself

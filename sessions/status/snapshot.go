@@ -92,6 +92,8 @@ type Snapshot struct {
 	// Draft says that there may be text in the input box.
 	Draft bool `json:"draft,omitempty"`
 
+	// RemoteControl says that the session can be driven from elsewhere, such as a phone.
+	RemoteControl bool `json:"remote_control,omitempty"`
 	// Hooks is empty until it is known whether they reach Perch.
 	Hooks Hooks `json:"hooks,omitempty"`
 

@@ -22,6 +22,11 @@ func (f *form) contents() []section {
 			f.entry("Editor", "Its program, such as code, zed or idea, or a path.", "The first one found",
 				func(s settings.Settings) string { return s.Editor },
 				func(r *row, program string) { r.save(func(s *settings.Settings) { s.Editor = program }) }),
+			f.entry("Sleep after", "Frees the memory of a session that is read and idle. Such as 2h or 45m.", "Never",
+				func(s settings.Settings) string { return string(s.SleepAfter) },
+				func(r *row, text string) {
+					r.save(func(s *settings.Settings) { s.SleepAfter = settings.SleepAfter(text) })
+				}),
 			f.flag("Do not disturb", "Mutes notifications. The badge still counts.", func(s *settings.Settings) *bool { return &s.DoNotDisturb }),
 			f.flag("Guard prompts", "Asks before sending a prompt about another session’s pull request.", func(s *settings.Settings) *bool { return &s.GuardPrompts }),
 		),

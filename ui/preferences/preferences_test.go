@@ -87,6 +87,7 @@ func TestEverySettingCanBeChangedByKeyboard(t *testing.T) {
 	f := open(t)
 	f.fill("Hotkey", " Alt+F9 ")
 	f.fill("Quick add hotkey", "Alt+F8")
+	f.fill("Sleep after", "45m")
 	f.fill("Font", "Orchard Mono")
 	f.fill("Font size", "14,5")
 	for _, r := range f.rows {
@@ -100,7 +101,7 @@ func TestEverySettingCanBeChangedByKeyboard(t *testing.T) {
 
 	want := settings.Settings{
 		Sidebar: settings.Sidebar{Dock: settings.DockRight, Compact: true, Folded: true, Hidden: true},
-		Pill:    settings.Pill{Hidden: true}, Hotkey: "Alt+F9", CardHotkey: "Alt+F8", DoNotDisturb: true,
+		Pill:    settings.Pill{Hidden: true}, Hotkey: "Alt+F9", CardHotkey: "Alt+F8", DoNotDisturb: true, SleepAfter: "45m",
 		Terminal: settings.Terminal{Font: "Orchard Mono", FontSize: 14.5, Scrollback: 500, OwnWindows: true},
 	}
 	if got := f.Settings.Get(); !reflect.DeepEqual(got, want) {

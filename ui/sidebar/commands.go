@@ -52,6 +52,8 @@ type Commands interface {
 	Close(id sessions.ID, answered func())
 	// Request fetches a request, and calls got later on the UI thread.
 	Request(id sessions.ID, request string, got func(decision.Request, error))
+	// Memory measures a session's processes, and calls got likewise.
+	Memory(id sessions.ID, got func(bytes uint64, err error))
 	// Answer and Send call failed later on the UI thread, if they fail.
 	Answer(id sessions.ID, request string, answer decision.Answer, failed func())
 	Send(id sessions.ID, text string, failed func())

@@ -70,6 +70,13 @@ func TestTheChipShowsTheFailingPullRequestAndTheCardAll(t *testing.T) {
 	r.want("commands", r.asked.log, "link s0 pull/41", "link s0 pull/42")
 }
 
+func TestTheCardGivesTheSessionsMemory(t *testing.T) {
+	r := newRig(t, docked(), some(1, status.Idle)...)
+	r.asked.memory = 182 << 20
+	r.hover("s0")
+	r.wantText(r.cardPane, "Memory: 182 MB")
+}
+
 func TestNoTwoStandingsShareAShape(t *testing.T) {
 	for a := present.NoChecks; a <= present.Approved; a++ {
 		for b := present.Warning; b < a; b++ {

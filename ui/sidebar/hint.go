@@ -24,6 +24,8 @@ type hint struct {
 	shown popup.Note
 	// entered says that the pointer is in the card, and used that it has clicked there.
 	entered, used bool
+	// memory is that of a tile's session, once it has been measured.
+	memory uint64
 }
 
 // hintFor returns the function that tells when the pointer comes to an object and leaves it.
@@ -74,6 +76,14 @@ func (s *Sidebar) showHint(about fyne.CanvasObject, note func() popup.Note) {
 		s.hinted.due = true
 		s.refreshHint()
 	})
+	if t, isTile := about.(*tile); isTile && !t.Gone {
+		s.commands.Memory(t.ID, func(bytes uint64, _ error) { // without it, the card has one line less
+			if s.hinted.about == about {
+				s.hinted.memory = bytes
+				s.refreshHint()
+			}
+		})
+	}
 }
 
 func (s *Sidebar) hideHint() {

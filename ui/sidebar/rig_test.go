@@ -226,8 +226,9 @@ func (r *rig) want(what string, got []string, want ...string) {
 
 // recorder notes the commands given.
 type recorder struct {
-	log   []string
-	saved settings.Sidebar
+	memory uint64
+	log    []string
+	saved  settings.Sidebar
 	// fetching has the requests that were asked for, and fail reports the last answer or reply as lost.
 	fetching map[string]func(decision.Request, error)
 	fail     func()
@@ -252,6 +253,8 @@ func (c *recorder) SetDoNotDisturb(on bool)                  { c.note("quiet %t"
 func (c *recorder) ShowPill(on bool)                         { c.note("pill %t", on) }
 func (c *recorder) SendAnyway(id sessions.ID, queued string) { c.note("force %s %s", id, queued) }
 func (c *recorder) CancelSend(id sessions.ID, queued string) { c.note("cancel %s %s", id, queued) }
+
+func (c *recorder) Memory(_ sessions.ID, got func(uint64, error)) { got(c.memory, nil) }
 
 func (c *recorder) Request(_ sessions.ID, request string, got func(decision.Request, error)) {
 	c.fetching[request] = got

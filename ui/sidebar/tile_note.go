@@ -1,6 +1,7 @@
 package sidebar
 
 import (
+	"fmt"
 	"strings"
 
 	"perch/ui/kit"
@@ -23,6 +24,9 @@ func (t *tile) note() popup.Note {
 	}
 	note.Links = linksOf(t.Row)
 	note.Lists, note.Footnote = present.Lists(t.Activity, t.list.sidebar.now()), present.Explain(t.Stats)
+	if bytes := t.list.sidebar.hinted.memory; bytes > 0 {
+		note.Footnote = strings.TrimSpace(fmt.Sprintf("%s\nMemory: %d MB", note.Footnote, bytes>>20))
+	}
 	if t.density.tail && !t.name.Truncated() && !t.tail.Truncated() {
 		return note
 	}

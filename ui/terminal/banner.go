@@ -86,7 +86,9 @@ func (p *pane) explain() bool {
 	case s.Preparing:
 		say("Getting this session ready", kit.Ink, cause)
 	case s.Status.State == status.Asleep:
-		say(subject+" is asleep", kit.Ink, cause, restart, end)
+		say(subject+" is asleep", kit.Ink, "Start typing to wake it.", kit.Command{Label: "Wake", Run: p.wake}, end)
+	case p.waking.starting:
+		say(subject+" is waking", kit.Ink, "What you type is kept.")
 	case s.Status.Ended && s.Role == sessions.RoleCheck:
 		p.explainCheck()
 	case s.Status.Ended && s.Role == sessions.RoleSetup:

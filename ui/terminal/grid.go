@@ -17,6 +17,8 @@ import (
 type gridOwner interface {
 	// shortcut reports whether a chord is the owner's, and not the program's.
 	shortcut(chord *desktop.CustomShortcut) bool
+	// holdInput reports whether the owner keeps what was typed, for later.
+	holdInput(data []byte) bool
 	showMenu()
 	pastePrimary()
 	openLink(url string)
@@ -122,7 +124,7 @@ func (g *grid) enter(data []byte) { g.input.Add(func() { g.enterNow(data) }) }
 
 // enterNow also returns to where the input will show.
 func (g *grid) enterNow(data []byte) {
-	if len(data) == 0 {
+	if len(data) == 0 || g.owner.holdInput(data) {
 		return
 	}
 	g.takeSize()

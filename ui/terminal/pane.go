@@ -46,6 +46,7 @@ type pane struct {
 	detach    context.CancelFunc
 	broken    error // why the stream stopped before the program did
 	exitTimer kit.Timer
+	waking    waking
 
 	loaded    bool // its first screen has come, or is not worth waiting for
 	onLoaded  func()
@@ -99,11 +100,7 @@ func (p *pane) stop() {
 func (p *pane) update(s sessions.Session, state string) {
 	was := p.session
 	p.session = s
-	restarted := s.PID != 0 && s.PID != was.PID
-	cameAndWent := was.PID == 0 && s.Status.Ended && !s.Status.Since.Equal(was.Status.Since)
-	if was.ID != "" && (restarted || cameAndWent) {
-		p.attach()
-	}
+	p.followProcess(was)
 	p.header.show(s, state)
 	p.showDetail()
 	p.showBanner()

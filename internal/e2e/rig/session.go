@@ -51,6 +51,7 @@ type Info struct {
 	Requests []Request
 	Activity struct{ Subagents, Shells int }
 	Ports    []int
+	Memory   int
 	Notes    []struct{ Kind, Text string }
 }
 

@@ -11,7 +11,8 @@ type Settings struct {
 	Terminal   Terminal `json:"terminal"`
 	Browser    Browser  `json:"browser"`
 	// Editor is the name or the path of a program. Without it, one is looked for.
-	Editor string `json:"editor"`
+	Editor     string     `json:"editor"`
+	SleepAfter SleepAfter `json:"sleep_after"`
 	// DoNotDisturb mutes notifications, but not the badge.
 	DoNotDisturb    bool `json:"do_not_disturb"`
 	CheckForUpdates bool `json:"check_for_updates"`
@@ -28,6 +29,6 @@ func Default() Settings {
 	return Settings{
 		Sidebar: defaultSidebar(), Pill: defaultPill(), Terminal: defaultTerminal(), Browser: defaultBrowser(),
 		Hotkey: defaultHotkey(), CardHotkey: defaultCardHotkey(),
-		CheckForUpdates: true, GuardPrompts: true,
+		CheckForUpdates: true, GuardPrompts: true, SleepAfter: defaultSleepAfter,
 	}
 }

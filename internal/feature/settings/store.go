@@ -34,6 +34,7 @@ func (s Settings) check() error {
 	return errors.Join(
 		persist.At(s.Sidebar.check(), "sidebar"), persist.At(s.Terminal.check(), "terminal"),
 		persist.At(s.Hotkey.check(), "hotkey"), persist.At(s.CardHotkey.check(), "card_hotkey"),
+		persist.At(s.SleepAfter.check(), "sleep_after"),
 	)
 }
 
@@ -54,7 +55,7 @@ func (s *Store) Read() error {
 	err := s.file.Reread()
 	if err != nil {
 		unknown := Default()
-		unknown.CheckForUpdates = false // the file may forbid it
+		unknown.CheckForUpdates, unknown.SleepAfter = false, "" // the file may forbid them
 		s.current.Set(unknown)
 	}
 	return err

@@ -214,6 +214,7 @@ func (m *Machine) publish(now time.Time) {
 		Steps:          m.steps,
 		Draft:          m.box.draft || m.box.viewing,
 		Used:           m.box.used,
+		RemoteControl:  m.reports.file.Bridge != "",
 		Activity:       m.activity.list(),
 	}
 	if state == status.Limited {

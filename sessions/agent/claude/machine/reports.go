@@ -82,6 +82,8 @@ type SessionFile struct {
 	NameSource   string `json:"nameSource"`
 	Status       string `json:"status"`
 	WaitingFor   string `json:"waitingFor"`
+	// Bridge is set while Remote Control is on.
+	Bridge string `json:"bridgeSessionId"`
 }
 
 func (f SessionFile) dialog() bool { return f.Status == fileWaiting && f.WaitingFor == "dialog open" }
