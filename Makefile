@@ -25,7 +25,7 @@ E2E_TEST    := PERCH_E2E_BINARY=$(CURDIR)/$(PERCH) go test -tags e2e -count=1 -t
 # On macOS, Fyne needs cgo even without a display driver.
 TEST_CGO = $(if $(filter darwin,$(shell go env GOOS)),1,0)
 
-.PHONY: run build headless package-headless install uninstall package test race lint e2e bench soak demo sandbox clean help rig desktop-packages build-packages
+.PHONY: run build headless package-headless install uninstall package test race lint e2e bench soak demo sandbox clean help e2e-needs rig desktop-packages build-packages
 .NOTPARALLEL:
 
 run: build ## Set up, build and start the app
@@ -54,10 +54,11 @@ package-headless: ## Pack the headless archives for Linux on amd64 and arm64, in
 	done
 
 test: ## Run the tests that need no display, C compiler or Claude Code
-	CGO_ENABLED=$(TEST_CGO) go test -tags ci $(TESTFLAGS) ./...
+	CGO_ENABLED=$(TEST_CGO) go test -tags ci -parallel 4 $(TESTFLAGS) ./...
 
+# The two tests that it leaves out are about crashes, not races, and would take minutes.
 race: build-packages ## Run those under the race detector
-	go test -race -tags ci $(TESTFLAGS) ./...
+	go test -race -tags ci -parallel 4 -skip '^Test(NoFault|KillingTheApp)' $(TESTFLAGS) ./...
 
 # Only ui/kit and ui/native have files that the tag ci adds.
 lint: build-packages $(LINT) $(ACTIONLINT) ## Check all code, under each build tag and for each system
@@ -69,7 +70,7 @@ lint: build-packages $(LINT) $(ACTIONLINT) ## Check all code, under each build t
 	GOARCH=arm64 CGO_ENABLED=0 go vet -tags headless .
 	.ci/vet-darwin
 
-e2e: rig headless $(RELEASED) $(XTERM) ## Test against the real Claude Code and a real X desktop (Linux)
+e2e: e2e-needs ## Test against the real Claude Code and a real X desktop (Linux)
 	$(E2E_TEST) -parallel 3 $(TESTFLAGS) ./internal/e2e/... ./internal/vt/...
 
 bench: rig $(XTERM) $(XTERM_WEB) ## Measure the emulator, the packages and the whole app, beside xterm.js (Linux)
@@ -93,6 +94,8 @@ clean: ## Remove what was built and downloaded
 
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile
+
+e2e-needs: rig headless $(RELEASED) $(XTERM)
 
 rig: desktop-packages build $(CLAUDES) $(GH)
 

@@ -35,7 +35,8 @@ func locate(env launch.Env, conversation string) (path string, ok bool) {
 
 // FindTranscript implements agent.Conversations.
 func (Agent) FindTranscript(env launch.Env, conversation, last string) (path string, found bool) {
-	if last != "" && hasMessage(last) {
+	// Just after /clear, the last one known may still be that of the conversation before.
+	if filepath.Base(last) == conversation+".jsonl" && hasMessage(last) {
 		return last, true
 	}
 	if env == nil {

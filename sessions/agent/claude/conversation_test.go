@@ -40,6 +40,9 @@ func TestOnlyAConversationWithAMessageIsResumable(t *testing.T) {
 			t.Errorf("%s: resumable is %t, want %t", conversation, got, c.want)
 		}
 	}
+	if path, found := (Agent{}).FindTranscript(env, "cleared", filepath.Join(folder, "spoken.jsonl")); found {
+		t.Errorf("a new conversation is taken to be in %s", path)
+	}
 }
 
 func TestTheConversationToContinueIsFoundInAnyFolder(t *testing.T) {

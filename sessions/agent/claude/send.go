@@ -169,7 +169,7 @@ func (s *sender) pressEnter(ctx context.Context, a *attempt) agent.Delivery {
 			break
 		}
 		s.keeper.Update(s.machine.Submitted)
-		if s.awaitTaken(ctx, a) {
+		if s.awaitTaken(ctx, a) || ctx.Err() != nil && endsSession(s.Text) {
 			return s.confirm(ctx, a)
 		}
 	}
@@ -177,6 +177,11 @@ func (s *sender) pressEnter(ctx context.Context, a *attempt) agent.Delivery {
 		return s.confirm(ctx, a)
 	}
 	return agent.Delivery{Outcome: agent.Waiting}
+}
+
+// endsSession reports whether a prompt is a command that can end Claude before its box is seen to empty.
+func endsSession(prompt string) bool {
+	return slices.Contains([]string{"/exit", "/quit"}, strings.TrimSpace(prompt))
 }
 
 // awaitRest waits out a turn or a dialog that began since the paste, and reports whether the box is as it was left.
