@@ -16,6 +16,7 @@ ACTIONLINT := $(or $(shell command -v actionlint),.tools/actionlint/bin/actionli
 XTERM := .tools/xterm/node_modules/@xterm/headless/package.json
 XTERM_WEB := .tools/xterm-web/node_modules/@xterm/xterm/package.json
 GH    := .tools/gh/bin/gh
+SSHD  := .tools/openssh/bin/sshd
 CLAUDE_VERSIONS := $(shell sed -n 's/.* Claude = "\([0-9.]*\)".*/\1/p' internal/e2e/rig/claude.go)
 CLAUDES := $(CLAUDE_VERSIONS:%=.tools/claude-%/node_modules/.bin/claude)
 
@@ -95,9 +96,9 @@ clean: ## Remove what was built and downloaded
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile
 
-e2e-needs: rig headless $(RELEASED) $(XTERM)
+e2e-needs: rig $(RELEASED) $(XTERM)
 
-rig: desktop-packages build $(CLAUDES) $(GH)
+rig: desktop-packages build headless $(CLAUDES) $(GH) $(SSHD)
 
 build-packages:
 	@.ci/packages build
@@ -129,6 +130,11 @@ $(GH):
 	else \
 		echo 'Install gh 2.40 or later, or micromamba to fetch it.' >&2; exit 1; \
 	fi
+
+# Not the system's package, which would start a server that listens on every address.
+$(SSHD):
+	@command -v micromamba >/dev/null || { echo 'Install micromamba, to fetch the OpenSSH that the tests run.' >&2; exit 1; }
+	micromamba create --yes --quiet --prefix $(CURDIR)/.tools/openssh --channel conda-forge openssh=10.5p1
 
 .tools/actionlint/bin/actionlint:
 	@command -v micromamba >/dev/null || { echo 'Install actionlint, or micromamba to fetch it.' >&2; exit 1; }

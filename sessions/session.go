@@ -51,6 +51,8 @@ type Session struct {
 	// PID and Keeper are the process ids of the program in the terminal and of its keeper, or zero when none runs.
 	PID, Keeper int
 	Status      status.Snapshot
+	// Connection is for a session on another machine. It changes with each link, which its terminal does not outlast.
+	Connection int
 	// Journaled changes whenever the keeper's journal does.
 	Journaled int
 	// Warning says what its environment lacks, if anything.

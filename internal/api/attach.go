@@ -4,6 +4,8 @@ import (
 	"bufio"
 	"context"
 	"fmt"
+	"io"
+	"math"
 	"net"
 	"net/http"
 	"time"
@@ -43,6 +45,10 @@ func (a Attachment) relay(client *Client, w http.ResponseWriter, r *http.Request
 
 // Call opens a view of a session's terminal.
 func (a Attachment) Call(ctx context.Context, client *Client, id sessions.ID) (*keeper.Viewer, error) {
+	client, err := client.route(ctx, a.name, &id)
+	if err != nil {
+		return nil, err
+	}
 	if handler, ok := client.handlers[a.name].(attachFunc); ok {
 		return handler(ctx, id)
 	}
@@ -53,11 +59,13 @@ func (a Attachment) Call(ctx context.Context, client *Client, id sessions.ID) (*
 	ctx, cancel := context.WithTimeout(ctx, attachTimeout)
 	defer cancel()
 	defer context.AfterFunc(ctx, func() { _ = conn.Close() })()
-	in := bufio.NewReader(conn)
+	limited := &io.LimitedReader{R: conn, N: maxHeader}
+	in := bufio.NewReader(limited)
 	if err := upgrade(request, conn, in); err != nil {
 		_ = conn.Close()
 		return nil, err
 	}
+	limited.N = math.MaxInt64 // frames have a limit of their own
 	return keeper.NewViewer(conn, in), nil
 }
 

@@ -4,7 +4,10 @@
 // does it. That line serves a Client in the app's own process and a Client on its socket.
 package api
 
-import "perch/internal/service"
+import (
+	"perch/internal/feature/machine"
+	"perch/internal/service"
+)
 
 // The app. An older version's command asks a newer app how an update went, so About and UpdateState never change.
 var (
@@ -137,6 +140,30 @@ var (
 	InspectWorktree   = call("inspect-worktree", User, (*service.Worktrees).Inspect)
 	RemoveWorktree    = action("remove-worktree", User, (*service.Worktrees).Remove)
 	KeepWorktree      = action("keep-worktree", User, (*service.Worktrees).Keep)
+)
+
+// Other machines.
+var (
+	Machines      = query("machines", User, (*machine.Manager).List)
+	AddMachine    = stream("add-machine", User, (*machine.Manager).Add)
+	RemoveMachine = action("remove-machine", User, (*machine.Manager).Remove)
+	AskForSSH     = call("ask-for-ssh", User, (*machine.Manager).Ask)
+	AnswerSSH     = action("answer-ssh", User, (*machine.Manager).Answer)
+)
+
+// What only a desktop on another machine needs.
+var (
+	Host        = query("host", User, (*service.Desktops).Host)
+	Look        = stream("look", User, (*service.Desktops).Look)
+	Pages       = stream("pages", User, (*service.Desktops).Pages)
+	Repos       = call("repos", User, (*service.Desktops).Repos)
+	Screen      = call("screen", User, (*service.Desktops).Screen)
+	Type        = action("type", User, (*service.Desktops).Type)
+	DropFiles   = call("drop-files", User, (*service.Desktops).Drop)
+	SaveFile    = call("save-file", User, (*service.Desktops).SaveFile)
+	SendOnce    = call("send-once", User, (*service.Desktops).Send)
+	SendOutcome = call("send-outcome", User, (*service.Desktops).Outcome)
+	Locate      = call("locate", User, (*service.Editor).Locate)
 )
 
 // Saved prompts.

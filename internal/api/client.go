@@ -17,6 +17,13 @@ type Client struct {
 	handlers map[string]any
 	// dial is set if the other calls go to an app.
 	dial func(context.Context) (net.Conn, error)
+
+	// machine is the one that On has named.
+	machine string
+	// router and unrouted are set in a Routed client, and far in one OnLink.
+	router   Router
+	unrouted *Client
+	far      *Far
 }
 
 // InProcess returns a Client that calls the services directly.
@@ -30,11 +37,11 @@ func InProcess(services *service.Services) *Client {
 
 // OnSocket returns a Client of the app that runs in home. It connects for each call.
 func OnSocket(home persist.Home) *Client {
-	return &Client{dial: func(ctx context.Context) (net.Conn, error) { return dialSocket(ctx, home) }}
+	return &Client{dial: func(ctx context.Context) (net.Conn, error) { return Dial(ctx, home) }}
 }
 
 // Unconnected returns a Client with an empty State, which answers only the calls that it is given handlers for.
 func Unconnected() *Client {
-	state, _ := newMirror()
+	state, _ := newMirror(func(any) {})
 	return &Client{State: state, handlers: map[string]any{}}
 }

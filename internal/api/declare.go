@@ -27,6 +27,9 @@ type declaration struct {
 	callers Callers
 }
 
+// String is the name that the call travels under.
+func (d declaration) String() string { return d.name }
+
 // route is what the app does with a declaration.
 type route struct {
 	declaration
@@ -85,15 +88,20 @@ func call[S, Request, Result any](name string, who Callers, method func(S, conte
 
 // Call makes the call. On a socket it gives up once the app stops answering.
 func (c Call[Request, Result]) Call(ctx context.Context, client *Client, request Request) (Result, error) {
+	var result Result
+	client, err := client.route(ctx, c.name, &request)
+	if err != nil {
+		return result, err
+	}
 	if handler, ok := client.handlers[c.name].(func(context.Context, Request) (Result, error)); ok {
 		return handler(ctx, request)
 	}
-	var result Result
-	err := client.exchange(ctx, c.name, request, &result)
+	err = client.exchange(ctx, c.name, request, &result)
+	client.received(&result)
 	return result, err
 }
 
-// Handle has an Unconnected client answer the call. It must come before the client is used.
+// Handle has an Unconnected or Routed client answer the call. It must come before the client is used.
 func (c Call[Request, Result]) Handle(client *Client, handler func(context.Context, Request) (Result, error)) {
 	client.handlers[c.name] = handler
 }
@@ -135,6 +143,9 @@ func query[S, Result any](name string, who Callers, method func(S, context.Conte
 func (q Query[Result]) Call(ctx context.Context, client *Client) (Result, error) {
 	return q.call.Call(ctx, client, none{})
 }
+
+// String is the name that the call travels under.
+func (q Query[Result]) String() string { return q.call.name }
 
 // Callers is who may make the call.
 func (q Query[Result]) Callers() Callers { return q.call.callers }

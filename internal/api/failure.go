@@ -66,7 +66,10 @@ func readFailure(response *http.Response, result any) error {
 	body, _ := io.ReadAll(response.Body) // as much as arrived
 	f := &failure{}
 	if response.Header.Get("Content-Type") != jsonType || json.Unmarshal(body, f) != nil {
-		return errors.New(strings.TrimSpace(string(body)))
+		f = &failure{Text: strings.TrimSpace(string(body))}
+	}
+	if _, isFar := response.Body.(*bounded); isFar {
+		f.Text = f.Text[:min(len(f.Text), maxFailure)]
 	}
 	if result != nil {
 		_ = json.Unmarshal(f.Result, result) // the error matters more

@@ -57,7 +57,7 @@ func handler(client *Client, version string) http.Handler {
 				http.Error(w, keeper.ErrAgent.Error(), http.StatusForbidden)
 				return
 			}
-			serve(client, w, r)
+			serve(client.On(r.Header.Get(machineHeader)), w, r)
 		})
 	}
 	for _, r := range routes {

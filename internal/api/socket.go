@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"net"
 	"net/http"
@@ -33,7 +34,8 @@ var (
 
 func socketPath(home persist.Home) string { return filepath.Join(home.Run, "app.sock") }
 
-func dialSocket(ctx context.Context, home persist.Home) (net.Conn, error) {
+// Dial connects to the app that runs in home.
+func Dial(ctx context.Context, home persist.Home) (net.Conn, error) {
 	if err := home.CheckRun(); errors.Is(err, fs.ErrNotExist) {
 		return nil, ErrNotRunning
 	} else if err != nil {
@@ -61,6 +63,8 @@ func (c *Client) exchange(ctx context.Context, name string, request, result any)
 	response, err := c.post(httptrace.WithClientTrace(ctx, &httptrace.ClientTrace{Got100Continue: func() { taken.Store(true) }}), name, request)
 	switch silent := errors.Is(context.Cause(ctx), ErrNoAnswer); {
 	case err == nil:
+	case c.far != nil:
+		return c.far.lost(taken.Load())
 	case silent && taken.Load():
 		return fmt.Errorf("%w. It received the request, and may still carry it out", ErrNoAnswer)
 	case silent:
@@ -72,7 +76,11 @@ func (c *Client) exchange(ctx context.Context, name string, request, result any)
 	if response.StatusCode != http.StatusOK {
 		return readFailure(response, result)
 	}
-	return json.NewDecoder(response.Body).Decode(result)
+	err = json.NewDecoder(response.Body).Decode(result)
+	if c.far != nil && (errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF)) {
+		return c.far.lost(true)
+	}
+	return err
 }
 
 // awaitSilence returns ErrNoAnswer once a ping goes unanswered, or nil when ctx ends.
@@ -108,6 +116,7 @@ func (c *Client) connect(ctx context.Context, name string, request any) (*http.R
 	if err != nil {
 		return nil, nil, err
 	}
+	post.Header.Set(machineHeader, c.machine)
 	conn, err := c.dial(ctx)
 	return post, conn, err
 }
@@ -121,13 +130,16 @@ func (c *Client) post(ctx context.Context, name string, request any) (*http.Resp
 	}
 	post.Header.Set("Expect", "100-continue")
 	transport := http.Transport{
-		DisableKeepAlives: true, ExpectContinueTimeout: time.Hour,
+		DisableKeepAlives: true, ExpectContinueTimeout: time.Hour, MaxResponseHeaderBytes: maxHeader, DisableCompression: true,
 		DialContext: func(context.Context, string, string) (net.Conn, error) { return conn, nil },
 	}
 	response, err := transport.RoundTrip(post)
 	if err != nil {
 		_ = conn.Close()
 		return nil, fmt.Errorf("the app did not answer: %w", err)
+	}
+	if c.far != nil {
+		response.Body = &bounded{response.Body, maxResult}
 	}
 	return response, nil
 }

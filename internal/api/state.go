@@ -23,6 +23,7 @@ func snapshots(s *service.State) []snapshot {
 		snapshotOf("worktrees", &s.Worktrees), snapshotOf("unused_worktrees", &s.UnusedWorktrees),
 		snapshotOf("board_places", &s.BoardLocations), snapshotOf("card_links", &s.CardLinks),
 		snapshotOf("pull_owners", &s.PullOwners), snapshotOf("github_edited", &s.GitHubEdited),
+		snapshotOf("machines", &s.Machines),
 		snapshotOf("prompts", &s.Prompts), snapshotOf("schedules", &s.Schedules),
 		snapshotOf("conflicts", &s.Conflicts), snapshotOf("problems", &s.Problems), snapshotOf("update", &s.Update),
 	}
@@ -34,20 +35,21 @@ type snapshot struct {
 	source latest.Source
 	encode func() (json.RawMessage, error)
 	// mirror points the field at a new value, and returns the way to set that.
-	mirror func() (set func(json.RawMessage) error)
+	mirror func(received func(any)) (set func(json.RawMessage) error)
 }
 
 func snapshotOf[T any](name string, field *latest.Reader[T]) snapshot {
 	return snapshot{
 		name: name, source: *field,
 		encode: func() (json.RawMessage, error) { return json.Marshal((*field).Get()) },
-		mirror: func() func(json.RawMessage) error {
+		mirror: func(received func(any)) func(json.RawMessage) error {
 			value := &latest.Value[T]{}
 			*field = value
 			return func(data json.RawMessage) error {
 				var decoded T
 				err := json.Unmarshal(data, &decoded)
 				if err == nil {
+					received(&decoded)
 					value.Set(decoded)
 				}
 				return err
@@ -90,12 +92,12 @@ func stateChanges(ctx context.Context, state *service.State) iter.Seq[stateChang
 }
 
 // newMirror returns an empty State, and the way to change it.
-func newMirror() (state *service.State, apply func(stateChange) error) {
+func newMirror(received func(any)) (state *service.State, apply func(stateChange) error) {
 	state = &service.State{}
 	all := snapshots(state)
 	setters := make([]func(json.RawMessage) error, len(all))
 	for i, s := range all {
-		setters[i] = s.mirror()
+		setters[i] = s.mirror(received)
 	}
 	return state, func(change stateChange) error {
 		for i, s := range slices.Backward(all) {
@@ -112,7 +114,7 @@ func newMirror() (state *service.State, apply func(stateChange) error) {
 // Watch gives a Client on a socket its State, and returns once that is filled. The State follows the app's
 // for as long as the returned context lasts, and its cause says why no longer. Nothing is sent at rest.
 func (c *Client) Watch(ctx context.Context) (context.Context, error) {
-	state, apply := newMirror()
+	state, apply := newMirror(c.received)
 	ctx, stop := context.WithCancelCause(ctx)
 	filled := make(chan struct{})
 	markFilled := sync.OnceFunc(func() { close(filled) })

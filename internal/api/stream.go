@@ -23,6 +23,10 @@ func stream[S, Request, Value any](name string, who Callers, method func(S, cont
 
 // Watch yields the values until ctx ends, or the app goes.
 func (s Stream[Request, Value]) Watch(ctx context.Context, client *Client, request Request) iter.Seq[Value] {
+	client, err := client.route(ctx, s.name, &request)
+	if err != nil {
+		return func(func(Value) bool) {} // as if the app had gone
+	}
 	if handler, ok := client.handlers[s.name].(func(context.Context, Request) iter.Seq[Value]); ok {
 		return handler(ctx, request)
 	}
@@ -56,10 +60,14 @@ func receiveEach[Value any](ctx context.Context, client *Client, name string, re
 		return readFailure(response, nil)
 	}
 	for decoder := json.NewDecoder(response.Body); ; {
+		if body, isFar := response.Body.(*bounded); isFar {
+			body.left = maxValue
+		}
 		var value Value
 		if err := decoder.Decode(&value); err != nil {
 			return fmt.Errorf("the connection to the app was lost: %w", err)
 		}
+		client.received(&value)
 		if !yield(value) {
 			return nil
 		}

@@ -20,6 +20,7 @@ import (
 	"perch/internal/feature/placement"
 	"perch/internal/feature/settings"
 	"perch/internal/feature/update"
+	"perch/internal/remote"
 	"perch/internal/service"
 	"perch/persist"
 	"perch/sessions"
@@ -119,8 +120,10 @@ func serve(ctx context.Context, home persist.Home, updater *updater) error {
 			return openOutside(env, target)
 		},
 	})
-	desktop.Machine = api.InProcess(services)
+	machines := remote.New(services, home, log)
+	desktop.Machine = machines.Client
 	services.Start(ctx, &background)
+	machines.Start(ctx, &background)
 	defer services.Detach()
 	background.Go(func() {
 		if !updater.passTrial(ctx) {

@@ -94,7 +94,8 @@ func (c *commands) quit() *cobra.Command {
 				return err
 			}
 			list = slices.DeleteFunc(list, func(s service.Listed) bool { return s.Parent != "" }) // their parents name what they run
-			if !yes && !c.confirmEnd(list, sessions.Session.QuitWarning, "Quit anyway?") {
+			c.noteStillRunning(list)
+			if !yes && !c.confirmEnd(onMachine(list, ""), sessions.Session.QuitWarning, "Quit anyway?") {
 				return errors.New("not quitting")
 			}
 			err = api.Quit.Call(ctx, c.client)

@@ -15,6 +15,8 @@ import (
 	"golang.org/x/term"
 
 	"perch/internal/api"
+	"perch/internal/base/qualified"
+	"perch/sessions"
 	"perch/sessions/keeper"
 )
 
@@ -35,13 +37,14 @@ func (c *commands) attach() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			address := c.keeperOf(s)
-			if address.ID == os.Getenv("PERCH_SESSION") {
+			if string(s.ID) == os.Getenv("PERCH_SESSION") {
 				return errors.New("a session cannot attach to itself")
 			}
-			switch err := c.attachTo(cmd.Context(), address, key); {
+			switch err := c.attachTo(cmd.Context(), c.terminalOf(s), key); {
 			case errors.Is(err, errDetached):
 				fmt.Fprintf(c.Err, "[detached from %s]\n", ref)
+			case errors.Is(err, keeper.ErrEnded) && c.wasCutOff(cmd.Context(), s):
+				return fmt.Errorf("the link to %s was lost, and the session goes on there", qualified.Machine(s.ID))
 			case errors.Is(err, keeper.ErrEnded):
 				fmt.Fprintf(c.Err, "[%s has ended]\n", ref)
 			default:
@@ -51,6 +54,15 @@ func (c *commands) attach() *cobra.Command {
 		})
 	cmd.Flags().StringVar(&keyName, "detach-key", `ctrl-\`, "the key that detaches, such as ctrl-q")
 	return cmd
+}
+
+// wasCutOff reports whether a session is on another machine, and the link that it was found over has gone.
+func (c *commands) wasCutOff(ctx context.Context, s sessions.Session) bool {
+	if qualified.Machine(s.ID) == "" {
+		return false
+	}
+	now, err := api.Find.Call(ctx, c.client, string(s.ID))
+	return err == nil && now.Connection != s.Connection
 }
 
 func parseControlKey(name string) (byte, error) {
@@ -73,12 +85,12 @@ func (c *commands) localSize() (size keeper.Size, err error) {
 	return size, err
 }
 
-func (c *commands) attachTo(ctx context.Context, address keeper.Address, detachKey byte) error {
+func (c *commands) attachTo(ctx context.Context, to terminal, detachKey byte) error {
 	size, err := c.localSize()
 	if err != nil {
 		return err
 	}
-	viewer, err := address.Attach(ctx, size)
+	viewer, err := to.Attach(ctx, size)
 	if err != nil {
 		return err
 	}

@@ -13,6 +13,7 @@ import (
 	"perch/internal/api"
 	"perch/internal/app"
 	"perch/internal/base/plain"
+	"perch/internal/feature/machine"
 	"perch/internal/feature/update"
 	"perch/persist"
 	"perch/sessions/agent/claude"
@@ -38,13 +39,15 @@ const (
 
 // Main runs the role that args name, and returns the exit status.
 func (p Program) Main(args []string) int {
-	// These two start often and must stay small, so they come before any parsing.
+	// These come before any parsing: the first two start often and must stay small, and ssh's question is any text.
 	switch {
 	case len(args) > 0 && args[0] == keeper.RoleKeeper:
 		return p.report(keeper.Main(p.In, p.Out))
 	case len(args) == 2 && args[0] == claude.RoleHook:
 		claude.Hook(args[1], p.In, p.Out)
 		return 0
+	case len(args) == 1 && os.Getenv(machine.AskpassVariable) != "":
+		return p.report(p.askpass(os.Getenv(machine.AskpassVariable), args[0]))
 	}
 
 	if role := p.Demo.Role(os.Args[0], p.start()); role != nil {
@@ -55,7 +58,7 @@ func (p Program) Main(args []string) int {
 	if err != nil {
 		return p.report(err)
 	}
-	c := &commands{Program: p, Out: plain.Writer{Raw: p.Out}, Err: plain.Writer{Raw: p.Err}, home: home, client: api.OnSocket(home)}
+	c := &commands{Program: p, Out: plain.Writer{Raw: p.Out}, Err: plain.Writer{Raw: p.Err}, home: home, client: api.OnSocket(home), args: args}
 	root := c.root()
 	root.SetArgs(append([]string{}, asBrowser(args)...)) // nil would mean os.Args
 	root.SetOut(c.Out)
@@ -91,7 +94,9 @@ type commands struct {
 	Out, Err io.Writer
 	home     persist.Home
 	client   *api.Client
-	parsed   bool // the command line was well formed, so errors from here on are failures
+	args     []string
+	machine  machine.Status // that --machine names, or zero
+	parsed   bool           // the command line was well formed, so errors from here on are failures
 }
 
 func (c *commands) root() *cobra.Command {
@@ -124,6 +129,8 @@ func (c *commands) root() *cobra.Command {
 			Run: func(*cobra.Command, []string) { fmt.Fprintln(c.Out, "perch", c.Version) },
 		}),
 	)
+	root.AddCommand(c.machines(), c.relay())
+	c.addMachineFlag(root)
 	return root
 }
 
@@ -141,8 +148,10 @@ func allow(who api.Callers, cmd *cobra.Command) *cobra.Command {
 // but some commands need neither of them to do harm.
 func (c *commands) checkCaller(cmd *cobra.Command, _ []string) error {
 	c.parsed = true
-	if cmd.Annotations[forAgents] != "" || cmd.Name() == "help" {
-		return nil
+	if cmd.Annotations[forAgents] == "" && cmd.Name() != "help" {
+		if err := keeper.CheckSelf(c.home); err != nil {
+			return err
+		}
 	}
-	return keeper.CheckSelf(c.home)
+	return c.chooseMachine(cmd)
 }

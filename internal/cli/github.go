@@ -18,6 +18,13 @@ import (
 
 // throughApp finds the workspace, and starts the app, which has its account.
 func (w *inWorkspace) throughApp(ctx context.Context) (workspace.ID, error) {
+	if w.machine.Name != "" {
+		if w.named == "" {
+			return "", usageErrorf("--machine needs --workspace here")
+		}
+		theirs, err := api.FindWorkspace.Call(ctx, w.client, w.named)
+		return theirs.ID, err
+	}
 	own, err := service.CallersWorkspace(w.home, w.caller())
 	if err != nil {
 		return "", err

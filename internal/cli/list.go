@@ -13,6 +13,7 @@ import (
 
 	"perch/internal/api"
 	"perch/internal/base/plain"
+	"perch/internal/base/qualified"
 	"perch/internal/feature/browser"
 	"perch/internal/feature/evidence"
 	"perch/internal/feature/github/pullowner"
@@ -26,6 +27,7 @@ import (
 type listed struct {
 	ID           sessions.ID     `json:"id"`
 	Name         string          `json:"name"`
+	Machine      string          `json:"machine"`
 	Dir          string          `json:"dir"`
 	Workspace    string          `json:"workspace"`
 	State        status.State    `json:"state"`
@@ -96,7 +98,7 @@ type listedActivity struct {
 func asListed(session service.Listed) listed {
 	s, facts := session.Status, session.Stats
 	l := listed{
-		ID: session.ID, Name: session.Name, Dir: session.Dir, PID: session.PID, KeeperPID: session.Keeper, Memory: session.Memory,
+		ID: session.ID, Machine: qualified.Machine(session.ID), Name: session.Name, Dir: session.Dir, PID: session.PID, KeeperPID: session.Keeper, Memory: session.Memory,
 		State: s.State, Since: s.Since.UTC().Truncate(time.Second), Tail: s.Tail, Conversation: s.Conversation,
 		ResumesAt: s.ResumesAt.UTC(), CutOff: session.CutOff,
 		Requests: []listedRequest{}, Tabs: append([]browser.Tab{}, session.Tabs...), PullRequests: []string{},
@@ -128,6 +130,9 @@ func (c *commands) list() *cobra.Command {
 		Use: "ls", Aliases: []string{"list"}, Short: "List the sessions", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			list, err := api.List.Call(cmd.Context(), c.client)
+			if c.machine.Name != "" {
+				list = onMachine(list, c.machine.Name)
+			}
 			switch {
 			case err != nil:
 				return err

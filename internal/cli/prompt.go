@@ -186,7 +186,7 @@ func (c *commands) startPrompt(ctx context.Context, p prompts.Prompt, start serv
 		return fmt.Errorf("%w; give it with --set '%s=VALUE'", err, unfilled.Field)
 	}
 	start.Prompt = p.ID
-	start.Dir, err = os.Getwd()
+	start.Dir, err = c.abs(".")
 	if err != nil {
 		return err
 	}

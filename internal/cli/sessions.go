@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -38,7 +37,7 @@ func (c *commands) newSession() *cobra.Command {
 			if len(args) > 1 {
 				return usageErrorf("only one folder goes before --, not %q as well", args[1])
 			}
-			spec.Dir, err = filepath.Abs(strings.Join(args, ""))
+			spec.Dir, err = c.abs(strings.Join(args, ""))
 			if err != nil {
 				return err
 			}
@@ -207,7 +206,7 @@ func (c *commands) restart() *cobra.Command {
 	cmd := c.onSession(&cobra.Command{Use: "restart SESSION", Short: "Start a session again, with its conversation"},
 		func(cmd *cobra.Command, s sessions.Session, _ []string) (err error) {
 			if how.Dir != "" {
-				how.Dir, err = filepath.Abs(how.Dir)
+				how.Dir, err = c.absFor(cmd.Context(), s, how.Dir)
 				if err != nil {
 					return err
 				}

@@ -1,29 +1,70 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
 
+	"perch/internal/api"
+	"perch/internal/base/qualified"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/sessions/keeper"
+	"perch/sessions/status"
 )
 
-// keeperOf is where terminal traffic goes. It bypasses the app, and so outlasts an update.
-func (c *commands) keeperOf(s sessions.Session) keeper.Address {
+// terminal is where a session's terminal traffic goes.
+type terminal interface {
+	Screen(ctx context.Context, scrollback bool) (string, error)
+	Type(ctx context.Context, input []byte) error
+	Attach(context.Context, keeper.Size) (*keeper.Viewer, error)
+}
+
+// terminalOf bypasses the app for a session on this machine, and so outlasts an update.
+func (c *commands) terminalOf(s sessions.Session) terminal {
+	if qualified.Machine(s.ID) != "" {
+		return remoteTerminal{c.client, s.ID}
+	}
 	return keeper.Address{Home: c.home, ID: string(s.ID)}
+}
+
+// remoteTerminal is reached over the app's link.
+type remoteTerminal struct {
+	client *api.Client
+	id     sessions.ID
+}
+
+func (t remoteTerminal) Screen(ctx context.Context, scrollback bool) (string, error) {
+	return api.Screen.Call(ctx, t.client, service.ScreenQuery{Session: t.id, Scrollback: scrollback})
+}
+
+func (t remoteTerminal) Type(ctx context.Context, input []byte) error {
+	return api.Type.Call(ctx, t.client, service.Input{Session: t.id, Bytes: input})
+}
+
+func (t remoteTerminal) Attach(ctx context.Context, size keeper.Size) (*keeper.Viewer, error) {
+	viewer, err := api.Attach.Call(ctx, t.client, t.id)
+	if err == nil {
+		viewer.Resize(size)
+	}
+	return viewer, err
 }
 
 func (c *commands) screen() *cobra.Command {
 	var scrollback bool
 	cmd := c.onSession(&cobra.Command{Use: "screen SESSION", Short: "Print a session's screen as text"},
 		func(cmd *cobra.Command, s sessions.Session, _ []string) error {
-			text, err := c.keeperOf(s).Screen(cmd.Context(), scrollback)
-			if err == nil {
-				_, err = fmt.Fprintln(c.Program.Out, text)
+			text, err := c.terminalOf(s).Screen(cmd.Context(), scrollback)
+			if err != nil {
+				return err
 			}
+			if s.Status.State == status.Unreachable {
+				fmt.Fprintln(c.Err, "Its machine is unreachable. This is the screen as it was last read.")
+			}
+			_, err = fmt.Fprintln(c.Program.Out, text)
 			return err
 		})
 	cmd.Flags().BoolVar(&scrollback, "scrollback", false, "begin with the lines that have scrolled off")
@@ -37,7 +78,7 @@ func (c *commands) typeInput() *cobra.Command {
 		for buffer := make([]byte, 256<<10); ; {
 			n, readErr := c.In.Read(buffer)
 			if n > 0 {
-				if err := c.keeperOf(s).Type(cmd.Context(), buffer[:n]); err != nil {
+				if err := c.terminalOf(s).Type(cmd.Context(), buffer[:n]); err != nil {
 					return fmt.Errorf("cannot type in %s: %w", s.Name, err)
 				}
 			}

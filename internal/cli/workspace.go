@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -96,13 +95,13 @@ func (c *commands) withWorkspaceFlags(cmd *cobra.Command, run func(ctx context.C
 			if dash >= 0 {
 				w.Args = defaults
 			}
-			return applyFlags(cmd, w)
+			return c.applyFlags(cmd, w)
 		})
 	}
 	return cmd
 }
 
-func applyFlags(cmd *cobra.Command, w *workspace.Workspace) (err error) {
+func (c *commands) applyFlags(cmd *cobra.Command, w *workspace.Workspace) (err error) {
 	flags, account := cmd.Flags(), &w.Account
 	if flags.Changed("account") && !namesAccount(flags.Lookup("account").Value.String(), *account) {
 		*account = gh.Account{} // one person's name and key must not pass to the next
@@ -121,7 +120,7 @@ func applyFlags(cmd *cobra.Command, w *workspace.Workspace) (err error) {
 	}
 	for _, path := range []*string{&w.Dir, &w.WorktreeDir, &account.SSHKey} {
 		if *path != "" && err == nil {
-			*path, err = filepath.Abs(*path)
+			*path, err = c.abs(*path)
 		}
 	}
 	return err

@@ -76,7 +76,7 @@ func (c *commands) onWorktree(cmd *cobra.Command, run func(context.Context, serv
 	cmd.Args = cobra.ExactArgs(1)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		offer, err := api.InspectWorktree.Call(cmd.Context(), c.client, args[0])
-		if _, missing := os.Stat(args[0]); err != nil && missing == nil {
+		if _, missing := os.Stat(args[0]); err != nil && missing == nil && c.machine.Name == "" {
 			dir, _ := filepath.Abs(args[0]) // it was just found
 			offer, err = api.InspectWorktree.Call(cmd.Context(), c.client, persist.Resolve(dir))
 		}

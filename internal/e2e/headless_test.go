@@ -5,7 +5,6 @@ package e2e
 import (
 	"debug/buildinfo"
 	"debug/elf"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -15,7 +14,7 @@ import (
 
 func TestTheHeadlessBuildIsStaticAndDoesTheMainJob(t *testing.T) {
 	t.Parallel()
-	program := filepath.Join(filepath.Dir(rig.Tools()), ".build", "perch-headless")
+	program := rig.HeadlessBinary()
 	file, err := elf.Open(program)
 	await.Must(t, err)
 	defer file.Close()

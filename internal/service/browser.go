@@ -29,6 +29,7 @@ type Browser struct {
 	manager     *sessions.Manager
 	terminals   *Terminals
 	editor      *Editor
+	desktops    *Desktops
 	placements  *placement.Store
 	problems    *Problems
 	openOutside func(target string) error
@@ -127,6 +128,9 @@ func (b *Browser) OpenPage(ctx context.Context, p Page) error {
 	address, err := browser.WebURL(p.URL)
 	if err != nil {
 		return err
+	}
+	if !isRemote(s.ID) && b.desktops.offer(Page{Session: string(s.ID), URL: address, Pin: p.Pin}) && !b.terminals.hasWindows() {
+		return nil // the user is at another machine
 	}
 	if browser.IsAuthorization(address) && !p.Pin {
 		return b.openOutside(address)

@@ -62,22 +62,43 @@ type Editing struct {
 	editor.Location
 }
 
+// Place is an Editing with absolute paths.
+type Place struct {
+	Folder string `json:"folder"`
+	editor.Location
+}
+
+// Locate finds the place that OpenAt would open.
+func (e *Editor) Locate(_ context.Context, r Editing) (Place, error) {
+	dir, err := e.checkouts.workingFolder(r.Session)
+	place := Place{topFolder(dir), r.Location}
+	if err == nil && r.File != "" {
+		place.File, err = findFile(r.File, dir, place.Folder)
+	}
+	return place, err
+}
+
 // OpenAt opens the editor at a place, or with no file, on the session's Folder.
-func (e *Editor) OpenAt(_ context.Context, r Editing) error {
+func (e *Editor) OpenAt(ctx context.Context, r Editing) error {
 	if confine.Active() {
 		return errors.New("the demo opens no other program")
 	}
-	dir, err := e.checkouts.workingFolder(r.Session)
+	place, err := e.Locate(ctx, r)
 	if err != nil {
 		return err
 	}
-	env, top := e.env(), topFolder(dir)
-	if r.File != "" {
-		r.File, err = findFile(r.File, dir, top)
-		if err != nil {
-			return err
-		}
-	}
+	return e.run(func(p editor.Program) ([]string, error) { return p.Args(place.Folder, place.Location) })
+}
+
+// OpenRemote opens the editor at a place on the machine that ssh reaches at destination.
+func (e *Editor) OpenRemote(destination string, place Place) error {
+	return e.run(func(p editor.Program) ([]string, error) {
+		return p.RemoteArgs(destination, place.Folder, place.Location)
+	})
+}
+
+func (e *Editor) run(argsFor func(editor.Program) ([]string, error)) error {
+	env := e.env()
 	program, err := editor.Find(editor.Search{
 		Chosen: e.settings.Get().Editor, Preferred: []string{env.Get("VISUAL"), env.Get("EDITOR")},
 		LookPath: func(program string) (string, error) { return env.Find(expandHome(program), "") },
@@ -85,7 +106,7 @@ func (e *Editor) OpenAt(_ context.Context, r Editing) error {
 	if err != nil {
 		return err
 	}
-	args, err := program.Args(top, r.Location)
+	args, err := argsFor(program)
 	if err != nil {
 		return err
 	}

@@ -21,6 +21,7 @@ type Sending struct {
 	owners   *pullowner.Store
 	settings latest.Reader[settings.Settings]
 	accounts *Accounts
+	remote   Remote
 }
 
 // Message is a prompt for one session.
@@ -77,6 +78,9 @@ func (svc *Sending) deliverToEach(ctx context.Context, b Broadcast, shell bool) 
 }
 
 func (svc *Sending) deliver(ctx context.Context, m Message, shell bool) (agent.Delivery, error) {
+	if isRemote(m.Session) {
+		return svc.remote.Deliver(ctx, m, shell)
+	}
 	if err := svc.sessions.wake(m.Session); err != nil {
 		return agent.Delivery{}, err
 	}

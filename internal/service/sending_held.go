@@ -33,7 +33,7 @@ func (svc *Sending) hold(ctx context.Context, m Message, typed bool) (reason str
 	}
 	held, ok := svc.owners.CheckPrompt(pullowner.Prompt{
 		Session: string(s.ID), Text: m.Text, Typed: typed, Open: svc.state.isOpen,
-		Repos: func() []pullowner.Repo { return svc.repos(ctx, cmp.Or(s.Status.Cwd, s.Dir)) },
+		Repos: func() []pullowner.Repo { return svc.repos(ctx, s) }, Elsewhere: svc.pullsElsewhere(),
 	})
 	if !ok {
 		return ""
@@ -49,12 +49,15 @@ func (svc *Sending) hold(ctx context.Context, m Message, typed bool) (reason str
 	return reason
 }
 
-func (svc *Sending) repos(ctx context.Context, dir string) (repos []pullowner.Repo) {
+func (svc *Sending) repos(ctx context.Context, s sessions.Session) (repos []pullowner.Repo) {
+	if isRemote(s.ID) {
+		return svc.remote.Repos(ctx, s.ID)
+	}
 	program, err := svc.accounts.git()
 	if err != nil {
 		return nil
 	}
-	remotes, _ := program.Remotes(ctx, dir) // what cannot be placed goes through
+	remotes, _ := program.Remotes(ctx, cmp.Or(s.Status.Cwd, s.Dir)) // what cannot be placed goes through
 	for _, remote := range remotes {
 		if repo, ok := gh.RepoOf(remote); ok {
 			repos = append(repos, repo)

@@ -7,6 +7,7 @@ package service
 
 import (
 	"context"
+	"crypto/rand"
 	"log/slog"
 	"path/filepath"
 	"sync"
@@ -17,6 +18,7 @@ import (
 	"perch/internal/feature/comments"
 	"perch/internal/feature/evidence"
 	"perch/internal/feature/github/pullowner"
+	"perch/internal/feature/machine"
 	"perch/internal/feature/placement"
 	"perch/internal/feature/ports"
 	"perch/internal/feature/prompts"
@@ -65,6 +67,8 @@ type Services struct {
 	State *State
 
 	App        *App
+	Machines   *machine.Manager
+	Desktops   *Desktops
 	Problems   *Problems
 	Updates    *Updates
 	Accounts   *Accounts
@@ -150,7 +154,9 @@ func New(c Config) *Services {
 	}
 	s.Checks = &Checks{state: state, store: records, snapshots: snapshots, manager: manager, children: s.Children, worktrees: s.Worktrees, sending: s.Sending}
 	s.stats = newStatsReader(c, env, state, manager, problems)
-	s.GitHub.owners = s.PullOwners
+	s.Machines = newMachines(c, env)
+	s.Desktops = &Desktops{app: s.App, sessions: s.Sessions, terminals: s.Terminals, sending: s.Sending, env: env, instance: rand.Text()}
+	s.GitHub.owners, s.Browser.desktops = s.PullOwners, s.Desktops
 	s.Finishing = &Finishing{
 		state: state, accounts: s.Accounts, sessions: s.Sessions, sending: s.Sending, worktrees: s.Worktrees,
 		github: s.GitHub, owners: s.PullOwners, monitor: s.stats.monitor,
@@ -163,7 +169,7 @@ func New(c Config) *Services {
 		Stats: &s.stats.bySession, Notes: &s.Notes.bySession, Focused: &s.Terminals.focused, Tabs: s.Browser.browser.Tabs(),
 		Workspaces: workspaces.List(), Membership: workspaces.Table(), Worktrees: s.Worktrees.store.List(), UnusedWorktrees: &s.Worktrees.unused,
 		BoardLocations: boards.Locations(), CardLinks: boards.Links(), PullOwners: owners.Snapshot(), GitHubEdited: &s.GitHub.edited,
-		Prompts: s.Prompts.store.List(), Schedules: s.Prompts.scheduler.Snapshot(),
+		Machines: s.Machines.Statuses(), Prompts: s.Prompts.store.List(), Schedules: s.Prompts.scheduler.Snapshot(),
 		Conflicts: &s.conflicts.bySession, Problems: &problems.list, Update: c.Updater.State(),
 	}
 	return s
@@ -179,6 +185,7 @@ func (s *Services) Start(ctx context.Context, group *sync.WaitGroup) {
 	} {
 		start(ctx, group)
 	}
+	s.Problems.followStored(ctx, group, s.Machines.File(), "other machines are not reached")
 	s.manager.SetResponder(s.answerKeeper)
 	group.Go(func() {
 		err := persist.Watch(ctx, s.config.Settings.File(), s.Workspaces.store.ListFile(), s.Prompts.store.File(), s.Boards.store.Files()[0])
@@ -223,7 +230,7 @@ func (s *Services) answerKeeper(ctx context.Context, id sessions.ID, q agent.Que
 	return ""
 }
 
-// knownTo is the one rule by which anything that is kept for a session is pruned.
+// knownTo is the one rule by which anything that is kept for a session is pruned. Another machine may only be out of reach.
 func knownTo(manager *sessions.Manager) func(session string) bool {
-	return func(session string) bool { return manager.Knows(sessions.ID(session)) }
+	return func(session string) bool { return isRemote(session) || manager.Knows(sessions.ID(session)) }
 }

@@ -10,6 +10,7 @@ import (
 	"perch/internal/feature/browser"
 	"perch/internal/feature/github"
 	"perch/internal/feature/github/pullowner"
+	"perch/internal/feature/machine"
 	"perch/internal/feature/prompts"
 	"perch/internal/feature/schedule"
 	"perch/internal/feature/update"
@@ -53,6 +54,9 @@ type State struct {
 	PullOwners latest.Reader[pullowner.Snapshot]
 	// GitHubEdited is when something on GitHub was last changed from this machine.
 	GitHubEdited latest.Reader[time.Time]
+
+	// Machines are the others that this one reaches.
+	Machines latest.Reader[[]machine.Status]
 
 	// Prompts are in the order they were added.
 	Prompts latest.Reader[[]prompts.Prompt]

@@ -24,6 +24,7 @@ type Terminals struct {
 	manager  *sessions.Manager
 	sessions *Sessions
 	browser  *browser.Browser
+	remote   Remote
 	headless bool
 
 	focused latest.Value[sessions.ID]
@@ -79,6 +80,9 @@ func (t *Terminals) Focus(ctx context.Context, ref string) error {
 	}
 	if t.hasWindows() { // its last screen shows while it wakes
 		return errors.Join(t.raise(s.ID), t.sessions.wake(s.ID))
+	}
+	if isRemote(s.ID) {
+		return t.focusRemote(ctx, s)
 	}
 	if err := t.sessions.wake(s.ID); err != nil {
 		return err

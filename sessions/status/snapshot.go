@@ -18,11 +18,12 @@ const (
 	Error           State = "error"
 	Exited          State = "exited"
 	Asleep          State = "asleep"
+	Unreachable     State = "unreachable"
 )
 
 // States lists every state.
 func States() []State {
-	return []State{Starting, Idle, Working, ToolRunning, NeedsPermission, NeedsInput, Finished, Limited, Error, Exited, Asleep}
+	return []State{Starting, Idle, Working, ToolRunning, NeedsPermission, NeedsInput, Finished, Limited, Error, Exited, Asleep, Unreachable}
 }
 
 // Busy reports whether the session is in a turn that goes on by itself.

@@ -30,6 +30,7 @@ const (
 	Error           State = "error"
 	Exited          State = "exited"
 	Asleep          State = "asleep"
+	Unreachable     State = "unreachable"
 )
 
 // Keys for Type.
@@ -43,7 +44,7 @@ const (
 
 // Info is a session as perch ls --json gives it.
 type Info struct {
-	ID, Name, Dir, Tail, Conversation, Command string
+	ID, Name, Dir, Tail, Conversation, Command, Machine, Workspace string
 
 	State    State
 	PID      procs.PID

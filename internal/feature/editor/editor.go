@@ -105,10 +105,17 @@ func (p Program) Args(folder string, at Location) ([]string, error) {
 	if f, known := familyOf(string(p)); known && at.File != "" {
 		args = f.atLine(folder, at.File, strconv.Itoa(max(at.Line, 1)), strconv.Itoa(max(at.Column, 1)))
 	}
-	// Windows hands a batch file's arguments to cmd.exe, which has no quoting that is safe.
-	isBatch := slices.Contains([]string{".bat", ".cmd"}, strings.ToLower(filepath.Ext(string(p))))
-	if isBatch && strings.ContainsAny(strings.Join(args, ""), `"%^&|<>!`) {
-		return nil, fmt.Errorf("%s is a batch file, which could run a part of that path; give the editor's .exe in Settings", filepath.Base(string(p)))
+	if err := p.checkBatch(args); err != nil {
+		return nil, err
 	}
 	return args, nil
+}
+
+// checkBatch is needed as Windows hands a batch file's arguments to cmd.exe, which has no quoting that is safe.
+func (p Program) checkBatch(args []string) error {
+	isBatch := slices.Contains([]string{".bat", ".cmd"}, strings.ToLower(filepath.Ext(string(p))))
+	if isBatch && strings.ContainsAny(strings.Join(args, ""), `"%^&|<>!`) {
+		return fmt.Errorf("%s is a batch file, which could run a part of that path; give the editor's .exe in Settings", filepath.Base(string(p)))
+	}
+	return nil
 }

@@ -26,7 +26,11 @@ const (
 // ArchiveName names a release's archive for this system. As the signed checksums
 // list it by that name, an old release cannot be passed off as a new one.
 func ArchiveName(version string) string {
-	return fmt.Sprintf("%s_%s_%s_%s.tar.gz", product, version, runtime.GOOS, runtime.GOARCH)
+	return archiveName(product, version, runtime.GOOS, runtime.GOARCH)
+}
+
+func archiveName(product, version, goos, goarch string) string {
+	return fmt.Sprintf("%s_%s_%s_%s.tar.gz", product, version, goos, goarch)
 }
 
 // source is a repository's releases.
@@ -62,11 +66,7 @@ var ErrUpToDate = errors.New("there is no newer release")
 func (s source) newer(ctx context.Context) (release, error) {
 	ctx, cancel := context.WithTimeout(ctx, checkTimeout)
 	defer cancel()
-	var latest listing
-	body, err := fetchSmall(ctx, s.url)
-	if err == nil {
-		err = json.Unmarshal(body, &latest)
-	}
+	latest, err := fetchListing(ctx, s.url)
 	if err != nil {
 		return release{}, fmt.Errorf("cannot look for releases: %w", err)
 	}
@@ -74,15 +74,23 @@ func (s source) newer(ctx context.Context) (release, error) {
 	if !ok || !v.after(s.running) {
 		return release{}, ErrUpToDate
 	}
-	r, err := s.verify(ctx, latest, v)
+	r, err := s.verify(ctx, latest, v, ArchiveName(v.String()))
 	if err != nil {
 		return release{}, fmt.Errorf("cannot use release %s: %w", v, err)
 	}
 	return r, nil
 }
 
-func (s source) verify(ctx context.Context, l listing, v version) (release, error) {
-	archive, err := l.asset(ArchiveName(v.String()))
+func fetchListing(ctx context.Context, url string) (l listing, err error) {
+	body, err := fetchSmall(ctx, url)
+	if err == nil {
+		err = json.Unmarshal(body, &l)
+	}
+	return l, err
+}
+
+func (s source) verify(ctx context.Context, l listing, v version, name string) (release, error) {
+	archive, err := l.asset(name)
 	if err != nil {
 		return release{}, err
 	}

@@ -15,6 +15,8 @@ type Prompt struct {
 	Open func(session string) bool
 	// Repos returns the repositories of the session's folder. It is called only to resolve a bare number.
 	Repos func() []Repo
+	// Elsewhere are the pull requests of sessions on other machines.
+	Elsewhere []Pull
 }
 
 // CheckPrompt holds a prompt that names another open session's pull request and none of its own. The
@@ -52,7 +54,7 @@ func (s *Store) Hold(held HeldPrompt) { s.edit(func(b *Snapshot) { b.Held = appe
 func (b Snapshot) misdirected(p Prompt) (pull Pull, found bool) {
 	repos := sync.OnceValue(p.Repos)
 	for _, mention := range Mentions(p.Text) {
-		for _, candidate := range b.Pulls {
+		for _, candidate := range slices.Concat(b.Pulls, p.Elsewhere) {
 			switch {
 			case !mention.covers(candidate.Ref), mention.Repo.Name == "" && !slices.ContainsFunc(repos(), candidate.Ref.Repo.Is):
 			case candidate.Session == p.Session:
