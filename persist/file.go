@@ -13,8 +13,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/natefinch/atomic"
 )
 
 // The most that a File may hold.
@@ -214,8 +212,8 @@ func WriteFile(path string, data []byte) error {
 	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() { // a link may lead to a device
 		return notOrdinary(path, info)
 	}
-	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {
+	if err := writeAtomically(path, data); err != nil {
 		return fmt.Errorf("save %s: %w", path, err)
 	}
-	return syncDir(filepath.Dir(path))
+	return nil
 }

@@ -7,11 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"time"
-
-	"github.com/gofrs/flock"
 
 	"perch/persist"
 )
@@ -166,17 +163,14 @@ func (b Board) lock() (unlock func(), err error) {
 	if err := b.Check(); err != nil || !b.Exists() { // with no folder there is no card to contend for
 		return func() {}, err
 	}
-	lock := flock.New(b.Dir, flock.SetFlag(os.O_RDONLY)) // the folder itself, which leaves nothing for git to see
-	if runtime.GOOS == "windows" {
-		lock = flock.New(filepath.Join(b.Dir, ".lock"))
-	}
 	ctx, cancel := context.WithTimeout(context.Background(), lockWait)
 	defer cancel()
-	switch _, err := lock.TryLockContext(ctx, 2*time.Millisecond); {
+	unlock, err = persist.LockFolder(ctx, b.Dir)
+	switch {
 	case errors.Is(err, context.DeadlineExceeded):
 		return nil, fmt.Errorf("another process has kept %s locked for a minute", b.Dir)
 	case err != nil:
 		return nil, fmt.Errorf("lock %s: %w", b.Dir, err)
 	}
-	return func() { _ = lock.Close() }, nil
+	return unlock, nil
 }
