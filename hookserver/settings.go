@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"runtime"
 )
 
 // Timeouts are in seconds.
@@ -45,6 +46,14 @@ type Additions struct {
 	Writable []string
 }
 
+// shellTools are those with which Claude runs commands on a system.
+func shellTools(goos string) []string {
+	if goos == "windows" {
+		return []string{"Bash", "PowerShell"}
+	}
+	return []string{"Bash"}
+}
+
 // Settings returns the content of a file for Claude's --settings flag: the user's
 // own, which may be empty, with hooks that report to e and the other additions.
 func (e Endpoint) Settings(users []byte, add Additions) ([]byte, error) {
@@ -62,7 +71,9 @@ func (e Endpoint) Settings(users []byte, add Additions) ([]byte, error) {
 		faults = append(faults, appendAt(settings, matcher{Hooks: []hook{h}}, "hooks", string(name)))
 	}
 	for _, command := range add.Allowed {
-		faults = append(faults, appendAt(settings, "Bash("+command+":*)", "permissions", "allow"))
+		for _, tool := range shellTools(runtime.GOOS) {
+			faults = append(faults, appendAt(settings, tool+"("+command+":*)", "permissions", "allow"))
+		}
 	}
 	for _, folder := range add.Writable {
 		faults = append(faults, appendAt(settings, folder, "sandbox", "filesystem", "allowWrite"))

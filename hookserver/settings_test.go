@@ -4,6 +4,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -28,7 +29,11 @@ func TestSettingsThatCannotBeMergedNameTheCause(t *testing.T) {
 
 func TestAllowedCommandsJoinTheUsersPermissions(t *testing.T) {
 	settings, err := merged(`{"permissions":{"allow":["Read"],"deny":["Write"]}}`, Additions{})
-	if want := `"permissions":{"allow":["Read","Bash(perch task ls:*)"],"deny":["Write"]}`; err != nil || !strings.Contains(settings, want) {
+	rules := `"Bash(perch task ls:*)"`
+	if runtime.GOOS == "windows" {
+		rules += `,"PowerShell(perch task ls:*)"`
+	}
+	if want := `"permissions":{"allow":["Read",` + rules + `],"deny":["Write"]}`; err != nil || !strings.Contains(settings, want) {
 		t.Errorf("got %s, %v", settings, err)
 	}
 }

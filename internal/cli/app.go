@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"os/exec"
 	"runtime"
 	"slices"
 	"strings"
@@ -17,6 +18,7 @@ import (
 	"perch/internal/api"
 	"perch/internal/app"
 	"perch/internal/service"
+	"perch/persist"
 	"perch/sessions"
 )
 
@@ -55,15 +57,23 @@ func (c *commands) ensureApp(ctx context.Context) error {
 	return c.startApp(ctx, !hasDisplay())
 }
 
-func (c *commands) startApp(ctx context.Context, headless bool) error {
+// appCommand makes the home, and returns the command that runs an app in it.
+func (c *commands) appCommand(headless bool) (*exec.Cmd, error) {
 	executable, err := os.Executable()
+	if err != nil {
+		return nil, err
+	}
+	if runtime.GOOS == "darwin" { // where a program that is started through a link does not belong to its bundle
+		executable = persist.Resolve(executable)
+	}
+	return app.Command(executable, headless), c.home.Make()
+}
+
+func (c *commands) startApp(ctx context.Context, headless bool) error {
+	cmd, err := c.appCommand(headless)
 	if err != nil {
 		return err
 	}
-	if err := c.home.Make(); err != nil {
-		return err
-	}
-	cmd := app.Command(executable, headless)
 	if err := app.StartDetached(c.home, cmd); err != nil {
 		return fmt.Errorf("start the app: %w", err)
 	}

@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"runtime"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -30,10 +32,18 @@ func (c *commands) demo() *cobra.Command {
 			defer stop()
 			fmt.Fprintln(c.Out, "This is a demo. Its sessions, cards and pull requests are invented, and it keeps away from your own.")
 			return c.Demo.Run(ctx, headless, c.Err, func(home persist.Home) {
-				fmt.Fprintf(c.Out, "Commands work on it too:\n  PERCH_HOME=%s perch ls\nQuit it, or press Ctrl+C, and nothing of it is left.\n", plain.ShellWord(home.State))
+				fmt.Fprintf(c.Out, "Commands work on it too:\n  %s perch ls\nQuit it, or press Ctrl+C, and nothing of it is left.\n", setHome(home))
 			})
 		},
 	}
 	cmd.Flags().BoolVar(&headless, "headless", false, "run with no windows")
 	return cmd
+}
+
+// setHome is what goes before a command to point it at a home, in this system's usual shell.
+func setHome(home persist.Home) string {
+	if runtime.GOOS == "windows" {
+		return "$env:PERCH_HOME='" + strings.ReplaceAll(home.State, "'", "''") + "';"
+	}
+	return "PERCH_HOME=" + plain.ShellWord(home.State)
 }

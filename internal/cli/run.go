@@ -11,6 +11,7 @@ import (
 
 	"perch/internal/api"
 	"perch/internal/app"
+	"perch/internal/base/console"
 	"perch/internal/feature/update"
 	"perch/internal/service"
 )
@@ -33,6 +34,9 @@ func (c *commands) runApp(ctx context.Context, headless, onTrial bool) error {
 	if onTrial {
 		start.Trial = &update.Trial{In: c.In, Out: c.Program.Out}
 		return app.Run(ctx, c.home, start)
+	}
+	if start.Windows != nil && c.atTerminal() && console.IsOwn() {
+		return c.leaveConsole()
 	}
 	for {
 		if !app.Running(c.home) { // Run would find out too, but only after waiting for the lock
@@ -59,6 +63,16 @@ func (c *commands) runApp(ctx context.Context, headless, onTrial bool) error {
 			return api.ShowSidebar.Call(ctx, c.client)
 		}
 	}
+}
+
+// leaveConsole starts the app again with no console window. Windows opens one when Perch, which is also a
+// command, is started from Explorer or at login. Windows Terminal's cannot be hidden, and closing it would end the app.
+func (c *commands) leaveConsole() error {
+	cmd, err := c.appCommand(false)
+	if err != nil {
+		return err
+	}
+	return app.StartDetached(c.home, cmd)
 }
 
 // takeOver ends a headless app, whose sessions go on, and runs one with windows in its place.

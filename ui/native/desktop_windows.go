@@ -18,7 +18,6 @@ type Desktop struct {
 
 // Connect reaches the window system.
 func Connect() (*Desktop, error) {
-	win32.HideOwnConsole()
 	return &Desktop{changes: newChanges(), bars: map[win32.Window]*win32.AppBar{}}, nil
 }
 

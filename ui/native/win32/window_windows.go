@@ -1,10 +1,6 @@
 package win32
 
-import (
-	"unsafe"
-
-	"golang.org/x/sys/windows"
-)
+import "golang.org/x/sys/windows"
 
 // The extended window styles.
 const (
@@ -67,15 +63,4 @@ func (w Window) listen(heard func(message uint32, wParam uintptr)) {
 			result, _, _ := forward.Call(own, window, message, wParam, lParam)
 			return result
 		}))
-}
-
-// HideOwnConsole hides the console that Windows opens when Perch, which is also a command,
-// is started other than from a shell. Were it closed, git and the like would each open one.
-func HideOwnConsole() {
-	var sharers [2]uint32
-	count, _, _ := proc("kernel32.dll", "GetConsoleProcessList").Call(uintptr(unsafe.Pointer(&sharers)), uintptr(len(sharers)))
-	if count == 1 {
-		console, _, _ := proc("kernel32.dll", "GetConsoleWindow").Call()
-		_, _, _ = user32("ShowWindow").Call(console, windows.SW_HIDE)
-	}
 }

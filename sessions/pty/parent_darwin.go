@@ -1,5 +1,3 @@
-//go:build !linux
-
 package pty
 
 import "github.com/shirou/gopsutil/v4/process"

@@ -1,5 +1,3 @@
-//go:build darwin || windows
-
 package tray
 
 import (
@@ -10,7 +8,7 @@ import (
 	"perch/ui/kit"
 )
 
-// start shows the icon. These systems always have a tray, and want it made on the UI thread.
+// start shows the icon. macOS always has a tray, and wants it made on the UI thread.
 func (t *Tray) start(ctx context.Context) (context.Context, error) {
 	ready := make(chan struct{})
 	kit.Do(func() {
