@@ -79,6 +79,10 @@ func Run(ctx context.Context, d app.Desktop) error {
 	icon := tray.New(do, bar)
 	defer icon.Close()
 	do.makeViews(fyneApp, desktop, d, &state, home, bar.Beside)
+	native.ListenToSystem(fyneApp, native.AppEvents{
+		Quit: do.Quit, Reopen: bar.Focus,
+		Logout: func() { _, _ = d.Drafts.Flush(), d.Placements.Flush() }, // there is nobody left to tell
+	})
 	terminals := do.views.terminals
 	bar.ShowDiffs(ctx, terminals, kit.InBackground)
 	quickAdd := func() { do.views.boards.QuickAdd(palette.Origin{Session: terminals.Focused().Get()}) }

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 
@@ -89,9 +90,17 @@ func (e Env) fromTerminal() bool {
 
 // ForTerminal returns e as a program in Perch's terminal should see it.
 func (e Env) ForTerminal(dir, version string) Env {
-	return e.without(inherited).With(
+	return e.without(inherited).withLocale(runtime.GOOS).With(
 		"TERM=xterm-256color", "COLORTERM=truecolor", "TERM_PROGRAM=Perch", "TERM_PROGRAM_VERSION="+version, "PWD="+dir,
 	)
+}
+
+// withLocale does what macOS leaves to a terminal. Without a locale, pbcopy garbles all but ASCII.
+func (e Env) withLocale(goos string) Env {
+	if goos != "darwin" || cmp.Or(e.Get("LC_ALL"), e.Get("LC_CTYPE"), e.Get("LANG")) != "" {
+		return e
+	}
+	return e.With("LANG=en_US.UTF-8")
 }
 
 // Base returns the part of the app's environment that every session may have. That is all of it

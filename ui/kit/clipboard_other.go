@@ -8,8 +8,7 @@ import (
 	"fyne.io/fyne/v2"
 )
 
-// ReadSelection is not for the UI thread. It finds no image: on macOS and
-// Windows, Claude Code reads the clipboard itself with what the system ships.
+// ReadSelection is not for the UI thread. It prefers text to an image.
 func ReadSelection(ctx context.Context, from Selection) (Copied, error) {
 	if from != Clipboard {
 		return Copied{}, nil
@@ -18,6 +17,9 @@ func ReadSelection(ctx context.Context, from Selection) (Copied, error) {
 	Do(func() { text <- fyne.CurrentApp().Clipboard().Content() })
 	select {
 	case content := <-text:
+		if content == "" {
+			return Copied{PNG: clipboardPNG()}, nil
+		}
 		return Copied{Text: content}, nil
 	case <-ctx.Done():
 		return Copied{}, ctx.Err()

@@ -17,6 +17,7 @@ func deleteTextTextures(fyne.Canvas)
 func OnClosed(w fyne.Window, closed func()) {
 	w.SetOnClosed(func() {
 		closed()
+		beforeClose(w)
 		if v := viewport(w); v != nil && fyneRunning.Load() {
 			removeCallbacks(v)
 			v.MakeContextCurrent() // other windows have textures with the same numbers

@@ -6,8 +6,8 @@ import (
 	"fyne.io/fyne/v2/driver"
 	"github.com/go-gl/glfw/v3.3/glfw"
 
+	"perch/internal/base/cocoa"
 	"perch/ui/kit"
-	"perch/ui/native/cocoa"
 )
 
 // Desktop is the macOS window server.
@@ -17,13 +17,16 @@ type Desktop struct {
 }
 
 // Connect reaches the window system.
-func Connect() (*Desktop, error) { return &Desktop{changes: newChanges()}, nil }
+func Connect() (*Desktop, error) {
+	cocoa.AllowSoftwareRendering()
+	return &Desktop{changes: newChanges()}, nil
+}
 
 // Watch calls changed whenever the Dock or monitors alter the work area, until
 // Close. It is for a goroutine of its own, once the app has started.
 func (d *Desktop) Watch(changed func()) {
 	kit.Do(func() {
-		cocoa.LeaveDock() // here, as Connect comes before glfw has started
+		updateDock() // here, as Connect comes before glfw has started
 		cocoa.OnScreensChanged(d.changes.announce)
 	})
 	d.changes.relay(changed)
@@ -31,9 +34,7 @@ func (d *Desktop) Watch(changed func()) {
 
 func (*Desktop) prepare(o *overlay) {
 	viewport(o.window).SetAttrib(glfw.Floating, glfw.True)
-	o.window.(driver.NativeWindow).RunNative(func(context any) {
-		cocoa.MakeOverlay(context.(driver.MacWindowContext).NSWindow)
-	})
+	handle(o).MakeOverlay()
 }
 
 // reserve reports false: only the Dock can keep windows from an edge.
@@ -41,9 +42,17 @@ func (*Desktop) reserve(*overlay, reservation) bool { return false }
 
 func (d *Desktop) takeKeyboard(o *overlay) {
 	d.previousFocus = cocoa.Frontmost()
+	handle(o).AcceptKeyboard(true)
 	o.window.RequestFocus()
 }
 
-func (*Desktop) lostKeyboard(*overlay) {}
+func (*Desktop) lostKeyboard(o *overlay) { handle(o).AcceptKeyboard(false) }
 
 func (d *Desktop) returnKeyboard() bool { return d.previousFocus.Activate() }
+
+func handle(o *overlay) (w cocoa.Window) {
+	o.window.(driver.NativeWindow).RunNative(func(context any) {
+		w = cocoa.Window(context.(driver.MacWindowContext).NSWindow)
+	})
+	return w
+}

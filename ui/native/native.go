@@ -39,6 +39,14 @@ type Events struct {
 	Keyboard func(has bool)
 }
 
+// AppEvents are what macOS asks of an app as a whole.
+type AppEvents struct {
+	// Quit is the user's wish, and Reopen their opening the app while it runs.
+	Quit, Reopen func()
+	// Logout is the last thing that runs before the process exits, and holds up the logout.
+	Logout func()
+}
+
 // Overlay is a borderless window above the others, on every workspace, that
 // never takes the keyboard unasked. Positions are in the screen's pixels.
 type Overlay interface {

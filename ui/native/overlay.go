@@ -13,6 +13,7 @@ import (
 // NewOverlay makes an overlay of a window that has not been shown yet.
 func (d *Desktop) NewOverlay(w fyne.Window) Overlay {
 	w.SetPadded(false)
+	w.SetCloseIntercept(func() {}) // Fyne would free a window that is to be shown again
 	return &overlay{desktop: d, window: w}
 }
 

@@ -15,6 +15,7 @@ import (
 // Raise shows an ordinary window, restores it if it is minimised, and gives it
 // the keyboard. Use it in place of Show, the first time too.
 func Raise(w fyne.Window) {
+	beforeRaise(w)
 	if !show(w) { // a new one has asked already, and asking again would take the focus back from wherever it went since
 		w.RequestFocus()
 	}

@@ -72,7 +72,6 @@ func New(c Config) *Pill {
 	p.ExtendBaseWidget(p)
 	p.overlay.Round(radius)
 	p.overlay.Window().SetContent(p)
-	p.overlay.Window().SetCloseIntercept(func() {})
 	return p
 }
 

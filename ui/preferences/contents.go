@@ -3,6 +3,7 @@ package preferences
 import (
 	"errors"
 	"math"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -37,10 +38,7 @@ func (f *form) contents() []section {
 			f.flag("Hide the sidebar", "Only while a tray icon can bring it back.", func(s *settings.Settings) *bool { return &s.Sidebar.Hidden }),
 			f.flag("Hide the pill", "It counts the waiting sessions, above other windows.", func(s *settings.Settings) *bool { return &s.Pill.Hidden }),
 		),
-		newSection("TERMINAL",
-			f.font(), f.fontSize(), f.scrollback(),
-			f.flag("A window for each session", "A click on a tile opens the session in its own window, not in the hub.", func(s *settings.Settings) *bool { return &s.Terminal.OwnWindows }),
-		),
+		newSection("TERMINAL", f.terminalRows()...),
 		newSection("BROWSER",
 			f.flag("Follow the selected session", "Brings its windows forward, and minimises the others.", func(s *settings.Settings) *bool { return &s.Browser.FollowSelection }),
 			f.button("Sign in to a site", "For sites that refuse a controlled browser. Tabs come back when you close it.", "Open browser", do.SignIn),
@@ -50,6 +48,17 @@ func (f *form) contents() []section {
 			f.button("Look for a newer version", "", "Check now", do.CheckForUpdate),
 		),
 	}
+}
+
+func (f *form) terminalRows() []*row {
+	rows := []*row{
+		f.font(), f.fontSize(), f.scrollback(),
+		f.flag("A window for each session", "A click on a tile opens the session in its own window, not in the hub.", func(s *settings.Settings) *bool { return &s.Terminal.OwnWindows }),
+	}
+	if runtime.GOOS == "darwin" {
+		rows = append(rows, f.flag("Option as Meta", "Option sends Alt shortcuts, and types no special characters.", func(s *settings.Settings) *bool { return &s.Terminal.OptionAsMeta }))
+	}
+	return rows
 }
 
 func (f *form) flag(label, help string, field func(*settings.Settings) *bool) *row {

@@ -58,12 +58,19 @@ func (g *grid) TypedShortcut(s fyne.Shortcut) {
 	if _, custom := s.(*desktop.CustomShortcut); !custom && (g.keyboard.last == fyne.KeyInsert || g.keyboard.last == fyne.KeyDelete) {
 		chord = &desktop.CustomShortcut{KeyName: g.keyboard.last, Modifier: g.host.modifiers()}
 	}
+	g.keyboard.sent = false // a dead key has no character to report
 	g.press(chord)
 }
 
 func (g *grid) press(chord *desktop.CustomShortcut) {
 	modes := g.mirror.modes()
-	if g.owner.shortcut(chord) || !modes.AltScreen && g.scrollKey(*chord) || chord.Modifier&fyne.KeyModifierSuper != 0 {
+	if g.owner.shortcut(chord) || !modes.AltScreen && g.scrollKey(*chord) {
+		return
+	}
+	if chord.Modifier&fyne.KeyModifierSuper != 0 {
+		if r := lineKey(*chord); r != 0 && g.host.goos == "darwin" {
+			g.enter(modes.Rune(r, vt.Ctrl))
+		}
 		return
 	}
 	mods := modsOf(chord.Modifier)
@@ -72,7 +79,16 @@ func (g *grid) press(chord *desktop.CustomShortcut) {
 		g.enter(modes.Key(key, mods))
 	} else if r := cmp.Or(g.host.lastKey().Character, usCharacter(chord.KeyName, mods)); r != 0 && !g.makesText(mods) {
 		g.enter(modes.Rune(r, mods))
+		g.keyboard.sent = g.isOption(mods)
 	}
+}
+
+// lineKey returns the letter that, with Ctrl, does in a line editor what a Cmd chord does in a Mac's text fields.
+func lineKey(chord desktop.CustomShortcut) rune {
+	if chord.Modifier != fyne.KeyModifierSuper {
+		return 0
+	}
+	return map[fyne.KeyName]rune{fyne.KeyLeft: 'a', fyne.KeyRight: 'e', fyne.KeyBackspace: 'u', fyne.KeyDelete: 'k'}[chord.KeyName]
 }
 
 // keypadKey returns zero unless the last key is a digit or a sign on the keypad.
@@ -87,10 +103,11 @@ func (g *grid) keypadKey() vt.Key {
 // makesText reports whether the system turns a chord into a character of its own:
 // macOS does so with Option, and Windows reports AltGr as Ctrl and Alt.
 func (g *grid) makesText(mods vt.Mod) bool {
-	mods &^= vt.Shift
-	return g.host.goos == "darwin" && mods == vt.Alt ||
-		g.host.goos == "windows" && mods == vt.Ctrl|vt.Alt && g.keyboard.rightAlt
+	return g.isOption(mods) && !g.host.Settings.Current().Get().Terminal.OptionAsMeta ||
+		g.host.goos == "windows" && mods&^vt.Shift == vt.Ctrl|vt.Alt && g.keyboard.rightAlt
 }
+
+func (g *grid) isOption(mods vt.Mod) bool { return g.host.goos == "darwin" && mods&^vt.Shift == vt.Alt }
 
 func (g *grid) scrollKey(chord desktop.CustomShortcut) bool {
 	const ctrlShift = fyne.KeyModifierControl | fyne.KeyModifierShift

@@ -11,6 +11,7 @@ import (
 	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/storage"
 
+	"perch/internal/feature/settings"
 	"perch/ui/kit"
 )
 
@@ -80,6 +81,26 @@ func TestChordsThatMakeACharacterSendOnlyTheCharacter(t *testing.T) {
 			f.wantSent("@")
 		})
 	}
+}
+
+func TestAMacsOptionCanBeMetaAndCmdEditsTheLine(t *testing.T) {
+	withWindow(t, func(f *fixture) {
+		f.windows.host.goos = "darwin"
+		for _, key := range []fyne.KeyName{fyne.KeyLeft, fyne.KeyRight, fyne.KeyBackspace} {
+			f.key(fyne.KeyModifierSuper, key)
+		}
+		f.wantSent("\x01\x05\x15")
+
+		if err := f.windows.host.Settings.Update(func(s *settings.Settings) { s.Terminal.OptionAsMeta = true }); err != nil {
+			t.Fatal(err)
+		}
+		f.key(alt, fyne.KeyP)
+		f.typeText("π")
+		f.key(alt, fyne.KeyE) // a dead key
+		f.key(0, fyne.KeyX)
+		f.typeText("x")
+		f.wantSent("\x1bp\x1bex")
+	})
 }
 
 func TestKeysTypedAsAWindowOpensAreNotLost(t *testing.T) {

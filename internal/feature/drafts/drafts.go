@@ -115,6 +115,9 @@ func (s *Store) Load() error { return s.table.Load() }
 // Save writes the drafts soon after each change and when ctx ends, and passes on how that went.
 func (s *Store) Save(ctx context.Context, saved func(error)) { s.table.Save(ctx, pause, saved) }
 
+// Flush writes them now.
+func (s *Store) Flush() error { return s.table.Flush() }
+
 // List is the drafts.
 func (s *Store) List() latest.Reader[List] { return s.table.Current() }
 

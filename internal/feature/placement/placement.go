@@ -96,6 +96,9 @@ func (s *Store) Load() error { return s.table.Load() }
 // Save writes each change and reports the result, until ctx ends.
 func (s *Store) Save(ctx context.Context, saved func(error)) { s.table.Save(ctx, saveAfter, saved) }
 
+// Flush writes the layout now.
+func (s *Store) Flush() error { return s.table.Flush() }
+
 // Current returns the windows as they are.
 func (s *Store) Current() latest.Reader[Layout] { return s.table.Current() }
 

@@ -25,6 +25,8 @@ type Terminal struct {
 	Scrollback int `json:"scrollback"`
 	// OwnWindows opens each session in a window of its own, and not in the hub.
 	OwnWindows bool `json:"own_windows"`
+	// OptionAsMeta makes a Mac's Option key send Alt chords, and not the characters that many layouts put there.
+	OptionAsMeta bool `json:"option_as_meta,omitempty"`
 }
 
 func defaultTerminal() Terminal { return Terminal{FontSize: 13, Scrollback: 10_000} }

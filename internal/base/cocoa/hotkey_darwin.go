@@ -5,8 +5,6 @@ import (
 	"fmt"
 
 	"github.com/ebitengine/purego"
-
-	"perch/internal/feature/settings"
 )
 
 // carbon has the one call for a global shortcut that needs no Accessibility permission.
@@ -36,8 +34,8 @@ func loadCarbon() (c carbon, err error) {
 	return c, nil
 }
 
-// RegisterHotkey calls pressed whenever the chord is typed, until release is called.
-func RegisterHotkey(chord settings.Chord, pressed func()) (release func(), err error) {
+// RegisterHotkey calls pressed whenever a key is typed with the modifiers, both in Carbon's numbers, until release is called.
+func RegisterHotkey(key, modifiers uint32, pressed func()) (release func(), err error) {
 	const (
 		keyboardEvents = 'k'<<24 | 'e'<<16 | 'y'<<8 | 'b'
 		hotkeyPressed  = 5
@@ -52,7 +50,7 @@ func RegisterHotkey(chord settings.Chord, pressed func()) (release func(), err e
 		return nil, err
 	}
 	var handler, hotkey uintptr
-	id := uint64(keyCode(chord)<<16|modifiers(chord))<<32 | signature
+	id := uint64(key<<16|modifiers)<<32 | signature
 	callback := purego.NewCallback(func(_, event, _ uintptr) uintptr {
 		var typed uint64
 		if c.parameter(event, directObject, hotkeyID, 0, 8, 0, &typed) != 0 || typed != id {
@@ -64,7 +62,7 @@ func RegisterHotkey(chord settings.Chord, pressed func()) (release func(), err e
 	if status := c.installHandler(c.target(), callback, 1, &eventKind{keyboardEvents, hotkeyPressed}, 0, &handler); status != 0 {
 		return nil, fmt.Errorf("macOS takes no handler for it (%d)", status)
 	}
-	status := c.register(keyCode(chord), modifiers(chord), id, c.target(), 0, &hotkey)
+	status := c.register(key, modifiers, id, c.target(), 0, &hotkey)
 	if status == 0 {
 		return func() { c.unregister(hotkey); c.removeHandler(handler) }, nil
 	}

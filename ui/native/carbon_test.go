@@ -1,4 +1,4 @@
-package cocoa
+package native
 
 import (
 	"testing"
@@ -15,7 +15,7 @@ func TestChordsHaveCarbonsCodes(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := [2]uint32{keyCode(chord), modifiers(chord)}; got != want {
+		if got := [2]uint32{carbonKey(chord), carbonModifiers(chord)}; got != want {
 			t.Errorf("%s is %#x, want %#x", hotkey, got, want)
 		}
 	}
