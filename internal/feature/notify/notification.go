@@ -1,10 +1,6 @@
 package notify
 
-import (
-	"strings"
-
-	"perch/internal/base/plain"
-)
+import "perch/internal/base/plain"
 
 // Lengths in characters, beyond which no desktop shows the text anyway.
 const (
@@ -62,11 +58,4 @@ func notificationFor(s Subject, reminder bool) Notification {
 		title += " reached a usage limit"
 	}
 	return Notification{ID: s.ID, Kind: s.Kind, Title: title, Body: plain.Line(s.Text, maxBody), Request: s.Request}
-}
-
-// toastSafe swaps for look-alikes the characters that would be interpreted on
-// Windows, where a toast's text goes unescaped into XML CDATA and, when COM
-// fails, into a PowerShell here-string that evaluates $(...).
-func toastSafe(line string) string {
-	return strings.NewReplacer("$", "＄", "`", "ˋ", "]]>", "]] >").Replace(line)
 }

@@ -25,10 +25,3 @@ func TestTitleNamesTheSessionAndTheReason(t *testing.T) {
 		}
 	}
 }
-
-func TestToastTextCannotBeEvaluated(t *testing.T) {
-	got := toastSafe("echo $(date) `id` ]]]>>")
-	if strings.ContainsAny(got, "$`") || strings.Contains(got, "]]>") || !strings.Contains(got, "(date)") {
-		t.Errorf("got %q", got)
-	}
-}
