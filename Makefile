@@ -6,7 +6,8 @@ PREFIX    ?= $(HOME)/.local
 REPOSITORY ?=
 PUBLIC_KEY ?=
 
-PERCH := .build/perch
+EXE   := $(shell go env GOEXE)
+PERCH := .build/perch$(EXE)
 LDFLAGS := -s -w -X main.version=$(VERSION) -X main.repository=$(REPOSITORY) -X main.publicKey=$(PUBLIC_KEY)
 # The tests check that this build takes over from the one at RELEASED_COMMIT.
 RELEASED_COMMIT := 7c2a150
@@ -34,10 +35,11 @@ run: build ## Set up, build and start the app
 
 # No -trimpath: it would compile GLFW again, apart from the copy that vet and the tests use.
 build: build-packages ## Build .build/perch
+	$(if $(EXE),sh .ci/resources '$(VERSION)')
 	go build -ldflags '$(LDFLAGS)' -o $(PERCH) .
 
 headless: ## Build .build/perch-headless, which is static and has no windows; set GOARCH for another machine
-	CGO_ENABLED=0 go build -tags headless -ldflags '$(LDFLAGS)' -o $(PERCH)-headless .
+	CGO_ENABLED=0 go build -tags headless -ldflags '$(LDFLAGS)' -o $(basename $(PERCH))-headless$(EXE) .
 
 install: build ## Install the binary, a desktop entry and an icon under PREFIX (~/.local)
 	BINARY='$(PERCH)' ICON=assets/icon.png PREFIX='$(PREFIX)' DESTDIR='$(DESTDIR)' .ci/install
@@ -69,7 +71,7 @@ lint: build-packages $(LINT) $(ACTIONLINT) ## Check all code, under each build t
 	CGO_ENABLED=0 $(LINT) run --build-tags ci ./ui/kit/... ./ui/native/...
 	GOOS=windows CGO_ENABLED=0 go vet -tags ci ./...
 	GOARCH=arm64 CGO_ENABLED=0 go vet -tags headless .
-	.ci/vet-darwin
+	go run -tags e2e ./internal/e2e/typecheck darwin/arm64 windows/amd64
 
 e2e: e2e-needs ## Test against the real Claude Code and a real X desktop (Linux)
 	$(E2E_TEST) -parallel 3 $(TESTFLAGS) ./internal/e2e/... ./internal/vt/...
