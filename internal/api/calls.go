@@ -96,6 +96,15 @@ var (
 	DismissHeld = action("dismiss-held", User, (*service.Sending).DismissHeld)
 )
 
+// What was said, in any conversation on the machine.
+var (
+	ReadHistory        = call("read-history", User, (*service.Conversations).Read)
+	WatchHistory       = stream("watch-history", User, (*service.Conversations).Watch)
+	FindInHistory      = stream("find-in-history", User, (*service.Conversations).Find)
+	Search             = stream("search", User, (*service.Conversations).Search)
+	ResumeConversation = call("resume-conversation", User, (*service.Conversations).Resume)
+)
+
 // Review comments.
 var (
 	Comments      = call("comments", User, (*service.Comments).List)

@@ -32,6 +32,7 @@ import (
 	"perch/sessions"
 	"perch/sessions/agent"
 	"perch/sessions/launch"
+	"perch/sessions/search"
 )
 
 // Config is what the services need from the process that they run in.
@@ -93,6 +94,8 @@ type Services struct {
 	Prompts    *Prompts
 	Browser    *Browser
 
+	Conversations *Conversations
+
 	config    Config
 	manager   *sessions.Manager
 	stats     *statsReader
@@ -141,6 +144,10 @@ func New(c Config) *Services {
 	s.Children = &Children{state: state, manager: manager, worktrees: s.Worktrees}
 	s.Terminals = &Terminals{state: state, manager: manager, sessions: s.Sessions, headless: c.Headless, raises: make(chan sessions.ID, 16)}
 	s.Browser = newBrowser(c, env, state, manager, s.Terminals, problems)
+	s.Conversations = &Conversations{
+		state: state, manager: manager, sessions: s.Sessions, terminals: s.Terminals, problems: problems, env: env,
+		index: search.NewIndex(filepath.Join(c.Home.State, "search")),
+	}
 	s.Terminals.browser, s.Browser.editor = s.Browser.browser, s.Editor
 	s.Workspaces = &Workspaces{state: state, store: workspaces, manager: manager, sessions: s.Sessions, worktrees: s.Worktrees, accounts: s.Accounts, problems: problems}
 	s.Cards = &Cards{state: state, store: boards, manager: manager, boards: s.Boards, sessions: s.Sessions, terminals: s.Terminals}
@@ -181,7 +188,7 @@ func (s *Services) Start(ctx context.Context, group *sync.WaitGroup) {
 	for _, start := range []func(context.Context, *sync.WaitGroup){
 		s.Sessions.start, s.Workspaces.start, s.Worktrees.start, s.Sessions.preparer.start, s.Notes.start, s.Prompts.start, s.Boards.start, s.Cards.start,
 		s.Browser.start, s.PullOwners.start, s.journals.start, s.stats.start, s.App.start,
-		s.turns.start, s.turns.snapshots.start, s.Checks.start, s.conflicts.start,
+		s.turns.start, s.turns.snapshots.start, s.Checks.start, s.Conversations.start, s.conflicts.start,
 	} {
 		start(ctx, group)
 	}
