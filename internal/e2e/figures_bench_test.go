@@ -27,7 +27,7 @@ type contender struct {
 }
 
 // costs are in megabytes of PSS, and in percent of a core.
-type costs struct{ memory, further, atRest, lines, screens float64 }
+type costs struct{ memory, further, atRest, wakeups, lines, screens float64 }
 
 // BenchmarkFigures prints the first table of docs/performance.md.
 func BenchmarkFigures(b *testing.B) {
@@ -51,15 +51,16 @@ func BenchmarkFigures(b *testing.B) {
 	fmt.Printf(`
 | Measure | Target | Perch | Peer |
 |---|---|--:|--:|
-| 12 sessions with full scrollback, sidebar and one terminal open | 250 MB, and under half the peer | %.0f MB | %.0f MB |
+| 12 sessions with full scrollback, sidebar and one terminal open | 190 MB, a third of the peer | %.0f MB | %.0f MB |
 | Each further session | 9 MB | %.1f MB | %.1f MB |
-| CPU at rest, 12 sessions | 1.5%% | %.1f%% | %.1f%% |
+| CPU at rest, 12 sessions | 0.2%% | %.2f%% | %.2f%% |
+| Wake-ups a second at rest | | %.0f | %.0f |
 | Click on a tile to its terminal painted | 100 ms | %s ms | |
 | `+"`perch ls`"+` with 50 sessions | 25 ms | %s ms | |
 | CPU, scrolling 60 lines a second | | %.0f%% | %.0f%% |
 | CPU, scrolling 60 screens a second | | %.0f%% | %.0f%% |
 
-`, perch.memory, peer.memory, perch.further, peer.further, perch.atRest, peer.atRest, click, list, perch.lines, peer.lines, perch.screens, peer.screens)
+`, perch.memory, peer.memory, perch.further, peer.further, perch.atRest, peer.atRest, perch.wakeups, peer.wakeups, click, list, perch.lines, peer.lines, perch.screens, peer.screens)
 }
 
 func perchContender(b *testing.B) contender {
@@ -91,8 +92,14 @@ func measureCosts(b *testing.B, c contender) (cost costs) {
 		}
 		time.Sleep(keeperSettles)
 	}
-	rest := func() (memory, cpu float64) {
-		readings, meter := make([]float64, 13), cpuMeter(c.processes()...)
+	countWakeups := func() (count int) {
+		for _, p := range c.processes() {
+			count += p.Wakeups()
+		}
+		return count
+	}
+	rest := func() (memory, cpu, wakeups float64) {
+		readings, meter, before := make([]float64, 13), cpuMeter(c.processes()...), countWakeups()
 		for i := range readings {
 			time.Sleep(time.Second)
 			for _, p := range c.processes() {
@@ -100,7 +107,7 @@ func measureCosts(b *testing.B, c contender) (cost costs) {
 			}
 		}
 		slices.Sort(readings)
-		return readings[len(readings)/2], meter()
+		return readings[len(readings)/2], meter(), float64(countWakeups()-before) / float64(len(readings))
 	}
 	scroll := func(lines int) float64 {
 		meter, beat := cpuMeter(c.processes()...), time.Tick(time.Second/60)
@@ -111,9 +118,9 @@ func measureCosts(b *testing.B, c contender) (cost costs) {
 		return meter()
 	}
 	fill()
-	cost.memory, cost.atRest = rest()
+	cost.memory, cost.atRest, cost.wakeups = rest()
 	fill()
-	doubled, _ := rest()
+	doubled, _, _ := rest()
 	cost.further = (doubled - cost.memory) / usualSessions
 	cost.lines, cost.screens = scroll(1), scroll(40)
 	finishOnce(b)

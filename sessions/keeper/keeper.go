@@ -173,6 +173,9 @@ func (k *keeper) run(ctx context.Context) error {
 	if stopped {
 		inspector.lookAtTerminal() // a shell may just have changed folder
 		k.tracker.freeze()
+		if k.can.Resume {
+			k.screen.freeze(k.input.reply)
+		}
 	}
 	k.process.End(Grace)
 	within(drainTimeout, k.process.Done())

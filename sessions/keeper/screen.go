@@ -35,6 +35,7 @@ type screen struct {
 
 	mu       sync.Mutex // guards the fields below, and those of each feed
 	terminal *vt.Terminal
+	unseen   *vt.Terminal // takes the output in its place, once it is frozen
 	reports  []string
 	notice   *status.Notice // the last of one write, as a binary file can ring thousands of times
 	feeds    []*feed        // the owner of the size is last
@@ -98,11 +99,20 @@ func (s *screen) pump(t *tracker, worked, sawOutput func()) {
 func (s *screen) write(output []byte) (reports []string, notice *status.Notice, title string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	_, _ = s.terminal.Write(output) // the emulator takes anything
-	s.broadcast(func(backlog []byte) []byte { return appendData(backlog, output) })
+	_, _ = cmp.Or(s.unseen, s.terminal).Write(output) // the emulator takes anything
+	if s.unseen == nil {
+		s.broadcast(func(backlog []byte) []byte { return appendData(backlog, output) })
+	}
 	reports, s.reports = s.reports, nil
 	notice, s.notice = s.notice, nil
 	return reports, notice, s.terminal.Title()
+}
+
+// freeze keeps the screen as it is, since an agent that is told to end wipes it. Queries are still answered.
+func (s *screen) freeze(reply func([]byte)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.unseen = vt.New(vt.Options{Reply: reply})
 }
 
 func (s *screen) broadcast(add func(backlog []byte) []byte) {

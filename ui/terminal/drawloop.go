@@ -12,11 +12,15 @@ import (
 // number of frames is nearly all that output costs.
 const (
 	intervalAfterInput = 6 * time.Millisecond
-	intervalFocused    = 28 * time.Millisecond
+	intervalFocused    = 16 * time.Millisecond // from the start of one frame to that of the next
+	intervalFlooded    = 50 * time.Millisecond
 	intervalUnfocused  = 100 * time.Millisecond
 	// tileInterval is the interval for tiles without the keyboard. They are drawn together, and so share each frame.
 	tileInterval = 250 * time.Millisecond
 )
+
+// flood is more output in one frame than anyone could read. Parsing it sooner is worth more than frames.
+const flood = 128 << 10
 
 // drawLoop draws output as it arrives, until ctx ends. Output after a pause is drawn at
 // once, and so are the two frames after input; a steady stream is drawn at a limited rate.
@@ -57,6 +61,7 @@ func (g *grid) drawOutput() (rest time.Duration) {
 	if text := g.mirror.takeCopied(); text != "" && !g.paused {
 		g.host.clipboard.SetContent(text)
 	}
+	began, parsed := time.Now(), g.mirror.parsed.Swap(0)
 	g.draw()
 	g.recheckLink()
 	g.owner.outputDrawn()
@@ -64,5 +69,9 @@ func (g *grid) drawOutput() (rest time.Duration) {
 		return intervalUnfocused
 	}
 	native.PaintNow()
-	return intervalFocused
+	if parsed > flood {
+		return intervalFlooded
+	}
+	took := time.Since(began)
+	return max(intervalFocused-took, took/2) // a slow painter must leave time for the other windows
 }

@@ -139,6 +139,20 @@ func TestAStreamIsDrawnAtALimitedRateButAnEchoAtOnce(t *testing.T) {
 	})
 }
 
+func TestAFloodIsDrawnLessOften(t *testing.T) {
+	withWindow(t, func(f *fixture) {
+		f.emit("a")
+		f.emit(strings.Repeat("\r", flood+1) + "b")
+		f.pass(intervalFocused)
+		f.wantRow(0, "b")
+		f.emit("c")
+		f.pass(intervalFlooded - time.Millisecond)
+		f.wantRow(0, "b")
+		f.pass(time.Millisecond)
+		f.wantRow(0, "bc")
+	})
+}
+
 func TestAQuietTerminalAsksNothingOfTheUIThread(t *testing.T) {
 	withWindow(t, func(f *fixture) {
 		f.print("\x1b[1 q\x1b[5mblinking")

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"perch/internal/vt"
@@ -22,6 +23,7 @@ const (
 // It answers no queries, as the keeper has done so.
 type mirror struct {
 	changed chan struct{} // holds a token when there is something new to draw
+	parsed  atomic.Int64  // bytes since the last frame
 
 	mu      sync.Mutex // guards the fields below
 	screen  screen
@@ -86,6 +88,7 @@ func (m *mirror) follow(ctx context.Context, viewer Viewer, scrollback int) erro
 		case out.Size != keeper.Size{}:
 			m.change(func(t *vt.Terminal) { t.Resize(out.Size.Cols, out.Size.Rows) })
 		}
+		m.parsed.Add(int64(len(out.Data)))
 		for piece := range slices.Chunk(out.Data, parseLimit) {
 			m.change(func(t *vt.Terminal) { _, _ = t.Write(piece) }) // it takes anything
 		}
@@ -105,6 +108,7 @@ func (m *mirror) rebuild(ctx context.Context, viewer Viewer, start keeper.Output
 		}
 		_, _ = t.Write(out.Data)
 		left -= len(out.Data)
+		m.parsed.Add(int64(len(out.Data)))
 	}
 	m.replace(t)
 	if start.Length > 0 { // else there is nothing to draw until the data that follows

@@ -68,6 +68,18 @@ func (p PID) CPU() time.Duration {
 	return time.Duration(used.Nano())
 }
 
+// Wakeups counts the times that the process's threads have gone to sleep, each of which a wake-up follows.
+func (p PID) Wakeups() (count int) {
+	threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", int(p)))
+	for _, thread := range threads {
+		_, rest, _ := strings.Cut(p.read("task/"+thread.Name()+"/status"), "\nvoluntary_ctxt_switches:")
+		number, _, _ := strings.Cut(rest, "\n")
+		n, _ := strconv.Atoi(strings.TrimSpace(number))
+		count += n
+	}
+	return count
+}
+
 // Started returns when the process began, counted from the machine's start.
 func (p PID) Started() time.Duration { return time.Duration(p.statField(22)) * tick }
 
