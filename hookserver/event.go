@@ -48,6 +48,7 @@ type Event struct {
 	Transcript string `json:"transcript_path"`
 	Cwd        string `json:"cwd"`
 	Mode       string `json:"permission_mode"`
+	Model      string `json:"model"`
 	Effort     struct {
 		Level string `json:"level"`
 	} `json:"effort"`

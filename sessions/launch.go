@@ -17,9 +17,12 @@ import (
 
 // launch starts e's keeper, or shows why not. The caller holds e.lifecycle.
 func (m *Manager) launch(e *entry, env launch.Env) {
-	e.due = false
 	r, _ := m.read(e)
 	spec, err := m.keeperSpec(r, env)
+	if e.due {
+		spec.RestingSince = r.Since
+	}
+	e.due = false
 	if err == nil {
 		err = keeper.Start(m.config.Executable, spec)
 	}

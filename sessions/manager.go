@@ -22,6 +22,7 @@ import (
 	"perch/persist"
 	"perch/sessions/keeper"
 	"perch/sessions/launch"
+	"perch/sessions/status"
 )
 
 const (
@@ -102,6 +103,8 @@ type entry struct {
 	restoring restoring
 	// inConversation says that it has, or is about to have, a process in its conversation.
 	inConversation bool
+	// markedAt is when the user last marked it unread.
+	markedAt time.Time
 
 	lifecycle sync.Mutex // one start or stop at a time; taken before Manager.mu
 	unwatch   func()     // guarded by lifecycle
@@ -178,6 +181,13 @@ func (e *entry) session() Session {
 	}
 	// These outlast a keeper.
 	s.Status.Conversation, s.Status.Transcript, s.Status.Cwd, s.Status.Used = r.Conversation, r.Transcript, r.Cwd, r.Used
+	if s.Status.PermissionMode == "" && !s.Status.ModeSwitched {
+		s.Status.PermissionMode, s.Status.ModeSwitched = r.Mode, r.ModeSwitched
+	}
+	if r.Unread && s.Status.State == status.Idle {
+		s.Status.State = status.Finished
+	}
+	s.Unread = s.Status.State == status.Finished || r.Unread && s.Status.State == status.Asleep
 	return s
 }
 

@@ -72,6 +72,10 @@ type record struct {
 	CutOff bool `json:"cut_off,omitempty"`
 	// IdleSince is zero unless it has been read, has nothing pending and is not being looked at.
 	IdleSince time.Time `json:"idle_since,omitzero"`
+	// Since is when its light last changed colour, or it went to sleep. Only an agent that resumes has one.
+	Since time.Time `json:"since,omitzero"`
+	// Unread says that the user marked it so, or that it went to sleep before they had looked.
+	Unread bool `json:"unread,omitempty"`
 }
 
 func (r record) kind() agent.Kind   { return kindOf(r.Kind, r.Exec) }
@@ -95,7 +99,10 @@ func (r *record) follow(state keeper.State) {
 		r.Mode, r.ModeSwitched = cmp.Or(s.PermissionMode, r.Mode), s.ModeSwitched
 	}
 	r.Effort = cmp.Or(s.Effort, r.Effort)
-	r.Used = r.Used || s.Used
+	r.Used, r.Unread = r.Used || s.Used, r.Unread && !s.State.Busy()
+	if r.resumes() && !s.Ended && s.State != status.Starting && !s.Since.IsZero() {
+		r.Since = s.Since.UTC()
+	}
 	r.Title = cmp.Or(cleanName(s.Title), r.Title)
 }
 

@@ -1,11 +1,13 @@
 package sessions
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"sync"
 	"time"
 
+	"perch/internal/base/plain"
 	"perch/sessions/keeper"
 	"perch/sessions/status"
 )
@@ -97,8 +99,10 @@ func (m *Manager) loadEntries() (entries []*entry, closed []record, warning erro
 // loadEnded takes in how a session with no keeper ended, perhaps while the app was away.
 func (m *Manager) loadEnded(e *entry) {
 	last, recorded := e.address.LastState()
+	var left keeper.Leftover
 	if recorded {
 		m.observe(e, last)
+		left = e.address.Leftover()
 	}
 	restoresAsleep := m.restoresAsleep(e, last)
 	m.change(func() {
@@ -116,15 +120,21 @@ func (m *Manager) loadEnded(e *entry) {
 			e.state, e.due = starting(), true
 			e.restoring = restoring{stage: pending, cutOff: r.resumes() && (last.CutOff || !recorded && r.InTurn)}
 			r.CutOff = r.CutOff || e.restoring.cutOff
+			if last.CutOff {
+				r.Since = last.Status.Since
+			}
+			r.Since = cmp.Or(left.RestingSince, r.Since)
 		case r.Intent == intentPreparing:
 			e.state = r.preparing()
 		case r.Intent == intentAsleep:
-			e.state = keeper.State{Status: asleep(e.address.Leftover().Unseen)}
+			last.Status.Tail = cmp.Or(left.Unseen, plain.Line(plain.FirstLine(last.Status.Turn.Message), status.MaxTail))
+			e.state = keeper.State{Status: asleep(last.Status, cmp.Or(r.Since, time.Now()))}
 		case !r.resumes() && r.Failure != "":
 			e.state = failure(r.Failure)
 			e.state.Status.AlertID = 0
 		case !r.resumes() && r.CutOff:
 			e.state = keeper.State{Status: exited("cut off before it finished; Restart runs it again")}
+			e.state.Status.Since = cmp.Or(last.Status.Since, e.state.Status.Since)
 		case !recorded:
 			e.state = keeper.State{Status: exited("")}
 		}

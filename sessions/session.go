@@ -42,6 +42,8 @@ type Session struct {
 	Rerun bool
 	// CutOff says that a quit or a crash interrupted its command or turn, which has not been taken up again.
 	CutOff bool
+	// Unread says that it is finished, or would be if it were awake.
+	Unread bool
 	// Stopped says that its program was told to end, by Perch or by a signal.
 	Stopped bool
 	// OlderKeeper says that another version of Perch started its keeper.

@@ -1,6 +1,7 @@
 package sessions
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -44,14 +45,22 @@ func (m *Manager) sleep(e *entry, stillDue func(record) bool) error {
 		return fmt.Errorf("it stays awake, as nothing can be saved: %w", err)
 	}
 	e.unwatch()
-	m.change(func() { e.state.Status = asleep(s.Status.Tail) })
+	m.change(func() {
+		e.record.Since, e.record.Unread = time.Now(), e.record.Unread || e.state.Status.State == status.Finished
+		e.state.Status = asleep(e.state.Status, e.record.Since)
+	})
 	m.stop(e)
 	m.change(func() { e.state.PID, e.state.Keeper = 0, 0 })
+	_ = m.save() // SaveError has it
 	return nil
 }
 
-func asleep(tail string) status.Snapshot {
-	return status.Snapshot{State: status.Asleep, Since: time.Now(), Tail: tail, Ended: true}
+// asleep keeps what the last status said of the conversation.
+func asleep(last status.Snapshot, since time.Time) status.Snapshot {
+	question := status.Question(last.Turn.Message)
+	return status.Snapshot{
+		State: status.Asleep, Since: since, Ended: true, Tail: cmp.Or(question, last.Tail), Asks: question != "", Turn: last.Turn, Model: last.Model,
+	}
 }
 
 // idle reports whether the session has been read, and has nothing pending that a sleep would end or miss.

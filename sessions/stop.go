@@ -88,7 +88,7 @@ func (m *Manager) reopen(id ID, next intent) error {
 	if i < 0 {
 		return fmt.Errorf("%q is not one closed session; perch reopen --list shows them", id)
 	}
-	closed[i].Intent, closed[i].CutOff, closed[i].Failure = next, false, ""
+	closed[i].Intent, closed[i].CutOff, closed[i].Unread, closed[i].Failure = next, false, false, ""
 	return m.add(m.newEntry(closed[i]), "")
 }
 

@@ -79,7 +79,8 @@ func (m *Manager) observe(e *entry, state keeper.State) {
 		e.state, e.inConversation, e.unresponsive = state, !s.Ended, unresponsive{}
 		r.follow(state)
 		r.Blank = r.Blank && !endsTurn(was, s)
-		r.CutOff = r.CutOff && !s.State.Busy()
+		crashed := s.Ended && (state.CutOff || s.AlertID == status.AlertKeeperLost && r.InTurn)
+		r.CutOff = r.CutOff && !s.State.Busy() || crashed && r.resumes()
 		if s.AlertID != status.AlertKeeperLost { // else no exit record tells what was cut off
 			r.InTurn = s.Occupied() && s.Conversation != ""
 		}

@@ -50,6 +50,14 @@ var (
 	Changes           = call("changes", User, (*service.Checkouts).Changes)
 )
 
+// What became of a session's last turn.
+var (
+	MarkUnread    = action("mark-unread", User, (*service.Sessions).MarkUnread)
+	DismissCutOff = action("dismiss-cut-off", User, (*service.Sessions).DismissCutOff)
+	Continue      = action("continue", User, (*service.Sending).Continue)
+	ContinueAll   = query("continue-all", User, (*service.Sending).ContinueAll)
+)
+
 // Shells and Run. Each takes the id of the session that they belong to.
 var (
 	OpenShell = call("open-shell", User, (*service.Children).OpenShell)

@@ -37,7 +37,7 @@ func subjects(list []sessions.Session, watched sessions.ID, doNotDisturb bool) [
 	for i, s := range list {
 		text, request := about(s.Status)
 		subjects[i] = notify.Subject{
-			ID: string(s.ID), Name: s.Name, Text: text, Request: request, Kind: kindOf(s.Status),
+			ID: string(s.ID), Name: s.Name, Text: text, Request: request, Kind: kindOf(s.Status), Asks: s.Status.Asks,
 			AlertID: s.Status.AlertID, Since: s.Status.Since, Muted: doNotDisturb || s.ID == watched,
 		}
 	}

@@ -44,6 +44,12 @@ type listed struct {
 	Tabs         []browser.Tab   `json:"tabs"`
 	PullRequests []string        `json:"pull_requests"`
 
+	Asks           bool   `json:"asks"`
+	Unread         bool   `json:"unread"`
+	LastMessage    string `json:"last_message"`
+	Model          string `json:"model"`
+	PermissionMode string `json:"permission_mode"`
+
 	Parent  sessions.ID   `json:"parent"`
 	Role    sessions.Role `json:"role"`
 	Command string        `json:"command"`
@@ -101,6 +107,7 @@ func asListed(session service.Listed) listed {
 		ID: session.ID, Machine: qualified.Machine(session.ID), Name: session.Name, Dir: session.Dir, PID: session.PID, KeeperPID: session.Keeper, Memory: session.Memory,
 		State: s.State, Since: s.Since.UTC().Truncate(time.Second), Tail: s.Tail, Conversation: s.Conversation,
 		ResumesAt: s.ResumesAt.UTC(), CutOff: session.CutOff,
+		Asks: s.Asks, Unread: session.Unread, LastMessage: s.Turn.Message, Model: s.Model, PermissionMode: s.PermissionMode,
 		Requests: []listedRequest{}, Tabs: append([]browser.Tab{}, session.Tabs...), PullRequests: []string{},
 		PullStates: []listedPull{}, HeldPrompt: session.Held,
 		Workspace: session.Workspace, Account: session.Account, Notes: orEmpty(session.Notes),

@@ -38,6 +38,7 @@ type listedRun struct {
 	Missed   int              `json:"missed"`
 	Session  string           `json:"session"`
 	Finished *time.Time       `json:"finished"`
+	Said     string           `json:"said"`
 }
 
 func (c *commands) listPrompts() *cobra.Command {
@@ -52,7 +53,7 @@ func promptRow(item service.ListedPrompt) listedPrompt {
 	for _, run := range item.Record.Runs {
 		runs = append(runs, listedRun{
 			At: run.At.Truncate(time.Second), Outcome: run.Outcome, Reason: run.Reason,
-			Slot: orNull(run.Slot), Missed: run.Missed, Session: run.Session, Finished: orNull(run.Finished),
+			Slot: orNull(run.Slot), Missed: run.Missed, Session: run.Session, Finished: orNull(run.Finished), Said: run.Said,
 		})
 	}
 	return listedPrompt{

@@ -80,7 +80,7 @@ func (c *commands) receipt() *cobra.Command {
 				if slices.Contains(r.CutOff, s.ID) && !s.Can().Resume {
 					fmt.Fprintf(c.Out, "%s was cut off, and is not run again automatically; run it with perch restart %s\n", s.Name, s.ID)
 				} else if slices.Contains(r.CutOff, s.ID) {
-					fmt.Fprintf(c.Out, "%s was cut off in a turn, which does not go on by itself\n", s.Name)
+					fmt.Fprintf(c.Out, "%s was cut off in a turn, which does not go on by itself; take it up with perch continue %s\n", s.Name, s.ID)
 				}
 				if slices.Contains(r.Failed, s.ID) {
 					fmt.Fprintf(c.Out, "%s failed: %s; retry with perch restart %s\n", s.Name, s.Status.Tail, s.ID)

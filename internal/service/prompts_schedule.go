@@ -94,7 +94,7 @@ func (r promptRunner) SessionState(session string) schedule.SessionState {
 	hasShell := s.Status.Count(status.Shell) > 0 || slices.ContainsFunc(r.prompts.state.Children.Get(), func(child sessions.Session) bool {
 		return child.Parent == s.ID && !child.Status.Ended
 	})
-	return schedule.SessionState{Phase: phase, Cause: cause, Used: s.Status.Used, HasShell: hasShell}
+	return schedule.SessionState{Phase: phase, Cause: cause, Said: s.Status.Turn.Message, Used: s.Status.Used, HasShell: hasShell}
 }
 
 func phaseOf(session sessions.Session) (phase schedule.Phase, cause string) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"sync"
 
+	"perch/internal/base/keylock"
 	"perch/internal/base/latest"
 	"perch/internal/feature/github/pullowner"
 	"perch/internal/feature/settings"
@@ -22,6 +23,8 @@ type Sending struct {
 	settings latest.Reader[settings.Settings]
 	accounts *Accounts
 	remote   Remote
+
+	continuing keylock.Map // by session
 }
 
 // Message is a prompt for one session.

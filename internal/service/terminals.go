@@ -72,12 +72,14 @@ func (t *Terminals) raise(id sessions.ID) error {
 func (t *Terminals) ShowSidebar(context.Context) error { return t.raise("") }
 
 // Focus shows the terminal of the session that ref names, or that made the pull request which it names.
-// The empty ref stands for the one that has waited longest. With no windows, the session only counts as seen.
+// The empty ref stands for the one that has been blocked longest, or else has an unread question.
+// With no windows, the session only counts as seen.
 func (t *Terminals) Focus(ctx context.Context, ref string) error {
 	s, err := t.find(ref)
 	if err != nil {
 		return err
 	}
+	t.manager.MarkRead(s.ID)
 	if t.hasWindows() { // its last screen shows while it wakes
 		return errors.Join(t.raise(s.ID), t.sessions.wake(s.ID))
 	}
@@ -101,6 +103,9 @@ func (t *Terminals) find(ref string) (sessions.Session, error) {
 	if ref == "" {
 		waiting := slices.DeleteFunc(slices.Clone(list), func(s sessions.Session) bool { return !s.Status.State.Waiting() })
 		if len(waiting) == 0 {
+			waiting = slices.DeleteFunc(slices.Clone(list), func(s sessions.Session) bool { return !s.Unread || !s.Status.Asks })
+		}
+		if len(waiting) == 0 {
 			return sessions.Session{}, errors.New("no session is waiting for you")
 		}
 		return slices.MinFunc(waiting, func(a, b sessions.Session) int { return a.Status.Since.Compare(b.Status.Since) }), nil
@@ -117,13 +122,14 @@ func (t *Terminals) find(ref string) (sessions.Session, error) {
 }
 
 // SetFocused says whose terminal has the keyboard, or with the empty id, that none has.
-// A child's terminal counts as its parent's. It does no I/O.
+// A child's terminal counts as its parent's.
 func (t *Terminals) SetFocused(_ context.Context, id sessions.ID) error {
 	if child, found := sessions.ByID(t.state.Children.Get(), id); found {
 		id = child.Parent
 	}
 	t.focused.Set(id)
 	t.manager.Look(id)
+	t.manager.MarkLookedAt(id)
 	return nil
 }
 

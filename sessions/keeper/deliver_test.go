@@ -90,7 +90,7 @@ func (r *queueRig) launch() {
 	if err != nil {
 		r.Fatal(err)
 	}
-	k.follower, k.tracker = r.agent, newTracker(State{}, r.agent)
+	k.follower, k.tracker = r.agent, newTracker(State{}, r.agent, recap{})
 	k.outbox = newOutbox(k, saved)
 	r.keeper = k
 	r.ctx, k.stop = context.WithCancel(r.Context())

@@ -128,7 +128,8 @@ func (k *keeper) launch() (err error) {
 	if err != nil {
 		return fmt.Errorf("start %s: %w", filepath.Base(spec.Path), err)
 	}
-	k.tracker = newTracker(State{Version: spec.Version, Keeper: os.Getpid(), PID: k.process.PID}, k.follower)
+	k.tracker = newTracker(State{Version: spec.Version, Keeper: os.Getpid(), PID: k.process.PID}, k.follower,
+		recap{env: spec.Env, earlier: last.State.Status, restingSince: spec.RestingSince})
 	k.input = newInput(k.process, k.tracker, k.can.Suspend)
 	k.screen = newScreen(spec, k.process, k.input.reply)
 	k.outbox = newOutbox(k, queue)

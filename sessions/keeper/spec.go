@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"io"
+	"time"
 
 	"perch/sessions/agent"
 	"perch/sessions/agent/agents"
@@ -21,6 +22,8 @@ type Spec struct {
 	// Shell says that the program is an interactive shell. It and ReportLastLine each fill fields of the State.
 	Shell          bool `json:"shell,omitempty"`
 	ReportLastLine bool `json:"report_last_line,omitempty"`
+	// RestingSince is set for a restore, so that the session's age goes on from where it was.
+	RestingSince time.Time `json:"resting_since,omitzero"`
 	// Options are the agent's own. They travel under its Kind as the key, as they do for older versions.
 	Kind    agent.Kind      `json:"-"`
 	Options json.RawMessage `json:"-"`

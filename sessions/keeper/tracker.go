@@ -17,14 +17,15 @@ type tracker struct {
 
 	mu      sync.Mutex // guards the fields below
 	machine status.Machine
+	recap   recap
 	timer   *time.Timer
 	journal []agent.Entry // never modified, only replaced
 	looking int
 	ending  bool
 }
 
-func newTracker(first State, follower agent.Follower) *tracker {
-	t := &tracker{follower: follower, machine: follower.Machine()}
+func newTracker(first State, follower agent.Follower, recap recap) *tracker {
+	t := &tracker{follower: follower, machine: follower.Machine(), recap: recap}
 	t.state.Set(first)
 	t.timer = time.AfterFunc(time.Hour, t.tick)
 	t.tick()
@@ -45,11 +46,14 @@ func (t *tracker) update(event func(m status.Machine, now time.Time)) {
 	} else {
 		t.timer.Stop()
 	}
-	if state := t.state.Get(); !reflect.DeepEqual(state.Status, t.machine.Snapshot()) {
-		state.Status = t.machine.Snapshot()
+	if state, next := t.state.Get(), t.snapshot(); !reflect.DeepEqual(state.Status, next) {
+		state.Status = next
 		t.state.Set(state)
 	}
 }
+
+// snapshot is called under t.mu.
+func (t *tracker) snapshot() status.Snapshot { return t.recap.apply(t.machine.Snapshot()) }
 
 func (t *tracker) tick() { t.update(status.Machine.Tick) }
 func (t *tracker) seen() { t.update(status.Machine.Seen) }
@@ -114,13 +118,16 @@ func (t *tracker) freeze() {
 func (t *tracker) end(stopped bool, failure, first string, record func(State, Leftover) error) error {
 	t.mu.Lock()
 	t.ending = true
-	before, left := t.machine.Snapshot(), Leftover{Unseen: t.machine.Unseen()}
+	before, left := t.snapshot(), Leftover{Unseen: t.machine.Unseen()}
+	if before.State.AtRest() {
+		left.RestingSince = before.Since
+	}
 	if t.machine.Unprompted() {
 		left.First = first
 	}
 	t.machine.Exit(failure != "", failure, time.Now())
 	t.follower.Updated()
-	final := State{Version: t.state.Get().Version, Status: t.machine.Snapshot(), JournalVersion: t.state.Get().JournalVersion, Stopped: stopped}
+	final := State{Version: t.state.Get().Version, Status: t.snapshot(), JournalVersion: t.state.Get().JournalVersion, Stopped: stopped}
 	final.ShellDir = t.state.Get().ShellDir
 	final.CutOff = before.Occupied() && before.Conversation != "" && (stopped || failure != "")
 	t.mu.Unlock()

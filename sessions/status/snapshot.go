@@ -68,6 +68,8 @@ type Snapshot struct {
 	Dialog bool `json:"dialog,omitempty"`
 	// Notice says that Tail is a program's call for attention, which the user has yet to see.
 	Notice bool `json:"notice,omitempty"`
+	// Asks says that the session rests after a message that ends with a question, which is then the Tail. The keeper sets it.
+	Asks bool `json:"asks,omitempty"`
 	// ResumesAt is when the usage limit resets, and zero unless the State is Limited.
 	ResumesAt time.Time `json:"resumes_at,omitzero"`
 	// NeedsPrompt says that the limit has reset, but was met before this launch, so the agent goes on only if prompted.
@@ -76,7 +78,9 @@ type Snapshot struct {
 	// Title is the agent's own name for the conversation, once it has one.
 	Title        string `json:"title,omitempty"`
 	Conversation string `json:"conversation,omitempty"`
-	// Transcript, PermissionMode and Effort are the last that a hook gave.
+	Turn         Turn   `json:"turn,omitzero"`
+	// Transcript, Model, PermissionMode and Effort are the last that a hook gave.
+	Model          string `json:"model,omitempty"`
 	Transcript     string `json:"transcript,omitempty"`
 	PermissionMode string `json:"permission_mode,omitempty"`
 	Effort         string `json:"effort,omitempty"`

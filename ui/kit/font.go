@@ -78,6 +78,15 @@ func (f Font) Wrap(text string, width float32) []string {
 	return lines
 }
 
+// WrapTo is Wrap in at most limit lines. The last has all that is left, for a Text to cut short.
+func (f Font) WrapTo(text string, width float32, limit int) []string {
+	lines := f.Wrap(text, width)
+	if len(lines) > limit {
+		lines = append(lines[:limit-1], strings.Join(lines[limit-1:], " "))
+	}
+	return lines
+}
+
 // Break cuts one line into pieces that fit in width. Unlike Wrap, it drops no space.
 func (f Font) Break(line string, width float32) iter.Seq[string] {
 	return func(yield func(string) bool) {

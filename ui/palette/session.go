@@ -69,6 +69,8 @@ func SessionTable(state *service.State, do SessionCommands, id sessions.ID) kit.
 		table = append(table, kit.Command{Label: present.StepName(step), Disabled: !possible[step], Run: func() { do.TakeStep(id, step) }})
 	}
 	table = append(table, kit.Commands{
+		{Label: "Continue its turn", Disabled: !s.CanContinue(), Run: func() { do.Call(api.Continue, id, "The turn could not be continued") }},
+		{Label: "Mark unread", Disabled: !s.CanMarkUnread(), Run: func() { do.Call(api.MarkUnread, id, "The session could not be marked unread") }},
 		{Label: "Put session to sleep", Disabled: !s.CanSleep(), Run: func() { do.Call(api.Sleep, id, "The session could not be put to sleep") }},
 		restart,
 		{Label: "Start anyway", Disabled: !s.Preparing || s.Unplaced, Run: func() { do.Call(api.SkipSetup, id, "The session could not be started") }},

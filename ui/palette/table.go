@@ -125,7 +125,7 @@ func (p *Palette) destination(from Origin, s sessions.Session) kit.Command {
 	if w, in := p.State.Membership.Get().Of(string(s.ID)); in {
 		place = w.Name
 	}
-	tone := present.ToneOf(s.Status.State)
+	tone := present.SessionTone(s)
 	return kit.Command{
 		Label: s.Name, Detail: present.Describe(s.Status) + " · " + place,
 		Shape: kit.ToneShape(tone), Ink: kit.ToneColor(tone), Run: func() { from.Show(s.ID) },

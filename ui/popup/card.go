@@ -5,6 +5,7 @@ package popup
 import (
 	"image"
 	"reflect"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -24,6 +25,13 @@ const (
 	entryHeight = 21
 	entryIndent = 20
 	smallIcon   = 14
+
+	// A Body of more than longBody bytes gets a wideCard. It leaves belowBody of the screen's height for what follows it.
+	longBody     = 600
+	wideCard     = 560
+	belowBody    = 160
+	promptIndent = 9
+	promptLines  = 4
 )
 
 // Note is the content of a card. Any part may be left out.
@@ -32,11 +40,13 @@ type Note struct {
 	// Status goes under the title, in its own ink.
 	Status    string
 	StatusInk kit.Token
-	Body      string
-	Warnings  []string
-	Links     Links
-	Lists     []present.List
-	Footnote  string
+	// Prompt is what the user said, to which Body is the reply.
+	Prompt   string
+	Body     string
+	Warnings []string
+	Links    Links
+	Lists    []present.List
+	Footnote string
 }
 
 // Equal reports whether two notes read the same.
@@ -44,7 +54,7 @@ func (n Note) Equal(other Note) bool { return reflect.DeepEqual(n, other) }
 
 // IsEmpty reports whether there is nothing to show.
 func (n Note) IsEmpty() bool {
-	return n.Title+n.Status+n.Body+n.Footnote == "" && len(n.Warnings)+len(n.Lists) == 0 && !n.Links.Any()
+	return n.Title+n.Status+n.Prompt+n.Body+n.Footnote == "" && len(n.Warnings)+len(n.Lists) == 0 && !n.Links.Any()
 }
 
 // Card shows text whole, beside the thing that it explains.
@@ -73,7 +83,13 @@ func headingFont() kit.Font { return kit.Font{Size: kit.TailSize, Bold: true} }
 // Show puts the note beside a rectangle of the screen, on the side that has room.
 func (c *Card) Show(note Note, beside image.Rectangle) {
 	title, body, small := kit.Font{Size: kit.NameSize, Bold: true}, kit.Font{Size: kit.TailSize}, kit.Font{Size: kit.ChipSize}
-	width := max(title.Width(note.Title), body.Width(note.Status), body.Width(note.Body))
+	width := max(title.Width(note.Title), body.Width(note.Status))
+	for line := range strings.Lines(note.Body) {
+		width = max(width, body.Width(strings.TrimSpace(line)))
+	}
+	if note.Prompt != "" {
+		width = max(width, promptIndent+body.Width(note.Prompt)+1)
+	}
 	for line := range strings.SplitSeq(note.Footnote, "\n") {
 		width = max(width, small.Width(line))
 	}
@@ -94,9 +110,14 @@ func (c *Card) Show(note Note, beside image.Rectangle) {
 
 	const gap = 3
 	column := kit.Column{X: cardPadding, Y: cardPadding - gap, Width: min(width, cardWidth)}
+	if len(note.Body) > longBody {
+		column.Width = min(width, wideCard)
+	}
 	column.Add(note.Title, title, kit.Ink, gap)
 	column.Add(note.Status, body, note.StatusInk, gap)
-	column.Add(note.Body, body, kit.Ink, gap)
+	addPrompt(&column, note.Prompt)
+	screen := float32(c.overlay.WorkArea(beside.Min).Dy()) / c.overlay.Window().Canvas().Scale()
+	addBody(&column, note.Body, max(screen-column.Y-belowBody, screen/4))
 	section := func(add func()) {
 		if len(column.Objects) > 0 {
 			column.Y += gap
@@ -124,6 +145,45 @@ func (c *Card) Show(note Note, beside image.Rectangle) {
 		gap := native.Pixels(c.overlay, cardGap)
 		return frame(c.overlay, size, image.Rect(beside.Min.X-gap, beside.Min.Y, beside.Max.X+gap, beside.Max.Y))
 	})
+}
+
+// addPrompt sets the start of a prompt apart, with a rule down its side.
+func addPrompt(c *kit.Column, prompt string) {
+	font := kit.Font{Size: kit.TailSize}
+	lines := font.WrapTo(prompt, c.Width-promptIndent, promptLines)
+	if len(lines) == 0 {
+		return
+	}
+	rule := kit.NewBox(kit.Border, 1)
+	kit.Put(rule, c.X, c.Y+3, 2, float32(len(lines))*font.LineHeight())
+	c.Objects, c.Y = append(c.Objects, rule), c.Y+3
+	for _, line := range lines {
+		text := kit.NewText(line, font, kit.Muted)
+		kit.Put(text, c.X+promptIndent, c.Y, c.Width-promptIndent, font.LineHeight())
+		c.Objects, c.Y = append(c.Objects, text), c.Y+font.LineHeight()
+	}
+	c.Y += 6
+}
+
+// addBody adds paragraphs. If they are higher than room it keeps their end, where a message has its conclusion.
+func addBody(c *kit.Column, text string, room float32) {
+	const gap = 5
+	font := kit.Font{Size: kit.TailSize}
+	paragraphs := strings.Split(text, "\n\n")
+	for i, paragraph := range slices.Backward(paragraphs) {
+		lines := font.Wrap(paragraph, c.Width)
+		if fit := max(int(room/font.LineHeight()), 0); len(lines) > fit {
+			paragraphs = append([]string{"…\n" + strings.Join(lines[len(lines)-fit:], "\n")}, paragraphs[i+1:]...)
+			break
+		}
+		room -= float32(len(lines))*font.LineHeight() + gap
+	}
+	for _, paragraph := range paragraphs {
+		c.Add(paragraph, font, kit.Ink, gap)
+	}
+	if text != "" {
+		c.Y -= gap - 3
+	}
 }
 
 func addWarning(c *kit.Column, text string) {

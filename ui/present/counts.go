@@ -13,7 +13,7 @@ type Counts [Tones]int
 // Count sorts sessions by tone.
 func Count(list []sessions.Session) (counts Counts) {
 	for _, s := range list {
-		counts[ToneOf(s.Status.State)]++
+		counts[SessionTone(s)]++
 	}
 	return counts
 }

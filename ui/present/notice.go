@@ -34,6 +34,8 @@ type Notice struct {
 	Title, Detail string
 	// Button, if set, labels the notice's action, and Decline the button that refuses it.
 	Button, Decline string
+	// Continue says that it offers to continue the turns that were cut off.
+	Continue bool
 	// Worktree is the one on offer.
 	Worktree    worktree.ID
 	Dismissable bool
@@ -68,6 +70,7 @@ func RestoreNotice(r sessions.Receipt, list []sessions.Session) Notice {
 	if len(r.Failed) > 0 {
 		n.Tone, n.Button = Failed, "Retry"
 	}
+	n.Continue = slices.ContainsFunc(list, func(s sessions.Session) bool { return s.CanContinue() && slices.Contains(r.CutOff, s.ID) })
 	var lines []string
 	if len(r.CutOff) > 0 {
 		lines = append(lines, "Cut off: "+strings.Join(few(list, r.CutOff, quoted), ", ")+".")

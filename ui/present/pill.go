@@ -1,7 +1,6 @@
 package present
 
 import (
-	"slices"
 	"strconv"
 	"time"
 
@@ -44,14 +43,4 @@ func LongestWait(list []sessions.Session) (first sessions.Session) {
 		}
 	}
 	return first
-}
-
-// NextWaiting goes round the waiting sessions, from the one that has waited longest.
-func NextWaiting(list []sessions.Session, after sessions.ID) sessions.ID {
-	waiting := Entries(list)[:Count(list)[Waiting]]
-	if len(waiting) == 0 {
-		return ""
-	}
-	at := slices.IndexFunc(waiting, func(e Entry) bool { return e.ID == after })
-	return waiting[(at+1)%len(waiting)].ID
 }

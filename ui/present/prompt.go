@@ -144,8 +144,8 @@ func toneOfRun(run schedule.Run) Tone {
 
 // PastRun is one line of a prompt's history.
 type PastRun struct {
-	Tone       Tone
-	When, What string
+	Tone             Tone
+	When, What, Said string
 }
 
 // History returns the runs, newest first.
@@ -166,7 +166,7 @@ func History(runs []schedule.Run, now time.Time) (lines []PastRun) {
 		if run.Reason != "" {
 			what += ": " + plain.Line(run.Reason, longestReason)
 		}
-		lines = append(lines, PastRun{tone, ShortTime(run.At, now), what})
+		lines = append(lines, PastRun{tone, ShortTime(run.At, now), what, run.Said})
 	}
 	return lines
 }

@@ -28,6 +28,13 @@ type Row struct {
 	Tone Tone
 	// State is the state in words, and Time the short form with its age.
 	State, Time string
+	// Asks says that Tail is a question which the user has yet to read.
+	Asks bool
+	// Turn is what was last said, and Settings names the model and the permission mode.
+	Turn     status.Turn
+	Settings string
+	// CutOff says that its turn was cut off, and can be continued.
+	CutOff bool
 	// Ended says that the process is gone, so that the session can be restarted.
 	Ended bool
 	// Stalled says which step of its start has failed, if one has.
@@ -99,7 +106,8 @@ func Rows(list []sessions.Session, stats map[sessions.ID]service.Stats, home str
 		}
 		row := Row{
 			ID: s.ID, Name: s.Name, Folder: Folder(s.Dir, home), Tail: s.Status.Tail,
-			Tone: ToneOf(s.Status.State), State: Describe(s.Status), Time: text, Ended: s.Status.Ended,
+			Asks: s.Unread && s.Status.Asks, Turn: s.Status.Turn, Settings: settingsOf(s), CutOff: s.CanContinue(),
+			Tone: SessionTone(s), State: Describe(s.Status), Time: text, Ended: s.Status.Ended,
 			Asleep:   s.Status.State == status.Asleep,
 			CanReply: s.Can().Prompt && s.PID != 0, Stats: stats[s.ID], Activity: s.Status.Activity,
 			Request: requestOf(s.Status.Requests), Queue: queueOf(s),
@@ -112,6 +120,11 @@ func Rows(list []sessions.Session, stats map[sessions.ID]service.Stats, home str
 			row.Stalled = MakingWorktree
 		case s.Preparing && row.Ended:
 			row.Stalled = SettingUp
+		}
+		if row.CutOff && s.Status.State.AtRest() {
+			row.Tail, row.State = "Its turn was cut off before it finished.", "cut off"
+			age, _ := Age(s.Status.Since, now)
+			row.Time = strings.TrimSuffix("cut off "+age, " "+justNow)
 		}
 		if row.Tail == "" {
 			row.Tail = row.Folder

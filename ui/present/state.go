@@ -66,7 +66,7 @@ func Label(s status.State) string {
 	return string(s)
 }
 
-// Describe is Label with what the state alone does not tell: when a limit ends, or that the news is a program's notice.
+// Describe is Label with what the state alone does not tell: when a limit ends, or that the news is a question or a notice.
 func Describe(s status.Snapshot) string {
 	switch {
 	case s.State == status.Limited && s.ResumesAt.Sub(s.Since) < day:
@@ -75,6 +75,8 @@ func Describe(s status.Snapshot) string {
 		return s.ResumesAt.Local().Format("limited until 2 Jan")
 	case s.State == status.Finished && s.Notice:
 		return "notice"
+	case s.State == status.Finished && s.Asks:
+		return "asks"
 	}
 	return Label(s.State)
 }

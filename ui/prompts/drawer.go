@@ -52,6 +52,7 @@ func (d *drawer) show(shown present.PromptRow, history []present.PastRun, comman
 		kit.Put(when, indent, column.Y, whenWidth, font.LineHeight())
 		column.Objects = append(column.Objects, mark, when)
 		column.Add(run.What, font, kit.Muted, 4)
+		column.Add(run.Said, font, kit.Ink, gap)
 	}
 	d.Objects, d.height = column.Objects, column.Y
 	d.Refresh()

@@ -62,6 +62,7 @@ type Commands interface {
 	NewSession()
 	SignIn()
 	DismissReceipt()
+	ContinueAll()
 	ShowPill(on bool)
 	SaveSidebar(settings.Sidebar)
 	Quit()

@@ -1,6 +1,9 @@
 package sidebar
 
-import "perch/ui/present"
+import (
+	"perch/ui/kit"
+	"perch/ui/present"
+)
 
 // density is how much room a tile gets.
 type density struct {
@@ -10,6 +13,26 @@ type density struct {
 	// tailTop is where the second line starts, and heading the height of a group's heading.
 	tailTop, heading float32
 	words, tail      bool
+	// question is the height that a tail's further lines take. Only forRow sets it.
+	question float32
+}
+
+// questionLines is the most lines that an unread question takes on its tile.
+const questionLines = 3
+
+func tailFont() kit.Font { return kit.Font{Size: kit.TailSize} }
+
+// tailLines returns a row's tail in the lines that its tile gives it. The last may be too long.
+func tailLines(row present.Row) []string {
+	if !row.Asks {
+		return []string{row.Tail}
+	}
+	return tailFont().WrapTo(row.Tail, drawerWidth, questionLines)
+}
+
+func (d density) forRow(row present.Row) density {
+	d.question = float32(len(tailLines(row))-1) * tailHeight
+	return d
 }
 
 func roomy() density {
@@ -38,8 +61,8 @@ func (s *Sidebar) density() density {
 	return roomy()
 }
 
-func (d density) tailBottom() float32  { return d.tailTop + 24 }
-func (d density) chipsTop() float32    { return d.tailTop + 17 }
+func (d density) tailBottom() float32  { return d.tailTop + d.question + 24 }
+func (d density) chipsTop() float32    { return d.tailTop + d.question + tailHeight }
 func (d density) chipsBottom() float32 { return d.chipsTop() + chipsHeight + 6 }
 
 // warningTop is where a row's notes go, which is under its chips.
@@ -53,6 +76,7 @@ func (d density) warningTop(row present.Row) float32 {
 // lines is the height of what stands above a tile's drawer, which may be nil.
 // A request takes the place of the tail and the chips.
 func (d density) lines(row present.Row, open *drawer) float32 {
+	d = d.forRow(row)
 	switch {
 	case row.Heading != nil:
 		return d.heading

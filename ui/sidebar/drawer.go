@@ -24,7 +24,7 @@ const (
 	queuedOnTile = 3
 )
 
-// drawer is the part of a tile that opens for a request, a failed start, held and queued prompts and the reply field.
+// drawer is the part of a tile that opens for a request, a failed start, a cut-off turn, held and queued prompts and the reply field.
 type drawer struct {
 	sidebar *Sidebar
 	id      sessions.ID
@@ -37,6 +37,7 @@ type drawer struct {
 	queue      []present.Queued
 	heldPrompt present.HeldPrompt
 	stalled    present.Step
+	cutOff     bool
 	// form is the request once it has been fetched, and trouble why it could not be.
 	form       *decide.Form
 	fetchError string
@@ -74,6 +75,7 @@ func (d *drawer) set(row present.Row) {
 	}
 	d.stale = d.stale || row.Request != d.request || row.HeldPrompt != d.heldPrompt || row.Stalled != d.stalled || !slices.Equal(row.Queue, d.queue)
 	d.request, d.queue, d.heldPrompt, d.stalled = row.Request, row.Queue, row.HeldPrompt, row.Stalled
+	d.stale, d.cutOff = d.stale || row.CutOff != d.cutOff, row.CutOff
 	d.origin = decide.Origin{Branch: row.Stats.Branch, Folder: filepath.Base(row.Folder)}
 	if row.Group != "" || row.Folder == "" || d.origin.Folder == row.Name {
 		d.origin.Folder = ""
@@ -176,6 +178,7 @@ func (d *drawer) stack() {
 		column.Add(present.Plural(d.request.Others, "more request"), chipFont(), kit.Muted, 6)
 	}
 	d.addHeld(&column)
+	d.addContinue(&column)
 	if d.stalled != 0 {
 		d.addRetry(&column)
 	} else {
@@ -200,6 +203,16 @@ func (d *drawer) addHeld(column *kit.Column) {
 	there.SetPrimary(true)
 	column.AddButtons(tileInset, there,
 		d.button("Send here", func() { commands.SendHere(held) }), d.button("Dismiss", func() { commands.DismissHeld(held) }))
+}
+
+func (d *drawer) addContinue(column *kit.Column) {
+	if !d.cutOff {
+		return
+	}
+	commands := d.sidebar.commands
+	resume := d.button("Continue", func() { commands.Call(api.Continue, d.id, "The turn could not be continued") })
+	resume.SetPrimary(true)
+	column.AddButtons(tileInset, resume, d.button("Dismiss", func() { commands.Call(api.DismissCutOff, d.id, "The mark could not be removed") }))
 }
 
 // addRetry shows the prompt of a start that has failed, and the ways on.

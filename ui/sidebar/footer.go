@@ -96,6 +96,9 @@ func (f *footer) add(c *kit.Column, n present.Notice, folded bool) {
 	if n.Button != "" {
 		below = append(below, kit.NewButton(n.Button, f.sidebar.click(f.action(n))))
 	}
+	if n.Continue {
+		below = append(below, kit.NewButton("Continue all", f.sidebar.click(f.continueAll)))
+	}
 	switch {
 	case n.Decline != "":
 		below = append(below, kit.NewButton(n.Decline, f.sidebar.click(f.dismissal(n))))
@@ -141,6 +144,11 @@ func (f *footer) action(n present.Notice) func() {
 	}
 }
 
+func (f *footer) continueAll() {
+	f.used = true
+	f.sidebar.commands.ContinueAll()
+}
+
 func (f *footer) dismissal(n present.Notice) func() {
 	return func() {
 		f.used = true
@@ -165,6 +173,9 @@ func (f *footer) commands() (commands []present.Command) {
 	for _, n := range f.notices {
 		if n.Topic == present.AboutRestore && n.Button != "" {
 			commands = append(commands, present.Command{Label: "Retry the failed sessions", Run: f.action(n)})
+		}
+		if n.Continue {
+			commands = append(commands, present.Command{Label: "Continue all that were cut off", Run: f.continueAll})
 		}
 		if n.Topic == present.AboutWorktree && n.Button != "" {
 			commands = append(commands, present.Command{Label: "Remove the worktree", Run: f.action(n)})

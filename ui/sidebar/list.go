@@ -72,7 +72,7 @@ func (l *list) set(rows []present.Row, d density) {
 	}
 	for _, row := range rows {
 		// A drawer counts towards the height even out of view.
-		if l.tiles[row.ID] != nil || row.Request.ID != "" || len(row.Queue) > 0 || row.HeldPrompt.Exists() {
+		if l.tiles[row.ID] != nil || row.Request.ID != "" || row.CutOff || len(row.Queue) > 0 || row.HeldPrompt.Exists() {
 			l.tile(row.ID).drawer.set(row)
 		}
 	}

@@ -276,6 +276,7 @@ func (c *recorder) Send(id sessions.ID, text string, failed func()) {
 
 func (c *recorder) Reopen(id sessions.ID)   { c.note("reopen %s", id) }
 func (c *recorder) DismissReceipt()         { c.note("dismiss") }
+func (c *recorder) ContinueAll()            { c.note("continue all") }
 func (c *recorder) SetStartAtLogin(on bool) { c.note("login %t", on) }
 func (c *recorder) CheckForUpdate()         { c.note("check") }
 func (c *recorder) InstallUpdate()          { c.note("install") }

@@ -20,6 +20,7 @@ const (
 	nameLeft   = 32
 	textLeft   = 14
 	tileInset  = 10
+	tailHeight = 17
 )
 
 // tileState is everything that decides how a tile is drawn.
@@ -41,8 +42,10 @@ type tile struct {
 	back, bar, ring  *kit.Box
 	mark, flag       *kit.Icon
 	name, time, tail *kit.Text
-	chips, warnings  *chipRow
-	drawer           *drawer
+	// more are the further lines of a question.
+	more            [questionLines - 1]*kit.Text
+	chips, warnings *chipRow
+	drawer          *drawer
 }
 
 func newTile(l *list, id sessions.ID) *tile {
@@ -55,7 +58,10 @@ func newTile(l *list, id sessions.ID) *tile {
 		flag: kit.NewIcon(glyph.Warning, kit.Ink),
 		name: kit.NewText("", kit.Font{Size: kit.NameSize, Bold: true}, kit.Ink),
 		time: kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted),
-		tail: kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted),
+		tail: kit.NewText("", tailFont(), kit.Muted),
+	}
+	for i := range t.more {
+		t.more[i] = kit.NewText("", tailFont(), kit.Ink)
 	}
 	t.chips = newChipRow(kit.Muted)
 	t.chips.link(present.Pull, l.sidebar.click(t.openPull), t)
@@ -80,6 +86,10 @@ func newTile(l *list, id sessions.ID) *tile {
 }
 
 func (t *tile) set(to tileState) {
+	to.density = to.density.forRow(to.Row)
+	if to.height < to.density.lines(to.Row, nil) { // it is held at the height that it had
+		to.density.question = 0
+	}
 	t.tileState = to
 	t.paint()
 	t.place(t.Size())
@@ -108,12 +118,14 @@ func (t *tile) paint() {
 	case present.Dim:
 		nameInk = kit.Muted
 	}
+	if t.Asks {
+		timeInk, tailInk = kit.ToneInk(present.Finished), kit.Ink
+	}
 	t.back.SetFill(fill)
 	t.bar.SetFill(barColor(t.Tone))
 	t.mark.SetTone(t.Tone)
 	t.name.Set(t.Name, nameInk)
 	t.time.Set(t.Time, timeInk)
-	t.tail.Set(t.Tail, tailInk)
 	kit.SetVisible(t, t.ring, t.cursor)
 	kit.SetVisible(t, t.name, t.density.words)
 	kit.SetVisible(t, t.time, t.density.words)
@@ -130,9 +142,24 @@ func (t *tile) paint() {
 	}
 	kit.SetVisible(t, t.drawer.panel, open)
 	kit.SetVisible(t, t.tail, t.density.tail && lines >= t.density.tailBottom())
+	t.setTail(tailInk)
 	kit.SetVisible(t, t.chips.panel, t.density.tail && t.HasChips() && lines >= t.density.chipsBottom())
 	kit.SetVisible(t, t.warnings.panel, t.density.tail && len(t.Notes) > 0 && lines >= t.density.lines(t.Row, nil))
 	kit.SetVisible(t, t.flag, t.density.words && len(t.Notes) > 0 && !t.warnings.panel.Visible())
+}
+
+func (t *tile) setTail(ink kit.Token) {
+	lines := []string{t.Tail}
+	if t.density.question > 0 {
+		lines = tailLines(t.Row)
+	}
+	t.tail.Set(lines[0], ink)
+	for i, text := range t.more {
+		if i+1 < len(lines) {
+			text.Set(lines[i+1], ink)
+		}
+		kit.SetVisible(t, text, i+1 < len(lines) && t.tail.Visible())
+	}
 }
 
 func barColor(tone present.Tone) kit.Token {
@@ -163,7 +190,10 @@ func (t *tile) place(size fyne.Size) {
 	kit.Put(t.name, nameLeft, 0, nameRight-nameLeft, line)
 	kit.Put(t.time, timeLeft, 0, timeWidth, line)
 	d, width := t.density, size.Width-textLeft-tileInset
-	kit.Put(t.tail, textLeft, d.tailTop, width, d.chipsTop()-d.tailTop)
+	kit.Put(t.tail, textLeft, d.tailTop, width, tailHeight)
+	for i, text := range t.more {
+		kit.Put(text, textLeft, d.tailTop+float32(i+1)*tailHeight, width, tailHeight)
+	}
 	kit.Put(t.chips.panel, textLeft, d.chipsTop(), width, chipsHeight)
 	kit.Put(t.warnings.panel, textLeft, d.warningTop(t.Row), width, chipsHeight)
 	kit.Put(t.drawer.panel, textLeft, t.density.lines(t.Row, t.drawer), drawerWidth, t.drawer.height)
@@ -206,6 +236,6 @@ func (t *tile) DragEnd()                  { t.list.drop(t) }
 
 func (t *tile) CreateRenderer() fyne.WidgetRenderer {
 	return &kit.Parts{Of: []fyne.CanvasObject{
-		t.back, t.bar, t.mark, t.name, t.flag, t.time, t.tail, t.chips.panel, t.warnings.panel, t.drawer.panel, t.ring,
+		t.back, t.bar, t.mark, t.name, t.flag, t.time, t.tail, t.more[0], t.more[1], t.chips.panel, t.warnings.panel, t.drawer.panel, t.ring,
 	}, Place: t.place}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"perch/sessions/status"
 	"perch/ui/kit"
 	"perch/ui/popup"
 	"perch/ui/present"
@@ -27,13 +28,18 @@ func (t *tile) note() popup.Note {
 	if bytes := t.list.sidebar.hinted.memory; bytes > 0 {
 		note.Footnote = strings.TrimSpace(fmt.Sprintf("%s\nMemory: %d MB", note.Footnote, bytes>>20))
 	}
-	if t.density.tail && !t.name.Truncated() && !t.tail.Truncated() {
+	note.Footnote = strings.TrimSpace(t.Settings + "\n" + note.Footnote)
+	if t.density.tail && !t.name.Truncated() && !t.tail.Truncated() && t.Turn == (status.Turn{}) {
 		return note
 	}
 	note.Title, note.Status, note.StatusInk = t.Name, t.State, kit.ToneInk(t.Tone)
 	note.Footnote = strings.TrimSpace(t.Folder + "\n" + note.Footnote)
 	if t.Tail != t.Folder && !asking {
 		note.Body = t.Tail
+	}
+	note.Prompt = t.Turn.Prompt
+	if t.Turn.Message != "" && t.Tone != present.Failed && !asking {
+		note.Body = t.Turn.Message
 	}
 	return note
 }

@@ -52,6 +52,8 @@ func notificationFor(s Subject, reminder bool) Notification {
 		title += " needs you"
 	case s.Kind == Failed:
 		title += " failed"
+	case s.Kind == Finished && s.Asks:
+		title += " asks"
 	case s.Kind == Finished:
 		title += " finished"
 	case s.Kind == Limited:

@@ -47,6 +47,8 @@ type Subject struct {
 	Since time.Time
 	// Request names the request that Text tells of, if a button could answer it.
 	Request string
+	// Asks says that a finished turn ends with a question, which is the Text.
+	Asks bool
 	// Muted is true while the user looks at the session, or is not to be disturbed. Alerts
 	// raised meanwhile are dropped, not delayed.
 	Muted bool

@@ -3,10 +3,15 @@ package schedule
 import (
 	"slices"
 	"time"
+
+	"perch/internal/base/plain"
 )
 
 // MaxRuns bounds a job's history.
 const MaxRuns = 30
+
+// maxSaid is the most characters of a run's last message that are kept.
+const maxSaid = 1000
 
 // Outcome is what became of a slot. The names are part of the command line's contract.
 type Outcome string
@@ -32,6 +37,8 @@ type Run struct {
 	Launching bool `json:"launching,omitempty"`
 	// Finished is when its turn was seen to have ended well.
 	Finished time.Time `json:"finished,omitzero"`
+	// Said is the start of the message with which it finished.
+	Said string `json:"said,omitempty"`
 }
 
 // Record is all that is kept of a job. One that was published is never modified.
@@ -101,6 +108,8 @@ type SessionState struct {
 	Phase Phase
 	// Cause says why it is Broken.
 	Cause string
+	// Said is its last message, once it is Done.
+	Said string
 	// Used says that the user has typed in it.
 	Used bool
 	// HasShell says that it has a shell or a command running, which closing it would end.
@@ -136,7 +145,7 @@ func (run Run) updatedFrom(s SessionState, now Clock) Run {
 	}
 	switch {
 	case s.Phase == Done:
-		run.Outcome, run.Reason, run.Finished = Started, "", now()
+		run.Outcome, run.Reason, run.Finished, run.Said = Started, "", now(), plain.Line(s.Said, maxSaid)
 	case s.Phase == Working:
 		run.Outcome, run.Reason = Started, ""
 	case run.Outcome == Failed:

@@ -30,7 +30,7 @@ func (m *Machine) Hook(e hookserver.Event, now time.Time) (held string) {
 			m.notePaths(e)
 			m.permissionMode, m.effort = cmp.Or(e.Mode, m.permissionMode), cmp.Or(e.Effort.Level, m.effort)
 			m.modeSwitched = m.modeSwitched && e.Mode == ""
-			m.contextWindow = cmp.Or(e.Context.Size, m.contextWindow)
+			m.model, m.contextWindow = cmp.Or(e.Model, m.model), cmp.Or(e.Context.Size, m.contextWindow)
 		}
 		switch e.Name {
 		case hookserver.SessionStart, hookserver.PostToolBatch, hookserver.SubagentStop, hookserver.Stop, hookserver.StopFailure:
@@ -112,7 +112,7 @@ func (m *Machine) sessionStart(e hookserver.Event, now time.Time) {
 	m.endTurn(now)
 	m.endLimit()
 	m.setOutcome("", "")
-	m.thread.line, m.windowTitle = "", ""
+	m.thread.line, m.windowTitle, m.turn = "", "", status.Turn{}
 	m.box.taken(now)
 }
 
@@ -123,7 +123,7 @@ func (m *Machine) prompt(e hookserver.Event, now time.Time) {
 	}
 	m.noteTurn(e, now)
 	if IsPrompt(e) {
-		m.thread.unanswered = true
+		m.thread.unanswered, m.turn.Prompt = true, e.Prompt
 		m.box.prompts++
 		m.box.taken(now)
 	}
@@ -140,6 +140,7 @@ func (m *Machine) noteTurn(e hookserver.Event, now time.Time) {
 		return
 	}
 	m.thread.inTurn, m.thread.heardAt, m.thread.unanswered = true, now, false
+	m.turn.Message = ""
 	m.endLimit()
 	m.setOutcome("", "")
 }
@@ -232,7 +233,7 @@ func (m *Machine) stop(e hookserver.Event, now time.Time) {
 		return
 	}
 	m.setOutcome(status.Finished, plain.FirstLine(e.LastMessage))
-	m.thread.background = background{}
+	m.thread.background, m.turn.Message = background{}, e.LastMessage
 	for _, task := range e.Background {
 		kind := kindOf(task.Type)
 		m.thread.background.shells = m.thread.background.shells || kind == status.Shell

@@ -59,6 +59,8 @@ type Machine struct {
 	lastFailedAt time.Time
 
 	conversation, cwd      string
+	model                  string
+	turn                   status.Turn
 	permissionMode, effort string
 	modeSwitched           bool
 	title, windowTitle     string
@@ -205,6 +207,8 @@ func (m *Machine) publish(now time.Time) {
 		Title:          cmp.Or(m.title, m.windowTitle),
 		Conversation:   m.conversation,
 		Transcript:     m.thread.transcript,
+		Turn:           m.turn,
+		Model:          m.model,
 		PermissionMode: m.permissionMode,
 		ModeSwitched:   m.modeSwitched,
 		Effort:         m.effort,
