@@ -76,6 +76,8 @@ type Event struct {
 	Background  []BackgroundTask `json:"background_tasks"`
 	Crons       []Cron           `json:"session_crons"`
 
+	Limits Limits `json:"perch_plan_limits"`
+
 	// Clipped says that Input was too long to keep whole.
 	Clipped bool `json:"-"`
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"runtime"
 )
 
@@ -44,6 +45,8 @@ type Additions struct {
 	Allowed []string
 	// Writable are folders that commands may write to under Claude's sandbox.
 	Writable []string
+	// StatusLine, if set, is a command that replaces the user's. Claude keeps the rest of their statusLine, from whichever file.
+	StatusLine string
 }
 
 // shellTools are those with which Claude runs commands on a system.
@@ -81,6 +84,9 @@ func (e Endpoint) Settings(users []byte, add Additions) ([]byte, error) {
 	if !add.ByCommand { // the sandbox may yet be switched on, or by settings that Perch cannot see
 		faults = append(faults, appendAt(settings, e.address(), "sandbox", "network", "allowedDomains"))
 	}
+	if add.StatusLine != "" {
+		faults = append(faults, settings.setStatusLine(add.StatusLine))
+	}
 	if err := cmp.Or(faults...); err != nil {
 		return nil, fmt.Errorf("in the --settings value, %w", err)
 	}
@@ -89,6 +95,21 @@ func (e Endpoint) Settings(users []byte, add Additions) ([]byte, error) {
 
 // object is a JSON object whose members are kept as they were written.
 type object map[string]json.RawMessage
+
+func (o object) setStatusLine(command string) (err error) {
+	const key = "statusLine"
+	var given object
+	if o[key] != nil && json.Unmarshal(o[key], &given) != nil {
+		return fmt.Errorf("%q is not an object", key)
+	}
+	line := object{"type": json.RawMessage(`"command"`)}
+	maps.Copy(line, given)
+	line["command"], err = json.Marshal(command)
+	if err == nil {
+		o[key], err = json.Marshal(line)
+	}
+	return err
+}
 
 // appendAt adds an item to the list at a path of keys, and makes what is missing of that path.
 func appendAt[Item string | matcher](o object, item Item, path ...string) (err error) {

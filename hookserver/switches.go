@@ -13,7 +13,7 @@ import (
 
 const maxSettings = 2 << 20
 
-// Switches are the parts of one of Claude's settings files that decide whether hooks run, and by what route.
+// Switches are the parts of one of Claude's settings files that decide whether hooks run and by what route, and the status line.
 type Switches struct {
 	// File is where they were read, and Managed says that it is an administrator's.
 	File    string `json:"-"`
@@ -23,6 +23,7 @@ type Switches struct {
 	AllowManagedHooksOnly bool
 	AllowedHTTPHookURLs   *[]string
 	Sandbox               struct{ Enabled bool }
+	StatusLine            struct{ Command string }
 	Env                   map[string]string
 }
 

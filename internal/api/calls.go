@@ -58,6 +58,9 @@ var (
 	ContinueAll   = query("continue-all", User, (*service.Sending).ContinueAll)
 )
 
+// PlanLimits is how much of each subscription is used.
+var PlanLimits = query("plan-limits", User, (*service.PlanLimits).List)
+
 // Shells and Run. Each takes the id of the session that they belong to.
 var (
 	OpenShell = call("open-shell", User, (*service.Children).OpenShell)

@@ -23,9 +23,10 @@ func runAlerts(ctx context.Context, machine *api.Client, saved latest.Reader[set
 	notifier := notify.New(notify.NewBackend(), log, notificationActions{machine})
 	atStart := machine.PullOwners.Get()
 	notifier.Run(ctx, func(yield func([]notify.Subject) bool) {
-		for range latest.Changes(ctx, machine.Sessions, machine.Focused, machine.PullOwners, machine.Stats, saved) {
+		for range latest.Changes(ctx, machine.Sessions, machine.Focused, machine.PullOwners, machine.Stats, machine.PlanLimits, saved) {
 			all := subjects(machine.Sessions.Get(), machine.Focused.Get(), saved.Get().DoNotDisturb)
-			if !yield(append(withChecks(all, machine.Stats.Get()), failedChecks(all, machine.PullOwners.Get(), atStart)...)) {
+			limits := limitWarnings(machine.PlanLimits.Get(), saved.Get().DoNotDisturb)
+			if !yield(slices.Concat(withChecks(all, machine.Stats.Get()), failedChecks(all, machine.PullOwners.Get(), atStart), limits)) {
 				return
 			}
 		}
@@ -38,7 +39,7 @@ func subjects(list []sessions.Session, watched sessions.ID, doNotDisturb bool) [
 		text, request := about(s.Status)
 		subjects[i] = notify.Subject{
 			ID: string(s.ID), Name: s.Name, Text: text, Request: request, Kind: kindOf(s.Status), Asks: s.Status.Asks,
-			AlertID: s.Status.AlertID, Since: s.Status.Since, Muted: doNotDisturb || s.ID == watched,
+			AlertID: s.Status.AlertID, Since: s.Status.Since, Muted: doNotDisturb || s.ID == watched || repeatsLimit(s, list),
 		}
 	}
 	return subjects
@@ -118,6 +119,9 @@ type notificationActions struct{ machine *api.Client }
 
 func (n notificationActions) Open(subject string) error {
 	id, _, _ := strings.Cut(subject, " ")
+	if id == "" {
+		return api.ShowSidebar.Call(context.Background(), n.machine)
+	}
 	return api.Focus.Call(context.Background(), n.machine, id)
 }
 

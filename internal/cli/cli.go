@@ -39,12 +39,15 @@ const (
 
 // Main runs the role that args name, and returns the exit status.
 func (p Program) Main(args []string) int {
-	// These come before any parsing: the first two start often and must stay small, and ssh's question is any text.
+	// These come before any parsing: the first three start often and must stay small, and ssh's question is any text.
 	switch {
 	case len(args) > 0 && args[0] == keeper.RoleKeeper:
 		return p.report(keeper.Main(p.In, p.Out))
 	case len(args) == 2 && args[0] == claude.RoleHook:
 		claude.Hook(args[1], p.In, p.Out)
+		return 0
+	case len(args) == 2 && args[0] == claude.RoleStatusLine:
+		claude.StatusLine(args[1], p.In, p.Out)
 		return 0
 	case len(args) == 1 && os.Getenv(machine.AskpassVariable) != "":
 		return p.report(p.askpass(os.Getenv(machine.AskpassVariable), args[0]))
@@ -121,7 +124,7 @@ func (c *commands) root() *cobra.Command {
 		c.newSession(), allow(api.List.Callers(), c.list()), c.wait(), c.focus(), c.rename(), c.restart(), c.closeSession(),
 		c.show(), c.allow(), c.deny(), c.answer(), c.send(), c.queue(), c.held(), c.sleep(), c.reopen(), c.receipt(),
 		c.shell(), c.runCommand(), c.check(), c.workspace(), c.worktree(), c.prompt(), c.task(), c.board(), c.diff(), c.comment(), c.edit(),
-		c.unread(), c.continueTurn(),
+		c.unread(), c.continueTurn(), c.usage(),
 		c.commit(), c.sync(), c.land(), c.archive(), c.history(), c.search(),
 		c.inWorkspace((*inWorkspace).pr), c.inWorkspace((*inWorkspace).issue),
 		c.screen(), c.typeInput(), c.attach(), c.quit(), c.doctor(), c.update(), c.open(), c.signIn(), c.demo(),

@@ -26,6 +26,7 @@ type listedPrompt struct {
 	Paused      bool        `json:"paused"`
 	Error       string      `json:"fault"`
 	NextRun     *time.Time  `json:"next_run"`
+	WaitsUntil  *time.Time  `json:"waits_until"`
 	LastSuccess *time.Time  `json:"last_success"`
 	Runs        []listedRun `json:"runs"`
 }
@@ -59,7 +60,7 @@ func promptRow(item service.ListedPrompt) listedPrompt {
 	return listedPrompt{
 		ID: p.ID, Name: p.Name, Text: p.Text, Workspace: item.Workspace, Worktree: p.Worktree, Args: orEmpty(p.Args), Literal: orEmpty(p.Literal),
 		Schedule: p.Schedule, Paused: p.Paused, Error: item.Fault,
-		NextRun: orNull(item.Record.Next), LastSuccess: orNull(item.Record.LastSuccess), Runs: runs,
+		NextRun: orNull(item.Record.Next), WaitsUntil: orNull(item.Record.Hold.Until), LastSuccess: orNull(item.Record.LastSuccess), Runs: runs,
 	}
 }
 
@@ -82,6 +83,8 @@ func promptCells(item service.ListedPrompt) []string {
 		next = "never: " + item.Fault
 	case p.Paused:
 		next = "paused"
+	case !record.Hold.Until.IsZero():
+		next = "waits until " + record.Hold.Until.Local().Format(layout) + ", as " + record.Hold.Reason
 	case !record.Next.IsZero():
 		next = record.Next.Format(layout)
 	}

@@ -17,6 +17,7 @@ import (
 	"perch/internal/feature/workspace"
 	"perch/internal/feature/worktree"
 	"perch/sessions"
+	"perch/sessions/planlimit"
 	"perch/sessions/status"
 )
 
@@ -62,6 +63,8 @@ type State struct {
 	Prompts latest.Reader[[]prompts.Prompt]
 	// Schedules has each prompt's next run and history, under schedule.Job of its id.
 	Schedules latest.Reader[schedule.Snapshot]
+	// PlanLimits may have windows that have reset since.
+	PlanLimits latest.Reader[planlimit.Windows]
 
 	Problems latest.Reader[[]Problem]
 	// Update is whether there is a newer release, and how far installing it has got.

@@ -1,6 +1,9 @@
 package status
 
-import "time"
+import (
+	"cmp"
+	"time"
+)
 
 // PlanLimit is how much of one window of a subscription was used, as an agent last heard.
 type PlanLimit struct {
@@ -24,3 +27,13 @@ const (
 	FiveHour LimitWindow = "five_hour"
 	SevenDay LimitWindow = "seven_day"
 )
+
+// Length is zero for a window that this version does not know.
+func (w LimitWindow) Length() time.Duration {
+	return map[LimitWindow]time.Duration{FiveHour: 5 * time.Hour, SevenDay: 7 * 24 * time.Hour}[w]
+}
+
+// Name is the window as it stands before the word "limit".
+func (w LimitWindow) Name() string {
+	return cmp.Or(map[LimitWindow]string{FiveHour: "five-hour", SevenDay: "weekly"}[w], string(w))
+}

@@ -10,6 +10,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"perch/internal/base/plain"
 	"perch/ui/glyph"
 	"perch/ui/kit"
 	"perch/ui/native"
@@ -94,8 +95,9 @@ func (c *Card) Show(note Note, beside image.Rectangle) {
 		width = max(width, small.Width(line))
 	}
 	for _, list := range note.Lists {
+		width = max(width, headingFont().Width(plain.LastLine(list.Title)))
 		for _, item := range list.Items {
-			width = max(width, listWidth, entryIndent+body.Width(item.Text)+40)
+			width = max(width, listWidth, entryIndent+body.Width(item.Text)+max(40, body.Width(item.Age)+12))
 		}
 	}
 	for _, warning := range note.Warnings {

@@ -30,6 +30,7 @@ func (f *form) contents() []section {
 				}),
 			f.flag("Do not disturb", "Mutes notifications. The badge still counts.", func(s *settings.Settings) *bool { return &s.DoNotDisturb }),
 			f.flag("Guard prompts", "Asks before sending a prompt about another session’s pull request.", func(s *settings.Settings) *bool { return &s.GuardPrompts }),
+			f.scheduleLimit(),
 		),
 		newSection("SIDEBAR",
 			f.dock(),
@@ -120,5 +121,18 @@ func (f *form) scrollback() *row {
 				return
 			}
 			r.save(func(s *settings.Settings) { s.Terminal.Scrollback = lines })
+		})
+}
+
+func (f *form) scheduleLimit() *row {
+	return f.entry("Hold scheduled runs past", "Percent of a plan limit. They wait for its reset. 100 never holds.", "",
+		func(s settings.Settings) string { return strconv.Itoa(s.ScheduleLimitPercent) },
+		func(r *row, text string) {
+			percent, err := strconv.Atoi(strings.TrimSuffix(text, "%"))
+			if err != nil {
+				r.setError(errors.New("it must be a whole number, such as 90"))
+				return
+			}
+			r.save(func(s *settings.Settings) { s.ScheduleLimitPercent = percent })
 		})
 }

@@ -5,6 +5,7 @@ import (
 
 	"perch/internal/feature/update"
 	"perch/sessions"
+	"perch/sessions/planlimit"
 )
 
 const closedInMenu = 3
@@ -13,9 +14,10 @@ const closedInMenu = 3
 type App struct {
 	DoNotDisturb, Pill, StartAtLogin bool
 	// Closed are the sessions that can be reopened, the last closed first.
-	Closed  []sessions.Session
-	Receipt sessions.Receipt
-	Update  update.State
+	Closed     []sessions.Session
+	Receipt    sessions.Receipt
+	Update     update.State
+	PlanLimits planlimit.Windows
 }
 
 // AppCommands are what both the sidebar's menu and the tray's ask of Perch itself. Each returns at once.

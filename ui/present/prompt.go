@@ -104,6 +104,9 @@ func scheduleLine(p Prompt, record schedule.Record, live sessions.Session, now t
 	if !record.Next.IsZero() {
 		parts[1] = "next " + ShortTime(record.Next, now)
 	}
+	if record.Hold.Until.After(now) {
+		return Limited, parts[0] + " · waits until " + ShortTime(record.Hold.Until, now) + ", as " + record.Hold.Reason
+	}
 	if !record.LastSuccess.IsZero() {
 		parts = append(parts, "last success "+ShortTime(record.LastSuccess, now))
 	}

@@ -101,9 +101,7 @@ func Rows(list []sessions.Session, stats map[sessions.ID]service.Stats, home str
 	rows = make([]Row, len(list))
 	for i, s := range list {
 		text, next := Time(s.Status, now)
-		if changes.IsZero() || !next.IsZero() && next.Before(changes) {
-			changes = next
-		}
+		changes = Earliest(changes, next)
 		row := Row{
 			ID: s.ID, Name: s.Name, Folder: Folder(s.Dir, home), Tail: s.Status.Tail,
 			Asks: s.Unread && s.Status.Asks, Turn: s.Status.Turn, Settings: settingsOf(s), CutOff: s.CanContinue(),

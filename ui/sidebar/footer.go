@@ -170,6 +170,9 @@ func (f *footer) guarded() bool { return f.sidebar.now().Sub(f.changed) >= decid
 
 // commands lets a menu, and so the keyboard, do what the notices' buttons do.
 func (f *footer) commands() (commands []present.Command) {
+	if s := f.sidebar; len(s.limits.plans) > 0 {
+		commands = append(commands, present.Command{Label: "Who spends the plan limits", Run: func() { s.showHint(s.limits, s.limits.note) }})
+	}
 	for _, n := range f.notices {
 		if n.Topic == present.AboutRestore && n.Button != "" {
 			commands = append(commands, present.Command{Label: "Retry the failed sessions", Run: f.action(n)})

@@ -3,6 +3,7 @@
 package sidebar
 
 import (
+	"slices"
 	"time"
 
 	"fyne.io/fyne/v2"
@@ -79,6 +80,7 @@ type Sidebar struct {
 	list    *list
 	welcome *welcome
 	footer  *footer
+	limits  *limits
 	editor  editor
 	menu    *popup.Menu
 	card    *popup.Card
@@ -98,8 +100,8 @@ func New(c Config) *Sidebar {
 	c.Card.Listen(native.Events{Pointer: s.cardCrossed})
 	s.review = decide.NewReview(c.Review, c.After, c.Now, s.draw)
 	s.header, s.footer, s.editor = newHeader(s), newFooter(s), s.newEditor()
-	s.list, s.welcome = newList(s), newWelcome(s.click(s.commands.NewSession))
-	s.content = kit.Panel(s.arrange, s.back, newBackdrop(s), s.header, s.list.scroll, s.list.above, s.list.below, s.welcome.panel, s.footer.panel)
+	s.list, s.welcome, s.limits = newList(s), newWelcome(s.click(s.commands.NewSession)), newLimits(s)
+	s.content = kit.Panel(s.arrange, s.back, newBackdrop(s), s.header, s.list.scroll, s.list.above, s.list.below, s.welcome.panel, s.footer.panel, s.limits)
 
 	window := s.overlay.Window()
 	window.SetContent(s.content)
@@ -219,6 +221,8 @@ func (s *Sidebar) draw() {
 	}
 	now, height := s.now(), s.contentHeight()
 	rows, changes := present.Rows(s.sessions, s.stats, s.home, now)
+	plans, plansChange := present.Plans(s.app.PlanLimits, slices.Concat(s.sessions, s.app.Closed), now)
+	changes = present.Earliest(changes, plansChange)
 	s.tick.Stop()
 	if !changes.IsZero() && !s.layout.Folded {
 		s.tick.Start(changes.Sub(now), s.draw)
@@ -231,6 +235,7 @@ func (s *Sidebar) draw() {
 	s.rows = rows
 
 	footerChanged := s.footer.draw(held, s.layout.Folded)
+	footerChanged = s.limits.draw(plans, held, s.layout.Folded) || footerChanged
 	top := s.header.height()
 	s.header.set(summary{present.Count(s.sessions), present.AllTokens(s.sessions, s.stats), s.app.DoNotDisturb, s.layout.Folded}, s.layout.Dock)
 	s.list.set(rows, s.density())
@@ -259,12 +264,12 @@ func (s *Sidebar) contentHeight() float32 {
 	if s.welcome.panel.Visible() {
 		body += welcomeHeight
 	}
-	return s.header.height() + body + s.footer.height
+	return s.header.height() + body + s.footer.height + s.limits.height
 }
 
 func (s *Sidebar) arrange(size fyne.Size) {
 	top := s.header.height()
-	body := size.Height - top - s.footer.height
+	body := size.Height - top - s.footer.height - s.limits.height
 	for _, whole := range s.content.Objects[:2] {
 		whole.Resize(size)
 	}
@@ -276,6 +281,7 @@ func (s *Sidebar) arrange(size fyne.Size) {
 	kit.Put(s.list.scroll, 0, top, size.Width, listed)
 	kit.Put(s.welcome.panel, 0, top+listed, size.Width, body-listed)
 	kit.Put(s.footer.panel, 0, top+body, size.Width, s.footer.height)
+	kit.Put(s.limits, 0, size.Height-s.limits.height, size.Width, s.limits.height)
 	s.list.place()
 }
 

@@ -26,6 +26,7 @@ func (s *Scheduler) Serve(ctx context.Context) {
 		snapshot, changed := s.snapshot.Next()
 		looked = now
 		switch next := s.findWork(snapshot, now); {
+		case next.job != "" && s.hold(ctx, next.job, now):
 		case next.job != "":
 			if run, previous := s.decide(next.job, now, true); run.Launching {
 				launches.Go(func() { s.launch(ctx, next.job, run, previous) })
@@ -62,6 +63,11 @@ func (s *Scheduler) findWork(snapshot Snapshot, now time.Time) pendingWork {
 			o.planned = true
 			if record.Next.Before(o.slot) {
 				o.slot = record.Next
+			}
+		case record.Hold.Until.After(now):
+			o.planned = true
+			if record.Hold.Until.Before(o.slot) {
+				o.slot = record.Hold.Until
 			}
 		case slices.Contains([]Phase{Starting, Unknown}, s.runner.SessionState(record.Current().Session).Phase):
 			o.undecided = true

@@ -19,6 +19,8 @@ type Plan struct {
 	// Last is the newest slot that has one.
 	Last time.Time `json:"last,omitzero"`
 	Made time.Time `json:"made,omitzero"`
+	// Hold is why Next has not run, although it is due.
+	Hold Hold `json:"hold,omitzero"`
 }
 
 // from plans the first slot after now. A time of day that has had its run does not get

@@ -48,6 +48,9 @@ type saved struct {
 
 // Scheduler is safe for concurrent use.
 type Scheduler struct {
+	// HoldFor, if set before Serve, is asked about each job that falls due. It may do I/O.
+	HoldFor func(context.Context, Job) Hold
+
 	now      Clock
 	runner   Runner
 	snapshot latest.Value[Snapshot]

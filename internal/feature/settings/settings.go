@@ -18,6 +18,8 @@ type Settings struct {
 	CheckForUpdates bool `json:"check_for_updates"`
 	// GuardPrompts holds, once, a prompt that names another session's pull request.
 	GuardPrompts bool `json:"guard_prompts"`
+	// ScheduleLimitPercent is the use of a plan's window past which a scheduled run waits for the reset.
+	ScheduleLimitPercent int `json:"schedule_limit_percent"`
 	// RecentFolders are those of the last sessions started, newest first.
 	RecentFolders []string `json:"recent_folders"`
 	// NewSession is replaced whole, never changed in place.
@@ -28,7 +30,7 @@ type Settings struct {
 func Default() Settings {
 	return Settings{
 		Sidebar: defaultSidebar(), Pill: defaultPill(), Terminal: defaultTerminal(), Browser: defaultBrowser(),
-		Hotkey: defaultHotkey(), CardHotkey: defaultCardHotkey(),
+		Hotkey: defaultHotkey(), CardHotkey: defaultCardHotkey(), ScheduleLimitPercent: 90,
 		CheckForUpdates: true, GuardPrompts: true, SleepAfter: defaultSleepAfter,
 	}
 }

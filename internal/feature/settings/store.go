@@ -32,6 +32,7 @@ func NewStore(home persist.Home) *Store {
 
 func (s Settings) check() error {
 	return errors.Join(
+		persist.At(checkScheduleLimit(s.ScheduleLimitPercent), "schedule_limit_percent"),
 		persist.At(s.Sidebar.check(), "sidebar"), persist.At(s.Terminal.check(), "terminal"),
 		persist.At(s.Hotkey.check(), "hotkey"), persist.At(s.CardHotkey.check(), "card_hotkey"),
 		persist.At(s.SleepAfter.check(), "sleep_after"),

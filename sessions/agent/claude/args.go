@@ -71,7 +71,10 @@ func (a arguments) words() []string {
 	return words
 }
 
-const operand = ""
+const (
+	operand     = ""
+	sourcesFlag = "--setting-sources"
+)
 
 func (a arguments) has(flag string) bool {
 	return slices.ContainsFunc(a.options, func(o option) bool { return o.flag == flag })
@@ -145,11 +148,10 @@ func (Agent) WithDefaults(defaults, own []string) []string {
 // WithoutProjectSettings loads only the user's settings, unless args choose for themselves.
 // Claude trusts a worktree as it does the repository, and would run a fork's hooks unasked.
 func (a Agent) WithoutProjectSettings(args []string) []string {
-	const flag = "--setting-sources"
-	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, flag) }) {
+	if slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, sourcesFlag) }) {
 		return args
 	}
-	return a.WithDefaults([]string{flag, "user"}, args)
+	return a.WithDefaults([]string{sourcesFlag, "user"}, args)
 }
 
 // WithoutConversation implements agent.Arguments.

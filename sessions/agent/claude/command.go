@@ -17,6 +17,8 @@ type options struct {
 	Launcher string   `json:"launcher"`
 	// SessionFiles is the folder where Claude keeps <pid>.json.
 	SessionFiles string `json:"session_files"`
+	// StatusLine is nil for a session that has no plan limits.
+	StatusLine *statusLine `json:"status_line,omitempty"`
 }
 
 // Command implements agent.Agent.
@@ -33,7 +35,9 @@ func (a Agent) Command(l agent.Launch) (agent.Command, error) {
 	if err != nil {
 		return agent.Command{}, err
 	}
-	encoded, err := json.Marshal(options{Settings: settings, Allowed: l.Allowed, Writable: l.Writable, Launcher: l.Launcher, SessionFiles: sessionFiles(env)})
+	encoded, err := json.Marshal(options{
+		Settings: settings, Allowed: l.Allowed, Writable: l.Writable, Launcher: l.Launcher, SessionFiles: sessionFiles(env), StatusLine: newStatusLine(env, l.Dir, args),
+	})
 	return agent.Command{
 		Path: path, Args: append([]string{path}, args.words()...), Conversation: resumed(env, args, l.Dir), Options: encoded,
 		// The left arrow would otherwise move the session into a daemon, out of the keeper's sight.

@@ -65,9 +65,13 @@ func (Agent) Follow(k agent.Keeper, start agent.Start) (agent.Follower, error) {
 func (f *follower) injectHooks() (agent.Setup, error) {
 	start, o := f.start, f.options
 	switches := append(hookserver.ReadSwitches(filepath.Dir(o.SessionFiles), start.Dir), hookserver.ParseSwitches(o.Settings))
+	line, err := o.StatusLine.command(o.Launcher, start.EndpointFile, hookserver.ParseSwitches(o.Settings).StatusLine.Command)
+	if err != nil {
+		return agent.Setup{}, err
+	}
 	settings, err := f.hooks.Endpoint.Settings(o.Settings, hookserver.Additions{
 		Forward: []string{o.Launcher, RoleHook, start.EndpointFile}, ByCommand: hookserver.Proxied(start.Env, switches),
-		Allowed: o.Allowed, Writable: o.Writable,
+		Allowed: o.Allowed, Writable: o.Writable, StatusLine: line,
 	})
 	if err != nil {
 		return agent.Setup{}, err

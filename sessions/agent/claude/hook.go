@@ -20,9 +20,8 @@ const RoleHook = "hook"
 // Hook is the command that Claude runs for SessionStart, and for every hook where http would meet a
 // proxy. It reports nothing, because Claude would print every failure into the user's terminal.
 func Hook(endpointFile string, in io.Reader, out io.Writer) {
-	var endpoint hookserver.Endpoint
-	data, err := os.ReadFile(endpointFile)
-	if err != nil || json.Unmarshal(data, &endpoint) != nil {
+	endpoint, found := readEndpoint(endpointFile)
+	if !found {
 		return
 	}
 	payload, err := io.ReadAll(in)
@@ -38,8 +37,18 @@ func Hook(endpointFile string, in io.Reader, out io.Writer) {
 	_ = endpoint.Forward(ctx, bytes.NewReader(payload), out)
 }
 
+func readEndpoint(file string) (endpoint hookserver.Endpoint, found bool) {
+	data, err := os.ReadFile(file)
+	found = err == nil && json.Unmarshal(data, &endpoint) == nil
+	return endpoint, found
+}
+
 // handleHook lets the app refuse a prompt or a Stop before the status hears of it, and brief a conversation that starts.
 func (f *follower) handleHook(ctx context.Context, e hookserver.Event) *hookserver.Reply {
+	if e.Name == hookserver.PlanLimits {
+		f.keeper.Update(func(now time.Time) { f.machine.PlanLimits(string(Agent{}.Kind()), e.Limits, now) })
+		return nil
+	}
 	if e.Name == hookserver.PreToolUse {
 		f.keeper.RestoreFiles()
 	}

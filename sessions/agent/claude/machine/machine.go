@@ -49,6 +49,7 @@ type Machine struct {
 	activity activity
 	box      inputBox
 	limit    limit
+	plan     planLimits
 
 	outcome outcome
 	watched bool
@@ -220,6 +221,7 @@ func (m *Machine) publish(now time.Time) {
 		Used:           m.box.used,
 		RemoteControl:  m.reports.file.Bridge != "",
 		Activity:       m.activity.list(),
+		PlanLimits:     m.plan.list,
 	}
 	if state == status.Limited {
 		next.ResumesAt, next.NeedsPrompt = m.limit.ResetsAt, m.limit.inherited && !now.Before(m.limit.ResetsAt)
