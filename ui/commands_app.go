@@ -16,10 +16,10 @@ import (
 func (c *commands) followApp(app *latest.Value[present.App]) {
 	c.readStartAtLogin()
 	m, saved := c.machine, c.settings.Current()
-	for range latest.Changes(c.ctx, saved, m.Closed, m.Receipt, m.Update, m.PlanLimits, &c.atLogin) {
+	for range latest.Changes(c.ctx, saved, m.Closed, m.Receipt, m.Update, m.PlanLimits, m.Outside, &c.atLogin) {
 		app.Set(present.App{
 			DoNotDisturb: saved.Get().DoNotDisturb, Pill: !saved.Get().Pill.Hidden, StartAtLogin: c.atLogin.Get(),
-			Closed: m.Closed.Get(), Receipt: m.Receipt.Get(), Update: m.Update.Get(), PlanLimits: m.PlanLimits.Get(),
+			Closed: m.Closed.Get(), Receipt: m.Receipt.Get(), Update: m.Update.Get(), PlanLimits: m.PlanLimits.Get(), Outside: m.Outside.Get(),
 		})
 	}
 }

@@ -58,6 +58,13 @@ var (
 	ContinueAll   = query("continue-all", User, (*service.Sending).ContinueAll)
 )
 
+// Sessions in other terminals.
+var (
+	Outside     = query("outside", Anyone, (*service.Outside).List)
+	Adopt       = call("adopt", User, (*service.Outside).Adopt)
+	CancelAdopt = action("cancel-adopt", User, (*service.Outside).CancelAdopt)
+)
+
 // PlanLimits is how much of each subscription is used.
 var PlanLimits = query("plan-limits", User, (*service.PlanLimits).List)
 

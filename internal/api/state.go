@@ -24,7 +24,7 @@ func snapshots(s *service.State) []snapshot {
 		snapshotOf("board_places", &s.BoardLocations), snapshotOf("card_links", &s.CardLinks),
 		snapshotOf("pull_owners", &s.PullOwners), snapshotOf("github_edited", &s.GitHubEdited),
 		snapshotOf("machines", &s.Machines),
-		snapshotOf("prompts", &s.Prompts), snapshotOf("schedules", &s.Schedules), snapshotOf("plan_limits", &s.PlanLimits),
+		snapshotOf("prompts", &s.Prompts), snapshotOf("schedules", &s.Schedules), snapshotOf("plan_limits", &s.PlanLimits), snapshotOf("outside", &s.Outside),
 		snapshotOf("conflicts", &s.Conflicts), snapshotOf("problems", &s.Problems), snapshotOf("update", &s.Update),
 	}
 }

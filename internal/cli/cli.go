@@ -124,7 +124,7 @@ func (c *commands) root() *cobra.Command {
 		c.newSession(), allow(api.List.Callers(), c.list()), c.wait(), c.focus(), c.rename(), c.restart(), c.closeSession(),
 		c.show(), c.allow(), c.deny(), c.answer(), c.send(), c.queue(), c.held(), c.sleep(), c.reopen(), c.receipt(),
 		c.shell(), c.runCommand(), c.check(), c.workspace(), c.worktree(), c.prompt(), c.task(), c.board(), c.diff(), c.comment(), c.edit(),
-		c.unread(), c.continueTurn(), c.usage(),
+		c.unread(), c.continueTurn(), c.usage(), c.adopt(),
 		c.commit(), c.sync(), c.land(), c.archive(), c.history(), c.search(),
 		c.inWorkspace((*inWorkspace).pr), c.inWorkspace((*inWorkspace).issue),
 		c.screen(), c.typeInput(), c.attach(), c.quit(), c.doctor(), c.update(), c.open(), c.signIn(), c.demo(),

@@ -132,10 +132,13 @@ func asListed(session service.Listed) listed {
 }
 
 func (c *commands) list() *cobra.Command {
-	var asJSON bool
+	var asJSON, outside bool
 	cmd := &cobra.Command{
 		Use: "ls", Aliases: []string{"list"}, Short: "List the sessions", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if outside {
+				return c.outsideListing().print(cmd.Context(), c, asJSON)
+			}
 			list, err := api.List.Call(cmd.Context(), c.client)
 			if c.machine.Name != "" {
 				list = onMachine(list, c.machine.Name)
@@ -153,6 +156,7 @@ func (c *commands) list() *cobra.Command {
 		},
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON array")
+	cmd.Flags().BoolVar(&outside, "outside", false, "list the Claude Code sessions in other terminals instead")
 	return cmd
 }
 

@@ -39,26 +39,28 @@ func (l listing[Item, Row]) command(c *commands, use, short string) *cobra.Comma
 	var asJSON bool
 	cmd := &cobra.Command{
 		Use: use, Short: short, Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			list, err := l.fetch(cmd.Context())
-			switch {
-			case err != nil:
-				return err
-			case asJSON:
-				rows := make([]Row, len(list))
-				for i, item := range list {
-					rows[i] = l.row(item)
-				}
-				return encode(c.Out, rows)
-			case len(list) == 0:
-				fmt.Fprintln(c.Err, l.none)
-				return nil
-			}
-			return l.printTable(c.Out, list)
-		},
+		RunE: func(cmd *cobra.Command, _ []string) error { return l.print(cmd.Context(), c, asJSON) },
 	}
 	cmd.Flags().BoolVar(&asJSON, "json", false, "print a JSON array")
 	return cmd
+}
+
+func (l listing[Item, Row]) print(ctx context.Context, c *commands, asJSON bool) error {
+	list, err := l.fetch(ctx)
+	switch {
+	case err != nil:
+		return err
+	case asJSON:
+		rows := make([]Row, len(list))
+		for i, item := range list {
+			rows[i] = l.row(item)
+		}
+		return encode(c.Out, rows)
+	case len(list) == 0:
+		fmt.Fprintln(c.Err, l.none)
+		return nil
+	}
+	return l.printTable(c.Out, list)
 }
 
 func (l listing[Item, Row]) printTable(out io.Writer, list []Item) error {

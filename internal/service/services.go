@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"perch/internal/base/procid"
 	"perch/internal/feature/autostart"
 	"perch/internal/feature/board"
 	"perch/internal/feature/comments"
@@ -94,6 +95,7 @@ type Services struct {
 	Prompts    *Prompts
 	Browser    *Browser
 	PlanLimits *PlanLimits
+	Outside    *Outside
 
 	Conversations *Conversations
 
@@ -161,6 +163,7 @@ func New(c Config) *Services {
 		manager: manager, sessions: s.Sessions, workspaces: workspaces, worktrees: s.Worktrees, problems: problems,
 	}
 	s.PlanLimits = newPlanLimits(c, state, s.Prompts)
+	s.Outside = &Outside{state: state, config: c, env: env, sessions: s.Sessions, adopting: map[procid.ID]context.CancelCauseFunc{}}
 	s.Checks = &Checks{state: state, store: records, snapshots: snapshots, manager: manager, children: s.Children, worktrees: s.Worktrees, sending: s.Sending}
 	s.stats = newStatsReader(c, env, state, manager, problems)
 	s.Machines = newMachines(c, env)
@@ -179,7 +182,7 @@ func New(c Config) *Services {
 		Workspaces: workspaces.List(), Membership: workspaces.Table(), Worktrees: s.Worktrees.store.List(), UnusedWorktrees: &s.Worktrees.unused,
 		BoardLocations: boards.Locations(), CardLinks: boards.Links(), PullOwners: owners.Snapshot(), GitHubEdited: &s.GitHub.edited,
 		Machines: s.Machines.Statuses(), Prompts: s.Prompts.store.List(), Schedules: s.Prompts.scheduler.Snapshot(),
-		PlanLimits: &s.PlanLimits.windows,
+		PlanLimits: &s.PlanLimits.windows, Outside: &s.Outside.list,
 		Conflicts: &s.conflicts.bySession, Problems: &problems.list, Update: c.Updater.State(),
 	}
 	return s
@@ -191,7 +194,7 @@ func (s *Services) Start(ctx context.Context, group *sync.WaitGroup) {
 	for _, start := range []func(context.Context, *sync.WaitGroup){
 		s.Sessions.start, s.Workspaces.start, s.Worktrees.start, s.Sessions.preparer.start, s.Notes.start, s.Prompts.start, s.Boards.start, s.Cards.start,
 		s.Browser.start, s.PullOwners.start, s.journals.start, s.stats.start, s.App.start,
-		s.PlanLimits.start,
+		s.PlanLimits.start, s.Outside.start,
 		s.turns.start, s.turns.snapshots.start, s.Checks.start, s.Conversations.start, s.conflicts.start,
 	} {
 		start(ctx, group)

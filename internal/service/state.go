@@ -28,6 +28,8 @@ type State struct {
 	Sessions, Closed latest.Reader[[]sessions.Session]
 	// Children are the sessions' shells and commands, oldest first. They have no tiles, and are not among the Sessions.
 	Children latest.Reader[[]sessions.Session]
+	// Outside are the sessions in other terminals, oldest first. There are none while the settings hide them.
+	Outside latest.Reader[[]OutsideSession]
 	// Receipt is how the restore at this launch has gone.
 	Receipt latest.Reader[sessions.Receipt]
 	Stats   latest.Reader[map[sessions.ID]Stats]

@@ -32,7 +32,8 @@ func markAsAgents(home persist.Home) (unmark func(), err error) {
 	return func() { release(); _ = os.Remove(path) }, nil // without its lock the file means nothing
 }
 
-func underAgent(home persist.Home, ancestry []int) bool {
+// UnderAgent reports whether one of some processes is a keeper of home's whose agent runs commands.
+func UnderAgent(home persist.Home, ancestry []int) bool {
 	return slices.ContainsFunc(ancestry, func(pid int) bool { return persist.Locked(agentLock(home, pid)) })
 }
 
@@ -43,7 +44,7 @@ func CheckCaller(home persist.Home, conn net.Conn) error {
 		return nil //nolint:nilerr // see above
 	}
 	// A caller that has already gone may have left its connection to a child.
-	if ancestry := pty.Ancestry(pid); underAgent(home, ancestry) || !pty.Exists(pid) {
+	if ancestry := pty.Ancestry(pid); UnderAgent(home, ancestry) || !pty.Exists(pid) {
 		return ErrAgent
 	}
 	return nil
@@ -57,7 +58,7 @@ func CheckSelf(home persist.Home) error {
 			return ErrAgent
 		}
 	}
-	if underAgent(home, pty.Ancestry(os.Getpid())) {
+	if UnderAgent(home, pty.Ancestry(os.Getpid())) {
 		return ErrAgent
 	}
 	return nil

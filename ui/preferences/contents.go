@@ -37,6 +37,7 @@ func (f *form) contents() []section {
 			f.flag("Compact tiles", "", func(s *settings.Settings) *bool { return &s.Sidebar.Compact }),
 			f.flag("Fold to a strip", "", func(s *settings.Settings) *bool { return &s.Sidebar.Folded }),
 			f.flag("Hide the sidebar", "Only while a tray icon can bring it back.", func(s *settings.Settings) *bool { return &s.Sidebar.Hidden }),
+			f.flag("Hide sessions in other terminals", "", func(s *settings.Settings) *bool { return &s.HideOutsideSessions }),
 			f.flag("Hide the pill", "It counts the waiting sessions, above other windows.", func(s *settings.Settings) *bool { return &s.Pill.Hidden }),
 		),
 		newSection("TERMINAL", f.terminalRows()...),

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"perch/internal/feature/update"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/sessions/planlimit"
 )
@@ -18,6 +19,7 @@ type App struct {
 	Receipt    sessions.Receipt
 	Update     update.State
 	PlanLimits planlimit.Windows
+	Outside    []service.OutsideSession
 }
 
 // AppCommands are what both the sidebar's menu and the tray's ask of Perch itself. Each returns at once.

@@ -118,7 +118,10 @@ func groupEnd(rows []Row, row Row) (at int, ok bool) {
 			return i + 1, row.Heading == nil
 		}
 	}
-	return len(rows), row.Heading != nil || len(rows) == 0
+	if outside := Index(rows, HeadingID(OutsideGroup)); outside >= 0 { // they stay last
+		rows = rows[:outside]
+	}
+	return len(rows), row.Heading != nil || len(rows) == 0 && row.Outside == nil
 }
 
 // Rank is the index among list that puts a session where its row now is within its group, or -1.

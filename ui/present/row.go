@@ -55,6 +55,8 @@ type Row struct {
 	Heading *Heading
 	// Collapsed says that its group is collapsed, and that it asks nothing of the user.
 	Collapsed bool
+	// Outside is nil unless the session runs in another terminal.
+	Outside *service.OutsideSession
 	// Gone marks the place of a closed session, which is kept while rows must not move.
 	Gone bool
 }
@@ -89,8 +91,8 @@ func (r Row) HasChips() bool {
 	return !reflect.ValueOf(r.Stats).IsZero() || len(r.Activity)+len(r.Tabs)+len(r.Pulls) > 0
 }
 
-// IsSession reports whether the row stands for an open session.
-func (r Row) IsSession() bool { return r.Heading == nil && !r.Gone }
+// IsSession reports whether the row stands for an open session of Perch's own.
+func (r Row) IsSession() bool { return r.Heading == nil && !r.Gone && r.Outside == nil }
 
 // Problem is something that keeps Perch from working, and what to do about it.
 type Problem struct{ Cause, Fix string }

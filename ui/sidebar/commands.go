@@ -39,6 +39,7 @@ type Commands interface {
 	popup.LinkCommands
 	WorkspaceCommands
 	HeldPromptCommands
+	OutsideCommands
 	Open(sessions.ID)
 	OpenWindow(sessions.ID)
 	ShowChanges(sessions.ID, git.Since)

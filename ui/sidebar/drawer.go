@@ -10,6 +10,7 @@ import (
 	"fyne.io/fyne/v2/canvas"
 
 	"perch/internal/api"
+	"perch/internal/base/procid"
 	"perch/sessions"
 	"perch/sessions/decision"
 	"perch/ui/decide"
@@ -38,6 +39,7 @@ type drawer struct {
 	heldPrompt present.HeldPrompt
 	stalled    present.Step
 	cutOff     bool
+	adopting   procid.ID
 	// form is the request once it has been fetched, and trouble why it could not be.
 	form       *decide.Form
 	fetchError string
@@ -75,7 +77,8 @@ func (d *drawer) set(row present.Row) {
 	}
 	d.stale = d.stale || row.Request != d.request || row.HeldPrompt != d.heldPrompt || row.Stalled != d.stalled || !slices.Equal(row.Queue, d.queue)
 	d.request, d.queue, d.heldPrompt, d.stalled = row.Request, row.Queue, row.HeldPrompt, row.Stalled
-	d.stale, d.cutOff = d.stale || row.CutOff != d.cutOff, row.CutOff
+	d.stale = d.stale || row.CutOff != d.cutOff || adoptingOf(row) != d.adopting
+	d.cutOff, d.adopting = row.CutOff, adoptingOf(row)
 	d.origin = decide.Origin{Branch: row.Stats.Branch, Folder: filepath.Base(row.Folder)}
 	if row.Group != "" || row.Folder == "" || d.origin.Folder == row.Name {
 		d.origin.Folder = ""
@@ -179,6 +182,7 @@ func (d *drawer) stack() {
 	}
 	d.addHeld(&column)
 	d.addContinue(&column)
+	d.addTakeOver(&column)
 	if d.stalled != 0 {
 		d.addRetry(&column)
 	} else {

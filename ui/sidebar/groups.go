@@ -22,8 +22,8 @@ func (s *Sidebar) SetWorkspaces(workspaces present.Workspaces) {
 }
 
 // arrangeRows returns the rows to show. While held, those that are showing keep their places.
-func (s *Sidebar) arrangeRows(rows []present.Row, held bool) []present.Row {
-	rows = s.workspaces.Group(rows, s.home)
+func (s *Sidebar) arrangeRows(rows, outside []present.Row, held bool) []present.Row {
+	rows = append(s.workspaces.Group(rows, s.home), outside...)
 	for i, row := range rows {
 		if t := s.list.tiles[row.ID]; t != nil && t.drawer.reply != nil { // what was typed would go with the tile
 			rows[i].Collapsed = false
@@ -85,7 +85,7 @@ func (s *Sidebar) openHeadingMenu(row present.Row, at image.Point) {
 
 // newSessionAtCursor offers the workspace that the keyboard is in.
 func (s *Sidebar) newSessionAtCursor() {
-	if i := present.Index(s.rows, s.cursor); i >= 0 && s.rows[i].Group != "" {
+	if i := present.Index(s.rows, s.cursor); i >= 0 && isWorkspace(s.rows[i]) {
 		s.commands.NewSessionIn(s.rows[i].Group)
 	} else {
 		s.commands.NewSession()

@@ -66,7 +66,9 @@ func (h *heading) set(to tileState) {
 }
 
 // isWorkspace reports whether a heading is that of a workspace, and not of the sessions outside any.
-func isWorkspace(heading present.Row) bool { return heading.Group != "" && !heading.Gone }
+func isWorkspace(heading present.Row) bool {
+	return heading.Group != "" && heading.Group != present.OutsideGroup && !heading.Gone
+}
 
 func (h *heading) place(size fyne.Size) {
 	const left = 18

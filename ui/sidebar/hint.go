@@ -76,7 +76,7 @@ func (s *Sidebar) showHint(about fyne.CanvasObject, note func() popup.Note) {
 		s.hinted.due = true
 		s.refreshHint()
 	})
-	if t, isTile := about.(*tile); isTile && !t.Gone {
+	if t, isTile := about.(*tile); isTile && t.IsSession() {
 		s.commands.Memory(t.ID, func(bytes uint64, _ error) { // without it, the card has one line less
 			if s.hinted.about == about {
 				s.hinted.memory = bytes

@@ -82,6 +82,10 @@ func (s *Sidebar) typedOnTile(key fyne.KeyName, row present.Row) {
 	} else if t != nil && t.cramped() {
 		s.makeRoom(row.ID)
 	}
+	if row.Outside != nil {
+		s.typedOnOutside(key, row)
+		return
+	}
 	switch key {
 	case fyne.KeyReturn, fyne.KeyEnter, fyne.KeySpace:
 		s.open(row)

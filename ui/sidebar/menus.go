@@ -81,6 +81,10 @@ func (s *Sidebar) openTileMenu(row present.Row, at image.Point) {
 		return
 	}
 	s.cursor = row.ID
+	if row.Outside != nil {
+		s.openOutsideMenu(row, at)
+		return
+	}
 	byKeyboard := s.hasKeyboard
 	items := []popup.Item{
 		{Label: "Open terminal", Keys: "Enter", Run: func() { s.open(row) }},
@@ -115,8 +119,13 @@ func (s *Sidebar) showChanges(row present.Row) {
 func (s *Sidebar) toggleFolded() { s.change(func(l *settings.Sidebar) { l.Folded = !l.Folded }) }
 
 func (s *Sidebar) open(row present.Row) {
-	if !row.Gone {
-		s.cursor = row.ID
+	if row.Gone {
+		return
+	}
+	s.cursor = row.ID
+	if row.Outside != nil {
+		s.takeOver(row)
+	} else {
 		s.commands.Open(row.ID)
 	}
 }

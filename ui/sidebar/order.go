@@ -21,7 +21,7 @@ func (s *Sidebar) moveByOne(id sessions.ID, by int) {
 // shift moves a tile on the screen only, and no further than its group reaches.
 func (s *Sidebar) shift(id sessions.ID, to int) {
 	from := present.Index(s.rows, id)
-	if from < 0 || s.rows[from].Heading != nil {
+	if from < 0 || s.rows[from].Heading != nil || s.rows[from].Outside != nil {
 		return
 	}
 	first, last := s.list.group(from)

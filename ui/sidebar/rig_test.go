@@ -13,6 +13,7 @@ import (
 
 	"perch/internal/api"
 	"perch/internal/base/latest"
+	"perch/internal/base/procid"
 	"perch/internal/feature/browser"
 	"perch/internal/feature/drafts"
 	"perch/internal/feature/github/pullowner"
@@ -322,3 +323,7 @@ func (r *rig) tableOf(id sessions.ID) kit.Commands {
 func (c *recorder) TakeStep(id sessions.ID, step service.Step) { c.note("%s %s", step, id) }
 
 func (c *recorder) CopyPath(id sessions.ID) { c.note("copy path %s", id) }
+
+func (c *recorder) TakeOver(s service.OutsideSession) { c.note("take over %d", s.Process.PID) }
+func (c *recorder) CancelTakeOver(p procid.ID)        { c.note("leave %d", p.PID) }
+func (c *recorder) HideOutside()                      { c.note("hide outside") }

@@ -222,7 +222,8 @@ func (s *Sidebar) draw() {
 	now, height := s.now(), s.contentHeight()
 	rows, changes := present.Rows(s.sessions, s.stats, s.home, now)
 	plans, plansChange := present.Plans(s.app.PlanLimits, slices.Concat(s.sessions, s.app.Closed), now)
-	changes = present.Earliest(changes, plansChange)
+	outside, outsideChanges := present.OutsideRows(s.app.Outside, s.home, now)
+	changes = present.Earliest(changes, present.Earliest(plansChange, outsideChanges))
 	s.tick.Stop()
 	if !changes.IsZero() && !s.layout.Folded {
 		s.tick.Start(changes.Sub(now), s.draw)
@@ -230,18 +231,18 @@ func (s *Sidebar) draw() {
 
 	held := s.list.isPointedAt() || s.editor.id != ""
 	s.details.Attach(rows)
-	rows = s.arrangeRows(rows, held)
+	rows = s.arrangeRows(rows, outside, held)
 	s.keepCursorIn(rows)
 	s.rows = rows
 
 	footerChanged := s.footer.draw(held, s.layout.Folded)
 	footerChanged = s.limits.draw(plans, held, s.layout.Folded) || footerChanged
 	top := s.header.height()
-	s.header.set(summary{present.Count(s.sessions), present.AllTokens(s.sessions, s.stats), s.app.DoNotDisturb, s.layout.Folded}, s.layout.Dock)
+	s.header.set(summary{present.Count(s.sessions).WithOutside(s.app.Outside), present.AllTokens(s.sessions, s.stats), s.app.DoNotDisturb, s.layout.Folded}, s.layout.Dock)
 	s.list.set(rows, s.density())
 	s.welcome.set(s.loaded)
 	welcomed := s.welcome.panel.Visible()
-	kit.SetVisible(s.content, s.welcome.panel, len(s.sessions) == 0 && len(s.list.tiles) == 0 && !s.layout.Folded)
+	kit.SetVisible(s.content, s.welcome.panel, len(s.sessions)+len(outside) == 0 && len(s.list.tiles) == 0 && !s.layout.Folded)
 	kit.SetVisible(s.content, s.list.scroll, len(rows) > 0)
 	outline := kit.Line
 	if s.hasKeyboard {

@@ -202,7 +202,7 @@ func (t *tile) place(size fyne.Size) {
 func (t *tile) Tapped(*fyne.PointEvent) {
 	s := t.list.sidebar
 	s.click(func() {
-		if t.shifted && !t.Gone {
+		if t.shifted && t.IsSession() {
 			s.commands.OpenWindow(t.ID)
 		} else {
 			s.open(t.Row)

@@ -21,7 +21,12 @@ func (t *Tray) lines(entries []present.Entry, app present.App) (lines []present.
 	for _, entry := range entries {
 		lines = append(lines, present.Command{Label: entry.Label, Run: func() { do.Open(entry.ID) }})
 	}
-	if len(entries) == 0 {
+	for _, s := range app.Outside {
+		if s.State.Waiting() {
+			lines = append(lines, present.Command{Label: present.OutsideEntry(s), Run: t.sidebar.Show})
+		}
+	}
+	if len(lines) == 0 {
 		lines = append(lines, present.Command{Label: "No sessions"})
 	}
 	return slices.Concat(lines,

@@ -67,7 +67,7 @@ func (t *Tray) Run(ctx context.Context, list latest.Reader[[]sessions.Session], 
 	for ctx.Err() == nil {
 		list, listChanged := list.Next()
 		app, appChanged := app.Next()
-		t.showCounts(present.Count(list), app.DoNotDisturb)
+		t.showCounts(present.Count(list).WithOutside(app.Outside), app.DoNotDisturb)
 		t.showLines(t.lines(present.Entries(list), app))
 		select {
 		case <-ctx.Done():

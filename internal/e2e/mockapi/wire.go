@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"maps"
 	"net/http"
 	"strconv"
 	"strings"
@@ -15,6 +16,9 @@ const (
 	inputTokens  = 900
 	outputTokens = 40
 )
+
+// unified begins the headers about a subscription's limits.
+const unified = "Anthropic-Ratelimit-Unified-"
 
 type message struct {
 	ID         string  `json:"id"`
@@ -66,7 +70,6 @@ type failure struct {
 func (f *failure) write(w http.ResponseWriter) {
 	w.Header().Set("X-Should-Retry", "false")
 	if !f.resets.IsZero() {
-		const unified = "Anthropic-Ratelimit-Unified-"
 		w.Header().Set(unified+"Status", "rejected")
 		w.Header().Set(unified+"Representative-Claim", "five_hour")
 		w.Header().Set(unified+"Reset", strconv.FormatInt(f.resets.Unix(), 10))
@@ -88,6 +91,7 @@ func send(w http.ResponseWriter, e event) {
 }
 
 func (s *Server) answer(ctx context.Context, w http.ResponseWriter, req Request, reply Reply) {
+	maps.Copy(w.Header(), reply.header)
 	if reply.failure != nil {
 		reply.failure.write(w)
 		return

@@ -18,10 +18,11 @@ const sweep Job = "sweep"
 // machine is a computer in a synctest bubble, whose clock can part from its timers as a real one's does.
 type machine struct {
 	*Scheduler
-	t     *testing.T
-	home  persist.Home
-	rules map[Job]Rule
-	quit  func()
+	t       *testing.T
+	home    persist.Home
+	rules   map[Job]Rule
+	quit    func()
+	holdFor func(context.Context, Job) Hold
 
 	mu       sync.Mutex // guards the fields below
 	skew     time.Duration
@@ -86,6 +87,7 @@ func (m *machine) Close(_ context.Context, session string) {
 
 func (m *machine) open() {
 	m.Scheduler = New(m.home, m.clock)
+	m.HoldFor = m.holdFor
 	if err := m.Open(m); err != nil {
 		m.t.Fatal(err)
 	}

@@ -17,7 +17,8 @@ type Settings struct {
 	DoNotDisturb    bool `json:"do_not_disturb"`
 	CheckForUpdates bool `json:"check_for_updates"`
 	// GuardPrompts holds, once, a prompt that names another session's pull request.
-	GuardPrompts bool `json:"guard_prompts"`
+	GuardPrompts        bool `json:"guard_prompts"`
+	HideOutsideSessions bool `json:"hide_outside_sessions"`
 	// ScheduleLimitPercent is the use of a plan's window past which a scheduled run waits for the reset.
 	ScheduleLimitPercent int `json:"schedule_limit_percent"`
 	// RecentFolders are those of the last sessions started, newest first.

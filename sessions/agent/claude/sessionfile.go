@@ -3,15 +3,11 @@ package claude
 import (
 	"context"
 	"encoding/json"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
 	"time"
-
-	"github.com/fsnotify/fsnotify"
 
 	"perch/persist"
 	"perch/sessions/agent/claude/machine"
@@ -36,47 +32,11 @@ func newFileWatch(dir string, child int, launchedAt time.Time) *fileWatch {
 }
 
 func (w *fileWatch) run(ctx context.Context, changed func(machine.SessionFile)) {
-	for ctx.Err() == nil {
-		w.follow(ctx, changed)
-		w.read(changed)
-		select {
-		case <-ctx.Done():
-		case <-time.After(pollEvery):
+	watchFolder(ctx, w.dir, pollEvery, func(path string) {
+		if path == "" || w.path == "" || path == w.path {
+			w.read(changed)
 		}
-	}
-}
-
-// follow returns when the folder has come or gone, or cannot be watched.
-func (w *fileWatch) follow(ctx context.Context, changed func(machine.SessionFile)) {
-	watcher, err := fsnotify.NewWatcher()
-	if err != nil {
-		return
-	}
-	defer watcher.Close()
-	// Until Claude has made the folder, the one above stands in to tell when it does.
-	watched, awaited := w.dir, w.dir
-	for err = watcher.Add(watched); errors.Is(err, fs.ErrNotExist) && watched != filepath.Dir(watched); err = watcher.Add(watched) {
-		watched, awaited = filepath.Dir(watched), watched
-	}
-	if _, missing := os.Stat(awaited); err != nil || watched != awaited && missing == nil {
-		return
-	}
-	w.read(changed)
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-watcher.Errors:
-			return
-		case event := <-watcher.Events:
-			if event.Name == watched || event.Name == awaited {
-				return
-			}
-			if w.path == "" || event.Name == w.path {
-				w.read(changed)
-			}
-		}
-	}
+	})
 }
 
 func (w *fileWatch) read(changed func(machine.SessionFile)) {

@@ -88,6 +88,29 @@ type SessionFile struct {
 
 func (f SessionFile) dialog() bool { return f.Status == fileWaiting && f.WaitingFor == "dialog open" }
 
+// Title is the conversation's name, if it has one.
+func (f SessionFile) Title() string {
+	if f.NameSource == "derived" { // that is the folder's name with a random suffix
+		return ""
+	}
+	return plain.Line(f.Name, status.MaxTail)
+}
+
+// State is all that the file alone tells. A status from a newer Claude counts as work, so that nothing ends it.
+func (f SessionFile) State() (state status.State, dialog, backgroundShell bool) {
+	switch {
+	case f.Status == "":
+		return status.Starting, false, false
+	case f.Status == fileIdle, f.Status == fileShell, f.dialog():
+		return status.Idle, f.dialog(), f.Status == fileShell
+	case f.Status != fileWaiting:
+		return status.Working, false, false
+	case f.WaitingFor == "permission prompt":
+		return status.NeedsPermission, false, false
+	}
+	return status.NeedsInput, false, false
+}
+
 // File takes the session file's new content.
 func (m *Machine) File(f SessionFile, now time.Time) {
 	m.apply(now, func() {
@@ -96,10 +119,7 @@ func (m *Machine) File(f SessionFile, now time.Time) {
 		if f.Conversation != previous.Conversation {
 			m.conversation = cmp.Or(f.Conversation, m.conversation)
 		}
-		m.title = ""
-		if f.NameSource != "derived" { // that is the folder's name with a random suffix
-			m.title = plain.Line(f.Name, status.MaxTail)
-		}
+		m.title = f.Title()
 		m.changeReports(now, func() {
 			m.reports.file = f
 			if f.dialog() != previous.dialog() {
