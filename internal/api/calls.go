@@ -60,7 +60,7 @@ var (
 
 // Sessions in other terminals.
 var (
-	Outside     = query("outside", Anyone, (*service.Outside).List)
+	Outside     = query("outside", User, (*service.Outside).List)
 	Adopt       = call("adopt", User, (*service.Outside).Adopt)
 	CancelAdopt = action("cancel-adopt", User, (*service.Outside).CancelAdopt)
 )

@@ -25,11 +25,11 @@ func TestASessionIsOfferedWhatItCanDo(t *testing.T) {
 	machine.Stats = latest.Of(map[sessions.ID]service.Stats{"in git": {Branch: "topic", Ports: []int{3000}}})
 	machine.Notes = latest.Of(map[sessions.ID][]service.Note{"old account": {{Kind: service.AccountChanged}}})
 	for id, want := range map[sessions.ID]string{
-		"resting":     "Put session to sleep, Close session",
+		"resting":     "Mark unread, Put session to sleep, Close session",
 		"busy":        "Close session",
 		"failed":      "Restart session, Close session",
 		"turn failed": "Put session to sleep, Close session",
-		"asleep":      "Wake, Close session",
+		"asleep":      "Mark unread, Wake, Close session",
 		"in git":      "Open localhost:3000, Show changes, Close session",
 		"old account": "Restart session, Close session",
 		"gone":        "",

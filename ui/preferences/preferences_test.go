@@ -88,6 +88,7 @@ func TestEverySettingCanBeChangedByKeyboard(t *testing.T) {
 	f.fill("Hotkey", " Alt+F9 ")
 	f.fill("Quick add hotkey", "Alt+F8")
 	f.fill("Sleep after", "45m")
+	f.fill("Hold scheduled runs past", "75%")
 	f.fill("Font", "Orchard Mono")
 	f.fill("Font size", "14,5")
 	for _, r := range f.rows {
@@ -102,6 +103,7 @@ func TestEverySettingCanBeChangedByKeyboard(t *testing.T) {
 	want := settings.Settings{
 		Sidebar: settings.Sidebar{Dock: settings.DockRight, Compact: true, Folded: true, Hidden: true},
 		Pill:    settings.Pill{Hidden: true}, Hotkey: "Alt+F9", CardHotkey: "Alt+F8", DoNotDisturb: true, SleepAfter: "45m",
+		HideOutsideSessions: true, ScheduleLimitPercent: 75,
 		Terminal: settings.Terminal{Font: "Orchard Mono", FontSize: 14.5, Scrollback: 500, OwnWindows: true},
 	}
 	if got := f.Settings.Get(); !reflect.DeepEqual(got, want) {
