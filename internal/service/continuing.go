@@ -40,9 +40,9 @@ func (svc *Sending) Continue(ctx context.Context, id sessions.ID) error {
 	return svc.manager.DismissCutOff(s.ID)
 }
 
-// ContinueAll is Continue for every session that can. One failure stops no other.
+// ContinueAll is Continue for every session of this machine that can. One failure stops no other.
 func (svc *Sending) ContinueAll(ctx context.Context) (Continued, error) {
-	list := svc.state.Sessions.Get()
+	list := svc.manager.List().Get()
 	failures := make([]error, len(list))
 	var sending sync.WaitGroup
 	for i, s := range list {

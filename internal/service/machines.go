@@ -42,7 +42,7 @@ type Remote interface {
 
 // Reach has the services that act for the desktop do so for the sessions of all machines. It comes before Start.
 func (s *Services) Reach(all *State, remote Remote) {
-	s.Terminals.state, s.Sending.state, s.Browser.state = all, all, all
+	s.Terminals.state, s.Sending.state, s.Browser.state, s.PlanLimits.state = all, all, all, all
 	s.Terminals.remote, s.Sending.remote = remote, remote
 }
 

@@ -104,9 +104,9 @@ func addPlan(c *kit.Column, plan present.Plan) {
 }
 
 func putMeter(c *kit.Column, w present.LimitWindow, left, width, lineHeight float32) {
-	ink := kit.Muted
+	ink := kit.Idle
 	if w.Low {
-		ink = kit.ToneColor(present.Limited)
+		ink = kit.Ink
 	}
 	track, fill := kit.NewBox(kit.Line, meterHeight/2), kit.NewBox(ink, meterHeight/2)
 	top := c.Y + (lineHeight-meterHeight)/2
