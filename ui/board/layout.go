@@ -109,11 +109,12 @@ func (e *layoutEditor) arrange() {
 			if r.hasRoles {
 				cells = append(cells, form.Cell{Object: shown.role, Width: 184})
 			}
-			tool := func(shape glyph.Shape, tap func()) form.Cell {
-				return form.Cell{Object: kit.NewIconButton(shape, tap), Width: 22}
+			tool := func(shape glyph.Shape, hint string, tap func()) form.Cell {
+				return form.Cell{Object: kit.NewIconButton(shape, tap).WithHint(hint), Width: 22}
 			}
 			e.Add(when(i == 0, r.label), form.RowHeight, append(cells,
-				tool(glyph.Raise, func() { e.shift(r, i, -1) }), tool(glyph.Down, func() { e.shift(r, i, 1) }), tool(glyph.Close, func() { e.remove(r, i) }),
+				tool(glyph.Raise, "Move up", func() { e.shift(r, i, -1) }), tool(glyph.Down, "Move down", func() { e.shift(r, i, 1) }),
+				tool(glyph.Close, "Remove", func() { e.remove(r, i) }),
 			)...)
 		}
 		add := kit.NewButton("Add a "+r.noun, func() { e.insert(r, len(r.entries)) })

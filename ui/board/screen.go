@@ -65,7 +65,7 @@ func newScreen(d *Shared, host hub.Host) *screen {
 	}
 	s.columns, s.drag.ghost = newColumnsView(s.newList), cardlist.NewCardView()
 	s.reader = worklist.NewReader(d.Commands.OpenWebLink, s.showCardMenu, func() { s.setReading(false) })
-	s.add, s.more = kit.NewButton("New card…", s.compose), kit.NewIconButton(glyph.More, s.showBoardMenu)
+	s.add, s.more = kit.NewButton("New card…", s.compose), kit.NewIconButton(glyph.More, s.showBoardMenu).WithHint("The board’s menu")
 	s.filter.OnChanged, s.filter.OnKey = s.applyFilter, s.typedInFilter
 	s.filter.OnChord = func(key fyne.KeyName) { host.Table().PressInField(key) }
 	s.drag.ghost.Hide()

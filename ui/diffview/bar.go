@@ -26,7 +26,7 @@ func newBar(v *View) *bar {
 		back: kit.NewBox(kit.Tile, 0), rule: kit.NewBox(kit.Line, 0),
 		files: kit.NewSegment("Files", v.toggleFiles), copy: kit.NewSegment("Copy", v.copy),
 		path: kit.NewText("", pathFont(), kit.Ink), detail: kit.NewText("", kit.Font{Size: kit.ChipSize}, kit.Muted),
-		previous: kit.NewIconButton(glyph.Left, func() { v.stepFile(-1) }), next: kit.NewIconButton(glyph.Right, func() { v.stepFile(1) }),
+		previous: kit.NewIconButton(glyph.Left, func() { v.stepFile(-1) }).WithHint("Previous file"), next: kit.NewIconButton(glyph.Right, func() { v.stepFile(1) }).WithHint("Next file"),
 	}
 	b.Container = kit.Panel(b.place, b.back, b.rule, b.files, b.path, b.detail, b.copy, b.previous, b.next)
 	return b

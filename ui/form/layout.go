@@ -72,7 +72,7 @@ func (f *Form) Show(verb, keys string) {
 	w.Canvas().SetOnTypedKey(func(e *fyne.KeyEvent) { f.typedKey(e.Name) })
 	w.SetPadded(false)
 	w.SetFixedSize(true)
-	w.SetContent(content)
+	w.SetContent(kit.WithHints(content))
 	w.Resize(size)
 	w.CenterOnScreen()
 	native.Raise(w)

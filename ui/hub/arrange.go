@@ -77,4 +77,5 @@ func (d *deck) showThoseOnView() {
 		kit.SetVisible(d.panel, s.tile, shown)
 		s.tile.SetInSight(shown && d.inSight)
 	}
+	d.placeWaitingTags()
 }

@@ -39,9 +39,9 @@ func newBar(w *window) *bar {
 		shield: newShield(), switcher: newTab("", glyph.Down, w.showSwitcher), rule: kit.NewBox(kit.Line, 0),
 		counts: kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted),
 		common: []fyne.CanvasObject{
-			kit.NewIconButton(glyph.Plus, w.newSession),
-			kit.NewIconButton(glyph.Search, func() { w.hub.Palette.Show(w.origin()) }),
-			kit.NewIconButton(glyph.Sliders, w.hub.Commands.ShowSettings),
+			kit.NewIconButton(glyph.Plus, w.newSession).WithHint("New session"),
+			kit.NewIconButton(glyph.Search, func() { w.hub.Palette.Show(w.origin()) }).WithHint("Search"),
+			kit.NewIconButton(glyph.Sliders, w.hub.Commands.ShowSettings).WithHint("Settings"),
 		},
 	}
 	b.Container = kit.Panel(b.place)

@@ -63,7 +63,7 @@ func newBroadcast(d *deck) *broadcast {
 	b.field.OnChord = func(key fyne.KeyName) { d.Table().PressInField(key) }
 	send := kit.NewButton("Send", b.send)
 	send.SetPrimary(true)
-	buttons := []fyne.CanvasObject{kit.NewIconButton(glyph.Close, func() { b.setOpen(false) }), send, kit.NewButton("Tick all or none", b.tickAll)}
+	buttons := []fyne.CanvasObject{kit.NewIconButton(glyph.Close, func() { b.setOpen(false) }).WithHint("Close the broadcast"), send, kit.NewButton("Tick all or none", b.tickAll)}
 	shield, ground, rule := newShield(), kit.NewBox(kit.Tile, 0), kit.NewBox(kit.Line, 0)
 	b.Container = kit.Panel(func(size fyne.Size) {
 		const height = 32

@@ -9,6 +9,7 @@ import (
 
 	"perch/internal/feature/workspace"
 	"perch/sessions"
+	"perch/ui/glyph"
 	"perch/ui/kit"
 	"perch/ui/present"
 	"perch/ui/terminal"
@@ -24,26 +25,28 @@ type deck struct {
 	inSight, inFront bool
 	ageing           kit.Timer
 
-	panel     *fyne.Container
-	tiles     *kit.Scroller
-	empty     *emptyState
-	broadcast *broadcast
+	panel        *fyne.Container
+	tiles        *kit.Scroller
+	empty        *emptyState
+	broadcast    *broadcast
+	above, below *waitingTag
 }
 
 // A slot is one session's place in the deck.
 type slot struct {
-	id     sessions.ID
-	tile   *terminal.Tile
-	name   string
-	ticked bool
-	sent   outcome
+	id      sessions.ID
+	tile    *terminal.Tile
+	name    string
+	waiting bool
+	ticked  bool
+	sent    outcome
 }
 
 func newDeck(w *window) *deck {
 	d := &deck{window: w, tiles: kit.NewScroller(), empty: newEmptyState(w)}
-	d.broadcast = newBroadcast(d)
+	d.broadcast, d.above, d.below = newBroadcast(d), newWaitingTag(d, glyph.Above), newWaitingTag(d, glyph.Down)
 	d.tiles.OnScrolled = func(fyne.Position) { d.showThoseOnView() }
-	d.panel = kit.Panel(func(fyne.Size) { d.place() }, d.tiles.Scroll, d.empty.Container, d.broadcast.Container)
+	d.panel = kit.Panel(func(fyne.Size) { d.place() }, d.tiles.Scroll, d.above.Tag, d.below.Tag, d.empty.Container, d.broadcast.Container)
 	return d
 }
 
@@ -69,7 +72,7 @@ func (d *deck) show(v view) {
 			state = rows[i].State
 		}
 		s.tile.Update(v.sessions[i], state)
-		s.name = rows[i].Name
+		s.name, s.waiting = rows[i].Name, rows[i].Tone == present.Waiting
 	}
 	d.ageing.Stop()
 	if !changes.IsZero() && d.inSight {

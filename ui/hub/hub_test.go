@@ -248,6 +248,22 @@ func TestOfThirtySessionsOnlyThoseOnViewAreFollowed(t *testing.T) {
 	})
 }
 
+func TestTheDeckLeadsToAWaitingTileThatIsOutOfSight(t *testing.T) {
+	withHub(t, 30, func(f *fixture) {
+		list, d := slices.Clone(f.list.Get()), f.open.deck
+		for _, i := range []int{0, 27, 29} {
+			list[i].Status.State = status.NeedsPermission
+		}
+		f.list.Set(list)
+		f.settle()
+		tags := func() string { return fmt.Sprint(d.above.Visible(), d.above.beyond, d.below.Visible(), d.below.beyond) }
+		f.want("the tags", tags(), "false [] true [28 30]")
+		test.Tap(d.below.Tag)
+		f.settle()
+		f.want("the tags after a click", tags(), "true [1] false []")
+	})
+}
+
 func TestTheDeckShowsOneWorkspaceUntilItIsRemoved(t *testing.T) {
 	withHub(t, 2, func(f *fixture) {
 		orchard, err := f.store.Add(workspace.Workspace{Name: "orchard", Dir: t.TempDir()})

@@ -62,7 +62,7 @@ func (w *window) start(frame image.Rectangle, focus bool) {
 	h := w.hub
 	ctx, stop := context.WithCancel(h.ctx)
 	w.fyne.SetPadded(false)
-	w.fyne.SetContent(w)
+	w.fyne.SetContent(kit.WithHints(w))
 	w.fyne.SetOnDropped(func(at fyne.Position, files []fyne.URI) {
 		if s, takes := w.current.(dropScreen); takes {
 			s.Drop(at, files)

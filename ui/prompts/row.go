@@ -39,7 +39,7 @@ func newRow(toggle, start func(present.PromptRow)) *row {
 		line:  kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted),
 	}
 	r.OnClick = func() { toggle(r.shown) }
-	r.fold, r.start = kit.NewIconButton(glyph.Right, r.OnClick), newStartButton(func() { start(r.shown) })
+	r.fold, r.start = kit.NewIconButton(glyph.Right, r.OnClick).WithHint("Show or hide its details"), newStartButton(func() { start(r.shown) })
 	r.OnHover = func(bool) { r.setCurrent(r.current) }
 	r.ExtendBaseWidget(r)
 	return r

@@ -101,7 +101,7 @@ func New(c Config) *Sidebar {
 	s.review = decide.NewReview(c.Review, c.After, c.Now, s.draw)
 	s.header, s.footer, s.editor = newHeader(s), newFooter(s), s.newEditor()
 	s.list, s.welcome, s.limits = newList(s), newWelcome(s.click(s.commands.NewSession)), newLimits(s)
-	s.content = kit.Panel(s.arrange, s.back, newBackdrop(s), s.header, s.list.scroll, s.list.above, s.list.below, s.welcome.panel, s.footer.panel, s.limits)
+	s.content = kit.Panel(s.arrange, s.back, newBackdrop(s), s.header, s.list.scroll, s.list.above.Tag, s.list.below.Tag, s.welcome.panel, s.footer.panel, s.limits)
 
 	window := s.overlay.Window()
 	window.SetContent(s.content)

@@ -3,9 +3,6 @@ package sidebar
 import (
 	"slices"
 
-	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/widget"
-
 	"perch/sessions"
 	"perch/ui/glyph"
 	"perch/ui/kit"
@@ -13,34 +10,29 @@ import (
 )
 
 const (
-	tagHeight = 24
+	tagHeight = kit.TagHeight
 	tagInset  = 4
-	// waiting tagRoom is how much of the list's end a waiting tag covers.
+	// tagRoom is how much of the list's end a waiting tag covers.
 	tagRoom = tagHeight + 2*tagInset
 )
 
 // A waiting tag lies over one end of the list, and counts the waiting tiles that are
 // out of sight beyond it.
 type waitingTag struct {
-	widget.BaseWidget
-	kit.Click
+	*kit.Tag
 	// beyond are those tiles, the nearest first.
 	beyond []sessions.ID
-	arrow  *kit.Icon
-	label  *kit.Text
 }
 
 func newWaitingTag(l *list, arrow glyph.Shape) *waitingTag {
-	b := &waitingTag{arrow: kit.NewIcon(arrow, kit.PillInk), label: kit.NewText("", kit.Font{Size: kit.TailSize, Bold: true}, kit.PillInk)}
-	b.OnClick = l.sidebar.click(func() {
+	b := &waitingTag{}
+	b.Tag = kit.NewTag(arrow, l.sidebar.click(func() {
 		if len(b.beyond) > 0 { // the last may have been answered during the click
 			id := b.beyond[0]
 			l.sidebar.makeRoom(id)
 			l.reveal(id)
 		}
-	})
-	b.ExtendBaseWidget(b)
-	b.Hide()
+	}))
 	return b
 }
 
@@ -49,15 +41,6 @@ func (b *waitingTag) room() float32 {
 		return tagRoom
 	}
 	return 0
-}
-
-func (b *waitingTag) CreateRenderer() fyne.WidgetRenderer {
-	back := kit.NewBox(kit.Pill, tagHeight/2)
-	return &kit.Parts{Of: []fyne.CanvasObject{back, b.arrow, b.label}, Place: func(size fyne.Size) {
-		back.Resize(size)
-		kit.Put(b.arrow, (tagHeight-kit.IconSize)/2, (tagHeight-kit.IconSize)/2, kit.IconSize, kit.IconSize)
-		kit.Put(b.label, tagHeight, 0, size.Width-tagHeight, size.Height)
-	}}
 }
 
 // placeWaitingTags takes a tile to be out of sight while less than a line of it shows.
@@ -84,17 +67,15 @@ func (l *list) placeWaitingTag(b *waitingTag, beyond []sessions.ID, y float32) {
 	if b.Visible() && len(beyond) == 0 {
 		l.resetClickGuards() // a click that was meant for it would land on what it covered
 	}
-	kit.SetVisible(l.sidebar.back, b, len(beyond) > 0)
+	kit.SetVisible(l.sidebar.back, b.Tag, len(beyond) > 0)
 	if !b.Visible() {
 		return
 	}
-	width := float32(tagHeight)
-	b.label.Set(present.NeedYou(len(beyond)), kit.PillInk)
-	kit.SetVisible(b, b.label, l.density.words)
+	words := ""
 	if l.density.words {
-		width += b.label.Width() + tagHeight/2
+		words = present.NeedYou(len(beyond))
 	}
-	kit.Put(b, float32(int(l.scroll.Size().Width-width)/2), l.scroll.Position().Y+y, width, tagHeight)
+	b.Place(words, l.scroll.Size().Width, l.scroll.Position().Y+y)
 }
 
 func isWaiting(row present.Row) bool { return row.IsSession() && row.Tone == present.Waiting }

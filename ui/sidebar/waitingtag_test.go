@@ -18,7 +18,7 @@ func (r *rig) wantBeacons(above, below string) {
 	for _, b := range []*waitingTag{r.list.above, r.list.below} {
 		got = append(got, "")
 		if b.Visible() {
-			got[len(got)-1] = b.label.String()
+			got[len(got)-1] = b.String()
 		}
 	}
 	r.want("the beacons", got, above, below)

@@ -2,9 +2,12 @@ package terminal
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"perch/internal/vt"
 	"perch/sessions/keeper"
+	"perch/ui/terminal/raster"
 )
 
 const (
@@ -60,4 +63,34 @@ func countFrom(numbers []int, first int) {
 	for i := range numbers {
 		numbers[i] = first + i
 	}
+}
+
+// elide ends each row whose line has more words than fit at a whole word, with an ellipsis. The cursor's is left as it is.
+func (f *frame) elide() {
+	const longestWord = 24
+	for y, row := range f.rows {
+		cells := f.lines[y].Cells
+		if len(row) == 0 || len(cells) <= len(row) || !slices.ContainsFunc(cells[len(row):], isWordy) || f.cursor.Visible && f.cursor.Line == f.numbers[y] {
+			continue
+		}
+		end := len(row) - 1
+		for x := end; x >= max(len(row)-longestWord, 0); x-- {
+			if cells[x].Text == " " || cells[x].Text == "" && (x == 0 || cells[x-1].Width < 2) {
+				end = x
+				break
+			}
+		}
+		if end > 0 && row[end-1].Wide {
+			end--
+		}
+		for x := end; x < len(row); x++ {
+			row[x].Text = raster.Text{}
+		}
+		row[end].Text = raster.Text{Rune: '…'}
+	}
+}
+
+// isWordy is false of a rule or a box's edge, which loses nothing by being cut.
+func isWordy(c vt.Cell) bool {
+	return strings.ContainsFunc(c.Text, func(r rune) bool { return !unicode.IsSpace(r) && (r < '─' || r > '▟') })
 }

@@ -48,9 +48,9 @@ func newFindBar(g *grid, dismiss func()) *findBar {
 		return true
 	}
 	buttons := []fyne.CanvasObject{
-		kit.NewIconButton(glyph.Left, func() { b.step(-1) }),
-		kit.NewIconButton(glyph.Right, func() { b.step(1) }),
-		kit.NewIconButton(glyph.Close, dismiss),
+		kit.NewIconButton(glyph.Left, func() { b.step(-1) }).WithHint("Previous match"),
+		kit.NewIconButton(glyph.Right, func() { b.step(1) }).WithHint("Next match"),
+		kit.NewIconButton(glyph.Close, dismiss).WithHint("Stop finding"),
 	}
 	b.Container = kit.Panel(func(size fyne.Size) {
 		const side, countWidth = kit.ButtonHeight, 80

@@ -185,6 +185,9 @@ func (g *grid) draw() {
 	}
 	f := &g.frame
 	f.colour(g.cells.Cols)
+	if g.cropped {
+		f.elide()
+	}
 	f.markMatches(g.search.matches)
 	f.mark(g.search.current, asCurrentMatch)
 	f.mark(g.selection.Range, asSelected)

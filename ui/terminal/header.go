@@ -42,8 +42,8 @@ func newHeader(find *findBar, showMenu func()) *header {
 		detail: kit.NewText("", kit.Font{Size: kit.ChipSize}, kit.Muted),
 		state:  kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted),
 	}
-	h.more = kit.NewIconButton(glyph.More, showMenu)
-	h.expand, h.tick = kit.NewIconButton(glyph.Expand, nil), kit.NewIconButton(glyph.Square, nil)
+	h.more = kit.NewIconButton(glyph.More, showMenu).WithHint("Menu")
+	h.expand, h.tick = kit.NewIconButton(glyph.Expand, nil).WithHint("Show in full"), kit.NewIconButton(glyph.Square, nil).WithHint("Include in the broadcast")
 	h.expand.Hidden, h.tick.Hidden = true, true
 	h.Container = kit.Panel(h.place, h.ground, h.bar, h.mark, h.name, h.detail, h.state, find.Container, h.buttons.Container, h.step.Container, h.more, h.expand, h.tick)
 	return h

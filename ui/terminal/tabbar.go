@@ -22,9 +22,9 @@ type tabBar struct {
 func newTabBar(v *View) *tabBar {
 	b := &tabBar{
 		view: v, background: kit.NewBox(kit.Tile, 0), rule: kit.NewBox(kit.Line, 0), divider: newDivider(desktop.VResizeCursor, func(to fyne.Position) { v.resizePanel(to.Y) }),
-		add:   kit.NewIconButton(glyph.Plus, v.newShell),
-		close: kit.NewIconButton(glyph.Close, v.closeChild),
-		arrow: kit.NewIconButton(glyph.Down, v.togglePanel),
+		add:   kit.NewIconButton(glyph.Plus, v.newShell).WithHint("New shell"),
+		close: kit.NewIconButton(glyph.Close, v.closeChild).WithHint("Close this tab"),
+		arrow: kit.NewIconButton(glyph.Down, v.togglePanel).WithHint("Hide or show the tabs"),
 	}
 	b.Container = kit.Panel(b.place)
 	return b

@@ -57,6 +57,8 @@ func TestATileShowsWhatMattersOfATallScreen(t *testing.T) {
 		"the last lines":                {strings.Repeat("old\r\n", 30) + "1\r\n2\r\n3\r\n4\r\n5\r\n6\r\n7\r\n8\r\n9", "1/2/3/4/5/6/7/8/9"},
 		"a gap closed":                  {"answer\x1b[38Hprompt\x1b[40Hhints\x1b[38H", "answer//prompt//hints"},
 		"options under a hidden cursor": {"\x1b[?25l\x1b[20Hproceed?\r\nyes\r\nno\x1b[H", "/proceed?/yes/no"},
+		"a long line cut at a word":     {strings.Repeat("apple ", 10) + "\r\n", strings.Repeat("apple ", 7) + "apple…"},
+		"a rule cut anywhere":           {strings.Repeat("─", 60) + "\r\n", strings.Repeat("─", minCols)},
 		"a cursor far above the end":    {"top\x1b[40Hstatus\x1b[H", "top"},
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -35,7 +35,7 @@ func (w *Windows) create(id sessions.ID, focus bool) *View {
 	win.setTitle(s)
 	w.open[id] = win
 	win.SetPadded(false)
-	win.SetContent(win.view)
+	win.SetContent(kit.WithHints(win.view))
 	win.SetOnDropped(win.view.Drop)
 	win.SetCloseIntercept(win.Close)
 	native.OnClosed(win.Window, func() {

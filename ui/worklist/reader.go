@@ -39,9 +39,9 @@ type Reader struct {
 func NewReader(openLink func(url string), showMenu func(at fyne.Position), shut func()) *Reader {
 	r := &Reader{
 		Text: markdown.NewView(openLink), EmptyState: kit.NewEmptyState(),
-		top: &fyne.Container{}, back: kit.NewBox(kit.Tile, 8), closeButton: kit.NewIconButton(glyph.Close, shut),
+		top: &fyne.Container{}, back: kit.NewBox(kit.Tile, 8), closeButton: kit.NewIconButton(glyph.Close, shut).WithHint("Close"),
 	}
-	r.More = kit.NewIconButton(glyph.More, func() { showMenu(Under(r.More)) })
+	r.More = kit.NewIconButton(glyph.More, func() { showMenu(Under(r.More)) }).WithHint("Menu")
 	r.Container = kit.Panel(r.place, r.back, r.top, r.More, r.closeButton, r.Text, r.EmptyState.Container)
 	r.Hidden = true
 	return r
