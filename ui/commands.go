@@ -65,19 +65,14 @@ func calling[Request any](c *commands, action api.Action[Request], request Reque
 
 // fetching returns the work of making a call and handing its outcome to got, on the UI thread. That work never fails.
 func fetching[Request, Result any](c *commands, call api.Call[Request, Result], request Request, got func(Result, error)) func() error {
-	return reporting(c, func() (Result, error) { return call.Call(c.ctx, c.machine, request) }, got)
-}
-
-// reporting is fetching for any work.
-func reporting[Result any](c *commands, work func() (Result, error), got func(Result, error)) func() error {
 	return func() error {
-		result, err := work()
+		result, err := call.Call(c.ctx, c.machine, request)
 		c.onUI(func() { got(result, err) })
 		return nil
 	}
 }
 
-// thenDone is reporting for work with no result.
+// thenDone is fetching for any work that has no result.
 func (c *commands) thenDone(work func() error, done func(error)) func() error {
 	return func() error {
 		err := work()

@@ -42,7 +42,10 @@ func (c *commands) showWorkspaceForm(w workspace.Workspace, save func(workspace.
 	c.edit(dialog.WorkspaceForm{
 		Workspace: w, Recent: c.recentFolders(), Ask: c.ask,
 		Accounts: func(got func([]gh.Account, error)) {
-			c.run("", reporting(c, func() ([]gh.Account, error) { return api.Accounts.Call(c.ctx, c.machine) }, got))
+			go func() {
+				accounts, err := api.Accounts.Call(c.ctx, c.machine)
+				c.onUI(func() { got(accounts, err) })
+			}()
 		},
 		Save: func(w workspace.Workspace, done func(error)) {
 			c.run("", c.thenDone(func() error { return save(w) }, done))

@@ -33,25 +33,19 @@ func endWhenUnused(ctx context.Context, states latest.Reader[State], clients lat
 	// A moment of rest can be the gap between a subagent's end and the turn that follows it.
 	const restFor = 10 * time.Second
 	var aloneSince time.Time
-	for ctx.Err() == nil {
-		state, stateChanged := states.Next()
-		count, countChanged := clients.Next()
-		if count > 0 {
-			aloneSince, stateChanged = time.Time{}, nil
-		} else if aloneSince.IsZero() {
+	due := time.AfterFunc(unusedAfter, end)
+	defer due.Stop()
+	for range latest.Changes(ctx, states, clients) {
+		due.Stop()
+		if clients.Get() > 0 {
+			aloneSince = time.Time{}
+			continue
+		}
+		if aloneSince.IsZero() {
 			aloneSince = time.Now()
 		}
-		var due <-chan time.Time
-		if count == 0 && state.nothingPending() {
-			due = time.After(max(restFor, unusedAfter-time.Since(aloneSince)))
-		}
-		select {
-		case <-due:
-			end()
-			return
-		case <-stateChanged:
-		case <-countChanged:
-		case <-ctx.Done():
+		if states.Get().nothingPending() {
+			due.Reset(max(restFor, unusedAfter-time.Since(aloneSince)))
 		}
 	}
 }

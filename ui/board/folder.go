@@ -6,6 +6,7 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"perch/internal/base/environ"
 	"perch/internal/feature/board"
 	"perch/internal/feature/workspace"
 	"perch/ui/form"
@@ -39,17 +40,8 @@ func (d *Shared) editFolder(id workspace.ID, now *searchIndex) {
 	f.ErrorPrefix = "Not changed"
 	f.Submit = func(done func(error)) {
 		f.SetMessage("Changing…", kit.Muted)
-		d.Commands.SetBoardFolder(id, d.resolve(folder.Text), bring(), done)
+		d.Commands.SetBoardFolder(id, environ.ExpandHome(filepath.FromSlash(strings.TrimSpace(folder.Text)), d.Home), bring(), done)
 	}
 	f.Show("Change", "Enter changes · Tab next field · "+kit.ChordLabel(fyne.KeyO)+" browses")
 	f.SetMessage("In a folder of your own, only notes with a card’s fields are cards. A path that is not absolute starts at the workspace. Now: "+present.Folder(now.Dir, d.Home), kit.Muted)
-}
-
-// resolve spells out ~.
-func (d *Shared) resolve(typed string) string {
-	typed = filepath.FromSlash(strings.TrimSpace(typed))
-	if first, rest, _ := strings.Cut(typed, string(filepath.Separator)); first == "~" {
-		return filepath.Join(d.Home, rest)
-	}
-	return typed
 }

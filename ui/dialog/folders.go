@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"perch/internal/api"
+	"perch/internal/base/environ"
 	"perch/internal/base/plain"
 	"perch/internal/service"
 	"perch/ui/present"
@@ -81,14 +82,11 @@ func (f folders) list(text string) listing {
 
 // resolve makes text absolute, and keeps a separator at its end.
 func (f folders) resolve(text string) string {
-	text = filepath.FromSlash(text)
-	switch {
-	case filepath.IsAbs(text):
-		return text
-	case text == "~":
-		text = ""
+	inHome := strings.TrimSuffix(f.home, separator) + separator
+	if path := environ.ExpandHome(filepath.FromSlash(text), inHome); filepath.IsAbs(path) {
+		return path
 	}
-	return strings.TrimSuffix(f.home, separator) + separator + strings.TrimPrefix(text, "~"+separator)
+	return inHome + filepath.FromSlash(text)
 }
 
 // written is the text that resolves to a path.

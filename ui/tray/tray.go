@@ -64,16 +64,10 @@ func (t *Tray) Run(ctx context.Context, list latest.Reader[[]sessions.Session], 
 		t.report(false)
 		return
 	}
-	for ctx.Err() == nil {
-		list, listChanged := list.Next()
-		app, appChanged := app.Next()
+	for range latest.Changes(ctx, list, app) {
+		list, app := list.Get(), app.Get()
 		t.showCounts(present.Count(list).WithOutside(app.Outside), app.DoNotDisturb)
 		t.showLines(t.lines(present.Entries(list), app))
-		select {
-		case <-ctx.Done():
-		case <-listChanged:
-		case <-appChanged:
-		}
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"perch/internal/base/environ"
 	"perch/persist"
 	"perch/sessions/launch"
 )
@@ -63,7 +64,7 @@ func Wrapper(env launch.Env) string {
 
 func isClaude(env launch.Env, word string) bool {
 	home := env.Home()
-	named, _ := env.Find(strings.NewReplacer("~/", home+"/", "$HOME", home).Replace(word), home)
+	named, _ := env.Find(environ.ExpandHome(strings.ReplaceAll(word, "$HOME", home), home), home)
 	found, err := Agent{}.Find(env)
 	return err == nil && named != "" && persist.Resolve(named) == persist.Resolve(found)
 }
