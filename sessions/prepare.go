@@ -54,6 +54,18 @@ func (m *Manager) Place(id ID, dir string, foreign bool) error {
 	})
 }
 
+// Complete gives a session that is Preparing the label, arguments and first prompt of a spec, where they were not known at its start.
+func (m *Manager) Complete(spec Spec) error {
+	return m.whilePreparing(spec.ID, func(e *entry) error {
+		if err := e.address.SaveFirstPrompt(spec.Prompt); err != nil {
+			return err
+		}
+		m.showSavedQueue(e)
+		m.change(func() { e.record.Label, e.record.Args = cleanName(spec.Label), spec.Args })
+		return m.save()
+	})
+}
+
 // Report shows what a session that is Preparing waits for.
 func (m *Manager) Report(id ID, step string) error {
 	return m.whilePreparing(id, func(e *entry) error {

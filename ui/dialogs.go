@@ -17,7 +17,7 @@ func (c *commands) makeDialogs(app fyne.App, unsaved *drafts.Store, home string)
 		App: app, Machine: c.machine, Home: home, Settings: c.settings.Current(), Drafts: unsaved, Async: kit.InBackground,
 		Remember: c.rememberChoices, Started: c.Open, Browse: c.browse, EditWorkspace: c.addOrEditWorkspace,
 	}
-	c.steps = &steps.Windows{App: app, Machine: c.machine, Ask: c.ask, Resolve: c.resolveConflict}
+	c.steps = &steps.Windows{App: app, Machine: c.machine, Drafts: unsaved, Ask: c.ask, Resolve: c.resolveConflict}
 	c.merging = &pulls.MergeForms{App: app, Machine: c.machine, Async: kit.InBackground, Ask: c.ask, Forms: &form.Set{}}
 	c.worktrees = &dialog.Worktrees{
 		App: app, Machine: c.machine, Home: home, Async: kit.InBackground,

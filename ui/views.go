@@ -43,7 +43,7 @@ func (c *commands) makeViews(fyneApp fyne.App, on *native.Desktop, desktop app.D
 	go desk.Read(c.ctx)
 	v.palette = &palette.Palette{App: fyneApp, State: m.State, Commands: c, SessionTable: c.sessionTable, Perch: perch, Home: home}
 	v.terminals = terminal.NewWindows(terminal.Config{
-		App: fyneApp, Desktop: on, Machine: m, Settings: c.settings, Placements: desktop.Placements, Home: home,
+		App: fyneApp, Desktop: on, Machine: m, Settings: c.settings, Placements: desktop.Placements, Drafts: drafts, Home: home,
 		Attach: func(ctx context.Context, id sessions.ID) (terminal.Viewer, error) { return api.Attach.Call(ctx, m, id) },
 		Table:  v.palette.Table, SessionTable: c.sessionTable, Restart: c.Restart, TakeStep: c.TakeStep,
 		Close:     func(id sessions.ID) { c.Close(id, nil) },
@@ -58,7 +58,7 @@ func (c *commands) makeViews(fyneApp fyne.App, on *native.Desktop, desktop app.D
 	}
 	pullsTab := func(host hub.Host) hub.Screen {
 		return pulls.New(c.ctx, pulls.Config{
-			App: fyneApp, Host: host, Machine: m, Fonts: v.terminals, Async: kit.InBackground, Now: time.Now, Home: home,
+			App: fyneApp, Host: host, Machine: m, Fonts: v.terminals, Async: kit.InBackground, Now: time.Now, Home: home, Drafts: drafts,
 			Ask: c.ask, OpenSession: c.Open, OpenLink: c.OpenWebLink, AddWorkspace: c.AddWorkspace, EditWorkspace: c.EditWorkspace,
 		})
 	}

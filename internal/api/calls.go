@@ -137,7 +137,7 @@ var (
 	OpenInEditor  = action("open-in-editor", User, (*service.Editor).Open)
 	OpenEditorAt  = action("open-editor-at", User, (*service.Editor).OpenAt)
 	OpenFolder    = action("open-folder", User, (*service.Editor).OpenFolder)
-	SessionFolder = call("session-folder", User, (*service.Editor).Folder)
+	SessionFolder = call("session-folder", User, (*service.Checkouts).Top)
 )
 
 // The browser.

@@ -73,14 +73,15 @@ func (c *commands) addComment(ctx context.Context, review service.Review, words 
 }
 
 type listedComment struct {
-	ID       string   `json:"id"`
-	File     string   `json:"file"`
-	First    int      `json:"first"`
-	Last     int      `json:"last"`
-	Quote    []string `json:"quote"`
-	Removed  []string `json:"removed"`
-	Outdated bool     `json:"outdated"`
-	Text     string   `json:"text"`
+	ID       string           `json:"id"`
+	File     string           `json:"file"`
+	First    int              `json:"first"`
+	Last     int              `json:"last"`
+	Quote    []string         `json:"quote"`
+	Removed  []string         `json:"removed"`
+	Outdated bool             `json:"outdated"`
+	More     []comments.Lines `json:"more,omitempty"`
+	Text     string           `json:"text"`
 }
 
 func (c *commands) listComments(ctx context.Context, review service.Review, asJSON bool) error {
@@ -91,13 +92,13 @@ func (c *commands) listComments(ctx context.Context, review service.Review, asJS
 	if asJSON {
 		rows := make([]listedComment, len(list))
 		for i, m := range list {
-			rows[i] = listedComment{m.ID, m.File, m.First, m.Last, orEmpty(m.Quote), orEmpty(m.Removed), m.Outdated, m.Text}
+			rows[i] = listedComment{m.ID, m.File, m.First, m.Last, orEmpty(m.Quote), orEmpty(m.Removed), m.Outdated, m.More, m.Text}
 		}
 		return encode(c.Out, rows)
 	}
 	for _, m := range list {
-		place := m.Place()
-		if m.Outdated {
+		place := m.Places()
+		if m.AnyOutdated() {
 			place += " (out of date)"
 		}
 		fmt.Fprintf(c.Out, "%s %s %s\n", m.ID, place, strings.ReplaceAll(m.Text, "\n", "\n  "))

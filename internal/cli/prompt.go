@@ -174,6 +174,9 @@ func (c *commands) runNow(ctx context.Context, p prompts.Prompt) error {
 		fmt.Fprintln(c.Out, run.Session)
 		c.printLaunchNotes(ctx, sessions.ID(run.Session))
 	}
+	if s, err := api.Find.Call(ctx, c.client, run.Session); run.Session != "" && err == nil && launchFailure(s) == nil {
+		return nil // however soon it has ended since
+	}
 	if run.Outcome != schedule.Started {
 		return fmt.Errorf("%s: %s", run.Outcome, run.Reason)
 	}

@@ -98,3 +98,16 @@ func TestACommentOnAPullRequestFollowsAPushAndReachesClaude(t *testing.T) {
 		return slices.ContainsFunc(h.API.Requests(), func(r mockapi.Request) bool { return r.Ends("1. round.go:2\n> return 5\n\nWhy five?") })
 	})
 }
+
+func TestAPullRequestsDiffShowsMoreContext(t *testing.T) {
+	t.Parallel()
+	h := newHostedRig(t, fullDesktop())
+	h.push("refs/heads/main", "seq 100 130 >rows")
+	h.sh(h.Home+"/seed", "git branch -f main")
+	h.push("refs/heads/round", "echo last >>rows")
+	h.forge.AddPull(fakegithub.Pull{Title: "Round prices", Branch: "round"})
+	awaitShade(t, openPullsScreen(t, h.Rig), addedRow)
+	awaitCopy(t, h.Desktop, "@@ -29,3 +29,4 @@")
+	h.Desktop.Type("+")
+	awaitCopy(t, h.Desktop, "@@ -12,20 +12,21 @@")
+}

@@ -23,14 +23,11 @@ import (
 type puppet struct {
 	rig.Session
 	t    testing.TB
-	hook httpHook
+	hook hookEndpoint
 	pid  procs.PID
 }
 
-type httpHook struct {
-	URL     string
-	Headers struct{ Authorization string }
-}
+type hookEndpoint struct{ URL, Secret string }
 
 type hookEvent struct {
 	Name         string     `json:"hook_event_name"`
@@ -80,6 +77,7 @@ func startPuppets(t testing.TB, r *rig.Rig, count int) []puppet {
 // takeStrings returns a session that was just launched, or launched again, as an idle puppet.
 func takeStrings(t testing.TB, s rig.Session) puppet {
 	t.Helper()
+	s.Dir = s.Info().Dir // which may be a worktree
 	p, path := puppet{Session: s, t: t}, filepath.Join(s.Dir, "settings.json")
 	data := await.Value(t, "the settings of "+s.Name, func() ([]byte, bool) {
 		data, err := os.ReadFile(path)
@@ -87,10 +85,14 @@ func takeStrings(t testing.TB, s rig.Session) puppet {
 	})
 	await.Must(t, os.Remove(path))
 	var settings struct {
-		Hooks struct{ Stop []struct{ Hooks []httpHook } }
+		Hooks struct{ SessionStart []struct{ Hooks []struct{ Args []string } } }
 	}
 	await.Must(t, json.Unmarshal(data, &settings))
-	p.hook = settings.Hooks.Stop[0].Hooks[0]
+	// Behind a proxy every hook is a command, as this one always is. Its last argument is a file with the endpoint.
+	args := settings.Hooks.SessionStart[0].Hooks[0].Args
+	data, err := os.ReadFile(args[len(args)-1])
+	await.Must(t, err)
+	await.Must(t, json.Unmarshal(data, &p.hook))
 	p.send(hookEvent{Name: "SessionStart", Source: "startup"})
 	p.pid = p.Await(rig.Idle, rig.Finished).PID
 	return p
@@ -140,7 +142,7 @@ func (p puppet) post(event hookEvent) error {
 	if err != nil {
 		return err
 	}
-	request.Header.Set("Authorization", p.hook.Headers.Authorization)
+	request.Header.Set("Authorization", "Bearer "+p.hook.Secret)
 	response, err := http.DefaultClient.Do(request)
 	if err != nil {
 		return err

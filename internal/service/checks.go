@@ -35,6 +35,8 @@ type Check struct {
 	Awaited bool
 	// Late says that the check of the last turn took too long to be awaited.
 	Late bool
+	// Unwatched says that the checkout cannot be watched, so that the files may have changed since the result was last confirmed.
+	Unwatched bool
 }
 
 // Checks runs the workspace's check command, one at a time, and knows which files each result is of.
@@ -67,7 +69,7 @@ func (svc *Checks) start(ctx context.Context, group *sync.WaitGroup) {
 	group.Go(func() { svc.followTurns(ctx, group) })
 	group.Go(func() { svc.stopStrays(ctx) })
 	group.Go(func() {
-		for range latest.Changes(ctx, svc.store.Records(), &svc.snapshots.current, &svc.snapshots.places, svc.state.Membership, &svc.changed) {
+		for range latest.Changes(ctx, svc.store.Records(), &svc.snapshots.current, &svc.snapshots.places, &svc.snapshots.watchChanged, svc.state.Membership, &svc.changed) {
 			all := map[sessions.ID]Check{}
 			for id, p := range svc.snapshots.places.Get() {
 				all[id] = svc.checkOf(id, p, svc.snapshots.current.Get()[p.checkout])
@@ -100,7 +102,7 @@ func (svc *Checks) checkOf(id sessions.ID, p place, files git.Snapshot) (c Check
 		c = *end
 	}
 	if state := svc.lastRun(id).StateFor(svc.subject(id, p, files)); state != evidence.None {
-		c.State = state
+		c.State, c.Unwatched = state, state.IsResult() && !svc.snapshots.watched(p.checkout)
 	}
 	return c
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 
 	"perch/internal/feature/workspace"
-	"perch/internal/tool/git"
 	"perch/persist"
 	"perch/sessions"
 )
@@ -65,7 +64,7 @@ func (svc *Children) start(ctx context.Context, id sessions.ID, role sessions.Ro
 	if err != nil {
 		return parent, err
 	}
-	return svc.startIn(ctx, parent, checkoutOf(parent), role, command)
+	return svc.startIn(ctx, parent, commandFolder(parent.Dir, parent.Status.Cwd), role, command)
 }
 
 func (svc *Children) startIn(ctx context.Context, parent sessions.Session, dir string, role sessions.Role, command string) (sessions.Session, error) {
@@ -86,13 +85,4 @@ func (svc *Children) startIn(ctx context.Context, parent sessions.Session, dir s
 		return sessions.Session{}, err
 	}
 	return svc.state.Session(id)
-}
-
-// checkoutOf returns a session's folder, unless its agent has gone to another worktree of the same repository.
-func checkoutOf(s sessions.Session) string {
-	first, inRepository := git.Find(s.Dir)
-	if now, found := git.Find(s.Status.Cwd); inRepository && found && now.Root != first.Root && now.Repository() == first.Repository() {
-		return now.Root
-	}
-	return s.Dir
 }

@@ -47,25 +47,28 @@ func (r Review) subject() comments.Subject {
 // NewComment is a comment to add. Lines that quote nothing are read from the session's checkout.
 type NewComment struct {
 	Review
-	Lines comments.Lines `json:"lines"`
-	Text  string         `json:"text"`
+	Lines comments.Lines   `json:"lines"`
+	More  []comments.Lines `json:"more,omitempty"`
+	Text  string           `json:"text"`
 }
 
 // Add saves a comment.
 func (c *Comments) Add(_ context.Context, r NewComment) (comments.Comment, error) {
-	comment := comments.Comment{Subject: r.subject(), Lines: r.Lines, Text: r.Text}
+	comment := comments.Comment{Subject: r.subject(), Lines: r.Lines, More: r.More, Text: r.Text}
 	var err error
 	switch {
 	case r.Pull != nil:
 		comment.Commit = r.Pull.Pull.Head
-	case len(r.Lines.Quote) > 0:
-		// The whole file says more about these lines than the diff that they were selected in.
-		source, unread := c.read(r.Session, r.Lines.File)
-		if now := r.Lines.Follow(source); unread == nil && !now.Outdated {
-			comment.Lines = now.QuotedFrom(source)
-		}
-	case len(r.Lines.Removed) == 0:
+	case len(r.Lines.Quote)+len(r.Lines.Removed) == 0:
 		comment.Lines, err = c.quote(r.Session, r.Lines)
+	default: // the whole file says more about the lines than the diff that they were selected in
+		comment = comment.Mapped(func(l comments.Lines) comments.Lines {
+			source, unread := c.read(r.Session, l.File)
+			if now := l.Follow(source); len(l.Quote) > 0 && unread == nil && !now.Outdated {
+				return now.QuotedFrom(source)
+			}
+			return l
+		})
 	}
 	if err != nil {
 		return comment, err
@@ -75,11 +78,10 @@ func (c *Comments) Add(_ context.Context, r NewComment) (comments.Comment, error
 
 // quote completes lines that the user has named. A relative path is from the top of the checkout, else from the working folder.
 func (c *Comments) quote(id sessions.ID, l comments.Lines) (comments.Lines, error) {
-	dir, err := c.checkouts.workingFolder(id)
+	dir, top, err := c.checkouts.folders(id)
 	if err != nil {
 		return l, err
 	}
-	top := topFolder(dir)
 	path, err := findFile(l.File, top, dir)
 	if err != nil {
 		return l, err
@@ -101,11 +103,11 @@ func (c *Comments) quote(id sessions.ID, l comments.Lines) (comments.Lines, erro
 
 // read returns a file of a session's checkout as git sees it. One that has gone has no lines.
 func (c *Comments) read(id sessions.ID, name string) (comments.Source, error) {
-	dir, err := c.checkouts.workingFolder(id)
+	_, top, err := c.checkouts.folders(id)
 	if err != nil {
 		return nil, err
 	}
-	path := filepath.Join(topFolder(dir), filepath.FromSlash(name))
+	path := filepath.Join(top, filepath.FromSlash(name))
 	if target, err := os.Readlink(path); err == nil {
 		return comments.SourceOf(target), nil
 	}
@@ -135,14 +137,16 @@ func (c *Comments) List(ctx context.Context, r Review) ([]comments.Comment, erro
 func (c *Comments) followInCheckout(id sessions.ID, list []comments.Comment) {
 	sources := map[string]comments.Source{}
 	for i, comment := range list {
-		if sources[comment.File] == nil {
-			source, err := c.read(id, comment.File)
-			if err != nil {
-				continue
+		list[i] = comment.Mapped(func(l comments.Lines) comments.Lines {
+			if sources[l.File] == nil {
+				source, err := c.read(id, l.File)
+				if err != nil {
+					return l
+				}
+				sources[l.File] = source
 			}
-			sources[comment.File] = source
-		}
-		list[i].Lines = comment.Follow(sources[comment.File])
+			return l.Follow(sources[l.File])
+		})
 	}
 }
 
@@ -151,13 +155,26 @@ func (c *Comments) followInPull(ctx context.Context, version PullVersion, list [
 	if !slices.ContainsFunc(list, func(comment comments.Comment) bool { return comment.Commit != version.Pull.Head }) {
 		return nil
 	}
-	patch, err := c.github.PullDiff(ctx, version)
-	if err != nil {
-		return err
+	follow := func(around int) error {
+		version.Context = around
+		patch, err := c.github.PullDiff(ctx, version)
+		if err != nil {
+			return err
+		}
+		parsed, err := diff.Parse(patch)
+		if err != nil {
+			return err
+		}
+		for i, comment := range list {
+			if comment.Commit != version.Pull.Head {
+				list[i] = comment.FollowIn(parsed)
+			}
+		}
+		return nil
 	}
-	parsed, err := diff.Parse(patch)
-	for i, comment := range list {
-		list[i].Lines = comment.Follow(comments.SourceIn(parsed, comment.File))
+	err := follow(0)
+	if slices.ContainsFunc(list, comments.Comment.AnyOutdated) { // its lines may only be too far from any change
+		_ = follow(diff.MaxLines) // without the whole files it stays out of date
 	}
 	return err
 }

@@ -2,7 +2,6 @@ package service
 
 import (
 	"context"
-	"log/slog"
 	"maps"
 	"reflect"
 	"slices"
@@ -34,12 +33,19 @@ type trialKey struct {
 type conflictFinder struct {
 	state     *State
 	snapshots *snapshotter
-	log       *slog.Logger
 
 	bySession latest.Value[map[sessions.ID][]Conflict]
+	// failures has, for a session with a trial merge that git could not make, the first cause.
+	failures latest.Value[map[sessions.ID]string]
 	// trials and merges are the results of the last round, so that a change in one checkout repeats only its own.
-	trials map[trialKey]git.Trial
-	merges map[[2]trialKey][]string
+	trials map[trialKey]outcome[git.Trial]
+	merges map[[2]trialKey]outcome[[]string]
+}
+
+// outcome is a result, or why there is none.
+type outcome[T any] struct {
+	value T
+	err   error
 }
 
 func (f *conflictFinder) start(ctx context.Context, group *sync.WaitGroup) {
@@ -51,8 +57,12 @@ func (f *conflictFinder) start(ctx context.Context, group *sync.WaitGroup) {
 				continue
 			}
 			last = keys
-			if found := f.find(ctx, keys); !reflect.DeepEqual(found, f.bySession.Get()) {
+			found, failures := f.find(ctx, keys)
+			if !reflect.DeepEqual(found, f.bySession.Get()) {
 				f.bySession.Set(found)
+			}
+			if !maps.Equal(failures, f.failures.Get()) {
+				f.failures.Set(failures)
 			}
 		}
 	})
@@ -68,23 +78,26 @@ func (f *conflictFinder) keys() map[sessions.ID]trialKey {
 	return keys
 }
 
-func (f *conflictFinder) find(ctx context.Context, keys map[sessions.ID]trialKey) map[sessions.ID][]Conflict {
-	found, trials, merges := map[sessions.ID][]Conflict{}, map[trialKey]git.Trial{}, map[[2]trialKey][]string{}
+func (f *conflictFinder) find(ctx context.Context, keys map[sessions.ID]trialKey) (found map[sessions.ID][]Conflict, failures map[sessions.ID]string) {
+	found, failures = map[sessions.ID][]Conflict{}, map[sessions.ID]string{}
+	trials, merges := map[trialKey]outcome[git.Trial]{}, map[[2]trialKey]outcome[[]string]{}
 	store, err := f.snapshots.store()
 	if err != nil {
-		return found
+		return found, failures
 	}
-	add := func(id sessions.ID, with string, files []string) {
+	add := func(id sessions.ID, with string, files []string, err error) {
 		if len(files) > 0 {
 			found[id] = append(found[id], Conflict{with, files})
+		}
+		if err != nil && failures[id] == "" {
+			failures[id] = err.Error()
 		}
 	}
 	ids := slices.Sorted(maps.Keys(keys))
 	for _, id := range ids {
 		key := keys[id]
 		trial, err := reuse(f.trials, trials, key, func() (git.Trial, error) { return store.Try(ctx, key.checkout, key.snapshot) })
-		f.logFailure(key, err)
-		add(id, WithBase, trial.WithBase)
+		add(id, WithBase, trial.WithBase, err)
 	}
 	for i, id := range ids {
 		for _, other := range ids[i+1:] {
@@ -93,32 +106,25 @@ func (f *conflictFinder) find(ctx context.Context, keys map[sessions.ID]trialKey
 				if a.checkout == b.checkout || a.checkout.Repository() != b.checkout.Repository() {
 					return nil, nil
 				}
-				return store.Conflicts(ctx, a.checkout, trials[a], trials[b])
+				return store.Conflicts(ctx, a.checkout, trials[a].value, trials[b].value)
 			})
-			f.logFailure(a, err)
-			add(id, string(other), files)
-			add(other, string(id), files)
+			add(id, string(other), files, err)
+			add(other, string(id), files, err)
 		}
 	}
 	f.trials, f.merges = trials, merges
-	return found
+	return found, failures
 }
 
-func (f *conflictFinder) logFailure(key trialKey, err error) {
-	if err != nil {
-		f.log.Debug("no trial merge", "root", key.checkout.Root, "error", err)
-	}
-}
-
-// reuse returns the value for a key from this round or the last, or else computes it. It keeps even a failure's, which would only recur.
-func reuse[K comparable, V any](last, this map[K]V, key K, compute func() (V, error)) (value V, err error) {
-	value, found := this[key]
+// reuse returns the result for a key from this round or the last, or else computes it. It keeps even a failure, which would only recur.
+func reuse[K comparable, V any](last, this map[K]outcome[V], key K, compute func() (V, error)) (V, error) {
+	result, found := this[key]
 	if !found {
-		value, found = last[key]
+		result, found = last[key]
 	}
 	if !found {
-		value, err = compute()
+		result.value, result.err = compute()
 	}
-	this[key] = value
-	return value, err
+	this[key] = result
+	return result.value, result.err
 }

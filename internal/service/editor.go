@@ -7,13 +7,12 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
-	"strings"
 
 	"perch/internal/base/confine"
+	"perch/internal/base/environ"
 	"perch/internal/base/latest"
 	"perch/internal/feature/editor"
 	"perch/internal/feature/settings"
-	"perch/internal/tool/git"
 	"perch/sessions"
 	"perch/sessions/launch"
 )
@@ -26,22 +25,9 @@ type Editor struct {
 	openOutside func(target string) error
 }
 
-// Folder returns the top of the checkout that a session is in now or, outside a repository, its folder.
-func (e *Editor) Folder(_ context.Context, id sessions.ID) (string, error) {
-	dir, err := e.checkouts.workingFolder(id)
-	return topFolder(dir), err
-}
-
-func topFolder(dir string) string {
-	if checkout, ok := git.Find(dir); ok {
-		return checkout.Root
-	}
-	return dir
-}
-
-// OpenFolder shows a session's Folder in the file manager.
+// OpenFolder shows a session's checkout in the file manager.
 func (e *Editor) OpenFolder(ctx context.Context, id sessions.ID) error {
-	dir, err := e.Folder(ctx, id)
+	dir, err := e.checkouts.Top(ctx, id)
 	if err != nil {
 		return err
 	}
@@ -51,7 +37,7 @@ func (e *Editor) OpenFolder(ctx context.Context, id sessions.ID) error {
 	return e.openOutside(dir)
 }
 
-// Open opens a session's Folder in the editor.
+// Open opens a session's checkout in the editor.
 func (e *Editor) Open(ctx context.Context, id sessions.ID) error {
 	return e.OpenAt(ctx, Editing{Session: id})
 }
@@ -70,15 +56,15 @@ type Place struct {
 
 // Locate finds the place that OpenAt would open.
 func (e *Editor) Locate(_ context.Context, r Editing) (Place, error) {
-	dir, err := e.checkouts.workingFolder(r.Session)
-	place := Place{topFolder(dir), r.Location}
+	dir, top, err := e.checkouts.folders(r.Session)
+	place := Place{top, r.Location}
 	if err == nil && r.File != "" {
 		place.File, err = findFile(r.File, dir, place.Folder)
 	}
 	return place, err
 }
 
-// OpenAt opens the editor at a place, or with no file, on the session's Folder.
+// OpenAt opens the editor at a place, or with no file, on the session's checkout.
 func (e *Editor) OpenAt(ctx context.Context, r Editing) error {
 	if confine.Active() {
 		return errors.New("the demo opens no other program")
@@ -101,7 +87,7 @@ func (e *Editor) run(argsFor func(editor.Program) ([]string, error)) error {
 	env := e.env()
 	program, err := editor.Find(editor.Search{
 		Chosen: e.settings.Get().Editor, Preferred: []string{env.Get("VISUAL"), env.Get("EDITOR")},
-		LookPath: func(program string) (string, error) { return env.Find(expandHome(program), "") },
+		LookPath: func(program string) (string, error) { return env.Find(environ.ExpandHome(program, env.Home()), "") },
 	})
 	if err != nil {
 		return err
@@ -115,8 +101,9 @@ func (e *Editor) run(argsFor func(editor.Program) ([]string, error)) error {
 
 // findFile returns the absolute path of a file in the first of the folders that has it.
 func findFile(name string, folders ...string) (string, error) {
+	home, _ := os.UserHomeDir() // without one, ~ is a name like any other
 	for _, folder := range folders {
-		path := expandHome(name)
+		path := environ.ExpandHome(name, home)
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(folder, path)
 		}
@@ -125,12 +112,4 @@ func findFile(name string, folders ...string) (string, error) {
 		}
 	}
 	return "", fmt.Errorf("there is no file %s in %s", name, folders[0])
-}
-
-func expandHome(path string) string {
-	home, err := os.UserHomeDir()
-	if rest, found := strings.CutPrefix(path, "~/"); found && err == nil {
-		return filepath.Join(home, rest)
-	}
-	return path
 }

@@ -136,7 +136,7 @@ func (svc *Finishing) open(ctx context.Context, id sessions.ID) (s sessions.Sess
 	if err != nil || s.Preparing {
 		return s, work, cmp.Or(err, errors.New("its worktree is not ready"))
 	}
-	dir := checkoutOf(s)
+	dir := gitFolder(s.Dir, s.Status.Cwd)
 	checkout, found := git.Find(dir)
 	if !found {
 		return s, work, cmp.Or(persist.CheckFolder(dir), fmt.Errorf("%s is not in a git repository", dir))

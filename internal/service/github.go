@@ -9,6 +9,7 @@ import (
 
 	"perch/internal/base/keylock"
 	"perch/internal/base/latest"
+	"perch/internal/feature/comments"
 	"perch/internal/feature/github"
 	"perch/internal/feature/workspace"
 	"perch/internal/tool/gh"
@@ -24,9 +25,10 @@ type GitHub struct {
 	terminals *Terminals
 	sending   *Sending
 	owners    *PullOwners
+	comments  *comments.Store
 
 	edited latest.Value[time.Time]
-	// starting has a lock for each issue and branch, so that two clicks start one session.
+	// starting has a lock for each issue and pull request, so that two clicks start one session.
 	starting keylock.Map
 	throttle github.Throttle
 }
@@ -101,10 +103,19 @@ func (g *GitHub) repositoryOf(ctx context.Context, s sessions.Session) (reposito
 	if err := members.IdentityErr(string(s.ID)); err != nil || next.Error != "" {
 		return repository{}, cmp.Or(err, notAttached(next.Account, next.Error))
 	}
-	return g.repositoryAt(ctx, workspace.Workspace{Dir: checkoutOf(s), Account: next.Account})
+	return g.repositoryAt(ctx, workspace.Workspace{Dir: gitFolder(s.Dir, s.Status.Cwd), Account: next.Account})
 }
 
-func (g *GitHub) repositoryAt(ctx context.Context, w workspace.Workspace) (_ repository, err error) {
+func (g *GitHub) repositoryAt(ctx context.Context, w workspace.Workspace) (repository, error) {
+	r, err := g.locate(ctx, w)
+	if err != nil {
+		return r, err
+	}
+	return g.connect(ctx, r)
+}
+
+// locate finds the remotes. The repository has no Client until connect, which may have to wait for a token.
+func (g *GitHub) locate(ctx context.Context, w workspace.Workspace) (_ repository, err error) {
 	if _, err := FindGH(g.accounts.env()); err != nil {
 		return repository{}, github.MissingGH()
 	}
@@ -122,9 +133,11 @@ func (g *GitHub) repositoryAt(ctx context.Context, w workspace.Workspace) (_ rep
 		return r, err
 	}
 	r.remotes, err = github.Remotes(remotes, hosts)
-	if err != nil {
-		return r, err
-	}
+	return r, err
+}
+
+func (g *GitHub) connect(ctx context.Context, r repository) (repository, error) {
+	w := r.workspace
 	program, err := g.accounts.ghAs(ctx, w.Account, w.Dir)
 	if err != nil {
 		return r, &github.Error{Kind: github.NoAccount, Cause: err.Error()}
@@ -164,12 +177,3 @@ func (g *GitHub) queryAs(ctx context.Context, id sessions.ID, host, query string
 
 // noteEdit has the lists read again. A change that failed counts too, as it may have been made anyway.
 func (g *GitHub) noteEdit() { g.edited.Set(time.Now()) }
-
-// focusOrStart starts a session unless there is an existing one.
-func (g *GitHub) focusOrStart(ctx context.Context, existing sessions.Session, start Start) (sessions.Session, error) {
-	return g.terminals.focusOrStart(ctx, job{
-		session: existing,
-		restart: func() error { return g.sessions.restart(ctx, existing.ID) },
-		start:   func() (sessions.Session, error) { return g.sessions.Start(ctx, start) },
-	})
-}

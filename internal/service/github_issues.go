@@ -5,7 +5,6 @@ import (
 
 	"perch/internal/feature/github"
 	"perch/internal/feature/workspace"
-	"perch/internal/feature/worktree"
 	"perch/sessions"
 )
 
@@ -90,27 +89,4 @@ func (g *GitHub) ReopenIssue(ctx context.Context, r Numbered) error {
 	}
 	defer g.noteEdit()
 	return repo.Reopen(ctx, r.Number)
-}
-
-// StartIssue focuses the issue's session, or else starts one in the issue's own worktree. It changes nothing on GitHub.
-func (g *GitHub) StartIssue(ctx context.Context, r Numbered) (sessions.Session, error) {
-	repo, err := g.repository(ctx, r.Workspace)
-	if err != nil {
-		return sessions.Session{}, err
-	}
-	issue, err := repo.Issue(ctx, r.Number)
-	if err != nil {
-		return sessions.Session{}, err
-	}
-	unlock, err := g.starting.Lock(ctx, issue.ID())
-	if err != nil {
-		return sessions.Session{}, err
-	}
-	defer unlock()
-	existing, _ := g.state.IssueSession(issue.Issue)
-	return g.focusOrStart(ctx, existing, Start{
-		Spec: sessions.Spec{Label: issue.Title, Prompt: issue.Prompt()}, Workspace: string(repo.workspace.ID),
-		// A branch outlives its worktree if it was pushed or has commits of its own.
-		Worktree: worktree.Request{Branch: repo.git.FreeBranch(ctx, repo.checkout, issue.Branch()), For: issue.ID()},
-	})
 }

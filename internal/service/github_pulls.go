@@ -4,11 +4,11 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
 	"perch/internal/feature/github"
 	"perch/internal/feature/github/pullowner"
 	"perch/internal/feature/workspace"
-	"perch/internal/feature/worktree"
 	"perch/internal/tool/git"
 	"perch/persist"
 	"perch/sessions"
@@ -22,6 +22,9 @@ func (g *GitHub) PullPage(ctx context.Context, q Query) (github.Page[github.Pull
 	}
 	page, err := repo.Pulls(ctx, q.After)
 	g.owners.noteListed(q.Workspace, page.Items)
+	if err == nil && q.After == "" {
+		_ = g.comments.NotePulls(time.Now(), github.OpenIn(page)) // the next list tries again
+	}
 	return page, err
 }
 
@@ -52,60 +55,42 @@ func (g *GitHub) ReadPull(ctx context.Context, r Numbered) (github.PullDetail, e
 type PullVersion struct {
 	Workspace workspace.ID `json:"workspace"`
 	Pull      github.Pull  `json:"pull"`
+	// Context is how many unchanged lines its diff has on each side of a change. Zero is the usual three.
+	Context int `json:"context,omitempty"`
 }
 
 // PullDiff returns the unified diff of that version, whatever has been pushed since.
-// One that GitHub will not give is fetched into the workspace's repository and worked out there.
+// One that GitHub will not give, for its size or its context, is fetched into the workspace's repository and worked out there.
 func (g *GitHub) PullDiff(ctx context.Context, r PullVersion) ([]byte, error) {
 	repo, err := g.repository(ctx, r.Workspace)
 	if err != nil {
 		return nil, err
 	}
-	p := r.Pull
-	diff, refusal := repo.Diff(ctx, p)
+	if r.Context > 0 {
+		return repo.compare(ctx, r)
+	}
+	diff, refusal := repo.Diff(ctx, r.Pull)
 	if refusal == nil || github.AsError(refusal).Kind != github.TooLarge {
 		return diff, refusal
 	}
-	_, err = repo.git.FetchUpstream(ctx, repo.checkout, p.Ref(repo.remotes), p.BaseCommit)
-	if err == nil {
-		diff, err = repo.git.Compare(ctx, repo.checkout, p.BaseCommit, p.Head)
-	}
+	diff, err = repo.compare(ctx, r)
 	if err != nil {
 		return nil, fmt.Errorf("%s, and git cannot work it out: %w", refusal.Error(), err)
 	}
 	return diff, nil
 }
 
-// StartPull focuses the session in the checkout that has a pull request's branch, else starts
-// one there, else starts one in a new worktree. It sends no prompt.
-func (g *GitHub) StartPull(ctx context.Context, r Numbered) (sessions.Session, error) {
-	repo, err := g.repository(ctx, r.Workspace)
-	if err != nil {
-		return sessions.Session{}, err
+func (r repository) compare(ctx context.Context, version PullVersion) ([]byte, error) {
+	p := version.Pull
+	if err := p.CheckCommits(); err != nil {
+		return nil, err
 	}
-	p, err := repo.Pull(ctx, r.Number)
-	if err != nil {
-		return sessions.Session{}, err
-	}
-	branch, upstream := p.LocalBranch(repo.remotes)
-	unlock, err := g.starting.Lock(ctx, repo.checkout.Repository()+" "+branch)
-	if err != nil {
-		return sessions.Session{}, err
-	}
-	defer unlock()
-	existing, found := g.state.sessionInWorktreeFor(p.ID())
-	if !found {
-		// If this fails, so does making the worktree, unless one of Perch's own can be put back.
-		if own, _ := repo.git.TrackingBranch(ctx, repo.checkout, upstream, branch); own.Checkout != "" {
-			existing, _ = g.sessionIn(own.Checkout)
+	if !r.git.HasCommit(ctx, r.checkout, p.Head) || !r.git.HasCommit(ctx, r.checkout, p.BaseCommit) {
+		if _, err := r.git.FetchUpstream(ctx, r.checkout, p.Ref(r.remotes), p.BaseCommit); err != nil {
+			return nil, err
 		}
 	}
-	spec := sessions.Spec{Label: fmt.Sprintf("#%d %s", p.Number, p.Title)}
-	request := worktree.Request{Branch: branch, For: p.ID(), Follow: upstream, Foreign: p.Foreign(repo.remotes)}
-	if request.Foreign { // its checkout may be one that Perch did not make
-		spec.Args = spec.Agent().WithoutProjectSettings(nil)
-	}
-	return g.focusOrStart(ctx, existing, Start{Spec: spec, Workspace: string(repo.workspace.ID), Worktree: request})
+	return r.git.Compare(ctx, r.checkout, p.BaseCommit, p.Head, version.Context)
 }
 
 // sessionIn returns a live session that works in the checkout at root, and not in another that is nested in it.
@@ -116,8 +101,9 @@ func (g *GitHub) sessionIn(root string) (sessions.Session, bool) {
 	})
 }
 
+// worksIn is false of a session that is only listed under root until it has its worktree.
 func worksIn(s sessions.Session, root string) bool {
-	return slices.ContainsFunc([]string{s.Dir, s.Status.Cwd}, func(dir string) bool {
+	return !s.Unplaced && slices.ContainsFunc([]string{s.Dir, s.Status.Cwd}, func(dir string) bool {
 		c, ok := git.Find(dir)
 		return ok && c.Root == root
 	})

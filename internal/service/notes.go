@@ -21,6 +21,8 @@ type NoteKind string
 const (
 	// Conflicts is a trial merge that fails.
 	Conflicts NoteKind = "conflicts"
+	// ConflictsUnknown is one that git could not make.
+	ConflictsUnknown NoteKind = "conflicts_unknown"
 	// AccountNotAttached and AccountChanged call for a restart, the first once its cause is fixed.
 	AccountNotAttached NoteKind = "account_not_attached"
 	AccountChanged     NoteKind = "account_changed"
@@ -58,6 +60,8 @@ type pair [2]sessions.ID
 type Notes struct {
 	state     *State
 	bySession latest.Value[map[sessions.ID][]Note]
+	// untried has the cause for each session with a trial merge that could not be made.
+	untried latest.Reader[map[sessions.ID]string]
 	// shared has the checkout that two live sessions have both edited in.
 	shared   latest.Value[map[pair]string]
 	worktree latest.Value[map[sessions.ID][]Note]
@@ -90,7 +94,7 @@ func (n *Notes) changeWorktree(id sessions.ID, change func([]Note) []Note) {
 
 func (n *Notes) start(ctx context.Context, group *sync.WaitGroup) {
 	group.Go(func() {
-		for range latest.Changes(ctx, n.state.Sessions, n.state.Membership, n.state.Conflicts, &n.shared, &n.worktree) {
+		for range latest.Changes(ctx, n.state.Sessions, n.state.Membership, n.state.Conflicts, n.untried, &n.shared, &n.worktree) {
 			list := n.state.Sessions.Get()
 			for _, s := range list {
 				if n.worktree.Get()[s.ID] != nil && s.Status.State == status.Finished {
@@ -117,6 +121,9 @@ func (n *Notes) on(list []sessions.Session) map[sessions.ID][]Note {
 			if other, open := sessions.ByID(list, sessions.ID(conflict.With)); open || conflict.With == WithBase {
 				add(conflictNote(conflict, other))
 			}
+		}
+		if cause := n.untried.Get()[s.ID]; cause != "" {
+			add(Note{Kind: ConflictsUnknown, Label: "Conflicts unknown", Text: "A trial merge of its work could not be made, so it may conflict: " + cause})
 		}
 		if s.Status.Ended {
 			continue

@@ -73,10 +73,19 @@ func (p *preparer) add(spec sessions.Spec, w workspace.ID, request worktree.Requ
 	}
 	p.adding.Lock()
 	defer p.adding.Unlock()
-	request.Session, request.Workspace = string(spec.ID), string(w)
-	if err := p.worktrees.store.SaveRequest(request, knownTo(p.manager)); err != nil {
+	if err := p.saveRequest(spec.ID, w, request); err != nil {
 		return err
 	}
+	return p.list(spec, w)
+}
+
+func (p *preparer) saveRequest(id sessions.ID, w workspace.ID, request worktree.Request) error {
+	request.Session, request.Workspace = string(id), string(w)
+	return p.worktrees.store.SaveRequest(request, knownTo(p.manager))
+}
+
+// list gives a session its tile, ahead of its worktree.
+func (p *preparer) list(spec sessions.Spec, w workspace.ID) error {
 	if err := p.worktrees.workspaces.Register(string(spec.ID), w, spec.Dir); err != nil {
 		return err
 	}

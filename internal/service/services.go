@@ -138,7 +138,8 @@ func New(c Config) *Services {
 	}
 	records := evidence.NewStore(c.Home)
 	snapshots := &snapshotter{state: state, dir: filepath.Join(c.Home.State, "snapshots"), accounts: s.Accounts, records: records.Records(), log: c.Log}
-	s.conflicts = &conflictFinder{state: state, snapshots: snapshots, log: c.Log}
+	s.conflicts = &conflictFinder{state: state, snapshots: snapshots}
+	s.Notes.untried = &s.conflicts.failures
 	s.turns = &turnLog{state: state, store: records, snapshots: snapshots, manager: manager, problems: problems}
 	s.Checkouts = &Checkouts{turns: s.turns, state: state, accounts: s.Accounts, worktrees: s.Worktrees}
 	s.Editor = &Editor{checkouts: s.Checkouts, settings: c.Settings.Current(), env: env, openOutside: c.OpenOutside}
@@ -168,7 +169,7 @@ func New(c Config) *Services {
 	s.stats = newStatsReader(c, env, state, manager, problems)
 	s.Machines = newMachines(c, env)
 	s.Desktops = &Desktops{app: s.App, sessions: s.Sessions, terminals: s.Terminals, sending: s.Sending, env: env, instance: rand.Text()}
-	s.GitHub.owners, s.Browser.desktops = s.PullOwners, s.Desktops
+	s.GitHub.owners, s.GitHub.comments, s.Browser.desktops = s.PullOwners, s.Comments.store, s.Desktops
 	s.Finishing = &Finishing{
 		state: state, accounts: s.Accounts, sessions: s.Sessions, sending: s.Sending, worktrees: s.Worktrees,
 		github: s.GitHub, owners: s.PullOwners, monitor: s.stats.monitor,

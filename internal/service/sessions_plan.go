@@ -77,11 +77,3 @@ func (svc *Sessions) agentsIn(dir string) (ids []sessions.ID) {
 	}
 	return ids
 }
-
-// checkoutRoot returns the top of dir's checkout, or dir if it is in none.
-func checkoutRoot(dir string) string {
-	if c, found := git.Find(dir); found {
-		return c.Root
-	}
-	return persist.Resolve(dir)
-}

@@ -65,6 +65,36 @@ func (svc *Sessions) Start(ctx context.Context, start Start) (sessions.Session, 
 	return svc.state.Session(spec.ID)
 }
 
+// startAfter is Start for a session in a worktree, of which only the label and the workspace are known until lookUp
+// has asked the network. Its tile is there meanwhile, and says what it waits for.
+func (svc *Sessions) startAfter(ctx context.Context, start Start, step string, lookUp func(*Start) error) (sessions.Session, error) {
+	start.ID = sessions.NewID()
+	spec, w, err := svc.complete(start)
+	if err == nil {
+		err = svc.preparer.list(spec, w.ID)
+	}
+	if err == nil {
+		err = cmp.Or(svc.manager.Report(spec.ID, step), lookUp(&start))
+	}
+	if err == nil {
+		spec, w, err = svc.complete(start)
+	}
+	if err == nil {
+		err = svc.manager.Complete(spec)
+	}
+	if err == nil { // last, as a new app goes on with a session that has its request
+		err = svc.preparer.saveRequest(spec.ID, w.ID, start.Worktree)
+	}
+	if err != nil {
+		_ = svc.manager.Withdraw(start.ID) // it may never have been listed
+		return sessions.Session{}, err
+	}
+	if err := svc.preparer.await(ctx, &preparation{session: spec.ID, withdraw: true}); err != nil {
+		return sessions.Session{}, err
+	}
+	return svc.state.Session(spec.ID)
+}
+
 // complete fills in what the workspace decides.
 func (svc *Sessions) complete(start Start) (sessions.Spec, workspace.Workspace, error) {
 	spec := start.Spec

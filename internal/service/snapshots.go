@@ -7,6 +7,7 @@ import (
 	"log/slog"
 	"maps"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"perch/internal/base/keylock"
@@ -33,7 +34,7 @@ type place struct {
 }
 
 func placeOf(s sessions.Session) place {
-	p := place{dir: checkoutOf(s)}
+	p := place{dir: commandFolder(s.Dir, s.Status.Cwd)}
 	if !s.Unplaced {
 		p.checkout, _ = git.Find(p.dir)
 	}
@@ -43,7 +44,7 @@ func placeOf(s sessions.Session) place {
 // snapshotKey is what is known of a session whose change means that its files may have changed.
 type snapshotKey struct {
 	changeKey
-	home, commit   string
+	commit         string
 	dirty          bool
 	added, removed int
 }
@@ -54,6 +55,8 @@ type followedCheckout struct {
 	stop context.CancelFunc
 	// watcher is set while a check's result depends on the files, if they can be watched. The checkout's lock guards it.
 	watcher *git.Watcher
+	// watched says that the watcher sees every edit.
+	watched atomic.Bool
 }
 
 func (f *followedCheckout) refresh() {
@@ -81,9 +84,11 @@ type snapshotter struct {
 	places   latest.Value[map[sessions.ID]place]
 	followed latest.Value[map[git.Checkout]*followedCheckout]
 	// current has a zero snapshot for a checkout that could not be read.
-	current    latest.Value[map[git.Checkout]git.Snapshot]
-	publishing sync.Mutex  // keeps changes to current in order
-	locks      keylock.Map // one snapshot at a time of each checkout, so that an older one never replaces a newer
+	current      latest.Value[map[git.Checkout]git.Snapshot]
+	publishing   sync.Mutex // keeps changes to current in order
+	watches      git.WatchBudget
+	watchChanged latest.Value[struct{}] // set whenever a checkout's watched changes
+	locks        keylock.Map            // one snapshot at a time of each checkout, so that an older one never replaces a newer
 }
 
 func (t *snapshotter) store() (git.Snapshots, error) {
@@ -119,7 +124,7 @@ func (t *snapshotter) follow(was map[sessions.ID]snapshotKey, start func(git.Che
 	before := t.followed.Get()
 	for _, s := range t.state.Sessions.Get() {
 		stats, p := t.state.Stats.Get()[s.ID], t.places.Get()[s.ID]
-		keys[s.ID] = snapshotKey{changeKeyOf(s, t.state.Focused.Get()), s.Dir, stats.Position.Commit, stats.Dirty, stats.Added, stats.Removed}
+		keys[s.ID] = snapshotKey{changeKeyOf(s, t.state.Focused.Get()), stats.Position.Commit, stats.Dirty, stats.Added, stats.Removed}
 		moved := keys[s.ID] != was[s.ID]
 		if moved {
 			p = placeOf(s)
@@ -225,6 +230,11 @@ func (t *snapshotter) read(ctx context.Context, c git.Checkout, trustWatch bool)
 
 // watch has a checkout's files watched from now on, if one of its sessions has had a check.
 func (t *snapshotter) watch(ctx context.Context, program git.Program, c git.Checkout, f *followedCheckout) {
+	defer func() {
+		if watched := f.watcher != nil; f.watched.Swap(watched) != watched {
+			t.watchChanged.Set(struct{}{})
+		}
+	}()
 	wanted := false
 	for id, p := range t.places.Get() {
 		wanted = wanted || p.checkout == c && t.records.Get().Runs[string(id)].State != ""
@@ -235,7 +245,7 @@ func (t *snapshotter) watch(ctx context.Context, program git.Program, c git.Chec
 	}
 	var err error
 	if f.watcher == nil {
-		f.watcher, err = git.NewWatcher(c, f.refresh)
+		f.watcher, err = git.NewWatcher(c, &t.watches, f.refresh)
 	}
 	if err == nil {
 		err = f.watcher.Reset(ctx, program)
@@ -244,6 +254,12 @@ func (t *snapshotter) watch(ctx context.Context, program git.Program, c git.Chec
 		t.log.Debug("edits show only when a session works or is looked at", "root", c.Root, "error", err)
 		f.unwatch()
 	}
+}
+
+// watched reports whether an edit in a checkout would be noticed. It does no I/O.
+func (t *snapshotter) watched(c git.Checkout) bool {
+	f := t.followed.Get()[c]
+	return f != nil && f.watched.Load()
 }
 
 func (t *snapshotter) publish(c git.Checkout, snapshot git.Snapshot) {

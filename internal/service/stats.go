@@ -1,7 +1,6 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"log/slog"
 	"path/filepath"
@@ -11,6 +10,7 @@ import (
 	"time"
 
 	"perch/internal/base/latest"
+	"perch/internal/feature/board"
 	"perch/internal/tool/git"
 	"perch/sessions"
 	"perch/sessions/agent"
@@ -45,16 +45,16 @@ const (
 
 // changeKey is the fields of a session whose change means that its files may have changed.
 type changeKey struct {
-	dir, conversation, transcript string
-	window, steps                 int
-	state                         status.State
+	dir, working, conversation, transcript string
+	window, steps                          int
+	state                                  status.State
 	// focused catches the user's own edits, of which no hook tells.
 	focused bool
 }
 
 func changeKeyOf(s sessions.Session, focused sessions.ID) changeKey {
 	return changeKey{
-		dir: cmp.Or(s.Status.Cwd, s.Dir), conversation: s.Status.Conversation, transcript: s.Status.Transcript,
+		dir: s.Dir, working: s.Status.Cwd, conversation: s.Status.Conversation, transcript: s.Status.Transcript,
 		window: s.Status.ContextWindow, steps: s.Status.Steps, state: s.Status.State, focused: s.ID == focused,
 	}
 }
@@ -134,7 +134,7 @@ func (r *statsReader) readCheckout(ctx context.Context, c git.Checkout) (git.Sta
 	if err != nil {
 		return git.Status{}, err
 	}
-	return program.Status(ctx, c)
+	return program.Status(ctx, c, board.Location{}.In("").Dir) // a card is not a session's work
 }
 
 // follow refreshes the followers of the sessions that have moved on, and stops those of the ones that are gone.
@@ -194,7 +194,7 @@ func (r *statsReader) followCheckout(ctx context.Context, f *follower) {
 	release := func() {}
 	for ctx.Err() == nil {
 		now, refreshed := f.refreshes.Next()
-		checkout, releaseNext := r.monitor.Follow(now.dir)
+		checkout, releaseNext := r.monitor.Follow(gitFolder(now.dir, now.working))
 		release() // only now, so that the same checkout keeps its status
 		release = releaseNext
 		r.relay(ctx, checkout, &f.checkout, refreshed)

@@ -1,7 +1,6 @@
 package service
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -46,7 +45,7 @@ func (l *turnLog) start(ctx context.Context, group *sync.WaitGroup) {
 // begin records the start of a turn. The agent waits for it, though not for long.
 func (l *turnLog) begin(ctx context.Context, id sessions.ID) {
 	s, err := l.state.Session(id)
-	c, found := git.Find(cmp.Or(s.Status.Cwd, s.Dir))
+	c, found := git.Find(gitFolder(s.Dir, s.Status.Cwd))
 	if err != nil || !found {
 		return
 	}

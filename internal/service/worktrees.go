@@ -45,6 +45,7 @@ func (svc *Worktrees) start(ctx context.Context, group *sync.WaitGroup) {
 		return svc.manager.Relocate(from, to)
 	}
 	svc.problems.report("moved worktrees", svc.store.Open(), "A session in a worktree that was moved may not find it.")
+	svc.problems.report("half-made worktrees", svc.store.Recover(ctx, svc.accounts.git), "Delete its folder, and run git worktree prune.")
 	svc.problems.followStored(ctx, group, svc.store.Files()[0], "no worktree is made or removed")
 	group.Go(func() { svc.followUnused(ctx) })
 }

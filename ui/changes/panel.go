@@ -15,7 +15,6 @@ import (
 	"perch/internal/api"
 	"perch/internal/base/plain"
 	"perch/internal/service"
-	"perch/internal/tool/diff"
 	"perch/internal/tool/git"
 	"perch/sessions"
 	"perch/ui/diffview"
@@ -67,11 +66,11 @@ type Panel struct {
 	header, ground, rule *kit.Box
 	terminal, title      *kit.Segment
 	// The options of since are in the order of git.Since.
-	since, context *kit.Select
-	close          *kit.IconButton
-	note           *kit.Text
-	review         *review.View
-	emptyState     *kit.EmptyState
+	since      *kit.Select
+	close      *kit.IconButton
+	note       *kit.Text
+	review     *review.View
+	emptyState *kit.EmptyState
 }
 
 // New returns a panel that is out of sight. It lasts until ctx ends.
@@ -79,32 +78,26 @@ func New(ctx context.Context, config Config) *Panel {
 	p := &Panel{
 		config: config, ctx: ctx, cancel: func() {}, timer: kit.Timer{After: config.After}, emptyState: kit.NewEmptyState(),
 		header: kit.NewBox(kit.Tile, 0), ground: kit.NewBox(kit.Terminal, 0), rule: kit.NewBox(kit.Line, 0),
-		terminal: kit.NewSegment("Terminal", config.Hide), close: kit.NewIconButton(glyph.Close, config.Hide),
+		terminal: kit.NewSegment("Terminal", config.Hide), close: kit.NewIconButton(glyph.Close, config.Hide).WithHint("Hide the panel"),
 		note: kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted),
 	}
 	p.title = kit.NewSegment("Changes", p.TakeKeyboard)
-	p.since = p.newSelect(func() { p.last = result{} }, "Uncommitted", "Whole branch", "Since my last prompt")
-	p.context = p.newSelect(func() {}, "Context: 3", "Context: 20", "Whole files")
-	config.TakeKeyboard = p.TakeKeyboard
+	p.since = kit.NewSelect([]string{"Uncommitted", "Whole branch", "Since my last prompt"}, 0, func(fyne.KeyName) bool { return false })
+	p.since.OnClosed, p.since.OnChanged = p.TakeKeyboard, func() {
+		p.last = result{}
+		p.draw()
+		p.read()
+	}
+	config.TakeKeyboard, config.NoDiff = p.TakeKeyboard, p.emptyState.Container
 	p.review = review.New(ctx, config.Config)
+	p.review.Context.OnChanged = p.read
 	p.review.SetReview(service.Review{Session: config.Session})
 	p.ExtendBaseWidget(p)
 	return p
 }
 
-func (p *Panel) newSelect(changed func(), labels ...string) *kit.Select {
-	s := kit.NewSelect(labels, 0, func(fyne.KeyName) bool { return false })
-	s.OnClosed = p.TakeKeyboard
-	s.OnChanged = func() {
-		changed()
-		p.draw()
-		p.read()
-	}
-	return s
-}
-
 func (p *Panel) query() service.ChangesQuery {
-	return service.ChangesQuery{Session: p.config.Session, Since: git.Since(p.since.Chosen()), Context: []int{0, 20, diff.MaxLines}[p.context.Chosen()]}
+	return service.ChangesQuery{Session: p.config.Session, Since: git.Since(p.since.Chosen()), Context: p.review.Context.Lines()}
 }
 
 // FollowFonts draws the diff again as fonts arrive, until ctx ends. It is for a goroutine of its own.
@@ -204,16 +197,12 @@ func (p *Panel) draw() {
 	p.place(p.Size())
 }
 
-func (p *Panel) nextSince()   { p.since.OnKey(fyne.KeyRight) }
-func (p *Panel) moreContext() { p.context.Choose(min(p.context.Chosen()+1, 2)) }
-func (p *Panel) lessContext() { p.context.Choose(max(p.context.Chosen()-1, 0)) }
+func (p *Panel) nextSince() { p.since.OnKey(fyne.KeyRight) }
 
 // Commands are for a palette and for their shortcuts, while the panel has the keyboard.
 func (p *Panel) Commands() kit.Commands {
 	return slices.Concat(p.review.Commands(), kit.Commands{
 		{Label: "Switch between uncommitted, branch and last prompt", Detail: "Tab", Run: p.nextSince},
-		{Label: "More context", Detail: "+", Run: p.moreContext},
-		{Label: "Less context", Detail: "-", Run: p.lessContext},
 	})
 }
 
@@ -230,16 +219,7 @@ func (p *Panel) FocusLost() { p.rule.SetFill(kit.Line) }
 func (*Panel) AcceptsTab() bool { return true }
 
 // TypedRune implements fyne.Focusable.
-func (p *Panel) TypedRune(r rune) {
-	switch r {
-	case '+', '=':
-		p.moreContext()
-	case '-':
-		p.lessContext()
-	default:
-		p.review.TypedRune(r)
-	}
-}
+func (p *Panel) TypedRune(r rune) { p.review.TypedRune(r) }
 
 // TypedKey implements fyne.Focusable.
 func (p *Panel) TypedKey(e *fyne.KeyEvent) {
@@ -271,9 +251,9 @@ func (p *Panel) place(size fyne.Size) {
 		right -= side + space
 	}
 	// What does not fit is all cut in proportion.
-	scale := min((right-left-2*space)/(p.title.Width()+p.since.Width()+p.context.Width()), 1)
+	scale := min((right-left-2*space)/(p.title.Width()+p.since.Width()+p.review.Context.Width()), 1)
 	kit.Put(p.title, left, y, p.title.Width()*scale, side)
-	for _, s := range []*kit.Select{p.since, p.context} {
+	for _, s := range []*kit.Select{p.since, p.review.Context.Select} {
 		width := float32(int(s.Width() * scale))
 		kit.Put(s, right-width, y, width, side)
 		right -= width + space
@@ -287,11 +267,10 @@ func (p *Panel) place(size fyne.Size) {
 	kit.Put(p.rule, 0, 0, 1, size.Height)
 	kit.Put(p.review.Container, 1, top, size.Width-1, size.Height-top)
 	kit.Put(p.ground, 0, top, size.Width, size.Height-top)
-	kit.Put(p.emptyState.Container, 0, top, size.Width, size.Height-top-review.FooterHeight)
 }
 
 // CreateRenderer implements fyne.Widget.
 func (p *Panel) CreateRenderer() fyne.WidgetRenderer {
-	parts := []fyne.CanvasObject{p.ground, p.header, p.terminal, p.title, p.context, p.since, p.close, p.note, p.review.Container, p.emptyState.Container, p.rule}
+	parts := []fyne.CanvasObject{p.ground, p.header, p.terminal, p.title, p.review.Context.Select, p.since, p.close, p.note, p.review.Container, p.rule}
 	return &kit.Parts{Of: parts, Place: p.place}
 }

@@ -14,17 +14,26 @@ type selection struct {
 
 func (s selection) has(i int) bool { return s.made && min(s.from, s.to) <= i && i <= max(s.from, s.to) }
 
-// Selection returns the selected lines of the first hunk that has any, and their file.
-func (v *View) Selection() (path string, lines []diff.Line) {
-	s := v.sheet
+// Run is some lines that follow each other in a file.
+type Run struct {
+	Path  string
+	Lines []diff.Line
+}
+
+// Selection returns the selected lines, as a Run for each hunk.
+func (v *View) Selection() (runs []Run) {
+	s, open := v.sheet, false
 	for i := min(s.selection.from, s.selection.to); s.selection.has(i); i++ {
-		if e := s.page.entries[i]; e.role == code {
-			path, lines = s.page.Files[e.file].Path, append(lines, *e.Line)
-		} else if len(lines) > 0 {
-			break
+		e := s.page.entries[i]
+		if e.role == code && !open {
+			runs = append(runs, Run{Path: s.page.Files[e.file].Path})
+		}
+		open = e.role == code
+		if open {
+			runs[len(runs)-1].Lines = append(runs[len(runs)-1].Lines, *e.Line)
 		}
 	}
-	return path, lines
+	return runs
 }
 
 // Deselect drops the selection.

@@ -20,7 +20,8 @@ type Hinted struct {
 
 // WithHints wraps a window's content.
 func WithHints(content fyne.CanvasObject) *Hinted {
-	h := &Hinted{content: content, back: NewBox(Ink, 5), label: NewText("", Font{Size: TailSize}, Background)}
+	h := &Hinted{content: content, back: NewBox(Selected, 5), label: NewText("", Font{Size: TailSize}, Ink)}
+	h.back.SetOutline(Idle)
 	h.back.Hidden, h.label.Hidden = true, true
 	h.ExtendBaseWidget(h)
 	return h
@@ -38,7 +39,7 @@ func hintsOver(o fyne.CanvasObject) *Hinted {
 
 func (h *Hinted) show(about fyne.CanvasObject, text string) {
 	const padding, height, space = 8, 24, 4
-	h.label.Set(text, Background)
+	h.label.Set(text, Ink)
 	at, width := fyne.CurrentApp().Driver().AbsolutePositionForObject(about), h.label.Width()+2*padding
 	if at.IsZero() { // it has left the window
 		return

@@ -101,8 +101,11 @@ func Chips(stats service.Stats, activity []status.Item) (chips []Chip) {
 
 // CheckLabel says what is known of a session's check, which may be nothing.
 func CheckLabel(stats service.Stats) string {
-	if stats.Check.State == "" {
+	switch {
+	case stats.Check.State == "":
 		return ""
+	case stats.Check.Unwatched:
+		return string(stats.Check.State) + ", may be stale"
 	}
 	return "check " + string(stats.Check.State)
 }
@@ -119,7 +122,9 @@ func Explain(stats service.Stats) string {
 	if stats.Added+stats.Removed > 0 {
 		lines = append(lines, fmt.Sprintf("%s added, %d removed", Plural(stats.Added, "line"), stats.Removed))
 	}
-	if state := stats.Check.State; state != "" {
+	if state := stats.Check.State; stats.Check.Unwatched {
+		lines = append(lines, "The last check "+string(state)+". This checkout is too large to watch, so a later edit of yours may have gone unnoticed")
+	} else if state != "" {
 		lines = append(lines, map[evidence.State]string{
 			evidence.Running: "The check is running, or waits for another session's",
 			evidence.Passed:  "The check passed on these files",

@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"perch/internal/feature/evidence"
+	"perch/internal/service"
 	"perch/sessions"
 	"perch/sessions/keeper"
 	"perch/sessions/status"
@@ -152,5 +154,12 @@ func TestALongTaskListKeepsWhatIsLeftToDo(t *testing.T) {
 	list := Lists(tasks, noon())[0]
 	if last := list.Items[len(list.Items)-1]; list.Title != "10 of 12 tasks done" || list.More != "and 4 more" || last != (Item{Idle, "t11", ""}) {
 		t.Errorf("got %+v", list)
+	}
+}
+
+func TestAResultIsNotCalledCurrentInACheckoutThatIsNotWatched(t *testing.T) {
+	stats := service.Stats{Check: service.Check{State: evidence.Passed, Unwatched: true}}
+	if label, explained := Chips(stats, nil)[0].Text, Explain(stats); !strings.Contains(label, "may be stale") || strings.Contains(explained, "these files") {
+		t.Errorf("the tile says %q, and explains %q", label, explained)
 	}
 }

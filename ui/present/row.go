@@ -126,6 +126,9 @@ func Rows(list []sessions.Session, stats map[sessions.ID]service.Stats, home str
 			age, _ := Age(s.Status.Since, now)
 			row.Time = strings.TrimSuffix("cut off "+age, " "+justNow)
 		}
+		if s.Missing == sessions.MissingFolder { // the error is worded for the command line, and too long for a tile
+			row.Tail = "Folder missing: " + row.Folder
+		}
 		if row.Tail == "" {
 			row.Tail = row.Folder
 		}

@@ -64,16 +64,17 @@ func newPane(s *Screen) *pane {
 		ground: kit.NewBox(kit.Terminal, 0), header: kit.NewBox(kit.Tile, 0), rule: kit.NewBox(kit.Line, 0), outline: kit.NewOutline(kit.Line),
 		title: kit.NewText("", kit.Font{Size: kit.NameSize, Bold: true}, kit.Ink), details: kit.NewText("", small, kit.Muted),
 		band: kit.NewBox(kit.Selected, 0), notice: kit.NewText("", small, kit.Ink),
-		back: kit.NewIconButton(glyph.Left, func() { s.setReading(false) }),
+		back: kit.NewIconButton(glyph.Left, func() { s.setReading(false) }).WithHint("Back to the list"),
 	}
 	p.review = review.New(s.ctx, review.Config{
 		Config:  diffview.Config{Canvas: s.Host.Canvas(), Clipboard: s.App.Clipboard(), Fonts: s.Fonts, Async: s.Async},
-		Machine: s.Machine, Table: func() kit.Commands { return s.Host.Table() },
+		Machine: s.Machine, Drafts: s.Drafts, Table: func() kit.Commands { return s.Host.Table() },
 		TakeKeyboard: func() {
 			s.Host.TakeKeyboard()
 			s.setReading(true)
 		},
 	})
+	p.review.Context.OnChanged = p.changeContext
 	play := func() { s.start(p.selected.newest) }
 	p.start, p.goTo = kit.NewButton("Start", play), kit.NewButton("Go to session", play)
 	p.web, p.merge, p.newer = kit.NewButton("GitHub", p.openOnGitHub), kit.NewButton("Merge…", p.askToMerge), kit.NewButton("Show it", p.showNewest)
@@ -83,7 +84,7 @@ func newPane(s *Screen) *pane {
 		p.tabs[t] = kit.NewSegment("", func() { p.showTab(t) })
 	}
 	p.Container = kit.Panel(p.place, p.ground, p.header, p.rule, p.back, p.title, p.details, p.web, p.start, p.goTo, p.merge, p.fix,
-		p.tabs[diffTab], p.tabs[descriptionTab], p.tabs[feedbackTab],
+		p.tabs[diffTab], p.tabs[descriptionTab], p.tabs[feedbackTab], p.review.Context.Select,
 		p.band, p.notice, p.newer, p.review.Container, p.description, p.emptyState.Container, p.outline)
 	return p
 }
@@ -129,7 +130,7 @@ func (p *pane) draw() {
 	bare := p.updateEmptyState()
 	for part, visible := range map[fyne.CanvasObject]bool{
 		p.back: !p.screen.sideBySide(), p.start: !hasSession, p.goTo: hasSession, p.fix: p.canFix(hasSession),
-		p.band: notice != "", p.notice: notice != "", p.newer: actionable,
+		p.review.Context.Select: p.tab == diffTab, p.band: notice != "", p.notice: notice != "", p.newer: actionable,
 		p.emptyState.Container: bare, p.review.Container: !bare && p.tab == diffTab, p.description: !bare && p.tab != diffTab, p.ground: bare || p.tab != diffTab,
 	} {
 		kit.SetVisible(p.Container, part, visible)
@@ -154,6 +155,8 @@ func (s *selection) notice() string {
 		return fmt.Sprintf("A newer commit, %.7s, has been pushed. This is still %.7s.", s.newest.Head, s.shown.Head)
 	case s.outdated():
 		return "It is now to be merged into " + plain.Line(s.newest.Base, longestBranch) + ", so its diff may differ."
+	case s.document != nil && s.diffErr != nil:
+		return "The context cannot be changed: " + plain.Line(s.diffErr.Error(), 400)
 	}
 	return s.feedback.sent
 }
@@ -203,8 +206,13 @@ func (p *pane) place(size fyne.Size) {
 		kit.Put(tab, left, secondRow, tab.Width(), kit.RowHeight)
 		left += tab.Width() + 2
 	}
-	facts := max(min(p.details.Width(), size.Width-left-space-gap), 0)
-	kit.Put(p.details, size.Width-gap-facts, secondRow, facts, kit.RowHeight)
+	right = size.Width - firstRow
+	if choice := p.review.Context; choice.Visible() {
+		right -= choice.Width()
+		kit.Put(choice.Select, right, secondRow, choice.Width(), kit.RowHeight)
+	}
+	facts := max(min(p.details.Width(), right-left-2*space), 0)
+	kit.Put(p.details, right-space-facts, secondRow, facts, kit.RowHeight)
 	kit.Put(p.header, 0, 0, size.Width, headerHeight)
 	kit.Put(p.rule, 0, headerHeight-1, size.Width, 1)
 

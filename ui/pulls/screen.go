@@ -13,6 +13,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"perch/internal/api"
+	"perch/internal/feature/drafts"
 	"perch/internal/feature/github"
 	"perch/internal/feature/workspace"
 	"perch/internal/service"
@@ -35,6 +36,7 @@ type Config struct {
 	App     fyne.App
 	Host    hub.Host
 	Machine *api.Client
+	Drafts  *drafts.Store
 	Fonts   diffview.Fonts
 	Async   kit.Async
 	Now     func() time.Time

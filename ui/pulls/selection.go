@@ -43,6 +43,7 @@ func (s *selection) ended() bool { return s.detail != nil && s.detail.State != "
 // cachedDiff is the diff between two commits, which never goes out of date.
 type cachedDiff struct {
 	base, head string
+	context    int
 	document   *diffview.Document
 }
 
@@ -51,15 +52,36 @@ func (p *pane) open(pull github.Pull) {
 	s := &selection{shown: pull, newest: pull}
 	s.ctx, s.stop = context.WithCancel(p.screen.ctx)
 	p.selected = s
-	if i := slices.IndexFunc(p.cache, func(k cachedDiff) bool { return k.base == pull.BaseCommit && k.head == pull.Head }); i >= 0 {
-		p.showDiff(p.cache[i].document)
-	}
+	p.showCachedDiff()
 	p.fetchTimer.Start(fetchDelay, func() {
 		p.readDetail(nil)
 		if s.document == nil {
 			p.readDiff()
 		}
 	})
+}
+
+func (p *pane) showCachedDiff() (found bool) {
+	pull, around := p.selected.shown, p.review.Context.Lines()
+	i := slices.IndexFunc(p.cache, func(k cachedDiff) bool {
+		return k.base == pull.BaseCommit && k.head == pull.Head && k.context == around
+	})
+	if i >= 0 {
+		p.showDiff(p.cache[i].document)
+	}
+	return i >= 0
+}
+
+// changeContext leaves the diff on view until the new one is read.
+func (p *pane) changeContext() {
+	if p.selected == nil {
+		return
+	}
+	p.selected.diffErr = nil
+	if !p.showCachedDiff() {
+		p.readDiff()
+	}
+	p.screen.draw()
 }
 
 func (p *pane) close() {
@@ -120,18 +142,21 @@ func (p *pane) runAsync(work func(context.Context) (then func())) {
 }
 
 func (p *pane) readDiff() {
-	s, id := p.selected, p.screen.workspace
+	s, id, around := p.selected, p.screen.workspace, p.review.Context.Lines()
 	s.diffErr = nil
 	p.runAsync(func(ctx context.Context) func() {
 		var document *diffview.Document
-		patch, err := api.PullDiff.Call(ctx, p.screen.Machine, service.PullVersion{Workspace: id, Pull: s.shown})
+		patch, err := api.PullDiff.Call(ctx, p.screen.Machine, service.PullVersion{Workspace: id, Pull: s.shown, Context: around})
 		if err == nil {
 			document, err = diffview.Read(patch)
 		}
 		return func() {
+			if around != p.review.Context.Lines() { // a later reading is on its way
+				return
+			}
 			s.diffErr = err
 			if err == nil {
-				p.cache = append(slices.Delete(p.cache, 0, max(len(p.cache)+1-maxCachedDiffs, 0)), cachedDiff{s.shown.BaseCommit, s.shown.Head, document})
+				p.cache = append(slices.Delete(p.cache, 0, max(len(p.cache)+1-maxCachedDiffs, 0)), cachedDiff{s.shown.BaseCommit, s.shown.Head, around, document})
 				p.showDiff(document)
 			}
 		}
@@ -139,9 +164,12 @@ func (p *pane) readDiff() {
 }
 
 func (p *pane) showDiff(document *diffview.Document) {
+	shownBefore := p.selected.document != nil
 	p.selected.document = document
-	p.review.SetReview(service.Review{Pull: &service.PullVersion{Workspace: p.screen.workspace, Pull: p.selected.shown}})
-	p.review.SetDocument(document, false)
+	if !shownBefore {
+		p.review.SetReview(service.Review{Pull: &service.PullVersion{Workspace: p.screen.workspace, Pull: p.selected.shown}})
+	}
+	p.review.SetDocument(document, shownBefore)
 }
 
 // readDetail tells done, unless that is nil, how it went.

@@ -51,13 +51,13 @@ func (c *card) heading() string {
 	if l.First == l.Last {
 		heading = fmt.Sprintf("Line %d", l.First)
 	}
-	if c.apart {
-		heading = plain.Visible(l.Place())
+	if c.apart || len(c.comment.More) > 0 {
+		heading = plain.Visible(c.comment.Places())
 	}
 	switch {
-	case l.Outdated:
+	case c.comment.AnyOutdated():
 		return "Out of date · " + heading
-	case len(l.Quote) == 0:
+	case len(l.Quote)+len(c.comment.More) == 0:
 		return heading + ", removed"
 	}
 	return heading
@@ -75,7 +75,7 @@ func (c *card) Fit(width float32) float32 {
 		kit.Put(action, right, 3, action.Width(), headHeight-6)
 		column.Objects = append(column.Objects, action)
 	}
-	heading := kit.NewText(c.heading(), kit.Font{Size: kit.ChipSize, Bold: c.comment.Outdated}, kit.Muted)
+	heading := kit.NewText(c.heading(), kit.Font{Size: kit.ChipSize, Bold: c.comment.AnyOutdated()}, kit.Muted)
 	kit.Put(heading, padding, 0, right-padding, headHeight)
 	column.Objects = append(column.Objects, heading)
 

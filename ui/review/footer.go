@@ -9,8 +9,7 @@ import (
 	"perch/ui/kit"
 )
 
-// FooterHeight is the part of a view that shows even with no diff.
-const FooterHeight = 42
+const footerHeight = 42
 
 // footer says what can be done next, and has the buttons for it.
 type footer struct {
@@ -39,8 +38,7 @@ func (v *View) drawFooter() {
 	if v.Diff == nil { // it is still being made
 		return
 	}
-	_, lines := v.Diff.Selection()
-	selected := len(lines) > 0 && v.writing == nil
+	selected := len(v.Diff.Selection()) > 0 && v.writing == nil
 	f.hint.Set(v.hint(selected))
 
 	objects := []fyne.CanvasObject{f.back, f.hint}
@@ -75,7 +73,7 @@ func (v *View) hint(selected bool) (string, kit.Token) {
 		return "Enter saves · Shift+Enter begins a line", kit.Muted
 	case selected:
 		return "C comments on the selected lines", kit.Muted
-	case !v.Diff.Visible():
+	case !v.Diff.Visible() && len(v.list) == 0:
 		return "", kit.Muted
 	case v.markedIndex() >= 0:
 		return "Enter edits · Delete removes", kit.Muted

@@ -13,6 +13,7 @@ import (
 	"perch/internal/api"
 	"perch/internal/base/plain"
 	"perch/internal/feature/comments"
+	"perch/internal/feature/drafts"
 	"perch/internal/feature/editor"
 	"perch/internal/service"
 	"perch/sessions"
@@ -26,6 +27,10 @@ import (
 type Config struct {
 	diffview.Config
 	Machine *api.Client
+	// Drafts keeps a comment that is being written. Without it, that lasts only as long as the view.
+	Drafts *drafts.Store
+	// NoDiff, if set, stands where the diff would while there is none. Its owner shows and hides it.
+	NoDiff fyne.CanvasObject
 	// TakeKeyboard gives the keys to the owner, which passes them on.
 	TakeKeyboard func()
 	// Table has the window's shortcuts, for when a comment is being written.
@@ -36,10 +41,13 @@ type Config struct {
 type View struct {
 	*fyne.Container
 	Diff *diffview.View
+	// Context is for its owner to place, and to act on.
+	Context ContextChoice
 
 	config Config
 	ctx    context.Context
 	footer *footer
+	stack  stack
 
 	review   service.Review
 	document *diffview.Document
@@ -58,14 +66,19 @@ type View struct {
 
 // New returns a view of nothing. Its calls go on until ctx ends.
 func New(ctx context.Context, config Config) *View {
-	v := &View{config: config, ctx: ctx}
+	if config.Drafts == nil {
+		config.Drafts = &drafts.Store{}
+	}
+	if config.NoDiff == nil {
+		config.NoDiff = &fyne.Container{}
+	}
+	v := &View{config: config, ctx: ctx, Context: NewContextChoice(), stack: stack{Scroller: kit.NewScroller()}}
+	v.Context.OnClosed = config.TakeKeyboard
 	v.footer = newFooter(v)
 	config.OnPress, config.OnMoved = v.pressed, v.drawFooter
 	v.Diff = diffview.New(config.Config)
-	v.Container = kit.Panel(func(size fyne.Size) {
-		kit.Put(v.Diff, 0, 0, size.Width, size.Height-FooterHeight)
-		kit.Put(v.footer.Container, 0, size.Height-FooterHeight, size.Width, FooterHeight)
-	}, v.Diff, v.footer.Container)
+	v.Container = kit.Panel(v.place, v.Diff, config.NoDiff, v.stack.Scroll, v.footer.Container)
+	v.Diff.Hide()
 	return v
 }
 
@@ -78,7 +91,7 @@ func (v *View) SetReview(review service.Review) {
 	v.Reload()
 }
 
-// SetDocument shows a document, from its top unless it is to keep the reader's place. With nil, or no files, only the footer shows.
+// SetDocument shows a document, from its top unless it is to keep the reader's place. With nil, or no files, only the comments show.
 func (v *View) SetDocument(d *diffview.Document, keepPlace bool) {
 	if d == v.document && keepPlace {
 		return
@@ -89,13 +102,15 @@ func (v *View) SetDocument(d *diffview.Document, keepPlace bool) {
 	switch {
 	case !full:
 		v.Diff.Deselect()
-		v.Finish()
 	case keepPlace:
 		v.Diff.Update(d)
 	default:
 		v.Diff.Open(d)
 	}
 	v.drawCards()
+	if d != nil && !keepPlace {
+		v.restoreDraft()
+	}
 }
 
 // Reload reads the comments again, as their lines may have moved.
@@ -130,17 +145,28 @@ func (v *View) drawCards() {
 	if v.writing != nil {
 		v.cards = append(v.cards, v.writing)
 	}
-	insets := make([]diffview.Inset, len(v.cards))
-	for i, c := range v.cards {
-		insets[i] = diffview.Inset{File: c.comment.File, Line: c.comment.Last, Old: len(c.comment.Quote) == 0, Content: c}
+	var insets []diffview.Inset
+	var stacked []*card
+	for _, c := range v.cards {
+		if l := lastPart(c.comment); v.Diff.Visible() {
+			insets = append(insets, diffview.Inset{File: l.File, Line: l.Last, Old: len(l.Quote) == 0, Content: c})
+		} else if v.document != nil {
+			stacked = append(stacked, c)
+		}
 	}
 	v.Diff.SetInsets(insets)
+	v.stack.show(stacked)
+	v.place(v.Size())
 	v.drawFooter()
 }
 
 func (v *View) isApart(c comments.Comment) bool {
-	return c.Outdated || v.document == nil || !v.document.Has(c.File, c.Last, len(c.Quote) == 0)
+	l := lastPart(c)
+	return l.Outdated || v.document == nil || !v.document.Has(l.File, l.Last, len(l.Quote) == 0)
 }
+
+// lastPart is the one that a comment stands under.
+func lastPart(c comments.Comment) comments.Lines { return c.Parts()[len(c.More)] }
 
 func (v *View) pressed() {
 	v.footer.notice = ""
@@ -173,7 +199,7 @@ func (v *View) step(by int) {
 	v.mark(v.list[(at+by+count)%count].ID)
 	for _, c := range v.cards {
 		if c.comment.ID == v.marked {
-			v.Diff.Reveal(c)
+			v.reveal(c)
 		}
 	}
 }
@@ -253,14 +279,16 @@ func (v *View) sendLabel() string { return "Send " + present.Plural(len(v.list),
 
 // ownCommands have their key as their Detail.
 func (v *View) ownCommands() kit.Commands {
-	_, selected := v.Diff.Selection()
+	selected := v.Diff.Selection()
 	off := !v.Diff.Visible() || v.document == nil
 	return kit.Commands{
 		{Label: "Comment on the selected lines", Detail: "C", Disabled: off || len(selected) == 0, Run: v.commentOnSelection},
 		{Label: "Select lines", Detail: "V", Disabled: off, Run: v.Diff.SelectInView},
 		{Label: "Open the editor at this line", Detail: "E", Disabled: off || v.session() == "", Run: v.openEditor},
-		{Label: "Next comment", Detail: "]", Disabled: off || len(v.list) == 0, Run: func() { v.step(1) }},
-		{Label: "Previous comment", Detail: "[", Disabled: off || len(v.list) == 0, Run: func() { v.step(-1) }},
+		{Label: "Next comment", Detail: "]", Disabled: len(v.list) == 0, Run: func() { v.step(1) }},
+		{Label: "Previous comment", Detail: "[", Disabled: len(v.list) == 0, Run: func() { v.step(-1) }},
+		{Label: "More context", Detail: "+", Run: v.Context.more},
+		{Label: "Less context", Detail: "-", Run: v.Context.less},
 	}
 }
 
@@ -278,6 +306,9 @@ func (v *View) Commands() kit.Commands {
 
 // TypedRune reports whether the character was for the view. Were C taken as a key, it would also be typed into the comment.
 func (v *View) TypedRune(r rune) bool {
+	if r == '=' { // it shares a key with +
+		r = '+'
+	}
 	for _, c := range v.ownCommands().Enabled() {
 		if c.Detail == string(unicode.ToUpper(r)) {
 			v.footer.notice = ""
@@ -291,8 +322,6 @@ func (v *View) TypedRune(r rune) bool {
 // TypedKey reports whether the key was for the view.
 func (v *View) TypedKey(key fyne.KeyName) bool {
 	switch at := v.markedIndex(); {
-	case !v.Diff.Visible():
-		return false
 	case at >= 0 && kit.IsEnter(key):
 		v.write(v.list[at])
 	case at >= 0 && (key == fyne.KeyDelete || key == fyne.KeyBackspace):
@@ -302,7 +331,7 @@ func (v *View) TypedKey(key fyne.KeyName) bool {
 	case v.writing != nil && kit.IsEnter(key):
 		v.focusField()
 	default:
-		return v.Diff.TypedKey(key)
+		return v.Diff.Visible() && v.Diff.TypedKey(key)
 	}
 	return true
 }

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"fyne.io/fyne/v2"
+	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/test"
 
 	"perch/internal/api"
@@ -37,7 +38,7 @@ func (r *rig) machine() *api.Client {
 	}
 	api.Comments.Handle(m, func(context.Context, service.Review) ([]comments.Comment, error) { return slices.Clone(r.saved), nil })
 	api.AddComment.Handle(m, func(_ context.Context, n service.NewComment) (comments.Comment, error) {
-		c := comments.Comment{ID: n.Text, Lines: n.Lines, Text: n.Text}
+		c := comments.Comment{ID: n.Text, Lines: n.Lines, More: n.More, Text: n.Text}
 		if r.refusal == nil {
 			r.saved = append(r.saved, c)
 		}
@@ -165,8 +166,55 @@ func TestASelectionFollowsItsLinesToTheEditor(t *testing.T) {
 		t.Errorf("it opened %q", r.log)
 	}
 	r.showPatch("+new", " a", "-b", "+other", " d")
-	if _, lines := r.Diff.Selection(); len(lines) > 0 {
+	if lines := r.Diff.Selection(); len(lines) > 0 {
 		t.Errorf("other lines are selected: %v", lines)
+	}
+}
+
+type linePointer interface {
+	desktop.Mouseable
+	fyne.Draggable
+}
+
+func TestACommentCoversEveryHunkOfItsSelection(t *testing.T) {
+	r := newRig(t, service.Review{Session: "s"})
+	d, err := diffview.Read([]byte("diff --git a/f b/f\n--- a/f\n+++ b/f\n@@ -1,0 +2 @@\n+a\n@@ -8,0 +10 @@\n+b\n"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	r.SetDocument(d, false)
+	for _, o := range test.LaidOutObjects(r.Diff) {
+		if lines, ok := o.(linePointer); ok && o.Size().Width > 300 {
+			lines.MouseDown(&desktop.MouseEvent{Button: desktop.MouseButtonPrimary})
+			lines.Dragged(&fyne.DragEvent{PointEvent: fyne.PointEvent{Position: fyne.NewPos(0, 200)}})
+		}
+	}
+	r.keys("cBoth\n")
+	r.wantCards("f:2, f:10: Both")
+}
+
+func TestCommentsCanBeReadAndRemovedWithNoDiff(t *testing.T) {
+	r := newRig(t, service.Review{Session: "s"})
+	r.keys("v↓cWhy\n")
+	r.SetDocument(&diffview.Document{}, true)
+	r.wantCards("f:2: Why")
+	if card := r.cards[0]; !slices.Contains(r.stack.Area.Objects, fyne.CanvasObject(card)) || r.stack.Size().Height < card.Size().Height {
+		t.Errorf("the comment is out of sight, in %v", r.stack.Size())
+	}
+	r.keys("]⌦")
+	r.wantCards()
+}
+
+func TestAHalfWrittenCommentIsBackInTheNextView(t *testing.T) {
+	first := newRig(t, service.Review{Session: "s"})
+	first.keys("v↓cWh")
+	next := newRig(t, service.Review{Session: "s"})
+	next.config.Drafts = first.config.Drafts
+	next.SetDocument(next.document, false)
+	next.keys("\ny\n")
+	next.wantCards("Line 2: Why")
+	if left := next.config.Drafts.List().Get().Drafts; len(left) > 0 {
+		t.Errorf("it is still a draft: %+v", left)
 	}
 }
 

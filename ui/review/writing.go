@@ -13,18 +13,26 @@ import (
 )
 
 func (v *View) commentOnSelection() {
-	if path, lines := v.Diff.Selection(); len(lines) > 0 {
-		v.write(comments.Comment{Lines: comments.Selected(v.document.Diff, path, lines)})
+	var parts []comments.Lines
+	for _, run := range v.Diff.Selection() {
+		parts = append(parts, comments.Selected(v.document.Diff, run.Path, run.Lines))
+	}
+	if len(parts) > 0 {
+		v.write(comments.Comment{Lines: parts[0], More: parts[1:]})
 	}
 }
 
 // write opens a field on a comment, which has no id if it is new.
 func (v *View) write(c comments.Comment) {
 	v.Finish()
+	v.openField(c)
+	v.focusField()
+}
+
+func (v *View) openField(c comments.Comment) {
 	field := kit.NewField("What should change?")
 	field.MultiLine, field.Wrapping = true, fyne.TextWrapWord
 	field.Replace(c.Text)
-	field.Entry.TypedKey(&fyne.KeyEvent{Name: fyne.KeyPageDown})
 	field.OnPress = v.config.TakeKeyboard // so that the owner knows where the keys are; the field then takes them
 	field.OnChord = func(key fyne.KeyName) { v.config.Table().PressInField(key) }
 	field.OnKey = func(key fyne.KeyName) bool {
@@ -40,12 +48,12 @@ func (v *View) write(c comments.Comment) {
 	}
 	v.writing = newCard(c, v.isApart(c), kit.Command{Label: "Cancel", Run: v.closeField}, kit.Command{Label: "Save", Run: v.Finish})
 	v.writing.field, v.marked = field, ""
+	v.keepDraft(v.writing)
 	v.drawCards()
-	v.focusField()
 }
 
 func (v *View) focusField() {
-	v.Diff.Reveal(v.writing)
+	v.reveal(v.writing)
 	v.config.Canvas.Focus(v.writing.field)
 }
 
@@ -62,6 +70,7 @@ func (v *View) closeField() {
 		v.config.TakeKeyboard()
 	}
 	v.writing = nil
+	v.config.Drafts.Discard(v.draftKey())
 	v.drawCards()
 }
 
@@ -80,7 +89,7 @@ func (v *View) Finish() {
 		if c.ID != "" {
 			return api.EditComment.Call(ctx, m, service.CommentChange{Review: review, ID: c.ID, Text: text})
 		}
-		_, err := api.AddComment.Call(ctx, m, service.NewComment{Review: review, Lines: c.Lines, Text: text})
+		_, err := api.AddComment.Call(ctx, m, service.NewComment{Review: review, Lines: c.Lines, More: c.More, Text: text})
 		return err
 	}, func() {
 		if v.review == review {

@@ -10,6 +10,7 @@ import (
 
 	"perch/internal/api"
 	"perch/internal/base/plain"
+	"perch/internal/feature/drafts"
 	"perch/internal/service"
 	"perch/internal/tool/git"
 	"perch/sessions"
@@ -25,6 +26,7 @@ const paragraphHeight = 110
 type Windows struct {
 	App     fyne.App
 	Machine *api.Client
+	Drafts  *drafts.Store
 	Ask     func(dialog.Question)
 	// Resolve hands a conflict to the agent, and returns at once.
 	Resolve func(service.Resolving)
@@ -77,10 +79,13 @@ func (w *Windows) Show(ctx context.Context, s sessions.Session, step service.Ste
 			}
 		})
 	}
-	f.Show(verb, kit.ChordLabel(fyne.KeyS)+" confirms · Esc cancels")
 	if fill == nil {
+		f.Show(verb, "Esc cancels")
 		f.Confirm()
+		return
 	}
+	f.Keep(w.Drafts, drafts.Key{Form: string(step), Session: string(s.ID)})
+	f.Show(verb, kit.ChordLabel(fyne.KeyS)+" confirms · Esc keeps it for later")
 }
 
 // addFields returns the label of the form's button, and a function that reads the fields, if there are any.

@@ -53,7 +53,7 @@ func (v *View) makeSidePanel() {
 	v.side.Panel = changes.New(v.agent.ctx, changes.Config{
 		Config: review.Config{
 			Config:  diffview.Config{Canvas: v.owner.Canvas(), Clipboard: host.clipboard, Fonts: v.windows, Async: kit.InBackground},
-			Machine: host.Machine, Table: v.owner.Table,
+			Machine: host.Machine, Drafts: host.Drafts, Table: v.owner.Table,
 		},
 		Session: v.id, Hide: v.hideChanges, Leave: func() { v.goTo(nil) }, Focused: func() { v.side.preferred = true },
 	})

@@ -12,6 +12,7 @@ import (
 	"fyne.io/fyne/v2"
 
 	"perch/internal/api"
+	"perch/internal/feature/drafts"
 	"perch/internal/feature/placement"
 	"perch/internal/feature/settings"
 	"perch/internal/service"
@@ -33,6 +34,7 @@ type Config struct {
 	Attach     func(context.Context, sessions.ID) (Viewer, error)
 	Settings   *settings.Store
 	Placements *placement.Store
+	Drafts     *drafts.Store
 	// Home is the user's folder, which is written as ~.
 	Home string
 	// Table returns all of a window's commands, and SessionTable those of one session, for its menu.

@@ -2,7 +2,12 @@
 
 package fakegithub
 
-import "slices"
+import (
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+)
 
 func (f *Forge) openFrom(branch string) []*Pull {
 	return slices.DeleteFunc(slices.Clone(f.pulls), func(p *Pull) bool { return p.State != "OPEN" || p.Branch != branch })
@@ -16,9 +21,14 @@ func (f *Forge) createPull(v variables) (object, *failure) {
 	if v.ID != f.name {
 		return unknownNode("createPullRequest", v.ID)
 	}
-	if own, _ := f.git("rev-list", "refs/heads/"+v.Base+"..refs/heads/"+v.Head); own == "" || v.Title == "" || len(f.openFrom(v.Head)) > 0 {
+	p, tip := Pull{Title: v.Title, Body: v.Body, Author: v.login, Branch: v.Head, Draft: v.Draft}, "refs/heads/"+v.Head
+	if owner, branch, forked := strings.Cut(v.Head, ":"); forked {
+		p.Fork, p.Branch, tip = owner+"/"+path.Base(f.name), branch, "refs/forks/"+branch
+		_, _ = f.git("fetch", filepath.Join(f.server.dir, p.Fork+".git"), branch+":"+tip) // without it there are no commits
+	}
+	if own, _ := f.git("rev-list", "refs/heads/"+v.Base+".."+tip); own == "" || v.Title == "" || len(f.openFrom(p.Branch)) > 0 {
 		return object{"createPullRequest": nil}, &failure{Type: "UNPROCESSABLE", Message: "It has no commits or no title, or exists already."}
 	}
-	number := f.addPull(Pull{Title: v.Title, Body: v.Body, Author: v.login, Branch: v.Head, Draft: v.Draft})
+	number := f.addPull(p)
 	return object{"createPullRequest": object{"pullRequest": object{"number": number}}}, nil
 }

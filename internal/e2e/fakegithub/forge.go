@@ -67,6 +67,14 @@ func (f *Forge) Fail(outage Outage) {
 	f.outage = outage
 }
 
+// Hold keeps the API from answering until release is called, or the test ends.
+func (f *Forge) Hold() (release func()) {
+	f.mu.Lock()
+	release = sync.OnceFunc(f.mu.Unlock)
+	f.server.t.Cleanup(release)
+	return release
+}
+
 // Calls returns the names of the operations that have been answered, oldest first. A diff counts as compare.
 func (f *Forge) Calls() []string {
 	f.mu.Lock()
@@ -147,6 +155,8 @@ func (f *Forge) graphQL(w http.ResponseWriter, r *http.Request, login string) {
 	}[request.OperationName]
 	isQuery := strings.HasPrefix(request.Query, "query")
 	switch name := v.Owner + "/" + v.Name; {
+	case strings.HasPrefix(request.Query, "query PerchPullRequests "):
+		send(w, http.StatusOK, object{"data": f.readAliased(request.Query)})
 	case operation == nil || v.First > 100:
 		send(w, http.StatusOK, object{"errors": []failure{{Message: "No such operation, or too large a page."}}})
 	case f.outage == Slow && v.First > 10:

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"fmt"
 	"net/http"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -114,6 +115,17 @@ func (f *Forge) listPulls(v variables) (object, *failure) {
 	open := slices.DeleteFunc(slices.Clone(f.pulls), func(p *Pull) bool { return p.State != "OPEN" })
 	slices.Reverse(open)
 	return object{"pullRequests": connection(open, v, f.pullNode)}, nil
+}
+
+// readAliased answers a query for several pull requests at once, each under an alias.
+func (f *Forge) readAliased(query string) object {
+	data := object{}
+	for _, match := range regexp.MustCompile(`(\w+): repository.*?number: (\d+)`).FindAllStringSubmatch(query, -1) {
+		number, _ := strconv.Atoi(match[2]) // the pattern has checked it
+		repository, _ := f.readPull(variables{Number: number})
+		data[match[1]] = asked(repository, query)
+	}
+	return data
 }
 
 func (f *Forge) readPull(v variables) (object, *failure) {

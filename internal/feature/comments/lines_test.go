@@ -54,8 +54,8 @@ func TestThePromptHasEachPlaceWithItsLines(t *testing.T) {
 		t.Fatal(err)
 	}
 	lines := d.Files[0].Hunks[0].Lines
-	got := Prompt("it", []Comment{{Lines: Selected(d, "f", lines[1:]), Text: "Why?"}, {Lines: Selected(d, "f", lines[1:2]), Text: "Keep"}})
-	want := "\n\n1. f:10-11\n> c\n> d\nRemoved there:\n> b\n\nWhy?\n\n2. f:8 (removed lines, with their old numbers)\n> b\n\nKeep"
+	got := Prompt("it", []Comment{{Lines: Selected(d, "f", lines[1:]), Text: "Why?"}, {Lines: Selected(d, "f", lines[1:2]), More: []Lines{Selected(d, "f", lines[3:])}, Text: "Keep"}})
+	want := "\n\n1. f:10-11\n> c\n> d\nRemoved there:\n> b\n\nWhy?\n\n2. f:8 (removed lines, with their old numbers)\n> b\nAnd f:11\n> d\n\nKeep"
 	if !strings.HasSuffix(got, want) {
 		t.Errorf("got %q, want it to end in %q", got, want)
 	}

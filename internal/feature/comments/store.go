@@ -2,43 +2,16 @@
 package comments
 
 import (
-	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
-	"strings"
+	"time"
 
 	"perch/persist"
 )
 
-// maxBytes is the most that a comment and its lines may hold, so that many fit in one prompt.
-const maxBytes = 100_000
-
-// Subject is what is under review: a session's checkout, or a pull request. Each is an id.
-type Subject struct {
-	Session string `json:"session,omitempty"`
-	Pull    string `json:"pull,omitempty"`
-}
-
-// Comment is what the user has to say about some lines.
-type Comment struct {
-	ID string `json:"id"`
-	Subject
-	// Commit is the pull request's head when the comment was written.
-	Commit string `json:"commit,omitempty"`
-	Lines
-	Text string `json:"text"`
-}
-
-func (c Comment) check() error {
-	if strings.TrimSpace(c.Text) == "" {
-		return errors.New("the comment has no text")
-	}
-	if len(c.Text)+len(strings.Join(slices.Concat(c.Quote, c.Removed), "\n")) > maxBytes {
-		return fmt.Errorf("a comment and its lines may hold at most %d KB", maxBytes/1000)
-	}
-	return nil
-}
+// keptAfterClosing is how long a pull request's comments outlast it, in case it is reopened.
+const keptAfterClosing = 7 * 24 * time.Hour
 
 type saved struct {
 	Comments []Comment `json:"comments"`
@@ -112,6 +85,21 @@ func (s *Store) RemoveSent(sent []Comment) error {
 		all.Comments = slices.DeleteFunc(all.Comments, func(c Comment) bool {
 			return slices.ContainsFunc(sent, func(gone Comment) bool { return gone.ID == c.ID && gone.Text == c.Text })
 		})
+		return nil
+	})
+}
+
+// NotePulls takes in which pull requests are open, and forgets the comments of those that have long been closed.
+func (s *Store) NotePulls(now time.Time, isOpen func(pull string) (open, known bool)) error {
+	return s.file.Change(func(all *saved) error {
+		for i, c := range all.Comments {
+			if open, known := isOpen(c.Pull); open {
+				all.Comments[i].Closed = time.Time{}
+			} else if known && c.Closed.IsZero() {
+				all.Comments[i].Closed = now
+			}
+		}
+		all.Comments = slices.DeleteFunc(all.Comments, func(c Comment) bool { return !c.Closed.IsZero() && now.Sub(c.Closed) > keptAfterClosing })
 		return nil
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -84,10 +85,30 @@ func (c Client) Pulls(ctx context.Context, after string) (Page[Pull], error) {
 	}, c.pull)
 }
 
+// OpenIn returns what the first page of open pull requests tells of one with some ID.
+func OpenIn(first Page[Pull]) func(id string) (open, known bool) {
+	return func(id string) (open, known bool) {
+		number, _ := strconv.Atoi(id[strings.LastIndexByte(id, '#')+1:]) // it is compared whole below
+		if first.Missing != nil || id != stableID("pull", first.Repo, number) {
+			return false, false
+		}
+		open = slices.ContainsFunc(first.Items, func(p Pull) bool { return p.Number == number })
+		return open, open || first.Next == "" || slices.ContainsFunc(first.Items, func(p Pull) bool { return p.Number < number })
+	}
+}
+
+// CheckCommits fails unless both of p's ends are commit ids, and so safe in a path or among arguments.
+func (p Pull) CheckCommits() error {
+	if commit := regexp.MustCompile(`^[0-9a-f]{40,64}$`); !commit.MatchString(p.BaseCommit) || !commit.MatchString(p.Head) {
+		return fmt.Errorf("#%d has no commits to compare", p.Number)
+	}
+	return nil
+}
+
 // Diff returns the unified diff of p's own Head, whatever has been pushed since. GitHub refuses a large one.
 func (c Client) Diff(ctx context.Context, p Pull) ([]byte, error) {
-	if commit := regexp.MustCompile(`^[0-9a-f]{40,64}$`); !commit.MatchString(p.BaseCommit) || !commit.MatchString(p.Head) {
-		return nil, fmt.Errorf("#%d has no commits to compare", p.Number)
+	if err := p.CheckCommits(); err != nil {
+		return nil, err
 	}
 	// Past the limits that GitHub states, its answer could be cut short.
 	if p.Files > 300 || p.Added+p.Removed > 20_000 {

@@ -83,6 +83,9 @@ func (s *Store) Create(ctx context.Context, program git.Program, dir string, req
 		return same && w.inGit().Repository() == source.Repository()
 	}); i >= 0 {
 		created, release, err = s.reuse(ctx, program, list[i])
+		if err == nil && created.NeedsSetup && created.Session == request.Session { // a crash may have come first
+			created.SubmodulesErr = created.fillSubmodules(ctx, program)
+		}
 	} else if request.Follow != (git.Upstream{}) {
 		created, release, err = s.follow(ctx, program, source, request)
 	} else {
@@ -190,7 +193,7 @@ func (s *Store) make(ctx context.Context, program git.Program, source git.Checko
 		prefix, err = prefixIn(request.Folder, w.Source)
 	}
 	if err == nil {
-		w.Dir, err = makeFolder(prefix + cmp.Or(plain.Slug(w.Branch, maxSlug), "worktree"))
+		w.Dir, err = s.makeFolder(prefix + cmp.Or(plain.Slug(w.Branch, maxSlug), "worktree"))
 	}
 	if err != nil {
 		return Created{}, nil, fmt.Errorf("make a folder for the worktree: %w", err)
@@ -209,22 +212,26 @@ func (s *Store) isForeignBranch(source git.Checkout, ref string) bool {
 
 // add carries out a plan in w's folder, which is empty, and saves w.
 func (s *Store) add(ctx context.Context, program git.Program, source git.Checkout, w Worktree, plan git.Plan) (_ Created, release func(), err error) {
+	w.GitDir, w.NeedsSetup = "", true
+	err = s.file.Change(func(content *saved) error {
+		content.Adding = append(content.Adding, adding{w, plan.Base})
+		return nil
+	})
+	if err != nil {
+		return Created{}, nil, errors.Join(err, os.Remove(w.Dir))
+	}
 	added, err := program.AddWorktree(ctx, source, w.Dir, plan, string(w.ID))
 	if err != nil {
-		return Created{}, nil, err
+		return Created{}, nil, errors.Join(err, s.endAdding(w))
 	}
-	w.GitDir, w.NeedsSetup = added.GitDir, true
+	w.GitDir = added.GitDir
 	release, err = s.Acquire(w.Dir)
 	if err != nil {
 		return Created{}, nil, errors.Join(err, s.delete(ctx, program, w, plan.Base != ""))
 	}
 	created := Created{Worktree: w, FetchErr: plan.FetchErr, LeftOut: plan.LeftOut, HookErr: added.HookErr, KeysErr: added.KeysErr}
 	// It is saved first, so that a crash during a long download leaves no worktree that Perch does not know.
-	err = s.file.Change(func(content *saved) error {
-		content.Worktrees = append(content.Worktrees, w)
-		content.Removed = slices.DeleteFunc(content.Removed, func(r removed) bool { return r.Dir == w.Dir })
-		return nil
-	})
+	err = s.endAdding(w)
 	if err == nil {
 		created.SubmodulesErr = w.fillSubmodules(ctx, program)
 	}
@@ -259,8 +266,11 @@ func prefixIn(folder, source string) (string, error) {
 }
 
 // makeFolder numbers the name if it is taken.
-func makeFolder(name string) (string, error) {
+func (s *Store) makeFolder(name string) (string, error) {
 	for dir, n := name, 2; ; dir, n = fmt.Sprintf("%s-%d", name, n), n+1 {
+		if slices.Contains(s.abandoned, dir) {
+			continue
+		}
 		if err := os.Mkdir(dir, 0o777); !errors.Is(err, fs.ErrExist) {
 			return dir, err
 		}

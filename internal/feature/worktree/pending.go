@@ -34,7 +34,7 @@ func (s *Store) SavedRequest(session string) (Request, error) {
 	}
 	p, found := s.file.Current().Get().Pending[session]
 	if !found {
-		return Request{}, errors.New("worktrees.json no longer says which branch it was to have; start a new session")
+		return Request{}, errors.New("it is not known which branch it was to have; start a new session")
 	}
 	r := p.Request
 	r.Session, r.Follow, r.Foreign, r.Workspace = session, p.Follow, p.Foreign, p.Workspace

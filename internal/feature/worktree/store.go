@@ -86,6 +86,8 @@ type saved struct {
 	Removed []removed `json:"removed,omitempty"`
 	// Pending is by session.
 	Pending map[string]pending `json:"pending,omitempty"`
+	// Adding are those that git is making.
+	Adding []adding `json:"adding,omitempty"`
 }
 
 // removed is a worktree that is gone.
@@ -98,6 +100,7 @@ type removed struct {
 // markRemoved moves a worktree to the removed ones.
 func (s *saved) markRemoved(w Worktree, head git.Head) {
 	s.Worktrees = slices.DeleteFunc(s.Worktrees, func(other Worktree) bool { return other.ID == w.ID })
+	s.Adding = slices.DeleteFunc(s.Adding, func(a adding) bool { return a.ID == w.ID })
 	s.Removed = append(slices.DeleteFunc(s.Removed, func(r removed) bool { return r.Dir == w.Dir }), removed{w, head})
 	s.Removed = s.Removed[max(0, len(s.Removed)-maxRemoved):]
 }
@@ -113,6 +116,8 @@ type Store struct {
 	// repoLocks has a lock for each repository, because two fetches of one branch would conflict.
 	repoLocks keylock.Map
 	leases    leases
+	// abandoned are the folders that Recover has deleted. A git that outlived the last app may yet delete them again.
+	abandoned []string
 }
 
 // NewStore returns a Store with no worktrees. Refresh loads them.

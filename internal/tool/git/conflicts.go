@@ -4,13 +4,18 @@ import (
 	"cmp"
 	"context"
 	"crypto/sha256"
+	"errors"
 	"fmt"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"perch/internal/base/environ"
 )
+
+// usageStatus is how git exits at arguments that it does not know.
+const usageStatus = 129
 
 // Trial is a snapshot made ready for trial merges. One from before the first commit is zero, and conflicts with nothing.
 type Trial struct {
@@ -122,6 +127,9 @@ func (r runner) conflicts(ctx context.Context, a, b string) ([]string, error) {
 func (r runner) mergeInMemory(ctx context.Context, a, b string) (tree string, files []string, err error) {
 	var out strings.Builder
 	err = r.runTo(ctx, &out, "merge-tree", "--write-tree", "-z", "--name-only", "--no-messages", a, b)
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == usageStatus {
+		return "", nil, errors.New("this needs git 2.38 or later")
+	}
 	if !foundNothing(err) || out.Len() == 0 { // it exits with 1 for conflicts, and for some errors
 		return strings.TrimRight(out.String(), "\x00"), nil, err
 	}

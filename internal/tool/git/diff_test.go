@@ -121,7 +121,7 @@ func TestChangesOverTheLimitAreRefused(t *testing.T) {
 
 func (r repo) compare(base, head string) ([]byte, error) {
 	c, _ := Find(r.dir)
-	return r.program.Compare(r.t.Context(), c, base, head)
+	return r.program.Compare(r.t.Context(), c, base, head, 0)
 }
 
 func TestCompareLeavesOutWhatTheBaseHasGained(t *testing.T) {

@@ -112,7 +112,7 @@ func TestCommitsAndCheckoutsShowByThemselves(t *testing.T) {
 	r := newRepo(t)
 	r.write("a", "1\n")
 	r.git("add", "a")
-	m := NewMonitor(r.program.Status, slog.New(slog.DiscardHandler))
+	m := NewMonitor(func(ctx context.Context, c Checkout) (Status, error) { return r.program.Status(ctx, c) }, slog.New(slog.DiscardHandler))
 	must(t, m.Watch())
 	t.Cleanup(m.Close)
 	status := follow(t, m, r.dir)

@@ -1,6 +1,7 @@
 package git
 
 import (
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -156,7 +157,7 @@ func TestAWatcherSeesAnEditInAFolderThatWasEmpty(t *testing.T) {
 	t.Parallel()
 	r, edited := newRepo(t), make(chan struct{}, 100)
 	must(t, os.MkdirAll(filepath.Join(r.dir, "a", "b"), 0o700))
-	w, err := NewWatcher(r.found(), func() { edited <- struct{}{} })
+	w, err := NewWatcher(r.found(), &WatchBudget{}, func() { edited <- struct{}{} })
 	must(t, err)
 	defer w.Close()
 	must(t, w.Reset(t.Context(), r.program))
@@ -168,6 +169,27 @@ func TestAWatcherSeesAnEditInAFolderThatWasEmpty(t *testing.T) {
 	if w.Quiet() {
 		t.Error("it is quiet after an edit")
 	}
+}
+
+func TestWatchersShareOneBudget(t *testing.T) {
+	t.Parallel()
+	r, budget := newRepo(t), &WatchBudget{Folders: 5}
+	r.write("a/b/c", "new")
+	watch := func() (*Watcher, error) {
+		w, err := NewWatcher(r.found(), budget, func() {})
+		must(t, err)
+		t.Cleanup(w.Close)
+		return w, w.Reset(t.Context(), r.program)
+	}
+	first, err := watch()
+	must(t, err)
+	must(t, first.Reset(t.Context(), r.program))
+	second, err := watch()
+	if !errors.Is(err, errTooLargeToWatch) {
+		t.Fatalf("three more folders gave %v", err)
+	}
+	first.Close()
+	must(t, second.Reset(t.Context(), r.program))
 }
 
 // BenchmarkConflictsAfterATurn has 12 worktrees of 20,000 files, each with changes. An op is what follows one turn:

@@ -36,20 +36,25 @@ type Status struct {
 	Position       Position
 }
 
-// Status reads a checkout. If only the lines cannot be counted, the rest comes with the error.
-func (p Program) Status(ctx context.Context, c Checkout) (Status, error) {
+// Status reads a checkout, but for the folders at any depth that have one of some relative paths.
+// If only the lines cannot be counted, the rest comes with the error.
+func (p Program) Status(ctx context.Context, c Checkout, leaveOut ...string) (Status, error) {
+	var paths []string
+	for _, folder := range leaveOut {
+		paths = append(paths, ":(exclude,glob)**/"+filepath.ToSlash(folder)+"/**")
+	}
 	r, err := p.read(ctx, c)
 	if err != nil {
 		return Status{}, err
 	}
 	defer r.close()
-	tree, err := r.tree(ctx)
+	tree, err := r.tree(ctx, paths...)
 	if err != nil {
 		return Status{}, err
 	}
 	status := Status{Branch: tree.label(), Dirty: tree.dirty}
 	status.Position, err = r.position(ctx, c, tree)
-	if err := cmp.Or(r.count(ctx, tree, BranchPoint, &status), err); err != nil {
+	if err := cmp.Or(r.count(ctx, tree, BranchPoint, &status, paths...), err); err != nil {
 		return status, err
 	}
 	err = p.readSubmodules(ctx, r, "", func(r reader, _ string) error {
@@ -64,12 +69,12 @@ func (p Program) Status(ctx context.Context, c Checkout) (Status, error) {
 }
 
 // count adds a checkout's lines to status.
-func (r reader) count(ctx context.Context, t tree, since Since, status *Status) error {
+func (r reader) count(ctx context.Context, t tree, since Since, status *Status, paths ...string) error {
 	base, err := r.base(ctx, t, since)
 	if err != nil {
 		return err
 	}
-	out, err := r.run(ctx, diffFrom(base, "--numstat", "--find-renames")...)
+	out, err := r.run(ctx, append(diffFrom(base, "--numstat", "--find-renames"), paths...)...)
 	if err != nil {
 		return err
 	}
@@ -97,8 +102,9 @@ type tree struct {
 	modified, deleted []string
 }
 
-func (r runner) tree(ctx context.Context) (tree, error) {
-	out, err := r.run(ctx, "status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all", skipSubmodules)
+func (r runner) tree(ctx context.Context, paths ...string) (tree, error) {
+	args := []string{"status", "--porcelain=v2", "-z", "--branch", "--no-ahead-behind", "--no-renames", "--untracked-files=all", skipSubmodules, "--"}
+	out, err := r.run(ctx, append(args, paths...)...)
 	return parseTree(out), err
 }
 

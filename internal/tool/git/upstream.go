@@ -88,7 +88,7 @@ func (r runner) setUpstream(ctx context.Context, branch string, u Upstream) erro
 }
 
 // Compare returns the unified diff from where the commit head left base, up to head. It has at most diff.MaxBytes.
-func (p Program) Compare(ctx context.Context, c Checkout, base, head string) ([]byte, error) {
+func (p Program) Compare(ctx context.Context, c Checkout, base, head string, around int) ([]byte, error) {
 	// Unlike diff, diff-tree ignores the user's settings for colour, prefixes and outside programs.
-	return p.at(c.Root).withLimit(upstreamTimeout).patch(ctx, "diff-tree", "--patch", "--find-renames", "--merge-base", base, head, "--")
+	return p.at(c.Root).withLimit(upstreamTimeout).patch(ctx, "diff-tree", unified(around), "--find-renames", "--merge-base", base, head, "--")
 }

@@ -6,8 +6,10 @@ import (
 	"errors"
 	"io/fs"
 	"maps"
+	"os"
 	"path/filepath"
 	"runtime"
+	"strconv"
 	"strings"
 	"sync/atomic"
 
@@ -15,29 +17,51 @@ import (
 )
 
 const (
-	// maxWatchedFolders leaves most of the system's watches to other programs.
-	maxWatchedFolders = 5000
-	// maxWatchedOnMac counts files too, as macOS takes a descriptor for each.
+	// defaultWatches is for a system that states no limit of its own.
+	defaultWatches = 5000
+	// maxWatchedOnMac counts a checkout's files too, as macOS takes a descriptor for each.
 	maxWatchedOnMac = 2000
 )
 
 var errTooLargeToWatch = errors.New("it has too many files to watch")
 
+// WatchBudget is how many folders its Watchers may watch between them. It is safe for concurrent use.
+type WatchBudget struct {
+	// Folders is half of what the system allows the user, unless it is set.
+	Folders int
+
+	used atomic.Int64
+}
+
+func (b *WatchBudget) total() int {
+	if b.Folders > 0 {
+		return b.Folders
+	}
+	allowed, _ := os.ReadFile("/proc/sys/fs/inotify/max_user_watches") // only Linux has it
+	if n, err := strconv.Atoi(strings.TrimSpace(string(allowed))); err == nil {
+		return n / 2
+	}
+	return defaultWatches
+}
+
 // Watcher notices edits in the folders of a checkout that are not ignored. One goroutine at a time may use it.
 type Watcher struct {
 	checkout Checkout
 	events   *fsnotify.Watcher
+	budget   *WatchBudget
+	// share is the part of the budget that it holds.
+	share int
 	// edited says that a file may have changed since Reset.
 	edited atomic.Bool
 }
 
 // NewWatcher returns a Watcher that calls notify at each edit. It watches nothing until Reset.
-func NewWatcher(c Checkout, notify func()) (*Watcher, error) {
+func NewWatcher(c Checkout, budget *WatchBudget, notify func()) (*Watcher, error) {
 	events, err := fsnotify.NewWatcher()
 	if err != nil {
 		return nil, err
 	}
-	w := &Watcher{checkout: c, events: events}
+	w := &Watcher{checkout: c, events: events, budget: budget}
 	note := func() {
 		w.edited.Store(true)
 		notify()
@@ -63,10 +87,14 @@ func (w *Watcher) Quiet() bool { return !w.edited.Load() }
 // Reset forgets the edits so far, and watches the folders that are new. After an error, edits may be missed.
 func (w *Watcher) Reset(ctx context.Context, p Program) error {
 	w.edited.Store(false)
+	limit := w.budget.total()
 	for added := true; added; { // a new folder may gain another before it is watched
-		folders, err := p.folders(ctx, w.checkout)
+		folders, err := p.folders(ctx, w.checkout, limit)
 		if err != nil {
 			return err
+		}
+		if w.hold(len(folders)) > limit {
+			return errTooLargeToWatch
 		}
 		for _, watched := range w.events.WatchList() {
 			delete(folders, watched)
@@ -82,11 +110,21 @@ func (w *Watcher) Reset(ctx context.Context, p Program) error {
 	return nil
 }
 
+// hold changes its share, and returns how much of the budget is then in use.
+func (w *Watcher) hold(share int) int {
+	more := share - w.share
+	w.share = share
+	return int(w.budget.used.Add(int64(more)))
+}
+
 // Close stops the watch.
-func (w *Watcher) Close() { w.events.Close() }
+func (w *Watcher) Close() {
+	w.events.Close()
+	w.hold(0)
+}
 
 // folders returns those in which a new or changed file would not be ignored.
-func (p Program) folders(ctx context.Context, c Checkout) (map[string]bool, error) {
+func (p Program) folders(ctx context.Context, c Checkout, limit int) (map[string]bool, error) {
 	r := p.at(c.Root).readOnly()
 	out, err := r.run(ctx, "ls-files", "-z", "--cached", "--others", "--directory", "--exclude-standard")
 	if err != nil {
@@ -94,7 +132,7 @@ func (p Program) folders(ctx context.Context, c Checkout) (map[string]bool, erro
 	}
 	folders, files := map[string]bool{c.Root: true}, 0
 	full := func() bool {
-		return len(folders) > maxWatchedFolders || runtime.GOOS == "darwin" && files > maxWatchedOnMac
+		return len(folders) > limit || runtime.GOOS == "darwin" && files > maxWatchedOnMac
 	}
 	for name := range records(out) {
 		files++
@@ -123,7 +161,7 @@ func (p Program) folders(ctx context.Context, c Checkout) (map[string]bool, erro
 		var found []submodule
 		found, err = r.submodules(ctx)
 		for _, sub := range found {
-			inner, innerErr := p.folders(ctx, sub.Checkout)
+			inner, innerErr := p.folders(ctx, sub.Checkout, limit)
 			maps.Copy(folders, inner)
 			err = cmp.Or(err, innerErr)
 		}

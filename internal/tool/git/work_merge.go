@@ -141,7 +141,7 @@ func (w Work) fastForward(ctx context.Context, c Checkout, commit string) error 
 }
 
 // Land merges the branch into the local base. With a squash message, its changes become one commit there.
-// The result is worked out first, so the base only ever moves forward in one step.
+// The result is worked out first, so the base only ever moves forward in one step. A commit that it makes must pass the user's hooks.
 func (w Work) Land(ctx context.Context, squashMessage string) error {
 	r := w.runner()
 	t, base, err := w.start(ctx)
@@ -160,9 +160,9 @@ func (w Work) Land(ctx context.Context, squashMessage string) error {
 	result := t.commit
 	switch {
 	case squashMessage != "":
-		result, err = r.squash(ctx, base, t.commit, squashMessage)
+		result, err = w.squash(ctx, base, t.commit, squashMessage)
 	case !r.contains(ctx, t.commit, base.local):
-		result, err = r.mergeCommit(ctx, base.local, t.commit, fmt.Sprintf("Merge branch '%s'", t.branch))
+		result, err = w.mergeCommit(ctx, base.local, t.commit, fmt.Sprintf("Merge branch '%s'", t.branch))
 	}
 	if err == nil {
 		err = w.advance(ctx, base.local, result)
@@ -175,12 +175,17 @@ func (w Work) Land(ctx context.Context, squashMessage string) error {
 	return nil
 }
 
-func (r runner) mergeCommit(ctx context.Context, base, commit, message string) (string, error) {
+func (w Work) mergeCommit(ctx context.Context, base, commit, message string) (string, error) {
+	r := w.runner()
 	onto, err := r.run(ctx, "rev-parse", "--verify", base)
 	if err != nil {
 		return "", err
 	}
 	tree, err := r.mergeOnto(ctx, base, onto, commit)
+	if err != nil {
+		return "", err
+	}
+	message, err = w.runCommitHooks(ctx, commit, "pre-merge-commit", "merge", message)
 	if err != nil {
 		return "", err
 	}
@@ -196,7 +201,8 @@ func (r runner) mergeOnto(ctx context.Context, base, onto, commit string) (strin
 	return tree, err
 }
 
-func (r runner) squash(ctx context.Context, base target, commit, message string) (string, error) {
+func (w Work) squash(ctx context.Context, base target, commit, message string) (string, error) {
+	r := w.runner()
 	onto, err := r.run(ctx, "rev-parse", "--verify", base.local)
 	if err != nil {
 		return "", err
@@ -216,6 +222,10 @@ func (r runner) squash(ctx context.Context, base target, commit, message string)
 	}
 	if before, err := r.run(ctx, "rev-parse", onto+"^{tree}"); err != nil || before == tree {
 		return "", cmp.Or(err, fmt.Errorf("%s has these changes already", base.name()))
+	}
+	message, err = w.runCommitHooks(ctx, commit, "pre-commit", "message", message)
+	if err != nil {
+		return "", err
 	}
 	return r.commitTree(ctx, tree, message, "-p", onto)
 }

@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -118,6 +119,9 @@ func TestARefusedStepChangesNothing(t *testing.T) {
 		{"land over an edit", "was not updated", land, func(main, topic repo) { topic.commit("shared", "topic\n"); main.write("shared", "mine") }},
 		{"land over a new file", "was not updated", squash, func(main, topic repo) { diverge(main, topic); main.write("ours", "mine") }},
 		{"land over an ignored file", "was not updated", land, func(main, topic repo) { topic.commit("secret", "theirs"); ignoring(main) }},
+		{"land hook", "pre-merge-commit hook", land, func(main, topic repo) { diverge(main, topic); topic.hook("pre-merge-commit", "exit 1") }},
+		{"squash hook", "pre-commit hook", squash, func(main, topic repo) { diverge(main, topic); topic.hook("pre-commit", "exit 1") }},
+		{"squash message hook", "commit-msg hook", squash, func(main, topic repo) { diverge(main, topic); topic.hook("commit-msg", "exit 1") }},
 		{"land in a turn", "in a turn", busy(land), diverge},
 		{"land in a merge", "merge is unfinished", land, func(main, topic repo) {
 			main.git("switch", "-c", "other")
@@ -173,6 +177,51 @@ func TestLandKeepsUnsavedWorkInTheBasesCheckout(t *testing.T) {
 	}
 	if at := topic.position(); at.Ahead != 0 || !at.Landed {
 		t.Errorf("after: %+v", at)
+	}
+}
+
+func TestLandTakesItsMessageFromTheHooksButNoFilesThatTheyChange(t *testing.T) {
+	main, topic := branchOff(t)
+	topic.commit("ours", "1")
+	topic.hook("prepare-commit-msg", `echo "From: $2" >>"$1"`)
+	topic.hook("commit-msg", `echo "Change-Id: 7" >>"$1"; echo 2 >ours`)
+	if err := topic.work().Land(t.Context(), "Round"); err == nil || exists(filepath.Join(main.dir, "ours")) {
+		t.Fatalf("a hook that edits a file gave %v", err)
+	}
+	topic.git("commit", "--all", "--message", "Format")
+	must(t, topic.work().Land(t.Context(), "Round"))
+	if got := main.git("log", "-1", "--format=%B"); got != "Round\nFrom: message\nChange-Id: 7" {
+		t.Errorf("the message is %q", got)
+	}
+}
+
+func TestEveryCommitIsSignedIfTheUserSignsTheirs(t *testing.T) {
+	main, topic := branchOff(t)
+	signer := filepath.Join(t.TempDir(), "gpg")
+	must(t, os.WriteFile(signer, []byte(`#!/bin/sh
+cat >/dev/null
+printf '\n[GNUPG:] SIG_CREATED \n' >&2
+printf -- '-----BEGIN PGP SIGNATURE-----\n\n-----END PGP SIGNATURE-----\n'
+`), 0o700))
+	main.git("config", "gpg.program", signer)
+	w, ctx := topic.work(), t.Context()
+	for i, step := range []struct {
+		branch string
+		take   func() error
+	}{
+		{"topic", func() error { topic.write("new", "1"); return w.Commit(ctx, "Round") }},
+		{"topic", func() error { return w.Sync(ctx, false) }},
+		{"main", func() error { return w.Land(ctx, "") }},
+		{"main", func() error { return w.Land(ctx, "Round") }},
+	} {
+		main.git("config", "commit.gpgSign", "false")
+		main.commit(fmt.Sprint("theirs", i), "1")
+		topic.commit(fmt.Sprint("ours", i), "1")
+		main.git("config", "commit.gpgSign", "true")
+		must(t, step.take())
+		if commit := main.git("cat-file", "commit", step.branch); !strings.Contains(commit, "gpgsig") {
+			t.Errorf("step %d made %s", i, commit)
+		}
 	}
 }
 

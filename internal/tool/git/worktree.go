@@ -142,13 +142,20 @@ func (p Program) add(ctx context.Context, c Checkout, dir string, plan Plan, mar
 	}
 	start := cmp.Or(plan.Branch, plan.Base)
 	// Git's exit status is the hook's, so only the worktree itself tells how the checkout went.
-	added.HookErr = r.addAndWait(ctx, dir, start, cmp.Or(p.HookWait, defaultHookWait))
+	hookErr := r.addAndWait(ctx, dir, start, cmp.Or(p.HookWait, defaultHookWait))
 	if ctx.Err() != nil || !checkedOut(dir) {
-		return added, cmp.Or(ctx.Err(), added.HookErr, fmt.Errorf("git left no worktree in %s", dir))
+		return added, cmp.Or(ctx.Err(), hookErr, fmt.Errorf("git left no worktree in %s", dir))
 	}
-	if said, ok := errors.AsType[commandError](added.HookErr); ok {
-		added.HookErr = said // the words are the hook's, and not git's
+	if said, ok := errors.AsType[commandError](hookErr); ok {
+		hookErr = said // the words are the hook's, and not git's
 	}
+	added, err = r.finishAdding(ctx, dir, keys, plan, mark)
+	added.HookErr = hookErr
+	return added, err
+}
+
+// finishAdding gives a worktree that git has checked out what Perch keeps in it.
+func (r runner) finishAdding(ctx context.Context, dir, keys string, plan Plan, mark string) (added Added, err error) {
 	gitDir, _ := gitDirOf(dir)
 	added.Worktree = Worktree{GitDir: gitDir, Mark: mark}
 	if keys != "" && !exists(filepath.Join(gitDir, cryptKeys)) {
@@ -160,6 +167,31 @@ func (p Program) add(ctx context.Context, c Checkout, dir string, plan Plan, mar
 		err = os.WriteFile(filepath.Join(gitDir, baseFile), []byte(commit+"\n"+plan.CountFrom+"\n"), 0o600)
 	}
 	return added, errors.Join(err, os.WriteFile(filepath.Join(gitDir, markFile), []byte(mark), 0o600))
+}
+
+// RecoverWorktree deals with an AddWorktree that a crash cut short. If git went on to check the files out, it
+// finishes the worktree. Otherwise it takes back what was begun, and returns the zero Worktree.
+func (p Program) RecoverWorktree(ctx context.Context, c Checkout, dir string, plan Plan, mark string) (Worktree, error) {
+	r, keys, err := p.at(c.Root).withCryptKeys(ctx, c)
+	if err != nil {
+		return Worktree{}, err
+	}
+	gitDir, registered := gitDirOf(dir)
+	switch {
+	case checkedOut(dir):
+		added, err := r.finishAdding(ctx, dir, keys, plan, mark)
+		return added.Worktree, err
+	case registered && exists(filepath.Join(gitDir, "locked")): // as git has it until it is done
+		if err := cmp.Or(os.RemoveAll(dir), os.RemoveAll(gitDir)); err != nil {
+			return Worktree{}, err
+		}
+	default:
+		_ = os.Remove(dir) // one that is not empty is someone else's
+	}
+	if plan.Base != "" && plan.Branch != "" && r.contains(ctx, plan.Base, local+plan.Branch) {
+		_ = p.DeleteBranch(ctx, c.Repository(), plan.Branch) // git refuses one that has been checked out since
+	}
+	return Worktree{}, nil
 }
 
 // addAndWait runs git worktree add, and waits for all of it but a slow hook.
