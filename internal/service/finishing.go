@@ -221,39 +221,6 @@ func (svc *Finishing) publish(ctx context.Context, s sessions.Session, work git.
 	return url, nil
 }
 
-// Draft suggests the text for a step, from the session's conversation and its commits.
-func (svc *Finishing) Draft(ctx context.Context, r StepRequest) (Text, error) {
-	if r.Step == StepCommit {
-		s, err := svc.state.Owner(r.Session)
-		return draftOfTurn(s), err
-	}
-	s, work, err := svc.open(ctx, r.Session)
-	if err != nil {
-		return Text{}, err
-	}
-	return draftOfBranch(ctx, s, work)
-}
-
-// draftOfTurn has the conversation's title, and the agent's last message unless that asks something or is cut short.
-func draftOfTurn(s sessions.Session) Text {
-	text, last := Text{Title: s.Name}, s.Status.Tail
-	if s.Can().Prompt && s.Status.State.AtRest() && s.Status.Completed && !strings.HasSuffix(last, "?") && !strings.HasSuffix(last, "…") {
-		text.Body = last
-	}
-	return text
-}
-
-func draftOfBranch(ctx context.Context, s sessions.Session, work git.Work) (Text, error) {
-	text := draftOfTurn(s)
-	subjects, err := work.Subjects(ctx)
-	if len(subjects) == 1 {
-		text.Title = subjects[0]
-	} else if len(subjects) > 1 {
-		text.Body = strings.TrimSpace(text.Body + "\n\n- " + strings.Join(subjects, "\n- "))
-	}
-	return text, err
-}
-
 // Resolving is a conflict to hand to a session's agent.
 type Resolving struct {
 	Session  sessions.ID       `json:"session"`
