@@ -79,6 +79,7 @@ func (m *Manager) observe(e *entry, state keeper.State) {
 		e.state, e.inConversation, e.unresponsive = state, !s.Ended, unresponsive{}
 		r.follow(state)
 		r.Blank = r.Blank && !endsTurn(was, s)
+		r.Unread = r.Unread && (was.State != status.Finished || s.State != status.Idle) // else the keeper saw the user look
 		crashed := s.Ended && (state.CutOff || s.AlertID == status.AlertKeeperLost && r.InTurn)
 		r.CutOff = r.CutOff && !s.State.Busy() || crashed && r.resumes()
 		if s.AlertID != status.AlertKeeperLost { // else no exit record tells what was cut off

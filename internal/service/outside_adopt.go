@@ -16,6 +16,7 @@ import (
 	"perch/sessions/agent"
 	"perch/sessions/agent/agents"
 	"perch/sessions/launch"
+	"perch/sessions/pty"
 )
 
 const (
@@ -92,13 +93,16 @@ func (svc *Outside) end(ctx context.Context, env launch.Env, r agent.Running) (s
 	if err != nil {
 		return spec, err
 	}
+	if pty.Stopped(r.Process.PID) { // it would end only later, with nobody to resume it
+		return spec, errors.New("it is suspended; bring it back with fg in its terminal first")
+	}
 	if err := r.Process.Terminate(); err != nil {
 		return spec, fmt.Errorf("end process %d: %w", r.Process.PID, err)
 	}
 	ending, cancel := context.WithTimeout(context.WithoutCancel(ctx), exitTime) // from here on, giving up would lose the session
 	defer cancel()
 	if r.Process.AwaitExit(ending) != nil {
-		return spec, fmt.Errorf("process %d was asked to end, but has not; if it is suspended, bring it back with fg", r.Process.PID)
+		return spec, fmt.Errorf("process %d was asked to end, but has not; its conversation is %s, in %s", r.Process.PID, r.Conversation, r.Dir)
 	}
 	spec.Dir = r.Dir                                                             // its last turn may have entered a worktree
 	if _, found := spec.Agent().FindTranscript(env, r.Conversation, ""); found { // else nothing has been said in it
