@@ -27,7 +27,7 @@ type contender struct {
 }
 
 // costs are in megabytes of PSS, and in percent of a core.
-type costs struct{ memory, further, atRest, wakeups, lines, screens float64 }
+type costs struct{ memory, further, firstMinute, atRest, wakeups, lines, screens float64 }
 
 // BenchmarkFigures prints the first table of docs/performance.md.
 func BenchmarkFigures(b *testing.B) {
@@ -54,13 +54,15 @@ func BenchmarkFigures(b *testing.B) {
 | 12 sessions with full scrollback, sidebar and one terminal open | 190 MB, a third of the peer | %.0f MB | %.0f MB |
 | Each further session | 9 MB | %.1f MB | %.1f MB |
 | CPU at rest, 12 sessions | 0.2%% | %.2f%% | %.2f%% |
+| The same, in their first minute | | %.2f%% | %.2f%% |
 | Wake-ups a second at rest | | %.0f | %.0f |
 | Click on a tile to its terminal painted | 100 ms | %s ms | |
 | `+"`perch ls`"+` with 50 sessions | 25 ms | %s ms | |
 | CPU, scrolling 60 lines a second | | %.0f%% | %.0f%% |
 | CPU, scrolling 60 screens a second | | %.0f%% | %.0f%% |
 
-`, perch.memory, peer.memory, perch.further, peer.further, perch.atRest, peer.atRest, perch.wakeups, peer.wakeups, click, list, perch.lines, peer.lines, perch.screens, peer.screens)
+`, perch.memory, peer.memory, perch.further, peer.further, perch.atRest, peer.atRest, perch.firstMinute, peer.firstMinute,
+		perch.wakeups, peer.wakeups, click, list, perch.lines, peer.lines, perch.screens, peer.screens)
 }
 
 func perchContender(b *testing.B) contender {
@@ -98,8 +100,8 @@ func measureCosts(b *testing.B, c contender) (cost costs) {
 		}
 		return count
 	}
-	rest := func() (memory, cpu, wakeups float64) {
-		readings, meter, before := make([]float64, 13), cpuMeter(c.processes()...), countWakeups()
+	rest := func() (memory, cpu float64) {
+		readings, meter := make([]float64, 13), cpuMeter(c.processes()...)
 		for i := range readings {
 			time.Sleep(time.Second)
 			for _, p := range c.processes() {
@@ -107,7 +109,7 @@ func measureCosts(b *testing.B, c contender) (cost costs) {
 			}
 		}
 		slices.Sort(readings)
-		return readings[len(readings)/2], meter(), float64(countWakeups()-before) / float64(len(readings))
+		return readings[len(readings)/2], meter()
 	}
 	scroll := func(lines int) float64 {
 		meter, beat := cpuMeter(c.processes()...), time.Tick(time.Second/60)
@@ -118,9 +120,14 @@ func measureCosts(b *testing.B, c contender) (cost costs) {
 		return meter()
 	}
 	fill()
-	cost.memory, cost.atRest, cost.wakeups = rest()
+	minuteOver := time.After(time.Minute)
+	cost.memory, cost.firstMinute = rest()
+	<-minuteOver
+	meter, before := cpuMeter(c.processes()...), countWakeups()
+	time.Sleep(time.Minute) // in which each tile's age changes once
+	cost.atRest, cost.wakeups = meter(), float64(countWakeups()-before)/60
 	fill()
-	doubled, _, _ := rest()
+	doubled, _ := rest()
 	cost.further = (doubled - cost.memory) / usualSessions
 	cost.lines, cost.screens = scroll(1), scroll(40)
 	finishOnce(b)

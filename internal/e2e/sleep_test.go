@@ -3,7 +3,9 @@
 package e2e
 
 import (
+	"strconv"
 	"testing"
+	"time"
 
 	"perch/internal/e2e/mockapi"
 	"perch/internal/e2e/rig"
@@ -35,4 +37,51 @@ func TestAnIdleSessionSleepsAndKeysTypedAsItWakesAreKept(t *testing.T) {
 	r.Desktop.Type("are the pears ripe")
 	orchard.Await(rig.Idle)
 	orchard.AwaitText("are the pears ripe")
+}
+
+// BenchmarkSleep weighs Perch and its agents for 30 real sessions, all awake and then with only 5 in use.
+func BenchmarkSleep(b *testing.B) {
+	const count, inUse = 30, 5
+	r := rig.Start(b, fullDesktop())
+	weigh := func() (megabytes float64) {
+		time.Sleep(keeperSettles)
+		megabytes = r.App().PSS()
+		for _, info := range r.List() {
+			megabytes += info.Keeper.PSS()
+			for _, p := range r.Handle(info).Processes() {
+				megabytes += p.PSS()
+			}
+		}
+		return megabytes
+	}
+	var all []rig.Session
+	for i := range count {
+		s := r.Claude("row-" + strconv.Itoa(i))
+		finishTurn(r, s)
+		all = append(all, s)
+	}
+	for _, s := range all {
+		r.Perch("focus", s.ID)
+		s.Await(rig.Idle)
+	}
+	awake := weigh()
+
+	for _, s := range all[count-inUse:] {
+		s.Type("a draft")
+	}
+	r.WriteFile("perch/settings.json", `{"sleep_after": "1s"}`)
+	for _, s := range all[:count-inUse] {
+		s.Await(rig.Asleep)
+	}
+	asleep := weigh()
+
+	r.WriteFile("perch/settings.json", `{}`)
+	var waking timings
+	for _, s := range all[:inUse] {
+		waking.measure(b, func() { r.Perch("focus", s.ID); r.Perch("wait", s.ID, "--state", "idle") }, atOnce)
+	}
+	finishOnce(b)
+	b.ReportMetric(awake, "awake-MB")
+	b.ReportMetric(asleep, "five-awake-MB")
+	b.ReportMetric(waking.percentile(50), "wake-ms")
 }

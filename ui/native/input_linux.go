@@ -41,7 +41,13 @@ func ReadInputPromptly(ctx context.Context, onUI func(context.Context, func())) 
 
 	reading, stop := context.WithCancel(ctx)
 	defer stop()
-	go kit.Suspend(reading)
+	var seen uint
+	go kit.Suspend(reading, func() (hadInput bool) {
+		PaintNow()
+		before := seen
+		seen = eventsRead()
+		return seen != before
+	})
 
 	watched := []unix.PollFd{{Fd: int32(<-found), Events: unix.POLLIN}, {Fd: int32(ended.Fd())}}
 	for ctx.Err() == nil && fyneRunning.Load() {

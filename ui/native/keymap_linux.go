@@ -13,11 +13,15 @@ int __real_XNextEvent(Display *display, XEvent *event);
 uint32_t _glfwKeySym2Unicode(unsigned int keysym);
 
 static XKeyEvent lastPress;
+static unsigned int eventCount;
+
+static unsigned int eventsRead(void) { return eventCount; }
 
 // glfw says where a key is, but not what the keymap makes of it. The linker
 // sends its call here, so that the event that it is about to report is known.
 int __wrap_XNextEvent(Display *display, XEvent *event) {
 	int result = __real_XNextEvent(display, event);
+	eventCount++;
 	if (event->type == KeyPress)
 		lastPress = event->xkey;
 	else if (event->type == MappingNotify)
@@ -55,6 +59,9 @@ import (
 
 //go:linkname processKeyPressed fyne.io/fyne/v2/internal/driver/glfw.(*window).processKeyPressed
 func processKeyPressed(window unsafe.Pointer, name, latinName fyne.KeyName, scancode int, action glfw.Action, held fyne.KeyModifier)
+
+// eventsRead tells the X server's events from its replies, which also make the connection readable.
+func eventsRead() uint { return uint(C.eventsRead()) }
 
 var lastKey Key
 
