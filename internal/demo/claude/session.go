@@ -161,19 +161,6 @@ func (s *session) sendHook(e hookserver.Event) hookserver.Reply {
 	return reply
 }
 
-// record adds a message to the transcript, which is where Perch counts tokens.
-func (s *session) record() error {
-	file, err := os.OpenFile(s.transcript, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
-	if err != nil {
-		return err
-	}
-	s.messages++
-	_, err = fmt.Fprintf(file, `{"type":"assistant","timestamp":%q,"message":{"id":%q,"role":"assistant",`+
-		`"usage":{"input_tokens":900,"output_tokens":400,"cache_read_input_tokens":%d}}}`+"\n",
-		time.Now().UTC().Format("2006-01-02T15:04:05.000Z"), rand.Text(), min(14_000+4_000*s.messages, contextWindow*3/4))
-	return errors.Join(err, file.Close())
-}
-
 // sceneFor returns the scene whose title a first prompt begins with, or else a reply that suits any prompt.
 func (s *session) sceneFor(prompt string) (fixtures.Scene, error) {
 	projects, err := fixtures.Projects()

@@ -49,9 +49,11 @@ func (s *session) turn(prompt string) error {
 	if card := regexp.MustCompile("`perch task done (\\w+)`").FindStringSubmatch(prompt); card != nil {
 		s.card = card[1]
 	}
+	s.write("user", message{Content: []block{{Type: "text", Text: prompt}}})
 	s.report("working", "")
 	for _, step := range scene.Steps {
-		if err = errors.Join(s.record(), s.play(step)); err != nil {
+		s.spend()
+		if err = s.play(step); err != nil {
 			break
 		}
 	}
@@ -94,6 +96,7 @@ func (s *session) stop() {
 func (s *session) say(text string) {
 	s.lastMessage = text
 	s.paragraph("●", "", text)
+	s.write("assistant", message{Content: []block{{Type: "text", Text: text}}})
 	s.sendHook(hookserver.Event{Name: hookserver.MessageDisplay, Delta: text})
 }
 
@@ -103,6 +106,7 @@ func (s *session) play(step fixtures.Step) error {
 	begin := func(tool, target string, in input) error {
 		call.Name, call.Tool, call.Input = hookserver.PreToolUse, tool, encode(in)
 		s.tool(tool, target)
+		s.write("assistant", message{Content: []block{{Type: "tool_use", ID: call.CallID, Name: tool, Input: call.Input}}})
 		s.sendHook(call)
 		if step.Ask {
 			if err := s.askPermission(call, in); err != nil {
@@ -171,6 +175,7 @@ func (s *session) play(step fixtures.Step) error {
 	if step.Output != "" {
 		s.result(dim, step.Output)
 	}
+	s.write("user", message{Content: []block{{Type: "tool_result", Call: call.CallID, Content: step.Output}}})
 	call.Name, call.Response = hookserver.PostToolUse, response
 	call.Response.Text = step.Output
 	s.sendHook(call)
