@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,22 +15,20 @@ import (
 	"perch/internal/api"
 	"perch/internal/base/match"
 	"perch/internal/base/plain"
-	"perch/internal/service"
-	"perch/sessions"
 	"perch/sessions/agent"
 	"perch/sessions/search"
 )
 
 // hitRow is a hit in JSON. Scripts depend on the names.
 type hitRow struct {
-	Conversation string      `json:"conversation"`
-	Session      sessions.ID `json:"session"`
-	Agent        agent.Kind  `json:"agent"`
-	Dir          string      `json:"dir"`
-	Title        string      `json:"title"`
-	At           time.Time   `json:"at"`
-	Role         agent.Role  `json:"role"`
-	Snippet      string      `json:"snippet"`
+	Conversation string     `json:"conversation"`
+	Session      string     `json:"session"`
+	Agent        agent.Kind `json:"agent"`
+	Dir          string     `json:"dir"`
+	Title        string     `json:"title"`
+	At           time.Time  `json:"at"`
+	Role         agent.Role `json:"role"`
+	Snippet      string     `json:"snippet"`
 }
 
 func (c *commands) search() *cobra.Command {
@@ -66,20 +65,13 @@ func (c *commands) search() *cobra.Command {
 }
 
 func (c *commands) searchRows(ctx context.Context, query search.Query) ([]hitRow, error) {
-	listed, err := api.List.Call(ctx, c.client)
-	if err != nil {
-		return nil, err
-	}
-	var open []sessions.Session
-	for _, s := range listed {
-		open = append(open, s.Session)
-	}
 	var results search.Results
 	for results = range api.Search.Watch(ctx, c.client, query) {
 		c.showProgress(results)
 	}
 	if !results.Done {
-		return nil, errors.New("the app did not finish the search; it may have ended, or be an older version")
+		_, err := api.Closed.Call(ctx, c.client) // a stream does not say why it has ended
+		return nil, cmp.Or(err, errors.New("the app did not finish the search; it may be an older version"))
 	}
 	if results.Warning != "" {
 		fmt.Fprintln(c.Err, "perch:", results.Warning)
@@ -89,8 +81,7 @@ func (c *commands) searchRows(ctx context.Context, query search.Query) ([]hitRow
 	}
 	rows := []hitRow{}
 	for _, hit := range results.Hits {
-		s, _ := service.InConversation(open, hit.Conversation)
-		rows = append(rows, hitRow{hit.Conversation, s.ID, hit.Kind, hit.Dir, hit.Title, hit.At, hit.Role, hit.Snippet})
+		rows = append(rows, hitRow{hit.Conversation, hit.Session, hit.Kind, hit.Dir, hit.Title, hit.At, hit.Role, hit.Snippet})
 	}
 	return rows, nil
 }
@@ -115,7 +106,7 @@ func (c *commands) printHits(rows []hitRow) {
 			if i > 0 {
 				fmt.Fprintln(c.Out)
 			}
-			fmt.Fprintln(c.Out, plain.Join(row.Title, plain.Line(row.Dir, 200), plain.Line(row.Conversation, 80), string(row.Session)))
+			fmt.Fprintln(c.Out, plain.Join(row.Title, plain.Line(row.Dir, 200), plain.Line(row.Conversation, 80), row.Session))
 		}
 		fmt.Fprintf(c.Out, "  %s  %-9s  %s\n", localMinute(row.At), row.Role, row.Snippet)
 	}

@@ -41,6 +41,11 @@ func (c *Conversations) Search(ctx context.Context, q search.Query) iter.Seq[sea
 			if err != nil {
 				results.Warning = err.Error()
 			}
+			open := c.state.Sessions.Get()
+			for i, hit := range results.Hits {
+				s, _ := InConversation(open, hit.Conversation)
+				results.Hits[i].Session = string(s.ID)
+			}
 			if !yield(results) {
 				return
 			}
@@ -50,11 +55,12 @@ func (c *Conversations) Search(ctx context.Context, q search.Query) iter.Seq[sea
 
 // InConversation returns the session of a list that has a conversation, and prefers one that runs.
 func InConversation(list []sessions.Session, conversation string) (s sessions.Session, found bool) {
-	list = slices.DeleteFunc(slices.Clone(list), func(s sessions.Session) bool { return conversation == "" || s.Status.Conversation != conversation })
-	if len(list) == 0 {
-		return s, false
+	for _, other := range list {
+		if conversation != "" && other.Status.Conversation == conversation && (!found || alive(other) && !alive(s)) {
+			s, found = other, true
+		}
 	}
-	return list[max(slices.IndexFunc(list, alive), 0)], true
+	return s, found
 }
 
 // Resuming says which conversation to carry on with, and where if no session has it.

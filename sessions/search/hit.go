@@ -21,6 +21,8 @@ type Hit struct {
 	Conversation string           `json:"conversation"`
 	Transcript   string           `json:"transcript"`
 	Position     history.Position `json:"position"`
+	// Session is the open one that has the conversation, if any. It is for the caller to fill in.
+	Session string `json:"session,omitempty"`
 	About
 	At   time.Time  `json:"at"`
 	Role agent.Role `json:"role"`

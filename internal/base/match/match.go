@@ -67,9 +67,12 @@ func (t Term) In(text string) (spans []Span) {
 // AppendFolded appends the form of text in which Terms are looked for. Its only white space is single spaces.
 func AppendFolded(folded []byte, text string) []byte {
 	for _, r := range text {
-		if 'a' <= r && r <= 'z' {
+		switch {
+		case 'a' <= r && r <= 'z':
 			folded = append(folded, byte(r))
-		} else {
+		case 'A' <= r && r <= 'Z':
+			folded = append(folded, byte(r-'A'+'a'))
+		default:
 			folded = appendRune(folded, r)
 		}
 	}

@@ -29,6 +29,8 @@ type fullLine struct {
 		Prompt blocks `json:"prompt"`
 		author
 	} `json:"attachment"`
+	// Content is that of a system line.
+	Content     blocks `json:"content"`
 	CustomTitle string `json:"customTitle"`
 	AITitle     string `json:"aiTitle"`
 }
@@ -84,12 +86,15 @@ func (b blocks) text() string {
 // isRequest reports whether a line is a copy of what was sent to the API, which can be most of a file.
 func isRequest(line []byte) bool { return bytes.HasPrefix(line, []byte(`{"type":"api-request`)) }
 
-// Searchable rules out tool calls and their results. A word in quotes is never part of a string, where they would be escaped.
+// Searchable rules out tool calls, their results, and what Claude Code attaches by itself.
+// A word in quotes is never part of a string, where they would be escaped.
 func Searchable(line []byte) bool {
 	has := func(word string) bool { return bytes.Contains(line, []byte(word)) }
 	switch {
 	case isRequest(line):
 		return false
+	case bytes.Contains(line[:min(len(line), 128)], []byte(`"attachment":{`)):
+		return has(`"queued_command"`)
 	case has(`"text"`):
 		return true
 	}
@@ -118,24 +123,26 @@ func (r fullLine) messages() []agent.Message {
 	case r.Type == "assistant" && r.APIError:
 		return []agent.Message{{Role: agent.Notice, Text: r.Message.Content.text(), Failed: true}}
 	case r.Type == "assistant" && r.Message.Model != "<synthetic>":
-		return fromModel(r.Message.Content)
+		return fromModel(r.Message.Content, r.Cwd)
 	case r.Type == "user" && !r.Summary:
 		return fromUser(r.author, r.Message.Content)
 	case r.Type == "attachment" && r.Attachment.Type == "queued_command":
 		return fromUser(r.Attachment.author, r.Attachment.Prompt)
+	case r.Subtype == "local_command":
+		return fromUser(r.author, r.Content)
 	case r.Subtype == "compact_boundary":
 		return []agent.Message{{Role: agent.Notice, Text: "The conversation was compacted"}}
 	}
 	return nil
 }
 
-func fromModel(content blocks) (messages []agent.Message) {
+func fromModel(content blocks, dir string) (messages []agent.Message) {
 	for _, b := range content {
 		switch b.Type {
 		case "text":
 			messages = append(messages, agent.Message{Role: agent.Assistant, Text: b.Text})
 		case "tool_use":
-			messages = append(messages, toolCall(b))
+			messages = append(messages, toolCall(b, dir))
 		}
 	}
 	return messages

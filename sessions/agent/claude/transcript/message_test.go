@@ -53,16 +53,19 @@ var meanings = map[string]string{
 	with(`"origin":{"kind":"peer"}`, prompt("Hello")):                                                               "notice: Hello",
 	with(`"isApiErrorMessage":true`, reply("m", "API Error", agent.Tokens{})):                                       "notice: API Error (failed)",
 
-	`{"type":"attachment","attachment":{"type":"queued_command","prompt":"and this"}}`: "user: and this",
-	`{"type":"system","subtype":"compact_boundary","content":"x"}`:                     "notice: The conversation was compacted",
-	`{"type":"last-prompt","lastPrompt":"again"}`:                                      "",
-	`{"type":"user","message":{"content":"cut`:                                         "",
-	`{"type":"user","message":7}`:                                                      "",
+	`{"type":"attachment","attachment":{"type":"queued_command","prompt":"and this"}}`:            "user: and this",
+	`{"type":"system","subtype":"compact_boundary","content":"x"}`:                                "notice: The conversation was compacted",
+	`{"type":"system","subtype":"local_command","content":"<command-name>/model</command-name>"}`: "user: /model",
+	`{"attachment":{"type":"skill_listing","content":"x"},"type":"attachment"}`:                   "",
+	`{"type":"last-prompt","lastPrompt":"again"}`:                                                 "",
+	`{"type":"user","message":{"content":"cut`:                                                    "",
+	`{"type":"user","message":7}`:                                                                 "",
 
-	modelLine(`{"type":"thinking","thinking":"hm"}`):                                                                        "",
-	modelLine(`{"type":"tool_use","id":"c","name":"Bash","input":{"timeout":5,"description":"List","command":"ls\npwd"}}`):  "tool c Bash ls pwd: ls\npwd\ndescription: List\ntimeout: 5",
-	userLine(`[{"type":"tool_result","tool_use_id":"c","content":"no","is_error":true},{"type":"text","text":"Try make"}]`): "result c: no (failed) | user: Try make",
-	userLine(`[{"type":"tool_result","tool_use_id":"c","content":[{"type":"image","source":{"data":"AAAA"}}]}]`):            "result c: [image]",
+	modelLine(`{"type":"thinking","thinking":"hm"}`):                                                                                                 "",
+	modelLine(`{"type":"tool_use","id":"c","name":"Bash","input":{"timeout":5,"description":"List","command":"ls\npwd"}}`):                           "tool c Bash ls pwd: ls\npwd\ndescription: List\ntimeout: 5",
+	with(`"cwd":"/o"`, modelLine(`{"type":"tool_use","id":"c","name":"Read","input":{"file_path":`+quote("/o"+string(filepath.Separator)+"a")+`}}`)): "tool c Read a: file_path: /o" + string(filepath.Separator) + "a",
+	userLine(`[{"type":"tool_result","tool_use_id":"c","content":"no","is_error":true},{"type":"text","text":"Try make"}]`):                          "result c: no (failed) | user: Try make",
+	userLine(`[{"type":"tool_result","tool_use_id":"c","content":[{"type":"image","source":{"data":"AAAA"}}]}]`):                                     "result c: [image]",
 }
 
 func TestWhatALineMeans(t *testing.T) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -77,12 +78,16 @@ func replaceElements(text, tag string, replace func(content string) string) stri
 	}
 }
 
-// toolCall writes the input as a line for each field, with the one that says most first.
-func toolCall(b block) agent.Message {
+// toolCall writes the input as a line for each field, with the one that says most first. The summary has a path as from dir.
+func toolCall(b block, dir string) agent.Message {
 	call := agent.Message{Role: agent.ToolCall, Call: b.ID, Tool: b.Name}
 	leading := []string{"command", "file_path", "notebook_path", "pattern", "url", "query", "skill", "subject", "description", "old_string", "new_string"}
 	rank := func(key string) uint { return uint(slices.Index(leading, key)) } // the others come last
 	keys := slices.SortedFunc(maps.Keys(b.Input), func(a, b string) int { return cmp.Or(cmp.Compare(rank(a), rank(b)), cmp.Compare(a, b)) })
+	var questions []struct{ Question string }
+	if json.Unmarshal(b.Input["questions"], &questions) == nil && len(questions) > 0 {
+		call.Summary = plain.Line(questions[0].Question, maxSummary)
+	}
 	var lines []string
 	for _, key := range keys {
 		var value string
@@ -90,7 +95,10 @@ func toolCall(b block) agent.Message {
 			indented, _ := json.MarshalIndent(b.Input[key], "", "  ") // it has been decoded once
 			value = string(indented)
 		} else if call.Summary == "" {
-			call.Summary = plain.Line(value[:min(len(value), 8*maxSummary)], maxSummary)
+			call.Summary = plain.Line(value, maxSummary)
+			if inside, found := strings.CutPrefix(call.Summary, dir+string(filepath.Separator)); found && dir != "" && key != "command" {
+				call.Summary = inside
+			}
 		}
 		switch {
 		case key == "command":
