@@ -24,6 +24,7 @@ import (
 	"perch/ui/prompts"
 	"perch/ui/pulls"
 	"perch/ui/terminal"
+	"perch/ui/transcript"
 )
 
 // views are the windows that are made on demand.
@@ -33,6 +34,7 @@ type views struct {
 	palette     *palette.Palette
 	preferences *preferences.Preferences
 	boards      *board.Shared
+	transcripts *transcript.Window
 
 	hotkeyErr, cardHotkeyErr latest.Value[error]
 }
@@ -41,14 +43,16 @@ func (c *commands) makeViews(fyneApp fyne.App, on *native.Desktop, desktop app.D
 	v, m, saved, drafts := &c.views, c.machine, c.settings.Current(), desktop.Drafts
 	desk := &prompts.Shared{App: fyneApp, State: m.State, Settings: saved, Commands: c, Home: home, Now: time.Now, Drafts: drafts}
 	go desk.Read(c.ctx)
-	v.palette = &palette.Palette{App: fyneApp, State: m.State, Commands: c, SessionTable: c.sessionTable, Perch: perch, Home: home}
+	v.palette = &palette.Palette{App: fyneApp, State: m.State, Machine: m, Commands: c, SessionTable: c.sessionTable, Perch: perch, Home: home}
 	v.terminals = terminal.NewWindows(terminal.Config{
 		App: fyneApp, Desktop: on, Machine: m, Settings: c.settings, Placements: desktop.Placements, Drafts: drafts, Home: home,
 		Attach: func(ctx context.Context, id sessions.ID) (terminal.Viewer, error) { return api.Attach.Call(ctx, m, id) },
 		Table:  v.palette.Table, SessionTable: c.sessionTable, Restart: c.Restart, TakeStep: c.TakeStep,
-		Close:     func(id sessions.ID) { c.Close(id, nil) },
-		ShowInHub: func(id sessions.ID) { v.hub.ShowSession(id) },
+		Close:         func(id sessions.ID) { c.Close(id, nil) },
+		FindInHistory: c.findInHistory,
+		ShowInHub:     func(id sessions.ID) { v.hub.ShowSession(id) },
 	})
+	v.transcripts = &transcript.Window{App: fyneApp, Machine: m, Home: home, Table: v.palette.Table, OpenLink: c.OpenWebLink, Resume: c.resumeConversation}
 	v.boards = &board.Shared{App: fyneApp, Machine: m, Commands: c, Home: home, Now: time.Now, Drafts: drafts}
 	issuesTab := func(host hub.Host) hub.Screen {
 		return issues.New(c.ctx, issues.Config{

@@ -85,7 +85,9 @@ func takeStrings(t testing.TB, s rig.Session) puppet {
 	})
 	await.Must(t, os.Remove(path))
 	var settings struct {
-		Hooks struct{ SessionStart []struct{ Hooks []struct{ Args []string } } }
+		Hooks struct {
+			SessionStart []struct{ Hooks []struct{ Args []string } }
+		}
 	}
 	await.Must(t, json.Unmarshal(data, &settings))
 	// Behind a proxy every hook is a command, as this one always is. Its last argument is a file with the endpoint.

@@ -64,7 +64,7 @@ func (r *rig) expect(want string) {
 	r.queue.Finish()
 	got := r.emptyState.String()
 	if r.review.Diff.Visible() {
-		got = r.title.String() + ": " + r.review.Diff.File()
+		got = r.Title() + ": " + r.review.Diff.File()
 	}
 	if !strings.Contains(got, want) {
 		r.t.Errorf("it shows %q, want %q", got, want)

@@ -1,4 +1,4 @@
-// Package changes is the side panel of a session's view, where its changes are reviewed. It is for the UI thread only.
+// Package changes is the tab of a session's side panel where its changes are reviewed. It is for the UI thread only.
 package changes
 
 import (
@@ -9,7 +9,6 @@ import (
 	"time"
 
 	"fyne.io/fyne/v2"
-	"fyne.io/fyne/v2/driver/desktop"
 	"fyne.io/fyne/v2/widget"
 
 	"perch/internal/api"
@@ -36,10 +35,10 @@ const (
 type Config struct {
 	review.Config
 	Session sessions.ID
-	// Leave gives the keyboard back to the terminal, and Hide closes the panel too.
-	Leave, Hide func()
-	// Focused is notified when the panel takes the keyboard.
-	Focused func()
+	// Leave gives the keyboard back to the terminal.
+	Leave func()
+	// Focused is notified when the panel takes the keyboard, and Retitled, if set, when its Title changes.
+	Focused, Retitled func()
 	// After is the wall clock unless it is set.
 	After kit.After
 }
@@ -62,12 +61,13 @@ type Panel struct {
 	cancel  context.CancelFunc
 	timer   kit.Timer
 	inSight bool
+	title   string
+	// left and right are the room that the header leaves for its owner.
+	left, right float32
 
 	header, ground, rule *kit.Box
-	terminal, title      *kit.Segment
 	// The options of since are in the order of git.Since.
 	since      *kit.Select
-	close      *kit.IconButton
 	note       *kit.Text
 	review     *review.View
 	emptyState *kit.EmptyState
@@ -78,10 +78,8 @@ func New(ctx context.Context, config Config) *Panel {
 	p := &Panel{
 		config: config, ctx: ctx, cancel: func() {}, timer: kit.Timer{After: config.After}, emptyState: kit.NewEmptyState(),
 		header: kit.NewBox(kit.Tile, 0), ground: kit.NewBox(kit.Terminal, 0), rule: kit.NewBox(kit.Line, 0),
-		terminal: kit.NewSegment("Terminal", config.Hide), close: kit.NewIconButton(glyph.Close, config.Hide).WithHint("Hide the panel"),
 		note: kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted),
 	}
-	p.title = kit.NewSegment("Changes", p.TakeKeyboard)
 	p.since = kit.NewSelect([]string{"Uncommitted", "Whole branch", "Since my last prompt"}, 0, func(fyne.KeyName) bool { return false })
 	p.since.OnClosed, p.since.OnChanged = p.TakeKeyboard, func() {
 		p.last = result{}
@@ -123,13 +121,13 @@ func (p *Panel) SetInSight(inSight bool) {
 	p.read()
 }
 
-// SetAsTab says whether the panel covers the terminal, and so needs a tab that leads back there.
-func (p *Panel) SetAsTab(asTab bool) {
-	if p.terminal.Visible() != asTab {
-		kit.SetVisible(p, p.terminal, asTab)
-		kit.SetVisible(p, p.close, !asTab)
-		p.place(p.Size())
-	}
+// Title is for the panel's tab.
+func (p *Panel) Title() string { return p.title }
+
+// SetInsets leaves room at the ends of the header.
+func (p *Panel) SetInsets(left, right float32) {
+	p.left, p.right = left, right
+	p.place(p.Size())
 }
 
 // TakeKeyboard sends the keys to the panel.
@@ -190,7 +188,11 @@ func (p *Panel) draw() {
 		p.emptyState.Set(glyph.Branch, "No changes since your last prompt", "Edits show here as they are made.", showBranch)
 	}
 	p.review.SetDocument(r.document, true)
-	p.title.Set(title, true)
+	retitled := title != p.title
+	p.title = title
+	if retitled && p.config.Retitled != nil {
+		p.config.Retitled()
+	}
 	p.note.Set(present.Plural(r.LeftOut, "untracked file")+" left out as too large, too many or unreadable", kit.Muted)
 	kit.SetVisible(p, p.note, r.LeftOut > 0)
 	kit.SetVisible(p, p.emptyState.Container, !full)
@@ -234,25 +236,13 @@ func (p *Panel) TypedKey(e *fyne.KeyEvent) {
 }
 
 // TypedShortcut implements fyne.Shortcutable.
-func (p *Panel) TypedShortcut(s fyne.Shortcut) {
-	if named, ok := s.(fyne.KeyboardShortcut); ok {
-		p.config.Table().Press(&desktop.CustomShortcut{KeyName: named.Key(), Modifier: named.Mod()})
-	}
-}
+func (p *Panel) TypedShortcut(s fyne.Shortcut) { p.config.Table().PressShortcut(s) }
 
 func (p *Panel) place(size fyne.Size) {
 	const space, y, side = 5, (headerHeight - kit.ButtonHeight) / 2, kit.ButtonHeight
-	left, right := float32(space+1), size.Width-space
-	if p.terminal.Visible() {
-		kit.Put(p.terminal, left, y, p.terminal.Width(), side)
-		left += p.terminal.Width() + 2
-	} else {
-		kit.Put(p.close, right-side, y, side, side)
-		right -= side + space
-	}
+	right := size.Width - p.right - space
 	// What does not fit is all cut in proportion.
-	scale := min((right-left-2*space)/(p.title.Width()+p.since.Width()+p.review.Context.Width()), 1)
-	kit.Put(p.title, left, y, p.title.Width()*scale, side)
+	scale := min((right-p.left-space)/(p.since.Width()+p.review.Context.Width()), 1)
 	for _, s := range []*kit.Select{p.since, p.review.Context.Select} {
 		width := float32(int(s.Width() * scale))
 		kit.Put(s, right-width, y, width, side)
@@ -271,6 +261,6 @@ func (p *Panel) place(size fyne.Size) {
 
 // CreateRenderer implements fyne.Widget.
 func (p *Panel) CreateRenderer() fyne.WidgetRenderer {
-	parts := []fyne.CanvasObject{p.ground, p.header, p.terminal, p.title, p.review.Context.Select, p.since, p.close, p.note, p.review.Container, p.rule}
+	parts := []fyne.CanvasObject{p.ground, p.header, p.review.Context.Select, p.since, p.note, p.review.Container, p.rule}
 	return &kit.Parts{Of: parts, Place: p.place}
 }

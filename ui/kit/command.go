@@ -63,6 +63,13 @@ func (table Commands) Press(chord *desktop.CustomShortcut) bool {
 	return false
 }
 
+// PressShortcut is Press for what a widget's TypedShortcut is given.
+func (table Commands) PressShortcut(s fyne.Shortcut) {
+	if named, ok := s.(fyne.KeyboardShortcut); ok {
+		table.Press(&desktop.CustomShortcut{KeyName: named.Key(), Modifier: named.Mod()})
+	}
+}
+
 // PressInField is Press for a Field's OnChord. It leaves out pasting, which would put into a terminal what was meant for the field.
 func (table Commands) PressInField(key fyne.KeyName) {
 	if key != fyne.KeyV {

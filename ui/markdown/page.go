@@ -85,7 +85,7 @@ func (p *page) lay(index int) (s strip) {
 		s.bottom = top + blockGap
 		s.shapes = []shape{{x: x, y: top + blockGap/2, width: width, height: 1, fill: kit.Border}}
 	case code:
-		s.write(p.ruler, b.cells[0], x+codeInset, top+codeInset, width-2*codeInset)
+		s.write(p.ruler, b, 0, x+codeInset, top+codeInset, width-2*codeInset)
 		s.bottom += codeInset
 		s.shapes = []shape{{x: x, y: top, width: width, height: s.bottom - top, fill: kit.Selected}}
 	case tableRow:
@@ -93,8 +93,10 @@ func (p *page) lay(index int) (s strip) {
 			p.columns = p.share(b.table, width)
 		}
 		p.layRow(&s, b, x, top, width)
+	case label:
+		s.writeLabel(p.ruler, b, x, top, width)
 	default:
-		s.write(p.ruler, b.cells[0], x, top, width)
+		s.write(p.ruler, b, 0, x, top, width)
 	}
 	for depth, container := range b.margin {
 		if container == '>' {
@@ -109,35 +111,51 @@ func (p *page) lay(index int) (s strip) {
 		s.shapes = append(s.shapes, shape{x - indent + 1, top + 2, kit.IconSize, kit.IconSize, kit.Muted, b.box})
 	} else if b.marker != "" {
 		marker, _ := p.ruler.next([]span{{b.marker, style{muted: true}}}, place{}, p.width)
-		marker.x, marker.y = max(x-marker.width-6, 0), top
+		marker.x, marker.y, marker.start = max(x-marker.width-6, 0), top, -1
 		s.columns = append(s.columns, []line{marker})
 	}
 	return s
 }
 
-// write adds a column of text, and returns its lines.
-func (s *strip) write(widths ruler, spans []span, x, y, width float32) (lines []line) {
+// write adds a cell as a column of text, and returns its lines.
+func (s *strip) write(widths ruler, b block, cell int, x, y, width float32) (lines []line) {
+	spans, spanStart := b.cells[cell], 0
+	if b.starts != nil {
+		spanStart = b.starts[cell]
+	}
 	for at := (place{}); len(lines) == 0 || at.span < len(spans); {
-		var l line
-		l, at = widths.next(spans, at, width)
-		l.x, l.y = x, y
-		lines, y = append(lines, l), y+l.height
+		l, next := widths.next(spans, at, width)
+		l.x, l.y, l.start = x, y, spanStart+at.offset
+		for _, passed := range spans[at.span:next.span] {
+			spanStart += len(passed.text)
+		}
+		lines, y, at = append(lines, l), y+l.height, next
 	}
 	s.columns, s.bottom = append(s.columns, lines), max(s.bottom, y)
 	return lines
 }
 
+func (s *strip) writeLabel(widths ruler, b block, x, y, width float32) {
+	ellipsis := span{"…", style{muted: true}}
+	l, rest := widths.next(b.cells[0], place{}, width-widths.advance('…', ellipsis.style))
+	if rest.span < len(b.cells[0]) {
+		l.spans = append(l.spans, ellipsis)
+	}
+	l.x, l.y, l.start = x, y, b.starts[0]
+	s.columns, s.bottom = [][]line{{l}}, y+l.height
+}
+
 func (p *page) layRow(s *strip, b block, x, top, room float32) {
 	const padding = cellInset / 2
 	right, y := x, top+padding
-	for i, cell := range b.cells {
+	for i := range b.cells {
 		if p.columns == nil { // too many to stand side by side
-			s.write(p.ruler, cell, x+cellInset, y, room-2*cellInset)
+			s.write(p.ruler, b, i, x+cellInset, y, room-2*cellInset)
 			right, y = x+room, s.bottom
 			continue
 		}
 		width := p.columns[i] - 2*cellInset
-		lines := s.write(p.ruler, cell, right+cellInset, y, width)
+		lines := s.write(p.ruler, b, i, right+cellInset, y, width)
 		for j := range lines {
 			switch spare := width - lines[j].width; b.table.align[i] {
 			case gfm.AlignRight:

@@ -27,6 +27,8 @@ const (
 	code
 	rule
 	tableRow
+	// label is cut to one line.
+	label
 )
 
 // block is a paragraph or the like. Nesting is flattened into its margin.
@@ -41,6 +43,8 @@ type block struct {
 	box    glyph.Shape
 	// tight blocks follow the one before with hardly a gap.
 	tight bool
+	// starts has where each cell is in the plain text of its Item. It is nil elsewhere.
+	starts []int
 }
 
 // margin is what a block is nested in, outermost first: '>' for a quote and '-' for a list.
@@ -182,7 +186,7 @@ func (r *reader) table(n *gfm.Table, m margin, base style) {
 
 // style is how a span looks, and where it leads.
 type style struct {
-	bold, italic, struck, muted bool
+	bold, italic, struck, muted, failed bool
 	// mono is for code, which within prose also has a chip behind it.
 	mono, chip bool
 	larger     uint8

@@ -37,7 +37,13 @@ func (p *pool[T]) collect(objects []fyne.CanvasObject) []fyne.CanvasObject {
 
 // sheet draws the part of a page that is in view.
 type sheet struct {
-	open  func(url string)
+	// open is nil if the owner takes the clicks on links.
+	open func(url string)
+	// origin is where the page's corner is drawn.
+	origin fyne.Position
+	// underlay, if set, draws what goes between a line's chips and its letters.
+	underlay func(line)
+
 	rects pool[*canvas.Rectangle]
 	texts pool[*canvas.Text]
 	icons pool[*kit.Icon]
@@ -45,12 +51,30 @@ type sheet struct {
 }
 
 func (s *sheet) draw(p *page, top, bottom float32) []fyne.CanvasObject {
+	s.add(p, top, bottom)
+	return s.collect()
+}
+
+// collect returns all that was added since the last call.
+func (s *sheet) collect() []fyne.CanvasObject {
+	return s.links.collect(s.icons.collect(s.texts.collect(s.rects.collect(nil))))
+}
+
+func (s *sheet) put(o fyne.CanvasObject, x, y, width, height float32) {
+	kit.Put(o, s.origin.X+x, s.origin.Y+y, width, height)
+}
+
+func (s *sheet) icon(shape glyph.Shape, ink kit.Token, x, y float32) {
+	icon := s.icons.take(func() *kit.Icon { return kit.NewIcon(shape, ink) })
+	icon.Set(shape, ink)
+	s.put(icon, x, y, kit.IconSize, kit.IconSize)
+}
+
+func (s *sheet) add(p *page, top, bottom float32) {
 	for _, strip := range p.between(top, bottom) {
 		for _, sh := range strip.shapes {
 			if sh.icon != glyph.None {
-				icon := s.icons.take(func() *kit.Icon { return kit.NewIcon(sh.icon, sh.fill) })
-				icon.Set(sh.icon, sh.fill)
-				kit.Put(icon, sh.x, sh.y, sh.width, sh.height)
+				s.icon(sh.icon, sh.fill, sh.x, sh.y)
 			} else if from, to := max(sh.y, top-indent), min(sh.y+sh.height, bottom+indent); from < to {
 				s.fill(sh.fill, sh.x, from, sh.width, to-from)
 			}
@@ -62,7 +86,6 @@ func (s *sheet) draw(p *page, top, bottom float32) []fyne.CanvasObject {
 			}
 		}
 	}
-	return s.links.collect(s.icons.collect(s.texts.collect(s.rects.collect(nil))))
 }
 
 func (s *sheet) fill(colour kit.Token, x, y, width, height float32) {
@@ -71,7 +94,7 @@ func (s *sheet) fill(colour kit.Token, x, y, width, height float32) {
 	if min(width, height) > 8 {
 		rect.CornerRadius = 4
 	}
-	kit.Put(rect, x, y, width, height)
+	s.put(rect, x, y, width, height)
 }
 
 func (s *sheet) write(l line) {
@@ -81,6 +104,9 @@ func (s *sheet) write(l line) {
 		if span.muted {
 			ink = kit.Muted
 		}
+		if span.failed {
+			ink = kit.Failed
+		}
 		size := fyne.MeasureText(span.text, span.size(), span.face())
 		middle := l.y + l.height/2
 		text := s.texts.take(func() *canvas.Text { return &canvas.Text{} })
@@ -89,7 +115,7 @@ func (s *sheet) write(l line) {
 		if span.mono {
 			y++ // its font has room below
 		}
-		kit.Put(text, x, y, size.Width, size.Height)
+		s.put(text, x, y, size.Width, size.Height)
 		if span.chip {
 			s.fill(kit.Selected, x-1, l.y+1, size.Width+2, l.height-2)
 		}
@@ -98,11 +124,16 @@ func (s *sheet) write(l line) {
 		}
 		if span.link != "" {
 			s.fill(kit.Muted, x, middle+span.size()/2+1, size.Width, 1)
+		}
+		if span.link != "" && s.open != nil {
 			area := s.links.take(s.newLink)
 			area.url = span.link
-			kit.Put(area, x, l.y, size.Width, l.height)
+			s.put(area, x, l.y, size.Width, l.height)
 		}
 		x += size.Width
+	}
+	if s.underlay != nil {
+		s.underlay(l)
 	}
 }
 

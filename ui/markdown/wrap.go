@@ -16,6 +16,8 @@ const maxLetters = 1000
 type line struct {
 	x, y, width, height float32
 	spans               []span
+	// start is where it is in the plain text of its Item, or negative if it is not there.
+	start int
 }
 
 func (s style) face() fyne.TextStyle {

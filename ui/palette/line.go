@@ -2,6 +2,7 @@ package palette
 
 import (
 	"cmp"
+	"strings"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/driver/desktop"
@@ -11,7 +12,10 @@ import (
 	"perch/ui/kit"
 )
 
-// A line shows one command.
+// placeTitleWidth is the same for all places, so that their snippets line up.
+const placeTitleWidth = 170
+
+// A line shows one entry.
 type line struct {
 	widget.BaseWidget
 	kit.Hover
@@ -20,6 +24,9 @@ type line struct {
 	back                *kit.Box
 	icon                *kit.Icon
 	label, detail, keys *kit.Text
+	// In a place, detail is what comes before the match, and rest what follows it.
+	match, rest *kit.Text
+	isPlace     bool
 }
 
 func newLine(tap, point func()) *line {
@@ -27,6 +34,8 @@ func newLine(tap, point func()) *line {
 		point: point, back: kit.NewBox(kit.Clear, 6), icon: kit.NewIcon(glyph.None, kit.Muted),
 		label:  kit.NewText("", kit.Font{Size: kit.NameSize}, kit.Ink),
 		detail: kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted),
+		match:  kit.NewText("", kit.Font{Size: kit.TailSize, Bold: true}, kit.Ink),
+		rest:   kit.NewText("", kit.Font{Size: kit.TailSize}, kit.Muted),
 		keys:   kit.NewText("", kit.Font{Size: kit.ChipSize}, kit.Muted),
 	}
 	l.OnClick, l.OnHover = tap, func(bool) {}
@@ -37,7 +46,7 @@ func newLine(tap, point func()) *line {
 // MouseMoved marks the line. Coming to lie under a resting pointer does not.
 func (l *line) MouseMoved(*desktop.MouseEvent) { l.point() }
 
-func (l *line) show(c kit.Command, marked bool) {
+func (l *line) show(c entry, marked bool) {
 	fill := kit.Clear
 	if marked {
 		fill = kit.Selected
@@ -45,8 +54,15 @@ func (l *line) show(c kit.Command, marked bool) {
 	l.back.SetFill(fill)
 	l.icon.Set(cmp.Or(c.Shape, glyph.Right), cmp.Or(c.Ink, kit.Border))
 	l.label.Set(c.Label, kit.Ink)
-	l.detail.Set(c.Detail, kit.Muted)
-	l.keys.Set(c.Keys(), kit.Muted)
+	before, after, found := strings.Cut(c.Detail, c.match)
+	if c.match == "" || !found {
+		before, after, c.match = c.Detail, "", ""
+	}
+	l.isPlace = c.about != ""
+	l.detail.Set(before, kit.Muted)
+	l.match.Set(c.match, kit.Ink)
+	l.rest.Set(after, kit.Muted)
+	l.keys.Set(cmp.Or(c.when, c.Keys()), kit.Muted)
 	l.place(l.Size())
 }
 
@@ -55,13 +71,21 @@ func (l *line) place(size fyne.Size) {
 	right := size.Width - gap - l.keys.Width()
 	room := right - left - 2*gap
 	labelWidth := min(l.label.Width(), max(room-l.detail.Width(), room*2/3))
+	if l.isPlace {
+		labelWidth = min(placeTitleWidth, size.Width/4)
+	}
 	l.back.Resize(size)
 	kit.Put(l.icon, gap, (size.Height-kit.IconSize)/2, kit.IconSize, kit.IconSize)
 	kit.Put(l.label, left, 0, labelWidth, size.Height)
-	kit.Put(l.detail, left+labelWidth+gap, 0, room-labelWidth, size.Height)
+	x := left + labelWidth + gap
+	for _, text := range []*kit.Text{l.detail, l.match, l.rest} {
+		width := max(min(text.Width(), right-gap-x), 0)
+		kit.Put(text, x, 0, width, size.Height)
+		x += width
+	}
 	kit.Put(l.keys, right, 0, l.keys.Width(), size.Height)
 }
 
 func (l *line) CreateRenderer() fyne.WidgetRenderer {
-	return &kit.Parts{Of: []fyne.CanvasObject{l.back, l.icon, l.label, l.detail, l.keys}, Place: l.place}
+	return &kit.Parts{Of: []fyne.CanvasObject{l.back, l.icon, l.label, l.detail, l.match, l.rest, l.keys}, Place: l.place}
 }

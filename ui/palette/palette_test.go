@@ -50,7 +50,7 @@ func newPalette(t *testing.T) (*Palette, *world) {
 	sessionTable := func(id sessions.ID) kit.Commands {
 		return kit.Commands{{Label: "Close session", Chords: kit.On(CloseKey), Disabled: id == "", Run: func() { w.done = append(w.done, "close "+string(id)) }}}
 	}
-	return &Palette{App: app, State: state, Commands: w, SessionTable: sessionTable, Perch: &latest.Value[present.App]{}}, w
+	return &Palette{App: app, State: state, Machine: api.Unconnected(), Commands: w, SessionTable: sessionTable, Perch: &latest.Value[present.App]{}}, w
 }
 
 func TestSearchPutsTheBestMatchFirst(t *testing.T) {

@@ -21,6 +21,7 @@ type SessionCommands interface {
 	OpenShell(sessions.ID)
 	Run(sessions.ID)
 	ShowChanges(sessions.ID, git.Since)
+	ShowHistory(sessions.ID)
 	CopyPath(sessions.ID)
 	OpenLink(id sessions.ID, link string)
 	TakeStep(sessions.ID, service.Step)
@@ -60,6 +61,7 @@ func SessionTable(state *service.State, do SessionCommands, id sessions.ID) kit.
 			Run: func() { do.Call(api.SendCheckFailure, id, "The check's output could not be sent") },
 		},
 		{Label: "Show changes", Chords: kit.On(ChangesKey), Disabled: stats.Branch == "", Run: func() { do.ShowChanges(id, present.ChangesSince(stats)) }},
+		{Label: "Show history", Chords: kit.On(HistoryKey), Disabled: !service.HasHistory(s), Run: func() { do.ShowHistory(id) }},
 		{Label: "Open in editor", Chords: kit.On(EditorKey), Run: func() { do.Call(api.OpenInEditor, id, "The editor could not be opened") }},
 		{Label: "Open folder", Run: func() { do.Call(api.OpenFolder, id, "The folder could not be opened") }},
 		{Label: "Copy path", Run: func() { do.CopyPath(id) }},

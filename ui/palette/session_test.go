@@ -36,7 +36,7 @@ func TestASessionIsOfferedWhatItCanDo(t *testing.T) {
 	} {
 		var labels []string
 		for _, c := range SessionTable(machine, nil, id).Without(kit.Commands{{Chords: kit.On(WindowKey)}, {Chords: kit.On(ShellKey)}}).Enabled() {
-			if !slices.Contains([]string{"Open in editor", "Open folder", "Copy path"}, c.Label) { // every session has these
+			if !slices.Contains([]string{"Show history", "Open in editor", "Open folder", "Copy path"}, c.Label) { // every session has these
 				labels = append(labels, c.Label)
 			}
 		}

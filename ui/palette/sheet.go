@@ -1,24 +1,30 @@
 package palette
 
 import (
+	"cmp"
+	"context"
 	"fmt"
 	"image/color"
+	"slices"
 
 	"fyne.io/fyne/v2"
 	"fyne.io/fyne/v2/canvas"
 	"fyne.io/fyne/v2/widget"
 
+	"perch/internal/base/plain"
 	"perch/ui/kit"
 	"perch/ui/native"
 )
 
 const (
-	sheetWidth   = 620
+	sheetWidth   = 720
 	padding      = 8
 	fieldHeight  = 30
 	lineHeight   = 30
 	footerHeight = 30
 	maxLines     = 11
+	// commandsAbovePlaces keeps loose matches of commands from pushing the places out of view.
+	commandsAbovePlaces = 5
 	// trim is the height of all but the lines.
 	trim = 2*padding + fieldHeight + footerHeight
 	// notch is how far Fyne scrolls for one click of a wheel.
@@ -32,8 +38,11 @@ func (p *Palette) Show(from Origin) {
 	}
 	search := func(query string) kit.Commands { return p.search(from, query) }
 	if c := from.Canvas; c != nil {
-		s := newSheet(c, search, true)
-		s.dismiss = func() { c.Overlays().Remove(s) }
+		s := newSheet(c, search, p.searchSaid, true)
+		s.dismiss = func() {
+			s.stopSearch()
+			c.Overlays().Remove(s)
+		}
 		s.Resize(c.Size())
 		c.Overlays().Add(s)
 		c.Focus(s.field)
@@ -41,9 +50,12 @@ func (p *Palette) Show(from Origin) {
 	}
 	if p.ownWindow == nil {
 		p.ownWindow = p.App.NewWindow("Perch palette")
-		s := newSheet(p.ownWindow.Canvas(), search, false)
+		s := newSheet(p.ownWindow.Canvas(), search, p.searchSaid, false)
 		s.dismiss = p.ownWindow.Close
-		native.OnClosed(p.ownWindow, func() { p.ownWindow = nil })
+		native.OnClosed(p.ownWindow, func() {
+			s.stopSearch()
+			p.ownWindow = nil
+		})
 		p.ownWindow.SetPadded(false)
 		p.ownWindow.SetContent(s)
 		p.ownWindow.Resize(fyne.NewSize(sheetWidth, trim+maxLines*lineHeight))
@@ -53,17 +65,23 @@ func (p *Palette) Show(from Origin) {
 	native.Raise(p.ownWindow)
 }
 
-// A sheet is a field over the commands that match it. It covers its whole canvas.
+// A sheet is a field over the commands that match it, and then the places where it was said. It covers its whole canvas.
 type sheet struct {
 	widget.BaseWidget
-	canvas   fyne.Canvas
-	search   func(query string) kit.Commands
-	dismiss  func()
-	floating bool // over other content, and not filling a window
+	canvas              fyne.Canvas
+	search              func(query string) kit.Commands
+	searchSaid          func(ctx context.Context, words string, show func(said))
+	stopSearch, dismiss func()
+	floating            bool // over other content, and not filling a window
 
-	found        kit.Commands
+	commands kit.Commands
+	said     said
+	// found has both.
+	found        []entry
 	top, current int
-	wheel        float32 // turned too little to count so far
+	// enterDue says that Enter came before the places did.
+	enterDue bool
+	wheel    float32 // turned too little to count so far
 
 	card        *kit.Box
 	field       *kit.Field
@@ -72,10 +90,10 @@ type sheet struct {
 	parts       kit.Parts
 }
 
-func newSheet(c fyne.Canvas, search func(string) kit.Commands, floating bool) *sheet {
+func newSheet(c fyne.Canvas, search func(string) kit.Commands, searchSaid func(context.Context, string, func(said)), floating bool) *sheet {
 	s := &sheet{
-		canvas: c, search: search, floating: floating, found: search(""), card: kit.NewBox(kit.Tile, 0),
-		field: kit.NewField("Search sessions and commands, or paste a pull request"),
+		canvas: c, search: search, searchSaid: searchSaid, stopSearch: func() {}, floating: floating, card: kit.NewBox(kit.Tile, 0),
+		field: kit.NewField("Search sessions, commands and all that was said, or paste a pull request"),
 		hint:  kit.NewText("", kit.Font{Size: kit.ChipSize}, kit.Muted),
 		count: kit.NewText("", kit.Font{Size: kit.ChipSize}, kit.Muted),
 	}
@@ -93,17 +111,69 @@ func newSheet(c fyne.Canvas, search func(string) kit.Commands, floating bool) *s
 		s.parts.Of = append(s.parts.Of, s.lines[i])
 	}
 	s.field.OnKey = s.typedKey
-	s.field.OnChanged = func(query string) {
-		s.found = s.search(query)
-		s.mark(0)
-	}
+	s.field.OnChanged = s.find
 	s.field.OnChord = func(key fyne.KeyName) {
 		if key == OpenKey {
 			s.dismiss()
 		}
 	}
 	s.ExtendBaseWidget(s)
+	s.find("")
 	return s
+}
+
+// find leaves the last places listed until the next come, so that the list does not blink at each key.
+func (s *sheet) find(query string) {
+	s.stopSearch()
+	s.commands, s.current, s.enterDue = s.search(query), 0, false
+	if !worthSearching(query) {
+		s.list(said{})
+		return
+	}
+	ctx, cancel := context.WithCancel(context.Background())
+	s.stopSearch = cancel
+	s.searchSaid(ctx, query, s.list)
+	s.list(said{entries: s.said.entries, pending: true, stale: true})
+}
+
+// list keeps the mark on a line that the user has moved it to.
+func (s *sheet) list(found said) {
+	var entries []entry
+	for _, c := range s.commands {
+		entries = append(entries, entry{Command: c})
+	}
+	entries = slices.Insert(entries, min(len(entries), commandsAbovePlaces), found.entries...)
+	if s.current > 0 {
+		s.current = slices.IndexFunc(entries, s.found[s.current].sameAs)
+	}
+	s.said, s.found = found, entries
+	s.mark(s.current)
+	if s.enterDue {
+		s.enter()
+	}
+}
+
+// enter waits for the search if all that it could choose is a place for earlier words.
+func (s *sheet) enter() {
+	s.enterDue = len(s.commands) == 0 && s.current == 0 && (s.said.stale || s.said.pending && len(s.found) == 0)
+	if !s.enterDue {
+		s.run(s.current)
+	}
+}
+
+// footer returns the hint and the count.
+func (s *sheet) footer() (hint, count string) {
+	switch {
+	case len(s.found) == 0 && s.said.pending:
+		return cmp.Or(s.said.note, "Searching conversations…"), ""
+	case len(s.found) == 0:
+		return cmp.Or(s.said.note, "No session, command, pull request or conversation has that."), ""
+	case s.found[s.current].about != "":
+		hint = "Enter shows " + s.found[s.current].about
+	default:
+		hint = "Enter runs · arrows choose · Esc closes"
+	}
+	return hint, plain.Join(s.said.note, fmt.Sprintf("%d of %d", s.current+1, len(s.found)))
 }
 
 func (s *sheet) typedKey(key fyne.KeyName) bool {
@@ -111,7 +181,7 @@ func (s *sheet) typedKey(key fyne.KeyName) bool {
 	case fyne.KeyEscape:
 		s.dismiss()
 	case fyne.KeyReturn, fyne.KeyEnter:
-		s.run(s.current)
+		s.enter()
 	case fyne.KeyDown, fyne.KeyTab:
 		s.mark((s.current + 1) % n)
 	case fyne.KeyUp:
@@ -162,10 +232,7 @@ func (s *sheet) place() {
 		}
 	}
 
-	hint, count := "Enter runs · arrows choose · Esc closes", fmt.Sprintf("%d of %d", s.current+1, len(s.found))
-	if len(s.found) == 0 {
-		hint, count = "No session, command or pull request matches that.", ""
-	}
+	hint, count := s.footer()
 	s.hint.Set(hint, kit.Muted)
 	s.count.Set(count, kit.Muted)
 	y = at.Y + size.Height - footerHeight - 2

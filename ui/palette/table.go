@@ -8,10 +8,12 @@ import (
 
 	"fyne.io/fyne/v2"
 
+	"perch/internal/api"
 	"perch/internal/base/latest"
 	"perch/internal/feature/workspace"
 	"perch/internal/service"
 	"perch/sessions"
+	"perch/sessions/search"
 	"perch/ui/kit"
 	"perch/ui/present"
 )
@@ -29,6 +31,7 @@ const (
 	CardKey     = fyne.KeyI
 	EditorKey   = fyne.KeyY // IBus takes E for its emoji picker
 	ChangesKey  = fyne.KeyL
+	HistoryKey  = fyne.KeyH
 	WaitingKey  = fyne.KeyJ
 )
 
@@ -39,6 +42,8 @@ const numbered = 9
 type Commands interface {
 	present.AppCommands
 	Open(sessions.ID)
+	ShowHistory(sessions.ID)
+	ShowHit(search.Hit)
 	NewSession()
 	NewSessionIn(workspace.ID)
 	AddWorkspace()
@@ -71,8 +76,10 @@ type Origin struct {
 
 // Palette makes the table, and shows it on request.
 type Palette struct {
-	App      fyne.App
-	State    *service.State
+	App   fyne.App
+	State *service.State
+	// Machine is where conversations are searched.
+	Machine  *api.Client
 	Commands Commands
 	Perch    latest.Reader[present.App]
 	// SessionTable returns the commands of one session.
@@ -91,7 +98,7 @@ func (p *Palette) Table(from Origin) kit.Commands {
 		from.Show = p.Commands.Open
 	}
 	list := present.Workspaces{List: p.State.Workspaces.Get(), Of: p.State.Membership.Get().Of}.Sorted(p.State.Sessions.Get())
-	shared := slices.Concat(p.sessionCommands(from, list), p.SessionTable(from.Session), p.workspaceCommands(), p.appCommands(from))
+	shared := slices.Concat(p.sessionCommands(from, list), p.SessionTable(from.Session), p.workspaceCommands(), p.appCommands(from), p.closedHistories())
 	for _, feature := range p.Features {
 		shared = append(shared, feature(from)...)
 	}

@@ -22,3 +22,5 @@ func TestTheLinesChipAndTheKeyShowASessionsChanges(t *testing.T) {
 	branch, uncommitted := fmt.Sprint("changes s0 ", git.BranchPoint), fmt.Sprint("changes s0 ", git.LastCommit)
 	r.want("commands", r.asked.log, branch, uncommitted, branch)
 }
+
+func (c *recorder) ShowHistory(id sessions.ID) { c.note("history %s", id) }

@@ -25,7 +25,7 @@ func (s *Sidebar) bindKeys(c fyne.Canvas) {
 	bind(fyne.KeyQ, s.commands.Quit)
 	bind(fyne.KeyR, func() { s.beginReply(s.cursor, true) })
 	bind(palette.ChangesKey, s.showChangesAtCursor)
-	for _, key := range []fyne.KeyName{palette.EditorKey, palette.ShellKey, palette.RunKey, palette.WindowKey} {
+	for _, key := range []fyne.KeyName{palette.HistoryKey, palette.EditorKey, palette.ShellKey, palette.RunKey, palette.WindowKey} {
 		bind(key, func() { s.sessionTable(s.cursor).Press(kit.Chord(key)) })
 	}
 	bind(fyne.KeyUp, func() { s.moveByOne(s.cursor, -1) })

@@ -155,7 +155,7 @@ func TestOnlyAnEndedSessionOffersRestart(t *testing.T) {
 			t.Errorf("%s offers %q", s.ID, r.menuPane.texts())
 		}
 	}
-	r.press(append(slices.Repeat([]fyne.KeyName{fyne.KeyDown}, 8), fyne.KeyReturn)...)
+	r.press(append(slices.Repeat([]fyne.KeyName{fyne.KeyDown}, 9), fyne.KeyReturn)...)
 	r.want("commands", r.asked.log, "restart s1")
 }
 

@@ -100,7 +100,7 @@ func (c *child) show(inSight bool) {
 
 // goTo opens a child's tab and gives it the keyboard. Nil stands for the agent, and closes nothing.
 func (v *View) goTo(c *child) {
-	v.leaveChanges()
+	v.leaveSide()
 	v.preferred = v.agent
 	if c != nil {
 		v.open, v.preferred = c, c.pane
@@ -155,8 +155,8 @@ func (v *View) Run() {
 		c = v.addChild(sessions.Session{Name: "Run", Role: sessions.RoleRun})
 	}
 	v.open = c
-	if v.changesCover() {
-		v.hideChanges()
+	if v.sideCovers() {
+		v.hideSide()
 	}
 	v.showChildren()
 	v.startChild(c, "run", api.Run)

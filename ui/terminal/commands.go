@@ -29,7 +29,7 @@ func (p *pane) commands() []kit.Commands {
 		{Label: "Paste", Run: p.pasteClipboard, Chords: on(kit.Chord(fyne.KeyV), with(fyne.KeyModifierShift, fyne.KeyInsert)), Disabled: deaf},
 		{Label: "Select all", Run: g.selectAll, Chords: kit.On(fyne.KeyA)},
 	}, {
-		{Label: "Find", Run: func() { p.setFinding(true) }, Chords: kit.On(fyne.KeyF)},
+		{Label: "Find", Run: p.find, Chords: kit.On(fyne.KeyF)},
 		{Label: "Clear scrollback", Run: g.clearScrollback, Chords: kit.On(fyne.KeyK), Disabled: deaf},
 	}, {
 		{Label: "Larger text", Run: func() { p.scaleText(1) }, Chords: on(with(usual, fyne.KeyEqual), with(usual, fyne.KeyPlus), kit.Chord(fyne.KeyEqual), kit.Chord(fyne.KeyPlus))},

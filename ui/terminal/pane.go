@@ -59,6 +59,9 @@ type pane struct {
 	note               string
 	noteInk            kit.Token
 
+	// onOutput, if set, is notified when output has been drawn.
+	onOutput func()
+
 	// beside is the width that is left free on the right, under the header.
 	beside float32
 
@@ -219,6 +222,9 @@ func (p *pane) setFinding(finding bool) {
 
 func (p *pane) outputDrawn() {
 	p.header.find.searchSoon()
+	if p.onOutput != nil {
+		p.onOutput()
+	}
 	p.setLoaded()
 }
 

@@ -46,6 +46,8 @@ type Config struct {
 	Close func(sessions.ID)
 	// TakeStep returns at once.
 	TakeStep func(sessions.ID, service.Step)
+	// FindInHistory brings a session's view to the front, and calls its own.
+	FindInHistory func(sessions.ID)
 	// ShowInHub is for a session whose own window has just closed.
 	ShowInHub func(sessions.ID)
 }

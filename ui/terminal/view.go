@@ -31,7 +31,7 @@ type Owner interface {
 	Table() kit.Commands
 }
 
-// A View is one session in full: its header, its terminal, under that a panel for its children, and beside them its changes.
+// A View is one session in full: its header, its terminal, under that a panel for its children, and beside them its changes or its history.
 // It is the same in the hub and in a window of its own.
 type View struct {
 	widget.BaseWidget
@@ -69,6 +69,7 @@ func (w *Windows) NewView(owner Owner, id sessions.ID) *View {
 	v.agent = newPane(w.ctx, w.host, viewHolder{v})
 	v.agent.grid.paused = true
 	v.preferred, v.tabs, v.parts = v.agent, newTabBar(v), kit.Panel(v.place, v.agent)
+	v.makeSidePanel()
 	v.ExtendBaseWidget(v)
 	w.views = append(w.views, v)
 	v.update()
@@ -82,8 +83,8 @@ func (v *View) ID() sessions.ID { return v.id }
 // Close lets go of the session.
 func (v *View) Close() {
 	v.SetInFront(false)
-	v.side.open = false
-	v.watchChanges()
+	v.side.shown = nil
+	v.watchSide()
 	for _, p := range v.panes() {
 		p.stop()
 	}
@@ -115,10 +116,10 @@ func (v *View) SetInFront(inFront bool) {
 // TakeKeyboard sends the keys to the part that had them last.
 func (v *View) TakeKeyboard() {
 	switch {
-	case !v.side.preferred && !v.changesCover():
+	case !v.side.preferred && !v.sideCovers():
 		v.preferred.FocusGained()
-	case !v.side.HasKeyboard():
-		v.side.TakeKeyboard()
+	case !v.side.shown.HasKeyboard():
+		v.side.shown.TakeKeyboard()
 	}
 }
 
@@ -135,7 +136,7 @@ func (v *View) Drop(at fyne.Position, files []fyne.URI) {
 // Commands are those of the view itself, and of its terminal that has the keyboard.
 func (v *View) Commands() kit.Commands {
 	if v.side.preferred {
-		return v.changesCommands()
+		return v.sideCommands()
 	}
 	return slices.Concat(append(v.preferred.commands(), v.childCommands())...)
 }
@@ -175,10 +176,10 @@ func (v *View) showChildren() {
 	if len(v.children) > 0 {
 		parts = append(parts, v.tabs.Container)
 	}
-	if v.side.open {
-		parts = append(parts, v.side.Panel, v.side.divider)
+	if v.side.shown != nil {
+		parts = append(parts, v.side.shown, v.side.tabs, v.side.divider)
 	}
-	v.watchChanges()
+	v.watchSide()
 	if !slices.Equal(parts, v.parts.Objects) {
 		v.parts.Objects = parts
 		v.owner.Canvas().Refresh(v.parts)
@@ -211,7 +212,7 @@ func (v *View) buttons() kit.Commands {
 	for _, b := range []struct {
 		key   fyne.KeyName
 		label string
-	}{{palette.ChangesKey, "Changes"}, {palette.EditorKey, "Editor"}, {palette.ShellKey, "Shell"}, {palette.RunKey, run}} {
+	}{{palette.ChangesKey, "Changes"}, {palette.HistoryKey, "History"}, {palette.EditorKey, "Editor"}, {palette.ShellKey, "Shell"}, {palette.RunKey, run}} {
 		for _, c := range table.WithKeys(b.key).Enabled() {
 			buttons = append(buttons, kit.Command{Label: b.label, Run: c.Run})
 		}
@@ -238,7 +239,7 @@ func (v *View) place(size fyne.Size) {
 	case len(v.children) > 0:
 		edge -= headerHeight
 	}
-	width := v.placeChanges(size)
+	width := v.placeSide(size)
 	v.agent.beside = size.Width - width
 	kit.Put(v.agent, 0, 0, size.Width, edge)
 	v.agent.place(v.agent.Size())

@@ -58,7 +58,7 @@ func (w *Windows) create(id sessions.ID, focus bool) *View {
 	})
 	native.WatchMinimised(win.Window, func(minimised bool) {
 		win.view.minimised = minimised
-		win.view.watchChanges()
+		win.view.watchSide()
 	})
 	native.WatchFocus(win.Window, func(focused bool) {
 		if w.open[id] != win {
