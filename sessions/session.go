@@ -48,6 +48,8 @@ type Session struct {
 	Stopped bool
 	// OlderKeeper says that another version of Perch started its keeper.
 	OlderKeeper bool
+	// Said says that its conversation has had a message, and so should have a transcript.
+	Said bool
 	// Missing is what it could not start without, if that is why it failed.
 	Missing Missing
 	// PID and Keeper are the process ids of the program in the terminal and of its keeper, or zero when none runs.

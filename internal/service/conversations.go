@@ -100,7 +100,7 @@ func (c *Conversations) locate(ref ConversationRef) (search.Source, error) {
 	switch {
 	case found:
 		source.Path = path
-	case s.Missing == sessions.MissingConversation:
+	case s.Said:
 		err = agent.ErrNoConversation
 	default:
 		err = errNothingSaid
