@@ -64,7 +64,7 @@ linters:
         feature:
           files: ["**/internal/feature/*/*.go", "!$test"]
           list-mode: lax
-          allow: [perch/internal/base, perch/internal/tool, perch/persist]
+          allow: [perch/assets, perch/internal/base, perch/internal/tool, perch/persist]
           deny:
             - pkg: perch/
               desc: features meet sessions, and each other, in service

@@ -6,11 +6,15 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 	"testing"
 	"testing/synctest"
+	"time"
 
 	"perch/internal/base/latest"
 	"perch/internal/feature/settings"
+	"perch/internal/tool/portal"
+	"perch/ui/preferences"
 )
 
 func TestTheHotkeysFollowTheirSettingsAndReportATakenOne(t *testing.T) {
@@ -59,4 +63,50 @@ func TestTheHotkeysFollowTheirSettingsAndReportATakenOne(t *testing.T) {
 			t.Error("a hotkey outlasts the app")
 		}
 	})
+}
+
+func TestOnWaylandOnlyARefusalIsAProblem(t *testing.T) {
+	for _, c := range []struct {
+		name string
+		// failures are what the portal answers, before it grants the keys.
+		failures          []error
+		settings, problem string
+	}{
+		{"granted", nil, "Registered with the desktop: ALT+p.", ""},
+		{"restarted", []error{portal.ErrRestarted}, "Registered with the desktop: ALT+p.", ""},
+		{"absent", []error{portal.ErrAbsent}, " hotkey focus", ""},
+		{"declined", []error{portal.ErrDeclined}, "declined in the desktop’s dialog", " hotkey focus"},
+	} {
+		synctest.Test(t, func(t *testing.T) {
+			var fault latest.Value[error]
+			var problem string
+			h := hotkeys{
+				all:  []hotkey{focusHotkey(&fault, func() {})},
+				grab: func(settings.Chord, func()) (func(), error) { return nil, errors.New("taken") },
+				bind: func(ctx context.Context, list []portal.Shortcut, bound func(portal.Keys)) error {
+					if failures := c.failures; len(failures) > 0 {
+						c.failures = failures[1:]
+						return failures[0]
+					}
+					bound(portal.Keys{list[0].ID: list[0].Trigger})
+					<-ctx.Done()
+					return ctx.Err()
+				},
+				report: func(_ string, _ error, fix string) { problem = fix },
+			}
+			var saved latest.Value[settings.Settings]
+			saved.Set(settings.Settings{Hotkey: "Alt+P"})
+			go h.run(t.Context(), &saved)
+			time.Sleep(time.Minute)
+			synctest.Wait()
+
+			_, isAdvice := errors.AsType[preferences.Advice](fault.Get())
+			if !strings.HasSuffix(fault.Get().Error(), c.settings) || isAdvice != (c.problem == "") {
+				t.Errorf("%s: Settings says %#v", c.name, fault.Get())
+			}
+			if !strings.HasSuffix(problem, c.problem) || (problem == "") != (c.problem == "") {
+				t.Errorf("%s: the problem's fix is %q", c.name, problem)
+			}
+		})
+	}
 }

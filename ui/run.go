@@ -17,10 +17,12 @@ import (
 	"perch/internal/app"
 
 	"perch/assets"
+	"perch/internal/base/environ"
 	"perch/internal/base/latest"
 	"perch/internal/feature/placement"
 	"perch/internal/feature/settings"
 	"perch/internal/service"
+	"perch/internal/tool/portal"
 	"perch/sessions"
 	"perch/ui/dialog"
 	"perch/ui/kit"
@@ -98,6 +100,9 @@ func Run(ctx context.Context, d app.Desktop) error {
 		}),
 		cardHotkey(&do.views.cardHotkeyErr, func() { kit.Do(quickAdd) }),
 	}}
+	if environ.OnWayland() {
+		shortcuts.bind = portal.Bind
+	}
 	fyneApp.Lifecycle().SetOnStarted(func() {
 		// Fyne follows the system between dark and light only if it starts with no theme set.
 		fyneApp.Settings().SetTheme(kit.Theme{})
@@ -124,6 +129,7 @@ func Run(ctx context.Context, d app.Desktop) error {
 		}()
 		go icon.Run(ctx, machine.Sessions, &state)
 		go shortcuts.run(ctx, saved)
+		go shortcuts.servePresses(ctx, machine)
 		go desktop.Watch(func() {
 			kit.DoAndWait(ctx, bar.Place)
 			kit.DoAndWait(ctx, counter.Place)

@@ -100,6 +100,12 @@ var (
 	SaveImage   = call("save-image", User, (*service.Terminals).SaveImage)
 )
 
+// Hotkeys that the desktop has bound to a command.
+var (
+	PressHotkey   = action("press-hotkey", User, (*service.Hotkeys).Press)
+	HotkeyPresses = stream("hotkey-presses", User, (*service.Hotkeys).Presses)
+)
+
 // An agent's requests, and the user's prompts.
 var (
 	Show        = call("show", User, (*service.Requests).Show)

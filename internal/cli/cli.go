@@ -127,7 +127,7 @@ func (c *commands) root() *cobra.Command {
 		c.unread(), c.continueTurn(), c.usage(), c.adopt(),
 		c.commit(), c.sync(), c.land(), c.archive(), c.history(), c.search(),
 		c.inWorkspace((*inWorkspace).pr), c.inWorkspace((*inWorkspace).issue),
-		c.screen(), c.typeInput(), c.attach(), c.quit(), c.doctor(), c.update(), c.open(), c.signIn(), c.demo(),
+		c.screen(), c.typeInput(), c.attach(), c.quit(), c.doctor(), c.update(), c.open(), c.signIn(), c.demo(), c.hotkey(),
 		allow(api.Anyone, &cobra.Command{
 			Use: "version", Short: "Print the version", Args: cobra.NoArgs,
 			Run: func(*cobra.Command, []string) { fmt.Fprintln(c.Out, "perch", c.Version) },

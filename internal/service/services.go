@@ -78,6 +78,7 @@ type Services struct {
 	Sessions   *Sessions
 	Children   *Children
 	Terminals  *Terminals
+	Hotkeys    *Hotkeys
 	Requests   *Requests
 	Sending    *Sending
 	Notes      *Notes
@@ -147,6 +148,7 @@ func New(c Config) *Services {
 	s.Sessions.preparer = &preparer{state: state, manager: manager, worktrees: s.Worktrees, notes: s.Notes}
 	s.Children = &Children{state: state, manager: manager, worktrees: s.Worktrees}
 	s.Terminals = &Terminals{state: state, manager: manager, sessions: s.Sessions, headless: c.Headless, raises: make(chan sessions.ID, 16)}
+	s.Hotkeys = newHotkeys(s.Terminals)
 	s.Browser = newBrowser(c, env, state, manager, s.Terminals, problems)
 	s.Conversations = &Conversations{
 		state: state, manager: manager, sessions: s.Sessions, terminals: s.Terminals, problems: problems, env: env,

@@ -41,16 +41,7 @@ func (t *Terminals) Raises(ctx context.Context, _ struct{}) iter.Seq[sessions.ID
 	return func(yield func(sessions.ID) bool) {
 		t.windows.Add(1)
 		defer t.windows.Add(-1)
-		for {
-			select {
-			case <-ctx.Done():
-				return
-			case id := <-t.raises:
-				if !yield(id) {
-					return
-				}
-			}
-		}
+		drain(ctx, t.raises, yield)
 	}
 }
 

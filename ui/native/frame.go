@@ -68,7 +68,7 @@ func (d *Desktop) Reopen(w fyne.Window, frame image.Rectangle, focus bool) {
 	show(w)
 	Fit(w, size)
 	if focus {
-		w.RequestFocus()
+		requestFocus(w)
 	}
 }
 
@@ -111,13 +111,12 @@ func Fit(w fyne.Window, size fyne.Size) {
 		return
 	}
 	at := image.Pt(v.GetPos())
-	monitor, _ := nearestMonitor(at)
+	monitor, bounds := nearestMonitor(at)
 	if monitor == nil {
 		w.Resize(size)
 		return
 	}
-	x, y, width, height := monitor.GetWorkarea()
-	area := withinBorders(v, image.Rect(x, y, x+width, y+height))
+	area := withinBorders(v, workArea(monitor, bounds))
 	scale := w.Canvas().Scale()
 	size = size.Min(fyne.NewSize(float32(area.Dx())/scale, float32(area.Dy())/scale))
 	w.Resize(size)

@@ -88,6 +88,7 @@ func (o *overlay) adopt(v *glfw.Window) {
 			o.events.Pointer(inside)
 		}
 	})
+	inferLeaving(o)
 	repaintAfterResizing(v)
 	focused := v.SetFocusCallback(nil)
 	v.SetFocusCallback(func(_ *glfw.Window, has bool) {
@@ -121,6 +122,7 @@ func (o *overlay) Hide() {
 	if o.shown {
 		o.shown = false
 		o.window.Hide()
+		o.desktop.hidden(o)
 	}
 }
 
@@ -140,8 +142,7 @@ func (o *overlay) WorkArea(near image.Point) image.Rectangle {
 	if m == nil {
 		return o.frame
 	}
-	x, y, width, height := m.GetWorkarea()
-	area := image.Rect(x, y, x+width, y+height)
+	area := workArea(m, monitor)
 
 	// The desktop's answer leaves out our own strip. If the monitor has changed since, its edge is the best guess.
 	strip := o.reserved.strip
@@ -169,9 +170,11 @@ func (o *overlay) ReturnKeyboard() {
 	if !o.shown || o.desktop.returnKeyboard() || viewport(o.window).GetAttrib(glfw.Focused) == glfw.False {
 		return
 	}
-	// Vanishing for a moment makes the desktop pass the keyboard on by itself.
-	o.Hide()
-	o.Show(o.Frame)
+	if !o.desktop.passKeyboardOn() {
+		// Vanishing for a moment makes the desktop pass the keyboard on by itself.
+		o.Hide()
+		o.Show(o.Frame)
+	}
 }
 
 // nearestMonitor returns a monitor and its bounds, or nil while none is connected.

@@ -17,7 +17,7 @@ import (
 func Raise(w fyne.Window) {
 	beforeRaise(w)
 	if !show(w) { // a new one has asked already, and asking again would take the focus back from wherever it went since
-		w.RequestFocus()
+		requestFocus(w)
 	}
 }
 
@@ -35,6 +35,7 @@ func show(w fyne.Window) (fresh bool) {
 func create(w fyne.Window) (fresh bool) {
 	fresh = viewportField(w).IsValid() && viewport(w) == nil
 	if fresh {
+		chooseScale()
 		glfw.WindowHintString(glfw.X11ClassName, Class)
 		glfw.WindowHintString(glfw.X11InstanceName, Class)
 	}

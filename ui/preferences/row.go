@@ -1,6 +1,7 @@
 package preferences
 
 import (
+	"errors"
 	"slices"
 
 	"fyne.io/fyne/v2"
@@ -13,9 +14,15 @@ import (
 )
 
 const (
-	inset          = 14
-	maxErrorLength = 300
+	inset           = 14
+	maxErrorLength  = 300
+	maxAdviceLength = 600
 )
+
+// Advice is something to know of a setting in force that is no fault. It is shown under the help.
+type Advice string
+
+func (a Advice) Error() string { return string(a) }
 
 // A row is one setting: its name and help on the left, and its control on the right.
 type row struct {
@@ -73,10 +80,15 @@ func (r *row) note(width float32) note {
 	if r.err != nil {
 		return note{"Not changed: " + plain.Line(r.err.Error(), maxErrorLength) + ".", kit.Failed, width}
 	}
+	var err error
 	if r.currentErr != nil {
-		if err := r.currentErr(); err != nil {
-			return note{"Saved, but " + plain.Line(err.Error(), maxErrorLength) + ".", kit.Failed, width}
-		}
+		err = r.currentErr()
+	}
+	if advice, ok := errors.AsType[Advice](err); ok {
+		return note{r.help + "\n" + plain.Line(string(advice), maxAdviceLength), kit.Muted, width}
+	}
+	if err != nil {
+		return note{"Saved, but " + plain.Line(err.Error(), maxErrorLength) + ".", kit.Failed, width}
 	}
 	return note{r.help, kit.Muted, width}
 }

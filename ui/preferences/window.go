@@ -36,7 +36,7 @@ type Config struct {
 	Commands Commands
 	Settings latest.Reader[settings.Settings]
 	Perch    latest.Reader[present.App]
-	// HotkeyErr and CardHotkeyErr are why the desktop will not grant those hotkeys, or nil.
+	// HotkeyErr and CardHotkeyErr are why the desktop will not grant those hotkeys, an Advice, or nil.
 	HotkeyErr, CardHotkeyErr latest.Reader[error]
 }
 

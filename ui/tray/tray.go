@@ -38,6 +38,7 @@ type Tray struct {
 	remove func()
 
 	badge   present.Badge
+	icon    repeatedIcon
 	tooltip string
 	slots   []*slot
 }
@@ -64,10 +65,11 @@ func (t *Tray) Run(ctx context.Context, list latest.Reader[[]sessions.Session], 
 		t.report(false)
 		return
 	}
-	for range latest.Changes(ctx, list, app) {
+	for range latest.Changes(ctx, list, app, &t.icon.due) {
 		list, app := list.Get(), app.Get()
 		t.showCounts(present.Count(list).WithOutside(app.Outside), app.DoNotDisturb)
 		t.showLines(t.lines(present.Entries(list), app))
+		t.icon.repeatIfDue()
 	}
 }
 
@@ -84,7 +86,7 @@ func (t *Tray) showCounts(counts present.Counts, quiet bool) {
 			return
 		}
 		t.badge = badge
-		systray.SetIcon(icon)
+		t.icon.set(icon)
 	}
 	tooltip := "Perch: " + counts.String()
 	if confine.Active() {

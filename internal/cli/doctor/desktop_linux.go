@@ -10,11 +10,18 @@ import (
 
 	"github.com/godbus/dbus/v5"
 	"github.com/jezek/xgb"
+
+	"perch/internal/app"
+	"perch/internal/base/environ"
+	"perch/internal/feature/settings"
+	"perch/internal/service"
+	"perch/internal/tool/portal"
+	"perch/persist"
 )
 
 const desktopTimeout = 3 * time.Second
 
-func desktop(ctx context.Context) []Finding {
+func desktop(ctx context.Context, home persist.Home) []Finding {
 	display := findingOf("display", os.Getenv("DISPLAY")+" answers", checkDisplay(), Limited, "Windows need X11 or XWayland; perch --headless needs neither.")
 	ctx, cancel := context.WithTimeout(ctx, desktopTimeout)
 	defer cancel() // which closes the connection
@@ -23,11 +30,33 @@ func desktop(ctx context.Context) []Finding {
 	if bus, err := dbus.SessionBusPrivateNoAutoStartup(dbus.WithContext(ctx)); err == nil && bus.Auth(nil) == nil && bus.Hello() == nil {
 		noTray, noDaemon = checkTray(ctx, bus), checkNotifications(ctx, bus)
 	}
-	return []Finding{
+	return append([]Finding{
 		display,
 		findingOf("tray", "a tray host is registered", noTray, Limited, "The sidebar stays up instead. On GNOME, the AppIndicator extension adds a tray."),
 		findingOf("notifications", "a notification daemon answers", noDaemon, Limited, "Start one, such as dunst, to be alerted."),
+	}, hotkeys(ctx, home)...)
+}
+
+// hotkeys gives the commands to bind on a Wayland desktop that lets no program take keys.
+// What becomes of those that Perch does take is among the app's problems.
+func hotkeys(ctx context.Context, home persist.Home) (findings []Finding) {
+	if !environ.OnWayland() {
+		return nil
 	}
+	absent := portal.Check(ctx)
+	if absent == nil {
+		return []Finding{{Severity: OK, Topic: "hotkeys", Text: "the GlobalShortcuts portal answers"}}
+	}
+	store := settings.NewStore(home)
+	_ = store.Read() // editedFiles reports it
+	add := func(name service.HotkeyName, keys settings.Hotkey) {
+		if keys != "" {
+			findings = append(findings, note("hotkeys", fmt.Sprintf("%s works only in X11 windows: %v", keys, absent), app.HowToBind(name, keys)))
+		}
+	}
+	add(service.FocusHotkey, store.Current().Get().Hotkey)
+	add(service.CardHotkey, store.Current().Get().CardHotkey)
+	return findings
 }
 
 func checkDisplay() error {
@@ -67,9 +96,9 @@ func checkTray(ctx context.Context, bus *dbus.Conn) error {
 }
 
 func checkNotifications(ctx context.Context, bus *dbus.Conn) error {
-	const service = "org.freedesktop.Notifications"
-	if bus.Object(service, "/org/freedesktop/Notifications").CallWithContext(ctx, service+".GetCapabilities", 0).Err != nil {
-		return errors.New("nothing answers as " + service)
+	const daemon = "org.freedesktop.Notifications"
+	if bus.Object(daemon, "/org/freedesktop/Notifications").CallWithContext(ctx, daemon+".GetCapabilities", 0).Err != nil {
+		return errors.New("nothing answers as " + daemon)
 	}
 	return nil
 }

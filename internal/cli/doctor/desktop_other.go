@@ -2,7 +2,11 @@
 
 package doctor
 
-import "context"
+import (
+	"context"
+
+	"perch/persist"
+)
 
 // desktop has nothing to check: the tray and notifications are part of the system.
-func desktop(context.Context) []Finding { return nil }
+func desktop(context.Context, persist.Home) []Finding { return nil }

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"log"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -13,9 +15,15 @@ import (
 
 	"github.com/esiqveland/notify"
 	"github.com/godbus/dbus/v5"
+
+	"perch/assets"
 )
 
-const daemonName = "org.freedesktop.Notifications"
+const (
+	daemonName = "org.freedesktop.Notifications"
+	// desktopEntry names the installed entry and its icon, by which a desktop shows and configures a program's notifications.
+	desktopEntry = "app.perch.Perch"
+)
 
 // daemon is a connection to one run of a notification daemon. It closes when
 // that run ends, since the next would give the same numbers to other programs.
@@ -24,14 +32,18 @@ type daemon struct {
 	client notify.Notifier
 	clicks chan<- Click
 	can    features
+	icon   string
 
 	mu      sync.Mutex          // guards the fields below
 	shown   map[string]numbered // by the note's ID
 	changed time.Time           // when a note last came or went, which may move the others
 }
 
-// features are the parts of the protocol that a daemon may lack.
-type features struct{ markup, buttons bool }
+// features are the ways in which daemons differ.
+type features struct {
+	markup, buttons bool
+	gnomeShell      bool
+}
 
 // numbered is a note with the daemon's number for it.
 type numbered struct {
@@ -46,11 +58,20 @@ func dialDaemon(ctx context.Context, clicks chan<- Click) (*daemon, error) {
 	if err != nil {
 		return nil, fmt.Errorf("connect to the session bus: %w", err)
 	}
-	d := &daemon{conn: conn, clicks: clicks, shown: map[string]numbered{}}
+	d := &daemon{conn: conn, clicks: clicks, icon: appIcon(), shown: map[string]numbered{}}
 	if err := d.handshake(); err != nil {
 		return nil, fmt.Errorf("reach the notification daemon: %w", errors.Join(err, conn.Close()))
 	}
 	return d, nil
+}
+
+// appIcon returns a file if it can, as the icon's name means nothing until Perch is installed.
+func appIcon() string {
+	dir := os.Getenv("XDG_RUNTIME_DIR")
+	if path := filepath.Join(dir, desktopEntry+".png"); filepath.IsAbs(dir) && os.WriteFile(path, assets.Icon(), 0o600) == nil {
+		return path
+	}
+	return desktopEntry
 }
 
 func (d *daemon) handshake() error {
@@ -68,6 +89,9 @@ func (d *daemon) handshake() error {
 		return err
 	}
 	d.can = features{markup: slices.Contains(capabilities, "body-markup"), buttons: slices.Contains(capabilities, "actions")}
+	if server, err := notify.GetServerInformation(d.conn); err == nil {
+		d.can.gnomeShell = server.Name == "gnome-shell"
+	}
 	d.client, err = notify.New(d.conn, notify.WithOnAction(d.invoked), notify.WithLogger(log.New(io.Discard, "", 0)))
 	return err
 }
@@ -90,6 +114,7 @@ func (d *daemon) closeWhenOwnerLeaves() error {
 
 func (d *daemon) show(note Notification) error {
 	n := toDBus(note, d.can)
+	n.AppIcon = d.icon
 	d.mu.Lock()
 	n.ReplacesID, d.changed = d.shown[note.ID].number, time.Now()
 	d.mu.Unlock()
@@ -146,12 +171,18 @@ func toDBus(note Notification, can features) notify.Notification {
 		Actions:       []notify.Action{notify.NewDefaultAction("Open")},
 		ExpireTimeout: notify.ExpireTimeoutSetByNotificationServer,
 	}
+	n.AddHint(notify.Hint{ID: "desktop-entry", Variant: dbus.MakeVariant(desktopEntry)})
 	if buttons := note.buttons(); can.buttons && len(buttons) > 0 {
+		if can.gnomeShell {
+			// A banner under the pointer takes the keyboard, and a space meant for the editor presses its first button.
+			n.Actions = append(n.Actions, notify.Action{Key: "open", Label: "Open"})
+		} else {
+			// So that a click which comes too soon does not dismiss it. GNOME would show no banner while Perch has the focus.
+			n.AddHint(notify.Hint{ID: "resident", Variant: dbus.MakeVariant(true)})
+		}
 		for _, b := range buttons {
 			n.Actions = append(n.Actions, notify.Action{Key: string(b), Label: string(b)})
 		}
-		// So that a click which comes too soon does not dismiss it.
-		n.AddHint(notify.Hint{ID: "resident", Variant: dbus.MakeVariant(true)})
 	}
 	if can.markup {
 		// Not html.EscapeString: some daemons print its numeric entities as they are.
@@ -162,7 +193,9 @@ func toDBus(note Notification, can features) notify.Notification {
 	case note.Kind == Waiting:
 		n.ExpireTimeout = notify.ExpireTimeoutNever
 	case note.Kind.quiet():
-		n.SetUrgency(notify.UrgencyLow)
+		if !can.gnomeShell { // which has no banner for low urgency
+			n.SetUrgency(notify.UrgencyLow)
+		}
 		n.AddHint(notify.Hint{ID: "suppress-sound", Variant: dbus.MakeVariant(true)})
 	}
 	return n

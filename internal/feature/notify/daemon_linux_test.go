@@ -2,6 +2,7 @@ package notify
 
 import (
 	"path/filepath"
+	"slices"
 	"testing"
 	"testing/synctest"
 	"time"
@@ -66,4 +67,20 @@ func TestClickCarriesTheNoteThatHadItsNumber(t *testing.T) {
 			t.Errorf("got %+v", got)
 		}
 	})
+}
+
+func TestOnGNOMETheFirstButtonDecidesNothingAndEveryKindHasABanner(t *testing.T) {
+	gnome := features{buttons: true, gnomeShell: true}
+	request := toDBus(Notification{Kind: Waiting, Request: "r1", Complete: true}, gnome)
+	var keys []string
+	for _, action := range request.Actions {
+		keys = append(keys, action.Key)
+	}
+	if _, resident := request.Hints["resident"]; resident || !slices.Equal(keys, []string{"default", "open", "Allow", "Deny"}) {
+		t.Errorf("the actions are %q, and resident is %t", keys, resident)
+	}
+	hints := toDBus(Notification{Kind: Finished}, gnome).Hints
+	if hints["urgency"].Value() != byte(notify.UrgencyNormal) || hints["suppress-sound"].Value() != true {
+		t.Errorf("a finished turn has the hints %v", hints)
+	}
 }
