@@ -27,7 +27,7 @@ E2E_TEST    := PERCH_E2E_BINARY=$(CURDIR)/$(PERCH) go test -tags e2e -count=1 -t
 # On macOS, Fyne needs cgo even without a display driver.
 TEST_CGO = $(if $(filter darwin,$(shell go env GOOS)),1,0)
 
-.PHONY: run build headless package-headless install uninstall package test race lint e2e bench soak demo sandbox clean help e2e-needs rig desktop-packages build-packages
+.PHONY: run build headless package-headless install uninstall package test race lint e2e desktops bench soak demo sandbox clean help e2e-needs rig desktop-packages build-packages
 .NOTPARALLEL:
 
 run: build ## Set up, build and start the app
@@ -75,6 +75,10 @@ lint: build-packages $(LINT) $(ACTIONLINT) ## Check all code, under each build t
 
 e2e: e2e-needs ## Test against the real Claude Code and a real X desktop (Linux)
 	$(E2E_TEST) -parallel 3 $(TESTFLAGS) ./internal/e2e/... ./internal/vt/...
+
+desktops: rig ## Do the main job on GNOME, KWin and sway, with scale and two monitors; pictures go to .build/desktops (Linux)
+	@.ci/packages wayland
+	$(E2E_TEST) -parallel 1 $(TESTFLAGS) -run '^TestTheMainJobOnWayland$$' ./internal/e2e -every-desktop
 
 bench: rig $(XTERM) $(XTERM_WEB) ## Measure the emulator, the packages and the whole app, beside xterm.js (Linux)
 	@.ci/packages peer

@@ -143,8 +143,8 @@ func BenchmarkOpenABoardOf5000Cards(b *testing.B) {
 }
 
 // awaitStill waits for a window to have drawn all that it was asked to.
-func awaitStill(b *testing.B, w desktop.Window) {
-	await.Until(b, "the window to be still", func() bool {
+func awaitStill(t testing.TB, w desktop.Window) {
+	await.Until(t, "the window to be still", func() bool {
 		before := w.Capture().Pix
 		return !await.Within(300*time.Millisecond, func() bool { return !bytes.Equal(before, w.Capture().Pix) })
 	})

@@ -1,7 +1,7 @@
 //go:build e2e
 
-// Package desktop runs a throw-away X11 desktop made of the real programs: Xvfb,
-// openbox, a session bus, xfce4-panel as the tray host and dunst for
+// Package desktop runs a throw-away desktop made of the real programs: Xvfb, a session bus,
+// and either a Wayland compositor, or openbox with xfce4-panel as the tray host and dunst for
 // notifications. Tests act on it as a user would, and end when a step fails.
 //
 // It must run inside the rig's namespaces, where it has the display numbers to itself.
@@ -23,6 +23,7 @@ import (
 	"github.com/jezek/xgb"
 	"github.com/jezek/xgb/xproto"
 
+	"perch/internal/base/environ"
 	"perch/internal/e2e/await"
 )
 
@@ -38,20 +39,33 @@ var config embed.FS
 
 // Options vary a desktop. The zero Options give a full one.
 type Options struct {
-	Size            image.Point // of the screen
+	Size            image.Point // of a monitor, in the hardware's pixels
 	NoTray          bool        // as on stock GNOME
 	NoNotifications bool
 	NoBus           bool // and so neither of the others
+
+	// Compositor replaces openbox, and brings its own tray and notifications.
+	Compositor Compositor
+	// Scale and Monitors are for a Compositor. Zero stands for one.
+	Scale, Monitors int
 }
 
 // Desktop is a running desktop. It ends with the test.
 type Desktop struct {
-	t         await.T
-	dir       string
-	display   string
-	screen    image.Rectangle
-	x         *xgb.Conn
-	root      xproto.Window
+	t   await.T
+	dir string
+	// Xvfb is the screen, the mouse and the keyboard.
+	display      string
+	hardware     *xgb.Conn
+	hardwareRoot xproto.Window
+	// The server that has the windows is Xvfb too, or else XWayland.
+	x          *xgb.Conn
+	root       xproto.Window
+	screen     image.Rectangle
+	zoom       int    // the hardware's pixels to one of the screen's
+	cookie     string // the file that holds it, if the server wants one
+	sessionEnv []string
+
 	bus       *dbus.Conn
 	busDaemon *service
 	dunst     *service
@@ -68,8 +82,13 @@ func Start(t await.T, options Options) *Desktop {
 	await.Must(t, err)
 	await.Must(t, os.CopyFS(filepath.Join(dir, ".config"), files))
 
-	d := &Desktop{t: t, dir: dir, screen: image.Rectangle{Max: cmp.Or(options.Size, image.Pt(Width, Height))}}
+	options.Size, options.Scale, options.Monitors = cmp.Or(options.Size, image.Pt(Width, Height)), max(options.Scale, 1), max(options.Monitors, 1)
+	d := &Desktop{t: t, dir: dir, zoom: 1, screen: image.Rect(0, 0, options.Size.X*options.Monitors, options.Size.Y)}
 	d.startDisplay()
+	if options.Compositor != "" {
+		d.startCompositor(options)
+		return d
+	}
 	d.start("openbox", "--sm-disable", "--startup", "touch openbox.ready").await(func() bool {
 		_, err := os.Stat(filepath.Join(dir, "openbox.ready"))
 		return err == nil
@@ -90,7 +109,7 @@ func Start(t await.T, options Options) *Desktop {
 // Env returns the variables that put a program on this desktop. The bus is named
 // even when there is none, so that no client goes looking for the user's own.
 func (d *Desktop) Env() []string {
-	return []string{"DISPLAY=" + d.display, "DBUS_SESSION_BUS_ADDRESS=" + d.busAddress(), "XDG_SESSION_TYPE=x11"}
+	return environ.With([]string{"DISPLAY=" + d.display, "DBUS_SESSION_BUS_ADDRESS=" + d.busAddress(), "XDG_SESSION_TYPE=x11"}, d.sessionEnv...)
 }
 
 func (d *Desktop) busAddress() string { return "unix:path=" + filepath.Join(d.dir, "bus") }
@@ -104,19 +123,21 @@ func (d *Desktop) startDisplay() {
 		d.display = ":" + number
 		return whole
 	})
-	var err error
-	d.x, err = xgb.NewConnDisplay(d.display)
-	await.Must(d.t, err)
-	d.t.Cleanup(d.x.Close)
-	d.root = xproto.Setup(d.x).DefaultScreen(d.x).Root
+	d.hardware, d.hardwareRoot = d.dial(d.display)
+	d.x, d.root = d.hardware, d.hardwareRoot
 }
 
 func (d *Desktop) startBus() {
 	d.t.Helper()
-	bus := d.start("dbus-daemon", "--nofork", "--print-address", "--config-file=.config/bus.conf", "--address="+d.busAddress())
+	d.busDaemon = d.startBusAt(d.busAddress())
+	d.bus, d.notices = d.connect(), d.recordNotices()
+}
+
+func (d *Desktop) startBusAt(address string) *service {
+	d.t.Helper()
+	bus := d.start("dbus-daemon", "--nofork", "--print-address", "--config-file=.config/bus.conf", "--address="+address)
 	bus.await(func() bool { return bus.output("out") != "" })
-	d.busDaemon, d.bus = bus, d.connect()
-	d.notices = d.recordNotices()
+	return bus
 }
 
 // FreezeBus stops the session bus, and so the tray and notifications too, until the test ends.

@@ -4,6 +4,7 @@ package desktop
 
 import (
 	"image"
+	"os/exec"
 	"strconv"
 	"strings"
 
@@ -13,7 +14,19 @@ import (
 // Run runs a program on the desktop to its end, and returns its output.
 func (d *Desktop) Run(program string, args ...string) string {
 	d.t.Helper()
-	cmd := d.command(program, args...)
+	return d.output(d.command(program, args...))
+}
+
+// input runs xdotool at the hardware, where a compositor takes it for a real mouse and keyboard.
+func (d *Desktop) input(args ...string) {
+	d.t.Helper()
+	cmd := d.command("xdotool", args...)
+	cmd.Env = append(cmd.Env, "DISPLAY="+d.display)
+	d.output(cmd)
+}
+
+func (d *Desktop) output(cmd *exec.Cmd) string {
+	d.t.Helper()
 	var stderr strings.Builder
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
@@ -26,13 +39,13 @@ func (d *Desktop) Run(program string, args ...string) string {
 // Key presses keys one after another, named as xdotool does: "Return", "ctrl+shift+v".
 func (d *Desktop) Key(keys ...string) {
 	d.t.Helper()
-	d.Run("xdotool", append([]string{"key"}, keys...)...)
+	d.input(append([]string{"key"}, keys...)...)
 }
 
 // Type types text into the window that has the focus.
 func (d *Desktop) Type(text string) {
 	d.t.Helper()
-	d.Run("xdotool", "type", "--", text)
+	d.input("type", "--", text)
 }
 
 // Button is a mouse button, in X11's numbering.
@@ -50,7 +63,14 @@ const (
 // Move puts the pointer at a point of the screen.
 func (d *Desktop) Move(to image.Point) {
 	d.t.Helper()
-	d.Run("xdotool", "mousemove", strconv.Itoa(to.X), strconv.Itoa(to.Y))
+	to = to.Mul(d.zoom)
+	x, y := strconv.Itoa(to.X), strconv.Itoa(to.Y)
+	if d.x == d.hardware {
+		d.input("mousemove", x, y)
+		return
+	}
+	// A compositor uses the first move only to find the window. A hand also slows down before it stops.
+	d.input("mousemove", strconv.Itoa(to.X+d.zoom), y, "sleep", "0.05", "mousemove", x, y, "sleep", "0.05")
 }
 
 // Click clicks the left button at a point of the screen.
@@ -63,7 +83,7 @@ func (d *Desktop) Click(at image.Point) {
 func (d *Desktop) ClickButton(button Button, at image.Point) {
 	d.t.Helper()
 	d.Move(at)
-	d.Run("xdotool", "click", strconv.Itoa(int(button)))
+	d.input("click", strconv.Itoa(int(button)))
 }
 
 // Drag moves the pointer in steps with the left button down.
@@ -71,11 +91,11 @@ func (d *Desktop) Drag(from, to image.Point) {
 	d.t.Helper()
 	const steps = 10
 	d.Move(from)
-	d.Run("xdotool", "mousedown", "1")
+	d.input("mousedown", "1")
 	for step := 1; step <= steps; step++ {
 		d.Move(from.Add(to.Sub(from).Mul(step).Div(steps)))
 	}
-	d.Run("xdotool", "mouseup", "1")
+	d.input("mouseup", "1")
 }
 
 // Clipboard returns the text on the clipboard, which is empty while nobody owns it.

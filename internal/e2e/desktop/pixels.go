@@ -18,17 +18,25 @@ import (
 // Capture returns what the screen shows in area, with the screen's coordinates.
 func (d *Desktop) Capture(area image.Rectangle) *image.RGBA {
 	d.t.Helper()
-	area = area.Intersect(d.screen)
+	return d.capture(area.Intersect(d.screen), d.zoom)
+}
+
+// capture reads the first of every zoom pixels of the hardware, across and down.
+func (d *Desktop) capture(area image.Rectangle, zoom int) *image.RGBA {
+	d.t.Helper()
 	picture := image.NewRGBA(area)
 	if area.Empty() {
 		return picture
 	}
-	reply, err := xproto.GetImage(d.x, xproto.ImageFormatZPixmap, xproto.Drawable(d.root),
-		int16(area.Min.X), int16(area.Min.Y), uint16(area.Dx()), uint16(area.Dy()), math.MaxUint32).Reply()
+	corner, size := area.Min.Mul(zoom), area.Size().Mul(zoom)
+	reply, err := xproto.GetImage(d.hardware, xproto.ImageFormatZPixmap, xproto.Drawable(d.hardwareRoot),
+		int16(corner.X), int16(corner.Y), uint16(size.X), uint16(size.Y), math.MaxUint32).Reply()
 	await.Must(d.t, err)
-	for i := 0; i < len(picture.Pix); i += 4 {
-		blue, green, red := reply.Data[i], reply.Data[i+1], reply.Data[i+2]
-		copy(picture.Pix[i:], []byte{red, green, blue, 0xff})
+	for y := range area.Dy() {
+		for x := range area.Dx() {
+			bgr := reply.Data[4*zoom*(y*size.X+x):]
+			copy(picture.Pix[y*picture.Stride+4*x:], []byte{bgr[2], bgr[1], bgr[0], 0xff})
+		}
 	}
 	return picture
 }
@@ -46,7 +54,7 @@ func (d *Desktop) Pixel(at image.Point) color.RGBA {
 func (d *Desktop) Screenshot(path string) {
 	d.t.Helper()
 	var file bytes.Buffer
-	await.Must(d.t, png.Encode(&file, d.Capture(d.screen)))
+	await.Must(d.t, png.Encode(&file, d.capture(image.Rectangle{Max: d.screen.Max.Mul(d.zoom)}, 1)))
 	await.Must(d.t, os.WriteFile(path, file.Bytes(), 0o644))
 }
 

@@ -34,6 +34,11 @@ func (d *Desktop) command(program string, args ...string) *exec.Cmd {
 
 func (d *Desktop) start(program string, args ...string) *service {
 	d.t.Helper()
+	return d.startWith(nil, program, args...)
+}
+
+func (d *Desktop) startWith(env []string, program string, args ...string) *service {
+	d.t.Helper()
 	s := &service{
 		t:     d.t,
 		cmd:   d.command(program, args...),
@@ -46,7 +51,7 @@ func (d *Desktop) start(program string, args ...string) *service {
 	stderr, err := os.Create(s.logs + ".err")
 	await.Must(d.t, err)
 	defer stderr.Close()
-	s.cmd.Stdout, s.cmd.Stderr = stdout, stderr
+	s.cmd.Stdout, s.cmd.Stderr, s.cmd.Env = stdout, stderr, append(s.cmd.Env, env...)
 	s.cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	await.Must(d.t, s.cmd.Start())
 	go func() {

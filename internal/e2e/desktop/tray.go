@@ -3,8 +3,8 @@
 package desktop
 
 import (
+	"cmp"
 	"image"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -23,15 +23,7 @@ const (
 func (d *Desktop) StartTray() {
 	d.t.Helper()
 	// The panel's settings daemon is on no PATH, and each distribution has its own place.
-	var found []string
-	for _, pattern := range []string{"/usr/lib*/xfce4/xfconf/xfconfd", "/usr/lib/*/xfce4/xfconf/xfconfd"} {
-		matches, _ := filepath.Glob(pattern)
-		found = append(found, matches...)
-	}
-	if len(found) == 0 {
-		d.t.Fatalf("xfconfd is missing: make e2e installs it")
-	}
-	d.start(found[0]).await(d.owned("org.xfce.Xfconf"))
+	d.start(d.locate("/usr/lib*/xfce4/xfconf/xfconfd", "/usr/lib/*/xfce4/xfconf/xfconfd")).await(d.owned("org.xfce.Xfconf"))
 	d.start("xfce4-panel", "--sm-client-disable", "--disable-wm-check").await(func() bool {
 		var hosted bool
 		return d.watcher().StoreProperty(trayWatcher+".IsStatusNotifierHostRegistered", &hosted) == nil && hosted
@@ -55,8 +47,8 @@ func (d *Desktop) Tray() TrayIcon {
 		err := d.watcher().StoreProperty(trayWatcher+".RegisteredStatusNotifierItems", &items)
 		return items, err == nil && len(items) > 0
 	})
-	owner, path, _ := strings.Cut(items[0], "/")
-	item := d.bus.Object(owner, dbus.ObjectPath("/"+path))
+	owner, path, _ := strings.Cut(strings.Replace(items[0], "@/", "/", 1), "/") // GNOME puts an @ between them
+	item := d.bus.Object(owner, dbus.ObjectPath("/"+cmp.Or(path, "StatusNotifierItem")))
 	var menu dbus.ObjectPath
 	await.Must(d.t, item.StoreProperty(trayItem+".Menu", &menu))
 	return TrayIcon{d: d, item: item, menu: d.bus.Object(owner, menu)}

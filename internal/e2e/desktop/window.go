@@ -6,6 +6,7 @@ import (
 	"image"
 	"slices"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/jezek/xgb"
@@ -21,11 +22,21 @@ type Window struct {
 	id xproto.Window
 }
 
-// Windows returns those that the window manager shows, from bottom to top.
+// Windows returns those that the window manager shows, from bottom to top, and then Perch's that bypass it.
 func (d *Desktop) Windows() []Window {
 	var windows []Window
 	for _, id := range d.numbers(d.root, "_NET_CLIENT_LIST_STACKING") {
 		if w := (Window{d, xproto.Window(id)}); w.Visible() {
+			windows = append(windows, w)
+		}
+	}
+	if d.x == d.hardware {
+		return windows
+	}
+	tree, err := xproto.QueryTree(d.x, d.root).Reply()
+	await.Must(d.t, err)
+	for _, id := range tree.Children {
+		if w := (Window{d, id}); strings.HasPrefix(w.Title(), "Perch ") && w.Visible() && !slices.Contains(windows, w) {
 			windows = append(windows, w)
 		}
 	}

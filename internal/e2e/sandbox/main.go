@@ -30,8 +30,11 @@ func main() {
 	noApp := flag.Bool("no-app", false, "leave starting Perch to the command")
 	flag.BoolVar(&screen.NoTray, "no-tray", false, "start no tray host")
 	flag.BoolVar(&screen.NoBus, "no-bus", false, "start no session bus")
-	flag.IntVar(&screen.Size.X, "width", desktop.Width, "of the screen")
-	flag.IntVar(&screen.Size.Y, "height", desktop.Height, "of the screen")
+	flag.IntVar(&screen.Size.X, "width", desktop.Width, "of a monitor")
+	flag.IntVar(&screen.Size.Y, "height", desktop.Height, "of a monitor")
+	flag.StringVar((*string)(&screen.Compositor), "compositor", "", "gnome, kwin or sway, in place of openbox")
+	flag.IntVar(&screen.Scale, "scale", 1, "of the compositor")
+	flag.IntVar(&screen.Monitors, "monitors", 1, "of the compositor")
 	flag.Parse()
 
 	options := rig.Options{Claude: rig.Claude(*claude), Env: []string{"TERM=" + os.Getenv("TERM")}}

@@ -1,0 +1,259 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"flag"
+	"fmt"
+	"image"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"perch/internal/e2e/await"
+	"perch/internal/e2e/desktop"
+	"perch/internal/e2e/mockapi"
+	"perch/internal/e2e/rig"
+)
+
+var everyDesktop = flag.Bool("every-desktop", false, "do the main job on KWin and sway too, and on two monitors at a scale of two")
+
+const idleGrey shade = 0x79828E
+
+// TestTheMainJobOnWayland leaves a picture of each step in .build/desktops.
+func TestTheMainJobOnWayland(t *testing.T) {
+	t.Parallel()
+	desktops := []desktop.Options{{Compositor: desktop.GNOME, Size: image.Pt(1280, 800), Scale: 1, Monitors: 1}}
+	if *everyDesktop {
+		desktops = nil
+		for _, c := range []desktop.Compositor{desktop.GNOME, desktop.KWin, desktop.Sway} {
+			desktops = append(desktops,
+				desktop.Options{Compositor: c, Size: image.Pt(1280, 800), Scale: 1, Monitors: 1},
+				desktop.Options{Compositor: c, Size: image.Pt(2048, 1280), Scale: 2, Monitors: 2})
+		}
+	}
+	for _, options := range desktops {
+		t.Run(fmt.Sprintf("%s-%dx", options.Compositor, options.Scale), func(t *testing.T) {
+			t.Parallel()
+			r := rig.Start(t, rig.Options{Desktop: &options})
+			job := waylandJob{t: t, r: r, d: r.Desktop, options: options, unit: options.Scale / r.Desktop.Zoom()}
+			job.start()
+			job.openTheLowerTile()
+			job.allowOnTheUpperTile()
+			job.hover()
+			job.renameByTheMenu()
+			job.goToTheTerminal()
+			if *everyDesktop {
+				job.dockAtTheFarEdge()
+				job.readTheSettings()
+			}
+		})
+	}
+}
+
+type waylandJob struct {
+	t       *testing.T
+	r       *rig.Rig
+	d       *desktop.Desktop
+	options desktop.Options
+	// unit is how many pixels Perch should make of each of its own.
+	unit int
+
+	sidebar         desktop.Window
+	editor          desktop.Editor
+	orchard, cellar rig.Session
+}
+
+func (j *waylandJob) start() {
+	j.sidebar = j.d.Window(sidebarTitle)
+	j.awaitDocked("the sidebar to lie along the left edge, clear of the panel", func(b image.Rectangle) bool {
+		return b.Min.X == 0 && b.Dy() < j.d.Screen().Dy()
+	})
+	j.orchard, j.cellar = j.r.Claude("orchard"), j.r.Exec("cellar", "cat")
+	if advice := j.r.Perch("doctor"); !strings.Contains(advice, rig.Binary()+" hotkey focus") {
+		j.t.Errorf("doctor gives no command to bind:\n%s", advice)
+	}
+}
+
+// awaitDocked also waits for the sidebar to have its width, and for nothing to cover either end of it.
+func (j *waylandJob) awaitDocked(what string, holds func(image.Rectangle) bool) {
+	j.t.Helper()
+	await.Value(j.t, what, func() (image.Rectangle, bool) {
+		b, inset := j.sidebar.Bounds(), image.Pt(4, 4).Mul(j.unit)
+		return b, holds(b) && b.Dx() == 300*j.unit && b.Dy() > j.d.Screen().Dy()*4/5 &&
+			desktop.Alike(j.d.Pixel(b.Min.Add(inset)), ground.rgba()) && desktop.Alike(j.d.Pixel(b.Max.Sub(inset)), ground.rgba())
+	})
+}
+
+// tile returns a point on the lowest tile in a state.
+func (j *waylandJob) tile(state shade) image.Point {
+	j.t.Helper()
+	return await.Value(j.t, "a tile to change colour", func() (image.Point, bool) {
+		b := j.sidebar.Bounds()
+		bar := desktop.Locate(j.d.Capture(image.Rect(4*j.unit, 50*j.unit, 14*j.unit, b.Dy()).Add(b.Min)), state.rgba())
+		return bar.Max.Add(image.Pt(100, -10).Mul(j.unit)), !bar.Empty()
+	})
+}
+
+// leave takes the pointer to the desktop's own panel, which XWayland does not see.
+func (j *waylandJob) leave() {
+	b := j.sidebar.Bounds()
+	edge, panel := image.Pt(b.Min.X+250*j.unit, b.Min.Y), image.Pt(0, -10*j.unit)
+	if b.Min.Y == 0 {
+		edge.Y, panel.Y = b.Max.Y-1, 4*j.unit
+	}
+	j.d.Move(edge)
+	j.d.Move(edge.Add(panel))
+}
+
+func (j *waylandJob) openTheLowerTile() {
+	j.d.Click(j.tile(idleGrey))
+	hub := j.d.AwaitFocus(j.cellar.WindowTitle())
+	await.Value(j.t, "the hub to lie beside the sidebar", func() (image.Rectangle, bool) {
+		return hub.Bounds(), !hub.Bounds().Overlaps(j.sidebar.Bounds())
+	})
+	j.editor = j.d.OpenEditor()
+	j.d.Move(j.tile(idleGrey))
+	j.d.Move(image.Pt(j.d.Screen().Dx()/j.options.Monitors/2, j.panelY())) // with no word to the sidebar
+}
+
+func (j *waylandJob) panelY() int {
+	if j.sidebar.Bounds().Min.Y > 0 {
+		return 4
+	}
+	return j.d.Screen().Max.Y - 2
+}
+
+// allowOnTheUpperTile needs a tile to open above where the pointer was last seen.
+func (j *waylandJob) allowOnTheUpperTile() {
+	gate := askPermission(j.r, j.orchard)
+	allow, pill := awaitButton(j.t, j.r, sidebarTitle, primary), j.d.Window(pillTitle)
+	await.Value(j.t, "the pill to show whole", func() (image.Rectangle, bool) {
+		b := pill.Bounds()
+		drawn := desktop.Locate(pill.Capture(), amber.rgba())
+		return drawn, b.Dy() == 34*j.unit && b.Inset(1).In(drawn)
+	})
+	j.awaitTray(amber)
+	j.d.AwaitNotice(gate.Command)
+	j.keepPicture("waiting")
+
+	j.d.Click(allow)
+	gate.AwaitReached()
+	j.awaitTray(green)
+	j.typeInTheEditor("a")
+	gate.Open()
+	if notice := j.d.AwaitNotice(harvested); notice.Quiet && j.options.Compositor == desktop.GNOME {
+		j.t.Error("GNOME shows no banner for a notification of low urgency")
+	}
+}
+
+// awaitTray looks at what the panel draws.
+func (j *waylandJob) awaitTray(state shade) {
+	j.t.Helper()
+	panel, sidebar := j.d.Screen(), j.sidebar.Bounds()
+	if sidebar.Min.Y > 0 {
+		panel.Max.Y = sidebar.Min.Y
+	} else {
+		panel.Min.Y = sidebar.Max.Y
+	}
+	await.Until(j.t, "the tray icon to change colour", func() bool { return state.in(j.d.Capture(panel)) })
+}
+
+func (j *waylandJob) typeInTheEditor(text string) {
+	j.t.Helper()
+	await.Until(j.t, "the editor to have the keyboard", j.editor.Focused)
+	j.d.Type(text)
+	await.Until(j.t, "the editor to get the keys", func() bool { return strings.HasSuffix(j.editor.Typed(), text) })
+}
+
+func (j *waylandJob) hover() {
+	j.d.Move(j.tile(blue))
+	card := j.d.Window(cardTitle)
+	j.awaitOnTop(card)
+	j.keepPicture("card")
+	j.leave()
+	await.Until(j.t, "the card to go", func() bool { return !card.Visible() })
+}
+
+// awaitOnTop waits until a popup's background shows near two opposite corners.
+func (j *waylandJob) awaitOnTop(popup desktop.Window) {
+	const background shade = 0x1A1E24
+	j.t.Helper()
+	await.Until(j.t, popup.String()+" to be in front", func() bool {
+		b, inset := popup.Bounds(), image.Pt(3, 12).Mul(j.unit)
+		bottomLeft, topRight := image.Pt(b.Min.X+inset.X, b.Max.Y-inset.Y), image.Pt(b.Max.X-inset.X, b.Min.Y+inset.Y)
+		return desktop.Alike(j.d.Pixel(bottomLeft), background.rgba()) && desktop.Alike(j.d.Pixel(topRight), background.rgba())
+	})
+}
+
+func (j *waylandJob) renameByTheMenu() {
+	open := func() desktop.Window {
+		j.d.ClickButton(desktop.Right, j.tile(blue))
+		menu := j.d.Window(menuTitle)
+		j.awaitOnTop(menu)
+		await.Until(j.t, "the menu to take the keyboard", func() bool { return !j.editor.Focused() })
+		return menu
+	}
+	menu := open()
+	j.keepPicture("menu")
+	j.d.Key("Escape")
+	await.Until(j.t, "the menu to close", func() bool { return !menu.Visible() })
+	j.typeInTheEditor("b")
+
+	open()
+	j.d.Key("Down", "Down", "Return")
+	await.Until(j.t, "the menu to close", func() bool { return !menu.Visible() })
+	j.d.Type("Cider press")
+	j.d.Key("Return")
+	j.orchard.AwaitInfo("the new name", func(info rig.Info) bool { return info.Name == "Cider press" })
+	j.orchard.Name = "Cider press"
+	j.typeInTheEditor("c")
+	await.Until(j.t, "the sidebar to lose the outline of the keyboard", func() bool {
+		return !desktop.Alike(j.d.Pixel(j.sidebar.Bounds().Max.Sub(image.Pt(1, 50))), idleGrey.rgba())
+	})
+}
+
+func (j *waylandJob) goToTheTerminal() {
+	gate := j.orchard.Gate("bottle-cider")
+	j.r.API.On("bottle it", mockapi.Bash(gate.Command))
+	j.orchard.Submit("bottle it")
+	j.orchard.Await(rig.NeedsPermission)
+	j.r.Perch("hotkey", "focus")
+	j.d.AwaitFocus(j.orchard.WindowTitle())
+	j.orchard.AnswerBy(proceed, func() { j.d.Key("Return") })
+	gate.AwaitReached()
+
+	// The menu again, now that an X11 window has the keyboard.
+	j.d.ClickButton(desktop.Right, j.tile(green))
+	j.awaitOnTop(j.d.Window(menuTitle))
+	j.keepPicture("terminal")
+	j.d.Key("Escape")
+	j.d.AwaitFocus(j.orchard.WindowTitle())
+}
+
+func (j *waylandJob) dockAtTheFarEdge() {
+	screen := j.d.Screen()
+	j.d.Drag(j.sidebar.Bounds().Min.Add(image.Pt(120, 20).Mul(j.unit)), image.Pt(screen.Max.X-20, screen.Max.Y/2))
+	j.awaitDocked("the sidebar to dock on the last monitor", func(b image.Rectangle) bool { return b.Max.X == screen.Max.X })
+	j.d.ClickButton(desktop.Right, j.tile(idleGrey))
+	j.awaitOnTop(j.d.Window(menuTitle))
+	j.keepPicture("right")
+	j.d.Key("Escape")
+}
+
+// readTheSettings is for its picture, which has the command to bind.
+func (j *waylandJob) readTheSettings() {
+	j.d.AwaitFocus(j.orchard.WindowTitle())
+	j.d.Key("ctrl+shift+comma")
+	settings := j.d.AwaitFocus("Perch settings")
+	await.Until(j.t, "the settings to be drawn", func() bool { return muted.in(settings.Capture()) })
+	awaitStill(j.t, settings)
+	j.keepPicture("settings")
+}
+
+func (j *waylandJob) keepPicture(step string) {
+	dir := filepath.Join(filepath.Dir(rig.Tools()), ".build", "desktops")
+	await.Must(j.t, os.MkdirAll(dir, 0o755))
+	j.d.Screenshot(filepath.Join(dir, filepath.Base(j.t.Name())+"-"+step+".png"))
+}
