@@ -95,8 +95,9 @@ func (p *pane) stop() {
 	p.loadTimer.Stop()
 	p.header.find.recount.Stop()
 	p.grid.pointer.edge.Stop()
-	p.grid.mirror.replace(vt.New(vt.Options{})) // Fyne keeps widgets for a minute, and the scrollback need not wait
-	p.grid.strips.repaint()                     // nor need the textures, which this frees
+	p.grid.mirror.replace(vt.New(vt.Options{})) // Fyne keeps widgets for a minute, and their memory need not wait
+	p.grid.strips.release()
+	p.grid.frame = frame{}
 }
 
 // update shows the session as it is now, and follows it into a new process.

@@ -79,6 +79,15 @@ func (s *strips) repaint() {
 	}
 }
 
+// release frees the textures and what they were made from.
+func (s *strips) release() {
+	for _, st := range s.all {
+		st.cells = nil
+	}
+	s.scratch = image.RGBA{}
+	s.repaint()
+}
+
 func (s *strips) newStrip() *strip {
 	st := &strip{}
 	st.Raster = canvas.NewRaster(func(int, int) image.Image {
