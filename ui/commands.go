@@ -18,10 +18,11 @@ type commands struct {
 	machine    *api.Client
 	settings   *settings.Store
 	ask        func(dialog.Question)
-	browse     func(recent []string, chosen func(dir string))
+	browse     func(machine string, recent []string, chosen func(dir string))
 	edit       func(dialog.WorkspaceForm)
 	newSession *dialog.NewSession
 	worktrees  *dialog.Worktrees
+	machines   *dialog.Machines
 	steps      *steps.Windows
 	merging    *pulls.MergeForms
 	// onUI brings a result back to the UI thread.

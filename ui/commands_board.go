@@ -2,6 +2,7 @@ package ui
 
 import (
 	"perch/internal/api"
+	"perch/internal/base/qualified"
 	"perch/internal/feature/board"
 	"perch/internal/feature/github"
 	"perch/internal/feature/workspace"
@@ -11,10 +12,12 @@ import (
 
 func (c *commands) Ask(q dialog.Question) { c.ask(q) }
 
-func (c *commands) BrowseFolders(chosen func(dir string)) { c.browse(c.recentFolders(), chosen) }
+func (c *commands) BrowseFolders(id workspace.ID, chosen func(dir string)) {
+	c.browse(qualified.Machine(id), c.recentFolders(), chosen)
+}
 
-func (c *commands) OpenBoardFile(path string) {
-	c.run("The file could not be opened", calling(c, api.OpenFile, path))
+func (c *commands) OpenBoardFile(id workspace.ID, path string) {
+	c.run("The file could not be opened", func() error { return api.OpenFile.Call(c.ctx, c.machine.On(qualified.Machine(id)), path) })
 }
 
 func (c *commands) ReadLayout(id workspace.ID, got func(board.Layout, error)) {

@@ -1,7 +1,11 @@
 package ui
 
 import (
+	"slices"
+	"strings"
+
 	"perch/internal/api"
+	"perch/internal/base/qualified"
 	"perch/internal/feature/settings"
 	"perch/internal/feature/workspace"
 	"perch/internal/service"
@@ -70,7 +74,7 @@ func (c *commands) offerReplacement(s sessions.Session) {
 			Title: "Restart session", Heading: "Has the folder of " + name + " moved?", Agree: "Choose the folder…",
 			Detail: "There is no folder at " + present.Folder(s.Dir, "") + ".",
 			Agreed: func() {
-				c.browse(c.recentFolders(), func(dir string) { c.restart(s.ID, sessions.Restart{Dir: dir}) })
+				c.browse(qualified.Machine(s.ID), c.recentFolders(), func(dir string) { c.restart(s.ID, sessions.Restart{Dir: dir}) })
 			},
 		})
 	}
@@ -95,12 +99,22 @@ func (c *commands) only(id sessions.ID) []sessions.Session {
 }
 
 func (c *commands) Quit() {
-	c.confirm(c.machine.Sessions.Get(), sessions.Session.QuitWarning, dialog.Question{
+	all := c.machine.Sessions.Get()
+	q := dialog.Question{
 		Title: "Quit Perch", Heading: "Stop every session until Perch starts again?", Agree: "Quit",
 		Agreed: func() {
 			c.run("Some changes could not be saved", func() error { return api.Quit.Call(c.ctx, c.machine) })
 		},
-	})
+	}
+	elsewhere := service.StillRunning(all)
+	if elsewhere == "" {
+		c.confirm(all, sessions.Session.QuitWarning, q)
+		return
+	}
+	here := slices.DeleteFunc(slices.Clone(all), func(s sessions.Session) bool { return qualified.Machine(s.ID) != "" })
+	q.Heading = "Quit, and stop only this machine’s sessions?"
+	q.Detail = strings.TrimSpace(present.Interrupted(here, sessions.Session.QuitWarning) + "\n" + elsewhere)
+	c.ask(q)
 }
 
 // confirm asks only if one of the sessions about to end is in the middle of something.

@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"perch/internal/api"
+	"perch/internal/base/qualified"
 	"perch/internal/feature/workspace"
 	"perch/internal/feature/worktree"
 	"perch/internal/service"
@@ -16,7 +17,7 @@ import (
 func (c *commands) AddWorkspace() { c.addOrEditWorkspace(workspace.Workspace{}) }
 
 func (c *commands) addOrEditWorkspace(w workspace.Workspace) {
-	if w.ID != "" {
+	if id, _ := qualified.Split(w.ID); id != "" {
 		c.EditWorkspace(w.ID)
 		return
 	}
@@ -41,9 +42,9 @@ func (c *commands) EditWorkspace(id workspace.ID) {
 func (c *commands) showWorkspaceForm(w workspace.Workspace, save func(workspace.Workspace) error) {
 	c.edit(dialog.WorkspaceForm{
 		Workspace: w, Recent: c.recentFolders(), Ask: c.ask,
-		Accounts: func(got func([]gh.Account, error)) {
+		Accounts: func(machine string, got func([]gh.Account, error)) {
 			go func() {
-				accounts, err := api.Accounts.Call(c.ctx, c.machine)
+				accounts, err := api.Accounts.Call(c.ctx, c.machine.On(machine))
 				c.onUI(func() { got(accounts, err) })
 			}()
 		},

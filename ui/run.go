@@ -53,12 +53,14 @@ func Run(ctx context.Context, d app.Desktop) error {
 	home := about.Home
 	fyneApp := newApp(about.Version)
 	kit.StopAnimations(fyneApp)
+	asker := dialog.NewAsker(fyneApp)
 	do := &commands{
 		ctx: ctx, machine: machine, settings: d.Settings, onUI: kit.Do,
-		ask:    dialog.NewAsker(fyneApp).Ask,
+		ask:    asker.Ask,
 		browse: dialog.NewPicker(fyneApp, home, machine).Browse,
 		edit:   dialog.NewWorkspaceEditor(fyneApp, home, machine).Edit,
 	}
+	do.machines = &dialog.Machines{App: fyneApp, Machine: machine, Home: home, Asker: asker, Answer: do.answerSSH}
 	do.makeDialogs(fyneApp, d.Drafts, home)
 	panel := func(title string) native.Overlay { return desktop.NewOverlay(fyneApp.NewWindow(title)) }
 	window := panel("Perch sidebar")
@@ -112,6 +114,7 @@ func Run(ctx context.Context, d app.Desktop) error {
 		go kit.Follow(ctx, machine.Sessions, bar.SetSessions)
 		go kit.Follow(ctx, machine.Sessions, counter.SetSessions)
 		go kit.Follow(ctx, machine.Stats, bar.SetStats)
+		go kit.Follow(ctx, machine.Machines, do.machines.SetStatuses)
 		followDetails(ctx, machine.State, bar)
 		go kit.Follow(ctx, saved, func(s settings.Settings) {
 			bar.SetSettings(s.Sidebar)

@@ -73,7 +73,7 @@ func (c *commands) makeViews(fyneApp fyne.App, on *native.Desktop, desktop app.D
 	})
 	v.palette.Features = []func(palette.Origin) kit.Commands{
 		func(from palette.Origin) kit.Commands { return v.hub.Table(from, board.Title, pulls.Title) },
-		v.boards.Table,
+		v.boards.Table, c.machineTable,
 		func(from palette.Origin) kit.Commands { return desk.Table(from.Workspace) },
 	}
 	v.preferences = preferences.New(c.ctx, preferences.Config{

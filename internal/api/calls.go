@@ -179,6 +179,7 @@ var (
 var (
 	Machines      = query("machines", User, (*machine.Manager).List)
 	AddMachine    = stream("add-machine", User, (*machine.Manager).Add)
+	Reconnect     = action("reconnect", User, (*machine.Manager).Reconnect)
 	RemoveMachine = action("remove-machine", User, (*machine.Manager).Remove)
 	AskForSSH     = call("ask-for-ssh", User, (*machine.Manager).Ask)
 	AnswerSSH     = action("answer-ssh", User, (*machine.Manager).Answer)

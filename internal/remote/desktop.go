@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"perch/internal/api"
+	"perch/internal/feature/board"
 	"perch/internal/feature/browser"
 	"perch/internal/feature/editor"
 	"perch/internal/feature/machine"
@@ -33,6 +34,9 @@ func (m *Machines) handleOnDesktop() {
 	} {
 		m.staying[call.String()] = true
 	}
+	resuming(m, api.WatchBoard, func(err error) board.Snapshot {
+		return board.Snapshot{Layout: board.DefaultLayout(), Error: err.Error()}
+	})
 	api.Find.Handle(c, m.find)
 	api.Closed.Handle(c, func(context.Context) ([]sessions.Session, error) { return c.Closed.Get(), nil })
 	api.List.Handle(c, m.list)

@@ -5,6 +5,7 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -244,4 +245,36 @@ func (m *Machines) Focus(ctx context.Context, id sessions.ID) error {
 func (m *Machines) Repos(ctx context.Context, id sessions.ID) []pullowner.Repo {
 	repos, _ := api.Repos.Call(ctx, m.Client, id)
 	return repos
+}
+
+// resuming keeps a stream of snapshots going across lost links. Meanwhile it has the value that says so.
+func resuming[Request, Value any](m *Machines, stream api.Stream[Request, Value], failed func(error) Value) {
+	m.staying[stream.String()] = true
+	stream.Handle(m.Client, func(ctx context.Context, request Request) iter.Seq[Value] {
+		name, _ := m.machineFor("", &request) // it names one thing
+		if name == "" {
+			return stream.Watch(ctx, m.own, request)
+		}
+		unqualify(&request, name)
+		return func(yield func(Value) bool) {
+			for ctx.Err() == nil {
+				changed := m.views.Changed()
+				v, _ := m.view(name)
+				if v.client == nil && !yield(failed(fmt.Errorf("%s %w", name, api.ErrUnreachable))) {
+					return
+				}
+				if v.client != nil {
+					for value := range stream.Watch(ctx, v.client, request) {
+						if !yield(value) {
+							return
+						}
+					}
+				}
+				select {
+				case <-changed:
+				case <-ctx.Done():
+				}
+			}
+		}
+	})
 }

@@ -29,7 +29,7 @@ func (s *screen) cardCommands() (keys worklist.Keys) {
 		keys = keys.With("E", "Edit…", "edits", func() { s.edit(c.ID) })
 	}
 	return keys.
-		With("O", "Open the file", when(c.Error != "", "opens the file"), func() { s.shared.Commands.OpenBoardFile(c.Path) }).
+		With("O", "Open the file", when(c.Error != "", "opens the file"), func() { s.shared.Commands.OpenBoardFile(s.workspace, c.Path) }).
 		With("Delete", "Remove…", "", func() { s.remove(c.Card) }).
 		About(c.Title)
 }
@@ -66,7 +66,7 @@ func (s *screen) changeFolder() kit.Command {
 func (s *screen) errorCommands() kit.Commands {
 	file := filepath.Join(s.index.Dir, board.LayoutFile)
 	return kit.Commands{
-		{Label: "Open " + board.LayoutFile, Disabled: !strings.Contains(s.index.Error+s.index.Warning, board.LayoutFile), Run: func() { s.shared.Commands.OpenBoardFile(file) }},
+		{Label: "Open " + board.LayoutFile, Disabled: !strings.Contains(s.index.Error+s.index.Warning, board.LayoutFile), Run: func() { s.shared.Commands.OpenBoardFile(s.workspace, file) }},
 		s.changeFolder(),
 	}.Enabled()
 }
@@ -81,7 +81,7 @@ func (s *screen) boardCommands() kit.Commands {
 		return kit.Commands{
 			{Label: "Edit steps and kinds…", Run: func() { s.shared.editLayout(s.workspace, p.Layout) }},
 			s.changeFolder(),
-			{Label: "Open the cards’ folder", Disabled: len(p.Cards) == 0, Run: func() { s.shared.Commands.OpenBoardFile(p.Dir) }},
+			{Label: "Open the cards’ folder", Disabled: len(p.Cards) == 0, Run: func() { s.shared.Commands.OpenBoardFile(s.workspace, p.Dir) }},
 		}
 	}
 }

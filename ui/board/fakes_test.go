@@ -47,11 +47,11 @@ func (r *rig) change(write func() error, done func(error)) {
 	}
 }
 
-func (r *rig) Ask(q dialog.Question)          { r.asked = q }
-func (r *rig) AddWorkspace()                  { r.note("add workspace") }
-func (r *rig) BrowseFolders(func(dir string)) { r.note("browse") }
-func (r *rig) OpenBoardFile(path string)      { r.note("open ", filepath.Base(path)) }
-func (r *rig) OpenWebLink(url string)         { r.note("open ", url) }
+func (r *rig) Ask(q dialog.Question)                        { r.asked = q }
+func (r *rig) AddWorkspace()                                { r.note("add workspace") }
+func (r *rig) BrowseFolders(workspace.ID, func(dir string)) { r.note("browse") }
+func (r *rig) OpenBoardFile(_ workspace.ID, path string)    { r.note("open ", filepath.Base(path)) }
+func (r *rig) OpenWebLink(url string)                       { r.note("open ", url) }
 
 func (r *rig) ReadLayout(id workspace.ID, got func(board.Layout, error)) { got(r.board(id).Layout()) }
 func (r *rig) ReadBoard(id workspace.ID, got func(board.Snapshot))       { got(r.board(id).Read()) }

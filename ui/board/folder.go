@@ -23,7 +23,7 @@ func (d *Shared) editFolder(id workspace.ID, now *searchIndex) {
 	}
 	folder := f.NewField(d.place(id).Folder, filepath.Join(".perch", "tasks"))
 	browse := kit.NewButton("Browse…", func() {
-		d.Commands.BrowseFolders(func(dir string) {
+		d.Commands.BrowseFolders(id, func(dir string) {
 			if !f.Closed() {
 				folder.Replace(dir)
 				native.Raise(f.Window)

@@ -24,8 +24,8 @@ import (
 type Commands interface {
 	Ask(dialog.Question)
 	AddWorkspace()
-	BrowseFolders(chosen func(dir string))
-	OpenBoardFile(path string)
+	BrowseFolders(id workspace.ID, chosen func(dir string))
+	OpenBoardFile(id workspace.ID, path string)
 	OpenWebLink(url string)
 	ReadLayout(id workspace.ID, got func(board.Layout, error))
 	ReadBoard(id workspace.ID, got func(board.Snapshot))

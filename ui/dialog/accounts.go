@@ -35,6 +35,13 @@ func (p *accountPicker) offer(known []gh.Account) {
 	p.list.SetOptions(p.names())
 }
 
+// forget leaves only none on offer.
+func (p *accountPicker) forget() {
+	p.list.Choose(0)
+	p.accounts = p.accounts[:1]
+	p.list.SetOptions(p.names())
+}
+
 func (p *accountPicker) chosen() gh.Account { return p.accounts[p.list.Chosen()] }
 
 func (p *accountPicker) names() []string {

@@ -16,7 +16,7 @@ func TestInADemoOnlyItsOwnFoldersAreOffered(t *testing.T) {
 		t.Fatal(err)
 	}
 	t.Setenv(confine.Variable, home)
-	f := folders{home: home, machine: machine()}
+	f := folders{home: home, machine: fakeMachine()}
 	if l := f.list("~/"); len(l.choices) != 1 || l.choices[0].name != "orchard" {
 		t.Errorf("its home offers %+v", l)
 	}

@@ -61,10 +61,10 @@ func TestPickingAFolder(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			// The disk answers only after every key has been typed.
 			var slow []func() func()
-			picker := NewPicker(test.NewTempApp(t), home, machine())
+			picker := NewPicker(test.NewTempApp(t), home, fakeMachine())
 			picker.async = func(work func() func()) { slow = append(slow, work) }
 			var got string
-			picker.Browse(recent, func(dir string) { got = dir })
+			picker.Browse("", recent, func(dir string) { got = dir })
 			window := picker.open
 			test.Type(window.field, c.typed)
 			for _, key := range append(c.keys, fyne.KeyReturn) {

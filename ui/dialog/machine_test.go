@@ -10,8 +10,8 @@ import (
 	"perch/internal/service"
 )
 
-// machine lists real folders, and suggests commands from their files.
-func machine() *api.Client {
+// fakeMachine lists real folders, and suggests commands from their files.
+func fakeMachine() *api.Client {
 	m := api.Unconnected()
 	api.ListFolder.Handle(m, new(service.Folders).List)
 	api.SuggestCommands.Handle(m, new(service.Folders).SuggestCommands)
@@ -21,7 +21,7 @@ func machine() *api.Client {
 func atOnce(work func() func()) { work()() }
 
 func newEditor(t *testing.T, home string) *WorkspaceEditor {
-	editor := NewWorkspaceEditor(test.NewTempApp(t), home, machine())
+	editor := NewWorkspaceEditor(test.NewTempApp(t), home, fakeMachine())
 	editor.async, editor.browser.async, editor.after = atOnce, atOnce, func(_ time.Duration, f func()) func() {
 		f()
 		return func() {}

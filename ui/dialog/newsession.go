@@ -37,7 +37,7 @@ type NewSession struct {
 	Remember func(settings.NewSession)
 	// Started is notified of a session as soon as it has a tile.
 	Started func(sessions.ID)
-	Browse  func(recent []string, chosen func(dir string))
+	Browse  func(machine string, recent []string, chosen func(dir string))
 	// EditWorkspace shows the form of a workspace, which has no ID if it is to be added.
 	EditWorkspace func(workspace.Workspace)
 
@@ -267,8 +267,9 @@ func (w *taskWindow) startTask() {
 // start keeps the window open until the tile is there, so that a failure loses nothing.
 func (w *taskWindow) start(request service.Start, accepted func()) {
 	w.starting = true
+	client := w.folders().machine
 	w.Async(func() func() {
-		s, err := api.New.Call(w.ctx, w.Machine, request)
+		s, err := api.New.Call(w.ctx, client, request)
 		return func() {
 			w.starting = false
 			if err != nil {

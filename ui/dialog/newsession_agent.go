@@ -63,20 +63,21 @@ func (w *taskWindow) conversationFinder() func(string, func(kit.Found)) {
 			show(kit.Found{Partial: !w.checked, Note: "Choose a folder first."})
 			return
 		}
-		if reads[dir] == nil {
+		key, client := w.written(w.place.Machine, dir), w.folders().machine
+		if reads[key] == nil {
 			show(kit.Found{Partial: true, Note: "Reading…"})
-			reads[dir] = sync.OnceValues(func() ([]agent.Conversation, error) { return api.PastConversations.Call(w.ctx, w.Machine, dir) })
+			reads[key] = sync.OnceValues(func() ([]agent.Conversation, error) { return api.PastConversations.Call(w.ctx, client, dir) })
 		}
-		read := reads[dir]
+		read := reads[key]
 		w.Async(func() func() {
 			all, err := read()
 			return func() {
 				found := kit.Found{Options: w.conversationOptions(dir, all, text)}
 				if err != nil {
-					delete(reads, dir)
+					delete(reads, key)
 					found.Note = "They cannot be read: " + err.Error()
 				} else if len(all) == 0 {
-					found.Note = present.Folder(dir, w.Home) + " has no past conversations."
+					found.Note = key + " has no past conversations."
 				}
 				show(found)
 			}

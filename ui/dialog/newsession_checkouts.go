@@ -10,7 +10,6 @@ import (
 	"perch/internal/tool/git"
 	"perch/ui/glyph"
 	"perch/ui/kit"
-	"perch/ui/present"
 )
 
 const longestBranch = 255
@@ -79,7 +78,7 @@ func (w *taskWindow) findCheckouts(text string, show func(kit.Found)) {
 	if text == "" {
 		options = append(options,
 			option(settings.Checkout{}, glyph.Plus, "New worktree from "+cmp.Or(plan.Base, "the default branch"), ""),
-			option(settings.Checkout{Dir: w.place.Dir}, glyph.Folder, "In this folder", present.Folder(w.place.Dir, w.Home)))
+			option(settings.Checkout{Dir: w.place.Dir}, glyph.Folder, "In this folder", w.written(w.place.Machine, w.place.Dir)))
 	}
 	for _, b := range branchesMatching(plan.Branches, text) {
 		switch {
@@ -92,7 +91,7 @@ func (w *taskWindow) findCheckouts(text string, show func(kit.Found)) {
 		case b.Checkout == "":
 			options = append(options, option(settings.Checkout{Branch: b.Name}, glyph.Branch, "Work on "+b.Name, "in a new worktree"))
 		case b.Checkout != w.place.Dir || text != "":
-			options = append(options, option(settings.Checkout{Dir: b.Checkout}, glyph.Branch, "Work on "+b.Name, "in "+present.Folder(b.Checkout, w.Home)))
+			options = append(options, option(settings.Checkout{Dir: b.Checkout}, glyph.Branch, "Work on "+b.Name, "in "+w.written(w.place.Machine, b.Checkout)))
 		}
 	}
 	if name := cmp.Or(text, chosen.Branch); name != "" && !w.hasBranch(name) {

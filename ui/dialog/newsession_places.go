@@ -8,6 +8,8 @@ import (
 
 	"perch/internal/api"
 	"perch/internal/base/plain"
+	"perch/internal/base/qualified"
+	"perch/internal/feature/machine"
 	"perch/internal/feature/settings"
 	"perch/internal/feature/workspace"
 	"perch/internal/service"
@@ -20,7 +22,9 @@ import (
 func (w *taskWindow) checkRecent() {
 	var dirs []string
 	for _, p := range w.chosen.Places {
-		dirs = append(dirs, p.Dir)
+		if p.Machine == "" {
+			dirs = append(dirs, p.Dir)
+		}
 	}
 	dirs = append(dirs, w.recent...)
 	w.Async(func() func() {
@@ -40,7 +44,7 @@ func (w *taskWindow) checkRecent() {
 // lastPlace is the one chosen last, or else where a session started last, or else the first workspace.
 func (w *taskWindow) lastPlace() settings.Place {
 	for _, p := range w.chosen.Places {
-		if _, listed := w.workspaceOf(p); listed || slices.Contains(w.recent, p.Dir) {
+		if _, listed := w.workspaceOf(p); listed || p.Machine == "" && slices.Contains(w.recent, p.Dir) || w.hasMachine(p.Machine) {
 			return p
 		}
 	}
@@ -58,21 +62,25 @@ func (w *taskWindow) workspaceOf(p settings.Place) (workspace.Workspace, bool) {
 	all := w.Machine.Workspaces.Get()
 	i := slices.IndexFunc(all, func(own workspace.Workspace) bool { return string(own.ID) == p.Workspace })
 	if i < 0 {
-		i = slices.IndexFunc(all, func(own workspace.Workspace) bool { return own.Dir == p.Dir })
+		i = slices.IndexFunc(all, func(own workspace.Workspace) bool { return own.Dir == p.Dir && qualified.Machine(own.ID) == p.Machine })
 	}
 	if i < 0 {
-		return workspace.Workspace{Dir: p.Dir}, false
+		return workspace.Workspace{ID: qualified.New[workspace.ID](p.Machine), Dir: p.Dir}, false
 	}
 	return all[i], true
 }
 
 // current returns a place as the workspaces have it now.
 func (w *taskWindow) current(p settings.Place) settings.Place {
-	own, _ := w.workspaceOf(p)
+	own, listed := w.workspaceOf(p)
+	if !listed {
+		p.Workspace = ""
+		return p
+	}
 	if p.Checkout.Dir != "" && p.Checkout.Dir == p.Dir {
 		p.Checkout.Dir = own.Dir
 	}
-	p.Workspace, p.Dir = string(own.ID), own.Dir
+	p.Machine, p.Workspace, p.Dir = qualified.Machine(own.ID), string(own.ID), own.Dir
 	return p
 }
 
@@ -106,7 +114,7 @@ func (w *taskWindow) placeLabel() string {
 	case w.place.Dir == "":
 		return "Choose a folder"
 	}
-	return folderName(w.place.Dir)
+	return qualified.Join(folderName(w.place.Dir), w.place.Machine)
 }
 
 func (w *taskWindow) editWorkspace() {
@@ -119,13 +127,13 @@ func (w *taskWindow) editWorkspace() {
 func (w *taskWindow) findPlaces(text string, show func(kit.Found)) {
 	text = strings.TrimSpace(text)
 	known, dirs := w.knownPlaces()
-	browse := kit.Option{Label: "Browse…", Shape: glyph.Search, Choose: w.browse}
+	browse := w.browseOptions()
 	options := kit.Matching(known, text)
 	if isPath(text) {
 		options, dirs = nil, nil // the folder that is typed must come first
 	}
 	if text == "" {
-		options = append(options, browse)
+		options = append(options, browse...)
 	}
 	show(kit.Found{Options: options, Partial: true, Note: "Looking…"})
 	w.Async(func() func() {
@@ -133,11 +141,11 @@ func (w *taskWindow) findPlaces(text string, show func(kit.Found)) {
 		return func() {
 			for _, dir := range found {
 				if !slices.Contains(dirs, dir) {
-					options = append(slices.Clip(options), w.folderOption(dir, glyph.Folder))
+					options = append(slices.Clip(options), w.folderOption(settings.Place{Dir: dir}, glyph.Folder))
 				}
 			}
 			if text != "" {
-				options = append(options, browse)
+				options = append(options, browse...)
 			}
 			show(kit.Found{Options: options, Note: note})
 		}
@@ -165,33 +173,80 @@ func (w *taskWindow) searchFolders(text string) (dirs []string, note string) {
 	return dirs, l.emptyReason
 }
 
-// knownPlaces returns the workspaces and the recent folders, with the folders that they stand for.
+// knownPlaces returns the workspaces and the recent folders, with the folders on this machine that they stand for.
 func (w *taskWindow) knownPlaces() (options []kit.Option, dirs []string) {
+	var places []settings.Place
 	for _, own := range w.Machine.Workspaces.Get() {
-		p, detail := settings.Place{Workspace: string(own.ID)}, present.Folder(own.Dir, w.Home)
+		p := w.current(settings.Place{Workspace: string(own.ID)})
+		detail := w.written(p.Machine, own.Dir)
 		if !own.Account.IsZero() {
 			detail = plain.Join(detail, own.Account.String())
 		}
 		options = append(options, kit.Option{
 			Label: own.Name, Detail: detail, Shape: glyph.Folder, Current: p.Is(w.place), Choose: func() { w.choosePlace(p) },
 		})
-		dirs = append(dirs, own.Dir)
+		places = append(places, settings.Place{Machine: p.Machine, Dir: p.Dir})
 	}
-	for _, dir := range append([]string{w.place.Dir}, w.recent...) {
-		if dir != "" && !slices.Contains(dirs, dir) {
-			options, dirs = append(options, w.folderOption(dir, glyph.Clock)), append(dirs, dir)
+	for _, p := range w.recentPlaces() {
+		if p.Dir != "" && !slices.Contains(places, p) {
+			options, places = append(options, w.folderOption(p, glyph.Clock)), append(places, p)
+		}
+	}
+	for _, p := range places {
+		if p.Machine == "" {
+			dirs = append(dirs, p.Dir)
 		}
 	}
 	return options, dirs
 }
 
-func (w *taskWindow) folderOption(dir string, shape glyph.Shape) kit.Option {
+// recentPlaces are folders: the present one, this machine's recent ones, and those that were chosen on others.
+func (w *taskWindow) recentPlaces() []settings.Place {
+	places := []settings.Place{{Machine: w.place.Machine, Dir: w.place.Dir}}
+	for _, dir := range w.recent {
+		places = append(places, settings.Place{Dir: dir})
+	}
+	for _, p := range w.chosen.Places {
+		if w.hasMachine(p.Machine) {
+			places = append(places, settings.Place{Machine: p.Machine, Dir: p.Dir})
+		}
+	}
+	return places
+}
+
+func (w *taskWindow) folderOption(p settings.Place, shape glyph.Shape) kit.Option {
 	return kit.Option{
-		Label: folderName(dir), Detail: present.Folder(filepath.Dir(dir), w.Home), Shape: shape, Current: dir == w.place.Dir,
-		Choose: func() { w.choosePlace(settings.Place{Dir: dir}) },
+		Label: qualified.Join(folderName(p.Dir), p.Machine), Detail: w.written(p.Machine, filepath.Dir(p.Dir)), Shape: shape,
+		Current: p.Machine == w.place.Machine && p.Dir == w.place.Dir, Choose: func() { w.choosePlace(p) },
 	}
 }
 
-func (w *taskWindow) browse() {
-	w.Browse(w.Settings.Get().RecentFolders, func(dir string) { w.Show(w.ctx, settings.Place{Dir: dir}) })
+// browseOptions has one for each machine.
+func (w *taskWindow) browseOptions() []kit.Option {
+	on := func(machine string) func() {
+		return func() {
+			w.Browse(machine, w.Settings.Get().RecentFolders, func(dir string) { w.Show(w.ctx, settings.Place{Machine: machine, Dir: dir}) })
+		}
+	}
+	options := []kit.Option{{Label: "Browse…", Shape: glyph.Search, Choose: on("")}}
+	for _, m := range w.Machine.Machines.Get() {
+		options = append(options, kit.Option{Label: "Browse on " + m.Name + "…", Detail: string(m.State), Shape: glyph.Server, Choose: on(m.Name)})
+	}
+	return options
+}
+
+func (w *taskWindow) hasMachine(name string) bool {
+	_, err := machine.Find(w.Machine.Machines.Get(), name)
+	return err == nil
+}
+
+// folders are those of the place's machine.
+func (w *taskWindow) folders() folders {
+	return folders{home: w.Home, machine: w.Machine}.on(w.place.Machine)
+}
+
+// written is a folder as the user would type it, after the name of its machine if that is another.
+func (w *taskWindow) written(machine, dir string) string {
+	text := present.Folder(dir, folders{home: w.Home, machine: w.Machine}.on(machine).home)
+	return strings.TrimPrefix(machine+":", ":") + text
 }

@@ -42,10 +42,10 @@ func (w *taskWindow) plan() {
 	p := &w.planner
 	p.timer.Stop()
 	p.asked++
-	asked := p.asked
+	asked, client := p.asked, w.folders().machine
 	query := service.PlanQuery{Workspace: w.place.Workspace, Dir: cmp.Or(w.place.Checkout.Dir, w.place.Dir), Task: w.task.Text}
 	w.Async(func() func() {
-		plan, err := api.PlanStart.Call(w.ctx, w.Machine, query)
+		plan, err := api.PlanStart.Call(w.ctx, client, query)
 		return func() {
 			if asked != p.asked || w.closed() {
 				return
@@ -87,7 +87,7 @@ func (w *taskWindow) preview() preview {
 	case !w.planner.known:
 		return preview{}
 	case c.Dir != "":
-		return preview{lead: "In ", subject: present.Folder(c.Dir, w.Home), warning: w.othersWarning()}
+		return preview{lead: "In ", subject: w.written(w.place.Machine, c.Dir), warning: w.othersWarning()}
 	}
 	p := preview{lead: "On the branch ", subject: plain.Line(cmp.Or(c.Branch, plan.Branch), longestBranch), noSetup: plan.Setup == ""}
 	if name := worktree.BranchName(w.task.Text); c.Branch == "" && name != w.planner.named {

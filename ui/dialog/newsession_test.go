@@ -43,7 +43,7 @@ type launcher struct {
 func newLauncher(t *testing.T) *launcher {
 	l := &launcher{t: t}
 	l.NewSession = &NewSession{
-		App: test.NewTempApp(t), Machine: machine(), Home: t.TempDir(), Settings: &l.saved, Drafts: &drafts.Store{},
+		App: test.NewTempApp(t), Machine: fakeMachine(), Home: t.TempDir(), Settings: &l.saved, Drafts: &drafts.Store{},
 		Async: func(work func() func()) { l.slow = append(l.slow, work) },
 		Remember: func(n settings.NewSession) {
 			l.saved.Set(settings.Settings{NewSession: n, RecentFolders: l.saved.Get().RecentFolders})

@@ -33,16 +33,24 @@ func NewPicker(app fyne.App, home string, machine *api.Client) *Picker {
 	return &Picker{app: app, home: home, machine: machine, async: kit.InBackground}
 }
 
-// Browse asks for a folder, or raises the window that does.
-func (p *Picker) Browse(recent []string, chosen func(dir string)) {
+// Browse asks for a folder on a machine, or raises the window that does. The recent folders are this machine's, whose name is empty.
+func (p *Picker) Browse(machine string, recent []string, chosen func(dir string)) {
+	if p.open != nil && p.open.machine != machine {
+		p.open.window.Close()
+		p.open = nil
+	}
 	if p.open != nil {
 		p.open.chosen = chosen // the form that asked before may have closed
 		native.Raise(p.open.window)
 		return
 	}
-	w := newPickerWindow(p, folders{recent, p.home, p.machine}, chosen)
+	w := newPickerWindow(p, machine, folders{recent, p.home, p.machine}.on(machine), chosen)
 	p.open = w
-	native.OnClosed(w.window, func() { p.open = nil })
+	native.OnClosed(w.window, func() {
+		if p.open == w {
+			p.open = nil
+		}
+	})
 	show(w.window, w.content, fyne.NewSize(600, 500))
 	w.focused()
 	w.search("")
@@ -50,6 +58,7 @@ func (p *Picker) Browse(recent []string, chosen func(dir string)) {
 
 type pickerWindow struct {
 	picker  *Picker
+	machine string
 	folders folders
 	chosen  func(dir string)
 
@@ -69,9 +78,9 @@ type pickerWindow struct {
 	height          float32
 }
 
-func newPickerWindow(picker *Picker, f folders, chosen func(string)) *pickerWindow {
+func newPickerWindow(picker *Picker, machine string, f folders, chosen func(string)) *pickerWindow {
 	p := &pickerWindow{
-		picker: picker, folders: f, chosen: chosen, current: -1, status: newMessage(),
+		picker: picker, machine: machine, folders: f, chosen: chosen, current: -1, status: newMessage(),
 		window: picker.app.NewWindow("Choose a folder"), field: kit.NewField("Type a path, or part of a folder’s name"),
 	}
 	p.status.set("Looking for folders…", kit.Muted)
@@ -86,7 +95,11 @@ func newPickerWindow(picker *Picker, f folders, chosen func(string)) *pickerWind
 }
 
 func (p *pickerWindow) layOut() {
-	heading := kit.NewText("Which folder?", kit.Font{Size: 15, Bold: true}, kit.Ink)
+	question := "Which folder?"
+	if p.machine != "" {
+		question = "Which folder on " + p.machine + "?"
+	}
+	heading := kit.NewText(question, kit.Font{Size: 15, Bold: true}, kit.Ink)
 	keys := kit.NewText("Enter chooses · Tab looks inside", kit.Font{Size: kit.ChipSize}, kit.Muted)
 	well, cancel := kit.NewBox(kit.Tile, 8), kit.NewButton("Cancel", p.window.Close)
 	choose := kit.NewButton("Choose", func() { p.typedKey(fyne.KeyReturn) })

@@ -96,6 +96,13 @@ func (a *Asker) Ask(q Question) {
 	show(w, content, fyne.NewSize(questionWidth, text.Y+2*margin+kit.ButtonHeight))
 }
 
+// Withdraw closes the question with a heading, as Esc would.
+func (a *Asker) Withdraw(heading string) {
+	if w := a.open[heading]; w != nil {
+		w.Close()
+	}
+}
+
 func show(w fyne.Window, content fyne.CanvasObject, size fyne.Size) {
 	w.SetPadded(false)
 	w.SetContent(content)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"image/color"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"fyne.io/fyne/v2"
@@ -11,6 +12,7 @@ import (
 	"fyne.io/fyne/v2/theme"
 
 	"perch/internal/api"
+	"perch/internal/base/qualified"
 	"perch/internal/feature/workspace"
 	"perch/internal/tool/gh"
 	"perch/ui/form"
@@ -21,11 +23,11 @@ import (
 
 // WorkspaceForm is a workspace to fill in. Its functions return at once, and call back on the UI thread.
 type WorkspaceForm struct {
-	// Workspace has no ID if it is new.
+	// Workspace has no ID of its own if it is new, but may have one from qualified.New.
 	Workspace workspace.Workspace
 	// Recent are the folders to offer first when browsing.
 	Recent   []string
-	Accounts func(got func([]gh.Account, error))
+	Accounts func(machine string, got func([]gh.Account, error))
 	Ask      func(Question)
 	Save     func(w workspace.Workspace, done func(error))
 }
@@ -48,12 +50,16 @@ func NewWorkspaceEditor(app fyne.App, home string, machine *api.Client) *Workspa
 // Edit shows a form, or raises the one that is showing for that workspace.
 func (e *WorkspaceEditor) Edit(asked WorkspaceForm) {
 	title, verb := "Edit workspace", "Save"
-	if asked.Workspace.ID == "" {
+	id, machine := qualified.Split(asked.Workspace.ID)
+	if id == "" {
 		title, verb = "Add workspace", "Add"
 	}
-	w := &workspaceWindow{Form: e.open.New(e.app, string(asked.Workspace.ID), title), editor: e, asked: asked, pause: kit.Timer{After: e.after}}
+	w := &workspaceWindow{Form: e.open.New(e.app, string(asked.Workspace.ID), title), editor: e, machine: machine, asked: asked, pause: kit.Timer{After: e.after}}
 	if w.Form == nil {
 		return
+	}
+	if id == "" {
+		w.addMachineRow()
 	}
 	w.addRows(asked.Workspace)
 	w.Bind(fyne.KeyO, w.browse)
@@ -61,15 +67,47 @@ func (e *WorkspaceEditor) Edit(asked WorkspaceForm) {
 	w.OnClosed = w.pause.Stop
 	w.Submit, w.ErrorPrefix = w.save, "Not saved"
 	w.Show(verb, "Enter saves · "+kit.ChordLabel(fyne.KeyO)+" browses · "+kit.ChordLabel(fyne.KeyY)+" uses the suggestions")
+	w.Focus(w.dir)
+	w.askMachine()
+}
+
+// addMachineRow adds none if there is only this machine.
+func (w *workspaceWindow) addMachineRow() {
+	names := []string{""}
+	for _, m := range w.editor.folders.machine.Machines.Get() {
+		names = append(names, m.Name)
+	}
+	if len(names) == 1 {
+		return
+	}
+	choice := w.Choice("Machine", append([]string{"This one"}, names[1:]...), max(slices.Index(names, w.machine), 0))
+	choice.OnChanged = func() {
+		w.machine = names[choice.Chosen()]
+		w.account.forget()
+		w.askMachine()
+	}
+}
+
+// askMachine fills in what the chosen machine offers.
+func (w *workspaceWindow) askMachine() {
 	w.suggest()
 	w.SetMessage("Looking for gh’s accounts…", kit.Muted)
-	asked.Accounts(w.gotAccounts)
+	asked := w.machine
+	w.asked.Accounts(asked, func(known []gh.Account, err error) {
+		if asked == w.machine {
+			w.gotAccounts(known, err)
+		}
+	})
 }
+
+func (w *workspaceWindow) folders() folders { return w.editor.folders.on(w.machine) }
 
 type workspaceWindow struct {
 	*form.Form
 	editor *WorkspaceEditor
 	asked  WorkspaceForm
+	// machine is empty for this one.
+	machine string
 	// submitted says that the message tells how saving went, which matters more than gh's accounts.
 	submitted bool
 
@@ -81,11 +119,11 @@ type workspaceWindow struct {
 }
 
 func (w *workspaceWindow) addRows(saved workspace.Workspace) {
-	written, browse := w.editor.folders.written, kit.NewButton("Browse…", w.browse)
+	written, browse := w.folders().written, kit.NewButton("Browse…", w.browse)
 	w.dir = w.NewField(written(saved.Dir), "Such as ~/code/orchard")
 	w.Add("Folder", form.RowHeight, form.Cell{Object: w.dir}, form.Cell{Object: browse, Width: browse.MinSize().Width})
 	w.dir.OnChanged = func(string) { w.pause.Start(suggestDelay, w.suggest) }
-	w.name = w.Field("Name", saved.Name, "The folder’s name")
+	w.name = w.Field("Name", strings.TrimSuffix(saved.Name, qualified.New[string](w.machine)), "The folder’s name")
 	w.addCommandRows(saved.Commands)
 	w.worktreeDir = w.Field("Worktrees go in", written(saved.WorktreeDir), "The folder that holds the repository")
 	w.args = w.Field("Claude arguments", present.JoinWords(saved.Args), "For each new session, such as --model opus")
@@ -139,9 +177,9 @@ func (w *workspaceWindow) followAccount() {
 }
 
 func (w *workspaceWindow) browse() {
-	w.editor.browser.Browse(w.asked.Recent, func(dir string) {
+	w.editor.browser.Browse(w.machine, w.asked.Recent, func(dir string) {
 		if !w.Closed() {
-			w.dir.Replace(w.editor.folders.written(dir))
+			w.dir.Replace(w.folders().written(dir))
 			native.Raise(w.Window)
 		}
 	})
@@ -160,6 +198,9 @@ func (w *workspaceWindow) save(done func(error)) {
 
 func (w *workspaceWindow) filled() (filled workspace.Workspace, err error) {
 	filled = workspace.Workspace{ID: w.asked.Workspace.ID, Name: strings.TrimSpace(w.name.Text), Dir: w.path(w.dir), Account: w.account.chosen()}
+	if id, _ := qualified.Split(filled.ID); id == "" {
+		filled.ID = qualified.New[workspace.ID](w.machine)
+	}
 	if filled.Dir == "" {
 		return filled, errors.New("a workspace needs a folder")
 	}
@@ -178,5 +219,5 @@ func (w *workspaceWindow) path(f *kit.Field) string {
 	if strings.TrimSpace(f.Text) == "" {
 		return ""
 	}
-	return filepath.Clean(w.editor.folders.resolve(f.Text))
+	return filepath.Clean(w.folders().resolve(f.Text))
 }

@@ -113,11 +113,11 @@ func visible(command string) string {
 
 // suggest offers the commands that the files in the form's folder point to.
 func (w *workspaceWindow) suggest() {
-	dir := w.path(w.dir)
+	dir, machine, client := w.path(w.dir), w.machine, w.folders().machine
 	w.editor.async(func() func() {
-		suggested, _ := api.SuggestCommands.Call(context.Background(), w.editor.folders.machine, dir) // saving says what is wrong with the folder
+		suggested, _ := api.SuggestCommands.Call(context.Background(), client, dir) // saving says what is wrong with the folder
 		return func() {
-			if w.Closed() || dir != w.path(w.dir) {
+			if w.Closed() || dir != w.path(w.dir) || machine != w.machine {
 				return
 			}
 			for _, r := range w.commands {

@@ -40,7 +40,7 @@ func TestAWorkspaceIsFilledInByKeysAndKeptIfItIsRefused(t *testing.T) {
 	var saved []workspace.Workspace
 	var done func(error)
 	editor.Edit(WorkspaceForm{
-		Accounts: func(got func([]gh.Account, error)) { got([]gh.Account{{Login: "ada"}, {Login: "bo"}}, nil) },
+		Accounts: func(_ string, got func([]gh.Account, error)) { got([]gh.Account{{Login: "ada"}, {Login: "bo"}}, nil) },
 		Save:     func(w workspace.Workspace, then func(error)) { saved, done = append(saved, w), then },
 	})
 	form := editor.open[""]
@@ -84,7 +84,7 @@ func TestAnUntouchedFormKeepsAnAccountThatGHHasLost(t *testing.T) {
 	var after workspace.Workspace
 	editor.Edit(WorkspaceForm{
 		Workspace: before, Save: func(w workspace.Workspace, _ func(error)) { after = w },
-		Accounts: func(got func([]gh.Account, error)) { got(nil, errors.New("no gh")) },
+		Accounts: func(_ string, got func([]gh.Account, error)) { got(nil, errors.New("no gh")) },
 	})
 	press(editor.open["o"].Window, fyne.KeyReturn)
 	if !reflect.DeepEqual(after, before) {
@@ -103,7 +103,7 @@ func TestASuggestionIsSavedOnlyOnceItIsSeenWholeAndAccepted(t *testing.T) {
 	var asked []Question
 	editor.Edit(WorkspaceForm{
 		Workspace: workspace.Workspace{Dir: dir, Commands: workspace.Commands{Teardown: "true"}},
-		Accounts:  func(func([]gh.Account, error)) {}, Ask: func(q Question) { asked = append(asked, q) },
+		Accounts:  func(string, func([]gh.Account, error)) {}, Ask: func(q Question) { asked = append(asked, q) },
 		Save: func(w workspace.Workspace, done func(error)) {
 			saved = w.Commands
 			done(errors.New("stay open"))
@@ -131,7 +131,7 @@ func TestTheFolderGoesToTheFormThatAskedLast(t *testing.T) {
 	editor := newEditor(t, home)
 	var dirs []*kit.Field
 	for _, id := range []string{"first", "second"} {
-		editor.Edit(WorkspaceForm{Workspace: workspace.Workspace{ID: workspace.ID(id)}, Accounts: func(func([]gh.Account, error)) {}})
+		editor.Edit(WorkspaceForm{Workspace: workspace.Workspace{ID: workspace.ID(id)}, Accounts: func(string, func([]gh.Account, error)) {}})
 		dir := editor.open[id].Window.Canvas().Focused().(*kit.Field)
 		dir.TypedShortcut(kit.Chord(fyne.KeyO))
 		dirs = append(dirs, dir)

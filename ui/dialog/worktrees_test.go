@@ -23,7 +23,7 @@ func TestAWorkspacesWorktreesAreListedAndOnlyUnusedOnesRemoved(t *testing.T) {
 	}
 	all := []service.WorktreeDetails{tree("pears", "o", "s"), tree("wick", "l"), tree("plums", "o")}
 	all[2].Losses.Uncommitted = []string{"jam.txt"}
-	m := machine()
+	m := fakeMachine()
 	m.Sessions = latest.Of([]sessions.Session{{ID: "s", Name: "Ledger"}})
 	api.Worktrees.Handle(m, func(context.Context) ([]service.WorktreeDetails, error) { return slices.Clone(all), nil })
 	var done []string

@@ -61,6 +61,7 @@ const (
 	PlayOutline
 	Columns
 	Raise
+	Server
 )
 
 // grid is the side of the square on which shapes are laid out.

@@ -11,6 +11,8 @@ func (s Shape) link(p point) float64 {
 	case Grid:
 		quarter := point{math.Abs(p.x - 8), math.Abs(p.y - 8)}
 		return quarter.stroke(1.2, 1.5, 1.5, 5.5, 1.5, 5.5, 5.5, 1.5, 5.5, 1.5, 1.5)
+	case Server:
+		return min(p.stroke(1.2, 2, 3, 14, 3, 14, 13, 2, 13, 2, 3), p.stroke(1.2, 2, 8, 14, 8), p.disc(5, 5.5, 0.9), p.disc(5, 10.5, 0.9))
 	case Raise:
 		return p.stroke(fine, 4, 9.8, 8, 5.8, 12, 9.8)
 	case Columns:

@@ -69,17 +69,17 @@ func Color(t Token) color.Color {
 
 // ToneColor returns the token for a tone's bar and mark.
 func ToneColor(t present.Tone) Token {
-	return [present.Tones]Token{Amber, Working, Finished, Failed, Muted, Idle, Idle}[t]
+	return [present.Tones]Token{Amber, Working, Finished, Failed, Muted, Idle, Idle, Muted}[t]
 }
 
 // ToneInk returns the token for text in a tone.
 func ToneInk(t present.Tone) Token {
-	return [present.Tones]Token{Waiting, Working, Finished, Failed, Muted, Muted, Muted}[t]
+	return [present.Tones]Token{Waiting, Working, Finished, Failed, Muted, Muted, Muted, Muted}[t]
 }
 
 // ToneShape returns a tone's mark, so that no state depends on colour alone.
 func ToneShape(t present.Tone) glyph.Shape {
-	return [present.Tones]glyph.Shape{glyph.Diamond, glyph.Dot, glyph.Tick, glyph.Cross, glyph.Clock, glyph.Ring, glyph.Dash}[t]
+	return [present.Tones]glyph.Shape{glyph.Diamond, glyph.Dot, glyph.Tick, glyph.Cross, glyph.Clock, glyph.Ring, glyph.Dash, glyph.Warning}[t]
 }
 
 // Theme is Perch's look, in a dark and a light variant. It also styles the few stock widgets in use.

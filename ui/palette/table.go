@@ -128,7 +128,7 @@ func (p *Palette) destinations(from Origin, list []sessions.Session) (table kit.
 }
 
 func (p *Palette) destination(from Origin, s sessions.Session) kit.Command {
-	place := present.Folder(s.Dir, p.Home)
+	place := present.SessionFolder(s, p.Home)
 	if w, in := p.State.Membership.Get().Of(string(s.ID)); in {
 		place = w.Name
 	}

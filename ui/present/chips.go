@@ -45,6 +45,7 @@ const (
 	ReviewRequired
 	ChangesRequested
 	Approved
+	Machine
 )
 
 // Chip is one small fact on a tile.
@@ -188,7 +189,7 @@ func ChangesSince(stats service.Stats) git.Since {
 // Checkout says where a session works: on which branch, if any, and in which folder.
 func Checkout(s sessions.Session, stats service.Stats, home string) string {
 	if stats.Branch == "" {
-		return Folder(s.Dir, home)
+		return SessionFolder(s, home)
 	}
-	return plain.Join(Position(stats), CheckLabel(stats), Folder(s.Dir, home))
+	return plain.Join(Position(stats), CheckLabel(stats), SessionFolder(s, home))
 }

@@ -28,7 +28,7 @@ func Entries(list []sessions.Session) []Entry {
 	})
 	entries := make([]Entry, len(list))
 	for i, s := range list {
-		mark := [Tones]string{"◆", "●", "✓", "✕", "◷", "○", "–"}[SessionTone(s)]
+		mark := [Tones]string{"◆", "●", "✓", "✕", "◷", "○", "–", "⚠"}[SessionTone(s)]
 		entries[i] = Entry{s.ID, mark + " " + ShortName(s) + " — " + Describe(s.Status)}
 	}
 	return entries

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"perch/internal/base/plain"
+	"perch/internal/base/qualified"
 	"perch/internal/feature/browser"
 	"perch/internal/feature/github/pullowner"
 	"perch/internal/feature/workspace"
@@ -88,7 +89,7 @@ type Queued struct {
 
 // HasChips reports whether anything is known that Chips would show.
 func (r Row) HasChips() bool {
-	return !reflect.ValueOf(r.Stats).IsZero() || len(r.Activity)+len(r.Tabs)+len(r.Pulls) > 0
+	return qualified.Machine(r.ID) != "" || !reflect.ValueOf(r.Stats).IsZero() || len(r.Activity)+len(r.Tabs)+len(r.Pulls) > 0
 }
 
 // IsSession reports whether the row stands for an open session of Perch's own.
@@ -105,7 +106,7 @@ func Rows(list []sessions.Session, stats map[sessions.ID]service.Stats, home str
 		text, next := Time(s.Status, now)
 		changes = Earliest(changes, next)
 		row := Row{
-			ID: s.ID, Name: s.Name, Folder: Folder(s.Dir, home), Tail: s.Status.Tail,
+			ID: s.ID, Name: s.Name, Folder: SessionFolder(s, home), Tail: s.Status.Tail,
 			Asks: s.Unread && s.Status.Asks, Turn: s.Status.Turn, Settings: settingsOf(s), CutOff: s.CanContinue(),
 			Tone: SessionTone(s), State: Describe(s.Status), Time: text, Ended: s.Status.Ended,
 			Asleep:   s.Status.State == status.Asleep,
@@ -178,6 +179,14 @@ func Folder(dir, home string) string {
 		dir = "~" + rest
 	}
 	return plain.Line(dir, longestFolder)
+}
+
+// SessionFolder is Folder for a session's, after the name of its machine if that is another.
+func SessionFolder(s sessions.Session, home string) string {
+	if machine := qualified.Machine(s.ID); machine != "" {
+		return machine + ":" + Folder(s.Dir, "")
+	}
+	return Folder(s.Dir, home)
 }
 
 // Index returns the place of a session's row, or -1.

@@ -22,6 +22,7 @@ const (
 	Limited
 	Idle
 	Dim
+	Unreachable
 
 	// Tones is the number of tones.
 	Tones
@@ -42,13 +43,15 @@ func ToneOf(s status.State) Tone {
 		return Limited
 	case s == status.Exited, s == status.Asleep:
 		return Dim
+	case s == status.Unreachable:
+		return Unreachable
 	}
 	return Idle
 }
 
 // String names the tone as it follows a number: "2 waiting".
 func (t Tone) String() string {
-	return [Tones]string{"waiting", "working", "done", "failed", "limited", "idle", "stopped"}[t]
+	return [Tones]string{"waiting", "working", "done", "failed", "limited", "idle", "stopped", "unreachable"}[t]
 }
 
 // Label names a state in a word or two.

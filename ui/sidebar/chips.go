@@ -34,6 +34,7 @@ func signShape(sign present.ChipKind) glyph.Shape {
 		present.SendCheck: glyph.Speech, present.Warning: glyph.Warning, present.Pull: glyph.Pull,
 		present.NoChecks: glyph.Dash, present.ChecksPending: glyph.Clock, present.ChecksPassing: glyph.Check, present.ChecksFailing: glyph.Cross,
 		present.ReviewRequired: glyph.Eye, present.ChangesRequested: glyph.Speech, present.Approved: glyph.Seal,
+		present.Machine: glyph.Server,
 	}[sign]
 }
 

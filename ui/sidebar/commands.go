@@ -18,6 +18,7 @@ import (
 type WorkspaceCommands interface {
 	NewSessionIn(workspace.ID)
 	AddWorkspace()
+	AddMachine()
 	EditWorkspace(workspace.ID)
 	ShowWorktrees(workspace.ID)
 	RemoveWorkspace(workspace.ID)

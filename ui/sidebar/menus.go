@@ -42,6 +42,7 @@ func (s *Sidebar) sidebarItems() []popup.Item {
 	items = appendCommands(items, s.app.Reopenings(s.commands), false)
 	items = append(items, []popup.Item{
 		{Label: "Add workspace…", Run: s.commands.AddWorkspace},
+		{Label: "Add machine…", Run: s.commands.AddMachine},
 		{Label: "Search…", Keys: kit.ChordLabel(palette.OpenKey), Separator: true, Run: s.commands.ShowPalette},
 		{Label: "Open the hub", Keys: kit.ChordLabel(palette.HubKey), Run: s.commands.ShowHub},
 		{Label: "Sign in to a site…", Run: s.commands.SignIn},

@@ -289,6 +289,7 @@ func (c *recorder) SignIn()       { c.note("sign in") }
 
 func (c *recorder) NewSessionIn(id workspace.ID)               { c.note("new in %s", id) }
 func (c *recorder) AddWorkspace()                              { c.note("add workspace") }
+func (c *recorder) AddMachine()                                { c.note("add machine") }
 func (c *recorder) ShowWorktrees(id workspace.ID)              { c.note("worktrees of %s", id) }
 func (c *recorder) EditWorkspace(id workspace.ID)              { c.note("edit %s", id) }
 func (c *recorder) RemoveWorkspace(id workspace.ID)            { c.note("remove %s", id) }

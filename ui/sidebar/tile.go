@@ -115,7 +115,7 @@ func (t *tile) paint() {
 		timeInk, tailInk = kit.Waiting, kit.Ink
 	case present.Failed:
 		timeInk = kit.Failed
-	case present.Dim:
+	case present.Dim, present.Unreachable:
 		nameInk = kit.Muted
 	}
 	if t.Asks {
@@ -163,7 +163,7 @@ func (t *tile) setTail(ink kit.Token) {
 }
 
 func barColor(tone present.Tone) kit.Token {
-	if tone == present.Dim {
+	if tone == present.Dim || tone == present.Unreachable {
 		return kit.Border
 	}
 	return kit.ToneColor(tone)

@@ -7,6 +7,7 @@ import (
 
 	"perch/internal/api"
 	"perch/internal/base/plain"
+	"perch/internal/base/qualified"
 	"perch/internal/feature/evidence"
 	"perch/sessions"
 	"perch/sessions/status"
@@ -80,6 +81,9 @@ func (p *pane) explain() bool {
 		restart = kit.Command{Label: "Run again", Run: p.runAgain}
 	}
 	switch {
+	case s.Status.State == status.Unreachable:
+		say(qualified.Machine(s.ID)+" is unreachable", kit.Ink, "The session goes on there. Keys are ignored until Perch has reconnected.",
+			kit.Command{Label: "Try now", Run: p.reconnect})
 	case s.Preparing && failed:
 		steps := kit.Commands{{Label: "Retry", Run: p.restart}, {Label: "Start anyway", Disabled: s.Unplaced, Run: p.skipSetup}, end}
 		say("This session could not be set up", kit.Failed, cause, steps.Enabled()...)
@@ -123,4 +127,10 @@ func (p *pane) explainCheck() {
 	default:
 		p.banner.say("This check is stale", kit.Ink, "It was stopped, or the files have changed since it began.", again)
 	}
+}
+
+func (p *pane) reconnect() {
+	p.attempt("reconnect", func(ctx context.Context, id sessions.ID) error {
+		return api.Reconnect.Call(ctx, p.host.Machine, qualified.Machine(id))
+	})
 }

@@ -8,7 +8,9 @@ import (
 	"fyne.io/fyne/v2"
 
 	"perch/internal/api"
+	"perch/internal/base/qualified"
 	"perch/internal/service"
+	"perch/sessions"
 	"perch/ui/kit"
 )
 
@@ -23,17 +25,9 @@ func (p *pane) paste(from kit.Selection) {
 		if err == nil && len(copied.PNG) > 0 {
 			var path string
 			path, err = api.SaveImage.Call(p.ctx, p.host.Machine, service.Image{Session: id, PNG: copied.PNG})
-			copied.Text = quotePaths([]string{path}, p.host.goos)
+			copied.Text = quotePaths([]string{path}, p.host.systemOf(id))
 		}
-		return func() {
-			switch {
-			case p.ctx.Err() != nil:
-			case err != nil:
-				p.showError("paste", err)
-			default:
-				p.grid.paste(copied.Text)
-			}
-		}
+		return func() { p.pasteResult("paste", copied.Text, err) }
 	})
 }
 
@@ -42,7 +36,33 @@ func (p *pane) drop(files []fyne.URI) {
 	for i, file := range files {
 		paths[i] = filepath.FromSlash(file.Path())
 	}
-	p.grid.input.Add(func() { p.grid.paste(quotePaths(paths, p.host.goos)) })
+	id := p.session.ID
+	if qualified.Machine(id) == "" {
+		p.grid.input.Add(func() { p.grid.paste(quotePaths(paths, p.host.goos)) })
+		return
+	}
+	p.grid.input.AddAsync(func() func() {
+		copies, err := api.DropFiles.Call(p.ctx, p.host.Machine, service.Dropping{Session: id, Paths: paths})
+		return func() { p.pasteResult("copy that over", quotePaths(copies, p.host.systemOf(id)), err) }
+	})
+}
+
+func (p *pane) pasteResult(what, text string, err error) {
+	switch {
+	case p.ctx.Err() != nil:
+	case err != nil:
+		p.showError(what, err)
+	default:
+		p.grid.paste(text)
+	}
+}
+
+// systemOf returns the system whose quoting a session takes. Another machine always has a Unix shell.
+func (h *host) systemOf(id sessions.ID) string {
+	if qualified.Machine(id) != "" {
+		return "linux"
+	}
+	return h.goos
 }
 
 // quotePaths writes paths as words of a command line on the system goos, each followed

@@ -33,13 +33,17 @@ func (p *pane) wake() {
 	p.attempt("wake it", func(ctx context.Context, id sessions.ID) error { return api.Wake.Call(ctx, p.host.Machine, id) })
 }
 
-// followProcess attaches the pane to the session's new process, if it has one.
+// followProcess attaches the pane to the session's new process, if it has one, or over its machine's new link.
 func (p *pane) followProcess(was sessions.Session) {
 	s, wasStarting := p.session, p.waking.starting
 	p.waking.starting = s.Status.State == status.Starting && !s.Preparing && (wasStarting || was.Status.State == status.Asleep)
 	restarted := s.PID != 0 && (s.PID != was.PID || wasStarting)
 	cameAndWent := (was.PID == 0 || wasStarting) && s.Status.Ended && !s.Status.Since.Equal(was.Status.Since)
-	if was.ID != "" && !p.waking.starting && (restarted || cameAndWent) {
+	relinked := s.Connection != was.Connection
+	if relinked {
+		p.waking.keys = nil // keys are never replayed over another link
+	}
+	if was.ID != "" && !p.waking.starting && s.Status.State != status.Unreachable && (restarted || cameAndWent || relinked) {
 		p.attach()
 	}
 	if len(p.waking.keys) > 0 && s.Status.State.AtRest() && p.grid.program != nil {

@@ -25,3 +25,11 @@ func Machine[ID ~string](id ID) string {
 	_, machine := Split(id)
 	return machine
 }
+
+// New returns what stands for the id of something that is yet to be made on a machine. It splits into the empty id.
+func New[ID ~string](machine string) ID {
+	if machine == "" {
+		return ""
+	}
+	return ID("@" + machine)
+}

@@ -126,6 +126,7 @@ func (m *Manager) startLink(setup Setup) *link {
 	old := m.find(setup.Name)
 	if old != nil {
 		old.stop()
+		l.status.Host = old.status.Host
 	}
 	m.change(func() {
 		if old == nil {
@@ -178,6 +179,21 @@ func (m *Manager) Add(ctx context.Context, setup Setup) iter.Seq[Status] {
 			yield(last)
 		}
 	}
+}
+
+// Reconnect tries an unreachable machine now, and lets ssh ask its questions again.
+func (m *Manager) Reconnect(ctx context.Context, name string) error {
+	last, err := Find(m.statuses.Get(), name)
+	if err != nil || last.State != Unreachable {
+		return err
+	}
+	for now := range m.Add(ctx, Setup{Machine: last.Machine}) {
+		last = now
+	}
+	if last.State == Unreachable {
+		return errors.New(last.Error)
+	}
+	return ctx.Err()
 }
 
 func (m *Manager) begin(setup Setup) (*link, error) {

@@ -15,6 +15,8 @@ type NewSession struct {
 
 // Place is a workspace or a folder, with the checkout that was chosen for it.
 type Place struct {
+	// Machine is empty for this one.
+	Machine   string   `json:"machine,omitempty"`
 	Workspace string   `json:"workspace,omitempty"`
 	Dir       string   `json:"dir"`
 	Checkout  Checkout `json:"checkout,omitzero"`
@@ -33,7 +35,7 @@ type Checkout struct {
 
 // Is reports whether both are the same workspace or, being none, the same folder.
 func (p Place) Is(other Place) bool {
-	return p.Workspace == other.Workspace && (p.Workspace != "" || p.Dir == other.Dir)
+	return p.Machine == other.Machine && p.Workspace == other.Workspace && (p.Workspace != "" || p.Dir == other.Dir)
 }
 
 // CheckoutOf returns the checkout that was last chosen for a place.
