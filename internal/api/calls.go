@@ -190,6 +190,7 @@ var (
 	Host        = query("host", User, (*service.Desktops).Host)
 	Look        = stream("look", User, (*service.Desktops).Look)
 	Pages       = stream("pages", User, (*service.Desktops).Pages)
+	Visit       = action("visit", User, (*service.Terminals).Visit)
 	Repos       = call("repos", User, (*service.Desktops).Repos)
 	Screen      = call("screen", User, (*service.Desktops).Screen)
 	Type        = action("type", User, (*service.Desktops).Type)

@@ -103,9 +103,10 @@ type listedActivity struct {
 
 func asListed(session service.Listed) listed {
 	s, facts := session.Status, session.Stats
+	conversation, _ := qualified.Split(s.Conversation)
 	l := listed{
 		ID: session.ID, Machine: qualified.Machine(session.ID), Name: session.Name, Dir: session.Dir, PID: session.PID, KeeperPID: session.Keeper, Memory: session.Memory,
-		State: s.State, Since: s.Since.UTC().Truncate(time.Second), Tail: s.Tail, Conversation: s.Conversation,
+		State: s.State, Since: s.Since.UTC().Truncate(time.Second), Tail: s.Tail, Conversation: conversation,
 		ResumesAt: s.ResumesAt.UTC(), CutOff: session.CutOff,
 		Asks: s.Asks, Unread: session.Unread, LastMessage: s.Turn.Message, Model: s.Model, PermissionMode: s.PermissionMode,
 		Requests: []listedRequest{}, Tabs: append([]browser.Tab{}, session.Tabs...), PullRequests: []string{},

@@ -8,6 +8,7 @@ import (
 	"net"
 	"os"
 	"strconv"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -30,6 +31,9 @@ func (c *commands) relay() *cobra.Command {
 				return err
 			}
 			fmt.Fprintf(c.Out, "\n%s\n", machine.ReadyLine)
+			ctx, stop := context.WithCancelCause(ctx)
+			defer stop(nil)
+			go func() { stop(c.awaitStuckApp(ctx)) }()
 			stdio := struct {
 				io.ReadCloser
 				io.Writer
@@ -40,11 +44,25 @@ func (c *commands) relay() *cobra.Command {
 				}
 				return net.Dial("tcp", net.JoinHostPort("localhost", strconv.Itoa(int(port))))
 			})
-			return nil
+			return context.Cause(ctx)
 		},
 	}
 	cmd.Flags().BoolVar(&restart, "restart", false, "replace the running app even if it has this version")
 	return cmd
+}
+
+// awaitStuckApp returns once the app does not answer. A link that stayed up would leave its tiles as they last were.
+func (c *commands) awaitStuckApp(ctx context.Context) error {
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case <-time.After(5 * time.Second):
+		}
+		if _, err := api.About.Call(ctx, c.client); errors.Is(err, api.ErrNoAnswer) {
+			return api.ErrNoAnswer
+		}
+	}
 }
 
 // ensureCurrentApp starts a headless app, or replaces one that runs an earlier copy of this binary. Its sessions go on.

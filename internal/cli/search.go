@@ -15,6 +15,7 @@ import (
 	"perch/internal/api"
 	"perch/internal/base/match"
 	"perch/internal/base/plain"
+	"perch/internal/base/qualified"
 	"perch/sessions/agent"
 	"perch/sessions/search"
 )
@@ -23,6 +24,7 @@ import (
 type hitRow struct {
 	Conversation string     `json:"conversation"`
 	Session      string     `json:"session"`
+	Machine      string     `json:"machine"`
 	Agent        agent.Kind `json:"agent"`
 	Dir          string     `json:"dir"`
 	Title        string     `json:"title"`
@@ -35,8 +37,8 @@ func (c *commands) search() *cobra.Command {
 	var asJSON bool
 	var limit int
 	cmd := &cobra.Command{
-		Use: "search WORDS...", Short: "Find prompts and replies in every conversation on this machine, newest first", Args: cobra.MinimumNArgs(1),
-		Long: "Find prompts and replies in every conversation on this machine, newest first.\n\n" +
+		Use: "search WORDS...", Short: "Find prompts and replies in every conversation on every machine, newest first", Args: cobra.MinimumNArgs(1),
+		Long: "Find prompts and replies in every conversation on every machine, newest first.\n\n" +
 			"A hit has all the words, in any order and letter case. Words in double quotes are a phrase: perch search '\"orders table\"'.",
 		RunE: func(cmd *cobra.Command, args []string) error {
 			query := search.Query{Words: strings.Join(args, " "), Limit: limit}
@@ -81,7 +83,8 @@ func (c *commands) searchRows(ctx context.Context, query search.Query) ([]hitRow
 	}
 	rows := []hitRow{}
 	for _, hit := range results.Hits {
-		rows = append(rows, hitRow{hit.Conversation, hit.Session, hit.Kind, hit.Dir, hit.Title, hit.At, hit.Role, hit.Snippet})
+		conversation, machine := qualified.Split(hit.Conversation)
+		rows = append(rows, hitRow{conversation, hit.Session, machine, hit.Kind, hit.Dir, hit.Title, hit.At, hit.Role, hit.Snippet})
 	}
 	return rows, nil
 }
@@ -106,7 +109,7 @@ func (c *commands) printHits(rows []hitRow) {
 			if i > 0 {
 				fmt.Fprintln(c.Out)
 			}
-			fmt.Fprintln(c.Out, plain.Join(row.Title, plain.Line(row.Dir, 200), plain.Line(row.Conversation, 80), row.Session))
+			fmt.Fprintln(c.Out, plain.Join(row.Title, row.Machine, plain.Line(row.Dir, 200), plain.Line(row.Conversation, 80), row.Session))
 		}
 		fmt.Fprintf(c.Out, "  %s  %-9s  %s\n", localMinute(row.At), row.Role, row.Snippet)
 	}

@@ -57,7 +57,7 @@ func farApp(t await.T, far *rig.Far) procs.PID {
 
 func withArgument(among []procs.PID, argument string) (procs.PID, bool) {
 	for _, p := range among {
-		if line, _ := os.ReadFile(fmt.Sprintf("/proc/%d/cmdline", p)); slices.Contains(strings.Split(string(line), "\x00"), argument) {
+		if slices.Contains(p.Args(), argument) {
 			return p, true
 		}
 	}
@@ -100,6 +100,9 @@ func TestASessionOnAnotherMachineIsJustAnotherTile(t *testing.T) {
 	s.AwaitText(harvested)
 	if diff := r.Perch("diff", s.ID); !strings.Contains(diff, "+HOME="+far.There) || strings.Contains(diff, "walnut") {
 		t.Errorf("the diff should have the machine's environment, and none of the desktop's:\n%s", diff)
+	}
+	if found := r.Perch("search", "apples"); !strings.Contains(found, s.ID) || !strings.Contains(r.Perch("history", s.ID), harvested) {
+		t.Errorf("its history is missing, or the search found only:\n%s", found)
 	}
 	shell := r.Handle(rig.Info{ID: strings.TrimSpace(r.Perch("shell", s.ID)), Name: "its shell"})
 	shell.Type("echo $USER in ${PWD##*/}\r")
@@ -159,7 +162,14 @@ func TestALostLinkLosesNothingAndReplaysNothing(t *testing.T) {
 
 func TestASilentLinkIsNoticedAndWhatWasStuckInItIsDropped(t *testing.T) {
 	t.Parallel()
-	r, far := withMachine(t, headless(), rig.NoClaude)
+	r := rig.New(t, headless())
+	far, frozen := r.Far("build", rig.NoClaude), r.Far("frozen", rig.NoClaude)
+	r.Launch()
+	r.AddMachine(far, rig.HeadlessBinary())
+	r.AddMachine(frozen, rig.HeadlessBinary())
+	stale, stopped := r.NewOn(frozen, "stale", "--exec", "--", "cat"), farApp(t, frozen)
+	await.Must(t, stopped.Signal(syscall.SIGSTOP))
+	defer stopped.Signal(syscall.SIGCONT) //nolint:errcheck // it is only so that it can quit
 	if notes := machinesOf(t, r)[0].Notes; len(notes) != 1 || !strings.Contains(notes[0], "Claude Code") {
 		t.Errorf("without Claude Code, the notes are %q", notes)
 	}
@@ -171,6 +181,7 @@ func TestASilentLinkIsNoticedAndWhatWasStuckInItIsDropped(t *testing.T) {
 	far.Wire.Silence()
 	viewer.Type("stuck")
 	r.Perch("wait", echo.ID, "--state", "unreachable")
+	stale.Await(rig.Unreachable) // though its link is sound
 	viewer.AwaitText("the link to build was lost")
 	far.Wire.Mend()
 	await.Until(t, "keys to be taken", func() bool { _, err := r.Try("after", "type", echo.ID); return err == nil })
@@ -267,4 +278,26 @@ func TestTheDesktopOpensAMachinesPagesAndFiles(t *testing.T) {
 		opened, _ := os.ReadFile(filepath.Join(r.Home, "opened"))
 		return string(opened) == "--remote ssh-remote+build "+folder+" --goto "+folder+"/main.go:7:1\n"
 	})
+}
+
+func TestAnOlderPerchOnAMachineIsUpgradedAndItsSessionsGoOn(t *testing.T) {
+	t.Parallel()
+	r := rig.New(t, headless())
+	far := r.Far("build", rig.NoClaude)
+	r.Launch()
+	expectRefused(t, r, "no Perch for Linux", "", "machine", "add", "build", "build", "--binary", "/bin/true")
+	r.AddMachine(far, rig.HeadlessBinary())
+	echo := r.NewOn(far, "echo", "--exec", "--", "cat")
+	before, app := echo.Await(rig.Idle), farApp(t, far)
+	r.Quit()
+
+	const installed = ".local/share/perch/headless/perch"
+	await.Must(t, os.Remove(filepath.Join(far.Home, installed)))
+	far.WriteFile(installed, "#!/bin/sh\necho perch v0.0.1\n")
+	r.Sh(r.Home, fmt.Sprintf("mkdir new; cp %s new/perch; cp %s new", rig.Binary(), rig.HeadlessBinary()))
+	r.Use(filepath.Join(r.Home, "new", "perch"))
+	r.Launch()
+	expectEqual(t, "its process", echo.Await(rig.Idle).PID, before.PID)
+	expectEqual(t, "the old app runs", farApp(t, far) == app, false)
+	r.Sh(far.Home, "cmp "+installed+" "+rig.HeadlessBinary())
 }

@@ -54,11 +54,13 @@ func puppetRig(t testing.TB, options rig.Options) *rig.Rig {
 }
 
 func usePuppets(r *rig.Rig) {
-	r.Env = append(r.Env, "PERCH_CLAUDE="+r.WriteFile("puppet", `#!/bin/sh
+	r.Env = append(r.Env, "PERCH_CLAUDE="+r.WriteFile("puppet", puppetScript))
+}
+
+const puppetScript = `#!/bin/sh
 until [ "$1" = --settings ]; do shift || exit; done
 cp "$2" settings.part && mv settings.part settings.json && exec sleep infinity
-`))
-}
+`
 
 // startPuppet returns an idle session of a puppetRig.
 func startPuppet(t testing.TB, r *rig.Rig, name string) puppet {

@@ -34,11 +34,12 @@ func (m *Machines) handleOnDesktop() {
 	} {
 		m.staying[call.String()] = true
 	}
-	resuming(m, api.WatchBoard, func(err error) board.Snapshot {
-		return board.Snapshot{Layout: board.DefaultLayout(), Error: err.Error()}
-	})
+	resuming(m, api.WatchBoard, func(cause string) board.Snapshot { return board.Snapshot{Layout: board.DefaultLayout(), Error: cause} })
+	resuming(m, api.WatchHistory, func(cause string) service.HistoryState { return service.HistoryState{Generation: -1, Error: cause} })
+	api.Search.Handle(c, m.search)
 	api.Find.Handle(c, m.find)
 	api.Closed.Handle(c, func(context.Context) ([]sessions.Session, error) { return c.Closed.Get(), nil })
+	api.ContinueAll.Handle(c, m.continueAll)
 	api.List.Handle(c, m.list)
 	api.Wait.Handle(c, m.wait)
 	api.Move.Handle(c, m.move)

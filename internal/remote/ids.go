@@ -17,6 +17,7 @@ import (
 	"perch/internal/service"
 	"perch/sessions"
 	"perch/sessions/launch"
+	"perch/sessions/search"
 	"perch/sessions/status"
 )
 
@@ -51,11 +52,15 @@ func roleOfField(in reflect.Type, field string) role {
 	case reflect.TypeFor[service.Listed](), reflect.TypeFor[service.ListedPrompt]():
 		return line // their Workspace is a name to show
 	case reflect.TypeFor[status.Request](), reflect.TypeFor[status.Item](), reflect.TypeFor[service.Note](),
-		reflect.TypeFor[service.Problem](), reflect.TypeFor[service.Stats](), reflect.TypeFor[machine.Host]():
+		reflect.TypeFor[search.About](), reflect.TypeFor[service.Problem](), reflect.TypeFor[service.Stats](), reflect.TypeFor[machine.Host]():
 		return line
-	case reflect.TypeFor[sessions.Session](), reflect.TypeFor[status.Snapshot](), reflect.TypeFor[workspace.Workspace](), reflect.TypeFor[prompts.Prompt]():
-		if among("Name Tail Title LastLine Warning") {
+	case reflect.TypeFor[sessions.Session](), reflect.TypeFor[status.Snapshot](), reflect.TypeFor[workspace.Workspace](), reflect.TypeFor[prompts.Prompt](),
+		reflect.TypeFor[search.Hit](), reflect.TypeFor[search.Results](), reflect.TypeFor[service.ConversationRef]():
+		if among("Name Tail Title LastLine Warning Snippet Model") {
 			return line
+		}
+		if field == "Conversation" { // one that no session has is found by this alone
+			return ref
 		}
 	case reflect.TypeFor[pullowner.HeldPrompt](), reflect.TypeFor[service.Conflict]():
 		if among("Owner With") {

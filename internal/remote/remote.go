@@ -133,9 +133,7 @@ func (m *Machines) Follow(ctx context.Context, name string, link *ssh.Link, up f
 	defer background.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	client := api.OnLink(api.Far{
-		Name: name, Dial: func() (net.Conn, error) { return link.Dial(ssh.AppPort) }, Received: func(value any) { adopt(value, name) },
-	})
+	client := newClient(ctx, name, link)
 
 	var host service.Host
 	var hostErr error
@@ -166,6 +164,18 @@ func (m *Machines) Follow(ctx context.Context, name string, link *ssh.Link, up f
 		return errors.New("its Perch has ended")
 	}
 	return err
+}
+
+func newClient(ctx context.Context, name string, link *ssh.Link) (client *api.Client) {
+	return api.OnLink(api.Far{
+		Name: name, Dial: func() (net.Conn, error) { return link.Dial(ssh.AppPort) },
+		Received: func(value any) {
+			adopt(value, name)
+			if s, isSession := value.(*sessions.Session); isSession && s.ID != "" {
+				awaitListed(ctx, client.State, s.ID)
+			}
+		},
+	})
 }
 
 // reportFocus tells a machine when the user is in one of its terminals, until ctx ends.

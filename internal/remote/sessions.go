@@ -5,7 +5,6 @@ import (
 	"crypto/rand"
 	"errors"
 	"fmt"
-	"iter"
 	"maps"
 	"slices"
 	"strings"
@@ -14,6 +13,7 @@ import (
 	"unicode"
 
 	"perch/internal/api"
+	"perch/internal/base/latest"
 	"perch/internal/base/qualified"
 	"perch/internal/feature/github/pullowner"
 	"perch/internal/service"
@@ -227,18 +227,9 @@ func (m *Machines) Deliver(ctx context.Context, message service.Message, shell b
 	return agent.Delivery{}, fmt.Errorf("the link to %s was lost as the prompt was sent; look at the session before you send it again", name)
 }
 
-// Wake starts a session that is asleep.
-func (m *Machines) Wake(ctx context.Context, id sessions.ID) error {
-	return api.Wake.Call(ctx, m.Client, id)
-}
-
-// Focus has a session's own machine count it as seen.
-func (m *Machines) Focus(ctx context.Context, id sessions.ID) error {
-	client, own, err := m.on(id)
-	if err != nil {
-		return err
-	}
-	return api.Focus.Call(ctx, client, string(own))
+// Visit has a session's machine wake it, and count it as seen.
+func (m *Machines) Visit(ctx context.Context, id sessions.ID) error {
+	return api.Visit.Call(ctx, m.Client, id)
 }
 
 // Repos returns none if the machine does not say, and a bare number then goes through.
@@ -247,34 +238,26 @@ func (m *Machines) Repos(ctx context.Context, id sessions.ID) []pullowner.Repo {
 	return repos
 }
 
-// resuming keeps a stream of snapshots going across lost links. Meanwhile it has the value that says so.
-func resuming[Request, Value any](m *Machines, stream api.Stream[Request, Value], failed func(error) Value) {
-	m.staying[stream.String()] = true
-	stream.Handle(m.Client, func(ctx context.Context, request Request) iter.Seq[Value] {
-		name, _ := m.machineFor("", &request) // it names one thing
-		if name == "" {
-			return stream.Watch(ctx, m.own, request)
+// continueAll leaves out the machines that are unreachable, whose tiles offer nothing.
+func (m *Machines) continueAll(ctx context.Context) (service.Continued, error) {
+	all, err := api.ContinueAll.Call(ctx, m.own)
+	for _, v := range m.views.Get() {
+		if v.client != nil {
+			theirs, failure := api.ContinueAll.Call(ctx, v.client)
+			all.Sessions, all.Failures = append(all.Sessions, theirs.Sessions...), append(all.Failures, theirs.Failures...)
+			err = errors.Join(err, failure)
 		}
-		unqualify(&request, name)
-		return func(yield func(Value) bool) {
-			for ctx.Err() == nil {
-				changed := m.views.Changed()
-				v, _ := m.view(name)
-				if v.client == nil && !yield(failed(fmt.Errorf("%s %w", name, api.ErrUnreachable))) {
-					return
-				}
-				if v.client != nil {
-					for value := range stream.Watch(ctx, v.client, request) {
-						if !yield(value) {
-							return
-						}
-					}
-				}
-				select {
-				case <-changed:
-				case <-ctx.Done():
-				}
-			}
+	}
+	return all, err
+}
+
+// awaitListed holds back a session that a call has made until a machine's State has it, as it comes on another stream.
+func awaitListed(ctx context.Context, state *service.State, id sessions.ID) {
+	ctx, cancel := context.WithTimeout(ctx, time.Second)
+	defer cancel()
+	for range latest.Changes(ctx, state.Sessions, state.Children) {
+		if _, err := state.Session(id); err == nil {
+			return
 		}
-	})
+	}
 }

@@ -2,6 +2,7 @@ package service
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -34,9 +35,8 @@ func newMachines(c Config, env func() launch.Env) *machine.Manager {
 type Remote interface {
 	// Deliver sends a prompt, at most once.
 	Deliver(ctx context.Context, m Message, shell bool) (agent.Delivery, error)
-	Wake(context.Context, sessions.ID) error
-	// Focus is that machine's own.
-	Focus(context.Context, sessions.ID) error
+	// Visit is that of its own machine's Terminals.
+	Visit(context.Context, sessions.ID) error
 	Repos(context.Context, sessions.ID) []pullowner.Repo
 }
 
@@ -50,15 +50,13 @@ func isRemote[ID ~string](id ID) bool { return qualified.Machine(id) != "" }
 
 // focusRemote shows a session even if its machine is unreachable, as its terminal may have the last screen.
 func (t *Terminals) focusRemote(ctx context.Context, s sessions.Session) error {
-	if !t.hasWindows() {
-		return t.remote.Focus(ctx, s.ID)
+	switch {
+	case !t.hasWindows():
+		return t.remote.Visit(ctx, s.ID)
+	case s.Status.State == status.Unreachable:
+		return t.raise(s.ID)
 	}
-	if s.Keeper == 0 && s.Status.State != status.Unreachable {
-		if err := t.remote.Wake(ctx, s.ID); err != nil {
-			return err
-		}
-	}
-	return t.raise(s.ID)
+	return errors.Join(t.raise(s.ID), t.remote.Visit(ctx, s.ID))
 }
 
 func (svc *Sending) pullsElsewhere() []pullowner.Pull {

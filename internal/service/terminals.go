@@ -70,20 +70,26 @@ func (t *Terminals) Focus(ctx context.Context, ref string) error {
 	if err != nil {
 		return err
 	}
-	t.manager.MarkRead(s.ID)
-	if t.hasWindows() { // its last screen shows while it wakes
-		return errors.Join(t.raise(s.ID), t.sessions.wake(s.ID))
-	}
-	if isRemote(s.ID) {
+	switch {
+	case isRemote(s.ID):
 		return t.focusRemote(ctx, s)
+	case !t.hasWindows():
+		return t.Visit(ctx, s.ID)
 	}
-	if err := t.sessions.wake(s.ID); err != nil {
+	t.manager.MarkRead(s.ID)
+	return errors.Join(t.raise(s.ID), t.sessions.wake(s.ID)) // its last screen shows while it wakes
+}
+
+// Visit is Focus for a user who has no windows on this machine. It wakes the session, which counts as seen.
+func (t *Terminals) Visit(ctx context.Context, id sessions.ID) error {
+	t.manager.MarkRead(id)
+	if err := t.sessions.wake(id); err != nil {
 		return err
 	}
-	t.browser.Select(string(s.ID))
+	t.browser.Select(string(id))
 	ctx, cancel := context.WithTimeout(ctx, time.Second)
 	defer cancel()
-	if err := t.manager.Address(s.ID).Seen(ctx); !errors.Is(err, keeper.ErrEnded) {
+	if err := t.manager.Address(id).Seen(ctx); !errors.Is(err, keeper.ErrEnded) {
 		return err
 	}
 	return nil

@@ -7,7 +7,9 @@ import (
 	"fyne.io/fyne/v2"
 
 	"perch/internal/base/environ"
+	"perch/internal/base/qualified"
 	"perch/internal/feature/board"
+	"perch/internal/feature/machine"
 	"perch/internal/feature/workspace"
 	"perch/ui/form"
 	"perch/ui/kit"
@@ -40,8 +42,16 @@ func (d *Shared) editFolder(id workspace.ID, now *searchIndex) {
 	f.ErrorPrefix = "Not changed"
 	f.Submit = func(done func(error)) {
 		f.SetMessage("Changing…", kit.Muted)
-		d.Commands.SetBoardFolder(id, environ.ExpandHome(filepath.FromSlash(strings.TrimSpace(folder.Text)), d.Home), bring(), done)
+		d.Commands.SetBoardFolder(id, environ.ExpandHome(filepath.FromSlash(strings.TrimSpace(folder.Text)), d.homeOf(id)), bring(), done)
 	}
 	f.Show("Change", "Enter changes · Tab next field · "+kit.ChordLabel(fyne.KeyO)+" browses")
 	f.SetMessage("In a folder of your own, only notes with a card’s fields are cards. A path that is not absolute starts at the workspace. Now: "+present.Folder(now.Dir, d.Home), kit.Muted)
+}
+
+// homeOf returns the user's folder on a workspace's machine.
+func (d *Shared) homeOf(id workspace.ID) string {
+	if other, err := machine.Find(d.Machine.Machines.Get(), qualified.Machine(id)); err == nil {
+		return other.Home
+	}
+	return d.Home
 }

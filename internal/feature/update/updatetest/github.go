@@ -47,6 +47,7 @@ func Start(t testing.TB) *GitHub {
 	g.Publish(Release{Version: "0.0.1"})
 	mux := http.NewServeMux()
 	mux.HandleFunc("GET /repos/"+repository+"/releases/latest", g.list)
+	mux.HandleFunc("GET /repos/"+repository+"/releases/tags/{tag}", g.list)
 	mux.HandleFunc("GET /download/{name}", g.download)
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if r.Header.Get("Authorization") != "" {
