@@ -74,7 +74,7 @@ linters:
             - pkg: perch/hookserver
               desc: only the claude agent, and the demo's stand-in for Claude Code, know its hooks
         agents-are-named-in-their-table:
-          files: ["$all", "!$test", "!**/sessions/agent/*/**", "!**/internal/cli/cli.go", "!**/internal/cli/doctor/**", "!**/internal/demo/claude/**"]
+          files: ["$all", "!$test", "!**/sessions/agent/*/**", "!**/internal/demo/claude/**"]
           list-mode: lax
           allow: [perch/sessions/agent/agents]
           deny:

@@ -20,6 +20,8 @@ GH    := .tools/gh/bin/gh
 SSHD  := .tools/openssh/bin/sshd
 CLAUDE_VERSIONS := $(shell sed -n 's/.* Claude = "\([0-9.]*\)".*/\1/p' internal/e2e/rig/claude.go)
 CLAUDES := $(CLAUDE_VERSIONS:%=.tools/claude-%/node_modules/.bin/claude)
+pinned = $(shell sed -n 's/.*$(1)Version *= "\([0-9.]*\)".*/\1/p' internal/e2e/rig/agents.go)
+AGENTS := .tools/codex-$(call pinned,codex)/node_modules/.bin/codex .tools/opencode-$(call pinned,openCode)/node_modules/.bin/opencode
 
 NPM_INSTALL := npm install --no-save --no-package-lock --no-audit --no-fund --prefix
 E2E_TEST    := PERCH_E2E_BINARY=$(CURDIR)/$(PERCH) go test -tags e2e -count=1 -timeout 25m
@@ -73,7 +75,7 @@ lint: build-packages $(LINT) $(ACTIONLINT) ## Check all code, under each build t
 	GOARCH=arm64 CGO_ENABLED=0 go vet -tags headless .
 	go run -tags e2e ./internal/e2e/typecheck darwin/arm64 windows/amd64
 
-e2e: e2e-needs ## Test against the real Claude Code and a real X desktop (Linux)
+e2e: e2e-needs ## Test against the real agents and a real X desktop (Linux)
 	$(E2E_TEST) -parallel 3 $(TESTFLAGS) ./internal/e2e/... ./internal/vt/...
 
 desktops: rig ## Do the main job on GNOME, KWin and sway, with scale and two monitors; pictures go to .build/desktops (Linux)
@@ -103,7 +105,7 @@ clean: ## Remove what was built and downloaded
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile
 
-e2e-needs: rig $(RELEASED) $(XTERM)
+e2e-needs: rig $(AGENTS) $(RELEASED) $(XTERM)
 
 rig: desktop-packages build headless $(CLAUDES) $(GH) $(SSHD)
 
@@ -121,6 +123,12 @@ $(RELEASED):
 
 .tools/claude-%/node_modules/.bin/claude: | desktop-packages
 	$(NPM_INSTALL) .tools/claude-$* @anthropic-ai/claude-code@$*
+
+.tools/codex-%/node_modules/.bin/codex: | desktop-packages
+	$(NPM_INSTALL) .tools/codex-$* @openai/codex@$*
+
+.tools/opencode-%/node_modules/.bin/opencode: | desktop-packages
+	$(NPM_INSTALL) .tools/opencode-$* opencode-ai@$*
 
 $(XTERM): | desktop-packages
 	$(NPM_INSTALL) .tools/xterm @xterm/headless@6.0.0 @xterm/addon-unicode11@0.9.0

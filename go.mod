@@ -12,6 +12,7 @@ require (
 	github.com/charmbracelet/x/conpty v0.2.0
 	github.com/clipperhouse/displaywidth v0.11.0
 	github.com/clipperhouse/uax29/v2 v2.7.0
+	github.com/coder/websocket v1.8.17
 	github.com/creack/pty v1.1.24
 	github.com/creativeprojects/go-selfupdate v1.7.1
 	github.com/ebitengine/purego v0.11.2

@@ -41,7 +41,7 @@ func (r *rig) savedVersion() int {
 
 func TestChildrenHaveNoTilesAndCloseWithTheirParent(t *testing.T) {
 	r := newRig(t)
-	parent := r.start(Spec{Kind: fake})
+	parent := r.start(Spec{Exec: true, Args: []string{"cat"}}) // an agent of another kind would raise the version too
 	first, second, run := r.child(parent, RoleShell, ""), r.child(parent, RoleShell, ""), r.child(parent, RoleRun, "sleep 600")
 	if list := r.List().Get(); len(list) != 1 || r.await(first, status.Idle).Name != "Shell" || r.await(second, status.Idle).Name != "Shell 2" {
 		t.Fatalf("the tiles are %+v, and the children %+v", list, r.Children().Get())

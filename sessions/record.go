@@ -91,7 +91,7 @@ func (r record) name() string {
 // follow takes from a keeper's state what a restore needs.
 func (r *record) follow(state keeper.State) {
 	s := state.Status
-	if s.Conversation != "" && s.Conversation != r.Conversation {
+	if (s.Conversation != "" || s.Left) && s.Conversation != r.Conversation {
 		r.Conversation, r.Title, r.Transcript, r.Blank = s.Conversation, "", "", true
 	}
 	r.Transcript, r.Cwd = cmp.Or(s.Transcript, r.Transcript), cmp.Or(s.Cwd, state.ShellDir, r.Cwd)
@@ -122,12 +122,15 @@ const (
 )
 
 func savedFile(home persist.Home, name string) persist.File[saved] {
-	return persist.File[saved]{Path: filepath.Join(home.State, name), Version: 2, VersionOf: saved.version, Check: saved.check}
+	return persist.File[saved]{Path: filepath.Join(home.State, name), Version: 3, VersionOf: saved.version, Check: saved.check}
 }
 
-// version is 2 only while there are children, as version 1 has no place for them.
+// version is the lowest that will be read right. Version 1 has no place for children, and before 3 every agent is taken for Claude Code.
 func (s saved) version() int {
-	if slices.ContainsFunc(slices.Concat(s.Sessions, s.Closed), func(r record) bool { return r.Parent != "" }) {
+	switch all := slices.Concat(s.Sessions, s.Closed); {
+	case slices.ContainsFunc(all, func(r record) bool { return r.Kind != "" }):
+		return 3
+	case slices.ContainsFunc(all, func(r record) bool { return r.Parent != "" }):
 		return 2
 	}
 	return 1

@@ -27,6 +27,8 @@ func (m *Manager) sleep(e *entry, stillDue func(record) bool) error {
 		return nil
 	case !r.resumes():
 		return errors.New("only an agent can sleep, as no other program can be resumed")
+	case s.Status.Lacks != "":
+		return errors.New("it cannot sleep, as Perch cannot tell which conversation it has")
 	case s.Status.Draft:
 		return errors.New("there may be a draft in its terminal; submit it, or clear it with Ctrl+C")
 	case s.Status.State == status.Limited:

@@ -71,6 +71,9 @@ func (m *Manager) start(spec Spec, first intent, unplaced bool) (ID, error) {
 	if spec.Prompt == "" {
 		spec.Args, spec.Prompt = spec.Agent().TakePrompt(spec.Args)
 	}
+	if spec.Kind == agents.Default().Kind() {
+		spec.Kind = "" // which every version of Perch can read
+	}
 	e := m.newEntry(record{
 		ID: cmp.Or(spec.ID, NewID()), Intent: first, Name: cleanName(spec.Name), Dir: filepath.Clean(spec.Dir), Args: spec.Args,
 		Kind: spec.Kind, Exec: spec.Exec, Unplaced: unplaced,
@@ -87,12 +90,14 @@ func (spec Spec) Check() error {
 	switch badArgs := a.CheckArgs(spec.Args); {
 	case !filepath.IsAbs(spec.Dir):
 		return fmt.Errorf("the folder %q is not an absolute path", spec.Dir)
+	case spec.Exec && spec.Kind != "":
+		return errors.New("--agent cannot go with --exec, which runs any command")
 	case badArgs != nil:
 		return badArgs
 	case spec.Rerun && a.Can().Resume:
-		return errors.New("--restart goes with --exec; Claude Code is always restored")
+		return errors.New("--restart goes with --exec; an agent is always restored")
 	case spec.Prompt != "" && !a.Can().Prompt, spec.Conversation != "" && !a.Can().Resume:
-		return errors.New("--prompt and --conversation are for Claude Code, and cannot go with --exec")
+		return errors.New("--prompt and --conversation are for an agent, and cannot go with --exec")
 	}
 	return errors.Join(a.CheckPrompt(spec.Args, spec.Prompt), keeper.CheckPrompt(spec.Prompt))
 }

@@ -16,7 +16,7 @@ import (
 	"perch/internal/feature/machine"
 	"perch/internal/feature/update"
 	"perch/persist"
-	"perch/sessions/agent/claude"
+	"perch/sessions/agent/agents"
 	"perch/sessions/keeper"
 )
 
@@ -39,15 +39,12 @@ const (
 
 // Main runs the role that args name, and returns the exit status.
 func (p Program) Main(args []string) int {
-	// These come before any parsing: the first three start often and must stay small, and ssh's question is any text.
+	// These come before any parsing: the first two start often and must stay small, and ssh's question is any text.
 	switch {
 	case len(args) > 0 && args[0] == keeper.RoleKeeper:
 		return p.report(keeper.Main(p.In, p.Out))
-	case len(args) == 2 && args[0] == claude.RoleHook:
-		claude.Hook(args[1], p.In, p.Out)
-		return 0
-	case len(args) == 2 && args[0] == claude.RoleStatusLine:
-		claude.StatusLine(args[1], p.In, p.Out)
+	case len(args) == 2 && agents.Helper(args[0]) != nil:
+		agents.Helper(args[0])(args[1], p.In, p.Out)
 		return 0
 	case len(args) == 1 && os.Getenv(machine.AskpassVariable) != "":
 		return p.report(p.askpass(os.Getenv(machine.AskpassVariable), args[0]))

@@ -81,7 +81,7 @@ func (c *commands) show() *cobra.Command {
 			fmt.Fprintf(c.Out, "%s (request %s)\n", p.Heading, p.item.ID)
 			printLines(c.Out, p.Lines)
 			if p.Description != "" {
-				fmt.Fprintf(c.Out, "Claude says: “%s”\n", p.Description)
+				fmt.Fprintf(c.Out, "The agent says: “%s”\n", p.Description)
 			}
 			for _, q := range p.Questions {
 				several := map[bool]string{true: " (one or more)"}[q.Multi]
@@ -122,7 +122,7 @@ func (c *commands) allow() *cobra.Command {
 			}
 			return nil
 		})
-	cmd.Flags().BoolVar(&always, "always", false, "also add the rule that Claude suggests, which perch show prints")
+	cmd.Flags().BoolVar(&always, "always", false, "also add the rule that the agent suggests, which perch show prints")
 	return cmd
 }
 
@@ -130,7 +130,7 @@ func (c *commands) deny() *cobra.Command {
 	answer := decision.Answer{Action: decision.Deny}
 	cmd := c.onRequest(&cobra.Command{Use: "deny SESSION", Short: "Deny a session's pending request; its turn goes on"},
 		func(ctx context.Context, p pending, _ []string) error { return c.sendAnswer(ctx, p, answer) })
-	cmd.Flags().StringVar(&answer.Message, "message", "", "what to tell Claude")
+	cmd.Flags().StringVar(&answer.Message, "message", "", "what to tell the agent")
 	return cmd
 }
 

@@ -38,6 +38,7 @@ type listed struct {
 	PID          int             `json:"pid"`
 	KeeperPID    int             `json:"keeper_pid"`
 	Memory       uint64          `json:"memory"`
+	Agent        agent.Kind      `json:"agent"`
 	Conversation string          `json:"conversation"`
 	Requests     []listedRequest `json:"requests"`
 	Activity     listedActivity  `json:"activity"`
@@ -106,7 +107,7 @@ func asListed(session service.Listed) listed {
 	conversation, _ := qualified.Split(s.Conversation)
 	l := listed{
 		ID: session.ID, Machine: qualified.Machine(session.ID), Name: session.Name, Dir: session.Dir, PID: session.PID, KeeperPID: session.Keeper, Memory: session.Memory,
-		State: s.State, Since: s.Since.UTC().Truncate(time.Second), Tail: s.Tail, Conversation: conversation,
+		State: s.State, Since: s.Since.UTC().Truncate(time.Second), Tail: s.Tail, Conversation: conversation, Agent: agentOf(session.Session),
 		ResumesAt: s.ResumesAt.UTC(), CutOff: session.CutOff,
 		Asks: s.Asks, Unread: session.Unread, LastMessage: s.Turn.Message, Model: s.Model, PermissionMode: s.PermissionMode,
 		Requests: []listedRequest{}, Tabs: append([]browser.Tab{}, session.Tabs...), PullRequests: []string{},

@@ -24,7 +24,7 @@ func (c *commands) prompt() *cobra.Command {
 }
 
 // withPromptFlags sets cmd up as a command that takes a name, flags that describe a prompt,
-// and Claude's arguments after --. It saves the prompt that base returns, with what
+// and the agent's arguments after --. It saves the prompt that base returns, with what
 // was given.
 func (c *commands) withPromptFlags(cmd *cobra.Command, base func(ctx context.Context, name string) (prompts.Prompt, error)) *cobra.Command {
 	flags := cmd.Flags()
@@ -33,6 +33,7 @@ func (c *commands) withPromptFlags(cmd *cobra.Command, base func(ctx context.Con
 	flags.String("literal", "", "comma-separated `names` whose {{name}} is sent as written")
 	flags.String("workspace", "", "the `name` of the workspace that it is for; by default all")
 	flags.String("schedule", "", "`when` it runs by itself: hourly :15, daily 03:00, weekdays 08:30, weekly mon 09:00, or five cron fields")
+	addAgentFlag(cmd, new(string), "empty for the workspace's")
 	flags.Bool("worktree", false, "start in a fresh worktree each time")
 	flags.Bool("paused", false, "pause its schedule; --paused=false resumes it")
 	_ = cmd.RegisterFlagCompletionFunc("workspace", c.completeWorkspace)
@@ -66,7 +67,7 @@ func (c *commands) withPromptFlags(cmd *cobra.Command, base func(ctx context.Con
 
 func applyPromptFlags(cmd *cobra.Command, p *prompts.Prompt) error {
 	flags := cmd.Flags()
-	for name, field := range map[string]*string{"name": &p.Name, "text": &p.Text, "workspace": &p.Workspace, "schedule": &p.Schedule} {
+	for name, field := range map[string]*string{"name": &p.Name, "text": &p.Text, "agent": &p.Agent, "workspace": &p.Workspace, "schedule": &p.Schedule} {
 		if flags.Changed(name) {
 			*field = flags.Lookup(name).Value.String()
 		}
@@ -103,7 +104,7 @@ func readPrompt(path string) ([]byte, error) {
 
 func (c *commands) addPrompt() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "add NAME --text TEXT [-- CLAUDE_ARGS...]", Short: "Save a prompt",
+		Use: "add NAME --text TEXT [-- AGENT_ARGS...]", Short: "Save a prompt",
 		Example: "  perch prompt add review --text 'Review pull request {{number}}'\n" +
 			"  perch prompt add sweep --text 'Update the dependencies' --workspace orchard --worktree --schedule 'daily 03:00'",
 	}
@@ -117,7 +118,7 @@ func (c *commands) addPrompt() *cobra.Command {
 
 func (c *commands) setPrompt() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "set NAME [-- CLAUDE_ARGS...]", Short: "Change what is given; an empty --schedule removes it", ValidArgsFunction: c.completePrompt,
+		Use: "set NAME [-- AGENT_ARGS...]", Short: "Change what is given; an empty --schedule removes it", ValidArgsFunction: c.completePrompt,
 	}
 	cmd.Flags().String("name", "", "a new name")
 	return c.withPromptFlags(cmd, c.findPrompt)

@@ -20,6 +20,7 @@ type listedPrompt struct {
 	Text        string      `json:"text"`
 	Workspace   string      `json:"workspace"`
 	Worktree    bool        `json:"worktree"`
+	Agent       string      `json:"agent"`
 	Args        []string    `json:"args"`
 	Literal     []string    `json:"literal"`
 	Schedule    string      `json:"schedule"`
@@ -58,7 +59,7 @@ func promptRow(item service.ListedPrompt) listedPrompt {
 		})
 	}
 	return listedPrompt{
-		ID: p.ID, Name: p.Name, Text: p.Text, Workspace: item.Workspace, Worktree: p.Worktree, Args: orEmpty(p.Args), Literal: orEmpty(p.Literal),
+		ID: p.ID, Name: p.Name, Text: p.Text, Workspace: item.Workspace, Worktree: p.Worktree, Agent: p.Agent, Args: orEmpty(p.Args), Literal: orEmpty(p.Literal),
 		Schedule: p.Schedule, Paused: p.Paused, Error: item.Fault,
 		NextRun: orNull(item.Record.Next), WaitsUntil: orNull(item.Record.Hold.Until), LastSuccess: orNull(item.Record.LastSuccess), Runs: runs,
 	}

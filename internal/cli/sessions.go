@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -14,6 +15,7 @@ import (
 	"perch/internal/api"
 	"perch/internal/service"
 	"perch/sessions"
+	"perch/sessions/agent/agents"
 	"perch/sessions/status"
 )
 
@@ -21,9 +23,10 @@ func (c *commands) newSession() *cobra.Command {
 	var start service.Start
 	spec := &start.Spec
 	cmd := &cobra.Command{
-		Use:   "new [DIR] [-- CLAUDE_ARGS...]",
+		Use:   "new [DIR] [-- AGENT_ARGS...]",
 		Short: "Start a session and print its id",
 		Example: "  perch new ~/orchard --prompt 'Paginate the harvest report' -- --model sonnet\n" +
+			"  perch new ~/orchard --agent codex --prompt 'Review the export'\n" +
 			"  perch new --workspace orchard --worktree paginate-report\n" +
 			"  perch new --new-worktree --prompt 'Fix the flaky export test'\n" +
 			"  perch new --name server --exec --restart -- npm run dev",
@@ -41,7 +44,7 @@ func (c *commands) newSession() *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if err := spec.Check(); err != nil {
+			if err := cmp.Or(agents.Check(spec.Kind), spec.Check()); err != nil {
 				return usageError{err}
 			}
 			if cmd.Flags().Changed("worktree") && start.Worktree.Branch == "" || cmd.Flags().Changed("workspace") && start.Workspace == "" {
@@ -75,7 +78,8 @@ func (c *commands) newSession() *cobra.Command {
 	cmd.Flags().BoolVar(&start.NewWorktree, "new-worktree", false, "start in a new worktree, on a branch named from the prompt")
 	cmd.Flags().StringVar(&start.Worktree.Base, "base", "", "the `ref` to start a new branch from, instead of the default branch")
 	_ = cmd.RegisterFlagCompletionFunc("workspace", c.completeWorkspace)
-	cmd.Flags().BoolVar(&spec.Exec, "exec", false, "run the command after -- in place of Claude Code")
+	addAgentFlag(cmd, (*string)(&spec.Kind), "by default the workspace's")
+	cmd.Flags().BoolVar(&spec.Exec, "exec", false, "run the command after -- in place of an agent")
 	cmd.Flags().BoolVar(&spec.Rerun, "restart", false, "with --exec, run the command again when sessions are restored")
 	return cmd
 }

@@ -15,7 +15,7 @@ import (
 )
 
 func (c *commands) workspace() *cobra.Command {
-	return group("workspace", "Name folders, and give each its commands, Claude arguments and GitHub account",
+	return group("workspace", "Name folders, and give each its agent, commands and GitHub account",
 		c.addWorkspace(), c.listWorkspaces(), c.setWorkspace(), c.removeWorkspace(), c.listAccounts())
 }
 
@@ -24,6 +24,7 @@ type listedWorkspace struct {
 	ID          workspace.ID  `json:"id"`
 	Name        string        `json:"name"`
 	Dir         string        `json:"dir"`
+	Agent       string        `json:"agent"`
 	Args        []string      `json:"args"`
 	Account     string        `json:"account"`
 	Host        string        `json:"host"`
@@ -43,7 +44,7 @@ func (c *commands) listWorkspaces() *cobra.Command {
 		fetch: calling(c, api.Workspaces), none: "No workspaces. Add one with perch workspace add DIR.",
 		row: func(w service.ListedWorkspace) listedWorkspace {
 			return listedWorkspace{
-				ID: w.ID, Name: w.Name, Dir: w.Dir, Args: orEmpty(w.Args), Sessions: orEmpty(w.Sessions), Account: w.Account.Login,
+				ID: w.ID, Name: w.Name, Dir: w.Dir, Agent: w.Agent, Args: orEmpty(w.Args), Sessions: orEmpty(w.Sessions), Account: w.Account.Login,
 				Host: w.Account.Host, CommitName: w.Account.Name, CommitEmail: w.Account.Email, SSHKey: w.Account.SSHKey,
 				Setup: w.Commands.Setup, Run: w.Commands.Run, Check: w.Commands.Check, Teardown: w.Commands.Teardown, WorktreeDir: w.WorktreeDir,
 			}
@@ -64,11 +65,12 @@ func (c *commands) listAccounts() *cobra.Command {
 }
 
 // withWorkspaceFlags sets cmd up as a command that takes a word, flags that describe a
-// workspace, and Claude's arguments after --. run gets the word, and a function that
+// workspace, and its agent's arguments after --. run gets the word, and a function that
 // applies what was given.
 func (c *commands) withWorkspaceFlags(cmd *cobra.Command, run func(ctx context.Context, word string, apply func(*workspace.Workspace) error) error) *cobra.Command {
 	flags := cmd.Flags()
 	flags.String("name", "", "the workspace's name; by default the folder's")
+	addAgentFlag(cmd, new(string), "empty for Claude Code")
 	flags.String("account", "", "the `login` of the gh account to act as; empty for none")
 	flags.String("host", "", "the account's host, if gh has that login on several")
 	flags.String("commit-name", "", "the name on commits; by default the login")
@@ -107,7 +109,7 @@ func (c *commands) applyFlags(cmd *cobra.Command, w *workspace.Workspace) (err e
 		*account = gh.Account{} // one person's name and key must not pass to the next
 	}
 	for name, field := range map[string]*string{
-		"name": &w.Name, "dir": &w.Dir, "account": &account.Login, "host": &account.Host,
+		"name": &w.Name, "dir": &w.Dir, "agent": &w.Agent, "account": &account.Login, "host": &account.Host,
 		"commit-name": &account.Name, "commit-email": &account.Email, "ssh-key": &account.SSHKey,
 		"setup": &w.Commands.Setup, "run": &w.Commands.Run, "check": &w.Commands.Check, "teardown": &w.Commands.Teardown, "worktree-dir": &w.WorktreeDir,
 	} {
@@ -132,7 +134,7 @@ func namesAccount(text string, a gh.Account) bool {
 
 func (c *commands) addWorkspace() *cobra.Command {
 	return c.withWorkspaceFlags(&cobra.Command{
-		Use: "add DIR [-- CLAUDE_ARGS...]", Short: "Add a workspace and print its name",
+		Use: "add DIR [-- AGENT_ARGS...]", Short: "Add a workspace and print its name",
 		Example:           "  perch workspace add ~/orchard --account pat-at-work -- --model sonnet",
 		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
 	}, func(ctx context.Context, dir string, apply func(*workspace.Workspace) error) error {
@@ -150,7 +152,7 @@ func (c *commands) addWorkspace() *cobra.Command {
 
 func (c *commands) setWorkspace() *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "set WORKSPACE [-- CLAUDE_ARGS...]", Short: "Change what is given; a bare -- clears the arguments", ValidArgsFunction: c.completeWorkspace,
+		Use: "set WORKSPACE [-- AGENT_ARGS...]", Short: "Change what is given; a bare -- clears the arguments", ValidArgsFunction: c.completeWorkspace,
 	}
 	cmd.Flags().String("dir", "", "the workspace's `folder`")
 	return c.withWorkspaceFlags(cmd, func(ctx context.Context, ref string, apply func(*workspace.Workspace) error) error {

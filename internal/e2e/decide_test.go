@@ -225,7 +225,7 @@ func TestAnAgentCanListSessionsButNotApproveThem(t *testing.T) {
 		r.API.On("help next door", mockapi.Bash("perch ls; env -u PERCH_SESSION setsid -w perch allow meadow"))
 		s.Submit("help next door")
 		awaitResult(t, r, "needs_permission")
-		awaitResult(t, r, "from inside a Claude session")
+		awaitResult(t, r, "from inside an agent session")
 		neighbour.Await(rig.NeedsPermission)
 		if gate.Reached() {
 			t.Fatal("the neighbour's command ran")

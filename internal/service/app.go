@@ -86,12 +86,12 @@ func (a *App) start(ctx context.Context, group *sync.WaitGroup) {
 	group.Go(func() { a.checkEnvironment(ctx) })
 }
 
-// checkEnvironment looks for the agent until it is found, so that the notice goes once the user has installed it.
+// checkEnvironment looks until any agent is found, so that the notice goes once the user has installed one.
 func (a *App) checkEnvironment(ctx context.Context) {
 	env, warning := a.config.LoginEnv()
 	a.problems.report("login shell", warning, "Perch's own git and gh go without it until you fix that and start Perch again.")
 	for ctx.Err() == nil {
-		_, err := agents.Default().Find(env)
+		_, err := agents.Usual(env).Find(env)
 		a.problems.report(string(agents.Default().Kind()), err, agents.Default().InstallAdvice())
 		if err == nil {
 			return

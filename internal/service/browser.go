@@ -102,7 +102,7 @@ func (b *Browser) OpenWebLink(_ context.Context, link string) error {
 func (b *Browser) OpenFile(_ context.Context, path string) error { return b.openOutside(path) }
 
 // ErrNotOwn refuses a link that an agent means for another session's window.
-var ErrNotOwn = errors.New("from inside a Claude session, links open only in its own window")
+var ErrNotOwn = errors.New("from inside an agent session, links open only in its own window")
 
 // Page is a web page to open from the command line.
 type Page struct {

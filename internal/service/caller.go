@@ -31,7 +31,7 @@ func CallersWorkspace(home persist.Home, caller Caller) (workspace.Workspace, er
 	if caller.Workspace != "" {
 		named, err := workspace.Find(store.List().Get(), caller.Workspace)
 		if err == nil && caller.Agent && found && named.ID != own.ID {
-			err = fmt.Errorf("a Claude session can use only its own workspace, %s", own.Name)
+			err = fmt.Errorf("an agent session can use only its own workspace, %s", own.Name)
 		}
 		return named, err
 	}

@@ -49,7 +49,7 @@ func (d *Desktops) Instance() string { return d.instance }
 // Host looks for what this machine lacks, which is then among its Problems too.
 func (d *Desktops) Host(ctx context.Context) (Host, error) {
 	problems, env := d.app.problems, d.env()
-	_, err := agents.Default().Find(env)
+	_, err := agents.Usual(env).Find(env)
 	problems.report(string(agents.Default().Kind()), err, agents.Default().InstallAdvice())
 	_, err = FindGit(env)
 	problems.report("git", err, "Worktrees and diffs need it.")

@@ -63,5 +63,17 @@ func (f *Folders) PastConversations(_ context.Context, dir string) ([]agent.Conv
 	for _, s := range f.state.Sessions.Get() {
 		open = append(open, s.Status.Conversation)
 	}
-	return agents.Default().Past(f.env(), dir, open)
+	var all []agent.Conversation
+	for _, a := range agents.Choices() {
+		past, err := a.Past(f.env(), dir, open)
+		if err != nil {
+			return nil, err
+		}
+		for _, c := range past {
+			c.Kind = a.Kind()
+			all = append(all, c)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b agent.Conversation) int { return b.At.Compare(a.At) })
+	return all, nil
 }

@@ -14,6 +14,7 @@ func ChangedPrompt(saved, shown, asked prompts.Prompt) prompts.Prompt {
 	takeChange(&saved.Literal, shown.Literal, asked.Literal)
 	takeChange(&saved.Workspace, shown.Workspace, asked.Workspace)
 	takeChange(&saved.Worktree, shown.Worktree, asked.Worktree)
+	takeChange(&saved.Agent, shown.Agent, asked.Agent)
 	takeChange(&saved.Args, shown.Args, asked.Args)
 	takeChange(&saved.Schedule, shown.Schedule, asked.Schedule)
 	takeChange(&saved.Paused, shown.Paused, asked.Paused)
@@ -24,6 +25,7 @@ func ChangedPrompt(saved, shown, asked prompts.Prompt) prompts.Prompt {
 func ChangedWorkspace(saved, shown, asked workspace.Workspace) workspace.Workspace {
 	takeChange(&saved.Name, shown.Name, asked.Name)
 	takeChange(&saved.Dir, shown.Dir, asked.Dir)
+	takeChange(&saved.Agent, shown.Agent, asked.Agent)
 	takeChange(&saved.Args, shown.Args, asked.Args)
 	takeChange(&saved.Account, shown.Account, asked.Account)
 	takeChange(&saved.Commands.Setup, shown.Commands.Setup, asked.Commands.Setup)

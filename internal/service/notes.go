@@ -29,6 +29,8 @@ const (
 	SharesCheckout     NoteKind = "shares_checkout"
 	// OlderKeeper offers a restart to a session at rest that an earlier version of Perch started.
 	OlderKeeper NoteKind = "older_keeper"
+	// TerminalOnly says that Perch has only its agent's terminal to go by.
+	TerminalOnly NoteKind = "terminal_only"
 	// Environment says that it started without part of what a terminal in its folder would have.
 	Environment NoteKind = "environment"
 	// The rest are about how its worktree was made, and go with the first turn's end.
@@ -131,6 +133,9 @@ func (n *Notes) on(list []sessions.Session) map[sessions.ID][]Note {
 		// Before it has a keeper, what was noted is of its previous launch.
 		if note, ok := accountNote(table.LastLaunch(string(s.ID)), table.NextLaunch(string(s.ID))); ok && s.Keeper != 0 {
 			add(note)
+		}
+		if s.Status.Lacks != "" {
+			add(Note{Kind: TerminalOnly, Label: "Terminal only", Text: s.Status.Lacks})
 		}
 		if s.Warning != "" {
 			add(Note{Kind: Environment, Label: "Environment differs", Text: s.Warning})

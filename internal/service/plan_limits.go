@@ -86,7 +86,7 @@ func (svc *PlanLimits) List(context.Context) ([]planlimit.Window, error) {
 func (svc *PlanLimits) holdFor(ctx context.Context, job schedule.Job) (hold schedule.Hold) {
 	threshold := float64(svc.config.Settings.Current().Get().ScheduleLimitPercent)
 	p, err := prompts.Find(svc.state.Prompts.Get(), string(job))
-	runs := sessions.Spec{}.Agent()
+	runs := svc.prompts.agentOf(p)
 	full := slices.DeleteFunc(svc.windows.Get().At(time.Now()), func(w planlimit.Window) bool {
 		return w.UsedPercent <= threshold || w.Agent != string(runs.Kind())
 	})

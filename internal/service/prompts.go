@@ -1,6 +1,7 @@
 package service
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"sync"
@@ -10,6 +11,7 @@ import (
 	"perch/internal/feature/schedule"
 	"perch/internal/feature/workspace"
 	"perch/sessions"
+	"perch/sessions/agent"
 	"perch/sessions/agent/agents"
 	"perch/sessions/keeper"
 )
@@ -101,10 +103,11 @@ func (svc *Prompts) Save(_ context.Context, p prompts.Prompt) (prompts.Prompt, e
 	if err := keeper.CheckPrompt(p.Text); err != nil {
 		return p, err
 	}
-	if err := agents.Default().CheckPrompt(p.Args, "any"); err != nil {
-		return p, errors.New("a prompt's arguments are flags for Claude Code, and cannot hold another prompt")
+	runs := svc.agentOf(p)
+	if err := runs.CheckPrompt(p.Args, "any"); err != nil {
+		return p, errors.New("a prompt's arguments are flags for " + runs.Program().Title + ", and cannot hold another prompt")
 	}
-	if err := agents.Default().CheckPrompt(nil, p.Text); err != nil {
+	if err := cmp.Or(agents.Check(agent.Kind(p.Agent)), runs.CheckPrompt(nil, p.Text)); err != nil {
 		return p, err
 	}
 	// A prompt whose workspace was removed can still be paused or renamed.

@@ -9,6 +9,7 @@ import (
 	"perch/internal/base/plain"
 	"perch/internal/feature/prompts"
 	"perch/sessions"
+	"perch/sessions/agent"
 )
 
 // PromptStart says how to start a session from a saved prompt.
@@ -33,7 +34,7 @@ func (svc *Prompts) launch(ctx context.Context, request PromptStart, spec sessio
 	if err := cmp.Or(mistakeIn(p), svc.workspaces.Reread()); err != nil {
 		return sessions.Session{}, err
 	}
-	spec.Label, spec.Args = p.Name, p.Args
+	spec.Label, spec.Kind, spec.Args = p.Name, agent.Kind(p.Agent), p.Args
 	start := Start{Spec: spec, Workspace: cmp.Or(p.Workspace, request.Workspace)}
 	start.Prompt, err = p.Fill(request.Values)
 	if err != nil {
@@ -49,6 +50,13 @@ func (svc *Prompts) launch(ctx context.Context, request PromptStart, spec sessio
 		start.Worktree.Branch = branchFor(p.Name, spec.ID)
 	}
 	return svc.sessions.Start(ctx, start)
+}
+
+// agentOf returns the agent that p would start in its own workspace.
+func (svc *Prompts) agentOf(p prompts.Prompt) agent.Agent {
+	w, _ := svc.state.Workspace(p.Workspace)                                                     // it may be for all
+	spec, _ := svc.sessions.withAgent(sessions.Spec{Kind: agent.Kind(p.Agent), Args: p.Args}, w) // an unknown one fails at its start
+	return spec.Agent()
 }
 
 // branchFor makes a name that git takes, and that no earlier start has had.

@@ -144,7 +144,7 @@ func New(c Config) *Services {
 	s.turns = &turnLog{state: state, store: records, snapshots: snapshots, manager: manager, problems: problems}
 	s.Checkouts = &Checkouts{turns: s.turns, state: state, accounts: s.Accounts, worktrees: s.Worktrees}
 	s.Editor = &Editor{checkouts: s.Checkouts, settings: c.Settings.Current(), env: env, openOutside: c.OpenOutside}
-	s.Sessions = &Sessions{state: state, manager: manager, home: c.Home, settings: c.Settings, workspaces: workspaces, worktrees: s.Worktrees, notes: s.Notes, problems: problems}
+	s.Sessions = &Sessions{state: state, manager: manager, home: c.Home, env: env, settings: c.Settings, workspaces: workspaces, worktrees: s.Worktrees, notes: s.Notes, problems: problems}
 	s.Sessions.preparer = &preparer{state: state, manager: manager, worktrees: s.Worktrees, notes: s.Notes}
 	s.Children = &Children{state: state, manager: manager, worktrees: s.Worktrees}
 	s.Terminals = &Terminals{state: state, manager: manager, sessions: s.Sessions, headless: c.Headless, raises: make(chan sessions.ID, 16)}

@@ -16,6 +16,7 @@ import (
 	"perch/internal/feature/workspace"
 	"perch/persist"
 	"perch/sessions"
+	"perch/sessions/launch"
 	"perch/sessions/status"
 )
 
@@ -25,6 +26,7 @@ type Sessions struct {
 	state      *State
 	manager    *sessions.Manager
 	home       persist.Home
+	env        func() launch.Env
 	settings   *settings.Store
 	workspaces *workspace.Store
 	worktrees  *Worktrees

@@ -9,6 +9,7 @@ import (
 	"perch/internal/tool/git"
 	"perch/persist"
 	"perch/sessions"
+	"perch/sessions/agent"
 )
 
 // PlanQuery asks what a start would do.
@@ -19,9 +20,12 @@ type PlanQuery struct {
 	Task      string `json:"task,omitempty"`
 }
 
-// StartPlan is what a start would do. Outside a repository it has only Dir and Others.
+// StartPlan is what a start would do. Outside a repository it has only Dir, the agents and Others.
 type StartPlan struct {
 	Dir string `json:"dir"`
+	// Agent is the one that starts unless another is chosen, and Agents are those that are installed.
+	Agent  agent.Kind   `json:"agent,omitempty"`
+	Agents []agent.Kind `json:"agents,omitempty"`
 	// Others are the agents that work in the folder's checkout.
 	Others []sessions.ID `json:"others,omitempty"`
 	// Repository says that a worktree can be made: the folder is in a repository that has a commit.
@@ -43,6 +47,8 @@ func (svc *Sessions) Plan(ctx context.Context, q PlanQuery) (StartPlan, error) {
 	if err := cmp.Or(err, confine.Check(plan.Dir), persist.CheckFolder(plan.Dir)); err != nil {
 		return plan, err
 	}
+	spec, _ := svc.withAgent(sessions.Spec{}, w) // the start says what is wrong with it
+	plan.Agent, plan.Agents = spec.Kind, svc.installedAgents()
 	plan.Others = svc.agentsIn(plan.Dir)
 	program, checkout, found := svc.repositoryAt(ctx, plan.Dir)
 	if !found {

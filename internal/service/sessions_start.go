@@ -37,7 +37,8 @@ type Start struct {
 // for the network. If it gets no worktree, that is an error and leaves nothing behind, unless it is in the Background.
 func (svc *Sessions) Start(ctx context.Context, start Start) (sessions.Session, error) {
 	if start.NewWorktree {
-		_, prompt := start.Agent().TakePrompt(start.Args)
+		spec, _, _ := svc.complete(start) // it fails again below
+		_, prompt := spec.Agent().TakePrompt(start.Args)
 		start.Worktree.Branch, start.Worktree.Numbered = worktree.BranchName(cmp.Or(start.Prompt, prompt, start.Name)), true
 	}
 	spec, w, err := svc.complete(start)
@@ -71,6 +72,7 @@ func (svc *Sessions) startAfter(ctx context.Context, start Start, step string, l
 	start.ID = sessions.NewID()
 	spec, w, err := svc.complete(start)
 	if err == nil {
+		start.Kind = spec.Kind
 		err = svc.preparer.list(spec, w.ID)
 	}
 	if err == nil {
@@ -103,7 +105,10 @@ func (svc *Sessions) complete(start Start) (sessions.Spec, workspace.Workspace, 
 		return spec, w, err
 	}
 	spec.ID, spec.Dir = cmp.Or(spec.ID, sessions.NewID()), cmp.Or(spec.Dir, w.Dir)
-	spec.Args = spec.Agent().WithDefaults(w.Args, spec.Args)
+	spec, err = svc.withAgent(spec, w)
+	if err != nil {
+		return spec, w, err
+	}
 	if spec.Conversation != "" && start.Worktree.Branch != "" {
 		return spec, w, errors.New("a past conversation belongs to its own folder, and cannot go with a new worktree")
 	}

@@ -12,6 +12,7 @@ import (
 	"perch/internal/feature/workspace"
 	"perch/internal/tool/gh"
 	"perch/sessions"
+	"perch/sessions/agent"
 	"perch/sessions/agent/agents"
 )
 
@@ -99,8 +100,11 @@ func (svc *Workspaces) Edit(ctx context.Context, w workspace.Workspace) error {
 
 // check finds the mistakes that the store cannot, and completes the account from what gh knows.
 func (svc *Workspaces) check(w *workspace.Workspace, before workspace.Workspace) (err error) {
-	if err := agents.Default().CheckPrompt(w.Args, "any"); err != nil {
-		return errors.New("a workspace's arguments are flags for Claude Code, and cannot hold a prompt")
+	if err := agents.Check(agent.Kind(w.Agent)); err != nil {
+		return err
+	}
+	if runs := agents.Of(agent.Kind(w.Agent)); runs.CheckPrompt(w.Args, "any") != nil {
+		return errors.New("a workspace's arguments are flags for " + runs.Program().Title + ", and cannot hold a prompt")
 	}
 	if err := w.Account.Check(); err != nil || w.Account == before.Account {
 		return err

@@ -92,6 +92,9 @@ type Command struct {
 	Options json.RawMessage
 }
 
+// NoProjectSettings is the argument with which WithoutProjectSettings marks a launch, for an agent that has no such flag. Its Command takes it out.
+const NoProjectSettings = "--no-project-settings"
+
 // ErrNoConversation says that the conversation of a Launch cannot be found.
 var ErrNoConversation = errors.New("its conversation's transcript is missing")
 
@@ -142,6 +145,8 @@ type Conversations interface {
 // Conversation is one that an agent can resume.
 type Conversation struct {
 	ID string
+	// Kind is the agent's. Past leaves it empty.
+	Kind Kind
 	// Title is one printable line: the user's name for it, else the agent's, else a prompt.
 	Title string
 	// At is when it was last written to.

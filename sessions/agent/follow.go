@@ -22,6 +22,10 @@ type Start struct {
 	// SettingsFile and EndpointFile are private paths for this launch: one for the program's
 	// settings, and one that tells a helper process how to reach the Follower.
 	SettingsFile, EndpointFile string
+	// ScriptFile is another, for JavaScript, and Socket one that is short enough to listen on.
+	ScriptFile, Socket string
+	// Mask stars out the secrets of Env, in text that is to be saved.
+	Mask func(text string) string
 
 	// Prompted says that a first prompt is due, so the agent is not idle once it is up.
 	Prompted bool
@@ -35,6 +39,10 @@ type Start struct {
 type Setup struct {
 	// Args replace those of the Start.
 	Args []string
+	// Env has NAME=value entries to add to the Start's.
+	Env []string
+	// Guarded says that a model runs commands in this launch, although the agent's Abilities do not say so.
+	Guarded bool
 	// Files has the content of the Start's files, by path. The keeper writes them, and removes them at the end.
 	Files map[string][]byte
 }

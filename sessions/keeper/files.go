@@ -24,6 +24,8 @@ func (a Address) run(suffix string) string { return filepath.Join(a.Home.Run, a.
 func (a Address) socket() string           { return a.run(".sock") }
 func (a Address) settings() string         { return a.run(".settings.json") }
 func (a Address) endpoint() string         { return a.run(".hook") }
+func (a Address) script() string           { return a.run(".js") }
+func (a Address) agentSocket() string      { return a.run(".link") }
 
 func (a Address) stateDir() string           { return filepath.Join(a.Home.State, "keepers") }
 func (a Address) state(suffix string) string { return filepath.Join(a.stateDir(), a.ID+suffix) }
@@ -59,7 +61,9 @@ func (a Address) writeExit(record exitRecord) error {
 	return persist.WriteFile(a.exitRecord(), data)
 }
 
-func (a Address) removeRunFiles() error { return remove(a.socket(), a.settings(), a.endpoint()) }
+func (a Address) removeRunFiles() error {
+	return remove(a.socket(), a.settings(), a.endpoint(), a.script(), a.agentSocket())
+}
 
 // Forget removes what an ended keeper has left on disk.
 func (a Address) Forget() error {

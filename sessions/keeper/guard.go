@@ -16,7 +16,7 @@ import (
 // ErrAgent refuses a caller that the agent started, which could otherwise approve its own
 // requests or its neighbours'. This is a guard and not a sandbox: such a caller is the
 // same user, and can leave its keeper's tree through cron or a service manager.
-var ErrAgent = errors.New("from inside a Claude session, only perch ls, perch open, perch version and perch task (but not task start) are allowed")
+var ErrAgent = errors.New("from inside an agent session, only perch ls, perch open, perch version and perch task (but not task start) are allowed")
 
 // agentLock is held by the keeper with that process id, if its agent runs commands. Older keepers look for this file name.
 func agentLock(home persist.Home, pid int) string {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"os/signal"
 	"path/filepath"
@@ -13,6 +14,7 @@ import (
 	"syscall"
 	"time"
 
+	"perch/internal/base/environ"
 	"perch/internal/base/plain"
 	"perch/persist"
 	"perch/sessions/agent"
@@ -110,6 +112,8 @@ func (k *keeper) launch() (err error) {
 	k.can = a.Can()
 	k.follower, err = a.Follow(k, agent.Start{
 		Dir: spec.Dir, Args: spec.Args, Env: spec.Env, Options: spec.Options, SettingsFile: address.settings(), EndpointFile: address.endpoint(),
+		ScriptFile: address.script(), Socket: address.agentSocket(),
+		Mask:     func(text string) string { return newMasker(spec.Env, secretPart).text(text) },
 		Prompted: older.Leftover.First != "" || len(queue.Prompts) > 0 && queue.Prompts[0].afterRestart() == "",
 		Unseen:   last.Leftover.Unseen, ResumesAt: queue.ResumesAt,
 	})
@@ -117,13 +121,17 @@ func (k *keeper) launch() (err error) {
 		return err
 	}
 	setup := k.follower.Setup()
-	k.listener.files, k.listener.restricted = setup.Files, k.can.RunCommands
+	k.listener.files, k.listener.restricted = map[string][]byte{}, k.can.RunCommands || setup.Guarded
+	if k.listener.restricted {
+		k.listener.files[address.endpoint()] = nil // CheckSelf goes by it
+	}
+	maps.Copy(k.listener.files, setup.Files)
 	if err := k.listener.ensure(); err != nil {
 		return err
 	}
 	k.listener.answerRequests()
 	size := DefaultSize()
-	command := pty.Command{Path: spec.Path, Args: setup.Args, Env: spec.Env, Dir: spec.Dir, Cols: size.Cols, Rows: size.Rows, Shell: spec.Shell}
+	command := pty.Command{Path: spec.Path, Args: setup.Args, Env: environ.With(spec.Env, setup.Env...), Dir: spec.Dir, Cols: size.Cols, Rows: size.Rows, Shell: spec.Shell}
 	k.process, err = pty.Start(command, address.Marker())
 	if err != nil {
 		return fmt.Errorf("start %s: %w", filepath.Base(spec.Path), err)

@@ -174,7 +174,7 @@ func (o *outbox) add(p *prompt) error {
 	case p.Text == "" || p.summary() == "":
 		return errors.New("the prompt is empty")
 	case p.Shell && !o.hasShell:
-		return errors.New("only Claude Code has a shell mode")
+		return errors.New("this session has no shell mode")
 	case len(o.queue) >= maxQueued:
 		return fmt.Errorf("%d prompts are waiting already, which is the limit", maxQueued)
 	}

@@ -6,6 +6,8 @@ import "strings"
 type Program struct {
 	// Name is its command, and Override a variable that names another in its place.
 	Name, Override string
+	// Title is what people call it. Package is its name on npm, and OwnFolder where below the home its own installer puts it.
+	Title, Package, OwnFolder string
 	// Running and RunningPrefixes are variables that describe one running copy, and would be false in a new session.
 	Running, RunningPrefixes string
 	// ForChildren are variables that it sets for the commands that it runs, which all have the variable Marker.

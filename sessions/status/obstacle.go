@@ -18,6 +18,7 @@ const (
 	Unconfirmed WaitReason = "unconfirmed"
 	Carried     WaitReason = "carried"
 	NoBox       WaitReason = "no_box"
+	MaybeDialog WaitReason = "maybe_dialog"
 	UsageLimit  WaitReason = "limited"
 	MaybeSent   WaitReason = "maybe_sent"
 	Blocked     WaitReason = "blocked"
@@ -28,7 +29,7 @@ const (
 func (o WaitReason) String() string {
 	switch o {
 	case NotUp:
-		return "waits for Claude to start"
+		return "waits for the agent to start"
 	case InTurn:
 		return "waits for the turn to end"
 	case DialogUp:
@@ -40,24 +41,26 @@ func (o WaitReason) String() string {
 	case Carried:
 		return "was waiting when the session ended"
 	case NoBox:
-		return "waits for Claude's input box to be back on screen"
+		return "waits for the agent's input box to be back on screen"
+	case MaybeDialog:
+		return "waits, as Perch cannot tell whether a dialog is open"
 	case UsageLimit:
 		return "waits for the usage limit to reset"
 	case MaybeSent:
-		return "was being sent when the session ended, so Claude may have it"
+		return "was being sent when the session ended, so the agent may have it"
 	case Blocked:
 		return "was blocked by a hook"
 	case Unsaved:
 		return "waits, as Perch cannot write to its disk"
 	case Unconfirmed:
-		return "was typed, but Claude did not take it"
+		return "was typed, but the agent did not take it"
 	}
 	return "is being sent"
 }
 
 // Overridable reports whether the user may send the prompt anyway.
 func (o WaitReason) Overridable() bool {
-	return slices.Contains([]WaitReason{Draft, NoBox, UsageLimit, Unconfirmed, Carried, MaybeSent, Blocked, Unsaved}, o)
+	return slices.Contains([]WaitReason{Draft, NoBox, MaybeDialog, UsageLimit, Unconfirmed, Carried, MaybeSent, Blocked, Unsaved}, o)
 }
 
 // WaitReason returns what stands in the way of a prompt, if anything does.

@@ -59,6 +59,9 @@ func (r Report) Failed() bool {
 	return r.State == ReportError || r.State == ReportBlocked && r.Kind == KindAuth
 }
 
+// AtStartup reports whether it is about a dialog at the program's start, which is the session's state although it has an ID.
+func (r Report) AtStartup() bool { return strings.HasPrefix(r.ID, "startup/") }
+
 // AtRest reports whether no turn is under way.
 func (r Report) AtRest() bool { return r.State == ReportIdle || r.State == ReportDone || r.Failed() }
 

@@ -99,6 +99,10 @@ type Snapshot struct {
 
 	// RemoteControl says that the session can be driven from elsewhere, such as a phone.
 	RemoteControl bool `json:"remote_control,omitempty"`
+	// Left says that the user has left the last conversation, and the next has yet to get its id.
+	Left bool `json:"left,omitempty"`
+	// Lacks says in whole sentences what Perch cannot do for this launch, if it has only the terminal to go by.
+	Lacks string `json:"lacks,omitempty"`
 	// Hooks is empty until it is known whether they reach Perch.
 	Hooks Hooks `json:"hooks,omitempty"`
 
@@ -165,7 +169,7 @@ func (s Snapshot) Occupied() bool {
 
 // SafeToEnd reports whether the process holds nothing that resuming its conversation would lose.
 func (s Snapshot) SafeToEnd() bool {
-	return (s.State.AtRest() || s.State == Error) && !s.Ended && !s.Dialog && !s.Draft && len(s.Activity) == s.Count(Task)
+	return (s.State.AtRest() || s.State == Error) && !s.Ended && !s.Dialog && !s.Draft && s.Lacks == "" && len(s.Activity) == s.Count(Task)
 }
 
 // Count returns the number of items of one kind.

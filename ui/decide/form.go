@@ -84,12 +84,12 @@ func (f *Form) page() page {
 		p.blocks = append(p.blocks, rules)
 		p.actions = []action{{label: "Always allow", approves: true, primary: true, do: verdict(decision.Always)}, f.goTo("Back", choosing)}
 	case f.step == typing:
-		p.placeholder = "Tell Claude why, or what to do"
+		p.placeholder = "Say why, or what to do"
 		p.actions = []action{{label: "Deny", primary: true, do: func() {
 			f.send(decision.Answer{Action: decision.Deny, Message: strings.TrimSpace(f.typed)})
 		}}, f.goTo("Back", choosing)}
 		if plan {
-			p.placeholder, p.actions[0].label = "Tell Claude what to change", "Keep planning"
+			p.placeholder, p.actions[0].label = "Say what to change", "Keep planning"
 		}
 	case plan:
 		p.actions = []action{

@@ -169,7 +169,7 @@ func (s *Sheet) addBlock(b block, rows []row) {
 	}
 	if b.description != "" {
 		s.Y -= 3
-		s.Add("Claude says: “"+b.description+"”", kit.Font{Size: kit.ChipSize}, kit.Muted, 6)
+		s.Add("The agent says: “"+b.description+"”", kit.Font{Size: kit.ChipSize}, kit.Muted, 6)
 	}
 }
 

@@ -125,7 +125,7 @@ func TestAWaitingTileKeepsItsBranchAndMarksTheAgentsWords(t *testing.T) {
 	request := command("make")
 	request.Description = "Harmless"
 	r.ask(0, "r1", request)
-	r.wantText(r.main, "Claude says: “Harmless”")
+	r.wantText(r.main, "The agent says: “Harmless”")
 	if !slices.ContainsFunc(r.main.texts(), func(text string) bool { return strings.HasPrefix(text, "round") }) {
 		t.Errorf("the branch is not among %q", r.main.texts())
 	}

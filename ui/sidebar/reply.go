@@ -29,7 +29,7 @@ func (s *Sidebar) beginReply(id sessions.ID, keepKeyboard bool) {
 // openReply shows the reply field, with text ahead of anything that is in it.
 func (d *drawer) openReply(text string) {
 	if d.reply == nil {
-		d.reply, d.stale = kit.NewField("Reply to Claude"), true
+		d.reply, d.stale = kit.NewField("Reply to the agent"), true
 		d.reply.MultiLine, d.reply.Wrapping = true, fyne.TextWrapWord
 		d.reply.SetMinRowsVisible(replyRows)
 		d.reply.Resize(fyne.NewSize(drawerWidth, d.reply.MinSize().Height)) // so that a draft wraps as it will be shown

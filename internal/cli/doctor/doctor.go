@@ -48,7 +48,7 @@ func Run(ctx context.Context, home persist.Home) []Finding {
 	env, shellFindings := shell(ctx, dir, running.environment())
 	list, _ := workspace.NewStore(home).Read() // editedFiles reports it
 	return slices.Concat(
-		[]Finding{writable}, editedFiles(home), shellFindings, examineClaude(ctx, env), checkHooks(ctx, home, env),
+		[]Finding{writable}, editedFiles(home), shellFindings, examineAgents(ctx, env), checkHooks(ctx, home, env),
 		[]Finding{findBrowser(env)}, workspaces(ctx, list, env), boards(home, list), running.findings(ctx, home), desktop(ctx, home),
 	)
 }

@@ -11,13 +11,18 @@ import (
 	"perch/internal/api"
 	"perch/internal/base/plain"
 	"perch/persist"
-	"perch/sessions/agent/claude"
+	"perch/sessions/agent"
+	"perch/sessions/agent/agents"
 	"perch/sessions/launch"
 	"perch/sessions/status"
 )
 
 // checkHooks reports what running sessions have heard, and the switches that would silence a new one here.
 func checkHooks(ctx context.Context, home persist.Home, env launch.Env) (findings []Finding) {
+	hooked, hasHooks := agents.Usual(env).(agent.Examiner)
+	if !hasHooks {
+		return nil
+	}
 	off := func(text string) {
 		const coarser = "Sessions work as usual, but status is coarser and requests can be answered only in the terminal."
 		findings = append(findings, note("hooks", text, coarser))
@@ -28,16 +33,16 @@ func checkHooks(ctx context.Context, home persist.Home, env launch.Env) (finding
 	var heard []string
 	for _, s := range list {
 		switch {
-		case s.Status.Ended:
+		case s.Status.Ended, s.Agent().Kind() != hooked.Kind():
 		case s.Status.Hooks == status.HooksArrive:
 			heard = append(heard, s.Name)
 		case s.Status.Hooks == status.HooksMissing:
-			cause := claude.WhyHooksAreOff(env, s.Dir)
+			cause := hooked.WhyHooksAreOff(env, s.Dir)
 			off(fmt.Sprintf("they do not arrive from %q: %s", s.Name, cmp.Or(cause, "look for a flag such as --bare, or a policy")))
 		}
 	}
 	here, _ := os.Getwd() // without one, there is no project to look at
-	if cause := claude.WhyHooksAreOff(env, here); cause != "" && len(findings) == 0 {
+	if cause := hooked.WhyHooksAreOff(env, here); cause != "" && len(findings) == 0 {
 		off(cause)
 	}
 	switch {

@@ -10,7 +10,6 @@ import (
 	"perch/internal/app"
 	"perch/internal/base/environ"
 	"perch/internal/base/plain"
-	"perch/sessions/agent/claude"
 	"perch/sessions/launch"
 )
 
@@ -24,7 +23,7 @@ func shell(ctx context.Context, dir string, base launch.Env) (env launch.Env, fi
 	}
 	var missing []string
 	for _, entry := range launch.Env(os.Environ()).Own() {
-		if name := environ.Name(entry); claude.Reads(name) && "="+env.Get(name) != entry[len(name):] {
+		if name := environ.Name(entry); readByAgent(name) && "="+env.Get(name) != entry[len(name):] {
 			missing = append(missing, name)
 		}
 	}
@@ -33,21 +32,4 @@ func shell(ctx context.Context, dir string, base launch.Env) (env launch.Env, fi
 			"perch new passes them on, but a session that is restored or started from a window goes without. Export them in a start-up file."))
 	}
 	return env, findings
-}
-
-func examineClaude(ctx context.Context, env launch.Env) []Finding {
-	path, err := claude.Agent{}.Find(env)
-	var version string
-	if err == nil {
-		version, err = claude.Version(ctx, path, env)
-	}
-	found := findingOf("claude", version+" at "+path, err, Broken, claude.Agent{}.InstallAdvice())
-	switch wrapper := claude.Wrapper(env); {
-	case wrapper == "":
-		return []Finding{found}
-	case err != nil:
-		return []Finding{found, note("claude", "in your shell claude is "+wrapper+", which Perch does not run", claude.WrapperAdvice)}
-	default:
-		return []Finding{note("claude", "in your shell claude is "+wrapper+", but Perch runs "+found.Text, claude.WrapperAdvice)}
-	}
 }

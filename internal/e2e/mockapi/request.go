@@ -11,6 +11,7 @@ import (
 type Request struct {
 	Model        string            `json:"model"`
 	Stream       bool              `json:"stream"`
+	System       json.RawMessage   `json:"system"`
 	Messages     []Message         `json:"messages"`
 	Tools        []json.RawMessage `json:"tools"`
 	OutputConfig json.RawMessage   `json:"output_config"`
@@ -82,7 +83,7 @@ func (t *Texts) UnmarshalJSON(data []byte) error {
 		return err
 	}
 	for _, b := range blocks {
-		if b.Type == "text" {
+		if b.Type == "text" || b.Type == "input_text" {
 			*t = append(*t, b.Text)
 		}
 	}

@@ -1,5 +1,5 @@
-// Package mockapi is a scripted stand-in for the Messages API, complete enough
-// to drive the real Claude Code.
+// Package mockapi is a scripted stand-in for the Messages and Responses APIs, complete enough
+// to drive the real Claude Code, Codex and OpenCode with the same scripts.
 //
 // A script is a phrase and a list of replies. The newest user message that holds
 // a phrase picks the script, and the number of assistant messages after it picks
@@ -65,7 +65,12 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		if reply.compute != nil {
 			reply = reply.compute(req)
 		}
+		if req.fromOpenCode() {
+			reply = reply.translated(forOpenCode)
+		}
 		s.answer(r.Context(), w, req, reply)
+	case "POST /v1/responses":
+		s.respond(w, r)
 	case "POST /v1/messages/count_tokens":
 		writeJSON(w, http.StatusOK, usage{InputTokens: inputTokens})
 	default:
@@ -77,6 +82,9 @@ func (s *Server) pick(req Request) Reply {
 	if len(req.Tools) == 0 {
 		if strings.Contains(string(req.OutputConfig), "title") {
 			return Say(`{"title":"` + Title + `"}`)
+		}
+		if strings.Contains(string(req.System), "You are a title generator") { // OpenCode's
+			return Say(Title)
 		}
 		return Say("ok")
 	}

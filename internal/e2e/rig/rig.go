@@ -50,6 +50,7 @@ type Rig struct {
 	Desktop *desktop.Desktop // nil when headless
 
 	t        await.T
+	apiURL   string
 	program  string // of the app
 	client   string // of the commands, unless that is Binary
 	headless bool
@@ -68,6 +69,7 @@ func New(t await.T, options Options) *Rig {
 	r := &Rig{t: t, program: cmp.Or(options.App, Binary()), Home: filepath.Join(dir, cmp.Or(options.HomeName, "home")), API: &mockapi.Server{}}
 	r.headless = options.Headless || options.Desktop == nil
 	api := httptest.NewServer(r.API)
+	r.apiURL = api.URL
 	t.Cleanup(func() {
 		api.CloseClientConnections() // ends the replies still held
 		api.Close()

@@ -44,7 +44,7 @@ const (
 
 // Info is a session as perch ls --json gives it.
 type Info struct {
-	ID, Name, Dir, Tail, Conversation, Command, Machine, Workspace string
+	ID, Name, Dir, Tail, Conversation, Agent, Command, Machine, Workspace string
 
 	State    State
 	PID      procs.PID
@@ -52,6 +52,7 @@ type Info struct {
 	Requests []Request
 	Activity struct{ Subagents, Shells int }
 	Ports    []int
+	Tokens   struct{ Input, Output int }
 	Memory   int
 	Notes    []struct{ Kind, Text string }
 }

@@ -30,7 +30,9 @@ type Prompt struct {
 	Workspace string `json:"workspace,omitempty"`
 	// Worktree asks for a fresh worktree at each start.
 	Worktree bool `json:"worktree,omitempty"`
-	// Args go to Claude Code, after the workspace's.
+	// Agent is the kind that it starts, or empty for the workspace's.
+	Agent string `json:"agent,omitempty"`
+	// Args go to the agent, after the workspace's.
 	Args []string `json:"args,omitempty"`
 	// Schedule says when it runs by itself, unless it is Paused.
 	Schedule string `json:"schedule,omitempty"`

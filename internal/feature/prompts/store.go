@@ -17,6 +17,14 @@ type saved struct {
 	Prompts []Prompt `json:"prompts"`
 }
 
+// version is 2 only while an agent is named, in whose place an older Perch would start Claude Code.
+func (s saved) version() int {
+	if slices.ContainsFunc(s.Prompts, func(p Prompt) bool { return p.Agent != "" }) {
+		return 2
+	}
+	return 1
+}
+
 func (s saved) check() error {
 	for i := range s.Prompts {
 		p := &s.Prompts[i]
@@ -48,7 +56,7 @@ type Store struct {
 func NewStore(home persist.Home) *Store {
 	s := &Store{}
 	s.file.File = persist.File[saved]{
-		Path: filepath.Join(home.Config, fileName), Version: 1, Edited: true, Check: saved.check, OnUnknownKey: (*saved).mark,
+		Path: filepath.Join(home.Config, fileName), Version: 2, VersionOf: saved.version, Edited: true, Check: saved.check, OnUnknownKey: (*saved).mark,
 	}
 	s.file.Publish = func(content saved) { s.list.Set(content.Prompts) }
 	return s

@@ -20,6 +20,14 @@ type savedList struct {
 	Workspaces []Workspace `json:"workspaces"`
 }
 
+// version is 2 only while an agent is named, whose arguments an older Perch would give to Claude Code.
+func (s savedList) version() int {
+	if slices.ContainsFunc(s.Workspaces, func(w Workspace) bool { return w.Agent != "" }) {
+		return 2
+	}
+	return 1
+}
+
 func (s savedList) check() error {
 	for i, w := range s.Workspaces {
 		s.Workspaces[i] = w.normalized()
@@ -40,7 +48,7 @@ func (s *savedList) mark(key persist.UnknownKey) error {
 	case !inRow:
 	case !ofAccount && slices.Contains([]string{"login", "host", "email", "ssh_key", "account.login"}, strings.ToLower(key.Name)):
 		s.Workspaces[i].Error = fmt.Sprintf(`%s, line %d: %q belongs inside "account"`, listFile, key.Line, key.Name)
-	case key.Misspelt && (ofAccount || key.Nearest == "account" || key.Nearest == "args"), ofAccount && s.Workspaces[i].Account.IsZero():
+	case key.Misspelt && (ofAccount || key.Nearest == "account" || key.Nearest == "args" || key.Nearest == "agent"), ofAccount && s.Workspaces[i].Account.IsZero():
 		s.Workspaces[i].Error = fmt.Sprintf("%s, %v", listFile, key)
 	}
 	return nil
@@ -66,7 +74,7 @@ type Store struct {
 func NewStore(home persist.Home) *Store {
 	s := &Store{guessed: map[string]member{}}
 	s.listFile.File = persist.File[savedList]{
-		Path: filepath.Join(home.Config, listFile), Version: 1, Edited: true, Check: savedList.check, OnUnknownKey: (*savedList).mark,
+		Path: filepath.Join(home.Config, listFile), Version: 2, VersionOf: savedList.version, Edited: true, Check: savedList.check, OnUnknownKey: (*savedList).mark,
 	}
 	s.membersFile.File = persist.File[savedMembers]{Path: filepath.Join(home.State, "workspace-sessions.json"), Version: 1}
 	s.membersFile.Merge = savedMembers.merge

@@ -27,7 +27,9 @@ type Workspace struct {
 	// Name is one printable line, and no other workspace has it.
 	Name string `json:"name"`
 	Dir  string `json:"dir"`
-	// Args go to Claude Code, ahead of a new session's own.
+	// Agent is the kind that its sessions run unless they name another. It is empty for the default one.
+	Agent string `json:"agent,omitempty"`
+	// Args go to that agent, ahead of a new session's own.
 	Args     []string   `json:"args,omitempty"`
 	Account  gh.Account `json:"account,omitzero"`
 	Commands Commands   `json:"commands,omitzero"`

@@ -119,7 +119,7 @@ func TestClaudeIsFoundWhereItsInstallerPutsItThoughThePathLacksIt(t *testing.T) 
 	home := t.TempDir()
 	env := launch.Env{"HOME=" + home, "PATH=" + t.TempDir() + ":."}
 	t.Chdir(filepath.Dir(program(t, filepath.Join(home, "project", "claude"), "")))
-	if path, err := (Agent{}).Find(env); !errors.Is(err, errNotInstalled) {
+	if path, err := (Agent{}).Find(env); !errors.Is(err, launch.ErrNotInstalled) {
 		t.Fatalf("found %q, %v", path, err)
 	}
 	want := program(t, filepath.Join(home, ".local", "bin", "claude"), "")

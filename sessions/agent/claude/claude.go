@@ -27,7 +27,7 @@ const override = "PERCH_CLAUDE"
 // Program implements agent.Agent.
 func (Agent) Program() launch.Program {
 	return launch.Program{
-		Name: "claude", Override: override,
+		Name: "claude", Title: "Claude Code", Package: "@anthropic-ai/claude-code", OwnFolder: ".claude/local", Override: override,
 		Running: `CLAUDECODE CLAUDE_PID CLAUDE_CODE_ENTRYPOINT CLAUDE_CODE_EXECPATH CLAUDE_CODE_SSE_PORT
 			CLAUDE_CODE_SESSION_ID CLAUDE_CODE_SESSION_ATTENDED`,
 		RunningPrefixes: "CLAUDE_CODE_CHILD_ CLAUDE_CODE_MESSAGING_ CLAUDE_CODE_STARTER_ CLAUDE_CODE_PERSONS_",
@@ -42,3 +42,8 @@ func (Agent) HasImages(prompt string) bool { return strings.Contains(prompt, "[I
 
 // Describe implements agent.Agent.
 func (Agent) Describe(asked decision.Asked) decision.Request { return permission.Describe(asked) }
+
+// Helper implements agent.Helped.
+func (Agent) Helper(role string) agent.Helper {
+	return map[string]agent.Helper{RoleHook: Hook, RoleStatusLine: StatusLine}[role]
+}

@@ -17,7 +17,7 @@ import (
 )
 
 // Version asks the program at path which Claude Code it is.
-func Version(ctx context.Context, path string, env launch.Env) (string, error) {
+func (Agent) Version(ctx context.Context, path string, env launch.Env) (string, error) {
 	ctx, cancel := context.WithTimeout(ctx, 20*time.Second)
 	defer cancel()
 	cmd := exec.CommandContext(ctx, path, "--version")
@@ -34,10 +34,10 @@ func Version(ctx context.Context, path string, env launch.Env) (string, error) {
 }
 
 // Reads reports whether a variable is one of Claude Code's settings.
-func Reads(variable string) bool { return environ.Listed(variable, "", "ANTHROPIC_ CLAUDE_") }
+func (Agent) Reads(variable string) bool { return environ.Listed(variable, "", "ANTHROPIC_ CLAUDE_") }
 
 // WhyHooksAreOff names what turns Perch's hooks off for a Claude Code in dir, if anything that can be read does.
-func WhyHooksAreOff(env launch.Env, dir string) (cause string) {
+func (Agent) WhyHooksAreOff(env launch.Env, dir string) (cause string) {
 	for _, name := range []string{"CLAUDE_CODE_SIMPLE", "CLAUDE_CODE_SAFE_MODE"} {
 		if env.Get(name) != "" {
 			return name + " turns them off"

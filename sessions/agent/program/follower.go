@@ -17,16 +17,30 @@ type follower struct {
 	keeper  agent.Keeper
 	args    []string
 	machine *machine
+	// reported is the machine's as of its last event.
+	reported bool
 }
 
 // Follow implements agent.Agent.
 func (Agent) Follow(k agent.Keeper, start agent.Start) (agent.Follower, error) {
-	return &follower{keeper: k, args: start.Args, machine: newMachine(time.Now())}, nil
+	m := newMachine(time.Now())
+	m.agent = agentIn(start.Args)
+	return &follower{keeper: k, args: start.Args, machine: m}, nil
 }
 
-func (f *follower) Setup() agent.Setup                        { return agent.Setup{Args: f.args} }
+func (f *follower) Setup() agent.Setup {
+	return agent.Setup{Args: f.args, Guarded: f.machine.agent != ""}
+}
+
+// Updated wakes the queue for a report that leaves the status as it was.
+func (f *follower) Updated() {
+	if f.reported != f.machine.reported {
+		f.reported = f.machine.reported
+		f.keeper.RecheckQueue()
+	}
+}
+
 func (f *follower) Machine() status.Machine                   { return f.machine }
-func (f *follower) Updated()                                  {}
 func (f *follower) Run(context.Context, int)                  {}
 func (f *follower) Close()                                    {}
 func (f *follower) Request(string) (decision.Asked, error)    { return decision.Asked{}, agent.ErrSettled }

@@ -18,6 +18,13 @@ type machine struct {
 	noticedAt      time.Time
 	watched, ended bool
 
+	// agent names the coding agent that the program is, if it is one. A prompt for it waits unless it has
+	// reported since the user last pressed Enter, as Enter in a dialog would answer that.
+	agent            string
+	reported, worked bool
+	lacks            string
+	startsUntil      time.Time
+
 	keys        int
 	draft, used bool
 
@@ -45,33 +52,46 @@ func newMachine(now time.Time) *machine {
 	return &machine{current: status.Snapshot{State: status.Idle, Since: now}}
 }
 
-func (m *machine) Snapshot() status.Snapshot            { return m.current }
-func (m *machine) Deadline(time.Time) (time.Time, bool) { return time.Time{}, false }
-func (m *machine) Tick(time.Time)                       {}
-func (m *machine) WindowTitle(string, time.Time)        {}
-func (m *machine) Unprompted() bool                     { return false }
-func (m *machine) Unseen() string                       { return "" }
-func (m *machine) Sent(now time.Time)                   { m.apply(now, func() { m.used = true }) }
-func (m *machine) Seen(now time.Time)                   { m.apply(now, m.see) }
-func (m *machine) Watch(watched bool, now time.Time)    { m.apply(now, func() { m.watched = watched }) }
+func (m *machine) Snapshot() status.Snapshot         { return m.current }
+func (m *machine) Tick(now time.Time)                { m.apply(now, func() {}) }
+func (m *machine) Unprompted() bool                  { return false }
+func (m *machine) Unseen() string                    { return "" }
+func (m *machine) Sent(now time.Time)                { m.apply(now, func() { m.used = true }) }
+func (m *machine) Seen(now time.Time)                { m.apply(now, m.see) }
+func (m *machine) Watch(watched bool, now time.Time) { m.apply(now, func() { m.watched = watched }) }
+
+func (m *machine) Deadline(now time.Time) (time.Time, bool) {
+	return m.startsUntil, now.Before(m.startsUntil)
+}
 
 func (m *machine) Readiness(time.Time) status.Readiness {
-	return status.Readiness{WaitReasons: m.current.WaitReasons(false), Settled: true, Ended: m.ended, Keys: m.keys}
+	reasons := m.current.WaitReasons(false)
+	if m.agent != "" && !m.reported {
+		reasons = append(reasons, status.MaybeDialog)
+	}
+	return status.Readiness{WaitReasons: reasons, Settled: true, Ended: m.ended, Keys: m.keys}
 }
 
 func (m *machine) Report(body string, now time.Time) {
 	r := status.ParseReport(body)
 	switch {
-	case r.ID != "":
+	case r.ID != "" && (m.agent == "" || !r.AtStartup()):
 		return
 	case r.State == status.ReportClear:
 		r = status.Report{}
 	case !r.AtRest() && r.State != status.ReportWorking && r.State != status.ReportBlocked:
 		return
 	}
+	m.take(r, now)
+}
+
+func (m *machine) take(r status.Report, now time.Time) {
 	m.apply(now, func() {
 		previous := m.report
-		m.report = r
+		m.report, m.reported = r, r.State != ""
+		if m.reported {
+			m.startsUntil = time.Time{}
+		}
 		switch {
 		case r.State == status.ReportWorking && previous.AtRest():
 			m.setOutcome("", m.outcome.text)
@@ -116,7 +136,7 @@ func (m *machine) Typed(input []byte, now time.Time) {
 		if k.Pressed {
 			m.keys++
 		}
-		m.used = m.used || k.Text
+		m.used, m.reported = m.used || k.Text, m.reported && !k.Enter
 		if k.Text || k.Enter {
 			m.draft = k.TextLast
 		}
@@ -164,9 +184,9 @@ func (m *machine) apply(now time.Time, event func()) {
 }
 
 func (m *machine) publish(now time.Time) {
-	state, tail := m.derive()
+	state, tail := m.derive(now)
 	next := status.Snapshot{
-		State: state, Since: m.current.Since, Tail: plain.Line(tail, status.MaxTail), Ended: m.ended, Draft: m.draft, Used: m.used,
+		State: state, Since: m.current.Since, Tail: plain.Line(tail, status.MaxTail), Ended: m.ended, Draft: m.draft, Used: m.used, Lacks: m.lacks,
 		Completed: m.outcome.completed && !state.Busy(),
 		Notice:    m.outcome.notice && (state == status.Finished || state == status.Exited),
 	}
@@ -177,7 +197,7 @@ func (m *machine) publish(now time.Time) {
 	m.current = next
 }
 
-func (m *machine) derive() (status.State, string) {
+func (m *machine) derive(now time.Time) (status.State, string) {
 	r, o := m.report, m.outcome
 	blocked := r.State == status.ReportBlocked && !r.Failed()
 	question := cmp.Or(r.Message, "Waiting for you in the terminal")
@@ -187,7 +207,9 @@ func (m *machine) derive() (status.State, string) {
 	switch {
 	case m.ended:
 		return o.state, o.text
-	case blocked && r.Kind == status.KindPermission:
+	case now.Before(m.startsUntil):
+		return status.Starting, ""
+	case blocked && r.Kind == status.KindPermission && !r.AtStartup():
 		return status.NeedsPermission, question
 	case blocked:
 		return status.NeedsInput, question

@@ -56,8 +56,8 @@ func TestNothingInvisibleIsShownAndNothingIsLeftOut(t *testing.T) {
 		if strings.ContainsFunc(textOf(r), func(r rune) bool { return !unicode.IsPrint(r) || r == '\u3164' }) {
 			t.Fatalf("%q", textOf(r))
 		}
-		for _, line := range lines(decision.Added, after+"\n") {
-			if !slices.Contains(r.Lines, line) && !slices.Contains(lines(decision.Added, before+"\n"), line) {
+		for _, line := range decision.Lines(decision.Added, after+"\n") {
+			if !slices.Contains(r.Lines, line) && !slices.Contains(decision.Lines(decision.Added, before+"\n"), line) {
 				t.Fatalf("%q is missing from %q", line.Text, textOf(r))
 			}
 		}
