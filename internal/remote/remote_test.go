@@ -160,7 +160,7 @@ func TestACallGoesToTheMachineOfItsIDsAndTakesNoEnvironment(t *testing.T) {
 	_, err = api.StartPrompt.Call(t.Context(), m.Client, service.PromptStart{Prompt: "local", Workspace: string(w.ID)})
 	refused("different machines", err)
 	_, err = api.New.Call(service.AsAgent(t.Context(), 1), m.Client, start)
-	refused("inside a Claude session", err)
+	refused("inside an agent session", err)
 	refused("only this machine's files", api.OpenFile.Call(t.Context(), m.Client.On("build"), "/etc/passwd"))
 	refused("only this machine's files", api.OpenFolder.Call(t.Context(), m.Client, s.ID))
 	cut()

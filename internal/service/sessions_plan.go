@@ -23,7 +23,7 @@ type PlanQuery struct {
 // StartPlan is what a start would do. Outside a repository it has only Dir, the agents and Others.
 type StartPlan struct {
 	Dir string `json:"dir"`
-	// Agent is the one that starts unless another is chosen, and Agents are those that are installed.
+	// Agent is the workspace's, if it names one, and Agents are those that are installed.
 	Agent  agent.Kind   `json:"agent,omitempty"`
 	Agents []agent.Kind `json:"agents,omitempty"`
 	// Others are the agents that work in the folder's checkout.
@@ -47,8 +47,7 @@ func (svc *Sessions) Plan(ctx context.Context, q PlanQuery) (StartPlan, error) {
 	if err := cmp.Or(err, confine.Check(plan.Dir), persist.CheckFolder(plan.Dir)); err != nil {
 		return plan, err
 	}
-	spec, _ := svc.withAgent(sessions.Spec{}, w) // the start says what is wrong with it
-	plan.Agent, plan.Agents = spec.Kind, svc.installedAgents()
+	plan.Agent, plan.Agents = agent.Kind(w.Agent), svc.installedAgents()
 	plan.Others = svc.agentsIn(plan.Dir)
 	program, checkout, found := svc.repositoryAt(ctx, plan.Dir)
 	if !found {

@@ -17,9 +17,11 @@ import (
 	"perch/internal/feature/worktree"
 	"perch/internal/service"
 	"perch/sessions"
+	"perch/sessions/agent"
 	"perch/ui/form"
 	"perch/ui/kit"
 	"perch/ui/native"
+	"perch/ui/present"
 )
 
 // NewSession is the window that asks for a task and starts a session on it.
@@ -68,17 +70,19 @@ type taskWindow struct {
 	recent  []string
 	checked bool
 	planner planner
+	// picked is the agent that the user has chosen in this window, whatever the workspace says.
+	picked agent.Kind
 	// entered says that the user has asked to start, before the plan was known.
 	entered  bool
 	starting bool
 	failure  error
 
-	window                                    fyne.Window
-	content                                   *fyne.Container
-	task                                      *kit.Field
-	places, checkouts, models, modes, resumes *kit.Dropdown
-	summary                                   *summary
-	chords                                    kit.Commands
+	window                                            fyne.Window
+	content                                           *fyne.Container
+	task                                              *kit.Field
+	places, checkouts, agents, models, modes, resumes *kit.Dropdown
+	summary                                           *summary
+	chords                                            kit.Commands
 }
 
 func newTaskWindow(ctx context.Context, n *NewSession) *taskWindow {
@@ -88,8 +92,9 @@ func newTaskWindow(ctx context.Context, n *NewSession) *taskWindow {
 	w.addTask()
 	w.places = w.newDropdown("Type part of a name, or a path", w.findPlaces)
 	w.checkouts = w.newDropdown("Type a branch to find, or to create", w.findCheckouts)
-	w.models = w.newDropdown("", w.presetFinder(w.modelChoice()))
-	w.modes = w.newDropdown("", w.presetFinder(w.modeChoice()))
+	w.agents = w.newDropdown("", w.findAgents)
+	w.models = w.newDropdown("", w.presetFinder(w.modelChoice))
+	w.modes = w.newDropdown("", w.presetFinder(w.modeChoice))
 	w.resumes = w.newDropdown("Type part of a title", w.conversationFinder())
 	w.resumes.SetLabel("Past conversations")
 	w.summary = newSummary(w.editWorkspace)
@@ -191,10 +196,15 @@ func (w *taskWindow) layOut() {
 		kit.Put(w.task, margin, top, width, lists-12-top)
 
 		// The two whose labels may be long share what the others leave.
-		room := width - w.models.Width() - w.modes.Width() - 3*gap
+		room := width - gap
+		for _, d := range []*kit.Dropdown{w.agents, w.models, w.modes} {
+			if d.Visible() {
+				room -= d.Width() + gap
+			}
+		}
 		place := min(w.places.Width(), max(room-w.checkouts.Width(), room/2))
-		widths, x := []float32{place, min(w.checkouts.Width(), room-place), w.models.Width(), w.modes.Width()}, float32(margin)
-		for i, d := range []*kit.Dropdown{w.places, w.checkouts, w.models, w.modes} {
+		widths, x := []float32{place, min(w.checkouts.Width(), room-place), w.agents.Width(), w.models.Width(), w.modes.Width()}, float32(margin)
+		for i, d := range []*kit.Dropdown{w.places, w.checkouts, w.agents, w.models, w.modes} {
 			if d.Visible() {
 				kit.Put(d, x, lists, widths[i], kit.ButtonHeight)
 				x += widths[i] + gap
@@ -204,7 +214,7 @@ func (w *taskWindow) layOut() {
 		left := placeButtons(size, start) - 8 - w.resumes.Width()
 		kit.Put(w.resumes, left, foot, w.resumes.Width(), kit.ButtonHeight)
 		kit.Put(hint, margin, foot, left-margin-gap, kit.ButtonHeight)
-	}, append(w.summary.parts(), heading, w.task, w.places, w.checkouts, w.models, w.modes, w.resumes, hint, start)...)
+	}, append(w.summary.parts(), heading, w.task, w.places, w.checkouts, w.agents, w.models, w.modes, w.resumes, hint, start)...)
 }
 
 // draw shows the choices, and what they would do.
@@ -212,6 +222,9 @@ func (w *taskWindow) draw() {
 	w.places.SetLabel(w.placeLabel())
 	w.checkouts.SetLabel(w.checkoutLabel())
 	w.checkouts.Hidden = w.outsideRepository() || w.checked && w.place.Dir == ""
+	w.agents.SetLabel(present.AgentName(w.agent()))
+	w.agents.Hidden = len(w.planner.plan.Agents) < 2 && present.OtherAgent(w.agent()) == ""
+	w.models.Hidden = len(w.modelChoice().presets) == 1
 	w.models.SetLabel(w.modelChoice().current().Label)
 	w.modes.SetLabel(w.modeChoice().current().Label)
 	w.summary.set(w.preview())
@@ -246,7 +259,7 @@ func (w *taskWindow) enter() {
 func (w *taskWindow) startTask() {
 	typed, checkout := w.task.Text, w.checkout()
 	start := service.Start{Workspace: w.place.Workspace, Background: true, Spec: sessions.Spec{
-		Dir: cmp.Or(checkout.Dir, w.place.Dir), Prompt: strings.TrimSpace(typed),
+		Dir: cmp.Or(checkout.Dir, w.place.Dir), Prompt: strings.TrimSpace(typed), Kind: w.agent(),
 		Args: slices.Concat(w.modelChoice().current().Args, w.modeChoice().current().Args),
 	}}
 	if checkout.Dir == "" {

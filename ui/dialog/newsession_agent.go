@@ -17,6 +17,25 @@ import (
 	"perch/ui/present"
 )
 
+// agent returns the one to start: the user's pick, else the workspace's, else the last that they picked, else the first that is installed.
+func (w *taskWindow) agent() agent.Kind {
+	plan := w.planner.plan
+	installed := append(slices.Clone(plan.Agents), "")
+	return cmp.Or(w.picked, plan.Agent, installed[max(slices.Index(plan.Agents, agent.Kind(w.chosen.Agent)), 0)])
+}
+
+func (w *taskWindow) findAgents(_ string, show func(kit.Found)) {
+	var options []kit.Option
+	for _, kind := range w.planner.plan.Agents {
+		options = append(options, kit.Option{Label: present.AgentName(kind), Current: kind == w.agent(), Choose: func() {
+			w.picked, w.chosen.Agent = kind, string(kind)
+			w.remember()
+			w.draw()
+		}})
+	}
+	show(kit.Found{Options: options})
+}
+
 // presetChoice is a choice among an agent's presets, of which the first is its default.
 type presetChoice struct {
 	presets []agent.Preset
@@ -28,11 +47,11 @@ func newPresetChoice(id *string, label string, presets []agent.Preset) presetCho
 }
 
 func (w *taskWindow) modelChoice() presetChoice {
-	return newPresetChoice(&w.chosen.Model, "Default model", agents.Default().Models())
+	return newPresetChoice(&w.chosen.Model, "Default model", agents.Of(w.agent()).Models())
 }
 
 func (w *taskWindow) modeChoice() presetChoice {
-	return newPresetChoice(&w.chosen.Mode, "Default mode", agents.Default().Modes())
+	return newPresetChoice(&w.chosen.Mode, "Default mode", agents.Of(w.agent()).Modes())
 }
 
 // current is the default if the agent no longer has what was chosen.
@@ -40,9 +59,10 @@ func (c presetChoice) current() agent.Preset {
 	return c.presets[max(slices.IndexFunc(c.presets, func(p agent.Preset) bool { return p.ID == *c.id }), 0)]
 }
 
-func (w *taskWindow) presetFinder(c presetChoice) func(string, func(kit.Found)) {
+func (w *taskWindow) presetFinder(choice func() presetChoice) func(string, func(kit.Found)) {
 	return func(_ string, show func(kit.Found)) {
 		var options []kit.Option
+		c := choice()
 		for _, p := range c.presets {
 			options = append(options, kit.Option{Label: p.Label, Detail: p.Detail, Current: p.ID == c.current().ID, Choose: func() {
 				*c.id = p.ID
@@ -90,8 +110,8 @@ func (w *taskWindow) conversationOptions(dir string, all []agent.Conversation, t
 	for _, past := range all {
 		if title := cmp.Or(plain.Line(past.Title, 255), "Untitled"); containsFold(title, text) {
 			age, _ := present.Age(past.At, time.Now())
-			start := service.Start{Spec: sessions.Spec{Dir: dir, Conversation: past.ID}, Workspace: w.place.Workspace}
-			options = append(options, kit.Option{Label: title, Detail: age, Shape: glyph.Speech, Choose: func() { w.start(start, w.remember) }})
+			start := service.Start{Spec: sessions.Spec{Dir: dir, Kind: past.Kind, Conversation: past.ID}, Workspace: w.place.Workspace}
+			options = append(options, kit.Option{Label: title, Detail: plain.Join(present.OtherAgent(past.Kind), age), Shape: glyph.Speech, Choose: func() { w.start(start, w.remember) }})
 		}
 	}
 	return options

@@ -32,12 +32,13 @@ import (
 // The machine answers only when the test settles, so every key is typed ahead of it.
 type launcher struct {
 	*NewSession
-	t       *testing.T
-	saved   latest.Value[settings.Settings]
-	slow    []func() func()
-	refusal error
-	starts  []service.Start
-	opened  int
+	t         *testing.T
+	saved     latest.Value[settings.Settings]
+	slow      []func() func()
+	refusal   error
+	starts    []service.Start
+	opened    int
+	installed []agent.Kind
 }
 
 func newLauncher(t *testing.T) *launcher {
@@ -83,7 +84,7 @@ func (l *launcher) plan(_ context.Context, q service.PlanQuery) (service.StartPl
 		return service.StartPlan{Dir: q.Dir}, err
 	}
 	return service.StartPlan{
-		Dir: q.Dir, Repository: true, Base: "main", Branch: worktree.BranchName(q.Task) + "-2", Others: []sessions.ID{"busy"},
+		Dir: q.Dir, Agents: l.installed, Repository: true, Base: "main", Branch: worktree.BranchName(q.Task) + "-2", Others: []sessions.ID{"busy"},
 		Branches: []git.Branch{{Name: "main", Checkout: q.Dir}, {Name: "develop"}, {Name: "dev"}}, Copies: []string{".env"}, Setup: "npm ci",
 	}, nil
 }
@@ -222,4 +223,23 @@ func TestTheFirstTaskAsksForItsFolder(t *testing.T) {
 	if l.do(enter); l.started() != "lantern · Trim · new worktree" {
 		t.Errorf("started %q", l.started())
 	}
+}
+
+func TestAnotherAgentHasItsOwnModesAndIsRememberedWhileItIsInstalled(t *testing.T) {
+	l := newLauncher(t)
+	l.installed = []agent.Kind{"claude", "codex"}
+	want := func(kind agent.Kind, args string) {
+		t.Helper()
+		if s := l.starts[len(l.starts)-1]; s.Kind != kind || strings.Join(s.Args, " ") != args {
+			t.Fatalf("started %s with %q", s.Kind, s.Args)
+		}
+	}
+	const readOnly = "--sandbox read-only --ask-for-approval on-request"
+	l.do(nil, tab, tab, tab, down, down, enter, tab, tab, tab, tab, down, down, enter, enter)
+	want("codex", readOnly)
+	l.do(enter)
+	want("codex", readOnly)
+	l.installed = l.installed[:1]
+	l.do(enter)
+	want("claude", "")
 }

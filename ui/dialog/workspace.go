@@ -114,6 +114,8 @@ type workspaceWindow struct {
 	account                                          *accountPicker
 	dir, name, args, author, email, key, worktreeDir *kit.Field
 	commands                                         []*commandRow
+	agent                                            *kit.Select
+	agents                                           present.AgentChoices
 	// pause waits for the folder to be typed.
 	pause kit.Timer
 }
@@ -126,7 +128,9 @@ func (w *workspaceWindow) addRows(saved workspace.Workspace) {
 	w.name = w.Field("Name", strings.TrimSuffix(saved.Name, qualified.New[string](w.machine)), "The folder’s name")
 	w.addCommandRows(saved.Commands)
 	w.worktreeDir = w.Field("Worktrees go in", written(saved.WorktreeDir), "The folder that holds the repository")
-	w.args = w.Field("Claude arguments", present.JoinWords(saved.Args), "For each new session, such as --model opus")
+	w.agents = present.NewAgentChoices("The usual one", saved.Agent)
+	w.agent = w.Choice("Agent", w.agents.Labels, w.agents.Saved)
+	w.args = w.Field("Its arguments", present.JoinWords(saved.Args), "For each new session, such as --model opus")
 
 	w.account = newAccountPicker(w.Form, saved.Account, w.followAccount)
 	w.author = w.accountField("Commit name", saved.Account.Name, "The account’s login")
@@ -204,7 +208,7 @@ func (w *workspaceWindow) filled() (filled workspace.Workspace, err error) {
 	if filled.Dir == "" {
 		return filled, errors.New("a workspace needs a folder")
 	}
-	filled.WorktreeDir = w.path(w.worktreeDir)
+	filled.WorktreeDir, filled.Agent = w.path(w.worktreeDir), w.agents.Kinds[w.agent.Chosen()]
 	for _, r := range w.commands {
 		*r.of(&filled.Commands) = strings.TrimSpace(r.field.Text)
 	}

@@ -55,12 +55,14 @@ func TestAWorkspaceIsFilledInByKeysAndKeptIfItIsRefused(t *testing.T) {
 			press(w, fyne.KeyTab)
 		}
 	}
-	write("~/my orchard", "果樹園", "npm ci ", "npm start", "npm test", "make clean", "~/trees", `--add-dir "a b"`)
+	write("~/my orchard", "果樹園", "npm ci ", "npm start", "npm test", "make clean", "~/trees")
+	press(w, fyne.KeyRight, fyne.KeyRight, fyne.KeyTab)
+	write(`--add-dir "a b"`)
 	press(w, fyne.KeyRight, fyne.KeyRight, fyne.KeyTab)
 	write("Bo", "bo@example.com", "~/key")
 	press(w, fyne.KeyReturn, fyne.KeyReturn)
 	want := []workspace.Workspace{{
-		Name: "果樹園", Dir: filepath.Join(home, "my orchard"), Args: []string{"--add-dir", "a b"},
+		Name: "果樹園", Dir: filepath.Join(home, "my orchard"), Agent: "codex", Args: []string{"--add-dir", "a b"},
 		Commands: workspace.Commands{Setup: "npm ci", Run: "npm start", Check: "npm test", Teardown: "make clean"}, WorktreeDir: filepath.Join(home, "trees"),
 		Account: gh.Account{Login: "bo", Name: "Bo", Email: "bo@example.com", SSHKey: filepath.Join(home, "key")},
 	}}

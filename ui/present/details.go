@@ -59,7 +59,7 @@ func (t Details) Attach(rows []Row) {
 	}
 }
 
-// Chips returns all of a row's chips: its machine, its pull request and its tabs follow the branch.
+// Chips returns all of a row's chips: its machine, its agent, its pull request and its tabs follow the branch.
 func (r Row) Chips() []Chip {
 	chips, at := Chips(r.Stats, r.Activity), 0
 	if r.Stats.Branch != "" {
@@ -70,6 +70,9 @@ func (r Row) Chips() []Chip {
 	}
 	if pull, ok := r.PrimaryPull(); ok {
 		chips = slices.Insert(chips, at, pullChip(pull, len(r.Pulls)-1))
+	}
+	if r.Agent != "" {
+		chips = slices.Insert(chips, at, Chip{Text: r.Agent})
 	}
 	if machine := qualified.Machine(r.ID); machine != "" {
 		chips = slices.Insert(chips, at, Chip{Kind: Machine, Text: machine})

@@ -24,6 +24,8 @@ type Row struct {
 	ID     sessions.ID
 	Name   string
 	Folder string
+	// Agent is empty for the default one, and for other programs.
+	Agent string
 	// Tail is what the session is doing or last said, or else its folder.
 	Tail string
 	Tone Tone
@@ -40,7 +42,7 @@ type Row struct {
 	Ended bool
 	// Stalled says which step of its start has failed, if one has.
 	Stalled Step
-	// CanReply says that there is a Claude Code to send a prompt to.
+	// CanReply says that there is an agent to send a prompt to.
 	CanReply   bool
 	Asleep     bool
 	Stats      service.Stats
@@ -89,7 +91,7 @@ type Queued struct {
 
 // HasChips reports whether anything is known that Chips would show.
 func (r Row) HasChips() bool {
-	return qualified.Machine(r.ID) != "" || !reflect.ValueOf(r.Stats).IsZero() || len(r.Activity)+len(r.Tabs)+len(r.Pulls) > 0
+	return qualified.Machine(r.ID) != "" || r.Agent != "" || !reflect.ValueOf(r.Stats).IsZero() || len(r.Activity)+len(r.Tabs)+len(r.Pulls) > 0
 }
 
 // IsSession reports whether the row stands for an open session of Perch's own.
@@ -106,7 +108,7 @@ func Rows(list []sessions.Session, stats map[sessions.ID]service.Stats, home str
 		text, next := Time(s.Status, now)
 		changes = Earliest(changes, next)
 		row := Row{
-			ID: s.ID, Name: s.Name, Folder: SessionFolder(s, home), Tail: s.Status.Tail,
+			ID: s.ID, Name: s.Name, Agent: OtherAgent(s.Kind), Folder: SessionFolder(s, home), Tail: s.Status.Tail,
 			Asks: s.Unread && s.Status.Asks, Turn: s.Status.Turn, Settings: settingsOf(s), CutOff: s.CanContinue(),
 			Tone: SessionTone(s), State: Describe(s.Status), Time: text, Ended: s.Status.Ended,
 			Asleep:   s.Status.State == status.Asleep,

@@ -24,7 +24,8 @@ type editor struct {
 	zone   *time.Location
 
 	name, text, args, schedule, literal *kit.Field
-	workspace, worktree                 *kit.Select
+	agents                              present.AgentChoices
+	workspace, worktree, agent          *kit.Select
 	workspaces                          []string // the id behind each option
 }
 
@@ -44,7 +45,7 @@ func (d *Shared) openEditor(title string, p prompts.Prompt) {
 		names, e.workspaces = append(names, w.Name), append(e.workspaces, string(w.ID))
 	}
 	e.name = e.Field("Name", p.Name, "Such as Review a pull request")
-	e.text = e.Paragraph("Prompt", "What to ask Claude, such as Review pull request {{number}}", 150)
+	e.text = e.Paragraph("Prompt", "What to ask, such as Review pull request {{number}}", 150)
 	if len(p.Text) > form.MaxText {
 		e.text.SetText("This text is too long to edit here. Change it with perch prompt set --file.")
 		e.text.Disable()
@@ -56,7 +57,9 @@ func (d *Shared) openEditor(title string, p prompts.Prompt) {
 	if p.Worktree {
 		e.worktree.Choose(1)
 	}
-	e.args = e.Field("Claude arguments", present.JoinWords(p.Args), "After the workspace’s, such as --model opus")
+	e.agents = present.NewAgentChoices("The workspace’s", p.Agent)
+	e.agent = e.Choice("Agent", e.agents.Labels, e.agents.Saved)
+	e.args = e.Field("Its arguments", present.JoinWords(p.Args), "After the workspace’s, such as --model opus")
 	e.schedule = e.Field("Schedule", p.Schedule, "None, or hourly :15, daily 3:00, weekdays 8:30, Monday 9am, cron")
 	e.literal = e.Field("Keep as text", strings.Join(p.Literal, ", "), "Names whose {{name}} is sent as written, such as title, user")
 
@@ -76,7 +79,7 @@ func (d *Shared) openEditor(title string, p prompts.Prompt) {
 func (e *editor) filled() (p prompts.Prompt, err error) {
 	p = e.saved
 	p.Name, p.Schedule, p.Workspace, p.Worktree = e.name.Text, e.schedule.Text, e.workspaces[e.workspace.Chosen()], e.worktree.Chosen() == 1
-	p.Literal = prompts.SplitNames(e.literal.Text)
+	p.Literal, p.Agent = prompts.SplitNames(e.literal.Text), e.agents.Kinds[e.agent.Chosen()]
 	if !e.text.Disabled() {
 		p.Text = e.text.Text
 	}

@@ -109,7 +109,7 @@ func TestTheFormPreviewsThreeRunsAndKeepsWhatIsRefused(t *testing.T) {
 	r.ShowWorkspace("l")
 	r.press(fyne.KeyN)
 	f := r.shared.forms["New saved prompt"]
-	fill(f, "Sum", "Sum {{月}}", "", "", `--add-dir "a b"`, "Weekdays 8:30", "")
+	fill(f, "Sum", "Sum {{月}}", "", "", "", `--add-dir "a b"`, "Weekdays 8:30", "")
 	if got := words(f.Message); !strings.Contains(got, "give it a default") {
 		t.Errorf("with no default it says %q", got)
 	}
@@ -136,7 +136,7 @@ func TestTheFormTakesNamesThatAreNotPlaceholders(t *testing.T) {
 	r := newRig(t)
 	r.press(fyne.KeyN)
 	f := r.shared.forms["New saved prompt"]
-	fill(f, "Page", "{{title}} {{file}}", "", "", "", "", "title")
+	fill(f, "Page", "{{title}} {{file}}", "", "", "", "", "", "title")
 	press(f, fyne.KeyReturn)
 	if words(f.Message) != "Asks for: file" || !slices.Equal(r.saved[0].Literal, []string{"title"}) {
 		t.Errorf("it says %q, and saved %+v", words(f.Message), r.saved)

@@ -40,7 +40,7 @@ func newWelcome(newSession func()) *welcome {
 func (w *welcome) set(loaded bool) {
 	if loaded && !w.start.Visible() {
 		w.title.Set("No sessions yet", kit.Ink)
-		w.offer.Set("Start Claude Code in a project’s folder.", kit.Muted)
+		w.offer.Set("Start an agent in a project’s folder.", kit.Muted)
 		w.start.Show()
 		w.panel.Refresh()
 	}

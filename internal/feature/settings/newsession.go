@@ -6,6 +6,8 @@ const maxPlaces = 20
 
 // NewSession is what was last chosen in the window of that name.
 type NewSession struct {
+	// Agent is the kind for a place whose workspace names none.
+	Agent string `json:"agent,omitempty"`
 	// Model and Mode are ids of the agent's presets, or empty for its default.
 	Model string `json:"model,omitempty"`
 	Mode  string `json:"mode,omitempty"`
