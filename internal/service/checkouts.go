@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"hash/crc32"
+	"sync/atomic"
 	"time"
 
 	"perch/internal/tool/git"
@@ -20,6 +22,9 @@ type Checkouts struct {
 	accounts  *Accounts
 	worktrees *Worktrees
 	turns     *turnLog
+	monitor   *git.Monitor
+
+	lastPatch atomic.Uint32 // the checksum of the last that was read
 }
 
 // ChangesQuery says which of a session's changes to read.
@@ -46,10 +51,16 @@ func (c *Checkouts) Changes(ctx context.Context, r ChangesQuery) (git.Changes, e
 	}
 	ctx, cancel := context.WithTimeout(ctx, changesTimeLimit)
 	defer cancel()
+	var changes git.Changes
 	if r.Since == git.LastPrompt {
-		return c.turns.changes(ctx, r.Session, checkout, r.Context)
+		changes, err = c.turns.changes(ctx, r.Session, checkout, r.Context)
+	} else {
+		changes, err = program.Changes(ctx, checkout, r.Since, r.Context)
 	}
-	return program.Changes(ctx, checkout, r.Since, r.Context)
+	if sum := crc32.ChecksumIEEE(changes.Patch); c.lastPatch.Swap(sum) != sum { // so that the tile and the main button agree with the diff
+		c.monitor.RefreshCheckout(checkout)
+	}
+	return changes, err
 }
 
 // Top returns the top of a session's checkout or, outside a repository, its folder.

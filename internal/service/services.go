@@ -172,6 +172,7 @@ func New(c Config) *Services {
 	s.Machines = newMachines(c, env)
 	s.Desktops = &Desktops{app: s.App, sessions: s.Sessions, terminals: s.Terminals, sending: s.Sending, env: env, instance: rand.Text()}
 	s.GitHub.owners, s.GitHub.comments, s.Browser.desktops = s.PullOwners, s.Comments.store, s.Desktops
+	s.Checkouts.monitor, snapshots.monitor = s.stats.monitor, s.stats.monitor
 	s.Finishing = &Finishing{
 		state: state, accounts: s.Accounts, sessions: s.Sessions, sending: s.Sending, worktrees: s.Worktrees,
 		github: s.GitHub, owners: s.PullOwners, monitor: s.stats.monitor,

@@ -78,6 +78,7 @@ type snapshotter struct {
 	state    *State
 	dir      string
 	accounts *Accounts
+	monitor  *git.Monitor
 	records  latest.Reader[evidence.Records]
 	log      *slog.Logger
 
@@ -268,6 +269,9 @@ func (t *snapshotter) publish(c git.Checkout, snapshot git.Snapshot) {
 	all := map[git.Checkout]git.Snapshot{}
 	for followed := range t.followed.Get() {
 		all[followed] = t.current.Get()[followed]
+	}
+	if all[c].ID != snapshot.ID && t.watched(c) { // the edit may be the user's own, of which no hook tells
+		t.monitor.RefreshCheckout(c)
 	}
 	all[c] = snapshot
 	if !maps.Equal(all, t.current.Get()) {

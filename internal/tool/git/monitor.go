@@ -95,6 +95,11 @@ func (m *Monitor) Refresh(repository string) {
 	m.refresh(func(c Checkout) bool { return c.Repository() == repository })
 }
 
+// RefreshCheckout has one checkout read again.
+func (m *Monitor) RefreshCheckout(edited Checkout) {
+	m.refresh(func(c Checkout) bool { return c == edited })
+}
+
 func (m *Monitor) refresh(affected func(Checkout) bool) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
