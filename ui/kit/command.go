@@ -17,6 +17,8 @@ type Command struct {
 	Chords []*desktop.CustomShortcut
 	// Disabled keeps it out of lists, and makes its chords do nothing.
 	Disabled bool
+	// BeginsGroup puts a rule above it in a menu.
+	BeginsGroup bool
 
 	// Detail follows the label in the palette, and Shape in Ink stands before it.
 	Detail string
@@ -96,7 +98,15 @@ func (table Commands) Without(others Commands) Commands {
 	})
 }
 
-// Enabled returns the commands that are enabled.
-func (table Commands) Enabled() Commands {
-	return slices.DeleteFunc(slices.Clone(table), func(c Command) bool { return c.Disabled })
+// Enabled returns the commands that are enabled, in their groups.
+func (table Commands) Enabled() (enabled Commands) {
+	begins := false
+	for _, c := range table {
+		begins = begins || c.BeginsGroup
+		if !c.Disabled {
+			c.BeginsGroup, begins = begins, false
+			enabled = append(enabled, c)
+		}
+	}
+	return enabled
 }

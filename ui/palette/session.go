@@ -53,7 +53,7 @@ func SessionTable(state *service.State, do SessionCommands, id sessions.ID) kit.
 	}
 	table = append(table, kit.Commands{
 		{Label: "Open in its own window", Chords: kit.On(WindowKey), Run: func() { do.OpenWindow(id) }},
-		{Label: "Open a shell", Chords: kit.On(ShellKey), Run: func() { do.OpenShell(id) }},
+		{Label: "Open a shell", BeginsGroup: true, Chords: kit.On(ShellKey), Run: func() { do.OpenShell(id) }},
 		runOrStop(state, do, id),
 		{Label: "Run the check", Disabled: w.Commands.Check == "", Run: func() { do.Call(api.StartCheck, id, "The check could not be run") }},
 		{
@@ -62,16 +62,16 @@ func SessionTable(state *service.State, do SessionCommands, id sessions.ID) kit.
 		},
 		{Label: "Show changes", Chords: kit.On(ChangesKey), Disabled: stats.Branch == "", Run: func() { do.ShowChanges(id, present.ChangesSince(stats)) }},
 		{Label: "Show history", Chords: kit.On(HistoryKey), Disabled: !service.HasHistory(s), Run: func() { do.ShowHistory(id) }},
-		{Label: "Open in editor", Chords: kit.On(EditorKey), Run: func() { do.Call(api.OpenInEditor, id, "The editor could not be opened") }},
+		{Label: "Open in editor", BeginsGroup: true, Chords: kit.On(EditorKey), Run: func() { do.Call(api.OpenInEditor, id, "The editor could not be opened") }},
 		{Label: "Open folder", Run: func() { do.Call(api.OpenFolder, id, "The folder could not be opened") }},
 		{Label: "Copy path", Run: func() { do.CopyPath(id) }},
 	}...)
 	possible := state.Progress(id).Possible
-	for _, step := range service.Steps() {
-		table = append(table, kit.Command{Label: present.StepName(step), Disabled: !possible[step], Run: func() { do.TakeStep(id, step) }})
+	for i, step := range service.Steps() {
+		table = append(table, kit.Command{Label: present.StepName(step), BeginsGroup: i == 0, Disabled: !possible[step], Run: func() { do.TakeStep(id, step) }})
 	}
 	table = append(table, kit.Commands{
-		{Label: "Continue its turn", Disabled: !s.CanContinue(), Run: func() { do.Call(api.Continue, id, "The turn could not be continued") }},
+		{Label: "Continue its turn", BeginsGroup: true, Disabled: !s.CanContinue(), Run: func() { do.Call(api.Continue, id, "The turn could not be continued") }},
 		{Label: "Mark unread", Disabled: !s.CanMarkUnread(), Run: func() { do.Call(api.MarkUnread, id, "The session could not be marked unread") }},
 		{Label: "Put session to sleep", Disabled: !s.CanSleep(), Run: func() { do.Call(api.Sleep, id, "The session could not be put to sleep") }},
 		restart,

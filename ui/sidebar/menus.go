@@ -102,7 +102,7 @@ func (s *Sidebar) openTileMenu(row present.Row, at image.Point) {
 		if c.Keys() == kit.ChordLabel(palette.CloseKey) {
 			closing = append(closing, popup.Item{Label: c.Label, Keys: "Delete", Separator: true, Run: func() { s.close(row.ID, byKeyboard) }})
 		} else {
-			items = append(items, popup.Item{Label: c.Label, Keys: c.Keys(), Run: c.Run})
+			items = append(items, popup.Item{Label: c.Label, Keys: c.Keys(), Separator: c.BeginsGroup, Run: c.Run})
 		}
 	}
 	items = append(items, linksOf(row).Items(s.commands)...)

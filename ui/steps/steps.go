@@ -85,6 +85,7 @@ func (w *Windows) Show(ctx context.Context, s sessions.Session, step service.Ste
 		return
 	}
 	f.Keep(w.Drafts, drafts.Key{Form: string(step), Session: string(s.ID)})
+	f.ExtraButton = kit.NewButton("Discard the text", f.ExtraButton.OnClick) // "Discard" alone could be taken to mean the changes
 	f.Show(verb, kit.ChordLabel(fyne.KeyS)+" confirms · Esc keeps it for later")
 }
 

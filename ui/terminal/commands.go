@@ -51,7 +51,7 @@ func (p *pane) showMenu() {
 	own := p.holder.menu()
 	for _, group := range append(p.commands(), p.host.SessionTable(p.session.ID).Without(own), own) {
 		for i, c := range group.Enabled() {
-			items = append(items, popup.Item{Label: c.Label, Keys: c.Keys(), Run: c.Run, Separator: i == 0 && len(items) > 0})
+			items = append(items, popup.Item{Label: c.Label, Keys: c.Keys(), Run: c.Run, Separator: (i == 0 || c.BeginsGroup) && len(items) > 0})
 		}
 	}
 	p.host.menu(items, p.holder.raise)
