@@ -15,6 +15,7 @@ RELEASED := .tools/perch-$(RELEASED_COMMIT)/perch
 LINT  := $(or $(shell command -v golangci-lint),.tools/lint/bin/golangci-lint)
 ACTIONLINT := $(or $(shell command -v actionlint),.tools/actionlint/bin/actionlint)
 XTERM := .tools/xterm/node_modules/@xterm/headless/package.json
+GITHUB_SCHEMA := .tools/github-schema/node_modules/@octokit/graphql-schema/package.json
 XTERM_WEB := .tools/xterm-web/node_modules/@xterm/xterm/package.json
 GH    := .tools/gh/bin/gh
 SSHD  := .tools/openssh/bin/sshd
@@ -105,7 +106,7 @@ clean: ## Remove what was built and downloaded
 help: ## List the targets
 	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile
 
-e2e-needs: rig $(AGENTS) $(RELEASED) $(XTERM)
+e2e-needs: rig $(AGENTS) $(RELEASED) $(XTERM) $(GITHUB_SCHEMA)
 
 rig: desktop-packages build headless $(CLAUDES) $(GH) $(SSHD)
 
@@ -132,6 +133,9 @@ $(RELEASED):
 
 $(XTERM): | desktop-packages
 	$(NPM_INSTALL) .tools/xterm @xterm/headless@6.0.0 @xterm/addon-unicode11@0.9.0
+
+$(GITHUB_SCHEMA): | desktop-packages
+	$(NPM_INSTALL) .tools/github-schema @octokit/graphql-schema@15.26.1
 
 $(XTERM_WEB): | desktop-packages
 	$(NPM_INSTALL) .tools/xterm-web @xterm/xterm@6.0.0

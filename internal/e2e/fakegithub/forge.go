@@ -26,6 +26,7 @@ type Forge struct {
 	methods []string
 	outage  Outage
 	calls   []string
+	queries []string
 }
 
 // Outage is a way for the API to fail.
@@ -80,6 +81,13 @@ func (f *Forge) Calls() []string {
 	f.mu.Lock()
 	defer f.mu.Unlock()
 	return slices.Clone(f.calls)
+}
+
+// Queries returns the text of each GraphQL operation that has been answered.
+func (f *Forge) Queries() []string {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return slices.Clone(f.queries)
 }
 
 type object = map[string]any
@@ -144,6 +152,7 @@ func (f *Forge) graphQL(w http.ResponseWriter, r *http.Request, login string) {
 	}
 	_ = json.NewDecoder(r.Body).Decode(&request) // it then names no operation
 	v := request.Variables
+	f.queries = append(f.queries, request.Query)
 	v.login, f.calls = login, append(f.calls, request.OperationName)
 	operation := map[string]func(variables) (object, *failure){
 		"PerchRepository": f.readRepository,
