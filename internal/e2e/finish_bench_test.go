@@ -33,7 +33,11 @@ func BenchmarkFinish(b *testing.B) {
 			other.work()
 			f.others = append(f.others, other)
 		}
-		return f.world, f.features()
+		features := f.features()
+		for i := range features {
+			features[i].window.once = true // getting to each takes seconds
+		}
+		return f.world, features
 	})
 }
 
@@ -57,7 +61,7 @@ func (f *finisher) features() []feature {
 		{name: "A turn's end, to its conflicts with 11 sessions", command: f.conflict(f.listed(`"with": "` + f.others[10].ID)), window: f.conflict(nil)},
 		{name: "Check", command: step{before: f.setCheck("true"), act: f.onSubject("check")}, window: step{
 			before: inTurn(f.setCheck("false"), f.towards("Run the check", "")), act: enter, after: f.setCheck(""),
-			done: func() bool { return red.in(f.Desktop.Window(sidebarTitle).Capture()) }}},
+			done: f.listed(`"check": "failed"`)}},
 		{name: "Commit", command: step{before: f.addCode, act: f.onSubject("commit", "-m", "Round")},
 			window: f.confirms("Commit", inTurn(f.addCode, f.towards("Commit", `"next_step": "commit"`)))},
 		{name: "Update from base", command: step{before: f.moveBase, act: f.onSubject("sync")}, window: step{
@@ -133,7 +137,7 @@ func (f *finisher) towards(command, listed string) func() {
 // confirms times a step's form from its button to its closing.
 func (f *finisher) confirms(title string, towards func()) step {
 	return step{
-		before: inTurn(towards, f.press("Return"), f.focusOn(title), f.awaitStill), act: f.hand.key("Return"),
+		before: inTurn(towards, f.press("Return"), f.focusOn(title), f.awaitStill), act: f.hand.key("ctrl+shift+s"),
 		done: func() bool { return f.closed(title) },
 	}
 }

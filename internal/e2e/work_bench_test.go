@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"perch/internal/e2e/await"
+	"perch/internal/e2e/desktop"
 	"perch/internal/e2e/fakegithub"
 	"perch/internal/e2e/rig"
 )
@@ -39,7 +41,12 @@ func BenchmarkWork(b *testing.B) {
 
 // towards leaves the hub's palette about to turn to a tab.
 func (w *world) towards(tab string) func() {
-	return inTurn(w.open("ctrl+shift+o", hubTitle), w.press("ctrl+shift+p"), w.write("Go to "+tab), func() { awaitStill(w.b, w.Desktop.Focused()) })
+	open := func() { // its title is a session's, if it was left on one
+		summon(w.Rig)
+		w.Desktop.Key("ctrl+shift+o")
+		await.Until(w.b, "the hub to be drawn", func() bool { return w.drawn(hubTitle)() || w.drawn(" - Perch")() })
+	}
+	return inTurn(open, w.press("ctrl+shift+p"), w.write("Go to "+tab), func() { awaitStill(w.b, w.Desktop.Focused()) })
 }
 
 // hasRows reports whether the hub has more than one card at its left.
@@ -93,5 +100,23 @@ func (w *world) hostedFeatures(pull string) []feature {
 			window: step{before: inTurn(run("board", "source", "github"), w.towards("Board")), act: key("Return"), done: w.hasRows}},
 		{name: "File an issue", command: step{act: run("issue", "new", "Graft")}},
 		{name: "Start an issue, in a new worktree", command: step{act: run("issue", "start", "1"), after: w.closeNewest, once: true}},
+		{name: "Start an issue, to its tile",
+			command: w.newTile(nil, func() { go func() { _, _ = w.Try("", inOrchard("issue", "start", "1")...) }() }), // the tile shows how it went
+			window:  w.newTile(inTurn(w.atBoard(), func() { await.Until(w.b, "the issues", w.hasRows) }, w.press("Home")), key("p"))},
+	}
+}
+
+// newTile is done when the sidebar has a second tile.
+func (w *world) newTile(before, act func()) step {
+	const grey shade = 0x79828E
+	var bottom int
+	tiles := func() int { return desktop.Locate(stateBars(w.Rig), grey.rgba()).Max.Y }
+	return step{
+		before: inTurn(before, func() { awaitStill(w.b, w.Desktop.Window(sidebarTitle)); bottom = tiles() }),
+		act:    act, done: func() bool { return tiles() > bottom },
+		after: func() {
+			await.Until(w.b, "its agent to start", func() bool { return w.List()[1].PID != 0 })
+			w.closeNewest()
+		},
 	}
 }
