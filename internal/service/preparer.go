@@ -79,6 +79,7 @@ func (p *preparer) add(spec sessions.Spec, w workspace.ID, request worktree.Requ
 	return p.list(spec, w)
 }
 
+// saveRequest is for a caller that holds adding.
 func (p *preparer) saveRequest(id sessions.ID, w workspace.ID, request worktree.Request) error {
 	request.Session, request.Workspace = string(id), string(w)
 	return p.worktrees.store.SaveRequest(request, knownTo(p.manager))

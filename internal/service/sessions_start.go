@@ -85,7 +85,9 @@ func (svc *Sessions) startAfter(ctx context.Context, start Start, step string, l
 		err = svc.manager.Complete(spec)
 	}
 	if err == nil { // last, as a new app goes on with a session that has its request
+		svc.preparer.adding.Lock()
 		err = svc.preparer.saveRequest(spec.ID, w.ID, start.Worktree)
+		svc.preparer.adding.Unlock()
 	}
 	if err != nil {
 		_ = svc.manager.Withdraw(start.ID) // it may never have been listed
