@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"slices"
+	"syscall"
 	"testing"
 	"time"
 
@@ -62,4 +63,20 @@ func TestAQuestionAnUnreadMarkAndACutOffTurnOutlastAQuit(t *testing.T) {
 	if got := listed[attention](t, r, "ls"); !slices.Equal(got, asleep) || !got[1].Unread || got[1].CutOff {
 		t.Errorf("they were %+v, and are %+v", asleep, got)
 	}
+}
+
+func TestContinueRestartsASessionThatCrashedInItsTurn(t *testing.T) {
+	t.Parallel()
+	r := rig.Start(t, headless())
+	s := r.Claude("orchard")
+	conversation := finishTurn(r, s).Conversation
+	startStreaming(r, s)
+	await.Must(t, s.Info().PID.Signal(syscall.SIGKILL))
+	s.Await(rig.Error)
+	expectEqual(t, "it is cut off", listed[attention](t, r, "ls")[0].CutOff, true)
+
+	r.API.On("cut off", mockapi.Say("And so it grew."))
+	r.Perch("continue", s.ID)
+	awaitTail(s, rig.Finished, "And so it grew.")
+	expectEqual(t, "its conversation", s.Info().Conversation, conversation)
 }

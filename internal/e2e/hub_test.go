@@ -111,7 +111,7 @@ func TestPaletteLeadsFromATerminalToASessionAndToTheSettings(t *testing.T) {
 	r.Desktop.AwaitFocus("Perch settings")
 	r.Desktop.Key("Tab", "ctrl+a")
 	r.Desktop.Type("Ctrl+F9")
-	r.Desktop.Key("Tab", "Tab", "Tab", "Tab", "shift+Tab", "space")
+	r.Desktop.Key("Tab", "Tab", "Tab", "Tab", "Tab", "shift+Tab", "space")
 	awaitSetting(t, r, `"hotkey": "Ctrl+F9"`)
 	awaitSetting(t, r, `"do_not_disturb": true`)
 }

@@ -105,6 +105,10 @@ func TestABlockedOutsideSessionShowsInTheTrayUntilItIsKilled(t *testing.T) {
 	awaitMenuItem(t, r, "needs permission, in another terminal")
 	awaitTile(t, r, amber)
 	awaitBadge(t, r, amber, "1 waiting")
+	r.WriteFile("perch/settings.json", `{"hide_outside_sessions": true}`)
+	awaitMenuItem(t, r, "No sessions")
+	r.WriteFile("perch/settings.json", `{}`)
+	awaitMenuItem(t, r, "in another terminal")
 
 	await.Must(t, outside.pid.Signal(syscall.SIGKILL)) // which leaves its file behind
 	awaitMenuItem(t, r, "No sessions")

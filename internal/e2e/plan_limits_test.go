@@ -65,7 +65,8 @@ func TestTheUsersStatusLineWorksAsItDoesWithoutPerch(t *testing.T) {
 			s := r.Claude("press")
 			s.AwaitText("\n         it's user in press\n         second-line")
 
-			r.API.On(harvest, mockapi.Say(harvested).Using("5h", 0.57, time.Now().Add(time.Hour)))
+			r.API.On(harvest, mockapi.Say(harvested))
+			r.API.SetUsed("made-up", "5h", 0.57, time.Now().Add(time.Hour))
 			s.Submit(harvest)
 			s.Await(rig.Finished)
 			for i, file := range files {
@@ -82,7 +83,12 @@ func TestTheUsersStatusLineWorksAsItDoesWithoutPerch(t *testing.T) {
 			} else {
 				awaitUsed(t, r, 57)
 			}
-			r.Claude("press", "--", "--setting-sources", "user").AwaitText("it's user in press")
+			if name != "older" {
+				set("given.json", "given", "")
+				given := r.New("press", "--", "--settings", filepath.Join(r.Home, "given.json"))
+				r.New("press", "--", "--setting-sources", "user").AwaitText("it's user in press")
+				given.AwaitText("it's given in press")
+			}
 		})
 	}
 }
@@ -91,15 +97,18 @@ func TestPlanLimitsAreKeptByAccountAndHoldAScheduledRun(t *testing.T) {
 	t.Parallel()
 	r := rig.Start(t, subscriber())
 	soon, later := time.Now().Add(time.Hour).Truncate(time.Second), time.Now().Add(72*time.Hour)
-	r.API.On(harvest, mockapi.Say(harvested).Using("5h", 0.93, soon).Using("7d", 0.2, later))
-	r.API.On("prune", mockapi.Say("Pruned.").Using("5h", 0.1, soon))
+	r.API.On(harvest, mockapi.Say(harvested))
+	r.API.On("prune", mockapi.Say("Pruned."))
+	r.API.SetUsed("made-up", "5h", 0.93, soon)
+	r.API.SetUsed("made-up", "7d", 0.2, later)
+	r.API.SetUsed("also-made-up", "5h", 0.1, soon)
 	own := r.New("orchard", "--prompt", harvest)
 	windows := awaitUsed(t, r, 93, 20)
 	if w := windows[0]; w.Agent != "claude" || w.Window != "five_hour" || !w.ResetsAt.Equal(soon) || w.Sessions[0].ID != own.ID || windows[1].Window != "seven_day" {
 		t.Errorf("got %+v", windows)
 	}
-	r.WriteFile("projects/barn/.claude/settings.json", `{"env": {"CLAUDE_CODE_OAUTH_TOKEN": "also-made-up"}}`)
-	r.New("barn", "--prompt", "prune the pears")
+	r.Sh(r.Home, `echo 'case $PWD in */barn) export CLAUDE_CODE_OAUTH_TOKEN=also-made-up;; esac' >> .bash_profile`)
+	r.Sh(r.Project("barn"), `CLAUDE_CODE_OAUTH_TOKEN=also-made-up perch new --prompt 'prune the pears'`)
 	await.Value(t, "a second account", func() ([]planWindow, bool) {
 		windows := listed[planWindow](t, r, "usage")
 		return windows, len(windows) == 3

@@ -1,6 +1,7 @@
 package present
 
 import (
+	"strings"
 	"testing"
 	"time"
 
@@ -35,5 +36,19 @@ func TestAPromptsRowSaysWhatHappenedAndWhatIsNext(t *testing.T) {
 		if row := PromptRowOf(ReadPrompt(c.prompt), record, spaces, list, now); row.Tone != c.tone || row.Line != c.line {
 			t.Errorf("got %v, %q; want %v, %q", row.Tone, row.Line, c.tone, c.line)
 		}
+	}
+}
+
+func TestAHeldRunSaysWhyAndAPastOneWhatItSaid(t *testing.T) {
+	now := time.Date(2027, 1, 2, 3, 5, 0, 0, time.UTC)
+	record := schedule.Record{Runs: []schedule.Run{{At: now.Add(-day), Outcome: schedule.Started, Finished: now, Said: "Two updates."}}}
+	record.Hold = schedule.Hold{Until: now.Add(time.Hour), Reason: "93% of the five-hour limit is used"}
+	p := ReadPrompt(prompts.Prompt{Name: "Sweep", Text: "sweep", Schedule: "daily 03:00", Workspace: "w"})
+	tone, line := scheduleLine(p, record, sessions.Session{}, now)
+	if tone != Limited || !strings.HasSuffix(line, "waits until today 04:05, as 93% of the five-hour limit is used") {
+		t.Errorf("its row is %v: %q", tone, line)
+	}
+	if got := History(record.Runs, now); got[0].Said != "Two updates." {
+		t.Errorf("its history is %+v", got)
 	}
 }

@@ -38,8 +38,7 @@ func TestAnUnreadQuestionShowsWholeAndItsCardHasTheTurn(t *testing.T) {
 	r := newRig(t, docked(), list...)
 	r.wantProse(r.main, "asks", question)
 
-	r.Focus()
-	r.press(fyne.KeyDown)
+	r.hover("s1")
 	r.pass(time.Second)
 	r.wantProse(r.cardPane, "migrate the orders", "… One step.", question, "claude-opus · Accept edits")
 	if !r.cardPane.frame.In(screen()) {

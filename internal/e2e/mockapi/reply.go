@@ -2,7 +2,6 @@ package mockapi
 
 import (
 	"encoding/json"
-	"maps"
 	"net/http"
 	"regexp"
 	"slices"
@@ -16,7 +15,7 @@ type Reply struct {
 	failure *failure
 	release <-chan struct{}
 	compute func(Request) Reply
-	header  http.Header
+	header  http.Header // for Codex
 }
 
 // Say answers with text.
@@ -42,16 +41,6 @@ func Fail(status int, kind, message string) Reply {
 func UsageLimit(resets time.Time) Reply {
 	r := Fail(http.StatusTooManyRequests, "rate_limit_error", "The usage limit is reached")
 	r.failure.resets = resets
-	return r
-}
-
-// Using has the reply tell a subscriber what fraction of a window, "5h" or "7d", is used.
-func (r Reply) Using(window string, fraction float64, resets time.Time) Reply {
-	header := http.Header{unified + "Status": {"allowed"}}
-	maps.Copy(header, r.header)
-	header.Set(unified+window+"-Utilization", strconv.FormatFloat(fraction, 'f', -1, 64))
-	header.Set(unified+window+"-Reset", strconv.FormatInt(resets.Unix(), 10))
-	r.header = header
 	return r
 }
 

@@ -30,6 +30,7 @@ type Server struct {
 	mu       sync.Mutex // guards the fields below
 	scripts  []script
 	requests []Request
+	windows  []planWindow
 }
 
 type script struct {
@@ -54,6 +55,7 @@ func (s *Server) Requests() []Request {
 }
 
 func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	s.addLimits(w.Header(), r)
 	switch r.Method + " " + r.URL.Path {
 	case "POST /v1/messages":
 		var req Request

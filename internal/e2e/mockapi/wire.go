@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"maps"
 	"net/http"
 	"strconv"
 	"strings"
@@ -91,7 +90,6 @@ func send(w http.ResponseWriter, e event) {
 }
 
 func (s *Server) answer(ctx context.Context, w http.ResponseWriter, req Request, reply Reply) {
-	maps.Copy(w.Header(), reply.header)
 	if reply.failure != nil {
 		reply.failure.write(w)
 		return

@@ -27,7 +27,11 @@ type login struct {
 func (Agent) Account(env launch.Env, dir string) string { return loginOf(env, dir).account() }
 
 func loginOf(env launch.Env, dir string) login {
+	users := filepath.Join(Home(env), "settings.json")
 	for _, settings := range hookserver.ReadSwitches(Home(env), dir) {
+		if settings.File != users && !settings.Managed { // Claude takes no token from a project's
+			continue
+		}
 		for name, value := range settings.Env {
 			env = env.With(name + "=" + value)
 		}

@@ -28,3 +28,16 @@ func TestTheAccountIsTheSubscriptionThatClaudeWouldUse(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheUsersOwnSettingsCanNameAToken(t *testing.T) {
+	home, project := t.TempDir(), t.TempDir()
+	for _, c := range []struct{ dir, want string }{{project, ""}, {home, "token ba7816"}} {
+		file := filepath.Join(c.dir, ".claude", "settings.json")
+		if os.Mkdir(filepath.Dir(file), 0o700) != nil || os.WriteFile(file, []byte(`{"env": {"CLAUDE_CODE_OAUTH_TOKEN": "abc"}}`), 0o600) != nil {
+			t.Fatal("cannot write", file)
+		}
+		if got := (Agent{}).Account(launch.Env{"HOME=" + home}, project); got != c.want {
+			t.Errorf("with %s it is %q, want %q", file, got, c.want)
+		}
+	}
+}
