@@ -66,8 +66,10 @@ func TestThePullRequestsScreenMergesOnlyTheCommitThatItShows(t *testing.T) {
 
 	h.Desktop.AwaitFocus(hubTitle)
 	h.Desktop.Key("Home", "p")
-	started := await.Value(t, "a session", func() ([]rig.Info, bool) { list := h.List(); return list, len(list) == 1 })[0]
-	expectEqual(t, "its name", started.Name, "#2 Retry")
+	await.Value(t, "a session with its title", func() ([]rig.Info, bool) {
+		list := h.List()
+		return list, len(list) == 1 && list[0].Name == "#2 Retry"
+	})
 
 	window := h.Desktop.AwaitFocus("#2 Retry - Perch")
 	await.Until(t, "its branch, without which the key does nothing", func() bool { return strings.Contains(h.Perch("ls", "--json"), `"retry"`) })
