@@ -140,13 +140,13 @@ func (p *Pill) frame() image.Rectangle {
 	return native.Within(image.Rectangle{Min: corner, Max: corner.Add(size)}, area)
 }
 
-// belowHeaders moves a frame down until it covers no header.
+// belowHeaders moves a frame down until it covers no header, and to that window's right edge, where it hides the least text.
 func (p *Pill) belowHeaders(frame image.Rectangle) image.Rectangle {
 	fromTop := slices.SortedFunc(slices.Values(p.windows), func(a, b image.Rectangle) int { return a.Min.Y - b.Min.Y })
 	for _, header := range fromTop {
 		header.Max.Y = header.Min.Y + native.Pixels(p.overlay, headerDepth)
 		if frame.Overlaps(header) {
-			frame = frame.Add(image.Pt(0, header.Max.Y-frame.Min.Y))
+			frame = frame.Add(image.Pt(header.Max.X-native.Pixels(p.overlay, padding)-frame.Max.X, header.Max.Y-frame.Min.Y))
 		}
 	}
 	return frame

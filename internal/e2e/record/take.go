@@ -56,7 +56,13 @@ func take(c *camera, demo *rig.Rig) {
 	c.desktop.Window(reportTitle)
 	c.find("the terminal's diff", hub, added, image.Pt(100, 10))
 	c.glide(desktop.Centre(hub.Bounds()).Add(image.Pt(180, 60)))
-	c.hold(3 * beat)
+	c.hold(2 * beat)
+	for _, panel := range []string{"ctrl+shift+h", "ctrl+shift+l"} { // History, then Changes
+		c.desktop.Key(panel)
+		c.settle()
+		c.hold(4 * beat)
+	}
+	c.still("changes.png", hub.Bounds())
 
 	c.click(hubLabel(c, hub, deckTab))
 	c.desktop.Window(hubTitle)
