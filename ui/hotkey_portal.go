@@ -25,7 +25,7 @@ func (h *hotkeys) offer(ctx context.Context, list []wantedHotkey) {
 	for {
 		err := h.bind(ctx, shortcuts, func(keys portal.Keys) {
 			for i, w := range list {
-				h.advise(w, registered(keys[shortcuts[i].ID]))
+				h.advise(w, preferences.Advice{Text: registered(keys[shortcuts[i].ID])})
 			}
 		})
 		if ctx.Err() != nil {
@@ -56,16 +56,16 @@ func registered(keys string) string {
 func (h *hotkeys) tellUnregistered(w wantedHotkey, cause error) {
 	byHand := app.HowToBind(w.name, w.keys)
 	if errors.Is(cause, portal.ErrAbsent) {
-		h.advise(w, "This desktop lets no program take keys. "+byHand)
+		h.advise(w, preferences.Advice{Text: "On this desktop it works only in X11 windows until you bind it. " + byHand.Where, Command: byHand.Line})
 		return
 	}
 	err := fmt.Errorf("the hotkey %s works only in X11 windows: %w", w.keys, cause)
-	h.report(w.topic, err, "Empty its field in Settings, or fill it in anew to be asked again. "+byHand)
+	h.report(w.topic, err, "Empty its field in Settings, or fill it in anew to be asked again. "+byHand.String())
 	w.err.Set(err)
 }
 
 // advise has Settings say something of a hotkey that is no fault.
-func (h *hotkeys) advise(w wantedHotkey, advice string) {
+func (h *hotkeys) advise(w wantedHotkey, advice preferences.Advice) {
 	h.report(w.topic, nil, "")
-	w.err.Set(preferences.Advice(advice))
+	w.err.Set(advice)
 }

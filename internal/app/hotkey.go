@@ -9,7 +9,7 @@ import (
 )
 
 // HowToBind says how to give a hotkey its keys by hand on this desktop.
-func HowToBind(name service.HotkeyName, keys settings.Hotkey) string {
+func HowToBind(name service.HotkeyName, keys settings.Hotkey) settings.Binding {
 	// In full, since the desktop's PATH may lack ~/.local/bin.
 	executable, err := os.Executable()
 	if err != nil {

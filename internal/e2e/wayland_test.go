@@ -39,6 +39,7 @@ func TestTheMainJobOnWayland(t *testing.T) {
 			r := rig.Start(t, rig.Options{Desktop: &options})
 			job := waylandJob{t: t, r: r, d: r.Desktop, options: options, unit: options.Scale / r.Desktop.Zoom()}
 			job.start()
+			job.openTheMenuOfTheFocusedSidebar()
 			job.openTheLowerTile()
 			job.allowOnTheUpperTile()
 			job.hover()
@@ -96,15 +97,40 @@ func (j *waylandJob) tile(state shade) image.Point {
 	})
 }
 
-// leave takes the pointer to the desktop's own panel, which XWayland does not see.
+// leave takes the pointer in one jump to the desktop's own panel, where XWayland does not see it.
 func (j *waylandJob) leave() {
-	b := j.sidebar.Bounds()
-	edge, panel := image.Pt(b.Min.X+250*j.unit, b.Min.Y), image.Pt(0, -10*j.unit)
-	if b.Min.Y == 0 {
-		edge.Y, panel.Y = b.Max.Y-1, 4*j.unit
+	panel := image.Pt(j.d.Screen().Dx()/j.options.Monitors/2, 4)
+	if j.sidebar.Bounds().Min.Y == 0 {
+		panel.Y = j.d.Screen().Max.Y - 2
 	}
-	j.d.Move(edge)
-	j.d.Move(edge.Add(panel))
+	j.d.Move(panel)
+}
+
+// openTheMenuOfTheFocusedSidebar is for GNOME, which puts a window that declines the focus under the one that has it.
+func (j *waylandJob) openTheMenuOfTheFocusedSidebar() {
+	tile := j.tile(idleGrey)
+	j.d.Move(tile) // in sway, a move to another monitor would take the keyboard along
+	j.r.Perch("hotkey", "focus")
+	j.awaitOutline(true)
+	j.d.ClickButton(desktop.Right, tile)
+	menu := j.d.Window(menuTitle)
+	j.awaitOutline(false)
+	j.awaitOnTop(menu)
+	j.d.Key("Escape")
+	j.awaitOutline(true)
+	j.d.Key("Escape")
+	j.awaitOutline(false)
+}
+
+// awaitOutline waits for the sidebar to show that it has the keyboard, or that it has not.
+func (j *waylandJob) awaitOutline(has bool) {
+	j.t.Helper()
+	await.Until(j.t, "the sidebar's outline to change", func() bool {
+		b := j.sidebar.Bounds()
+		const brighterThanALine = 0x50 // it is blurred where the compositor enlarges it
+		outlined := j.d.Pixel(image.Pt(b.Min.X, b.Max.Y-20)).R > brighterThanALine
+		return outlined == has
+	})
 }
 
 func (j *waylandJob) openTheLowerTile() {
@@ -114,15 +140,8 @@ func (j *waylandJob) openTheLowerTile() {
 		return hub.Bounds(), !hub.Bounds().Overlaps(j.sidebar.Bounds())
 	})
 	j.editor = j.d.OpenEditor()
-	j.d.Move(j.tile(idleGrey))
-	j.d.Move(image.Pt(j.d.Screen().Dx()/j.options.Monitors/2, j.panelY())) // with no word to the sidebar
-}
-
-func (j *waylandJob) panelY() int {
-	if j.sidebar.Bounds().Min.Y > 0 {
-		return 4
-	}
-	return j.d.Screen().Max.Y - 2
+	j.d.Move(image.Pt(j.sidebar.Bounds().Max.X-2, j.tile(idleGrey).Y))
+	j.leave()
 }
 
 // allowOnTheUpperTile needs a tile to open above where the pointer was last seen.
@@ -136,15 +155,27 @@ func (j *waylandJob) allowOnTheUpperTile() {
 	})
 	j.awaitTray(amber)
 	j.d.AwaitNotice(gate.Command)
+	j.awaitBanner(true)
 	j.keepPicture("waiting")
 
 	j.d.Click(allow)
 	gate.AwaitReached()
 	j.awaitTray(green)
 	j.typeInTheEditor("a")
+	j.awaitBanner(false)
 	gate.Open()
-	if notice := j.d.AwaitNotice(harvested); notice.Quiet && j.options.Compositor == desktop.GNOME {
-		j.t.Error("GNOME shows no banner for a notification of low urgency")
+	j.d.AwaitNotice(harvested)
+	j.awaitBanner(true)
+	j.keepPicture("finished")
+}
+
+// awaitBanner looks for Perch's icon where GNOME shows a notification.
+func (j *waylandJob) awaitBanner(shown bool) {
+	j.t.Helper()
+	if j.options.Compositor == desktop.GNOME {
+		b := j.sidebar.Bounds()
+		area := image.Rect(b.Max.X, b.Min.Y, b.Max.X+400*j.unit, b.Min.Y+80*j.unit)
+		await.Until(j.t, "a banner to come or go", func() bool { return amber.in(j.d.Capture(area)) == shown })
 	}
 }
 
@@ -202,16 +233,15 @@ func (j *waylandJob) renameByTheMenu() {
 	j.typeInTheEditor("b")
 
 	open()
-	j.d.Key("Down", "Down", "Return")
+	j.d.Key("Home", "Down", "Return") // not Down twice: a busy XWayland gives both one time, and glfw drops the second
 	await.Until(j.t, "the menu to close", func() bool { return !menu.Visible() })
+	j.awaitOutline(true)
 	j.d.Type("Cider press")
 	j.d.Key("Return")
 	j.orchard.AwaitInfo("the new name", func(info rig.Info) bool { return info.Name == "Cider press" })
 	j.orchard.Name = "Cider press"
 	j.typeInTheEditor("c")
-	await.Until(j.t, "the sidebar to lose the outline of the keyboard", func() bool {
-		return !desktop.Alike(j.d.Pixel(j.sidebar.Bounds().Max.Sub(image.Pt(1, 50))), idleGrey.rgba())
-	})
+	j.awaitOutline(false)
 }
 
 func (j *waylandJob) goToTheTerminal() {
@@ -234,19 +264,28 @@ func (j *waylandJob) goToTheTerminal() {
 
 func (j *waylandJob) dockAtTheFarEdge() {
 	screen := j.d.Screen()
-	j.d.Drag(j.sidebar.Bounds().Min.Add(image.Pt(120, 20).Mul(j.unit)), image.Pt(screen.Max.X-20, screen.Max.Y/2))
+	if j.options.Compositor == desktop.Sway { // which ends a drag once the pointer outruns the sidebar
+		j.r.WriteFile("perch/settings.json", fmt.Sprintf(`{"sidebar": {"dock": "right", "x": %d}}`, screen.Max.X-1))
+	} else {
+		j.d.Drag(j.sidebar.Bounds().Min.Add(image.Pt(120, 20).Mul(j.unit)), image.Pt(screen.Max.X-20, screen.Max.Y/2))
+	}
 	j.awaitDocked("the sidebar to dock on the last monitor", func(b image.Rectangle) bool { return b.Max.X == screen.Max.X })
-	j.d.ClickButton(desktop.Right, j.tile(idleGrey))
+	// By keyboard, as nested KWin misplaces the pointer on a second monitor that is scaled.
+	j.r.Perch("hotkey", "focus")
+	j.awaitOutline(true)
+	j.d.Key("F10")
+	j.awaitOutline(false)
 	j.awaitOnTop(j.d.Window(menuTitle))
 	j.keepPicture("right")
 	j.d.Key("Escape")
+	j.awaitOutline(true)
 }
 
 // readTheSettings is for its picture, which has the command to bind.
 func (j *waylandJob) readTheSettings() {
-	j.d.AwaitFocus(j.orchard.WindowTitle())
 	j.d.Key("ctrl+shift+comma")
 	settings := j.d.AwaitFocus("Perch settings")
+	await.Until(j.t, "the settings to float", func() bool { return settings.Bounds().Dx() == 600*j.unit })
 	await.Until(j.t, "the settings to be drawn", func() bool { return muted.in(settings.Capture()) })
 	awaitStill(j.t, settings)
 	j.keepPicture("settings")

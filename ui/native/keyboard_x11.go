@@ -7,6 +7,7 @@ import (
 	"github.com/jezek/xgb/xproto"
 
 	"perch/internal/base/environ"
+	"perch/ui/kit"
 )
 
 // keyboardProxy gets the keyboard for an overlay that the window manager does not know of. It is
@@ -21,7 +22,7 @@ type keyboardProxy struct {
 
 func newKeyboardProxy(d *Desktop) keyboardProxy {
 	w := d.newInvisibleWindow()
-	d.set(w, "_NET_WM_WINDOW_TYPE", xproto.AtomAtom, uint32(d.atom("_NET_WM_WINDOW_TYPE_DIALOG"))) // which is not tiled
+	d.makeDialog(w) // which is not tiled
 	return keyboardProxy{d: d, window: w}
 }
 
@@ -80,30 +81,34 @@ func transparentVisual(screen *xproto.ScreenInfo) (depth byte, visual xproto.Vis
 }
 
 func (p *keyboardProxy) takeKeyboard(w xproto.Window) {
-	if w == p.target {
-		return
-	}
-	if p.focused {
-		p.send(p.target, xproto.FocusOutEvent{Event: p.target})
-		p.send(w, xproto.FocusInEvent{Event: w})
-	}
-	p.target = w
+	p.standFor(w)
 	xproto.MapWindow(p.d.conn, p.window) // a new window is given the focus
 }
 
 // returnKeyboard leaves it to the window manager, which goes back to the window before.
 func (p *keyboardProxy) returnKeyboard() {
-	if p.focused {
+	p.standFor(0)
+	kit.Do(func() {
+		if p.target == 0 { // else another overlay has asked since, as when a menu leads to a field
+			p.unmap()
+		}
+	})
+}
+
+func (p *keyboardProxy) standFor(w xproto.Window) {
+	if p.focused && w != p.target {
 		p.send(p.target, xproto.FocusOutEvent{Event: p.target})
+		p.send(w, xproto.FocusInEvent{Event: w})
 	}
-	p.target, p.focused = 0, false
+	p.target = w
+}
+
+func (p *keyboardProxy) unmap() {
+	p.focused = false
 	xproto.UnmapWindow(p.d.conn, p.window)
 }
 
 func (p *keyboardProxy) forward(event xgb.Event) {
-	if p.target == 0 {
-		return
-	}
 	switch e := event.(type) {
 	case xproto.KeyPressEvent:
 		e.Event = p.target
@@ -112,13 +117,14 @@ func (p *keyboardProxy) forward(event xgb.Event) {
 		e.Event = p.target
 		p.send(p.target, e)
 	case xproto.FocusInEvent:
-		if isFocusChange(e) && !p.focused {
+		if isFocusChange(e) && !p.focused && p.target != 0 {
 			p.focused = true
 			p.send(p.target, xproto.FocusInEvent{Event: p.target})
 		}
 	case xproto.FocusOutEvent:
 		if isFocusChange(xproto.FocusInEvent(e)) && p.focused {
-			p.returnKeyboard()
+			p.standFor(0)
+			p.unmap()
 		}
 	}
 }
@@ -130,6 +136,9 @@ func isFocusChange(e xproto.FocusInEvent) bool {
 
 // send delivers an event to the connection that made w, which is Fyne's.
 func (p *keyboardProxy) send(w xproto.Window, event xgb.Event) {
+	if w == 0 { // X would take it for the window under the pointer
+		return
+	}
 	data := event.Bytes()
 	switch event.(type) { // xgb writes these with the code of their opposites
 	case xproto.KeyReleaseEvent:

@@ -26,6 +26,9 @@ int __wrap_XNextEvent(Display *display, XEvent *event) {
 		lastPress = event->xkey;
 	else if (event->type == MappingNotify)
 		XRefreshKeyboardMapping(&event->xmapping);
+	// X sends this to the window under the pointer while none has the focus. glfw ignores those of a grab.
+	else if (event->type == FocusIn && event->xfocus.detail == NotifyPointer)
+		event->xfocus.mode = NotifyGrab;
 	return result;
 }
 

@@ -23,6 +23,9 @@ func inferLeaving(o *overlay) {
 		p.timer.Stop()
 		p.inside, p.lapsed, p.known = inside, false, false
 		p.crossed(v, inside)
+		if inside { // glfw reports no move if it is back where it left
+			p.timer.Start(lapseWithin, p.lapse)
+		}
 	})
 	p.moved = v.SetCursorPosCallback(p.move)
 	var clicked glfw.MouseButtonCallback

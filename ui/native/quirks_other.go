@@ -15,6 +15,7 @@ func chooseScale()                    {}
 func inferLeaving(*overlay)           {}
 func (*Desktop) hidden(*overlay)      {}
 func (*Desktop) passKeyboardOn() bool { return false }
+func float(fyne.Window)               {}
 func requestFocus(w fyne.Window)      { w.RequestFocus() }
 
 func workArea(m *glfw.Monitor, _ image.Rectangle) image.Rectangle {

@@ -6,6 +6,7 @@ import (
 	"image"
 	"log/slog"
 
+	"fyne.io/fyne/v2"
 	"github.com/jezek/xgb/xproto"
 
 	"perch/ui/native/sway"
@@ -35,6 +36,22 @@ func (t *tiling) prepare(w xproto.Window) {
 	const kind = "_NET_WM_WINDOW_TYPE_UTILITY" // one that is given no focus by appearing, or by a click
 	t.d.set(w, "_NET_WM_WINDOW_TYPE", xproto.AtomAtom, uint32(t.d.atom(kind)))
 	t.d.conn.Sync() // Fyne maps the window over its own connection
+}
+
+// float keeps a window that is about to be made from being tiled.
+func float(w fyne.Window) {
+	d := connected
+	if d == nil || d.tiling == nil || viewport(w) != nil {
+		return
+	}
+	w.SetIcon(&beforeMap{Resource: fyne.CurrentApp().Icon(), run: func() {
+		d.makeDialog(windowID(w))
+		d.conn.Sync() // Fyne maps the window over its own connection
+	}})
+}
+
+func (d *Desktop) makeDialog(w xproto.Window) {
+	d.set(w, "_NET_WM_WINDOW_TYPE", xproto.AtomAtom, uint32(d.atom("_NET_WM_WINDOW_TYPE_DIALOG")))
 }
 
 func (t *tiling) hidden(o *overlay) {

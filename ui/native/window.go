@@ -13,8 +13,14 @@ import (
 )
 
 // Raise shows an ordinary window, restores it if it is minimised, and gives it
-// the keyboard. Use it in place of Show, the first time too.
+// the keyboard. Use it in place of Show, the first time too. On sway the window floats.
 func Raise(w fyne.Window) {
+	float(w)
+	RaiseTiled(w)
+}
+
+// RaiseTiled is Raise for a window to work in, which a tiling desktop should tile.
+func RaiseTiled(w fyne.Window) {
 	beforeRaise(w)
 	if !show(w) { // a new one has asked already, and asking again would take the focus back from wherever it went since
 		requestFocus(w)

@@ -10,5 +10,8 @@ func Raise(w fyne.Window) {
 	w.RequestFocus()
 }
 
+// RaiseTiled is Raise.
+func RaiseTiled(w fyne.Window) { Raise(w) }
+
 // OnClosed is SetOnClosed.
 func OnClosed(w fyne.Window, closed func()) { w.SetOnClosed(closed) }

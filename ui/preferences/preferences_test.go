@@ -147,3 +147,15 @@ func TestChangesFromElsewhereShowAndSpareWhatIsBeingTyped(t *testing.T) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }
+
+func TestAdviceIsNoErrorAndItsCommandCanBeCopied(t *testing.T) {
+	f := open(t)
+	hotkey := f.tabTo("Hotkey")
+	f.fault.Set(Advice{Text: "Bind it to:", Command: "/bin/perch hotkey focus"})
+	f.update()
+	parts := hotkey.advice.panel.Objects
+	parts[len(parts)-1].(*kit.Button).Tapped(nil)
+	if copied := fyne.CurrentApp().Clipboard().Content(); copied != "/bin/perch hotkey focus" || hotkey.noted.text != hotkey.help {
+		t.Errorf("the row says %q, and copied %q", hotkey.noted.text, copied)
+	}
+}

@@ -14,15 +14,9 @@ import (
 )
 
 const (
-	inset           = 14
-	maxErrorLength  = 300
-	maxAdviceLength = 600
+	inset          = 14
+	maxErrorLength = 300
 )
-
-// Advice is something to know of a setting in force that is no fault. It is shown under the help.
-type Advice string
-
-func (a Advice) Error() string { return string(a) }
 
 // A row is one setting: its name and help on the left, and its control on the right.
 type row struct {
@@ -47,6 +41,7 @@ type row struct {
 	controlSize fyne.Size
 	notes       *fyne.Container
 	noted       note
+	advice      adviceView
 }
 
 // note is the text under a row's name, as it was last wrapped.
@@ -60,6 +55,7 @@ func (f *form) newRow(label, help string, control fyne.CanvasObject, size fyne.S
 	r := &row{
 		form: f, help: help, control: control, controlSize: size, update: func() {}, press: func() {}, nudge: func(int) {},
 		ring: kit.NewBox(kit.Clear, 8), label: kit.NewText(label, kit.Font{Size: kit.NameSize}, kit.Ink), notes: &fyne.Container{},
+		advice: adviceView{panel: &fyne.Container{}},
 	}
 	r.keyboard = r
 	r.ExtendBaseWidget(r)
@@ -84,10 +80,7 @@ func (r *row) note(width float32) note {
 	if r.currentErr != nil {
 		err = r.currentErr()
 	}
-	if advice, ok := errors.AsType[Advice](err); ok {
-		return note{r.help + "\n" + plain.Line(string(advice), maxAdviceLength), kit.Muted, width}
-	}
-	if err != nil {
+	if _, isAdvice := errors.AsType[Advice](err); err != nil && !isAdvice {
 		return note{"Saved, but " + plain.Line(err.Error(), maxErrorLength) + ".", kit.Failed, width}
 	}
 	return note{r.help, kit.Muted, width}
@@ -104,10 +97,18 @@ func (r *row) arrange(width float32) float32 {
 		r.Refresh()
 	}
 	height := 2*pad + line + float32(len(r.notes.Objects))*font.LineHeight()
-	kit.Put(r.ring, 0, 0, width, height)
 	kit.Put(r.notes, 0, 0, width, height)
 	kit.Put(r.label, inset, pad, textWidth, line)
 	kit.Put(r.control, width-inset-r.controlSize.Width, float32(int(height-r.controlSize.Height)/2), r.controlSize.Width, r.controlSize.Height)
+	if r.currentErr != nil {
+		advice, _ := errors.AsType[Advice](r.currentErr())
+		if r.advice.set(advice, width) {
+			r.Refresh()
+		}
+		kit.Put(r.advice.panel, 0, height, width, r.advice.height)
+		height += r.advice.height
+	}
+	kit.Put(r.ring, 0, 0, width, height)
 	return height
 }
 
@@ -148,5 +149,5 @@ func (r *row) TypedShortcut(s fyne.Shortcut) {
 }
 
 func (r *row) CreateRenderer() fyne.WidgetRenderer {
-	return &kit.Parts{Of: []fyne.CanvasObject{r.ring, r.label, r.notes, r.control}, Place: func(fyne.Size) {}}
+	return &kit.Parts{Of: []fyne.CanvasObject{r.ring, r.label, r.notes, r.control, r.advice.panel}, Place: func(fyne.Size) {}}
 }

@@ -81,7 +81,7 @@ func (w *window) Close() {
 	w.Window.Close()
 }
 
-func (w *window) Raise() { native.Raise(w.Window) }
+func (w *window) Raise() { native.RaiseTiled(w.Window) }
 
 func (w *window) Table() kit.Commands {
 	toHub := kit.Command{Label: "Move to the hub", Chords: kit.On(palette.WindowKey), Run: func() {

@@ -38,7 +38,7 @@ type Tray struct {
 	remove func()
 
 	badge   present.Badge
-	icon    repeatedIcon
+	icons   int // how many have been shown
 	tooltip string
 	slots   []*slot
 }
@@ -65,11 +65,10 @@ func (t *Tray) Run(ctx context.Context, list latest.Reader[[]sessions.Session], 
 		t.report(false)
 		return
 	}
-	for range latest.Changes(ctx, list, app, &t.icon.due) {
+	for range latest.Changes(ctx, list, app) {
 		list, app := list.Get(), app.Get()
 		t.showCounts(present.Count(list).WithOutside(app.Outside), app.DoNotDisturb)
 		t.showLines(t.lines(present.Entries(list), app))
-		t.icon.repeatIfDue()
 	}
 }
 
@@ -80,13 +79,14 @@ func (t *Tray) report(hosted bool) { kit.Do(func() { t.sidebar.SetTray(hosted) }
 
 func (t *Tray) showCounts(counts present.Counts, quiet bool) {
 	if badge := counts.Badge(); badge != t.badge {
-		icon, err := iconFile(badge)
+		icon, err := iconFile(badge, t.icons)
 		if err != nil {
 			slog.Error("cannot draw the tray icon", "cause", err)
 			return
 		}
 		t.badge = badge
-		t.icon.set(icon)
+		t.icons++
+		systray.SetIcon(icon)
 	}
 	tooltip := "Perch: " + counts.String()
 	if confine.Active() {

@@ -51,7 +51,7 @@ func hotkeys(ctx context.Context, home persist.Home) (findings []Finding) {
 	_ = store.Read() // editedFiles reports it
 	add := func(name service.HotkeyName, keys settings.Hotkey) {
 		if keys != "" {
-			findings = append(findings, note("hotkeys", fmt.Sprintf("%s works only in X11 windows: %v", keys, absent), app.HowToBind(name, keys)))
+			findings = append(findings, note("hotkeys", fmt.Sprintf("%s works only in X11 windows: %v", keys, absent), app.HowToBind(name, keys).String()))
 		}
 	}
 	add(service.FocusHotkey, store.Current().Get().Hotkey)

@@ -28,18 +28,23 @@ func (c Chord) spell(ctrl, alt, shift, super string) string {
 	return strings.Join(append(names, key), "+")
 }
 
+// Binding is how to bind a hotkey by hand: a line, and where to put it.
+type Binding struct{ Where, Line string }
+
+func (b Binding) String() string { return b.Where + " " + b.Line }
+
 // HowToBind says how to have a desktop run a shell command when the hotkey is typed.
 // The desktop is named as in XDG_CURRENT_DESKTOP.
-func (h Hotkey) HowToBind(desktop, command string) string {
+func (h Hotkey) HowToBind(desktop, command string) Binding {
 	names, where := strings.Split(strings.ToLower(desktop), ":"), "your desktop’s keyboard settings"
 	chord, err := h.Chord()
 	switch {
 	case slices.Contains(names, "sway") && err == nil:
-		return "Add to sway’s config: bindsym " + chord.spell("Ctrl", "Mod1", "Shift", "Mod4") + " exec " + command
+		return Binding{"Add to sway’s config:", "bindsym " + chord.spell("Ctrl", "Mod1", "Shift", "Mod4") + " exec " + command}
 	case slices.Contains(names, "gnome"):
 		where = "GNOME’s Settings › Keyboard › Custom Shortcuts"
 	case slices.Contains(names, "kde"):
 		where = "System Settings › Shortcuts › Add Command"
 	}
-	return "In " + where + ", bind " + string(h) + " to: " + command
+	return Binding{"In " + where + ", bind " + string(h) + " to:", command}
 }

@@ -17,7 +17,7 @@ func TestEachDesktopIsToldWhereToBindTheCommand(t *testing.T) {
 		"KDE":          "In System Settings › Shortcuts › Add Command, bind Ctrl+Alt+Super+P to: /bin/perch hotkey",
 		"":             "In your desktop’s keyboard settings, bind Ctrl+Alt+Super+P to: /bin/perch hotkey",
 	} {
-		if got := defaultHotkey().HowToBind(desktop, "/bin/perch hotkey"); got != want {
+		if got := defaultHotkey().HowToBind(desktop, "/bin/perch hotkey").String(); got != want {
 			t.Errorf("%q gets %q", desktop, got)
 		}
 	}
