@@ -113,6 +113,10 @@ func TestASessionOnAnotherMachineIsJustAnotherTile(t *testing.T) {
 	if cards := far.Sh(dir, "cat .perch/tasks/*.md"); !strings.Contains(cards, "Prune 'the' pears") {
 		t.Errorf("the board there has:\n%s", cards)
 	}
+	r.Perch("prompt", "add", "nightly", "--machine", "build", "--workspace", "orchard", "--text", "Water the trees", "--schedule", "0 3 29 2 *")
+	if there, here := far.Perch("prompt", "ls"), r.Perch("prompt", "ls"); !strings.Contains(there, "nightly") || here != "" {
+		t.Errorf("the schedules are %q there, and %q here", there, here)
+	}
 	expectRefused(t, r, "there is no machine", "", "new", "--machine", "biuld")
 
 	if said := r.Sh(r.Home, "perch quit"); !strings.Contains(said, "sessions on build keep running") {
@@ -289,6 +293,8 @@ func TestAnOlderPerchOnAMachineIsUpgradedAndItsSessionsGoOn(t *testing.T) {
 	r.AddMachine(far, rig.HeadlessBinary())
 	echo := r.NewOn(far, "echo", "--exec", "--", "cat")
 	before, app := echo.Await(rig.Idle), farApp(t, far)
+	expectRefused(t, r, "no Perch for Linux", "", "machine", "add", "build", "build", "--binary", "/bin/true")
+	echo.Await(rig.Idle) // with the build that it had
 	r.Quit()
 
 	const installed = ".local/share/perch/headless/perch"

@@ -54,13 +54,14 @@ func (l *link) startRelay(ctx context.Context, a *attempt, process io.ReadWriteC
 	if err != nil {
 		return nil, userError{err}
 	}
+	l.installing = words[3] == ""
 	if err := l.send(a, process, build); err != nil {
 		return nil, io.EOF
 	}
 	if _, err := awaitLine(in, ReadyLine); err != nil {
 		return nil, err
 	}
-	l.Binary = ""
+	l.installing = false
 	return struct {
 		io.Reader
 		io.WriteCloser
@@ -87,7 +88,7 @@ func (l *link) buildFor(ctx context.Context, system, processor, installed string
 	config := l.manager.config
 	if l.Binary != "" {
 		l.triedUpgrade = true
-		return readBuild(l.Binary)
+		return os.ReadFile(l.Binary)
 	}
 	if installed != "" && (l.triedUpgrade || !config.Outdated(installed)) {
 		return nil, nil
@@ -105,16 +106,17 @@ func (l *link) buildFor(ctx context.Context, system, processor, installed string
 	return build, err
 }
 
-func readBuild(path string) ([]byte, error) {
+// checkBinary comes before a link that works is given up for the sake of a file.
+func (s Setup) checkBinary() error {
 	const maxBuild = 512 << 20
-	info, err := os.Stat(path)
-	if err != nil {
-		return nil, err
+	if s.Binary == "" {
+		return nil
 	}
-	if !info.Mode().IsRegular() || info.Size() == 0 || info.Size() > maxBuild {
-		return nil, fmt.Errorf("%s is no build of Perch", path)
+	info, err := os.Stat(s.Binary)
+	if err == nil && (!info.Mode().IsRegular() || info.Size() == 0 || info.Size() > maxBuild) {
+		return fmt.Errorf("%s is no build of Perch", s.Binary)
 	}
-	return os.ReadFile(path)
+	return err
 }
 
 func (l *link) send(a *attempt, to io.Writer, build []byte) error {

@@ -34,9 +34,10 @@ type link struct {
 	settle  sync.Once
 	outcome Status
 
-	// These two belong to run. An upgrade is tried once, so that a bad build is not sent for ever.
-	triedUpgrade bool
-	upgradeErr   error
+	// These belong to run. So that a bad build is not sent over and over, an upgrade
+	// is tried once, and a first installation that fails needs the user.
+	installing, triedUpgrade bool
+	upgradeErr               error
 
 	// The manager's mu guards these.
 	status  Status
@@ -66,6 +67,8 @@ func (l *link) run(ctx context.Context) {
 			downSince = time.Now()
 		}
 		_, needsUser := errors.AsType[userError](err)
+		needsUser = needsUser || l.installing
+		l.Binary, l.installing = "", false
 		l.report(func(s *Status) {
 			if s.Error != err.Error() {
 				l.manager.config.Log.Warn("machine unreachable", "machine", l.Name, "error", err)

@@ -200,7 +200,7 @@ func (m *Manager) begin(setup Setup) (*link, error) {
 	if confine.Active() {
 		return nil, errors.New("the demo reaches no other machine")
 	}
-	if err := errors.Join(setup.check(), m.file.Reread()); err != nil {
+	if err := errors.Join(setup.check(), setup.checkBinary(), m.file.Reread()); err != nil {
 		return nil, err
 	}
 	m.changing.Lock()

@@ -24,7 +24,10 @@ func lastsAtRestAndAFloodHoldsUpNoOtherStream(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	near, far := net.Pipe()
-	go Relay(ctx, far, func(uint16) (net.Conn, error) {
+	go Relay(ctx, far, func(port uint16) (net.Conn, error) {
+		if port == AppPort {
+			return nil, net.ErrClosed
+		}
 		mine, echo := net.Pipe()
 		go io.Copy(echo, echo) //nolint:errcheck // it ends with the stream
 		return mine, nil
@@ -38,6 +41,10 @@ func lastsAtRestAndAFloodHoldsUpNoOtherStream(t *testing.T) {
 		t.Fatal(err, context.Cause(linked))
 	}
 	echoed := make([]byte, 1)
+	refused, _ := link.Dial(AppPort)
+	if _, err := refused.Read(echoed); !errors.Is(err, io.EOF) {
+		t.Errorf("where nothing listens: %v", err)
+	}
 	_, _ = keys.Write([]byte("k"))
 	if _, err := keys.Read(echoed); err != nil || echoed[0] != 'k' {
 		t.Errorf("got %q, %v", echoed, err)
