@@ -15,38 +15,21 @@ env:
   PERCH_PUBLIC_KEY: ${{ vars.PERCH_PUBLIC_KEY }}
 
 jobs:
-  test:
-    uses: ./.github/workflows/test.yml
-
-  package:
+  system:
     strategy:
+      fail-fast: false
       matrix:
-        # The oldest Ubuntu on offer, as a binary needs the C library that it was built with.
-        os: [ubuntu-22.04, ubuntu-22.04-arm, macos-latest, macos-15-intel, windows-latest]
-    runs-on: ${{ matrix.os }}
-    timeout-minutes: 40
-    env:
-      MACOSX_DEPLOYMENT_TARGET: "12.0"
-    steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-go@v6
-        with:
-          go-version-file: go.mod
-          cache: false
-      - if: runner.os == 'Windows'
-        run: choco install make --no-progress
-      - run: make package VERSION="$GITHUB_REF_NAME" REPOSITORY="$GITHUB_REPOSITORY" PUBLIC_KEY="$PERCH_PUBLIC_KEY"
-      - if: matrix.os == 'ubuntu-22.04'
-        run: make package-headless VERSION="$GITHUB_REF_NAME" REPOSITORY="$GITHUB_REPOSITORY" PUBLIC_KEY="$PERCH_PUBLIC_KEY"
-      - uses: actions/upload-artifact@v4
-        with:
-          name: package-${{ matrix.os }}
-          path: .build/dist
-          include-hidden-files: true
-          if-no-files-found: error
+        system: [linux, darwin, windows]
+    uses: ./.github/workflows/system.yml
+    with:
+      system: ${{ matrix.system }}
+      version: ${{ github.ref_name }}
+    secrets: inherit
 
+  # It publishes the systems that passed. Running the failed jobs again adds the others.
   publish:
-    needs: [test, package]
+    needs: system
+    if: ${{ !cancelled() }}
     runs-on: ubuntu-24.04
     timeout-minutes: 10
     environment: release
@@ -63,9 +46,17 @@ jobs:
           pattern: package-*
           path: dist
           merge-multiple: true
+      - name: Fail if no system passed
+        run: ls dist/*.tar.gz
       - run: go run ./internal/feature/update/sign dist
         env:
           PERCH_SIGNING_KEY: ${{ secrets.PERCH_SIGNING_KEY }}
-      - run: gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes
+      - name: Publish
+        run: |
+          if gh release view "$GITHUB_REF_NAME" >/dev/null 2>&1; then
+            gh release upload "$GITHUB_REF_NAME" dist/* --clobber
+          else
+            gh release create "$GITHUB_REF_NAME" dist/* --verify-tag --generate-notes
+          fi
         env:
           GH_TOKEN: ${{ github.token }}
