@@ -15,7 +15,14 @@ import (
 // busyWait is how long another process, often a virus scanner or an indexer, may keep a file from us.
 const busyWait = 2 * time.Second
 
-func shortTempDir() string { return os.TempDir() }
+// shortTempDir ignores TEMP, which differs between shells and may be long.
+func shortTempDir() string {
+	local, err := windows.KnownFolderPath(windows.FOLDERID_LocalAppData, 0)
+	if err != nil {
+		return os.TempDir()
+	}
+	return filepath.Join(local, "Temp")
+}
 
 // checkPrivate relies on the access list that folders inherit from the user's profile.
 func checkPrivate(dir string) error {

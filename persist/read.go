@@ -70,6 +70,9 @@ func Open(path string) (*os.File, error) {
 	return f, nil
 }
 
+// Remove is os.Remove, which on Windows waits a moment for a file that another process has open.
+func Remove(path string) error { return retryWhileBusy(func() error { return os.Remove(path) }) }
+
 func notOrdinary(path string, info fs.FileInfo) error {
 	if info.IsDir() {
 		return fmt.Errorf("%s is a directory, not a file", path)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"perch/internal/base/fswatch"
 	"perch/internal/base/latest"
 )
 
@@ -39,7 +40,7 @@ func Retry(ctx context.Context, file Watched) {
 
 // Watch rereads the files whenever one changes, until ctx ends.
 func Watch(ctx context.Context, files ...Watched) error {
-	watcher, err := fsnotify.NewWatcher()
+	watcher, err := fswatch.New()
 	if err != nil {
 		return err
 	}

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"net"
 	"net/http"
-	"os"
 	"time"
 
 	"perch/internal/base/peer"
@@ -22,7 +21,7 @@ const maxRequest = 64 << 20
 // Listen binds the home's socket, which only the user can reach.
 // The caller holds the home's lock, so any socket already there is dead.
 func Listen(home persist.Home) (net.Listener, error) {
-	if err := os.Remove(socketPath(home)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := persist.Remove(socketPath(home)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
 	return net.Listen("unix", socketPath(home))

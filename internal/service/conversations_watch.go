@@ -8,6 +8,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"perch/internal/base/fswatch"
 	"perch/sessions/history"
 	"perch/sessions/search"
 	"perch/sessions/status"
@@ -91,7 +92,7 @@ func (w *historyWatch) look() {
 
 func (w *historyWatch) watch() {
 	var err error
-	w.watcher, err = fsnotify.NewWatcher()
+	w.watcher, err = fswatch.New()
 	if err != nil || w.watcher.Add(w.source.Path) != nil {
 		w.unwatch()
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/fsnotify/fsnotify"
 
+	"perch/internal/base/fswatch"
 	"perch/internal/base/latest"
 )
 
@@ -61,7 +62,7 @@ func NewMonitor(read func(context.Context, Checkout) (Status, error), log *slog.
 
 // Watch makes the checkouts followed from now on notice commits and changes of branch by themselves.
 func (m *Monitor) Watch() error {
-	watcher, err := fsnotify.NewWatcher()
+	watcher, err := fswatch.New()
 	if err != nil {
 		return err
 	}

@@ -14,6 +14,8 @@ import (
 	"sync/atomic"
 
 	"github.com/fsnotify/fsnotify"
+
+	"perch/internal/base/fswatch"
 )
 
 const (
@@ -57,7 +59,7 @@ type Watcher struct {
 
 // NewWatcher returns a Watcher that calls notify at each edit. It watches nothing until Reset.
 func NewWatcher(c Checkout, budget *WatchBudget, notify func()) (*Watcher, error) {
-	events, err := fsnotify.NewWatcher()
+	events, err := fswatch.New()
 	if err != nil {
 		return nil, err
 	}

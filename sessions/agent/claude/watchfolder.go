@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/fsnotify/fsnotify"
+	"perch/internal/base/fswatch"
 )
 
 // watchFolder calls changed with each file that changes in a folder, which need not exist yet, until ctx ends.
@@ -26,7 +26,7 @@ func watchFolder(ctx context.Context, dir string, pause time.Duration, changed f
 
 // followFolder returns when the folder has come or gone, or cannot be watched.
 func followFolder(ctx context.Context, dir string, changed func(path string)) {
-	watcher, err := fsnotify.NewWatcher()
+	watcher, err := fswatch.New()
 	if err != nil {
 		return
 	}
