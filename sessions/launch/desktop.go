@@ -1,6 +1,7 @@
 package launch
 
 import (
+	"path/filepath"
 	"slices"
 
 	"perch/internal/base/environ"
@@ -14,6 +15,20 @@ func (e Env) desktopVariables() Env {
 		// Projects set LD_LIBRARY_PATH, and a prefix can let in a secret, as with QT_LICENSE_KEY.
 		return !wanted || name == "LD_LIBRARY_PATH" || len(environ.Secrets([]string{entry})) > 0
 	})
+}
+
+// programFolders returns the folders of the PATH in which Perch's programs are found.
+func (e Env) programFolders() (dirs []string) {
+	wanted := []string{"perch"}
+	for _, p := range programs {
+		wanted = append(wanted, p.Name, e.Get(p.Override))
+	}
+	for _, program := range append(wanted, e.Get("PERCH_GH"), e.Get("PERCH_BROWSER")) {
+		if found, err := e.Find(program, ""); err == nil && filepath.Base(program) == program {
+			dirs = append(dirs, filepath.Dir(found))
+		}
+	}
+	return dirs
 }
 
 // completed returns a caller's variables over the few of base that cron and SSH leave out.

@@ -7,6 +7,7 @@ import (
 )
 
 // Desktop returns e as Explorer would have it, with nothing of the project that a shell was in.
+// Its PATH ends with the folders where Perch's programs were found.
 func (e Env) Desktop() Env {
 	kept := e.desktopVariables()
 	var user windows.Token
@@ -18,5 +19,6 @@ func (e Env) Desktop() Env {
 	if err != nil {
 		return kept
 	}
-	return environ.With(saved, environ.Without(kept, "PATH")...)
+	desktop := Env(saved).With(environ.Without(kept, "PATH")...)
+	return desktop.With("PATH=" + joinPath(append(desktop.Path(), e.programFolders()...)))
 }

@@ -38,7 +38,8 @@ func (t Table) Memory(pid int) (bytes uint64) {
 // HasDetached reports whether something that the program started has outlived its own parent, as with nohup, and still runs.
 // What was there before the program, such as an agent's server, does not count, and nor does anything below that.
 func (p *Process) HasDetached() bool {
-	table, tree := ReadTable(), p.Tree()
+	tree := p.Tree() // first, or a process that starts meanwhile would seem to have no parent
+	table := ReadTable()
 	attached := append(table.Below(p.PID), p.PID)
 	for _, pid := range tree {
 		if !slices.Contains(attached, pid) && startTime(pid) <= startTime(p.PID) {

@@ -76,7 +76,7 @@ func TestThePanelKeepsUpWithTheCheckoutAndItsFaults(t *testing.T) {
 	r.expect("Nothing is uncommitted")
 	r.patches[git.LastCommit] = difftest.Patch("edited", "-a", "+b", "+c")
 	r.due()
-	r.expect("Changes +2 −1: edited")
+	r.expect("Changes +2 –1: edited")
 	shown := r.last.document
 	r.due()
 	r.queue.Finish()

@@ -48,7 +48,7 @@ func (r row) sign() string {
 	case r.Kind == decision.Added:
 		return "+"
 	case r.Kind == decision.Removed:
-		return "−"
+		return "–"
 	}
 	return ""
 }

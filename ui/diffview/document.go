@@ -82,7 +82,7 @@ func Read(patch []byte) (*Document, error) {
 	return d, nil
 }
 
-// Counts are those of all its lines: "+12 −4".
+// Counts are those of all its lines: "+12 –4".
 func (d *Document) Counts() string { return counts(d.LineCounts) }
 
 func (d *Document) addWords(file int, as role, text, remark string) {
@@ -180,7 +180,7 @@ func counts(t diff.LineCounts) string {
 	if t == (diff.LineCounts{}) {
 		return ""
 	}
-	return "+" + strconv.Itoa(t.Added) + " −" + strconv.Itoa(t.Removed)
+	return "+" + strconv.Itoa(t.Added) + " –" + strconv.Itoa(t.Removed)
 }
 
 // pathLabel makes a path fit for a line of ordinary text.

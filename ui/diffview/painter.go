@@ -92,7 +92,7 @@ func (p *painter) beginRow(on *page, e entry, blank raster.Cell, before, after s
 	for _, r := range gutter {
 		cell := blank
 		cell.Rune = r
-		if r == '+' || r == '−' {
+		if r == '+' || r == '–' {
 			cell.Ink = rgba(kit.Ink)
 		}
 		p.cells = append(p.cells, cell)
@@ -114,7 +114,7 @@ func applyStyle(e entry, selected bool) (paper kit.Token, sign rune) {
 	case e.Kind == diff.Added:
 		paper, sign = kit.Added, '+'
 	case e.Kind == diff.Removed:
-		paper, sign = kit.Removed, '−'
+		paper, sign = kit.Removed, '–'
 	}
 	if selected && e.role == code {
 		paper = kit.Border

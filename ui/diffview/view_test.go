@@ -97,12 +97,12 @@ func files(count, lines int) (patch string) {
 
 func TestLinesHaveBothNumbersAndASign(t *testing.T) {
 	newRig(t, 700, difftest.Patch("a.go", " a", "-\tb", "+c\td", "+e", " f")).wantRows(
-		" @@ -1,3 +1,4 @@", "  1  1   a", "  2    −     b", "     2 + c   d", "     3 + e", "  3  4   f")
+		" @@ -1,3 +1,4 @@", "  1  1   a", "  2    –     b", "     2 + c   d", "     3 + e", "  3  4   f")
 }
 
 func TestNothingIsHidden(t *testing.T) {
 	r := newRig(t, 1100, difftest.Patch("a\u202e.go", "-a", "+a\r", "+ok\u202e\x1b[2J\u200b", "+"+strings.Repeat("x", 101)+"end"))
-	r.wantRows(" @@ -1,1 +1,3 @@", "  1    − a", "     1 + a ‹CR›", "     2 + ok‹U+202E›‹U+001B›[2J‹U+200B›", "       ↪ "+strings.Repeat("x", 101-r.sheet.page.columns)+"end")
+	r.wantRows(" @@ -1,1 +1,3 @@", "  1    – a", "     1 + a ‹CR›", "     2 + ok‹U+202E›‹U+001B›[2J‹U+200B›", "       ↪ "+strings.Repeat("x", 101-r.sheet.page.columns)+"end")
 	if r.File() != "a‹U+202E›.go" || !r.shows(kit.Pill) {
 		t.Errorf("the bar names %q, or the characters do not stand out", r.File())
 	}
@@ -112,7 +112,7 @@ func TestFilesWithoutLinesSayWhatChanged(t *testing.T) {
 	newRig(t, 700, "diff --git a/a b/b\nold mode 100644\nnew mode 100755\nrename from a\nrename to b\n"+
 		"diff --git a/c b/c\nnew file mode 100644\nBinary files /dev/null and b/c differ\n"+difftest.Patch("d", "+dos\r"),
 	).wantRows(" Renamed from a · Mode 100644 → 100755", "", " c", " New file · Binary or very large, so not shown",
-		"", " d +1 −0", " Lines end in CRLF", " @@ -1,0 +1,1 @@", "     1 + dos")
+		"", " d +1 –0", " Lines end in CRLF", " @@ -1,0 +1,1 @@", "     1 + dos")
 }
 
 func TestAHugeLineIsCutButCopiedWhole(t *testing.T) {

@@ -26,7 +26,8 @@ func Connect() (*Desktop, error) {
 // Close. It is for a goroutine of its own, once the app has started.
 func (d *Desktop) Watch(changed func()) {
 	kit.Do(func() {
-		updateDock() // here, as Connect comes before glfw has started
+		glfw.PollEvents() // with no window yet, only this makes glfw finish launching, which puts Perch in the Dock
+		updateDock()
 		cocoa.OnScreensChanged(d.changes.announce)
 	})
 	d.changes.relay(changed)

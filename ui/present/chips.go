@@ -89,7 +89,7 @@ func Chips(stats service.Stats, activity []status.Item) (chips []Chip) {
 		}
 	}
 	if stats.Added+stats.Removed > 0 {
-		chips = append(chips, Chip{Kind: Lines, Text: "+" + Quantity(int64(stats.Added)) + " −" + Quantity(int64(stats.Removed))})
+		chips = append(chips, Chip{Kind: Lines, Text: "+" + Quantity(int64(stats.Added)) + " –" + Quantity(int64(stats.Removed))})
 	}
 	if stats.ContextPercent > 0 {
 		chips = append(chips, Chip{Kind: Context, Text: strconv.Itoa(stats.ContextPercent) + "%"})

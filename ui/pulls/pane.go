@@ -105,7 +105,7 @@ func (p *pane) draw() {
 	_, hasSession := p.screen.Machine.PullSession(p.screen.workspace, s.newest)
 	p.title.Set(title(s.newest), kit.Ink)
 	p.details.Set(plain.Join(fmt.Sprintf("%.7s", s.shown.Head), s.shown.Author, route(s.shown)), kit.Muted)
-	p.tabs[diffTab].Set(fmt.Sprintf("Diff · %s · +%d −%d", present.Plural(s.shown.Files, "file"), s.shown.Added, s.shown.Removed), p.tab == diffTab)
+	p.tabs[diffTab].Set(fmt.Sprintf("Diff · %s · +%d –%d", present.Plural(s.shown.Files, "file"), s.shown.Added, s.shown.Removed), p.tab == diffTab)
 	p.tabs[descriptionTab].Set("Description", p.tab == descriptionTab)
 	p.tabs[feedbackTab].Set("To fix", p.tab == feedbackTab)
 	p.readFeedback()

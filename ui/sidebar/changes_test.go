@@ -15,7 +15,7 @@ func (c *recorder) ShowChanges(id sessions.ID, since git.Since) { c.note("change
 func TestTheLinesChipAndTheKeyShowASessionsChanges(t *testing.T) {
 	r := newRig(t, docked(), some(1, status.Idle)...)
 	r.SetStats(map[sessions.ID]service.Stats{"s0": {Branch: "topic", Dirty: true, Added: 86, Removed: 41}})
-	r.main.tapText("+86 −41")
+	r.main.tapText("+86 –41")
 	r.showChangesAtCursor()
 	r.SetStats(map[sessions.ID]service.Stats{"s0": {Branch: "topic", Added: 86}})
 	r.showChangesAtCursor()

@@ -30,7 +30,7 @@ func TestTwelveTilesFitWithTheirChips(t *testing.T) {
 	list := some(12, status.Finished)
 	r := newRig(t, docked(), list...)
 	r.SetStats(factsOf(list, "main"))
-	for _, text := range []string{"main*", "+86 −41", "41%", "100k tok", "1.2M tokens"} {
+	for _, text := range []string{"main*", "+86 –41", "41%", "100k tok", "1.2M tokens"} {
 		r.wantText(r.main, text)
 	}
 	if got := r.inView(); len(got) != 12 {

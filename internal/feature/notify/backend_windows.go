@@ -23,17 +23,21 @@ const (
 // toastBackend shows Windows' toasts. go-toast hears the clicks, but cannot withdraw what it shows.
 type toastBackend struct {
 	*tokens
-	register func() error
+	register  func() error
+	closed    chan struct{}
+	listening sync.WaitGroup
 }
 
 // NewBackend returns Windows' notifications. It registers with them at first use.
-func NewBackend() Backend {
-	b := toastBackend{tokens: newTokens()}
+func NewBackend() Backend { return newToastBackend() }
+
+func newToastBackend() *toastBackend {
+	b := &toastBackend{tokens: newTokens(), closed: make(chan struct{})}
 	b.register = sync.OnceValue(func() error { return errors.Join(registerApp(), b.listen()) })
 	return b
 }
 
-func (b toastBackend) Show(note Notification) error {
+func (b *toastBackend) Show(note Notification) error {
 	if err := b.register(); err != nil {
 		return fmt.Errorf("register for toasts: %w", err)
 	}
@@ -42,14 +46,18 @@ func (b toastBackend) Show(note Notification) error {
 	return showToast(toastXML(note, token), token)
 }
 
-func (b toastBackend) Withdraw(id string) error {
+func (b *toastBackend) Withdraw(id string) error {
 	if token, found := b.remove(id); found {
 		return removeToast(token)
 	}
 	return nil
 }
 
-func (toastBackend) Close() {}
+// Close waits for COM to let go of the activator. Otherwise it would call into Go as the process exits, and crash it.
+func (b *toastBackend) Close() {
+	close(b.closed)
+	b.listening.Wait()
+}
 
 // registerApp is how a program that has no package or Start menu entry gets to show toasts.
 func registerApp() error {
@@ -61,29 +69,37 @@ func registerApp() error {
 	return errors.Join(key.SetStringValue("DisplayName", appName), key.SetStringValue("CustomActivator", activatorID))
 }
 
-// listen starts COM on a thread that stays for good. Other threads then belong to its apartment unasked.
-func (b toastBackend) listen() error {
+// listen runs COM on a thread of its own until Close. Other threads belong to its apartment unasked.
+func (b *toastBackend) listen() error {
 	wintoast.SetActivationCallback(func(_, arguments string, _ []wintoast.UserData) {
 		token, button, _ := strings.Cut(arguments, " ")
 		b.clicked(token, button)
 	})
 	started := make(chan error)
-	go func() {
+	b.listening.Go(func() {
 		runtime.LockOSThread()
-		started <- registerActivator()
-		select {}
-	}()
+		revoke, err := registerActivator()
+		started <- err
+		if err == nil {
+			<-b.closed
+			revoke()
+		}
+	})
 	return <-started
 }
 
-func registerActivator() error {
+func registerActivator() (revoke func(), err error) {
 	const multithreaded, multipleUse = 1, 1
 	if err := ole.RoInitialize(multithreaded); err != nil {
-		return err
+		return nil, err
 	}
+	com := windows.NewLazySystemDLL("combase.dll")
 	var cookie uint32
-	result, _, _ := windows.NewLazySystemDLL("ole32.dll").NewProc("CoRegisterClassObject").Call(
+	result, _, _ := com.NewProc("CoRegisterClassObject").Call(
 		uintptr(unsafe.Pointer(ole.NewGUID(activatorID))), uintptr(unsafe.Pointer(wintoast.ClassFactory)),
 		ole.CLSCTX_LOCAL_SERVER, multipleUse, uintptr(unsafe.Pointer(&cookie)))
-	return check(result)
+	return func() {
+		_, _, _ = com.NewProc("CoRevokeClassObject").Call(uintptr(cookie))
+		_, _, _ = com.NewProc("RoUninitialize").Call()
+	}, check(result)
 }

@@ -15,7 +15,8 @@ import (
 func TestAClickComesBackThroughCOM(t *testing.T) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	b := toastBackend{tokens: newTokens()}
+	b := newToastBackend()
+	defer b.Close()
 	if err := b.listen(); err != nil {
 		t.Fatal(err)
 	}
