@@ -1,5 +1,3 @@
-//go:build unix
-
 package sessions
 
 import (
@@ -13,6 +11,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"perch/internal/base/shelltest"
 	"perch/persist"
 	"perch/sessions/agent"
 	"perch/sessions/agent/agents"
@@ -34,7 +35,7 @@ func TestMain(m *testing.M) {
 		serve()
 		return
 	}
-	m.Run()
+	testscript.Main(m, map[string]func(){"pwsh": shelltest.PowerShell})
 }
 
 const fake agent.Kind = "fake"
@@ -51,8 +52,9 @@ func (fakeAgent) Command(l agent.Launch) (agent.Command, error) {
 	if _, err := os.Stat(conversation); err != nil && l.Conversation != "" {
 		return agent.Command{}, agent.ErrNoConversation
 	}
-	const script = `touch "$0"; printf '\033]7501;state=done\007'; exec cat >>"$0"`
-	return agent.Command{Path: "/bin/sh", Args: []string{"sh", "-c", script, conversation}, Env: l.Env, Conversation: l.Conversation}, nil
+	const script = `touch "$0"; printf '\033]7501;state=done\007'; while read -r line; do echo "$line" >>"$0"; done`
+	sh, err := l.Env.Find("sh", "")
+	return agent.Command{Path: sh, Args: []string{"sh", "-c", script, conversation}, Env: l.Env, Conversation: l.Conversation}, err
 }
 
 func (fakeAgent) FindTranscript(_ launch.Env, conversation, _ string) (string, bool) {
@@ -103,7 +105,7 @@ func newRig(t *testing.T) *rig {
 	r.open(Config{
 		Home: home, Executable: executable, Launcher: executable, Log: slog.New(slog.DiscardHandler), Scrollback: func() int { return 100 },
 		Environment: func(context.Context, string, launch.Env) (launch.Env, error) {
-			return launch.Env{"PATH=/usr/bin:/bin"}, nil
+			return launch.Env{"PATH=" + os.Getenv("PATH")}, nil
 		},
 	})
 	t.Cleanup(func() { r.must(errors.Join(r.Quit(), os.RemoveAll(root))) })
@@ -244,7 +246,7 @@ func TestASpecMayAskOnlyForWhatItsAgentCanDo(t *testing.T) {
 		{Spec{Exec: true, Args: []string{"cat"}, Prompt: "hello"}, false},
 		{Spec{Exec: true, Args: []string{"cat"}, Conversation: "a"}, false},
 	} {
-		c.spec.Dir = "/"
+		c.spec.Dir = t.TempDir()
 		if err := c.spec.Check(); (err == nil) != c.ok {
 			t.Errorf("%+v gives %v", c.spec, err)
 		}

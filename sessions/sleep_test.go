@@ -1,8 +1,7 @@
-//go:build unix
-
 package sessions
 
 import (
+	"runtime"
 	"testing"
 	"time"
 
@@ -20,6 +19,9 @@ func (r *rig) startRead() Session {
 }
 
 func (r *rig) sleepsNow(id ID) bool {
+	for start := time.Now().Round(0); !time.Now().After(start); { // Windows' clock moves in steps
+		runtime.Gosched()
+	}
 	r.sleepIdle(r.Context())
 	s, _ := ByID(r.List().Get(), id)
 	return s.Status.State == status.Asleep

@@ -1,5 +1,3 @@
-//go:build unix
-
 package cli
 
 import (
@@ -15,17 +13,17 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
 	"github.com/rogpeppe/go-internal/testscript"
 	"github.com/shirou/gopsutil/v4/process"
-	"golang.org/x/sys/unix"
 
 	"perch/internal/app"
+	"perch/internal/base/shelltest"
 	"perch/internal/demo"
 	"perch/persist"
+	"perch/sessions/pty"
 )
 
 // TestMain lets the test binary be perch, with real keepers and terminals, and a stand-in for Claude Code.
@@ -40,6 +38,7 @@ func TestMain(m *testing.M) {
 		},
 		"fake-claude": fakeClaude,
 		"bypass-cli":  bypassCLI,
+		"pwsh":        shelltest.PowerShell,
 	})
 }
 
@@ -79,7 +78,7 @@ func scratchEnv(t *testing.T, dir string) []string {
 		}
 	}
 	return []string{
-		"HOME=" + home, "SHELL=" + filepath.Join(home, "shell"), "PATH=" + os.Getenv("PATH"),
+		"HOME=" + home, "USERPROFILE=" + home, "SHELL=" + filepath.Join(home, "shell"), "PATH=" + os.Getenv("PATH"),
 		"PERCH_HOME=" + filepath.Join(dir, "perch"), "PERCH_CLAUDE=fake-claude", "PERCH_BROWSER=no-such-browser", "GORACE=atexit_sleep_ms=0 halt_on_error=1",
 	}
 }
@@ -151,9 +150,10 @@ func until(ts *testscript.TestScript, negated bool, args []string) {
 
 // keys SESSION TEXT types text, in which Go's escapes work.
 func keys(ts *testscript.TestScript, _ bool, args []string) {
-	text, err := strconv.Unquote(`"` + strings.ReplaceAll(args[1], `"`, `\"`) + `"`)
+	work := ts.Getenv("WORK") // whose backslashes, on Windows, are no escapes
+	text, err := strconv.Unquote(`"` + strings.NewReplacer(`"`, `\"`, work, filepath.ToSlash(work)).Replace(args[1]) + `"`)
 	ts.Check(err)
-	ts.Check(os.WriteFile(filepath.Join(ts.Getenv("WORK"), "keys"), []byte(text), 0o600))
+	ts.Check(os.WriteFile(filepath.Join(work, "keys"), []byte(text), 0o600))
 	ts.Check(ts.Exec("sh", "-c", `perch type "$0" <"$WORK/keys"`, args[0]))
 }
 
@@ -170,7 +170,7 @@ func pidIn(ts *testscript.TestScript, arg string) int {
 
 // signal NAME PID sends a signal. A file that holds an id may stand for it.
 func signalProcess(ts *testscript.TestScript, _ bool, args []string) {
-	ts.Check(syscall.Kill(pidIn(ts, args[1]), unix.SignalNum("SIG"+args[0])))
+	ts.Check(sendSignal(pidIn(ts, args[1]), args[0]))
 }
 
 // gone PID... waits for processes to end. With ! they must be running.
@@ -178,9 +178,9 @@ func gone(ts *testscript.TestScript, negated bool, args []string) {
 	for _, arg := range args {
 		p := process.Process{Pid: int32(pidIn(ts, arg))}
 		ended := func() bool {
-			state, err := p.Status()
+			state, _ := p.Status()       // Windows has none
 			threads, _ := p.NumThreads() // the first can end before the others, which hold its files open
-			return err != nil || state[0] == process.Zombie && threads <= 1
+			return !pty.Exists(int(p.Pid)) || slices.Contains(state, process.Zombie) && threads <= 1
 		}
 		if !negated {
 			eventually(ts, func() string { return "the end of " + arg }, ended)

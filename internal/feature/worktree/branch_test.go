@@ -1,5 +1,3 @@
-//go:build unix
-
 package worktree
 
 import (
@@ -10,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"perch/internal/base/shelltest"
 	"perch/internal/tool/git"
 )
 
@@ -63,6 +62,7 @@ func TestAFailingHookCostsOnlyANote(t *testing.T) {
 }
 
 func TestAHookGoesOnWithoutBeingWaitedFor(t *testing.T) {
+	shelltest.UnixOnly(t, "a named pipe")
 	t.Parallel()
 	const work = "{ cat ../gate; echo ready; echo done >../result; }"
 	for script, want := range map[string]error{work: git.ErrHookRunning, work + " &": nil} {
@@ -194,6 +194,7 @@ func TestAMergedBranchIsNoLoss(t *testing.T) {
 		squash = "git merge -q --squash fix; git commit -qm Squashed;"
 		moveOn = "{ echo 0; cat rows; } >new; mv new rows; git commit -qam Above;"
 	)
+	binary := awkward(`'é "b"'`)
 	for name, c := range map[string]struct{ inMain, inWorktree, want string }{
 		"squashed":                {squash, "", ""},
 		"squashed amid changes":   {moveOn + squash + "seq 3 >rows; git commit -qam Rewritten", "", ""},
@@ -203,14 +204,14 @@ func TestAMergedBranchIsNoLoss(t *testing.T) {
 		"partly picked":           {moveOn + "git cherry-pick fix^", "", "Second"},
 		"more work since":         {squash, "echo >later; git add .; git commit -qm Third", "Third"},
 		"only white space since":  {squash, `sed 's/^21/ 21/' rows >new; mv new rows; git commit -qa --amend -m Second`, "Second First"},
-		"only binary bytes since": {squash, `printf '\0b' >'é "b"'; git commit -qa --amend -m Second`, "Second First"},
+		"only binary bytes since": {squash, `printf '\0b' >` + binary + `; git commit -qa --amend -m Second`, "Second First"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			o := newOrchard(t)
 			o.sh(o.dir, "seq 20 >rows; git add .; git commit -qm Rows")
 			w := o.cut(Request{Branch: "fix"}).Worktree
-			o.sh(w.Dir, `echo 21 >>rows; git commit -qam First; printf '\0a' >'é "b"'; git add .; git commit -qm Second`)
+			o.sh(w.Dir, `echo 21 >>rows; git commit -qam First; printf '\0a' >`+binary+`; git add .; git commit -qm Second`)
 			o.sh(o.dir, c.inMain)
 			o.sh(w.Dir, c.inWorktree)
 			var subjects []string

@@ -1,5 +1,3 @@
-//go:build unix
-
 package worktree
 
 import (
@@ -8,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"perch/internal/base/shelltest"
 	"perch/internal/tool/git"
 )
 
@@ -89,6 +88,9 @@ func TestWorktreesGoBesideTheRepositoryInEveryLayout(t *testing.T) {
 		"submodule":           {`git init -q p; git -C p -c protocol.file.allow=always submodule -q add "$O" lib`, "p/lib", "p-lib-"},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if strings.Contains(c.setUp, "ln -s") {
+				shelltest.UnixOnly(t, "a symbolic link")
+			}
 			t.Parallel()
 			o := newOrchard(t)
 			top := filepath.Dir(o.dir)
@@ -98,7 +100,7 @@ func TestWorktreesGoBesideTheRepositoryInEveryLayout(t *testing.T) {
 			first := o.cut(Request{Branch: "one", For: "card"})
 			o.dir = first.Dir
 			second := o.cut(Request{Branch: "two"})
-			if first.Dir != top+"/"+c.prefix+"one" || second.Dir != top+"/"+c.prefix+"two" {
+			if first.Dir != filepath.Join(top, c.prefix+"one") || second.Dir != filepath.Join(top, c.prefix+"two") {
 				t.Errorf("they are in %s and %s", first.Dir, second.Dir)
 			}
 			if again := o.cut(Request{Branch: "three", For: "card"}); again.ID != first.ID {

@@ -1,5 +1,3 @@
-//go:build unix
-
 package worktree
 
 import (
@@ -143,7 +141,7 @@ func TestARemovedWorktreeIsMadeAgain(t *testing.T) {
 		"detached":        {"git switch -q --detach;" + commit, "", "Own\n## HEAD (no branch)"},
 		"commit gone too": {commit, "git branch -qD fix; git reflog expire --expire=now --all; git gc -q --prune=now", "Plant\n## fix"},
 		"by git":          {commit + "git worktree remove .", "", "Own\n## fix"},
-		"by rm":           {commit + `rm -r "$PWD"`, "", "Own\n## fix"},
+		"by rm":           {commit + `D=$PWD; cd ..; rm -r "$D"`, "", "Own\n## fix"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -173,7 +171,7 @@ func TestWhatGitStillHoldsOfADeletedFolderIsALoss(t *testing.T) {
 	t.Parallel()
 	o := withSubmodules(t)
 	w := o.cut(Request{Branch: "fix"}).Worktree
-	o.sh(w.Dir, `echo pears >web/crop; git add .; rm -r "$PWD"`)
+	o.sh(w.Dir, `echo pears >web/crop; git add .; D=$PWD; cd ..; rm -r "$D"`)
 	if l := o.losses(w); !slices.Equal(slices.Concat(l.Uncommitted, l.Submodules), []string{"web/crop", "lib"}) {
 		t.Errorf("got %+v", l)
 	}

@@ -1,5 +1,3 @@
-//go:build unix
-
 package worktree
 
 import (
@@ -7,11 +5,13 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
 	"testing"
 
+	"perch/internal/base/shelltest"
 	"perch/internal/tool/git"
 	"perch/persist"
 )
@@ -27,13 +27,22 @@ type orchard struct {
 func newOrchard(t *testing.T) orchard {
 	path, err := exec.LookPath("git")
 	must(t, err)
-	o := orchard{Store: NewStore(persist.HomeAt(t.TempDir())), t: t, dir: filepath.Join(persist.Resolve(t.TempDir()), `it's "果樹 園"`)}
+	o := orchard{Store: NewStore(persist.HomeAt(t.TempDir())), t: t, dir: filepath.Join(persist.Resolve(t.TempDir()), awkward(`it's "果樹 園"`))}
 	o.git = git.Program{Path: path, Env: []string{
 		"PATH=" + os.Getenv("PATH"), "HOME=" + t.TempDir(), "GIT_CONFIG_NOSYSTEM=1", "GIT_AUTHOR_NAME=Pat", "GIT_COMMITTER_NAME=Pat", "EMAIL=pat@example.com",
 	}}
 	must(t, os.Mkdir(o.dir, 0o700))
 	o.sh(o.dir, "git init -b main; mkdir web; echo apples >web/crop; printf '.env\nbuild/\n' >.gitignore; git add .; git commit -m Plant")
 	return o
+}
+
+// awkward leaves of a name what this system allows in a file's.
+func awkward(name string) string {
+	if runtime.GOOS == "windows" {
+		short := []rune(strings.ReplaceAll(name, `"`, ""))
+		return string(short[:min(len(short), 16)]) // git there has 260 bytes for a whole path
+	}
+	return name
 }
 
 func must(t *testing.T, err error) {
@@ -81,7 +90,7 @@ func (o orchard) traces() string {
 func TestCutAndRemovalLeaveNoTrace(t *testing.T) {
 	o := newOrchard(t)
 	before := o.traces()
-	for _, branch := range []string{"plain", `修正/it's-"quoted"`, "$(x);&", strings.Repeat("果", 70)} {
+	for _, branch := range []string{"plain", awkward(`修正/it's-"quoted"`), "$(x);&", awkward(strings.Repeat("果", 70))} {
 		created := o.cut(Request{Branch: branch})
 		if got := o.sh(created.Start, "git symbolic-ref --short HEAD"); got != branch || filepath.Dir(created.Dir) != filepath.Dir(o.dir) {
 			t.Errorf("%s is on %s", created.Dir, got)
@@ -142,7 +151,7 @@ func TestCutsAtOnceGetAFolderEachAndKeepTheSubfolder(t *testing.T) {
 	}
 	cutting.Wait()
 	slices.Sort(starts)
-	if !slices.Equal(starts, []string{"-a-b-2/web", "-a-b-3/web", "-a-b/web"}) {
+	if !slices.Equal(starts, []string{filepath.FromSlash("-a-b-2/web"), filepath.FromSlash("-a-b-3/web"), filepath.FromSlash("-a-b/web")}) {
 		t.Errorf("got %q", starts)
 	}
 }
@@ -150,7 +159,7 @@ func TestCutsAtOnceGetAFolderEachAndKeepTheSubfolder(t *testing.T) {
 func TestWorktreeIsRecognisedAfterEveryRenaming(t *testing.T) {
 	o := newOrchard(t)
 	first := o.cut(Request{Branch: "fix-the-report", For: "issue 7"})
-	o.sh(first.Dir, "git branch -m other; git worktree move . ../moved")
+	o.sh(o.dir, `git -C "$PWD-fix-the-report" branch -m other; git worktree move "$PWD-fix-the-report" ../moved`)
 	again := o.cut(Request{Branch: "paginate-the-report", For: "issue 7"})
 	if again.ID != first.ID || filepath.Base(again.Dir) != "moved" {
 		t.Errorf("got %+v, want %+v in its new folder", again, first)
@@ -208,7 +217,7 @@ func TestConfirmationLapsesWhenANamedFileChanges(t *testing.T) {
 func TestVanishedFolderKeepsItsCommits(t *testing.T) {
 	o := newOrchard(t)
 	w := o.cut(Request{Branch: "fix"}).Worktree
-	o.sh(w.Dir, `git commit --allow-empty -m Prune; rm -r "$PWD"`)
+	o.sh(w.Dir, `git commit --allow-empty -m Prune; D=$PWD; cd ..; rm -r "$D"`)
 	must(t, o.remove(w, o.losses(w).Digest))
 	if tip := o.sh(o.dir, "git log -1 --format=%s fix"); tip != "Prune" {
 		t.Errorf("the branch is at %q", tip)
@@ -245,7 +254,7 @@ func TestRemovalAndAStartingSessionExcludeEachOther(t *testing.T) {
 func TestADeletedFolderIsCheckedOutAgainWithItsWork(t *testing.T) {
 	o := newOrchard(t)
 	first := o.cut(Request{Branch: "fix", For: "issue 7"})
-	o.sh(first.Dir, `git commit --allow-empty -m Prune; echo pears >web/crop; git add .; rm -r "$PWD"`)
+	o.sh(first.Dir, `git commit --allow-empty -m Prune; echo pears >web/crop; git add .; D=$PWD; cd ..; rm -r "$D"`)
 	again := o.cut(Request{Branch: "fix-2", For: "issue 7"})
 	if got := o.sh(again.Start, "git log -1 --format=%s; git status --short; cat web/crop"); again.ID != first.ID || got != "Prune\nM  web/crop\npears" {
 		t.Errorf("%+v has:\n%s", again, got)
@@ -253,6 +262,7 @@ func TestADeletedFolderIsCheckedOutAgainWithItsWork(t *testing.T) {
 }
 
 func TestASlowFetchHoldsUpNoOtherRepository(t *testing.T) {
+	shelltest.UnixOnly(t, "a named pipe")
 	slow, other := newOrchard(t), newOrchard(t)
 	other.Store = slow.Store
 	gate := filepath.Join(t.TempDir(), "gate")

@@ -1,5 +1,3 @@
-//go:build unix
-
 package git
 
 import (
@@ -12,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"perch/internal/base/shelltest"
 	"perch/internal/tool/diff"
 )
 
@@ -52,6 +51,7 @@ func TestBranchChangesAddTheCommitsToTheUncommittedOnes(t *testing.T) {
 }
 
 func TestUntrackedFilesMakeAPatchThatGitApplies(t *testing.T) {
+	shelltest.UnixOnly(t, "links, modes and a line break in a name")
 	r := newRepo(t)
 	r.commit("first", "1\n")
 	r.write("a b", "no newline")

@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"perch/internal/base/shelltest"
 )
 
 func (r repo) snapshots() Snapshots { return Snapshots{Program: r.program, Dir: r.t.TempDir()} }
@@ -57,6 +59,7 @@ func contentsOf(t *testing.T, dir string) map[string]string {
 }
 
 func TestASnapshotIsTheTreeThatAddingEverythingWouldGive(t *testing.T) {
+	shelltest.UnixOnly(t, "links, modes and a line break in a name")
 	t.Parallel()
 	r, random := newRepo(t), rand.New(rand.NewPCG(1, 8))
 	s, names := r.snapshots(), []string{"a", "a/b", "c d", "é\nf", "-g", "h/i/j", "h", "x.log"}

@@ -1,5 +1,3 @@
-//go:build unix
-
 package claude
 
 import (
@@ -7,6 +5,7 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -109,6 +108,9 @@ func TestTheLastSettingsFlagIsTakenAsClaudeWould(t *testing.T) {
 
 func program(t *testing.T, path, content string) string {
 	t.Helper()
+	if runtime.GOOS == "windows" && filepath.Ext(path) == "" {
+		path += ".exe"
+	}
 	if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o700)); err != nil {
 		t.Fatal(err)
 	}
@@ -117,7 +119,7 @@ func program(t *testing.T, path, content string) string {
 
 func TestClaudeIsFoundWhereItsInstallerPutsItThoughThePathLacksIt(t *testing.T) {
 	home := t.TempDir()
-	env := launch.Env{"HOME=" + home, "PATH=" + t.TempDir() + ":."}
+	env := launch.Env{"HOME=" + home, "PATH=" + t.TempDir() + string(filepath.ListSeparator) + "."}
 	t.Chdir(filepath.Dir(program(t, filepath.Join(home, "project", "claude"), "")))
 	if path, err := (Agent{}).Find(env); !errors.Is(err, launch.ErrNotInstalled) {
 		t.Fatalf("found %q, %v", path, err)
