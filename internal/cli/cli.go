@@ -103,8 +103,8 @@ func (c *commands) root() *cobra.Command {
 	var headless, onTrial bool
 	root := &cobra.Command{
 		Use:   "perch",
-		Short: "Run many Claude Code sessions, and see at a glance which one needs you",
-		Long: "Perch runs many Claude Code sessions, and shows at a glance which one needs you.\n\n" +
+		Short: "Run many Claude Code, Codex and OpenCode sessions, and see at a glance which one needs you",
+		Long: "Perch runs many Claude Code, Codex and OpenCode sessions, and shows at a glance which one needs you.\n\n" +
 			"With no command it runs the tray app, or raises the one that is running.\n" +
 			"SESSION is a session's id, the start of it, or its name.",
 		Version:           c.Version,

@@ -70,7 +70,7 @@ func (c *commands) listAccounts() *cobra.Command {
 func (c *commands) withWorkspaceFlags(cmd *cobra.Command, run func(ctx context.Context, word string, apply func(*workspace.Workspace) error) error) *cobra.Command {
 	flags := cmd.Flags()
 	flags.String("name", "", "the workspace's name; by default the folder's")
-	addAgentFlag(cmd, new(string), "empty for Claude Code")
+	addAgentFlag(cmd, new(string), "empty for the default")
 	flags.String("account", "", "the `login` of the gh account to act as; empty for none")
 	flags.String("host", "", "the account's host, if gh has that login on several")
 	flags.String("commit-name", "", "the name on commits; by default the login")

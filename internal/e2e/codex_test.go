@@ -113,3 +113,25 @@ func TestAStrangersSettingsDoNotRunInCodex(t *testing.T) {
 	r.NewIn(r.Project("orchard"), "trusting", "--agent", "codex", "--prompt", harvest)
 	await.Until(t, "the project's server to run for a session that trusts it", ran)
 }
+
+func TestCodexIsNotAskedToTrustEachWorktreeOfASavedPrompt(t *testing.T) {
+	t.Parallel()
+	c := withCodex(t)
+	r := c.r
+	plantRepository(t, r, r.Project("orchard"))
+	r.Perch("workspace", "add", r.Project("orchard"), "--agent", "codex")
+	r.Perch("prompt", "add", "nightly", "--text", harvest, "--workspace", "orchard", "--worktree")
+	r.API.On(harvest, mockapi.Say(harvested))
+	r.Perch("prompt", "run", "nightly")
+	c.s = r.Named("nightly")
+	awaitTail(c.s, rig.Finished, harvested)
+
+	r.Perch("restart", c.s.ID)
+	c.s.AwaitText(harvested)
+	c.turn("where are you", mockapi.Bash("echo in $PWD"), mockapi.Say("Here."))
+	r.Perch("allow", c.s.ID, "--request", c.awaitRequest(rig.NeedsPermission, "echo"))
+	awaitResult(t, r, "in "+c.s.Info().Dir)
+	if settings := r.Sh(r.Home, "cat "+rig.CodexSettings); !strings.Contains(c.s.Info().Dir, "nightly") || strings.Contains(settings, "nightly") {
+		t.Errorf("it ran in %s, and the user's settings are now %s", c.s.Info().Dir, settings)
+	}
+}

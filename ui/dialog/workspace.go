@@ -128,7 +128,7 @@ func (w *workspaceWindow) addRows(saved workspace.Workspace) {
 	w.name = w.Field("Name", strings.TrimSuffix(saved.Name, qualified.New[string](w.machine)), "The folder’s name")
 	w.addCommandRows(saved.Commands)
 	w.worktreeDir = w.Field("Worktrees go in", written(saved.WorktreeDir), "The folder that holds the repository")
-	w.agents = present.NewAgentChoices("The usual one", saved.Agent)
+	w.agents = present.NewAgentChoices("Default", saved.Agent)
 	w.agent = w.Choice("Agent", w.agents.Labels, w.agents.Saved)
 	w.args = w.Field("Its arguments", present.JoinWords(saved.Args), "For each new session, such as --model opus")
 

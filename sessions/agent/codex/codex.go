@@ -3,15 +3,9 @@
 package codex
 
 import (
-	"encoding/json"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
 
-	"perch/persist"
 	"perch/sessions/agent"
-	"perch/sessions/agent/cmdline"
 	"perch/sessions/agent/program"
 	"perch/sessions/agent/threads"
 	"perch/sessions/decision"
@@ -68,16 +62,4 @@ func (a Agent) Command(l agent.Launch) (agent.Command, error) {
 		}
 	}
 	return agent.Command{Path: path, Args: append([]string{path}, args.Words()...), Env: env, Conversation: resumed(args)}, nil
-}
-
-// distrusting returns a setting that keeps Codex from loading a checkout's own. It would otherwise trust a worktree as it does the repository.
-func distrusting(dir string) cmdline.Args {
-	var entries []string
-	for dir = persist.Resolve(dir); ; dir = filepath.Dir(dir) {
-		quoted, _ := json.Marshal(dir) // a string always encodes, and TOML reads it
-		entries = append(entries, string(quoted)+`={trust_level="untrusted"}`)
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil || dir == filepath.Dir(dir) {
-			return parse([]string{"-c", "projects={" + strings.Join(entries, ",") + "}"})
-		}
-	}
 }

@@ -59,20 +59,36 @@ func (f *follower) serve(start agent.Start, args cmdline.Args) (err error) {
 		return err
 	}
 	err = f.client.initialize(ctx, start.Env.Get("TERM_PROGRAM_VERSION"))
-	if rest, p := takePermissions(args); err == nil && resumed(args) != "" && p != (permissions{}) {
-		err = f.client.call(ctx, "thread/resume", resumeParams{permissions: p, ThreadID: resumed(args), ExcludeTurns: true}, nil)
-		args = rest
+	if err == nil {
+		args, err = clientArgs(ctx, f.client, args, start.Dir)
 	}
 	if err != nil {
 		f.Close()
 		return err
 	}
-	own := []string{start.Args[0], "--remote", "unix://" + start.Socket}
-	if !args.Has("--cd") {
-		own = append(own, "--cd", start.Dir)
-	}
-	f.args = slices.Concat(own, args.Without(noDaemonFlag).Words())
+	f.args = append([]string{start.Args[0], "--remote", "unix://" + start.Socket}, args.Words()...)
 	return nil
+}
+
+// clientArgs returns args as Codex takes them when it is a client. What it then cannot be told of a thread to resume, the server is told first.
+func clientArgs(ctx context.Context, server peer, args cmdline.Args, dir string) (cmdline.Args, error) {
+	resume := resumeParams{ThreadID: resumed(args), ExcludeTurns: true}
+	switch {
+	case args.Has("--cd"):
+	case inheritsTrust(ctx, server, dir):
+		resume.Cwd = dir
+	default:
+		args = append(parse([]string{"--cd", dir}), args...)
+	}
+	args = args.Without(noDaemonFlag)
+	if resume.ThreadID == "" {
+		return args, nil
+	}
+	args, resume.permissions = takePermissions(args)
+	if resume.Cwd == "" && resume.permissions == (permissions{}) {
+		return args, nil
+	}
+	return args, server.call(ctx, "thread/resume", resume, nil)
 }
 
 // plainly keeps Codex from its shared daemon, whose commands would be outside the session and its guard.

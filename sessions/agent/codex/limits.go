@@ -17,8 +17,8 @@ func (t *translator) noteLimits(ctx context.Context, limits rateLimits, now time
 		if window == "" || w.ResetsAt == 0 || limits.ID != "" && limits.ID != kind {
 			continue
 		}
-		others := slices.DeleteFunc(slices.Clone(t.limits), func(l status.PlanLimit) bool { return l.Window == window })
-		t.limits = append(others, status.PlanLimit{
+		t.limits = slices.DeleteFunc(slices.Clone(t.limits), func(l status.PlanLimit) bool { return l.Window == window })
+		t.limits = append(t.limits, status.PlanLimit{
 			Agent: kind, Account: t.accountName(ctx), Window: window,
 			UsedPercent: min(max(w.UsedPercent, 0), 100), ResetsAt: time.Unix(w.ResetsAt, 0), SeenAt: now,
 		})

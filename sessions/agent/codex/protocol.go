@@ -22,6 +22,7 @@ type threadParams struct {
 type resumeParams struct {
 	permissions
 	ThreadID     string `json:"threadId"`
+	Cwd          string `json:"cwd,omitempty"`
 	ExcludeTurns bool   `json:"excludeTurns"`
 	Page         page   `json:"initialTurnsPage,omitzero"`
 }

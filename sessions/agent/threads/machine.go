@@ -265,11 +265,10 @@ func (m *Machine) change(now time.Time, event func()) {
 		return
 	}
 	event()
-	m.publish(now)
-	if m.watched && m.current.State == status.Finished {
-		m.see()
-		m.publish(now)
+	if state, _ := m.derive(m.openRequests(now), now); m.watched && state == status.Finished {
+		m.outcome.state = ""
 	}
+	m.publish(now)
 }
 
 func (m *Machine) see() {
