@@ -2,6 +2,7 @@ package status
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -37,20 +38,21 @@ func (t Turn) Printable() Turn {
 }
 
 // Question returns the question with which a message ends, as one line, or nothing if it ends otherwise.
-// A list of options or a remark may follow the question. A short one comes with the sentence that explains it.
+// A list of options or a remark may follow the question, and any sentence if it is plainly put to the user.
+// A short one comes with the sentence that explains it.
 func Question(message string) string {
 	const explained = 40 // characters from which a question can stand alone
 	sentences := lastSentences(message)
-	for i := len(sentences) - 1; i >= 0; i-- {
-		question := sentences[i]
+	followed := false // by a sentence that could be its answer
+	for i, question := range slices.Backward(sentences) {
 		switch {
-		case asks(question):
+		case asks(question) && (!followed || isPutToUser(question)):
 			if i > 0 && utf8.RuneCountInString(question) < explained && utf8.RuneCountInString(sentences[i-1]) <= 2*explained {
 				question = sentences[i-1] + " " + question
 			}
 			return plain.Line(question, MaxTail)
 		case !isRemark(question):
-			return ""
+			followed = true
 		}
 	}
 	return ""
@@ -59,9 +61,9 @@ func Question(message string) string {
 // lastSentences returns those of a message's last line of prose, without emphasis.
 // Code and lists are passed over, unless a list's last item is itself a question.
 func lastSentences(message string) []string {
-	item := regexp.MustCompile(`^([-*+•]|\d+[.)]|\(?[A-Za-z]\))\s+`)
+	item := regexp.MustCompile(`^([-*+•]|\d+[.)]|\(?[A-Za-z]\)|[A-Z]\.|Option \w+ ?[:—–-])\s+`)
 	var last string
-	inCode := false
+	inCode := strings.HasPrefix(message, "…") && strings.Count(message, "\n```")%2 == 1 // Printable may have cut it there
 	for line := range strings.Lines(message) {
 		line = strings.NewReplacer("**", "", "__", "").Replace(strings.TrimSpace(line))
 		text := item.ReplaceAllString(line, "")
@@ -91,6 +93,11 @@ func asks(sentence string) bool {
 	})
 	mark, _ := utf8.DecodeLastRuneInString(end)
 	return strings.ContainsRune("?？؟", mark) || startsWith(sentence, "please confirm", "please choose", "let me know which", "let me know whether", "tell me which", "tell me whether")
+}
+
+// isPutToUser reports whether a question is one that an agent does not ask only to answer it.
+func isPutToUser(question string) bool {
+	return regexp.MustCompile(`(?i)\b((shall|should|may) (I|we)|(do|would|could|can) you|want me to|go ahead|proceed)\b`).MatchString(question)
 }
 
 // isRemark reports whether a sentence can follow a question without answering it.
