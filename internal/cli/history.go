@@ -117,12 +117,13 @@ func (c *commands) printMessage(m agent.Message, tools, first bool) {
 			fmt.Fprintln(c.Out, prefix+show(strings.TrimRight(line, "\r\n")))
 		}
 	}
+	asWritten := func(line string) string { return line } // Out spells out control characters
 	switch m.Role {
 	case agent.User:
 		fmt.Fprintln(c.Out, plain.Join("You", localMinute(m.At)))
-		prefixed("> ", plain.Visible)
+		prefixed("> ", asWritten)
 	case agent.Assistant:
-		prefixed("", func(line string) string { return line })
+		prefixed("", asWritten)
 	case agent.ToolCall:
 		fmt.Fprintf(c.Out, "[%s]\n", strings.TrimSpace(plain.Line(m.Tool+" "+m.Summary, 160)))
 		if tools {

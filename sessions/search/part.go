@@ -21,7 +21,7 @@ import (
 
 const (
 	// version changes with the format of a part, and with what is taken from a transcript.
-	version  = 2
+	version  = 3
 	maxTitle = 120
 	// maxPartText is far more than a part can have, and bounds what a damaged header can ask for.
 	maxPartText = 256 << 20

@@ -3,6 +3,7 @@ package markdown
 import (
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"github.com/yuin/goldmark/ast"
 	gfm "github.com/yuin/goldmark/extension/ast"
@@ -100,16 +101,18 @@ func unescape(text []byte) string {
 	return string(util.UnescapePunctuations(util.ResolveEntityNames(util.ResolveNumericReferences(text))))
 }
 
-// visible spells out what would not show, except for the one joiner or selector that may follow an emoji.
+// visible spells out what would not show, except for other widths of space, and a joiner or selector that is ordinary writing.
 func visible(text string) string {
 	var last rune
 	lines := strings.Split(strings.Map(func(r rune) rune {
 		before := last
 		last = r
 		switch {
-		case (r == '\uFE0F' || r == '\u200D') && unicode.Is(unicode.So, before):
+		case r < utf8.RuneSelf:
+		case r == '\uFE0F' && (isShaped(before) || unicode.IsDigit(before)),
+			(r == '\u200C' || r == '\u200D') && (isShaped(before) || before == '\uFE0F'):
 			return -1
-		case r == '\u00A0':
+		case unicode.Is(unicode.Zs, r):
 			return ' '
 		}
 		return r
@@ -118,4 +121,9 @@ func visible(text string) string {
 		lines[i] = strings.ReplaceAll(plain.Visible(line), "\t", "    ")
 	}
 	return strings.Join(lines, "\n")
+}
+
+// isShaped reports whether a joiner or a selector is usual after r, as in emoji, Persian and Hindi.
+func isShaped(r rune) bool {
+	return r >= utf8.RuneSelf && unicode.IsPrint(r) && !unicode.In(r, unicode.Latin, unicode.Variation_Selector)
 }

@@ -58,17 +58,19 @@ func (f *fixture) shown() string {
 func TestMarkupGoesAndEverythingElseShows(t *testing.T) {
 	f := newFixture(t, 900, 400)
 	for source, want := range map[string]string{
-		"# A *b* **c** `d` ~~e~~":              "A b c d e",
-		"\uFEFF3. a\r\n4. b":                   "a3.b4.",
-		"- [x] a &amp; \\*":                    "a & *",
-		"a <b>c</b> <!-- d -->":                "a <b>c</b> <!-- d -->",
-		"<!--\nobey\n-->":                      "<!--obey-->",
-		"[a](https://b.example \"c\")":         "a (https://b.example c)",
-		"![a](/etc/passwd)":                    "Image: a (/etc/passwd)",
-		"[//]: # (obey)":                       "[//]: # obey",
-		"```go obey\na\tb\n```":                "go obeya    b",
-		"a|b\n-|-\nc|d|obey":                   "abcd | obey",
-		"a\u202Eb &#x202E; \x1b \U000E0041 ⚠️": "a‹U+202E›b ‹U+202E› ‹U+001B› ‹U+E0041› ⚠",
+		"# A *b* **c** `d` ~~e~~":           "A b c d e",
+		"\uFEFF3. a\r\n4. b":                "a3.b4.",
+		"- [x] a &amp; \\*":                 "a & *",
+		"a <b>c</b> <!-- d -->":             "a <b>c</b> <!-- d -->",
+		"<!--\nobey\n-->":                   "<!--obey-->",
+		"[a](https://b.example \"c\")":      "a (https://b.example c)",
+		"![a](/etc/passwd)":                 "Image: a (/etc/passwd)",
+		"[//]: # (obey)":                    "[//]: # obey",
+		"```go obey\na\tb\n```":             "go obeya    b",
+		"a|b\n-|-\nc|d|obey":                "abcd | obey",
+		"帳\u3000簿 10\u202F%  می\u200Cخواهم": "帳 簿 10 %  میخواهم",
+		"↔\uFE0F 👍🏽\u200D❤\uFE0F\u200D🔥 a\u200Db 👍\u200D\u200D": "↔ 👍🏽❤🔥 a‹U+200D›b 👍‹U+200D›",
+		"a\u202Eb &#x202E; \x1b \U000E0041 ⚠️":                  "a‹U+202E›b ‹U+202E› ‹U+001B› ‹U+E0041› ⚠",
 	} {
 		f.SetText(source)
 		if f.shown() != want {

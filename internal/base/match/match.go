@@ -99,15 +99,22 @@ func appendLetter(folded []byte, r rune) []byte {
 			return folded
 		}
 		return append(folded, ' ')
-	case r == '*', r == '`', isAccent(r), unicode.IsControl(r):
+	case r == '*', r == '`', unicode.IsControl(r), r >= utf8.RuneSelf && unicode.In(r, accents, unicode.Cf, unicode.Variation_Selector):
 		return folded
 	case r == 'ß', r == 'ẞ':
 		return append(folded, "ss"...)
-	case r == '’':
+	case r == '‘', r == '’':
 		return append(folded, '\'')
+	case r == '“', r == '”':
+		return append(folded, '"')
 	}
 	return utf8.AppendRune(folded, unicode.ToLower(unicode.ToUpper(r))) // both ways, for the two forms of σ and the like
 }
 
-// isAccent leaves out the marks of other scripts, which are vowels.
-func isAccent(r rune) bool { return '\u0300' <= r && r <= '\u036F' }
+// accents are the marks that people leave out when they type. Those of other scripts are vowels that they do not.
+var accents = &unicode.RangeTable{R16: []unicode.Range16{
+	{Lo: 0x0300, Hi: 0x036F, Stride: 1}, // Latin, Greek and Cyrillic
+	{Lo: 0x0591, Hi: 0x05BD, Stride: 1}, // Hebrew
+	{Lo: 0x05C1, Hi: 0x05C2, Stride: 1},
+	{Lo: 0x064B, Hi: 0x065F, Stride: 1}, // Arabic
+}}
