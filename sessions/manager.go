@@ -177,7 +177,7 @@ func (e *entry) session() Session {
 		PID: e.state.PID, Keeper: e.state.Keeper, Status: e.unresponsive.apply(e.state.Status), Queue: e.state.Queue, Journaled: e.state.JournalVersion,
 		Preparing: r.Intent == intentPreparing, Unplaced: r.Unplaced,
 		Parent: r.Parent, Role: r.Role, Command: cmp.Or(r.Command, e.state.Foreground), LastLine: e.state.LastLine, Ports: e.state.Ports,
-		Said: r.Transcript != "" && !r.Blank, Stopped: e.state.Stopped, Detached: e.state.Detached,
+		Said: r.Transcript != "" && !r.Blank, Earlier: r.Earlier, Stopped: e.state.Stopped, Detached: e.state.Detached,
 	}
 	// These outlast a keeper.
 	s.Status.Conversation, s.Status.Transcript, s.Status.Cwd, s.Status.Used = r.Conversation, r.Transcript, r.Cwd, r.Used

@@ -52,6 +52,8 @@ type record struct {
 	Conversation string `json:"conversation,omitempty"`
 	// Transcript is where the agent last said that it keeps the conversation.
 	Transcript string `json:"transcript,omitempty"`
+	// Earlier are the conversations that it has left, as with /clear, oldest first.
+	Earlier []agent.Transcript `json:"earlier,omitempty"`
 	// Blank says that the conversation has had no message, so that the agent keeps no transcript of it.
 	Blank bool `json:"blank,omitempty"`
 	// Cwd is where the agent last worked, which may be a worktree of its own making, or where a shell was.
@@ -92,7 +94,8 @@ func (r record) name() string {
 func (r *record) follow(state keeper.State) {
 	s := state.Status
 	if (s.Conversation != "" || s.Left) && s.Conversation != r.Conversation {
-		r.Conversation, r.Title, r.Transcript, r.Blank = s.Conversation, "", "", true
+		r.changeConversation(s.Conversation)
+		r.Blank = true
 	}
 	r.Transcript, r.Cwd = cmp.Or(s.Transcript, r.Transcript), cmp.Or(s.Cwd, state.ShellDir, r.Cwd)
 	if s.PermissionMode != "" || s.ModeSwitched {
@@ -104,6 +107,16 @@ func (r *record) follow(state keeper.State) {
 		r.Since = s.Since.UTC()
 	}
 	r.Title = cmp.Or(cleanName(s.Title), r.Title)
+}
+
+// maxEarlier bounds the files that a session's History opens.
+const maxEarlier = 20
+
+// changeConversation keeps the one that it leaves. The next is empty until it has an id.
+func (r *record) changeConversation(next string) {
+	all := append(slices.Clone(r.Earlier), agent.Transcript{Conversation: r.Conversation, Path: r.Transcript})
+	all = slices.DeleteFunc(all, func(t agent.Transcript) bool { return t.Conversation == "" || t.Conversation == next })
+	r.Earlier, r.Conversation, r.Title, r.Transcript = all[max(len(all)-maxEarlier, 0):], next, "", ""
 }
 
 // isRun reports whether it is a schedule's run that the user never took over.

@@ -21,7 +21,8 @@ func (how Restart) apply(r *record) {
 	}
 	if how.Fresh && r.resumes() {
 		r.Args = r.agent().WithoutConversation(r.Args)
-		r.Conversation, r.Transcript, r.Title, r.CutOff = "", "", "", false
+		r.changeConversation("")
+		r.CutOff = false
 	}
 }
 

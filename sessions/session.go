@@ -50,6 +50,8 @@ type Session struct {
 	OlderKeeper bool
 	// Said says that its conversation has had a message, and so should have a transcript.
 	Said bool
+	// Earlier are the conversations that it has left, oldest first. They are of use only on its own machine.
+	Earlier []agent.Transcript `json:"-"`
 	// Missing is what it could not start without, if that is why it failed.
 	Missing Missing
 	// PID and Keeper are the process ids of the program in the terminal and of its keeper, or zero when none runs.

@@ -26,8 +26,9 @@ type Spec struct {
 	// Label is the name of what the session was started from. It stands until the user gives another.
 	Label  string `json:"label,omitempty"`
 	Prompt string `json:"prompt,omitempty"`
-	// Conversation is a past one to pick up.
+	// Conversation is a past one to pick up. Transcript may say where it is, which can be outside the agent's usual folder.
 	Conversation string `json:"conversation,omitempty"`
+	Transcript   string `json:"transcript,omitempty"`
 	// Kind chooses the agent. It is empty for the default one, and with Exec.
 	Kind agent.Kind `json:"agent,omitempty"`
 	// Args are for the agent or, with Exec, the whole command of another program.
@@ -64,7 +65,7 @@ func (m *Manager) start(spec Spec, first intent, unplaced bool) (ID, error) {
 	}
 	if spec.Conversation != "" {
 		env, _ := m.config.Environment(context.Background(), spec.Dir, spec.Env) // the launch shows any warning
-		if _, found := spec.Agent().FindTranscript(env, spec.Conversation, ""); !found {
+		if _, found := spec.Agent().FindTranscript(env, spec.Conversation, spec.Transcript); !found {
 			return "", fmt.Errorf("there is no conversation %q to pick up", spec.Conversation)
 		}
 	}
@@ -77,7 +78,7 @@ func (m *Manager) start(spec Spec, first intent, unplaced bool) (ID, error) {
 	e := m.newEntry(record{
 		ID: cmp.Or(spec.ID, NewID()), Intent: first, Name: cleanName(spec.Name), Dir: filepath.Clean(spec.Dir), Args: spec.Args,
 		Kind: spec.Kind, Exec: spec.Exec, Unplaced: unplaced,
-		Label: cleanName(spec.Label), Conversation: spec.Conversation, Rerun: spec.Rerun, Scheduled: spec.Scheduled,
+		Label: cleanName(spec.Label), Conversation: spec.Conversation, Transcript: spec.Transcript, Rerun: spec.Rerun, Scheduled: spec.Scheduled,
 	})
 	e.callerEnv = spec.Env
 	id := e.record.ID

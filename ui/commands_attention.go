@@ -20,11 +20,17 @@ func (c *commands) ContinueAll() {
 	})
 }
 
-func (c *commands) TakeOver(outside service.OutsideSession) {
+func (c *commands) TakeOver(outside service.OutsideSession) { c.takeOver(outside, func() {}) }
+
+// takeOver calls agreed if the user does.
+func (c *commands) takeOver(outside service.OutsideSession, agreed func()) {
 	c.ask(dialog.Question{
 		Title: "Take over", Heading: "Take over “" + present.ShortName(sessions.Session{Name: outside.Name}) + "”?", Agree: "Take over", Risky: true,
 		Detail: present.TakeOverDetail(outside),
-		Agreed: func() { c.run("The session could not be taken over", func() error { return c.adopt(outside) }) },
+		Agreed: func() {
+			agreed()
+			c.run("The session could not be taken over", func() error { return c.adopt(outside) })
+		},
 	})
 }
 

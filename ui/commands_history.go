@@ -10,7 +10,8 @@ import (
 // ShowHistory wakes nothing. The session may be a closed one.
 func (c *commands) ShowHistory(id sessions.ID) {
 	if s, closed := sessions.ByID(c.machine.Closed.Get(), id); closed {
-		c.views.transcripts.Show(c.ctx, s.Name, service.Resuming{ConversationRef: service.ConversationRef{Session: id}, Dir: s.Dir})
+		ref := service.ConversationRef{Session: id, Conversation: s.Status.Conversation}
+		c.views.transcripts.Show(c.ctx, s.Name, service.Resuming{ConversationRef: ref, Dir: s.Dir})
 	} else if view := c.showSession(id); view != nil {
 		view.ShowHistory()
 	}
@@ -34,14 +35,26 @@ func (c *commands) ShowHit(hit search.Hit) {
 	c.views.transcripts.Show(c.ctx, hit.Title, service.Resuming{ConversationRef: ref, Dir: hit.Dir}).ShowHit(hit)
 }
 
+// resumeConversation asks who runs it in another terminal now, as the sidebar's list may be behind, or hidden.
 func (c *commands) resumeConversation(what service.Resuming, done func(resumed bool)) {
-	for _, outside := range c.machine.Outside.Get() {
-		if what.Conversation != "" && outside.Conversation == what.Conversation {
-			done(false)
-			c.TakeOver(outside)
-			return
-		}
+	var running []service.OutsideSession
+	list := func() (err error) {
+		running, err = api.Outside.Call(c.ctx, c.machine)
+		return err
 	}
+	c.run("", c.thenDone(list, func(error) { // resuming checks again
+		for _, outside := range running {
+			if what.Conversation != "" && outside.Conversation == what.Conversation {
+				done(false)
+				c.takeOver(outside, func() { done(true) })
+				return
+			}
+		}
+		c.resumeHere(what, done)
+	}))
+}
+
+func (c *commands) resumeHere(what service.Resuming, done func(resumed bool)) {
 	c.run("", fetching(c, api.ResumeConversation, what, func(s sessions.Session, err error) {
 		done(err == nil)
 		if err != nil {

@@ -4,11 +4,13 @@ package e2e
 
 import (
 	"encoding/json"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"perch/internal/e2e/await"
+	"perch/internal/e2e/desktop"
 	"perch/internal/e2e/mockapi"
 	"perch/internal/e2e/rig"
 )
@@ -60,6 +62,15 @@ func TestHistoryAndSearchHaveWhatWasSaidAndNoMore(t *testing.T) {
 				t.Errorf("%q finds %+v, want %+v", words, got, want)
 			}
 		}
+
+		s.Submit("/clear")
+		s.AwaitInfo("another conversation", func(now rig.Info) bool { return now.Conversation != info.Conversation && now.State == rig.Idle })
+		r.API.On("and the pears", mockapi.Say("Picked."))
+		s.Submit("and the pears")
+		await.Value(t, "the history to have both conversations", func() (string, bool) {
+			text := r.Perch("history", s.ID)
+			return text, regexp.MustCompile(`(?s)then the plums.*Another conversation begins here.*and the pears.*Picked`).MatchString(text)
+		})
 	})
 }
 
@@ -121,4 +132,45 @@ func TestFindReachesWhatHasLeftAFullScreenAndThePaletteResumesIt(t *testing.T) {
 	})[0]
 	expectEqual(t, "its conversation and folder", resumed.Conversation+resumed.Dir, was.Conversation+was.Dir)
 	r.Handle(resumed).AwaitText(harvested)
+}
+
+func TestAHitIsTakenOverAndAClosedSessionIsReopenedFromItsHistory(t *testing.T) {
+	t.Parallel()
+	options := fullDesktop()
+	options.Settings = `{"hide_outside_sessions": true}`
+	r := rig.Start(t, options)
+	d := r.Desktop
+	r.API.On(harvest, mockapi.Say("First the quince."))
+	outside := startOutside(t, r, "orchard", harvest)
+	await.Until(t, "the reply to be written", func() bool { return strings.Contains(r.Perch("search", "quince"), "First") })
+	was := outside.await(t, r, rig.Idle)
+	choose := func(words string) {
+		d.Key("ctrl+shift+p")
+		d.Type(words)
+		d.Key("Return")
+	}
+	resumedFrom := func(window desktop.Window, keys func()) rig.Info {
+		title := window.Title()
+		keys()
+		await.Until(t, "the History window to close", func() bool { _, open := d.Find(title); return !open })
+		return await.Value(t, "the conversation to be resumed", func() ([]rig.Info, bool) {
+			list := r.List()
+			return list, len(list) == 1 && list[0].State == rig.Idle && list[0].Conversation == was.Conversation
+		})[0]
+	}
+	openHub(t, r)
+	choose("quince")
+	adopted := resumedFrom(d.AwaitFocus(mockapi.Title+" - Perch history"), func() {
+		d.Key("Return")
+		d.AwaitFocus("Take over")
+		d.Key("Right", "Return")
+	})
+	expectEqual(t, "the other terminal's process runs", outside.pid.Alive(), false)
+
+	r.Perch("rename", adopted.ID, "pears")
+	r.Perch("close", adopted.ID)
+	openHub(t, r)
+	choose("History of")
+	reopened := resumedFrom(d.AwaitFocus("pears - Perch history"), func() { d.Key("Return") })
+	expectEqual(t, "its id", reopened.ID, adopted.ID)
 }

@@ -28,7 +28,7 @@ type Conversations struct {
 	index     *search.Index
 }
 
-// ConversationRef names the present conversation of a session, open or closed, or else any conversation by its id.
+// ConversationRef names all that was said in a session, open or closed, or else any one conversation by its id.
 type ConversationRef struct {
 	Session      sessions.ID `json:"session,omitempty"`
 	Conversation string      `json:"conversation,omitempty"`
@@ -75,45 +75,71 @@ func (c *Conversations) sources() (all []search.Source, failure error) {
 	return all, failure
 }
 
-func (c *Conversations) locate(ref ConversationRef) (search.Source, error) {
-	if ref.Session == "" {
-		all, err := c.sources()
-		i := slices.IndexFunc(all, func(s search.Source) bool { return s.Path == ref.Transcript })
-		if i < 0 {
-			i = slices.IndexFunc(all, func(s search.Source) bool { return s.Conversation == ref.Conversation })
-		}
-		if i < 0 {
-			return search.Source{}, cmp.Or(err, fmt.Errorf("there is no session or conversation %q", ref.Conversation))
-		}
-		return all[i], nil
-	}
-	s, err := c.session(ref.Session)
-	if err != nil {
-		return search.Source{}, err
-	}
-	format, has := s.Agent().(agent.Transcripts)
-	if !has {
-		return search.Source{}, fmt.Errorf("%q runs a program that keeps no conversation; perch screen shows its terminal", s.Name)
-	}
-	source := search.Source{Transcript: agent.Transcript{Conversation: s.Status.Conversation}, Kind: s.Agent().Kind(), Format: format}
-	path, found := s.Agent().FindTranscript(c.env(), s.Status.Conversation, s.Status.Transcript)
+// located is where the transcripts of a ConversationRef are. Path is empty if the present conversation has none yet.
+type located struct {
+	search.Source
+	// earlier are the paths of those that a session has left, as far as they still exist.
+	earlier []string
+}
+
+func (l located) open() (*history.File, error) {
 	switch {
-	case found:
-		source.Path = path
-	case s.Said:
-		err = agent.ErrNoConversation
-	default:
-		err = errNothingSaid
+	case l.Path != "":
+		return history.Open(l.Format, slices.Concat(l.earlier, []string{l.Path})...)
+	case len(l.earlier) > 0:
+		return history.Open(l.Format, l.earlier...)
 	}
-	return source, err
+	return nil, errNothingSaid
+}
+
+func (c *Conversations) locate(ref ConversationRef) (located, error) {
+	if ref.Session != "" {
+		return c.locateSession(ref.Session)
+	}
+	all, err := c.sources()
+	i := slices.IndexFunc(all, func(s search.Source) bool { return s.Path == ref.Transcript })
+	if i < 0 {
+		i = slices.IndexFunc(all, func(s search.Source) bool { return s.Conversation == ref.Conversation })
+	}
+	switch {
+	case i >= 0:
+		return located{Source: all[i]}, nil
+	case ref.Transcript != "":
+		return located{}, cmp.Or(err, agent.ErrNoConversation)
+	}
+	return located{}, cmp.Or(err, fmt.Errorf("there is no session or conversation %q", ref.Conversation))
+}
+
+func (c *Conversations) locateSession(id sessions.ID) (l located, _ error) {
+	s, err := c.session(id)
+	if err != nil {
+		return l, err
+	}
+	a := s.Agent()
+	format, has := a.(agent.Transcripts)
+	if !has {
+		return l, fmt.Errorf("%q runs a program that keeps no conversation; perch screen shows its terminal", s.Name)
+	}
+	l.Conversation, l.Kind, l.Format = s.Status.Conversation, a.Kind(), format
+	if path, found := a.FindTranscript(c.env(), s.Status.Conversation, s.Status.Transcript); found {
+		l.Path = path
+	} else if s.Said {
+		return l, agent.ErrNoConversation
+	}
+	for _, t := range s.Earlier {
+		if path, found := a.FindTranscript(c.env(), t.Conversation, t.Path); found {
+			l.earlier = append(l.earlier, path)
+		}
+	}
+	return l, nil
 }
 
 func (c *Conversations) open(ref ConversationRef) (*history.File, error) {
-	source, err := c.locate(ref)
+	l, err := c.locate(ref)
 	if err != nil {
 		return nil, err
 	}
-	return history.Open(source.Format, source.Path)
+	return l.open()
 }
 
 // Side says which page an offset stands for.

@@ -41,15 +41,27 @@ func (c *Conversations) Search(ctx context.Context, q search.Query) iter.Seq[sea
 			if err != nil {
 				results.Warning = err.Error()
 			}
-			open := c.state.Sessions.Get()
-			for i, hit := range results.Hits {
-				s, _ := InConversation(open, hit.Conversation)
-				results.Hits[i].Session = string(s.ID)
-			}
+			c.placeInSessions(results.Hits)
 			if !yield(results) {
 				return
 			}
 		}
+	}
+}
+
+// placeInSessions gives each hit the open session that has its conversation, and its position in that session's History.
+func (c *Conversations) placeInSessions(hits []search.Hit) {
+	open, starts := c.state.Sessions.Get(), map[sessions.ID]int64{}
+	for i, hit := range hits {
+		s, _ := InConversation(open, hit.Conversation)
+		if _, known := starts[s.ID]; !known && len(s.Earlier) > 0 {
+			if file, err := c.open(ConversationRef{Session: s.ID}); err == nil { // else its History says why
+				starts[s.ID] = file.LastStart()
+				file.Close()
+			}
+		}
+		hits[i].Session = string(s.ID)
+		hits[i].Position.Offset += starts[s.ID]
 	}
 }
 
@@ -100,5 +112,5 @@ func (c *Conversations) resume(ctx context.Context, r Resuming) (sessions.Sessio
 	if err := agents.Of(source.Kind).CheckNotOpen(c.env(), source.Conversation); err != nil {
 		return s, err
 	}
-	return c.sessions.Start(ctx, Start{Spec: sessions.Spec{Dir: r.Dir, Kind: source.Kind, Conversation: source.Conversation}})
+	return c.sessions.Start(ctx, Start{Spec: sessions.Spec{Dir: r.Dir, Kind: source.Kind, Conversation: source.Conversation, Transcript: source.Path}})
 }

@@ -2,13 +2,20 @@ package service
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"os"
 	"path/filepath"
 	"testing"
 	"time"
 
+	"perch/internal/base/latest"
+	"perch/sessions"
+	"perch/sessions/agent"
+	"perch/sessions/agent/agents"
 	"perch/sessions/launch"
+	"perch/sessions/search"
+	"perch/sessions/status"
 )
 
 func TestAWatchTellsGrowthFromRewritingAndFollowsAMove(t *testing.T) {
@@ -55,4 +62,29 @@ func TestAWatchTellsGrowthFromRewritingAndFollowsAMove(t *testing.T) {
 	expect(HistoryState{Generation: 1, Size: 3*size + 1})
 	must(os.Remove(path("worktree")))
 	expect(HistoryState{Generation: 2, Error: `there is no session or conversation "c"`})
+}
+
+func TestAHitHasItsPositionInTheHistoryOfASessionThatWasCleared(t *testing.T) {
+	home := t.TempDir()
+	write := func(conversation, prompt string) agent.Transcript {
+		path := filepath.Join(home, "projects", "p", conversation+".jsonl")
+		line := `{"type":"user","message":{"role":"user","content":"` + prompt + `"}}` + "\n"
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(line), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+		return agent.Transcript{Conversation: conversation, Path: path}
+	}
+	deleted, before, now := agent.Transcript{Conversation: "a", Path: "a.jsonl"}, write("b", "quince"), write("c", "medlar")
+	c := newServices(t, launch.Env{"CLAUDE_CONFIG_DIR=" + home, "HOME=" + home}, nil).Conversations
+	c.state.Sessions = latest.Of([]sessions.Session{{
+		ID: "s", Kind: agents.Default().Kind(), Earlier: []agent.Transcript{deleted, before}, Status: status.Snapshot{Conversation: now.Conversation, Transcript: now.Path},
+	}})
+	var results search.Results
+	for each := range c.Search(t.Context(), search.Query{Words: "medlar", Limit: 1}) {
+		results = each
+	}
+	page, err := c.Read(t.Context(), HistoryQuery{ConversationRef: ConversationRef{Session: "s"}, Side: After})
+	if err != nil || len(page.Entries) != 3 || page.Entries[0].Text != "quince" || len(results.Hits) != 1 || results.Hits[0].Position != page.Entries[2].Position {
+		t.Errorf("the history is %+v, %v, and the hits are %+v", page, err, results.Hits)
+	}
 }

@@ -9,8 +9,6 @@ import (
 	"github.com/fsnotify/fsnotify"
 
 	"perch/internal/base/fswatch"
-	"perch/sessions/history"
-	"perch/sessions/search"
 	"perch/sessions/status"
 )
 
@@ -51,7 +49,7 @@ type historyWatch struct {
 	ref           ConversationRef
 	// session is the status by which source was found.
 	session status.Snapshot
-	source  search.Source
+	source  located
 	// watcher is nil while there is no file, or the system has no watches to spare.
 	watcher  *fsnotify.Watcher
 	state    HistoryState
@@ -91,6 +89,9 @@ func (w *historyWatch) look() {
 }
 
 func (w *historyWatch) watch() {
+	if w.source.Path == "" {
+		return
+	}
 	var err error
 	w.watcher, err = fswatch.New()
 	if err != nil || w.watcher.Add(w.source.Path) != nil {
@@ -99,7 +100,7 @@ func (w *historyWatch) watch() {
 }
 
 func (w *historyWatch) measure() error {
-	file, err := history.Open(w.source.Format, w.source.Path)
+	file, err := w.source.open()
 	if err != nil {
 		return err
 	}

@@ -22,7 +22,10 @@ type Transcripts interface {
 }
 
 // Transcript is the file of one conversation.
-type Transcript struct{ Conversation, Path string }
+type Transcript struct {
+	Conversation string `json:"conversation"`
+	Path         string `json:"path"`
+}
 
 // Line is what one line of a transcript holds. Any part may be empty.
 type Line struct {

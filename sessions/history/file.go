@@ -10,10 +10,8 @@ import (
 	"errors"
 	"hash/crc32"
 	"io"
-	"os"
 
 	"perch/internal/base/jsonclip"
-	"perch/persist"
 	"perch/sessions/agent"
 )
 
@@ -23,37 +21,42 @@ const (
 	maxString = 1 << 20
 )
 
-// File is an open transcript, as long as it was when it was opened.
+// File is an open transcript, or several in a row, as long as they were when it was opened.
 type File struct {
-	file   *os.File
-	format agent.Transcripts
-	size   int64
+	content joined
+	format  agent.Transcripts
 }
 
-// Open opens a transcript, which must be closed.
-func Open(format agent.Transcripts, path string) (*File, error) {
-	file, err := persist.Open(path)
-	if err != nil {
-		return nil, err
+// Open opens transcripts, oldest first. The File must be closed.
+func Open(format agent.Transcripts, paths ...string) (*File, error) {
+	f := &File{format: format}
+	for _, path := range paths {
+		if err := f.content.add(path); err != nil {
+			return nil, errors.Join(err, f.Close())
+		}
 	}
-	size, err := file.Seek(0, io.SeekEnd)
-	if err != nil {
-		return nil, errors.Join(err, file.Close())
-	}
-	return &File{file: file, format: format, size: size}, nil
+	return f, nil
 }
 
 // Close closes the file.
-func (f *File) Close() error { return f.file.Close() }
+func (f *File) Close() error { return f.content.close() }
+
+// LastStart is the offset at which the last of the transcripts starts.
+func (f *File) LastStart() int64 {
+	if seams := f.content.seams; len(seams) > 0 {
+		return seams[len(seams)-1] + 1
+	}
+	return 0
+}
 
 // Size is in bytes.
-func (f *File) Size() int64 { return f.size }
+func (f *File) Size() int64 { return f.content.size }
 
 // Checksum is of the bytes just before offset. It tells a file that has grown from one that was rewritten.
 func (f *File) Checksum(offset int64) uint32 {
 	const span = 2 << 10 // reaches back to a line's unique id
 	before := make([]byte, min(offset, span))
-	n, _ := f.file.ReadAt(before, offset-int64(len(before))) // a short read changes the checksum, as it should
+	n, _ := f.content.ReadAt(before, offset-int64(len(before))) // a short read changes the checksum, as it should
 	return crc32.ChecksumIEEE(before[:n])
 }
 
@@ -61,7 +64,7 @@ func (f *File) Checksum(offset int64) uint32 {
 // It returns the end of the range, or else the start of a last line that is still being written.
 func (f *File) Lines(from, to int64, visit func(offset int64, line []byte)) (end int64, err error) {
 	at := max(from-1, 0)
-	reader := bufio.NewReaderSize(io.NewSectionReader(f.file, at, f.size-at), int(min(max(to-at, minBuffer), maxBuffer)))
+	reader := bufio.NewReaderSize(io.NewSectionReader(&f.content, at, f.Size()-at), int(min(max(to-at, minBuffer), maxBuffer)))
 	for within := from > 0; within && at < to; {
 		piece, err := reader.ReadSlice('\n')
 		at, within = at+int64(len(piece)), errors.Is(err, bufio.ErrBufferFull)

@@ -31,7 +31,7 @@ func (f *File) Find(ctx context.Context, phrase match.Term, from int64, report f
 		count    int
 		reported time.Time
 	)
-	from, end = max(from, 0), f.size
+	from, end = max(from, 0), f.Size()
 	for to := end; to > from && count < MaxMatches; to -= window {
 		page, err := f.Read(max(to-window, from), to)
 		if err := cmp.Or(err, ctx.Err()); err != nil {

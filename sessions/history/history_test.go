@@ -134,3 +134,35 @@ func TestFindGoesFromTheNewestAndOnFromWhereItEnded(t *testing.T) {
 		t.Errorf("got %d matches", len(got))
 	}
 }
+
+func TestSeveralTranscriptsReadAsOne(t *testing.T) {
+	dir := t.TempDir()
+	rapid.Check(t, func(t *rapid.T) {
+		var paths, want []string
+		var last string
+		for i, padding := range rapid.SliceOfN(rapid.SampledFrom([]int{0, 1, window - 30, window}), 1, 4).Draw(t, "paddings") {
+			if i > 0 {
+				want = append(want, "Another conversation begins here")
+			}
+			paths, want = append(paths, filepath.Join(dir, fmt.Sprint(i))), append(want, fmt.Sprint(i))
+			last = strings.TrimSpace(line(agent.User, fmt.Sprint(i)+strings.Repeat(" ", padding))) +
+				rapid.SampledFrom([]string{"", "\n", "\r\n", "\n" + `{"role":"us`}).Draw(t, "end")
+			if err := os.WriteFile(paths[i], []byte(last), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		file, err := Open(messages{}, paths...)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer file.Close()
+		before, _ := file.Before(t.Context(), math.MaxInt64)
+		after, _ := file.After(t.Context(), 0)
+		if !slices.Equal(texts(before.Entries), want) || !slices.Equal(texts(after.Entries), want) {
+			t.Fatalf("backwards %q, forwards %q, want %q", texts(before.Entries), texts(after.Entries), want)
+		}
+		if start := file.LastStart(); start != file.Size()-int64(len(last)) || start != after.Entries[len(want)-1].Offset {
+			t.Fatalf("the last starts at %d", start)
+		}
+	})
+}

@@ -47,9 +47,12 @@ type Page struct {
 
 // Read returns the page that has a range of bytes.
 func (f *File) Read(from, to int64) (page Page, err error) {
-	to = min(to, f.size)
+	to = min(to, f.Size())
 	page.From = from
 	page.To, err = f.Lines(from, to, func(offset int64, line []byte) {
+		if slices.Contains(f.content.seams, offset) {
+			page.Entries = append(page.Entries, Entry{Position{Offset: offset}, agent.Message{Role: agent.Notice, Text: "Another conversation begins here"}})
+		}
 		for i, message := range f.format.ParseLine(line).Messages {
 			if !message.Said() && len(message.Text) > maxToolText {
 				message.Text = strings.ToValidUTF8(message.Text[:maxToolText], "") + "\n… the rest is left out"
@@ -57,14 +60,14 @@ func (f *File) Read(from, to int64) (page Page, err error) {
 			page.Entries = append(page.Entries, Entry{Position{offset, i}, message})
 		}
 	})
-	page.Last = page.To < to || to == f.size
+	page.Last = page.To < to || to == f.Size()
 	return page, err
 }
 
 // Before returns the page that ends at offset, or at the end of the file if that comes first.
 func (f *File) Before(ctx context.Context, offset int64) (Page, error) {
-	offset = min(max(offset, 0), f.size)
-	page := Page{From: offset, To: offset, Last: offset == f.size}
+	offset = min(max(offset, 0), f.Size())
+	page := Page{From: offset, To: offset, Last: offset == f.Size()}
 	for page.From > 0 && !page.full() {
 		earlier, err := f.Read(max(page.From-window, 0), page.From)
 		if err := cmp.Or(err, ctx.Err()); err != nil {
@@ -80,7 +83,7 @@ func (f *File) Before(ctx context.Context, offset int64) (Page, error) {
 
 // After returns the page that starts at offset.
 func (f *File) After(ctx context.Context, offset int64) (Page, error) {
-	offset = min(max(offset, 0), f.size)
+	offset = min(max(offset, 0), f.Size())
 	page := Page{From: offset, To: offset}
 	for !page.Last && !page.full() {
 		later, err := f.Read(page.To, page.To+window)

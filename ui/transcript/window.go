@@ -21,7 +21,7 @@ type Window struct {
 	Home     string
 	Table    func(palette.Origin) kit.Commands
 	OpenLink func(url string)
-	// Resume returns at once, and calls done on the UI thread with whether it worked.
+	// Resume returns at once, and calls done on the UI thread with whether it worked. After a question, it may call it again.
 	Resume func(what service.Resuming, done func(resumed bool))
 
 	window fyne.Window
