@@ -1,6 +1,8 @@
 VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 TESTFLAGS ?=
 SOAK      ?= 30m
+# Property tests are repeatable. To explore, set it to 0.
+export RAPID_SEED ?= 1
 PREFIX    ?= $(HOME)/.local
 # A build updates itself only if it has both: see docs/releasing.md.
 REPOSITORY ?=

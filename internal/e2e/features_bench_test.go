@@ -108,7 +108,7 @@ func (w *world) sessionFeatures() []feature {
 				done: func() bool { return strings.Contains(w.Perch("ls"), "Quinces") }}},
 		{name: "Sleep",
 			command: step{before: w.replaceSubject, act: w.onSubject("sleep")},
-			window: step{before: inTurn(w.chooseNewSubject, w.press("Menu"), w.focusOn(menuTitle), w.press(slices.Repeat([]string{"Down"}, 9)...)),
+			window: step{before: inTurn(w.chooseNewSubject, w.press("Menu"), w.focusOn(menuTitle), w.press("Up", "Up")),
 				act: key("Return"), done: w.noTileIs(blue)}},
 		{name: "Restart", command: step{act: w.onSubject("restart")}},
 		{name: "Close",

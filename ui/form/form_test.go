@@ -18,7 +18,7 @@ func TestNothingIsOutOfReachOnASmallScreen(t *testing.T) {
 	f.SetMessage(strings.Repeat("A long message. ", 12), kit.Muted)
 	small := fyne.NewSize(480, 300)
 	f.Window.Resize(small)
-	for _, o := range append(f.Window.Content().(*fyne.Container).Objects, f.Message.Objects[0], title) {
+	for _, o := range append(test.WidgetRenderer(f.Window.Content().(fyne.Widget)).Objects()[0].(*fyne.Container).Objects, f.Message.Objects[0], title) {
 		if end := o.Position().Add(o.Size()); end.X > small.Width || end.Y > small.Height {
 			t.Errorf("a %T ends at %v", o, end)
 		}

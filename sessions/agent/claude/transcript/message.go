@@ -98,7 +98,7 @@ func Searchable(line []byte) bool {
 	case has(`"text"`):
 		return true
 	}
-	return !has(`"tool_result"`) && !has(`"tool_use"`)
+	return !has(`"type":"tool_result"`) && !has(`"type":"tool_use"`) // text cannot hold these, as its quotes are escaped
 }
 
 // Parse returns what a line holds of the main conversation.
