@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"perch/internal/e2e/await"
 	"perch/internal/e2e/desktop"
@@ -44,6 +45,9 @@ func TestTheMainJobOnWayland(t *testing.T) {
 			job.allowOnTheUpperTile()
 			job.hover()
 			job.renameByTheMenu()
+			if options.Compositor == desktop.GNOME {
+				job.openTheMenuOnABusyShell()
+			}
 			job.goToTheTerminal()
 			if *everyDesktop {
 				job.dockAtTheFarEdge()
@@ -147,6 +151,7 @@ func (j *waylandJob) openTheLowerTile() {
 // allowOnTheUpperTile needs a tile to open above where the pointer was last seen.
 func (j *waylandJob) allowOnTheUpperTile() {
 	gate := askPermission(j.r, j.orchard)
+	j.awaitBanner(true) // first, as it goes after four seconds
 	allow, pill := awaitButton(j.t, j.r, sidebarTitle, primary), j.d.Window(pillTitle)
 	await.Value(j.t, "the pill to show whole", func() (image.Rectangle, bool) {
 		b := pill.Bounds()
@@ -155,7 +160,6 @@ func (j *waylandJob) allowOnTheUpperTile() {
 	})
 	j.awaitTray(amber)
 	j.d.AwaitNotice(gate.Command)
-	j.awaitBanner(true)
 	j.keepPicture("waiting")
 
 	j.d.Click(allow)
@@ -242,6 +246,20 @@ func (j *waylandJob) renameByTheMenu() {
 	j.orchard.Name = "Cider press"
 	j.typeInTheEditor("c")
 	j.awaitOutline(false)
+}
+
+// openTheMenuOnABusyShell has the shell learn of the menu and of its wish for the keyboard together.
+func (j *waylandJob) openTheMenuOnABusyShell() {
+	j.d.Move(j.tile(idleGrey))
+	thaw := j.d.FreezeShell()
+	j.d.Run("xdotool", "click", "3") // straight to XWayland
+	time.Sleep(lull)                 // no window can be seen to appear meanwhile
+	thaw()
+	menu := j.d.Window(menuTitle)
+	await.Until(j.t, "the menu to take the keyboard", func() bool { return !j.editor.Focused() })
+	j.awaitOnTop(menu)
+	j.d.Key("Escape")
+	j.typeInTheEditor("d")
 }
 
 func (j *waylandJob) goToTheTerminal() {

@@ -16,6 +16,7 @@ import (
 	"github.com/jezek/xgb/shape"
 	"github.com/jezek/xgb/xproto"
 
+	"perch/internal/base/environ"
 	"perch/ui/kit"
 )
 
@@ -197,6 +198,14 @@ func (d *Desktop) takeKeyboard(o *overlay) {
 	}
 	d.acceptKeyboard(windowID(o.window), true)
 	d.ask(windowID(o.window), "_NET_ACTIVE_WINDOW", fromPager)
+}
+
+// gainedKeyboard raises an overlay again. If GNOME hears that a menu wants the keyboard
+// before it has shown it, it raises it, and then puts it under the window that had the keyboard.
+func (d *Desktop) gainedKeyboard(o *overlay) {
+	if o.shown && environ.OnWayland() {
+		xproto.ConfigureWindow(d.conn, windowID(o.window), xproto.ConfigWindowStackMode, []uint32{xproto.StackModeAbove})
+	}
 }
 
 func (d *Desktop) lostKeyboard(o *overlay) { d.acceptKeyboard(windowID(o.window), false) }

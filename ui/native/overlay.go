@@ -93,7 +93,9 @@ func (o *overlay) adopt(v *glfw.Window) {
 	focused := v.SetFocusCallback(nil)
 	v.SetFocusCallback(func(_ *glfw.Window, has bool) {
 		focused(v, has)
-		if !has {
+		if has {
+			o.desktop.gainedKeyboard(o)
+		} else {
 			o.desktop.lostKeyboard(o)
 		}
 		if o.events.Keyboard != nil {

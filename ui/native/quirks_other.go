@@ -11,12 +11,13 @@ import (
 
 // On these systems, what X11 and XWayland need help with is right as glfw and Fyne do it.
 
-func chooseScale()                    {}
-func inferLeaving(*overlay)           {}
-func (*Desktop) hidden(*overlay)      {}
-func (*Desktop) passKeyboardOn() bool { return false }
-func float(fyne.Window)               {}
-func requestFocus(w fyne.Window)      { w.RequestFocus() }
+func chooseScale()                       {}
+func inferLeaving(*overlay)              {}
+func (*Desktop) hidden(*overlay)         {}
+func (*Desktop) passKeyboardOn() bool    { return false }
+func float(fyne.Window)                  {}
+func (*Desktop) gainedKeyboard(*overlay) {}
+func requestFocus(w fyne.Window)         { w.RequestFocus() }
 
 func workArea(m *glfw.Monitor, _ image.Rectangle) image.Rectangle {
 	x, y, width, height := m.GetWorkarea()

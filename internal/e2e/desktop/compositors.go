@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"syscall"
 
 	"github.com/godbus/dbus/v5"
 
@@ -28,6 +29,7 @@ func (d *Desktop) startGNOME(o Options) {
 		fmt.Sprintf("MUTTER_DEBUG_NUM_DUMMY_MONITORS=%d", o.Monitors),
 		"MUTTER_DEBUG_DUMMY_MONITOR_SCALES=" + strings.Join(slices.Repeat([]string{strconv.Itoa(o.Scale)}, o.Monitors), ","),
 	}, "gnome-shell", "--nested", "--wayland", "--wayland-display="+waylandSocket, "--sm-disable")
+	d.shell = shell
 	log := func() string { return shell.output("out") + shell.output("err") }
 	shell.await(func() bool { return strings.Contains(log(), "GNOME Shell started") })
 	d.arrangeMonitors(1, d.screen.Size()) // one window holds them all
@@ -42,6 +44,12 @@ func (d *Desktop) startGNOME(o Options) {
 	d.settleScale(o.Scale)
 	d.start("gjs", "/usr/share/gnome-shell/org.gnome.Shell.Notifications").await(d.owned(notificationDaemon))
 	await.Must(d.t, d.bus.Object("org.gnome.Shell", "/org/gnome/Shell").SetProperty("org.gnome.Shell.OverviewActive", dbus.MakeVariant(false)))
+}
+
+// FreezeShell stops GNOME's shell until thaw is called, so that it hears of many requests at once.
+func (d *Desktop) FreezeShell() (thaw func()) {
+	await.Must(d.t, d.shell.cmd.Process.Signal(syscall.SIGSTOP)) // not its group, which has XWayland
+	return func() { d.shell.signal(syscall.SIGCONT) }
 }
 
 func (d *Desktop) startKWin(o Options) {

@@ -68,6 +68,7 @@ type Desktop struct {
 
 	bus       *dbus.Conn
 	busDaemon *service
+	shell     *service
 	dunst     *service
 	notices   *noticeLog
 }
