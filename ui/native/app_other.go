@@ -6,6 +6,3 @@ import "fyne.io/fyne/v2"
 
 // ListenToSystem does nothing: other systems end an app by a signal, and reopen it by running it again.
 func ListenToSystem(fyne.App, AppEvents) {}
-
-func beforeRaise(fyne.Window) {} //nolint:unused // a build without a display has no window to call it for
-func beforeClose(fyne.Window) {} //nolint:unused // likewise
