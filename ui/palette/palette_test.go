@@ -1,6 +1,8 @@
 package palette
 
 import (
+	"context"
+	"iter"
 	"slices"
 	"strings"
 	"testing"
@@ -14,6 +16,7 @@ import (
 	"perch/internal/feature/github/pullowner"
 	"perch/internal/feature/workspace"
 	"perch/sessions"
+	"perch/sessions/search"
 	"perch/sessions/status"
 	"perch/ui/kit"
 	"perch/ui/present"
@@ -50,7 +53,12 @@ func newPalette(t *testing.T) (*Palette, *world) {
 	sessionTable := func(id sessions.ID) kit.Commands {
 		return kit.Commands{{Label: "Close session", Chords: kit.On(CloseKey), Disabled: id == "", Run: func() { w.done = append(w.done, "close "+string(id)) }}}
 	}
-	return &Palette{App: app, State: state, Machine: api.Unconnected(), Commands: w, SessionTable: sessionTable, Perch: &latest.Value[present.App]{}}, w
+	// Fyne's test driver would draw a result on the search's own goroutine, so none comes.
+	machine := api.Unconnected()
+	api.Search.Handle(machine, func(ctx context.Context, _ search.Query) iter.Seq[search.Results] {
+		return func(func(search.Results) bool) { <-ctx.Done() }
+	})
+	return &Palette{App: app, State: state, Machine: machine, Commands: w, SessionTable: sessionTable, Perch: &latest.Value[present.App]{}}, w
 }
 
 func TestSearchPutsTheBestMatchFirst(t *testing.T) {
