@@ -70,6 +70,7 @@ func TestContinueRestartsASessionThatCrashedInItsTurn(t *testing.T) {
 	r := rig.Start(t, headless())
 	s := r.Claude("orchard")
 	conversation := finishTurn(r, s).Conversation
+	s.AwaitTranscript(harvested)
 	startStreaming(r, s)
 	await.Must(t, s.Info().PID.Signal(syscall.SIGKILL))
 	s.Await(rig.Error)

@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"perch/internal/e2e/await"
+	"perch/internal/e2e/mockapi"
 	"perch/internal/e2e/rig"
 )
 
@@ -36,6 +37,7 @@ func TestAFirstPromptIsInNobodysArgumentsAndArrivesExactly(t *testing.T) {
 
 func TestAFirstPromptOutlivesKillsAndAStartUpDialogAndGoesOnce(t *testing.T) {
 	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+		r.API.On(harvest, mockapi.Say(harvested))
 		s := r.NewIn(filepath.Dir(r.WriteFile("elsewhere/file", "")), "stranger", "--prompt", harvest)
 		crash := func() {
 			info := s.Info()
@@ -51,6 +53,7 @@ func TestAFirstPromptOutlivesKillsAndAStartUpDialogAndGoesOnce(t *testing.T) {
 		awaitPrompted(t, r, harvest)
 		s.Await(rig.Finished)
 		await.Until(t, "the queue to empty", func() bool { return r.Perch("queue", s.ID) == "" })
+		s.AwaitTranscript(harvested)
 
 		crash()
 		s.AwaitPrompt()

@@ -59,6 +59,7 @@ func TestTurnCutOffByALimitContinuesOnceAfterAKill(t *testing.T) {
 		s.Submit(harvest)
 		before := s.Await(limited)
 		s.Stays(lull, limited) // Claude itself waits for half a minute after the reset, at least
+		s.AwaitTranscript(harvest)
 
 		r.Kill()
 		for _, p := range append([]procs.PID{before.Keeper}, s.Processes()...) {

@@ -91,7 +91,7 @@ func TestAPromptIsWrittenAndRunByKeysWithoutLosingTheFocus(t *testing.T) {
 	d.AwaitFocus("New saved prompt")
 	d.Type("Sweep\tSweep the {{place=floor}}\t")
 	d.Key("space", "Down", "Return") // the workspace
-	d.Type("\t\t\t0 3 29 2 *")
+	d.Type("\t\t\t\t0 3 29 2 *")
 	d.Key("Return")
 	d.AwaitFocus(hubTitle)
 	d.Key("Return")

@@ -87,14 +87,16 @@ func TestTheCardPinsAndClosesTabs(t *testing.T) {
 		await.Within(4*lull, func() bool { _, shown := b.Desktop.Find(cardTitle); return shown })
 		return b.Desktop.Find(cardTitle)
 	})
-	// lastTab is a button on the card's last line, counted from the right.
-	lastTab := func(button int) image.Point { return card.Bounds().Max.Sub(image.Pt(17+24*button, 25)) }
+	// onTab is a button on a tab's line, counted from the right.
+	onTab := func(tab, button int) image.Point {
+		return image.Pt(card.Bounds().Max.X-17-24*button, card.Bounds().Min.Y+40+24*tab)
+	}
 	b.Desktop.Move(desktop.Centre(card.Bounds()))
 	await.Never(t, 2*lull, "the card to go from under the pointer", func() bool { return !card.Visible() })
 	before := card.Bounds()
-	b.Desktop.Click(lastTab(0))
+	b.Desktop.Click(onTab(1, 0))
 	b.awaitTabs(s, "pears")
 	await.Until(t, "the card to lose a line", func() bool { return card.Bounds() != before })
-	b.Desktop.Click(lastTab(1))
+	b.Desktop.Click(onTab(0, 1))
 	b.awaitTabs(s, "!pears")
 }

@@ -53,7 +53,8 @@ func (p PID) Env() []string { return p.list("environ") }
 // Alive reports whether the process exists and is no zombie.
 func (p PID) Alive() bool {
 	stat := p.stat()
-	return len(stat) > 0 && stat[0] != "Z"
+	// The first thread is a zombie while the others, which hold the files and locks, are still ending.
+	return len(stat) > 0 && (stat[0] != "Z" || p.statField(20) > 1)
 }
 
 // Parent returns the parent process.

@@ -18,7 +18,7 @@ func (r *Rig) report() {
 	}
 	r.logEndOf(r.outputPath())
 	_ = filepath.WalkDir(r.PerchHome(), func(path string, _ fs.DirEntry, _ error) error {
-		if filepath.Ext(path) == ".log" {
+		if filepath.Ext(path) == ".log" && !strings.HasPrefix(filepath.Base(path), "0000") { // not Chromium's databases
 			r.logEndOf(path)
 		}
 		return nil

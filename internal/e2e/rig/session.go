@@ -5,6 +5,8 @@ package rig
 import (
 	"encoding/json"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -174,6 +176,18 @@ func (s Session) Shows(text string) bool {
 func (s Session) AwaitText(text string) {
 	s.r.t.Helper()
 	await.Until(s.r.t, fmt.Sprintf("%s to show %q", s.Name, text), func() bool { return s.Shows(text) })
+}
+
+// AwaitTranscript waits for text to be in Claude's transcript. Claude writes that a moment later, so a kill can lose it.
+func (s Session) AwaitTranscript(text string) {
+	s.r.t.Helper()
+	await.Until(s.r.t, fmt.Sprintf("the transcript of %s to have %q", s.Name, text), func() bool {
+		paths, _ := filepath.Glob(filepath.Join(s.r.Home, ".claude", "projects", "*", s.Info().Conversation+".jsonl"))
+		return slices.ContainsFunc(paths, func(path string) bool {
+			data, _ := os.ReadFile(path)
+			return strings.Contains(string(data), text)
+		})
+	})
 }
 
 // AwaitPrompt waits until a Claude Code that was just launched is idle at its prompt.
