@@ -91,10 +91,9 @@ bench: rig $(XTERM) $(XTERM_WEB) ## Measure the emulator, the packages and the w
 	CGO_ENABLED=0 go test -tags ci -run '^$$' -bench . -benchtime 300ms ./...
 	$(E2E_TEST) -timeout 0 -run '^$$' -bench . -benchtime 20x ./internal/e2e
 
-soak: rig ## Try every fault on every file ten times, then run 50 sessions for SOAK (30m), killing the app at random (Linux)
+soak: rig ## Try every fault on every file ten times, then run 50 sessions and another machine for SOAK (30m), with faults at random (Linux)
 	CGO_ENABLED=$(TEST_CGO) go test -tags ci -count=1 -timeout 0 -run TestNoFault ./internal/cli -fault-passes 10
-	$(E2E_TEST) -timeout 0 -v -run '^TestSoak$$' ./internal/e2e -soak $(SOAK)
-	$(E2E_TEST) -timeout 0 -v -run '^TestSoakOfALink$$' ./internal/e2e -soak $(SOAK)
+	$(E2E_TEST) -timeout 0 -v -parallel 3 -run '^TestSoak' ./internal/e2e -soak $(SOAK)
 
 demo: desktop-packages build ## Film perch demo again, for the README's GIF and the manual's pictures (Linux)
 	PERCH_E2E_BINARY=$(CURDIR)/$(PERCH) go run -tags e2e ./internal/e2e/record docs

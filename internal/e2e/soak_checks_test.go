@@ -32,7 +32,14 @@ func (s *soak) awaitNoFault(what string, fault func() string) {
 func (s *soak) checkModel() {
 	s.t.Helper()
 	s.awaitNoFault("the list to match the model", func() string {
-		list := s.List()
+		var list, children []rig.Info
+		for _, info := range s.List() {
+			if info.Parent == "" {
+				list = append(list, info)
+			} else {
+				children = append(children, info)
+			}
+		}
 		if len(list) != len(s.actors) {
 			return fmt.Sprintf("%d sessions, not %d", len(list), len(s.actors))
 		}
@@ -41,9 +48,12 @@ func (s *soak) checkModel() {
 				return fault
 			}
 		}
-		return ""
+		return s.shellsDiffer(children)
 	})
 	s.checkTray()
+	for _, sh := range s.shells {
+		sh.count()
+	}
 	for _, a := range s.actors {
 		if a.lines > 0 {
 			a.AwaitText(fmt.Sprintf("%08d Crate", a.lines))
@@ -52,7 +62,8 @@ func (s *soak) checkModel() {
 	s.awaitNoFault("no process to be left over", func() string {
 		left := append(s.Processes(), s.App().Zombies()...)
 		left = slices.DeleteFunc(left, func(p procs.PID) bool {
-			return p == s.App() || slices.ContainsFunc(s.actors, func(a *actor) bool { return p == a.pid || p == a.keeper })
+			return p == s.App() || slices.ContainsFunc(s.actors, func(a *actor) bool { return p == a.pid || p == a.keeper }) ||
+				slices.ContainsFunc(s.shells, func(sh *talliedShell) bool { return slices.Contains(sh.processes, p) })
 		})
 		return strings.Trim(fmt.Sprint(left), "[]")
 	})
@@ -98,10 +109,13 @@ func (v vitals) String() string {
 		v.Goroutines, v.Descriptors, v.Heap, v.Private, v.KeeperDescriptors, v.KeeperPrivate)
 }
 
-// bringToRest ends every turn, so that vitals are always taken in the same state.
+// bringToRest ends every turn and shell, so that vitals are always taken in the same state.
 func (s *soak) bringToRest() {
 	for _, a := range s.actors {
 		a.rest(s.Rig)
+	}
+	for len(s.shells) > 0 {
+		s.closeShell()
 	}
 	s.checkModel()
 }

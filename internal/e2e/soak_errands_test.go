@@ -54,6 +54,7 @@ func (s *soak) tour() {
 		s.errands++
 	}
 	s.visitHub()
+	s.openShell()
 	a := s.actors[s.mayBeSeen] // no terminal in focus keeps it from notifying
 	a.rest(s.Rig)
 	await.Must(s.t, a.begin())
@@ -101,6 +102,7 @@ func (s *soak) replace() {
 		window := s.Desktop.Window(old.WindowTitle())
 		s.Perch("close", old.ID)
 		await.Until(s.t, "the window to go with its session", func() bool { return !window.Visible() })
+		s.shells = slices.DeleteFunc(s.shells, func(sh *talliedShell) bool { return sh.parent == old.ID })
 		s.actors = append(slices.Delete(s.actors, at, at+1), newActor(startPuppet(s.t, s.Rig, fmt.Sprintf("sapling-%d", s.errands))))
 	})
 }

@@ -39,7 +39,11 @@ func linkFaults(t *testing.T, r *rig.Rig, far *rig.Far, random *rand.Rand, s rig
 			}
 		}},
 		{"its app killed", func() { _ = farApp(t, far).Signal(syscall.SIGKILL) }},
-		{"its app ended", func() { _ = farApp(t, far).Signal(syscall.SIGTERM) }},
+		{"its app ended", func() {
+			app := farApp(t, far)
+			_ = app.Signal(syscall.SIGTERM)
+			await.Until(t, "it to end", func() bool { return !app.Alive() })
+		}},
 	}
 	if *soakFor > 0 { // each takes a quarter of a minute
 		faults = append(faults, linkFault{"black-holed", func() { far.Wire.Silence(); s.Await(rig.Unreachable) }})
@@ -47,22 +51,26 @@ func linkFaults(t *testing.T, r *rig.Rig, far *rig.Far, random *rand.Rand, s rig
 	return faults
 }
 
+// faultEvery gives a soak of half an hour a hundred faults.
+const faultEvery = 18 * time.Second
+
 // Each fault comes at a random moment of a send.
 func TestSoakOfALink(t *testing.T) {
 	t.Parallel()
-	seed, rounds := cmp.Or(*soakSeed, rand.Uint64()), 6
-	if *soakFor > 0 {
-		rounds = 100
-	}
+	seed := cmp.Or(*soakSeed, rand.Uint64())
 	t.Logf("-soak.seed %d", seed)
 	random := rand.New(rand.NewPCG(seed, 0))
 	r, far := withMachine(t, headless(), rig.Current)
 	s, echo := r.NewOn(far, "orchard"), r.NewOn(far, "echo", "--exec", "--", "cat")
 	s.AwaitPrompt()
-	agent, program := s.Info().PID, echo.Info().PID
+	agent, program, shell := s.Info().PID, echo.Info().PID, openTalliedShell(t, r, s)
+	goroutines, _ := askDoctor(t, r)
+	descriptors := r.App().Descriptors()
 	faults, told := linkFaults(t, r, far, random, s), map[string]error{}
+	rounds, began := max(len(faults), int(*soakFor/faultEvery)), time.Now()
 
 	for round := range rounds {
+		time.Sleep(time.Until(began.Add(*soakFor * time.Duration(round) / time.Duration(rounds))))
 		if round%len(faults) == 0 {
 			random.Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
 		}
@@ -81,7 +89,8 @@ func TestSoakOfALink(t *testing.T) {
 			return err == nil
 		})
 		r.Perch("wait", s.ID, "--state", "idle,finished")
-		expectEqual(t, "the sessions after "+prompt, fmt.Sprint(len(r.List()), s.Await(rig.Idle, rig.Finished).PID, echo.Await(rig.Idle, rig.Working).PID), fmt.Sprint(2, agent, program))
+		expectEqual(t, "the sessions after "+prompt, fmt.Sprint(len(r.List()), s.Await(rig.Idle, rig.Finished).PID, echo.Await(rig.Idle, rig.Working).PID), fmt.Sprint(3, agent, program))
+		shell.count()
 	}
 
 	history, outcomes := far.Perch("history", "orchard"), map[string]int{}
@@ -100,4 +109,9 @@ func TestSoakOfALink(t *testing.T) {
 	}
 	t.Logf("%d faults, %d connections; the prompts: %v", rounds, far.Wire.Connections.Load(), outcomes)
 	await.Until(t, "one ssh to be left", func() bool { return len(r.Processes()) == 2 })
+	await.Value(t, "the app to have let go of the old links", func() (string, bool) {
+		now, _ := askDoctor(t, r)
+		open := r.App().Descriptors()
+		return fmt.Sprintf("%.0f goroutines from %.0f, and %d descriptors from %d", now, goroutines, open, descriptors), now <= goroutines+2 && open <= descriptors+1
+	})
 }

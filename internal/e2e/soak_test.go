@@ -34,7 +34,7 @@ type soakPlan struct {
 	app string
 }
 
-// It is not parallel, as its load would slow every other test.
+// Its short form is not parallel, as its load would slow every other test.
 func TestSoak(t *testing.T) {
 	seed := cmp.Or(*soakSeed, rand.Uint64())
 	t.Logf("-soak.seed %d", seed)
@@ -42,6 +42,7 @@ func TestSoak(t *testing.T) {
 		runSoak(t, seed, soakPlan{sessions: 12, length: 20 * time.Second, pause: 50 * time.Millisecond, env: []string{shortMemory}})
 		return
 	}
+	t.Parallel()
 	long := soakPlan{sessions: 50, length: *soakFor, pause: 2 * time.Second, forgets: 80 * time.Second}
 	t.Run("usual", func(t *testing.T) {
 		t.Parallel()
@@ -63,6 +64,7 @@ type soak struct {
 	user      *rand.Rand
 	agents    *rand.Rand
 	actors    []*actor // in the order of the list
+	shells    []*talliedShell
 	errands   int
 	kills     int
 	turns     sync.Mutex // held by whoever changes an actor or the list of them
@@ -91,6 +93,7 @@ func runSoak(t *testing.T, seed uint64, plan soakPlan) {
 		}
 	}
 	s.checkKeepers(warm)
+	s.openShell() // which the quit must end too
 	s.Quit()
 	t.Logf("%d errands and %d kills", s.errands, s.kills)
 }
@@ -109,6 +112,7 @@ func startSoak(t *testing.T, seed uint64, plan soakPlan) *soak {
 	for _, p := range startPuppets(t, s.Rig, plan.sessions) {
 		s.actors = append(s.actors, newActor(p))
 	}
+	s.openShell()
 	return s
 }
 
@@ -127,7 +131,10 @@ func (s *soak) round(stormy bool) {
 	defer working.Wait()
 	defer stop()
 
-	errands := []func(){s.openTerminal, s.openTerminal, s.closeWindow, s.visitHub, s.decide, s.decide, s.rename, s.replace, s.restart}
+	errands := []func(){
+		s.openTerminal, s.openTerminal, s.closeWindow, s.visitHub, s.decide, s.decide, s.rename, s.replace, s.restart,
+		s.openShell, s.openShell, s.useShell, s.closeShell,
+	}
 	if stormy {
 		errands = append(errands, s.crash, s.crash)
 		defer s.crash()

@@ -46,7 +46,7 @@ const (
 
 // Info is a session as perch ls --json gives it.
 type Info struct {
-	ID, Name, Dir, Tail, Conversation, Agent, Command, Machine, Workspace string
+	ID, Name, Dir, Tail, Conversation, Agent, Command, Machine, Workspace, Parent string
 
 	State    State
 	PID      procs.PID
