@@ -8,6 +8,7 @@ import (
 
 	"perch/internal/api"
 	"perch/sessions"
+	"perch/sessions/status"
 	"perch/ui/kit"
 	"perch/ui/palette"
 	"perch/ui/present"
@@ -83,7 +84,8 @@ func (v *View) followSetup() {
 
 func (c *child) show(inSight bool) {
 	s := c.session
-	if !c.started && (!inSight || s.PID == 0 && !s.Status.Ended) {
+	launching := s.PID == 0 && !s.Status.Ended && s.Status.State != status.Unreachable // its keys are kept for it
+	if !c.started && (!inSight || launching) {
 		return
 	}
 	c.pane.grid.setPaused(!inSight)

@@ -88,6 +88,22 @@ func TestWhatIsTypedBeforeAShellExistsGoesToThatShell(t *testing.T) {
 	})
 }
 
+func TestWhatIsTypedToAnUnreachableShellIsNotReplayed(t *testing.T) {
+	withWindow(t, func(f *fixture) {
+		shell := childOf("Shell@build", sessions.RoleShell)
+		lost := shell
+		lost.PID, lost.Status.State, f.refusal = 0, status.Unreachable, api.Unreachable("build")
+		f.setChildren(lost)
+		f.view().OpenShell()
+		f.settle()
+		equal(f, "its banner", f.view().open.pane.banner.title.String(), "build is unreachable")
+		f.typeText("rm crop")
+		shell.Connection, f.refusal = 1, nil
+		f.setChildren(shell)
+		f.wantKeyboard("Shell@build")
+	})
+}
+
 func TestAShellThatCannotStartSaysWhyAndSendsNothingToTheAgent(t *testing.T) {
 	withWindow(t, func(f *fixture) {
 		api.OpenShell.Handle(f.windows.host.Machine, func(context.Context, sessions.ID) (sessions.Session, error) {
