@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"perch/internal/base/plain"
+	"perch/internal/base/qualified"
 	"perch/internal/feature/prompts"
 	"perch/internal/feature/schedule"
 	"perch/internal/feature/workspace"
@@ -36,7 +37,7 @@ func (p Prompt) Scheduled() bool { return !p.Rule.IsZero() }
 
 // OfferedIn reports whether the prompt belongs in a workspace's lists. All do in those of none.
 func (p Prompt) OfferedIn(id workspace.ID) bool {
-	return id == "" || p.Workspace == "" || p.Workspace == string(id)
+	return id == "" || p.Workspace == string(id) || p.Workspace == "" && qualified.Machine(p.ID) == qualified.Machine(id)
 }
 
 // Placeholders names the placeholders, if there are any.
@@ -53,6 +54,9 @@ func (p Prompt) Placeholders() string {
 
 // Preview says what a schedule would do from now on.
 func (p Prompt) Preview(now time.Time) string {
+	if machine := qualified.Machine(p.Workspace); machine != "" { // which may be in another zone
+		return p.Rule.Describe() + ", by the clock of " + machine + "."
+	}
 	var slots []string
 	for _, slot := range p.Rule.Upcoming(now, 3) {
 		slots = append(slots, ShortTime(slot, now))
@@ -84,6 +88,8 @@ func PromptRowOf(p Prompt, record schedule.Record, spaces []workspace.Workspace,
 	w, missing := workspace.Find(spaces, p.Workspace)
 	if p.Workspace != "" {
 		row.Place = w.Name
+	} else if machine := qualified.Machine(p.ID); machine != "" {
+		row.Place = "All on " + machine
 	}
 	switch {
 	case p.Workspace != "" && missing != nil:

@@ -15,6 +15,7 @@ import (
 	"perch/internal/api"
 	"perch/internal/base/latest"
 	"perch/internal/feature/drafts"
+	"perch/internal/feature/machine"
 	"perch/internal/feature/prompts"
 	"perch/internal/feature/schedule"
 	"perch/internal/feature/settings"
@@ -23,6 +24,7 @@ import (
 	"perch/sessions"
 	"perch/ui/form"
 	"perch/ui/kit"
+	"perch/ui/present"
 )
 
 // rig is a screen over a state that stands still, and notes what it asks for.
@@ -102,6 +104,28 @@ func words(c *fyne.Container) string {
 
 func sweep() prompts.Prompt {
 	return prompts.Prompt{ID: "sweep", Name: "Sweep", Text: "Sweep", Workspace: "o", Schedule: "daily 03:00"}
+}
+
+func TestAPromptStartsOnlyOnItsOwnMachineAndByItsClock(t *testing.T) {
+	r := newRig(t, prompts.Prompt{ID: "here"}, prompts.Prompt{ID: "far@build"}, prompts.Prompt{ID: "bare@test"})
+	r.spaces.Set([]workspace.Workspace{{ID: "o"}, {ID: "o@build", Dir: "/code"}})
+	r.shared.Settings = latest.Of(settings.Settings{RecentFolders: []string{"/code"}})
+	r.shared.State.Machines = latest.Of([]machine.Status{{Machine: machine.Machine{Name: "test"}, Host: machine.Host{Home: "/srv/pat"}}})
+	var got []string
+	for _, p := range r.shared.in("") {
+		for _, at := range r.shared.places(p, "") {
+			got = append(got, fmt.Sprint(p.ID, " in ", at.start.Workspace, at.start.Dir))
+		}
+	}
+	if want := "here in o, here in /code, far@build in o@build, bare@test in /srv/pat"; strings.Join(got, ", ") != want {
+		t.Errorf("got %q, want %s", got, want)
+	}
+	if offered := r.shared.in("o@build"); len(offered) != 1 || offered[0].ID != "far@build" {
+		t.Errorf("a workspace on build offers %+v", offered)
+	}
+	if got := present.ReadPrompt(prompts.Prompt{Workspace: "o@build", Schedule: "weekdays 8:30"}).Preview(monday()); got != "Weekdays at 08:30, by the clock of build." {
+		t.Errorf("the preview is %q", got)
+	}
 }
 
 func TestTheFormPreviewsThreeRunsAndKeepsWhatIsRefused(t *testing.T) {

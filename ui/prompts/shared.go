@@ -10,7 +10,9 @@ import (
 	"fyne.io/fyne/v2"
 
 	"perch/internal/base/latest"
+	"perch/internal/base/qualified"
 	"perch/internal/feature/drafts"
+	"perch/internal/feature/machine"
 	"perch/internal/feature/prompts"
 	"perch/internal/feature/settings"
 	"perch/internal/feature/workspace"
@@ -122,22 +124,27 @@ type place struct {
 	start service.PromptStart
 }
 
-// places returns at least one.
+// places returns at least one, all on the machine that has the prompt.
 func (d *Shared) places(p present.Prompt, in workspace.ID) (places []place) {
 	if p.Workspace != "" || in != "" {
 		return []place{{start: service.PromptStart{Prompt: p.ID, Workspace: string(in)}}}
 	}
-	spaces := d.State.Workspaces.Get()
+	on := qualified.Machine(p.ID)
+	spaces := slices.DeleteFunc(slices.Clone(d.State.Workspaces.Get()), func(w workspace.Workspace) bool { return qualified.Machine(w.ID) != on })
 	for _, w := range spaces {
 		places = append(places, place{w.Name, service.PromptStart{Prompt: p.ID, Workspace: string(w.ID)}})
 	}
-	dirs := d.Settings.Get().RecentFolders
+	dirs, home := d.Settings.Get().RecentFolders, d.Home
+	if on != "" {
+		other, _ := machine.Find(d.State.Machines.Get(), on) // if it has gone, the start says so
+		dirs, home = nil, other.Home
+	}
 	if len(spaces)+len(dirs) == 0 {
-		dirs = []string{d.Home}
+		dirs = []string{home}
 	}
 	for _, dir := range dirs {
 		if _, err := workspace.Find(spaces, dir); err != nil {
-			places = append(places, place{present.Folder(dir, d.Home), service.PromptStart{Prompt: p.ID, Dir: dir}})
+			places = append(places, place{present.Folder(dir, home), service.PromptStart{Prompt: p.ID, Dir: dir}})
 		}
 	}
 	return places
