@@ -1,6 +1,7 @@
 package dialog
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -9,6 +10,8 @@ import (
 
 	"perch/internal/api"
 	"perch/internal/base/plain"
+	"perch/internal/base/qualified"
+	"perch/internal/feature/machine"
 	"perch/internal/feature/settings"
 	"perch/internal/feature/workspace"
 	"perch/internal/feature/worktree"
@@ -112,7 +115,7 @@ func (w *worktreesWindow) read() {
 	}
 	w.reading = true
 	w.Async(func() func() {
-		all, err := api.Worktrees.Call(w.ctx, w.Machine)
+		all, err := w.fetch()
 		return func() {
 			if w.ctx.Err() != nil {
 				return
@@ -129,6 +132,18 @@ func (w *worktreesWindow) read() {
 			}
 		}
 	})
+}
+
+// fetch asks the workspace's machine, or with no workspace, all that can be reached. It is not for the UI thread.
+func (w *worktreesWindow) fetch() ([]service.WorktreeDetails, error) {
+	all, err := api.Worktrees.Call(w.ctx, w.Machine.On(qualified.Machine(w.workspace)))
+	for _, m := range w.Machine.Machines.Get() {
+		if w.workspace == "" && m.State == machine.Connected {
+			theirs, failure := api.Worktrees.Call(w.ctx, w.Machine.On(m.Name))
+			all, err = append(all, theirs...), cmp.Or(err, failure)
+		}
+	}
+	return all, err
 }
 
 func (w *worktreesWindow) selected() (service.WorktreeDetails, bool) {
@@ -188,7 +203,7 @@ func (w *worktreesWindow) draw() {
 
 func (w *worktreesWindow) card(i int) cardlist.Card {
 	t := w.trees[i]
-	card := cardlist.Card{Title: plain.Line(t.Branch, longestBranch), Detail: present.RemovalOutcome(t), HasError: t.Error != "", Bar: kit.Clear}
+	card := cardlist.Card{Title: qualified.Join(plain.Line(t.Branch, longestBranch), qualified.Machine(t.ID)), Detail: present.RemovalOutcome(t), HasError: t.Error != "", Bar: kit.Clear}
 	if w.removing[t.ID] {
 		card.Detail, card.Faded = "Removing…", true
 	}
@@ -227,7 +242,7 @@ func (w *worktreesWindow) enter() {
 	case len(t.Sessions) > 0:
 		w.Open(t.Sessions[0])
 	case !w.removing[t.ID]:
-		w.NewSession(settings.Place{Workspace: string(t.WorkspaceID), Dir: t.Source, Checkout: settings.Checkout{Dir: t.Dir}})
+		w.NewSession(settings.Place{Machine: qualified.Machine(t.ID), Workspace: string(t.WorkspaceID), Dir: t.Source, Checkout: settings.Checkout{Dir: t.Dir}})
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"perch/internal/api"
 	"perch/internal/base/latest"
+	"perch/internal/feature/machine"
 	"perch/internal/feature/settings"
 	"perch/internal/feature/workspace"
 	"perch/internal/feature/worktree"
@@ -46,5 +47,42 @@ func TestAWorkspacesWorktreesAreListedAndOnlyUnusedOnesRemoved(t *testing.T) {
 	}
 	if want := []string{"open s", "start in plums", "remove plums"}; !slices.Equal(done, want) || len(w.trees) != 1 {
 		t.Errorf("did %q, and %d are left", done, len(w.trees))
+	}
+}
+
+// byName routes the calls that name a machine.
+type byName map[string]*api.Client
+
+func (m byName) Route(_ context.Context, _, machine string, _ any) (*api.Client, error) {
+	return m[machine], nil
+}
+
+func TestAnotherMachinesWorktreesAreListedAndStartedInThere(t *testing.T) {
+	having := func(id worktree.ID, of workspace.ID) *api.Client {
+		m := api.Unconnected()
+		api.Worktrees.Handle(m, func(context.Context) ([]service.WorktreeDetails, error) {
+			return []service.WorktreeDetails{{Worktree: worktree.Worktree{ID: id, Branch: "pears"}, WorkspaceID: of}}, nil
+		})
+		return m
+	}
+	here := having("p", "o")
+	here.Machines = latest.Of([]machine.Status{{Machine: machine.Machine{Name: "build"}, State: machine.Connected}})
+	var started settings.Place
+	trees := &Worktrees{
+		App: test.NewTempApp(t), Machine: here.Routed(here.State, byName{"build": having("p@build", "o@build")}), Async: atOnce,
+		NewSession: func(p settings.Place) { started = p },
+	}
+	for id, want := range map[workspace.ID][]string{"o": {"pears"}, "o@build": {"pears@build"}, "": {"pears", "pears@build"}} {
+		trees.Show(t.Context(), id)
+		var got []string
+		for i := range trees.open[id].trees {
+			got = append(got, trees.open[id].card(i).Title)
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%q has %q, want %q", id, got, want)
+		}
+	}
+	if trees.open["o@build"].enter(); started.Machine != "build" {
+		t.Errorf("it starts in %+v", started)
 	}
 }
