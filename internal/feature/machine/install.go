@@ -2,6 +2,7 @@ package machine
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -62,6 +63,9 @@ func (l *link) startRelay(ctx context.Context, a *attempt, process io.ReadWriteC
 		return nil, err
 	}
 	l.installing = false
+	if len(build) > 0 {
+		l.upgradeErr = nil
+	}
 	return struct {
 		io.Reader
 		io.WriteCloser
@@ -100,7 +104,7 @@ func (l *link) buildFor(ctx context.Context, system, processor, installed string
 	build, err = config.Build(ctx, strings.ToLower(system), goarch, func(percent int) { l.progress(Downloading, percent) })
 	l.triedUpgrade = true
 	if installed != "" { // the one that it has will do
-		l.upgradeErr = err
+		l.upgradeErr = cmp.Or(err, errors.New("the new one was not installed")) // until its relay answers
 		return build, nil
 	}
 	return build, err

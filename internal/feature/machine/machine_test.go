@@ -1,6 +1,8 @@
 package machine
 
 import (
+	"context"
+	"io"
 	"strings"
 	"testing"
 	"testing/fstest"
@@ -43,6 +45,27 @@ func TestRetriesBackOffButNeverStop(t *testing.T) {
 	for down, longest := range map[time.Duration]time.Duration{0: firstRetry, 16 * time.Second: 2 * time.Second, 1000 * time.Hour: lastRetry} {
 		if got := retryDelay(down, false); got > longest || got < longest/2 {
 			t.Errorf("after %v it waits %v", down, got)
+		}
+	}
+}
+
+func TestAnUpgradeThatIsCutOffIsReported(t *testing.T) {
+	const old = systemLine + " Linux x86_64 perch v1\n"
+	for first, want := range map[string]string{old: "its Perch is still version v1: the new one was not installed", old + ReadyLine + "\n": ""} {
+		l := &link{settled: make(chan struct{}), manager: New(Config{
+			Outdated: func(string) bool { return true },
+			Build:    func(context.Context, string, string, func(int)) ([]byte, error) { return []byte("v2"), nil },
+		})}
+		for _, said := range []string{first, old + ReadyLine + "\n"} {
+			ctx, a := l.newAttempt(t.Context())
+			_, _ = l.startRelay(ctx, a, struct { // the status tells the outcome
+				io.ReadCloser
+				io.Writer
+			}{io.NopCloser(strings.NewReader(said)), io.Discard})
+			a.timer.Stop()
+		}
+		if l.connected(Host{Version: "v1"}); l.status.Warning != want {
+			t.Errorf("the warning is %q, want %q", l.status.Warning, want)
 		}
 	}
 }
