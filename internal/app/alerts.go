@@ -9,6 +9,7 @@ import (
 
 	"perch/internal/api"
 	"perch/internal/base/latest"
+	"perch/internal/base/qualified"
 	"perch/internal/feature/github/pullowner"
 	"perch/internal/feature/notify"
 	"perch/internal/feature/settings"
@@ -21,12 +22,14 @@ import (
 // runAlerts turns sessions that want the user into notifications, until ctx ends.
 func runAlerts(ctx context.Context, machine *api.Client, saved latest.Reader[settings.Settings], log *slog.Logger) {
 	notifier := notify.New(notify.NewBackend(), log, notificationActions{machine})
-	atStart := machine.PullOwners.Get()
+	known := knownPulls{"": machine.PullOwners.Get().Pulls}
 	notifier.Run(ctx, func(yield func([]notify.Subject) bool) {
 		for range latest.Changes(ctx, machine.Sessions, machine.Focused, machine.PullOwners, machine.Stats, machine.PlanLimits, saved) {
-			all := subjects(machine.Sessions.Get(), machine.Focused.Get(), saved.Get().DoNotDisturb)
+			list, book := machine.Sessions.Get(), machine.PullOwners.Get()
+			known.meet(list, book)
+			all := subjects(list, machine.Focused.Get(), saved.Get().DoNotDisturb)
 			limits := limitWarnings(machine.PlanLimits.Get(), saved.Get().DoNotDisturb)
-			if !yield(slices.Concat(withChecks(all, machine.Stats.Get()), failedChecks(all, machine.PullOwners.Get(), atStart), limits)) {
+			if !yield(slices.Concat(withChecks(all, machine.Stats.Get()), failedChecks(all, book, known), limits)) {
 				return
 			}
 		}
@@ -52,7 +55,7 @@ func withChecks(owners []notify.Subject, stats map[sessions.ID]service.Stats) (a
 		check := stats[sessions.ID(s.ID)].Check
 		text := "Check " + string(check.State)
 		if check.Late && check.State.IsResult() {
-			all = append(all, notify.Subject{ID: s.ID + " check", Kind: notify.Noticed, AlertID: 1, Muted: s.Muted, Name: s.Name, Text: text})
+			all = append(all, notify.Subject{ID: s.ID + " check", Kind: notify.Noticed, AlertID: 1, Since: s.Since, Muted: s.Muted, Name: s.Name, Text: text})
 		}
 		switch {
 		case s.Kind != notify.Finished:
@@ -66,15 +69,27 @@ func withChecks(owners []notify.Subject, stats map[sessions.ID]service.Stats) (a
 	return all
 }
 
+// knownPulls has each machine's pull requests as they were when this app first reached it.
+type knownPulls map[string][]pullowner.Pull
+
+func (k knownPulls) meet(list []sessions.Session, book pullowner.Snapshot) {
+	for _, s := range list {
+		name := qualified.Machine(s.ID)
+		if _, met := k[name]; !met && s.Status.State != status.Unreachable {
+			k[name] = book.Pulls
+		}
+	}
+}
+
 // failedChecks has a subject for each pull request whose checks have failed on a commit since the
 // app started. Its ID is that of its session, a space, and more.
-func failedChecks(owners []notify.Subject, book, atStart pullowner.Snapshot) (failed []notify.Subject) {
+func failedChecks(owners []notify.Subject, book pullowner.Snapshot, atStart knownPulls) (failed []notify.Subject) {
 	for _, owner := range owners {
 		for _, p := range book.Of(owner.ID) {
 			old := func(was pullowner.Pull) bool {
 				return was.Ref == p.Ref && was.Summary.Failed() && was.Summary.Head == p.Summary.Head
 			}
-			if p.Summary.Failed() && !slices.ContainsFunc(atStart.Pulls, old) {
+			if before, met := atStart[qualified.Machine(owner.ID)]; met && p.Summary.Failed() && !slices.ContainsFunc(before, old) {
 				failed = append(failed, notify.Subject{
 					ID: fmt.Sprint(owner.ID, " ", p.Ref, p.Summary.Head), Kind: notify.Failed, AlertID: 1, Muted: owner.Muted,
 					Name: fmt.Sprintf("Checks on #%d", p.Ref.Number), Text: owner.Name + " · " + p.Summary.Title,
