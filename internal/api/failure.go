@@ -17,7 +17,7 @@ import (
 // sentinels are the errors that callers test for, by the names under which they travel.
 var sentinels = map[string]error{
 	"held": service.ErrHeld, "headless": service.ErrHeadless, "blocked": keeper.ErrBlocked, "card-changed": board.ErrChanged,
-	"teardown": service.ErrTeardown, "unconfirmed": worktree.ErrUnconfirmed, "not-adopted": service.ErrNotAdopted,
+	"teardown": service.ErrTeardown, "unconfirmed": worktree.ErrUnconfirmed, "not-adopted": service.ErrNotAdopted, "wait-cut-off": service.ErrWaitCutOff,
 }
 
 // failure is an error as it crosses the socket, with whatever result came beside it.

@@ -31,6 +31,7 @@ func (m *Machines) handleOnDesktop() {
 		api.RaiseTab, api.PinTab, api.CloseTab, api.CloseTabs,
 		// These are handled below.
 		api.List, api.Wait, api.Move, api.Screen, api.DropFiles, api.OpenLink, api.OpenPage, api.OpenInEditor, api.OpenEditorAt,
+		api.TakeStep, api.ResumeConversation,
 	} {
 		m.staying[call.String()] = true
 	}
@@ -43,6 +44,8 @@ func (m *Machines) handleOnDesktop() {
 	api.List.Handle(c, m.list)
 	api.Wait.Handle(c, m.wait)
 	api.Move.Handle(c, m.move)
+	api.TakeStep.Handle(c, m.takeStep)
+	api.ResumeConversation.Handle(c, m.resume)
 	api.Screen.Handle(c, m.screen)
 	api.DropFiles.Handle(c, m.dropFiles)
 	api.OpenLink.Handle(c, m.openLink)

@@ -32,7 +32,11 @@ const (
 	ref
 	// line is text that views take to be short and printable.
 	line
+	// message is an agent's last, of several lines.
+	message
 )
+
+func (r role) namesThing() bool { return r == id || r == ref }
 
 func roleOfType(t reflect.Type) role {
 	switch t {
@@ -52,11 +56,17 @@ func roleOfField(in reflect.Type, field string) role {
 	case reflect.TypeFor[service.Listed](), reflect.TypeFor[service.ListedPrompt]():
 		return line // their Workspace is a name to show
 	case reflect.TypeFor[status.Request](), reflect.TypeFor[status.Item](), reflect.TypeFor[service.Note](),
-		reflect.TypeFor[search.About](), reflect.TypeFor[service.Problem](), reflect.TypeFor[service.Stats](), reflect.TypeFor[machine.Host]():
+		reflect.TypeFor[search.About](), reflect.TypeFor[service.Problem](), reflect.TypeFor[service.Stats](), reflect.TypeFor[machine.Host](),
+		reflect.TypeFor[status.PlanLimit](), reflect.TypeFor[pullowner.Summary]():
+		return line
+	case reflect.TypeFor[status.Turn]():
+		if field == "Message" {
+			return message
+		}
 		return line
 	case reflect.TypeFor[sessions.Session](), reflect.TypeFor[status.Snapshot](), reflect.TypeFor[workspace.Workspace](), reflect.TypeFor[prompts.Prompt](),
 		reflect.TypeFor[search.Hit](), reflect.TypeFor[search.Results](), reflect.TypeFor[service.ConversationRef]():
-		if among("Name Tail Title LastLine Warning Snippet Model") {
+		if among("Name Tail Title LastLine Warning Snippet Model PermissionMode Effort Command ChildCommands Lacks") {
 			return line
 		}
 		if field == "Conversation" { // one that no session has is found by this alone
@@ -131,6 +141,8 @@ func adopt(value any, machine string) {
 		switch {
 		case r == line:
 			return plain.Line(s, maxLine)
+		case r == message:
+			return status.Turn{Message: s}.Printable().Message
 		case r == ref && s == service.WithBase && (isConflicts || isListing):
 			return s
 		}

@@ -5,10 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"log/slog"
 	"net"
 	"net/http"
 	"reflect"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -127,6 +129,67 @@ func TestWhateverIDAMachineSendsIsItsOwn(t *testing.T) {
 			}
 		}
 	})
+}
+
+func TestWhatAMachinesSessionSaysIsShortAndPrintable(t *testing.T) {
+	long := strings.Repeat("\x1b[2Jsaid\n", 10_000)
+	s := sessions.Session{Command: long, ChildCommands: []string{long}, Status: status.Snapshot{
+		Lacks: long, Turn: status.Turn{Prompt: long, Message: long}, PlanLimits: []status.PlanLimit{{Account: long}},
+	}}
+	adopt(&s, "build")
+	if all := fmt.Sprint(s); len(all) > 10_000 || strings.Contains(all, "\x1b") || !strings.HasSuffix(s.Status.Turn.Message, "said\n[2Jsaid") {
+		t.Errorf("got %d bytes: %.300q", len(all), all)
+	}
+}
+
+func TestAnUnreachableSessionHasNoNextStepAndSaysThatNoneWasTaken(t *testing.T) {
+	m := newDesktop(t, "build")
+	cut := mustConnect(t, m, "build", newFarPerch(t, func(far *api.Client) {
+		far.Stats = latest.Of(map[sessions.ID]service.Stats{"abc": {Branch: "pears", Dirty: true}})
+		api.TakeStep.Handle(far, func(_ context.Context, r service.StepRequest) iter.Seq[service.StepEvent] {
+			return slices.Values([]service.StepEvent{{Result: &service.StepResult{Error: "no commit in " + string(r.Session)}}})
+		})
+	}, sessions.Session{ID: "abc"}))
+	expect := func(next service.Step, outcome string) {
+		t.Helper()
+		_, err := service.AwaitStep(api.TakeStep.Watch(t.Context(), m.Client, service.StepRequest{Session: "abc@build", Step: service.StepCommit}), nil)
+		if got := m.Client.Progress("abc@build").Next; got != next || fmt.Sprint(err) != outcome {
+			t.Errorf("its next step is %q, and a commit gives %v", got, err)
+		}
+	}
+	expect(service.StepCommit, "no commit in abc")
+	cut()
+	expect("", "build is unreachable, so nothing was done")
+}
+
+func TestAConversationThatIsResumedOnAMachineIsShownHere(t *testing.T) {
+	m, shown := newDesktop(t, "build"), make(chan string, 1)
+	mustConnect(t, m, "build", newFarPerch(t, func(far *api.Client) {
+		api.ResumeConversation.Handle(far, func(_ context.Context, r service.Resuming) (sessions.Session, error) {
+			return sessions.Session{ID: sessions.ID("of-" + r.Conversation)}, nil
+		})
+	}, sessions.Session{ID: "of-pears"}))
+	api.Focus.Handle(m.own, func(_ context.Context, ref string) error { shown <- ref; return nil })
+	_, err := api.ResumeConversation.Call(t.Context(), m.Client, service.Resuming{ConversationRef: service.ConversationRef{Conversation: "pears@build"}})
+	if err != nil || len(shown) != 1 || <-shown != "of-pears@build" {
+		t.Errorf("it was not shown: %v", err)
+	}
+}
+
+func TestAWaitOutlastsARestartOfTheMachinesApp(t *testing.T) {
+	var restarted atomic.Bool
+	m := newDesktop(t, "build")
+	mustConnect(t, m, "build", newFarPerch(t, func(far *api.Client) {
+		api.Wait.Handle(far, func(_ context.Context, w service.Waiting) (sessions.Session, error) {
+			if !restarted.Swap(true) {
+				return sessions.Session{}, service.ErrWaitCutOff
+			}
+			return sessions.Session{ID: w.Session}, nil
+		})
+	}, sessions.Session{ID: "abc"}))
+	if s, err := api.Wait.Call(t.Context(), m.Client, service.Waiting{Session: "abc@build"}); err != nil || s.ID != "abc@build" {
+		t.Errorf("got %q, %v", s.ID, err)
+	}
 }
 
 func TestACallGoesToTheMachineOfItsIDsAndTakesNoEnvironment(t *testing.T) {

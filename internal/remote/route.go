@@ -45,6 +45,19 @@ func (m *Machines) Route(ctx context.Context, call, named string, request any) (
 	return v.client, nil
 }
 
+// clientFor is Route for the handler of a call that stays on the desktop. It gives this machine's own client too.
+func (m *Machines) clientFor(request any) (*api.Client, error) {
+	name, err := m.machineFor("", request)
+	if name == "" || err != nil {
+		return m.own, err
+	}
+	unqualify(request, name)
+	if v, _ := m.view(name); v.client != nil {
+		return v.client, nil
+	}
+	return nil, api.Unreachable(name)
+}
+
 // isHeldHere reports whether a request is a prompt that this Perch has held, on its way to any machine.
 func (m *Machines) isHeldHere(request any) bool {
 	held, isHeld := request.(*pullowner.HeldPrompt)
@@ -57,7 +70,7 @@ func (m *Machines) machineFor(named string, request any) (string, error) {
 	probe := reflect.New(reflect.TypeOf(request).Elem())
 	probe.Elem().Set(reflect.ValueOf(request).Elem())
 	rewrite(probe.Interface(), func(r role, s string) string {
-		if _, known := m.view(qualified.Machine(s)); known && r != line {
+		if _, known := m.view(qualified.Machine(s)); known && r.namesThing() {
 			names = append(names, qualified.Machine(s))
 		} else if r == id {
 			names = append(names, named)
@@ -75,10 +88,10 @@ func (m *Machines) machineFor(named string, request any) (string, error) {
 func unqualify(request any, machine string) {
 	own := func(s string) string { return strings.TrimSuffix(s, "@"+machine) }
 	rewrite(request, func(r role, s string) string {
-		if r == line {
-			return s
+		if r.namesThing() {
+			return own(s)
 		}
-		return own(s)
+		return s
 	})
 	switch request := request.(type) {
 	case *string: // an id or a name to find

@@ -112,7 +112,7 @@ func (m *Machines) find(ctx context.Context, ref string) (sessions.Session, erro
 	return sessions.Find(all, ref)
 }
 
-// wait goes on across a lost link, unless it is for that.
+// wait goes on across a lost link or a restart of the app there, unless it is for that.
 func (m *Machines) wait(ctx context.Context, w service.Waiting) (sessions.Session, error) {
 	if _, isRemote := m.viewOf(w.Session); !isRemote {
 		return api.Wait.Call(ctx, m.own, w)
@@ -127,7 +127,7 @@ func (m *Machines) wait(ctx context.Context, w service.Waiting) (sessions.Sessio
 		client, own, err := m.on(w.Session)
 		if err == nil {
 			s, err := api.Wait.Call(ctx, client, service.Waiting{Session: own, States: w.States})
-			if !errors.Is(err, api.ErrUnreachable) {
+			if !errors.Is(err, api.ErrUnreachable) && !errors.Is(err, service.ErrWaitCutOff) {
 				return s, err
 			}
 		} else if s, err := m.Client.Session(w.Session); err != nil || slices.Contains(w.States, status.Unreachable) {
@@ -139,7 +139,7 @@ func (m *Machines) wait(ctx context.Context, w service.Waiting) (sessions.Sessio
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return s, fmt.Errorf("timed out after %v: the session is still %s", w.Timeout, s.Status.State)
 	}
-	return s, errors.New("the app ended during the wait")
+	return s, service.ErrWaitCutOff
 }
 
 // awaitRetry returns when a link changes, or after a moment: one that was only slow does not change.
@@ -157,14 +157,24 @@ func (m *Machines) move(ctx context.Context, r service.Moving) error {
 	r.Index = len(slices.DeleteFunc(others[:min(max(r.Index, 0), len(others))], func(s sessions.Session) bool {
 		return qualified.Machine(s.ID) != qualified.Machine(r.Session)
 	}))
-	if _, isRemote := m.viewOf(r.Session); !isRemote {
-		return api.Move.Call(ctx, m.own, r)
-	}
-	client, own, err := m.on(r.Session)
+	client, err := m.clientFor(&r)
 	if err != nil {
 		return err
 	}
-	return api.Move.Call(ctx, client, service.Moving{Session: own, Index: r.Index})
+	return api.Move.Call(ctx, client, r)
+}
+
+// resume shows the session here, as the machine that has the conversation cannot.
+func (m *Machines) resume(ctx context.Context, r service.Resuming) (sessions.Session, error) {
+	client, err := m.clientFor(&r)
+	if err != nil {
+		return sessions.Session{}, err
+	}
+	s, err := api.ResumeConversation.Call(ctx, client, r)
+	if err == nil && client != m.own {
+		err = api.Focus.Call(ctx, m.own, string(s.ID))
+	}
+	return s, err
 }
 
 // screen falls back on the last that was read, if the machine is unreachable.

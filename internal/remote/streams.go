@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"perch/internal/api"
+	"perch/internal/service"
 	"perch/sessions/search"
 )
 
@@ -43,6 +44,15 @@ func resuming[Request, Value any](m *Machines, stream api.Stream[Request, Value]
 			}
 		}
 	})
+}
+
+// takeStep tells a step that never began from one whose end was not heard.
+func (m *Machines) takeStep(ctx context.Context, r service.StepRequest) iter.Seq[service.StepEvent] {
+	client, err := m.clientFor(&r)
+	if err != nil {
+		return slices.Values([]service.StepEvent{{Result: &service.StepResult{Error: err.Error()}}})
+	}
+	return api.TakeStep.Watch(ctx, client, r)
 }
 
 // search looks on every machine at once, and yields what all have found so far. One that does not finish is named in the Warning.

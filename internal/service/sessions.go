@@ -201,6 +201,9 @@ func (svc *Sessions) DismissReceipt(context.Context) error {
 	return nil
 }
 
+// ErrWaitCutOff says nothing of the session, which may yet reach the state.
+var ErrWaitCutOff = errors.New("the app ended during the wait")
+
 // Waiting says which states to wait for.
 type Waiting struct {
 	Session sessions.ID    `json:"session"`
@@ -229,5 +232,5 @@ func (svc *Sessions) Wait(ctx context.Context, w Waiting) (sessions.Session, err
 	if errors.Is(ctx.Err(), context.DeadlineExceeded) {
 		return last, fmt.Errorf("timed out after %v: the session is still %s", w.Timeout, last.Status.State)
 	}
-	return last, errors.New("the app ended during the wait")
+	return last, ErrWaitCutOff
 }

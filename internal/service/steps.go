@@ -8,6 +8,7 @@ import (
 	"perch/internal/feature/worktree"
 	"perch/internal/tool/gh"
 	"perch/sessions"
+	"perch/sessions/status"
 )
 
 // Step is one thing to do with a session's work, on the way from done to merged. The names are part of the command line's contract.
@@ -44,7 +45,7 @@ type Progress struct {
 func (s *State) Progress(id sessions.ID) Progress {
 	session, listed := sessions.ByID(s.Sessions.Get(), id)
 	stats := s.Stats.Get()[id]
-	if !listed || session.Preparing || stats.Branch == "" {
+	if !listed || session.Preparing || session.Status.State == status.Unreachable || stats.Branch == "" {
 		return Progress{}
 	}
 	w, inWorkspace := s.Membership.Get().Of(string(id))
