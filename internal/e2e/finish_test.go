@@ -73,6 +73,22 @@ func TestTheMainButtonTakesWorkFromCommitToArchive(t *testing.T) {
 	expectEqual(t, "its state", h.forge.Pull(1).State, "MERGED")
 }
 
+func TestArchiveKeepsAWorktreeOnlyForWorkThatItsEndingProgramsWrite(t *testing.T) {
+	t.Parallel()
+	r := rig.Start(t, rig.Options{Claude: rig.NoClaude})
+	dir := r.Project("orchard")
+	plantRepository(t, r, dir)
+	r.Sh(dir, "echo cache >>.git/info/exclude")
+	for file, kept := range map[string]bool{"cache": false, "notes": true} {
+		s := r.NewIn(dir, file, "--worktree", file, "--exec", "--", "sh", "-c", `trap 'echo >$0; exit' HUP TERM; echo up; while :; do sleep 1; done`, file)
+		s.AwaitText("up")
+		_, err := r.Try("", "archive", s.ID)
+		if there := persist.CheckFolder(dir+"-"+file) == nil; there != kept || (err != nil) != kept {
+			t.Errorf("after it wrote %s, the worktree is there: %v, with the error %v", file, there, err)
+		}
+	}
+}
+
 func TestTheButtonsSendCommentsUpdateAndLand(t *testing.T) {
 	t.Parallel()
 	r := puppetRig(t, fullDesktop())

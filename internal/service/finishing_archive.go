@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"perch/internal/feature/worktree"
 	"perch/internal/tool/git"
@@ -46,14 +45,19 @@ func (svc *Finishing) Archive(ctx context.Context, r Archiving) (WorktreeDetails
 		return details, err
 	case details.Error != "":
 		return details, errors.New(details.Error)
-	case !slices.Contains([]string{"", r.Confirmed, tree.SetupDigest}, details.Losses.Digest):
+	case !details.Losses.Matches(r.Confirmed) && !details.Losses.Matches(tree.SetupDigest):
 		return details, worktree.ErrUnconfirmed
 	}
 	ctx = context.WithoutCancel(ctx)
 	if err := svc.sessions.Close(ctx, s.ID); err != nil {
 		return details, err
 	}
-	err = svc.worktrees.Remove(ctx, Removal{Worktree: tree.ID, Confirmed: details.Losses.Digest, SkipTeardown: r.SkipTeardown})
+	// A server that ends may write a cache, or delete its lock.
+	now := svc.worktrees.inspect(ctx, tree, svc.worktrees.locateSessions()).Losses
+	err = worktree.ErrUnconfirmed
+	if !now.Exceeds(details.Losses) {
+		err = svc.worktrees.Remove(ctx, Removal{Worktree: tree.ID, Confirmed: now.Digest, SkipTeardown: r.SkipTeardown})
+	}
 	if errors.Is(err, worktree.ErrUnconfirmed) {
 		err = fmt.Errorf("%s was kept, as its files changed meanwhile; see perch worktree ls", tree.Dir)
 	}

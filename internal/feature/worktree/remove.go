@@ -103,27 +103,22 @@ func (s *Store) Remove(ctx context.Context, program git.Program, id ID, confirme
 	if err != nil {
 		return err
 	}
-	if !losses.None() && losses.Digest != confirmed {
+	if !losses.Matches(confirmed) {
 		return ErrUnconfirmed
 	}
 	if teardown != nil && !w.Foreign && !missing(w.Dir) {
 		if err := teardown(ctx, w); err != nil {
 			return err
 		}
-		// It may have taken minutes. What it does to ignored files is its own business.
-		now, err := w.Losses(ctx, program)
+		now, err := w.Losses(ctx, program) // it may have taken minutes
 		if err != nil {
 			return err
 		}
-		if gained(losses.Uncommitted, now.Uncommitted) || gained(losses.Unpushed, now.Unpushed) || gained(losses.Submodules, now.Submodules) {
+		if now.Exceeds(losses) {
 			return ErrUnconfirmed
 		}
 	}
 	return s.delete(ctx, program, w, len(losses.Unpushed) == 0)
-}
-
-func gained(before, now []string) bool {
-	return slices.ContainsFunc(now, func(name string) bool { return !slices.Contains(before, name) })
 }
 
 // Vanished reports whether neither the worktree nor its repository is there, so that removing it only forgets it.

@@ -42,7 +42,7 @@ type Worktree struct {
 	Workspace string `json:"workspace,omitempty"`
 	// NeedsSetup says that it has only what git gave it. MarkReady clears it.
 	NeedsSetup bool `json:"needs_setup,omitempty"`
-	// SetupDigest is the digest of its Losses just after its first setup. While they match, it holds no work.
+	// SetupDigest is the FullDigest of its Losses just after its first setup. While they match, it holds no work.
 	SetupDigest string `json:"setup_digest,omitempty"`
 	// Kept says that the user declined to remove it, and no session has been in it since.
 	Kept   bool   `json:"kept,omitempty"`
@@ -179,7 +179,7 @@ func (s *Store) RecordSetupFiles(ctx context.Context, program git.Program, w Wor
 	if err != nil || len(l.Uncommitted)+len(l.Unpushed)+len(l.Submodules) > 0 {
 		return err
 	}
-	return s.edit(w.ID, func(w *Worktree) { w.SetupDigest = l.Digest })
+	return s.edit(w.ID, func(w *Worktree) { w.SetupDigest = l.FullDigest })
 }
 
 func (s *Store) edit(id ID, change func(*Worktree)) error {

@@ -214,6 +214,18 @@ func TestConfirmationLapsesWhenANamedFileChanges(t *testing.T) {
 	}
 }
 
+func TestConfirmationOutlastsWritesToAnIgnoredFileButTheSetupsDigestDoesNot(t *testing.T) {
+	o := newOrchard(t)
+	w := o.cut(Request{Branch: "fix"}).Worktree
+	o.sh(w.Dir, "mkdir build; echo >build/log")
+	seen := o.losses(w)
+	o.sh(w.Dir, "echo more >>build/log")
+	if err := o.remove(w, seen.FullDigest); !errors.Is(err, ErrUnconfirmed) {
+		t.Errorf("got %v", err)
+	}
+	must(t, o.remove(w, seen.Digest))
+}
+
 func TestVanishedFolderKeepsItsCommits(t *testing.T) {
 	o := newOrchard(t)
 	w := o.cut(Request{Branch: "fix"}).Worktree

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -23,8 +24,24 @@ type Losses struct {
 	Ignored []string `json:"ignored"`
 	// Submodules hold files or commits that exist nowhere else.
 	Submodules []string `json:"submodules"`
-	// Digest changes when any of these does. It is empty when there are none.
+	// Digest changes when any of these does, and is empty when there are none. It counts what is ignored by name alone,
+	// or a worktree in which a server writes its log could never be confirmed.
 	Digest string `json:"digest"`
+	// FullDigest also changes with what the ignored files hold.
+	FullDigest string `json:"-"`
+}
+
+// Matches reports whether nothing would be lost, or only what one of the two digests stood for.
+func (l Losses) Matches(digest string) bool {
+	return l.None() || digest != "" && (digest == l.Digest || digest == l.FullDigest)
+}
+
+// Exceeds reports whether l names work that an earlier reading did not. Ignored files do not count, as programs that end write those.
+func (l Losses) Exceeds(earlier Losses) bool {
+	gained := func(before, now []string) bool {
+		return slices.ContainsFunc(now, func(name string) bool { return !slices.Contains(before, name) })
+	}
+	return gained(earlier.Uncommitted, l.Uncommitted) || gained(earlier.Unpushed, l.Unpushed) || gained(earlier.Submodules, l.Submodules)
 }
 
 // None reports whether removing the worktree loses nothing.
@@ -53,7 +70,7 @@ func (p Program) Losses(ctx context.Context, w Worktree) (l Losses, err error) {
 	if err != nil {
 		return l, err
 	}
-	l.Digest = l.digest(c.Root)
+	l.Digest, l.FullDigest = l.digests(c.Root)
 	return l, nil
 }
 
@@ -151,26 +168,34 @@ func exists(path string) bool {
 	return err == nil
 }
 
-func (l Losses) digest(root string) string {
+func (l Losses) digests(root string) (digest, full string) {
 	files := slices.Concat(l.Uncommitted, l.Ignored, l.Submodules)
 	if len(files)+len(l.Unpushed) == 0 {
-		return ""
+		return "", ""
 	}
 	hash := sha256.New()
 	fmt.Fprintf(hash, "%q %q", l.Unpushed, files)
-	for _, name := range files {
-		const most = 20_000 // of each folder, so that node_modules does not take seconds
-		seen := 0
-		_ = filepath.Walk(filepath.Join(root, name), func(_ string, info os.FileInfo, err error) error {
-			seen++
-			if seen > most {
-				return filepath.SkipAll
-			}
-			if err == nil { // what has gone is no loss
-				fmt.Fprintln(hash, info.Size(), info.ModTime().UnixNano())
-			}
-			return nil
-		})
+	add := func(names []string) string {
+		for _, name := range names {
+			writeSizesAndTimes(hash, filepath.Join(root, name))
+		}
+		return fmt.Sprintf("%.6x", hash.Sum(nil))
 	}
-	return fmt.Sprintf("%.6x", hash.Sum(nil))
+	digest = add(slices.Concat(l.Uncommitted, l.Submodules))
+	return digest, add(l.Ignored)
+}
+
+func writeSizesAndTimes(to io.Writer, path string) {
+	const most = 20_000 // of each folder, so that node_modules does not take seconds
+	seen := 0
+	_ = filepath.Walk(path, func(_ string, info os.FileInfo, err error) error {
+		seen++
+		if seen > most {
+			return filepath.SkipAll
+		}
+		if err == nil { // what has gone is no loss
+			fmt.Fprintln(to, info.Size(), info.ModTime().UnixNano())
+		}
+		return nil
+	})
 }
