@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"path/filepath"
 
+	"perch/internal/feature/board"
 	"perch/internal/tool/gh"
 	"perch/internal/tool/git"
 	"perch/sessions/launch"
@@ -20,8 +21,8 @@ func FindGH(env launch.Env) (gh.Program, error) {
 	return gh.Program{Path: path, Env: env}, err
 }
 
-// FindGit returns the git of a user with that environment.
+// FindGit returns the git of a user with that environment. To it, a card is not a session's work.
 func FindGit(env launch.Env) (git.Program, error) {
 	path, err := env.Find("git", "")
-	return git.Program{Path: path, Env: env}, err
+	return git.Program{Path: path, Env: env, Aside: board.DefaultFolder}, err
 }

@@ -10,7 +10,6 @@ import (
 	"time"
 
 	"perch/internal/base/latest"
-	"perch/internal/feature/board"
 	"perch/internal/tool/git"
 	"perch/sessions"
 	"perch/sessions/agent"
@@ -134,7 +133,7 @@ func (r *statsReader) readCheckout(ctx context.Context, c git.Checkout) (git.Sta
 	if err != nil {
 		return git.Status{}, err
 	}
-	return program.Status(ctx, c, board.Location{}.In("").Dir) // a card is not a session's work
+	return program.Status(ctx, c)
 }
 
 // follow refreshes the followers of the sessions that have moved on, and stops those of the ones that are gone.

@@ -30,10 +30,13 @@ type Location struct {
 	Source Source `json:"source,omitempty"`
 }
 
+// DefaultFolder is where in a workspace its cards are, unless its Location says otherwise.
+const DefaultFolder = ".perch/tasks"
+
 // In returns the board at this place, for a workspace in dir.
 func (p Location) In(dir string) Board {
 	dir = filepath.Clean(dir)
-	b := Board{Dir: filepath.Join(dir, cmp.Or(p.Folder, ".perch/tasks")), root: dir, workspaceDir: dir}
+	b := Board{Dir: filepath.Join(dir, cmp.Or(p.Folder, DefaultFolder)), root: dir, workspaceDir: dir}
 	if filepath.IsAbs(p.Folder) {
 		b.Dir, b.root = filepath.Clean(p.Folder), filepath.Clean(p.Folder)
 	}

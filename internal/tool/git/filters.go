@@ -55,7 +55,7 @@ func (r reader) close() { _ = os.RemoveAll(r.scratch) } // it is in the system's
 // seeminglyChanged returns the files, such as those of LFS and git-crypt, that differ
 // from the index only because their filter did not run.
 func (r reader) seeminglyChanged(ctx context.Context) (names []string, err error) {
-	out, err := r.withEnv("GIT_LITERAL_PATHSPECS=0").run(ctx, "ls-files", "-z", "--modified", "--stage", "--debug", "--", ":(exclude,attr:!filter)")
+	out, err := r.run(ctx, "ls-files", "-z", "--modified", "--stage", "--debug", "--", ":(exclude,attr:!filter)")
 	if out == "" {
 		return nil, err
 	}

@@ -33,6 +33,21 @@ type Program struct {
 	Env  []string
 	// HookWait is how long a finished worktree waits for its post-checkout hook, which then goes on by itself. Zero means 30 s.
 	HookWait time.Duration
+	// Aside is a relative path with slashes. The files in such a folder, at any depth, can be committed but are not work:
+	// they change no Status and no Snapshot's ID, and hold up no merge.
+	Aside string
+}
+
+// workPaths is a pathspec for all but what is Aside.
+func (p Program) workPaths() []string {
+	if p.Aside == "" {
+		return nil
+	}
+	return []string{":(exclude,glob)**/" + p.Aside + "/**"}
+}
+
+func (p Program) isAside(name string) bool {
+	return p.Aside != "" && strings.Contains("/"+name, "/"+p.Aside+"/")
 }
 
 // runner runs git in one checkout.
@@ -45,8 +60,8 @@ type runner struct {
 
 // at returns a runner that does as the user's git would in dir, but asks no questions.
 func (p Program) at(dir string) runner {
-	// These would point git at another repository's files.
-	env := environ.Without(p.Env, "GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_CONFIG")
+	// These would point git at another repository's files, or have it misread a pathspec.
+	env := environ.Without(p.Env, "GIT_DIR", "GIT_WORK_TREE", "GIT_COMMON_DIR", "GIT_INDEX_FILE", "GIT_OBJECT_DIRECTORY", "GIT_CONFIG", "GIT_LITERAL_PATHSPECS")
 	return runner{path: p.Path, dir: dir, env: append(env, "GIT_TERMINAL_PROMPT=0"), limit: commandTimeout}
 }
 

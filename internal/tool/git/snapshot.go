@@ -28,8 +28,8 @@ type Snapshot struct {
 	Head string
 	// Tree is a git tree of the files. Its new objects are in the Snapshots, not in the repository.
 	Tree string
-	// ID differs whenever the files do. It also covers what Tree lacks: huge files, those that git is told not to
-	// look at, and changes in submodules.
+	// ID differs whenever the files do, but for those set Aside. It also covers what Tree lacks: huge files, those that
+	// git is told not to look at, and changes in submodules.
 	ID string
 	// LeftOut counts the changed files that are too large, too many or unreadable.
 	LeftOut int
@@ -121,9 +121,21 @@ func (s Snapshots) identify(ctx context.Context, r reader, tree string, leftOut 
 	if err != nil {
 		return "", err
 	}
+	var aside []string
 	for record := range records(index) {
-		if tag, name, _ := strings.Cut(record, " "); tag != "H" && tag != "M" && !r.assumed[name] { // assume-unchanged or skip-worktree
+		switch tag, name, _ := strings.Cut(record, " "); {
+		case s.Program.isAside(name):
+			aside = append(aside, name)
+		case tag != "H" && tag != "M" && !r.assumed[name]: // assume-unchanged or skip-worktree
 			leftOut = append(leftOut, name)
+		}
+	}
+	if len(aside) > 0 {
+		if err := r.updateIndex(ctx, aside, "--force-remove"); err != nil {
+			return "", err
+		}
+		if tree, err = r.run(ctx, "write-tree", "--missing-ok"); err != nil {
+			return "", err
 		}
 	}
 	id := sha256.New()

@@ -89,6 +89,24 @@ func TestASnapshotIsTheTreeThatAddingEverythingWouldGive(t *testing.T) {
 	}
 }
 
+func TestFilesThatAreSetAsideChangeTheTreeButNotTheID(t *testing.T) {
+	t.Parallel()
+	r := newRepo(t)
+	r.commit("crop", "pears\n")
+	r.program.Aside = ".perch/tasks"
+	s := r.snapshots()
+	last := r.snapshot(s)
+	for _, edit := range [][2]string{{".perch/tasks/a.md", "todo"}, {".perch/tasks/a.md", "done"}, {"web/.perch/tasks/b.md", "todo"}, {"my.perch/tasks/c.go", "code"}} {
+		r.write(edit[0], edit[1])
+		now := r.snapshot(s)
+		if now.Tree == last.Tree || (now.ID != last.ID) != (edit[1] == "code") {
+			t.Errorf("after an edit of %s: %+v, from %+v", edit[0], now, last)
+		}
+		r.git("add", "--all")
+		last = now
+	}
+}
+
 func TestEditsThatTheTreeLacksStillChangeTheID(t *testing.T) {
 	t.Parallel()
 	r, inner := newRepo(t), newRepo(t)

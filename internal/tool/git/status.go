@@ -36,13 +36,9 @@ type Status struct {
 	Position       Position
 }
 
-// Status reads a checkout, but for the folders at any depth that have one of some relative paths.
-// If only the lines cannot be counted, the rest comes with the error.
-func (p Program) Status(ctx context.Context, c Checkout, leaveOut ...string) (Status, error) {
-	var paths []string
-	for _, folder := range leaveOut {
-		paths = append(paths, ":(exclude,glob)**/"+filepath.ToSlash(folder)+"/**")
-	}
+// Status reads a checkout. If only the lines cannot be counted, the rest comes with the error.
+func (p Program) Status(ctx context.Context, c Checkout) (Status, error) {
+	paths := p.workPaths()
 	r, err := p.read(ctx, c)
 	if err != nil {
 		return Status{}, err

@@ -161,14 +161,15 @@ func TestPartialCloneFetchesNothing(t *testing.T) {
 	expectNoRun()
 }
 
-func TestAFolderThatIsLeftOutIsNoChange(t *testing.T) {
+func TestAFolderThatIsSetAsideIsNoChange(t *testing.T) {
 	t.Parallel()
 	r := newRepo(t)
 	r.commit("web/.perch/tasks/old.md", "todo\n")
 	r.write("web/.perch/tasks/old.md", "done\n")
 	r.write(".perch/tasks/new.md", "todo\n")
+	r.program.Aside = ".perch/tasks"
 	for _, want := range []int{0, 1} {
-		status, err := r.program.Status(t.Context(), r.found(), ".perch/tasks")
+		status, err := r.status()
 		if err != nil || status.Added != want || status.Removed != 0 || status.Dirty != (want > 0) {
 			t.Errorf("with %d other changes: %+v, %v", want, status, err)
 		}

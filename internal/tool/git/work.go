@@ -58,7 +58,7 @@ func (w Work) start(ctx context.Context) (tree, target, error) {
 	if err := w.Checkout.checkFinished(); err != nil {
 		return tree{}, target{}, err
 	}
-	t, err := w.runner().tree(ctx)
+	t, err := w.runner().tree(ctx, w.Program.workPaths()...)
 	if err != nil {
 		return t, target{}, err
 	}

@@ -26,7 +26,7 @@ func (w Work) runCommitHooks(ctx context.Context, head, firstHook, source, messa
 			return "", fmt.Errorf("nothing was landed, as the %s hook did not succeed: %w", hook[0], err)
 		}
 	}
-	if now, err := r.tree(ctx); err != nil || now.dirty || now.commit != head {
+	if now, err := r.tree(ctx, w.Program.workPaths()...); err != nil || now.dirty || now.commit != head {
 		return "", cmp.Or(err, errors.New("nothing was landed, as the files changed while the hooks ran; commit them first"))
 	}
 	edited, err := os.ReadFile(path)

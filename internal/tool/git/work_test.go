@@ -180,6 +180,27 @@ func TestLandKeepsUnsavedWorkInTheBasesCheckout(t *testing.T) {
 	}
 }
 
+func TestFilesThatAreSetAsideHoldUpNoMergeAndOutliveOneThatIsUndone(t *testing.T) {
+	main, topic := branchOff(t)
+	topic.commit(".perch/tasks/old.md", "todo")
+	topic.write(".perch/tasks/old.md", "done")
+	topic.write(".perch/tasks/new.md", "todo")
+	topic.program.Aside = ".perch/tasks"
+	main.commit("theirs", "1")
+	cards := topic.git("status", "--short")
+
+	topic.hook("pre-merge-commit", "exit 1")
+	if err := topic.work().Sync(t.Context(), false); err == nil || !strings.Contains(err.Error(), "undone") {
+		t.Fatalf("a hook that refuses gave %v", err)
+	}
+	topic.hook("pre-merge-commit", "exit 0")
+	must(t, topic.work().Sync(t.Context(), false))
+	must(t, topic.work().Land(t.Context(), "Round"))
+	if got := topic.git("status", "--short"); got != cards {
+		t.Errorf("the changes are %q, want %q", got, cards)
+	}
+}
+
 func TestLandTakesItsMessageFromTheHooksButNoFilesThatTheyChange(t *testing.T) {
 	main, topic := branchOff(t)
 	topic.commit("ours", "1")
