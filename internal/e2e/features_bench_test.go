@@ -100,7 +100,7 @@ func (w *world) sessionFeatures() []feature {
 				func() { openTerminal(w.b, w.Rig, w.subject.Session, magenta) }, w.press("ctrl+shift+f"), w.write("Cr")), key("a"))},
 		{name: "Send a prompt, to its Enter", command: w.hears(1, nil, w.command("send", w.listeners[0], harvest))},
 		{name: "Reply on a tile, to its paste", window: step{
-			before: inTurn(w.chooseNewSubject, w.reportDone, w.press("ctrl+shift+r"), w.write(harvest), func() { time.Sleep(steady) }),
+			before: inTurn(w.chooseNewSubject, w.drawInputBox, w.press("ctrl+shift+r"), w.write(harvest), func() { time.Sleep(steady) }),
 			act:    key("Return"), done: func() bool { return w.subject.Shows(harvest) }}},
 		{name: "Rename",
 			command: step{before: w.replaceSubject, act: w.onSubject("rename", "Pears")},
@@ -108,7 +108,7 @@ func (w *world) sessionFeatures() []feature {
 				done: func() bool { return strings.Contains(w.Perch("ls"), "Quinces") }}},
 		{name: "Sleep",
 			command: step{before: w.replaceSubject, act: w.onSubject("sleep")},
-			window: step{before: inTurn(w.chooseNewSubject, w.press("Menu"), w.focusOn(menuTitle), w.press("Up", "Up")),
+			window: step{before: inTurn(w.chooseNewSubject, w.press("Menu"), w.focusOn(menuTitle), w.press("End", "Up", "Up", "Up")),
 				act: key("Return"), done: w.noTileIs(blue)}},
 		{name: "Restart", command: step{act: w.onSubject("restart")}},
 		{name: "Close",

@@ -126,8 +126,10 @@ func (w *world) markAllow() {
 	w.Desktop.Key("Right")
 }
 
-// reportDone gives Claude's sign that its input box is drawn, for which a prompt would wait.
-func (w *world) reportDone() { await.Must(w.b, w.subject.print("\x1b]7501;state=done\a")) }
+// drawInputBox shows an empty box and reports it as Claude does, since a prompt would wait for that.
+func (w *world) drawInputBox() {
+	await.Must(w.b, w.subject.print("\x1b[H────\r\n❯\r\n────\x1b[2;3H\x1b]7501;state=done\a"))
+}
 
 // closeWindows leaves the browser's, and those that have no frame, as the sidebar has not.
 func (w *world) closeWindows() {
