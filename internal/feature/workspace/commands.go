@@ -39,7 +39,8 @@ func Suggest(dir string) Commands {
 // readManifest returns nothing for a file that cannot be read, which then suggests nothing.
 func readManifest(dir, name string) []byte {
 	content, _ := persist.ReadFile(filepath.Join(dir, name), maxManifest)
-	return content
+	text, _ := persist.Text(content)
+	return text
 }
 
 func has(dir, name string) bool {

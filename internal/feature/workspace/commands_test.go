@@ -15,7 +15,7 @@ func TestSuggestionsComeFromTheMostSpecificFile(t *testing.T) {
 		"nothing":   {},
 		"malformed": {files: map[string]string{"package.json": "{", "conductor.json": `{"scripts": 1}`}},
 		"npm":       {map[string]string{"package.json": scripts, "package-lock.json": ""}, Commands{Setup: "npm ci", Run: "npm run dev", Check: "npm run test"}},
-		"pnpm":      {map[string]string{"package.json": "{}", "pnpm-lock.yaml": ""}, Commands{Setup: "pnpm install --frozen-lockfile"}},
+		"pnpm":      {map[string]string{"package.json": "\uFEFF{}\r\n", "pnpm-lock.yaml": ""}, Commands{Setup: "pnpm install --frozen-lockfile"}},
 		"make": {
 			map[string]string{"go.mod": "", "Makefile": "setup := 1\ninstall:\n\tcp x /usr/bin\nrun-all:\ntest: build\n"},
 			Commands{Setup: "go mod download", Check: "make test"},
