@@ -32,7 +32,6 @@ func show(w fyne.Window) (fresh bool) {
 	if v := viewport(w); v != nil && fresh {
 		reportLeaving(v, func(bool) {})
 		repaintAfterResizing(v)
-		trimSoon()
 	}
 	return fresh
 }
@@ -48,6 +47,7 @@ func create(w fyne.Window) (fresh bool) {
 	w.Show()
 	if fresh && viewport(w) != nil {
 		followKeymap(w)
+		trimSoon()
 	}
 	return fresh
 }
