@@ -150,6 +150,12 @@ func (s *screen) detach(f *feed) {
 	s.resizeSoon()
 }
 
+func (s *screen) isStale(f *feed) bool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	return f.stale
+}
+
 // take returns f's backlog, and reuses spare for the next.
 func (s *screen) take(f *feed, spare []byte) []byte {
 	s.mu.Lock()

@@ -94,3 +94,22 @@ func TestTheViewerLastUsedOwnsTheSize(t *testing.T) {
 		}
 	})
 }
+
+func TestAFreshStartWaitsForALullButNotPastItsDeadline(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		for _, flood := range []time.Duration{0, freshEvery / 2, 3 * freshEvery} {
+			output, began := make(chan struct{}, 1), time.Now()
+			go func() {
+				for time.Since(began) < flood {
+					notify(output)
+					time.Sleep(time.Millisecond)
+				}
+			}()
+			awaitLull(output, began.Add(freshEvery))
+			if waited, want := time.Since(began), min(flood, freshEvery); waited < want || waited > want+8*floodPause {
+				t.Errorf("under a flood of %v it waited %v", flood, waited)
+			}
+			time.Sleep(flood)
+		}
+	})
+}

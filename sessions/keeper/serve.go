@@ -135,6 +135,21 @@ func (k *keeper) readWatcher(l *link) {
 // A write this large is no echo of a key, so the one after it can wait a moment.
 const floodSize, floodPause = 2 << 10, time.Millisecond
 
+// freshEvery spaces out the fresh starts of a viewer that keeps falling behind, as the program waits while each is made.
+const freshEvery = 100 * time.Millisecond
+
+// awaitLull returns when output pauses, or at the deadline.
+func awaitLull(output <-chan struct{}, deadline time.Time) {
+	for time.Now().Before(deadline) {
+		time.Sleep(4 * floodPause)
+		select {
+		case <-output:
+		default:
+			return
+		}
+	}
+}
+
 func (k *keeper) serveViewer(l *link, size Size) {
 	f := k.screen.attach()
 	defer k.screen.detach(f)
@@ -151,7 +166,12 @@ func (k *keeper) serveViewer(l *link, size Size) {
 		k.readViewer(l, f, used)
 	}()
 	var frames []byte
+	var refreshed time.Time
 	for last := false; ; {
+		if k.screen.isStale(f) {
+			awaitLull(f.wake, refreshed.Add(freshEvery))
+			refreshed = time.Now()
+		}
 		frames = k.screen.take(f, frames)
 		if _, err := l.Write(frames); err != nil || last {
 			return
