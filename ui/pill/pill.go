@@ -26,6 +26,8 @@ const (
 	topMargin = 4
 	// headerDepth is how far the headers of Perch's windows reach down into them. A pull request's are the deepest.
 	headerDepth = 170
+	// headerMargin is the empty top of a header. With it, the pill fits over GNOME's title bar.
+	headerMargin = 4
 )
 
 // Commands are what the pill can ask for. Each returns at once.
@@ -145,6 +147,7 @@ func (p *Pill) belowHeaders(frame image.Rectangle) image.Rectangle {
 	fromTop := slices.SortedFunc(slices.Values(p.windows), func(a, b image.Rectangle) int { return a.Min.Y - b.Min.Y })
 	for _, header := range fromTop {
 		header.Max.Y = header.Min.Y + native.Pixels(p.overlay, headerDepth)
+		header.Min.Y += native.Pixels(p.overlay, headerMargin)
 		if frame.Overlaps(header) {
 			frame = frame.Add(image.Pt(header.Max.X-native.Pixels(p.overlay, padding)-frame.Max.X, header.Max.Y-frame.Min.Y))
 		}

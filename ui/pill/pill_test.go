@@ -110,6 +110,10 @@ func TestItKeepsOffTheHeadersOfPerchsWindowsUntilItIsDragged(t *testing.T) {
 	p, d := newPill(t)
 	p.SetSessions([]sessions.Session{d.session("a", status.NeedsInput, 0)})
 	top := d.frame
+	p.SetWindows([]image.Rectangle{image.Rect(300, top.Max.Y-1, 3000, 900)})
+	if d.frame != top {
+		t.Errorf("it left a title bar that has room for it, for %v", d.frame)
+	}
 	p.SetWindows([]image.Rectangle{image.Rect(2000, 130, 3000, 800), image.Rect(300, 24, 3000, 900), image.Rect(0, 200, 900, 800)})
 	if want := top.Add(image.Pt(3000-padding-top.Max.X, 130+headerDepth-top.Min.Y)); d.frame != want {
 		t.Errorf("over two windows it is at %v, want %v", d.frame, want)
