@@ -111,6 +111,19 @@ func CheckLabel(stats service.Stats) string {
 	return "check " + string(stats.Check.State)
 }
 
+// ExplainCheck is CheckLabel in full.
+func ExplainCheck(stats service.Stats) string {
+	if stats.Check.Unwatched {
+		return "The last check " + string(stats.Check.State) + ". This checkout is too large to watch, so a later edit of yours may have gone unnoticed"
+	}
+	return map[evidence.State]string{
+		evidence.Running: "The check is running, or waits for another session's",
+		evidence.Passed:  "The check passed on these files",
+		evidence.Failed:  "The check failed on these files",
+		evidence.Stale:   "The check has no result for these files",
+	}[stats.Check.State]
+}
+
 // Explain spells the facts out, one to a line.
 func Explain(stats service.Stats) string {
 	var lines []string
@@ -123,15 +136,8 @@ func Explain(stats service.Stats) string {
 	if stats.Added+stats.Removed > 0 {
 		lines = append(lines, fmt.Sprintf("%s added, %d removed", Plural(stats.Added, "line"), stats.Removed))
 	}
-	if state := stats.Check.State; stats.Check.Unwatched {
-		lines = append(lines, "The last check "+string(state)+". This checkout is too large to watch, so a later edit of yours may have gone unnoticed")
-	} else if state != "" {
-		lines = append(lines, map[evidence.State]string{
-			evidence.Running: "The check is running, or waits for another session's",
-			evidence.Passed:  "The check passed on these files",
-			evidence.Failed:  "The check failed on these files",
-			evidence.Stale:   "The check has no result for these files",
-		}[state])
+	if stats.Check.State != "" {
+		lines = append(lines, ExplainCheck(stats))
 	}
 	if len(stats.Ports) > 0 {
 		var hosts []string

@@ -96,6 +96,9 @@ func (v *View) SetDocument(d *diffview.Document, keepPlace bool) {
 	if d == v.document && keepPlace {
 		return
 	}
+	if v.footer.noticeInk != kit.Failed { // the files have moved on since "Sent"
+		v.footer.notice = ""
+	}
 	v.document = d
 	full := d != nil && len(d.Files) > 0
 	kit.SetVisible(v.Container, v.Diff, full)

@@ -157,6 +157,18 @@ func TestACommentThatIsNotSavedKeepsItsTextAndIsNotSentWithout(t *testing.T) {
 	r.wantCards()
 }
 
+func TestSentGoesOnceTheFilesChange(t *testing.T) {
+	r := newRig(t, service.Review{Session: "s"})
+	r.keys("vcWhy?\n")
+	r.send()
+	r.queue.Finish()
+	sent := r.footer.hint.String()
+	r.showPatch(" a", "-b", "+e", " d")
+	if now := r.footer.hint.String(); sent != "Sent" || now == sent {
+		t.Errorf("the footer said %q, and then %q", sent, now)
+	}
+}
+
 func TestASelectionFollowsItsLinesToTheEditor(t *testing.T) {
 	r := newRig(t, service.Review{Session: "s"})
 	r.keys("v↓")

@@ -85,9 +85,12 @@ func (r *chipRow) place(size fyne.Size) {
 		}
 	}
 	for i, chip := range shown {
-		left, text := x, r.text(i)
-		putIcon(chip.Kind, r.ink)
-		text.Set(chip.Text, r.ink)
+		left, text, ink := x, r.text(i), r.ink
+		if chip.Kind == present.FailedCheck {
+			ink = kit.Ink
+		}
+		putIcon(chip.Kind, ink)
+		text.Set(chip.Text, ink)
 		kit.Put(text, x, 0, text.Width(), chipsHeight)
 		x += text.Width() + iconStep - chipIcon
 		for _, mark := range chip.Marks {

@@ -3,6 +3,7 @@
 package steps
 
 import (
+	"cmp"
 	"context"
 	"strings"
 
@@ -11,6 +12,7 @@ import (
 	"perch/internal/api"
 	"perch/internal/base/plain"
 	"perch/internal/feature/drafts"
+	"perch/internal/feature/evidence"
 	"perch/internal/service"
 	"perch/internal/tool/git"
 	"perch/sessions"
@@ -45,7 +47,7 @@ func (w *Windows) Show(ctx context.Context, s sessions.Session, step service.Ste
 	stats := w.Machine.Stats.Get()[s.ID]
 	about := plain.Join(present.ShortName(s), present.Position(stats))
 	f.Add("Session", form.RowHeight, form.Cell{Object: kit.NewText(about, kit.Font{Size: kit.NameSize}, kit.Ink)})
-	verb, fill := addFields(f, step, draft)
+	verb, fill := addFields(f, step, draft, stats)
 	out := newOutput()
 	f.Add("Output", outputHeight, form.Cell{Object: out.Container})
 	go kit.Follow(ctx, &out.lines, out.show)
@@ -90,7 +92,17 @@ func (w *Windows) Show(ctx context.Context, s sessions.Session, step service.Ste
 }
 
 // addFields returns the label of the form's button, and a function that reads the fields, if there are any.
-func addFields(f *form.Form, step service.Step, draft service.Text) (verb string, fill func(*service.StepRequest)) {
+func addFields(f *form.Form, step service.Step, draft service.Text, stats service.Stats) (verb string, fill func(*service.StepRequest)) {
+	explain := func(effect string) {
+		ink := kit.Muted
+		if stats.Check.State == evidence.Failed {
+			ink = kit.Failed
+		}
+		if check := present.ExplainCheck(stats); check != "" {
+			effect = check + ". " + effect
+		}
+		f.SetMessage(effect, ink)
+	}
 	text := func(title, body string) func() service.Text {
 		first, rest := f.Field(title, draft.Title, ""), f.Paragraph(body, "Optional", paragraphHeight)
 		rest.SetText(draft.Body[:min(len(draft.Body), form.MaxText)])
@@ -99,16 +111,16 @@ func addFields(f *form.Form, step service.Step, draft service.Text) (verb string
 	switch step {
 	case service.StepCommit:
 		read := text("Summary", "Description")
-		f.SetMessage("Every change is committed, new files included.", kit.Muted)
+		explain("Every change is committed, new files included.")
 		return "Commit", func(r *service.StepRequest) { r.Text = read() }
 	case service.StepCreatePull:
 		read, state := text("Title", "Description"), f.Choice("Open it as", []string{"Ready for review", "A draft"}, 0)
-		f.SetMessage("The branch is pushed first.", kit.Muted)
+		explain("The branch is pushed first.")
 		return "Create", func(r *service.StepRequest) { r.Text, r.Draft = read(), state.Chosen() == 1 }
 	case service.StepLand:
 		method := f.Choice("Method", []string{"Merge, keeping its commits", "Squash into one commit"}, 0)
-		read := text("Squash summary", "Description")
-		f.SetMessage("The branch is merged into your local base branch. Nothing is pushed.", kit.Muted)
+		read := text("Squash summary", "Squash details")
+		explain("The branch is merged into your local " + cmp.Or(stats.Position.Base, "base") + ". Nothing is pushed.")
 		return "Land", func(r *service.StepRequest) { r.Text, r.Squash = read(), method.Chosen() == 1 }
 	default:
 		return "Try again", nil
