@@ -56,8 +56,9 @@ type Sidebar struct {
 	loaded     bool
 	problems   []present.Problem
 	saved      settings.Sidebar
-	selected   sessions.ID
 	hasTray    bool
+	// selected is empty while no terminal has the keyboard, and lastSelected is the one before.
+	selected, lastSelected sessions.ID
 
 	// layout is updated before saved, so that the user never waits for the disk.
 	layout settings.Sidebar
@@ -147,10 +148,17 @@ func (s *Sidebar) SetProblems(problems []present.Problem) {
 	s.draw()
 }
 
-// SetSelected marks the session whose terminal has the keyboard.
+// SetSelected marks the session whose terminal has the keyboard, and scrolls to it unless the user is at work in the sidebar.
 func (s *Sidebar) SetSelected(id sessions.ID) {
 	s.selected = id
 	s.draw()
+	// Coming back to the same session must not undo the user's scrolling.
+	if id != "" && id != s.lastSelected {
+		s.lastSelected = id
+		if !s.list.isPointedAt() && !s.hasKeyboard {
+			s.list.reveal(id)
+		}
+	}
 }
 
 // SetSettings applies the saved settings, if they have changed.

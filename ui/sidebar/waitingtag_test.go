@@ -60,6 +60,19 @@ func TestBeaconsCountTheWaitingTilesOutOfSightAndLeadToTheNearest(t *testing.T) 
 	r.want("commands", r.asked.log)
 }
 
+func TestTheListFollowsTheSessionThatIsShownButNotUnderThePointer(t *testing.T) {
+	r := newRig(t, docked(), some(60, status.Working)...)
+	r.SetSelected("s59")
+	r.wantInView("s59")
+	r.list.reveal("s30")
+	r.SetSelected("")
+	r.SetSelected("s59")
+	r.wantInView("s30")
+	r.hasPointer = true
+	r.SetSelected("s0")
+	r.wantInView("s30")
+}
+
 func TestARequestThatABeaconCoversIsUncoveredBeforeItIsAllowed(t *testing.T) {
 	r := newRig(t, docked(), some(60, status.Working)...)
 	r.ask(30, "b", command("make"))
