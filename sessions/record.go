@@ -48,6 +48,7 @@ type record struct {
 	Rerun     bool `json:"rerun,omitempty"`
 	Scheduled bool `json:"scheduled,omitempty"`
 
+	Task         string `json:"task,omitempty"`
 	Title        string `json:"title,omitempty"` // the agent's
 	Conversation string `json:"conversation,omitempty"`
 	// Transcript is where the agent last said that it keeps the conversation.
@@ -68,8 +69,9 @@ type record struct {
 	Failure string `json:"failure,omitempty"`
 	// Used says that the user has typed in it, or sent it a prompt, at any time.
 	Used bool `json:"used,omitempty"`
-	// InTurn tells what was cut off when the power went, which leaves no exit record.
-	InTurn bool `json:"in_turn,omitempty"`
+	// InTurn and Finished tell what was cut off, or unread, when the power went, which leaves no exit record.
+	InTurn   bool `json:"in_turn,omitempty"`
+	Finished bool `json:"finished,omitempty"`
 	// CutOff says that a quit or a crash interrupted its command or turn, which has not been taken up again.
 	CutOff bool `json:"cut_off,omitempty"`
 	// IdleSince is zero unless it has been read, has nothing pending and is not being looked at.
@@ -87,7 +89,7 @@ func (r record) agent() agent.Agent { return agents.Of(r.kind()) }
 func (r record) resumes() bool { return r.agent().Can().Resume }
 
 func (r record) name() string {
-	return cmp.Or(r.Name, r.Label, r.Title, cleanName(filepath.Base(r.Dir)))
+	return cmp.Or(r.Name, r.Label, r.Title, r.Task, cleanName(filepath.Base(r.Dir)))
 }
 
 // follow takes from a keeper's state what a restore needs.

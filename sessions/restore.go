@@ -120,6 +120,7 @@ func (m *Manager) loadEnded(e *entry) {
 			e.state, e.due = starting(), true
 			e.restoring = restoring{stage: pending, cutOff: r.resumes() && (last.CutOff || !recorded && r.InTurn)}
 			r.CutOff = r.CutOff || e.restoring.cutOff
+			r.Unread = r.Unread || r.resumes() && !recorded && r.Finished
 			if last.CutOff {
 				r.Since = last.Status.Since
 			}

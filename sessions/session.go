@@ -17,7 +17,7 @@ type ID string
 // and are never modified once published.
 type Session struct {
 	ID ID
-	// Name is one printable line: the user's name for it, else its label, else the agent's title, else the folder's.
+	// Name is one printable line: the user's name for it, else its label, else the agent's title, else its task or the folder's.
 	Name string
 	Dir  string
 	// Parent and Role are empty unless it is a child.

@@ -26,6 +26,8 @@ type Spec struct {
 	// Label is the name of what the session was started from. It stands until the user gives another.
 	Label  string `json:"label,omitempty"`
 	Prompt string `json:"prompt,omitempty"`
+	// Task names the session until its agent has a title for it.
+	Task string `json:"-"`
 	// Conversation is a past one to pick up. Transcript may say where it is, which can be outside the agent's usual folder.
 	Conversation string `json:"conversation,omitempty"`
 	Transcript   string `json:"transcript,omitempty"`
@@ -77,7 +79,7 @@ func (m *Manager) start(spec Spec, first intent, unplaced bool) (ID, error) {
 	}
 	e := m.newEntry(record{
 		ID: cmp.Or(spec.ID, NewID()), Intent: first, Name: cleanName(spec.Name), Dir: filepath.Clean(spec.Dir), Args: spec.Args,
-		Kind: spec.Kind, Exec: spec.Exec, Unplaced: unplaced,
+		Kind: spec.Kind, Exec: spec.Exec, Unplaced: unplaced, Task: cleanName(spec.Task),
 		Label: cleanName(spec.Label), Conversation: spec.Conversation, Transcript: spec.Transcript, Rerun: spec.Rerun, Scheduled: spec.Scheduled,
 	})
 	e.callerEnv = spec.Env

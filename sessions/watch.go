@@ -83,7 +83,7 @@ func (m *Manager) observe(e *entry, state keeper.State) {
 		crashed := s.Ended && (state.CutOff || s.AlertID == status.AlertKeeperLost && r.InTurn)
 		r.CutOff = r.CutOff && !s.State.Busy() || crashed && r.resumes()
 		if s.AlertID != status.AlertKeeperLost { // else no exit record tells what was cut off
-			r.InTurn = s.Occupied() && s.Conversation != ""
+			r.InTurn, r.Finished = s.Occupied() && s.Conversation != "", s.State == status.Finished
 		}
 		// An agent that can resume comes back after a crash. Any other stays ended, however it ended.
 		if s.Ended && r.Intent == intentRunning && !state.Stopped && s.AlertID != status.AlertKeeperLost && (!r.resumes() || s.State == status.Exited) {

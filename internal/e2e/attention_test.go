@@ -65,6 +65,32 @@ func TestAQuestionAnUnreadMarkAndACutOffTurnOutlastAQuit(t *testing.T) {
 	}
 }
 
+func TestOnlyAnUnreadTurnIsStillBlueAfterAPowerCut(t *testing.T) {
+	t.Parallel()
+	r := rig.Start(t, headless())
+	unread, read := r.Claude("orchard"), r.Claude("meadow")
+	finishTurn(r, unread)
+	finishTurn(r, read)
+	unread.AwaitTranscript(harvested)
+	read.AwaitTranscript(harvested)
+	r.Perch("focus", read.ID)
+	read.Await(rig.Idle)
+	r.Perch("rename", read.ID, "saved") // which returns once the list is on disk
+	r.Kill()
+	for _, signal := range []syscall.Signal{syscall.SIGSTOP, syscall.SIGKILL} { // so that no keeper sees its agent end
+		for _, p := range r.Processes() {
+			_ = p.Signal(signal) // it may have just ended
+		}
+	}
+	await.Until(t, "every process to end", func() bool { return len(r.Processes()) == 0 })
+
+	r.Launch()
+	unread.Await(rig.Finished)
+	read.Await(rig.Idle)
+	r.Perch("focus", unread.ID)
+	unread.Await(rig.Idle)
+}
+
 func TestContinueRestartsASessionThatCrashedInItsTurn(t *testing.T) {
 	t.Parallel()
 	r := rig.Start(t, headless())

@@ -37,6 +37,7 @@ func TestAFailedSetupIsRetriedFromItsTileAndClaudeThenRunsTheProject(t *testing.
 	s := r.Handle(rig.Info{ID: strings.TrimSpace(id)})
 	awaitTail(s, rig.Error, "lib")
 	expectEqual(t, "the requests to the model before the setup", len(r.API.Requests()), 0)
+	expectEqual(t, "its name", s.Info().Name, "Run the app")
 
 	r.Sh(dir, "echo VERB=ripen >lib")
 	r.Desktop.Click(awaitButton(t, r, sidebarTitle, primary))

@@ -40,6 +40,9 @@ func (svc *Sessions) Start(ctx context.Context, start Start) (sessions.Session, 
 		spec, _, _ := svc.complete(start) // it fails again below
 		_, prompt := spec.Agent().TakePrompt(start.Args)
 		start.Worktree.Branch, start.Worktree.Numbered = worktree.BranchName(cmp.Or(start.Prompt, prompt, start.Name)), true
+		if start.Prompt != "" || prompt != "" {
+			start.Task = worktree.TaskOf(start.Worktree.Branch) // the prompt itself is never saved with a session
+		}
 	}
 	spec, w, err := svc.complete(start)
 	inWorktree := start.Worktree != worktree.Request{}

@@ -43,6 +43,14 @@ func TestTimeReadsAsTheStateAndItsAge(t *testing.T) {
 	}
 }
 
+func TestARestoredTileShowsWhatWasLastSaid(t *testing.T) {
+	s := session("orchard", status.Idle, 0)
+	s.Status.Turn.Message = "The pears are in.\n\nThe plums are next."
+	if rows, _ := Rows([]sessions.Session{s}, nil, "", noon()); rows[0].Tail != "The pears are in." {
+		t.Errorf("the tile says %q", rows[0].Tail)
+	}
+}
+
 func TestAgeChangesExactlyWhenItSays(t *testing.T) {
 	for now := noon(); now.Before(noon().Add(4 * day)); {
 		text, changes := Age(noon(), now)

@@ -1,6 +1,7 @@
 package present
 
 import (
+	"cmp"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -132,9 +133,10 @@ func Rows(list []sessions.Session, stats map[sessions.ID]service.Stats, home str
 		if s.Missing == sessions.MissingFolder { // the error is worded for the command line, and too long for a tile
 			row.Tail = "Folder missing: " + row.Folder
 		}
-		if row.Tail == "" {
-			row.Tail = row.Folder
+		if row.Tail == "" && s.Status.State.AtRest() { // as after a restore
+			row.Tail = plain.Line(plain.FirstLine(row.Turn.Message), status.MaxTail)
 		}
+		row.Tail = cmp.Or(row.Tail, row.Folder)
 		rows[i] = row
 	}
 	return rows, changes

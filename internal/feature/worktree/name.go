@@ -28,3 +28,9 @@ func BranchName(task string) string {
 	}
 	return cmp.Or(plain.Slug(name, maxBranch), "task")
 }
+
+// TaskOf writes a BranchName as words again.
+func TaskOf(branch string) string {
+	first, size := utf8.DecodeRuneInString(branch)
+	return strings.ToUpper(string(first)) + strings.ReplaceAll(branch[size:], "-", " ")
+}
