@@ -97,7 +97,7 @@ func newHand(t testing.TB, r *rig.Rig) hand {
 // keycodes are those of Xvfb's keyboard.
 var keycodes = map[string]byte{
 	"ctrl": 37, "shift": 50, "Return": 36, "Delete": 119, "F10": 76, "space": 65, "comma": 59, "Right": 114, "Tab": 23,
-	"a": 38, "h": 43, "i": 31, "l": 46, "n": 57, "o": 32, "p": 33, "s": 39, "z": 52,
+	"a": 38, "h": 43, "i": 31, "l": 46, "n": 57, "o": 32, "p": 33, "s": 39, "t": 28, "z": 52,
 }
 
 // key returns a function that presses a chord, named as for Desktop.Key.

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"perch/internal/e2e/rig"
 )
 
 // feature is a row of the table. It lacks a way where it has none, or where the other does the same work.
@@ -109,8 +111,13 @@ func (w *world) sessionFeatures() []feature {
 		{name: "Sleep",
 			command: step{before: w.replaceSubject, act: w.onSubject("sleep")},
 			window: step{before: inTurn(w.chooseNewSubject, w.press("Menu"), w.focusOn(menuTitle), w.press("End", "Up", "Up", "Up")),
-				act: key("Return"), done: w.noTileIs(blue)}},
+				act: key("Return"), done: func() bool { return w.subject.Info().State == rig.Asleep }}},
 		{name: "Restart", command: step{act: w.onSubject("restart")}},
+		{name: "Mark unread", command: step{before: w.replaceSubject, act: w.onSubject("unread")}},
+		{name: "Open a shell",
+			command: step{before: w.replaceSubject, act: w.onSubject("shell")},
+			window: w.redraws(100, inTurn(w.fillSubject, func() { openTerminal(w.b, w.Rig, w.subject.Session, magenta) }),
+				key("ctrl+shift+t"))},
 		{name: "Close",
 			command: step{before: w.replaceSubject, act: w.onSubject("close")},
 			window:  step{before: w.chooseNewSubject, act: key("Delete"), done: w.noTileIs(blue)}},
