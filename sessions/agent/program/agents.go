@@ -18,6 +18,7 @@ const gemini = "gemini"
 func agentIn(args []string) string {
 	const launchers = `env exec command nice nohup time timeout stdbuf sudo direnv mise npx npm pnpx pnpm yarn bunx bun node dlx x
 		sh bash zsh fish dash cmd pwsh powershell`
+	const valued = "-u -g -C -s --unset --user --chdir --signal" // of their flags
 	names := map[string]string{
 		"claude": "claude", "claude-code": "claude", "codex": "codex", "opencode": "opencode", "opencode-ai": "opencode", gemini: gemini, "gemini-cli": gemini,
 	}
@@ -30,9 +31,11 @@ func agentIn(args []string) string {
 	}
 	// The arguments may be a shell's script, with several commands.
 	for _, command := range strings.FieldsFunc(strings.Join(args[1:], " "), func(r rune) bool { return strings.ContainsRune("\n;&|(", r) }) {
-		for word := range strings.FieldsSeq(command) {
+		words := strings.Fields(command)
+		for i, word := range words {
 			word = strings.Trim(word, `'")`)
-			if isLauncher(word) || strings.HasPrefix(word, "-") || word == "/c" || strings.Contains(word, "=") || !strings.ContainsFunc(word, unicode.IsLetter) {
+			isValue := i > 0 && slices.Contains(strings.Fields(valued), words[i-1]) || strings.Contains(word, "=") || !strings.ContainsFunc(word, unicode.IsLetter) || unicode.IsDigit(rune(word[0]))
+			if isValue || isLauncher(word) || strings.HasPrefix(word, "-") || word == "/c" {
 				continue
 			}
 			if name := names[commandName(word)]; name != "" {

@@ -16,6 +16,8 @@ func TestWhichCommandsAreAgents(t *testing.T) {
 		"env A=1 npx -y @google/gemini-cli@0.7": "gemini",
 		"node /lib/@openai/codex/bin/codex.js":  "codex",
 		"bash -lc cd src && exec claude":        "claude",
+		"env -u GH_TOKEN timeout 2h codex":      "codex",
+		"sudo -u claude make":                   "",
 		"vim codex":                             "",
 		"npm run dev":                           "",
 		"sh -c cd ~/code/codex && make":         "",
@@ -44,6 +46,9 @@ func TestAPromptForAnAgentWaitsUnlessItIsKnownToRest(t *testing.T) {
 	want("a report of rest")
 	m.Typed([]byte("/model\r"), now)
 	want("a command that may open a dialog", status.MaybeDialog)
+	m.Report("state=idle", now)
+	m.submitting(now)
+	want("a sent prompt, which may be such a command", status.MaybeDialog)
 
 	m = newMachine(now)
 	m.agent = gemini

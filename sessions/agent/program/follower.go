@@ -65,12 +65,14 @@ func (s sender) Submit(ctx context.Context, r status.Readiness) agent.Delivery {
 		return agent.Delivery{Outcome: agent.Waiting}
 	}
 	time.Sleep(enterAfter)
-	if !s.awaitRest(ctx, r.Keys) || s.keeper.Write([]byte{'\r'}) != nil {
-		s.keeper.Update(s.machine.leftDraft)
-		return agent.Delivery{Outcome: agent.Waiting}
+	if s.awaitRest(ctx, r.Keys) {
+		s.keeper.Update(s.machine.submitting) // first, so that a report which Enter causes counts
+		if s.keeper.Write([]byte{'\r'}) == nil {
+			return agent.Delivery{Outcome: agent.Typed}
+		}
 	}
-	s.keeper.Update(s.machine.submitted)
-	return agent.Delivery{Outcome: agent.Typed}
+	s.keeper.Update(s.machine.leftDraft)
+	return agent.Delivery{Outcome: agent.Waiting}
 }
 
 // awaitRest waits out a turn or a dialog that began since the paste. It gives up if the user types.

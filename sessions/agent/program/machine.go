@@ -19,7 +19,7 @@ type machine struct {
 	watched, ended bool
 
 	// agent names the coding agent that the program is, if it is one. A prompt for it waits unless it has
-	// reported since the user last pressed Enter, as Enter in a dialog would answer that.
+	// reported since the last Enter, as Enter in a dialog would answer that.
 	agent            string
 	reported, worked bool
 	lacks            string
@@ -143,8 +143,12 @@ func (m *machine) Typed(input []byte, now time.Time) {
 	})
 }
 
-// submitted says that Perch pressed Enter on a prompt of its own, and leftDraft that it pasted one and did not.
-func (m *machine) submitted(now time.Time) { m.apply(now, func() { m.draft = false; m.see() }) }
+// submitting says that Perch is about to press Enter on a prompt of its own, which may open a dialog as the user's can.
+func (m *machine) submitting(now time.Time) {
+	m.apply(now, func() { m.draft, m.reported = false, false; m.see() })
+}
+
+// leftDraft says that Perch pasted a prompt, and did not submit it.
 func (m *machine) leftDraft(now time.Time) { m.apply(now, func() { m.draft = true }) }
 
 func (m *machine) Exit(failed bool, cause string, now time.Time) {
