@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"perch/internal/base/latest"
+	"perch/internal/feature/workspace"
 	"perch/sessions"
 	"perch/sessions/agent"
 	"perch/sessions/agent/agents"
@@ -86,5 +87,22 @@ func TestAHitHasItsPositionInTheHistoryOfASessionThatWasCleared(t *testing.T) {
 	page, err := c.Read(t.Context(), HistoryQuery{ConversationRef: ConversationRef{Session: "s"}, Side: After})
 	if err != nil || len(page.Entries) != 3 || page.Entries[0].Text != "quince" || len(results.Hits) != 1 || results.Hits[0].Position != page.Entries[2].Position {
 		t.Errorf("the history is %+v, %v, and the hits are %+v", page, err, results.Hits)
+	}
+}
+
+func TestAConversationIsResumedByTheAgentThatHasIt(t *testing.T) {
+	const claudes, codexes = "11111111-1111-1111-1111-111111111111", "22222222-2222-2222-2222-222222222222"
+	home := t.TempDir()
+	for _, name := range []string{".claude/projects/p/" + claudes, ".codex/sessions/2027/01/02/rollout-2027-" + codexes} {
+		path := filepath.Join(home, name+".jsonl")
+		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(`{"role":"user"}`), 0o600)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	svc := newServices(t, launch.Env{"HOME=" + home, "USERPROFILE=" + home}, nil).Sessions
+	for conversation, want := range map[string]agent.Kind{claudes: "claude", codexes: "codex", "": "opencode"} {
+		if spec, err := svc.withAgent(sessions.Spec{Conversation: conversation}, workspace.Workspace{Agent: "opencode"}); spec.Kind != want {
+			t.Errorf("%q goes to %s, %v", conversation, spec.Kind, err)
+		}
 	}
 }

@@ -12,8 +12,8 @@ import (
 
 // withAgent returns spec with the agent that it will run in w, and with w's arguments if they are for that agent.
 func (svc *Sessions) withAgent(spec sessions.Spec, w workspace.Workspace) (sessions.Spec, error) {
-	if !spec.Exec {
-		spec.Kind = cmp.Or(spec.Kind, agent.Kind(w.Agent))
+	if spec.Kind == "" && !spec.Exec {
+		spec.Kind = cmp.Or(svc.agentWith(spec), agent.Kind(w.Agent))
 	}
 	if spec.Kind == "" && !spec.Exec {
 		spec.Kind = agents.Default().Kind()
@@ -26,6 +26,19 @@ func (svc *Sessions) withAgent(spec sessions.Spec, w workspace.Workspace) (sessi
 		spec.Args = spec.Agent().WithDefaults(w.Args, spec.Args)
 	}
 	return spec, agents.Check(spec.Kind)
+}
+
+// agentWith returns the agent that has the conversation which spec resumes, if any has.
+func (svc *Sessions) agentWith(spec sessions.Spec) agent.Kind {
+	if spec.Conversation == "" {
+		return ""
+	}
+	for _, a := range agents.Choices() {
+		if _, found := a.FindTranscript(svc.env().With(spec.Env...), spec.Conversation, ""); found {
+			return a.Kind()
+		}
+	}
+	return ""
 }
 
 // installedAgents returns the kinds of those that a new session could run.
