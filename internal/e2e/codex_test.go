@@ -3,6 +3,8 @@
 package e2e
 
 import (
+	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"slices"
@@ -11,9 +13,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/coder/websocket"
+
 	"perch/internal/e2e/await"
 	"perch/internal/e2e/mockapi"
 	"perch/internal/e2e/rig"
+	"perch/sessions/ports"
 )
 
 // withCodex is the rig of a user who has no other agent, and trusts the project orchard.
@@ -36,6 +41,7 @@ func TestCodexKeepsItsSandboxAndFollowsItsConversationUntilItsServerDies(t *test
 	awaitTail(c.s, rig.Finished, harvested)
 	c.wantShown(`"used_percent": 42`, "usage", "--json")
 	first := c.s.Info().Conversation
+	wantServerClosed(t, c.s)
 
 	// The user's settings are read-only, under which it would ask.
 	r.Perch("sleep", c.s.ID)
@@ -56,6 +62,25 @@ func TestCodexKeepsItsSandboxAndFollowsItsConversationUntilItsServerDies(t *test
 		}
 	}
 	awaitTail(c.s, rig.Error, "app server has stopped")
+}
+
+// wantServerClosed checks that nothing in a session takes a client that has no token.
+func wantServerClosed(t *testing.T, s rig.Session) {
+	t.Helper()
+	finder := ports.Finder{Processes: func() (pids []int) {
+		for _, pid := range s.Processes() {
+			pids = append(pids, int(pid))
+		}
+		return pids
+	}}
+	found, err := finder.Find()
+	if err != nil || len(found) != 1 {
+		t.Fatalf("it listens on %v, %v", found, err)
+	}
+	_, reply, err := websocket.Dial(t.Context(), fmt.Sprint("ws://127.0.0.1:", found[0]), nil) //nolint:bodyclose // the library does
+	if err == nil || reply == nil || reply.StatusCode != http.StatusUnauthorized {
+		t.Errorf("a client with no token got %v", err)
+	}
 }
 
 func TestCodexWorksOnACardForAUserWithNoOtherAgent(t *testing.T) {

@@ -289,6 +289,8 @@ func (c *conformance) draft() {
 }
 
 func (c *conformance) history() {
+	expectEqual(c.t, "the ports that it shows", len(c.s.Info().Ports), 0)
+	expectEqual(c.t, "the hits in what a subagent said", len(listed[struct{}](c.t, c.r, "search", `"pears are sorted"`)), 0)
 	for _, text := range []string{harvest, harvested, "./press-cider"} {
 		c.wantShown(text, "history", c.s.ID)
 	}
@@ -305,14 +307,19 @@ func (c *conformance) restore() {
 	c.typeLine(c.newConversation)
 	c.s.AwaitInfo("the conversation to be left", func(info rig.Info) bool { return info.Conversation != first })
 	await.Until(c.t, "the screen to clear", func() bool { return !c.s.Shows("There are forty.") })
-	c.r.API.On("prune the plums", mockapi.Say("They are pruned."))
+	const question = "Shall I burn the twigs, or leave them out to dry?"
+	c.r.API.On("prune the plums", mockapi.Say("They are pruned.\n\n"+question))
 	c.typeLine("prune the plums")
-	awaitTail(c.s, rig.Finished, "They are pruned.")
+	awaitTail(c.s, rig.Finished, question)
 	second := c.s.Info().Conversation
 
 	c.r.Quit()
 	c.r.Launch()
 	c.s.AwaitText("They are pruned.")
+	await.Value(c.t, "its question to come back", func() (attention, bool) {
+		got := listed[attention](c.t, c.r, "ls")[0]
+		return got, got.State == rig.Finished && got.Asks && got.Tail == question && got.LastMessage == "They are pruned.\n\n"+question
+	})
 	c.turn("and the damsons", mockapi.Say("Those too."))
 	awaitTail(c.s, rig.Finished, "Those too.")
 	requests := c.r.API.Requests()

@@ -43,6 +43,8 @@ type Setup struct {
 	Env []string
 	// Guarded says that a model runs commands in this launch, although the agent's Abilities do not say so.
 	Guarded bool
+	// OwnPort, if set, is one that the session listens on for Perch, and not for the user to open.
+	OwnPort int
 	// Files has the content of the Start's files, by path. The keeper writes them, and removes them at the end.
 	Files map[string][]byte
 }

@@ -34,6 +34,8 @@ type Line struct {
 	Dir string
 	// Name is what the user calls the conversation, and Title what the agent does. The last of each counts.
 	Name, Title string
+	// Aside, on a transcript's first line, says that it is a subagent's and no conversation of the user's. It is not searched.
+	Aside bool
 }
 
 // Message is one step of a conversation.

@@ -76,6 +76,8 @@ func (i *inspector) sawOutput() {
 func (i *inspector) lookAtPorts() {
 	defer i.worked()
 	if found, err := i.finder.Find(); err == nil { // else the last that were known stand
+		own := i.keeper.follower.Setup().OwnPort
+		found = slices.DeleteFunc(found, func(port int) bool { return port == own })
 		i.keeper.tracker.edit(func(s *State) { s.Ports = found })
 	}
 	if k := i.keeper; k.can.Resume && k.tracker.state.Get().Status.SafeToEnd() {

@@ -24,7 +24,7 @@ type recap struct {
 
 func (r *recap) apply(s status.Snapshot) status.Snapshot {
 	switched := s.Conversation != "" && r.earlier.Conversation != "" && s.Conversation != r.earlier.Conversation
-	if s.State.Busy() || switched {
+	if s.State.Busy() || switched || s.Left {
 		r.earlier.Turn, r.restingSince = status.Turn{}, time.Time{}
 	}
 	if turn := cmp.Or(s.Turn, r.earlier.Turn); turn != r.given {

@@ -24,8 +24,11 @@ func TestTheLastTurnAndItsAgeOutlastALaunchUntilThereIsNews(t *testing.T) {
 	if got := r.apply(status.Snapshot{State: status.Idle, Since: seen, Conversation: "a"}); !got.Asks || !got.Since.Equal(seen) {
 		t.Errorf("once seen: %+v", got)
 	}
-	if got := r.apply(status.Snapshot{State: status.Idle, Since: seen, Conversation: "b"}); got.Asks || got.Turn != (status.Turn{}) {
-		t.Errorf("in another conversation: %+v", got)
+	for _, next := range []status.Snapshot{{State: status.Idle, Conversation: "b"}, {State: status.Idle, Left: true}} {
+		r := r
+		if got := r.apply(next); got.Asks || got.Turn != (status.Turn{}) {
+			t.Errorf("after leaving the conversation: %+v", got)
+		}
 	}
 }
 

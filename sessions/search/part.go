@@ -21,7 +21,7 @@ import (
 
 const (
 	// version changes with the format of a part, and with what is taken from a transcript.
-	version  = 3
+	version  = 4
 	maxTitle = 120
 	// maxPartText is far more than a part can have, and bounds what a damaged header can ask for.
 	maxPartText = 256 << 20
@@ -66,8 +66,12 @@ var errDamaged = errors.New("a file of the search index is damaged")
 // buildPart reads size bytes of a transcript.
 func buildPart(t *transcript, file *history.File, from, size int64) (p *part, text []byte, err error) {
 	p = &part{Version: version, Stamp: t.stamp}
+	var aside bool
+	if _, err := file.Lines(0, 1, func(_ int64, raw []byte) { aside = t.Format.ParseLine(raw).Aside }); err != nil {
+		return nil, nil, err
+	}
 	end, err := file.Lines(from, min(from+size, file.Size()), func(offset int64, raw []byte) {
-		if !t.Format.Searchable(raw) {
+		if aside || !t.Format.Searchable(raw) {
 			return
 		}
 		line := t.Format.ParseLine(raw)

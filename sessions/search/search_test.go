@@ -143,6 +143,16 @@ func TestHitsAreWhatWasSaidNewestFirst(t *testing.T) {
 	}
 }
 
+func TestASubagentsTranscriptIsNotSearched(t *testing.T) {
+	m := newMachine(t)
+	m.write("helper", agent.Line{Aside: true})
+	for range 10 { // which takes several parts
+		m.say("helper", agent.Assistant, "a pear from the subagent")
+	}
+	m.say("own", agent.User, "a pear")
+	m.expect("pear", "a pear")
+}
+
 func TestOnlyWhatHasChangedIsReadAgain(t *testing.T) {
 	m := newMachine(t)
 	for range 50 {

@@ -13,6 +13,7 @@ const pasteEnd = "\x1b[201~"
 // Keys is what a piece of input amounts to.
 type Keys struct {
 	Pressed     bool // not only the focus and the mouse
+	Clicked     bool // a button of the mouse was let go
 	Enter, Text bool
 	TextLast    bool // text follows the last Enter
 }
@@ -23,6 +24,7 @@ func ReadKeys(input []byte) (k Keys) {
 		key := input[:keyLength(input)]
 		input = input[len(key):]
 		k.Pressed = k.Pressed || string(key) != "\x1b[I" && string(key) != "\x1b[O" && !bytes.HasPrefix(key, []byte("\x1b[<"))
+		k.Clicked = k.Clicked || bytes.HasPrefix(key, []byte("\x1b[<")) && key[len(key)-1] == 'm'
 		switch {
 		case string(key) == "\r":
 			k.Enter, k.TextLast = true, false

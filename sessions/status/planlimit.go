@@ -19,6 +19,15 @@ type PlanLimit struct {
 	SeenAt time.Time `json:"seen_at"`
 }
 
+// NewPlanLimit checks an agent's figure, whose reset is in seconds since 1970. A reset
+// further off than any window is long is a mistake, and may not even fit in JSON.
+func NewPlanLimit(agent, account string, window LimitWindow, usedPercent, resetsAt float64, now time.Time) (_ PlanLimit, usable bool) {
+	if left := resetsAt - float64(now.Unix()); left <= 0 || left > 2*SevenDay.Length().Seconds() {
+		return PlanLimit{}, false
+	}
+	return PlanLimit{agent, account, window, min(max(usedPercent, 0), 100), time.Unix(int64(resetsAt), 0), now}, true
+}
+
 // LimitWindow is the period that a PlanLimit covers. The names are part of the command line's contract.
 type LimitWindow string
 

@@ -7,6 +7,7 @@ import (
 
 	"perch/sessions/agent"
 	"perch/sessions/agent/claude/transcript"
+	"perch/sessions/agent/jsonl"
 )
 
 // Permission modes, as hooks and transcripts spell them.
@@ -27,8 +28,8 @@ type choices struct{ Mode, Model, Effort string }
 
 // readChoices returns the last ones near the end of a transcript.
 func readChoices(path string) (last choices) {
-	tail := transcript.Tail{LookBack: lookBack}
-	_ = tail.Read(path, func() {}, func(text []byte) { // what cannot be read stays unknown
+	tail := jsonl.Tail{LookBack: lookBack}
+	_ = tail.Read(path, transcript.Blocks(), func() {}, func(text []byte) { // what cannot be read stays unknown
 		var line struct {
 			Type, PermissionMode string
 			IsSidechain          bool

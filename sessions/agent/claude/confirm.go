@@ -14,13 +14,14 @@ import (
 	"perch/sessions/agent"
 	"perch/sessions/agent/claude/machine"
 	"perch/sessions/agent/claude/transcript"
+	"perch/sessions/agent/jsonl"
 )
 
 // promptHook is Claude's hook for a prompt that Perch sent. The user's own hooks may still block the prompt.
 type promptHook struct {
 	changed    string
 	transcript string
-	tail       transcript.Tail // from the time of the hook
+	tail       jsonl.Tail // from the time of the hook
 	// replaced says that the transcript was rewritten since, so that its lines may be about earlier prompts.
 	replaced bool
 }
@@ -35,7 +36,7 @@ func (f *follower) matchPrompt(e hookserver.Event) (note string) {
 		if s.attempt == nil || s.attempt.hook != nil || s.Shell || !begins(e.Prompt, s.Text, keys != s.attempt.keys) {
 			continue
 		}
-		hook := &promptHook{transcript: e.Transcript, tail: transcript.TailFromEnd(e.Transcript), changed: s.Changes()}
+		hook := &promptHook{transcript: e.Transcript, tail: jsonl.TailFromEnd(e.Transcript), changed: s.Changes()}
 		if e.WholePrompt() {
 			hook.changed = changes(s.Text, e.Prompt)
 		}
@@ -81,7 +82,7 @@ func (s *sender) awaitUsersHooks(ctx context.Context, a *attempt, hook promptHoo
 
 // read looks in the transcript for what came of the prompt. The reason is empty if it went to the model.
 func (h *promptHook) read() (reason string, known bool) {
-	_ = h.tail.Read(h.transcript, func() { h.replaced = true }, func(line []byte) { // without it, the status tells
+	_ = h.tail.Read(h.transcript, transcript.Blocks(), func() { h.replaced = true }, func(line []byte) { // without it, the status tells
 		if h.replaced || reason != "" {
 			return
 		}

@@ -6,6 +6,7 @@ import (
 
 	"perch/sessions/agent/claude/machine"
 	"perch/sessions/agent/claude/transcript"
+	"perch/sessions/agent/jsonl"
 )
 
 const (
@@ -17,7 +18,7 @@ const (
 // watchTranscript reads the transcript to the status machine, for as long as that needs it.
 func (f *follower) watchTranscript(ctx context.Context) {
 	var (
-		tail    = transcript.Tail{LookBack: lookBack}
+		tail    = jsonl.Tail{LookBack: lookBack}
 		last    machine.Mark
 		failure machine.Failure
 	)
@@ -36,7 +37,7 @@ func (f *follower) watchTranscript(ctx context.Context) {
 		asked, again := f.reread, (<-chan time.Time)(nil)
 		if needed {
 			var mark machine.Mark
-			if tail.Read(path, forget, note) == nil {
+			if tail.Read(path, transcript.Blocks(), forget, note) == nil {
 				mark = last
 			}
 			f.keeper.Update(func(now time.Time) { f.machine.Transcript(mark, failure, now) })

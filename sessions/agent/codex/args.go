@@ -17,6 +17,8 @@ const (
 	reviewFlag   = "--approve-for-me"
 	bypassFlag   = "--dangerously-bypass-approvals-and-sandbox"
 	noDaemonFlag = "--no-daemon"
+
+	readOnly, workspaceWrite, fullAccess = "read-only", "workspace-write", "danger-full-access"
 )
 
 func parse(words []string) cmdline.Args {
@@ -85,9 +87,9 @@ func takePermissions(args cmdline.Args) (rest cmdline.Args, p permissions) {
 		case arg.Flag == approvalFlag:
 			p.Approval = arg.Value
 		case arg.Flag == reviewFlag:
-			p = permissions{"workspace-write", "on-request", "auto_review"}
+			p = permissions{workspaceWrite, "on-request", "auto_review"}
 		case arg.Flag == bypassFlag:
-			p = permissions{Sandbox: "danger-full-access", Approval: "never"}
+			p = permissions{Sandbox: fullAccess, Approval: "never"}
 		case arg.Flag == "--config" && key == "sandbox_mode":
 			p.Sandbox = cmp.Or(p.Sandbox, value)
 		case arg.Flag == "--config" && key == "approval_policy":
@@ -97,6 +99,16 @@ func takePermissions(args cmdline.Args) (rest cmdline.Args, p permissions) {
 		}
 	}
 	return rest, p
+}
+
+// inMode returns args with the sandbox that the user has chosen since, in place of the one that they give.
+// With none among them, Codex's settings decide, which may be finer than any flag.
+func inMode(args cmdline.Args, mode string) cmdline.Args {
+	rest, given := takePermissions(args)
+	if given.Sandbox == "" || given.Sandbox == mode || mode != readOnly && mode != workspaceWrite {
+		return args
+	}
+	return append(rest, parse([]string{sandboxFlag, mode, approvalFlag, "on-request"})...)
 }
 
 // CheckArgs leaves it to Codex to refuse them.
@@ -144,7 +156,7 @@ func (a Agent) WithoutProjectSettings(args []string) []string {
 // Modes leave out the one that skips every check, which a stray click must not turn on.
 func (Agent) Modes() []agent.Preset {
 	return []agent.Preset{
-		{ID: "read-only", Label: "Read only", Detail: "asks before any change", Args: []string{sandboxFlag, "read-only", approvalFlag, "on-request"}},
-		{ID: "workspace-write", Label: "Edit the folder", Detail: "asks to go beyond it", Args: []string{sandboxFlag, "workspace-write", approvalFlag, "on-request"}},
+		{ID: readOnly, Label: "Read only", Detail: "asks before any change", Args: []string{sandboxFlag, readOnly, approvalFlag, "on-request"}},
+		{ID: workspaceWrite, Label: "Edit the folder", Detail: "asks to go beyond it", Args: []string{sandboxFlag, workspaceWrite, approvalFlag, "on-request"}},
 	}
 }

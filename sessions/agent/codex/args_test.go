@@ -57,3 +57,19 @@ func TestARestoreResumesInItsOwnHomeOrSaysThatItCannot(t *testing.T) {
 		t.Fatalf("got %+v, %v", c, err)
 	}
 }
+
+func TestARestoreDoesNotTakeBackPermissionsThatTheUserGaveUp(t *testing.T) {
+	const asks = "-m big --sandbox read-only --ask-for-approval on-request"
+	for _, c := range []struct{ args, mode, want string }{
+		{"--yolo -m big", readOnly, asks},
+		{"-m big -s workspace-write -a never", readOnly, asks},
+		{"-s read-only -a never", readOnly, "-s read-only -a never"},
+		{"-s read-only", fullAccess, "-s read-only"},
+		{"--yolo", "", "--yolo"},
+		{"-m big", workspaceWrite, "-m big"},
+	} {
+		if got := strings.Join(inMode(parse(strings.Fields(c.args)), c.mode).Words(), " "); got != c.want {
+			t.Errorf("%s in the mode %q became %s", c.args, c.mode, got)
+		}
+	}
+}

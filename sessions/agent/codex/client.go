@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"net"
 	"net/http"
 	"strconv"
 	"sync"
@@ -12,6 +11,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"perch/sessions/agent/jsonl"
 	"perch/sessions/agent/threads"
 )
 
@@ -33,8 +33,8 @@ type failure struct {
 	Message string `json:"message"`
 }
 
-// peer is the server, as a translator needs it.
-type peer interface {
+// caller is the server, as a translator needs it.
+type caller interface {
 	call(ctx context.Context, method string, params, result any) error
 	reply(id json.RawMessage, result any) error
 }
@@ -50,11 +50,10 @@ type client struct {
 	filled chan struct{} // closed when the connection has ended
 }
 
-func dial(ctx context.Context, socket string) (*client, error) {
-	transport := &http.Transport{DialContext: func(ctx context.Context, _, _ string) (net.Conn, error) {
-		return new(net.Dialer).DialContext(ctx, "unix", socket)
-	}}
-	conn, _, err := websocket.Dial(ctx, "ws://localhost/", &websocket.DialOptions{HTTPClient: &http.Client{Transport: transport}}) //nolint:bodyclose // the library does
+func dial(ctx context.Context, s *server) (*client, error) {
+	direct := &http.Client{Transport: &http.Transport{}} // with no proxy
+	options := &websocket.DialOptions{HTTPClient: direct, HTTPHeader: http.Header{"Authorization": {s.authorization}}}
+	conn, _, err := websocket.Dial(ctx, "ws://"+s.address.String(), options) //nolint:bodyclose // the library does
 	if err != nil {
 		return nil, err
 	}
@@ -138,7 +137,7 @@ func (c *client) call(ctx context.Context, method string, params, result any) er
 	case result == nil:
 		return nil
 	}
-	return decode(reply.Result, result)
+	return jsonl.Decode(reply.Result, result)
 }
 
 func (c *client) reply(id json.RawMessage, result any) error {
@@ -161,13 +160,4 @@ func (c *client) initialize(ctx context.Context, version string) error {
 		return err
 	}
 	return c.write(message{Method: "initialized"})
-}
-
-// decode takes what it can. One name has different types in different messages, and in later versions.
-func decode(data []byte, into any) error {
-	err := json.Unmarshal(data, into)
-	if _, otherType := errors.AsType[*json.UnmarshalTypeError](err); otherType {
-		return nil
-	}
-	return err
 }

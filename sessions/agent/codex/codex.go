@@ -56,7 +56,7 @@ func (a Agent) Command(l agent.Launch) (agent.Command, error) {
 		args = withoutConversation(args)
 		switch rollout, found := a.FindTranscript(env, l.Conversation, l.Transcript); {
 		case found:
-			args, env = append(parse([]string{"resume", l.Conversation}), args.Without("--worktree")...), withHomeOf(env, rollout)
+			args, env = append(parse([]string{"resume", l.Conversation}), inMode(args, l.Mode).Without("--worktree")...), withHomeOf(env, rollout)
 		case !l.Blank:
 			return agent.Command{}, agent.ErrNoConversation
 		}

@@ -89,12 +89,12 @@ func (Agent) ListTranscripts(env launch.Env, known []string) (all []agent.Transc
 // Past implements agent.Conversations. Codex keeps the titles in a file of their own, the newest last.
 func (a Agent) Past(env launch.Env, dir string, except []string) ([]agent.Conversation, error) {
 	past, err := jsonl.Past(a, env, dir, except)
-	_, _ = jsonl.Scan(filepath.Join(home(env), "session_index.jsonl"), 0, func(line []byte) bool { // without it, first prompts serve
+	_, _ = jsonl.ScanFile(filepath.Join(home(env), "session_index.jsonl"), func(line []byte) bool { // without it, first prompts serve
 		var named struct {
 			ID   string `json:"id"`
 			Name string `json:"thread_name"`
 		}
-		_ = decode(line, &named)
+		_ = jsonl.Decode(line, &named)
 		if i := slices.IndexFunc(past, func(c agent.Conversation) bool { return c.ID == named.ID }); i >= 0 {
 			past[i].Title = cmp.Or(plain.Line(named.Name, status.MaxTail), past[i].Title)
 		}
@@ -105,7 +105,7 @@ func (a Agent) Past(env launch.Env, dir string, except []string) ([]agent.Conver
 
 // NewMeter implements agent.Conversations.
 func (a Agent) NewMeter(where func() (launch.Env, string)) agent.Meter {
-	return &jsonl.Meter{Total: usageIn, Find: func(conversation string) (string, bool) {
+	return &jsonl.Meter{Total: usageIn, Word: `"token_count"`, Find: func(conversation string) (string, bool) {
 		env, last := where()
 		return a.FindTranscript(env, conversation, last)
 	}}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"net"
 	"os/exec"
 	"runtime"
 	"slices"
@@ -30,6 +31,8 @@ type follower struct {
 	dir    string
 	server *server
 	client *client
+	// listener is where Codex's terminal connects.
+	listener net.Listener
 }
 
 // Follow starts the session's server, and has Codex started as its client. Where that cannot be, Codex runs plainly.
@@ -54,11 +57,17 @@ func (Agent) Follow(k agent.Keeper, start agent.Start) (agent.Follower, error) {
 func (f *follower) serve(start agent.Start, args cmdline.Args) (err error) {
 	ctx, cancel := context.WithTimeout(context.Background(), startsWithin)
 	defer cancel()
-	f.server, f.client, err = startServer(ctx, start)
+	f.listener, err = net.Listen("unix", start.Socket)
 	if err != nil {
 		return err
 	}
-	err = f.client.initialize(ctx, start.Env.Get("TERM_PROGRAM_VERSION"))
+	f.server, err = startServer(ctx, start)
+	if err == nil {
+		f.client, err = dial(ctx, f.server)
+	}
+	if err == nil {
+		err = f.client.initialize(ctx, start.Env.Get("TERM_PROGRAM_VERSION"))
+	}
 	if err == nil {
 		args, err = clientArgs(ctx, f.client, args, start.Dir)
 	}
@@ -71,7 +80,7 @@ func (f *follower) serve(start agent.Start, args cmdline.Args) (err error) {
 }
 
 // clientArgs returns args as Codex takes them when it is a client. What it then cannot be told of a thread to resume, the server is told first.
-func clientArgs(ctx context.Context, server peer, args cmdline.Args, dir string) (cmdline.Args, error) {
+func clientArgs(ctx context.Context, server caller, args cmdline.Args, dir string) (cmdline.Args, error) {
 	resume := resumeParams{ThreadID: resumed(args), ExcludeTurns: true}
 	switch {
 	case args.Has("--cd"):
@@ -111,22 +120,30 @@ func hasDaemon(start agent.Start) bool {
 	return bytes.Contains(help, []byte(noDaemonFlag)) || errors.Is(ctx.Err(), context.DeadlineExceeded)
 }
 
-func (f *follower) Setup() agent.Setup { return agent.Setup{Args: f.args} }
-
-func (f *follower) Close() {
-	f.client.close()
-	f.server.stop()
-	f.server.removeSocket()
+func (f *follower) Setup() agent.Setup {
+	return agent.Setup{Args: f.args, OwnPort: int(f.server.address.Port())}
 }
 
-func (f *follower) Run(ctx context.Context, _ int) {
+func (f *follower) Close() {
+	_ = f.listener.Close() // Run may have
+	if f.client != nil {
+		f.client.close()
+	}
+	if f.server != nil {
+		f.server.stop()
+	}
+}
+
+func (f *follower) Run(ctx context.Context, terminal int) {
+	go f.server.relay(f.listener, terminal)
 	context.AfterFunc(ctx, f.server.stop)
 	t := newTranslator(f.client, f.dir)
 	f.client.receive(func(m message) { f.Take(ctx, t.translate(ctx, m, time.Now())...) })
+	_ = f.listener.Close() // anybody could now take the port
 	f.Lose(ctx, "Codex's app server has stopped. Restart the session to carry on.")
 }
 
-func startTurn(ctx context.Context, server peer, thread, prompt, briefing string) error {
+func startTurn(ctx context.Context, server caller, thread, prompt, briefing string) error {
 	p := turnParams{ThreadID: thread, Input: []input{{"text", prompt}}}
 	if briefing != "" {
 		p.Context = map[string]contextEntry{"perch": {Kind: "application", Value: briefing}}

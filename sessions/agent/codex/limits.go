@@ -2,6 +2,7 @@ package codex
 
 import (
 	"context"
+	"math"
 	"slices"
 	"time"
 
@@ -11,19 +12,29 @@ import (
 
 // noteLimits takes the windows of the plan's own limit. A message may have only one, and some models have limits of their own.
 func (t *translator) noteLimits(ctx context.Context, limits rateLimits, now time.Time) {
-	windows := map[int]status.LimitWindow{5 * 60: status.FiveHour, 7 * 24 * 60: status.SevenDay}
+	if limits.ID != "" && limits.ID != kind {
+		return
+	}
 	for _, w := range []rateWindow{limits.Primary, limits.Secondary} {
-		window := windows[w.Minutes]
-		if window == "" || w.ResetsAt == 0 || limits.ID != "" && limits.ID != kind {
+		window := windowOf(w.Minutes)
+		if window == "" {
 			continue
 		}
-		t.limits = slices.DeleteFunc(slices.Clone(t.limits), func(l status.PlanLimit) bool { return l.Window == window })
-		t.limits = append(t.limits, status.PlanLimit{
-			Agent: kind, Account: t.accountName(ctx), Window: window,
-			UsedPercent: min(max(w.UsedPercent, 0), 100), ResetsAt: time.Unix(w.ResetsAt, 0), SeenAt: now,
-		})
-		t.emit("", threads.Event{Kind: threads.LimitsKnown, Limits: t.limits})
+		if limit, usable := status.NewPlanLimit(kind, t.accountName(ctx), window, w.UsedPercent, w.ResetsAt, now); usable {
+			t.limits = append(slices.DeleteFunc(slices.Clone(t.limits), func(l status.PlanLimit) bool { return l.Window == window }), limit)
+			t.emit("", threads.Event{Kind: threads.LimitsKnown, Limits: t.limits})
+		}
 	}
+}
+
+// windowOf allows for a length that was rounded, such as 299 minutes.
+func windowOf(minutes float64) status.LimitWindow {
+	for _, window := range []status.LimitWindow{status.FiveHour, status.SevenDay} {
+		if math.Abs(minutes-window.Length().Minutes()) <= 5 {
+			return window
+		}
+	}
+	return ""
 }
 
 func (t *translator) accountName(ctx context.Context) string {

@@ -34,8 +34,9 @@ type page struct {
 }
 
 type threadResult struct {
-	Thread thread `json:"thread"`
-	Page   struct {
+	Thread  thread  `json:"thread"`
+	Sandbox sandbox `json:"sandbox"`
+	Page    struct {
 		Turns []turn `json:"data"`
 	} `json:"initialTurnsPage"`
 }
@@ -65,7 +66,8 @@ type params struct {
 	ThreadName string       `json:"threadName"`
 	Status     threadStatus `json:"status"`
 	Settings   struct {
-		Model string `json:"model"`
+		Model   string  `json:"model"`
+		Sandbox sandbox `json:"sandboxPolicy"`
 	} `json:"threadSettings"`
 	Turn       turn    `json:"turn"`
 	Item       item    `json:"item"`
@@ -102,6 +104,15 @@ type thread struct {
 		// Subagent is set for Codex's own helpers too.
 		Subagent json.RawMessage `json:"subAgent"`
 	} `json:"source"`
+}
+
+type sandbox struct {
+	Type string `json:"type"`
+}
+
+// mode is its name on the command line, if it has one.
+func (s sandbox) mode() string {
+	return map[string]string{"readOnly": readOnly, "workspaceWrite": workspaceWrite, "dangerFullAccess": fullAccess}[s.Type]
 }
 
 type threadStatus struct {
@@ -161,6 +172,6 @@ type rateLimits struct {
 
 type rateWindow struct {
 	UsedPercent float64 `json:"usedPercent"`
-	Minutes     int     `json:"windowDurationMins"`
-	ResetsAt    int64   `json:"resetsAt"`
+	Minutes     float64 `json:"windowDurationMins"`
+	ResetsAt    float64 `json:"resetsAt"`
 }

@@ -8,6 +8,7 @@ import (
 
 	"perch/internal/base/plain"
 	"perch/persist"
+	"perch/sessions/agent/jsonl"
 	"perch/sessions/agent/threads"
 	"perch/sessions/decision"
 )
@@ -56,7 +57,7 @@ func (t *translator) commandRequest(m message, p params) threads.Request {
 				Prefix []string `json:"execpolicy_amendment"`
 			} `json:"acceptWithExecpolicyAmendment"`
 		}
-		if decode(offer, &rule) == nil && len(rule.Accept.Prefix) > 0 {
+		if jsonl.Decode(offer, &rule) == nil && len(rule.Accept.Prefix) > 0 {
 			for i, word := range rule.Accept.Prefix {
 				rule.Accept.Prefix[i] = plain.ShellWord(word)
 			}

@@ -9,6 +9,7 @@ import (
 
 	"perch/internal/base/plain"
 	"perch/sessions/agent"
+	"perch/sessions/agent/jsonl"
 	"perch/sessions/status"
 )
 
@@ -48,7 +49,7 @@ type tokenCount struct {
 
 func usageIn(text []byte) (usage agent.Usage, found bool) {
 	var l line
-	if !bytes.Contains(text, []byte(`"token_count"`)) || decode(text, &l) != nil || l.Payload.Info.Total.Total == 0 {
+	if jsonl.Decode(text, &l) != nil || l.Payload.Info.Total.Total == 0 {
 		return usage, false
 	}
 	t := l.Payload.Info.Total
@@ -65,11 +66,11 @@ func (Agent) Searchable(text []byte) bool {
 // ParseLine takes prompts and replies from the events, as what went to the model has Codex's own additions among them.
 func (Agent) ParseLine(text []byte) agent.Line {
 	var l line
-	if decode(text, &l) != nil {
+	if jsonl.Decode(text, &l) != nil {
 		return agent.Line{}
 	}
-	if l.Type == "session_meta" && l.Payload.Source.Subagent == nil { // a subagent's is no conversation to resume
-		return agent.Line{Dir: l.Payload.Cwd}
+	if l.Type == "session_meta" {
+		return agent.Line{Dir: l.Payload.Cwd, Aside: l.Payload.Source.Subagent != nil}
 	}
 	m := l.message()
 	if m.Text == "" && m.Call == "" {
@@ -91,7 +92,7 @@ func (l line) message() agent.Message {
 		var arguments struct {
 			Command string `json:"cmd"`
 		}
-		_ = decode([]byte(p.Arguments), &arguments) // only the shell's have one
+		_ = jsonl.Decode([]byte(p.Arguments), &arguments) // only the shell's have one
 		given := cmp.Or(arguments.Command, p.Arguments, p.Input)
 		return agent.Message{Role: agent.ToolCall, Call: p.Call, Tool: p.Name, Text: given, Summary: plain.Line(given, status.MaxTail)}
 	case "function_call_output", "custom_tool_call_output":
@@ -99,7 +100,7 @@ func (l line) message() agent.Message {
 			whole  string
 			pieces []input
 		)
-		_, _ = decode(p.Output, &whole), decode(p.Output, &pieces) // it is one or the other
+		_, _ = jsonl.Decode(p.Output, &whole), jsonl.Decode(p.Output, &pieces) // it is one or the other
 		return agent.Message{Role: agent.ToolResult, Call: p.Call, Text: cmp.Or(whole, textOf(pieces))}
 	case "turn_aborted":
 		return agent.Message{Role: agent.Notice, Text: "Interrupted"}

@@ -1,16 +1,19 @@
 package codex
 
 import (
+	"bufio"
 	"cmp"
 	"context"
+	"crypto/rand"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
+	"net/netip"
 	"os"
 	"os/exec"
-	"path/filepath"
+	"regexp"
 	"syscall"
-	"time"
 
 	"perch/internal/base/plain"
 	"perch/sessions/agent"
@@ -18,56 +21,62 @@ import (
 )
 
 // server is a private app server. It is a child of the keeper, which ends and reaps it with the rest of the session.
+//
+// Any client of it can approve a request. On a Unix socket it would take them all, so it listens on a port, where it asks for a token.
 type server struct {
 	process *os.Process
-	// socket is where the server really listens. The path that it was given is a link to that.
-	socket string
+	address netip.AddrPort
+	// authorization has the token, which no other process is given.
+	authorization string
 }
 
-// startServer returns once the server has taken a connection.
-func startServer(ctx context.Context, start agent.Start) (*server, *client, error) {
+// startServer returns once the server listens.
+func startServer(ctx context.Context, start agent.Start) (*server, error) {
 	output, theirs, err := os.Pipe()
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
+	token := rand.Text()
+	args := []string{"app-server", "--listen", "ws://127.0.0.1:0", "--ws-auth", "capability-token", "--ws-token-sha256", fmt.Sprintf("%x", sha256.Sum256([]byte(token)))}
 	settings := parse(start.Args[1:]).Only("--config", "--enable", "--disable", "--strict-config").Words()
-	cmd := exec.Command(start.Args[0], append([]string{"app-server", "--listen", "unix://" + start.Socket}, settings...)...)
+	cmd := exec.Command(start.Args[0], append(args, settings...)...)
 	cmd.Dir, cmd.Env, cmd.Stderr = start.Dir, start.Env, theirs
 	pty.Detach(cmd)
 	err = cmd.Start()
 	_ = theirs.Close()
 	if err != nil {
-		return nil, nil, errors.Join(err, output.Close())
+		return nil, errors.Join(err, output.Close())
 	}
-	ended := make(chan string, 1)
+
+	s := &server{process: cmd.Process, authorization: "Bearer " + token}
+	stopWaiting := context.AfterFunc(ctx, func() { _ = output.Close() })
+	s.address, err = readAddress(output)
+	if !stopWaiting() {
+		err = fmt.Errorf("it did not listen within %v", startsWithin)
+	}
 	go func() {
 		defer output.Close()
-		const kept = 4 << 10
-		said, _ := io.ReadAll(io.LimitReader(output, kept))
 		_, _ = io.Copy(io.Discard, output)
-		ended <- plain.Unstyled(plain.FirstLine(string(said)))
 	}()
-
-	s := &server{process: cmd.Process}
-	const retryEvery = 20 * time.Millisecond
-	for {
-		if c, err := dial(ctx, start.Socket); err == nil {
-			s.socket, _ = filepath.EvalSymlinks(start.Socket) // it is only for tidying up
-			return s, c, nil
-		}
-		select {
-		case said := <-ended:
-			return nil, nil, errors.New(cmp.Or(start.Mask(said), "it ended at once"))
-		case <-ctx.Done():
-			s.stop()
-			return nil, nil, fmt.Errorf("it did not listen within %v", startsWithin)
-		case <-time.After(retryEvery):
-		}
+	if err != nil {
+		s.stop()
+		return nil, errors.New(start.Mask(err.Error()))
 	}
+	return s, nil
+}
+
+// readAddress returns where a server says that it listens, or else fails with the first thing that it said.
+func readAddress(output io.Reader) (netip.AddrPort, error) {
+	announced, first := regexp.MustCompile(`listening on: ws://(127\.0\.0\.1:\d+)`), ""
+	for lines := bufio.NewScanner(output); lines.Scan(); {
+		line := plain.Unstyled(lines.Text())
+		if found := announced.FindStringSubmatch(line); found != nil {
+			return netip.ParseAddrPort(found[1])
+		}
+		first = cmp.Or(first, line)
+	}
+	return netip.AddrPort{}, errors.New(cmp.Or(first, "it ended at once"))
 }
 
 // stop asks the server to end. During a turn it takes a second request, which the keeper makes.
 func (s *server) stop() { _ = s.process.Signal(syscall.SIGTERM) }
-
-// removeSocket is for a server that was killed, and could not do so itself.
-func (s *server) removeSocket() { _ = os.Remove(s.socket) }

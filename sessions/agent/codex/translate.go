@@ -4,8 +4,10 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"slices"
 	"time"
 
+	"perch/sessions/agent/jsonl"
 	"perch/sessions/agent/threads"
 	"perch/sessions/status"
 )
@@ -15,7 +17,7 @@ import (
 // Every client hears of each thread's status, but of its turns only after subscribing,
 // which the server refuses before the first turn. So it catches up with that one.
 type translator struct {
-	server peer
+	server caller
 	dir    string
 	known  map[string]*knownThread
 	shown  string
@@ -34,6 +36,9 @@ type knownThread struct {
 	subscribed bool
 	// ownResumes counts the notifications still to come that Perch's own subscribing caused.
 	ownResumes int
+	// inTurn and commands are what it has under way. A command may outlast its turn.
+	inTurn   bool
+	commands []string
 }
 
 type role int
@@ -45,19 +50,46 @@ const (
 	subagent
 )
 
-func newTranslator(server peer, dir string) *translator {
+func newTranslator(server caller, dir string) *translator {
 	return &translator{server: server, dir: dir, known: map[string]*knownThread{}, edits: map[string][]change{}}
 }
 
 func (t *translator) emit(thread string, e threads.Event) {
 	e.Thread = thread
 	t.events = append(t.events, e)
+	if known := t.known[thread]; known != nil {
+		known.note(e)
+	}
+}
+
+func (k *knownThread) note(e threads.Event) {
+	switch e.Kind {
+	case threads.TurnStarted:
+		k.inTurn = true
+	case threads.TurnCompleted, threads.TurnInterrupted, threads.TurnFailed:
+		k.inTurn = false
+	case threads.ToolStarted, threads.ToolEnded:
+		k.commands = slices.DeleteFunc(k.commands, func(id string) bool { return id == e.ID })
+		if e.Lasting && k.role == conversation {
+			k.commands = append(k.commands, e.ID)
+		}
+	}
+}
+
+// release unsubscribes from the threads that rest off screen. The server would keep
+// each in memory, and locked against being resumed anywhere else, for as long as it runs.
+func (t *translator) release(ctx context.Context) {
+	for id, known := range t.known {
+		if known.subscribed && id != t.shown && !known.inTurn && len(known.commands) == 0 {
+			known.subscribed = t.server.call(ctx, "thread/unsubscribe", threadParams{id}, nil) != nil
+		}
+	}
 }
 
 func (t *translator) translate(ctx context.Context, m message, now time.Time) []threads.Event {
 	t.events = nil
 	var p params
-	if decode(m.Params, &p) != nil {
+	if jsonl.Decode(m.Params, &p) != nil {
 		return nil
 	}
 	switch m.Method {
@@ -76,21 +108,28 @@ func (t *translator) translate(ctx context.Context, m message, now time.Time) []
 			t.translateInThread(ctx, m, p, known)
 		}
 	}
+	t.release(ctx)
 	return t.events
 }
 
 func (t *translator) translateInThread(ctx context.Context, m message, p params, known *knownThread) {
 	switch id := p.ThreadID; m.Method {
-	case "thread/goal/cleared": // it follows every resume, and is the only sign that the terminal has gone back to a thread
-		if known.ownResumes > 0 {
+	case "thread/goal/cleared", "thread/goal/updated": // one follows every resume, and is the only sign that the terminal has gone back to a thread
+		switch {
+		case p.TurnID != "": // a turn has made progress
+		case known.ownResumes > 0:
 			known.ownResumes--
-		} else if known.role == conversation {
+		case known.role == conversation && id != t.shown:
 			t.show(id)
+			if !known.subscribed {
+				t.subscribe(ctx, id)
+			}
 		}
 	case "thread/name/updated":
 		t.emit(id, threads.Event{Kind: threads.Named, Text: p.ThreadName})
 	case "thread/settings/updated":
 		t.emit(id, threads.Event{Kind: threads.ModelChosen, Text: p.Settings.Model})
+		t.emit(id, threads.Event{Kind: threads.ModeChosen, Text: p.Settings.Sandbox.mode()})
 	case "thread/tokenUsage/updated":
 		t.emit(id, threads.Event{Kind: threads.WindowKnown, Tokens: p.TokenUsage.Window})
 		t.emit(id, threads.Event{Kind: threads.Stepped})
@@ -100,7 +139,7 @@ func (t *translator) translateInThread(ctx context.Context, m message, p params,
 		}
 		t.emit(id, threads.Event{Kind: threads.TurnStarted})
 	case "turn/completed":
-		t.endTurn(ctx, id, p.Turn)
+		t.endTurn(id, p.Turn)
 	case "error":
 		if p.WillRetry {
 			t.emit(id, threads.Event{Kind: threads.Retrying, Text: p.Error.Message})
@@ -187,6 +226,7 @@ func (t *translator) subscribe(ctx context.Context, id string) (resumed threadRe
 		if t.server.call(ctx, "thread/resume", p, &resumed) == nil {
 			known.subscribed = true
 			known.ownResumes++
+			t.emit(id, threads.Event{Kind: threads.ModeChosen, Text: resumed.Sandbox.mode()})
 			break
 		}
 		time.Sleep(pause)
@@ -219,11 +259,11 @@ func (t *translator) catchUp(ctx context.Context, id string) {
 		last.Status = "failed"
 	}
 	if !active {
-		t.endTurn(ctx, id, last)
+		t.endTurn(id, last)
 	}
 }
 
-func (t *translator) endTurn(ctx context.Context, id string, ended turn) {
+func (t *translator) endTurn(id string, ended turn) {
 	switch ended.Status {
 	case "interrupted":
 		t.emit(id, threads.Event{Kind: threads.TurnInterrupted})
@@ -232,9 +272,6 @@ func (t *translator) endTurn(ctx context.Context, id string, ended turn) {
 	default:
 		t.emit(id, threads.Event{Kind: threads.TurnCompleted})
 	}
-	if known := t.known[id]; known.role == subagent { // or the server would keep it in memory
-		known.subscribed = t.server.call(ctx, "thread/unsubscribe", threadParams{id}, nil) != nil
-	}
 }
 
 // causeIn returns the message of an error that is the API's whole reply, and any other as it is.
@@ -242,6 +279,6 @@ func causeIn(text string) string {
 	var body struct {
 		Error failure `json:"error"`
 	}
-	_ = decode([]byte(text), &body)
+	_ = jsonl.Decode([]byte(text), &body)
 	return cmp.Or(body.Error.Message, text)
 }

@@ -10,12 +10,16 @@ import (
 	"testing"
 	"time"
 
+	"perch/sessions/agent/jsonl"
 	"perch/sessions/agent/threads"
 	"perch/sessions/decision"
 	"perch/sessions/status"
 )
 
-const recordedThread = "01a2d734-e216-73a1-8fd2-a7f9656f2a07"
+const (
+	recordedThread = "01a2d734-e216-73a1-8fd2-a7f9656f2a07"
+	recordedReset  = 1900000000
+)
 
 // replay takes recorded messages through a translator to a machine, and stands in for the server.
 type replay struct {
@@ -52,7 +56,7 @@ func (r *replay) call(_ context.Context, method string, params, result any) erro
 	if result == nil {
 		return err
 	}
-	return decode([]byte(r.results[method]), result)
+	return jsonl.Decode([]byte(r.results[method]), result)
 }
 
 func (r *replay) reply(id json.RawMessage, result any) error {
@@ -69,7 +73,7 @@ func (r *replay) play(state status.State, tail string, names ...string) status.S
 		if !found && json.Unmarshal([]byte(strings.ReplaceAll(name, "THREAD", recordedThread)), &m) != nil {
 			r.t.Fatalf("there is no recording of %s", name)
 		}
-		for _, e := range r.translator.translate(r.t.Context(), m, time.Now()) {
+		for _, e := range r.translator.translate(r.t.Context(), m, time.Unix(recordedReset-60, 0)) {
 			r.machine.Apply(e, time.Now())
 			switch e.Kind {
 			case threads.Asked:
@@ -126,6 +130,15 @@ func TestATurnWithACommand(t *testing.T) {
 	}
 }
 
+func TestALimitMayHaveARoundedLengthButNotAnAbsurdReset(t *testing.T) {
+	got := newReplay(t).play(status.Idle, "", `{"method": "account/rateLimits/updated", "params": {"rateLimits": {
+		"primary": {"usedPercent": 1, "windowDurationMins": 300, "resetsAt": 1900000000000},
+		"secondary": {"usedPercent": 2, "windowDurationMins": 10079, "resetsAt": 1900000000}}}}`)
+	if _, err := json.Marshal(got); err != nil || len(got.PlanLimits) != 1 || got.PlanLimits[0].Window != status.SevenDay {
+		t.Errorf("its limits are %+v, %v", got.PlanLimits, err)
+	}
+}
+
 func TestAFirstTurnThatEndsBeforePerchSubscribesIsCaughtUpWith(t *testing.T) {
 	r := newReplay(t)
 	r.results["thread/resume"] = `{"thread": {"status": {"type": "idle"}},
@@ -143,6 +156,32 @@ func TestOnlyTheTerminalsResumeChangesTheConversation(t *testing.T) {
 	}
 	if got := r.play(status.Idle, "", "thread/goal/cleared"); got.Conversation != recordedThread {
 		t.Fatalf("the terminal's resume led to %s", got.Conversation)
+	}
+	r.results["thread/resume"] = `{"thread": {"status": {"type": "idle"}}}`
+	const progress = `{"method": "thread/goal/updated", "params": {"threadId": "other", "turnId": "1"}}`
+	if got := r.play(status.Idle, "", progress, "thread/settings/updated"); got.Conversation != recordedThread || got.PermissionMode != readOnly {
+		t.Fatalf("progress on another's goal led to %+v", got)
+	}
+	if got := r.play(status.Idle, "", strings.Replace(progress, `"1"`, "null", 1)); got.Conversation != "other" {
+		t.Fatalf("the resume of one with a goal led to %s", got.Conversation)
+	}
+}
+
+func TestAConversationThatWasLeftIsLetGoOnceItRests(t *testing.T) {
+	r := newReplay(t)
+	r.results["thread/unsubscribe"] = "{}"
+	released := func() bool { return strings.Contains(strings.Join(r.sent, " "), "thread/unsubscribe") }
+	r.play(status.Finished, "", "thread/status/changed active", "item/started commandExecution", "turn/completed completed")
+	r.play(status.Idle, "", `{"method": "thread/started", "params": {"thread": {"id": "other"}}}`, "thread/goal/cleared")
+	if released() {
+		t.Fatal("the end of its command would go unheard")
+	}
+	if got := r.play(status.Idle, "", "item/completed commandExecution"); !released() || len(got.Activity) > 0 {
+		t.Fatalf("it sent %q, and is %+v", r.sent, got)
+	}
+	r.sent, r.results["thread/resume"] = nil, `{"thread": {"status": {"type": "idle"}}}`
+	if got := r.play(status.Idle, "", "thread/goal/cleared"); got.Conversation != recordedThread || len(r.sent) != 1 {
+		t.Errorf("going back led to %s, and sent %q", got.Conversation, r.sent)
 	}
 }
 

@@ -15,7 +15,7 @@ import (
 //
 // Codex trusts such a folder, be it a worktree. But as a client it asks about any folder that --cd names, which would hold
 // up every new worktree. Without the flag it works in the server's folder, and the server decides what to trust.
-func inheritsTrust(ctx context.Context, server peer, dir string) bool {
+func inheritsTrust(ctx context.Context, server caller, dir string) bool {
 	var read struct {
 		Config struct {
 			Projects map[string]struct {

@@ -9,17 +9,19 @@ import (
 
 // Meter is an agent.Meter for transcripts that keep a running total.
 type Meter struct {
-	// Find returns a conversation's transcript, and Total what a line says that it has used so far.
-	Find  func(conversation string) (path string, found bool)
+	// Find returns a conversation's transcript.
+	Find func(conversation string) (path string, found bool)
+	// Total returns what a line says that it has used so far. Such a line has Word in it.
 	Total func(line []byte) (usage agent.Usage, found bool)
+	Word  string
 
 	read map[string]progress
 }
 
 type progress struct {
-	path   string
-	offset int64
-	usage  agent.Usage
+	path  string
+	tail  Tail
+	usage agent.Usage
 }
 
 // Read implements agent.Meter.
@@ -32,12 +34,10 @@ func (m *Meter) Read(conversations []string) (sum agent.Usage, failure error) {
 		if !known || p.path == "" && i == len(conversations)-1 {
 			p.path, _ = m.Find(id)
 		}
-		var err error
-		p.offset, err = Scan(p.path, p.offset, func(line []byte) bool {
+		err := p.tail.Read(p.path, Shortened(m.Word), func() {}, func(line []byte) {
 			if usage, found := m.Total(line); found {
 				p.usage = usage
 			}
-			return true
 		})
 		if !errors.Is(err, fs.ErrNotExist) { // there is none before the first prompt
 			failure = errors.Join(failure, err)

@@ -47,9 +47,9 @@ func Past(a agent.Transcripts, env launch.Env, dir string, except []string) ([]a
 func titleIn(a agent.Transcripts, path, dir string) string {
 	var held, title, prompt string
 	lines := 0
-	_, _ = Scan(path, 0, func(text []byte) bool { // what can be read is enough
+	_, _ = ScanFile(path, func(text []byte) bool { // what can be read is enough
 		line := a.ParseLine(text)
-		if held == "" && line.Dir != "" {
+		if held == "" && line.Dir != "" && !line.Aside {
 			held = persist.Resolve(line.Dir)
 		}
 		title = cmp.Or(line.Name, line.Title, title)

@@ -66,6 +66,7 @@ func (a Agent) Past(env launch.Env, dir string, except []string) ([]agent.Conver
 func (a Agent) NewMeter(func() (launch.Env, string)) agent.Meter {
 	return &jsonl.Meter{
 		Find: func(conversation string) (string, bool) { return a.FindTranscript(nil, conversation, "") },
+		Word: `"tokens"`,
 		Total: func(text []byte) (agent.Usage, bool) {
 			l := decode(text)
 			return agent.Usage{Tokens: l.Tokens, Context: l.Context}, l.Tokens.Total() > 0

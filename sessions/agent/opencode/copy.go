@@ -13,10 +13,10 @@ import (
 	"perch/sessions/agent/jsonl"
 )
 
-// The most bytes that a copy keeps of a prompt or a reply, and of a tool's input or output.
+// The most bytes that a copy keeps of a prompt or a reply, and of a tool's input or output. They are as much as History shows.
 const (
-	maxSaid = 32 << 10
-	maxTool = 8 << 10
+	maxSaid = 1 << 20
+	maxTool = 32 << 10
 )
 
 // line is one line of a copy. The first has the Dir.
@@ -57,8 +57,12 @@ func (c *copier) path(session string) string { return copyPath(c.folder, session
 
 func (c *copier) take(e event) {
 	p := e.Properties
-	if e.Type == "session.created" || e.Type == "session.updated" {
+	switch e.Type {
+	case "session.created", "session.updated":
 		c.noteSession(p.Info)
+	case "session.deleted": // which an earlier launch may have copied
+		_ = os.Remove(c.path(p.SessionID))
+		delete(c.copies, p.SessionID)
 	}
 	t := c.copies[p.SessionID]
 	if t == nil {
@@ -66,9 +70,6 @@ func (c *copier) take(e event) {
 	}
 	own := t.session == p.SessionID
 	switch {
-	case e.Type == "session.deleted" && own:
-		_ = os.Remove(c.path(t.session)) // there may be none
-		delete(c.copies, t.session)
 	case e.Type == "message.updated" && own:
 		t.at = timeOf(p.Info.Time.Created)
 		if failure := p.Info.Error; failure.interrupted() {
@@ -107,7 +108,7 @@ func (c *copier) noteSession(i info) {
 // open reads what earlier launches have copied.
 func (c *copier) open(i info) *transcript {
 	t := &transcript{session: i.ID, copied: map[string]bool{}}
-	end, err := jsonl.Scan(c.path(i.ID), 0, func(text []byte) bool {
+	end, err := jsonl.ScanFile(c.path(i.ID), func(text []byte) bool {
 		l := decode(text)
 		t.copied[l.ID], t.title = true, cmp.Or(l.Title, t.title)
 		if l.Tokens.Total() > 0 {

@@ -56,6 +56,7 @@ type info struct {
 	Directory string `json:"directory"`
 	Title     string `json:"title"`
 	Role      string `json:"role"`
+	Agent     string `json:"agent"`
 	ModelID   string `json:"modelID"`
 	Time      struct {
 		Created int64 `json:"created"`

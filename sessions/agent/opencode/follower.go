@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"perch/sessions/agent"
+	"perch/sessions/agent/jsonl"
 	"perch/sessions/agent/program"
 	"perch/sessions/agent/threads"
 )
@@ -79,7 +80,7 @@ func (f *follower) Run(ctx context.Context, _ int) {
 	lines.Buffer(nil, maxMessage)
 	for lines.Scan() {
 		var e event
-		if json.Unmarshal(lines.Bytes(), &e) != nil {
+		if jsonl.Decode(lines.Bytes(), &e) != nil {
 			continue
 		}
 		if e.Type == "perch.result" {

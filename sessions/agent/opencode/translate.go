@@ -46,6 +46,9 @@ func (t *translator) translate(e event) (events []threads.Event) {
 			add(threads.Event{Kind: either(p.Error.interrupted(), threads.TurnInterrupted, threads.TurnFailed), Text: p.Error.text()})
 		}
 	case "message.updated":
+		if p.Info.Role == "user" { // a reply may be from the agent that compacts
+			add(threads.Event{Kind: threads.ModeChosen, Text: p.Info.Agent})
+		}
 		if p.Info.Role == "assistant" {
 			add(threads.Event{Kind: threads.ModelChosen, Text: p.Info.ModelID})
 			add(threads.Event{Kind: threads.WindowKnown, Tokens: p.Window})

@@ -61,8 +61,8 @@ func TestRecordedTurns(t *testing.T) {
 	const busy, idle, command = "session.status busy", "session.status idle", "bash: sleep 2; touch made.txt"
 
 	play(status.Starting, "", "server.connected")
-	if got := play(status.Working, "say hello", "session.created", "message.part.updated text", busy, "shown"); got.Title != "" {
-		t.Errorf("its title is %q", got.Title)
+	if got := play(status.Working, "say hello", "session.created", "message.updated user", "message.part.updated text", busy, "shown"); got.Title != "" || got.PermissionMode != "build" {
+		t.Errorf("its title is %q, and its mode %q", got.Title, got.PermissionMode)
 	}
 	play(status.NeedsPermission, command, "message.part.updated tool pending", "message.part.updated tool running", "permission.asked")
 	if err := asked.Reply(decision.Answer{Action: decision.Deny}); err != nil || sent.Reply != "reject" || sent.Message == "" || len(asked.Shown.Always) != 2 {
@@ -120,6 +120,25 @@ func TestACopyHasEachPartOnceAndNoSecret(t *testing.T) {
 		if past, err := (Agent{}).Past(nil, dir, nil); err != nil || len(past) != want || want > 0 && past[0].Title != "Fix login retry bug" {
 			t.Errorf("%s has %+v, %v", dir, past, err)
 		}
+	}
+}
+
+func TestACopyHasALongReplyWholeAndGoesWithItsConversation(t *testing.T) {
+	folder, unmasked := t.TempDir(), func(text string) string { return text }
+	events := recordings(t, "session.created", "message.part.updated text finished")
+	events[1].Properties.Part.Text = strings.Repeat("pear ", 100_000) + "quince"
+	for range 2 {
+		c := newCopier(folder, unmasked)
+		c.take(events[0])
+		c.take(events[1])
+	}
+	content, err := os.ReadFile(copyPath(folder, recordedSession))
+	if n := strings.Count(string(content), "quince"); n != 1 {
+		t.Errorf("the copy has the reply's end %d times, %v", n, err)
+	}
+	newCopier(folder, unmasked).take(event{"session.deleted", properties{SessionID: recordedSession}})
+	if left, _ := os.ReadDir(folder); len(left) > 0 {
+		t.Errorf("a later launch deleted it, and %v is left", left)
 	}
 }
 

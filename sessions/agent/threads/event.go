@@ -31,12 +31,14 @@ type Kind int
 const (
 	// Shown says that the agent is up, with Thread on screen and Text as its transcript. No Thread is a blank screen.
 	Shown Kind = iota + 1
-	// DialogOpened and DialogClosed are about a dialog that the user opened.
+	// DialogOpened and DialogClosed are about a dialog that is no request.
 	DialogOpened
 	DialogClosed
-	// Named gives Text as a thread's title, and ModelChosen as its model. WindowKnown gives its context window in Tokens.
+	// Named gives Text as a thread's title, ModelChosen as its model and ModeChosen as its permission mode.
+	// WindowKnown gives its context window in Tokens.
 	Named
 	ModelChosen
+	ModeChosen
 	WindowKnown
 	LimitsKnown
 

@@ -35,16 +35,19 @@ type Machine struct {
 	upBy   time.Time
 
 	up, left, dialog bool
-	shown            string
-	transcript       string
-	threads          map[string]*thread
-	leftOver         []tool    // that run on after their turns
-	requests         []pending // oldest first
-	serial           int
-	outcome          outcome
-	steps            int
-	limits           []status.PlanLimit
-	lost             string
+	// unasked says that the dialog opened before the user had touched the terminal, as an offer to update does.
+	unasked, touched bool
+
+	shown      string
+	transcript string
+	threads    map[string]*thread
+	leftOver   []tool    // that run on after their turns
+	requests   []pending // oldest first
+	serial     int
+	outcome    outcome
+	steps      int
+	limits     []status.PlanLimit
+	lost       string
 
 	// firstDue says that the launch's prompt has yet to be sent, and expectedUntil that one was and has yet to start its turn.
 	firstDue      bool
@@ -63,9 +66,11 @@ type Machine struct {
 
 type thread struct {
 	title, model string
+	mode         string
 	window       int
 	since        time.Time // zero unless it is in a turn
 	prompt, said string
+	completed    bool // its last turn was, so that said is its last message
 	retrying     string
 	tools        []tool
 }
@@ -111,10 +116,13 @@ func (m *Machine) Apply(e Event, now time.Time) {
 			m.show(e.Thread, e.Text)
 		case DialogOpened, DialogClosed:
 			m.dialog = e.Kind == DialogOpened
+			m.unasked = m.dialog && !m.touched
 		case Named:
 			m.thread(e.Thread).title = e.Text
 		case ModelChosen:
 			m.thread(e.Thread).model = e.Text
+		case ModeChosen:
+			m.thread(e.Thread).mode = e.Text
 		case WindowKnown:
 			m.thread(e.Thread).window = e.Tokens
 		case LimitsKnown:
@@ -184,7 +192,7 @@ func (m *Machine) startTurn(id string, now time.Time) {
 	if t.busy() {
 		return
 	}
-	t.since, t.said = now, ""
+	t.since, t.said, t.completed = now, "", false
 	m.dropRequests(now, func(p pending) bool { return p.thread == id && p.Optional })
 	if id == m.shown {
 		m.expectedUntil = time.Time{}
@@ -200,7 +208,7 @@ func (m *Machine) endTurn(e Event, now time.Time) {
 	if e.Thread == m.shown {
 		m.leftOver = append(m.leftOver, slices.DeleteFunc(t.tools, func(running tool) bool { return !running.lasting })...)
 	}
-	t.since, t.tools, t.retrying = time.Time{}, nil, ""
+	t.since, t.tools, t.retrying, t.completed = time.Time{}, nil, "", e.Kind == TurnCompleted
 	m.steps++
 	m.dropRequests(now, func(p pending) bool { return p.thread == e.Thread && (!p.Optional || e.Kind != TurnCompleted) })
 	if e.Thread != m.shown {

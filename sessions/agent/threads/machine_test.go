@@ -132,12 +132,44 @@ func TestASessionIsNeverAtRestBetweenAPromptAndItsTurn(t *testing.T) {
 func TestAnUnseenTurnComesBackWithoutAnAlert(t *testing.T) {
 	s := newScript(t, Launch{Unseen: "Done."})
 	s.apply(Event{Kind: Shown, Thread: "main"})
-	if got := s.want(status.Finished); got.Tail != "Done." || got.AlertID != 0 {
+	// With no turn of its own, the keeper shows the whole one from the launch before.
+	if got := s.want(status.Finished); got.Tail != "Done." || got.AlertID != 0 || got.Turn != (status.Turn{}) {
 		t.Errorf("it is %+v", got)
 	}
 	s.apply(Event{Kind: Shown})
 	if got := s.want(status.Idle); !got.Left || got.Tail != "" {
 		t.Errorf("after leaving it is %+v", got)
+	}
+}
+
+func TestTheLastMessageOutlastsTheProcessButNotTheNextTurn(t *testing.T) {
+	s := inTurn(t)
+	s.apply(Event{Kind: Said, Thread: "main", Text: "Done."}, Event{Kind: TurnCompleted, Thread: "main"}, Event{Kind: TurnStarted, Thread: "main"})
+	s.apply(Event{Kind: Said, Thread: "main", Text: "Shall I"}, Event{Kind: TurnInterrupted, Thread: "main"})
+	if got := s.want(status.Idle).Turn.Message; got != "" {
+		t.Errorf("an interrupted turn ends with %q", got)
+	}
+	s.apply(Event{Kind: TurnStarted, Thread: "main"}, Event{Kind: TurnCompleted, Thread: "main"})
+	if s.m.Unseen() == "" {
+		t.Error("a turn with no message would come back as read")
+	}
+	s.apply(Event{Kind: TurnStarted, Thread: "main"}, Event{Kind: Said, Thread: "main", Text: "Push it?"}, Event{Kind: TurnCompleted, Thread: "main"})
+	s.m.Exit(false, "", s.now)
+	if got := s.m.Snapshot().Turn.Message; got != "Push it?" {
+		t.Errorf("its exit record would have %q", got)
+	}
+}
+
+func TestOnlyADialogThatTheUserDidNotOpenNeedsThem(t *testing.T) {
+	for input, want := range map[string]status.State{
+		"\x1b[I\x1b[<35;4;4M": status.NeedsInput, "\x10": status.Idle, "\x1b[<0;4;4M\x1b[<0;4;4m": status.Idle,
+	} {
+		s := newScript(t, Launch{Prompted: true})
+		s.m.Typed([]byte(input), s.now)
+		s.apply(Event{Kind: Shown}, Event{Kind: DialogOpened})
+		s.want(want, status.DialogUp)
+		s.apply(Event{Kind: DialogClosed})
+		s.want(status.Working)
 	}
 }
 

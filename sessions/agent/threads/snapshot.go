@@ -28,7 +28,7 @@ func (m *Machine) publish(now time.Time) {
 		State: state, Since: m.current.Since, Tail: oneLine(tail), Completed: m.outcome.completed && !state.Busy(), Ended: m.ended,
 		Dialog: m.dialog && !m.ended, Draft: m.draft, Used: m.used, Steps: m.steps, PlanLimits: m.limits,
 		Conversation: m.shown, Left: m.left, Transcript: m.transcript, Title: oneLine(t.title), Model: oneLine(t.model), ContextWindow: t.window,
-		Turn: status.Turn{Prompt: t.prompt},
+		PermissionMode: oneLine(t.mode), Turn: status.Turn{Prompt: t.prompt},
 	}
 	switch {
 	case m.up:
@@ -36,8 +36,8 @@ func (m *Machine) publish(now time.Time) {
 	case !now.Before(m.upBy):
 		next.Lacks = m.launch.Unheard
 	}
-	if next.Completed {
-		next.Turn.Message = m.outcome.text
+	if t.completed && !m.inTurn(now) {
+		next.Turn.Message = t.said
 	}
 	for _, p := range open {
 		next.Requests = append(next.Requests, status.Request{ID: p.id, Tool: oneLine(p.Tool), Summary: oneLine(p.Summary), Answerable: p.Reply != nil})
@@ -81,7 +81,7 @@ func (m *Machine) derive(open []pending, now time.Time) (status.State, string) {
 		return status.NeedsPermission, open[0].Tool + ": " + open[0].Summary
 	case blocked && m.blocked.Kind == status.KindPermission && !m.blocked.AtStartup():
 		return status.NeedsPermission, inTerminal
-	case blocked:
+	case blocked, m.unasked:
 		return status.NeedsInput, inTerminal
 	case !m.up && now.Before(m.upBy):
 		return status.Starting, ""

@@ -1,6 +1,7 @@
 package threads
 
 import (
+	"cmp"
 	"slices"
 	"time"
 
@@ -77,6 +78,7 @@ func (m *Machine) Typed(input []byte, now time.Time) {
 	const ctrlC = "\x03" // empties the input box
 	k := status.ReadKeys(input)
 	m.change(now, func() {
+		m.touched = m.touched || k.Pressed || k.Clicked
 		if k.Enter {
 			m.see()
 		}
@@ -120,7 +122,7 @@ func (m *Machine) Unseen() string {
 	if m.outcome.state != status.Finished {
 		return ""
 	}
-	return oneLine(m.outcome.text)
+	return cmp.Or(oneLine(m.outcome.text), "Finished")
 }
 
 // Unprompted implements status.Machine.

@@ -22,14 +22,10 @@ func (m *Machine) PlanLimits(agent string, l hookserver.Limits, now time.Time) {
 	m.apply(now, func() {
 		m.plan = planLimits{given: l}
 		for _, window := range []status.LimitWindow{status.FiveHour, status.SevenDay} {
-			// A time further off than any window is long is a mistake, and may not even fit in JSON.
 			w := l.Windows[string(window)]
-			if left := w.ResetsAt - float64(now.Unix()); left <= 0 || left > 2*status.SevenDay.Length().Seconds() {
-				continue
+			if limit, usable := status.NewPlanLimit(agent, l.Account, window, w.UsedPercent, w.ResetsAt, now); usable {
+				m.plan.list = append(m.plan.list, limit)
 			}
-			m.plan.list = append(m.plan.list, status.PlanLimit{
-				Agent: agent, Account: l.Account, Window: window, UsedPercent: min(max(w.UsedPercent, 0), 100), ResetsAt: time.Unix(int64(w.ResetsAt), 0), SeenAt: now,
-			})
 		}
 	})
 }

@@ -2,24 +2,16 @@
 // one JSON object a line.
 //
 // Their format is not documented, so a line that makes no sense is passed over.
-// Memory does not grow with the size of a line, and no file is ever written.
 package transcript
 
 import (
-	"bufio"
-	"bytes"
 	"encoding/json"
-	"errors"
-	"io"
-	"slices"
 
 	"perch/internal/base/jsonclip"
+	"perch/sessions/agent/jsonl"
 )
 
-const (
-	extension  = ".jsonl"
-	bufferSize = 64 << 10
-)
+const extension = ".jsonl"
 
 // line is what this package uses of every kind of line.
 type line struct {
@@ -49,16 +41,14 @@ type usage struct {
 	CacheWrite int64 `json:"cache_creation_input_tokens"`
 }
 
-// A filter says how much of a transcript its reader needs.
-type filter struct {
-	limits jsonclip.Limits
-	// words, if there are any, let scan skip the lines that hold none of them.
-	words []string
+// Blocks keeps a line's long strings in part, and nothing below a message's blocks.
+func Blocks() jsonl.Filter {
+	return jsonl.Filter{Limits: jsonclip.Limits{String: 32 << 10, Total: 2 << 20, Depth: 4}}
 }
 
 // brief keeps what a line has: the strings of a title, and the depth of a message's usage.
-func brief(words ...string) filter {
-	return filter{jsonclip.Limits{String: 512, Total: 64 << 10, Depth: 3, NoLists: true}, words}
+func brief(words ...string) jsonl.Filter {
+	return jsonl.Filter{Limits: jsonclip.Limits{String: 512, Total: 64 << 10, Depth: 3, NoLists: true}, Words: words}
 }
 
 // decoding turns a visitor of lines into one of their text.
@@ -69,36 +59,4 @@ func decoding(visit func(line)) func([]byte) {
 			visit(l)
 		}
 	}
-}
-
-// scan visits the complete lines of r, clipped, and returns how many bytes they take up.
-func scan(r io.Reader, f filter, visit func(text []byte)) (complete int64, err error) {
-	var (
-		reader = bufio.NewReaderSize(r, bufferSize)
-		short  = jsonclip.Clipper{Limits: f.limits}
-		length int64 // of the present line so far
-	)
-	for {
-		piece, err := reader.ReadSlice('\n')
-		switch {
-		case errors.Is(err, bufio.ErrBufferFull):
-			_, _ = short.Write(piece) // a line that is too large does not decode
-			length += int64(len(piece))
-			continue
-		case errors.Is(err, io.EOF):
-			return complete, nil
-		case err != nil:
-			return complete, err
-		}
-		if length > 0 || len(f.words) == 0 || holdsAny(piece, f.words) {
-			_, _ = short.Write(piece)
-			visit(short.Bytes())
-			short.Reset()
-		}
-		complete, length = complete+length+int64(len(piece)), 0
-	}
-}
-
-func holdsAny(text []byte, words []string) bool {
-	return slices.ContainsFunc(words, func(word string) bool { return bytes.Contains(text, []byte(word)) })
 }

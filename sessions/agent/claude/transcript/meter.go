@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"perch/sessions/agent"
+	"perch/sessions/agent/jsonl"
 )
 
 // Meter adds up the transcripts of one session. It reads each line once, and counts
@@ -21,8 +22,8 @@ type Meter struct {
 
 type conversation struct {
 	path      string
-	main      Tail
-	subagents map[string]*Tail // by path below the conversation's folder
+	main      jsonl.Tail
+	subagents map[string]*jsonl.Tail // by path below the conversation's folder
 	context   int64
 	compacted string // the timestamp of the last compaction
 }
@@ -43,7 +44,7 @@ func (m *Meter) Read(conversations []string) (agent.Usage, error) {
 	for i, id := range conversations {
 		c, known := m.conversations[id]
 		if !known {
-			c = &conversation{subagents: map[string]*Tail{}}
+			c = &conversation{subagents: map[string]*jsonl.Tail{}}
 			m.conversations[id] = c
 		}
 		if !known || i >= len(conversations)-growing {
@@ -69,7 +70,7 @@ func (m *Meter) catchUp(id string, c *conversation) error {
 
 func (m *Meter) readMain(c *conversation) error {
 	rewound := func() { c.context, c.compacted = 0, "" }
-	return c.main.read(c.path, brief("output_tokens", "compact_boundary"), rewound, decoding(func(l line) {
+	return c.main.Read(c.path, brief("output_tokens", "compact_boundary"), rewound, decoding(func(l line) {
 		used := m.count(l)
 		switch {
 		case l.Sidechain:
@@ -91,9 +92,9 @@ func (m *Meter) readSubagents(c *conversation) error {
 		}
 		name := strings.TrimPrefix(path, folder)
 		if c.subagents[name] == nil {
-			c.subagents[name] = &Tail{}
+			c.subagents[name] = &jsonl.Tail{}
 		}
-		failure = errors.Join(failure, c.subagents[name].read(path, brief("output_tokens"), func() {}, decoding(func(l line) { m.count(l) })))
+		failure = errors.Join(failure, c.subagents[name].Read(path, brief("output_tokens"), func() {}, decoding(func(l line) { m.count(l) })))
 		return nil
 	})
 	return failure

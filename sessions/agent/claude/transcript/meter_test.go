@@ -140,7 +140,7 @@ func TestTotalIsTheSameHoweverTheFileGrows(t *testing.T) {
 			want = agent.Usage{Tokens: want.Tokens.Plus(used), Context: used.Total()}
 		}
 		var got agent.Usage
-		for piece := range slices.Chunk([]byte(content.String()), 2000+random.IntN(3*bufferSize)) {
+		for piece := range slices.Chunk([]byte(content.String()), 2000+random.IntN(200_000)) {
 			p.add("a", string(piece))
 			got = p.read("a")
 		}

@@ -15,6 +15,7 @@ import (
 	"perch/internal/base/plain"
 	"perch/persist"
 	"perch/sessions/agent"
+	"perch/sessions/agent/jsonl"
 )
 
 const (
@@ -111,7 +112,10 @@ func titleOf(path string, size int64) (string, bool) {
 	var t titles
 	for _, from := range slices.Compact([]int64{0, max(size-endSize, 0)}) {
 		// What can be read is enough. A line that is cut at its start does not decode.
-		_, _ = scan(io.NewSectionReader(file, from, endSize), brief("Title", "lastPrompt", `"role"`), decoding(t.note))
+		_, _ = jsonl.Scan(io.NewSectionReader(file, from, endSize), brief("Title", "lastPrompt", `"role"`), func(text []byte) bool {
+			decoding(t.note)(text)
+			return true
+		})
 	}
 	if t.firstPrompt == "" && !t.answered && size <= endSize {
 		return "", false

@@ -1,4 +1,4 @@
-package transcript
+package jsonl
 
 import (
 	"os"
@@ -7,8 +7,10 @@ import (
 )
 
 func TestATailGivesEachWholeLineOnceAndSaysWhenItRestarts(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "a"+extension)
-	write(t, path, "1\n")
+	path := filepath.Join(t.TempDir(), "a.jsonl")
+	if err := os.WriteFile(path, []byte("1\n"), 0o600); err != nil {
+		t.Fatal(err)
+	}
 	tail := TailFromEnd(path)
 	tail.LookBack = 10
 	for _, c := range []struct{ content, want string }{
@@ -22,7 +24,7 @@ func TestATailGivesEachWholeLineOnceAndSaysWhenItRestarts(t *testing.T) {
 			t.Fatal(err)
 		}
 		got := ""
-		err := tail.Read(path, func() { got += "restart " }, func(line []byte) { got += string(line) })
+		err := tail.Read(path, Shortened(), func() { got += "restart " }, func(line []byte) { got += string(line) })
 		if err != nil || got != c.want {
 			t.Fatalf("%q gave %q, %v; want %q", c.content, got, err, c.want)
 		}

@@ -1,4 +1,4 @@
-package transcript
+package jsonl
 
 import (
 	"hash/crc32"
@@ -6,7 +6,6 @@ import (
 	"os"
 	"time"
 
-	"perch/internal/base/jsonclip"
 	"perch/persist"
 )
 
@@ -34,13 +33,9 @@ func TailFromEnd(path string) (t Tail) {
 	return t
 }
 
-// Read visits the lines added since the last call, with their long strings cut and nothing below a message's blocks.
-// If they do not follow on from those before, as the file was replaced or is too far ahead, it first calls restarted.
-func (t *Tail) Read(path string, restarted func(), visit func(text []byte)) error {
-	return t.read(path, filter{limits: jsonclip.Limits{String: 32 << 10, Total: 2 << 20, Depth: 4}}, restarted, visit)
-}
-
-func (t *Tail) read(path string, f filter, restarted func(), visit func([]byte)) error {
+// Read visits the lines added since the last call. If they do not follow on from those
+// before, as the file was replaced or is too far ahead, it first calls restarted.
+func (t *Tail) Read(path string, f Filter, restarted func(), visit func(line []byte)) error {
 	info, err := os.Stat(path)
 	if err != nil || !info.Mode().IsRegular() || info.Size() == t.size && info.ModTime().Equal(t.modified) {
 		return err
@@ -59,7 +54,7 @@ func (t *Tail) read(path string, f filter, restarted func(), visit func([]byte))
 		t.offset = earliest
 		restarted()
 	}
-	complete, err := scan(io.NewSectionReader(file, t.offset, info.Size()-t.offset), f, visit)
+	complete, err := Scan(io.NewSectionReader(file, t.offset, info.Size()-t.offset), f, func(line []byte) bool { visit(line); return true })
 	t.offset += complete
 	t.checksum = checksumBefore(file, t.offset)
 	if err == nil {
