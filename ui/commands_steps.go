@@ -38,9 +38,13 @@ func (c *commands) TakeStep(id sessions.ID, step service.Step) {
 			Title: "Archive session", Heading: "Archive this session and stop its work?", Agree: "Archive",
 			Agreed: func() { c.archive(service.Archiving{Session: id}) },
 		}
-		if s.Occupied() { // it is refused
+		run, _ := c.machine.Child(id, sessions.RoleRun)
+		switch {
+		case s.Occupied(): // it is refused
 			q.Agreed()
-		} else {
+		case run.PID != 0 && len(s.ChildCommands) == 1: // to stop a server for finished work loses nothing
+			c.confirm(c.only(id), sessions.Session.RestartWarning, q)
+		default:
 			c.confirm(c.only(id), sessions.Session.CloseWarning, q)
 		}
 	}
@@ -85,7 +89,7 @@ func (c *commands) archive(r service.Archiving) {
 				Agree: "Archive anyway", Agreed: func() { c.archive(r) }, Risky: true,
 			})
 		case err != nil:
-			c.showFailure("The session was not archived", err)
+			c.showFailure("Archive did not finish", err)
 		}
 	}))
 }

@@ -115,6 +115,24 @@ func TestCommands(t *testing.T) {
 	}
 }
 
+func TestArchiveAsksAboutAShellsCommandButNotAboutRun(t *testing.T) {
+	for role, questions := range map[sessions.Role]int{sessions.RoleRun: 0, sessions.RoleShell: 1} {
+		archived := false
+		asked, _ := give(t, func(c *commands) {
+			c.machine.Sessions = latest.Of([]sessions.Session{{ID: "s", Status: status.Snapshot{State: status.Idle}, ChildCommands: []string{"make"}}})
+			c.machine.Children = latest.Of([]sessions.Session{{ID: "c", Parent: "s", Role: role, PID: 7}})
+			api.Archive.Handle(c.machine, func(context.Context, service.Archiving) (service.WorktreeDetails, error) {
+				archived = true
+				return service.WorktreeDetails{}, nil
+			})
+			c.TakeStep("s", service.StepArchive)
+		})
+		if len(asked) != questions || !archived {
+			t.Errorf("with a %s it asked %q, and archived: %v", role, asked, archived)
+		}
+	}
+}
+
 func choose(table kit.Commands, label string) {
 	table[slices.IndexFunc(table, func(c kit.Command) bool { return c.Label == label })].Run()
 }

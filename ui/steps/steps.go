@@ -111,16 +111,16 @@ func addFields(f *form.Form, step service.Step, draft service.Text, stats servic
 	switch step {
 	case service.StepCommit:
 		read := text("Summary", "Description")
-		explain("Every change is committed, new files included.")
+		explain("This commits every change, new files included.")
 		return "Commit", func(r *service.StepRequest) { r.Text = read() }
 	case service.StepCreatePull:
 		read, state := text("Title", "Description"), f.Choice("Open it as", []string{"Ready for review", "A draft"}, 0)
-		explain("The branch is pushed first.")
+		explain("This pushes the branch first.")
 		return "Create", func(r *service.StepRequest) { r.Text, r.Draft = read(), state.Chosen() == 1 }
 	case service.StepLand:
 		method := f.Choice("Method", []string{"Merge, keeping its commits", "Squash into one commit"}, 0)
 		read := text("Squash summary", "Squash details")
-		explain("The branch is merged into your local " + cmp.Or(stats.Position.Base, "base") + ". Nothing is pushed.")
+		explain("This merges the branch into your local " + cmp.Or(stats.Position.Base, "base") + ", and pushes nothing.")
 		return "Land", func(r *service.StepRequest) { r.Text, r.Squash = read(), method.Chosen() == 1 }
 	default:
 		return "Try again", nil
