@@ -56,9 +56,20 @@ func (c *commands) runThere(cmd *cobra.Command, _ []string) error {
 		return err
 	}
 	line := machine.CommandLine(withoutMachine(c.args))
-	there := ssh.Program{Path: program, Env: os.Environ()}.Command(cmd.Context(), c.machine.Destination, line)
-	there.Stdin, there.Stdout, there.Stderr = c.In, c.Out, c.Err
-	err = there.Run()
+	ctx, stop := context.WithCancel(cmd.Context())
+	defer stop()
+	there := ssh.Program{Path: program, Env: os.Environ()}.Command(ctx, c.machine.Destination, line)
+	there.Stdin, there.Stderr = c.In, c.Err
+	out, err := there.StdoutPipe()
+	if err == nil {
+		err = there.Start()
+	}
+	if err == nil {
+		err = machine.CopyOutput(c.Out, out)
+	}
+	if err == nil {
+		err = there.Wait()
+	}
 	if exit, failed := errors.AsType[*exec.ExitError](err); failed {
 		return statusError{errors.New("the command failed on " + c.machine.Name), exit.ExitCode()}
 	}

@@ -113,6 +113,9 @@ func TestASessionOnAnotherMachineIsJustAnotherTile(t *testing.T) {
 	if cards := far.Sh(dir, "cat .perch/tasks/*.md"); !strings.Contains(cards, "Prune 'the' pears") {
 		t.Errorf("the board there has:\n%s", cards)
 	}
+	if cards := r.Perch("task", "ls", "--json", "--machine", "build", "--workspace", "orchard"); !json.Valid([]byte(cards)) || !strings.Contains(cards, "pears") {
+		t.Errorf("its login's greeting should be left out of:\n%s", cards)
+	}
 	r.Perch("prompt", "add", "nightly", "--machine", "build", "--workspace", "orchard", "--text", "Water the trees", "--schedule", "0 3 29 2 *")
 	if there, here := far.Perch("prompt", "ls"), r.Perch("prompt", "ls"); !strings.Contains(there, "nightly") || here != "" {
 		t.Errorf("the schedules are %q there, and %q here", there, here)

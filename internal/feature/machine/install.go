@@ -20,7 +20,7 @@ const folder = "$HOME/.local/share/perch/headless"
 // The lines that begin a connection. Before each may come whatever the user's start-up files print.
 const (
 	systemLine = "perch-system"
-	// ReadyLine is the last that the relay writes before its streams.
+	// ReadyLine is the last before the relay's streams, or a command's output.
 	ReadyLine = "perch-ready"
 )
 
@@ -33,13 +33,30 @@ const startLine = `sh -c 'd="` + folder + `"; n="$d/new.$$"; echo; ` +
 	`{ "$n" version </dev/null | grep -q "^perch " || { echo "that build is no Perch for $(uname -sm)" >&2; false; }; } && ` +
 	`mv -f "$n" "$d/perch" && exec "$d/perch" relay --restart; rm -f "$n"; exit 1'`
 
-// CommandLine returns the line with which a shell on a machine runs its Perch.
+// CommandLine returns the line with which a shell on a machine runs its Perch. CopyOutput reads what that prints.
 func CommandLine(args []string) string {
-	line := `"` + folder + `/perch"`
+	line := `echo; echo ` + ReadyLine + `; "` + folder + `/perch"`
 	for _, arg := range args {
 		line += " '" + strings.NewReplacer(`'`, `'\''`, `\`, `'\\'`).Replace(arg) + "'" // fish reads a backslash even within quotes
 	}
 	return line
+}
+
+// CopyOutput leaves out what the user's start-up files print first. It writes whole lines, and so whole characters.
+func CopyOutput(to io.Writer, from io.Reader) error {
+	in := bufio.NewReader(from)
+	_, err := awaitLine(in, ReadyLine)
+	for err == nil {
+		var line []byte
+		line, err = in.ReadBytes('\n')
+		if _, err := to.Write(line); err != nil {
+			return err
+		}
+	}
+	if errors.Is(err, io.EOF) { // ssh's status says whether that is a failure
+		return nil
+	}
+	return err
 }
 
 // startRelay installs Perch if need be, and returns the connection to its relay. It returns io.EOF if ssh ends.

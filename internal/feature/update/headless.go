@@ -37,7 +37,7 @@ func (u *Updater) Headless(ctx context.Context, executable, goos, goarch string,
 		}
 	}
 	if !u.released {
-		return nil, fmt.Errorf("there is no headless build for %s/%s; make one with GOOS=%[1]s GOARCH=%[2]s make headless, and give it with --binary", goos, goarch)
+		return nil, fmt.Errorf("there is no headless build for %s/%s; make one with GOOS=%[1]s GOARCH=%[2]s make headless, and give its path with --binary or in the form", goos, goarch)
 	}
 	build, err := u.source.downloadHeadless(ctx, goos, goarch, downloaded)
 	if err != nil {
