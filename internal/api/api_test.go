@@ -141,7 +141,7 @@ func routeNames() (names []string) {
 func TestEverythingThatIsDeclaredSurvivesJSON(t *testing.T) {
 	onlyInTheApp := []string{
 		"Request.Follow", "Request.Foreign", "Request.Session", "Request.Workspace", "Request.Folder",
-		"Spec.ID", "Spec.Scheduled", "Session.Earlier", "Workspace.Error", "Prompt.Error",
+		"Spec.ID", "Spec.Scheduled", "Spec.Task", "Losses.FullDigest", "Session.Earlier", "Workspace.Error", "Prompt.Error",
 		"PullDetail.node", "IssueDetail.node", "Error.timedOut", "Error.unsure",
 	}
 	seen := map[reflect.Type]bool{}

@@ -1,15 +1,6 @@
 package native
 
-import (
-	"image"
-	"time"
-)
-
-// How long a pointer may be still before it counts as gone.
-const (
-	lapseAtEdge = 500 * time.Millisecond
-	lapseWithin = 6 * time.Second
-)
+import "image"
 
 // wasLeaving judges from a pointer's last step whether its next would have taken it out of a window.
 // There is no way out at the edge of the screen.

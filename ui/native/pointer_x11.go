@@ -4,11 +4,18 @@ package native
 
 import (
 	"image"
+	"time"
 
 	"github.com/go-gl/glfw/v3.3/glfw"
 
 	"perch/internal/base/environ"
 	"perch/ui/kit"
+)
+
+// How long a pointer may be still before it counts as gone.
+const (
+	lapseAtEdge = 500 * time.Millisecond
+	lapseWithin = 6 * time.Second
 )
 
 // inferLeaving has a pointer that stops moving leave the window, and come back when it next stirs. XWayland
