@@ -21,12 +21,12 @@ func TestACommandThatHangsIsGivenUpWithTheCause(t *testing.T) {
 	}
 }
 
-func TestCancellingEndsWhatGitStarted(t *testing.T) {
+func TestCancellingEndsWhatGitStartedEvenIfItIgnoresTheSignal(t *testing.T) {
 	r := newRepo(t)
 	gate := filepath.Join(r.dir, "gate")
 	must(t, syscall.Mkfifo(gate, 0o600))
 	r.git("remote", "add", "origin", "ssh://orchard.invalid/orchard")
-	r.git("config", "core.sshCommand", "sleep 600 >gate; :")
+	r.git("config", "core.sshCommand", "trap '' TERM; { sleep 30; echo outlived; } >gate; :")
 	ctx, cancel := context.WithCancel(t.Context())
 	failed := make(chan error)
 	go func() { failed <- r.program.at(r.dir).fetch(ctx, "origin") }()
@@ -34,8 +34,10 @@ func TestCancellingEndsWhatGitStarted(t *testing.T) {
 	must(t, err)
 	defer held.Close()
 	cancel()
-	if _, err := io.ReadAll(held); err != nil || <-failed == nil { // and this for it to end
-		t.Errorf("the fetch succeeded, or: %v", err)
+	said, err := io.ReadAll(held) // and this for it to end
+	must(t, err)
+	if err := <-failed; err == nil || len(said) > 0 {
+		t.Errorf("the fetch gave %v, and its ssh said %q", err, said)
 	}
 }
 
