@@ -31,7 +31,7 @@ type Session struct {
 	ChildCommands []string
 	// Ports are the TCP ports that its own processes listen on, in order.
 	Ports []int
-	// Detached says that a process which it started has outlived its parent, as with nohup, and may still run.
+	// Detached says that a process which it started may have outlived its parent, as with nohup.
 	Detached bool
 	// Preparing says that it waits for its folder to be ready, and has no keeper. Its Status has what it waits
 	// for, or why that failed. Unplaced says that its worktree has yet to be made, from Dir.

@@ -95,7 +95,7 @@ type State struct {
 	CutOff bool `json:"cut_off,omitempty"`
 	// Ports are the TCP ports that the session's processes listen on, in order.
 	Ports []int `json:"ports,omitempty"`
-	// Detached says that a process of an agent's has outlived its parent, and ran when last looked at.
+	// Detached says that a process of an agent's may have outlived its parent: one ran at the last look, or a turn has begun since.
 	Detached bool `json:"detached,omitempty"`
 	// ShellDir is the folder that a shell is in, and Foreground the job that it waits for, if any.
 	ShellDir   string `json:"shell_dir,omitempty"`
