@@ -65,8 +65,9 @@ test: ## Run the tests that need no display, C compiler or Claude Code
 	CGO_ENABLED=$(TEST_CGO) go test -tags ci -parallel 4 $(TESTFLAGS) ./...
 
 # The two tests that it leaves out are about crashes, not races, and would take minutes.
+# By default the detector sleeps for a second as each process ends.
 race: build-packages ## Run those under the race detector
-	go test -race -tags ci -parallel 4 -skip '^Test(NoFault|KillingTheApp)' $(TESTFLAGS) ./...
+	GORACE=atexit_sleep_ms=0 go test -race -tags ci -parallel 4 -skip '^Test(NoFault|KillingTheApp)' $(TESTFLAGS) ./...
 
 # Only ui/kit and ui/native have files that the tag ci adds.
 lint: build-packages $(LINT) $(ACTIONLINT) ## Check all code, under each build tag and for each system

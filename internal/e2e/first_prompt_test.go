@@ -56,7 +56,8 @@ func TestAFirstPromptOutlivesKillsAndAStartUpDialogAndGoesOnce(t *testing.T) {
 		s.AwaitTranscript(harvested)
 
 		crash()
-		s.AwaitPrompt()
+		s.Await(rig.Finished, rig.Idle) // it is still unread, unless the kill came before that was saved
+		s.AwaitText("❯")
 		expectSend(t, r, s, followUp, "delivered")
 		awaitPrompted(t, r, followUp)
 		requests, times := r.API.Requests(), 0

@@ -16,7 +16,8 @@ import (
 
 const (
 	// The limits of a fresh keeper, in megabytes: its PSS as one of twelve, and the memory that is its alone.
-	keeperPSS, keeperPrivate = 6, 4.5
+	// The difference is its share of the binary's pages, which the app maps anyway.
+	keeperPSS, keeperPrivate = 6.5, 4.5
 	// keeperSettles is how long it may take to give back what starting up used.
 	keeperSettles = 3 * time.Second
 )
