@@ -68,7 +68,10 @@ func (s *State) Progress(id sessions.ID) Progress {
 	if unmerged && slices.ContainsFunc(s.Conflicts.Get()[id], func(c Conflict) bool { return c.With == WithBase }) {
 		order = append(order, StepSync)
 	}
-	order = append(order, StepPush, StepFix, StepMerge, StepCreatePull, StepLand)
+	order = append(order, StepPush, StepFix, StepCreatePull, StepLand)
+	if pull.Summary != (pullowner.Summary{}) { // until it is read, its checks may be failing
+		order = append(order, StepMerge)
+	}
 	if !merged && !open && at.Ahead == 0 && at.Behind > 0 {
 		order = append(order, StepSync)
 	}

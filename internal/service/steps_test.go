@@ -1,6 +1,7 @@
 package service
 
 import (
+	"errors"
 	"testing"
 
 	"perch/internal/base/latest"
@@ -8,6 +9,7 @@ import (
 	"perch/internal/feature/workspace"
 	"perch/internal/feature/worktree"
 	"perch/internal/tool/git"
+	"perch/persist"
 	"perch/sessions"
 )
 
@@ -23,9 +25,15 @@ func TestTheNextStep(t *testing.T) {
 	hosted.Host = "github.com"
 	pushed := hosted
 	pushed.Unpushed = 0
+	workspaces, dir := workspace.NewStore(persist.HomeAt(t.TempDir())), t.TempDir()
+	_, err := workspaces.Add(workspace.Workspace{Dir: dir})
+	if err = errors.Join(err, workspaces.Register("s", "", dir)); err != nil {
+		t.Fatal(err)
+	}
 	for name, c := range map[string]struct {
 		at              git.Position
 		dirty, conflict bool
+		unread          bool
 		pull            pullowner.Summary
 		want            Step
 	}{
@@ -38,12 +46,14 @@ func TestTheNextStep(t *testing.T) {
 		"squashed":            {at: git.Position{OnBranch: true, Ahead: 2, Behind: 1, Landed: true}, want: StepArchive},
 		"no pull request":     {at: hosted, want: StepCreatePull},
 		"unpushed":            {at: hosted, pull: pullowner.Summary{State: pullowner.Open}, want: StepPush},
+		"not yet read":        {at: pushed, unread: true},
+		"open":                {at: pushed, pull: pullowner.Summary{State: pullowner.Open}, want: StepMerge},
 		"closed":              {at: pushed, pull: pullowner.Summary{State: pullowner.Closed}, want: StepCreatePull},
 		"merged and pruned":   {at: hosted, pull: pullowner.Summary{State: pullowner.Merged, Head: "b"}, want: StepArchive},
 		"commits since merge": {at: hosted, pull: pullowner.Summary{State: pullowner.Merged, Head: "a"}, want: StepCreatePull},
 	} {
 		var owners pullowner.Snapshot
-		if c.pull.State != "" {
+		if c.pull.State != "" || c.unread {
 			owners.Pulls = []pullowner.Pull{{URL: "https://github.com/example/orchard/pull/1", Session: "s", Branch: "round", Summary: c.pull}}
 		}
 		conflicts := map[sessions.ID][]Conflict{"s": {{With: "another"}}}
@@ -53,7 +63,7 @@ func TestTheNextStep(t *testing.T) {
 		state := State{
 			Sessions: holding([]sessions.Session{{ID: "s", Dir: "/round"}}), Worktrees: holding([]worktree.Worktree{{Dir: "/round"}}),
 			Stats:      holding(map[sessions.ID]Stats{"s": {Branch: "round", Dirty: c.dirty, Position: c.at}}),
-			Membership: holding(workspace.Table{}), PullOwners: holding(owners), Conflicts: holding(conflicts),
+			Membership: workspaces.Table(), PullOwners: holding(owners), Conflicts: holding(conflicts),
 		}
 		if got := state.Progress("s").Next; got != c.want {
 			t.Errorf("%s: got %q, want %q", name, got, c.want)
