@@ -56,12 +56,22 @@ func TestButtonsNeverReplaceANotificationInPlace(t *testing.T) {
 		for _, next := range []Subject{asking(3, "r2"), asking(3, "r3"), asking(3, "")} {
 			s.hold(0, next)
 			s.expect("withdraw a")
-			s.hold(settleTime, next)
+			s.hold(repeatAfter, next)
 			if got := s.lastShown().Request; got != next.Request {
 				s.t.Fatalf("the buttons answer %q, want %q", got, next.Request)
 			}
 			s.expect("show a " + s.lastShown().Body)
 		}
+	})
+}
+
+func TestAnAnswerInTheTerminalThatIsReportedLateIsNotAnnouncedAgain(t *testing.T) {
+	play(t, func(s *scene) {
+		s.whole = says("make")
+		s.hold(time.Second, asking(1, "r1"))
+		s.hold(repeatAfter-moment, asking(1, ""))
+		s.hold(time.Minute, quiet("a"))
+		s.expect("show a make", "withdraw a")
 	})
 }
 

@@ -6,6 +6,10 @@ import "time"
 // a rule or another hook settles is over well before that.
 const settleTime = 500 * time.Millisecond
 
+// repeatAfter is how long a session must go on waiting, once its request can be answered only in the terminal,
+// to be announced again. Mostly the user has just answered there, and a busy agent is slow to report that.
+const repeatAfter = 5 * time.Second
+
 // remindAfter is how long a session waits before the user is told a second time.
 const remindAfter = 5 * time.Minute
 
@@ -76,6 +80,9 @@ func (l *tracker) advance(e entry, s Subject, now time.Time) entry {
 	}
 	if e.shown != nil && e.shown.note.Request != "" && e.shown.note.Request != s.Request {
 		e.due, e.shown = now.Add(settleTime), nil // its buttons have nothing left to answer
+		if s.Request == "" && !isNew {
+			e.due = now.Add(repeatAfter)
+		}
 	}
 	e.alertID, e.since, e.ended = s.AlertID, s.Since, false
 
