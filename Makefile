@@ -1,6 +1,7 @@
 VERSION   ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo dev)
 TESTFLAGS ?=
 SOAK      ?= 30m
+RACE_PACKAGES ?= ./...
 # Property tests are repeatable. To explore, set it to 0.
 export RAPID_SEED ?= 1
 PREFIX    ?= $(HOME)/.local
@@ -67,7 +68,7 @@ test: ## Run the tests that need no display, C compiler or Claude Code
 # The two tests that it leaves out are about crashes, not races, and would take minutes.
 # By default the detector sleeps for a second as each process ends.
 race: build-packages ## Run those under the race detector
-	GORACE=atexit_sleep_ms=0 go test -race -tags ci -parallel 4 -skip '^Test(NoFault|KillingTheApp)' $(TESTFLAGS) ./...
+	GORACE=atexit_sleep_ms=0 go test -race -tags ci -parallel 4 -skip '^Test(NoFault|KillingTheApp)' $(TESTFLAGS) $(RACE_PACKAGES)
 
 # Only ui/kit and ui/native have files that the tag ci adds.
 lint: build-packages $(LINT) $(ACTIONLINT) ## Check all code, under each build tag and for each system
@@ -76,7 +77,7 @@ lint: build-packages $(LINT) $(ACTIONLINT) ## Check all code, under each build t
 	$(LINT) run --build-tags e2e
 	CGO_ENABLED=0 $(LINT) run --build-tags ci ./ui/kit/... ./ui/native/...
 	GOOS=windows CGO_ENABLED=0 go vet -tags ci ./...
-	GOARCH=arm64 CGO_ENABLED=0 go vet -tags headless .
+	CGO_ENABLED=0 go vet -tags headless .
 	go run -tags e2e ./internal/e2e/typecheck darwin/arm64 windows/amd64
 
 e2e: e2e-needs ## Test against the real agents and a real X desktop (Linux)

@@ -40,6 +40,7 @@ jobs:
       - name: Allow the namespaces that the end-to-end tests run in
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
+      - run: make race
       - uses: actions/upload-artifact@v4
         if: failure()
         with:

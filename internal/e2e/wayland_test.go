@@ -154,6 +154,7 @@ func (j *waylandJob) allowOnTheUpperTile() {
 	j.awaitBanner(true) // first, as it goes after four seconds
 	allow, pill := awaitButton(j.t, j.r, sidebarTitle, primary), j.d.Window(pillTitle)
 	await.Value(j.t, "the pill to show whole", func() (image.Rectangle, bool) {
+		j.leave() // GNOME keeps a banner over the pill for as long as the user seems to be away
 		b := pill.Bounds()
 		drawn := desktop.Locate(pill.Capture(), amber.rgba())
 		return drawn, b.Dy() == 34*j.unit && b.Inset(1).In(drawn)

@@ -58,7 +58,7 @@ func (i *inspector) followStatus(ctx context.Context) {
 	for state := range i.keeper.tracker.state.Watch(ctx) {
 		now := state.Status
 		ranSomething = ranSomething || now.Occupied() || now.Steps > 1 // starting up is the first step
-		if i.keeper.can.Resume && now.Occupied() && !state.Detached { // until a look at rest shows that nothing is
+		if i.keeper.can.Resume && now.Occupied() && !state.Detached {  // until a look at rest shows that nothing is
 			i.keeper.tracker.edit(func(s *State) { s.Detached = true })
 		}
 		if ranSomething && (now.Steps != last.Steps || now.State != last.State || now.SafeToEnd() != last.SafeToEnd()) {

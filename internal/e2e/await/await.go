@@ -9,6 +9,8 @@ const (
 	// Patience is generous because only a failing test ever uses it up.
 	Patience = 45 * time.Second
 	interval = 40 * time.Millisecond
+	// A look often starts a process, so on a busy machine frequent ones slow what they wait for.
+	maxInterval = 200 * time.Millisecond
 )
 
 // T is the part of testing.TB that the rig needs, so that it also runs outside a test.
@@ -23,23 +25,27 @@ type T interface {
 }
 
 // Within reports whether done became true before the limit.
-func Within(limit time.Duration, done func() bool) bool {
-	for deadline := time.Now().Add(limit); ; time.Sleep(interval) {
+func Within(limit time.Duration, done func() bool) bool { return poll(limit, interval, done) }
+
+// poll pauses between looks for three times as long as the last took, within interval and maxPause.
+func poll(limit, maxPause time.Duration, done func() bool) bool {
+	for deadline := time.Now().Add(limit); ; {
 		// Read first, so that a stalled machine still gets one look after the deadline.
-		late := time.Now().After(deadline)
+		began := time.Now()
 		if done() {
 			return true
 		}
-		if late {
+		if began.After(deadline) {
 			return false
 		}
+		time.Sleep(min(max(interval, 3*time.Since(began)), maxPause))
 	}
 }
 
 // Until ends the test unless done becomes true.
 func Until(t T, what string, done func() bool) {
 	t.Helper()
-	if !Within(Patience, done) {
+	if !poll(Patience, maxInterval, done) {
 		t.Fatalf("gave up waiting for %s", what)
 	}
 }
@@ -48,7 +54,7 @@ func Until(t T, what string, done func() bool) {
 func Value[V any](t T, what string, look func() (V, bool)) V {
 	t.Helper()
 	var seen V
-	if !Within(Patience, func() (ok bool) { seen, ok = look(); return ok }) {
+	if !poll(Patience, maxInterval, func() (ok bool) { seen, ok = look(); return ok }) {
 		t.Fatalf("gave up waiting for %s; last saw:\n%+v", what, seen)
 	}
 	return seen
