@@ -33,7 +33,7 @@ E2E_TEST    := PERCH_E2E_BINARY=$(CURDIR)/$(PERCH) go test -tags e2e -count=1 -t
 # On macOS, Fyne needs cgo even without a display driver.
 TEST_CGO = $(if $(filter darwin,$(shell go env GOOS)),1,0)
 
-.PHONY: run build headless package-headless install uninstall package test race lint e2e desktops bench soak demo sandbox clean help e2e-needs rig desktop-packages build-packages
+.PHONY: run build headless package-headless install uninstall package test race lint e2e e2e-all desktops bench soak demo sandbox clean help e2e-needs rig desktop-packages build-packages
 .NOTPARALLEL:
 
 run: build ## Set up, build and start the app
@@ -76,12 +76,14 @@ lint: build-packages $(LINT) $(ACTIONLINT) ## Check all code, under each build t
 	go vet -tags e2e ./...
 	$(LINT) run --build-tags e2e
 	CGO_ENABLED=0 $(LINT) run --build-tags ci ./ui/kit/... ./ui/native/...
-	GOOS=windows CGO_ENABLED=0 go vet -tags ci ./...
 	CGO_ENABLED=0 go vet -tags headless .
 	go run -tags e2e ./internal/e2e/typecheck darwin/arm64 windows/amd64
 
 e2e: e2e-needs ## Test against the real agents and a real X desktop (Linux)
 	$(E2E_TEST) -parallel 3 $(TESTFLAGS) ./internal/e2e/... ./internal/vt/...
+
+e2e-all: e2e-needs ## Do as e2e, but give the older Claude Code every test that the current one has (Linux)
+	$(E2E_TEST) -parallel 3 $(TESTFLAGS) ./internal/e2e -every-version
 
 desktops: rig ## Do the main job on GNOME, KWin and sway, with scale and two monitors; pictures go to .build/desktops (Linux)
 	@.ci/packages wayland
@@ -107,7 +109,7 @@ clean: ## Remove what was built and downloaded
 	rm -rf .build .tools
 
 help: ## List the targets
-	@awk -F ':.*## ' '/^[a-z0-9]+:.*## / { printf "%-10s %s\n", $$1, $$2 }' Makefile
+	@awk -F ':.*## ' '/^[a-z0-9-]+:.*## / { printf "%-16s %s\n", $$1, $$2 }' Makefile
 
 e2e-needs: rig $(AGENTS) $(RELEASED) $(XTERM) $(GITHUB_SCHEMA)
 

@@ -28,7 +28,7 @@ jobs:
   linux-tests:
     if: inputs.system == 'linux'
     runs-on: ubuntu-24.04
-    timeout-minutes: 60
+    timeout-minutes: 75
     steps:
       - uses: actions/checkout@v5
         with:
@@ -40,7 +40,7 @@ jobs:
       - name: Allow the namespaces that the end-to-end tests run in
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run
-      - run: make race
+      - run: make race e2e-all
       - uses: actions/upload-artifact@v4
         if: failure()
         with:

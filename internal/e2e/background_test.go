@@ -54,7 +54,7 @@ func TestSubagentsPermissionIsAmberAfterTheMainTurnEnds(t *testing.T) {
 }
 
 func TestSubagentsGiveOneAlertWhenAllAreDone(t *testing.T) {
-	onBothVersions(t, fullDesktop(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, fullDesktop(), func(t *testing.T, r *rig.Rig) {
 		var (
 			delegation mockapi.Reply
 			releases   []chan struct{}
@@ -98,7 +98,7 @@ func awaitAgents(t *testing.T, r *rig.Rig, want agents) {
 }
 
 func TestATeammateIsCountedOnceAtWorkAndAtRest(t *testing.T) {
-	onBothVersions(t, headless("CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS=1"), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless("CLAUDE_CODE_EXPERIMENTAL_AGENT_TEAMS=1"), func(t *testing.T, r *rig.Rig) {
 		picked := make(chan struct{})
 		r.API.On(harvest, mockapi.Teammate("picker", "climb the ladder"), mockapi.Say("A picker is on it."))
 		r.API.On("climb the ladder", mockapi.Say("Picked.").Until(picked))
@@ -115,7 +115,7 @@ func TestATeammateIsCountedOnceAtWorkAndAtRest(t *testing.T) {
 }
 
 func TestAWorkflowIsCountedUntilItEnds(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		picked := make(chan struct{})
 		r.API.On(harvest, mockapi.Workflow("climb the ladder"), mockapi.Say("The chores are under way."))
 		r.API.On("climb the ladder", mockapi.Say("Picked.").Until(picked))

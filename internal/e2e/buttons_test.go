@@ -39,7 +39,7 @@ func press(t *testing.T, r *rig.Rig, button string, done func() bool) (labels []
 }
 
 func TestAllowOnANotificationRunsTheCommandItShowed(t *testing.T) {
-	onBothVersions(t, fullDesktop(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, fullDesktop(), func(t *testing.T, r *rig.Rig) {
 		scriptTheMenu(r)
 		s := r.Claude("orchard")
 		finishTurn(r, s)

@@ -49,7 +49,7 @@ func TestAllowRunsTheCommandOnceAndTakesTheDialogDown(t *testing.T) {
 }
 
 func TestAlwaysAddsTheRuleThatWasShown(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		gate := askPermission(r, s)
 		_, rule, _ := strings.Cut(r.Perch("show", s.ID), "With --always: Allow ")
@@ -65,7 +65,7 @@ func TestAlwaysAddsTheRuleThatWasShown(t *testing.T) {
 }
 
 func TestDenyTellsTheModelWhyAndTheTurnGoesOn(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		gate := askPermission(r, s)
 		r.Perch("deny", s.ID, "--message", "not before noon")
@@ -106,7 +106,7 @@ func TestQuestionsTakeOneOrSeveralAnswersOrTheUsersOwn(t *testing.T) {
 		{"Which fruit?", "Fruit", []option{{"Apples", "a"}, {"Pears", "b"}, {"Plums", "c"}}, true},
 		{"Which day?", "Day", []option{{"Monday", "a"}, {"Friday", "b"}}, false},
 	}})
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		r.API.On(harvest, ask, mockapi.Say(harvested))
 		s := r.Claude("orchard")
 		s.Submit(harvest)
@@ -121,7 +121,7 @@ func TestQuestionsTakeOneOrSeveralAnswersOrTheUsersOwn(t *testing.T) {
 }
 
 func TestAPlanCanBeApproved(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		r.API.On(harvest, mockapi.WritePlan("Fetch the ladder."), mockapi.ProposePlan(), mockapi.Say(harvested))
 		s := r.Claude("orchard", "--", "--permission-mode", "plan")
 		s.Submit(harvest)
@@ -140,7 +140,7 @@ func TestAnEditShowsAsADiffAndCanBeAllowed(t *testing.T) {
 		Old  string `json:"old_string,omitempty"`
 		New  string `json:"new_string,omitempty"`
 	}
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		file := r.WriteFile("projects/orchard/crop.txt", "apples\npears\n")
 		r.API.On(harvest, mockapi.Use("Read", input{File: file}), mockapi.Use("Edit", input{file, "apples\npears", "apples\nplums"}))
@@ -161,7 +161,7 @@ func TestParallelRequestsAreSettledOneByOne(t *testing.T) {
 	type input struct {
 		File string `json:"file_path"`
 	}
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		read := func(name string) mockapi.Reply {
 			return mockapi.Use("Read", input{r.WriteFile("elsewhere/"+name, name+" inside")})
@@ -179,7 +179,7 @@ func TestParallelRequestsAreSettledOneByOne(t *testing.T) {
 }
 
 func TestAForegroundSubagentsRequestIsInItsTerminalAndCanBeAllowed(t *testing.T) {
-	onBothVersions(t, headless("CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1"), func(_ *testing.T, r *rig.Rig) {
+	onClaude(t, headless("CLAUDE_CODE_DISABLE_BACKGROUND_TASKS=1"), func(_ *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		gate := s.Gate("press-cider")
 		r.API.On(harvest, mockapi.Subagent("climb the ladder"), mockapi.Say(harvested))
@@ -193,7 +193,7 @@ func TestAForegroundSubagentsRequestIsInItsTerminalAndCanBeAllowed(t *testing.T)
 }
 
 func TestABackgroundSubagentsRequestIsLeftToItsTerminal(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		r.API.On(harvest, mockapi.Subagent("climb the ladder"), mockapi.Say("A picker is on it."))
 		r.API.On("climb the ladder", mockapi.Bash(s.Gate("press-cider").Command))
@@ -205,7 +205,7 @@ func TestABackgroundSubagentsRequestIsLeftToItsTerminal(t *testing.T) {
 }
 
 func TestHoldingARequestDoesNotStallTheUsersOwnApprovingHook(t *testing.T) {
-	onBothVersions(t, headless(), func(_ *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(_ *testing.T, r *rig.Rig) {
 		approve := r.WriteFile("approve", `#!/bin/sh
 echo '{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"behavior":"allow"}}}'`)
 		s := r.Claude("orchard", "--", "--settings", `{"hooks":{"PermissionRequest":[{"hooks":[{"type":"command","command":"`+approve+`"}]}]}}`)
@@ -218,7 +218,7 @@ echo '{"hookSpecificOutput":{"hookEventName":"PermissionRequest","decision":{"be
 }
 
 func TestAnAgentCanListSessionsButNotApproveThem(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		neighbour := r.Claude("meadow")
 		gate := askPermission(r, neighbour)
 		s := r.Claude("orchard", mayRunAnything()...)

@@ -65,7 +65,7 @@ func shellIn(t *testing.T, r *rig.Rig, dir, script string) {
 }
 
 func TestCheckoutFactsFollowClaudeAndTheUser(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		r.WriteFile(".gitconfig", "[user]\nname = Pat\nemail = pat@example.com\n")
 		// Claude's trust in the projects folder would not reach into a repository below it.
 		shellIn(t, r, r.Project("orchard"), `git init -b main ..; seq 3 > trees; echo nursery > .gitignore; git add .; git commit -m Plant`)
@@ -130,7 +130,7 @@ func TestTokensAddUpOverSubagentsClearAndRestart(t *testing.T) {
 }
 
 func TestUsersStatusLineIsLeftAlone(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		const own = `{"statusLine": {"type": "command", "command": "echo my own line"}, "permissions": {"defaultMode": "default"}}`
 		path := r.WriteFile(rig.UserSettings, own)
 		s := r.Claude("orchard")
@@ -143,7 +143,7 @@ func TestUsersStatusLineIsLeftAlone(t *testing.T) {
 }
 
 func TestPastConversationsAreFoundWhereClaudeKeepsThem(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		link := filepath.Join(r.Project(""), "link")
 		await.Must(t, os.Symlink(r.Project("é e\u0301 🍎 "+strings.Repeat("long_", 40)), link))
 		s := r.NewIn(link, "orchard")

@@ -15,7 +15,7 @@ import (
 )
 
 func TestAFirstPromptIsInNobodysArgumentsAndArrivesExactly(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		long := "![plan](plan.png)\n\n" + strings.Repeat("Prune the row of \"pears\" and its 日本語 labels.\n", 400) + "Last."
 		const operand = "water the seedlings"
 		first, second := r.New("orchard", "--prompt", long), r.New("nursery", "--", operand)
@@ -36,7 +36,7 @@ func TestAFirstPromptIsInNobodysArgumentsAndArrivesExactly(t *testing.T) {
 }
 
 func TestAFirstPromptOutlivesKillsAndAStartUpDialogAndGoesOnce(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		r.API.On(harvest, mockapi.Say(harvested))
 		s := r.NewIn(filepath.Dir(r.WriteFile("elsewhere/file", "")), "stranger", "--prompt", harvest)
 		crash := func() {

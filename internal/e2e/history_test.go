@@ -19,7 +19,7 @@ import (
 const currentMatch shade = 0xF5B03E
 
 func TestHistoryAndSearchHaveWhatWasSaidAndNoMore(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard", mayRunAnything()...)
 		gate := s.Gate("press-cider")
 		r.API.On(harvest, mockapi.Say("Pressing **first**.").And(mockapi.Bash(gate.Command+"; echo pulp")))

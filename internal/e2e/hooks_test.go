@@ -33,7 +33,7 @@ func awaitDoctor(t *testing.T, r *rig.Rig, line string) {
 }
 
 func TestUnderTheSandboxARequestIsHeldAndAnswered(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		turnSandboxOn(r, true)
 		s := r.Claude("orchard")
 		gate := askPermission(r, s)
@@ -49,7 +49,7 @@ func TestUnderTheSandboxARequestIsHeldAndAnswered(t *testing.T) {
 }
 
 func TestUnderTheSandboxTheBoardWorksFromAWorktreeAndNothingElseOpens(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		current := strings.HasSuffix(t.Name(), string(rig.Current))
 		turnSandboxOn(r, !current)
 		dir := r.Project("orchard")

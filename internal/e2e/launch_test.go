@@ -16,7 +16,7 @@ import (
 
 func TestUsersOwnSettingsFlagIsMerged(t *testing.T) {
 	const settings = `{"hooks": {"Stop": [{"hooks": [{"type": "command", "command": "touch stopped"}]}]}}`
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		r.WriteFile("projects/file/own.json", settings)
 		for name, args := range map[string][]string{
 			"file":   {"--", "--settings", "own.json"},
@@ -34,7 +34,7 @@ func TestUsersOwnSettingsFlagIsMerged(t *testing.T) {
 }
 
 func TestUsersClaudeSettingsAreNeverWritten(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		const content = "{ \"permissions\":\n\t{\"defaultMode\":\"default\"} }\n"
 		path := r.WriteFile(rig.UserSettings, content)
 		before, err := os.Stat(path)
@@ -81,7 +81,7 @@ func TestClaudeIsFoundOnTheLoginShellsPath(t *testing.T) {
 }
 
 func TestLeftArrowForksNoDaemon(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		before := finishTurn(r, s)
 		s.Type(rig.LeftArrow)
@@ -105,7 +105,7 @@ func TestLeftArrowForksNoDaemon(t *testing.T) {
 }
 
 func TestCtrlZDoesNotHangTheSession(t *testing.T) {
-	onBothVersions(t, headless(), func(_ *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(_ *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		s.Type(rig.CtrlZ)
 		s.Stays(lull, rig.Idle)
@@ -114,7 +114,7 @@ func TestCtrlZDoesNotHangTheSession(t *testing.T) {
 }
 
 func TestAwkwardPromptsReachTheModel(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		const flagLike = "-x marks the 'spot' in $HOME"
 		for prompt, want := range map[string]string{
 			flagLike: flagLike,
@@ -131,7 +131,7 @@ func TestAwkwardPromptsReachTheModel(t *testing.T) {
 }
 
 func TestLongHomeWithSpacesWorks(t *testing.T) {
-	onBothVersions(t, rig.Options{HomeName: strings.Repeat("pat's home ", 18) + "ab"}, func(_ *testing.T, r *rig.Rig) {
+	onClaude(t, rig.Options{HomeName: strings.Repeat("pat's home ", 18) + "ab"}, func(_ *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		s.AwaitInfo("the conversation's id", func(info rig.Info) bool { return info.Conversation != "" })
 		gate := askPermission(r, s)
@@ -145,7 +145,7 @@ func TestLongHomeWithSpacesWorks(t *testing.T) {
 func TestTurnWorksInBothRenderers(t *testing.T) {
 	for renderer, noFlicker := range map[string]string{"fullscreen": "1", "classic": "0"} {
 		t.Run(renderer, func(t *testing.T) {
-			onBothVersions(t, headless("CLAUDE_CODE_NO_FLICKER="+noFlicker), func(t *testing.T, r *rig.Rig) {
+			onClaude(t, headless("CLAUDE_CODE_NO_FLICKER="+noFlicker), func(t *testing.T, r *rig.Rig) {
 				s := r.Claude("orchard")
 				askPermission(r, s).Open()
 				s.Answer(proceed, rig.Enter)

@@ -23,7 +23,7 @@ func subscriber() rig.Options {
 }
 
 func TestUsageLimitHoldsTheQueueAndRefusesSleep(t *testing.T) {
-	onBothVersions(t, subscriber(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, subscriber(), func(t *testing.T, r *rig.Rig) {
 		resets := time.Now().Add(time.Hour).Truncate(time.Second)
 		r.API.On(harvest, mockapi.UsageLimit(resets))
 		s := r.Claude("orchard")
@@ -53,7 +53,7 @@ func TestUsageLimitHoldsTheQueueAndRefusesSleep(t *testing.T) {
 }
 
 func TestTurnCutOffByALimitContinuesOnceAfterAKill(t *testing.T) {
-	onBothVersions(t, subscriber(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, subscriber(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		r.API.On(harvest, mockapi.UsageLimit(time.Now().Add(5*time.Second)))
 		s.Submit(harvest)
@@ -81,7 +81,7 @@ func TestTurnCutOffByALimitContinuesOnceAfterAKill(t *testing.T) {
 
 // Claude opens a dialog for such a limit, in which a queued prompt must not be typed.
 func TestALimitThatIsDaysAwayHoldsTheQueueThroughClaudesQuestion(t *testing.T) {
-	onBothVersions(t, subscriber(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, subscriber(), func(t *testing.T, r *rig.Rig) {
 		const question, waitHere = "What do you want to do?", "2"
 		r.API.On(harvest, mockapi.UsageLimit(time.Now().Add(50*time.Hour)))
 		s := r.Claude("orchard")

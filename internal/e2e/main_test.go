@@ -5,6 +5,7 @@
 package e2e
 
 import (
+	"flag"
 	"strings"
 	"testing"
 	"time"
@@ -28,10 +29,26 @@ const (
 	proceed   = "Do you want to proceed?"
 )
 
-// onBothVersions runs test on a started rig for each pinned Claude Code.
+var everyVersion = flag.Bool("every-version", false, "give the older Claude Code all of its tests, and not only those of the main job")
+
+// onClaude runs test on the current Claude Code, and with -every-version on the older one too.
+func onClaude(t *testing.T, options rig.Options, test func(*testing.T, *rig.Rig)) {
+	if *everyVersion {
+		onBothVersions(t, options, test)
+	} else {
+		onVersions(t, options, test, rig.Current)
+	}
+}
+
+// onBothVersions is for the main job, which has other signals to go by on the older Claude Code.
 func onBothVersions(t *testing.T, options rig.Options, test func(*testing.T, *rig.Rig)) {
+	onVersions(t, options, test, rig.Current, rig.Older)
+}
+
+// onVersions runs test on a started rig for each version.
+func onVersions(t *testing.T, options rig.Options, test func(*testing.T, *rig.Rig), versions ...rig.Claude) {
 	t.Parallel()
-	for _, claude := range []rig.Claude{rig.Current, rig.Older} {
+	for _, claude := range versions {
 		t.Run(string(claude), func(t *testing.T) {
 			t.Parallel()
 			options := options

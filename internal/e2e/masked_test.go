@@ -29,7 +29,7 @@ func userHook(r *rig.Rig, event, script string) []string {
 func thinking() mockapi.Reply { return mockapi.Say("").Until(make(chan struct{})) }
 
 func TestBesideASubagentOnlyAnEscThatStopsTheTurnEndsIt(t *testing.T) {
-	onBothVersions(t, headless(), func(_ *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(_ *testing.T, r *rig.Rig) {
 		s := withSubagentOut(r)
 		gate := s.Gate("press-cider")
 		r.API.On(harvest, mockapi.Bash(gate.Command))
@@ -45,7 +45,7 @@ func TestBesideASubagentOnlyAnEscThatStopsTheTurnEndsIt(t *testing.T) {
 }
 
 func TestBesideASubagentAQueuedPromptsTurnIsWorking(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		s := withSubagentOut(r)
 		finish := startStreaming(r, s)
 		r.API.On(followUp, thinking())
@@ -58,7 +58,7 @@ func TestBesideASubagentAQueuedPromptsTurnIsWorking(t *testing.T) {
 }
 
 func TestBesideASubagentAPromptThatTheUsersHookBlocksLeavesItAtRest(t *testing.T) {
-	onBothVersions(t, headless(), func(_ *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(_ *testing.T, r *rig.Rig) {
 		s := withSubagentOut(r, userHook(r, "UserPromptSubmit", "grep -q forbidden && echo 'not that' >&2 && exit 2; exit 0")...)
 		s.Submit("the forbidden fruit")
 		awaitTail(s, rig.Idle, "did not act")
@@ -66,7 +66,7 @@ func TestBesideASubagentAPromptThatTheUsersHookBlocksLeavesItAtRest(t *testing.T
 }
 
 func TestBesideASubagentAStopThatTheUsersHookRefusesIsWorking(t *testing.T) {
-	onBothVersions(t, headless(), func(_ *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(_ *testing.T, r *rig.Rig) {
 		s := withSubagentOut(r, userHook(r, "Stop", "grep -q '"+harvested+"' && echo 'look again' >&2 && exit 2; exit 0")...)
 		r.API.On(harvest, mockapi.Say(harvested), thinking())
 		s.Submit(harvest)

@@ -57,7 +57,7 @@ func (c outsideClaude) press(t *testing.T, keys string) {
 }
 
 func TestAnOutsideSessionIsTakenOverOnceAtRestWithItsArgumentsAndMode(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		release := make(chan struct{})
 		r.API.On(harvest, mockapi.Say(harvested).Until(release))
 		outside := startOutside(t, r, "orchard", harvest, "--append-system-prompt", "Be brief.", "--disallowedTools", "WebFetch")

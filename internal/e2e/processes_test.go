@@ -23,7 +23,7 @@ const (
 )
 
 func TestClosingLeavesNoDescendant(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard", mayRunAnything()...)
 		nohup, setsid, background := s.Gate("under-nohup"), s.Gate("under-setsid"), s.Gate("in-background")
 		r.API.On(harvest,

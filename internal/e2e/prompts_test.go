@@ -61,7 +61,7 @@ func TestAMissedSlotRunsUnattendedAndTheNextRunReplacesIt(t *testing.T) {
 
 func TestAPromptTooLongForAnArgumentArrivesWhole(t *testing.T) {
 	text := "Count these:\n" + strings.Repeat("- an \"apple\" that's ripe, 林檎\n", 30_000) + "and that is the harvest"
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		r.API.On("that is the harvest", mockapi.Say("Counted."))
 		r.Perch("workspace", "add", r.Project("orchard"))
 		r.Perch("prompt", "add", "Count", "--file", r.WriteFile("long.txt", text), "--workspace", "orchard", "--schedule", "0 3 29 2 *")

@@ -20,7 +20,7 @@ const (
 )
 
 func TestARestartKeepsTheLastPermissionModeAndNeverGainsOne(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard", "--", "--permission-mode", "acceptEdits")
 		restart := func() {
 			r.Perch("restart", s.ID)
@@ -60,7 +60,7 @@ func TestARestartKeepsTheLastPermissionModeAndNeverGainsOne(t *testing.T) {
 }
 
 func TestASessionInClaudesOwnWorktreeIsRestoredThere(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		dir := r.Project("") // Claude makes a worktree only where it was itself trusted
 		r.Sh(dir, "git init -q -b main && git -c user.name=a -c user.email=a@example.com commit -q --allow-empty -m first")
 		s := r.NewIn(dir, "orchard", "--", "--worktree", "pruning")
@@ -79,7 +79,7 @@ func TestASessionInClaudesOwnWorktreeIsRestoredThere(t *testing.T) {
 }
 
 func TestAConversationWhoseTranscriptWasDeletedIsNotReplaced(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		conversation := finishTurn(r, s).Conversation
 		r.Quit()

@@ -52,7 +52,7 @@ func TestSessionsAndRequestsSurviveTheAppBeingKilled(t *testing.T) {
 }
 
 func TestAShutdownThatEndsSessionsBeforeTheAppLosesNone(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		done, cut := r.Claude("orchard"), r.Claude("meadow")
 		conversation := finishTurn(r, done).Conversation
 		startStreaming(r, cut)
@@ -73,7 +73,7 @@ func TestAShutdownThatEndsSessionsBeforeTheAppLosesNone(t *testing.T) {
 }
 
 func TestSessionsInOneFolderEachGetTheirOwnConversationOnce(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		dir := r.Project("orchard")
 		first, second, silent := r.NewIn(dir, "first"), r.NewIn(dir, "second"), r.NewIn(dir, "silent")
 		first.AwaitPrompt()
@@ -99,7 +99,7 @@ func TestSessionsInOneFolderEachGetTheirOwnConversationOnce(t *testing.T) {
 }
 
 func TestAFailedRestoreKeepsItsTileAndCanBeRetried(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		lost, kept := r.Claude("orchard"), r.Claude("meadow")
 		conversation := finishTurn(r, lost).Conversation
 		r.Quit()
@@ -123,7 +123,7 @@ func TestAFailedRestoreKeepsItsTileAndCanBeRetried(t *testing.T) {
 }
 
 func TestTheConversationAfterABranchIsTheOneResumed(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		trunk := finishTurn(r, s).Conversation
 		r.Perch("send", s.ID, "/branch")
@@ -137,7 +137,7 @@ func TestTheConversationAfterABranchIsTheOneResumed(t *testing.T) {
 }
 
 func TestAClearedConversationRestartsEmpty(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		first := finishTurn(r, s).Conversation
 		r.Perch("send", s.ID, "/clear")
@@ -152,7 +152,7 @@ func TestAClearedConversationRestartsEmpty(t *testing.T) {
 }
 
 func TestExitedSleepingAndClosedSessionsComeBackWithTheirConversation(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		conversation := finishTurn(r, s).Conversation
 		isBack := func() {
@@ -193,7 +193,7 @@ func TestExitedSleepingAndClosedSessionsComeBackWithTheirConversation(t *testing
 }
 
 func TestAConversationOpenOutsidePerchIsNotResumedAgain(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		conversation := finishTurn(r, s).Conversation
 		r.Perch("sleep", s.ID)

@@ -30,7 +30,7 @@ func deliver(t *testing.T, r *rig.Rig, s rig.Session, text, outcome, heard strin
 }
 
 func TestTheInputBoxDecidesWhatIsADraft(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		s.Type("x\x7f")
 		r.Perch("send", s.ID, harvest)
@@ -53,7 +53,7 @@ func TestTheInputBoxDecidesWhatIsADraft(t *testing.T) {
 }
 
 func TestTextArrivesAsTextOrTheOutcomeSaysWhatChanged(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard", mayRunAnything()...)
 		const bang, rule = "!important: never run `touch ran`", "all:\n\tgo build"
 		deliver(t, r, s, "cafe\u0301", "delivered (Claude Code changed some characters", "caf\u00e9")
@@ -74,7 +74,7 @@ func TestTextArrivesAsTextOrTheOutcomeSaysWhatChanged(t *testing.T) {
 }
 
 func TestAPromptThatTheUsersHookBlocksFailsAndHoldsNothingUp(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		r.WriteFile(rig.UserSettings, `{"permissions": {"defaultMode": "default"}, "hooks": {"UserPromptSubmit": [{"hooks": [
 			{"type": "command", "command": "if grep -q 'the password'; then echo Keep that to yourself >&2; exit 2; fi"}]}]}}`)
 		s := r.Claude("orchard")
@@ -94,7 +94,7 @@ func TestAPromptThatTheUsersHookBlocksFailsAndHoldsNothingUp(t *testing.T) {
 }
 
 func TestAStalledClaudeGetsThePromptOnceAndWithoutTheDraft(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		claude := finishTurn(r, s).PID
 		await.Must(t, claude.Signal(syscall.SIGSTOP))
@@ -117,7 +117,7 @@ func TestAStalledClaudeGetsThePromptOnceAndWithoutTheDraft(t *testing.T) {
 }
 
 func TestAPromptTallerThanTheScreenArrivesWithTheClassicRenderer(t *testing.T) {
-	onBothVersions(t, headless("CLAUDE_CODE_NO_FLICKER=0"), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless("CLAUDE_CODE_NO_FLICKER=0"), func(t *testing.T, r *rig.Rig) {
 		long := strings.Repeat("one of many\n", 70) + "last"
 		deliver(t, r, r.Claude("orchard"), long, "delivered\n", long)
 	})
@@ -125,7 +125,7 @@ func TestAPromptTallerThanTheScreenArrivesWithTheClassicRenderer(t *testing.T) {
 
 // On a loaded machine the command behind SessionStart can be seconds late.
 func TestAPromptIsDeliveredBeforeAnyHookHasArrived(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		silent := r.WriteFile("silent", "#!/bin/sh\n")
 		await.Must(t, os.Rename(silent, filepath.Join(r.PerchHome(), "bin", "perch")))
 		expectSend(t, r, r.Claude("orchard"), harvest, "delivered")

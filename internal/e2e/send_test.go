@@ -51,7 +51,7 @@ func TestASentPromptArrivesWholeEvenRightAfterLaunch(t *testing.T) {
 }
 
 func TestASlashCommandIsReportedAsTyped(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		first := finishTurn(r, s).Conversation
 		expectSend(t, r, s, "/clear", "typed")
@@ -81,7 +81,7 @@ func TestAPromptWaitsOutAPermissionDialogAndNeverAnswersIt(t *testing.T) {
 }
 
 func TestAPromptWaitsOutADialogThatTheUserOpened(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		s.Submit("/model")
 		s.AwaitText("Select model")
@@ -93,7 +93,7 @@ func TestAPromptWaitsOutADialogThatTheUserOpened(t *testing.T) {
 }
 
 func TestAPromptWaitsForADraftUntilCancelledOrReleased(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		s.Type("x")
 		expectSend(t, r, s, "never mind", "as q1: it waits, as there may be a draft")
@@ -109,7 +109,7 @@ func TestAPromptWaitsForADraftUntilCancelledOrReleased(t *testing.T) {
 }
 
 func TestAPromptThatClaudeHandedBackCountsAsADraft(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		r.API.On(harvest, mockapi.Say("").Until(make(chan struct{})))
 		s := r.Claude("orchard")
 		expectSend(t, r, s, harvest, "delivered")
@@ -121,7 +121,7 @@ func TestAPromptThatClaudeHandedBackCountsAsADraft(t *testing.T) {
 }
 
 func TestEnterIsNotPressedInAMenuThatNoReportTellsOf(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		finishTurn(r, s)
 		s.Type("\x1bp")
@@ -140,7 +140,7 @@ func TestEnterIsNotPressedInAMenuThatNoReportTellsOf(t *testing.T) {
 }
 
 func TestAStashedDraftIsNotSentAlong(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		s.Type("half a thought")
 		s.AwaitText("half a thought")
@@ -152,7 +152,7 @@ func TestAStashedDraftIsNotSentAlong(t *testing.T) {
 }
 
 func TestOddAndLongPromptsArriveAsWritten(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		r.WriteFile("projects/orchard/readme.md", "")
 		for _, text := range []string{`look in C:\tmp\`, "read @read", "y", "日本語で 😀", strings.Repeat("a long line ", 100) + "end", strings.Repeat("one of many\n", 200) + "last"} {

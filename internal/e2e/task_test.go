@@ -35,7 +35,7 @@ func timesTold(r *rig.Rig, pattern string) (count int) {
 }
 
 func TestASessionIsToldOfTheBoardAndFilesACardUnasked(t *testing.T) {
-	onBothVersions(t, headless(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, headless(), func(t *testing.T, r *rig.Rig) {
 		r.Perch("workspace", "add", r.Project("orchard"))
 		first := strings.TrimSpace(r.Perch("task", "new", "Prune the pears", "--workspace", "orchard"))
 		s := r.Claude("orchard")
@@ -61,7 +61,7 @@ func TestASessionIsToldOfTheBoardAndFilesACardUnasked(t *testing.T) {
 }
 
 func TestTheStopGuardRefusesOnceAndRaisesNoAlert(t *testing.T) {
-	onBothVersions(t, fullDesktop(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, fullDesktop(), func(t *testing.T, r *rig.Rig) {
 		r.Perch("workspace", "add", r.Project("orchard"))
 		id := strings.TrimSpace(r.Perch("task", "new", "Prune the pears", "--body", "Before the frost.", "--workspace", "orchard"))
 		picked, answered := make(chan struct{}), make(chan struct{})

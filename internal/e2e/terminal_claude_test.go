@@ -19,7 +19,7 @@ import (
 const claudeOrange shade = 0xD77757
 
 func TestTerminalShiftEnterIsANewLineInClaude(t *testing.T) {
-	onBothVersions(t, fullDesktop(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, fullDesktop(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		openTerminal(t, r, s, claudeOrange)
 		for _, line := range []struct{ text, key string }{{"pears", "shift+Return"}, {"plums", "Return"}} {
@@ -34,7 +34,7 @@ func TestTerminalShiftEnterIsANewLineInClaude(t *testing.T) {
 }
 
 func TestTerminalGivesClaudePastedAndDroppedImages(t *testing.T) {
-	onBothVersions(t, fullDesktop(), func(t *testing.T, r *rig.Rig) {
+	onClaude(t, fullDesktop(), func(t *testing.T, r *rig.Rig) {
 		s := r.Claude("orchard")
 		window := openTerminal(t, r, s, claudeOrange)
 
