@@ -66,6 +66,7 @@ func TestCloseAndQuitAskBeforeTheyCutOffACommand(t *testing.T) {
 	r := rig.Start(t, fullDesktop())
 	s := r.Exec("charge customers", "sleep", "600")
 	s.Await(rig.Idle)
+	awaitTile(t, r, idleGrey) // keys that come before it have nothing to act on
 
 	summon(r)
 	r.Desktop.Key("Home", "Delete")

@@ -99,6 +99,7 @@ func TestF2RenamesAndAnEmptyNameRestoresTheAutomaticOne(t *testing.T) {
 	awaitName := func(name string) {
 		s.AwaitInfo("the name "+name, func(info rig.Info) bool { return info.Name == name })
 	}
+	awaitTile(t, r, idleGrey)
 	summon(r)
 	r.Desktop.Key("F2")
 	r.Desktop.Type("Cider press")
