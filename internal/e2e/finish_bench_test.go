@@ -4,10 +4,12 @@ package e2e
 
 import (
 	"bytes"
+	"encoding/json"
 	"fmt"
 	"image"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -113,8 +115,15 @@ func (f *finisher) takeOther() {
 	f.turn("git checkout -q rows/0/0")
 }
 
+// listed looks for text in what perch ls --json says of the subject.
 func (f *finisher) listed(text string) func() bool {
-	return func() bool { return strings.Contains(f.Perch("ls", "--json"), text) }
+	return func() bool {
+		var rows []json.RawMessage
+		await.Must(f.b, json.Unmarshal([]byte(f.Perch("ls", "--json")), &rows))
+		return slices.ContainsFunc(rows, func(row json.RawMessage) bool {
+			return bytes.Contains(row, []byte(`"id": "`+f.subject.ID)) && bytes.Contains(row, []byte(text))
+		})
+	}
 }
 
 func (f *finisher) closed(title string) bool {

@@ -98,17 +98,20 @@ func measureFarEchoes(b *testing.B, client *api.Client, id string) (times timing
 	viewer, err := api.Attach.Call(b.Context(), client, sessions.ID(id))
 	await.Must(b, err)
 	defer viewer.Close()
+	defer time.AfterFunc(await.Patience, func() { _ = viewer.Close() }).Stop() // which ends a Read
+	var shown []byte                                                           // a character's bytes may come apart
 	for i := range 21 {
 		outOfStep()
 		key := []byte(string(rune(0x3b1 + i)))
 		times.measure(b, func() { viewer.Input(key) }, func() bool {
-			for {
+			for !bytes.Contains(shown, key) {
 				out, err := viewer.Read()
-				await.Must(b, err)
-				if bytes.Contains(out.Data, key) {
-					return true
+				if err != nil {
+					b.Fatalf("no echo of %s in %q", key, shown)
 				}
+				shown = append(shown, out.Data...)
 			}
+			return true
 		})
 	}
 	return times[1:] // the first waits for the screen
