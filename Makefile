@@ -89,7 +89,7 @@ desktops: rig ## Do the main job on GNOME, KWin and sway, with scale and two mon
 	@.ci/packages wayland
 	$(E2E_TEST) -parallel 1 $(TESTFLAGS) -run '^TestTheMainJobOnWayland$$' ./internal/e2e -every-desktop
 
-bench: rig $(XTERM) $(XTERM_WEB) ## Measure the emulator, the packages and the whole app, beside xterm.js (Linux)
+bench: rig $(XTERM) $(XTERM_WEB) ## Measure the emulator, the packages and the whole app, beside xterm.js and Alacritty (Linux)
 	@.ci/packages peer
 	go run ./internal/vt/bench
 	CGO_ENABLED=0 go test -tags ci -run '^$$' -bench . -benchtime 300ms ./...
