@@ -56,7 +56,11 @@ func TestButtonsNeverReplaceANotificationInPlace(t *testing.T) {
 		for _, next := range []Subject{asking(3, "r2"), asking(3, "r3"), asking(3, "")} {
 			s.hold(0, next)
 			s.expect("withdraw a")
-			s.hold(repeatAfter, next)
+			if next.Request == "" {
+				s.hold(repeatAfter, next)
+			} else {
+				s.hold(settleTime, next)
+			}
 			if got := s.lastShown().Request; got != next.Request {
 				s.t.Fatalf("the buttons answer %q, want %q", got, next.Request)
 			}
